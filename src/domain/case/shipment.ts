@@ -1,0 +1,135 @@
+import type { Money } from "../money.ts";
+import type { Instant, StatedTime } from "../time.ts";
+
+export const identifierTypes = [
+  "shipment",
+  "carrier_reference",
+  "booking",
+  "bill_of_lading",
+  "container",
+  "tracking_number",
+  "purchase_order",
+  "other",
+] as const;
+
+export interface Identifier {
+  type: (typeof identifierTypes)[number];
+  value: string;
+}
+
+export const latenessBases = ["per_unit", "per_day", "fixed"] as const;
+
+/** What it costs for a line to be late: for each late unit, for each late day, or once. */
+export interface LatenessCost {
+  basis: (typeof latenessBases)[number];
+  amount: Money;
+}
+
+export interface Line {
+  units: number;
+  promisedBy: StatedTime;
+  item?: string;
+  customer?: string;
+  value?: Money;
+  /** Units that stock at the destination can supply in this line's place. */
+  stockCover?: number;
+  latenessCost?: LatenessCost;
+  deliveredAt?: StatedTime;
+}
+
+/** What a sheet or the API says of a shipment. A field that is left out erases nothing. */
+export interface ShipmentUpdate {
+  reference: string;
+  identifiers?: Identifier[];
+  origin?: string;
+  destination?: string;
+  /** The destination's IANA zone. */
+  timeZone?: string;
+  mode?: string;
+  carrier?: string;
+  eta?: StatedTime;
+  deliveredAt?: StatedTime;
+  lines: Line[];
+}
+
+/** Every way in holds a shipment to these. */
+export const shipmentLimits = {
+  referenceLengthMax: 200,
+  textLengthMax: 1000,
+  linesMax: 5000,
+  identifiersMax: 5000,
+  unitsMax: 1_000_000_000,
+};
+
+export interface EtaClaim {
+  eta: StatedTime;
+  /** Who said so: "spreadsheet", "api" or "operator". */
+  source: string;
+  assertedAt: Instant;
+}
+
+export const exceptionKinds = [
+  "delay",
+  "rollover",
+  "customs_hold",
+  "hold",
+  "damage",
+  "shortage",
+  "loss",
+  "delivery_failed",
+  "cancelled",
+] as const;
+export type ExceptionKind = (typeof exceptionKinds)[number];
+
+/** An exception that was reported and that still stands. */
+export interface OpenException {
+  kind: ExceptionKind;
+  reportedAt: Instant;
+  /** Null means all of them. */
+  unitsAffected: number | null;
+  /** Set when the trouble is on a recovery leg and not on the shipment's own. */
+  bookingId: string | null;
+}
+
+/** How bad things were when a person chose to live with them. Anything worse needs a new look. */
+export interface Acceptance {
+  eta: StatedTime | null;
+  units: number;
+  exceptions: ExceptionKind[];
+}
+
+export interface Shipment extends Omit<ShipmentUpdate, "eta" | "identifiers" | "timeZone"> {
+  identifiers: Identifier[];
+  /** Where bare dates are read: the destination's zone, failing that the workspace's. */
+  timeZone: string;
+  /** Oldest first, so the last one counts. */
+  etaClaims: EtaClaim[];
+  exceptions: OpenException[];
+  acceptance?: Acceptance;
+  /** The shipper called it off, so it has no promise left to keep. */
+  cancelledAt?: Instant;
+  /** The spreadsheet layout that last listed it, by which a newer export shows what vanished. */
+  listedIn?: string;
+}
+
+export function currentEta(shipment: Shipment): EtaClaim | null {
+  return shipment.etaClaims.at(-1) ?? null;
+}
+
+/** What each source said last. More than one distinct ETA here means that they disagree. */
+export function latestClaimBySource(shipment: Pick<Shipment, "etaClaims">): EtaClaim[] {
+  return [...new Map(shipment.etaClaims.map((claim) => [claim.source, claim])).values()];
+}
+
+export function sourcesDisagree(shipment: Shipment): boolean {
+  return new Set(latestClaimBySource(shipment).map((claim) => claim.eta.iso)).size > 1;
+}
+
+export function deliveryOf(line: Line, shipment: Shipment): StatedTime | undefined {
+  return line.deliveredAt ?? shipment.deliveredAt;
+}
+
+export function undeliveredLines(shipment: Shipment): Line[] {
+  if (shipment.cancelledAt) return [];
+  return shipment.lines.filter((line) => !deliveryOf(line, shipment));
+}

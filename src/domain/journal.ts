@@ -1,0 +1,26 @@
+import type { Instant } from "./time.ts";
+
+export const journalVersion = 1;
+
+/** Something that happened, ready to be journaled in the transaction that makes it so. */
+export interface JournalEvent<Data extends object = object> {
+  stream: string;
+  at: Instant;
+  actorId: string;
+  type: string;
+  data: Data;
+}
+
+export interface JournalEntry<Data extends object = object> extends JournalEvent<Data> {
+  v: typeof journalVersion;
+  /** Counts from 1 within the stream, with no gaps. */
+  seq: number;
+}
+
+export const streams = {
+  access: "access",
+  policy: "policy",
+  workspace: "workspace",
+  case: (caseId: string) => `case:${caseId}`,
+  shipment: (reference: string) => `shipment:${reference}`,
+};

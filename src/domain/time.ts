@@ -1,0 +1,102 @@
+import { DateTime, IANAZone } from "luxon";
+
+/** A moment in UTC as `toISOString` writes it, so that comparing the text compares the time. */
+export type Instant = string;
+
+export const secondMs = 1000;
+export const minuteMs = 60 * secondMs;
+export const hourMs = 60 * minuteMs;
+export const dayMs = 24 * hourMs;
+
+export function instantAt(epochMs: number): Instant {
+  return new Date(epochMs).toISOString();
+}
+
+export function plusMs(instant: Instant, ms: number): Instant {
+  return instantAt(Date.parse(instant) + ms);
+}
+
+export function msBetween(from: Instant, to: Instant): number {
+  return Date.parse(to) - Date.parse(from);
+}
+
+/** The soonest of those that are set. */
+export function soonest(instants: (Instant | null)[]): Instant | null {
+  return instants.filter((instant) => instant !== null).sort()[0] ?? null;
+}
+
+/** A time as somebody stated it. A bare date stands for that whole day. */
+export interface StatedTime {
+  /** What the source wrote, such as "2-Jun-06". */
+  raw: string;
+  /** "2027-01-05", "2027-01-05T09:00:00" or "2027-01-05T09:00:00-05:00". */
+  iso: string;
+  precision: "day" | "time";
+  /** The offset that the source gave. Null means local time at the destination. */
+  zone: string | null;
+}
+
+const isoPattern =
+  /^([12]\d{3}-\d\d-\d\d)(?:[T ]((?:[01]\d|2[0-3]):[0-5]\d)(:[0-5]\d(?:\.\d{1,9})?)?(Z|[+-](?:0\d|1[0-4]):?[0-5]\d)?)?$/;
+
+/** Reads an ISO 8601 date, or date and time. Null for anything else, such as 30 February. */
+export function statedTime(iso: string, raw = iso): StatedTime | null {
+  const [, date, clock, seconds = ":00", offset] = isoPattern.exec(iso) ?? [];
+  if (date === undefined || !isCalendarDate(date)) return null;
+  if (clock === undefined) return { raw, iso: date, precision: "day", zone: null };
+
+  const zone = offset?.replace(/^([+-]\d\d)(\d\d)$/, "$1:$2") ?? null;
+  return { raw, iso: `${date}T${clock}${seconds}${zone ?? ""}`, precision: "time", zone };
+}
+
+function isCalendarDate(date: string): boolean {
+  const epochMs = Date.parse(date);
+  return !Number.isNaN(epochMs) && instantAt(epochMs).startsWith(date);
+}
+
+export function isTimeZone(name: string): boolean {
+  return IANAZone.isValidZone(name);
+}
+
+function placed(time: StatedTime, zone: string): DateTime {
+  return DateTime.fromISO(time.iso, { zone });
+}
+
+/** The first instant that the stated time can mean. */
+export function startOf(time: StatedTime, zone: string): Instant {
+  return instantAt(placed(time, zone).toMillis());
+}
+
+/** The last instant that the stated time can mean. */
+export function endOf(time: StatedTime, zone: string): Instant {
+  const start = placed(time, zone);
+  return instantAt((time.precision === "day" ? start.endOf("day") : start).toMillis());
+}
+
+/** Whether all of `time` comes after all of `other`. An hour of a day is not after that day. */
+export function isAfter(time: StatedTime, other: StatedTime, zone: string): boolean {
+  if (time.precision === "day" && other.precision === "day") return time.iso > other.iso;
+  return startOf(time, zone) > endOf(other, zone);
+}
+
+export function latestOf(times: StatedTime[], zone: string): StatedTime | null {
+  const later = (a: StatedTime | null, b: StatedTime) => (a && !isAfter(b, a, zone) ? a : b);
+  return times.reduce(later, null);
+}
+
+/** Calendar days at the destination by which an arrival misses a promise. Part of a day is one. */
+export function daysLate(arrival: StatedTime, promise: StatedTime, zone: string): number {
+  if (!isAfter(arrival, promise, zone)) return 0;
+  const dayOf = (time: StatedTime) => Date.parse(placed(time, zone).toFormat("yyyy-MM-dd"));
+  return Math.max(1, (dayOf(arrival) - dayOf(promise)) / dayMs);
+}
+
+/** "2027-01": the calendar month that an instant falls in. */
+export function monthOf(instant: Instant, zone: string): string {
+  return DateTime.fromISO(instant, { zone }).toFormat("yyyy-MM");
+}
+
+/** "2027-01-05 14:00 UTC", for sentences that are stored or sent beyond the console. */
+export function formatInstant(instant: Instant): string {
+  return `${instant.slice(0, 10)} ${instant.slice(11, 16)} UTC`;
+}

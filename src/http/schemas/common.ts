@@ -1,0 +1,77 @@
+import { z } from "zod";
+import { decimalAmount, isCurrency, type Money, parseMoney } from "../../domain/money.ts";
+import { isStorable } from "../../domain/text.ts";
+import { type StatedTime, statedTime } from "../../domain/time.ts";
+
+// Codecs run both ways: requests decode to the domain's types, and answers encode from them.
+
+export function text(lengthMax: number) {
+  return z
+    .string()
+    .trim()
+    .min(1, "must not be blank")
+    .max(lengthMax)
+    .refine(isStorable, "must not contain NUL or broken characters");
+}
+
+export const name = text(200);
+export const prose = text(4000);
+
+/** May be left out, null or blank, which all mean "not given". */
+export function omissible<Schema extends z.ZodType>(schema: Schema) {
+  const blank = z.codec(z.union([z.null(), z.string().regex(/^\s*$/)]), z.undefined(), {
+    decode: () => undefined,
+    encode: () => null,
+  });
+  return z.union([schema, blank]).optional();
+}
+
+export const currency = z.string().refine(isCurrency, "must be an ISO 4217 code, such as USD");
+
+export const money = z.codec(
+  z.object({ amount: z.string(), currency }).meta({ id: "Money" }),
+  z.custom<Money>(),
+  {
+    decode(wire, context) {
+      const parsed = parseMoney(wire.amount, wire.currency);
+      if (parsed) return parsed;
+      const message = `must be a decimal such as "4200.00", in whole ${wire.currency} minor units`;
+      context.issues.push({ code: "custom", path: ["amount"], input: wire, message });
+      return z.NEVER;
+    },
+    encode: (value) => ({ amount: decimalAmount(value), currency: value.currency }),
+  },
+);
+
+export const stated = z.codec(
+  z.string().describe("An ISO 8601 date, or date and time with or without an offset."),
+  z.custom<StatedTime>(),
+  {
+    decode(wire, context) {
+      const parsed = statedTime(wire);
+      if (parsed) return parsed;
+      const message = "must be an ISO 8601 date or time, such as 2027-01-05";
+      context.issues.push({ code: "custom", input: wire, message });
+      return z.NEVER;
+    },
+    encode: (value) => value.iso,
+  },
+);
+
+export const instant = z.string().meta({ format: "date-time" });
+
+export const byId = z.object({ id: name });
+
+export const pageQuery = z.object({
+  limit: z.coerce.number().int().min(1).max(1000).default(50),
+  cursor: text(2000).optional(),
+});
+
+export function pageOf<Item extends z.ZodType>(item: Item) {
+  return z.object({
+    items: z.array(item),
+    total: z.int(),
+    totalIsExact: z.boolean(),
+    nextCursor: z.string().nullable(),
+  });
+}

@@ -1,0 +1,11 @@
+import { sql } from "kysely";
+import type { Transaction } from "./database.ts";
+
+/** The numbers are shared by every server on a database, so none may ever be reused. */
+const lockIds = { access: 1, policy: 2, budget: 3, workspace: 4 };
+const lockSpace = 0x534358; // "SCX"
+
+/** Waits for the named lock and holds it until the transaction ends. */
+export async function takeLock(tx: Transaction, name: keyof typeof lockIds): Promise<void> {
+  await sql`select pg_advisory_xact_lock(${lockSpace}, ${lockIds[name]})`.execute(tx);
+}

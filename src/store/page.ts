@@ -1,0 +1,61 @@
+import { type SelectQueryBuilder, sql } from "kysely";
+import { invalid, Refused } from "../domain/refusal.ts";
+import { isStorable } from "../domain/text.ts";
+import type { Database, Tables } from "./database.ts";
+
+export interface PageRequest {
+  limit: number;
+  cursor?: string;
+}
+
+export interface Page<Item> {
+  items: Item[];
+  total: number;
+  totalIsExact: boolean;
+  nextCursor: string | null;
+}
+
+/** Counting further would make the first page as slow as the table is large. */
+const exactTotalMax = 10_000;
+
+/** One page of a query, in the order of a unique text column. */
+export async function readPage<Table extends keyof Tables, Row extends object>(
+  db: Database,
+  query: SelectQueryBuilder<Tables, Table, Row>,
+  orderedBy: string,
+  request: PageRequest,
+): Promise<Page<Row>> {
+  const key = sql.ref<string>(orderedBy);
+  const rest = request.cursor ? query.where(key, ">", keyIn(request.cursor)) : query;
+  const { rows } = await sql<Row & { page_key: string }>`
+    ${rest
+      .select(key.as("page_key"))
+      .orderBy(key)
+      .limit(request.limit + 1)}
+  `.execute(db);
+
+  const matches = query.clearSelect().select(sql`1`.as("one"));
+  const { total } = await db
+    .selectFrom(matches.limit(exactTotalMax + 1).as("matches"))
+    .select(sql<number>`count(*)::int`.as("total"))
+    .executeTakeFirstOrThrow();
+
+  const items = rows.slice(0, request.limit);
+  const last = rows.length > request.limit ? items.at(-1) : undefined;
+  return {
+    items,
+    total: Math.min(total, exactTotalMax),
+    totalIsExact: total <= exactTotalMax,
+    nextCursor: last ? Buffer.from(last.page_key).toString("base64url") : null,
+  };
+}
+
+function keyIn(cursor: string): string {
+  const key = Buffer.from(cursor, "base64url").toString();
+  if (isStorable(key) && Buffer.from(key).toString("base64url") === cursor) return key;
+  throw new Refused(invalid("bad_cursor", "That cursor did not come from this list.", "cursor"));
+}
+
+export function wholeList<Item>(items: Item[]): Page<Item> {
+  return { items, total: items.length, totalIsExact: true, nextCursor: null };
+}
