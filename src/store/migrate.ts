@@ -1,0 +1,58 @@
+import { sql } from "kysely";
+import manifest from "../../package.json" with { type: "json" };
+import { conflict, Refused } from "../domain/refusal.ts";
+import type { Database, Transaction } from "./database.ts";
+import { takeLock } from "./locks.ts";
+import { migrations } from "./migrations/index.ts";
+
+export interface Release {
+  version: string;
+  migrations: Record<string, string>;
+}
+
+export const thisRelease: Release = { version: manifest.version, migrations };
+
+interface Applied {
+  name: string;
+  release: string;
+}
+
+/** Applies every missing migration, or none. Servers that start together take turns. */
+export async function migrate(db: Database, release = thisRelease): Promise<void> {
+  await db.transaction().execute(async (tx) => {
+    await takeLock(tx, "schema");
+    const applied = await readApplied(tx);
+    refuseNewerStore(applied, release);
+
+    const missing = Object.entries(release.migrations)
+      .filter(([name]) => !applied.some((migration) => migration.name === name))
+      .sort(([a], [b]) => a.localeCompare(b));
+    for (const [name, statements] of missing) {
+      await sql.raw(statements).execute(tx);
+      await sql`
+        insert into migrations (name, release) values (${name}, ${release.version})
+      `.execute(tx);
+    }
+  });
+}
+
+async function readApplied(tx: Transaction): Promise<Applied[]> {
+  await sql`
+    create table if not exists migrations (
+      name text primary key,
+      release text not null,
+      applied_at timestamptz not null default now()
+    )
+  `.execute(tx);
+  const { rows } = await sql<Applied>`select name, release from migrations order by 1`.execute(tx);
+  return rows;
+}
+
+function refuseNewerStore(applied: Applied[], release: Release): void {
+  const unknown = applied.findLast(({ name }) => !Object.hasOwn(release.migrations, name));
+  if (!unknown) return;
+  const message =
+    `This store was written by release ${unknown.release}, whose migration ${unknown.name} ` +
+    `is unknown to this release, ${release.version}. Run ${unknown.release} or later.`;
+  throw new Refused(conflict("store_too_new", message));
+}

@@ -1,0 +1,6 @@
+import { journal } from "./001-journal.ts";
+
+/** Run in order of name. Once released, a migration is never edited: add another. */
+export const migrations: Record<string, string> = {
+  "001-journal": journal,
+};

@@ -1,0 +1,85 @@
+import { createHash, randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { cp, mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import pg from "pg";
+import manifest from "../../package.json" with { type: "json" };
+import { thisRelease } from "../../src/store/migrate.ts";
+import { openStore, type Store } from "../../src/store/open.ts";
+
+export interface FreshStoreSettings {
+  dataDir: string;
+  databaseUrl?: string;
+  remove(): Promise<void>;
+}
+
+/** When set, every test store is a new database on this PostgreSQL server. */
+export const testServerUrl = process.env.SCX_TEST_DATABASE_URL || undefined;
+
+const cache = fileURLToPath(new URL("../../node_modules/.cache/test-stores", import.meta.url));
+
+/** A migrated, empty store. Closing it removes it. */
+export async function openTestStore(): Promise<Store> {
+  const settings = await freshStoreSettings();
+  const store = await openStore(settings);
+  return { ...store, close: () => store.close().finally(settings.remove) };
+}
+
+/** Where a test may open a store of its own, or point a server or the CLI. */
+export function freshStoreSettings(): Promise<FreshStoreSettings> {
+  return testServerUrl ? freshDatabase(testServerUrl) : freshEmbeddedSettings();
+}
+
+export async function freshEmbeddedSettings(): Promise<FreshStoreSettings> {
+  const settings = await emptyDataDir();
+  await cp(await template(), settings.dataDir, { recursive: true });
+  return settings;
+}
+
+export async function emptyDataDir(): Promise<FreshStoreSettings> {
+  const dataDir = await mkdtemp(join(tmpdir(), "scx-test-"));
+  return { dataDir, remove: () => rm(dataDir, { recursive: true, force: true }) };
+}
+
+async function freshDatabase(serverUrl: string): Promise<FreshStoreSettings> {
+  const name = `scx_test_${randomUUID().replaceAll("-", "")}`;
+  await administer(serverUrl, `create database ${name}`);
+  const url = new URL(serverUrl);
+  url.pathname = name;
+
+  const folder = await emptyDataDir();
+  async function remove() {
+    await administer(serverUrl, `drop database if exists ${name} with (force)`);
+    await folder.remove();
+  }
+  return { dataDir: folder.dataDir, databaseUrl: url.href, remove };
+}
+
+async function administer(serverUrl: string, statement: string) {
+  const client = new pg.Client(serverUrl);
+  await client.connect();
+  await client.query(statement).finally(() => client.end());
+}
+
+/** Creating an embedded store takes seconds, so it is done once for each schema and copied. */
+async function template(): Promise<string> {
+  const recipe = JSON.stringify([thisRelease, manifest.dependencies["@electric-sql/pglite"]]);
+  const folder = join(cache, createHash("sha256").update(recipe).digest("hex").slice(0, 16));
+  if (existsSync(folder)) return folder;
+
+  await mkdir(cache, { recursive: true });
+  const draft = await mkdtemp(`${folder}-draft-`);
+  try {
+    const store = await openStore({ dataDir: draft });
+    await store.close();
+    await rename(draft, folder);
+  } catch (error) {
+    // Another process may have finished the same template first.
+    if (!existsSync(folder)) throw error;
+  } finally {
+    await rm(draft, { recursive: true, force: true });
+  }
+  return folder;
+}

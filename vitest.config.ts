@@ -1,0 +1,33 @@
+import { defineConfig } from "vitest/config";
+
+// Tests, and the commands they start, must never reach a developer's own database or account.
+for (const name of Object.keys(process.env)) {
+  const isProductSetting = /^(DATABASE_URL$|SCX_(?!TEST_)|ANTHROPIC_|BETTER_AUTH_)/.test(name);
+  if (isProductSetting) delete process.env[name];
+}
+
+function project(name: string, folder: string, exclude: string[] = []) {
+  return {
+    envDir: false as const,
+    test: {
+      name,
+      include: [`${folder}/**/*.test.{ts,tsx}`],
+      exclude,
+      // These only end a test that hangs. None measures speed.
+      testTimeout: 180_000,
+      hookTimeout: 180_000,
+      expect: { poll: { timeout: 60_000 } },
+    },
+  };
+}
+
+export default defineConfig({
+  envDir: false,
+  test: {
+    projects: [
+      project("unit", "test", ["test/browser/**", "test/samples/**"]),
+      project("browser", "test/browser"),
+      project("samples", "test/samples"),
+    ],
+  },
+});
