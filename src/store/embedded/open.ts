@@ -40,7 +40,6 @@ export async function openEmbedded(dataDir: string): Promise<Store> {
 async function maintain(db: Database): Promise<void> {
   const { rows: tables } = await sql<{ schemaname: string; tablename: string }>`
     select schemaname, tablename from pg_tables
-    where schemaname not in ('pg_catalog', 'information_schema')
   `.execute(db);
   for (const { schemaname, tablename } of tables) {
     await sql`vacuum (analyze) ${sql.id(schemaname, tablename)}`.execute(db);

@@ -1,0 +1,20 @@
+// Runs the unit project on a throwaway PostgreSQL server. Arguments go to Vitest.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { startPostgres } from "./postgres.ts";
+
+const postgres = await startPostgres();
+try {
+  const args = ["run", "--project", "unit", ...process.argv.slice(2)];
+  const vitest = spawn(process.execPath, ["node_modules/vitest/vitest.mjs", ...args], {
+    env: { ...process.env, SCX_TEST_DATABASE_URL: postgres.url },
+    stdio: "inherit",
+  });
+  // Outlive an interruption, to stop the server.
+  for (const signal of ["SIGINT", "SIGTERM"] as const)
+    process.on(signal, () => vitest.kill(signal));
+  const [status] = await once(vitest, "exit");
+  process.exitCode = status ?? 1;
+} finally {
+  await postgres.stop();
+}
