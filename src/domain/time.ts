@@ -100,3 +100,9 @@ export function monthOf(instant: Instant, zone: string): string {
 export function formatInstant(instant: Instant): string {
   return `${instant.slice(0, 10)} ${instant.slice(11, 16)} UTC`;
 }
+
+/** The day that an instant falls on, as a bare date. */
+export function statedDay(instant: Instant, zone: string): StatedTime {
+  const iso = DateTime.fromISO(instant, { zone }).toFormat("yyyy-MM-dd");
+  return { raw: iso, iso, precision: "day", zone: null };
+}

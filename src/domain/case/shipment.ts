@@ -87,6 +87,8 @@ export interface OpenException {
   reportedAt: Instant;
   /** Null means all of them. */
   unitsAffected: number | null;
+  /** It made the last ETA worthless, and no newer one has come. */
+  awaitsEta: boolean;
   /** Set when the trouble is on a recovery leg and not on the shipment's own. */
   bookingId: string | null;
 }

@@ -1,0 +1,77 @@
+import { isSame } from "../canonical.ts";
+import { conflict, type Refusal } from "../refusal.ts";
+import { untrusted } from "../text.ts";
+import { formatInstant, type Instant } from "../time.ts";
+import { type Booking, receiptFor } from "./booking.ts";
+import type { Confirmation, Declaration } from "./connector.ts";
+import { markAcknowledged, markSending, settlesAt } from "./dispatch.ts";
+import { move, type Order } from "./order.ts";
+import { markMismatch } from "./reconcile.ts";
+import { mergeRecords } from "./records.ts";
+import { isWithinTolerance } from "./spend.ts";
+
+// What people say of an order: one that they placed by hand, or one that nothing else can settle.
+
+/** A person has been shown what to order, and from here on may have ordered it. */
+export function markTaken<Manual extends Order>(order: Manual, now: Instant): Manual {
+  return markAcknowledged(markSending(order, now), now);
+}
+
+export function awaitingAnswerRefusal({ status }: Order): Refusal | null {
+  if (status === "acknowledged" || status === "unknown") return null;
+  return conflict("not_awaiting_an_answer", `It is ${status}, so it is not waiting for an answer.`);
+}
+
+/** Nobody can know that a request is absent while it may still arrive. */
+export function absenceRefusal(order: Order, declares: Declaration, now: Instant): Refusal | null {
+  if (order.status === "acknowledged") {
+    const message = "The carrier has acknowledged this request, so it cannot be attested absent.";
+    return conflict("request_is_acknowledged", message);
+  }
+  const from = settlesAt(order, declares);
+  if (!from || now > from) return null;
+  const message = `The request may still arrive. Absence can be attested after ${formatInstant(from)}.`;
+  return conflict("too_early_to_attest", message);
+}
+
+export interface Statement {
+  /** How the person knows: who they spoke to, or what they were sent. */
+  evidence: string;
+  now: Instant;
+}
+
+/** A person says that it is booked. Other terms than those approved go to a manager as a mismatch. */
+export function attestBooked(booking: Booking, said: Confirmation, statement: Statement): Booking {
+  if (isWithinTolerance(said.cost, booking)) return withAttestedReceipt(booking, said, statement);
+  const carrierRecords = mergeRecords(booking.carrierRecords, [{ status: "booked", ...said }]);
+  return markMismatch({ ...booking, carrierRecords }, "other_terms", statement.now);
+}
+
+/** A manager's ruling on a mismatch: what is kept and its whole cost, or null for nothing. */
+export function settleMismatch(booking: Booking, kept: Confirmation | null, statement: Statement) {
+  const ruled = { ...booking, mismatch: null };
+  if (!kept) return attestNotBooked(ruled, statement.now);
+  return withAttestedReceipt({ ...ruled, ruledOn: booking.carrierRecords }, kept, statement);
+}
+
+export function attestNotBooked(booking: Booking, now: Instant): Booking {
+  return { ...move(booking, "not_booked", now), ruledOn: booking.carrierRecords };
+}
+
+function withAttestedReceipt(booking: Booking, said: Confirmation, statement: Statement): Booking {
+  const { receipt } = booking;
+  const isStillTrue =
+    receipt?.bookingReference === said.bookingReference && isSame(receipt.cost, said.cost);
+  const attested = receiptFor(booking, said, {
+    basis: "attestation",
+    raw: untrusted(statement.evidence),
+    observedAt: statement.now,
+  });
+  return { ...move(booking, "booked", statement.now), receipt: isStillTrue ? receipt : attested };
+}
+
+/** A booking made around the product has no approval, so it starts as a mismatch for a manager. */
+export function madeOutside(booking: Booking, said: Confirmation): Booking {
+  const carrierRecords = [{ status: "booked" as const, ...said }];
+  return { ...booking, status: "mismatch", mismatch: "made_outside", carrierRecords };
+}

@@ -1,0 +1,127 @@
+import { sha256Hex } from "../canonical.ts";
+import type { Recovery } from "../case/risk.ts";
+import type { BookAction, CancelAction } from "../decision/action.ts";
+import type { Policy } from "../decision/policy.ts";
+import type { Exchange, Money } from "../money.ts";
+import type { UntrustedText } from "../text.ts";
+import type { Instant } from "../time.ts";
+import type { CarrierBooking, Confirmation, Refund } from "./connector.ts";
+import {
+  type BookingStatus,
+  bookingLifecycle,
+  type CancellationStatus,
+  cancellationLifecycle,
+} from "./lifecycle.ts";
+import type { Order } from "./order.ts";
+
+export const receiptBases = ["reply", "lookup", "attestation"] as const;
+
+export interface Receipt extends Confirmation {
+  id: string;
+  basis: (typeof receiptBases)[number];
+  observedAt: Instant;
+  /** The carrier's own words, or those of the person who attested. */
+  raw: UntrustedText;
+}
+
+export const mismatchCauses = [
+  "other_terms",
+  "two_bookings",
+  "late_arrival",
+  "reversal",
+  "made_outside",
+] as const;
+export type MismatchCause = (typeof mismatchCauses)[number];
+
+/** A charge or credit that came after the booking. It blocks nothing, but counts as spend. */
+export interface Variance {
+  kind: "charge" | "credit";
+  amount: Money;
+  reason: string;
+  at: Instant;
+}
+
+export interface Cancellation extends Order<CancellationStatus, CancelAction> {
+  refund: Refund | null;
+}
+
+export interface Booking extends Order<BookingStatus, BookAction> {
+  caseId: string;
+  /** Frozen at approval: spend stays in that month, at those rates. */
+  pricing: Exchange & { costTolerancePercent: number; month: string };
+  receipt: Receipt | null;
+  mismatch: MismatchCause | null;
+  /** What the carrier is known to hold under the wire reference. */
+  carrierRecords: CarrierBooking[];
+  /** Those of the carrier's records that a manager has ruled on, which raise no second mismatch. */
+  ruledOn: CarrierBooking[];
+  cancellations: Cancellation[];
+  variances: Variance[];
+}
+
+export function bookingFrom(
+  order: Order<"authorized", BookAction>,
+  { currency, exchangeRates, costTolerancePercent }: Policy,
+  month: string,
+): Booking {
+  return {
+    ...order,
+    caseId: order.action.caseId,
+    pricing: { currency, exchangeRates, costTolerancePercent, month },
+    receipt: null,
+    mismatch: null,
+    carrierRecords: [],
+    ruledOn: [],
+    cancellations: [],
+    variances: [],
+  };
+}
+
+export function receiptFor(
+  booking: Booking,
+  { bookingReference, cost }: Confirmation,
+  observed: Pick<Receipt, "basis" | "raw" | "observedAt">,
+): Receipt {
+  const hash = sha256Hex([booking.wireReference, bookingReference, cost.minor].join("\n"));
+  const { basis, raw, observedAt } = observed;
+  return { id: `rcpt_${hash.slice(0, 20)}`, bookingReference, cost, basis, observedAt, raw };
+}
+
+export function recoveryBy({ id, action }: Booking): Recovery {
+  return { bookingId: id, units: action.units, protects: action.protects };
+}
+
+export function unsettledCancellation(booking: Booking): Cancellation | undefined {
+  return booking.cancellations.find(({ status }) => !cancellationLifecycle[status].settled);
+}
+
+export function isUnsettled(booking: Booking): boolean {
+  return !bookingLifecycle[booking.status].settled || unsettledCancellation(booking) !== undefined;
+}
+
+/** Most worrying first. */
+export const unsettledStages = [
+  "mismatch",
+  "booking_unknown",
+  "cancellation_unknown",
+  "awaiting_manual_order",
+  "booking_in_progress",
+  "cancellation_in_progress",
+] as const;
+export type Unsettled = (typeof unsettledStages)[number];
+
+export function unsettledIn(bookings: Booking[]): Unsettled | null {
+  const stages = bookings.filter(isUnsettled).map(stageOf);
+  return unsettledStages.find((stage) => stages.includes(stage)) ?? null;
+}
+
+function stageOf(booking: Booking): Unsettled {
+  const cancellation = unsettledCancellation(booking);
+  if (booking.status === "mismatch") return "mismatch";
+  if (booking.status === "unknown") return "booking_unknown";
+  if (cancellation?.status === "unknown") return "cancellation_unknown";
+
+  const { status, action } = cancellation ?? booking;
+  if (status === "authorized" && action.connector.type === "manual") return "awaiting_manual_order";
+  return cancellation ? "cancellation_in_progress" : "booking_in_progress";
+}

@@ -1,0 +1,117 @@
+import type { CancelAction } from "../decision/action.ts";
+import type { Policy } from "../decision/policy.ts";
+import { actionChange, policyChange } from "../decision/validator.ts";
+import { upsert } from "../lists.ts";
+import { conflict, type Refusal } from "../refusal.ts";
+import type { Instant } from "../time.ts";
+import { type Booking, type Cancellation, unsettledCancellation } from "./booking.ts";
+import type {
+  CarrierCancellation,
+  Confirmation,
+  ConnectorProfile,
+  Refund,
+  Reply,
+} from "./connector.ts";
+import {
+  afterInconclusive,
+  afterNothingLive,
+  type Lookup,
+  markAcknowledged,
+  noteLookup,
+} from "./dispatch.ts";
+import { move } from "./order.ts";
+import { markMismatch } from "./reconcile.ts";
+import { liveRecords, mergeRecords, standingBookings } from "./records.ts";
+
+export interface CancelContext {
+  booking: Booking;
+  policy: Policy;
+  connector: ConnectorProfile;
+}
+
+export function cancelAction(target: Confirmation, context: CancelContext): CancelAction {
+  const { booking, policy, connector } = context;
+  return {
+    kind: "cancel",
+    caseId: booking.caseId,
+    bookingId: booking.id,
+    ordinal: booking.cancellations.length + 1,
+    provider: booking.action.provider,
+    connector,
+    bookingReference: target.bookingReference,
+    cost: target.cost,
+    policyVersion: policy.version,
+  };
+}
+
+export function cancellableRefusal(booking: Booking): Refusal | null {
+  if (booking.status !== "booked" && booking.status !== "mismatch") {
+    const message = `Only a booking that is known to exist can be cancelled. This one is ${booking.status}.`;
+    return conflict("booking_not_cancellable", message);
+  }
+  return unsettledCancellationRefusal(booking);
+}
+
+export function unsettledCancellationRefusal(booking: Booking): Refusal | null {
+  if (!unsettledCancellation(booking)) return null;
+  return conflict("earlier_booking_unresolved", "A cancellation of this booking is not settled.");
+}
+
+/** The validator for cancellations. Like the other, it runs at proposal, approval and sending. */
+export function validateCancel(action: CancelAction, context: CancelContext): Refusal | null {
+  const target = standingBookings(context.booking).find(
+    ({ bookingReference }) => bookingReference === action.bookingReference,
+  );
+  return (
+    cancellableRefusal(context.booking) ??
+    policyChange(action, context.policy) ??
+    (target
+      ? actionChange(action, cancelAction(target, context))
+      : conflict("nothing_to_cancel", `The carrier no longer holds ${action.bookingReference}.`))
+  );
+}
+
+export function afterCancelReply(cancellation: Cancellation, reply: Reply<Refund>, now: Instant) {
+  return reply.kind === "done"
+    ? confirm(cancellation, reply.effect, now)
+    : afterInconclusive(cancellation, reply, now);
+}
+
+export function afterCancelLookup(
+  cancellation: Cancellation,
+  lookup: Lookup<CarrierCancellation>,
+  now: Instant,
+): Cancellation {
+  const asked = noteLookup(cancellation, lookup.answer, lookup.startedAt);
+  const records = lookup.answer.kind === "answered" ? lookup.answer.records : [];
+
+  const done = records.find((record) => record.status === "cancelled");
+  if (done) return confirm(asked, done.refund, now);
+  if (records.some(({ status }) => status === "pending")) return markAcknowledged(asked, now);
+  return afterNothingLive(asked, lookup, "not_cancelled", now);
+}
+
+export function confirm(cancellation: Cancellation, refund: Refund, now: Instant): Cancellation {
+  // A lagging answer never takes back a refund that has been settled.
+  const isSettled = cancellation.refund !== null && cancellation.refund.status !== "pending";
+  const confirmed = move(cancellation, "confirmed", now);
+  return isSettled ? confirmed : { ...confirmed, refund };
+}
+
+/** The booking with its cancellation brought up to date, and with what follows from that. */
+export function withCancellation(booking: Booking, changed: Cancellation, now: Instant): Booking {
+  const wasConfirmed = booking.cancellations.some(
+    ({ id, status }) => id === changed.id && status === "confirmed",
+  );
+  const updated = { ...booking, cancellations: upsert(booking.cancellations, changed) };
+  if (wasConfirmed || changed.status !== "confirmed") return updated;
+
+  const { bookingReference, cost } = changed.action;
+  const gone = { status: "cancelled" as const, bookingReference, cost };
+  const after = { ...updated, carrierRecords: mergeRecords(booking.carrierRecords, [gone]) };
+  if (after.status !== "booked") return after;
+
+  // Where another booking stands under the same reference, a manager restates what is kept.
+  const isAllGone = liveRecords(after).length === 0 && standingBookings(after).length === 0;
+  return isAllGone ? move(after, "cancelled", now) : markMismatch(after, "two_bookings", now);
+}

@@ -1,0 +1,79 @@
+import { isSame } from "../canonical.ts";
+import type { Instant } from "../time.ts";
+import { type Booking, type MismatchCause, type Receipt, receiptFor } from "./booking.ts";
+import type { CarrierBooking, Confirmation, Reply } from "./connector.ts";
+import {
+  afterInconclusive,
+  afterNothingLive,
+  type Lookup,
+  markAcknowledged,
+  noteLookup,
+} from "./dispatch.ts";
+import { isInFlight, move } from "./order.ts";
+import { liveRecords, mergeRecords, reversedRecords } from "./records.ts";
+import { isWithinTolerance } from "./spend.ts";
+
+// What the carrier's words mean for a booking. They may come at any time, in any status.
+
+type Observation = Pick<Receipt, "basis" | "raw" | "observedAt">;
+
+export function afterReply(booking: Booking, reply: Reply<Confirmation>, now: Instant): Booking {
+  if (reply.kind === "done") {
+    const observed: Observation = { basis: "reply", raw: reply.raw, observedAt: now };
+    return reconcile(learn(booking, [{ status: "booked", ...reply.effect }]), observed);
+  }
+  if (reply.kind === "acknowledged" && booking.status === "not_booked") {
+    return markMismatch(booking, "late_arrival", now);
+  }
+  return afterInconclusive(booking, reply, now);
+}
+
+export function afterLookup(booking: Booking, lookup: Lookup<CarrierBooking>, now: Instant) {
+  const { answer } = lookup;
+  const asked = noteLookup(booking, answer, lookup.startedAt);
+  if (answer.kind === "no_answer") return asked;
+
+  const observed: Observation = { basis: "lookup", raw: answer.raw, observedAt: now };
+  const reconciled = reconcile(learn(asked, answer.records), observed);
+  if (liveRecords(reconciled).length > 0) return reconciled;
+  return afterNothingLive(reconciled, lookup, "not_booked", now);
+}
+
+function learn(booking: Booking, listed: CarrierBooking[]): Booking {
+  return { ...booking, carrierRecords: mergeRecords(booking.carrierRecords, listed) };
+}
+
+function reconcile(booking: Booking, observed: Observation): Booking {
+  const now = observed.observedAt;
+  const cause = discrepancyIn(booking);
+  if (cause) return markMismatch(booking, cause, now);
+
+  const [record] = liveRecords(booking);
+  if (!record || !isInFlight(booking)) return booking;
+  if (record.status !== "booked") return markAcknowledged(booking, now);
+  return { ...move(booking, "booked", now), receipt: receiptFor(booking, record, observed) };
+}
+
+/** How the carrier's books contradict ours, if they do. */
+function discrepancyIn(booking: Booking): MismatchCause | null {
+  const isNews = (record: CarrierBooking) => !booking.ruledOn.some((old) => isSame(old, record));
+  const live = liveRecords(booking);
+  const [news] = live.filter(isNews);
+
+  if (booking.status === "mismatch") return null;
+  if (!isInFlight(booking) && booking.status !== "booked") return news ? "late_arrival" : null;
+  if (reversedRecords(booking).some(isNews)) return "reversal";
+  if (news && live.length > 1) return "two_bookings";
+  if (news?.status !== "booked") return null;
+
+  const { receipt } = booking;
+  if (!receipt) return isWithinTolerance(news.cost, booking) ? null : "other_terms";
+  if (news.bookingReference !== receipt.bookingReference) return "other_terms";
+  // Once the carrier has confirmed a price, a later one is a variance for finance.
+  const isFirstWord = receipt.basis === "attestation" && booking.ruledOn.length === 0;
+  return isFirstWord && !isSame(news.cost, receipt.cost) ? "other_terms" : null;
+}
+
+export function markMismatch(booking: Booking, cause: MismatchCause, now: Instant): Booking {
+  return { ...move(booking, "mismatch", now), mismatch: cause };
+}

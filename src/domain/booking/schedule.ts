@@ -1,0 +1,130 @@
+import { compareText } from "../lists.ts";
+import { dayMs, hourMs, type Instant, minuteMs, msBetween, plusMs, secondMs } from "../time.ts";
+import type { Booking, Cancellation } from "./booking.ts";
+import type { Declaration } from "./connector.ts";
+import { absenceProvableAfter, resendWindowMs } from "./dispatch.ts";
+
+/** The next thing to do for a booking or one of its cancellations, and when it falls due. */
+export interface Step {
+  kind: "send" | "recheck" | "presume_lost" | "stop_waiting" | "look_up" | "resend";
+  order: Booking | Cancellation;
+  at: Instant;
+}
+
+export interface Conditions {
+  /** What the connector declares now. Null if it is gone, or points somewhere else. */
+  declares: Declaration | null;
+  paused: boolean;
+  now: Instant;
+}
+
+export const attemptsMax = 5;
+/** Lets a live sender record its own time-out before another server presumes it dead. */
+const senderGraceMs = 3 * secondMs;
+/** How often an order that waits for a person, or for sending to resume, is checked again. */
+const recheckMs = 30 * secondMs;
+const firstLookupMs = 500;
+/** How long a settled order is still watched for a late arrival or a reversal. */
+export const watchMs = 7 * dayMs;
+
+/** Each wait is this share of the time spent in the status so far, which makes it a back-off. */
+const paces = {
+  urgent: { share: 0.5, minMs: secondMs, maxMs: hourMs },
+  wary: { share: 0.5, minMs: secondMs, maxMs: 12 * hourMs },
+  relaxed: { share: 4, minMs: minuteMs, maxMs: 2 * dayMs },
+};
+
+export function nextStep(booking: Booking, conditions: Conditions): Step | null {
+  const steps = [booking, ...booking.cancellations].flatMap((order) =>
+    Object.entries(dueTimes(order, conditions)).flatMap(([kind, at]) =>
+      at ? [{ kind: kind as Step["kind"], order, at }] : [],
+    ),
+  );
+  return steps.sort((a, b) => compareText(a.at, b.at))[0] ?? null;
+}
+
+type DueTimes = Partial<Record<Step["kind"], Instant | null>>;
+
+function dueTimes(order: Step["order"], conditions: Conditions): DueTimes {
+  const { connector } = order.action;
+  const after = (ms: number) => plusMs(order.statusSince, ms);
+
+  switch (order.status) {
+    case "authorized":
+      return connector.type === "manual" || conditions.paused
+        ? { recheck: conditions.now }
+        : { send: after(reconnectDelayMs(order.dispatch.connectionsMissed)) };
+    case "sending":
+      return { presume_lost: after(connector.declares.timeoutMs + senderGraceMs) };
+    case "acknowledged":
+      return {
+        look_up: lookupDue(order, conditions, paces.urgent),
+        stop_waiting: after(connector.declares.confirmsWithinSeconds * secondMs),
+      };
+    case "unknown":
+      return {
+        look_up: lookupDue(order, conditions, paces.urgent),
+        resend: resendDue(order, conditions),
+      };
+    case "mismatch":
+      return { look_up: lookupDue(order, conditions, paces.wary) };
+    case "confirmed":
+      return order.refund?.status === "pending"
+        ? { look_up: lookupDue(order, conditions, paces.wary) }
+        : {};
+    case "declined":
+    case "not_booked":
+    case "not_cancelled":
+      return { look_up: whileWatched(order, lookupDue(order, conditions, paces.wary)) };
+    case "booked":
+    case "cancelled":
+      return { look_up: whileWatched(order, lookupDue(order, conditions, paces.relaxed)) };
+    case "refused":
+      return {};
+  }
+}
+
+/** When to look again at an order that is due for a recheck and has passed it. */
+export function nextRecheck(now: Instant): Instant {
+  return plusMs(now, recheckMs);
+}
+
+function reconnectDelayMs(connectionsMissed: number): number {
+  return connectionsMissed === 0 ? 0 : Math.min(2 ** (connectionsMissed - 1) * secondMs, minuteMs);
+}
+
+function lookupDue(order: Step["order"], { declares }: Conditions, pace: typeof paces.urgent) {
+  if (!declares?.lookup || order.dispatch.attempts === 0) return null;
+
+  const lastAt = order.dispatch.lastLookup?.startedAt ?? "";
+  const sinceMs = lastAt > order.statusSince ? msBetween(order.statusSince, lastAt) : 0;
+  const waitMs = Math.min(Math.max(sinceMs * pace.share, pace.minMs), pace.maxMs);
+  const isFirst = order.dispatch.lookups === 0 && pace === paces.urgent;
+  const due = plusMs(order.statusSince, isFirst ? firstLookupMs : sinceMs + Math.ceil(waitMs));
+
+  // One look-up is made as soon as it can be conclusive, wherever the back-off has got to.
+  const provableAfter = absenceProvableAfter(order, declares);
+  if (provableAfter === null || lastAt > provableAfter) return due;
+  const conclusive = plusMs(provableAfter, 1);
+  return conclusive < due ? conclusive : due;
+}
+
+function whileWatched(order: Step["order"], due: Instant | null): Instant | null {
+  return due && due <= plusMs(order.statusSince, watchMs) ? due : null;
+}
+
+function resendDue({ dispatch, action }: Step["order"], conditions: Conditions): Instant | null {
+  const { declares } = action.connector;
+  const { attempts, lastAttemptAt, lastLookup, sendDeadline } = dispatch;
+  if (resendWindowMs(declares) === 0 || conditions.paused || !lastAttemptAt) return null;
+  if (attempts >= attemptsMax || dispatch.resendBarred || dispatch.acknowledgedAt) return null;
+
+  // Ask first: where the carrier can be asked, only an empty answer leads to a resend.
+  const isStillMissing = lastLookup?.found === "nothing" && lastLookup.startedAt >= lastAttemptAt;
+  if (declares.lookup && !isStillMissing) return null;
+
+  // The first attempt has ended, or it would not be unknown. A resend may still be running.
+  const waitMs = attempts === 1 ? secondMs : declares.timeoutMs + 2 ** attempts * secondMs;
+  const due = plusMs(lastAttemptAt, waitMs);
+  return sendDeadline && due < sendDeadline && conditions.now < sendDeadline ? due : null;
+}

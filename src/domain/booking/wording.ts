@@ -1,0 +1,97 @@
+import { formatMoney } from "../money.ts";
+import { counted } from "../text.ts";
+import { formatInstant } from "../time.ts";
+import type { MismatchCause } from "./booking.ts";
+import type { ConnectorProfile, Declaration } from "./connector.ts";
+import { absenceProvableAfter, resendWindowMs } from "./dispatch.ts";
+import type { Doubt, Order } from "./order.ts";
+
+// The sentences that every outlet uses, so that none of them calls an unknown booking a failure.
+
+export const doubtWording: Record<Doubt | "unreachable", string> = {
+  timeout: "No reply came in time.",
+  connection_lost: "The connection dropped before a reply came.",
+  unexpected_status: "The reply was neither a yes nor a no.",
+  unreadable_reply: "The reply could not be read.",
+  unreachable: "The carrier could not be reached.",
+  interrupted: "The server that was sending it stopped before it recorded a reply.",
+  not_confirmed: "The request was taken, and no confirmation came in time.",
+  conflicting_answers: "One attempt was declined, which says nothing about the others.",
+};
+
+export const mismatchWording: Record<MismatchCause, string> = {
+  other_terms: "The carrier's booking is not on the terms that were approved.",
+  two_bookings: "The carrier has held more than one booking under this reference.",
+  late_arrival: "A booking turned up at the carrier after this one was settled without it.",
+  reversal: "The carrier cancelled the booking without an approved request.",
+  made_outside: "This booking was made outside Exception Commander, without an approval.",
+};
+
+export const onDenial =
+  "Nothing is sent and nothing is spent. The case keeps its status and version, and the key stays unused.";
+
+export const onLostReply =
+  "If the carrier declines, the hold on the money is released. If its reply is lost, the outcome is " +
+  "shown as unknown, the money stays held, and nothing else can be booked for this shipment until " +
+  "it is settled.";
+
+/** What this connector's declaration means for whoever approves a request through it. */
+export function guaranteeOf({ type, declares }: ConnectorProfile): string[] {
+  if (type === "manual") {
+    return [
+      "A person places this order, and only one person can take it.",
+      "It is never sent again, and only a person's record of the carrier's answer settles it.",
+    ];
+  }
+  const sending =
+    resendWindowMs(declares) > 0
+      ? `The carrier ignores a repeat for ${duration(declares.deduplicatesForSeconds)}, so a lost request may be sent again under the same reference.`
+      : "The request is sent once and never again, because the carrier could take a repeat for a second order.";
+  return [sending, settlingOf(declares)];
+}
+
+function settlingOf({ lookup, settlesWithinSeconds }: Declaration): string {
+  if (!lookup) return "The carrier cannot be asked what it holds, so a manager settles an unknown.";
+  if (settlesWithinSeconds === null) {
+    return "After a lost reply the carrier is asked what it holds. Finding the order settles it; finding nothing takes a manager.";
+  }
+  return `After a lost reply the carrier is asked what it holds. Finding nothing counts as proof from ${duration(settlesWithinSeconds)} after the send deadline.`;
+}
+
+function duration(seconds: number): string {
+  if (seconds > 0 && seconds % 3600 === 0) return counted(seconds / 3600, "hour");
+  if (seconds > 0 && seconds % 60 === 0) return counted(seconds / 60, "minute");
+  return counted(seconds, "second");
+}
+
+/** For the person who has to ring the carrier about an unknown order. */
+export function briefingOn(order: Order, declares: Declaration) {
+  const { action, dispatch, wireReference } = order;
+  const known = [
+    `It was approved by ${order.authorization.approver.name}.`,
+    dispatch.sentAt && `It went out at ${formatInstant(dispatch.sentAt)}.`,
+    dispatch.attempts > 1 && `${dispatch.attempts} attempts were made, under one reference.`,
+    order.doubt && doubtWording[order.doubt],
+    dispatch.lookups > 0 && `The carrier has been asked ${counted(dispatch.lookups, "time")}.`,
+  ];
+  const subject =
+    action.kind === "book"
+      ? `a booking for ${counted(action.units, "unit")} of ${action.shipmentReference} at ${formatMoney(action.cost)}`
+      : `a cancellation of ${action.bookingReference}`;
+
+  return {
+    known: known.filter((sentence) => typeof sentence === "string"),
+    notKnown: `Whether ${action.provider} has made ${subject}.`,
+    askTheCarrier: `Do you hold ${subject}, under our reference ${wireReference}? Please only check; do not create one.`,
+    whatHappensNext: outlookOf(order, declares),
+  };
+}
+
+function outlookOf(order: Order, declares: Declaration): string {
+  if (!declares.lookup) return "This carrier cannot be asked automatically. Ask it yourself.";
+  const provableAfter = absenceProvableAfter(order, declares);
+  if (!provableAfter || order.dispatch.acknowledgedAt) {
+    return "The carrier is asked automatically, but an empty answer proves nothing. Ask it yourself.";
+  }
+  return `The carrier is asked automatically. An empty answer after ${formatInstant(provableAfter)} settles it.`;
+}

@@ -1,0 +1,123 @@
+import { type Booking, recoveryBy, type Unsettled, unsettledIn } from "../booking/booking.ts";
+import { bookingLifecycle } from "../booking/lifecycle.ts";
+import { isSame } from "../canonical.ts";
+import { type Instant, isAfter } from "../time.ts";
+import { assessRisk, type Risk } from "./risk.ts";
+import { type Acceptance, type Shipment, undeliveredLines } from "./shipment.ts";
+
+export const caseStatuses = ["detected", "resolved", "closed"] as const;
+export const closingReasons = ["delivered", "back_on_time", "accepted", "cancelled"] as const;
+
+export interface Case {
+  id: string;
+  shipmentReference: string;
+  status: (typeof caseStatuses)[number];
+  closedBecause: (typeof closingReasons)[number] | null;
+  /** Goes up when a fact that a decision rests on changes, which voids every open card. */
+  version: number;
+  openedAt: Instant;
+  risk: Risk;
+  /** How each of the shipment's settled bookings ended, by id. */
+  bookingOutcomes: Record<string, string>;
+  /** The most worrying of this case's bookings and cancellations that is not settled. */
+  unsettled: Unsettled | null;
+  flaggedTexts: number;
+}
+
+/** Everything that a case follows from. The bookings are all of the shipment's, from any case. */
+export interface Facts {
+  shipment: Shipment;
+  bookings: Booking[];
+  now: Instant;
+}
+
+type Standing = Pick<Case, "status" | "closedBecause">;
+const detected: Standing = { status: "detected", closedBecause: null };
+const resolved: Standing = { status: "resolved", closedBecause: null };
+const closed = (why: Case["closedBecause"]): Standing => ({ status: "closed", closedBecause: why });
+
+function riskOf({ shipment, bookings, now }: Facts): Risk {
+  const recoveries = bookings.filter(({ status }) => status === "booked").map(recoveryBy);
+  return assessRisk(shipment, recoveries, now);
+}
+
+function standingFor(risk: Risk, shipment: Shipment): Standing {
+  if (shipment.cancelledAt) return closed("cancelled");
+  if (undeliveredLines(shipment).length === 0) return closed("delivered");
+
+  const isAccepted = isWithin(shipment, risk);
+  if (risk.unitsRecovered > 0) return risk.units === 0 || isAccepted ? resolved : detected;
+
+  const isReported = risk.exceptions.some((kind) => kind !== "delay");
+  if (risk.units === 0 && !risk.overdue && !isReported) return closed("back_on_time");
+  return isAccepted ? closed("accepted") : detected;
+}
+
+export function acceptanceOf(risk: Risk): Acceptance {
+  return { eta: risk.eta, units: risk.units, exceptions: risk.exceptions };
+}
+
+/** Whether things are no worse than what a person accepted. */
+function isWithin({ acceptance, timeZone }: Shipment, risk: Risk): boolean {
+  if (!acceptance || risk.units > acceptance.units) return false;
+  const isNew = (kind: Risk["exceptions"][number]) =>
+    kind !== "delay" && !acceptance.exceptions.includes(kind);
+  if (risk.exceptions.some(isNew)) return false;
+  if (!acceptance.eta) return true;
+  return risk.eta !== null && !isAfter(risk.eta, acceptance.eta, timeZone);
+}
+
+/** Whether a shipment that has no open case needs one. */
+export function needsCase(facts: Facts): boolean {
+  return standingFor(riskOf(facts), facts.shipment).status === "detected";
+}
+
+export function openCase(number: number, facts: Facts): Case {
+  return {
+    id: `SCX-${facts.now.slice(0, 4)}-${String(number).padStart(3, "0")}`,
+    shipmentReference: facts.shipment.reference,
+    ...detected,
+    version: 1,
+    openedAt: facts.now,
+    risk: riskOf(facts),
+    bookingOutcomes: outcomesOf(facts.bookings),
+    unsettled: null,
+    flaggedTexts: 0,
+  };
+}
+
+/** The case as the facts now have it. A closed case stays closed, but still shows a late booking. */
+export function reviewCase(stored: Case, facts: Facts): Case {
+  const unsettled = unsettledIn(facts.bookings.filter(({ caseId }) => caseId === stored.id));
+  if (stored.status === "closed") return { ...stored, unsettled };
+
+  const risk = riskOf(facts);
+  const standing = standingFor(risk, facts.shipment);
+  const mustStayOpen = standing.status === "closed" && unsettledIn(facts.bookings) !== null;
+  const reviewed: Case = {
+    ...stored,
+    ...(mustStayOpen ? {} : standing),
+    risk,
+    bookingOutcomes: outcomesOf(facts.bookings),
+    unsettled,
+  };
+
+  const isUnchanged = isSame(decisiveFactsOf(stored), decisiveFactsOf(reviewed));
+  return isUnchanged ? reviewed : { ...reviewed, version: stored.version + 1 };
+}
+
+function outcomesOf(bookings: Booking[]): Record<string, string> {
+  const settled = bookings.filter(({ status }) => bookingLifecycle[status].settled);
+  return Object.fromEntries(settled.map(({ id, status }) => [id, status]));
+}
+
+function decisiveFactsOf({ status, risk, bookingOutcomes }: Case) {
+  return {
+    status,
+    eta: risk.lastEta?.iso,
+    isEtaBelieved: risk.eta !== null,
+    exceptions: risk.exceptions,
+    exposures: risk.exposures.map(({ units, promisedBy }) => [units, promisedBy.iso]),
+    bookingOutcomes,
+  };
+}

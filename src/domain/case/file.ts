@@ -1,0 +1,66 @@
+import type { Booking } from "../booking/booking.ts";
+import type { ConnectorProfile } from "../booking/connector.ts";
+import type { Option } from "../decision/option.ts";
+import type { Proposal } from "../decision/proposal.ts";
+import type { Commitments } from "../decision/situation.ts";
+import { upsert } from "../lists.ts";
+import type { Case } from "./case.ts";
+import type { Evidence } from "./evidence.ts";
+import type { Shipment } from "./shipment.ts";
+
+/** A shipment with all that hangs on it. It is locked, read and changed as one. */
+export interface ShipmentFile {
+  shipment: Shipment;
+  cases: Case[];
+  options: Option[];
+  bookings: Booking[];
+}
+
+export type ChangeType =
+  | `shipment.${"recorded" | "reported" | "ended" | "accepted"}`
+  | `case.${"opened" | "updated" | "noted"}`
+  | "option.added"
+  | `proposal.${"presented" | "denied" | "approved"}`
+  | `${"booking" | "cancellation"}.${string}`;
+
+/** What a journal entry on a shipment or a case holds: each record whole, as the change left it. */
+export interface ChangeData {
+  shipment?: Shipment;
+  case?: Case;
+  option?: Option;
+  proposal?: Proposal;
+  booking?: Booking;
+  evidence?: Evidence[];
+  /** What a decision relied on from outside its case, so that an auditor can make it again. */
+  reliedOn?: { commitments: Commitments; connectors: ConnectorProfile[] };
+}
+
+/**
+ * The only way that a record is written is inside one of these, so no change can miss the journal.
+ * It goes on its own record's case, failing that on the open case, failing that on the shipment.
+ */
+export interface Change extends ChangeData {
+  type: ChangeType;
+}
+
+export function applyChange(file: ShipmentFile, change: ChangeData): ShipmentFile {
+  return {
+    shipment: change.shipment ?? file.shipment,
+    cases: upsert(file.cases, change.case),
+    options: upsert(file.options, change.option),
+    bookings: upsert(file.bookings, change.booking),
+  };
+}
+
+export function caseIdOf(change: ChangeData): string | undefined {
+  return (
+    change.case?.id ??
+    change.option?.caseId ??
+    change.proposal?.action.caseId ??
+    change.booking?.caseId
+  );
+}
+
+export function openCaseOf(file: Pick<ShipmentFile, "cases">): Case | undefined {
+  return file.cases.find(({ status }) => status !== "closed");
+}

@@ -1,0 +1,97 @@
+import type { ConnectorProfile } from "../booking/connector.ts";
+import { canonicalJson, isSame, sha256Hex } from "../canonical.ts";
+import { type Recovery, splitUnits } from "../case/risk.ts";
+import type { Money } from "../money.ts";
+import type { Instant } from "../time.ts";
+import type { Option } from "./option.ts";
+import type { Situation } from "./situation.ts";
+
+/** Everything that will be sent or relied on. A person approves exactly this, by its digest. */
+export interface BookAction {
+  kind: "book";
+  caseId: string;
+  optionId: string;
+  provider: string;
+  connector: ConnectorProfile;
+  shipmentReference: string;
+  origin: string | null;
+  destination: string | null;
+  mode: string;
+  units: number;
+  protects: Recovery["protects"];
+  eta: string;
+  cost: Money;
+  quoteId: string;
+  quoteVersion: number;
+  quoteExpiresAt: Instant;
+  policyVersion: number;
+  caseVersion: number;
+}
+
+export interface CancelAction {
+  kind: "cancel";
+  caseId: string;
+  bookingId: string;
+  /** Which cancellation of that booking this is, from 1. */
+  ordinal: number;
+  provider: string;
+  connector: ConnectorProfile;
+  /** The carrier's own reference for what is to be cancelled. */
+  bookingReference: string;
+  /** What that cost, and so what stays held until a refund is confirmed. */
+  cost: Money;
+  policyVersion: number;
+}
+
+export type Action = BookAction | CancelAction;
+
+export function bookAction(
+  option: Option,
+  connector: ConnectorProfile,
+  situation: Situation,
+): BookAction {
+  const { shipment, policy } = situation;
+  const protects = splitUnits(situation.case.risk.exposures, option.unitsProtected).first;
+  return {
+    kind: "book",
+    caseId: option.caseId,
+    optionId: option.id,
+    provider: option.provider,
+    connector,
+    shipmentReference: shipment.reference,
+    origin: shipment.origin ?? null,
+    destination: shipment.destination ?? null,
+    mode: option.mode,
+    units: option.unitsProtected,
+    protects: protects.map(({ promisedBy, units }) => ({ promisedBy: promisedBy.iso, units })),
+    eta: option.eta.iso,
+    cost: option.cost,
+    quoteId: option.quoteId,
+    quoteVersion: option.quoteVersion,
+    quoteExpiresAt: option.expiresAt,
+    policyVersion: policy.version,
+    caseVersion: situation.case.version,
+  };
+}
+
+export function digestOf(action: Action): string {
+  return sha256Hex(canonicalJson(action));
+}
+
+export function idempotencyKeyOf(action: Action): string {
+  return action.kind === "book"
+    ? `${action.caseId}:${action.optionId}:v${action.caseVersion}`
+    : `${action.bookingId}:cancel:${action.ordinal}`;
+}
+
+/** What the carrier knows the request by. 35 characters is the shortest limit among carriers. */
+export function wireReferenceOf(installationId: string, digest: string): string {
+  return `SCX${sha256Hex(`${installationId}:${digest}`).slice(0, 32).toUpperCase()}`;
+}
+
+/** The first field, alphabetically, in which two actions differ. */
+export function differingField(a: Action, b: Action): string | null {
+  const other = new Map<string, unknown>(Object.entries(b));
+  const differing = Object.entries(a).filter(([field, value]) => !isSame(value, other.get(field)));
+  return differing.map(([field]) => field).sort()[0] ?? null;
+}

@@ -1,0 +1,136 @@
+import { splitUnits, unitsIn } from "../case/risk.ts";
+import { compareText } from "../lists.ts";
+import { baseMoney, formatMoney, inBaseMinor, type Money } from "../money.ts";
+import type { Refusal } from "../refusal.ts";
+import { isAfter, startOf } from "../time.ts";
+import { barsTo } from "./eligibility.ts";
+import { lossAvoidedBy, lossOfWaiting } from "./lateness.ts";
+import type { Option } from "./option.ts";
+import { type ScoreParts, score } from "./score.ts";
+import type { Situation } from "./situation.ts";
+
+export interface AssessedOption extends Option {
+  score: number;
+  scoreParts: ScoreParts;
+  eligible: boolean;
+  ineligibleBecause: Refusal[];
+  /** Its ETA keeps the promise of every unit that it protects. */
+  keepsPromise: boolean;
+  /** How many of the units at risk it carries, and how many of those arrive in time. */
+  unitsCovered: number;
+  unitsOnTime: number;
+  /** The cost in the policy's currency, as are the next two. Each is null where it is not known. */
+  baseCost: Money | null;
+  lossAvoided: Money | null;
+  netBenefit: Money | null;
+}
+
+export interface Assessment {
+  /** In the order they were entered. `lostBecause` is null for the recommended one. */
+  options: (AssessedOption & { lostBecause: string | null })[];
+  recommendation: { action: "book" | "wait"; optionId: string | null; reason: string };
+  lossOfWaiting: Money | null;
+}
+
+export function assess(situation: Situation): Assessment {
+  const options = situation.options.map((option) => assessOption(option, situation));
+  const ranked = options.filter((option) => !shortcomingOf(option)).sort(bestFirst(situation));
+  const best = ranked[0];
+
+  return {
+    options: options.map((option) => ({ ...option, lostBecause: lostBecause(option, best) })),
+    recommendation: best
+      ? { action: "book", optionId: best.id, reason: reasonToBook(best) }
+      : { action: "wait", optionId: null, reason: reasonToWait(options, situation) },
+    lossOfWaiting: moneyIfKnown(lossOfWaiting(situation), situation),
+  };
+}
+
+export function assessOption(option: Option, situation: Situation): AssessedOption {
+  const { policy, shipment } = situation;
+  const { risk } = situation.case;
+
+  const protects = splitUnits(risk.exposures, option.unitsProtected).first;
+  const kept = protects.filter((each) => !isAfter(option.eta, each.promisedBy, shipment.timeZone));
+  const keepsPromise = protects.length > 0 && kept.length === protects.length;
+
+  const costMinor = inBaseMinor(option.cost, policy);
+  const avoided = lossAvoidedBy(option, situation);
+  const net = avoided === null || costMinor === null ? null : avoided - costMinor;
+  const ineligibleBecause = barsTo(option, situation);
+  const { total, parts } = score({
+    keepsPromise,
+    unitsProtected: option.unitsProtected,
+    unitsAtRisk: risk.units,
+    costMinor,
+    absoluteCapMinor: policy.absoluteCapMinor,
+    confidence: option.confidence,
+  });
+
+  return {
+    ...option,
+    score: total,
+    scoreParts: parts,
+    eligible: ineligibleBecause.length === 0,
+    ineligibleBecause,
+    keepsPromise,
+    unitsCovered: unitsIn(protects),
+    unitsOnTime: unitsIn(kept),
+    baseCost: moneyIfKnown(costMinor, situation),
+    lossAvoided: moneyIfKnown(avoided, situation),
+    netBenefit: moneyIfKnown(net, situation),
+  };
+}
+
+function moneyIfKnown(minor: number | null, { policy }: Situation): Money | null {
+  return minor === null ? null : baseMoney(minor, policy);
+}
+
+/** Why waiting is better than this option, if it is. */
+function shortcomingOf(option: AssessedOption): string | null {
+  if (!option.eligible) return option.ineligibleBecause.map(({ message }) => message).join(" ");
+  if (option.unitsCovered === 0) return "Nothing is left at risk for it to protect.";
+  if (!option.netBenefit) return option.unitsOnTime > 0 ? null : "It misses the promise.";
+  if (option.netBenefit.minor >= 0) return null;
+
+  const excess = formatMoney({ ...option.netBenefit, minor: -option.netBenefit.minor });
+  const verdict = `costs ${excess} more than the loss it avoids.`;
+  return option.unitsOnTime > 0 ? `It ${verdict}` : `It misses the promise, and ${verdict}`;
+}
+
+function bestFirst({ shipment }: Situation) {
+  const arrival = (option: AssessedOption) => startOf(option.eta, shipment.timeZone);
+  return (a: AssessedOption, b: AssessedOption) =>
+    b.score - a.score ||
+    (a.baseCost?.minor ?? 0) - (b.baseCost?.minor ?? 0) ||
+    compareText(arrival(a), arrival(b)) ||
+    a.id.length - b.id.length ||
+    compareText(a.id, b.id);
+}
+
+function lostBecause(option: AssessedOption, best: AssessedOption | undefined): string | null {
+  if (!best || option === best) return shortcomingOf(option);
+  const outranked =
+    option.score < best.score
+      ? `It scores ${option.score} against ${best.score} for ${best.id}.`
+      : `It ties with ${best.id}, which comes first by cost, then ETA, then id.`;
+  return shortcomingOf(option) ?? outranked;
+}
+
+function reasonToBook(best: AssessedOption): string {
+  const worth = best.netBenefit
+    ? `It saves ${formatMoney(best.netBenefit)} after its cost.`
+    : "It keeps a promise; the cost of being late is not known.";
+  return `${best.id} is the best eligible option, with a score of ${best.score}. ${worth}`;
+}
+
+function reasonToWait(options: AssessedOption[], situation: Situation): string {
+  if (situation.case.risk.units === 0) return "No units are at risk.";
+  if (options.length === 0) return "There are no quotes yet.";
+  const eligible = options.filter((option) => option.eligible);
+  if (eligible.length === 0) return "No quote is eligible.";
+  if (eligible.every((option) => option.netBenefit)) {
+    return "Every eligible option costs more than being late.";
+  }
+  return "No eligible option keeps a promise or pays for itself.";
+}

@@ -1,0 +1,85 @@
+import { splitUnits } from "../case/risk.ts";
+import { currentEta, sourcesDisagree } from "../case/shipment.ts";
+import { counted } from "../text.ts";
+import { dayMs, endOf, formatInstant, hourMs, type Instant, msBetween } from "../time.ts";
+import type { AssessedOption } from "./assessment.ts";
+import type { Situation } from "./situation.ts";
+
+export const verdicts = ["APPROVE", "NEEDS_CHANGES"] as const;
+
+/** The case against a recommendation. It informs the approver; only the validator can block. */
+export interface Challenge {
+  by: "rules";
+  at: Instant;
+  verdict: (typeof verdicts)[number];
+  findings: { code: string; message: string }[];
+}
+
+/** About as long as it takes to find a second approver. */
+const expiresSoonMs = hourMs;
+const etaStaleAfterMs = 3 * dayMs;
+/** One missed connection. */
+const thinMarginMs = dayMs;
+
+type Doubt = (option: AssessedOption, situation: Situation) => string | false;
+
+const doubts: Record<string, Doubt> = {
+  quote_expires_soon: ({ expiresAt }, { now }) =>
+    msBetween(now, expiresAt) < expiresSoonMs &&
+    `The quote expires within the hour, at ${formatInstant(expiresAt)}.`,
+
+  expiry_assumed: ({ assumed }) =>
+    assumed.includes("expiresAt") && "The quote states no expiry, so it may already have lapsed.",
+
+  surcharges_not_final: ({ surchargesFinal }) =>
+    !surchargesFinal && "Surcharges are not final, so the invoice may be higher than the quote.",
+
+  capacity_not_confirmed: ({ capacityConfirmed }) =>
+    !capacityConfirmed && "The provider has not confirmed that it has the space.",
+
+  stale_eta: (_, { shipment, now }) => {
+    const claim = currentEta(shipment);
+    if (!claim) return false;
+    if (endOf(claim.eta, shipment.timeZone) < now) return "The shipment's ETA has already passed.";
+    const ageMs = msBetween(claim.assertedAt, now);
+    const age = counted(Math.floor(ageMs / dayMs), "day");
+    return ageMs > etaStaleAfterMs && `The shipment's ETA is ${age} old.`;
+  },
+
+  conflicting_etas: (_, { shipment }) =>
+    sourcesDisagree(shipment) && "Sources disagree on the shipment's ETA.",
+
+  option_eta_passed: ({ eta }, { shipment, now }) =>
+    endOf(eta, shipment.timeZone) < now && "This option's own ETA is in the past.",
+
+  misses_promise: ({ keepsPromise, unitsCovered, unitsOnTime }) =>
+    !keepsPromise && `${counted(unitsCovered - unitsOnTime, "unit")} would still arrive late.`,
+
+  thin_margin: (option, { shipment, case: { risk } }) => {
+    const [earliest] = splitUnits(risk.exposures, option.unitsProtected).first;
+    if (!earliest || !option.keepsPromise) return false;
+    const zone = shipment.timeZone;
+    const marginMs = msBetween(endOf(option.eta, zone), endOf(earliest.promisedBy, zone));
+    // A day that loses an hour to summer time is still a day.
+    return marginMs < thinMarginMs - hourMs && "It arrives with less than a day to spare.";
+  },
+
+  partial_cover: ({ unitsCovered }, { case: { risk } }) =>
+    unitsCovered < risk.units && `It leaves ${counted(risk.units - unitsCovered, "unit")} at risk.`,
+
+  costs_more_than_waiting: ({ netBenefit }) =>
+    netBenefit !== null && netBenefit.minor < 0 && "It costs more than the loss that it avoids.",
+
+  flagged_text: (_, situation) =>
+    situation.case.flaggedTexts > 0 &&
+    "Outside text on this case reads like an instruction. No rule took any notice of it.",
+};
+
+export function challenge(option: AssessedOption, situation: Situation): Challenge {
+  const findings = Object.entries(doubts).flatMap(([code, doubt]) => {
+    const message = doubt(option, situation);
+    return message ? [{ code, message }] : [];
+  });
+  const verdict = findings.length > 0 ? "NEEDS_CHANGES" : "APPROVE";
+  return { by: "rules", at: situation.now, verdict, findings };
+}

@@ -1,0 +1,52 @@
+import { baseMoney, formatMoney, inBaseMinor } from "../money.ts";
+import { conflict, type Refusal } from "../refusal.ts";
+import { formatInstant } from "../time.ts";
+import { newerVersionOf, type Option } from "./option.ts";
+import { connectorNamed, type Situation } from "./situation.ts";
+
+/** Every reason that this option cannot be bought, whatever it scores. */
+export function barsTo(option: Option, situation: Situation): Refusal[] {
+  const bars: Refusal[] = [];
+  const bar = (code: string, message: string) => bars.push(conflict(code, message));
+
+  if (situation.now >= option.expiresAt) {
+    bar("quote_expired", `The quote expired at ${formatInstant(option.expiresAt)}.`);
+  }
+  const newer = newerVersionOf(option, situation.options);
+  if (newer) bar("quote_superseded", `${newer.id} is a newer version of this quote.`);
+
+  if (!connectorNamed(option.connector, situation)) {
+    bar("connector_missing", `No connector named "${option.connector}" is configured.`);
+  }
+  if (situation.commitments.bookedOptionIds.includes(option.id)) {
+    // Its own cost is already in the spend, so the limits have nothing to add.
+    bar("already_booked", "This quote has already been used for a booking.");
+    return bars;
+  }
+  return [...bars, ...spendBars(option, situation)];
+}
+
+function spendBars({ cost }: Option, { policy, commitments }: Situation): Refusal[] {
+  const costMinor = inBaseMinor(cost, policy);
+  if (costMinor === null) {
+    const message = `The policy has no exchange rate for ${cost.currency}. An admin can add one.`;
+    return [conflict("no_exchange_rate", message)];
+  }
+
+  const shown = (minor: number) => formatMoney(baseMoney(minor, policy));
+  const bars: Refusal[] = [];
+
+  const total = commitments.shipmentSpendMinor + costMinor;
+  if (total > policy.absoluteCapMinor) {
+    const cap = shown(policy.absoluteCapMinor);
+    const message = `Spend on this shipment would be ${shown(total)}, above the cap of ${cap}.`;
+    bars.push(conflict("above_absolute_cap", message));
+  }
+
+  const budgetLeft = (policy.monthlyBudgetMinor ?? Infinity) - commitments.monthSpendMinor;
+  if (costMinor > Math.max(0, budgetLeft)) {
+    const message = `This month's budget has only ${shown(Math.max(0, budgetLeft))} left.`;
+    bars.push(conflict("over_budget", message));
+  }
+  return bars;
+}

@@ -1,0 +1,84 @@
+import type { Money } from "../money.ts";
+import { endOf, hourMs, type Instant, plusMs, type StatedTime } from "../time.ts";
+import type { Policy } from "./policy.ts";
+
+/** A quote, as somebody enters it. */
+export interface Quote {
+  connector: string;
+  provider?: string;
+  mode: string;
+  description?: string;
+  quoteId?: string;
+  quoteVersion?: number;
+  expiresAt?: StatedTime;
+  eta: StatedTime;
+  unitsProtected: number;
+  cost: Money;
+  confidence?: number;
+  surchargesFinal?: boolean;
+  capacityConfirmed?: boolean;
+}
+
+/** A quote on a case. It never changes: other terms are another option. */
+export interface Option extends Required<Omit<Quote, "expiresAt" | "description">> {
+  id: string;
+  caseId: string;
+  description: string | null;
+  expiresAt: Instant;
+  /** What the quote left out, and the policy's default stands in for. */
+  assumed: ("expiresAt" | "confidence")[];
+}
+
+interface Entry {
+  caseId: string;
+  /** How many options the case already has. */
+  position: number;
+  policy: Policy;
+  workspaceZone: string;
+  now: Instant;
+}
+
+export function optionFrom(quote: Quote, entry: Entry): Option {
+  const { caseId, policy, now } = entry;
+  const id = `OPT-${caseId.split("-").at(-1)}-${lettersFor(entry.position)}`;
+  return {
+    id,
+    caseId,
+    connector: quote.connector,
+    provider: quote.provider ?? quote.connector,
+    mode: quote.mode,
+    description: quote.description ?? null,
+    quoteId: quote.quoteId ?? id,
+    quoteVersion: quote.quoteVersion ?? 1,
+    expiresAt: quote.expiresAt
+      ? endOf(quote.expiresAt, entry.workspaceZone)
+      : plusMs(now, policy.defaultQuoteValidityHours * hourMs),
+    eta: quote.eta,
+    unitsProtected: quote.unitsProtected,
+    cost: quote.cost,
+    confidence: quote.confidence ?? policy.defaultConfidence,
+    surchargesFinal: quote.surchargesFinal ?? true,
+    capacityConfirmed: quote.capacityConfirmed ?? true,
+    assumed: (["expiresAt", "confidence"] as const).filter((field) => quote[field] === undefined),
+  };
+}
+
+/** A, B, … Z, AA, AB, as a spreadsheet names its columns. */
+function lettersFor(position: number): string {
+  const letter = String.fromCharCode(65 + (position % 26));
+  return position < 26 ? letter : lettersFor(Math.floor(position / 26) - 1) + letter;
+}
+
+export function newerVersionOf(option: Option, options: Option[]): Option | undefined {
+  return options.findLast(
+    (other) =>
+      other.provider === option.provider &&
+      other.quoteId === option.quoteId &&
+      other.quoteVersion > option.quoteVersion,
+  );
+}
+
+/** "Q-071-v4". A first version goes by its id alone. */
+export function quoteLabel(quote: { quoteId: string; quoteVersion: number }): string {
+  return quote.quoteVersion > 1 ? `${quote.quoteId}-v${quote.quoteVersion}` : quote.quoteId;
+}

@@ -1,0 +1,56 @@
+import type { Exchange } from "../money.ts";
+import { invalid, type Refusal } from "../refusal.ts";
+
+/** Limits are in minor units of `currency`, and count all spend on a shipment. */
+export interface PolicyTerms extends Exchange {
+  operatorLimitMinor: number;
+  /** Managers and admins approve up to this, and nobody above it. */
+  absoluteCapMinor: number;
+  /** Above the operator limit, whoever proposed may not approve. */
+  twoPersonRule: boolean;
+  monthlyBudgetMinor: number | null;
+  /** How far the carrier's price may be from the approved one before it is a mismatch. */
+  costTolerancePercent: number;
+  /** For a quote that states no expiry. */
+  defaultQuoteValidityHours: number;
+  /** For a quote that states no confidence. */
+  defaultConfidence: number;
+}
+
+export interface Policy extends PolicyTerms {
+  version: number;
+}
+
+export const firstPolicy: Policy = {
+  version: 1,
+  currency: "USD",
+  exchangeRates: {},
+  operatorLimitMinor: 5_000_00,
+  absoluteCapMinor: 10_000_00,
+  twoPersonRule: true,
+  monthlyBudgetMinor: null,
+  costTolerancePercent: 0,
+  defaultQuoteValidityHours: 24,
+  defaultConfidence: 0.8,
+};
+
+export function policyRefusal(terms: PolicyTerms): Refusal | null {
+  if (terms.absoluteCapMinor <= 0) {
+    return invalid("cap_not_positive", "The absolute cap must be above zero.", "absoluteCap");
+  }
+  if (terms.operatorLimitMinor > terms.absoluteCapMinor) {
+    const message = "The operator limit cannot be above the absolute cap.";
+    return invalid("limit_above_cap", message, "operatorLimit");
+  }
+  if (terms.currency in terms.exchangeRates) {
+    const message = `${terms.currency} is the policy's own currency, so it takes no rate.`;
+    return invalid("rate_for_base_currency", message, "exchangeRates");
+  }
+  return null;
+}
+
+/** Who must approve once the shipment's spend comes to this much. */
+export function authorityFor(totalMinor: number, policy: Policy) {
+  const needsManager = totalMinor > policy.operatorLimitMinor;
+  return { needsManager, needsSecondPerson: needsManager && policy.twoPersonRule };
+}

@@ -1,0 +1,42 @@
+import { type Booking, isUnsettled } from "../booking/booking.ts";
+import type { ConnectorProfile } from "../booking/connector.ts";
+import { spendOf } from "../booking/spend.ts";
+import type { Case } from "../case/case.ts";
+import type { Shipment } from "../case/shipment.ts";
+import { sum } from "../lists.ts";
+import type { Instant } from "../time.ts";
+import type { Option } from "./option.ts";
+import type { Policy } from "./policy.ts";
+
+/** All that a decision may rest on. Given the same, the rules decide the same a year later. */
+export interface Situation {
+  now: Instant;
+  policy: Policy;
+  shipment: Shipment;
+  case: Case;
+  options: Option[];
+  commitments: Commitments;
+  connectors: ConnectorProfile[];
+}
+
+/** What has been bought already, in minor units of the policy's currency. */
+export interface Commitments {
+  shipmentSpendMinor: number;
+  monthSpendMinor: number;
+  bookedOptionIds: string[];
+  unsettledBookingId: string | null;
+}
+
+export function commitmentsOf(bookings: Booking[], monthSpendMinor: number): Commitments {
+  const standing = bookings.filter((each) => each.status === "booked" || isUnsettled(each));
+  return {
+    shipmentSpendMinor: sum(bookings.map(spendOf)),
+    monthSpendMinor,
+    bookedOptionIds: standing.map(({ action }) => action.optionId),
+    unsettledBookingId: bookings.find(isUnsettled)?.id ?? null,
+  };
+}
+
+export function connectorNamed(name: string, situation: Pick<Situation, "connectors">) {
+  return situation.connectors.find((connector) => connector.name === name);
+}
