@@ -1,0 +1,160 @@
+import { type Column, type Columns, cellAt } from "./columns.ts";
+import { dateReadings } from "./dates.ts";
+import { type Field, fieldsOfKind } from "./fields.ts";
+import { numberReadings } from "./numbers.ts";
+import { type DateOrder, type DecimalMark, dateOrders, decimalMarks } from "./options.ts";
+import type { Question } from "./questions.ts";
+import type { Row } from "./table.ts";
+import { type Cell, quoted, textOf } from "./workbook.ts";
+
+/** A way of writing that one cell may leave open, such as whether 03/07 is in March or July. */
+interface Convention<Choice extends string> {
+  option: Question["option"];
+  noun: string;
+  fields: Field[];
+  choices: readonly Choice[];
+  labels: Record<Choice, string>;
+  readingsOf(cell: Cell): Map<Choice, string>;
+  /** Whether a choice that fits every cell is still worth asking about. */
+  isCredible?(choice: Choice, witnesses: Witness<Choice>[]): boolean;
+}
+
+/** A cell that depends on the convention, with what it means under each choice that fits it. */
+interface Witness<Choice> {
+  row: number;
+  cell: Cell;
+  readings: Map<Choice, string>;
+}
+
+export const dateOrder: Convention<DateOrder> = {
+  option: "dateOrder",
+  noun: "date order",
+  fields: fieldsOfKind("date"),
+  choices: dateOrders,
+  labels: { dmy: "Day first", mdy: "Month first", ymd: "Year first" },
+  readingsOf: dateReadings,
+  // Nearly any 21/07/27 could be year first, but not in a column that would then span more years.
+  isCredible(order, witnesses) {
+    if (order !== "ymd") return true;
+    const distinct = (yearOf: (readings: Map<DateOrder, string>) => string | undefined) =>
+      new Set(witnesses.map(({ readings }) => yearOf(readings)?.slice(0, 4))).size;
+    const otherwise = distinct((readings) => readings.get("dmy") ?? readings.get("mdy"));
+    return distinct((readings) => readings.get("ymd")) <= otherwise;
+  },
+};
+
+export const decimalMark: Convention<DecimalMark> = {
+  option: "decimalMark",
+  noun: "decimal mark",
+  fields: fieldsOfKind("count", "money"),
+  choices: decimalMarks,
+  labels: { point: "Decimal point", comma: "Decimal comma" },
+  readingsOf: numberReadings,
+};
+
+export interface Settled<Choice> {
+  byField: Map<Field, Choice>;
+  question: Question | null;
+}
+
+/**
+ * Settles each column by what the person says now, else by its own cells, else by the columns
+ * beside it, else by what was said last time. What is still open becomes a question.
+ */
+export function settle<Choice extends string>(
+  convention: Convention<Choice>,
+  rows: Row[],
+  columns: Columns,
+  answers: { given?: Choice; remembered?: Choice },
+): Settled<Choice> {
+  const evidence = convention.fields.flatMap((field) => {
+    const column = columns.get(field);
+    if (!column) return [];
+    const witnesses = witnessesIn(column, rows, convention);
+    return [{ field, column, witnesses, fitting: fittingChoices(convention, witnesses) }];
+  });
+  const everyWitness = evidence.flatMap(({ witnesses }) => witnesses);
+  const fittingAll = fittingChoices(convention, everyWitness);
+
+  const settled: Settled<Choice> = { byField: new Map(), question: null };
+  for (const { field, column, witnesses, fitting } of evidence) {
+    if (witnesses.length === 0) continue;
+    const shared = fitting.filter((choice) => fittingAll.includes(choice));
+    const open = shared.length > 0 ? shared : fitting;
+    const doubtful = witnesses.find(({ readings }) => disagree(readings, open));
+    const proven = doubtful ? undefined : open[0];
+    const choice = answers.given ?? proven ?? open.find((one) => one === answers.remembered);
+
+    if (choice) settled.byField.set(field, choice);
+    else if (doubtful) settled.question ??= askBetween(convention, column, doubtful, open);
+    else settled.question ??= askAboutMixture(convention, column, witnesses);
+  }
+  return settled;
+}
+
+function witnessesIn<Choice extends string>(
+  column: Column,
+  rows: Row[],
+  convention: Convention<Choice>,
+): Witness<Choice>[] {
+  return rows.flatMap((row) => {
+    const cell = cellAt(row, column);
+    const readings = convention.readingsOf(cell);
+    return readings.size > 0 ? [{ row: row.number, cell, readings }] : [];
+  });
+}
+
+function fittingChoices<Choice extends string>(
+  { choices, isCredible }: Convention<Choice>,
+  witnesses: Witness<Choice>[],
+): Choice[] {
+  return choices
+    .filter((choice) => witnesses.every(({ readings }) => readings.has(choice)))
+    .filter((choice) => isCredible?.(choice, witnesses) ?? true);
+}
+
+function disagree<Choice>(readings: Map<Choice, string>, choices: Choice[]): boolean {
+  return new Set(choices.map((choice) => readings.get(choice))).size > 1;
+}
+
+function askBetween<Choice extends string>(
+  { option, noun, labels }: Convention<Choice>,
+  column: Column,
+  { row, cell, readings }: Witness<Choice>,
+  open: Choice[],
+): Question {
+  const meanings = open.map((choice) => `${readings.get(choice)} (${choice})`).join(" or ");
+  return {
+    option,
+    column: column.name,
+    row,
+    example: textOf(cell),
+    message:
+      `Row ${row}: ${quoted(cell)} in ${quoted(column.name)} could be ${meanings}, ` +
+      `and nothing in the file settles it. Choose the ${noun}.`,
+    choices: open.map((value) => ({ value, label: `${labels[value]}: ${readings.get(value)}` })),
+  };
+}
+
+function askAboutMixture<Choice extends string>(
+  { option, noun, labels, choices }: Convention<Choice>,
+  column: Column,
+  witnesses: Witness<Choice>[],
+): Question {
+  const used = choices.filter((choice) => witnesses.some(({ readings }) => readings.has(choice)));
+  const misfits = used.flatMap((choice) => {
+    const misfit = witnesses.find(({ readings }) => !readings.has(choice));
+    return misfit ? [{ choice, ...misfit }] : [];
+  });
+  const cited = misfits.map((it) => `${quoted(it.cell)} in row ${it.row} cannot be ${it.choice}`);
+  return {
+    option,
+    column: column.name,
+    row: misfits[0]?.row ?? null,
+    example: misfits[0] ? textOf(misfits[0].cell) : null,
+    message:
+      `${quoted(column.name)} has no one ${noun}: ${cited.join(", and ")}. ` +
+      `Correct the cells, or choose the ${noun} and the rows that do not fit will be rejected.`,
+    choices: used.map((value) => ({ value, label: labels[value] })),
+  };
+}

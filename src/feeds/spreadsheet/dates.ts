@@ -1,0 +1,148 @@
+import { dayMs, type StatedTime, statedTime } from "../../domain/time.ts";
+import { type DateOrder, dateOrders } from "./options.ts";
+import { type Cell, textOf, Unreadable } from "./workbook.ts";
+
+export interface DateStyle {
+  /** Null where the column has no date that depends on it. */
+  order: DateOrder | null;
+  countsFrom1904: boolean;
+  /** The header says that times are UTC. */
+  inUtc: boolean;
+}
+
+const clockPattern =
+  /(?:T|,? (?:at )?)(\d{1,2})(?:[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)?|(?= ?[ap]\.?m))(?: ?([ap])\.?m\.?)? ?([A-Z]{0,5} ?(?:[+-][\d:]+)?)$/i;
+const yearFirstPattern = /^(\d{4})(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)[.日]?|(\d\d)(\d\d))$/;
+const figuresPattern = /^(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{4}|\d\d)\.?$/;
+const serialPattern = /^\d{5}(?:[.,]\d+)?$/;
+
+/** Outside these a date is a slip or a system's "never", such as 9999-12-31. */
+const years = { first: 1970, last: 2199 };
+
+export function readDate(cell: Cell, style: DateStyle): StatedTime | Unreadable {
+  const raw = textOf(cell);
+  const { day, clock } = split(serialPattern.test(raw) ? fromSerial(raw, style) : raw);
+  const date = dayOf(day, style.order);
+  if (date === null) {
+    const expected = style.order && figuresPattern.test(day) ? ` in ${style.order} order` : "";
+    return new Unreadable(`is not a date${expected}. Write it like 2027-07-31`);
+  }
+
+  const time = clock ? timeOf(clock, style) : "";
+  if (time instanceof Unreadable) return time;
+  const stated = statedTime(`${date}${time}`, raw);
+  return stated ?? new Unreadable("has no such time of day. Write it like 2027-07-31 14:30");
+}
+
+/** What a date in figures would be in each order where it exists. Empty for any other cell. */
+export function dateReadings(cell: Cell): Map<DateOrder, string> {
+  const readings = new Map<DateOrder, string>();
+  const { day } = split(textOf(cell));
+  if (!figuresPattern.test(day)) return readings;
+  for (const order of dateOrders) {
+    const date = dayOf(day, order);
+    if (date) readings.set(order, date);
+  }
+  return readings;
+}
+
+function split(raw: string): { day: string; clock: RegExpExecArray | null } {
+  const text = raw.slice(0, 100).normalize("NFKC").replace(/\s+/g, " ");
+  const clock = clockPattern.exec(text);
+  return { day: text.slice(0, clock?.index).trim(), clock };
+}
+
+function fromSerial(serial: string, style: DateStyle): string {
+  const dayZero = style.countsFrom1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30);
+  return textOf(new Date(dayZero + Number(serial.replace(",", ".")) * dayMs));
+}
+
+function dayOf(text: string, order: DateOrder | null): string | null {
+  const [year, month, day] = yearFirstPattern.exec(text)?.slice(1).filter(Boolean) ?? [];
+  if (year) return calendarDate(year, month, day);
+
+  const [, first, second, third] = figuresPattern.exec(text) ?? [];
+  if (!first) return namedDay(text);
+  if (order === "dmy") return calendarDate(third, second, first);
+  if (order === "mdy") return calendarDate(third, first, second);
+  return order === "ymd" ? calendarDate(first, second, third) : null;
+}
+
+/** "2-Jun-06", "03JUL27", "Saturday, July 3rd, 2027", "3. März 2027". */
+function namedDay(text: string): string | null {
+  const plain = text
+    .toLowerCase()
+    .replace(/(?<=\d)(st|nd|rd|th|er)\b|\b(of|de)\b|^(mon|tue|wed|thu|fri|sat|sun)[a-z]*/g, "");
+  const [name = "", ...otherWords] = plain.match(/\p{L}+/gu) ?? [];
+  const [first, second, ...otherFigures] = plain.match(/\d+/g) ?? [];
+  const month = monthsByName().get(name);
+  if (!month || otherWords.length > 0 || otherFigures.length > 0) return null;
+  return first?.length === 4
+    ? calendarDate(first, month, second)
+    : calendarDate(second, month, first);
+}
+
+let months: Map<string, string> | undefined;
+
+function monthsByName(): Map<string, string> {
+  months ??= new Map(
+    ["pt", "nl", "it", "es", "fr", "de", "en-GB", "en"].flatMap((locale) =>
+      (["long", "short"] as const).flatMap((month) => {
+        const format = new Intl.DateTimeFormat(locale, { month, timeZone: "UTC" });
+        return Array.from({ length: 12 }, (_, index) => {
+          const name = format.format(Date.UTC(2000, index)).toLowerCase().replace(".", "");
+          return [name, String(index + 1)] as const;
+        });
+      }),
+    ),
+  );
+  return months;
+}
+
+function calendarDate(year = "", month = "", day = ""): string | null {
+  const century = Number(year) < 70 ? "20" : "19";
+  const fullYear = Number(year.length === 2 ? `${century}${year}` : year);
+  if (fullYear < years.first || fullYear > years.last) return null;
+  return statedTime(`${fullYear}-${twoDigits(month)}-${twoDigits(day)}`)?.iso ?? null;
+}
+
+/** "T14:30:00+02:00". A bare midnight is how spreadsheets write a date, so it gives "". */
+function timeOf(clock: RegExpExecArray, style: DateStyle): string | Unreadable {
+  const [, figure, minute = "00", second = "00", half, zone = ""] = clock;
+  let hour = Number(figure);
+  if (half && hour <= 12) hour = (hour % 12) + (half.toLowerCase() === "p" ? 12 : 0);
+
+  const time = `T${twoDigits(hour)}:${minute}:${second}`;
+  if (zone === "" && time === "T00:00:00") return "";
+  if (zone === "") return style.inUtc ? `${time}Z` : time;
+
+  const offset = offsetOf(zone.toUpperCase());
+  if (offset) return `${time}${offset}`;
+  return new Unreadable(`is in the zone ${zone}, which is unclear. Write an offset like +02:00`);
+}
+
+/** CST, IST and BST each name several zones, so they are not here. */
+const offsetsByName: Record<string, string> = {
+  Z: "Z",
+  UTC: "Z",
+  GMT: "Z",
+  CET: "+01:00",
+  CEST: "+02:00",
+  EST: "-05:00",
+  EDT: "-04:00",
+  PST: "-08:00",
+  PDT: "-07:00",
+  SGT: "+08:00",
+  HKT: "+08:00",
+  JST: "+09:00",
+};
+
+function offsetOf(zone: string): string | undefined {
+  const [, sign, hours = "", minutes = "00"] =
+    /^(?:UTC|GMT)? ?([+-])(\d\d?)(?::?(\d\d))?$/.exec(zone) ?? [];
+  return sign ? `${sign}${twoDigits(hours)}:${minutes}` : offsetsByName[zone];
+}
+
+function twoDigits(figure: string | number): string {
+  return String(figure).padStart(2, "0");
+}

@@ -1,0 +1,144 @@
+interface FieldSpec {
+  label: string;
+  kind: "identifier" | "text" | "count" | "date" | "money";
+  /** Headers that mean this field, the surest first. Its own name always does. */
+  headers: string;
+}
+
+/** What a column can mean. Headers leave out the "no.", "date" or "name" that often follows. */
+export const fields = {
+  reference: {
+    label: "Shipment reference",
+    kind: "identifier",
+    headers: `shipment, shipment reference, ref, our ref, our reference, asn, asn dn, consignment,
+      load, delivery note, dn, job, file, sendung, sendungsnummer, referenz, referencia, envio`,
+  },
+  units: {
+    label: "Units",
+    kind: "count",
+    headers: `quantity, qty, line item quantity, line quantity, line qty, shipped quantity,
+      shipped qty, quantity shipped, qty shipped, units shipped, order quantity, order qty,
+      ordered quantity, total quantity, total qty, no of units, unit count, pieces, pcs, cartons,
+      cases, packages, pallets, menge, anzahl, stuck, quantite, cantidad, unidades`,
+  },
+  promisedBy: {
+    label: "Promised by",
+    kind: "date",
+    headers: `promised, promise, promised delivery, customer promise, committed, commit,
+      committed delivery, due, due by, delivery due, need by, needed by, required by, required,
+      required delivery, rdd, deliver by, must arrive by, mabd, deadline, scheduled delivery,
+      requested delivery, planned delivery, target delivery, liefertermin, date promise,
+      fecha prometida`,
+  },
+  eta: {
+    label: "ETA",
+    kind: "date",
+    headers: `revised eta, current eta, latest eta, updated eta, new eta, final eta, eta,
+      carrier eta, eta destination, destination eta, estimated delivery, expected delivery,
+      estimated arrival, expected arrival, est delivery, est arrival, estimated time of arrival,
+      edd, eta pod, expected, voraussichtliche ankunft`,
+  },
+  deliveredAt: {
+    label: "Delivered on",
+    kind: "date",
+    headers: `delivered on, actual delivery, delivered to client, delivered to customer, delivered,
+      received on, goods receipt, geliefert am, date de livraison reelle`,
+  },
+  origin: {
+    label: "Origin",
+    kind: "text",
+    headers: `from, ship from, shipped from, origin city, origin port, pickup location, pickup,
+      place of receipt, port of loading, pol, origin country, manufacturing site, von, origine,
+      origen`,
+  },
+  destination: {
+    label: "Destination",
+    kind: "text",
+    headers: `final destination, dest, to, ship to, deliver to, destination city, delivery location,
+      place of delivery, destination port, port of discharge, destination country, country, nach,
+      ziel, destino`,
+  },
+  timeZone: {
+    label: "Destination time zone",
+    kind: "text",
+    headers: "destination time zone, tz, zeitzone",
+  },
+  mode: {
+    label: "Mode",
+    kind: "text",
+    headers: `shipment mode, transport mode, mode of transport, ship mode, shipping mode,
+      shipping method, ship method, mot, transport`,
+  },
+  carrier: {
+    label: "Carrier",
+    kind: "text",
+    headers: `shipping line, airline, haulier, courier, forwarder, freight forwarder, scac,
+      spediteur, transporteur, transportista`,
+  },
+  customer: {
+    label: "Customer",
+    kind: "text",
+    headers: "client, consignee, buyer, sold to, account, kunde, cliente",
+  },
+  item: {
+    label: "Item",
+    kind: "text",
+    headers: `item description, product, product description, goods, description, commodity, sku,
+      part, part number, part no, item number, item no, material, article, artikel, producto`,
+  },
+  booking: { label: "Booking", kind: "identifier", headers: "carrier booking, bkg" },
+  billOfLading: {
+    label: "Bill of lading",
+    kind: "identifier",
+    headers:
+      "bl, bol, mbl, master bl, hbl, house bl, bl awb, awb, mawb, hawb, air waybill, waybill",
+  },
+  container: { label: "Container", kind: "identifier", headers: "containers, cntr, equipment" },
+  trackingNumber: { label: "Tracking number", kind: "identifier", headers: "tracking, pro" },
+  purchaseOrder: {
+    label: "Purchase order",
+    kind: "identifier",
+    headers: "po, customer po, po so, order, sales order, bestellnummer",
+  },
+  value: {
+    label: "Value of the line",
+    kind: "money",
+    headers: `line value, line item value, goods value, value of goods, cargo value, order value,
+      invoice value, total value, line total, amount, warenwert, wert, valeur, valor`,
+  },
+  currency: {
+    label: "Currency",
+    kind: "text",
+    headers: "currency code, ccy, curr, cur, wahrung, devise, moneda",
+  },
+  stockCover: {
+    label: "Stock cover, in units",
+    kind: "count",
+    headers: "stock cover units, stock on hand, on hand, available stock, stock at destination",
+  },
+  latenessPerUnit: {
+    label: "Cost of lateness per unit",
+    kind: "money",
+    headers: `cost of lateness per unit, late cost per unit, late fee per unit, penalty per unit,
+      late penalty per unit, penalty unit, chargeback per unit`,
+  },
+  latenessPerDay: {
+    label: "Cost of lateness per day",
+    kind: "money",
+    headers: `cost of lateness per day, late cost per day, late fee per day, penalty per day,
+      late penalty per day, penalty day, daily penalty, delay cost per day`,
+  },
+  latenessFixed: {
+    label: "Cost of lateness, once",
+    kind: "money",
+    headers: "fixed cost of lateness, fixed penalty, flat penalty, fixed late fee, flat late fee",
+  },
+} as const satisfies Record<string, FieldSpec>;
+
+export type Field = keyof typeof fields;
+export const fieldNames = Object.keys(fields) as Field[];
+export const requiredFields: Field[] = ["reference", "units", "promisedBy"];
+
+export function fieldsOfKind(...kinds: FieldSpec["kind"][]): Field[] {
+  return fieldNames.filter((field) => kinds.includes(fields[field].kind));
+}

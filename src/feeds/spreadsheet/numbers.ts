@@ -1,0 +1,44 @@
+import { type DecimalMark, decimalMarks } from "./options.ts";
+import { type Cell, textOf } from "./workbook.ts";
+
+/** Thousands come in threes, or in twos before the last three as India writes them. */
+const patterns = {
+  point: /^(\d*|[1-9]\d{0,2}(?:(?:[, '’]\d{3})+|(?:,\d\d)+,\d{3}))(?:\.(\d+))?$/,
+  comma: /^(\d*|[1-9]\d{0,2}(?:[. '’]\d{3})+)(?:,(\d+))?$/,
+};
+const exponentPatterns = { point: /^\d+(\.\d+)?e[+-]?\d\d?$/i, comma: /^\d+(,\d+)?e[+-]?\d\d?$/i };
+
+/** Parts "EUR 1.200,50" or "40 pcs" into the figure and the one word or symbol beside it. */
+export function splitFigure(cell: Cell): { figure: string; label: string } {
+  const text = textOf(cell).normalize("NFKC");
+  const match = text.length > 60 ? null : /^([\p{L}\p{Sc}]*) ?(.*?) ?([\p{L}\p{Sc}]*)$/u.exec(text);
+  const [, before = "", figure = "", after = ""] = match ?? [];
+  return { figure, label: [before, after].filter(Boolean).join(" ") };
+}
+
+/** The figure as a plain decimal such as "1200.5". Null if it is negative or no number. */
+export function readDecimal(cell: Cell, mark: DecimalMark | null): string | null {
+  const { figure } = splitFigure(cell);
+  const used = typeof cell === "number" ? "point" : (mark ?? "point");
+  if (exponentPatterns[used].test(figure)) {
+    const number = Number(figure.replace(",", "."));
+    return number.toLocaleString("en", { useGrouping: false, maximumFractionDigits: 10 });
+  }
+
+  const match = figure === "" ? null : patterns[used].exec(figure);
+  if (!match) return null;
+  const whole = match[1]?.replace(/\D/g, "") || "0";
+  const fraction = match[2]?.replace(/0+$/, "");
+  return fraction ? `${whole}.${fraction}` : whole;
+}
+
+/** What a written figure would be under each mark that fits it. Empty where no mark shows. */
+export function numberReadings(cell: Cell): Map<DecimalMark, string> {
+  const readings = new Map<DecimalMark, string>();
+  if (typeof cell !== "string" || !/[.,]/.test(cell.normalize("NFKC"))) return readings;
+  for (const mark of decimalMarks) {
+    const decimal = readDecimal(cell, mark);
+    if (decimal !== null) readings.set(mark, decimal);
+  }
+  return readings;
+}

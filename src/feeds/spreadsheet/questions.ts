@@ -1,0 +1,49 @@
+export const askableOptions = [
+  "dateOrder",
+  "decimalMark",
+  "currency",
+  "sheet",
+  "encoding",
+] as const;
+
+/** Something the file leaves open. It is answered by setting `option` to one choice's value. */
+export interface Question {
+  option: (typeof askableOptions)[number];
+  message: string;
+  column: string | null;
+  row: number | null;
+  example: string | null;
+  choices: { value: string; label: string }[];
+}
+
+const wholeFile = { column: null, row: null, example: null };
+
+export function encodingQuestion(tried = "UTF-8"): Question {
+  return {
+    ...wholeFile,
+    option: "encoding",
+    message:
+      `The file is not valid ${tried} text. Save it as "CSV UTF-8", or choose its encoding: ` +
+      "Excel's plain CSV is windows-1252 in Western Europe and the Americas.",
+    choices: [
+      { value: "windows-1252", label: "Western (Windows)" },
+      { value: "windows-1250", label: "Central European (Windows)" },
+      { value: "windows-1251", label: "Cyrillic (Windows)" },
+      { value: "macintosh", label: "Western (Mac)" },
+      { value: "shift_jis", label: "Japanese" },
+      { value: "gbk", label: "Simplified Chinese" },
+      { value: "big5", label: "Traditional Chinese" },
+      { value: "euc-kr", label: "Korean" },
+    ],
+  };
+}
+
+export function sheetQuestion(problem: string, names: string[]): Question {
+  const listed = names.map((name) => JSON.stringify(name)).join(", ");
+  return {
+    ...wholeFile,
+    option: "sheet",
+    message: `${problem} Choose the sheet to read: ${listed}.`,
+    choices: names.map((name) => ({ value: name, label: name })),
+  };
+}

@@ -1,0 +1,93 @@
+import { type ShipmentUpdate, shipmentLimits } from "../../domain/case/shipment.ts";
+import { latestOf } from "../../domain/time.ts";
+import type { Note, RowReading } from "./read-row.ts";
+import type { RejectedRow } from "./reading.ts";
+import { quoted } from "./workbook.ts";
+
+export interface Gathered {
+  shipments: ShipmentUpdate[];
+  rejected: RejectedRow[];
+  leftOut: string[];
+  notes: Note[];
+}
+
+/**
+ * Rows that share a reference are the lines of one shipment. An update's lines replace the old
+ * ones, so loading only its good rows would lose a line: such a shipment is left out whole.
+ */
+export function gatherShipments(rows: RowReading[], workspaceZone: string): Gathered {
+  const gathered: Gathered = { shipments: [], rejected: [], leftOut: [], notes: [] };
+  for (const [reference, group] of byReference(rows)) {
+    const bad = group.filter(({ problems }) => problems.length > 0);
+    if (bad.length > 0) {
+      const hasGoodRows = reference && bad.length < group.length;
+      const outcome = hasGoodRows ? [`Shipment ${quoted(reference)} is left out whole.`] : [];
+      for (const { row, problems } of bad) {
+        gathered.rejected.push({ row, reason: [...problems, ...outcome].join(" ") });
+      }
+      if (reference) gathered.leftOut.push(reference);
+      continue;
+    }
+
+    const shipment = merge(reference, group, workspaceZone);
+    const excess = excessOf(shipment);
+    if (excess) {
+      gathered.rejected.push({ row: group[0]?.row ?? 0, reason: excess });
+      gathered.leftOut.push(reference);
+    } else {
+      gathered.shipments.push(shipment);
+      gathered.notes.push(...disagreements(shipment, group));
+    }
+  }
+  gathered.rejected.sort((a, b) => a.row - b.row);
+  return gathered;
+}
+
+function byReference(rows: RowReading[]): Map<string, RowReading[]> {
+  const groups = new Map<string, RowReading[]>();
+  for (const row of rows) {
+    const group = groups.get(row.reference ?? "");
+    if (group) group.push(row);
+    else groups.set(row.reference ?? "", [row]);
+  }
+  return groups;
+}
+
+const sharedFields = ["origin", "destination", "timeZone", "mode", "carrier"] as const;
+
+function merge(reference: string, group: RowReading[], workspaceZone: string): ShipmentUpdate {
+  const updates = group.flatMap(({ update }) => update ?? []);
+  const shipment: ShipmentUpdate = { reference, lines: updates.flatMap(({ lines }) => lines) };
+  for (const field of sharedFields) {
+    const value = updates.find((update) => update[field])?.[field];
+    if (value) shipment[field] = value;
+  }
+
+  const etas = updates.flatMap(({ eta }) => eta ?? []);
+  const eta = latestOf(etas, shipment.timeZone ?? workspaceZone);
+  if (eta) shipment.eta = eta;
+
+  const identifiers = updates.flatMap((update) => update.identifiers ?? []);
+  const distinct = new Map(identifiers.map((it) => [`${it.type} ${it.value}`, it]));
+  if (distinct.size > 0) shipment.identifiers = [...distinct.values()];
+  return shipment;
+}
+
+function excessOf({ reference, lines, identifiers = [] }: ShipmentUpdate): string | null {
+  const over = (limit: number, noun: string) =>
+    `Shipment ${quoted(reference)} has more than ${limit.toLocaleString("en")} ${noun}, and is ` +
+    "left out whole. Check that the reference column names one shipment.";
+  const { linesMax, identifiersMax } = shipmentLimits;
+  if (lines.length > linesMax) return over(linesMax, "rows");
+  return identifiers.length > identifiersMax ? over(identifiersMax, "identifiers") : null;
+}
+
+function disagreements(shipment: ShipmentUpdate, group: RowReading[]): Note[] {
+  return sharedFields.flatMap((field) => {
+    const kept = shipment[field];
+    const other = group.find(({ update }) => update?.[field] && update[field] !== kept);
+    if (!other || !kept) return [];
+    const text = `shipment ${quoted(shipment.reference)} keeps its first ${field}, ${quoted(kept)}`;
+    return [{ topic: `differing ${field}`, row: other.row, text }];
+  });
+}

@@ -1,0 +1,66 @@
+import { zipSync } from "fflate";
+import readXlsxFile from "read-excel-file/universal";
+import { refuseOversizedSheet } from "../limits.ts";
+import { damaged, type ZipEntries } from "../zip.ts";
+import { type Cell, tidy, type Workbook } from "./workbook.ts";
+
+export const workbookParts = /\.(xml|rels)$/;
+
+export async function readXlsx(parts: ZipEntries): Promise<Workbook> {
+  const xml = new Map([...parts].map(([name, bytes]) => [name, bytes.toString()]));
+  refuseOversized([...xml.values()]);
+
+  const mended = [...xml].map(([name, part]) => [name, Buffer.from(mend(part))] as const);
+  const sheets = await readXlsxFile(zipSync(Object.fromEntries(mended), { level: 0 })).catch(
+    (error: unknown) => Promise.reject(damaged(error)),
+  );
+  const formats = xml.get("xl/styles.xml")?.matchAll(/formatCode="([^"]*)"/g) ?? [];
+  return {
+    format: "xlsx",
+    sheets: sheets.map(({ sheet, data }) => ({
+      name: sheet,
+      rows: data.map((row) => row.map(cellOf)),
+    })),
+    countsFrom1904: /date1904=["'](1|true)/.test(xml.get("xl/workbook.xml") ?? ""),
+    numberFormats: [...formats].map(([, code = ""]) => code.replaceAll("&quot;", " ")),
+  };
+}
+
+/** Left alone, the library would get each of these wrong without a word. */
+function mend(xml: string): string {
+  return (
+    xml
+      // LibreOffice's spelling, which would put every date four years early.
+      .replace(/(<(?:\w+:)?workbookPr\b[^<>]*date1904=)["']true["']/, '$1"1"')
+      // #REF! would pass for a blank, and an ISO date would move by this machine's time zone.
+      .replace(/(<(?:\w+:)?c\s[^<>]*\bt=)["'][ed]["']/g, '$1"str"')
+      // Formatting alone, which can reach the millionth row.
+      .replace(/<(?:\w+:)?(?:c|row)\s[^<>]*\/>/g, "")
+      .replace(/<((?:\w+:)?row)\s[^<>]*><\/\1>/g, "")
+  );
+}
+
+/** The library fills in a sheet's whole rectangle, so one far cell could exhaust memory. */
+function refuseOversized(parts: string[]): void {
+  let rows = 0;
+  let columns = 0;
+  for (const part of parts) {
+    let lastRow = 0;
+    for (const [tag] of part.matchAll(/<(?:\w+:)?c\s[^<>]*(?<!\/)>/g)) {
+      const [, letters = "", row = 0] = /\br=["']([A-Z]+)(\d+)/.exec(tag) ?? [];
+      lastRow = Math.max(lastRow, Number(row));
+      columns = Math.max(columns, columnNumber(letters));
+    }
+    rows += lastRow;
+  }
+  refuseOversizedSheet(rows, columns);
+}
+
+function columnNumber(letters: string): number {
+  return [...letters].reduce((number, letter) => number * 26 + letter.charCodeAt(0) - 64, 0);
+}
+
+function cellOf(value: unknown): Cell {
+  if (value instanceof Date || typeof value === "number") return value;
+  return tidy(String(value ?? ""));
+}
