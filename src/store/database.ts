@@ -1,7 +1,8 @@
 import type { Kysely, Transaction as KyselyTransaction } from "kysely";
+import type { AccessTables } from "./access/tables.ts";
 import type { JournalTables } from "./journal.ts";
 
-export type Tables = JournalTables;
+export type Tables = JournalTables & AccessTables;
 
 export type Database = Kysely<Tables>;
 export type Transaction = KyselyTransaction<Tables>;

@@ -1,6 +1,8 @@
 import { journal } from "./001-journal.ts";
+import { access } from "./002-access.ts";
 
 /** Run in order of name. Once released, a migration is never edited: add another. */
 export const migrations: Record<string, string> = {
   "001-journal": journal,
+  "002-access": access,
 };

@@ -1,0 +1,110 @@
+import { found, Refused, refuseIf } from "../domain/refusal.ts";
+import type { Role } from "../domain/roles.ts";
+import { deleteSessionsOf } from "../store/access/credentials.ts";
+import {
+  enabledAdmins,
+  findUser,
+  findUserByEmail,
+  insertUser,
+  pageOfUsers,
+  type User,
+  updateUser,
+} from "../store/access/users.ts";
+import type { Page, PageRequest } from "../store/page.ts";
+import {
+  type AccessStore,
+  type Author,
+  type Change,
+  changeAsAdmin,
+  userOnRecord,
+} from "./change.ts";
+import { withdrawInvitations } from "./invitations.ts";
+import {
+  emailRefusal,
+  emailTaken,
+  lastAdminRefusal,
+  plainEmail,
+  roleChangeRefusal,
+} from "./rules.ts";
+import { newId } from "./secrets.ts";
+
+export interface NewUser {
+  email: string;
+  role: Role;
+  /** The e-mail address, unless given. */
+  name?: string;
+}
+
+/** The user has no password until they follow a link from `invite`. */
+export function addUser(store: AccessStore, by: Author, wanted: NewUser): Promise<User> {
+  return changeAsAdmin(store, by, (change) => enrol(change, wanted));
+}
+
+export async function enrol(change: Change, { role, ...wanted }: NewUser): Promise<User> {
+  const email = plainEmail(wanted.email);
+  refuseIf(emailRefusal(email));
+  if (await findUserByEmail(change.tx, email)) throw new Refused(emailTaken(email));
+
+  const name = wanted.name?.trim() || email;
+  const user = { id: newId("usr"), email, name, role, disabled: false, hasPassword: false };
+  await insertUser(change.tx, user);
+  await change.record("user.added", userOnRecord(user));
+  // An earlier link was for another role, perhaps a lesser one, and must not open this account.
+  await withdrawInvitations(change, (invitation) => invitation.email === email);
+  return user;
+}
+
+export function changeRole(store: AccessStore, by: Author, id: string, role: Role): Promise<User> {
+  return changeAsAdmin(store, by, async (change) => {
+    const before = found(await findUser(change.tx, id), "user", id);
+    if (before.role === role) return before;
+    refuseIf(roleChangeRefusal(before, role));
+    refuseIf(lastAdminRefusal(before, await enabledAdmins(change.tx)));
+
+    const user = { ...before, role };
+    await updateUser(change.tx, id, { role });
+    await change.record("user.role_changed", { ...userOnRecord(user), previousRole: before.role });
+    await withdrawLinksOf(change, user);
+    return user;
+  });
+}
+
+export function setDisabled(
+  store: AccessStore,
+  by: Author,
+  id: string,
+  disabled: boolean,
+): Promise<User> {
+  return changeAsAdmin(store, by, async (change) => {
+    const before = found(await findUser(change.tx, id), "user", id);
+    if (before.disabled === disabled) return before;
+    refuseIf(lastAdminRefusal(before, await enabledAdmins(change.tx)));
+
+    const user = { ...before, disabled };
+    await updateUser(change.tx, id, { disabled });
+    await change.record(disabled ? "user.disabled" : "user.enabled", userOnRecord(user));
+    await deleteSessionsOf(change.tx, id);
+    await withdrawLinksOf(change, user);
+    return user;
+  });
+}
+
+/** Links to a user or from them were made under rights that no longer hold. */
+function withdrawLinksOf(change: Change, user: User): Promise<void> {
+  return withdrawInvitations(
+    change,
+    (link) => link.email === user.email || link.createdBy === user.id,
+  );
+}
+
+export async function getUser({ db }: AccessStore, id: string): Promise<User> {
+  return found(await findUser(db, id), "user", id);
+}
+
+export async function getUserByEmail({ db }: AccessStore, email: string): Promise<User> {
+  return found(await findUserByEmail(db, plainEmail(email)), "user", email);
+}
+
+export function listUsers({ db }: AccessStore, request: PageRequest): Promise<Page<User>> {
+  return pageOfUsers(db, request);
+}

@@ -1,0 +1,51 @@
+import { type Command, Option } from "commander";
+import type { AccessStore } from "../../access/change.ts";
+import { isPerson, type Role, roles, systemActorId } from "../../domain/roles.ts";
+import { withAccessStore } from "../access-store.ts";
+import { readSettings, type Settings } from "../settings.ts";
+
+export function userCommand(program: Command): void {
+  const user = program.command("user").description("add users and reset their passwords");
+
+  user
+    .command("add")
+    .description("add a user and, for a person, print a link that sets their password")
+    .argument("<email>")
+    .addOption(new Option("--role <role>", "what they may do").choices(roles).makeOptionMandatory())
+    .option("--name <name>", "the name on the record (default: the address)")
+    .action(add);
+
+  user
+    .command("reset")
+    .description("print a link that sets a person's password anew")
+    .argument("<email>")
+    .action(reset);
+}
+
+async function add(email: string, options: { role: Role; name?: string }): Promise<void> {
+  const settings = readSettings();
+  const { addUser } = await import("../../access/users.ts");
+  await withAccessStore(settings, async (store) => {
+    const user = await addUser(store, systemActorId, { email, ...options });
+    console.error(`Added ${user.email} as ${user.role}.`);
+    if (isPerson(user)) await printPasswordLink(store, settings, user.email);
+    else console.error("Give it a token with `scx token create`.");
+  });
+}
+
+async function reset(email: string): Promise<void> {
+  const settings = readSettings();
+  const { getUserByEmail } = await import("../../access/users.ts");
+  await withAccessStore(settings, async (store) => {
+    const user = await getUserByEmail(store, email);
+    await printPasswordLink(store, settings, user.email);
+  });
+}
+
+async function printPasswordLink(store: AccessStore, settings: Settings, email: string) {
+  const { invite } = await import("../../access/invitations.ts");
+  const { formatInstant } = await import("../../domain/time.ts");
+  const { link, expiresAt } = await invite(store, systemActorId, { email });
+  console.error(`This link sets their password. It works once, until ${formatInstant(expiresAt)}:`);
+  console.log(`${settings.publicUrl ?? settings.url}${link}`);
+}

@@ -1,0 +1,32 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { inspectCommand } from "./commands/inspect.ts";
+import { tokenCommand } from "./commands/token.ts";
+import { userCommand } from "./commands/user.ts";
+import { isExpected } from "./errors.ts";
+import { settingsHelp } from "./settings.ts";
+
+const program = new Command("scx")
+  .description(manifest.description)
+  .version(manifest.version)
+  .showHelpAfterError("Add --help to see how it is used.")
+  .addHelpText("after", settingsHelp);
+
+// A command imports what is heavy inside its action, so that the others start fast.
+inspectCommand(program);
+userCommand(program);
+tokenCommand(program);
+
+// A reader such as `head` may stop listening early, which is no fault.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!isExpected(error)) throw error;
+  console.error(error.message);
+  process.exitCode = 1;
+}

@@ -1,0 +1,98 @@
+import { STATUS_CODES } from "node:http";
+import type { FastifyReply, FastifyRequest } from "fastify";
+import { z } from "zod";
+import { type Refusal, Refused } from "../domain/refusal.ts";
+import { jsonMegabytesMax, uploadMegabytesMax } from "./bodies.ts";
+
+export const problemType = "application/problem+json";
+
+export const problemDocument = z
+  .object({
+    title: z.string(),
+    status: z.int(),
+    code: z.string().describe("Stable, for programs."),
+    detail: z.string().describe("The cause and the remedy, for people."),
+    field: z.string().optional().describe("The field at fault, such as `lines.0.units`."),
+  })
+  .meta({ id: "Problem", description: "An RFC 9457 problem document." });
+
+type Facts = Omit<z.infer<typeof problemDocument>, "title">;
+
+/** A failure that only HTTP knows, such as 401 or 429. Use cases throw `Refused`. */
+export class Problem extends Error {
+  readonly facts: Facts;
+
+  constructor(status: number, code: string, detail: string) {
+    super(detail);
+    this.name = "Problem";
+    this.facts = { status, code, detail };
+  }
+}
+
+const statusOfRefusal: Record<Refusal["kind"], number> = {
+  invalid: 422,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  too_large: 413,
+};
+
+const wrongMediaType = {
+  status: 415,
+  code: "unsupported_media_type",
+  detail: "Send JSON as Content-Type: application/json, and a file as multipart/form-data.",
+};
+
+const frameworkFaults: Record<string, Facts> = {
+  FST_ERR_CTP_INVALID_MEDIA_TYPE: wrongMediaType,
+  FST_INVALID_MULTIPART_CONTENT_TYPE: wrongMediaType,
+  FST_ERR_CTP_INVALID_JSON_BODY: {
+    status: 400,
+    code: "malformed_json",
+    detail: "The body is not valid JSON.",
+  },
+  FST_ERR_CTP_BODY_TOO_LARGE: {
+    status: 413,
+    code: "body_too_large",
+    detail: `The body is over the limit of ${jsonMegabytesMax} MB.`,
+  },
+  FST_REQ_FILE_TOO_LARGE: {
+    status: 413,
+    code: "file_too_large",
+    detail: `The file is over the limit of ${uploadMegabytesMax} MB. Split it and send each part.`,
+  },
+  FST_ERR_BAD_URL: {
+    status: 400,
+    code: "malformed_url",
+    detail: "The address has a % that starts no valid escape. Write a literal % as %25.",
+  },
+};
+
+/** Null for a fault of ours, whose details are for the log alone. */
+function factsOf(error: unknown): Facts | null {
+  if (error instanceof Problem) return error.facts;
+  if (error instanceof Refused) {
+    const { kind, code, message, field } = error.refusal;
+    return { status: statusOfRefusal[kind], code, detail: message, field };
+  }
+  if (!(error instanceof Error)) return null;
+
+  const { code = "", statusCode = 500 } = error as { code?: string; statusCode?: number };
+  const unnamed = { status: statusCode, code: "bad_request", detail: error.message };
+  return frameworkFaults[code] ?? (statusCode >= 400 && statusCode < 500 ? unnamed : null);
+}
+
+export function sendProblem(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
+  const known = factsOf(error);
+  if (!known) request.log.error({ err: error, req: request }, "unexpected error");
+  // It says nothing of the outcome: the error may have come after a commit.
+  const facts = known ?? {
+    status: 500,
+    code: "internal_error",
+    detail: `The server met an unexpected error. Its log has the details, under ${request.id}.`,
+  };
+
+  if (facts.status === 401) reply.header("www-authenticate", "Bearer");
+  const document = { title: STATUS_CODES[facts.status], ...facts };
+  reply.code(facts.status).type(problemType).send(JSON.stringify(document));
+}

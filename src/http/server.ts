@@ -1,0 +1,60 @@
+import { randomUUID } from "node:crypto";
+import rateLimit from "@fastify/rate-limit";
+import fastify, { type FastifyBaseLogger, LogController } from "fastify";
+import { serializerCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
+import type { Access } from "../access/open.ts";
+import { acceptBodies } from "./bodies.ts";
+import { serveConsole } from "./console.ts";
+import { guardRoutes } from "./guard.ts";
+import { setSecurityHeaders } from "./headers.ts";
+import { discreet, pathOf } from "./logging.ts";
+import { describeRoutes } from "./openapi.ts";
+import { Problem, sendProblem } from "./problems.ts";
+import { healthRoutes } from "./routes/health.ts";
+import type { Api, Routes } from "./routes.ts";
+import { validatorCompiler } from "./validation.ts";
+
+export interface ServerOptions {
+  access: Access;
+  logger: FastifyBaseLogger;
+  routes: Routes[];
+  /** The folder of the built console. Without it, only the API is served. */
+  webRoot?: string;
+}
+
+/** The server, ready to `listen`. */
+export async function buildServer({ access, logger, routes, webRoot }: ServerOptions) {
+  const server: Api = fastify({
+    loggerInstance: discreet(logger),
+    logController: new LogController({ disableRequestLogging: true }),
+    genReqId: () => randomUUID(),
+    frameworkErrors: sendProblem,
+    // Schemas limit the length of an id, and say so. The router would only answer "not found".
+    routerOptions: { maxParamLength: 8192 },
+    // Fastify's own refusal while it closes would not be a problem document.
+    return503OnClosing: false,
+  }).withTypeProvider<ZodTypeProvider>();
+
+  server.setValidatorCompiler(validatorCompiler);
+  server.setSerializerCompiler(serializerCompiler);
+  server.setErrorHandler(sendProblem);
+  server.setNotFoundHandler(({ method, url }) => {
+    throw new Problem(404, "route_not_found", `There is no route ${method} ${pathOf(url)}.`);
+  });
+  server.addHook("onResponse", async (req, { statusCode, elapsedTime }) => {
+    req.log.debug({ req, status: statusCode, elapsedMs: Math.round(elapsedTime) }, "request");
+  });
+
+  await setSecurityHeaders(server);
+  guardRoutes(server, access);
+  await acceptBodies(server);
+  await server.register(rateLimit, { global: false });
+  await describeRoutes(server);
+
+  await server.register(async (api: Api) => healthRoutes(api), { prefix: "/api" });
+  for (const group of routes) {
+    await server.register(async (api: Api) => group(api), { prefix: "/api/v1" });
+  }
+  if (webRoot !== undefined) await serveConsole(server, webRoot);
+  return server;
+}

@@ -1,0 +1,72 @@
+import { sql } from "kysely";
+import type { Actor, Role } from "../../domain/roles.ts";
+import type { Database, Transaction } from "../database.ts";
+import { type Page, type PageRequest, readPage } from "../page.ts";
+
+export interface User extends Actor {
+  email: string;
+  disabled: boolean;
+  hasPassword: boolean;
+}
+
+const hasPassword = sql<boolean>`exists (select from auth_accounts where "userId" = users.id)`;
+
+function selectUsers(db: Database) {
+  return db
+    .selectFrom("users")
+    .select(["id", "email", "name", "role", "disabled", hasPassword.as("hasPassword")]);
+}
+
+export async function findUser(db: Database, id: string): Promise<User | null> {
+  return (await selectUsers(db).where("id", "=", id).executeTakeFirst()) ?? null;
+}
+
+export async function findUserByEmail(db: Database, email: string): Promise<User | null> {
+  return (await selectUsers(db).where("email", "=", email).executeTakeFirst()) ?? null;
+}
+
+/** The user's rights as they stand now. Null when disabled. */
+export async function findActor(db: Database, id: string): Promise<Actor | null> {
+  const actor = await db
+    .selectFrom("users")
+    .select(["id", "name", "role"])
+    .where("id", "=", id)
+    .where("disabled", "=", false)
+    .executeTakeFirst();
+  return actor ?? null;
+}
+
+/** Names by id, disabled users included. An id that is no user's is left out. */
+export async function actorNames(
+  db: Database,
+  ids: Iterable<string>,
+): Promise<Map<string, string>> {
+  const wanted = [...new Set(ids)];
+  if (wanted.length === 0) return new Map();
+  const rows = await db
+    .selectFrom("users")
+    .select(["id", "name"])
+    .where("id", "in", wanted)
+    .execute();
+  return new Map(rows.map(({ id, name }) => [id, name]));
+}
+
+export function enabledAdmins(db: Database): Promise<User[]> {
+  return selectUsers(db).where("role", "=", "admin").where("disabled", "=", false).execute();
+}
+
+export function pageOfUsers(db: Database, request: PageRequest): Promise<Page<User>> {
+  return readPage(db, selectUsers(db), "email", request);
+}
+
+export async function insertUser(tx: Transaction, { id, email, name, role }: User): Promise<void> {
+  await tx.insertInto("users").values({ id, email, name, role }).execute();
+}
+
+export async function updateUser(
+  tx: Transaction,
+  id: string,
+  change: { name?: string; role?: Role; disabled?: boolean },
+): Promise<void> {
+  await tx.updateTable("users").set(change).where("id", "=", id).execute();
+}
