@@ -57,6 +57,9 @@ export async function readSpreadsheet(
     rows: table.rows.length,
     warnings: mappingSource === "suggested" ? suggestionWarnings(mapping, table.columns) : [],
   };
+  if (outline.sheets.length > 1) {
+    outline.warnings.push(`Only the sheet ${quoted(table.sheet ?? "")} is read.`);
+  }
   if (outline.missingFields.length > 0) return outline;
 
   const content = readTable(workbook, chosen, options, context);

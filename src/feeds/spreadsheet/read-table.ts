@@ -1,3 +1,4 @@
+import { groupBy } from "../../domain/lists.ts";
 import { counted } from "../../domain/text.ts";
 import { isTotalsRow, locateColumns } from "./columns.ts";
 import { dateOrder, decimalMark, settle } from "./conventions.ts";
@@ -83,14 +84,8 @@ function asShifted(reading: RowReading): RowReading {
 
 /** One warning a topic, citing its first row. */
 function summarise(notes: Note[]): string[] {
-  const topics = new Map<string, { first: Note; others: number }>();
-  for (const note of notes) {
-    const seen = topics.get(note.topic);
-    if (seen) seen.others++;
-    else topics.set(note.topic, { first: note, others: 0 });
-  }
-  return [...topics.values()].map(({ first, others }) => {
-    const more = others > 0 ? ` (and ${counted(others, "other")} like it)` : "";
-    return `Row ${first.row}${more}: ${first.text}.`;
+  return [...groupBy(notes, (note) => note.topic).values()].map(([first, ...others]) => {
+    const more = others.length > 0 ? ` (and ${counted(others.length, "other")} like it)` : "";
+    return `Row ${first?.row}${more}: ${first?.text}.`;
   });
 }

@@ -1,4 +1,5 @@
 import { type ShipmentUpdate, shipmentLimits } from "../../domain/case/shipment.ts";
+import { groupBy } from "../../domain/lists.ts";
 import { latestOf } from "../../domain/time.ts";
 import type { Note, RowReading } from "./read-row.ts";
 import type { RejectedRow } from "./reading.ts";
@@ -17,7 +18,7 @@ export interface Gathered {
  */
 export function gatherShipments(rows: RowReading[], workspaceZone: string): Gathered {
   const gathered: Gathered = { shipments: [], rejected: [], leftOut: [], notes: [] };
-  for (const [reference, group] of byReference(rows)) {
+  for (const [reference, group] of groupBy(rows, (row) => row.reference ?? "")) {
     const bad = group.filter(({ problems }) => problems.length > 0);
     if (bad.length > 0) {
       const hasGoodRows = reference && bad.length < group.length;
@@ -41,16 +42,6 @@ export function gatherShipments(rows: RowReading[], workspaceZone: string): Gath
   }
   gathered.rejected.sort((a, b) => a.row - b.row);
   return gathered;
-}
-
-function byReference(rows: RowReading[]): Map<string, RowReading[]> {
-  const groups = new Map<string, RowReading[]>();
-  for (const row of rows) {
-    const group = groups.get(row.reference ?? "");
-    if (group) group.push(row);
-    else groups.set(row.reference ?? "", [row]);
-  }
-  return groups;
 }
 
 const sharedFields = ["origin", "destination", "timeZone", "mode", "carrier"] as const;

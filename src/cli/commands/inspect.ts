@@ -1,0 +1,58 @@
+import type { Command } from "commander";
+import { sum } from "../../domain/lists.ts";
+import { counted } from "../../domain/text.ts";
+import { type Reading, readingRefusal } from "../../feeds/spreadsheet/reading.ts";
+import { formFields, loadFile, type ReadingFlags, withReadingFlags } from "../reading-flags.ts";
+import { aligned, faultLines, mappingLines, printLines, unreadError } from "../reading-report.ts";
+
+export function inspectCommand(program: Command): void {
+  withReadingFlags(program.command("inspect"))
+    .description("show how a file would be read, with no store or server")
+    .option("--json", "print every shipment as the API takes it")
+    .action(inspect);
+}
+
+async function inspect(path: string, flags: ReadingFlags & { json?: boolean }): Promise<void> {
+  const { readFile } = await import("../../feeds/read-file.ts");
+  const { parseReadingOptions } = await import("../../feeds/spreadsheet/parse-options.ts");
+  const options = parseReadingOptions(formFields(flags));
+  const reading = await readFile(await loadFile(path), options);
+
+  printLines(flags.json ? [await asJson(reading)] : asText(reading));
+  const refusal = readingRefusal(reading);
+  if (refusal) throw unreadError(refusal.message, reading);
+}
+
+async function asJson(reading: Reading): Promise<string> {
+  const { z } = await import("zod");
+  const { shipmentUpdate } = await import("../../http/schemas/shipment-update.ts");
+  const { format, rejected, warnings, questions } = reading;
+  const shipments = reading.shipments.map((shipment) => z.encode(shipmentUpdate, shipment));
+  const open = questions.length > 0 ? { questions } : {};
+  return JSON.stringify({ format, shipments, rejected, warnings, ...open }, null, 2);
+}
+
+const shipmentsShownMax = 20;
+
+function asText(reading: Reading): string[] {
+  const { shipments, rows } = reading;
+  if (shipments.length === 0) return [...mappingLines(reading), ...faultLines(reading)];
+
+  const shown = shipments
+    .slice(0, shipmentsShownMax)
+    .map(({ reference, lines, ...shipment }) => [
+      reference,
+      shipment.destination ?? "",
+      sum(lines.map(({ units }) => units)).toLocaleString("en"),
+      lines.map(({ promisedBy }) => promisedBy.iso).sort()[0] ?? "",
+      shipment.eta?.iso ?? "",
+    ]);
+  const unshown = shipments.length - shown.length;
+  return [
+    ...mappingLines(reading),
+    `${counted(shipments.length, "shipment")} from ${counted(rows, "row")}:`,
+    ...aligned([["Reference", "Destination", "Units", "First promise", "ETA"], ...shown]),
+    ...(unshown > 0 ? [`  and ${unshown.toLocaleString("en")} more, which --json lists`] : []),
+    ...faultLines(reading),
+  ];
+}

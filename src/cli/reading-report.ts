@@ -1,0 +1,49 @@
+import type { Reading } from "../feeds/spreadsheet/reading.ts";
+import { CommandError } from "./errors.ts";
+
+/** A cell must not be able to move the cursor or recolour the terminal. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, " ");
+}
+
+export function aligned(rows: string[][]): string[] {
+  const cells = rows.map((row) => row.map(printable));
+  const widths: number[] = [];
+  for (const row of cells) {
+    for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, cell.length);
+  }
+  const padded = (row: string[]) => row.map((cell, at) => cell.padEnd(widths[at] ?? 0));
+  return cells.map((row) => `  ${padded(row).join("  ").trimEnd()}`);
+}
+
+export function mappingLines(reading: Pick<Reading, "mapping" | "mappingSource">): string[] {
+  const pairs = Object.entries(reading.mapping).map(([field, column]) => [field, column ?? ""]);
+  return pairs.length > 0 ? [`Mapping (${reading.mappingSource}):`, ...aligned(pairs)] : [];
+}
+
+export function faultLines({ rejected, warnings }: Pick<Reading, "rejected" | "warnings">) {
+  return [
+    ...rejected.map(({ row, reason }) => `Rejected row ${row}: ${reason}`),
+    ...warnings.map((warning) => `Warning: ${warning}`),
+  ].map(printable);
+}
+
+export function printLines(lines: string[]): void {
+  if (lines.length > 0) console.log(lines.join("\n"));
+}
+
+/** Why nothing was read, and the flags that would get past it. */
+export function unreadError(
+  reason: string,
+  { missingFields, questions }: Pick<Reading, "missingFields" | "questions">,
+): CommandError {
+  const flags = [
+    ...missingFields.map((field) => `--map "${field}=COLUMN"`),
+    ...questions.map(({ option, choices }) => {
+      const flag = option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+      return `--${flag} ${choices.map(({ value }) => value).join("|")}`;
+    }),
+  ];
+  const remedy = flags.length > 0 ? [`Run it again with ${flags.join(" ")}`] : [];
+  return new CommandError([reason, ...remedy].map(printable).join("\n"));
+}
