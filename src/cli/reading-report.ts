@@ -16,9 +16,15 @@ export function aligned(rows: string[][]): string[] {
   return cells.map((row) => `  ${padded(row).join("  ").trimEnd()}`);
 }
 
-export function mappingLines(reading: Pick<Reading, "mapping" | "mappingSource">): string[] {
-  const pairs = Object.entries(reading.mapping).map(([field, column]) => [field, column ?? ""]);
-  return pairs.length > 0 ? [`Mapping (${reading.mappingSource}):`, ...aligned(pairs)] : [];
+export function mappingLines(reading: Pick<Reading, "columns" | "mapping" | "mappingSource">) {
+  const { columns, mapping, mappingSource } = reading;
+  if (columns.length === 0) return [];
+  const unused = columns.filter((column) => !Object.values(mapping).includes(column));
+  return [
+    `Mapping (${mappingSource}):`,
+    ...aligned(Object.entries(mapping).map(([field, column]) => [field, column ?? ""])),
+    ...(unused.length > 0 ? [printable(`Columns not read: ${unused.join(", ")}`)] : []),
+  ];
 }
 
 export function faultLines({ rejected, warnings }: Pick<Reading, "rejected" | "warnings">) {

@@ -38,7 +38,8 @@ export function currenciesCalled(label: string): string[] {
 /** Codes that are also words, which a header such as "TOP CUSTOMER" does not mean as money. */
 const wordLike = /^(ALL|TOP|TRY|CUP|PEN|GEL|MOP|SOS|BOB|MAD|XXX)$/i;
 
-function currencyLabelsIn(text: string): string[] {
+function currencyLabelsIn(written: string): string[] {
+  const text = written.normalize("NFKC");
   const words = text.match(/[A-Z]{0,2}\p{Sc}|\p{L}+/gu) ?? [];
   const isBracketed = (word: string) => text.includes(`(${word})`);
   return words
@@ -55,7 +56,6 @@ export function statedCurrencies(cell: Cell, currencyCell: Cell, header: string)
   const own = [...splitFigure(cell).label.split(" "), ofRow].filter(Boolean);
   const [ofHeader] = currencyLabelsIn(header).map(currenciesCalled);
   const claims = own.map(currenciesCalled);
-  // "Value (USD)" is in dollars whatever the row was invoiced in, or it is not: nobody can tell.
   if (ofHeader) claims.push(ofHeader);
   if (claims.length === 0) return null;
   return claims.reduce((left, claim) => left.filter((code) => claim.includes(code)));

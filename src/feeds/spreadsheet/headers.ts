@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto";
 import { isCurrency } from "../../domain/money.ts";
-import { type Field, fieldNames, fields } from "./fields.ts";
+import { type Field, fieldNames, fields, fieldsOfKind } from "./fields.ts";
 
-/** A header without its case, accents, spacing or punctuation. */
+/** A header without its case, accents, spacing or punctuation. A percentage is no amount. */
 export function headerKey(header: string): string {
   return header
     .normalize("NFKD")
     .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, "");
+    .replace(/[^\p{L}\p{N}%]/gu, "");
 }
 
 /** Names a set of headers, in whatever order they come. */
@@ -47,12 +47,19 @@ export function meaningOf(header: string): Meaning | undefined {
   const exact = meanings.get(headerKey(header));
   if (exact) return exact;
 
-  const bare = header
+  const plain = header
     .slice(0, 200)
-    .replace(/[([].*?[)\]]|\bUTC\b/g, "")
-    .replace(/(?<![A-Za-z])(?:in )?([A-Za-z]{3})\s*$/, (all, code: string) =>
+    .normalize("NFKC")
+    .replace(/(?<![a-z])(?:in )?([a-z]{3})(?=[)\]]?\s*$)/i, (all, code: string) =>
       isCurrency(code.toUpperCase()) ? "" : all,
-    );
-  const meaning = meanings.get(headerKey(bare));
+    )
+    .replace(/[([](units|pcs|pieces|ea|each|\p{L}{0,2}\p{Sc})[)\]]|\bUTC\b/giu, "");
+  const meaning = meanings.get(headerKey(plain)) ?? meaningBesideRemark(plain);
   return meaning && { ...meaning, rank: meaning.rank + 0.5 };
+}
+
+/** A remark changes what a figure is: "Stock cover (days)", "Value (thousands)". */
+function meaningBesideRemark(header: string): Meaning | undefined {
+  const meaning = meanings.get(headerKey(header.replace(/[([].*?[)\]]/g, "")));
+  return meaning && fieldsOfKind("count", "money").includes(meaning.field) ? undefined : meaning;
 }

@@ -1,0 +1,175 @@
+import { describe, expect, test } from "vitest";
+import { parseReadingOptions } from "../../src/feeds/spreadsheet/parse-options.ts";
+import { readingRefusal } from "../../src/feeds/spreadsheet/reading.ts";
+import { linesOf, read, readColumn } from "./support.ts";
+
+const rows = ["Shipment No,Qty,Due Date,Item", "S-1,5,2027-07-31,Bolts", "S-2,7,2027-08-02,Nuts"];
+const [header, first, second] = rows;
+const clean = rows.join("\n");
+
+test.each([
+  ["CRLF", rows.join("\r\n")],
+  ["bare CR", rows.join("\r")],
+  ["mixed line ends", `${header}\r\n${first}\r${second}\n\n`],
+  ["semicolons", clean.replaceAll(",", ";")],
+  ["tabs", clean.replaceAll(",", "\t")],
+  ["a sep= line", `sep=~\n${clean.replaceAll(",", "~")}`],
+  ["spaces round quoted cells", clean.replace(/[^,\n]+/g, ' "$&" ')],
+  ["title rows", `Open shipments; week 30; all lanes\nCustomer:,All\n\n${clean}`],
+  ["a title with commas over semicolons", `Rail, sea, road, air\n${clean.replaceAll(",", ";")}`],
+  ["a row of group names", `Shipment,,Promise,\n${clean}`],
+  ["empty rows", `${header}\n,,,\n${first}\n   \n${second}\n,,,`],
+  ["a repeated header", [header, first, header, second].join("\n")],
+  ["a totals row", `${clean}\nGrand total,12,,`],
+  ["a totals row with no label", `${clean}\n,12,,`],
+  ["other header case and spacing", ["SHIPMENT_NO , qty,due  date,ITEM", first, second].join("\n")],
+  ["a separator ending each row", `${header}\n${first},\n${second},`],
+  ["cells wrapped as formulas", clean.replace("S-1", '="S-1"')],
+])("%s changes nothing", async (_, text) => {
+  const { shipments, layout } = await read(clean);
+  expect(shipments).toHaveLength(2);
+  expect(await read(text)).toMatchObject({ shipments, layout, rows: 2, rejected: [] });
+});
+
+describe("mapping", () => {
+  const text = "Ref,Qty,Due,Delivered,From,customer\nS-1,5,2027-07-31,2027-08-02,Lyon,Example Co";
+  const mapping = { reference: "ref", units: "Qty", promisedBy: "Due", eta: "Delivered" };
+
+  test("one that is given gains our own field names and no guesses", async () => {
+    const reading = await read(text, { mapping });
+    expect(reading.mapping).toEqual({ ...mapping, reference: "Ref", customer: "customer" });
+    expect(reading.mappingSource).toBe("given");
+  });
+
+  test("a column mapped elsewhere, or a field set to null, is not read by its name", async () => {
+    const named = text.replace("Delivered", "deliveredAt");
+    const reading = await read(named, {
+      mapping: { ...mapping, eta: "deliveredAt", customer: null },
+    });
+    expect(Object.keys(reading.mapping)).toEqual(["reference", "units", "promisedBy", "eta"]);
+  });
+
+  test("a column that is not there is named", async () => {
+    await expect(read(text, { mapping: { eta: "Arrival" } })).rejects.toThrow(
+      'takes eta from "Arrival", but there is no such column',
+    );
+  });
+
+  test("a delivery date may be a promise or a fact, so it is not suggested", async () => {
+    const reading = await read("Ref,Qty,Delivery Date\nS-1,5,2027-07-31");
+    expect(reading).toMatchObject({ missingFields: ["promisedBy"], shipments: [] });
+    expect(readingRefusal(reading).message).toContain('"Delivery Date"');
+  });
+
+  test.each(["Stock cover (days)", "Value (USD 000s)", "Penalty per day (%)"])(
+    "%s is in other units, so it is not suggested",
+    async (column) => {
+      expect(Object.values((await readColumn(column, ["3"])).mapping)).not.toContain(column);
+    },
+  );
+
+  test("a suggestion says what it passed over", async () => {
+    const reading = await read(
+      "PO,Qty,Due,ETA,Revised ETA\nP-1,5,2027-07-31,2027-07-30,2027-08-04",
+    );
+    expect(reading.shipments[0]).toMatchObject({ reference: "P-1", eta: { iso: "2027-08-04" } });
+    expect(reading.warnings).toEqual([
+      'ETA is read from "Revised ETA", not from "ETA".',
+      'No column is a shipment reference, so "PO" is used.',
+    ]);
+  });
+
+  test.each([
+    [{ mapping: "{" }, "mapping must be JSON"],
+    [{ mapping: '{"Qty":"units"}' }, 'not "Qty"'],
+    [{ mapping: '{"units":3}' }, "mapping must be JSON"],
+    [{ dateOrder: "us" }, "one of dmy, mdy, ymd"],
+    [{ currency: "euro" }, "ISO 4217"],
+    [{ encoding: "ansi" }, "such as windows-1252"],
+    [{ dateorder: "dmy" }, 'not "dateorder"'],
+  ])("the options %o are refused", (form, cause) => {
+    expect(() => parseReadingOptions(form)).toThrow(cause);
+  });
+});
+
+describe("rows", () => {
+  test("those that share a reference are its lines, alike or not, under the latest ETA", async () => {
+    const { shipments } = await read(`reference,units,promisedBy,eta,deliveredAt,container
+      S-1,5,2027-07-31,2027-08-02,,C1
+      S-1,5,2027-07-31,2027-08-09,,"C1, C2"
+      S-1,5,2027-07-31,2027-08-04,2027-08-01,`);
+
+    expect(shipments).toHaveLength(1);
+    expect(shipments[0].eta.iso).toBe("2027-08-09");
+    expect(shipments[0].identifiers.map(({ value }) => value)).toEqual(["C1", "C2"]);
+    expect(shipments[0].deliveredAt).toBeUndefined();
+    expect(shipments[0].lines.map((line) => line.deliveredAt?.iso)).toEqual([
+      undefined,
+      undefined,
+      "2027-08-01",
+    ]);
+  });
+
+  test("a bad one is numbered as a spreadsheet shows it, and keeps its shipment out", async () => {
+    const wrapped = 'S-1,5,2027-07-31,"Bolts,\nzinc"';
+    const lines = ["sep=,", "Title", "", header, wrapped, second, "S-2,some,2027-08-02,"];
+    const reading = await read(lines.join("\n"));
+
+    expect(reading.shipments.map(({ reference }) => reference)).toEqual(["S-1"]);
+    expect(reading).toMatchObject({ rows: 3, leftOut: ["S-2"] });
+    expect(reading.rejected).toEqual([
+      {
+        row: 6,
+        reason:
+          '"some" in "Qty" is not a whole number from 1 to 1,000,000,000. ' +
+          'Shipment "S-2" is left out whole.',
+      },
+    ]);
+  });
+
+  test.each([
+    ["reference", "1.23E+11", "Format the column as text"],
+    ["reference", "", '"reference" is empty'],
+    ["reference", "x".repeat(201), "longer than 200"],
+    ["promisedBy", "TBD", '"promisedBy" is "TBD"'],
+    ["origin", "Lyon\0", "NUL"],
+    ["origin", "Lyon;France", "more cells than the header"],
+    ["origin", "#REF!", "spreadsheet error"],
+    ["timeZone", "Paris", "not a time zone"],
+  ])("%s %j rejects its row", async (column, cell, cause) => {
+    const { shipments, rejected } = await readColumn(column, [cell]);
+    expect(shipments).toEqual([]);
+    expect(rejected).toEqual([{ row: 2, reason: expect.stringContaining(cause) }]);
+  });
+
+  test("placeholders in an optional column are blanks, with a warning", async () => {
+    const reading = await readColumn("eta", ["N/A", "tbd", "-", "#N/A"]);
+    expect(reading.shipments.map(({ eta }) => eta)).toEqual(Array(4).fill(undefined));
+    expect(reading.warnings).toEqual([
+      'Row 2 (and 3 others like it): "N/A" in "eta" is read as blank.',
+    ]);
+  });
+
+  test("an identifier that Excel shortened is dropped, with a warning", async () => {
+    const reading = await readColumn("trackingNumber", ["7,94E+11"]);
+    expect(reading.shipments[0].identifiers).toBeUndefined();
+    expect(reading.warnings[0]).toContain('"7,94E+11" in "trackingNumber" is left out');
+  });
+
+  test("a customer called Total is not a totals row", async () => {
+    expect(linesOf(await readColumn("customer", ["Total"]))[0].customer).toBe("Total");
+  });
+
+  test("a shipment over the limit of lines is left out", async () => {
+    const reading = await readColumn("reference", Array(5001).fill("S-1"));
+    expect(reading.rejected[0].reason).toContain("more than 5,000 rows");
+    expect(reading.shipments).toEqual([]);
+  });
+
+  test.each([
+    ["to the end", `${header}\n${first}\nS-3,1,2027-08-02,"Pipe\n${second}`],
+    ["to the next", `${header}\n${first}\nS-3,1,2027-08-02,"Pipe\n${second} 2"\n${first}`],
+  ])("an open quote that runs %s is refused", async (_, text) => {
+    await expect(read(text)).rejects.toThrow("Row 3 has a quotation mark");
+  });
+});
