@@ -17,6 +17,7 @@ export async function acceptBodies(server: Api): Promise<void> {
     (request, body, done) => (body === "" ? done(null) : parseJson(request, body, done)),
   );
 
+  // Read `request.parts()` to its end: `request.file()` can cut a file at the limit, silently.
   await server.register(multipart, {
     limits: { fileSize: uploadMegabytesMax * megabyte, files: 1, fields: 20 },
   });

@@ -5,7 +5,13 @@ import type { FastifyBaseLogger, FastifyRequest } from "fastify";
  * and a database error carries the parameters of its statement.
  */
 export function discreet(logger: FastifyBaseLogger): FastifyBaseLogger {
-  return logger.child({}, { serializers: { req: requestOnRecord, err: errorOnRecord } });
+  const serializers = {
+    req: requestOnRecord,
+    err: errorOnRecord,
+    // @fastify/multipart traces these, with every header of the request in them.
+    busboyOptions: () => undefined,
+  };
+  return logger.child({}, { serializers });
 }
 
 function requestOnRecord({ method, url, ip, actor }: FastifyRequest) {

@@ -43,6 +43,12 @@ const wrongMediaType = {
   detail: "Send JSON as Content-Type: application/json, and a file as multipart/form-data.",
 };
 
+const malformedUpload = {
+  status: 400,
+  code: "malformed_upload",
+  detail: "The upload is cut short, or its Content-Type names no boundary. Send it again.",
+};
+
 const frameworkFaults: Record<string, Facts> = {
   FST_ERR_CTP_INVALID_MEDIA_TYPE: wrongMediaType,
   FST_INVALID_MULTIPART_CONTENT_TYPE: wrongMediaType,
@@ -76,6 +82,9 @@ function factsOf(error: unknown): Facts | null {
     return { status: statusOfRefusal[kind], code, detail: message, field };
   }
   if (!(error instanceof Error)) return null;
+
+  // The multipart parser gives its errors no code.
+  if (/Boundary not found|end of multipart data/.test(error.message)) return malformedUpload;
 
   const { code = "", statusCode = 500 } = error as { code?: string; statusCode?: number };
   const unnamed = { status: statusCode, code: "bad_request", detail: error.message };

@@ -1,0 +1,109 @@
+import { pino } from "pino";
+import { afterAll, expect, test } from "vitest";
+import { startSession } from "../../src/access/sessions.ts";
+import { roles } from "../../src/domain/roles.ts";
+import { buildServer } from "../../src/http/server.ts";
+import { caller, cookieHeader, startShell } from "../support/http.ts";
+import { openTestStore } from "../support/store.ts";
+
+// Spelled out, not derived from the roles table, so that loosening either one fails here.
+const anyone = "anonymous viewer operator manager admin integration";
+const signedIn = "viewer operator manager admin integration";
+const contributors = "operator manager admin integration";
+const admins = "admin";
+
+const whoMay = {
+  "GET /*": anyone,
+  "GET /api/health": anyone,
+  "GET /api/agent/health": anyone,
+  "POST /api/v1/sign-in": anyone,
+  "POST /api/v1/sign-out": anyone,
+  "POST /api/v1/join": anyone,
+  "POST /api/v1/join/preview": anyone,
+
+  "GET /api/v1/openapi.json": signedIn,
+  "GET /api/v1/me": signedIn,
+  "POST /api/v1/me/password": signedIn,
+  "GET /api/v1/tokens": signedIn,
+  "POST /api/v1/tokens": signedIn,
+  "DELETE /api/v1/tokens/:id": signedIn,
+
+  "GET /api/v1/users": admins,
+  "POST /api/v1/users": admins,
+  "PUT /api/v1/users/:id/role": admins,
+  "PUT /api/v1/users/:id/disabled": admins,
+  "GET /api/v1/invitations": admins,
+  "POST /api/v1/invitations": admins,
+  "DELETE /api/v1/invitations/:id": admins,
+
+  "GET /api/v1/imports": signedIn,
+  "GET /api/v1/imports/:id": signedIn,
+  "POST /api/v1/imports": contributors,
+  "POST /api/v1/imports/preview": contributors,
+  "POST /api/v1/imports/vanished": contributors,
+
+  "POST /api/v1/agent/sessions": contributors,
+};
+
+const store = await openTestStore();
+const shell = await startShell({ db: store.db, webRoot: import.meta.dirname });
+afterAll(() => shell.server.close().finally(store.close));
+
+/** Past the guard, a request with no body or a made-up id fails in other ways, and that is fine. */
+async function isAdmitted(who, method, url) {
+  const { status, body } = await who.send(method, url.replace(/:\w+|\*/g, "nothing"));
+  return (
+    status !== 401 && !(status === 403 && (method === "HEAD" || body.code === "role_not_allowed"))
+  );
+}
+
+test("every route admits exactly the callers listed for it", async () => {
+  const callers = { anonymous: shell.browser() };
+  for (const role of roles) callers[role] = await shell.withToken(role);
+
+  const admitted = {};
+  for (const { method, url } of shell.server.declaredRoutes) {
+    const names = [];
+    for (const [name, who] of Object.entries(callers)) {
+      if (await isAdmitted(who, method, url)) names.push(name);
+    }
+    admitted[`${method} ${url}`] = names.join(" ");
+  }
+
+  const heads = Object.entries(whoMay)
+    .filter(([route]) => route.startsWith("GET "))
+    .map(([route, who]) => [route.replace("GET", "HEAD"), who]);
+  expect(admitted).toEqual({ ...whoMay, ...Object.fromEntries(heads) });
+});
+
+test.each(["viewer", "operator", "manager", "admin"])(
+  "a cookie gives %s the same routes",
+  async (role) => {
+    const { user } = await shell.withToken(role);
+    for (const [route, who] of Object.entries(whoMay)) {
+      const cookie = cookieHeader(await startSession(shell.access, user.id));
+      const admitted = await isAdmitted(caller(shell.url, { cookie }), ...route.split(" "));
+      expect(admitted, route).toBe(who.split(" ").includes(role));
+    }
+  },
+);
+
+test("a route that states no permission stops the server from starting", async () => {
+  const careless = (api) => api.get("/secrets", () => "open to all");
+  const options = { access: shell.access, logger: pino({ enabled: false }), routes: [careless] };
+  await expect(buildServer(options)).rejects.toThrow(
+    "GET /api/v1/secrets must state config.permission.",
+  );
+});
+
+test("permission is checked before the body is read", async () => {
+  const viewer = await shell.withToken("viewer");
+  const json = { "content-type": "application/json" };
+  expect((await shell.browser().post("users", "{broken", json)).status).toBe(401);
+  expect((await viewer.post("users", "{broken", json)).body).toEqual({
+    title: "Forbidden",
+    status: 403,
+    code: "role_not_allowed",
+    detail: "This needs the role admin. Yours is viewer.",
+  });
+});
