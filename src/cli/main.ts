@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { importCommand } from "./commands/import.ts";
 import { inspectCommand } from "./commands/inspect.ts";
 import { tokenCommand } from "./commands/token.ts";
 import { userCommand } from "./commands/user.ts";
@@ -14,6 +15,7 @@ const program = new Command("scx")
   .addHelpText("after", settingsHelp);
 
 // A command imports what is heavy inside its action, so that the others start fast.
+importCommand(program);
 inspectCommand(program);
 userCommand(program);
 tokenCommand(program);

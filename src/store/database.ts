@@ -1,8 +1,10 @@
 import type { Kysely, Transaction as KyselyTransaction } from "kysely";
 import type { AccessTables } from "./access/tables.ts";
+import type { DeskTables } from "./desk/tables.ts";
+import type { ImportTables } from "./imports.ts";
 import type { JournalTables } from "./journal.ts";
 
-export type Tables = JournalTables & AccessTables;
+export type Tables = JournalTables & AccessTables & DeskTables & ImportTables;
 
 export type Database = Kysely<Tables>;
 export type Transaction = KyselyTransaction<Tables>;

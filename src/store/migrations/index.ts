@@ -1,8 +1,12 @@
 import { journal } from "./001-journal.ts";
 import { access } from "./002-access.ts";
+import { desk } from "./003-desk.ts";
+import { imports } from "./004-imports.ts";
 
 /** Run in order of name. Once released, a migration is never edited: add another. */
 export const migrations: Record<string, string> = {
   "001-journal": journal,
   "002-access": access,
+  "003-desk": desk,
+  "004-imports": imports,
 };

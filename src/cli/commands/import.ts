@@ -1,0 +1,90 @@
+import { basename } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import type { Command } from "commander";
+import type { z } from "zod";
+import { counted } from "../../domain/text.ts";
+import type { importPreview, importReport } from "../../http/schemas/imports.ts";
+import { type ApiClient, apiClient } from "../client.ts";
+import { formFields, loadFile, type ReadingFlags, withReadingFlags } from "../reading-flags.ts";
+import { aligned, faultLines, mappingLines, printLines, unreadError } from "../reading-report.ts";
+import { readSettings } from "../settings.ts";
+
+type Report = z.input<typeof importReport>;
+type Preview = z.input<typeof importPreview>;
+type Flags = ReadingFlags & { dryRun?: boolean; json?: boolean };
+
+const pollMs = 250;
+
+export function importCommand(program: Command): void {
+  withReadingFlags(program.command("import"))
+    .description("send a spreadsheet of shipments to the running server")
+    .option("--dry-run", "show what would change, and change nothing")
+    .option("--json", "print the server's whole answer")
+    .action(importFile);
+}
+
+async function importFile(path: string, flags: Flags): Promise<void> {
+  const api = apiClient(readSettings());
+  const form = new FormData();
+  for (const [name, value] of Object.entries(formFields(flags))) form.set(name, value);
+  form.set("file", new Blob([await loadFile(path)]), basename(path));
+
+  const outcome = flags.dryRun
+    ? await api.post<Preview>("/imports/preview", form)
+    : await follow(api, await api.post<{ id: string }>("/imports", form));
+
+  printLines(flags.json ? [JSON.stringify(outcome, null, 2)] : describe(outcome));
+  if (outcome.reason) throw unreadError(outcome.reason, outcome);
+}
+
+async function follow(api: ApiClient, { id }: { id: string }): Promise<Report> {
+  const { SingleBar } = await import("cli-progress");
+  // It draws on standard error, and only if that is a terminal.
+  const bar = new SingleBar({ format: "{bar} {value}/{total} shipments", clearOnComplete: true });
+  let report = await api.get<Report>(`/imports/${id}`);
+  bar.start(report.progress.total, report.progress.done);
+  try {
+    while (report.status === "running") {
+      await setTimeout(pollMs);
+      report = await api.get<Report>(`/imports/${id}`);
+      bar.update(report.progress.done);
+    }
+    return report;
+  } finally {
+    bar.stop();
+  }
+}
+
+function describe(outcome: Report | Preview): string[] {
+  const opening = [...mappingLines(outcome), ...faultLines(outcome)];
+  if (outcome.reason) return opening;
+
+  const [created, updated, unchanged] = [outcome.created, outcome.updated, outcome.unchanged].map(
+    (count) => count.toLocaleString("en"),
+  );
+  const read = `${counted(outcome.shipments, "shipment")} from ${counted(outcome.rows, "row")}`;
+  const cases = counted(outcome.casesOpened, "case");
+  const tally = `${created} new, ${updated} updated, ${unchanged} unchanged`;
+  if (!("changes" in outcome)) return [...opening, `Imported ${read}: ${tally}. Opened ${cases}.`];
+  return [...opening, ...details(outcome), `Would import ${read}: ${tally}. Would open ${cases}.`];
+}
+
+function details({ changes, cases, vanished }: Preview): string[] {
+  const section = (title: string, rows: string[][]) => (rows[0] ? [title, ...aligned(rows)] : []);
+  const updates = changes
+    .filter(({ change }) => change === "updated")
+    .flatMap(({ reference, fields }) =>
+      fields.map(({ field, line, before, after }) => [
+        reference,
+        line === null ? field : `line ${line} ${field}`,
+        `${before ?? "(none)"} -> ${after ?? "(none)"}`,
+      ]),
+    );
+  const opened = cases.map((it) => [it.reference, `${counted(it.unitsAtRisk, "unit")} at risk`]);
+  const missing = vanished.map((it) => [it.reference, `promised by ${it.promisedBy}`]);
+  return [
+    ...section("Changes:", updates),
+    ...section("Cases:", opened),
+    ...section("Undelivered, and no longer in the file:", missing),
+  ];
+}

@@ -1,0 +1,37 @@
+import type { Actor } from "../../domain/roles.ts";
+import type { Desk } from "../desk.ts";
+import { runImport } from "./run-import.ts";
+import { startImport } from "./start-import.ts";
+import type { Upload } from "./upload.ts";
+
+/** Runs imports in the background of this process. */
+export interface Importer {
+  /** Answers with the import's id once the file is read, before its shipments are recorded. */
+  start(actor: Actor, upload: Upload): Promise<string>;
+  /** Ends each running import after its current chunk, and waits for that. */
+  stop(): Promise<void>;
+}
+
+export function createImporter(desk: Desk): Importer {
+  const running = new Set<Promise<void>>();
+  const stopping = new AbortController();
+
+  return {
+    async start(actor, upload) {
+      const started = await startImport(desk, actor, upload);
+      const { id, status } = started.summary;
+      if (status === "running") {
+        const run = runImport(desk, actor, started, stopping.signal)
+          .catch((err) => desk.log.error({ err, importId: id }, "import could not be ended"))
+          .finally(() => running.delete(run));
+        running.add(run);
+      }
+      return id;
+    },
+
+    async stop() {
+      stopping.abort();
+      await Promise.all(running);
+    },
+  };
+}

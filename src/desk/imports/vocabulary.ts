@@ -1,0 +1,6 @@
+// The words of an import that the API describes. It reaches the feeds only through the desk.
+export { fieldNames } from "../../feeds/spreadsheet/fields.ts";
+export { mappingSources } from "../../feeds/spreadsheet/mapping.ts";
+export { dateOrders, decimalMarks } from "../../feeds/spreadsheet/options.ts";
+export { askableOptions } from "../../feeds/spreadsheet/questions.ts";
+export { importStatuses } from "../../store/imports.ts";

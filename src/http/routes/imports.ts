@@ -1,0 +1,104 @@
+import { z } from "zod";
+import type { Desk } from "../../desk/desk.ts";
+import { createImporter } from "../../desk/imports/importer.ts";
+import { previewImport } from "../../desk/imports/preview-import.ts";
+import { recentImports, viewImport } from "../../desk/imports/view-imports.ts";
+import { endShipments } from "../../desk/shipments/end-shipments.ts";
+import type { Routes } from "../routes.ts";
+import { byId, pageOf } from "../schemas/common.ts";
+import {
+  importPreview,
+  importReport,
+  importSummary,
+  uploadForm,
+  vanishedDecision,
+} from "../schemas/imports.ts";
+import { receiveUpload } from "../uploads.ts";
+
+const tags = ["Imports"];
+const reading = { permission: "read" } as const;
+const contributing = { permission: "contribute" } as const;
+
+const form = { tags, consumes: ["multipart/form-data"], body: uploadForm };
+
+/** The form's schema only describes it: the parts are streamed, and checked as they are used. */
+const takesForm = { config: contributing, validatorCompiler: () => () => true };
+
+export const importRoutes =
+  (desk: Desk): Routes =>
+  (api) => {
+    const importer = createImporter(desk);
+    api.addHook("onClose", () => importer.stop());
+
+    api.post(
+      "/imports",
+      {
+        ...takesForm,
+        schema: {
+          summary: "Start to import a file",
+          ...form,
+          response: { 202: z.object({ id: z.string() }) },
+        },
+      },
+      async (request, reply) => {
+        const id = await importer.start(request.actor, await receiveUpload(request));
+        return reply.code(202).send({ id });
+      },
+    );
+
+    api.post(
+      "/imports/preview",
+      {
+        ...takesForm,
+        schema: {
+          summary: "See what a file would change, or what it still needs, and change nothing",
+          ...form,
+          response: { 200: importPreview },
+        },
+      },
+      async (request) => previewImport(desk, request.actor, await receiveUpload(request)),
+    );
+
+    api.post(
+      "/imports/vanished",
+      {
+        config: contributing,
+        schema: {
+          summary: "Say what became of shipments that a spreadsheet no longer lists",
+          tags,
+          body: vanishedDecision,
+          response: { 200: z.object({ changed: z.int() }) },
+        },
+      },
+      async ({ actor, body: { references, ...ending } }) => ({
+        changed: await endShipments(desk, actor, references, ending),
+      }),
+    );
+
+    api.get(
+      "/imports",
+      {
+        config: reading,
+        schema: {
+          summary: "List the latest 50 imports",
+          tags,
+          response: { 200: pageOf(importSummary) },
+        },
+      },
+      () => recentImports(desk),
+    );
+
+    api.get(
+      "/imports/:id",
+      {
+        config: reading,
+        schema: {
+          summary: "Follow an import",
+          tags,
+          params: byId,
+          response: { 200: importReport },
+        },
+      },
+      ({ params }) => viewImport(desk, params.id),
+    );
+  };

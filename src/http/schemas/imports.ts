@@ -1,0 +1,123 @@
+import { z } from "zod";
+import {
+  askableOptions,
+  dateOrders,
+  decimalMarks,
+  fieldNames,
+  importStatuses,
+  mappingSources,
+} from "../../desk/imports/vocabulary.ts";
+import { instant, omissible, stated } from "./common.ts";
+import { reference } from "./shipment-update.ts";
+
+export const uploadForm = z.object({
+  mapping: z
+    .string()
+    .optional()
+    .describe("JSON, our field to your column or to null. Without it, remembered or suggested."),
+  dateOrder: z.enum(dateOrders).optional(),
+  decimalMark: z.enum(decimalMarks).optional(),
+  currency: z.string().optional().describe("Of amounts that name none."),
+  sheet: z.string().optional(),
+  encoding: z.string().optional().describe("Of a CSV that is not UTF-8."),
+  file: z.file(),
+});
+
+const field = z.enum(fieldNames).meta({ id: "ImportField" });
+
+const question = z
+  .object({
+    option: z.enum(askableOptions).describe("The form field that answers it."),
+    message: z.string(),
+    column: z.string().nullable(),
+    row: z.int().nullable(),
+    example: z.string().nullable(),
+    choices: z.array(z.object({ value: z.string(), label: z.string() })),
+  })
+  .meta({ id: "ImportQuestion" });
+
+const findings = z.object({
+  sheet: z.string().nullable(),
+  columns: z.array(z.string()),
+  mapping: z.partialRecord(field, z.string().nullable()),
+  mappingSource: z.enum(mappingSources),
+  missingFields: z.array(field),
+  questions: z.array(question),
+  rejected: z.array(z.object({ row: z.int(), reason: z.string() })),
+  warnings: z.array(z.string()),
+});
+
+const counts = z.object({
+  rows: z.int().describe("Data rows read, the rejected among them."),
+  shipments: z.int().describe("Shipments that the file gives whole."),
+  created: z.int(),
+  updated: z.int(),
+  unchanged: z.int(),
+  casesOpened: z.int(),
+  code: z.string().nullable().describe("Why it is rejected, such as `answer_needed`."),
+  reason: z.string().nullable(),
+});
+
+export const importSummary = z
+  .object({
+    id: z.string(),
+    status: z.enum(importStatuses),
+    fileName: z.string(),
+    startedBy: z.string(),
+    startedAt: instant,
+    finishedAt: instant.nullable(),
+    progress: z.object({ done: z.int(), total: z.int() }).describe("In shipments."),
+    rejectedRows: z.int(),
+    ...counts.shape,
+  })
+  .meta({ id: "ImportSummary" });
+
+export const importReport = importSummary.extend(findings.shape).meta({ id: "Import" });
+
+const shipmentChange = z
+  .object({
+    reference: z.string(),
+    change: z.enum(["created", "updated"]),
+    opensCase: z.boolean(),
+    fields: z.array(
+      z.object({
+        field: z.string(),
+        line: z.int().nullable().describe("From 1. Null for a field of the shipment itself."),
+        before: z.string().nullable(),
+        after: z.string().nullable(),
+      }),
+    ),
+  })
+  .meta({ id: "ImportChange" });
+
+const glimpse = z.object({
+  reference: z.string(),
+  destination: z.string().nullable(),
+  promisedBy: stated.nullable().describe("The earliest promise still to keep."),
+  eta: stated.nullable(),
+  units: z.int().describe("Undelivered."),
+});
+
+const caseToOpen = glimpse.extend({ unitsAtRisk: z.int() });
+
+export const importPreview = z
+  .object({
+    ready: z.boolean().describe("Whether it can be imported. If not, `reason` says why."),
+    ...counts.shape,
+    ...findings.shape,
+    sheets: z.array(z.string()),
+    sampleRows: z.array(z.object({ row: z.int(), cells: z.array(z.string()) })),
+    fields: z.array(z.object({ name: field, label: z.string(), required: z.boolean() })),
+    changes: z.array(shipmentChange).describe("The first 200 updated, then the first 200 created."),
+    cases: z.array(caseToOpen).describe("The first 200 that would open."),
+    vanished: z
+      .array(glimpse)
+      .describe("Every undelivered shipment that this layout listed before and no longer does."),
+  })
+  .meta({ id: "ImportPreview" });
+
+export const vanishedDecision = z.object({
+  references: z.array(reference).min(1).max(5000),
+  outcome: z.enum(["delivered", "cancelled", "kept"]),
+  deliveredAt: omissible(stated).describe("By default the ETA if it has passed, or else today."),
+});
