@@ -4,7 +4,7 @@ const megabyte = 1024 * 1024;
 
 /** A file is read whole, in memory, so each of its dimensions is bounded. */
 export const fileLimits = {
-  bytesMax: 30 * megabyte,
+  bytesMax: 50 * megabyte,
   unzippedBytesMax: 150 * megabyte,
   rowsMax: 100_000,
   columnsMax: 500,

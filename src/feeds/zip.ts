@@ -1,4 +1,5 @@
 import { buffer } from "node:stream/consumers";
+import { crc32 } from "node:zlib";
 import yauzl from "yauzl";
 import { invalid, Refused } from "../domain/refusal.ts";
 import { fileLimits, unzipsTooLarge } from "./limits.ts";
@@ -20,7 +21,10 @@ export async function unzip(bytes: Buffer, wanted: RegExp): Promise<ZipEntries> 
       if (entry.isEncrypted()) throw passwordProtected();
       unzippedBytes += entry.uncompressedSize;
       if (unzippedBytes > fileLimits.unzippedBytesMax) throw unzipsTooLarge();
-      entries.set(entry.fileName, await buffer(await zip.openReadStreamPromise(entry)));
+
+      const content = await buffer(await zip.openReadStreamPromise(entry));
+      if (crc32(content) !== entry.crc32) throw new Error("a checksum does not match");
+      entries.set(entry.fileName, content);
     }
   } catch (error) {
     throw error instanceof Refused ? error : damaged(error);

@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
+import { Refused } from "../../src/domain/refusal.ts";
 import { fileLimits } from "../../src/feeds/limits.ts";
 import { readingRefusal } from "../../src/feeds/spreadsheet/reading.ts";
 import { shipmentUpdate } from "../../src/http/schemas/shipment-update.ts";
@@ -60,13 +62,34 @@ describe("encoding", () => {
   });
 });
 
+test.each(["csv", "xlsx"])(
+  "a damaged %s is refused, or read as the API would take it",
+  async (type) => {
+    const example = readFileSync(`examples/shipments.${type}`);
+    const byte = fc.constantFrom(...Buffer.from('",;\n\r\0 -./:09Ee$#\xFF', "latin1"));
+    const damage = fc.array(fc.tuple(fc.nat(example.length - 1), byte), { minLength: 1 });
+    const property = fc.asyncProperty(damage, async (edits) => {
+      const bytes = Buffer.from(example);
+      for (const [at, value] of edits) bytes[at] = value;
+      const outcome = await read(bytes).catch((error) => error);
+      if (outcome instanceof Error) expect(outcome).toBeInstanceOf(Refused);
+      for (const shipment of outcome.shipments ?? []) {
+        expect(shipmentUpdate.safeParse(z.encode(shipmentUpdate, shipment)).error).toBeUndefined();
+      }
+    });
+    await fc.assert(property, { seed: 27, numRuns: 200 });
+  },
+);
+
 const oldOffice = Buffer.from("d0cf11e0a1b11ae1", "hex");
 const sound = workbook({ Sheet1: [["reference"]] });
 
-/** The same archive, with its directory claiming another size for its last entry. */
-function declaring(size, archive) {
-  const copy = Buffer.from(archive);
-  copy.writeUInt32LE(size, copy.lastIndexOf("PK\x01\x02") + 24);
+const offsets = { checksum: 16, size: 24 };
+
+/** A sound workbook, but for what its directory claims of its last entry. */
+function claiming(what, value) {
+  const copy = Buffer.from(sound);
+  copy.writeUInt32LE(value, copy.lastIndexOf("PK\x01\x02") + offsets[what]);
   return copy;
 }
 
@@ -81,9 +104,10 @@ test.each([
   ["UTF-16 with no byte-order mark", () => Buffer.from(header, "utf16le")],
   ["empty", () => "\r\n"],
   ["damaged or cut short", () => sound.subarray(0, 200)],
-  ["damaged", () => declaring(10, sound)],
-  ["over 30 MB", () => Buffer.alloc(fileLimits.bytesMax + 1)],
-  ["unzips to over 150 MB", () => declaring(fileLimits.unzippedBytesMax + 1, sound)],
+  ["checksum", () => claiming("checksum", 0)],
+  ["damaged", () => claiming("size", 10)],
+  ["over 50 MB", () => Buffer.alloc(fileLimits.bytesMax + 1)],
+  ["unzips to over 150 MB", () => claiming("size", fileLimits.unzippedBytesMax + 1)],
   ["more than 100,000 rows", () => "a,b\n".repeat(fileLimits.rowsMax + 1)],
   ["more than 500 columns", () => "a,".repeat(501)],
   [

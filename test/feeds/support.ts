@@ -40,16 +40,20 @@ function cellXml(cell, address) {
   return `<c r="${address}" ${cell.attributes}><v>${cell.value}</v></c>`;
 }
 
-function sheetXml(rows, tail) {
+function sheetXml(rows, tail, merged) {
   const body = rows.map((cells, at) => {
     const xml = cells.map((cell, column) => cellXml(cell, `${"ABCDEFGH"[column]}${at + 1}`));
     return `<row r="${at + 1}">${xml.join("")}</row>`;
   });
-  return `<worksheet><sheetData>${body.join("")}${tail}</sheetData></worksheet>`;
+  const merges = merged.map((range) => `<mergeCell ref="${range}"/>`);
+  return `<worksheet><sheetData>${body.join("")}${tail}</sheetData><mergeCells>${merges.join("")}</mergeCells></worksheet>`;
 }
 
 /** Writes the XML by hand, as writers differ in ways that no one library would reproduce. */
-export function workbook(sheets, { date1904 = "0", numberFormat = "0.00", tail = "" } = {}) {
+export function workbook(
+  sheets,
+  { date1904 = "0", numberFormat = "0.00", tail = "", merged = [] } = {},
+) {
   const names = Object.keys(sheets);
   const relation = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
   const each = (xmlOf) => names.map((name, at) => xmlOf(name, at + 1)).join("");
@@ -63,7 +67,7 @@ export function workbook(sheets, { date1904 = "0", numberFormat = "0.00", tail =
     "xl/styles.xml": `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="${numberFormat}"/></numFmts><cellXfs><xf numFmtId="164"/><xf numFmtId="22"/></cellXfs></styleSheet>`,
   };
   for (const [at, name] of names.entries())
-    parts[`xl/s${at + 1}.xml`] = sheetXml(sheets[name], tail);
+    parts[`xl/s${at + 1}.xml`] = sheetXml(sheets[name], tail, merged);
   return zipped(parts);
 }
 

@@ -39,6 +39,20 @@ test("rows keep their numbers, and ruined cells are named", async () => {
   ]);
 });
 
+test("a formula that was never computed is not a blank", async () => {
+  const cells = '<c r="A2"><v>7</v></c><c r="D2"><f>B2*3</f><v/></c>';
+  const bytes = workbook({ Open: sheet() }, { tail: `<row r="2">${cells}</row>` });
+  expect((await read(bytes)).rejected[0].reason).toContain('"#UNCOMPUTED!" in "value"');
+});
+
+test("merged references and dates count for each row, and merged amounts once", async () => {
+  const rows = sheet([1041, 5, dated(46571), 90], [null, 7]);
+  const reading = await read(workbook({ Open: rows }, { merged: ["A2:A3", "C2:C3", "D2:D3"] }));
+  expect(reading.shipments).toHaveLength(1);
+  expect(promisesOf(reading)).toEqual(["2027-07-03", "2027-07-03"]);
+  expect(linesOf(reading).map(({ value }) => value?.minor)).toEqual([9000, undefined]);
+});
+
 test("formatting far below the data is no row", async () => {
   const tail = '<row r="1048576"><c r="XFD1048576" s="1"/></row>';
   expect((await read(workbook({ Open: sheet(sound) }, { tail }))).rows).toBe(1);

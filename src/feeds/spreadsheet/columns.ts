@@ -1,4 +1,5 @@
-import { type Field, fieldNames } from "./fields.ts";
+import { currenciesNamedIn } from "./currency-names.ts";
+import { type Field, fieldNames, fieldsOfKind } from "./fields.ts";
 import type { Mapping } from "./mapping.ts";
 import type { Row, Table } from "./table.ts";
 import type { Cell } from "./workbook.ts";
@@ -6,6 +7,11 @@ import type { Cell } from "./workbook.ts";
 export interface Column {
   name: string;
   index: number;
+  /** What the header says of its amounts and times: "Value (EUR)", "ETA (UTC)". */
+  currencies: string[] | undefined;
+  inUtc: boolean;
+  /** A name or date merged over several rows is true of each. A figure would be counted twice. */
+  sharesMerged: boolean;
 }
 
 /** Where each mapped field is. */
@@ -15,13 +21,22 @@ export function locateColumns(table: Table, mapping: Mapping): Columns {
   const columns: Columns = new Map();
   for (const field of fieldNames) {
     const name = mapping[field];
-    if (name) columns.set(field, { name, index: table.columns.indexOf(name) });
+    if (!name) continue;
+    columns.set(field, {
+      name,
+      index: table.columns.indexOf(name),
+      currencies: currenciesNamedIn(name)[0],
+      inUtc: /\b(UTC|GMT)\b(?! ?[+-])/i.test(name),
+      sharesMerged: !fieldsOfKind("count", "money").includes(field),
+    });
   }
   return columns;
 }
 
 export function cellAt(row: Row, column: Column | undefined): Cell {
-  return column ? (row.cells[column.index] ?? "") : "";
+  if (!column) return "";
+  const merged = column.sharesMerged ? row.mergedFromAbove?.[column.index] : undefined;
+  return merged ?? row.cells[column.index] ?? "";
 }
 
 const blankWords = /^(#?n\/a|n\.a\.|tb[acd]|null|unknown|[-–—?]+)$/i;

@@ -1,62 +1,21 @@
-import { digitsOf, isCurrency, type Money, parseMoney } from "../../domain/money.ts";
-import { type Columns, cellAt, isPlaceholder } from "./columns.ts";
+import { digitsOf, type Money, parseMoney } from "../../domain/money.ts";
+import { type Column, type Columns, cellAt, isPlaceholder } from "./columns.ts";
+import { currenciesCalled, currenciesNamedIn } from "./currency-names.ts";
 import { fieldsOfKind } from "./fields.ts";
 import { readDecimal, splitFigure } from "./numbers.ts";
 import type { Question } from "./questions.ts";
 import type { Row } from "./table.ts";
 import { type Cell, quoted, textOf } from "./workbook.ts";
 
-const currenciesBySymbol = new Map(
-  Object.entries({
-    "€": "EUR",
-    "£": "GBP",
-    "₹": "INR",
-    "₩": "KRW",
-    ZŁ: "PLN",
-    RMB: "CNY",
-    US$: "USD",
-    CA$: "CAD",
-    C$: "CAD",
-    A$: "AUD",
-    AU$: "AUD",
-    NZ$: "NZD",
-    HK$: "HKD",
-    S$: "SGD",
-    R$: "BRL",
-    $: "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP",
-    "¥": "JPY CNY",
-    KR: "SEK NOK DKK ISK",
-  }).map(([symbol, codes]) => [symbol, codes.split(" ")]),
-);
-
-/** The currencies that a code or symbol can stand for. */
-export function currenciesCalled(label: string): string[] {
-  const name = label.toUpperCase();
-  return isCurrency(name) ? [name] : (currenciesBySymbol.get(name) ?? []);
-}
-
-/** Codes that are also words, which a header such as "TOP CUSTOMER" does not mean as money. */
-const wordLike = /^(ALL|TOP|TRY|CUP|PEN|GEL|MOP|SOS|BOB|MAD|XXX)$/i;
-
-function currencyLabelsIn(written: string): string[] {
-  const text = written.normalize("NFKC");
-  const words = text.match(/[A-Z]{0,2}\p{Sc}|\p{L}+/gu) ?? [];
-  const isBracketed = (word: string) => text.includes(`(${word})`);
-  return words
-    .filter((word) => currenciesCalled(word).length > 0)
-    .filter((word) => !wordLike.test(word) || isBracketed(word));
-}
-
 /**
  * The currencies that an amount can be in, going by its cell, its row's currency cell and its
  * header. Null where none of them says; empty where they contradict each other.
  */
-export function statedCurrencies(cell: Cell, currencyCell: Cell, header: string): string[] | null {
+export function statedCurrencies(cell: Cell, currencyCell: Cell, column: Column): string[] | null {
   const ofRow = isPlaceholder(currencyCell, true) ? "" : textOf(currencyCell);
   const own = [...splitFigure(cell).label.split(" "), ofRow].filter(Boolean);
-  const [ofHeader] = currencyLabelsIn(header).map(currenciesCalled);
   const claims = own.map(currenciesCalled);
-  if (ofHeader) claims.push(ofHeader);
+  if (column.currencies) claims.push(column.currencies);
   if (claims.length === 0) return null;
   return claims.reduce((left, claim) => left.filter((code) => claim.includes(code)));
 }
@@ -91,9 +50,9 @@ export function settleCurrency(
   const formats = sources.numberFormats.map((code) => code.replace(/\[\$|-\w+\]/g, " "));
   const ofAmounts = [
     ...amounts.flatMap(({ stated }) => (stated?.length ? [stated] : [])),
-    ...formats.flatMap(currencyLabelsIn).map(currenciesCalled),
+    ...formats.flatMap(currenciesNamedIn),
   ];
-  const ofHeaders = sources.headers.flatMap(currencyLabelsIn).map(currenciesCalled);
+  const ofHeaders = sources.headers.flatMap(currenciesNamedIn);
   const hints = sources.remembered ? ofAmounts : [...ofAmounts, ...ofHeaders];
   const others = new Set(hints.filter((hint) => !hint.includes(currency)).flat());
 
@@ -122,7 +81,7 @@ function amountsIn(rows: Row[], columns: Columns) {
     return rows.flatMap((row) => {
       const cell = cellAt(row, column);
       if ((readDecimal(cell, "point") ?? readDecimal(cell, "comma")) === null) return [];
-      const stated = statedCurrencies(cell, cellAt(row, columns.get("currency")), column.name);
+      const stated = statedCurrencies(cell, cellAt(row, columns.get("currency")), column);
       return [{ row: row.number, column: column.name, cell, stated }];
     });
   });

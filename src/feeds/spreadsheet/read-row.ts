@@ -8,7 +8,7 @@ import {
   readTimeZone,
   wasMangled,
 } from "./cells.ts";
-import { type Columns, cellAt, isPlaceholder } from "./columns.ts";
+import { type Column, type Columns, cellAt, isPlaceholder } from "./columns.ts";
 import { statedCurrencies } from "./currency.ts";
 import { readDate } from "./dates.ts";
 import { type Field, fields, requiredFields } from "./fields.ts";
@@ -91,7 +91,7 @@ function withoutBlanks<Fields extends object>(all: Fields): Partial<Fields> {
   return Object.fromEntries(given) as Partial<Fields>;
 }
 
-const formulaError = /^#(REF!|VALUE!|DIV\/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|#+)$/;
+const formulaError = /^#(REF!|VALUE!|DIV\/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|UNCOMPUTED!|#+)$/;
 
 /** Reads a row's cells by field. One that is blank or at fault gives undefined. */
 class RowCells {
@@ -105,7 +105,7 @@ class RowCells {
     this.#style = style;
   }
 
-  read<Value>(field: Field, reader: (cell: Cell, header: string) => Value | Unreadable) {
+  read<Value>(field: Field, reader: (cell: Cell, column: Column) => Value | Unreadable) {
     const column = this.#style.columns.get(field);
     if (!column) return undefined;
     const cell = cellAt(this.#row, column);
@@ -124,8 +124,8 @@ class RowCells {
 
     const value =
       typeof cell === "string" && formulaError.test(cell)
-        ? new Unreadable("is a spreadsheet error. Mend the formula")
-        : reader(cell, column.name);
+        ? new Unreadable("is a spreadsheet error. Mend or recalculate it, and save again")
+        : reader(cell, column);
     if (!(value instanceof Unreadable)) return value;
     this.problems.push(`${quoted(cell)} in ${quoted(column.name)} ${value.why}.`);
     return undefined;
@@ -143,15 +143,13 @@ class RowCells {
   date(field: Field) {
     const { dateOrders, countsFrom1904 } = this.#style;
     const order = dateOrders.get(field) ?? null;
-    return this.read(field, (cell, header) =>
-      readDate(cell, { order, countsFrom1904, inUtc: /\b(UTC|GMT)\b(?! ?[+-])/i.test(header) }),
-    );
+    return this.read(field, (cell, { inUtc }) => readDate(cell, { order, countsFrom1904, inUtc }));
   }
 
   money(field: Field) {
     const { columns, decimalMarks, currency } = this.#style;
-    return this.read(field, (cell, header) => {
-      const stated = statedCurrencies(cell, cellAt(this.#row, columns.get("currency")), header);
+    return this.read(field, (cell, column) => {
+      const stated = statedCurrencies(cell, cellAt(this.#row, columns.get("currency")), column);
       return readMoney(cell, decimalMarks.get(field) ?? null, stated, currency);
     });
   }
@@ -159,9 +157,12 @@ class RowCells {
   /** A cell may list several. One that Excel ruined is dropped, as the row is sound without it. */
   identifiers(): Identifier[] {
     return identifierFields.flatMap(([field, type]) => {
-      const listed = this.read(field, (cell, header) => {
+      const listed = this.read(field, (cell, column) => {
         if (!wasMangled(cell)) return readText(cell);
-        this.#note(field, `${quoted(cell)} in ${quoted(header)} is left out: it ${mangledAdvice}`);
+        this.#note(
+          field,
+          `${quoted(cell)} in ${quoted(column.name)} is left out: it ${mangledAdvice}`,
+        );
         return "";
       });
       const values = listed?.split(/[,;\n]/).map((value) => value.trim()) ?? [];

@@ -62,7 +62,7 @@ export async function readSpreadsheet(
   }
   if (outline.missingFields.length > 0) return outline;
 
-  const content = readTable(workbook, chosen, options, context);
+  const content = await readTable(workbook, chosen, options, context);
   return { ...outline, ...content, warnings: [...outline.warnings, ...content.warnings] };
 }
 

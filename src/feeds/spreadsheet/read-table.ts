@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { groupBy } from "../../domain/lists.ts";
 import { counted } from "../../domain/text.ts";
 import { isTotalsRow, locateColumns } from "./columns.ts";
@@ -17,13 +18,16 @@ export interface MappedTable {
   remembered: Remembered;
 }
 
+/** A server goes on answering while it reads a large sheet. */
+const rowsBetweenPauses = 1000;
+
 /** Settles how the sheet writes dates, numbers and money and, if that leaves no doubt, reads it. */
-export function readTable(
+export async function readTable(
   workbook: Workbook,
   { table, mapping, remembered }: MappedTable,
   options: ReadingOptions,
   context: ReadingContext,
-): Partial<Reading> & Pick<Reading, "warnings"> {
+): Promise<Partial<Reading> & Pick<Reading, "warnings">> {
   const columns = locateColumns(table, mapping);
   const totals = new Set(table.rows.filter((row) => isTotalsRow(row, columns)));
   const rows = table.rows.filter((row) => !totals.has(row));
@@ -55,9 +59,12 @@ export function readTable(
     currency: money.currency,
     countsFrom1904: workbook.countsFrom1904,
   };
-  const readings = rows.map((row) =>
-    isShifted(row) ? asShifted(readRow(row, style)) : readRow(row, style),
-  );
+  const readings: RowReading[] = [];
+  for (const row of rows) {
+    if (readings.length % rowsBetweenPauses === 0) await setImmediate();
+    const reading = readRow(row, style);
+    readings.push(isShifted(row) ? asShifted(reading) : reading);
+  }
   const { notes, ...gathered } = gatherShipments(readings, context.timeZone ?? "UTC");
   const warnings = summarise([
     ...[...totals].map((row) => ({ topic: "totals", row: row.number, text: "skipped as a total" })),

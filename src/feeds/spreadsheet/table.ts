@@ -6,6 +6,7 @@ export interface Row {
   /** As a spreadsheet numbers it. */
   number: number;
   cells: Cell[];
+  mergedFromAbove?: Cell[];
 }
 
 /** A sheet from its header down, without empty rows or repeats of the header. */
@@ -23,14 +24,18 @@ const titleRowsMax = 50;
 
 export function tableIn(sheet: Sheet): Table | null {
   const filled = sheet.rows
-    .map((cells, index) => ({ number: index + 1, cells }))
+    .map((cells, index) => ({
+      number: index + 1,
+      cells,
+      mergedFromAbove: sheet.mergedFromAbove?.[index],
+    }))
     .filter((row) => row.cells.some((cell) => cell !== ""));
   const scores = filled.slice(0, titleRowsMax).map((row) => headerScore(row.cells));
   const best = Math.max(...scores);
   const [header, ...below] = filled.slice(scores.indexOf(best));
   if (!header) return null;
 
-  const headers = header.cells.map(headerText);
+  const headers = header.cells.map((cell, at) => headerText(header.mergedFromAbove?.[at] ?? cell));
   return {
     sheet: sheet.name,
     layout: layoutOf(headers),

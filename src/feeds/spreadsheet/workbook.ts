@@ -6,6 +6,8 @@ export interface Sheet {
   name: string | null;
   /** Empty rows are kept, so that an index gives the row number that a spreadsheet shows. */
   rows: Cell[][];
+  /** By the same indexes, the merged cells that reach into a row from one above it. */
+  mergedFromAbove?: Cell[][];
 }
 
 export interface Workbook {

@@ -2,6 +2,7 @@ import { zipSync } from "fflate";
 import readXlsxFile from "read-excel-file/universal";
 import { refuseOversizedSheet } from "../limits.ts";
 import { damaged, type ZipEntries } from "../zip.ts";
+import { columnNumber, mergedFromAbove, sheetParts } from "./merged-cells.ts";
 import { type Cell, tidy, type Workbook } from "./workbook.ts";
 
 export const workbookParts = /\.(xml|rels)$/;
@@ -14,17 +15,22 @@ export async function readXlsx(parts: ZipEntries): Promise<Workbook> {
   const sheets = await readXlsxFile(zipSync(Object.fromEntries(mended), { level: 0 })).catch(
     (error: unknown) => Promise.reject(damaged(error)),
   );
+  const sheetXml = sheetParts(xml);
   const formats = xml.get("xl/styles.xml")?.matchAll(/formatCode="([^"]*)"/g) ?? [];
   return {
     format: "xlsx",
-    sheets: sheets.map(({ sheet, data }) => ({
-      name: sheet,
-      rows: data.map((row) => row.map(cellOf)),
-    })),
+    // A sheet that holds only a chart has no data at all.
+    sheets: sheets.map(({ sheet: name, data = [] }, index) => {
+      const rows = data.map((row) => row.map(cellOf));
+      return { name, rows, mergedFromAbove: mergedFromAbove(sheetXml[index] ?? "", rows) };
+    }),
     countsFrom1904: /date1904=["'](1|true)/.test(xml.get("xl/workbook.xml") ?? ""),
     numberFormats: [...formats].map(([, code = ""]) => code.replaceAll("&quot;", " ")),
   };
 }
+
+const uncomputedFormula =
+  /<c (r="\w+")(?: s="\d+"| t="n")*><f>[^<]*<\/f>(?:<v ?\/>|<v><\/v>)?<\/c>/g;
 
 /** Left alone, the library would get each of these wrong without a word. */
 function mend(xml: string): string {
@@ -34,6 +40,8 @@ function mend(xml: string): string {
       .replace(/(<(?:\w+:)?workbookPr\b[^<>]*date1904=)["']true["']/, '$1"1"')
       // #REF! would pass for a blank, and an ISO date would move by this machine's time zone.
       .replace(/(<(?:\w+:)?c\s[^<>]*\bt=)["'][ed]["']/g, '$1"str"')
+      // So would a formula that a program wrote and that no spreadsheet has yet computed.
+      .replace(uncomputedFormula, '<c $1 t="str"><v>#UNCOMPUTED!</v></c>')
       // Formatting alone, which can reach the millionth row.
       .replace(/<(?:\w+:)?(?:c|row)\s[^<>]*\/>/g, "")
       .replace(/<((?:\w+:)?row)\s[^<>]*><\/\1>/g, "")
@@ -54,10 +62,6 @@ function refuseOversized(parts: string[]): void {
     rows += lastRow;
   }
   refuseOversizedSheet(rows, columns);
-}
-
-function columnNumber(letters: string): number {
-  return [...letters].reduce((number, letter) => number * 26 + letter.charCodeAt(0) - 64, 0);
 }
 
 function cellOf(value: unknown): Cell {
