@@ -1,19 +1,7 @@
-import { type Generated, type Selectable, sql } from "kysely";
+import { type Selectable, sql } from "kysely";
 import { type JournalEntry, type JournalEvent, journalVersion } from "../domain/journal.ts";
 import type { Database, Transaction } from "./database.ts";
-
-export interface JournalTables {
-  journal: {
-    position: Generated<number>;
-    stream: string;
-    seq: number;
-    v: typeof journalVersion;
-    at: Date;
-    actor_id: string;
-    type: string;
-    data: object;
-  };
-}
+import type { JournalTables } from "./journal-tables.ts";
 
 /**
  * Numbers each event within its stream. The caller holds that stream's lock: the shipment's row

@@ -43,7 +43,7 @@ export async function readPage<Table extends keyof Tables, Row extends object>(
   const items = rows.slice(0, request.limit);
   const last = rows.length > request.limit ? items.at(-1) : undefined;
   return {
-    items,
+    items: items.map(({ page_key, ...row }) => row as Row),
     total: Math.min(total, exactTotalMax),
     totalIsExact: total <= exactTotalMax,
     nextCursor: last ? Buffer.from(last.page_key).toString("base64url") : null,

@@ -1,0 +1,15 @@
+import type { Generated } from "kysely";
+import type { journalVersion } from "../domain/journal.ts";
+
+export interface JournalTables {
+  journal: {
+    position: Generated<number>;
+    stream: string;
+    seq: number;
+    v: typeof journalVersion;
+    at: Date;
+    actor_id: string;
+    type: string;
+    data: object;
+  };
+}
