@@ -1,7 +1,7 @@
 import type { Kysely, Transaction as KyselyTransaction } from "kysely";
 import type { AccessTables } from "./access/tables.ts";
 import type { DeskTables } from "./desk/tables.ts";
-import type { ImportTables } from "./imports.ts";
+import type { ImportTables } from "./import-tables.ts";
 import type { JournalTables } from "./journal-tables.ts";
 
 export type Tables = JournalTables & AccessTables & DeskTables & ImportTables;

@@ -10,12 +10,16 @@ import { buildServer } from "../../src/http/server.ts";
 import { caller } from "../support/http.ts";
 import { openTestStore } from "../support/store.ts";
 
-/** The API on a fresh store and a stopped clock, with no carrier behind it. */
-export async function startImportServer(now = "2027-07-01T09:00:00.000Z") {
+/** The API on a fresh store and a stopped clock. No worker runs. */
+export async function startImportServer({
+  now = "2027-07-01T09:00:00.000Z",
+  connectors = [],
+} = {}) {
   const { db, close } = await openTestStore();
   const clock = { now: async () => now };
   const logger = pino({ level: "error" });
-  const desk = { db, clock, connectors: [], timeZone: "UTC", log: logger };
+  const jobs = { enqueue: async () => {}, wake: () => {} };
+  const desk = { db, clock, connectors, jobs, timeZone: "UTC", log: logger };
   await ensurePolicy(desk);
   const access = await openAccess({ db, clock });
   const server = await buildServer({ access, logger, routes: apiRoutes({ access, desk }) });

@@ -1,4 +1,4 @@
-import type { Tally } from "../../store/imports.ts";
+import type { Tally } from "../../store/import-tables.ts";
 import type { Recorded } from "../shipments/record-shipments.ts";
 
 export const noTally: Tally = { created: 0, updated: 0, unchanged: 0, casesOpened: 0 };

@@ -1,5 +1,6 @@
 import { found } from "../../domain/refusal.ts";
-import { findImport, type Import, latestImports } from "../../store/imports.ts";
+import type { Import } from "../../store/import-tables.ts";
+import { findImport, latestImports } from "../../store/imports.ts";
 import { wholeList } from "../../store/page.ts";
 import type { Desk } from "../desk.ts";
 import { giveUpSilentImports } from "./run-import.ts";

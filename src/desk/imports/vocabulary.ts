@@ -3,4 +3,4 @@ export { fieldNames } from "../../feeds/spreadsheet/fields.ts";
 export { mappingSources } from "../../feeds/spreadsheet/mapping.ts";
 export { dateOrders, decimalMarks } from "../../feeds/spreadsheet/options.ts";
 export { askableOptions } from "../../feeds/spreadsheet/questions.ts";
-export { importStatuses } from "../../store/imports.ts";
+export { importStatuses } from "../../store/import-tables.ts";

@@ -1,0 +1,41 @@
+import type { Generated } from "kysely";
+import type { Instant } from "../domain/time.ts";
+
+export const importStatuses = ["running", "done", "rejected"] as const;
+
+/** What an import has done to the shipments it has reached. */
+export interface Tally {
+  created: number;
+  updated: number;
+  unchanged: number;
+  casesOpened: number;
+}
+
+export interface Import extends Tally {
+  id: string;
+  status: (typeof importStatuses)[number];
+  fileName: string;
+  startedBy: string;
+  startedAt: Instant;
+  finishedAt: Instant | null;
+  rows: number;
+  rejectedRows: number;
+  shipments: number;
+  /** Why it was rejected, for programs and for people. */
+  code: string | null;
+  reason: string | null;
+}
+
+export interface ImportTables {
+  imports: {
+    id: string;
+    position: Generated<number>;
+    status: Import["status"];
+    summary: Import;
+    /** What the reader found. It can be long, so it is written once and left out of lists. */
+    findings: object;
+    /** By the database's clock, which the demo and tests do not move. */
+    heard_from_at: Generated<Date>;
+  };
+  import_layouts: { layout: string; remembered: object };
+}
