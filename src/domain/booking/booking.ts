@@ -87,8 +87,10 @@ export function receiptFor(
   return { id: `rcpt_${hash.slice(0, 20)}`, bookingReference, cost, basis, observedAt, raw };
 }
 
-export function recoveryBy({ id, action }: Booking): Recovery {
-  return { bookingId: id, units: action.units, protects: action.protects };
+export function recoveriesBy(bookings: Booking[]): Recovery[] {
+  return bookings
+    .filter(({ status }) => status === "booked")
+    .map(({ id, action }) => ({ bookingId: id, units: action.units, protects: action.protects }));
 }
 
 export function unsettledCancellation(booking: Booking): Cancellation | undefined {

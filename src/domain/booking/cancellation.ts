@@ -5,13 +5,8 @@ import { upsert } from "../lists.ts";
 import { conflict, type Refusal } from "../refusal.ts";
 import type { Instant } from "../time.ts";
 import { type Booking, type Cancellation, unsettledCancellation } from "./booking.ts";
-import type {
-  CarrierCancellation,
-  Confirmation,
-  ConnectorProfile,
-  Refund,
-  Reply,
-} from "./connector.ts";
+import type { CarrierCancellation, Confirmation, Refund, Reply } from "./connector.ts";
+import type { ConnectorProfile } from "./declaration.ts";
 import {
   afterInconclusive,
   afterNothingLive,

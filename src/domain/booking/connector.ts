@@ -2,27 +2,7 @@ import type { BookAction } from "../decision/action.ts";
 import type { Money } from "../money.ts";
 import type { UntrustedText } from "../text.ts";
 import type { Instant } from "../time.ts";
-
-/** What a connector can promise. The engine acts on this alone, never on who the carrier is. */
-export interface Declaration {
-  timeoutMs: number;
-  /** How long a repeated reference gets the first answer, a decline included. Zero: not at all. */
-  deduplicatesForSeconds: number;
-  /** Whether it can be asked what it holds under a reference. */
-  lookup: boolean;
-  /** How long until an accepted request is sure to be listed. Null: an empty list is never proof. */
-  settlesWithinSeconds: number | null;
-  maxClockSkewSeconds: number;
-  /** How long an acknowledged request may go unconfirmed before it counts as unknown. */
-  confirmsWithinSeconds: number;
-}
-
-export interface ConnectorProfile {
-  name: string;
-  type: "http" | "manual";
-  endpoint: string | null;
-  declares: Declaration;
-}
+import type { ConnectorProfile } from "./declaration.ts";
 
 export interface Connector {
   profile: ConnectorProfile;

@@ -1,6 +1,7 @@
 import type { Refusal } from "../refusal.ts";
 import { type Instant, minuteMs, plusMs, secondMs, soonest } from "../time.ts";
-import type { Answer, Declaration, Reply } from "./connector.ts";
+import type { Answer, Reply } from "./connector.ts";
+import type { Declaration } from "./declaration.ts";
 import { type Doubt, isInFlight, move, nothingSent, type Order, withDispatch } from "./order.ts";
 
 // How any request goes out and what silence means, the same for bookings and cancellations.

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import type { Action } from "../decision/action.ts";
-import type { Proposal } from "../decision/proposal.ts";
 import type { Refusal } from "../refusal.ts";
 import type { Actor } from "../roles.ts";
 import type { Instant } from "../time.ts";
@@ -64,9 +63,9 @@ export interface Approval {
 }
 
 export function authorize<Approved extends Action>(
-  proposal: Pick<Proposal, "digest" | "idempotencyKey" | "proposed"> & {
+  proposal: Pick<Order<string, Approved>, "action" | "digest" | "idempotencyKey"> & {
     id: string | null;
-    action: Approved;
+    proposed: { by: Actor };
   },
   { orderId, wireReference, approver, now }: Approval,
 ): Order<"authorized", Approved> {

@@ -1,7 +1,16 @@
 import { compareText } from "../lists.ts";
-import { dayMs, hourMs, type Instant, minuteMs, msBetween, plusMs, secondMs } from "../time.ts";
+import {
+  dayMs,
+  hourMs,
+  type Instant,
+  minuteMs,
+  msBetween,
+  plusMs,
+  secondMs,
+  soonest,
+} from "../time.ts";
 import type { Booking, Cancellation } from "./booking.ts";
-import type { Declaration } from "./connector.ts";
+import type { Declaration } from "./declaration.ts";
 import { absenceProvableAfter, resendWindowMs } from "./dispatch.ts";
 
 /** The next thing to do for a booking or one of its cancellations, and when it falls due. */
@@ -12,8 +21,8 @@ export interface Step {
 }
 
 export interface Conditions {
-  /** What the connector declares now. Null if it is gone, or points somewhere else. */
-  declares: Declaration | null;
+  /** What the connector declares now. */
+  declares: Declaration;
   paused: boolean;
   now: Instant;
 }
@@ -94,7 +103,7 @@ function reconnectDelayMs(connectionsMissed: number): number {
 }
 
 function lookupDue(order: Step["order"], { declares }: Conditions, pace: typeof paces.urgent) {
-  if (!declares?.lookup || order.dispatch.attempts === 0) return null;
+  if (!declares.lookup || order.dispatch.attempts === 0) return null;
 
   const lastAt = order.dispatch.lastLookup?.startedAt ?? "";
   const sinceMs = lastAt > order.statusSince ? msBetween(order.statusSince, lastAt) : 0;
@@ -105,8 +114,7 @@ function lookupDue(order: Step["order"], { declares }: Conditions, pace: typeof 
   // One look-up is made as soon as it can be conclusive, wherever the back-off has got to.
   const provableAfter = absenceProvableAfter(order, declares);
   if (provableAfter === null || lastAt > provableAfter) return due;
-  const conclusive = plusMs(provableAfter, 1);
-  return conclusive < due ? conclusive : due;
+  return soonest([due, plusMs(provableAfter, 1)]);
 }
 
 function whileWatched(order: Step["order"], due: Instant | null): Instant | null {

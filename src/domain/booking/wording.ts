@@ -2,7 +2,7 @@ import { formatMoney } from "../money.ts";
 import { counted } from "../text.ts";
 import { formatInstant } from "../time.ts";
 import type { MismatchCause } from "./booking.ts";
-import type { ConnectorProfile, Declaration } from "./connector.ts";
+import type { ConnectorProfile, Declaration } from "./declaration.ts";
 import { absenceProvableAfter, resendWindowMs } from "./dispatch.ts";
 import type { Doubt, Order } from "./order.ts";
 

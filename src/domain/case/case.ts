@@ -1,7 +1,8 @@
-import { type Booking, recoveryBy, type Unsettled, unsettledIn } from "../booking/booking.ts";
+import { type Booking, recoveriesBy, type Unsettled, unsettledIn } from "../booking/booking.ts";
 import { bookingLifecycle } from "../booking/lifecycle.ts";
 import { isSame } from "../canonical.ts";
 import { type Instant, isAfter } from "../time.ts";
+import { caseIdFor } from "./ids.ts";
 import { assessRisk, type Risk } from "./risk.ts";
 import { type Acceptance, type Shipment, undeliveredLines } from "./shipment.ts";
 
@@ -37,8 +38,7 @@ const resolved: Standing = { status: "resolved", closedBecause: null };
 const closed = (why: Case["closedBecause"]): Standing => ({ status: "closed", closedBecause: why });
 
 function riskOf({ shipment, bookings, now }: Facts): Risk {
-  const recoveries = bookings.filter(({ status }) => status === "booked").map(recoveryBy);
-  return assessRisk(shipment, recoveries, now);
+  return assessRisk(shipment, recoveriesBy(bookings), now);
 }
 
 function standingFor(risk: Risk, shipment: Shipment): Standing {
@@ -74,7 +74,7 @@ export function needsCase(facts: Facts): boolean {
 
 export function openCase(number: number, facts: Facts): Case {
   return {
-    id: `SCX-${facts.now.slice(0, 4)}-${String(number).padStart(3, "0")}`,
+    id: caseIdFor(number, facts.now),
     shipmentReference: facts.shipment.reference,
     ...detected,
     version: 1,

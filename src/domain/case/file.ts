@@ -1,11 +1,11 @@
 import type { Booking } from "../booking/booking.ts";
-import type { ConnectorProfile } from "../booking/connector.ts";
 import type { Option } from "../decision/option.ts";
 import type { Proposal } from "../decision/proposal.ts";
-import type { Commitments } from "../decision/situation.ts";
+import type { Situation } from "../decision/situation.ts";
 import { upsert } from "../lists.ts";
 import type { Case } from "./case.ts";
 import type { Evidence } from "./evidence.ts";
+import type { Recovery } from "./risk.ts";
 import type { Shipment } from "./shipment.ts";
 
 /** A shipment with all that hangs on it. It is locked, read and changed as one. */
@@ -31,8 +31,8 @@ export interface ChangeData {
   proposal?: Proposal;
   booking?: Booking;
   evidence?: Evidence[];
-  /** What a decision relied on from outside its case, so that an auditor can make it again. */
-  reliedOn?: { commitments: Commitments; connectors: ConnectorProfile[] };
+  /** What a decision relied on beyond this stream's records, so that an auditor can redo it. */
+  reliedOn?: Pick<Situation, "case" | "commitments" | "connectors"> & { recoveries: Recovery[] };
 }
 
 /**

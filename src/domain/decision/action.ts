@@ -1,10 +1,8 @@
-import type { ConnectorProfile } from "../booking/connector.ts";
+import type { ConnectorProfile } from "../booking/declaration.ts";
 import { canonicalJson, isSame, sha256Hex } from "../canonical.ts";
-import { type Recovery, splitUnits } from "../case/risk.ts";
+import type { Recovery } from "../case/risk.ts";
 import type { Money } from "../money.ts";
 import type { Instant } from "../time.ts";
-import type { Option } from "./option.ts";
-import type { Situation } from "./situation.ts";
 
 /** Everything that will be sent or relied on. A person approves exactly this, by its digest. */
 export interface BookAction {
@@ -44,35 +42,6 @@ export interface CancelAction {
 }
 
 export type Action = BookAction | CancelAction;
-
-export function bookAction(
-  option: Option,
-  connector: ConnectorProfile,
-  situation: Situation,
-): BookAction {
-  const { shipment, policy } = situation;
-  const protects = splitUnits(situation.case.risk.exposures, option.unitsProtected).first;
-  return {
-    kind: "book",
-    caseId: option.caseId,
-    optionId: option.id,
-    provider: option.provider,
-    connector,
-    shipmentReference: shipment.reference,
-    origin: shipment.origin ?? null,
-    destination: shipment.destination ?? null,
-    mode: option.mode,
-    units: option.unitsProtected,
-    protects: protects.map(({ promisedBy, units }) => ({ promisedBy: promisedBy.iso, units })),
-    eta: option.eta.iso,
-    cost: option.cost,
-    quoteId: option.quoteId,
-    quoteVersion: option.quoteVersion,
-    quoteExpiresAt: option.expiresAt,
-    policyVersion: policy.version,
-    caseVersion: situation.case.version,
-  };
-}
 
 export function digestOf(action: Action): string {
   return sha256Hex(canonicalJson(action));

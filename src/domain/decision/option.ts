@@ -1,3 +1,4 @@
+import { idWithin } from "../case/ids.ts";
 import type { Money } from "../money.ts";
 import { endOf, hourMs, type Instant, plusMs, type StatedTime } from "../time.ts";
 import type { Policy } from "./policy.ts";
@@ -40,7 +41,7 @@ interface Entry {
 
 export function optionFrom(quote: Quote, entry: Entry): Option {
   const { caseId, policy, now } = entry;
-  const id = `OPT-${caseId.split("-").at(-1)}-${lettersFor(entry.position)}`;
+  const id = idWithin(caseId, "OPT", lettersFor(entry.position));
   return {
     id,
     caseId,

@@ -1,7 +1,8 @@
 import { baseMoney, formatMoney, inBaseMinor } from "../money.ts";
 import { conflict, forbidden, type Refusal } from "../refusal.ts";
 import { type Actor, isPerson, may, permissionRefusal } from "../roles.ts";
-import { type Action, type BookAction, bookAction, differingField } from "./action.ts";
+import { type Action, type BookAction, differingField } from "./action.ts";
+import { bookAction } from "./book-action.ts";
 import { barsTo } from "./eligibility.ts";
 import { authorityFor, type Policy } from "./policy.ts";
 import { connectorNamed, type Situation } from "./situation.ts";

@@ -1,0 +1,106 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Booking, Cancellation } from "../../domain/booking/booking.ts";
+import { afterCancelLookup, afterCancelReply } from "../../domain/booking/cancellation.ts";
+import { answerEvidence, replyEvidence } from "../../domain/booking/carrier-evidence.ts";
+import type { Reply } from "../../domain/booking/connector.ts";
+import { afterLookup, afterReply } from "../../domain/booking/reconcile.ts";
+import type { Evidence } from "../../domain/case/evidence.ts";
+import { found } from "../../domain/refusal.ts";
+import { systemActorId } from "../../domain/roles.ts";
+import { type Instant, secondMs } from "../../domain/time.ts";
+import type { Desk } from "../desk.ts";
+import { withBooking } from "../open-file.ts";
+import { claimStep, type Errand } from "./claim-step.ts";
+import { type AnyOrder, isBooking, recordOrder } from "./record-order.ts";
+
+/**
+ * One step for one booking: commit the intent, call the carrier, commit what was heard. No
+ * transaction spans the call, and a crash between any two leaves something that a later step settles.
+ */
+export async function advance(desk: Desk, bookingId: string): Promise<void> {
+  const errand = await claimStep(desk, bookingId);
+  if (!errand) return;
+  const heard = await runErrand(desk, errand);
+  await persistently(() => recordHeard(desk, errand, heard), desk);
+}
+
+/** What the carrier said, to be applied to the booking as it is by then, not as it was. */
+export interface Heard {
+  event: "replied" | "looked_up";
+  evidence: Evidence[];
+  apply(current: Booking, now: Instant): AnyOrder;
+}
+
+export function runErrand(desk: Desk, errand: Errand): Promise<Heard> {
+  return errand.kind === "send" ? send(desk, errand) : lookUp(errand);
+}
+
+export async function recordHeard(desk: Desk, errand: Errand, heard: Heard): Promise<void> {
+  const { event, evidence } = heard;
+  await withBooking(desk, errand.bookingId, (booking, locked) => {
+    const order = heard.apply(booking, locked.now);
+    return recordOrder(locked, booking, order, { actorId: systemActorId, event, evidence });
+  });
+}
+
+async function send(desk: Desk, { order, carrier }: Errand): Promise<Heard> {
+  // This server may have stood still since it claimed the step. Nothing starts past the deadline.
+  const notAfter = order.dispatch.sendDeadline ?? "";
+  const isInTime = (await desk.clock.now(desk.db)) < notAfter;
+  const request = { reference: order.wireReference, notAfter };
+  const notSent = { kind: "not_sent" } as const;
+
+  const heard = (reply: Reply<unknown>, apply: Heard["apply"]): Heard => ({
+    event: "replied",
+    evidence: replyEvidence(reply, order.action.provider),
+    apply,
+  });
+
+  if (isBooking(order)) {
+    const reply = isInTime ? await carrier.book({ ...request, action: order.action }) : notSent;
+    return heard(reply, (current, now) => afterReply(current, reply, now));
+  }
+  const { bookingReference } = order.action;
+  const reply = isInTime ? await carrier.cancel({ ...request, bookingReference }) : notSent;
+  return heard(reply, (current, now) => afterCancelReply(sameIn(current, order), reply, now));
+}
+
+async function lookUp({ order, carrier, declares, startedAt }: Errand): Promise<Heard> {
+  const { provider } = order.action;
+  if (isBooking(order)) {
+    const answer = await carrier.findBookings(order.wireReference);
+    return {
+      event: "looked_up",
+      evidence: [answerEvidence(answer, provider)],
+      apply: (current, now) => afterLookup(current, { answer, startedAt, declares }, now),
+    };
+  }
+  const answer = await carrier.findCancellations(order.wireReference);
+  return {
+    event: "looked_up",
+    evidence: [answerEvidence(answer, provider)],
+    apply: (current, now) =>
+      afterCancelLookup(sameIn(current, order), { answer, startedAt, declares }, now),
+  };
+}
+
+function sameIn(booking: Booking, { id }: Cancellation): Cancellation {
+  const current = booking.cancellations.find((each) => each.id === id);
+  return found(current, "cancellation", id);
+}
+
+/** Enough to outlast a database restart. */
+const recordingTriesMax = 6;
+
+/** A reply that is only in memory is worth some patience: it may be the only one there will be. */
+async function persistently(record: () => Promise<void>, { log }: Desk): Promise<void> {
+  for (let tries = 1; ; tries += 1) {
+    try {
+      return await record();
+    } catch (error) {
+      if (tries === recordingTriesMax) throw error;
+      log.warn({ err: error }, "The carrier's answer is not stored yet. Waiting for the store.");
+      await sleep(tries * secondMs);
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import {
+  absenceRefusal,
+  attestNotBooked,
+  awaitingAnswerRefusal,
+} from "../../domain/booking/attestation.ts";
+import { type Booking, unsettledCancellation } from "../../domain/booking/booking.ts";
+import type { Confirmation } from "../../domain/booking/connector.ts";
+import { move } from "../../domain/booking/order.ts";
+import { conflict, type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
+import { type Actor, permissionRefusal } from "../../domain/roles.ts";
+import type { Instant } from "../../domain/time.ts";
+import { type Desk, declarationFor } from "../desk.ts";
+import { type Moment, withBooking } from "../open-file.ts";
+import { enteredBy, saidBy } from "../testimony.ts";
+import { confirmedByPerson } from "./manual.ts";
+import { type AnyOrder, isBooking, recordOrder } from "./record-order.ts";
+
+export const attestedOutcomes = ["booked", "not_booked", "cancelled", "not_cancelled"] as const;
+
+export interface Attestation extends Partial<Confirmation> {
+  outcome: (typeof attestedOutcomes)[number];
+  /** How the manager knows. */
+  evidence: string;
+}
+
+export function attestRefusal(
+  actor: Actor,
+  order: AnyOrder,
+  outcome: Attestation["outcome"],
+  { desk, now }: Moment,
+): Refusal | null {
+  const isAbsence = outcome.startsWith("not_");
+  return (
+    permissionRefusal(actor, "manage") ??
+    awaitingAnswerRefusal(order) ??
+    (isAbsence ? absenceRefusal(order, declarationFor(desk, order), now) : null)
+  );
+}
+
+/** A manager settles what the carrier's systems cannot. Look-ups go on, and can contradict them. */
+export function attest(desk: Desk, actor: Actor, bookingId: string, said: Attestation) {
+  return withBooking(desk, bookingId, (booking, locked) => {
+    const isOfBooking = said.outcome.endsWith("booked");
+    const order = isOfBooking ? booking : cancellationInHand(booking);
+    refuseIf(attestRefusal(actor, order, said.outcome, locked));
+
+    const attested = said.outcome.startsWith("not_")
+      ? absent(order, locked.now)
+      : confirmedByPerson(order, said, said.evidence, locked.now);
+    const account = `Attested ${booking.id} as ${said.outcome.replace("_", " ")}.`;
+    return recordOrder(locked, booking, attested, {
+      actorId: actor.id,
+      event: "attested",
+      evidence: [enteredBy(actor, account), ...saidBy(actor, said.evidence)],
+    });
+  });
+}
+
+function cancellationInHand(booking: Booking): AnyOrder {
+  const cancellation = unsettledCancellation(booking);
+  if (cancellation) return cancellation;
+  const message = "No cancellation of this booking is waiting for an answer.";
+  throw new Refused(conflict("not_awaiting_an_answer", message));
+}
+
+function absent(order: AnyOrder, now: Instant): AnyOrder {
+  return isBooking(order) ? attestNotBooked(order, now) : move(order, "not_cancelled", now);
+}

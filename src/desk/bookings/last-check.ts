@@ -1,0 +1,32 @@
+import type { Booking, Cancellation } from "../../domain/booking/booking.ts";
+import { upsert } from "../../domain/lists.ts";
+import { forbidden, type Refusal } from "../../domain/refusal.ts";
+import { findActor } from "../../store/access/users.ts";
+import { obstacleTo, obstacleToApprover } from "../decisions/obstacles.ts";
+import type { LockedFile } from "../open-file.ts";
+import { situationWithout } from "../situation.ts";
+
+/**
+ * Whether the approval still holds. It is the approval's own check, made again under the
+ * shipment's lock as if this order were not there yet, and with the approver's rights as they are now.
+ */
+export async function lastCheck(
+  order: Booking | Cancellation,
+  booking: Booking,
+  locked: LockedFile,
+): Promise<Refusal | null> {
+  const { action, authorization } = order;
+  const approver = await findActor(locked.db, authorization.approver.id);
+  if (!approver) {
+    return forbidden("approver_disabled", `${authorization.approver.name} no longer has access.`);
+  }
+
+  const cancellations = booking.cancellations.filter(({ id }) => id !== order.id);
+  const bookings = upsert(locked.file.bookings, { ...booking, cancellations });
+  const before = { ...locked, file: { ...locked.file, bookings } };
+  const situation = situationWithout(booking, locked);
+  return (
+    obstacleTo(action, situation, before) ??
+    obstacleToApprover(action, { proposer: authorization.proposer, approver }, situation)
+  );
+}

@@ -1,0 +1,106 @@
+import {
+  attestBooked,
+  awaitingAnswerRefusal,
+  markTaken,
+} from "../../domain/booking/attestation.ts";
+import { type Booking, unsettledCancellation } from "../../domain/booking/booking.ts";
+import { confirm } from "../../domain/booking/cancellation.ts";
+import type { Confirmation } from "../../domain/booking/connector.ts";
+import { markDeclined, markRefused } from "../../domain/booking/dispatch.ts";
+import { conflict, invalid, type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
+import { type Actor, permissionRefusal } from "../../domain/roles.ts";
+import type { Instant } from "../../domain/time.ts";
+import type { Desk } from "../desk.ts";
+import { type Moment, withBooking } from "../open-file.ts";
+import { enteredBy, saidBy } from "../testimony.ts";
+import { lastCheck } from "./last-check.ts";
+import { type AnyOrder, isBooking, recordOrder } from "./record-order.ts";
+
+/** Whichever is waiting on the carrier: the booking's cancellation if there is one, or itself. */
+export function orderInHand(booking: Booking): AnyOrder {
+  return unsettledCancellation(booking) ?? booking;
+}
+
+function byHandRefusal(actor: Actor, order: AnyOrder): Refusal | null {
+  const isManual = order.action.connector.type === "manual";
+  return (
+    permissionRefusal(actor, "decide") ??
+    (isManual ? null : conflict("not_manual", "This order goes through a connector, not a person."))
+  );
+}
+
+export function takeRefusal(actor: Actor, order: AnyOrder, moment: Moment): Refusal | null {
+  const taken = `It is ${order.status}, so it must not be ordered again.`;
+  const paused = "An admin has paused all sending.";
+  return (
+    byHandRefusal(actor, order) ??
+    (order.status === "authorized" ? null : conflict("already_taken", taken)) ??
+    (moment.sendingPaused ? conflict("sending_paused", paused) : null)
+  );
+}
+
+/** One person takes an approved order to place by phone or e-mail. The last check may refuse it. */
+export function takeOrder(desk: Desk, actor: Actor, bookingId: string): Promise<Booking> {
+  return withBooking(desk, bookingId, async (booking, locked) => {
+    const order = orderInHand(booking);
+    refuseIf(takeRefusal(actor, order, locked));
+
+    const why = await lastCheck(order, booking, locked);
+    if (why) {
+      const refused = markRefused(order, why, locked.now);
+      return recordOrder(locked, booking, refused, { actorId: actor.id, event: "refused" });
+    }
+    return recordOrder(locked, booking, markTaken(order, locked.now), {
+      actorId: actor.id,
+      event: "taken",
+      evidence: [enteredBy(actor, `Took ${order.id} to place by hand.`)],
+    });
+  });
+}
+
+export interface CarrierAnswer extends Partial<Confirmation> {
+  answer: "confirmed" | "declined";
+  /** Who said so, and how. */
+  note?: string;
+}
+
+export function answerRefusal(actor: Actor, order: AnyOrder): Refusal | null {
+  return byHandRefusal(actor, order) ?? awaitingAnswerRefusal(order);
+}
+
+/** What the carrier told the person who placed the order. */
+export function recordAnswer(desk: Desk, actor: Actor, bookingId: string, said: CarrierAnswer) {
+  return withBooking(desk, bookingId, (booking, locked) => {
+    const order = orderInHand(booking);
+    refuseIf(answerRefusal(actor, order));
+
+    const account = `Recorded that the carrier ${said.answer} ${order.id}.`;
+    const answered =
+      said.answer === "declined"
+        ? markDeclined(order, locked.now)
+        : confirmedByPerson(order, said, said.note ?? account, locked.now);
+    return recordOrder(locked, booking, answered, {
+      actorId: actor.id,
+      event: "answered",
+      evidence: [enteredBy(actor, account), ...saidBy(actor, said.note)],
+    });
+  });
+}
+
+export function confirmedByPerson(
+  order: AnyOrder,
+  said: Partial<Confirmation>,
+  evidence: string,
+  now: Instant,
+): AnyOrder {
+  if (!isBooking(order)) return confirm(order, { status: "pending", amount: null }, now);
+  return attestBooked(order, confirmationIn(said, order), { evidence, now });
+}
+
+/** The cost may be left out where it is the approved one. The carrier's reference may not. */
+export function confirmationIn(said: Partial<Confirmation>, { action }: Booking): Confirmation {
+  const { bookingReference, cost = action.cost } = said;
+  if (bookingReference) return { bookingReference, cost };
+  const message = "Give the carrier's reference for the booking.";
+  throw new Refused(invalid("booking_reference_required", message, "bookingReference"));
+}

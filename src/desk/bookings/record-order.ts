@@ -1,0 +1,57 @@
+import type { Booking, Cancellation } from "../../domain/booking/booking.ts";
+import { withCancellation } from "../../domain/booking/cancellation.ts";
+import { lifecycleOf } from "../../domain/booking/order.ts";
+import { doubtWording, mismatchWording } from "../../domain/booking/wording.ts";
+import { type Evidence, stating } from "../../domain/case/evidence.ts";
+import type { Change } from "../../domain/case/file.ts";
+import { commit } from "../commit.ts";
+import type { LockedFile } from "../open-file.ts";
+
+export type AnyOrder = Booking | Cancellation;
+
+export function isBooking(order: AnyOrder): order is Booking {
+  return order.action.kind === "book";
+}
+
+interface Happening {
+  actorId: string;
+  /** The journal's name for it, such as `looked_up`. */
+  event: string;
+  evidence?: Evidence[];
+}
+
+/** Writes a booking or one of its cancellations as it now is, saying so if a status moved. */
+export async function recordOrder(
+  locked: LockedFile,
+  booking: Booking,
+  order: AnyOrder,
+  { actorId, event, evidence = [] }: Happening,
+): Promise<Booking> {
+  const after = isBooking(order) ? order : withCancellation(booking, order, locked.now);
+  const statusBefore = new Map([booking, ...booking.cancellations].map((o) => [o.id, o.status]));
+  const moved = [...after.cancellations, after].filter(
+    ({ id, status }) => statusBefore.get(id) !== status,
+  );
+
+  const type: Change["type"] = `${isBooking(order) ? "booking" : "cancellation"}.${event}`;
+  const announcements = moved.map((each) => stating("system", each.id, announce(each)));
+  await commit(locked, actorId, [
+    { type, booking: after, evidence: [...evidence, ...announcements] },
+  ]);
+
+  for (const each of moved) {
+    const { id, status, wireReference } = each;
+    const level = status === "unknown" || status === "mismatch" ? "warn" : "info";
+    locked.desk.log[level]({ order: id, status, wireReference }, announce(each));
+  }
+  return after;
+}
+
+function announce(order: AnyOrder): string {
+  const stage = lifecycleOf(order)[order.status];
+  const detail =
+    order.refusal?.message ??
+    (order.doubt && doubtWording[order.doubt]) ??
+    (isBooking(order) && order.mismatch ? mismatchWording[order.mismatch] : null);
+  return [`${stage?.label}.`, stage?.meaning, detail].filter(Boolean).join(" ");
+}

@@ -1,0 +1,69 @@
+import { madeOutside } from "../../domain/booking/attestation.ts";
+import { type Booking, bookingFrom } from "../../domain/booking/booking.ts";
+import type { Confirmation } from "../../domain/booking/connector.ts";
+import { authorize } from "../../domain/booking/order.ts";
+import { mismatchWording } from "../../domain/booking/wording.ts";
+import { stating } from "../../domain/case/evidence.ts";
+import { digestOf, wireReferenceOf } from "../../domain/decision/action.ts";
+import { conflict, refuseIf } from "../../domain/refusal.ts";
+import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
+import { monthOf } from "../../domain/time.ts";
+import { commit } from "../commit.ts";
+import { nextBookingId } from "../decisions/decide.ts";
+import { actionFor } from "../decisions/propose.ts";
+import type { Desk } from "../desk.ts";
+import { withFile } from "../open-file.ts";
+import { situationOf } from "../situation.ts";
+import { enteredBy, saidBy } from "../testimony.ts";
+import { unpricedRefusal } from "./settle-mismatch.ts";
+
+export interface OutsideBooking extends Pick<Confirmation, "bookingReference"> {
+  optionId: string;
+  /** Where it differs from the quote. */
+  cost?: Confirmation["cost"];
+  note?: string;
+}
+
+/** Somebody has already booked, around the product. No limit can undo that, so none refuses it. */
+export async function recordOutside(
+  desk: Desk,
+  actor: Actor,
+  caseId: string,
+  said: OutsideBooking,
+) {
+  refuseIf(permissionRefusal(actor, "decide"));
+  return withFile(desk, { kind: "case", id: caseId }, async (locked): Promise<Booking> => {
+    const { file, policy, installationId, now } = locked;
+    const { bookingReference } = said;
+    const { action } = actionFor(said.optionId, situationOf(locked, caseId, 0));
+
+    const idempotencyKey = `${caseId}:outside:${bookingReference}`;
+    if (file.bookings.some((each) => each.idempotencyKey === idempotencyKey)) {
+      refuseIf(conflict("already_recorded", `${bookingReference} is already on this case.`));
+    }
+
+    const recorder = actorOnRecord(actor);
+    const proposed = { by: recorder, at: now, reason: null };
+    const order = authorize(
+      { id: null, action, digest: digestOf(action), idempotencyKey, proposed },
+      {
+        orderId: nextBookingId(caseId, file),
+        wireReference: wireReferenceOf(installationId, idempotencyKey),
+        approver: recorder,
+        now,
+      },
+    );
+    const cost = said.cost ?? action.cost;
+    const unapproved = bookingFrom(order, policy, monthOf(now, desk.timeZone));
+    const booking = madeOutside(unapproved, { bookingReference, cost });
+    refuseIf(unpricedRefusal(cost, booking));
+
+    const evidence = [
+      enteredBy(actor, `Recorded ${booking.id}, a booking of ${said.optionId} made elsewhere.`),
+      ...saidBy(actor, said.note),
+      stating("system", booking.id, mismatchWording.made_outside),
+    ];
+    await commit(locked, actor.id, [{ type: "booking.made_outside", booking, evidence }]);
+    return booking;
+  });
+}

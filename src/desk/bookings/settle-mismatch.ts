@@ -1,0 +1,81 @@
+import { settleMismatch } from "../../domain/booking/attestation.ts";
+import type { Booking } from "../../domain/booking/booking.ts";
+import { unsettledCancellationRefusal } from "../../domain/booking/cancellation.ts";
+import type { Confirmation } from "../../domain/booking/connector.ts";
+import { standingBookings } from "../../domain/booking/records.ts";
+import { spendOf } from "../../domain/booking/spend.ts";
+import { approverRefusal } from "../../domain/decision/validator.ts";
+import { sum } from "../../domain/lists.ts";
+import { baseMoney, inBaseMinor, type Money } from "../../domain/money.ts";
+import { conflict, invalid, type Refusal, refuseIf } from "../../domain/refusal.ts";
+import { type Actor, permissionRefusal } from "../../domain/roles.ts";
+import type { Desk } from "../desk.ts";
+import { type OpenFile, withBooking } from "../open-file.ts";
+import { situationWithout } from "../situation.ts";
+import { enteredBy, saidBy } from "../testimony.ts";
+import { confirmationIn } from "./manual.ts";
+import { recordOrder } from "./record-order.ts";
+
+export interface Ruling extends Partial<Confirmation> {
+  outcome: "booked" | "not_booked";
+  evidence: string;
+}
+
+export function settleRefusal(actor: Actor, booking: Booking): Refusal | null {
+  const other = conflict("not_a_mismatch", `It is ${booking.status}, not a mismatch.`);
+  return (
+    permissionRefusal(actor, "manage") ??
+    (booking.status === "mismatch" ? null : other) ??
+    unsettledCancellationRefusal(booking)
+  );
+}
+
+/** A manager says what the shipper keeps. Keeping it is spending, so their limit applies. */
+export function settle(desk: Desk, actor: Actor, bookingId: string, ruling: Ruling) {
+  return withBooking(desk, bookingId, (booking, locked) => {
+    refuseIf(settleRefusal(actor, booking));
+    const kept = ruling.outcome === "booked" ? keptIn(ruling, booking) : null;
+    const settled = settleMismatch(booking, kept, { evidence: ruling.evidence, now: locked.now });
+    if (kept) refuseIf(unpricedRefusal(kept.cost, booking) ?? limitRefusal(actor, settled, locked));
+
+    const account = `Settled the mismatch on ${booking.id} as ${ruling.outcome.replace("_", " ")}.`;
+    return recordOrder(locked, booking, settled, {
+      actorId: actor.id,
+      event: "settled",
+      evidence: [enteredBy(actor, account), ...saidBy(actor, ruling.evidence)],
+    });
+  });
+}
+
+/** Left unsaid, what is kept is all that the carrier holds, at the carrier's price. */
+function keptIn(ruling: Ruling, booking: Booking): Confirmation {
+  const standing = standingBookings(booking);
+  const bookingReference = ruling.bookingReference ?? standing[0]?.bookingReference;
+  return confirmationIn(
+    { bookingReference, cost: ruling.cost ?? totalOf(standing, booking) },
+    booking,
+  );
+}
+
+function totalOf(standing: Confirmation[], { pricing }: Booking): Money | undefined {
+  const costs = standing.map(({ cost }) => cost);
+  const unpriced = costs.find((cost) => inBaseMinor(cost, pricing) === null);
+  if (costs.length <= 1 || unpriced) return unpriced ?? costs[0];
+  return baseMoney(sum(costs.map((cost) => inBaseMinor(cost, pricing) ?? 0)), pricing);
+}
+
+export function unpricedRefusal(amount: Money, { pricing }: Booking): Refusal | null {
+  if (inBaseMinor(amount, pricing) !== null) return null;
+  const message = `This booking has no rate for ${amount.currency}. Give the amount in ${pricing.currency}.`;
+  return invalid("no_exchange_rate", message, "cost");
+}
+
+function limitRefusal(approver: Actor, settled: Booking, open: OpenFile): Refusal | null {
+  const { commitments, policy } = situationWithout(settled, open);
+  const totalMinor = commitments.shipmentSpendMinor + spendOf(settled);
+  return approverRefusal(
+    { proposer: settled.authorization.proposer, approver },
+    totalMinor,
+    policy,
+  );
+}

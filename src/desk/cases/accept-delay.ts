@@ -1,0 +1,41 @@
+import { acceptanceOf } from "../../domain/case/case.ts";
+import type { Situation } from "../../domain/decision/situation.ts";
+import { unsettledRefusal, versionRefusal } from "../../domain/decision/validator.ts";
+import { conflict, type Refusal, refuseIf } from "../../domain/refusal.ts";
+import { type Actor, permissionRefusal } from "../../domain/roles.ts";
+import { counted } from "../../domain/text.ts";
+import { commit } from "../commit.ts";
+import type { Desk } from "../desk.ts";
+import { withFile } from "../open-file.ts";
+import { situationOf } from "../situation.ts";
+import { enteredBy, saidBy } from "../testimony.ts";
+
+export interface AcceptRequest {
+  expectedVersion: number;
+  reason?: string;
+}
+
+/** A person chooses to live with what is still at risk. It comes back if things get worse. */
+export function acceptDelay(desk: Desk, actor: Actor, caseId: string, request: AcceptRequest) {
+  return withFile(desk, { kind: "case", id: caseId }, async (locked) => {
+    const situation = situationOf(locked, caseId, 0);
+    refuseIf(acceptRefusal(actor, situation) ?? versionRefusal(request.expectedVersion, situation));
+
+    const { risk } = situation.case;
+    const shipment = { ...situation.shipment, acceptance: acceptanceOf(risk) };
+    const evidence = [
+      enteredBy(actor, `Accepted the risk to ${counted(risk.units, "unit")}.`),
+      ...saidBy(actor, request.reason),
+    ];
+    await commit(locked, actor.id, [{ type: "shipment.accepted", shipment, evidence }]);
+  });
+}
+
+export function acceptRefusal(actor: Actor, situation: Situation): Refusal | null {
+  const { status } = situation.case;
+  return (
+    permissionRefusal(actor, "decide") ??
+    unsettledRefusal(situation) ??
+    (status === "detected" ? null : conflict("case_not_detected", `The case is ${status}.`))
+  );
+}

@@ -1,0 +1,93 @@
+import type { Booking } from "../domain/booking/booking.ts";
+import { nextStep, type Step } from "../domain/booking/schedule.ts";
+import { caseUpdates, opening, opensCase } from "../domain/case/consequences.ts";
+import {
+  applyChange,
+  type Change,
+  caseIdOf,
+  openCaseOf,
+  type ShipmentFile,
+} from "../domain/case/file.ts";
+import { type JournalEvent, streams } from "../domain/journal.ts";
+import type { Transaction } from "../store/database.ts";
+import { saveBookings } from "../store/desk/bookings.ts";
+import { saveCases, saveOptions, saveProposals, takeCaseNumbers } from "../store/desk/cases.ts";
+import { saveShipments } from "../store/desk/shipments.ts";
+import { appendToJournal } from "../store/journal.ts";
+import { declarationFor } from "./desk.ts";
+import type { LockedFile, Moment } from "./open-file.ts";
+
+/** A locked file and what is to change in it. */
+export interface Draft {
+  file: ShipmentFile;
+  changes: Change[];
+}
+
+export async function commit(locked: LockedFile, actorId: string, changes: Change[]) {
+  await commitAll(locked, actorId, [{ file: locked.file, changes }]);
+}
+
+/**
+ * The one way that a shipment, case, option, proposal or booking is written: the changes, what
+ * follows from them for the case, and a journal entry for each. Returns the files as they now are.
+ */
+export async function commitAll(moment: Moment<Transaction>, actorId: string, drafts: Draft[]) {
+  const { db: tx, now } = moment;
+  const changed = drafts.map(({ file, changes }) => {
+    const after = changes.reduce(applyChange, file);
+    return { file: after, changes, opens: opensCase(after, now) };
+  });
+  const numbers = await takeCaseNumbers(tx, changed.filter(({ opens }) => opens).length);
+
+  const events: JournalEvent[] = [];
+  const written: Change[] = [];
+  const files = changed.map(({ file, changes, opens }) => {
+    const consequences = caseUpdates(file, changes, now);
+    const number = opens ? numbers.shift() : undefined;
+    if (number !== undefined) consequences.push(opening(file, number, changes, now));
+
+    const after = consequences.reduce(applyChange, file);
+    const openCaseId = (openCaseOf(file) ?? openCaseOf(after))?.id;
+    for (const change of [...changes, ...consequences]) {
+      const { type, ...data } = change;
+      const caseId = caseIdOf(change) ?? openCaseId;
+      const stream = caseId ? streams.case(caseId) : streams.shipment(file.shipment.reference);
+      events.push({ stream, at: now, actorId, type, data });
+      written.push(change);
+    }
+    return after;
+  });
+
+  await saveRecords(moment, written);
+  await appendToJournal(tx, events);
+  return files;
+}
+
+async function saveRecords(moment: Moment<Transaction>, changes: Change[]): Promise<void> {
+  const { db: tx, now } = moment;
+  const last = <Saved extends { id: string }>(pick: (change: Change) => Saved | undefined) =>
+    lastOfEach(changes.map(pick), ({ id }) => id);
+  const shipments = lastOfEach(
+    changes.map((change) => change.shipment),
+    ({ reference }) => reference,
+  );
+  const cases = last((change) => change.case);
+  const options = last((change) => change.option);
+  const proposals = last((change) => change.proposal);
+  const bookings = last((change) => change.booking);
+
+  await saveShipments(tx, shipments, now);
+  await saveCases(tx, cases);
+  await saveOptions(tx, options);
+  await saveProposals(tx, proposals);
+  await saveBookings(tx, bookings, (booking) => stepFor(booking, moment)?.at ?? null);
+}
+
+function lastOfEach<Saved>(records: (Saved | undefined)[], keyOf: (record: Saved) => string) {
+  const given = records.filter((record) => record !== undefined);
+  return [...new Map(given.map((record) => [keyOf(record), record])).values()];
+}
+
+export function stepFor(booking: Booking, { desk, sendingPaused, now }: Moment): Step | null {
+  return nextStep(booking, { declares: declarationFor(desk, booking), paused: sendingPaused, now });
+}

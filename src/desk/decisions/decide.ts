@@ -1,0 +1,127 @@
+import { type Booking, bookingFrom } from "../../domain/booking/booking.ts";
+import { withCancellation } from "../../domain/booking/cancellation.ts";
+import { authorize, type Order } from "../../domain/booking/order.ts";
+import type { Change, ShipmentFile } from "../../domain/case/file.ts";
+import { idWithin } from "../../domain/case/ids.ts";
+import { wireReferenceOf } from "../../domain/decision/action.ts";
+import {
+  type Decision,
+  deniedRefusal,
+  digestRefusal,
+  keyConflict,
+  type Proposal,
+} from "../../domain/decision/proposal.ts";
+import { conflict, found, type Refusal, refuseIf } from "../../domain/refusal.ts";
+import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
+import { monthOf } from "../../domain/time.ts";
+import { findProposal } from "../../store/desk/cases.ts";
+import { takeLock } from "../../store/locks.ts";
+import { commit } from "../commit.ts";
+import type { Desk } from "../desk.ts";
+import { bookingIn, type LockedFile, withFile } from "../open-file.ts";
+import { currentSituation, reliedOn } from "../situation.ts";
+import { enteredBy, saidBy } from "../testimony.ts";
+import { obstacleTo, obstacleToApprover } from "./obstacles.ts";
+
+export interface DecisionRequest {
+  decision: "approve" | "deny";
+  /** The digest on the card that the person saw. */
+  digest: string;
+  reason?: string;
+}
+
+/** A person's answer to a card. Returns the booking that an approval makes or cancels. */
+export async function decide(desk: Desk, actor: Actor, id: string, request: DecisionRequest) {
+  refuseIf(permissionRefusal(actor, "decide"));
+  const booking = await withFile(desk, { kind: "proposal", id }, async (locked) => {
+    const proposal = found(await findProposal(locked.db, id), "proposal", id);
+    refuseIf(digestRefusal(proposal, request.digest));
+
+    const decided = { by: actorOnRecord(actor), at: locked.now, reason: request.reason ?? null };
+    return request.decision === "approve"
+      ? approve(proposal, decided, locked)
+      : deny(proposal, decided, locked);
+  });
+  desk.jobs.wake();
+  return booking;
+}
+
+async function deny(proposal: Proposal, decided: Decision, locked: LockedFile): Promise<null> {
+  if (proposal.status === "denied") return null;
+  if (proposal.status === "approved") {
+    refuseIf(
+      conflict("proposal_approved", "This card was approved, so it is too late to deny it."),
+    );
+  }
+  await commit(locked, decided.by.id, [decisionOn(proposal, "denied", decided)]);
+  return null;
+}
+
+async function approve(proposal: Proposal, decided: Decision, locked: LockedFile) {
+  refuseIf(deniedRefusal(proposal));
+  const used = orderUnderKey(proposal.idempotencyKey, locked.file);
+  if (used) {
+    refuseIf(keyConflict(proposal, used.order.action) ?? spentRefusal(used.order));
+    return used.booking;
+  }
+
+  const { action, proposed } = proposal;
+  if (locked.policy.monthlyBudgetMinor !== null) await takeLock(locked.db, "budget");
+  const situation = await currentSituation(locked, action.caseId);
+  refuseIf(obstacleTo(action, situation, locked));
+  refuseIf(obstacleToApprover(action, { proposer: proposed.by, approver: decided.by }, situation));
+
+  const booking = authorizedBy(proposal, decided, locked);
+  await commit(locked, decided.by.id, [
+    { ...decisionOn(proposal, "approved", decided), reliedOn: reliedOn(situation, locked) },
+    { type: action.kind === "book" ? "booking.authorized" : "cancellation.authorized", booking },
+  ]);
+  await locked.desk.jobs.enqueue(locked.db, [booking.id]);
+  return booking;
+}
+
+function decisionOn(proposal: Proposal, status: "approved" | "denied", decided: Decision): Change {
+  const verb = status === "approved" ? "Approved" : "Denied";
+  return {
+    type: `proposal.${status}`,
+    proposal: { ...proposal, status, decided },
+    evidence: [
+      enteredBy(decided.by, `${verb} ${proposal.id}.`),
+      ...saidBy(decided.by, decided.reason),
+    ],
+  };
+}
+
+function orderUnderKey(key: string, { bookings }: ShipmentFile) {
+  const orders = bookings.flatMap((booking) =>
+    [booking, ...booking.cancellations].map((order) => ({ booking, order })),
+  );
+  return orders.find(({ order }) => order.idempotencyKey === key);
+}
+
+/** Handing back a cancelled booking would let a caller think that it had just been made. */
+function spentRefusal({ id, status }: Order): Refusal | null {
+  if (status !== "cancelled") return null;
+  const message = `This approval made ${id}, which has been cancelled. Booking again needs a new one.`;
+  return conflict("booking_cancelled", message);
+}
+
+function authorizedBy(proposal: Proposal, decided: Decision, locked: LockedFile): Booking {
+  const { desk, file, policy, installationId, now } = locked;
+  const wireReference = wireReferenceOf(installationId, proposal.digest);
+  const approval = { wireReference, approver: decided.by, now };
+
+  if (proposal.grounds) {
+    const orderId = nextBookingId(proposal.action.caseId, file);
+    const order = authorize(proposal, { ...approval, orderId });
+    return bookingFrom(order, policy, monthOf(now, desk.timeZone));
+  }
+  const { bookingId, ordinal } = proposal.action;
+  const order = authorize(proposal, { ...approval, orderId: `${bookingId}-C${ordinal}` });
+  return withCancellation(bookingIn(locked, bookingId), { ...order, refund: null }, now);
+}
+
+export function nextBookingId(caseId: string, { bookings }: ShipmentFile): string {
+  const earlier = bookings.filter((booking) => booking.caseId === caseId);
+  return idWithin(caseId, "BKG", earlier.length + 1);
+}

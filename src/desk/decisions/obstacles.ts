@@ -1,0 +1,26 @@
+import { validateCancel } from "../../domain/booking/cancellation.ts";
+import type { Action } from "../../domain/decision/action.ts";
+import type { Situation } from "../../domain/decision/situation.ts";
+import { approverRefusal, totalSpendMinor, validate } from "../../domain/decision/validator.ts";
+import type { Refusal } from "../../domain/refusal.ts";
+import { type Actor, permissionRefusal } from "../../domain/roles.ts";
+import { bookingIn, type OpenFile } from "../open-file.ts";
+import { cancelContext } from "./propose-cancellation.ts";
+
+// The two questions behind every card. Showing it, approving it and sending it all ask them here.
+
+/** What stops this action, whoever approves it. */
+export function obstacleTo(action: Action, situation: Situation, open: OpenFile): Refusal | null {
+  if (action.kind === "book") return validate(action, situation);
+  return validateCancel(action, cancelContext(bookingIn(open, action.bookingId), open));
+}
+
+/** What stops this person from approving it. */
+export function obstacleToApprover(
+  action: Action,
+  parties: { proposer: Actor; approver: Actor },
+  situation: Situation,
+): Refusal | null {
+  if (action.kind === "cancel") return permissionRefusal(parties.approver, "manage");
+  return approverRefusal(parties, totalSpendMinor(action, situation), situation.policy);
+}

@@ -1,0 +1,73 @@
+import { idWithin } from "../../domain/case/ids.ts";
+import { assessOption } from "../../domain/decision/assessment.ts";
+import { bookAction } from "../../domain/decision/book-action.ts";
+import {
+  type BookProposal,
+  freeze,
+  groundsFor,
+  type Proposal,
+  presentingRefusal,
+} from "../../domain/decision/proposal.ts";
+import { connectorNamed, type Situation } from "../../domain/decision/situation.ts";
+import { validate, versionRefusal } from "../../domain/decision/validator.ts";
+import { conflict, invalid, Refused, refuseIf } from "../../domain/refusal.ts";
+import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
+import { proposalsOn } from "../../store/desk/cases.ts";
+import { commit } from "../commit.ts";
+import type { Desk } from "../desk.ts";
+import { withFile } from "../open-file.ts";
+import { currentSituation, reliedOn } from "../situation.ts";
+import { enteredBy, saidBy } from "../testimony.ts";
+
+export interface ProposalRequest {
+  optionId: string;
+  expectedVersion: number;
+  reason?: string;
+}
+
+/** Freezes one option as a card for a person to decide. Asking twice gives the same card. */
+export async function propose(desk: Desk, actor: Actor, caseId: string, request: ProposalRequest) {
+  refuseIf(permissionRefusal(actor, "contribute"));
+  return withFile(desk, { kind: "case", id: caseId }, async (locked): Promise<Proposal> => {
+    const situation = await currentSituation(locked, caseId);
+    refuseIf(versionRefusal(request.expectedVersion, situation));
+    const { option, action } = actionFor(request.optionId, situation);
+    refuseIf(validate(action, situation));
+
+    const earlier = await proposalsOn(locked.db, [caseId]);
+    const proposed = { by: actorOnRecord(actor), at: locked.now, reason: request.reason ?? null };
+    const proposal: BookProposal = {
+      ...freeze(idWithin(caseId, "PRP", earlier.length + 1), action, proposed),
+      grounds: groundsFor(action, assessOption(option, situation), situation),
+    };
+    const open = openCardLike(proposal, earlier);
+    if (open) return open;
+    refuseIf(presentingRefusal(proposal, earlier));
+
+    const evidence = [
+      enteredBy(actor, `Proposed ${option.id} for approval, as ${proposal.id}.`),
+      ...saidBy(actor, request.reason),
+    ];
+    await commit(locked, actor.id, [
+      { type: "proposal.presented", proposal, evidence, reliedOn: reliedOn(situation, locked) },
+    ]);
+    return proposal;
+  });
+}
+
+export function actionFor(optionId: string, situation: Situation) {
+  const option = situation.options.find(({ id }) => id === optionId);
+  if (!option) {
+    throw new Refused(invalid("option_missing", `${optionId} is not on this case.`, "optionId"));
+  }
+  const connector = connectorNamed(option.connector, situation);
+  if (!connector) {
+    const message = `No connector named "${option.connector}" is configured.`;
+    throw new Refused(conflict("connector_missing", message));
+  }
+  return { option, action: bookAction(option, connector, situation) };
+}
+
+export function openCardLike({ digest }: Proposal, earlier: Proposal[]): Proposal | undefined {
+  return earlier.find((each) => each.status === "pending" && each.digest === digest);
+}

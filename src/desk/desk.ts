@@ -1,0 +1,34 @@
+import type { Connector } from "../domain/booking/connector.ts";
+import type { Declaration } from "../domain/booking/declaration.ts";
+import type { Order } from "../domain/booking/order.ts";
+import type { Clock } from "../store/clock.ts";
+import type { Database } from "../store/database.ts";
+import type { Jobs } from "../store/jobs.ts";
+
+/** What every use case is handed. */
+export interface Desk {
+  db: Database;
+  clock: Clock;
+  connectors: Connector[];
+  /** A job's key is the id of a booking that may have a step due. */
+  jobs: Pick<Jobs, "enqueue" | "wake">;
+  /** For dates at a destination whose own zone is not known, and for the budget's months. */
+  timeZone: string;
+  log: Record<"info" | "warn" | "error", (fields: object, message: string) => void>;
+}
+
+export function connectorNamed(desk: Desk, name: string): Connector | undefined {
+  return desk.connectors.find(({ profile }) => profile.name === name);
+}
+
+/** A connector that now points elsewhere knows nothing of this order, so it is not asked. */
+export function connectorFor(desk: Desk, { action }: Order): Connector | undefined {
+  const connector = connectorNamed(desk, action.connector.name);
+  return connector?.profile.endpoint === action.connector.endpoint ? connector : undefined;
+}
+
+/** What is declared now, since an admin may have corrected it. With no connector, no look-up. */
+export function declarationFor(desk: Desk, order: Order): Declaration {
+  const current = connectorFor(desk, order)?.profile.declares;
+  return current ?? { ...order.action.connector.declares, lookup: false };
+}

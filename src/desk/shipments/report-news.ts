@@ -1,0 +1,68 @@
+import { quoting } from "../../domain/case/evidence.ts";
+import { openCaseOf } from "../../domain/case/file.ts";
+import { applyReport, type Report } from "../../domain/case/news.ts";
+import { undeliveredLines } from "../../domain/case/shipment.ts";
+import { conflict, invalid, type Refusal, refuseIf } from "../../domain/refusal.ts";
+import { type Actor, isPerson, permissionRefusal } from "../../domain/roles.ts";
+import { counted, untrusted } from "../../domain/text.ts";
+import { commitAll } from "../commit.ts";
+import type { Desk } from "../desk.ts";
+import { bookingIn, type OpenFile, withFile } from "../open-file.ts";
+import { enteredBy, saidBy } from "../testimony.ts";
+
+export interface News extends Report {
+  /** The reporter's own words. */
+  note?: string;
+  /** What the carrier or anybody else outside wrote. */
+  carrierText?: string;
+}
+
+/** An exception, an ETA, a release or a note. Returns the id of the open case, if there is one. */
+export async function reportNews(desk: Desk, actor: Actor, reference: string, news: News) {
+  refuseIf(permissionRefusal(actor, "contribute"));
+  return withFile(desk, { kind: "shipment", id: reference }, async (locked) => {
+    refuseIf(newsRefusal(news, locked));
+    const source = isPerson(actor) ? "operator" : "api";
+    const shipment = applyReport(locked.file.shipment, news, source, locked.now);
+    const evidence = [
+      ...factsIn(news).map((fact) => enteredBy(actor, fact)),
+      ...saidBy(actor, news.note),
+      ...(news.carrierText ? [quoting("carrier", untrusted(news.carrierText))] : []),
+    ];
+
+    const [file] = await commitAll(locked, actor.id, [
+      { file: locked.file, changes: [{ type: "shipment.reported", shipment, evidence }] },
+    ]);
+    return { caseId: (file && openCaseOf(file)?.id) ?? null };
+  });
+}
+
+function newsRefusal(news: News, open: OpenFile): Refusal | null {
+  const isFact = factsIn(news).length > 0;
+  if (!isFact && !news.note && !news.carrierText) {
+    return invalid("empty_report", "A report needs an exception, an ETA, a release or some text.");
+  }
+  if (isFact && undeliveredLines(open.file.shipment).length === 0) {
+    const message = "This shipment is delivered or cancelled, so it has no promise left to miss.";
+    return conflict("shipment_ended", message);
+  }
+  if (news.bookingId && bookingIn(open, news.bookingId).status !== "booked") {
+    return conflict("not_a_recovery_leg", `${news.bookingId} is not booked.`, "bookingId");
+  }
+  if (news.bookingId && !news.exception && !news.cleared) {
+    const message = "Say what has gone wrong on the recovery leg, or what is over.";
+    return invalid("exception_required", message, "exception");
+  }
+  return null;
+}
+
+function factsIn({ exception, unitsAffected, eta, cleared, bookingId }: Report): string[] {
+  const where = bookingId ? ` on recovery leg ${bookingId}` : "";
+  const extent = unitsAffected ? `, affecting ${counted(unitsAffected, "unit")}` : "";
+  const facts = [
+    exception && `Reported${where}: ${exception.replaceAll("_", " ")}${extent}.`,
+    cleared && `Cleared${where}: ${cleared.replaceAll("_", " ")}.`,
+    eta && `The ETA${where} is now ${eta.iso}.`,
+  ];
+  return facts.filter((fact) => fact !== undefined);
+}

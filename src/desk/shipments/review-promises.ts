@@ -1,0 +1,27 @@
+import { systemActorId } from "../../domain/roles.ts";
+import { lockFiles } from "../../store/desk/files.ts";
+import { referencesToReview, saveShipments } from "../../store/desk/shipments.ts";
+import { commitAll } from "../commit.ts";
+import type { Desk } from "../desk.ts";
+import { momentOn } from "../open-file.ts";
+
+/** Small enough that the embedded store's one connection is soon free again. */
+const batchSize = 200;
+
+/** Opens or updates cases for one batch of promises that have passed. Returns the batch's size. */
+export async function reviewPassedPromises(desk: Desk): Promise<number> {
+  const references = await referencesToReview(desk.db, await desk.clock.now(desk.db), batchSize);
+  if (references.length === 0) return 0;
+
+  await desk.db.transaction().execute(async (tx) => {
+    const files = [...(await lockFiles(tx, references)).values()];
+    const moment = await momentOn(desk, tx);
+    const drafts = files.map((file) => ({ file, changes: [] }));
+    await commitAll(moment, systemActorId, drafts);
+
+    // The records are as they were, but when each is next due has moved on.
+    const shipments = files.map(({ shipment }) => shipment);
+    await saveShipments(tx, shipments, moment.now);
+  });
+  return references.length;
+}

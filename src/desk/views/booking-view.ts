@@ -1,0 +1,85 @@
+import type { Booking } from "../../domain/booking/booking.ts";
+import { cancellableRefusal } from "../../domain/booking/cancellation.ts";
+import { settlesAt } from "../../domain/booking/dispatch.ts";
+import { lifecycleOf } from "../../domain/booking/order.ts";
+import { standingBookings } from "../../domain/booking/records.ts";
+import { spendOf } from "../../domain/booking/spend.ts";
+import { briefingOn, guaranteeOf, mismatchWording } from "../../domain/booking/wording.ts";
+import { baseMoney } from "../../domain/money.ts";
+import { type Actor, may } from "../../domain/roles.ts";
+import { attestRefusal } from "../bookings/attest.ts";
+import { answerRefusal, orderInHand, takeRefusal } from "../bookings/manual.ts";
+import { varianceRefusal } from "../bookings/money-after.ts";
+import { type AnyOrder, isBooking } from "../bookings/record-order.ts";
+import { settleRefusal } from "../bookings/settle-mismatch.ts";
+import { type Desk, declarationFor } from "../desk.ts";
+import { bookingIn, type Moment, viewFile } from "../open-file.ts";
+import { allowedAmong } from "./allowed.ts";
+
+export const bookingActions = [
+  "take",
+  "record_answer",
+  "attest_booked",
+  "attest_not_booked",
+  "attest_cancelled",
+  "attest_not_cancelled",
+  "settle",
+  "propose_cancellation",
+  "record_refund",
+  "record_variance",
+] as const;
+
+export async function viewBooking(desk: Desk, actor: Actor, id: string) {
+  const open = await viewFile(desk, { kind: "booking", id });
+  return bookingView(bookingIn(open, id), actor, open);
+}
+
+export function bookingView(booking: Booking, actor: Actor, moment: Moment) {
+  const { receipt, mismatch } = booking;
+  return {
+    ...orderView(booking, moment),
+    receipt: receipt && { ...receipt, raw: receipt.raw.untrusted },
+    mismatch: mismatch && { cause: mismatch, message: mismatchWording[mismatch] },
+    cancellations: booking.cancellations.map((cancellation) => orderView(cancellation, moment)),
+    standing: standingBookings(booking),
+    spend: baseMoney(spendOf(booking), booking.pricing),
+    allowed: allowedOn(booking, actor, moment),
+  };
+}
+
+function orderView<Shown extends AnyOrder>(order: Shown, { desk }: Moment) {
+  const declares = declarationFor(desk, order);
+  const { label = "", meaning = "", settled = false } = lifecycleOf(order)[order.status] ?? {};
+  const isUnknown = order.status === "unknown";
+  return {
+    ...order,
+    label,
+    meaning,
+    settled,
+    guarantee: guaranteeOf(order.action.connector),
+    briefing: isUnknown ? briefingOn(order, declares) : null,
+    absenceAttestableAfter: isUnknown ? settlesAt(order, declares) : null,
+  };
+}
+
+function allowedOn(booking: Booking, actor: Actor, moment: Moment) {
+  const order = orderInHand(booking);
+  const isCancelling = !isBooking(order);
+  const isCancellable = !cancellableRefusal(booking) && standingBookings(booking).length > 0;
+  const awaitsRefund = booking.cancellations.some(
+    ({ refund }) => refund !== null && refund.status !== "refunded",
+  );
+
+  return allowedAmong<(typeof bookingActions)[number]>({
+    take: !takeRefusal(actor, order, moment),
+    record_answer: !answerRefusal(actor, order),
+    attest_booked: !attestRefusal(actor, booking, "booked", moment),
+    attest_not_booked: !attestRefusal(actor, booking, "not_booked", moment),
+    attest_cancelled: isCancelling && !attestRefusal(actor, order, "cancelled", moment),
+    attest_not_cancelled: isCancelling && !attestRefusal(actor, order, "not_cancelled", moment),
+    settle: !settleRefusal(actor, booking),
+    propose_cancellation: may(actor.role, "decide") && isCancellable,
+    record_refund: may(actor.role, "manage") && awaitsRefund,
+    record_variance: !varianceRefusal(actor, booking),
+  });
+}

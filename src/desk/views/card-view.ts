@@ -1,0 +1,68 @@
+import { guaranteeOf, onDenial, onLostReply } from "../../domain/booking/wording.ts";
+import { cardStatus, type Proposal } from "../../domain/decision/proposal.ts";
+import type { Situation } from "../../domain/decision/situation.ts";
+import { found } from "../../domain/refusal.ts";
+import { type Actor, may } from "../../domain/roles.ts";
+import { findProposal, proposalsOn } from "../../store/desk/cases.ts";
+import { obstacleTo, obstacleToApprover } from "../decisions/obstacles.ts";
+import type { Desk } from "../desk.ts";
+import { type OpenFile, viewFile } from "../open-file.ts";
+import { currentSituation } from "../situation.ts";
+import { allowedAmong } from "./allowed.ts";
+
+export const cardActions = ["approve", "deny", "present_again"] as const;
+
+const receiptFields = ["id", "bookingReference", "cost", "basis", "observedAt"];
+
+/** The approval card. All of it comes from the frozen proposal and the validator. */
+export async function viewCard(desk: Desk, actor: Actor, id: string) {
+  const proposal = found(await findProposal(desk.db, id), "proposal", id);
+  const { action, digest } = proposal;
+  const open = await viewFile(desk, { kind: "case", id: action.caseId });
+  const situation = await currentSituation(open, action.caseId);
+
+  const alike = (await proposalsOn(desk.db, [action.caseId])).filter((p) => p.digest === digest);
+  const upToThis = alike.slice(0, alike.findIndex((each) => each.id === id) + 1);
+
+  const obstacle = obstacleTo(action, situation, open);
+  const status = cardStatus(proposal, obstacle);
+  const isPending = proposal.status === "pending";
+  const parties = { proposer: proposal.proposed.by, approver: actor };
+  const approverObstacle =
+    isPending && !obstacle ? obstacleToApprover(action, parties, situation) : null;
+  const mayDecide = may(actor.role, "decide");
+
+  return {
+    ...proposal,
+    status,
+    obstacle: isPending ? obstacle : null,
+    approverObstacle,
+    shipmentReference: situation.shipment.reference,
+    timeZone: situation.shipment.timeZone,
+    challenges: upToThis.flatMap((each) => each.grounds?.challenges ?? []),
+    denials: upToThis.flatMap((each) => (each.status === "denied" && each.decided) || []),
+    presentedAgainAs: alike[upToThis.length]?.id ?? null,
+    bookingId: bookingMadeBy(proposal, open),
+    receiptFields: action.kind === "book" ? receiptFields : [],
+    onDenial,
+    onLostReply,
+    guarantee: guaranteeOf(action.connector),
+    allowed: allowedAmong<(typeof cardActions)[number]>({
+      approve: status === "ready_for_human_approval" && !approverObstacle,
+      deny: isPending && mayDecide,
+      present_again: status === "denied" && alike.at(-1)?.id === id && !obstacle && mayDecide,
+    }),
+  };
+}
+
+function bookingMadeBy({ id, action }: Proposal, { file }: OpenFile): string | null {
+  if (action.kind === "cancel") return action.bookingId;
+  return file.bookings.find(({ authorization }) => authorization.proposalId === id)?.id ?? null;
+}
+
+/** A line for a list of cards. */
+export function cardSummary(proposal: Proposal, situation: Situation, open: OpenFile) {
+  const isPending = proposal.status === "pending";
+  const obstacle = isPending ? obstacleTo(proposal.action, situation, open) : null;
+  return { ...proposal, status: cardStatus(proposal, obstacle), obstacle };
+}

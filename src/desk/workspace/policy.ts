@@ -1,0 +1,57 @@
+import { isSame } from "../../domain/canonical.ts";
+import {
+  firstPolicy,
+  type Policy,
+  type PolicyTerms,
+  policyRefusal,
+} from "../../domain/decision/policy.ts";
+import { streams } from "../../domain/journal.ts";
+import { conflict, refuseIf } from "../../domain/refusal.ts";
+import { type Actor, permissionRefusal, systemActorId } from "../../domain/roles.ts";
+import type { Transaction } from "../../store/database.ts";
+import { hasAnyBooking } from "../../store/desk/bookings.ts";
+import { addPolicy, hasPolicy, readWorkspace } from "../../store/desk/workspace.ts";
+import { appendToJournal } from "../../store/journal.ts";
+import { takeLock } from "../../store/locks.ts";
+import type { Desk } from "../desk.ts";
+
+/** Gives a new workspace the default policy. It must run before any other use case. */
+export function ensurePolicy(desk: Desk): Promise<void> {
+  return desk.db.transaction().execute(async (tx) => {
+    await takeLock(tx, "policy");
+    if (!(await hasPolicy(tx))) await enact(desk, tx, systemActorId, firstPolicy);
+  });
+}
+
+/** A new version, which voids every open card and stops every booking that is not yet sent. */
+export async function changePolicy(
+  desk: Desk,
+  actor: Actor,
+  terms: PolicyTerms,
+  expectedVersion: number,
+): Promise<Policy> {
+  refuseIf(permissionRefusal(actor, "administer") ?? policyRefusal(terms));
+  return desk.db.transaction().execute(async (tx) => {
+    await takeLock(tx, "policy");
+    const { policy } = await readWorkspace(tx);
+    if (policy.version !== expectedVersion) {
+      const message = `Somebody has changed the policy: it is now version ${policy.version}.`;
+      refuseIf(conflict("policy_changed", message, "expectedVersion"));
+    }
+    if (terms.currency !== policy.currency && (await hasAnyBooking(tx))) {
+      const message = `Spend has been counted in ${policy.currency}, so the currency must stay.`;
+      refuseIf(conflict("currency_in_use", message, "currency"));
+    }
+    if (isSame({ ...terms, version: policy.version }, policy)) return policy;
+    return enact(desk, tx, actor.id, { ...terms, version: policy.version + 1 });
+  });
+}
+
+async function enact(desk: Desk, tx: Transaction, actorId: string, policy: Policy) {
+  const at = await desk.clock.now(tx);
+  await addPolicy(tx, policy);
+  await appendToJournal(tx, [
+    { stream: streams.policy, at, actorId, type: "policy.enacted", data: { policy } },
+  ]);
+  return policy;
+}

@@ -1,0 +1,13 @@
+import type { Instant } from "../time.ts";
+
+// Ids are made to be read out over the phone. The case number never restarts, so each is unique.
+
+/** "SCX-2026-071". */
+export function caseIdFor(number: number, openedAt: Instant): string {
+  return `SCX-${openedAt.slice(0, 4)}-${String(number).padStart(3, "0")}`;
+}
+
+/** "OPT-071-B", "PRP-071-2", "BKG-071-1". */
+export function idWithin(caseId: string, kind: "OPT" | "PRP" | "BKG", suffix: string | number) {
+  return `${kind}-${caseId.split("-").at(-1)}-${suffix}`;
+}

@@ -1,0 +1,35 @@
+import type { ConnectorProfile } from "../booking/declaration.ts";
+import { splitUnits } from "../case/risk.ts";
+import type { BookAction } from "./action.ts";
+import type { Option } from "./option.ts";
+import type { Situation } from "./situation.ts";
+
+/** The action that buying this option would be, as things stand. */
+export function bookAction(
+  option: Option,
+  connector: ConnectorProfile,
+  situation: Situation,
+): BookAction {
+  const { shipment, policy } = situation;
+  const protects = splitUnits(situation.case.risk.exposures, option.unitsProtected).first;
+  return {
+    kind: "book",
+    caseId: option.caseId,
+    optionId: option.id,
+    provider: option.provider,
+    connector,
+    shipmentReference: shipment.reference,
+    origin: shipment.origin ?? null,
+    destination: shipment.destination ?? null,
+    mode: option.mode,
+    units: option.unitsProtected,
+    protects: protects.map(({ promisedBy, units }) => ({ promisedBy: promisedBy.iso, units })),
+    eta: option.eta.iso,
+    cost: option.cost,
+    quoteId: option.quoteId,
+    quoteVersion: option.quoteVersion,
+    quoteExpiresAt: option.expiresAt,
+    policyVersion: policy.version,
+    caseVersion: situation.case.version,
+  };
+}

@@ -1,0 +1,53 @@
+import { hasMissedPromise, nextPromisePasses } from "../../domain/case/risk.ts";
+import { type Shipment, undeliveredLines } from "../../domain/case/shipment.ts";
+import type { Instant } from "../../domain/time.ts";
+import type { Database, Transaction } from "../database.ts";
+import { type PageRequest, readPage } from "../page.ts";
+import { saveRows } from "./save-rows.ts";
+
+export function saveShipments(tx: Transaction, shipments: Shipment[], now: Instant) {
+  const rows = shipments.map((shipment) => ({
+    record: shipment,
+    is_under_way: undeliveredLines(shipment).length > 0,
+    missed_promise: hasMissedPromise(shipment, now),
+    review_at: nextPromisePasses(shipment, now),
+  }));
+  return saveRows(tx, "shipments", rows, "reference");
+}
+
+export interface ShipmentFilter extends PageRequest {
+  missedPromise?: boolean;
+  /** The start of a reference. */
+  reference?: string;
+}
+
+export function pageOfShipments(db: Database, filter: ShipmentFilter) {
+  const { missedPromise, reference } = filter;
+  let query = db.selectFrom("shipments").select("reference");
+  if (missedPromise !== undefined) query = query.where("missed_promise", "=", missedPromise);
+  if (reference !== undefined) query = query.where("reference", "^@", reference);
+  return readPage(db, query, "reference", filter);
+}
+
+/** The shipments still under way that a spreadsheet of this layout was the last to list. */
+export async function referencesListedIn(db: Database, layout: string): Promise<string[]> {
+  const rows = await db
+    .selectFrom("shipments")
+    .select("reference")
+    .where("is_under_way", "=", true)
+    .where("listed_in", "=", layout)
+    .orderBy("reference")
+    .execute();
+  return rows.map(({ reference }) => reference);
+}
+
+export async function referencesToReview(db: Database, now: Instant, limit: number) {
+  const rows = await db
+    .selectFrom("shipments")
+    .select("reference")
+    .where("review_at", "<=", new Date(now))
+    .orderBy("review_at")
+    .limit(limit)
+    .execute();
+  return rows.map(({ reference }) => reference);
+}
