@@ -1,0 +1,66 @@
+import http from "node:http";
+import https from "node:https";
+import type { Silence } from "../domain/booking/connector.ts";
+
+export interface Outgoing {
+  method: "GET" | "POST";
+  url: URL;
+  headers: Record<string, string>;
+  body?: string;
+  timeoutMs: number;
+}
+
+export type Exchange =
+  | { kind: "response"; status: number; body: string }
+  /** The request may have arrived. */
+  | { kind: "silence"; cause: Silence }
+  /** It cannot have. */
+  | { kind: "unreachable" };
+
+const replyBytesMax = 256 * 1024;
+
+/**
+ * One request, made once. This is not `fetch`, because we must know whether a connection was ever
+ * made: only then is "nothing was sent" a fact. For the same reason no connection is reused, since
+ * one that the other side has just closed would turn a request that never left into an unknown.
+ */
+export function exchange({ method, url, headers, body, timeoutMs }: Outgoing): Promise<Exchange> {
+  const isTls = url.protocol === "https:";
+  return new Promise((resolve) => {
+    let hasConnected = false;
+    const request = (isTls ? https : http).request(url, { method, headers, agent: false });
+    const timer = setTimeout(() => giveUp("timeout"), timeoutMs);
+
+    function finish(result: Exchange) {
+      clearTimeout(timer);
+      request.destroy();
+      resolve(result);
+    }
+    function giveUp(cause: Silence) {
+      finish(hasConnected ? { kind: "silence", cause } : { kind: "unreachable" });
+    }
+
+    request.on("socket", (socket) => {
+      socket.once(isTls ? "secureConnect" : "connect", () => {
+        hasConnected = true;
+        // Written only now, so that no byte can leave while `hasConnected` is false.
+        request.end(body);
+      });
+    });
+    request.on("error", () => giveUp("connection_lost"));
+    request.on("response", (response) => {
+      const chunks: Buffer[] = [];
+      let bytes = 0;
+      response.on("data", (chunk: Buffer) => {
+        chunks.push(chunk);
+        bytes += chunk.length;
+        if (bytes > replyBytesMax) giveUp("unreadable_reply");
+      });
+      response.on("error", () => giveUp("connection_lost"));
+      response.on("end", () => {
+        const text = new TextDecoder().decode(Buffer.concat(chunks));
+        finish({ kind: "response", status: response.statusCode ?? 0, body: text });
+      });
+    });
+  });
+}

@@ -1,0 +1,70 @@
+import type { Carrier, Connector } from "../../domain/booking/connector.ts";
+import type { Declaration } from "../../domain/booking/declaration.ts";
+import { exchange } from "../exchange.ts";
+import { bookingReply, bookingsAnswer, cancellationReply, cancellationsAnswer } from "./replies.ts";
+import { bookingBody, cancellationBody } from "./requests.ts";
+
+export interface HttpSettings extends Partial<Declaration> {
+  url: string;
+  /** Sent with every request, and never stored. */
+  headers?: Record<string, string>;
+}
+
+/** A connector that says nothing about itself promises nothing. */
+const promisesNothing: Declaration = {
+  timeoutMs: 10_000,
+  deduplicatesForSeconds: 0,
+  lookup: false,
+  settlesWithinSeconds: null,
+  maxClockSkewSeconds: 5,
+  confirmsWithinSeconds: 4 * 3600,
+};
+
+/** Books through a user's own TMS or forwarder bridge. */
+export function httpConnector(
+  name: string,
+  settings: HttpSettings,
+): Connector & { carrier: Carrier } {
+  const { url, headers: ownHeaders, ...declared } = settings;
+  const declares = { ...promisesNothing, ...declared };
+  const endpoint = url.replace(/\/+$/, "");
+  const { timeoutMs } = declares;
+  const headers = { ...ownHeaders, accept: "application/json" };
+
+  function post(path: string, body: { reference: string }) {
+    return exchange({
+      method: "POST",
+      url: new URL(`${endpoint}/${path}`),
+      headers: {
+        ...headers,
+        "content-type": "application/json",
+        "idempotency-key": body.reference,
+      },
+      body: JSON.stringify(body),
+      timeoutMs,
+    });
+  }
+
+  function find(path: string, reference: string) {
+    const query = new URLSearchParams({ reference });
+    return exchange({
+      method: "GET",
+      url: new URL(`${endpoint}/${path}?${query}`),
+      // A cached "nothing here" must never be taken for proof.
+      headers: { ...headers, "cache-control": "no-cache" },
+      timeoutMs,
+    });
+  }
+
+  return {
+    profile: { name, type: "http", endpoint, declares },
+    carrier: {
+      book: async (request) => bookingReply(await post("bookings", bookingBody(request))),
+      findBookings: async (reference) => bookingsAnswer(await find("bookings", reference)),
+      cancel: async (request) =>
+        cancellationReply(await post("cancellations", cancellationBody(request))),
+      findCancellations: async (reference) =>
+        cancellationsAnswer(await find("cancellations", reference)),
+    },
+  };
+}
