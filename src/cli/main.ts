@@ -1,8 +1,10 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { demoCommand } from "./commands/demo.ts";
 import { importCommand } from "./commands/import.ts";
 import { inspectCommand } from "./commands/inspect.ts";
+import { serveCommand } from "./commands/serve.ts";
 import { tokenCommand } from "./commands/token.ts";
 import { userCommand } from "./commands/user.ts";
 import { isExpected } from "./errors.ts";
@@ -15,6 +17,8 @@ const program = new Command("scx")
   .addHelpText("after", settingsHelp);
 
 // A command imports what is heavy inside its action, so that the others start fast.
+serveCommand(program);
+demoCommand(program);
 importCommand(program);
 inspectCommand(program);
 userCommand(program);

@@ -5,13 +5,20 @@ import { sessionRoutes } from "./routes/access-sessions.ts";
 import { tokenRoutes } from "./routes/access-tokens.ts";
 import { userRoutes } from "./routes/access-users.ts";
 import { agentRoutes } from "./routes/agent.ts";
+import { bookingRoutes } from "./routes/bookings.ts";
+import { caseRoutes } from "./routes/cases.ts";
+import { type DemoControls, demoRoutes } from "./routes/demo.ts";
 import { importRoutes } from "./routes/imports.ts";
 import { openapiRoutes } from "./routes/openapi.ts";
+import { proposalRoutes } from "./routes/proposals.ts";
+import { shipmentRoutes } from "./routes/shipments.ts";
+import { workspaceRoutes } from "./routes/workspace.ts";
 import type { Routes } from "./routes.ts";
 
 export interface Services {
   access: Access;
   desk: Desk;
+  demo?: DemoControls;
 }
 
 /** Every group of routes under `/api/v1`. */
@@ -22,6 +29,12 @@ export function apiRoutes(services: Services): Routes[] {
     invitationRoutes(services.access),
     tokenRoutes(services.access),
     importRoutes(services.desk),
+    shipmentRoutes(services.desk),
+    caseRoutes(services.desk),
+    proposalRoutes(services.desk),
+    bookingRoutes(services.desk),
+    workspaceRoutes(services.desk, services.demo !== undefined),
+    demoRoutes(services.access, services.demo),
     agentRoutes,
     openapiRoutes,
   ];

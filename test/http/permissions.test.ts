@@ -10,6 +10,8 @@ import { openTestStore } from "../support/store.ts";
 const anyone = "anonymous viewer operator manager admin integration";
 const signedIn = "viewer operator manager admin integration";
 const contributors = "operator manager admin integration";
+const deciders = "operator manager admin";
+const managers = "manager admin";
 const admins = "admin";
 
 const whoMay = {
@@ -41,6 +43,42 @@ const whoMay = {
   "POST /api/v1/imports": contributors,
   "POST /api/v1/imports/preview": contributors,
   "POST /api/v1/imports/vanished": contributors,
+
+  "GET /api/v1/shipments": signedIn,
+  "GET /api/v1/shipments/:reference": signedIn,
+  "POST /api/v1/shipments": contributors,
+  "POST /api/v1/shipments/:reference/reports": contributors,
+  "POST /api/v1/shipments/:reference/ending": contributors,
+
+  "GET /api/v1/cases": signedIn,
+  "GET /api/v1/cases/:id": signedIn,
+  "POST /api/v1/cases/:id/options": contributors,
+  "POST /api/v1/cases/:id/proposals": contributors,
+  "POST /api/v1/cases/:id/acceptance": deciders,
+  "POST /api/v1/cases/:id/outside-bookings": deciders,
+  "GET /api/v1/proposals/:id": signedIn,
+  "POST /api/v1/proposals/:id/decision": deciders,
+
+  "GET /api/v1/bookings/:id": signedIn,
+  "POST /api/v1/bookings/:id/take": deciders,
+  "POST /api/v1/bookings/:id/answer": deciders,
+  "POST /api/v1/bookings/:id/cancellation-proposals": deciders,
+  "POST /api/v1/bookings/:id/attestation": managers,
+  "POST /api/v1/bookings/:id/settlement": managers,
+  "POST /api/v1/bookings/:id/refund": managers,
+  "POST /api/v1/bookings/:id/variances": managers,
+
+  "GET /api/v1/workspace": signedIn,
+  "PUT /api/v1/workspace/sending": admins,
+  "GET /api/v1/policy": signedIn,
+  "GET /api/v1/policy/versions": signedIn,
+  "PUT /api/v1/policy": admins,
+  "GET /api/v1/lifecycles": signedIn,
+
+  "POST /api/v1/demo/sign-in": anyone,
+  "POST /api/v1/demo/persona": signedIn,
+  "POST /api/v1/demo/clock": signedIn,
+  "GET /api/v1/demo/ledger": signedIn,
 
   "POST /api/v1/agent/sessions": contributors,
 };

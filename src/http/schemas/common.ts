@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { decimalAmount, isCurrency, type Money, parseMoney } from "../../domain/money.ts";
+import { roles } from "../../domain/roles.ts";
 import { isStorable } from "../../domain/text.ts";
 import { type StatedTime, statedTime } from "../../domain/time.ts";
 
@@ -75,3 +76,13 @@ export function pageOf<Item extends z.ZodType>(item: Item) {
     nextCursor: z.string().nullable(),
   });
 }
+
+export const flag = z.stringbool({ truthy: ["true", "1"], falsy: ["false", "0"] });
+
+export const person = z
+  .object({ id: z.string(), name: z.string(), role: z.enum(roles) })
+  .meta({ id: "Person" });
+
+export const obstacle = z
+  .object({ code: z.string(), message: z.string(), field: z.string().optional() })
+  .meta({ id: "Obstacle" });

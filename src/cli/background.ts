@@ -1,0 +1,34 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { advance } from "../desk/bookings/advance.ts";
+import { giveUpSilentImports } from "../desk/imports/run-import.ts";
+import { replanUnsettled, sweep } from "../desk/sweep.ts";
+import { minuteMs, secondMs } from "../domain/time.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** With the first look-up due half a second after an unknown, it is made well within two. */
+const sweepEveryMs = 500;
+
+/** Starts the workers and the chores. The function it returns waits for what is in hand. */
+export async function startBackground({ desk, store, jobs, log }: Workspace) {
+  const stopping = new AbortController();
+  const { signal } = stopping;
+
+  async function every(intervalMs: number, name: string, chore: () => Promise<unknown>) {
+    while (await sleep(intervalMs, true, { signal }).catch(() => false)) {
+      await chore().catch((err) => log.error({ err }, `The ${name} was interrupted.`));
+    }
+  }
+
+  await replanUnsettled(desk);
+  await jobs.work((bookingId) => advance(desk, bookingId));
+  const chores = [
+    every(sweepEveryMs, "sweep", () => sweep(desk)),
+    every(10 * secondMs, "check on imports", () => giveUpSilentImports(desk)),
+    every(5 * minuteMs, "store's upkeep", () => store.maintain()),
+  ];
+
+  return async function stopBackground(): Promise<void> {
+    stopping.abort();
+    await Promise.all([...chores, jobs.stop()]);
+  };
+}

@@ -1,0 +1,60 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Command } from "commander";
+import type { openDemoWorkspace } from "../demo-workspace.ts";
+import { askedToStop, openLog, portOption } from "../process.ts";
+
+type Demo = Awaited<ReturnType<typeof openDemoWorkspace>>;
+
+interface DemoFlags {
+  port: number;
+  script?: boolean;
+}
+
+export function demoCommand(program: Command): void {
+  program
+    .command("demo")
+    .description("try it on three synthetic cases, in a store that is thrown away afterwards")
+    .addOption(portOption())
+    .option("--script", "play the reference run in the terminal, with no browser")
+    .action((flags: DemoFlags) => {
+      const stopRequested = askedToStop();
+      return withDemo((demo) => (flags.script ? narrate(demo) : host(demo, flags, stopRequested)));
+    });
+}
+
+async function withDemo(use: (demo: Demo) => Promise<void>): Promise<void> {
+  const { openStore } = await import("../../store/open.ts");
+  const { openDemoWorkspace } = await import("../demo-workspace.ts");
+
+  console.error("Setting up a throwaway store…");
+  const dataDir = await mkdtemp(join(tmpdir(), "scx-demo-"));
+  const store = await openStore({ dataDir });
+  try {
+    const demo = await openDemoWorkspace(store, await openLog("error"));
+    await use(demo).finally(demo.closeCarrier);
+  } finally {
+    await store.close();
+    await rm(dataDir, { recursive: true, force: true });
+  }
+}
+
+async function narrate(demo: Demo): Promise<void> {
+  const { playScript } = await import("../../demo/script.ts");
+  await playScript({ ...demo, say: (...lines) => console.log(lines.join("\n")) });
+}
+
+async function host(demo: Demo, { port }: DemoFlags, stopRequested: Promise<void>): Promise<void> {
+  const { newSecret } = await import("../../access/secrets.ts");
+  const { serveWorkspace } = await import("../serving.ts");
+
+  const token = newSecret();
+  const serving = await serveWorkspace(demo, { host: "127.0.0.1", port, demo: { ...demo, token } });
+  demo.clock.run();
+  console.log(`The demo is running. All of it is synthetic. This link signs you in:\n`);
+  console.log(`  ${serving.url}/demo#${token}\n`);
+
+  await stopRequested;
+  await serving.stop();
+}

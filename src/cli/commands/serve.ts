@@ -1,0 +1,42 @@
+import type { Command } from "commander";
+import { askedToStop, openLog, portOption } from "../process.ts";
+import { readSettings } from "../settings.ts";
+
+export function serveCommand(program: Command): void {
+  program
+    .command("serve")
+    .description("run the API, the console and the workers")
+    .addOption(portOption())
+    .option("--host <address>", "the address to listen on", "127.0.0.1")
+    .action(serve);
+}
+
+async function serve({ host, port }: { host: string; port: number }): Promise<void> {
+  const { firstAdminLink } = await import("../../access/invitations.ts");
+  const { databaseClock: clock } = await import("../../store/clock.ts");
+  const { openStore } = await import("../../store/open.ts");
+  const { readConfig } = await import("../config.ts");
+  const { serveWorkspace } = await import("../serving.ts");
+  const { openWorkspace } = await import("../workspace.ts");
+
+  const settings = readSettings();
+  const config = await readConfig(settings.configPath);
+  const log = await openLog(settings.logLevel);
+  const stopRequested = askedToStop();
+
+  const store = await openStore(settings);
+  try {
+    const workspace = await openWorkspace({ ...config, store, clock, log });
+    const serving = await serveWorkspace(workspace, { host, port, publicUrl: settings.publicUrl });
+    const link = await firstAdminLink(serving.access);
+    console.log(`Exception Commander is running at ${serving.url}`);
+    if (link)
+      console.log(`Create the first admin with this one-time link:\n\n  ${serving.url}${link}\n`);
+
+    await stopRequested;
+    log.info("Stopping, once the work in hand is finished.");
+    await serving.stop();
+  } finally {
+    await store.close();
+  }
+}

@@ -1,0 +1,26 @@
+import { InvalidArgumentError, Option } from "commander";
+
+export function portOption(): Option {
+  return new Option("--port <number>", "the port to listen on; 0 picks a free one")
+    .default(4700)
+    .argParser((text) => {
+      if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
+      throw new InvalidArgumentError("A port is a number from 0 to 65535.");
+    });
+}
+
+/**
+ * Resolves on Ctrl-C or SIGTERM. Later signals are ignored, since npm passes on one that the
+ * terminal has already sent, and that must not cut a carrier call short.
+ */
+export function askedToStop(): Promise<void> {
+  return new Promise((resolve) => {
+    for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => resolve());
+  });
+}
+
+/** JSON lines on standard error. */
+export async function openLog(level: string) {
+  const { pino } = await import("pino");
+  return pino({ level, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
+}

@@ -1,0 +1,66 @@
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import type { AddressInfo } from "node:net";
+import { dirname, join } from "node:path";
+import { type Access, openAccess } from "../access/open.ts";
+import { apiRoutes } from "../http/api.ts";
+import type { DemoControls } from "../http/routes/demo.ts";
+import { buildServer } from "../http/server.ts";
+import { startBackground } from "./background.ts";
+import { CommandError } from "./errors.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface ServingOptions {
+  host: string;
+  port: number;
+  publicUrl?: string;
+  demo?: DemoControls;
+}
+
+export interface Serving {
+  url: string;
+  access: Access;
+  /** Finishes the requests and carrier calls that are in hand, and takes no more. */
+  stop(): Promise<void>;
+}
+
+/** The API, the console and the workers, on one workspace. */
+export async function serveWorkspace(
+  workspace: Workspace,
+  options: ServingOptions,
+): Promise<Serving> {
+  const { desk, log } = workspace;
+  const { host, port, publicUrl, demo } = options;
+  const access = await openAccess({ db: desk.db, clock: desk.clock, publicUrl });
+  const server = await buildServer({
+    access,
+    logger: log,
+    routes: apiRoutes({ access, desk, demo }),
+    webRoot: builtConsole(),
+  });
+
+  await server.listen({ host, port }).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== "EADDRINUSE") throw error;
+    throw new CommandError(`Port ${port} is in use. Choose another with --port.`);
+  });
+  const stopBackground = await startBackground(workspace);
+
+  return {
+    url: publicUrl ?? urlOf(server.server.address() as AddressInfo),
+    access,
+    async stop() {
+      await Promise.all([server.close(), stopBackground()]);
+    },
+  };
+}
+
+function builtConsole(): string | undefined {
+  const manifest = createRequire(import.meta.url).resolve("exception-commander/package.json");
+  const folder = join(dirname(manifest), "dist", "web");
+  return existsSync(folder) ? folder : undefined;
+}
+
+function urlOf({ address, family, port }: AddressInfo): string {
+  if (address === "0.0.0.0" || address === "::") return `http://127.0.0.1:${port}`;
+  return `http://${family === "IPv6" ? `[${address}]` : address}:${port}`;
+}

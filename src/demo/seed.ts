@@ -1,0 +1,48 @@
+import assert from "node:assert/strict";
+import { addUser } from "../access/users.ts";
+import { addOption } from "../desk/cases/add-option.ts";
+import type { Desk } from "../desk/desk.ts";
+import { recordShipments } from "../desk/shipments/record-shipments.ts";
+import { reportNews } from "../desk/shipments/report-news.ts";
+import { viewShipment } from "../desk/views/shipment-view.ts";
+import { compareText } from "../domain/lists.ts";
+import { type Actor, type Role, systemActorId } from "../domain/roles.ts";
+import { startCaseNumbersAt } from "../store/desk/cases.ts";
+import { catalog, firstCaseNumber, today } from "./catalog.ts";
+import type { ControlledClock } from "./clock.ts";
+
+export type Cast = Record<"operator" | "manager" | "admin", Actor>;
+
+/** Plays the catalog into an empty store through the ordinary use cases, up to `today`. */
+export async function seedDemo(desk: Desk, clock: ControlledClock): Promise<Cast> {
+  const enrol = (role: Role, name: string) =>
+    addUser(desk, systemActorId, { email: `${role}@example.com`, role, name });
+  const feed = await enrol("integration", "Synthetic carrier feed");
+  const cast = {
+    operator: await enrol("operator", "Demo operator"),
+    manager: await enrol("manager", "Demo manager"),
+    admin: await enrol("admin", "Demo admin"),
+  };
+
+  await startCaseNumbersAt(desk.db, firstCaseNumber);
+  const shipments = catalog.map(({ shipment }) => shipment);
+  await recordShipments(desk, feed, shipments, { source: "api" });
+
+  const happenings = catalog
+    .flatMap(({ shipment: { reference }, happenings }) =>
+      happenings.map((h) => ({ ...h, reference })),
+    )
+    .sort((a, b) => compareText(a.at, b.at));
+  for (const { at, reference, ...happening } of happenings) {
+    clock.advanceTo(at);
+    if ("news" in happening) {
+      await reportNews(desk, feed, reference, happening.news);
+    } else {
+      const { openCaseId } = await viewShipment(desk, reference);
+      assert(openCaseId, `${reference} has no case to quote for`);
+      await addOption(desk, cast.operator, openCaseId, happening.quote);
+    }
+  }
+  clock.advanceTo(today);
+  return cast;
+}

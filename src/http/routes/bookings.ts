@@ -1,0 +1,100 @@
+import { z } from "zod";
+import { attest, attestedOutcomes } from "../../desk/bookings/attest.ts";
+import { recordAnswer, takeOrder } from "../../desk/bookings/manual.ts";
+import { recordRefund, recordVariance } from "../../desk/bookings/money-after.ts";
+import { recordOutside } from "../../desk/bookings/record-outside.ts";
+import { settle } from "../../desk/bookings/settle-mismatch.ts";
+import type { Desk } from "../../desk/desk.ts";
+import { viewBooking } from "../../desk/views/booking-view.ts";
+import type { Actor, Permission } from "../../domain/roles.ts";
+import type { Routes } from "../routes.ts";
+import { booking, varianceKind } from "../schemas/bookings.ts";
+import { byId, money, name, omissible, prose } from "../schemas/common.ts";
+
+const tags = ["Bookings"];
+const terms = { bookingReference: omissible(name), cost: omissible(money) };
+const note = omissible(prose);
+const evidence = prose.describe("How you know: who you spoke to, or what you were sent.");
+
+interface Act<Body> {
+  summary: string;
+  permission: Permission;
+  body: z.ZodType<Body>;
+  run(desk: Desk, actor: Actor, id: string, body: Body): Promise<{ id: string }>;
+}
+
+export const bookingRoutes =
+  (desk: Desk): Routes =>
+  (api) => {
+    /** Each of these runs one use case, and answers with the booking as it then is. */
+    function act<Body>(url: string, { summary, permission, body, run }: Act<Body>) {
+      const schema = { summary, tags, params: byId, body, response: { 200: booking } };
+      api.post(url, { config: { permission }, schema }, async (request) => {
+        const { id } = await run(desk, request.actor, request.params.id, request.body as Body);
+        return viewBooking(desk, request.actor, id);
+      });
+    }
+
+    api.get(
+      "/bookings/:id",
+      {
+        config: { permission: "read" },
+        schema: { summary: "Read a booking", tags, params: byId, response: { 200: booking } },
+      },
+      ({ actor, params }) => viewBooking(desk, actor, params.id),
+    );
+
+    act("/bookings/:id/take", {
+      summary: "Take a manual booking, or its cancellation, to place by hand",
+      permission: "decide",
+      body: z.object({}).nullish(),
+      run: takeOrder,
+    });
+
+    act("/bookings/:id/answer", {
+      summary: "Record the carrier's answer to what was placed by hand",
+      permission: "decide",
+      body: z.object({ answer: z.enum(["confirmed", "declined"]), ...terms, note }),
+      run: recordAnswer,
+    });
+
+    act("/bookings/:id/attestation", {
+      summary: "Attest the outcome of a booking, or of its cancellation",
+      permission: "manage",
+      body: z.object({ outcome: z.enum(attestedOutcomes), ...terms, evidence }),
+      run: attest,
+    });
+
+    act("/bookings/:id/settlement", {
+      summary: "Settle a mismatch. Left out, the terms are those that the carrier holds.",
+      permission: "manage",
+      body: z.object({ outcome: z.enum(["booked", "not_booked"]), ...terms, evidence }),
+      run: settle,
+    });
+
+    act("/bookings/:id/refund", {
+      summary: "Record what became of a cancellation's refund",
+      permission: "manage",
+      body: z.object({
+        cancellationId: name,
+        status: z.enum(["refunded", "rejected"]),
+        amount: omissible(money),
+        evidence,
+      }),
+      run: recordRefund,
+    });
+
+    act("/bookings/:id/variances", {
+      summary: "Record a later charge or credit",
+      permission: "manage",
+      body: z.object({ kind: varianceKind, amount: money, reason: prose }),
+      run: recordVariance,
+    });
+
+    act("/cases/:id/outside-bookings", {
+      summary: "Record a booking made outside the product. It goes to a manager as a mismatch.",
+      permission: "decide",
+      body: z.object({ optionId: name, ...terms, bookingReference: name, note }),
+      run: recordOutside,
+    });
+  };

@@ -1,0 +1,119 @@
+import { z } from "zod";
+import type { Desk } from "../../desk/desk.ts";
+import { listPolicies, viewWorkspace } from "../../desk/views/workspace-view.ts";
+import { pauseSending } from "../../desk/workspace/pause.ts";
+import { changePolicy } from "../../desk/workspace/policy.ts";
+import { bookingLifecycle, cancellationLifecycle } from "../../domain/booking/lifecycle.ts";
+import type { Routes } from "../routes.ts";
+import { connectorProfile } from "../schemas/actions.ts";
+import { stage } from "../schemas/bookings.ts";
+import { instant, money, omissible, pageOf, prose } from "../schemas/common.ts";
+import { policy, policyChange, shownPolicy, termsFrom } from "../schemas/policy.ts";
+
+const tags = ["Workspace"];
+
+const workspace = z
+  .object({
+    now: instant.describe("The clock that the rules go by."),
+    timeZone: z.string(),
+    isDemo: z.boolean().describe("Everything in a demo is synthetic."),
+    sendingPaused: z.boolean(),
+    policy,
+    month: z.string(),
+    monthSpend: money.describe("Spent or held by this month's approvals."),
+    connectors: z.array(connectorProfile.extend({ guarantee: z.array(z.string()) })),
+  })
+  .meta({ id: "Workspace" });
+
+const lifecycle = z.record(z.string(), z.object({ ...stage, next: z.array(z.string()) }));
+
+export const workspaceRoutes =
+  (desk: Desk, isDemo: boolean): Routes =>
+  (api) => {
+    async function current() {
+      const view = await viewWorkspace(desk);
+      return { ...view, isDemo, policy: shownPolicy(view.policy) };
+    }
+
+    api.get(
+      "/workspace",
+      {
+        config: { permission: "read" },
+        schema: { summary: "Read the workspace's settings", tags, response: { 200: workspace } },
+      },
+      current,
+    );
+
+    api.put(
+      "/workspace/sending",
+      {
+        config: { permission: "administer" },
+        schema: {
+          summary: "Pause or resume all sending",
+          tags,
+          body: z.object({ paused: z.boolean(), reason: omissible(prose) }),
+          response: { 200: workspace },
+        },
+      },
+      async ({ actor, body }) => {
+        await pauseSending(desk, actor, body);
+        return current();
+      },
+    );
+
+    api.get(
+      "/policy",
+      {
+        config: { permission: "read" },
+        schema: { summary: "Read the policy in force", tags, response: { 200: policy } },
+      },
+      async () => (await current()).policy,
+    );
+
+    api.put(
+      "/policy",
+      {
+        config: { permission: "administer" },
+        schema: {
+          summary: "Enact a new version of the policy, which voids every open card",
+          tags,
+          body: policyChange,
+          response: { 200: policy },
+        },
+      },
+      async ({ actor, body }) =>
+        shownPolicy(await changePolicy(desk, actor, termsFrom(body), body.expectedVersion)),
+    );
+
+    api.get(
+      "/policy/versions",
+      {
+        config: { permission: "read" },
+        schema: {
+          summary: "List every version of the policy, newest first",
+          tags,
+          response: {
+            200: pageOf(z.object({ policy, enactedAt: instant, enactedBy: z.string() })),
+          },
+        },
+      },
+      async () => {
+        const page = await listPolicies(desk);
+        const items = page.items.map((each) => ({ ...each, policy: shownPolicy(each.policy) }));
+        return { ...page, items };
+      },
+    );
+
+    api.get(
+      "/lifecycles",
+      {
+        config: { permission: "read" },
+        schema: {
+          summary: "Read the statuses of a booking and of a cancellation",
+          tags,
+          response: { 200: z.object({ booking: lifecycle, cancellation: lifecycle }) },
+        },
+      },
+      async () => ({ booking: bookingLifecycle, cancellation: cancellationLifecycle }),
+    );
+  };

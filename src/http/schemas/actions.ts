@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { instant, money } from "./common.ts";
+
+export const connectorProfile = z.object({
+  name: z.string(),
+  type: z.enum(["http", "manual"]),
+  endpoint: z.string().nullable(),
+  declares: z.object({
+    timeoutMs: z.number(),
+    deduplicatesForSeconds: z.number(),
+    lookup: z.boolean(),
+    settlesWithinSeconds: z.number().nullable(),
+    maxClockSkewSeconds: z.number(),
+    confirmsWithinSeconds: z.number(),
+  }),
+});
+
+const everyAction = {
+  caseId: z.string(),
+  provider: z.string(),
+  connector: connectorProfile,
+  cost: money,
+  policyVersion: z.int(),
+};
+
+export const bookAction = z
+  .object({
+    kind: z.literal("book"),
+    ...everyAction,
+    caseVersion: z.int(),
+    optionId: z.string(),
+    shipmentReference: z.string(),
+    origin: z.string().nullable(),
+    destination: z.string().nullable(),
+    mode: z.string(),
+    units: z.int(),
+    protects: z.array(z.object({ promisedBy: z.string(), units: z.int() })),
+    eta: z.string(),
+    quoteId: z.string(),
+    quoteVersion: z.int(),
+    quoteExpiresAt: instant,
+  })
+  .meta({ id: "BookAction" });
+
+export const cancelAction = z
+  .object({
+    kind: z.literal("cancel"),
+    ...everyAction,
+    bookingId: z.string(),
+    bookingReference: z.string(),
+  })
+  .meta({ id: "CancelAction" });

@@ -1,0 +1,93 @@
+import { z } from "zod";
+import { bookingActions } from "../../desk/views/booking-view.ts";
+import { mismatchCauses, receiptBases } from "../../domain/booking/booking.ts";
+import { refundStatuses } from "../../domain/booking/connector.ts";
+import { bookingStatuses, cancellationStatuses } from "../../domain/booking/lifecycle.ts";
+import { bookAction, cancelAction } from "./actions.ts";
+import { instant, money, obstacle, person } from "./common.ts";
+
+export const bookingStatus = z.enum(bookingStatuses).meta({ id: "BookingStatus" });
+
+export const stage = { label: z.string(), meaning: z.string(), settled: z.boolean() };
+
+const order = z.object({
+  id: z.string(),
+  ...stage,
+  statusSince: instant,
+  digest: z.string(),
+  idempotencyKey: z.string(),
+  wireReference: z.string().describe("What the carrier knows it by."),
+  authorization: z.object({
+    proposalId: z.string().nullable().describe("Null for a booking made outside the product."),
+    proposer: person,
+    approver: person,
+    at: instant,
+  }),
+  dispatch: z.object({
+    attempts: z.int(),
+    connectionsMissed: z.int(),
+    sentAt: instant.nullable(),
+    sendDeadline: instant.nullable(),
+    acknowledgedAt: instant.nullable(),
+    lookups: z.int(),
+  }),
+  refusal: obstacle.nullable().describe("Why the last check refused it."),
+  guarantee: z.array(z.string()),
+  briefing: z
+    .object({
+      known: z.array(z.string()),
+      notKnown: z.string(),
+      askTheCarrier: z.string(),
+      whatHappensNext: z.string(),
+    })
+    .nullable()
+    .describe("Set while it is unknown."),
+  absenceAttestableAfter: instant.nullable(),
+});
+
+const confirmation = z.object({ bookingReference: z.string(), cost: money });
+
+const receipt = confirmation
+  .extend({
+    id: z.string(),
+    basis: z.enum(receiptBases),
+    observedAt: instant,
+    raw: z.string().describe("The carrier's reply, or the attesting person's words. Untrusted."),
+  })
+  .meta({ id: "Receipt" });
+
+const cancellation = order
+  .extend({
+    status: z.enum(cancellationStatuses),
+    action: cancelAction,
+    refund: z.object({ status: z.enum(refundStatuses), amount: money.nullable() }).nullable(),
+  })
+  .meta({ id: "Cancellation" });
+
+export const varianceKind = z.enum(["charge", "credit"]);
+
+export const booking = order
+  .extend({
+    status: bookingStatus,
+    caseId: z.string(),
+    action: bookAction,
+    receipt: receipt.nullable(),
+    mismatch: z.object({ cause: z.enum(mismatchCauses), message: z.string() }).nullable(),
+    carrierRecords: z
+      .array(
+        z.object({
+          status: z.enum(["booked", "pending", "declined", "cancelled"]),
+          bookingReference: z.string().nullable(),
+          cost: money.nullable(),
+        }),
+      )
+      .describe("What the carrier is known to hold under the wire reference."),
+    standing: z.array(confirmation).describe("The carrier's bookings that could be cancelled."),
+    cancellations: z.array(cancellation),
+    variances: z.array(
+      z.object({ kind: varianceKind, amount: money, reason: z.string(), at: instant }),
+    ),
+    spend: money.describe("What it counts for against limits and budget, spent or held."),
+    allowed: z.array(z.enum(bookingActions)),
+  })
+  .meta({ id: "Booking" });

@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { instant, money, name, obstacle, omissible, stated, text } from "./common.ts";
+import { units } from "./shipment-update.ts";
+import { carrierText } from "./shipments.ts";
+
+export const quote = z.object({
+  connector: name,
+  provider: omissible(name).describe("Who is paid. By default, the connector's name."),
+  mode: name,
+  description: omissible(text(500)),
+  quoteId: omissible(name),
+  quoteVersion: omissible(z.int().min(1)).describe("A higher version supersedes a lower one."),
+  expiresAt: omissible(stated),
+  eta: stated,
+  unitsProtected: units,
+  cost: money,
+  confidence: omissible(z.number().min(0).max(1)),
+  surchargesFinal: omissible(z.boolean()),
+  capacityConfirmed: omissible(z.boolean()),
+  carrierText,
+});
+
+export const scoredOption = z.object({
+  id: z.string(),
+  connector: z.string(),
+  provider: z.string(),
+  mode: z.string(),
+  description: z.string().nullable(),
+  quoteId: z.string(),
+  quoteVersion: z.int(),
+  expiresAt: instant,
+  eta: stated,
+  unitsProtected: z.int(),
+  cost: money,
+  confidence: z.number(),
+  surchargesFinal: z.boolean(),
+  capacityConfirmed: z.boolean(),
+  assumed: z.array(z.enum(["expiresAt", "confidence"])).describe("Where a default stands in."),
+  score: z.int(),
+  scoreParts: z
+    .object({ promise: z.number(), coverage: z.number(), cost: z.number(), confidence: z.number() })
+    .describe("Out of 50, 20, 20 and 10."),
+  eligible: z.boolean(),
+  ineligibleBecause: z.array(obstacle),
+  keepsPromise: z.boolean(),
+  unitsCovered: z.int(),
+  unitsOnTime: z.int(),
+  baseCost: money.nullable().describe("The cost in the policy's currency."),
+  lossAvoided: money.nullable(),
+  netBenefit: money.nullable(),
+});
+
+const option = scoredOption.extend({ lostBecause: z.string().nullable() }).meta({ id: "Option" });
+
+export const assessment = z.object({
+  options: z.array(option),
+  recommendation: z
+    .object({
+      action: z.enum(["book", "wait"]),
+      optionId: z.string().nullable(),
+      reason: z.string(),
+    })
+    .meta({ id: "Recommendation" }),
+  lossOfWaiting: money.nullable(),
+});

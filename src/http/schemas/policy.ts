@@ -1,0 +1,51 @@
+import { z } from "zod";
+import type { Policy, PolicyTerms } from "../../domain/decision/policy.ts";
+import { baseMoney } from "../../domain/money.ts";
+import { currency, money } from "./common.ts";
+
+const rate = z
+  .string()
+  .regex(/^(?=.*[1-9])\d{1,9}(\.\d{1,12})?$/, 'must be a decimal above zero, such as "1.08"');
+
+const terms = z.object({
+  currency,
+  operatorLimit: money,
+  absoluteCap: money,
+  twoPersonRule: z.boolean(),
+  monthlyBudget: money.nullable(),
+  exchangeRates: z.record(currency, rate).describe("What one unit of each is worth in `currency`."),
+  costTolerancePercent: z.number().min(0).max(100),
+  defaultQuoteValidityHours: z.int().min(1).max(8760),
+  defaultConfidence: z.number().min(0).max(1),
+});
+
+export const policy = terms.extend({ version: z.int() }).meta({ id: "Policy" });
+
+export const policyChange = terms.extend({ expectedVersion: z.int() }).check((context) => {
+  for (const field of ["operatorLimit", "absoluteCap", "monthlyBudget"] as const) {
+    const limit = context.value[field];
+    if (!limit || limit.currency === context.value.currency) continue;
+    const message = `must be in the policy's currency, ${context.value.currency}`;
+    context.issues.push({ code: "custom", path: [field], input: limit, message });
+  }
+});
+
+export function termsFrom(change: z.output<typeof policyChange>): PolicyTerms {
+  const { operatorLimit, absoluteCap, monthlyBudget, expectedVersion: _, ...rest } = change;
+  return {
+    ...rest,
+    operatorLimitMinor: operatorLimit.minor,
+    absoluteCapMinor: absoluteCap.minor,
+    monthlyBudgetMinor: monthlyBudget?.minor ?? null,
+  };
+}
+
+export function shownPolicy(stored: Policy): z.output<typeof policy> {
+  const { monthlyBudgetMinor } = stored;
+  return {
+    ...stored,
+    operatorLimit: baseMoney(stored.operatorLimitMinor, stored),
+    absoluteCap: baseMoney(stored.absoluteCapMinor, stored),
+    monthlyBudget: monthlyBudgetMinor === null ? null : baseMoney(monthlyBudgetMinor, stored),
+  };
+}

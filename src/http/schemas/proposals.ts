@@ -1,0 +1,61 @@
+import { z } from "zod";
+import { cardActions } from "../../desk/views/card-view.ts";
+import { verdicts } from "../../domain/decision/challenge.ts";
+import { cardStatuses } from "../../domain/decision/proposal.ts";
+import { bookAction, cancelAction } from "./actions.ts";
+import { instant, money, obstacle, person } from "./common.ts";
+import { assessment } from "./options.ts";
+import { risk } from "./risk.ts";
+
+const decision = z
+  .object({ by: person, at: instant, reason: z.string().nullable() })
+  .meta({ id: "Decision" });
+
+const challenge = z
+  .object({
+    by: z.string(),
+    at: instant,
+    verdict: z.enum(verdicts),
+    findings: z.array(z.object({ code: z.string(), message: z.string() })),
+  })
+  .meta({ id: "Challenge" });
+
+export const cardSummary = z
+  .object({
+    id: z.string(),
+    status: z.enum(cardStatuses),
+    obstacle: obstacle.nullable().describe("Why an undecided card cannot be approved by anyone."),
+    action: z.discriminatedUnion("kind", [bookAction, cancelAction]),
+    digest: z.string(),
+    idempotencyKey: z.string(),
+    proposed: decision,
+    decided: decision.nullable(),
+  })
+  .meta({ id: "CardSummary" });
+
+export const card = cardSummary
+  .extend({
+    approverObstacle: obstacle.nullable().describe("Why the caller cannot approve it."),
+    shipmentReference: z.string(),
+    timeZone: z.string(),
+    grounds: z
+      .object({
+        risk,
+        assessment,
+        shipmentSpend: money.describe("All spend on the shipment, this action included."),
+        needsManager: z.boolean(),
+        needsSecondPerson: z.boolean(),
+      })
+      .nullable()
+      .describe("As they stood when it was proposed. Null for a cancellation."),
+    challenges: z.array(challenge).describe("Every verdict on this action, oldest first."),
+    denials: z.array(decision).describe("Every denial of this action so far."),
+    presentedAgainAs: z.string().nullable(),
+    bookingId: z.string().nullable(),
+    receiptFields: z.array(z.string()),
+    onDenial: z.string(),
+    onLostReply: z.string(),
+    guarantee: z.array(z.string()),
+    allowed: z.array(z.enum(cardActions)),
+  })
+  .meta({ id: "Card" });
