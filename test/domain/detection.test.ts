@@ -29,6 +29,14 @@ describe("updates", () => {
     ]);
   });
 
+  test("a line is never taken for delivered because one like it was", () => {
+    const [delivered, waiting] = [line(10, 14, { deliveredAt: on(3) }), line(10, 14)];
+    const first = shipment({ lines: [delivered, waiting] });
+    expect(sheetSays(first, { lines: [waiting] }).lines).toEqual([waiting]);
+    expect(sheetSays(first, { lines: [waiting, delivered] }).lines).toEqual([waiting, delivered]);
+    expect(sheetSays(first, { lines: [{ ...waiting }, { ...waiting }] })).toBe(first);
+  });
+
   test("the same facts spelled another way are no change", () => {
     const first = shipment({ eta: on(12) });
     const respelled = [{ units: 240, promisedBy: { ...on(14), raw: "14-Jan-27" } }];

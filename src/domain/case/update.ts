@@ -1,10 +1,9 @@
 import { isSame } from "../canonical.ts";
-import { groupBy } from "../lists.ts";
 import type { Instant, StatedTime } from "../time.ts";
+import { replaceLines, withoutBlanks } from "./lines.ts";
 import { withEta } from "./news.ts";
 import {
   type Identifier,
-  type Line,
   latestClaimBySource,
   type Shipment,
   type ShipmentUpdate,
@@ -45,41 +44,6 @@ function blankShipment(reference: string, timeZone: string): Shipment {
 function isNewsFrom(source: string, eta: StatedTime, shipment: Shipment): boolean {
   const last = latestClaimBySource(shipment).find((claim) => claim.source === source);
   return last?.eta.iso !== eta.iso;
-}
-
-/** New lines replace the old. One that is plainly an old line keeps the fields it leaves blank. */
-function replaceLines(oldLines: Line[], newLines: Line[]): Line[] {
-  const alike = groupBy(oldLines, lookOf);
-  const twins = newLines.map((line) => alike.get(lookOf(line))?.shift());
-
-  const oldLeft = [...alike.values()].flat();
-  const newLeft = newLines.filter((_, index) => !twins[index]);
-  const oldByItem = groupBy(oldLeft, (line) => line.item);
-  const newByItem = groupBy(newLeft, (line) => line.item);
-
-  function onlyCandidate(line: Line): Line | undefined {
-    if (oldLines.length === 1 && newLines.length === 1 && !line.item) return oldLines[0];
-    const candidates = oldByItem.get(line.item) ?? [];
-    const isOnlyPair = candidates.length === 1 && newByItem.get(line.item)?.length === 1;
-    return isOnlyPair ? candidates[0] : undefined;
-  }
-
-  return newLines.map((line, index) => {
-    const twin = twins[index];
-    if (twin) return { ...twin, ...withoutBlanks(line) };
-    // Other units or another promise may be a new order, which has not been delivered.
-    const { deliveredAt: _, ...inherited } = onlyCandidate(line) ?? {};
-    return { ...inherited, ...withoutBlanks(line) };
-  });
-}
-
-function lookOf(line: Line): string {
-  return `${line.promisedBy.iso} ${line.units} ${line.item ?? ""}`;
-}
-
-function withoutBlanks<Fields extends object>(fields: Fields): Fields {
-  const given = Object.entries(fields).filter(([, value]) => value !== undefined);
-  return Object.fromEntries(given) as Fields;
 }
 
 function distinct(identifiers: Identifier[]): Identifier[] {
