@@ -1,0 +1,47 @@
+export const tracking = `
+  create table tracking_messages (
+    id text collate "C" primary key,
+    position bigint generated always as identity unique,
+    status text not null
+      check (status in ('received', 'read', 'ignored', 'unreadable', 'dismissed')),
+    record jsonb not null,
+    body bytea not null,
+    heard_from_at timestamptz not null default clock_timestamp()
+  );
+  create index tracking_messages_unfinished on tracking_messages (status, position)
+    where status in ('received', 'unreadable');
+  create trigger raw_messages_are_kept before update of body or delete or truncate
+    on tracking_messages for each statement execute function refuse_rewrite();
+
+  create table tracking_events (
+    id text collate "C" primary key,
+    position bigint generated always as identity,
+    status text not null check (status in ('attached', 'unmatched', 'ambiguous', 'dismissed')),
+    keys text[] collate "C" not null,
+    decision jsonb,
+    record jsonb not null
+  );
+  create index tracking_events_by_key on tracking_events using gin (keys);
+  create index tracking_events_aside on tracking_events (status, position)
+    where status <> 'attached';
+
+  -- The empty booking id is the shipment's own journey. Any other is a recovery leg.
+  create table tracking_links (
+    shipment_reference text collate "C" not null,
+    event_id text collate "C" not null,
+    booking_id text collate "C" not null,
+    primary key (shipment_reference, event_id)
+  );
+  create index tracking_links_of_event on tracking_links (event_id);
+
+  create table tracking_keys (
+    key text collate "C" not null,
+    shipment_reference text collate "C" not null,
+    primary key (key, shipment_reference)
+  );
+
+  -- A leg is tracked from its receipt, so one that is new or has changed is work to do.
+  alter table bookings add column tracked_receipt text;
+  create index bookings_to_track on bookings (shipment_reference)
+    where status = 'booked' and tracked_receipt is distinct from md5(record ->> 'receipt');
+`;
