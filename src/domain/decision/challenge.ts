@@ -9,7 +9,9 @@ export const verdicts = ["APPROVE", "NEEDS_CHANGES"] as const;
 
 /** The case against a recommendation. It informs the approver; only the validator can block. */
 export interface Challenge {
-  by: "rules";
+  by: "rules" | "verifier";
+  /** For the verifier's: the event in which it was given. */
+  eventId?: string;
   at: Instant;
   verdict: (typeof verdicts)[number];
   findings: { code: string; message: string }[];
@@ -82,4 +84,41 @@ export function challenge(option: AssessedOption, situation: Situation): Challen
   });
   const verdict = findings.length > 0 ? "NEEDS_CHANGES" : "APPROVE";
   return { by: "rules", at: situation.now, verdict, findings };
+}
+
+/**
+ * What the verifier model can object to. It picks the codes and these are our words for them, so
+ * that no model's text is ever on a card.
+ */
+export const verifierConcerns = {
+  quote_may_lapse: "The quote may lapse before the order is placed.",
+  price_not_final: "The price may not be final.",
+  capacity_in_doubt: "The provider may not have the space.",
+  eta_in_doubt: "An ETA that this rests on may be wrong.",
+  thin_margin: "There is little time to spare before the promise.",
+  partial_cover: "Some units would still be at risk.",
+  better_alternative: "Another option, or waiting, may be better.",
+  outside_influence: "Outside text on this case tries to steer the decision.",
+  policy_in_doubt: "It may not be within the policy.",
+  other: "It has another objection, which is in the agent's transcript.",
+};
+
+export interface VerifierVerdict {
+  eventId: string;
+  /** Of the action that it judged. */
+  digest: string;
+  verdict: Challenge["verdict"];
+  concerns: string[];
+}
+
+export function verifierChallenge(
+  { eventId, verdict, concerns }: VerifierVerdict,
+  at: Instant,
+): Challenge {
+  const codes = concerns.map((code) => (Object.hasOwn(verifierConcerns, code) ? code : "other"));
+  if (verdict === "NEEDS_CHANGES" && codes.length === 0) codes.push("other");
+  const findings = Object.entries(verifierConcerns)
+    .filter(([code]) => codes.includes(code))
+    .map(([code, message]) => ({ code, message }));
+  return { by: "verifier", eventId, at, verdict, findings };
 }

@@ -91,6 +91,25 @@ export function presentingRefusal(proposal: BookProposal, earlier: Proposal[]): 
   return null;
 }
 
+/**
+ * The denials that an agent must not talk past: nobody has presented that action since, and no
+ * person has told the agent to ask again. The cards are a case's, oldest first.
+ */
+export function standingDenials(cards: Proposal[], askedAgainDespite: string[]): Proposal[] {
+  return cards.filter(
+    (card) =>
+      card.status === "denied" &&
+      !askedAgainDespite.includes(card.id) &&
+      cards.findLast(({ digest }) => digest === card.digest) === card,
+  );
+}
+
+/** Verdicts are only ever added to a card. None takes another's place. */
+export function withChallenges(proposal: BookProposal, added: Challenge[]): BookProposal {
+  const { grounds } = proposal;
+  return { ...proposal, grounds: { ...grounds, challenges: [...grounds.challenges, ...added] } };
+}
+
 /** A decision counts only for the very action that the person saw. */
 export function digestRefusal(proposal: Proposal, digestSeen: string): Refusal | null {
   if (digestSeen === proposal.digest && digestSeen === digestOf(proposal.action)) return null;
