@@ -12,4 +12,6 @@ export interface JournalTables {
     type: string;
     data: object;
   };
+  unsealed: { position: number };
+  leaves: { index: number; position: number; hashes: Buffer };
 }

@@ -1,0 +1,77 @@
+import type { KeyObject } from "node:crypto";
+import { existsSync } from "node:fs";
+import { readFile, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { type Checkpoint, parseCheckpoint } from "./checkpoint.ts";
+import { filesIn, ignoring, replace } from "./files.ts";
+import { ensureSigningKey, readSigningKey } from "./key-file.ts";
+import { newSigningKey } from "./signing.ts";
+
+/** What is kept out of the database's reach: the signing key, and what it last signed. */
+export interface Notary {
+  signingKey(): Promise<KeyObject>;
+  lastCheckpoint(): Promise<Checkpoint | null>;
+  keep(checkpoint: Checkpoint): Promise<void>;
+  /** Moves the last checkpoint among the lost: those that the database has contradicted. */
+  setAside(last: Checkpoint): Promise<void>;
+  lostCheckpoints(): Promise<Checkpoint[]>;
+}
+
+export interface NotarySettings {
+  dataDir: string;
+  /** A key that is managed elsewhere. It is never created here. */
+  signingKeyFile?: string | undefined;
+}
+
+export function signingKeyPath({ dataDir, signingKeyFile }: NotarySettings): string {
+  return signingKeyFile ?? join(dataDir, "evidence", "signing-key.pem");
+}
+
+/** Creates the key on first use, and stops at once if the key or the checkpoint is unreadable. */
+export async function openNotary(settings: NotarySettings): Promise<Notary> {
+  const keyPath = signingKeyPath(settings);
+  if (!settings.signingKeyFile && !existsSync(keyPath)) await ensureSigningKey(keyPath);
+  const notary = folderNotary(settings);
+  await Promise.all([notary.signingKey(), notary.lastCheckpoint()]);
+  return notary;
+}
+
+/** Nothing is cached, so a rotated key, or another server's checkpoint, counts at once. */
+export function folderNotary(settings: NotarySettings): Notary {
+  const lastPath = join(settings.dataDir, "evidence", "checkpoint.json");
+  const lostFolder = join(settings.dataDir, "evidence", "lost-checkpoints");
+  const read = async (path: string) => parseCheckpoint(await readFile(path), path);
+  const write = (path: string, checkpoint: Checkpoint) =>
+    replace(path, `${JSON.stringify(checkpoint, null, 2)}\n`);
+
+  return {
+    signingKey: () => readSigningKey(signingKeyPath(settings)),
+    lastCheckpoint: () => read(lastPath).catch(ignoring("ENOENT")),
+    keep: (checkpoint) => write(lastPath, checkpoint),
+    async setAside(last) {
+      await write(join(lostFolder, `${last.size}-${last.root}.json`), last);
+      await rm(lastPath, { force: true });
+    },
+    lostCheckpoints: async () => Promise.all((await filesIn(lostFolder, ".json")).map(read)),
+  };
+}
+
+/** For a store that is itself thrown away: its key and checkpoints end with the process. */
+export function throwawayNotary(): Notary {
+  const key = newSigningKey();
+  const lost: Checkpoint[] = [];
+  let kept: Checkpoint | null = null;
+
+  return {
+    signingKey: async () => key,
+    lastCheckpoint: async () => kept,
+    async keep(checkpoint) {
+      kept = checkpoint;
+    },
+    async setAside(last) {
+      lost.push(last);
+      kept = null;
+    },
+    lostCheckpoints: async () => lost,
+  };
+}
