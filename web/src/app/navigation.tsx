@@ -1,0 +1,36 @@
+import { NavLink, Stack } from "@mantine/core";
+import { type Icon, IconListDetails } from "@tabler/icons-react";
+import { Link, type LinkProps } from "@tanstack/react-router";
+import type { Schemas } from "../api/client.ts";
+import { useMe } from "../api/queries.ts";
+
+interface Destination {
+  to: LinkProps["to"];
+  label: string;
+  icon: Icon;
+  needs?: Schemas["Permission"];
+}
+
+const destinations: Destination[] = [{ to: "/", label: "Queue", icon: IconListDetails }];
+
+export function Navigation({ onLeave }: { onLeave(): void }) {
+  const me = useMe();
+  const offered = destinations.filter(({ needs = "read" }) => me.may(needs));
+  return (
+    <Stack gap={2}>
+      {offered.map(({ to, label, icon: Glyph }) => (
+        <NavLink
+          key={label}
+          renderRoot={(props) => (
+            <Link to={to} activeOptions={{ includeSearch: false }} {...props} />
+          )}
+          label={label}
+          leftSection={<Glyph size={18} stroke={1.75} />}
+          onClick={onLeave}
+          fw={500}
+          bdrs="md"
+        />
+      ))}
+    </Stack>
+  );
+}

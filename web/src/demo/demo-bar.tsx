@@ -1,0 +1,71 @@
+import { Badge, Button, Group, SegmentedControl, Text } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { answerOf, api } from "../api/client.ts";
+import { useMe, useWorkspace } from "../api/queries.ts";
+import { useAction } from "../api/use-action.ts";
+import { words } from "../ui/format.ts";
+import { Moment } from "../ui/moment.tsx";
+import { LedgerModal } from "./ledger-modal.tsx";
+
+const personas = ["operator", "manager", "admin"] as const;
+type Persona = (typeof personas)[number];
+
+const clockSteps = { "+1 hour": 3600, "+1 day": 86_400 };
+
+export function DemoBar() {
+  const { role } = useMe();
+  const { now } = useWorkspace();
+  const [isLedgerOpen, ledger] = useDisclosure();
+  const become = useAction(
+    (persona: Persona) => answerOf(api.POST("/api/v1/demo/persona", { body: { persona } })),
+    { toastRefusal: true },
+  );
+  const moveClock = useAction(
+    (advanceSeconds: number) =>
+      answerOf(api.POST("/api/v1/demo/clock", { body: { advanceSeconds } })),
+    { toastRefusal: true },
+  );
+
+  return (
+    <Group
+      component="section"
+      aria-label="Demo controls"
+      justify="space-between"
+      gap="xs"
+      px={{ base: "sm", sm: "xl" }}
+      py={6}
+      bg="var(--mantine-color-body)"
+      style={{ borderBottom: "1px solid var(--app-shell-border-color)" }}
+    >
+      <Group gap="xs">
+        <Badge color="grape">Demo: all data is synthetic</Badge>
+        <Text size="xs" c="dimmed">
+          <Moment at={now} />
+        </Text>
+      </Group>
+      <Group gap={6} className="not-printed">
+        {Object.entries(clockSteps).map(([label, seconds]) => (
+          <Button
+            key={label}
+            size="compact-xs"
+            variant="default"
+            onClick={() => moveClock.mutate(seconds)}
+          >
+            {label}
+          </Button>
+        ))}
+        <Button size="compact-xs" variant="default" onClick={ledger.open}>
+          Carrier's ledger
+        </Button>
+        <SegmentedControl
+          aria-label="Act as"
+          size="xs"
+          data={personas.map((value) => ({ value, label: words(value) }))}
+          value={role}
+          onChange={(persona) => become.mutate(persona as Persona)}
+        />
+      </Group>
+      {isLedgerOpen && <LedgerModal onClose={ledger.close} />}
+    </Group>
+  );
+}

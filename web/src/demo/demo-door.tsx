@@ -1,0 +1,21 @@
+import { Loader } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { answerOf, api } from "../api/client.ts";
+import { Doorway } from "../ui/doorway.tsx";
+import { ProblemAlert } from "../ui/problem-alert.tsx";
+
+/** Where the demo's link leads. Its token is in the fragment, which no log sees. */
+export function DemoDoor() {
+  const { error } = useQuery({ queryKey: ["demo", "sign-in"], queryFn: enter });
+  return (
+    <Doorway title="The demo">
+      {error ? <ProblemAlert error={error} /> : <Loader role="status" aria-label="Signing in" />}
+    </Doorway>
+  );
+}
+
+async function enter(): Promise<null> {
+  await answerOf(api.POST("/api/v1/demo/sign-in", { body: { token: location.hash.slice(1) } }));
+  location.replace("/");
+  return null;
+}

@@ -1,0 +1,40 @@
+import { Badge } from "@mantine/core";
+import type { Schemas } from "../api/client.ts";
+import { words } from "../ui/format.ts";
+
+type Summary = Schemas["CaseSummary"];
+
+const stages: Record<Summary["stage"], { label: string; color: string }> = {
+  mismatch: { label: "Mismatch", color: "orange" },
+  booking_unknown: { label: "Booking unknown", color: "yellow" },
+  cancellation_unknown: { label: "Cancellation unknown", color: "yellow" },
+  awaiting_manual_order: { label: "To order by hand", color: "violet" },
+  booking_in_progress: { label: "Booking in progress", color: "violet" },
+  cancellation_in_progress: { label: "Cancellation in progress", color: "violet" },
+  awaiting_approval: { label: "Awaiting approval", color: "violet" },
+  ready_to_propose: { label: "Ready to propose", color: "brand" },
+  better_to_wait: { label: "Better to wait", color: "gray" },
+  needs_quotes: { label: "Needs quotes", color: "gray" },
+  done: { label: "Done", color: "teal" },
+};
+
+export function StageBadge({ stage }: Pick<Summary, "stage">) {
+  return <Badge color={stages[stage].color}>{stages[stage].label}</Badge>;
+}
+
+const statusColors = { detected: "red", resolved: "teal", closed: "gray" };
+
+export function StatusBadge({ status, closedBecause }: Pick<Summary, "status" | "closedBecause">) {
+  return (
+    <Badge color={statusColors[status]}>
+      {words(status)}
+      {closedBecause && `: ${words(closedBecause).toLowerCase()}`}
+    </Badge>
+  );
+}
+
+/** What is wrong, in a few words. */
+export function troubleOf({ exceptions, overdue }: Schemas["Risk"]): string {
+  if (exceptions.length > 0) return exceptions.map(words).join(", ");
+  return overdue ? "Overdue" : "Delay";
+}

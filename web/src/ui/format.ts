@@ -1,0 +1,59 @@
+import type { Schemas } from "../api/client.ts";
+
+export const dayMs = 86_400_000;
+
+/** "USD 4,200.00". It works on the digits, so that no amount is ever rounded for show. */
+export function formatMoney({ amount, currency }: Schemas["Money"]): string {
+  return `${currency} ${amount.replace(/\d+/, (whole) => BigInt(whole).toLocaleString("en"))}`;
+}
+
+export function formatCount(count: number): string {
+  return count.toLocaleString("en");
+}
+
+export function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** "customs_hold" as "Customs hold". */
+export function words(code: string): string {
+  return code.charAt(0).toUpperCase() + code.slice(1).replaceAll("_", " ");
+}
+
+const day = { day: "numeric", month: "short", year: "numeric" } as const;
+const time = { hour: "2-digit", minute: "2-digit" } as const;
+
+const asDay = new Intl.DateTimeFormat("en-GB", { ...day, timeZone: "UTC" });
+const asWritten = new Intl.DateTimeFormat("en-GB", { ...day, ...time, timeZone: "UTC" });
+const forViewer = new Intl.DateTimeFormat("en-GB", { ...day, ...time, timeZoneName: "short" });
+
+export function formatInstant(instant: string): string {
+  return forViewer.format(new Date(instant));
+}
+
+/** A promise or an ETA. Only one with an offset is moved to the viewer's zone. */
+export function formatStated(iso: string): string {
+  if (!iso.includes("T")) return asDay.format(new Date(iso));
+  if (/(Z|[+-]\d\d:\d\d)$/.test(iso)) return formatInstant(iso);
+  return `${asWritten.format(new Date(`${iso}Z`))} at destination`;
+}
+
+/** "in 8 h", "3 days ago". */
+export function formatRelative(instant: string, now: string): string {
+  const ms = Date.parse(instant) - Date.parse(now);
+  const minutes = Math.floor(Math.abs(ms) / 60_000);
+  if (minutes === 0) return ms > 0 ? "in under a minute" : "just now";
+  return ms > 0 ? `in ${duration(minutes)}` : `${duration(minutes)} ago`;
+}
+
+function duration(minutes: number): string {
+  if (minutes < 120) return `${minutes} min`;
+  if (minutes < 48 * 60) return `${Math.floor(minutes / 60)} h`;
+  return counted(Math.floor(minutes / (24 * 60)), "day");
+}
+
+export function formatRoute(places: { origin?: string | null; destination?: string | null }) {
+  const { origin, destination } = places;
+  if (origin && destination) return `${origin} → ${destination}`;
+  return destination ? `To ${destination}` : origin && `From ${origin}`;
+}

@@ -1,0 +1,35 @@
+import { Box, Group, Paper, Text, Title } from "@mantine/core";
+import { type ReactNode, useId } from "react";
+
+interface SectionProps {
+  title: string;
+  description?: ReactNode;
+  actions?: ReactNode;
+  /** For a table that runs from edge to edge. */
+  flush?: boolean;
+  children: ReactNode;
+}
+
+export function Section({ title, description, actions, flush, children }: SectionProps) {
+  const titleId = useId();
+  return (
+    <Paper component="section" aria-labelledby={titleId} miw={0}>
+      <Group justify="space-between" gap="xs" px="md" pt="md" pb="sm">
+        <Box miw={0}>
+          <Title order={2} id={titleId}>
+            {title}
+          </Title>
+          {description && (
+            <Text component="div" c="dimmed" size="sm">
+              {description}
+            </Text>
+          )}
+        </Box>
+        {actions && <Group gap="xs">{actions}</Group>}
+      </Group>
+      <Box px={flush ? 0 : "md"} pb={flush ? 0 : "md"}>
+        {children}
+      </Box>
+    </Paper>
+  );
+}
