@@ -1,0 +1,72 @@
+import type { Identifier } from "../../domain/case/shipment.ts";
+import type { CodeList } from "./meaning.ts";
+import type { Meaning, PartnerCodes } from "./options.ts";
+import { quoted, type Warn } from "./warnings.ts";
+
+export type ReferenceType = Identifier["type"] | "ignored";
+
+/** What a format's codes mean when no partner says otherwise. */
+export interface StandardCodes {
+  statuses: CodeList;
+  reasons?: CodeList;
+  references?: CodeList<ReferenceType>;
+}
+
+/** The codes of one sender: its own, then the format's. */
+export class Codebook {
+  readonly #standard: StandardCodes;
+  readonly #own: PartnerCodes;
+  readonly #sender: string;
+  readonly #warn: Warn;
+
+  constructor(standard: StandardCodes, own: PartnerCodes, sender: string, warn: Warn) {
+    this.#standard = standard;
+    this.#own = own;
+    this.#sender = sender;
+    this.#warn = warn;
+  }
+
+  /** Null, with a warning, if it is unknown. `standard` stands in for the format's usual list. */
+  status(code: string, standard = this.#standard.statuses): Meaning | null {
+    const meaning = ownEntry(this.#own.statuses, code) ?? standard.get(code.toUpperCase());
+    if (!meaning) this.#warnOfUnknown("Status", code);
+    return meaning ?? null;
+  }
+
+  /** The meanings of those that are known, with a warning for each of the rest. */
+  reasons(codes: (string | null)[], standard = this.#standard.reasons): Meaning[] {
+    return codes.flatMap((code) => {
+      if (!code) return [];
+      const meaning = ownEntry(this.#own.reasons, code) ?? standard?.get(code.toUpperCase());
+      if (!meaning) this.#warnOfUnknown("Reason", code);
+      return meaning ?? [];
+    });
+  }
+
+  reference(qualifier: string, value: string): Identifier[] {
+    const type =
+      ownEntry(this.#own.references, qualifier) ??
+      this.#standard.references?.get(qualifier.toUpperCase()) ??
+      "other";
+    return type === "ignored" ? [] : identifiers(type, value);
+  }
+
+  #warnOfUnknown(what: string, code: string): void {
+    this.#warn(
+      `${what} ${quoted(code)} from ${quoted(this.#sender)} is unknown. ` +
+        'Say what it means under "partners" in the configuration.',
+    );
+  }
+}
+
+/** The key comes from outside, so "constructor" must not find anything. */
+export function ownEntry<T>(record: Record<string, T> | undefined, key: string): T | undefined {
+  return record && Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
+export function identifiers(
+  type: Identifier["type"],
+  ...values: (string | null | undefined)[]
+): Identifier[] {
+  return values.flatMap((value) => (value ? [{ type, value }] : []));
+}

@@ -1,0 +1,91 @@
+import type { Identifier } from "../../domain/case/shipment.ts";
+import type { TrackingEvent, Voyage } from "../../domain/tracking/event.ts";
+import { Codebook, ownEntry, type StandardCodes } from "./codebook.ts";
+import { refuseTooMany, trackingLimits } from "./limits.ts";
+import type { TrackingOptions } from "./options.ts";
+import { clipped, quoted, type Warn } from "./warnings.ts";
+
+type Stated = "format" | "sender" | "references" | "code" | "milestone";
+
+/** An event as a reader gives it. What it leaves out, the message did not say. */
+export type Draft = Pick<TrackingEvent, Stated> &
+  Partial<Omit<TrackingEvent, Stated | "text" | "voyage">> & {
+    text?: string | null;
+    voyage?: Partial<Voyage> | null;
+  };
+
+/** What every reader writes to. It holds events to the limits, and makes them fit to be stored. */
+export class Collector {
+  readonly events: TrackingEvent[] = [];
+  readonly warn: Warn;
+  readonly #options: TrackingOptions;
+  #referenceCount = 0;
+
+  constructor(options: TrackingOptions, warn: Warn) {
+    this.#options = options;
+    this.warn = warn;
+  }
+
+  codebook(standard: StandardCodes, sender: string): Codebook {
+    const { partners, partner = sender } = this.#options;
+    const own = ownEntry(partners, partner) ?? ownEntry(partners, sender) ?? {};
+    return new Codebook(standard, own, sender, this.warn);
+  }
+
+  add(draft: Draft): void {
+    this.#referenceCount += draft.references.length;
+    refuseTooMany("references", this.#referenceCount);
+    refuseTooMany("events", this.events.length + 1);
+    if (draft.references.length === 0) {
+      this.warn(`Status ${quoted(draft.code)} comes with no identifier of its shipment.`);
+    }
+    this.events.push(completed(draft));
+  }
+}
+
+function completed(draft: Draft): TrackingEvent {
+  return {
+    format: draft.format,
+    sender: clipped(draft.sender),
+    senderEventId: optionalName(draft.senderEventId),
+    role: draft.role ?? "entry",
+    isTest: draft.isTest ?? false,
+    references: distinct(draft.references),
+    code: clipped(draft.code),
+    reasonCode: optionalName(draft.reasonCode),
+    milestone: draft.milestone,
+    certainty: draft.certainty ?? "actual",
+    at: draft.at ?? null,
+    assertedAt: draft.assertedAt ?? null,
+    place: draft.place ?? null,
+    eta: draft.eta ?? null,
+    exception: draft.exception ?? null,
+    releases: draft.releases ?? [],
+    voyage: draft.voyage ? completedVoyage(draft.voyage) : null,
+    text: draft.text ? { untrusted: clipped(draft.text, trackingLimits.textLengthMax) } : null,
+  };
+}
+
+function completedVoyage(voyage: Partial<Voyage>): Voyage | null {
+  if (!voyage.vessel && !voyage.imo && !voyage.number) return null;
+  return {
+    vessel: optionalName(voyage.vessel),
+    imo: optionalName(voyage.imo),
+    number: optionalName(voyage.number),
+    loadingPort: voyage.loadingPort ?? null,
+    departure: voyage.departure ?? null,
+  };
+}
+
+function optionalName(name: string | null | undefined): string | null {
+  return name ? clipped(name) : null;
+}
+
+function distinct(references: Identifier[]): Identifier[] {
+  const byKey = new Map<string, Identifier>();
+  for (const { type, value: stated } of references) {
+    const value = clipped(stated);
+    byKey.set(`${type} ${value}`, { type, value });
+  }
+  return [...byKey.values()];
+}

@@ -1,0 +1,35 @@
+import { Refused, tooLarge } from "../../domain/refusal.ts";
+
+const megabyte = 1024 * 1024;
+
+/** A message is read whole, in memory, so each of its dimensions is bounded. */
+export const trackingLimits = {
+  bytesMax: 20 * megabyte,
+  nestingMax: 64,
+  segmentsMax: 1_000_000,
+  eventsMax: 100_000,
+  /** Counted once for each event that carries them, since a header's are shared by all. */
+  referencesMax: 1_000_000,
+  /** Of a code, a name or an identifier. */
+  nameLengthMax: 200,
+  textLengthMax: 2000,
+  warningsMax: 200,
+};
+
+export function messageTooLarge(): Refused {
+  const limit = `${trackingLimits.bytesMax / megabyte} MB`;
+  const message = `The tracking message is over ${limit}. Send it in smaller parts.`;
+  return new Refused(tooLarge("file_too_large", message));
+}
+
+export function nestedTooDeeply(): Refused {
+  const message = `The JSON is nested more than ${trackingLimits.nestingMax} levels deep, which no tracking message is.`;
+  return new Refused(tooLarge("nested_too_deeply", message));
+}
+
+export function refuseTooMany(noun: "segments" | "events" | "references", count: number): void {
+  const limit = trackingLimits[`${noun}Max`];
+  if (count <= limit) return;
+  const message = `The tracking message has more than ${limit.toLocaleString("en")} ${noun}. Send it in smaller parts.`;
+  throw new Refused(tooLarge(`too_many_${noun}`, message));
+}

@@ -1,0 +1,56 @@
+import type { ExceptionKind } from "../../domain/case/shipment.ts";
+import type { Milestone } from "../../domain/tracking/event.ts";
+import type { Meaning } from "./options.ts";
+
+export type CodeList<T = Meaning> = ReadonlyMap<string, T>;
+
+/** Each row is a meaning and the codes that have it, separated by spaces. Case is ignored. */
+export function codeList<T = Meaning>(rows: [NoInfer<T>, string][]): CodeList<T> {
+  const entries = rows.flatMap(([meaning, codes]) =>
+    codes.split(/\s+/).map((code) => [code.toUpperCase(), meaning] as const),
+  );
+  return new Map(entries);
+}
+
+export const reached = (milestone: Milestone): Meaning => ({ milestone });
+export const trouble = (exception: ExceptionKind): Meaning => ({ exception });
+export const lifted = (...releases: ExceptionKind[]): Meaning => ({ releases });
+export const routine: Meaning = {};
+
+/** An event has one exception, so a status and its reasons compete. The most telling is first. */
+const precedence: ExceptionKind[] = [
+  "loss",
+  "damage",
+  "shortage",
+  "cancelled",
+  "customs_hold",
+  "delivery_failed",
+  "hold",
+  "rollover",
+  "delay",
+];
+
+export function gravest(kinds: (ExceptionKind | null | undefined)[]): ExceptionKind | null {
+  return precedence.find((kind) => kinds.includes(kind)) ?? null;
+}
+
+export interface Interpretation {
+  milestone: Milestone;
+  exception: ExceptionKind | null;
+  releases: ExceptionKind[];
+}
+
+/** A status, null if unknown, with its reasons. The reason for a release is not a new hold. */
+export function combined(status: Meaning | null, reasons: Meaning[]): Interpretation {
+  const all = status ? [status, ...reasons] : reasons;
+  const releases = [...new Set(all.flatMap((meaning) => meaning.releases ?? []))];
+  const standing = all
+    .map((meaning) => meaning.exception)
+    .filter((kind) => kind && !releases.includes(kind));
+  const milestone = reasons.find((reason) => reason.milestone)?.milestone ?? status?.milestone;
+  return {
+    milestone: milestone ?? (status ? "notice" : "unknown"),
+    exception: gravest(standing),
+    releases,
+  };
+}

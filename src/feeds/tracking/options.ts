@@ -1,0 +1,35 @@
+import { z } from "zod";
+import { exceptionKinds, identifierTypes } from "../../domain/case/shipment.ts";
+import { milestones } from "../../domain/tracking/event.ts";
+
+const meaning = z.strictObject({
+  milestone: z.enum(milestones).optional(),
+  exception: z.enum(exceptionKinds).optional(),
+  releases: z.array(z.enum(exceptionKinds)).optional(),
+  /** The status's time is an estimate of the arrival at the destination. */
+  isEta: z.boolean().optional(),
+});
+
+/** What a code says. An empty one is known, and says nothing. */
+export type Meaning = z.infer<typeof meaning>;
+
+/** One partner's private codes. Each replaces the format's own meaning of that code. */
+export const partnerCodesSchema = z.strictObject({
+  statuses: z.record(z.string(), meaning).optional(),
+  reasons: z.record(z.string(), meaning).optional(),
+  /** Reference qualifiers, and the identifier that each stands for. */
+  references: z.record(z.string(), z.enum([...identifierTypes, "ignored"])).optional(),
+});
+export type PartnerCodes = z.infer<typeof partnerCodesSchema>;
+
+/** The `partners` of the configuration file, by EDI sender id or by the name of a JSON format. */
+export const partnersSchema = z.record(z.string(), partnerCodesSchema);
+export type Partners = z.infer<typeof partnersSchema>;
+
+export interface TrackingOptions {
+  partners?: Partners | undefined;
+  /** Whose codes apply, where the way in knows better than the message who sent it. */
+  partner?: string | undefined;
+  /** Replaces the character set that the message declares. A byte-order mark beats both. */
+  encoding?: string | undefined;
+}

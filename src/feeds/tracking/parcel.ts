@@ -1,0 +1,47 @@
+import type { StatedTime } from "../../domain/time.ts";
+import type { Eta, Place } from "../../domain/tracking/event.ts";
+import type { Codebook } from "./codebook.ts";
+import type { Fields } from "./json/fields.ts";
+import { combined, type Interpretation } from "./meaning.ts";
+import { asDestination, placeOf } from "./places.ts";
+
+/** Midnight is how a day is written in a field that must hold a time. */
+export function dayIfMidnight(time: StatedTime): StatedTime {
+  if (!/T00:00:00(\.0+)?(Z|[+-]\d\d:\d\d)?$/.test(time.iso)) return time;
+  return { raw: time.raw, iso: time.iso.slice(0, 10), precision: "day", zone: null };
+}
+
+/** A parcel's only estimate is of its delivery. */
+export function deliveryEta(time: StatedTime | null, destination: Place | null): Eta | null {
+  return time && { time: dayIfMidnight(time), place: asDestination(destination) };
+}
+
+export function addressPlace(address: Fields): Place | null {
+  const region = address.text("state") ?? address.text("country");
+  return placeOf([address.text("city"), region]);
+}
+
+export interface ParcelStatus extends Interpretation {
+  code: string;
+  reasonCode: string | null;
+}
+
+/** A parcel's status is broad and its detail exact, so the detail's exception is the one. */
+export function parcelStatus(
+  codes: Codebook,
+  status: string | null,
+  detail: string | null,
+): ParcelStatus {
+  const code = status ?? "";
+  const broad = codes.status(code);
+  const exact = codes.reasons([detail]);
+  const said = combined(broad, exact);
+  const isDelivered = broad?.milestone === "delivered";
+  return {
+    ...said,
+    code,
+    reasonCode: detail,
+    milestone: isDelivered ? "delivered" : said.milestone,
+    exception: exact[0]?.exception ?? said.exception,
+  };
+}
