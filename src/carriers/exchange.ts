@@ -3,28 +3,31 @@ import https from "node:https";
 import type { Silence } from "../domain/booking/connector.ts";
 
 export interface Outgoing {
-  method: "GET" | "POST";
+  method: "GET" | "POST" | "PATCH";
   url: URL;
   headers: Record<string, string>;
   body?: string;
   timeoutMs: number;
+  /** Struck from the reply, which may be kept as evidence: some servers echo what they were sent. */
+  secrets?: string[];
+  replyBytesMax?: number;
 }
 
 export type Exchange =
-  | { kind: "response"; status: number; body: string }
+  | { kind: "response"; status: number; body: string; bytes: Uint8Array }
   /** The request may have arrived. */
   | { kind: "silence"; cause: Silence }
   /** It cannot have. */
   | { kind: "unreachable" };
-
-const replyBytesMax = 256 * 1024;
 
 /**
  * One request, made once. This is not `fetch`, because we must know whether a connection was ever
  * made: only then is "nothing was sent" a fact. For the same reason no connection is reused, since
  * one that the other side has just closed would turn a request that never left into an unknown.
  */
-export function exchange({ method, url, headers, body, timeoutMs }: Outgoing): Promise<Exchange> {
+export function exchange(outgoing: Outgoing): Promise<Exchange> {
+  const { method, url, headers, body, timeoutMs, secrets = [] } = outgoing;
+  const { replyBytesMax = 256 * 1024 } = outgoing;
   const isTls = url.protocol === "https:";
   return new Promise((resolve) => {
     let hasConnected = false;
@@ -58,9 +61,26 @@ export function exchange({ method, url, headers, body, timeoutMs }: Outgoing): P
       });
       response.on("error", () => giveUp("connection_lost"));
       response.on("end", () => {
-        const text = new TextDecoder().decode(Buffer.concat(chunks));
-        finish({ kind: "response", status: response.statusCode ?? 0, body: text });
+        const whole = Buffer.concat(chunks);
+        const text = secrets.reduce(strikeOut, new TextDecoder().decode(whole));
+        finish({ kind: "response", status: response.statusCode ?? 0, body: text, bytes: whole });
       });
     });
   });
+}
+
+function strikeOut(text: string, secret: string): string {
+  // Many servers write JSON with its slashes escaped.
+  return text.replaceAll(secret, "[secret]").replaceAll(secret.replaceAll("/", "\\/"), "[secret]");
+}
+
+/** Anything shorter could be an ordinary word, or part of a reference. */
+const secretLengthMin = 8;
+
+/** The credentials among a user's own headers, without a scheme such as "Bearer". */
+export function secretsIn(headers: Record<string, string> = {}): string[] {
+  return Object.entries(headers)
+    .filter(([name]) => /auth|key|token|secret|password|cookie/i.test(name))
+    .map(([, value]) => value.replace(/^(Basic|Bearer|Token) +/i, ""))
+    .filter((secret) => secret.length >= secretLengthMin);
 }

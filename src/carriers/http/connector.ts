@@ -1,13 +1,22 @@
 import type { Carrier, Connector } from "../../domain/booking/connector.ts";
 import type { Declaration } from "../../domain/booking/declaration.ts";
-import { exchange } from "../exchange.ts";
-import { bookingReply, bookingsAnswer, cancellationReply, cancellationsAnswer } from "./replies.ts";
-import { bookingBody, cancellationBody } from "./requests.ts";
+import { cargoParts } from "../../domain/decision/cargo.ts";
+import { exchange, secretsIn } from "../exchange.ts";
+import {
+  bookingReply,
+  bookingsAnswer,
+  cancellationReply,
+  cancellationsAnswer,
+  quotesAnswer,
+} from "./replies.ts";
+import { bookingBody, cancellationBody, quoteBody } from "./requests.ts";
 
 export interface HttpSettings extends Partial<Declaration> {
   url: string;
   /** Sent with every request, and never stored. */
   headers?: Record<string, string>;
+  /** Whether it answers `POST /quotes`. */
+  quotes?: boolean;
 }
 
 /** A connector that says nothing about itself promises nothing. */
@@ -25,23 +34,25 @@ export function httpConnector(
   name: string,
   settings: HttpSettings,
 ): Connector & { carrier: Carrier } {
-  const { url, headers: ownHeaders, ...declared } = settings;
+  const { url, headers: ownHeaders, quotes, ...declared } = settings;
   const declares = { ...promisesNothing, ...declared };
   const endpoint = url.replace(/\/+$/, "");
   const { timeoutMs } = declares;
   const headers = { ...ownHeaders, accept: "application/json" };
+  const secrets = secretsIn(ownHeaders);
 
-  function post(path: string, body: { reference: string }) {
+  function post(path: string, body: object & { reference?: string }) {
     return exchange({
       method: "POST",
       url: new URL(`${endpoint}/${path}`),
       headers: {
         ...headers,
         "content-type": "application/json",
-        "idempotency-key": body.reference,
+        ...(body.reference && { "idempotency-key": body.reference }),
       },
       body: JSON.stringify(body),
       timeoutMs,
+      secrets,
     });
   }
 
@@ -53,11 +64,19 @@ export function httpConnector(
       // A cached "nothing here" must never be taken for proof.
       headers: { ...headers, "cache-control": "no-cache" },
       timeoutMs,
+      secrets,
     });
   }
 
+  const quoting: Pick<Connector, "cargo" | "quote"> = {
+    cargo: { sends: cargoParts, needs: () => [] },
+    quote: async (request) =>
+      quotesAnswer(await post("quotes", quoteBody(request)), request.cargo.units),
+  };
+
   return {
     profile: { name, type: "http", endpoint, declares },
+    ...(quotes && quoting),
     carrier: {
       book: async (request) => bookingReply(await post("bookings", bookingBody(request))),
       findBookings: async (reference) => bookingsAnswer(await find("bookings", reference)),

@@ -4,29 +4,51 @@ import {
   type CarrierBooking,
   type CarrierCancellation,
   type Confirmation,
+  type QuoteAnswer,
   type Refund,
   type Reply,
   refundStatuses,
 } from "../../domain/booking/connector.ts";
+import { shipmentLimits } from "../../domain/case/shipment.ts";
 import { parseMoney } from "../../domain/money.ts";
 import { isStorable, untrusted } from "../../domain/text.ts";
+import { statedTime } from "../../domain/time.ts";
 import type { Exchange } from "../exchange.ts";
+import {
+  answerToSilence,
+  noAnswer,
+  optional,
+  orNull,
+  read,
+  readEach,
+  reference,
+  replyToSilence,
+  strictly,
+  unknown,
+} from "../wire.ts";
 
 // A reply counts only when its HTTP status and its body say the same thing. Anything else could
 // be a proxy's, and so says nothing about the carrier.
 
-const money = z.object({ amount: z.string(), currency: z.string() }).transform((wire, context) => {
-  const parsed = parseMoney(wire.amount, wire.currency);
-  if (!parsed) context.issues.push({ code: "custom", input: wire });
-  return parsed ?? z.NEVER;
-});
-const reference = z.string().trim().min(1).max(200).refine(isStorable);
-const orNull = <Schema extends z.ZodType>(schema: Schema) =>
-  schema.nullish().transform((value) => value ?? null);
+const money = z
+  .object({ amount: z.string(), currency: z.string() })
+  .transform(strictly(({ amount, currency }) => parseMoney(amount, currency)));
+const stated = z.string().transform(strictly((iso) => statedTime(iso)));
 
 const pending = z.object({ status: z.literal("pending") });
 const declined = z.object({ status: z.literal("declined"), reason: orNull(z.string()) });
-const booked = z.object({ status: z.literal("booked"), bookingReference: reference, cost: money });
+const booked = z
+  .object({
+    status: z.literal("booked"),
+    bookingReference: reference,
+    cost: money,
+    // A blank or odd tracking number must not put a booking in doubt.
+    trackingNumber: optional(reference).catch(undefined),
+  })
+  .transform(({ trackingNumber, ...rest }) => ({
+    ...rest,
+    ...(trackingNumber && { trackingNumber }),
+  }));
 const notBooked = z.object({
   status: z.enum(["pending", "declined", "cancelled"]),
   bookingReference: orNull(reference),
@@ -40,11 +62,40 @@ const cancelled = z.object({
     .transform((refund): Refund => refund ?? { status: "pending", amount: null }),
 });
 
-export function bookingReply(exchange: Exchange): Reply<Confirmation> {
-  const confirmation = booked.transform(({ bookingReference, cost }) => ({
-    bookingReference,
-    cost,
+const quote = z.object({
+  quoteId: reference,
+  quoteVersion: optional(z.int().min(1)),
+  provider: optional(reference),
+  mode: reference,
+  description: optional(z.string().trim().max(500).refine(isStorable)),
+  eta: orNull(stated),
+  expiresAt: optional(stated),
+  units: optional(z.int().min(1).max(shipmentLimits.unitsMax)),
+  cost: money,
+  confidence: optional(z.number().min(0).max(1)),
+  surchargesFinal: optional(z.boolean()),
+  capacityConfirmed: optional(z.boolean()),
+  note: optional(z.string()),
+});
+
+export function quotesAnswer(exchange: Exchange, unitsAsked: number): QuoteAnswer {
+  if (exchange.kind !== "response") return answerToSilence(exchange);
+  if (exchange.status === 422) return declineIn(exchange.body) ?? noAnswer("unreadable_reply");
+  if (exchange.status !== 200) return noAnswer("unexpected_status");
+
+  const list = read(exchange.body, z.object({ quotes: z.array(z.unknown()) }));
+  if (!list) return noAnswer("unreadable_reply");
+  const { values, unreadable } = readEach(list.quotes, quote);
+  const quotes = values.map(({ units = unitsAsked, note, ...terms }) => ({
+    ...terms,
+    unitsProtected: units,
+    note: note ? untrusted(note) : undefined,
   }));
+  return { kind: "quoted", quotes, unreadable, remark: null };
+}
+
+export function bookingReply(exchange: Exchange): Reply<Confirmation> {
+  const confirmation = booked.transform(({ status, ...confirmed }) => confirmed);
   return replyFrom(exchange, confirmation);
 }
 
@@ -66,10 +117,9 @@ export function cancellationsAnswer(exchange: Exchange): Answer<CarrierCancellat
 }
 
 function replyFrom<Effect>(exchange: Exchange, done: z.ZodType<Effect>): Reply<Effect> {
-  if (exchange.kind === "unreachable") return { kind: "not_sent" };
-  if (exchange.kind === "silence") return { kind: "unknown", cause: exchange.cause };
+  if (exchange.kind !== "response") return replyToSilence(exchange);
 
-  const unreadable = { kind: "unknown", cause: "unreadable_reply" } as const;
+  const unreadable = unknown("unreadable_reply");
   switch (exchange.status) {
     case 200:
     case 201: {
@@ -78,30 +128,23 @@ function replyFrom<Effect>(exchange: Exchange, done: z.ZodType<Effect>): Reply<E
     }
     case 202:
       return read(exchange.body, pending) ? { kind: "acknowledged" } : unreadable;
-    case 422: {
-      const body = read(exchange.body, declined);
-      if (!body) return unreadable;
-      return { kind: "declined", reason: body.reason ? untrusted(body.reason) : null };
-    }
+    case 422:
+      return declineIn(exchange.body) ?? unreadable;
     default:
-      return { kind: "unknown", cause: "unexpected_status" };
+      return unknown("unexpected_status");
   }
+}
+
+function declineIn(text: string) {
+  const body = read(text, declined);
+  return body && { kind: "declined" as const, reason: body.reason ? untrusted(body.reason) : null };
 }
 
 function answerFrom<Record>(exchange: Exchange, list: z.ZodType<Record[]>): Answer<Record> {
-  if (exchange.kind === "unreachable") return { kind: "no_answer", cause: "unreachable" };
-  if (exchange.kind === "silence") return { kind: "no_answer", cause: exchange.cause };
-  if (exchange.status !== 200) return { kind: "no_answer", cause: "unexpected_status" };
+  if (exchange.kind !== "response") return answerToSilence(exchange);
+  if (exchange.status !== 200) return noAnswer("unexpected_status");
 
   const records = read(exchange.body, list);
-  if (!records) return { kind: "no_answer", cause: "unreadable_reply" };
+  if (!records) return noAnswer("unreadable_reply");
   return { kind: "answered", records, raw: untrusted(exchange.body) };
-}
-
-function read<Value>(body: string, schema: z.ZodType<Value>): Value | undefined {
-  try {
-    return schema.parse(JSON.parse(body));
-  } catch {
-    return undefined;
-  }
 }

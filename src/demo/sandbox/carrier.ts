@@ -5,7 +5,12 @@ import { Ledger } from "./ledger.ts";
 import { serveCarrier } from "./server.ts";
 
 /** What the sandbox carrier lets its connector declare. It does not deduplicate. */
-export const sandboxDeclares = { timeoutMs: 5000, lookup: true, settlesWithinSeconds: 60 };
+export const sandboxDeclares = {
+  timeoutMs: 5000,
+  lookup: true,
+  settlesWithinSeconds: 60,
+  quotes: true,
+};
 
 /** Long enough for a visitor to see "unknown", and inside the declared settling time. */
 export const listingLagMs = 45 * secondMs;
@@ -17,7 +22,8 @@ export async function startSandboxCarrier(now: () => Instant) {
   const server = await serveCarrier((request) => {
     const reference = namesShipment.safeParse(request.body).data?.shipment.reference;
     const story = catalog.find(({ shipment }) => shipment.reference === reference);
-    if (!story?.losesReply) return ledger.handle(request, { refundAfterMs: 60 * secondMs });
+    const losesReply = story?.losesReply && request.url.pathname === "/bookings";
+    if (!losesReply) return ledger.handle(request, { refundAfterMs: 60 * secondMs });
 
     ledger.handle(request, { listAfterMs: listingLagMs });
     return "drop";

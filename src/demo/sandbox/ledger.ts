@@ -1,6 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
+import type { IncomingHeaders } from "../../domain/booking/connector.ts";
 import { type Instant, plusMs, secondMs } from "../../domain/time.ts";
+import { quotesFor } from "./tariff.ts";
 
 const order = z.object({ reference: z.string(), notAfter: z.string() });
 const bookingOrder = order.extend({
@@ -9,12 +11,14 @@ const bookingOrder = order.extend({
   units: z.number(),
   cost: z.object({ amount: z.string(), currency: z.string() }),
 });
+const quoteRequest = z.looseObject({ units: z.int().min(1) });
 const cancellationOrder = order.extend({ bookingReference: z.string() });
 
 export interface WireRequest {
   method: string;
   url: URL;
   body: unknown;
+  headers?: IncomingHeaders;
 }
 
 export interface WireResponse {
@@ -68,6 +72,8 @@ export class Ledger {
       entry.reference === reference && entry.listedAt <= this.#now();
 
     switch (`${method} ${url.pathname}`) {
+      case "POST /quotes":
+        return this.#quote(body);
       case "POST /bookings":
         return this.#take(bookingOrder, body, (taken) => this.#book(taken, treatment));
       case "POST /cancellations":
@@ -81,6 +87,12 @@ export class Ledger {
       default:
         return { status: 404, body: { error: "No such route." } };
     }
+  }
+
+  #quote(body: unknown): WireResponse {
+    const asked = quoteRequest.safeParse(body);
+    if (!asked.success) return { status: 400, body: { error: z.prettifyError(asked.error) } };
+    return { status: 200, body: { quotes: quotesFor(asked.data, this.#now()) } };
   }
 
   #take<Order extends z.infer<typeof order>>(

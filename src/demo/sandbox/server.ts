@@ -17,10 +17,10 @@ export interface LoopbackCarrier {
 export async function serveCarrier(respond: Respond, port = 0): Promise<LoopbackCarrier> {
   const server = createServer(async (request, response) => {
     const { method = "GET" } = request;
-    const body = method === "POST" ? await json(request).catch(() => null) : null;
+    const body = method === "GET" ? null : await json(request).catch(() => null);
     const url = new URL(`http://127.0.0.1${request.url}`);
 
-    const outcome = await respond({ method, url, body });
+    const outcome = await respond({ method, url, body, headers: request.headers });
     if (outcome === "drop") return void request.socket.destroy();
     response.writeHead(outcome.status, { "content-type": "application/json" });
     response.end(typeof outcome.body === "string" ? outcome.body : JSON.stringify(outcome.body));

@@ -1,8 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Booking, Cancellation } from "../../domain/booking/booking.ts";
 import { afterCancelLookup, afterCancelReply } from "../../domain/booking/cancellation.ts";
-import { answerEvidence, replyEvidence } from "../../domain/booking/carrier-evidence.ts";
+import {
+  answerEvidence,
+  remarkEvidence,
+  replyEvidence,
+  termsEvidence,
+} from "../../domain/booking/carrier-evidence.ts";
 import type { Reply } from "../../domain/booking/connector.ts";
+import { noteLookup } from "../../domain/booking/dispatch.ts";
+import { handlesOf, isOvertaken } from "../../domain/booking/handles.ts";
 import { afterLookup, afterReply } from "../../domain/booking/reconcile.ts";
 import type { Evidence } from "../../domain/case/evidence.ts";
 import { found } from "../../domain/refusal.ts";
@@ -36,9 +43,13 @@ export function runErrand(desk: Desk, errand: Errand): Promise<Heard> {
 }
 
 export async function recordHeard(desk: Desk, errand: Errand, heard: Heard): Promise<void> {
-  const { event, evidence } = heard;
+  const { event } = heard;
   await withBooking(desk, errand.bookingId, (booking, locked) => {
     const order = heard.apply(booking, locked.now);
+    const evidence = [
+      ...heard.evidence,
+      ...(isBooking(order) ? termsEvidence(booking, order) : []),
+    ];
     return recordOrder(locked, booking, order, { actorId: systemActorId, event, evidence });
   });
 }
@@ -68,19 +79,26 @@ async function send(desk: Desk, { order, carrier }: Errand): Promise<Heard> {
 async function lookUp({ order, carrier, declares, startedAt }: Errand): Promise<Heard> {
   const { provider } = order.action;
   if (isBooking(order)) {
-    const answer = await carrier.findBookings(order.wireReference);
+    const trail = { action: order.action, handles: handlesOf(order) };
+    const answer = await carrier.findBookings(order.wireReference, trail);
     return {
       event: "looked_up",
-      evidence: [answerEvidence(answer, provider)],
+      evidence: [answerEvidence(answer, provider), ...remarkEvidence(answer, order)],
       apply: (current, now) => afterLookup(current, { answer, startedAt, declares }, now),
     };
   }
-  const answer = await carrier.findCancellations(order.wireReference);
+  const { bookingReference } = order.action;
+  const trail = { bookingReference, isConfirmed: order.status === "confirmed" };
+  const answer = await carrier.findCancellations(order.wireReference, trail);
   return {
     event: "looked_up",
-    evidence: [answerEvidence(answer, provider)],
-    apply: (current, now) =>
-      afterCancelLookup(sameIn(current, order), { answer, startedAt, declares }, now),
+    evidence: [answerEvidence(answer, provider), ...remarkEvidence(answer, order)],
+    apply(current, now) {
+      const cancellation = sameIn(current, order);
+      return isOvertaken(cancellation, current)
+        ? noteLookup(cancellation, answer, startedAt)
+        : afterCancelLookup(cancellation, { answer, startedAt, declares }, now);
+    },
   };
 }
 

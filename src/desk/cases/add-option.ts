@@ -29,7 +29,7 @@ export async function addOption(
     const { policy, now, options } = situation;
     const entry = { caseId, position: options.length, policy, now, workspaceZone: desk.timeZone };
     const option = optionFrom(quote, entry);
-    const terms = `${counted(option.unitsProtected, "unit")} by ${option.eta.iso} for ${formatMoney(option.cost)}`;
+    const terms = `${counted(option.unitsProtected, "unit")} by ${option.eta?.iso} for ${formatMoney(option.cost)}`;
     const evidence = [
       enteredBy(actor, `${option.id} was quoted: ${terms}.`),
       ...(quote.carrierText ? [quoting(option.provider, untrusted(quote.carrierText))] : []),

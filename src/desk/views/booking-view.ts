@@ -2,7 +2,7 @@ import type { Booking } from "../../domain/booking/booking.ts";
 import { cancellableRefusal } from "../../domain/booking/cancellation.ts";
 import { settlesAt } from "../../domain/booking/dispatch.ts";
 import { lifecycleOf } from "../../domain/booking/order.ts";
-import { standingBookings } from "../../domain/booking/records.ts";
+import { labelledIn, standingBookings } from "../../domain/booking/records.ts";
 import { spendOf } from "../../domain/booking/spend.ts";
 import { briefingOn, guaranteeOf, mismatchWording } from "../../domain/booking/wording.ts";
 import { baseMoney } from "../../domain/money.ts";
@@ -27,6 +27,7 @@ export const bookingActions = [
   "propose_cancellation",
   "record_refund",
   "record_variance",
+  "download_label",
 ] as const;
 
 export async function viewBooking(desk: Desk, actor: Actor, id: string) {
@@ -81,5 +82,6 @@ function allowedOn(booking: Booking, actor: Actor, moment: Moment) {
     propose_cancellation: may(actor.role, "decide") && isCancellable,
     record_refund: may(actor.role, "manage") && awaitsRefund,
     record_variance: !varianceRefusal(actor, booking),
+    download_label: may(actor.role, "contribute") && labelledIn(booking) !== undefined,
   });
 }

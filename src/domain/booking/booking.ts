@@ -5,7 +5,7 @@ import type { Policy } from "../decision/policy.ts";
 import type { Exchange, Money } from "../money.ts";
 import type { UntrustedText } from "../text.ts";
 import type { Instant } from "../time.ts";
-import type { CarrierBooking, Confirmation, Refund } from "./connector.ts";
+import type { CarrierBooking, Confirmation, Particulars, Refund } from "./connector.ts";
 import {
   type BookingStatus,
   bookingLifecycle,
@@ -84,7 +84,17 @@ export function receiptFor(
 ): Receipt {
   const hash = sha256Hex([booking.wireReference, bookingReference, cost.minor].join("\n"));
   const { basis, raw, observedAt } = observed;
-  return { id: `rcpt_${hash.slice(0, 20)}`, bookingReference, cost, basis, observedAt, raw };
+  const id = `rcpt_${hash.slice(0, 20)}`;
+  const particulars = particularsOf(booking, bookingReference);
+  return { id, bookingReference, cost, basis, observedAt, raw, ...particulars };
+}
+
+/** From the carrier's record, so that a receipt that a manager attests has them too. */
+function particularsOf({ carrierRecords }: Booking, reference: string): Particulars {
+  const record = carrierRecords.find(({ bookingReference }) => bookingReference === reference);
+  if (record?.status !== "booked") return {};
+  const { status, bookingReference, cost, isOtherQuote, ...particulars } = record;
+  return particulars;
 }
 
 export function recoveriesBy(bookings: Booking[]): Recovery[] {

@@ -1,6 +1,10 @@
+import { isSame } from "../canonical.ts";
 import { type Evidence, quoting, stating } from "../case/evidence.ts";
+import { formatMoney } from "../money.ts";
 import { counted } from "../text.ts";
+import type { Booking } from "./booking.ts";
 import type { Answer, Reply } from "./connector.ts";
+import type { Order } from "./order.ts";
 import { doubtWording } from "./wording.ts";
 
 // What a carrier said, as evidence. Its coded fields are put into our words; its own stay quoted.
@@ -32,4 +36,36 @@ export function answerEvidence(answer: Answer<{ status: string }>, provider: str
   const found = `${counted(statuses.length, "record")} (${statuses.join(", ")})`;
   const statement = `A look-up found ${statuses.length > 0 ? found : "nothing"}.`;
   return stating("carrier_data", provider, statement);
+}
+
+/** A carrier repeats its remark in every answer. It is quoted once. */
+export function remarkEvidence(answer: Answer<unknown>, { action, dispatch }: Order): Evidence[] {
+  if (answer.kind !== "answered" || !answer.remark) return [];
+  return isSame(answer.remark, dispatch.remark) ? [] : [quoting(action.provider, answer.remark)];
+}
+
+/** Where a booking that has just come to light is not quite what was approved. */
+export function termsEvidence(before: Booking, { action, carrierRecords }: Booking): Evidence[] {
+  const known = before.carrierRecords.filter(({ status }) => status === "booked");
+  const fresh = carrierRecords
+    .filter((record) => record.status === "booked")
+    .filter((record) => !known.some((old) => old.bookingReference === record.bookingReference));
+
+  const statements = fresh.flatMap(({ cost, charges = [], eta, costAssumed, isOtherQuote }) => [
+    isOtherQuote && "The carrier's booking is for another quote than the approved one.",
+    costAssumed && "The carrier states no price, so the approved one stands in.",
+    !isSame(cost, action.cost) &&
+      `The carrier charges ${formatMoney(cost)}, against ${formatMoney(action.cost)} approved.`,
+    ...charges
+      .filter(({ amount }) => amount.currency !== cost.currency)
+      .map(
+        ({ amount }) =>
+          `A further ${formatMoney(amount)} counts as spend only once it is recorded as a variance.`,
+      ),
+    eta &&
+      action.eta &&
+      eta > action.eta &&
+      `The carrier plans to arrive on ${eta}, against ${action.eta} approved.`,
+  ]);
+  return statements.flatMap((each) => (each ? stating("carrier_data", action.provider, each) : []));
 }

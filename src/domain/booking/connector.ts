@@ -1,5 +1,8 @@
 import type { BookAction } from "../decision/action.ts";
+import type { Cargo, CargoPart } from "../decision/cargo.ts";
+import type { Quote } from "../decision/option.ts";
 import type { Money } from "../money.ts";
+import type { Refusal } from "../refusal.ts";
 import type { UntrustedText } from "../text.ts";
 import type { Instant } from "../time.ts";
 import type { ConnectorProfile } from "./declaration.ts";
@@ -8,14 +11,38 @@ export interface Connector {
   profile: ConnectorProfile;
   /** Null where a person carries the request. */
   carrier: Carrier | null;
+  /** The parts of the cargo that it sends, and those of them that it cannot do without. */
+  cargo?: { sends: CargoPart[]; needs(cargo: Cargo): CargoPart[] };
+  /** Asks for prices, which commits to nothing. It never throws. */
+  quote?(request: QuoteRequest): Promise<QuoteAnswer>;
+  /** Why it could not book this quote, which somebody has entered by hand. */
+  objectionTo?(quote: Quote): Refusal | null;
+  /** Null where the carrier does not give it just now. It never throws. */
+  fetchLabel?(bookingReference: string): Promise<Label | null>;
+  readNotification?(body: Uint8Array, headers: IncomingHeaders): NotificationReading;
 }
 
-/** Each method makes one request at most, never repeats it, and never throws. */
+/** No method throws, and one that changes anything makes one request and never repeats it. */
 export interface Carrier {
   book(request: BookingRequest): Promise<Reply<Confirmation>>;
-  findBookings(reference: string): Promise<Answer<CarrierBooking>>;
+  findBookings(reference: string, trail?: BookingTrail): Promise<Answer<CarrierBooking>>;
   cancel(request: CancellationRequest): Promise<Reply<Refund>>;
-  findCancellations(reference: string): Promise<Answer<CarrierCancellation>>;
+  findCancellations(
+    reference: string,
+    trail?: CancellationTrail,
+  ): Promise<Answer<CarrierCancellation>>;
+}
+
+/** For a carrier that cannot be asked by our reference. */
+export interface BookingTrail {
+  action: BookAction;
+  handles: string[];
+}
+
+export interface CancellationTrail {
+  bookingReference: string;
+  /** The carrier has confirmed it already, so only its refund is in question. */
+  isConfirmed: boolean;
 }
 
 export interface BookingRequest {
@@ -34,19 +61,33 @@ export type Silence = "timeout" | "connection_lost" | "unexpected_status" | "unr
 
 export type Reply<Effect> =
   | { kind: "done"; effect: Effect; raw: UntrustedText }
-  | { kind: "acknowledged" }
+  | { kind: "acknowledged"; handle?: string }
   | { kind: "declined"; reason: UntrustedText | null }
   | { kind: "unknown"; cause: Silence }
   /** No connection was ever made, so the carrier cannot have the request. */
   | { kind: "not_sent" };
 
 export type Answer<Record> =
-  | { kind: "answered"; records: Record[]; raw: UntrustedText }
+  | { kind: "answered"; records: Record[]; raw: UntrustedText; remark?: UntrustedText }
   | { kind: "no_answer"; cause: Silence | "unreachable" };
 
-export interface Confirmation {
+/** What some carriers say of a booking beyond its reference and price. */
+export interface Particulars {
+  trackingNumber?: string;
+  hasLabel?: boolean;
+  /** The carrier's own lines. Those in another currency than the cost are no part of it. */
+  charges?: { name: string; amount: Money }[];
+  /** The carrier stated no price, so the approved one stands in. */
+  costAssumed?: boolean;
+  /** The arrival that the carrier plans. */
+  eta?: string;
+}
+
+export interface Confirmation extends Particulars {
   bookingReference: string;
   cost: Money;
+  /** The carrier says that it is for another quote than the approved one. */
+  isOtherQuote?: boolean;
 }
 
 export type CarrierBooking =
@@ -67,3 +108,32 @@ export interface Refund {
 
 export type CarrierCancellation =
   { status: "cancelled"; refund: Refund } | { status: "pending" | "declined" };
+
+export interface QuoteRequest {
+  shipmentReference: string;
+  origin: string | null;
+  destination: string | null;
+  /** The earliest promise that is at risk. */
+  neededBy: string;
+  cargo: Cargo;
+}
+
+export type CarrierQuote = Omit<Quote, "connector" | "cargo"> & { note?: UntrustedText };
+
+export type QuoteAnswer =
+  | { kind: "quoted"; quotes: CarrierQuote[]; unreadable: number; remark: UntrustedText | null }
+  | { kind: "declined"; reason: UntrustedText | null }
+  | { kind: "no_answer"; cause: Silence | "unreachable" };
+
+export interface Label {
+  bytes: Uint8Array;
+  mediaType: string;
+  extension: string;
+}
+
+export type IncomingHeaders = Record<string, string | string[] | undefined>;
+
+/** A notification says which booking to ask about. What became of it is taken from the answer. */
+export type NotificationReading =
+  | { kind: "read"; handle: string; otherHandles: string[]; wireReferences: string[] }
+  | { kind: "bad_signature" | "unreadable" };

@@ -5,6 +5,8 @@ export interface Declaration {
   deduplicatesForSeconds: number;
   /** Whether it can be asked what it holds under a reference. */
   lookup: boolean;
+  /** It can be asked only by the id that it gave the request, so a lost reply leaves no way to. */
+  lookupNeedsHandle?: boolean;
   /** How long until an accepted request is sure to be listed. Null: an empty list is never proof. */
   settlesWithinSeconds: number | null;
   maxClockSkewSeconds: number;
@@ -12,9 +14,11 @@ export interface Declaration {
   confirmsWithinSeconds: number;
 }
 
+export const connectorTypes = ["http", "easypost", "dcsa", "manual"] as const;
+
 export interface ConnectorProfile {
   name: string;
-  type: "http" | "manual";
+  type: (typeof connectorTypes)[number];
   endpoint: string | null;
   declares: Declaration;
 }

@@ -45,6 +45,15 @@ export function markAcknowledged<Held extends Order>(order: Held, now: Instant):
   return withDispatch(move(order, "acknowledged", now), { acknowledgedAt: now });
 }
 
+/** One is the rule and two a mismatch. Each costs a request at every look-up. */
+const handlesMax = 5;
+
+export function withHandle<Held extends Order>(order: Held, handle: string | undefined): Held {
+  if (handle === undefined) return order;
+  const handles = [...new Set([...(order.dispatch.handles ?? []), handle])].slice(0, handlesMax);
+  return withDispatch(order, { handles });
+}
+
 export function markDeclined<Turned extends Order>(order: Turned, now: Instant): Turned {
   if (!isInFlight(order)) return order;
   if (order.dispatch.attempts === 1) return move(order, "declined", now);
@@ -60,7 +69,7 @@ export function afterInconclusive<Asked extends Order>(
 ): Asked {
   switch (reply.kind) {
     case "acknowledged":
-      return markAcknowledged(order, now);
+      return markAcknowledged(withHandle(order, reply.handle), now);
     case "declined":
       return markDeclined(order, now);
     case "unknown":
@@ -81,7 +90,16 @@ export function noteLookup<Asked extends Order>(
   const listed = answer.kind === "answered" && answer.records.length > 0 ? "something" : "nothing";
   const found = answer.kind === "answered" ? listed : "no_answer";
   const lookups = order.dispatch.lookups + 1;
-  return withDispatch(order, { lookups, lastLookup: { startedAt, found } });
+  const asked = withDispatch(order, { lookups, lastLookup: { startedAt, found } });
+  if (answer.kind !== "answered") return asked;
+
+  const { remark } = answer;
+  const { notifiedAt } = order.dispatch;
+  const isNewsFetched = notifiedAt && startedAt >= notifiedAt;
+  return withDispatch(asked, {
+    ...(remark && { remark }),
+    ...(isNewsFetched && { notifiedAt: null }),
+  });
 }
 
 /** Until this moment a request may still be on its way, or accepted and not yet listed. */

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import type { Action } from "../decision/action.ts";
 import type { Refusal } from "../refusal.ts";
 import type { Actor } from "../roles.ts";
+import type { UntrustedText } from "../text.ts";
 import type { Instant } from "../time.ts";
 import type { Silence } from "./connector.ts";
 import { bookingLifecycle, cancellationLifecycle, type Lifecycle } from "./lifecycle.ts";
@@ -23,6 +24,12 @@ export interface Dispatch {
   resendBarred: boolean;
   lookups: number;
   lastLookup: { startedAt: Instant; found: "something" | "nothing" | "no_answer" } | null;
+  /** The carrier's own ids for the request, where it gives any. Two would mean two bookings. */
+  handles?: string[];
+  /** When the carrier said that it has news, until a look-up has fetched it. */
+  notifiedAt?: Instant | null;
+  /** What the carrier last asked or remarked about it. */
+  remark?: UntrustedText;
 }
 
 /** An approved request to a carrier: a booking, or the cancellation of one. */

@@ -1,4 +1,4 @@
-import type { Booking } from "./booking.ts";
+import { type Booking, unsettledCancellation } from "./booking.ts";
 import type { CarrierBooking, Confirmation } from "./connector.ts";
 import { isInFlight } from "./order.ts";
 
@@ -45,6 +45,13 @@ export function standingBookings(booking: Booking): Confirmation[] {
     ({ bookingReference }) => bookingReference === receipt?.bookingReference,
   );
   return receipt && !isListed ? [...listed, receipt] : listed;
+}
+
+/** A label is offered only while its booking stands, and nobody is cancelling it. */
+export function labelledIn(booking: Booking): Confirmation | undefined {
+  const isHeld = booking.status === "booked" || booking.status === "mismatch";
+  if (!isHeld || unsettledCancellation(booking)) return undefined;
+  return standingBookings(booking).find(({ hasLabel }) => hasLabel);
 }
 
 /** Bookings that the carrier cancelled without our asking. */

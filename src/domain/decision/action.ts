@@ -3,6 +3,7 @@ import { canonicalJson, isSame, sha256Hex } from "../canonical.ts";
 import type { Recovery } from "../case/risk.ts";
 import type { Money } from "../money.ts";
 import type { Instant } from "../time.ts";
+import type { Cargo } from "./cargo.ts";
 
 /** Everything that will be sent or relied on. A person approves exactly this, by its digest. */
 export interface BookAction {
@@ -17,11 +18,15 @@ export interface BookAction {
   mode: string;
   units: number;
   protects: Recovery["protects"];
-  eta: string;
+  /** Null where the carrier gives no delivery date. */
+  eta: string | null;
   cost: Money;
   quoteId: string;
   quoteVersion: number;
   quoteExpiresAt: Instant;
+  // These two are left out, never null, where the option has none.
+  cargo?: Cargo;
+  handle?: string;
   policyVersion: number;
   caseVersion: number;
 }
@@ -60,7 +65,8 @@ export function wireReferenceOf(installationId: string, digest: string): string 
 
 /** The first field, alphabetically, in which two actions differ. */
 export function differingField(a: Action, b: Action): string | null {
-  const other = new Map<string, unknown>(Object.entries(b));
-  const differing = Object.entries(a).filter(([field, value]) => !isSame(value, other.get(field)));
-  return differing.map(([field]) => field).sort()[0] ?? null;
+  const one: Record<string, unknown> = { ...a };
+  const other: Record<string, unknown> = { ...b };
+  const fields = Object.keys({ ...one, ...other }).sort();
+  return fields.find((field) => !isSame(one[field], other[field])) ?? null;
 }

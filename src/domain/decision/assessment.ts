@@ -51,7 +51,8 @@ export function assessOption(option: Option, situation: Situation): AssessedOpti
   const { risk } = situation.case;
 
   const protects = splitUnits(risk.exposures, option.unitsProtected).first;
-  const kept = protects.filter((each) => !isAfter(option.eta, each.promisedBy, shipment.timeZone));
+  const { eta } = option;
+  const kept = protects.filter((each) => eta && !isAfter(eta, each.promisedBy, shipment.timeZone));
   const keepsPromise = protects.length > 0 && kept.length === protects.length;
 
   const costMinor = inBaseMinor(option.cost, policy);
@@ -90,6 +91,7 @@ function moneyIfKnown(minor: number | null, { policy }: Situation): Money | null
 function shortcomingOf(option: AssessedOption): string | null {
   if (!option.eligible) return option.ineligibleBecause.map(({ message }) => message).join(" ");
   if (option.unitsCovered === 0) return "Nothing is left at risk for it to protect.";
+  if (!option.eta) return "It has no delivery date, so it keeps no promise.";
   if (!option.netBenefit) return option.unitsOnTime > 0 ? null : "It misses the promise.";
   if (option.netBenefit.minor >= 0) return null;
 
@@ -99,7 +101,7 @@ function shortcomingOf(option: AssessedOption): string | null {
 }
 
 function bestFirst({ shipment }: Situation) {
-  const arrival = (option: AssessedOption) => startOf(option.eta, shipment.timeZone);
+  const arrival = ({ eta }: AssessedOption) => (eta ? startOf(eta, shipment.timeZone) : "");
   return (a: AssessedOption, b: AssessedOption) =>
     b.score - a.score ||
     (a.baseCost?.minor ?? 0) - (b.baseCost?.minor ?? 0) ||
@@ -129,7 +131,7 @@ function reasonToWait(options: AssessedOption[], situation: Situation): string {
   if (options.length === 0) return "There are no quotes yet.";
   const eligible = options.filter((option) => option.eligible);
   if (eligible.length === 0) return "No quote is eligible.";
-  if (eligible.every((option) => option.netBenefit)) {
+  if (eligible.every((option) => option.eta && option.netBenefit)) {
     return "Every eligible option costs more than being late.";
   }
   return "No eligible option keeps a promise or pays for itself.";

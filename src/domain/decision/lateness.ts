@@ -33,7 +33,7 @@ export function lossAvoidedBy(option: Option, situation: Situation): number | nu
     const after = lossOn(
       exposure,
       [
-        { units: moved, days: daysBehind(option.eta, exposure, situation) },
+        { units: moved, days: option.eta && daysBehind(option.eta, exposure, situation) },
         waiting(exposure, exposure.units - moved, situation),
       ],
       situation,

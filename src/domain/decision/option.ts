@@ -1,9 +1,10 @@
 import { idWithin } from "../case/ids.ts";
 import type { Money } from "../money.ts";
 import { endOf, hourMs, type Instant, plusMs, type StatedTime } from "../time.ts";
+import type { Cargo } from "./cargo.ts";
 import type { Policy } from "./policy.ts";
 
-/** A quote, as somebody enters it. */
+/** A quote, as somebody enters it or a carrier gives it. */
 export interface Quote {
   connector: string;
   provider?: string;
@@ -12,16 +13,23 @@ export interface Quote {
   quoteId?: string;
   quoteVersion?: number;
   expiresAt?: StatedTime;
-  eta: StatedTime;
+  /** Null where the carrier gives no delivery date. Such a quote keeps no promise. */
+  eta: StatedTime | null;
   unitsProtected: number;
   cost: Money;
   confidence?: number;
   surchargesFinal?: boolean;
   capacityConfirmed?: boolean;
+  /** What it was given for. */
+  cargo?: Cargo;
+  /** The carrier's id for the draft that it is bought on. A draft takes one request to buy. */
+  handle?: string;
 }
 
+type Stated = Required<Omit<Quote, "expiresAt" | "description" | "cargo" | "handle">>;
+
 /** A quote on a case. It never changes: other terms are another option. */
-export interface Option extends Required<Omit<Quote, "expiresAt" | "description">> {
+export interface Option extends Stated, Pick<Quote, "cargo" | "handle"> {
   id: string;
   caseId: string;
   description: string | null;
@@ -61,6 +69,8 @@ export function optionFrom(quote: Quote, entry: Entry): Option {
     surchargesFinal: quote.surchargesFinal ?? true,
     capacityConfirmed: quote.capacityConfirmed ?? true,
     assumed: (["expiresAt", "confidence"] as const).filter((field) => quote[field] === undefined),
+    ...(quote.cargo && { cargo: quote.cargo }),
+    ...(quote.handle && { handle: quote.handle }),
   };
 }
 
@@ -77,6 +87,12 @@ export function newerVersionOf(option: Option, options: Option[]): Option | unde
       other.quoteId === option.quoteId &&
       other.quoteVersion > option.quoteVersion,
   );
+}
+
+/** Each asking makes a new draft with new quote ids, and only the last one's prices are current. */
+export function isOnOlderDraft({ connector, handle }: Option, options: Option[]): boolean {
+  const latest = options.findLast((other) => other.connector === connector && other.handle);
+  return handle !== undefined && latest !== undefined && latest.handle !== handle;
 }
 
 /** "Q-071-v4". A first version goes by its id alone. */

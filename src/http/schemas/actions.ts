@@ -1,14 +1,17 @@
 import { z } from "zod";
+import { connectorTypes } from "../../domain/booking/declaration.ts";
+import { cargo } from "./cargo.ts";
 import { instant, money } from "./common.ts";
 
 export const connectorProfile = z.object({
   name: z.string(),
-  type: z.enum(["http", "manual"]),
+  type: z.enum(connectorTypes),
   endpoint: z.string().nullable(),
   declares: z.object({
     timeoutMs: z.number(),
     deduplicatesForSeconds: z.number(),
     lookup: z.boolean(),
+    lookupNeedsHandle: z.boolean().optional(),
     settlesWithinSeconds: z.number().nullable(),
     maxClockSkewSeconds: z.number(),
     confirmsWithinSeconds: z.number(),
@@ -35,10 +38,12 @@ export const bookAction = z
     mode: z.string(),
     units: z.int(),
     protects: z.array(z.object({ promisedBy: z.string(), units: z.int() })),
-    eta: z.string(),
+    eta: z.string().nullable().describe("Null where the carrier gives no delivery date."),
     quoteId: z.string(),
     quoteVersion: z.int(),
     quoteExpiresAt: instant,
+    cargo: cargo.optional(),
+    handle: z.string().optional().describe("The carrier's id for the draft that is bought."),
   })
   .meta({ id: "BookAction" });
 

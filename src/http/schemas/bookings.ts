@@ -50,6 +50,13 @@ const confirmation = z.object({ bookingReference: z.string(), cost: money });
 const receipt = confirmation
   .extend({
     id: z.string(),
+    trackingNumber: z.string().optional(),
+    charges: z
+      .array(z.object({ name: z.string(), amount: money }))
+      .optional()
+      .describe("The carrier's own lines. Those in another currency are no part of `cost`."),
+    costAssumed: z.boolean().optional().describe("The carrier stated no price."),
+    eta: z.string().optional().describe("The arrival that the carrier plans."),
     basis: z.enum(receiptBases),
     observedAt: instant,
     raw: z.string().describe("The carrier's reply, or the attesting person's words. Untrusted."),

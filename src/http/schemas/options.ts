@@ -29,7 +29,7 @@ export const scoredOption = z.object({
   quoteId: z.string(),
   quoteVersion: z.int(),
   expiresAt: instant,
-  eta: stated,
+  eta: stated.nullable().describe("Null where the carrier gives no delivery date."),
   unitsProtected: z.int(),
   cost: money,
   confidence: z.number(),

@@ -1,0 +1,76 @@
+import { z } from "zod";
+import type { Silence } from "../domain/booking/connector.ts";
+import { digitsOf, isCurrency, type Money, parseMoney } from "../domain/money.ts";
+import { isStorable } from "../domain/text.ts";
+import type { Exchange } from "./exchange.ts";
+
+// What the readers of every carrier's replies have in common.
+
+export type Response = Extract<Exchange, { kind: "response" }>;
+type NoResponse = Exclude<Exchange, Response>;
+
+export const reference = z.string().trim().min(1).max(200).refine(isStorable);
+
+export function orNull<Schema extends z.ZodType>(schema: Schema) {
+  return schema.nullish().transform((value) => value ?? null);
+}
+
+/** Carriers write null for what they leave unsaid. */
+export function optional<Schema extends z.ZodType>(schema: Schema) {
+  return schema.nullish().transform((value) => value ?? undefined);
+}
+
+/** A transform that makes its input unreadable by returning null. */
+export function strictly<Input, Output>(convert: (input: Input) => Output | null) {
+  return (input: Input, context: z.RefinementCtx): Output => {
+    const output = convert(input);
+    if (output === null) context.issues.push({ code: "custom", input });
+    return output ?? z.NEVER;
+  };
+}
+
+/** For a carrier that bills in fractions of a cent. Half rounds up. */
+export function roundedMoney(amount: string, currency: string): Money | null {
+  const match = /^(\d+)(?:\.(\d+))?$/.exec(amount);
+  if (!match || !isCurrency(currency)) return null;
+  const [, whole, fraction = ""] = match;
+  const digits = digitsOf(currency);
+  const cut = parseMoney(`${whole}.${fraction.slice(0, digits)}0`, currency);
+  return cut && fraction.charAt(digits) >= "5" ? { ...cut, minor: cut.minor + 1 } : cut;
+}
+
+/** Those in another currency are left out. */
+export function totalIn(currency: string, amounts: Money[]): Money {
+  const counted = amounts.filter((amount) => amount.currency === currency);
+  return { minor: counted.reduce((total, { minor }) => total + minor, 0), currency };
+}
+
+export function read<Value>(body: string, schema: z.ZodType<Value>): Value | undefined {
+  try {
+    return schema.parse(JSON.parse(body));
+  } catch {
+    return undefined;
+  }
+}
+
+/** One bad entry does not sink its list. */
+export function readEach<Value>(entries: unknown[], schema: z.ZodType<Value>) {
+  const values = entries.flatMap((entry) => schema.safeParse(entry).data ?? []);
+  return { values, unreadable: entries.length - values.length };
+}
+
+export function unknown(cause: Silence) {
+  return { kind: "unknown", cause } as const;
+}
+
+export function noAnswer(cause: Silence | "unreachable") {
+  return { kind: "no_answer", cause } as const;
+}
+
+export function replyToSilence(exchange: NoResponse) {
+  return exchange.kind === "silence" ? unknown(exchange.cause) : ({ kind: "not_sent" } as const);
+}
+
+export function answerToSilence(exchange: NoResponse) {
+  return noAnswer(exchange.kind === "silence" ? exchange.cause : "unreachable");
+}
