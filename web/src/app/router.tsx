@@ -46,6 +46,7 @@ const routeTree = root.addChildren([
   signedIn.addChildren([
     page("/", lazy(() => import("../queue/queue-page.tsx"), "QueuePage")),
     page("/cases/$id", lazy(() => import("../case/case-page.tsx"), "CasePage")),
+    page("/proposals/$id", lazy(() => import("../approval/card-page.tsx"), "CardPage")),
   ]),
 ]);
 

@@ -1,19 +1,62 @@
+import { Grid, Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useParams } from "@tanstack/react-router";
+import type { Schemas } from "../api/client.ts";
 import { caseQuery } from "../api/queries.ts";
-import { StatusBadge } from "../queue/stage.tsx";
+import { BookingPanel } from "../booking/booking-panel.tsx";
+import { StageBadge, StatusBadge } from "../queue/stage.tsx";
+import { formatRoute } from "../ui/format.ts";
+import { TextLink } from "../ui/links.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Page } from "../ui/page.tsx";
+import { CardList, OpenCards } from "./card-list.tsx";
+import { CaseActions } from "./case-actions.tsx";
+import { EvidenceList } from "./evidence-list.tsx";
+import { Options } from "./options.tsx";
+import { ShipmentFacts } from "./shipment-facts.tsx";
+import { Situation } from "./situation.tsx";
 
 export function CasePage() {
   const { id } = useParams({ from: "/desk/cases/$id" });
+  return <Loaded query={useQuery(caseQuery(id))}>{(shown) => <CaseFile shown={shown} />}</Loaded>;
+}
+
+function CaseFile({ shown }: { shown: Schemas["Case"] }) {
+  const about = [shown.shipmentReference, formatRoute(shown), `Version ${shown.version}`];
+  const bookings = [...shown.earlierBookings, ...shown.bookings].toReversed();
+
   return (
-    <Loaded query={useQuery(caseQuery(id))}>
-      {(shown) => (
-        <Page title={shown.id} badges={<StatusBadge {...shown} />}>
-          {shown.recommendation.reason}
-        </Page>
-      )}
-    </Loaded>
+    <Page
+      title={shown.id}
+      back={<TextLink to="/">Queue</TextLink>}
+      badges={
+        <>
+          <StatusBadge {...shown} />
+          {shown.stage !== "done" && <StageBadge {...shown} />}
+        </>
+      }
+      description={about.filter(Boolean).join(" · ")}
+      actions={<CaseActions shown={shown} />}
+    >
+      <OpenCards shown={shown} />
+      {bookings.map((booking) => (
+        <BookingPanel key={booking.id} booking={booking} />
+      ))}
+      <Situation shown={shown} />
+      <Options shown={shown} />
+      <Grid>
+        <Grid.Col span={{ base: 12, md: 7 }}>
+          <Stack>
+            <EvidenceList evidence={shown.evidence} />
+          </Stack>
+        </Grid.Col>
+        <Grid.Col span={{ base: 12, md: 5 }}>
+          <Stack>
+            <ShipmentFacts shown={shown} />
+            <CardList shown={shown} />
+          </Stack>
+        </Grid.Col>
+      </Grid>
+    </Page>
   );
 }

@@ -1,0 +1,128 @@
+import { Box, Divider, Group, List, Paper, SimpleGrid, Stack, Text, Title } from "@mantine/core";
+import type { ReactNode } from "react";
+import type { Schemas } from "../api/client.ts";
+import { Copyable } from "../ui/copyable.tsx";
+import { Fact, Facts } from "../ui/facts.tsx";
+import { counted, formatMoney, formatRoute } from "../ui/format.ts";
+import { Alternatives } from "./alternatives.tsx";
+import { CardStatusBadge } from "./card-status.tsx";
+import { Challenges } from "./challenges.tsx";
+import { DecisionBar } from "./decision-bar.tsx";
+import { Effect } from "./effect.tsx";
+import { Signatures } from "./signatures.tsx";
+
+type Card = Schemas["Card"];
+
+/** All of it is the server's frozen proposal, and a decision names the digest that it shows. */
+export function ApprovalCard({ card }: { card: Card }) {
+  const { action, grounds } = card;
+  const route = action.kind === "book" && formatRoute(action);
+
+  return (
+    <Paper component="article" aria-label={`Card ${card.id}`}>
+      <Stack p={{ base: "md", sm: "lg" }} gap="lg">
+        <Group justify="space-between" align="flex-start" gap="xs">
+          <Box miw={0}>
+            <Title order={2} fz="xl" lts={-0.3}>
+              {headlineOf(action)}
+            </Title>
+            <Text c="dimmed" size="sm">
+              {[card.shipmentReference, route].filter(Boolean).join(" · ")}
+            </Text>
+          </Box>
+          <CardStatusBadge status={card.status} />
+        </Group>
+        <Effect card={card} />
+        <Divider />
+        <SimpleGrid cols={{ base: 1, md: 2 }} spacing="xl" verticalSpacing="lg">
+          <Stack gap="lg">
+            {card.challenges.length > 0 && (
+              <Part title="What could make this wrong">
+                <Challenges challenges={card.challenges} />
+              </Part>
+            )}
+            {action.kind === "book" && grounds && (
+              <Part title="Alternatives, and why they lost">
+                <Alternatives chosenId={action.optionId} assessment={grounds.assessment} />
+              </Part>
+            )}
+            <Part title="Who decides">
+              <Signatures card={card} />
+            </Part>
+          </Stack>
+          <Stack gap="lg">
+            <Part title="The exact action">
+              <ExactAction card={card} />
+            </Part>
+            <Part title="What happens next">
+              <Consequences card={card} />
+            </Part>
+          </Stack>
+        </SimpleGrid>
+      </Stack>
+      <DecisionBar card={card} />
+    </Paper>
+  );
+}
+
+function headlineOf(action: Card["action"]): string {
+  if (action.kind === "cancel") return `Cancel ${action.bookingReference} with ${action.provider}`;
+  return `Book ${counted(action.units, "unit")} by ${action.mode.toLowerCase()} with ${action.provider}`;
+}
+
+function Part({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <Box miw={0}>
+      <Title order={3} mb={6}>
+        {title}
+      </Title>
+      {children}
+    </Box>
+  );
+}
+
+function ExactAction({ card }: { card: Card }) {
+  const { action, grounds } = card;
+  return (
+    <Facts>
+      <Fact label="Case">
+        {action.caseId}
+        {action.kind === "book" && `, version ${action.caseVersion}`}
+      </Fact>
+      {action.kind === "book" ? (
+        <>
+          <Fact label="Option">{action.optionId}</Fact>
+          <Fact label="Quote">{`${action.quoteId}-v${action.quoteVersion}`}</Fact>
+        </>
+      ) : (
+        <Fact label="Booking">{action.bookingId}</Fact>
+      )}
+      <Fact label="Policy">Version {action.policyVersion}</Fact>
+      <Fact label="Shipment's spend">
+        {grounds && `${formatMoney(grounds.shipmentSpend)}, with this`}
+      </Fact>
+      <Fact label="Connector" note={action.connector.endpoint}>
+        {action.connector.name}
+      </Fact>
+      <Fact label="Idempotency key">
+        <Copyable>{card.idempotencyKey}</Copyable>
+      </Fact>
+      <Fact label="Digest">
+        <Copyable>{card.digest}</Copyable>
+      </Fact>
+    </Facts>
+  );
+}
+
+function Consequences({ card }: { card: Card }) {
+  return (
+    <List size="xs" spacing={4} c="dimmed" pl="md">
+      {card.receiptFields.length > 0 && (
+        <List.Item>A booking gets one receipt, with: {card.receiptFields.join(", ")}.</List.Item>
+      )}
+      <List.Item>On denial: {card.onDenial}</List.Item>
+      <List.Item>{card.onLostReply}</List.Item>
+      <List.Item>{card.guarantee.join(" ")}</List.Item>
+    </List>
+  );
+}

@@ -1,0 +1,40 @@
+import { Box } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { useParams } from "@tanstack/react-router";
+import { bookingQuery, cardQuery } from "../api/queries.ts";
+import { BookingPanel } from "../booking/booking-panel.tsx";
+import { TextLink } from "../ui/links.tsx";
+import { Loaded } from "../ui/loaded.tsx";
+import { Page } from "../ui/page.tsx";
+import { ApprovalCard } from "./approval-card.tsx";
+
+export function CardPage() {
+  const { id } = useParams({ from: "/desk/proposals/$id" });
+  return (
+    <Loaded query={useQuery(cardQuery(id))}>
+      {(card) => (
+        <Box maw={1040} mx="auto">
+          <Page
+            title="Approval card"
+            back={
+              <TextLink to="/cases/$id" params={{ id: card.action.caseId }}>
+                {card.action.caseId}
+              </TextLink>
+            }
+          >
+            {card.status === "approved" && card.bookingId && <Outcome id={card.bookingId} />}
+            <ApprovalCard key={card.id} card={card} />
+          </Page>
+        </Box>
+      )}
+    </Loaded>
+  );
+}
+
+function Outcome({ id }: { id: string }) {
+  return (
+    <Loaded query={useQuery(bookingQuery(id))}>
+      {(booking) => <BookingPanel booking={booking} />}
+    </Loaded>
+  );
+}

@@ -1,0 +1,25 @@
+import { Badge, Box, Group, List, Stack, Text } from "@mantine/core";
+import type { Schemas } from "../api/client.ts";
+import { Moment } from "../ui/moment.tsx";
+
+export function Challenges({ challenges }: { challenges: Schemas["Challenge"][] }) {
+  return (
+    <Stack gap="xs">
+      {challenges.map(({ by, at, verdict, findings }) => (
+        <Box key={`${by} ${at}`}>
+          <Group gap="xs" mb={4}>
+            <Badge color={verdict === "APPROVE" ? "teal" : "orange"}>{verdict}</Badge>
+            <Text size="xs" c="dimmed">
+              By {by} · <Moment at={at} />
+            </Text>
+          </Group>
+          <List size="sm" spacing={2} pl="md">
+            {findings.map(({ code, message }) => (
+              <List.Item key={`${code} ${message}`}>{message}</List.Item>
+            ))}
+          </List>
+        </Box>
+      ))}
+    </Stack>
+  );
+}

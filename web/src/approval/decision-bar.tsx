@@ -1,0 +1,80 @@
+import { Button, Group, Stack, Text } from "@mantine/core";
+import { answerOf, api, byId, type Schemas } from "../api/client.ts";
+import { useAction } from "../api/use-action.ts";
+import { formatMoney } from "../ui/format.ts";
+import { ButtonLink } from "../ui/links.tsx";
+import { ModalButton } from "../ui/modal-button.tsx";
+import { ProblemAlert } from "../ui/problem-alert.tsx";
+import { ReasonModal } from "../ui/reason-modal.tsx";
+import classes from "./decision-bar.module.css";
+import { usePropose } from "./use-propose.ts";
+
+type Card = Schemas["Card"];
+
+export function DecisionBar({ card }: { card: Card }) {
+  const { action, allowed, digest } = card;
+  const decide = (decision: "approve" | "deny", reason?: string) =>
+    answerOf(
+      api.POST("/api/v1/proposals/{id}/decision", {
+        ...byId(card.id),
+        body: { decision, digest, reason },
+      }),
+    );
+  const approve = useAction(() => decide("approve"), { onDone: () => scrollTo({ top: 0 }) });
+  const deny = useAction((reason: string) => decide("deny", reason));
+
+  if (card.status === "approved") return null;
+  return (
+    <Stack className={classes.bar} gap="xs">
+      <ProblemAlert error={approve.error} />
+      <Group justify="space-between" gap="xs">
+        <Text size="sm" role="status" flex="1 1 260px">
+          {standingOf(card)}
+        </Text>
+        <Group gap="xs" className={classes.buttons}>
+          {allowed.includes("deny") && (
+            <ModalButton label="Deny" size="md">
+              {(close) => (
+                <ReasonModal
+                  title="Deny this card"
+                  intro={card.onDenial}
+                  submitLabel="Deny"
+                  action={deny}
+                  onClose={close}
+                />
+              )}
+            </ModalButton>
+          )}
+          {allowed.includes("approve") && (
+            <Button size="md" loading={approve.isPending} onClick={() => approve.mutate()}>
+              Approve {action.kind === "book" ? formatMoney(action.cost) : "the cancellation"}
+            </Button>
+          )}
+          {allowed.includes("present_again") && action.kind === "book" && (
+            <PresentAgain action={action} reason={card.proposed.reason ?? ""} />
+          )}
+          {card.presentedAgainAs && (
+            <ButtonLink to="/proposals/$id" params={{ id: card.presentedAgainAs }}>
+              Open the newer card
+            </ButtonLink>
+          )}
+        </Group>
+      </Group>
+    </Stack>
+  );
+}
+
+function standingOf({ status, obstacle, approverObstacle, allowed }: Card): string {
+  if (status === "denied") return "This card was denied. Nothing was sent, and nothing changed.";
+  const plain = allowed.includes("approve") ? "You approve exactly this, and nothing else." : "";
+  return (obstacle ?? approverObstacle)?.message ?? plain;
+}
+
+function PresentAgain({ action, reason }: { action: Schemas["BookAction"]; reason: string }) {
+  const propose = usePropose(action, { toastRefusal: true });
+  return (
+    <Button size="md" loading={propose.isPending} onClick={() => propose.mutate(reason)}>
+      Present it again
+    </Button>
+  );
+}

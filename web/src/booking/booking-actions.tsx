@@ -1,0 +1,44 @@
+import { Button, Group } from "@mantine/core";
+import { answerOf, api, byId, type Schemas } from "../api/client.ts";
+import { useAction } from "../api/use-action.ts";
+import { ModalButton } from "../ui/modal-button.tsx";
+import { CancelModal } from "./cancel-modal.tsx";
+import { RefundModal, VarianceModal } from "./money-modals.tsx";
+import { AnswerModal, AttestModal, SettleModal } from "./outcome-modals.tsx";
+
+type Booking = Schemas["Booking"];
+
+const offers = [
+  { needs: "record_answer", label: "Record the carrier's answer", Form: AnswerModal, isMain: true },
+  { needs: "settle", label: "Settle the mismatch", Form: SettleModal, isMain: true },
+  { needs: "attest_booked", label: "Attest the outcome", Form: AttestModal, isMain: false },
+  { needs: "attest_cancelled", label: "Attest the outcome", Form: AttestModal, isMain: false },
+  { needs: "record_refund", label: "Record the refund", Form: RefundModal, isMain: false },
+  { needs: "record_variance", label: "Add a later charge", Form: VarianceModal, isMain: false },
+  { needs: "propose_cancellation", label: "Propose to cancel", Form: CancelModal, isMain: false },
+] as const;
+
+export function BookingActions({ booking }: { booking: Booking }) {
+  const take = useAction(
+    () => answerOf(api.POST("/api/v1/bookings/{id}/take", { ...byId(booking.id), body: {} })),
+    { toastRefusal: true },
+  );
+  if (booking.allowed.length === 0) return null;
+
+  return (
+    <Group gap="xs">
+      {booking.allowed.includes("take") && (
+        <Button size="xs" loading={take.isPending} onClick={() => take.mutate()}>
+          Take it, and see what to order
+        </Button>
+      )}
+      {offers
+        .filter(({ needs }) => booking.allowed.includes(needs))
+        .map(({ needs, label, Form, isMain }) => (
+          <ModalButton key={needs} label={label} size="xs" variant={isMain ? "filled" : "default"}>
+            {(close) => <Form booking={booking} onClose={close} />}
+          </ModalButton>
+        ))}
+    </Group>
+  );
+}

@@ -1,0 +1,40 @@
+import { Alert, Stack } from "@mantine/core";
+import type { Schemas } from "../api/client.ts";
+import { counted, formatMoney } from "../ui/format.ts";
+import { Section } from "../ui/section.tsx";
+import { BookingActions } from "./booking-actions.tsx";
+import { CancellationNote } from "./cancellation-note.tsx";
+import { MismatchNote } from "./mismatch-note.tsx";
+import { OrderBadge } from "./order-badge.tsx";
+import { OrderSheet } from "./order-sheet.tsx";
+import { ThreeFacts } from "./three-facts.tsx";
+import { UnknownBriefing } from "./unknown-briefing.tsx";
+
+export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {
+  const { action } = booking;
+  const terms = [action.provider, counted(action.units, "unit"), formatMoney(action.cost)];
+
+  return (
+    <Section
+      title={`Booking ${booking.id}`}
+      description={`${terms.join(" · ")}. ${booking.meaning}`}
+      actions={<OrderBadge order={booking} />}
+    >
+      <Stack>
+        {booking.refusal && (
+          <Alert color="red" role="note">
+            {booking.refusal.message}
+          </Alert>
+        )}
+        <UnknownBriefing order={booking} />
+        <MismatchNote booking={booking} />
+        <OrderSheet order={booking} />
+        <ThreeFacts booking={booking} />
+        {booking.cancellations.map((cancellation) => (
+          <CancellationNote key={cancellation.id} cancellation={cancellation} />
+        ))}
+        <BookingActions booking={booking} />
+      </Stack>
+    </Section>
+  );
+}

@@ -1,0 +1,28 @@
+import { Badge } from "@mantine/core";
+import type { Schemas } from "../api/client.ts";
+
+/** Whatever a carrier was asked for. */
+export type Order = Schemas["Booking"] | Schemas["Cancellation"];
+
+const colors: Record<Order["status"], string> = {
+  authorized: "violet",
+  sending: "violet",
+  acknowledged: "violet",
+  unknown: "yellow",
+  mismatch: "orange",
+  booked: "teal",
+  confirmed: "teal",
+  refused: "red",
+  declined: "red",
+  not_booked: "gray",
+  not_cancelled: "gray",
+  cancelled: "gray",
+};
+
+export function OrderBadge({ order }: { order: Order }) {
+  return (
+    <Badge color={colors[order.status]} size="lg" role="status">
+      {order.label}
+    </Badge>
+  );
+}

@@ -1,0 +1,46 @@
+import { Alert } from "@mantine/core";
+import { IconPhone } from "@tabler/icons-react";
+import { Copyable } from "../ui/copyable.tsx";
+import { Fact, Facts } from "../ui/facts.tsx";
+import { counted, formatMoney, formatRoute, formatStated } from "../ui/format.ts";
+import { Moment } from "../ui/moment.tsx";
+import type { Order } from "./order-badge.tsx";
+
+/** What to say on the phone. It appears only once somebody has taken the order. */
+export function OrderSheet({ order }: { order: Order }) {
+  const { action } = order;
+  if (action.connector.type !== "manual" || order.status !== "acknowledged") return null;
+
+  return (
+    <Alert
+      color="violet"
+      icon={<IconPhone />}
+      title="Whoever took this order: ask for exactly this, once"
+      role="note"
+    >
+      <Facts>
+        <Fact label="From">{action.provider}</Fact>
+        {action.kind === "book" ? (
+          <>
+            <Fact label="Book">
+              {counted(action.units, "unit")} of {action.shipmentReference} by{" "}
+              {action.mode.toLowerCase()}
+            </Fact>
+            <Fact label="Route">{formatRoute(action)}</Fact>
+            <Fact label="To arrive">{formatStated(action.eta)}</Fact>
+            <Fact label="Price">{formatMoney(action.cost)}</Fact>
+            <Fact label="Quote">
+              {action.quoteId}, version {action.quoteVersion}, valid until{" "}
+              <Moment at={action.quoteExpiresAt} />
+            </Fact>
+          </>
+        ) : (
+          <Fact label="Cancel">{action.bookingReference}</Fact>
+        )}
+        <Fact label="Our reference">
+          <Copyable>{order.wireReference}</Copyable>
+        </Fact>
+      </Facts>
+    </Alert>
+  );
+}

@@ -1,0 +1,123 @@
+import { Radio, Stack, Textarea } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { answerOf, api, byId, type Schemas } from "../api/client.ts";
+import { useAction } from "../api/use-action.ts";
+import { FormModal } from "../ui/form-modal.tsx";
+import { words } from "../ui/format.ts";
+import { blankTerms, TermsFields, typedTerms } from "./terms-fields.tsx";
+
+// Three ways in which a person tells us what the carrier holds.
+
+export interface BookingModalProps {
+  booking: Schemas["Booking"];
+  onClose(): void;
+}
+
+export function AnswerModal(props: BookingModalProps) {
+  const isOfBooking = !props.booking.cancellations.some(({ settled }) => !settled);
+  return (
+    <OutcomeModal
+      {...props}
+      title="Record the carrier's answer"
+      intro="If you have no clear answer yet, leave this. Do not order it a second time."
+      outcomes={["confirmed", "declined"]}
+      termsOn={isOfBooking ? "confirmed" : undefined}
+      send={({ outcome: answer, evidence: note, ...terms }) => {
+        const request = { ...byId(props.booking.id), body: { answer, note, ...terms } };
+        return answerOf(api.POST("/api/v1/bookings/{id}/answer", request));
+      }}
+    />
+  );
+}
+
+const attestable = ["booked", "not_booked", "cancelled", "not_cancelled"] as const;
+
+export function AttestModal(props: BookingModalProps) {
+  const { id, allowed } = props.booking;
+  return (
+    <OutcomeModal
+      {...props}
+      title="Attest the outcome"
+      intro="This goes on the record under your name. You can attest an absence only once the request can no longer arrive."
+      outcomes={attestable.filter((outcome) => allowed.includes(`attest_${outcome}`))}
+      termsOn="booked"
+      needsEvidence
+      send={(body) =>
+        answerOf(api.POST("/api/v1/bookings/{id}/attestation", { ...byId(id), body }))
+      }
+    />
+  );
+}
+
+export function SettleModal(props: BookingModalProps) {
+  const { id } = props.booking;
+  return (
+    <OutcomeModal
+      {...props}
+      title="Settle the mismatch"
+      intro="Say what you keep. Keeping a booking is spending, so your limit applies. To be rid of one, cancel it first."
+      outcomes={["booked", "not_booked"]}
+      termsOn="booked"
+      needsEvidence
+      defaultsToCarrier
+      send={(body) => answerOf(api.POST("/api/v1/bookings/{id}/settlement", { ...byId(id), body }))}
+    />
+  );
+}
+
+interface OutcomeModalProps<Outcome> extends BookingModalProps {
+  title: string;
+  intro: string;
+  outcomes: Outcome[];
+  /** The outcome that comes with a reference and a cost. */
+  termsOn?: NoInfer<Outcome>;
+  needsEvidence?: boolean;
+  defaultsToCarrier?: boolean;
+  send(
+    said: { outcome: Outcome; evidence: string } & Partial<ReturnType<typeof typedTerms>>,
+  ): Promise<unknown>;
+}
+
+function OutcomeModal<Outcome extends string>(props: OutcomeModalProps<Outcome>) {
+  const { booking, outcomes, termsOn, defaultsToCarrier, onClose } = props;
+  const terms = blankTerms(booking.action.cost.currency);
+  const form = useForm({ initialValues: { outcome: outcomes[0] as string, terms, evidence: "" } });
+  const hasTerms = form.values.outcome === termsOn;
+  const record = useAction(
+    ({ outcome, terms, evidence }: typeof form.values) =>
+      props.send({ outcome: outcome as Outcome, evidence, ...(hasTerms && typedTerms(terms)) }),
+    { onDone: onClose },
+  );
+
+  return (
+    <FormModal
+      title={props.title}
+      intro={props.intro}
+      submitLabel="Record it"
+      action={record}
+      onSubmit={() => record.mutate(form.values)}
+      onClose={onClose}
+    >
+      <Radio.Group label="Outcome" {...form.getInputProps("outcome")}>
+        <Stack gap={6} mt={6}>
+          {outcomes.map((outcome) => (
+            <Radio key={outcome} value={outcome} label={words(outcome)} />
+          ))}
+        </Stack>
+      </Radio.Group>
+      {hasTerms && (
+        <TermsFields
+          required={!defaultsToCarrier}
+          blankCostMeans={defaultsToCarrier ? "what the carrier's books say" : undefined}
+          {...form.getInputProps("terms")}
+        />
+      )}
+      <Textarea
+        label="How you know"
+        description="Who you spoke to, or what you were sent."
+        required={props.needsEvidence}
+        {...form.getInputProps("evidence")}
+      />
+    </FormModal>
+  );
+}

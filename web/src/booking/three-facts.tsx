@@ -1,0 +1,89 @@
+import { Box, SimpleGrid, Text, Title } from "@mantine/core";
+import { type ReactNode, useId } from "react";
+import type { Schemas } from "../api/client.ts";
+import { Copyable } from "../ui/copyable.tsx";
+import { Fact, Facts } from "../ui/facts.tsx";
+import { formatMoney } from "../ui/format.ts";
+import { Moment } from "../ui/moment.tsx";
+
+type Booking = Schemas["Booking"];
+
+const bases: Record<Schemas["Receipt"]["basis"], string> = {
+  reply: "The carrier's reply",
+  lookup: "A look-up at the carrier",
+  attestation: "A person's record",
+};
+
+/** Who allowed it, what was sent and what was seen. None of the three implies the next. */
+export function ThreeFacts({ booking }: { booking: Booking }) {
+  const { authorization, dispatch, receipt } = booking;
+  return (
+    <SimpleGrid cols={{ base: 1, md: 3 }} spacing="lg">
+      <Step title="Authorization" isReached>
+        <Facts>
+          <Fact label="Proposed by">{authorization.proposer.name}</Fact>
+          <Fact label={authorization.proposalId ? "Approved by" : "Recorded by"}>
+            {authorization.approver.name}
+          </Fact>
+          <Fact label="At">
+            <Moment at={authorization.at} />
+          </Fact>
+          <Fact label="Key">{booking.idempotencyKey}</Fact>
+        </Facts>
+      </Step>
+      <Step title="Request" isReached={dispatch.sentAt !== null}>
+        <Facts>
+          <Fact label="Sent">{dispatch.sentAt ? <Moment at={dispatch.sentAt} /> : "No"}</Fact>
+          <Fact label="Acknowledged">
+            {dispatch.acknowledgedAt && <Moment at={dispatch.acknowledgedAt} />}
+          </Fact>
+          <Fact label="Attempts">{dispatch.attempts || null}</Fact>
+          <Fact label="Look-ups">{dispatch.lookups || null}</Fact>
+          <Fact label="Counts for">{formatMoney(booking.spend)}</Fact>
+        </Facts>
+      </Step>
+      <Step title="Receipt" isReached={receipt !== null}>
+        {receipt ? <Receipt receipt={receipt} booking={booking} /> : <Text size="sm">None.</Text>}
+      </Step>
+    </SimpleGrid>
+  );
+}
+
+function Receipt({ receipt, booking }: { receipt: Schemas["Receipt"]; booking: Booking }) {
+  return (
+    <Facts>
+      <Fact label="Reference">
+        <Copyable>{receipt.bookingReference}</Copyable>
+      </Fact>
+      <Fact label="Cost">{formatMoney(receipt.cost)}</Fact>
+      <Fact label="Basis" note={<Moment at={receipt.observedAt} />}>
+        {bases[receipt.basis]}
+      </Fact>
+      <Fact label="Receipt">{receipt.id}</Fact>
+      {booking.variances.map(({ kind, amount, reason, at }) => (
+        <Fact key={`${at} ${reason}`} label={`Later ${kind}`} note={reason}>
+          {formatMoney(amount)}
+        </Fact>
+      ))}
+    </Facts>
+  );
+}
+
+function Step(props: { title: string; isReached: boolean; children: ReactNode }) {
+  const titleId = useId();
+  const color = props.isReached ? "teal-6" : "default-border";
+  return (
+    <Box
+      role="group"
+      aria-labelledby={titleId}
+      miw={0}
+      pt="xs"
+      style={{ borderTop: `3px solid var(--mantine-color-${color})` }}
+    >
+      <Title order={3} id={titleId} mb={6}>
+        {props.title}
+      </Title>
+      {props.children}
+    </Box>
+  );
+}

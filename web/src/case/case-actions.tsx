@@ -1,0 +1,23 @@
+import type { Schemas } from "../api/client.ts";
+import { ModalButton } from "../ui/modal-button.tsx";
+import { AcceptModal } from "./accept-modal.tsx";
+import { ReportModal } from "./report-modal.tsx";
+
+export function CaseActions({ shown }: { shown: Schemas["Case"] }) {
+  return (
+    <>
+      {shown.allowed.includes("report") && (
+        <ModalButton label="Report news">
+          {(close) => (
+            <ReportModal shipment={shown.shipment} legs={shown.bookings} onClose={close} />
+          )}
+        </ModalButton>
+      )}
+      {shown.allowed.includes("accept") && (
+        <ModalButton label="Accept the delay">
+          {(close) => <AcceptModal shown={shown} onClose={close} />}
+        </ModalButton>
+      )}
+    </>
+  );
+}

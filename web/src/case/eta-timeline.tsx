@@ -1,0 +1,61 @@
+import { Text } from "@mantine/core";
+import type { Schemas } from "../api/client.ts";
+import { counted, dayMs, formatStated } from "../ui/format.ts";
+import { Moment } from "../ui/moment.tsx";
+import classes from "./eta-timeline.module.css";
+
+type Claim = Schemas["Shipment"]["etaClaims"][number];
+
+const claimsShownMax = 6;
+
+/** Each ETA in the order it was heard, as a bar from the promise. It draws whole days. */
+export function EtaTimeline({ promise, claims }: { promise: string; claims: Claim[] }) {
+  if (claims.length === 0) return <Text c="dimmed">No ETA has been given.</Text>;
+
+  const shown = claims.slice(-claimsShownMax);
+  const slips = shown.map(({ eta }) => daysAfter(promise, eta));
+  const earliest = Math.min(-1, ...slips) - 0.5;
+  const latest = Math.max(1, ...slips) + 0.5;
+  const place = (days: number) => ((days - earliest) / (latest - earliest)) * 100;
+
+  return (
+    <table className={classes.timeline} style={{ "--promise": `${place(0)}%` }}>
+      <caption>ETAs against the promise</caption>
+      <tbody>
+        {shown.map(({ eta, source, assertedAt }) => {
+          const days = daysAfter(promise, eta);
+          const [from, to] = [place(Math.min(0, days)), place(Math.max(0, days))];
+          return (
+            <tr key={`${assertedAt} ${source} ${eta}`} data-late={days > 0 || undefined}>
+              <th scope="row">
+                <Moment at={assertedAt} relative /> · {source}
+              </th>
+              <td className={classes.track}>
+                <span style={{ left: `${from}%`, width: `${to - from}%` }} />
+              </td>
+              <td className={classes.eta}>
+                {formatStated(eta)} <small>{slipOf(days)}</small>
+              </td>
+            </tr>
+          );
+        })}
+        <tr className={classes.axis}>
+          <td />
+          <td>
+            <span>Promise</span>
+          </td>
+          <td />
+        </tr>
+      </tbody>
+    </table>
+  );
+}
+
+function daysAfter(promise: string, eta: string): number {
+  return (Date.parse(eta.slice(0, 10)) - Date.parse(promise.slice(0, 10))) / dayMs;
+}
+
+function slipOf(days: number): string {
+  if (days === 0) return "on the day";
+  return `${counted(Math.abs(days), "day")} ${days > 0 ? "late" : "early"}`;
+}

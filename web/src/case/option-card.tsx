@@ -1,0 +1,81 @@
+import { Badge, Box, Group, Paper, Stack, Text, Title } from "@mantine/core";
+import type { Schemas } from "../api/client.ts";
+import { Fact, Facts } from "../ui/facts.tsx";
+import { counted, formatMoney, formatStated, words } from "../ui/format.ts";
+import { Moment } from "../ui/moment.tsx";
+import { ProposeButton } from "./propose-button.tsx";
+import { ScoreParts } from "./score-parts.tsx";
+
+type Option = Schemas["Option"];
+
+export function OptionCard({ option, shown }: { option: Option; shown: Schemas["Case"] }) {
+  const isRecommended = shown.recommendation.optionId === option.id;
+  // With no units at risk there is nothing left to score against.
+  const isDeciding = shown.status === "detected";
+  const byDefault = (field: Option["assumed"][number]) =>
+    option.assumed.includes(field) && " (a default)";
+
+  return (
+    <Paper
+      component="article"
+      aria-label={option.id}
+      p="md"
+      style={isRecommended ? { outline: "2px solid var(--mantine-color-brand-5)" } : undefined}
+    >
+      <Stack gap="sm" h="100%">
+        <Box>
+          <Group justify="space-between" gap="xs" wrap="nowrap">
+            <Title order={3} miw={0}>
+              {option.description ?? words(option.mode)}
+            </Title>
+            {isRecommended && <Badge variant="filled">Recommended</Badge>}
+            {isDeciding && !option.eligible && <Badge color="gray">Ineligible</Badge>}
+          </Group>
+          <Text size="xs" c="dimmed">
+            {option.id} · {option.provider}
+          </Text>
+        </Box>
+        <Text fz="xl" fw={650} lts={-0.4} lh={1.1}>
+          {formatMoney(option.cost)}
+        </Text>
+        <Facts>
+          <Fact label="Arrives">
+            {formatStated(option.eta)} {isDeciding && <Punctuality {...option} />}
+          </Fact>
+          <Fact label="Protects">{counted(option.unitsProtected, "unit")}</Fact>
+          <Fact label="Net benefit">
+            {isDeciding && option.netBenefit && formatMoney(option.netBenefit)}
+          </Fact>
+          <Fact label="Confidence">
+            {Math.round(option.confidence * 100)}%{byDefault("confidence")}
+          </Fact>
+          <Fact label="Expiry">
+            <Moment at={option.expiresAt} relative />
+            {byDefault("expiresAt")}
+          </Fact>
+        </Facts>
+        {isDeciding && (
+          <>
+            <ScoreParts {...option} />
+            <Stack gap="xs" mt="auto">
+              {option.lostBecause && (
+                <Text size="xs" c="dimmed">
+                  {option.lostBecause}
+                </Text>
+              )}
+              {option.eligible && <ProposeButton option={option} shown={shown} />}
+            </Stack>
+          </>
+        )}
+      </Stack>
+    </Paper>
+  );
+}
+
+function Punctuality({ keepsPromise }: Option) {
+  return (
+    <Text span size="xs" fw={600} c={keepsPromise ? "teal" : "red"}>
+      {keepsPromise ? "keeps the promise" : "misses the promise"}
+    </Text>
+  );
+}

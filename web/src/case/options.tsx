@@ -1,0 +1,56 @@
+import { SimpleGrid, Text } from "@mantine/core";
+import { IconPlus, IconReceipt2 } from "@tabler/icons-react";
+import type { Schemas } from "../api/client.ts";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { ModalButton } from "../ui/modal-button.tsx";
+import { Section } from "../ui/section.tsx";
+import { OptionCard } from "./option-card.tsx";
+import { OutsideBookingModal } from "./outside-booking-modal.tsx";
+import { QuoteModal } from "./quote-modal.tsx";
+
+export function Options({ shown }: { shown: Schemas["Case"] }) {
+  const { options, recommendation, allowed } = shown;
+  const isDeciding = shown.status === "detected" && options.length > 0;
+
+  return (
+    <Section
+      title="Options"
+      description={
+        isDeciding && (
+          <>
+            <Text span inherit fw={600} c="var(--mantine-color-text)">
+              Recommendation: {recommendation.optionId ?? "wait"}.
+            </Text>{" "}
+            {recommendation.reason}
+          </>
+        )
+      }
+      actions={
+        <>
+          {allowed.includes("record_outside") && (
+            <ModalButton label="Booked elsewhere?" variant="subtle" size="xs">
+              {(close) => <OutsideBookingModal shown={shown} onClose={close} />}
+            </ModalButton>
+          )}
+          {allowed.includes("add_option") && (
+            <ModalButton label="Enter a quote" size="xs" leftSection={<IconPlus size={14} />}>
+              {(close) => <QuoteModal shown={shown} onClose={close} />}
+            </ModalButton>
+          )}
+        </>
+      }
+    >
+      {options.length === 0 ? (
+        <EmptyState icon={IconReceipt2} title="No quotes yet">
+          Each quote is scored against the promise, and weighed against waiting.
+        </EmptyState>
+      ) : (
+        <SimpleGrid cols={{ base: 1, md: 2, lg: 3 }}>
+          {options.map((option) => (
+            <OptionCard key={option.id} option={option} shown={shown} />
+          ))}
+        </SimpleGrid>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,98 @@
+import { NativeSelect, NumberInput, SimpleGrid, Textarea, TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { answerOf, api, type Schemas } from "../api/client.ts";
+import { useAction } from "../api/use-action.ts";
+import { FormModal } from "../ui/form-modal.tsx";
+import { words } from "../ui/format.ts";
+
+type Kind = Schemas["ExceptionKind"];
+
+// biome-ignore format: a short list
+const kinds: Kind[] = [
+  "delay", "rollover", "customs_hold", "hold", "damage",
+  "shortage", "loss", "delivery_failed", "cancelled",
+];
+
+const blank = {
+  eta: "",
+  exception: "" as Kind | "",
+  unitsAffected: "" as number | "",
+  cleared: "" as Kind | "",
+  bookingId: "",
+  carrierText: "",
+  note: "",
+};
+
+interface ReportModalProps {
+  shipment: Schemas["Shipment"];
+  /** Bookings that the news could be about. */
+  legs?: Schemas["Booking"][];
+  onClose(): void;
+}
+
+export function ReportModal({ shipment, legs = [], onClose }: ReportModalProps) {
+  const form = useForm({ initialValues: blank });
+  const params = { path: { reference: shipment.reference } };
+  const report = useAction(
+    () =>
+      answerOf(api.POST("/api/v1/shipments/{reference}/reports", { params, body: form.values })),
+    { onDone: onClose },
+  );
+
+  const standing = [...new Set(shipment.exceptions.map(({ kind }) => kind))];
+  const bookedLegs = legs.flatMap(({ id, status, receipt }) =>
+    status === "booked" ? { value: id, label: `Recovery leg ${receipt?.bookingReference}` } : [],
+  );
+
+  return (
+    <FormModal
+      title={`Report news of ${shipment.reference}`}
+      submitLabel="Report"
+      action={report}
+      onSubmit={report.mutate}
+      onClose={onClose}
+    >
+      {bookedLegs.length > 0 && (
+        <NativeSelect
+          label="It is about"
+          data={[{ value: "", label: "The shipment" }, ...bookedLegs]}
+          {...form.getInputProps("bookingId")}
+        />
+      )}
+      <TextInput label="New ETA" type="date" data-autofocus {...form.getInputProps("eta")} />
+      <SimpleGrid cols={2}>
+        <NativeSelect
+          label="Exception"
+          data={choices(kinds)}
+          {...form.getInputProps("exception")}
+        />
+        <NumberInput
+          label="Units affected"
+          placeholder="All"
+          min={1}
+          allowDecimal={false}
+          hideControls
+          disabled={!form.values.exception}
+          {...form.getInputProps("unitsAffected")}
+        />
+      </SimpleGrid>
+      {standing.length > 0 && (
+        <NativeSelect
+          label="Now over"
+          data={choices(standing)}
+          {...form.getInputProps("cleared")}
+        />
+      )}
+      <Textarea
+        label="What the carrier wrote"
+        description="Kept word for word as a quotation. No rule reads it."
+        {...form.getInputProps("carrierText")}
+      />
+      <Textarea label="Your note" {...form.getInputProps("note")} />
+    </FormModal>
+  );
+}
+
+function choices(among: Kind[]) {
+  return [{ value: "", label: "None" }, ...among.map((value) => ({ value, label: words(value) }))];
+}
