@@ -1,4 +1,4 @@
-import { Text } from "@mantine/core";
+import { Box, Text } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
 import { counted, dayMs, formatStated } from "../ui/format.ts";
 import { Moment } from "../ui/moment.tsx";
@@ -19,7 +19,7 @@ export function EtaTimeline({ promise, claims }: { promise: string; claims: Clai
   const place = (days: number) => ((days - earliest) / (latest - earliest)) * 100;
 
   return (
-    <table className={classes.timeline} style={{ "--promise": `${place(0)}%` }}>
+    <Box component="table" className={classes.timeline} style={{ "--promise": `${place(0)}%` }}>
       <caption>ETAs against the promise</caption>
       <tbody>
         {shown.map(({ eta, source, assertedAt }) => {
@@ -47,7 +47,7 @@ export function EtaTimeline({ promise, claims }: { promise: string; claims: Clai
           <td />
         </tr>
       </tbody>
-    </table>
+    </Box>
   );
 }
 
