@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { connectorCommand } from "./commands/connector.ts";
 import { demoCommand } from "./commands/demo.ts";
 import { importCommand } from "./commands/import.ts";
 import { inspectCommand } from "./commands/inspect.ts";
@@ -21,6 +22,7 @@ serveCommand(program);
 demoCommand(program);
 importCommand(program);
 inspectCommand(program);
+connectorCommand(program);
 userCommand(program);
 tokenCommand(program);
 

@@ -8,6 +8,7 @@ export interface Settings {
   dataDir: string;
   databaseUrl?: string;
   configPath?: string;
+  signingKeyFile?: string;
   /** The server that client commands talk to. Like `publicUrl`, it has no final slash. */
   url: string;
   token?: string;
@@ -20,6 +21,7 @@ Environment:
   SCX_DATA_DIR    where the workspace is kept (default ${defaults.dataDir})
   DATABASE_URL    a PostgreSQL database, in place of the embedded store
   SCX_CONFIG      a JSON file that sets up connectors
+  SCX_KEY_FILE    the key that signs evidence (default evidence/signing-key.pem in SCX_DATA_DIR)
   SCX_PUBLIC_URL  the address that people use, when it is a proxy's
   SCX_LOG_LEVEL   ${logLevels.join(", ")} (default ${defaults.logLevel})
   SCX_URL         the server that client commands use (default ${defaults.url})
@@ -32,6 +34,7 @@ export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
     dataDir: resolve(given("SCX_DATA_DIR") ?? defaults.dataDir),
     databaseUrl: given("DATABASE_URL"),
     configPath: given("SCX_CONFIG"),
+    signingKeyFile: given("SCX_KEY_FILE"),
     url: originIn("SCX_URL", given("SCX_URL") ?? defaults.url),
     token: given("SCX_TOKEN"),
     publicUrl: publicUrl && originIn("SCX_PUBLIC_URL", publicUrl),

@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import type { Desk } from "../desk/desk.ts";
 import { ensurePolicy } from "../desk/workspace/policy.ts";
+import { type Notary, throwawayNotary } from "../evidence/log/notary.ts";
 import type { Clock } from "../store/clock.ts";
 import { type Jobs, openJobs } from "../store/jobs.ts";
 import type { Store } from "../store/open.ts";
@@ -17,6 +18,8 @@ export interface Workspace {
 export interface WorkspaceParts extends Config {
   store: Store;
   clock: Clock;
+  /** Left out, the key and the checkpoints last only as long as the process. */
+  notary?: Notary;
   log: Logger;
 }
 
@@ -26,7 +29,7 @@ export async function openWorkspace({ store, ...parts }: WorkspaceParts): Promis
     log.error({ err }, "A step was interrupted. The next sweep takes it up.");
   const jobs = await openJobs(store, { onError });
 
-  const desk: Desk = { ...parts, db: store.db, jobs };
+  const desk: Desk = { ...parts, db: store.db, jobs, notary: parts.notary ?? throwawayNotary() };
   await ensurePolicy(desk);
   return { desk, store, jobs, log };
 }

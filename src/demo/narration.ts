@@ -27,7 +27,7 @@ function optionLines(option: CaseView["options"][number]): string[] {
   const terms = [
     counted(option.unitsProtected, "unit"),
     formatMoney(option.cost),
-    `ETA ${option.eta.iso}`,
+    `ETA ${option.eta?.iso ?? "not given"}`,
     `quote ${quoteLabel(option)}`,
   ];
   const score = `Score ${option.score} (${promise} + ${coverage} + ${cost} + ${confidence}).`;

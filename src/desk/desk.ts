@@ -1,6 +1,8 @@
 import type { Connector } from "../domain/booking/connector.ts";
 import type { Declaration } from "../domain/booking/declaration.ts";
+import { declaredFor } from "../domain/booking/handles.ts";
 import type { Order } from "../domain/booking/order.ts";
+import type { Notary } from "../evidence/log/notary.ts";
 import type { Clock } from "../store/clock.ts";
 import type { Database } from "../store/database.ts";
 import type { Jobs } from "../store/jobs.ts";
@@ -14,6 +16,8 @@ export interface Desk {
   jobs: Pick<Jobs, "enqueue" | "wake">;
   /** For dates at a destination whose own zone is not known, and for the budget's months. */
   timeZone: string;
+  /** Without one, nothing can be sealed or bundled. */
+  notary?: Notary;
   log: Record<"info" | "warn" | "error", (fields: object, message: string) => void>;
 }
 
@@ -30,5 +34,6 @@ export function connectorFor(desk: Desk, { action }: Order): Connector | undefin
 /** What is declared now, since an admin may have corrected it. With no connector, no look-up. */
 export function declarationFor(desk: Desk, order: Order): Declaration {
   const current = connectorFor(desk, order)?.profile.declares;
-  return current ?? { ...order.action.connector.declares, lookup: false };
+  if (current) return declaredFor(order, current);
+  return { ...order.action.connector.declares, lookup: false };
 }

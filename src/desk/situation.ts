@@ -2,6 +2,7 @@ import { type Booking, recoveriesBy } from "../domain/booking/booking.ts";
 import { type Case, reviewCase } from "../domain/case/case.ts";
 import type { ChangeData } from "../domain/case/file.ts";
 import { commitmentsOf, type Situation } from "../domain/decision/situation.ts";
+import { rulesVersion } from "../domain/decision/version.ts";
 import { found } from "../domain/refusal.ts";
 import { monthOf } from "../domain/time.ts";
 import { spendInMonth } from "../store/desk/bookings.ts";
@@ -44,5 +45,6 @@ export function situationWithout(booking: Booking, open: OpenFile): Situation {
 
 export function reliedOn(situation: Situation, { file }: OpenFile): ChangeData["reliedOn"] {
   const { commitments, connectors } = situation;
-  return { case: situation.case, commitments, connectors, recoveries: recoveriesBy(file.bookings) };
+  const recoveries = recoveriesBy(file.bookings);
+  return { rules: rulesVersion, case: situation.case, commitments, connectors, recoveries };
 }

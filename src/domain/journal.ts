@@ -21,6 +21,8 @@ export const streams = {
   access: "access",
   policy: "policy",
   workspace: "workspace",
+  gaps: "gaps",
+  keys: "keys",
   case: (caseId: string) => `case:${caseId}`,
   shipment: (reference: string) => `shipment:${reference}`,
 };

@@ -1,10 +1,17 @@
 import type { Kysely, Transaction as KyselyTransaction } from "kysely";
 import type { AccessTables } from "./access/tables.ts";
+import type { AgentTables } from "./agent/tables.ts";
 import type { DeskTables } from "./desk/tables.ts";
 import type { ImportTables } from "./import-tables.ts";
 import type { JournalTables } from "./journal-tables.ts";
+import type { TrackingTables } from "./tracking/tables.ts";
 
-export type Tables = JournalTables & AccessTables & DeskTables & ImportTables;
+export type Tables = JournalTables &
+  AccessTables &
+  DeskTables &
+  ImportTables &
+  AgentTables &
+  TrackingTables;
 
 export type Database = Kysely<Tables>;
 export type Transaction = KyselyTransaction<Tables>;

@@ -2,10 +2,15 @@ import { sql } from "kysely";
 import type { Transaction } from "./database.ts";
 
 /** The numbers are shared by every server on a database, so none may ever be reused. */
-const lockIds = { access: 1, policy: 2, budget: 3, workspace: 4, schema: 5, intake: 6 };
+const lockIds = { access: 1, policy: 2, budget: 3, workspace: 4, schema: 5, intake: 6, seal: 7 };
 const lockSpace = 0x534358; // "SCX"
 
 /** Waits for the named lock and holds it until the transaction ends. */
 export async function takeLock(tx: Transaction, name: keyof typeof lockIds): Promise<void> {
   await sql`select pg_advisory_xact_lock(${lockSpace}, ${lockIds[name]})`.execute(tx);
+}
+
+/** The same, but alongside any others who only share it. */
+export async function shareLock(tx: Transaction, name: keyof typeof lockIds): Promise<void> {
+  await sql`select pg_advisory_xact_lock_shared(${lockSpace}, ${lockIds[name]})`.execute(tx);
 }

@@ -13,6 +13,7 @@ export function serveCommand(program: Command): void {
 
 async function serve({ host, port }: { host: string; port: number }): Promise<void> {
   const { firstAdminLink } = await import("../../access/invitations.ts");
+  const { openNotary } = await import("../../evidence/log/notary.ts");
   const { databaseClock: clock } = await import("../../store/clock.ts");
   const { openStore } = await import("../../store/open.ts");
   const { readConfig } = await import("../config.ts");
@@ -26,7 +27,8 @@ async function serve({ host, port }: { host: string; port: number }): Promise<vo
 
   const store = await openStore(settings);
   try {
-    const workspace = await openWorkspace({ ...config, store, clock, log });
+    const notary = await openNotary(settings);
+    const workspace = await openWorkspace({ ...config, store, clock, log, notary });
     const serving = await serveWorkspace(workspace, { host, port, publicUrl: settings.publicUrl });
     const link = await firstAdminLink(serving.access);
     console.log(`Exception Commander is running at ${serving.url}`);

@@ -1,3 +1,4 @@
+import type { Change } from "../../domain/case/file.ts";
 import { idWithin } from "../../domain/case/ids.ts";
 import { assessOption } from "../../domain/decision/assessment.ts";
 import { bookAction } from "../../domain/decision/book-action.ts";
@@ -15,7 +16,7 @@ import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles
 import { proposalsOn } from "../../store/desk/cases.ts";
 import { commit } from "../commit.ts";
 import type { Desk } from "../desk.ts";
-import { withFile } from "../open-file.ts";
+import { type LockedFile, withFile } from "../open-file.ts";
 import { currentSituation, reliedOn } from "../situation.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
 
@@ -29,30 +30,45 @@ export interface ProposalRequest {
 export async function propose(desk: Desk, actor: Actor, caseId: string, request: ProposalRequest) {
   refuseIf(permissionRefusal(actor, "contribute"));
   return withFile(desk, { kind: "case", id: caseId }, async (locked): Promise<Proposal> => {
-    const situation = await currentSituation(locked, caseId);
-    refuseIf(versionRefusal(request.expectedVersion, situation));
-    const { option, action } = actionFor(request.optionId, situation);
-    refuseIf(validate(action, situation));
-
-    const earlier = await proposalsOn(locked.db, [caseId]);
-    const proposed = { by: actorOnRecord(actor), at: locked.now, reason: request.reason ?? null };
-    const proposal: BookProposal = {
-      ...freeze(idWithin(caseId, "PRP", earlier.length + 1), action, proposed),
-      grounds: groundsFor(action, assessOption(option, situation), situation),
-    };
-    const open = openCardLike(proposal, earlier);
-    if (open) return open;
-    refuseIf(presentingRefusal(proposal, earlier));
-
-    const evidence = [
-      enteredBy(actor, `Proposed ${option.id} for approval, as ${proposal.id}.`),
-      ...saidBy(actor, request.reason),
-    ];
-    await commit(locked, actor.id, [
-      { type: "proposal.presented", proposal, evidence, reliedOn: reliedOn(situation, locked) },
-    ]);
+    const { proposal, changes } = await presentation(locked, actor, caseId, request);
+    if (changes.length > 0) await commit(locked, actor.id, changes);
     return proposal;
   });
+}
+
+/** The card, and what must be committed to put it up: nothing, if it is up already. */
+export async function presentation(
+  locked: LockedFile,
+  actor: Actor,
+  caseId: string,
+  request: ProposalRequest,
+): Promise<{ proposal: Proposal; changes: Change[] }> {
+  const situation = await currentSituation(locked, caseId);
+  refuseIf(versionRefusal(request.expectedVersion, situation));
+  const { option, action } = actionFor(request.optionId, situation);
+  refuseIf(validate(action, situation));
+
+  const earlier = await proposalsOn(locked.db, [caseId]);
+  const proposed = { by: actorOnRecord(actor), at: locked.now, reason: request.reason ?? null };
+  const proposal: BookProposal = {
+    ...freeze(idWithin(caseId, "PRP", earlier.length + 1), action, proposed),
+    grounds: groundsFor(action, assessOption(option, situation), situation),
+  };
+  const open = openCardLike(proposal, earlier);
+  if (open) return { proposal: open, changes: [] };
+  refuseIf(presentingRefusal(proposal, earlier));
+
+  const evidence = [
+    enteredBy(actor, `Proposed ${option.id} for approval, as ${proposal.id}.`),
+    ...saidBy(actor, request.reason),
+  ];
+  const change: Change = {
+    type: "proposal.presented",
+    proposal,
+    evidence,
+    reliedOn: reliedOn(situation, locked),
+  };
+  return { proposal, changes: [change] };
 }
 
 export function actionFor(optionId: string, situation: Situation) {

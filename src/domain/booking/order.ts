@@ -7,7 +7,8 @@ import type { Instant } from "../time.ts";
 import type { Silence } from "./connector.ts";
 import { bookingLifecycle, cancellationLifecycle, type Lifecycle } from "./lifecycle.ts";
 
-export type Doubt = Silence | "interrupted" | "not_confirmed" | "conflicting_answers";
+export type Doubt =
+  Silence | "interrupted" | "not_confirmed" | "conflicting_answers" | "history_lost";
 
 /** What has gone out to the carrier, and what has come back. */
 export interface Dispatch {

@@ -8,6 +8,7 @@ import {
   type Lookup,
   markAcknowledged,
   noteLookup,
+  withHandle,
 } from "./dispatch.ts";
 import { isInFlight, move } from "./order.ts";
 import { liveRecords, mergeRecords, reversedRecords } from "./records.ts";
@@ -23,7 +24,7 @@ export function afterReply(booking: Booking, reply: Reply<Confirmation>, now: In
     return reconcile(learn(booking, [{ status: "booked", ...reply.effect }]), observed);
   }
   if (reply.kind === "acknowledged" && booking.status === "not_booked") {
-    return markMismatch(booking, "late_arrival", now);
+    return markMismatch(withHandle(booking, reply.handle), "late_arrival", now);
   }
   return afterInconclusive(booking, reply, now);
 }
@@ -67,7 +68,8 @@ function discrepancyIn(booking: Booking): MismatchCause | null {
   if (news?.status !== "booked") return null;
 
   const { receipt } = booking;
-  if (!receipt) return isWithinTolerance(news.cost, booking) ? null : "other_terms";
+  const isAsApproved = isWithinTolerance(news.cost, booking) && !news.isOtherQuote;
+  if (!receipt) return isAsApproved ? null : "other_terms";
   if (news.bookingReference !== receipt.bookingReference) return "other_terms";
   // Once the carrier has confirmed a price, a later one is a variance for finance.
   const isFirstWord = receipt.basis === "attestation" && booking.ruledOn.length === 0;

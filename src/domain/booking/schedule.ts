@@ -45,8 +45,8 @@ const paces = {
 
 export function nextStep(booking: Booking, conditions: Conditions): Step | null {
   const steps = [booking, ...booking.cancellations].flatMap((order) =>
-    Object.entries(dueTimes(order, conditions)).flatMap(([kind, at]) =>
-      at ? [{ kind: kind as Step["kind"], order, at }] : [],
+    Object.entries({ ...dueTimes(order, conditions), ...newsDue(order, conditions) }).flatMap(
+      ([kind, at]) => (at ? [{ kind: kind as Step["kind"], order, at }] : []),
     ),
   );
   return steps.sort((a, b) => compareText(a.at, b.at))[0] ?? null;
@@ -93,6 +93,19 @@ function dueTimes(order: Step["order"], conditions: Conditions): DueTimes {
   }
 }
 
+/** A carrier that says it has news is asked at once, and until it answers, whatever the status. */
+function newsDue({ dispatch }: Step["order"], { declares }: Conditions): DueTimes {
+  const { notifiedAt, lastLookup, attempts } = dispatch;
+  if (!notifiedAt || !declares.lookup || attempts === 0) return {};
+  if (!lastLookup || lastLookup.startedAt < notifiedAt) return { look_up: notifiedAt };
+  const waitMs = waitAfter(msBetween(notifiedAt, lastLookup.startedAt), paces.urgent);
+  return { look_up: plusMs(lastLookup.startedAt, waitMs) };
+}
+
+function waitAfter(sinceMs: number, pace: typeof paces.urgent): number {
+  return Math.ceil(Math.min(Math.max(sinceMs * pace.share, pace.minMs), pace.maxMs));
+}
+
 /** When to look again at an order that is due for a recheck and has passed it. */
 export function nextRecheck(now: Instant): Instant {
   return plusMs(now, recheckMs);
@@ -107,9 +120,11 @@ function lookupDue(order: Step["order"], { declares }: Conditions, pace: typeof 
 
   const lastAt = order.dispatch.lastLookup?.startedAt ?? "";
   const sinceMs = lastAt > order.statusSince ? msBetween(order.statusSince, lastAt) : 0;
-  const waitMs = Math.min(Math.max(sinceMs * pace.share, pace.minMs), pace.maxMs);
   const isFirst = order.dispatch.lookups === 0 && pace === paces.urgent;
-  const due = plusMs(order.statusSince, isFirst ? firstLookupMs : sinceMs + Math.ceil(waitMs));
+  const due = plusMs(
+    order.statusSince,
+    isFirst ? firstLookupMs : sinceMs + waitAfter(sinceMs, pace),
+  );
 
   // One look-up is made as soon as it can be conclusive, wherever the back-off has got to.
   const provableAfter = absenceProvableAfter(order, declares);

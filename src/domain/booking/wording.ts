@@ -4,6 +4,7 @@ import { formatInstant } from "../time.ts";
 import type { MismatchCause } from "./booking.ts";
 import type { ConnectorProfile, Declaration } from "./declaration.ts";
 import { absenceProvableAfter, resendWindowMs } from "./dispatch.ts";
+import { handlesOf } from "./handles.ts";
 import type { Doubt, Order } from "./order.ts";
 
 // The sentences that every outlet uses, so that none of them calls an unknown booking a failure.
@@ -17,6 +18,7 @@ export const doubtWording: Record<Doubt | "unreachable", string> = {
   interrupted: "The server that was sending it stopped before it recorded a reply.",
   not_confirmed: "The request was taken, and no confirmation came in time.",
   conflicting_answers: "One attempt was declined, which says nothing about the others.",
+  history_lost: "The database lost part of its history, in which this may have been sent.",
 };
 
 export const mismatchWording: Record<MismatchCause, string> = {
@@ -50,7 +52,10 @@ export function guaranteeOf({ type, declares }: ConnectorProfile): string[] {
   return [sending, settlingOf(declares)];
 }
 
-function settlingOf({ lookup, settlesWithinSeconds }: Declaration): string {
+function settlingOf({ lookup, lookupNeedsHandle, settlesWithinSeconds }: Declaration): string {
+  if (lookupNeedsHandle) {
+    return "The carrier can be asked only by the id in its reply. If that reply is lost, it takes the carrier's notification or a manager to settle it.";
+  }
   if (!lookup) return "The carrier cannot be asked what it holds, so a manager settles an unknown.";
   if (settlesWithinSeconds === null) {
     return "After a lost reply the carrier is asked what it holds. Finding the order settles it; finding nothing takes a manager.";
@@ -79,10 +84,14 @@ export function briefingOn(order: Order, declares: Declaration) {
       ? `a booking for ${counted(action.units, "unit")} of ${action.shipmentReference} at ${formatMoney(action.cost)}`
       : `a cancellation of ${action.bookingReference}`;
 
+  const [handle] = handlesOf(order);
+  const reference =
+    action.kind === "book" && handle ? `your id ${handle}` : `our reference ${wireReference}`;
+
   return {
     known: known.filter((sentence) => typeof sentence === "string"),
     notKnown: `Whether ${action.provider} has made ${subject}.`,
-    askTheCarrier: `Do you hold ${subject}, under our reference ${wireReference}? Please only check; do not create one.`,
+    askTheCarrier: `Do you hold ${subject}, under ${reference}? Please only check; do not create one.`,
     whatHappensNext: outlookOf(order, declares),
   };
 }

@@ -1,6 +1,7 @@
 import { type Booking, recoveriesBy, type Unsettled, unsettledIn } from "../booking/booking.ts";
 import { bookingLifecycle } from "../booking/lifecycle.ts";
 import { isSame } from "../canonical.ts";
+import type { Cargo } from "../decision/cargo.ts";
 import { type Instant, isAfter } from "../time.ts";
 import { caseIdFor } from "./ids.ts";
 import { assessRisk, type Risk } from "./risk.ts";
@@ -23,6 +24,8 @@ export interface Case {
   /** The most worrying of this case's bookings and cancellations that is not settled. */
   unsettled: Unsettled | null;
   flaggedTexts: number;
+  /** What carriers are asked to quote for, once somebody has entered it. */
+  cargo?: Cargo;
 }
 
 /** Everything that a case follows from. The bookings are all of the shipment's, from any case. */

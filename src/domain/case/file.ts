@@ -1,3 +1,4 @@
+import type { AgentNote } from "../agent/run.ts";
 import type { Booking } from "../booking/booking.ts";
 import type { Option } from "../decision/option.ts";
 import type { Proposal } from "../decision/proposal.ts";
@@ -17,10 +18,11 @@ export interface ShipmentFile {
 }
 
 export type ChangeType =
-  | `shipment.${"recorded" | "reported" | "ended" | "accepted"}`
+  | `shipment.${"recorded" | "reported" | "tracked" | "ended" | "accepted"}`
   | `case.${"opened" | "updated" | "noted"}`
   | "option.added"
-  | `proposal.${"presented" | "denied" | "approved"}`
+  | `proposal.${"presented" | "challenged" | "denied" | "approved"}`
+  | `agent.${"started" | "asked_again" | "filed"}`
   | `${"booking" | "cancellation"}.${string}`;
 
 /** What a journal entry on a shipment or a case holds: each record whole, as the change left it. */
@@ -30,9 +32,13 @@ export interface ChangeData {
   option?: Option;
   proposal?: Proposal;
   booking?: Booking;
+  agent?: AgentNote;
   evidence?: Evidence[];
   /** What a decision relied on beyond this stream's records, so that an auditor can redo it. */
-  reliedOn?: Pick<Situation, "case" | "commitments" | "connectors"> & { recoveries: Recovery[] };
+  reliedOn?: Pick<Situation, "case" | "commitments" | "connectors"> & {
+    recoveries: Recovery[];
+    rules: string;
+  };
 }
 
 /**
@@ -57,7 +63,8 @@ export function caseIdOf(change: ChangeData): string | undefined {
     change.case?.id ??
     change.option?.caseId ??
     change.proposal?.action.caseId ??
-    change.booking?.caseId
+    change.booking?.caseId ??
+    change.agent?.caseId
   );
 }
 

@@ -52,14 +52,18 @@ const doubts: Record<string, Doubt> = {
     sourcesDisagree(shipment) && "Sources disagree on the shipment's ETA.",
 
   option_eta_passed: ({ eta }, { shipment, now }) =>
-    endOf(eta, shipment.timeZone) < now && "This option's own ETA is in the past.",
+    eta !== null && endOf(eta, shipment.timeZone) < now && "This option's own ETA is in the past.",
 
-  misses_promise: ({ keepsPromise, unitsCovered, unitsOnTime }) =>
-    !keepsPromise && `${counted(unitsCovered - unitsOnTime, "unit")} would still arrive late.`,
+  no_delivery_date: ({ eta }) => !eta && "The carrier gives no delivery date.",
+
+  misses_promise: ({ eta, keepsPromise, unitsCovered, unitsOnTime }) =>
+    eta !== null &&
+    !keepsPromise &&
+    `${counted(unitsCovered - unitsOnTime, "unit")} would still arrive late.`,
 
   thin_margin: (option, { shipment, case: { risk } }) => {
     const [earliest] = splitUnits(risk.exposures, option.unitsProtected).first;
-    if (!earliest || !option.keepsPromise) return false;
+    if (!earliest || !option.eta || !option.keepsPromise) return false;
     const zone = shipment.timeZone;
     const marginMs = msBetween(endOf(option.eta, zone), endOf(earliest.promisedBy, zone));
     // A day that loses an hour to summer time is still a day.

@@ -25,11 +25,16 @@ export interface Commitments {
   monthSpendMinor: number;
   bookedOptionIds: string[];
   unsettledBookingId: string | null;
+  /** Carriers' drafts that a request to buy has gone out on. Left out where there are none. */
+  spentHandles?: string[];
 }
 
 export function commitmentsOf(bookings: Booking[], monthSpendMinor: number): Commitments {
   const standing = bookings.filter((each) => each.status === "booked" || isUnsettled(each));
+  const sent = bookings.filter(({ dispatch }) => dispatch.attempts > 0);
+  const spentHandles = sent.flatMap(({ action }) => action.handle ?? []);
   return {
+    ...(spentHandles.length > 0 && { spentHandles }),
     shipmentSpendMinor: sum(bookings.map(spendOf)),
     monthSpendMinor,
     bookedOptionIds: standing.map(({ action }) => action.optionId),

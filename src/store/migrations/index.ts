@@ -2,6 +2,9 @@ import { journal } from "./001-journal.ts";
 import { access } from "./002-access.ts";
 import { desk } from "./003-desk.ts";
 import { imports } from "./004-imports.ts";
+import { evidence } from "./005-evidence.ts";
+import { agent } from "./006-agent.ts";
+import { tracking } from "./007-tracking.ts";
 
 /** Run in order of name. Once released, a migration is never edited: add another. */
 export const migrations: Record<string, string> = {
@@ -9,4 +12,7 @@ export const migrations: Record<string, string> = {
   "002-access": access,
   "003-desk": desk,
   "004-imports": imports,
+  "005-evidence": evidence,
+  "006-agent": agent,
+  "007-tracking": tracking,
 };

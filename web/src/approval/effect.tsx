@@ -1,6 +1,6 @@
 import type { Schemas } from "../api/client.ts";
 import { Fact, Facts } from "../ui/facts.tsx";
-import { counted, formatCount, formatMoney, formatStated } from "../ui/format.ts";
+import { counted, formatCount, formatEta, formatMoney, formatStated } from "../ui/format.ts";
 import { Moment } from "../ui/moment.tsx";
 
 /** What is paid, and what it buys. */
@@ -32,7 +32,7 @@ export function Effect({ card: { action, grounds } }: { card: Schemas["Card"] })
         {formatMoney(action.cost)}
       </Fact>
       <Fact label="New ETA" note={`Instead of ${risk.eta ? formatStated(risk.eta) : "no ETA"}`}>
-        {formatStated(action.eta)}
+        {formatEta(action.eta)}
       </Fact>
       <Fact label="Promise" note={promise && formatStated(promise.promisedBy)}>
         {option.keepsPromise ? "Kept" : "Still missed"}

@@ -2,7 +2,7 @@ import { Alert } from "@mantine/core";
 import { IconPhone } from "@tabler/icons-react";
 import { Copyable } from "../ui/copyable.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
-import { counted, formatMoney, formatRoute, formatStated } from "../ui/format.ts";
+import { counted, formatEta, formatMoney, formatRoute } from "../ui/format.ts";
 import { Moment } from "../ui/moment.tsx";
 import type { Order } from "./order-badge.tsx";
 
@@ -27,7 +27,7 @@ export function OrderSheet({ order }: { order: Order }) {
               {action.mode.toLowerCase()}
             </Fact>
             <Fact label="Route">{formatRoute(action)}</Fact>
-            <Fact label="To arrive">{formatStated(action.eta)}</Fact>
+            <Fact label="To arrive">{formatEta(action.eta)}</Fact>
             <Fact label="Price">{formatMoney(action.cost)}</Fact>
             <Fact label="Quote">
               {action.quoteId}, version {action.quoteVersion}, valid until{" "}

@@ -1,7 +1,7 @@
 import { Badge, Box, Group, Paper, Stack, Text, Title } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
 import { Fact, Facts } from "../ui/facts.tsx";
-import { counted, formatMoney, formatStated, words } from "../ui/format.ts";
+import { counted, formatEta, formatMoney, words } from "../ui/format.ts";
 import { Moment } from "../ui/moment.tsx";
 import { ProposeButton } from "./propose-button.tsx";
 import { ScoreParts } from "./score-parts.tsx";
@@ -40,7 +40,7 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
         </Text>
         <Facts>
           <Fact label="Arrives">
-            {formatStated(option.eta)} {isDeciding && <Punctuality {...option} />}
+            {formatEta(option.eta)} {isDeciding && <Punctuality {...option} />}
           </Fact>
           <Fact label="Protects">{counted(option.unitsProtected, "unit")}</Fact>
           <Fact label="Net benefit">

@@ -57,3 +57,8 @@ export function formatRoute(places: { origin?: string | null; destination?: stri
   if (origin && destination) return `${origin} → ${destination}`;
   return destination ? `To ${destination}` : origin && `From ${origin}`;
 }
+
+/** Some carriers quote with no delivery date. */
+export function formatEta(eta: string | null): string {
+  return eta ? formatStated(eta) : "No date given";
+}
