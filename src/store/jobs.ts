@@ -1,6 +1,6 @@
-import { CompiledQuery } from "kysely";
+import { CompiledQuery, sql } from "kysely";
 import PgBoss from "pg-boss";
-import type { Database, Transaction } from "./database.ts";
+import type { Database } from "./database.ts";
 import { takeLock } from "./locks.ts";
 import type { Store } from "./store.ts";
 import { type Handler, Worker } from "./worker.ts";
@@ -27,15 +27,6 @@ export async function openJobs(
   const boss = bossOn(db);
   let worker: Worker | undefined;
 
-  /** Deleting a job as it is taken leaves nothing to retry, expire or archive. */
-  async function take(tx: Transaction, batchSize: number): Promise<string[]> {
-    const options = { db: executorOn(tx), batchSize, priority: false, ignoreStartAfter: true };
-    const jobs = await boss.fetch<{ key: string }>(queue, options);
-    const ids = jobs.map((job) => job.id);
-    if (ids.length > 0) await boss.deleteJob(queue, ids, options);
-    return jobs.map((job) => job.data.key);
-  }
-
   return {
     async enqueue(on, keys) {
       if (keys.length === 0) return;
@@ -48,11 +39,26 @@ export async function openJobs(
     wake: () => worker?.wake(),
     async work(handler) {
       if (worker) throw new Error("This queue already has its handler.");
-      const takeUpTo = (count: number) => db.transaction().execute((tx) => take(tx, count));
-      worker = new Worker(takeUpTo, handler, onError);
+      worker = new Worker((count) => take(db, count), handler, onError);
     },
     stop: async () => worker?.stop(),
   };
+}
+
+/**
+ * Deleting a job as it is taken leaves nothing to retry, expire or archive. pg-boss would need two
+ * statements, and a server that froze between them would hold up every other server's sweep.
+ */
+async function take(db: Database, count: number): Promise<string[]> {
+  const { rows } = await sql<{ key: string }>`
+    delete from pgboss.job
+    where name = ${queue} and id = any(array(
+      select id from pgboss.job where name = ${queue}
+      order by created_on, id limit ${count} for update skip locked
+    ))
+    returning singleton_key as key
+  `.execute(db);
+  return rows.map(({ key }) => key);
 }
 
 /** Servers that start together take turns. Twice, because pg-boss commits after the first step. */

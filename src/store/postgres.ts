@@ -5,36 +5,48 @@ import { secondMs } from "../domain/time.ts";
 import { columnTypes, databaseOver } from "./connect.ts";
 import type { Database } from "./database.ts";
 import type { Store } from "./store.ts";
+import { silenceMsMax, watchConnections } from "./watchdog.ts";
 
 const oldestVersion = 15;
 const connectionsMax = 10;
 const connectTimeoutMs = 10 * secondMs;
-/** No transaction spans a network call, so one this quiet belongs to a frozen server. */
-const idleInTransactionMs = 10 * secondMs;
+/**
+ * Outlasts one frozen holder. Without it, each request that a frozen server has queued for a lock
+ * would get the lock in turn, and keep it for as long again.
+ */
+const lockWaitMsMax = 1.5 * silenceMsMax;
 
 export async function openPostgres(databaseUrl: string): Promise<Store> {
   const address = addressOf(databaseUrl);
-  const db = await databaseOver(poolFor(databaseUrl));
+  const config = configFor(databaseUrl);
+  const pool = poolOf(config);
+  const db = await databaseOver(pool);
+  const stopWatching = watchConnections(pool, config);
+  const close = () => db.destroy().finally(stopWatching);
   try {
     refuseOldServer(await versionOf(db, address));
   } catch (error) {
-    await db.destroy();
+    await close();
     throw error;
   }
   // The server vacuums, analyses and checkpoints by itself.
-  return { db, kind: "postgres", maintain: async () => {}, close: () => db.destroy() };
+  return { db, kind: "postgres", maintain: async () => {}, close };
 }
 
-function poolFor(databaseUrl: string): pg.Pool {
-  const pool = new pg.Pool({
+function configFor(databaseUrl: string): pg.ClientConfig {
+  return {
     connectionString: databaseUrl,
     types: columnTypes,
-    max: connectionsMax,
     connectionTimeoutMillis: connectTimeoutMs,
-    idle_in_transaction_session_timeout: idleInTransactionMs,
+    idle_in_transaction_session_timeout: silenceMsMax,
+    lock_timeout: lockWaitMsMax,
     keepAlive: true,
     fallback_application_name: "scx",
-  });
+  };
+}
+
+function poolOf(config: pg.ClientConfig): pg.Pool {
+  const pool = new pg.Pool({ ...config, max: connectionsMax });
   // A lost connection fails its own query and leaves the pool. Unheard, it would end the process.
   const ignore = () => {};
   pool.on("error", ignore);

@@ -1,0 +1,110 @@
+import { once } from "node:events";
+import { connect, createServer, type Socket } from "node:net";
+import { sql } from "kysely";
+import { describe, test } from "vitest";
+import { takeLock } from "../../src/store/locks.ts";
+import { openStore } from "../../src/store/open.ts";
+import { freshStoreSettings, testServerUrl } from "../support/store.ts";
+import { gate } from "./support.ts";
+
+/** A line to the database that can stop carrying bytes, with both of its ends left open. */
+async function openLine(databaseUrl: string) {
+  const url = new URL(databaseUrl);
+  const database = { host: url.hostname, port: Number(url.port) };
+  const sockets: Socket[] = [];
+  const state = { isDeadToNewcomers: false, bytesMax: Number.POSITIVE_INFINITY };
+  const wentDead = gate();
+
+  function goDead() {
+    for (const socket of sockets) socket.unpipe().pause();
+    wentDead.open();
+  }
+  const server = createServer((near) => {
+    const far = connect(database);
+    for (const socket of [near, far]) {
+      sockets.push(socket.on("error", () => {}));
+      if (state.isDeadToNewcomers) continue;
+      socket.pipe(socket === near ? far : near);
+      socket.on("data", () => socket.bytesRead > state.bytesMax && goDead());
+    }
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  url.host = `127.0.0.1:${server.address().port}`;
+
+  function close() {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  }
+  return { url: url.href, state, goDead, wentDead: wentDead.opened, close };
+}
+
+/** Two servers on one database, the first of them over a line that can go dead. */
+async function twoServers(onTestFinished) {
+  const settings = await freshStoreSettings();
+  const line = await openLine(settings.databaseUrl);
+  const remote = await openStore({ ...settings, databaseUrl: line.url });
+  const local = await openStore(settings);
+  onTestFinished(async () => {
+    line.close();
+    await Promise.all([remote.close(), local.close()]);
+    await settings.remove();
+  });
+  return { line, remote: remote.db, local: local.db };
+}
+
+const one = async (db) => (await sql`select 1 as one`.execute(db)).rows[0].one;
+
+// Each of these waits out real limits, so they wait together.
+describe.runIf(testServerUrl).concurrent("silence on a PostgreSQL connection", () => {
+  test("a connection that goes dead is given up, and replaced", async (context) => {
+    const { line, remote } = await twoServers(context.onTestFinished);
+    await one(remote);
+    line.goDead();
+    await context.expect(one(remote)).rejects.toThrow("stopped answering");
+    context.expect(await one(remote)).toBe(1);
+  });
+
+  test("a database that answers nobody fails the open transaction", async (context) => {
+    const { line, remote } = await twoServers(context.onTestFinished);
+    const stuck = remote.transaction().execute(async (tx) => {
+      line.state.isDeadToNewcomers = true;
+      line.goDead();
+      await one(tx);
+    });
+    await context.expect(stuck).rejects.toThrow();
+    line.state.isDeadToNewcomers = false;
+    context.expect(await one(remote)).toBe(1);
+  });
+
+  test("a slow migration is left to finish, and other servers wait for it", async (context) => {
+    const { remote, local } = await twoServers(context.onTestFinished);
+    const locked = gate();
+    const migration = remote.transaction().execute(async (tx) => {
+      await takeLock(tx, "schema");
+      locked.open();
+      await sql`select pg_sleep(22)`.execute(tx);
+    });
+    await locked.opened;
+    const waiter = local.transaction().execute((tx) => takeLock(tx, "schema"));
+    await context.expect(Promise.all([migration, waiter])).resolves.toHaveLength(2);
+  });
+
+  test.for([
+    ["sending a large statement", sql`select length(${"x".repeat(20_000_000)}::text)`],
+    ["reading a large result", sql`select repeat('x', 1000) from generate_series(1, 100000)`],
+  ])("a server that stops while %s loses its locks", async ([, statement], context) => {
+    const { line, remote, local } = await twoServers(context.onTestFinished);
+    line.state.bytesMax = 1_000_000;
+    const stuck = remote.transaction().execute(async (tx) => {
+      await takeLock(tx, "policy");
+      await statement.execute(tx);
+    });
+    stuck.catch(() => {});
+    await line.wentDead;
+    line.state.isDeadToNewcomers = true;
+
+    const getsLock = () =>
+      local.transaction().execute((tx) => takeLock(tx, "policy").then(() => 1));
+    await context.expect.poll(getsLock).toBe(1);
+  });
+});
