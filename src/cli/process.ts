@@ -1,4 +1,6 @@
+import type { Server } from "node:http";
 import { InvalidArgumentError, Option } from "commander";
+import { secondMs } from "../domain/time.ts";
 
 export function portOption(): Option {
   return new Option("--port <number>", "the port to listen on; 0 picks a free one")
@@ -17,6 +19,23 @@ export function askedToStop(): Promise<void> {
   return new Promise((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => resolve());
   });
+}
+
+const requestGraceMs = 10 * secondMs;
+
+/**
+ * Lets the requests in hand finish. By itself, a closing server would then wait for each of their
+ * clients to hang up, and wait for ever for one that has stalled.
+ */
+export async function closeGently(api: { server: Server; close(): PromiseLike<unknown> }) {
+  const hangingUp = setInterval(() => api.server.closeIdleConnections(), 100);
+  const cuttingOff = setTimeout(() => api.server.closeAllConnections(), requestGraceMs);
+  try {
+    await api.close();
+  } finally {
+    clearInterval(hangingUp);
+    clearTimeout(cuttingOff);
+  }
 }
 
 /** JSON lines on standard error. */

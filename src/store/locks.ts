@@ -7,6 +7,8 @@ const lockSpace = 0x534358; // "SCX"
 
 /** Waits for the named lock and holds it until the transaction ends. */
 export async function takeLock(tx: Transaction, name: keyof typeof lockIds): Promise<void> {
+  // Another server's migration may rightly take longer than any other lock is waited for.
+  if (name === "schema") await sql`set local lock_timeout = 0`.execute(tx);
   await sql`select pg_advisory_xact_lock(${lockSpace}, ${lockIds[name]})`.execute(tx);
 }
 
