@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { AxeBuilder } from "@axe-core/playwright";
-import { type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { type BrowserContextOptions, chromium, type Locator, type Page } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
 import { caller, password } from "../support/http.ts";
 
@@ -85,6 +85,10 @@ export async function openWorkspace(env = {}, options: BrowserContextOptions = {
   await page.goto(server.url);
   await page.getByRole("heading", { name: "Queue" }).waitFor();
   return { ...server, page, admin: await apiOf(page) };
+}
+
+export function button(within: Page | Locator, name: string) {
+  return within.getByRole("button", { name, exact: true });
 }
 
 export async function actAs(page: Page, role: "Operator" | "Manager" | "Admin") {

@@ -1,6 +1,6 @@
 import { Box, Stack, Text } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
-import { formatMoney } from "../ui/format.ts";
+import { formatMoney, inViewersZone } from "../ui/format.ts";
 
 interface AlternativesProps {
   chosenId: string;
@@ -35,7 +35,7 @@ function Alternative({ name, why }: { name: string; why: string }) {
     <Box>
       <Text size="sm">{name}</Text>
       <Text size="xs" c="dimmed">
-        {why}
+        {inViewersZone(why)}
       </Text>
     </Box>
   );

@@ -1,5 +1,6 @@
 import { Badge, Box, Group, List, Stack, Text } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
+import { inViewersZone } from "../ui/format.ts";
 import { Moment } from "../ui/moment.tsx";
 
 export function Challenges({ challenges }: { challenges: Schemas["Challenge"][] }) {
@@ -15,7 +16,7 @@ export function Challenges({ challenges }: { challenges: Schemas["Challenge"][] 
           </Group>
           <List size="sm" spacing={2} pl="md">
             {findings.map(({ code, message }) => (
-              <List.Item key={`${code} ${message}`}>{message}</List.Item>
+              <List.Item key={`${code} ${message}`}>{inViewersZone(message)}</List.Item>
             ))}
           </List>
         </Box>

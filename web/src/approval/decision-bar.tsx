@@ -1,7 +1,7 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
-import { formatMoney } from "../ui/format.ts";
+import { formatMoney, inViewersZone } from "../ui/format.ts";
 import { ButtonLink } from "../ui/links.tsx";
 import { ModalButton } from "../ui/modal-button.tsx";
 import { ProblemAlert } from "../ui/problem-alert.tsx";
@@ -29,7 +29,7 @@ export function DecisionBar({ card }: { card: Card }) {
       <ProblemAlert error={approve.error} />
       <Group justify="space-between" gap="xs">
         <Text size="sm" role="status" flex="1 1 260px">
-          {standingOf(card)}
+          {inViewersZone(standingOf(card))}
         </Text>
         <Group gap="xs" className={classes.buttons}>
           {allowed.includes("deny") && (

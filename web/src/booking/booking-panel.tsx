@@ -1,6 +1,6 @@
 import { Alert, Stack } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
-import { counted, formatMoney } from "../ui/format.ts";
+import { counted, formatMoney, inViewersZone } from "../ui/format.ts";
 import { Section } from "../ui/section.tsx";
 import { BookingActions } from "./booking-actions.tsx";
 import { CancellationNote } from "./cancellation-note.tsx";
@@ -23,7 +23,7 @@ export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {
       <Stack>
         {booking.refusal && (
           <Alert color="red" role="note">
-            {booking.refusal.message}
+            {inViewersZone(booking.refusal.message)}
           </Alert>
         )}
         <UnknownBriefing order={booking} />

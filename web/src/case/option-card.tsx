@@ -1,7 +1,7 @@
 import { Badge, Box, Group, Paper, Stack, Text, Title } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
 import { Fact, Facts } from "../ui/facts.tsx";
-import { counted, formatEta, formatMoney, words } from "../ui/format.ts";
+import { counted, formatEta, formatMoney, inViewersZone, words } from "../ui/format.ts";
 import { Moment } from "../ui/moment.tsx";
 import { ProposeButton } from "./propose-button.tsx";
 import { ScoreParts } from "./score-parts.tsx";
@@ -60,7 +60,7 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
             <Stack gap="xs" mt="auto">
               {option.lostBecause && (
                 <Text size="xs" c="dimmed">
-                  {option.lostBecause}
+                  {inViewersZone(option.lostBecause)}
                 </Text>
               )}
               {option.eligible && <ProposeButton option={option} shown={shown} />}

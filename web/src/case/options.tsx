@@ -1,4 +1,4 @@
-import { SimpleGrid, Text } from "@mantine/core";
+import { SimpleGrid } from "@mantine/core";
 import { IconPlus, IconReceipt2 } from "@tabler/icons-react";
 import type { Schemas } from "../api/client.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
@@ -14,17 +14,8 @@ export function Options({ shown }: { shown: Schemas["Case"] }) {
 
   return (
     <Section
-      title="Options"
-      description={
-        isDeciding && (
-          <>
-            <Text span inherit fw={600} c="var(--mantine-color-text)">
-              Recommendation: {recommendation.optionId ?? "wait"}.
-            </Text>{" "}
-            {recommendation.reason}
-          </>
-        )
-      }
+      title={isDeciding && recommendation.action === "wait" ? "Options: better to wait" : "Options"}
+      description={isDeciding && recommendation.reason}
       actions={
         <>
           {allowed.includes("record_outside") && (

@@ -31,6 +31,14 @@ export function formatInstant(instant: string): string {
   return forViewer.format(new Date(instant));
 }
 
+/** The server writes instants into its sentences in UTC. Never use this on a quotation. */
+export function inViewersZone(sentence: string): string {
+  return sentence.replace(/(\d{4}-\d\d-\d\d) (\d\d:\d\d) UTC/g, (written, day, time) => {
+    const instant = `${day}T${time}Z`;
+    return Number.isNaN(Date.parse(instant)) ? written : formatInstant(instant);
+  });
+}
+
 /** A promise or an ETA. Only one with an offset is moved to the viewer's zone. */
 export function formatStated(iso: string): string {
   if (!iso.includes("T")) return asDay.format(new Date(iso));

@@ -15,7 +15,7 @@ export function Section({ title, description, actions, flush, children }: Sectio
   return (
     <Paper component="section" aria-labelledby={titleId} miw={0}>
       <Group justify="space-between" gap="xs" px="md" pt="md" pb="sm">
-        <Box miw={0}>
+        <Box miw={0} flex="1 1 240px">
           <Title order={2} id={titleId}>
             {title}
           </Title>
