@@ -32,8 +32,13 @@ export function exchange(outgoing: Outgoing): Promise<Exchange> {
   return new Promise((resolve) => {
     let hasConnected = false;
     const request = (isTls ? https : http).request(url, { method, headers, agent: false });
-    const timer = setTimeout(() => giveUp("timeout"), timeoutMs);
+    const timer = setTimeout(timeOut, timeoutMs);
 
+    function timeOut() {
+      // After a freeze, timers run before sockets are read, and the reply may be lying there.
+      if (hasConnected) setImmediate(giveUp, "timeout");
+      else giveUp("timeout");
+    }
     function finish(result: Exchange) {
       clearTimeout(timer);
       request.destroy();

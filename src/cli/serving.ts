@@ -8,6 +8,7 @@ import type { DemoControls } from "../http/routes/demo.ts";
 import { buildServer } from "../http/server.ts";
 import { startBackground } from "./background.ts";
 import { CommandError } from "./errors.ts";
+import { closeGently } from "./process.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface ServingOptions {
@@ -49,7 +50,7 @@ export async function serveWorkspace(
     url: publicUrl ?? urlOf(server.server.address() as AddressInfo),
     access,
     async stop() {
-      await Promise.all([server.close(), stopBackground()]);
+      await Promise.all([closeGently(server), stopBackground()]);
     },
   };
 }

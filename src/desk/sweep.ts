@@ -9,12 +9,14 @@ async function dueBookings(desk: Desk): Promise<string[]> {
   return dueBookingIds(desk.db, await desk.clock.now(desk.db), bookingsPerSweep);
 }
 
-/** Finds what the tables say is due. A job that was lost, or never made, is made here. */
+/**
+ * Finds the bookings that are due. A job that was lost, or never made, is made here. It takes no
+ * shipment's lock, so a server that is frozen with one cannot hold it up.
+ */
 export async function sweep(desk: Desk): Promise<void> {
   const due = await dueBookings(desk);
   await desk.jobs.enqueue(desk.db, due);
   if (due.length > 0) desk.jobs.wake();
-  await reviewPassedPromises(desk);
 }
 
 /** After a start or a resume, when connectors or the pause may have changed what is due. */

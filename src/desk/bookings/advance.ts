@@ -57,7 +57,10 @@ export async function recordHeard(desk: Desk, errand: Errand, heard: Heard): Pro
 async function send(desk: Desk, { order, carrier }: Errand): Promise<Heard> {
   // This server may have stood still since it claimed the step. Nothing starts past the deadline.
   const notAfter = order.dispatch.sendDeadline ?? "";
-  const isInTime = (await desk.clock.now(desk.db)) < notAfter;
+  const isInTime = await desk.clock.now(desk.db).then(
+    (now) => now < notAfter,
+    () => false,
+  );
   const request = { reference: order.wireReference, notAfter };
   const notSent = { kind: "not_sent" } as const;
 
@@ -69,11 +72,24 @@ async function send(desk: Desk, { order, carrier }: Errand): Promise<Heard> {
 
   if (isBooking(order)) {
     const reply = isInTime ? await carrier.book({ ...request, action: order.action }) : notSent;
-    return heard(reply, (current, now) => afterReply(current, reply, now));
+    return heard(reply, (current, now) =>
+      isSameTry(current, order) ? afterReply(current, reply, now) : current,
+    );
   }
   const { bookingReference } = order.action;
   const reply = isInTime ? await carrier.cancel({ ...request, bookingReference }) : notSent;
-  return heard(reply, (current, now) => afterCancelReply(sameIn(current, order), reply, now));
+  return heard(reply, (booking, now) => {
+    const current = sameIn(booking, order);
+    return isSameTry(current, order) ? afterCancelReply(current, reply, now) : current;
+  });
+}
+
+/**
+ * An answer is stored again when the store's own reply is lost. By then "nothing went out" may be
+ * about an earlier try, and believing it of the present one would send the request twice.
+ */
+function isSameTry(current: AnyOrder, sent: AnyOrder): boolean {
+  return current.dispatch.connectionsMissed === sent.dispatch.connectionsMissed;
 }
 
 async function lookUp({ order, carrier, declares, startedAt }: Errand): Promise<Heard> {
@@ -107,8 +123,8 @@ function sameIn(booking: Booking, { id }: Cancellation): Cancellation {
   return found(current, "cancellation", id);
 }
 
-/** Enough to outlast a database restart. */
-const recordingTriesMax = 6;
+/** About three minutes in all, which outlasts a database's restart or fail-over. */
+const recordingTriesMax = 40;
 
 /** A reply that is only in memory is worth some patience: it may be the only one there will be. */
 async function persistently(record: () => Promise<void>, { log }: Desk): Promise<void> {
@@ -118,7 +134,7 @@ async function persistently(record: () => Promise<void>, { log }: Desk): Promise
     } catch (error) {
       if (tries === recordingTriesMax) throw error;
       log.warn({ err: error }, "The carrier's answer is not stored yet. Waiting for the store.");
-      await sleep(tries * secondMs);
+      await sleep(Math.min(tries, 5) * secondMs);
     }
   }
 }
