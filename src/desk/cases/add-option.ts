@@ -1,19 +1,18 @@
+import type { Connector } from "../../domain/booking/connector.ts";
 import { quoting } from "../../domain/case/evidence.ts";
 import { assessOption } from "../../domain/decision/assessment.ts";
-import { optionFrom, type Quote } from "../../domain/decision/option.ts";
+import { nameParts } from "../../domain/decision/cargo.ts";
+import { optionFrom, optionsMax, type Quote, termsOf } from "../../domain/decision/option.ts";
 import type { Situation } from "../../domain/decision/situation.ts";
-import { formatMoney } from "../../domain/money.ts";
 import { conflict, invalid, type Refusal, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { counted, untrusted } from "../../domain/text.ts";
 import { commit } from "../commit.ts";
-import type { Desk } from "../desk.ts";
+import { connectorNamed, type Desk } from "../desk.ts";
 import { withFile } from "../open-file.ts";
+import { cargoFor, cargoOn, missingFor } from "../quotes/cargo.ts";
 import { currentSituation } from "../situation.ts";
 import { enteredBy } from "../testimony.ts";
-
-/** Every card keeps a copy of the alternatives, so their number is bounded. */
-const optionsMax = 200;
 
 export async function addOption(
   desk: Desk,
@@ -25,19 +24,39 @@ export async function addOption(
   return withFile(desk, { kind: "case", id: caseId }, async (locked) => {
     const situation = await currentSituation(locked, caseId);
     refuseIf(quoteRefusal(quote, situation));
+    const connector = connectorNamed(desk, quote.connector);
+    const bound = connector ? boundFor(connector, quote, situation) : quote;
 
     const { policy, now, options } = situation;
     const entry = { caseId, position: options.length, policy, now, workspaceZone: desk.timeZone };
-    const option = optionFrom(quote, entry);
-    const terms = `${counted(option.unitsProtected, "unit")} by ${option.eta?.iso} for ${formatMoney(option.cost)}`;
+    const option = optionFrom(bound, entry);
     const evidence = [
-      enteredBy(actor, `${option.id} was quoted: ${terms}.`),
+      enteredBy(actor, `${option.id} was quoted: ${termsOf(option)}.`),
       ...(quote.carrierText ? [quoting(option.provider, untrusted(quote.carrierText))] : []),
     ];
 
     await commit(locked, actor.id, [{ type: "option.added", option, evidence }]);
     return assessOption(option, { ...situation, options: [...options, option] });
   });
+}
+
+/** The quote with the cargo that this connector cannot book without. */
+function boundFor(connector: Connector, quote: Quote, situation: Situation): Quote {
+  const cargo = cargoOn(situation.case);
+  const isNeeded = connector.cargo !== undefined && connector.cargo.needs(cargo).length > 0;
+  const bound = isNeeded ? { ...quote, cargo: cargoFor(connector, cargo) } : quote;
+  refuseIf(connector.objectionTo?.(bound) ?? null);
+
+  const missing = missingFor(connector, cargo);
+  if (missing.length > 0) {
+    const message = `${quote.connector} needs ${nameParts(missing)}. Enter the cargo details first.`;
+    refuseIf(conflict("cargo_required", message));
+  }
+  if (isNeeded && cargo.units !== quote.unitsProtected) {
+    const message = `The cargo details are for ${counted(cargo.units, "unit")}. Change them, or quote for that many.`;
+    refuseIf(invalid("units_differ_from_cargo", message, "unitsProtected"));
+  }
+  return bound;
 }
 
 function quoteRefusal(quote: Quote, situation: Situation): Refusal | null {

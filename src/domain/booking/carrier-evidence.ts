@@ -22,7 +22,10 @@ export function replyEvidence(reply: Reply<unknown>, provider: string): Evidence
         ...(reply.reason ? [quoting(provider, reply.reason)] : []),
       ];
     case "unknown":
-      return [stating("system", provider, doubtWording[reply.cause])];
+      return [
+        stating("system", provider, doubtWording[reply.cause]),
+        ...(reply.remark ? [quoting(provider, reply.remark)] : []),
+      ];
     case "not_sent":
       return [stating("system", provider, "No connection was made, so nothing went out.")];
   }

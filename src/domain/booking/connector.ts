@@ -63,7 +63,7 @@ export type Reply<Effect> =
   | { kind: "done"; effect: Effect; raw: UntrustedText }
   | { kind: "acknowledged"; handle?: string }
   | { kind: "declined"; reason: UntrustedText | null }
-  | { kind: "unknown"; cause: Silence }
+  | { kind: "unknown"; cause: Silence; remark?: UntrustedText }
   /** No connection was ever made, so the carrier cannot have the request. */
   | { kind: "not_sent" };
 

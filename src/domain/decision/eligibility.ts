@@ -1,7 +1,8 @@
 import { baseMoney, formatMoney, inBaseMinor } from "../money.ts";
 import { conflict, type Refusal } from "../refusal.ts";
 import { formatInstant } from "../time.ts";
-import { newerVersionOf, type Option } from "./option.ts";
+import { stillDescribes } from "./cargo.ts";
+import { isOnOlderDraft, newerVersionOf, type Option } from "./option.ts";
 import { connectorNamed, type Situation } from "./situation.ts";
 
 /** Every reason that this option cannot be bought, whatever it scores. */
@@ -22,6 +23,15 @@ export function barsTo(option: Option, situation: Situation): Refusal[] {
     // Its own cost is already in the spend, so the limits have nothing to add.
     bar("already_booked", "This quote has already been used for a booking.");
     return bars;
+  }
+
+  if (option.cargo && !stillDescribes(option.cargo, situation.case.cargo)) {
+    bar("cargo_changed", "The cargo details have changed since it was quoted.");
+  } else if (isOnOlderDraft(option, situation.options)) {
+    bar("quote_superseded", `There are newer quotes from ${option.connector}.`);
+  } else if (option.handle && situation.commitments.spentHandles?.includes(option.handle)) {
+    // Two requests on one draft could not be told apart when the carrier is asked about either.
+    bar("quote_used", "A purchase has been tried on this set of quotes. Get new ones.");
   }
   return [...bars, ...spendBars(option, situation)];
 }

@@ -1,5 +1,6 @@
 import { idWithin } from "../case/ids.ts";
-import type { Money } from "../money.ts";
+import { formatMoney, type Money } from "../money.ts";
+import { counted } from "../text.ts";
 import { endOf, hourMs, type Instant, plusMs, type StatedTime } from "../time.ts";
 import type { Cargo } from "./cargo.ts";
 import type { Policy } from "./policy.ts";
@@ -37,6 +38,9 @@ export interface Option extends Stated, Pick<Quote, "cargo" | "handle"> {
   /** What the quote left out, and the policy's default stands in for. */
   assumed: ("expiresAt" | "confidence")[];
 }
+
+/** Every card keeps a copy of the alternatives, so their number is bounded. */
+export const optionsMax = 200;
 
 interface Entry {
   caseId: string;
@@ -93,6 +97,12 @@ export function newerVersionOf(option: Option, options: Option[]): Option | unde
 export function isOnOlderDraft({ connector, handle }: Option, options: Option[]): boolean {
   const latest = options.findLast((other) => other.connector === connector && other.handle);
   return handle !== undefined && latest !== undefined && latest.handle !== handle;
+}
+
+/** "240 units by 2027-01-10 for USD 4,200.00". */
+export function termsOf({ unitsProtected, eta, cost }: Option): string {
+  const when = eta ? `by ${eta.iso}` : "with no delivery date";
+  return `${counted(unitsProtected, "unit")} ${when} for ${formatMoney(cost)}`;
 }
 
 /** "Q-071-v4". A first version goes by its id alone. */

@@ -1,0 +1,87 @@
+import { z } from "zod";
+import type {
+  CarrierBooking,
+  CarrierCancellation,
+  Confirmation,
+} from "../../domain/booking/connector.ts";
+import type { Money } from "../../domain/money.ts";
+import { optional, reference, roundedMoney, strictly, totalIn } from "../wire.ts";
+
+/** What each of the standard's statuses means here. One that is not listed is not understood. */
+const meanings = {
+  RECEIVED: "pending",
+  PENDING_UPDATE: "pending",
+  UPDATE_RECEIVED: "pending",
+  REJECTED: "declined",
+  CONFIRMED: "booked",
+  PENDING_AMENDMENT: "booked",
+  COMPLETED: "booked",
+  // The carrier has taken back a booking that it had confirmed.
+  DECLINED: "cancelled",
+  CANCELLED: "cancelled",
+} as const;
+
+const charge = z
+  .object({
+    chargeName: reference,
+    extendedChargeName: optional(reference),
+    currencyAmount: z.number(),
+    currencyCode: z.string(),
+  })
+  .transform(
+    strictly(({ chargeName, extendedChargeName, currencyAmount, currencyCode }) => {
+      const amount = roundedMoney(String(currencyAmount), currencyCode);
+      return amount && { name: extendedChargeName ?? chargeName, amount };
+    }),
+  );
+
+export const booking = z
+  .object({
+    carrierBookingRequestReference: optional(reference),
+    carrierBookingReference: optional(reference),
+    bookingStatus: z.enum(Object.keys(meanings) as (keyof typeof meanings)[]),
+    bookingCancellationStatus: optional(z.string()),
+    charges: optional(z.array(charge)),
+    transportPlan: z.array(z.object({ plannedArrivalDate: z.iso.date() })).catch([]),
+    feedbacks: z.array(z.object({ message: z.string() })).catch([]),
+  })
+  .refine((each) => meanings[each.bookingStatus] !== "booked" || each.carrierBookingReference);
+export type DcsaBooking = z.output<typeof booking>;
+
+export function recordOf(held: DcsaBooking, approved: Money): CarrierBooking {
+  const status = meanings[held.bookingStatus];
+  const bookingReference = held.carrierBookingReference ?? null;
+  if (status === "booked" && bookingReference) {
+    const eta = held.transportPlan
+      .map((leg) => leg.plannedArrivalDate)
+      .sort()
+      .at(-1);
+    return { status, bookingReference, ...priceOf(held, approved), ...(eta && { eta }) };
+  }
+  // A request that was withdrawn before it was confirmed never became a booking.
+  const wasNeverBooked = held.bookingStatus === "CANCELLED" && !bookingReference;
+  if (status === "pending") return { status, bookingReference, cost: null };
+  const isDeclined = status === "declined" || wasNeverBooked;
+  return { status: isDeclined ? "declined" : "cancelled", bookingReference, cost: null };
+}
+
+function priceOf(
+  { charges = [] }: DcsaBooking,
+  approved: Money,
+): Omit<Confirmation, "bookingReference"> {
+  const amounts = charges.map(({ amount }) => amount);
+  const main = amounts.find(({ currency }) => currency === approved.currency) ?? amounts[0];
+  return main
+    ? { cost: totalIn(main.currency, amounts), charges }
+    : { cost: approved, costAssumed: true };
+}
+
+export function cancellationsOf(held: DcsaBooking): CarrierCancellation[] {
+  const asked = held.bookingCancellationStatus;
+  if (meanings[held.bookingStatus] === "cancelled" || asked === "CANCELLATION_CONFIRMED") {
+    // The standard says nothing of refunds or fees, so the money stays held until a manager does.
+    return [{ status: "cancelled", refund: { status: "pending", amount: null } }];
+  }
+  if (asked === "CANCELLATION_DECLINED") return [{ status: "declined" }];
+  return asked === "CANCELLATION_RECEIVED" ? [{ status: "pending" }] : [];
+}

@@ -1,0 +1,91 @@
+import type { BookingRequest } from "../../domain/booking/connector.ts";
+import type { Party } from "../../domain/decision/cargo.ts";
+import type { Quote } from "../../domain/decision/option.ts";
+import { invalid, type Refusal } from "../../domain/refusal.ts";
+
+const quotationReference = /^.{1,70}$/;
+
+/** The request carries no price, so it must name where the price was agreed. */
+export function objectionTo({ quoteId, cargo }: Quote): Refusal | null {
+  if (cargo?.ocean?.serviceContract || quotationReference.test(quoteId ?? "")) return null;
+  const message =
+    "Give the carrier's quotation reference as the quote id, in at most 70 characters, " +
+    "or a service contract in the cargo details.";
+  return invalid("quotation_reference_required", message, "quoteId");
+}
+
+/** Null where the action lacks what the standard requires. */
+export function bookingBody({ reference, action }: BookingRequest) {
+  const { from, to, weight, contents, customs, ocean } = action.cargo ?? {};
+  if (!from || !to || !weight || !contents || !ocean || !action.eta) return null;
+
+  const arrival = action.eta.slice(0, 10);
+  const at = (locationTypeCode: string, UNLocationCode: string) => ({
+    locationTypeCode,
+    location: { UNLocationCode },
+  });
+  return {
+    // After a lost reply, this is all that ties the carrier's notification to our request.
+    references: [{ type: "CR", value: reference }],
+    ...(ocean.serviceContract
+      ? { serviceContractReference: ocean.serviceContract }
+      : pricedBy(action.quoteId)),
+    freightPaymentTermCode: "PRE",
+    receiptTypeAtOrigin: "CY",
+    deliveryTypeAtDestination: "CY",
+    cargoMovementTypeAtOrigin: "FCL",
+    cargoMovementTypeAtDestination: "FCL",
+    isEquipmentSubstitutionAllowed: false,
+    expectedArrivalAtPlaceOfDeliveryStartDate: arrival,
+    expectedArrivalAtPlaceOfDeliveryEndDate: arrival,
+    shipmentLocations: [
+      at("POL", ocean.loadingPort),
+      at("POD", ocean.dischargePort),
+      at("PDE", ocean.dischargePort),
+    ],
+    documentParties: {
+      bookingAgent: partyOf(from),
+      shipper: partyOf(from),
+      consignee: partyOf(to),
+    },
+    requestedEquipments: [
+      {
+        ISOEquipmentCode: ocean.containerType,
+        units: ocean.containers,
+        isShipperOwned: false,
+        cargoGrossWeight: { value: weight.value, unit: weight.unit === "kg" ? "KGM" : "LBR" },
+        commodities: [{ commodityType: contents, ...(customs && classifiedAs(customs.hsCode)) }],
+      },
+    ],
+  };
+}
+
+/** Only a confirmed booking is ever cancelled, and this is the form for one. */
+export const cancellationBody = { bookingCancellationStatus: "CANCELLATION_RECEIVED" };
+
+// A later release of 2.0 lengthened two fields under new names. Every release reads the old ones.
+
+function pricedBy(quoteId: string) {
+  return quoteId.length <= 35
+    ? { contractQuotationReference: quoteId }
+    : { extendedContractQuotationReference: quoteId };
+}
+
+function classifiedAs(hsCode: string) {
+  return hsCode.length <= 10 ? { HSCodes: [hsCode] } : { extendedHSCodes: [hsCode] };
+}
+
+function partyOf({ name, company, phone, email, ...place }: Party) {
+  return {
+    partyName: company ?? name,
+    address: {
+      street: place.street,
+      floor: place.unit,
+      city: place.city,
+      stateRegion: place.region,
+      postCode: place.postalCode,
+      countryCode: place.country,
+    },
+    partyContactDetails: phone || email ? [{ name, phone, email }] : undefined,
+  };
+}

@@ -1,0 +1,49 @@
+import type { IncomingHeaders } from "../../domain/booking/connector.ts";
+import { afterNotification } from "../../domain/booking/handles.ts";
+import { sha256Hex } from "../../domain/canonical.ts";
+import { stating } from "../../domain/case/evidence.ts";
+import { systemActorId } from "../../domain/roles.ts";
+import { findNotified, keepNotification } from "../../store/carriers/notifications.ts";
+import { connectorFor, connectorNamed, type Desk } from "../desk.ts";
+import { withBooking } from "../open-file.ts";
+import { recordOrder } from "./record-order.ts";
+
+export interface Delivery {
+  /** The very bytes that were sent. */
+  body: Uint8Array;
+  headers: IncomingHeaders;
+}
+
+/** It is stored by the time this returns. One about a booking that is not ours is taken and dropped. */
+export async function takeNotification(desk: Desk, name: string, { body, headers }: Delivery) {
+  const connector = connectorNamed(desk, name);
+  // A stranger learns nothing of which connectors there are.
+  const reading = connector?.readNotification?.(body, headers) ?? { kind: "bad_signature" };
+  if (reading.kind !== "read") return reading.kind;
+
+  const { wireReferences } = reading;
+  const handles = [reading.handle, ...reading.otherHandles];
+  const bookingId = await findNotified(desk.db, name, { handles, wireReferences });
+  if (!bookingId) return "taken";
+
+  await withBooking(desk, bookingId, async (booking, locked) => {
+    if (connectorFor(desk, booking) !== connector) return;
+    const digest = sha256Hex(body);
+    const row = {
+      connector: name,
+      digest,
+      booking_id: bookingId,
+      body,
+      received_at: new Date(locked.now),
+    };
+    if (!(await keepNotification(locked.db, row))) return;
+
+    const statement = `A signed notification says that there is news of ${bookingId}. Its SHA-256 is ${digest}.`;
+    await recordOrder(locked, booking, afterNotification(booking, reading.handle, locked.now), {
+      actorId: systemActorId,
+      event: "notified",
+      evidence: [stating("carrier_data", booking.action.provider, statement)],
+    });
+  });
+  return "taken";
+}

@@ -1,0 +1,111 @@
+import type { Connector, QuoteAnswer } from "../../domain/booking/connector.ts";
+import { doubtWording } from "../../domain/booking/wording.ts";
+import { quoting, stating } from "../../domain/case/evidence.ts";
+import type { Change } from "../../domain/case/file.ts";
+import { type Cargo, stillDescribes } from "../../domain/decision/cargo.ts";
+import { termsOf } from "../../domain/decision/option.ts";
+import { type Intake, takeIn } from "../../domain/decision/quote-intake.ts";
+import type { Actor } from "../../domain/roles.ts";
+import { counted, type UntrustedText } from "../../domain/text.ts";
+import { commit } from "../commit.ts";
+import type { Desk } from "../desk.ts";
+import { withFile } from "../open-file.ts";
+import { situationOf } from "../situation.ts";
+import { cargoFor, cargoOn } from "./cargo.ts";
+
+export const outcomeStatuses = [
+  "quoted",
+  "declined",
+  "no_answer",
+  "needs_cargo",
+  "discarded",
+] as const;
+
+/** What came of asking one connector. */
+export interface Outcome {
+  connector: string;
+  status: (typeof outcomeStatuses)[number];
+  message: string;
+  optionIds: string[];
+  carrierText: string | null;
+}
+
+export function outcome(
+  { profile }: Connector,
+  status: Outcome["status"],
+  message: string,
+): Outcome {
+  return { connector: profile.name, status, message, optionIds: [], carrierText: null };
+}
+
+interface Asked {
+  connector: Connector;
+  cargo: Cargo;
+  answer: QuoteAnswer;
+}
+
+/** Whatever the answer, it is evidence: an auditor will ask who else was tried. */
+export function recordQuotes(desk: Desk, actor: Actor, caseId: string, asked: Asked) {
+  const { connector, cargo, answer } = asked;
+  const { name } = connector.profile;
+
+  return withFile(desk, { kind: "case", id: caseId }, async (locked): Promise<Outcome> => {
+    const situation = situationOf(locked, caseId, 0);
+    if (situation.case.status === "closed" || !stillDescribes(cargo, cargoOn(situation.case))) {
+      return outcome(
+        connector,
+        "discarded",
+        "The case changed while it was being asked. Ask again.",
+      );
+    }
+
+    const offered = (answer.kind === "quoted" ? answer.quotes : []).map((quote) => ({
+      ...quote,
+      connector: name,
+      cargo: cargoFor(connector, cargo),
+    }));
+    const intake = takeIn(offered, situation, desk.timeZone);
+    const message = summaryOf(answer, intake);
+    const said = wordsIn(answer);
+
+    const additions = intake.added.map(
+      ({ option, note }): Change => ({
+        type: "option.added",
+        option,
+        evidence: [
+          stating("carrier_data", name, `${option.id} was quoted: ${termsOf(option)}.`),
+          ...(note ? [quoting(option.provider, note)] : []),
+        ],
+      }),
+    );
+    const evidence = [
+      stating("system", name, `${actor.name} asked for quotes. ${message}`),
+      ...(said ? [quoting(name, said)] : []),
+    ];
+    await commit(locked, actor.id, [{ type: "case.noted", evidence }, ...additions]);
+
+    return {
+      ...outcome(connector, answer.kind, message),
+      optionIds: intake.added.map(({ option }) => option.id),
+      carrierText: said?.untrusted ?? null,
+    };
+  });
+}
+
+function wordsIn(answer: QuoteAnswer): UntrustedText | null {
+  if (answer.kind === "no_answer") return null;
+  return answer.kind === "quoted" ? answer.remark : answer.reason;
+}
+
+function summaryOf(answer: QuoteAnswer, { added, known, leftOut }: Intake): string {
+  if (answer.kind === "no_answer") return doubtWording[answer.cause];
+  if (answer.kind === "declined") return "It declined to quote.";
+
+  const sentences = [
+    added.length > 0 && `It gave ${counted(added.length, "new quote")}.`,
+    known > 0 && `It repeated ${counted(known, "quote")}.`,
+    leftOut > 0 && `The case has no room for ${counted(leftOut, "more quote")}.`,
+    answer.unreadable > 0 && `${counted(answer.unreadable, "quote")} could not be read.`,
+  ];
+  return sentences.filter(Boolean).join(" ") || "It has nothing to offer.";
+}
