@@ -1,0 +1,67 @@
+import { afterAll, expect, test } from "vitest";
+import { recordHeard, runErrand } from "../../src/desk/bookings/advance.ts";
+import { claimStep } from "../../src/desk/bookings/claim-step.ts";
+import { fates } from "../support/carrier.ts";
+import { ok, openWorld } from "../support/world.ts";
+
+// Moments too brief to hit with a signal, played step by step.
+const world = await openWorld();
+const { desk, clock } = world;
+afterAll(world.close);
+
+const statusOf = async (id: string) => (await world.readBooking(id)).status;
+
+test("'nothing went out', stored twice, does not undo another server's attempt", async () => {
+  const carrier = await world.addCarrier({ timeoutMs: 60_000 });
+  const { bookingId } = await world.approved(carrier.name);
+  const first = await claimStep(desk, bookingId);
+  const unreachable = { ...first.carrier, book: async () => ({ kind: "not_sent" }) };
+  const nothingWentOut = await runErrand(desk, { ...first, carrier: unreachable });
+  await recordHeard(desk, first, nothingWentOut);
+
+  clock.advance(1000);
+  const second = await claimStep(desk, bookingId);
+  const booked = await runErrand(desk, second);
+
+  // The first server's connection dropped as it committed, so it cannot tell that it did.
+  await recordHeard(desk, first, nothingWentOut);
+  await world.work(5);
+  expect(carrier.ledger.bookings).toHaveLength(1);
+
+  await recordHeard(desk, second, booked);
+  expect(await statusOf(bookingId)).toBe("booked");
+});
+
+test("a store that is lost just before the call leaves it unsent, not unknown", async () => {
+  const carrier = await world.addCarrier();
+  const { bookingId } = await world.approved(carrier.name);
+  const errand = await claimStep(desk, bookingId);
+  const cutOff = { ...desk, clock: { now: () => Promise.reject(new Error("Connection ended")) } };
+  await recordHeard(desk, errand, await runErrand(cutOff, errand));
+  expect(await statusOf(bookingId)).toBe("authorized");
+  expect(carrier.orders()).toEqual([]);
+
+  await world.work(2);
+  expect(await statusOf(bookingId)).toBe("booked");
+  expect(carrier.orders()).toHaveLength(1);
+});
+
+test("a look-up that lists a decline contradicts an attested booking, once", async () => {
+  const carrier = await world.addCarrier({ lookup: true });
+  carrier.nextOrders(fates.replyLost({ outcome: "declined", listAfterMs: 30_000 }));
+  const { bookingId } = await world.approved(carrier.name);
+  await world.work(1);
+  const said = { outcome: "booked", bookingReference: "MISHEARD-1", evidence: "By phone." };
+  await ok(world.manager.post(`bookings/${bookingId}/attestation`, said));
+
+  clock.advance(600_000);
+  await world.work();
+  expect(await statusOf(bookingId)).toBe("mismatch");
+
+  await ok(world.admin.post(`bookings/${bookingId}/settlement`, said));
+  const asked = carrier.lookups().length;
+  clock.advance(600_000);
+  await world.work();
+  expect(carrier.lookups().length).toBeGreaterThan(asked);
+  expect(await statusOf(bookingId)).toBe("booked");
+});
