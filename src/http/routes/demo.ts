@@ -22,6 +22,8 @@ const ledgerLine = z.object({
 export interface DemoControls {
   /** The secret in the link that the demo prints. */
   token: string;
+  /** Strangers can reach it, so nearly every write is closed. */
+  isPublic?: boolean;
   cast: Record<z.infer<typeof persona>, { id: string }>;
   clock: { advance(ms: number): void };
   ledger: { bookings: z.infer<typeof ledgerLine>[] };

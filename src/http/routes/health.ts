@@ -1,8 +1,10 @@
 import { z } from "zod";
+import type { Agent } from "../../agent/agent.ts";
+import { availabilityOf } from "../../agent/view.ts";
 import type { Api } from "../routes.ts";
 
 /** Under `/api`, with no version, so that a monitor never has to change. */
-export function healthRoutes(api: Api): void {
+export function healthRoutes(api: Api, agent?: Agent): void {
   api.get(
     "/health",
     {
@@ -21,11 +23,11 @@ export function healthRoutes(api: Api): void {
     {
       config: { permission: "public" },
       schema: {
-        summary: "Whether an agent is configured",
+        summary: "Whether an agent has a key and has been provisioned",
         tags: ["Agent"],
         response: { 200: z.object({ configured: z.boolean() }) },
       },
     },
-    () => ({ configured: false }),
+    async () => ({ configured: (await availabilityOf(agent)) === "ready" }),
   );
 }

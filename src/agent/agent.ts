@@ -1,0 +1,35 @@
+import type { EventEmitter } from "node:events";
+import type { Desk } from "../desk/desk.ts";
+import type { Money } from "../domain/money.ts";
+import { minuteMs, secondMs } from "../domain/time.ts";
+import type { Client } from "./client.ts";
+import type { Provisioned } from "./provision.ts";
+
+export const usualPace = {
+  /** How often to look in the store for what another server, or the card's own page, has done. */
+  lookEveryMs: secondMs,
+  /** How long a dead server's runs wait for another. */
+  leaseMs: 30 * secondMs,
+  /** The first pause after a broken connection. It doubles, up to a minute. */
+  retryAfterMs: secondMs,
+  /** How long a run must be silent before its files are listed, and before its stream is closed. */
+  quietMs: 10 * secondMs,
+  /** How long to keep asking for an output that is not listed yet. */
+  listingPatienceMs: minuteMs,
+};
+
+/** A key, and what goes with it. A server that has none has no `Agent`, and so no way to bill. */
+export interface Agent {
+  client: Client;
+  /** Read afresh each time, so that provisioning needs no restart. */
+  provisioned(): Promise<Provisioned | null>;
+  /** For each run. */
+  budget: Money;
+  /** The service is a scripted double, and the console must say so. */
+  isScripted: boolean;
+  pace: typeof usualPace;
+  /** Emits `change` when this server has stored something for a run. It only saves a wait. */
+  news: EventEmitter<{ change: [] }>;
+  /** Drives the runs that need it. The function it returns hands them back. */
+  drive(desk: Desk): () => Promise<void>;
+}

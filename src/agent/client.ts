@@ -1,0 +1,67 @@
+import Anthropic, { APIConnectionError, APIError } from "@anthropic-ai/sdk";
+import { secondMs } from "../domain/time.ts";
+
+export interface Credentials {
+  apiKey: string;
+  baseUrl: string;
+}
+
+export type Client = Anthropic;
+
+/** Shorter than a run's lease, so that a write is over before another server can take the run. */
+export const requestTimeoutMs = 20 * secondMs;
+
+/**
+ * The SDK would repeat a POST whose reply was lost, and the service has no idempotency key. So it
+ * retries nothing, and each caller looks at what arrived before it sends again.
+ */
+export function openClient({ apiKey, baseUrl }: Credentials): Client {
+  return new Anthropic({
+    apiKey,
+    baseURL: baseUrl,
+    maxRetries: 0,
+    timeout: requestTimeoutMs,
+    logLevel: "off",
+    openTelemetry: false,
+  });
+}
+
+export interface Trouble {
+  /** In plain words, and never with the key in them. */
+  message: string;
+  status: number | null;
+  /** The service understood and said no, so nothing happened and the same request is no use. */
+  isRefusal: boolean;
+}
+
+const statusWording: Record<number, string> = {
+  401: "Anthropic did not accept the API key. Check ANTHROPIC_API_KEY.",
+  402: "Anthropic could not bill the account. Check its credit.",
+  403: "The API key is not allowed to do this. Check that its workspace has Managed Agents.",
+  404: "Anthropic does not have the session, agent or environment that was asked for.",
+  413: "The request was too large for Anthropic.",
+  429: "The account has reached Anthropic's rate limit.",
+  529: "Anthropic is overloaded.",
+};
+
+const passingStatuses = [408, 409, 429, 499];
+
+/** Null for an error that is none of the SDK's. */
+export function troubleIn(error: unknown, client: Client): Trouble | null {
+  if (error instanceof APIConnectionError) {
+    return { message: "Anthropic did not answer.", status: null, isRefusal: false };
+  }
+  if (!(error instanceof APIError)) return null;
+
+  const status: number | null = error.status ?? null;
+  const isRefusal = status !== null && status < 500 && !passingStatuses.includes(status);
+  const theirWords = withoutKey(error.apiMessage ?? "it gave no reason", client).slice(0, 300);
+  const fallback = isRefusal
+    ? `Anthropic refused the request: ${theirWords}`
+    : "Anthropic met an error.";
+  return { message: statusWording[status ?? 0] ?? fallback, status, isRefusal };
+}
+
+export function withoutKey(text: string, { apiKey }: Client): string {
+  return apiKey ? text.replaceAll(apiKey, "[key]") : text;
+}

@@ -1,0 +1,115 @@
+import type {
+  AgentCreateParams,
+  BetaManagedAgentsCustomToolParams as CustomTool,
+  BetaManagedAgentsAgentToolset20260401Params as Toolset,
+} from "@anthropic-ai/sdk/resources/beta/agents/agents";
+import type { EnvironmentCreateParams } from "@anthropic-ai/sdk/resources/beta/environments/environments";
+import { z } from "zod";
+import { coordinatorModels } from "../domain/agent/run.ts";
+import { canonicalJson, sha256Hex } from "../domain/canonical.ts";
+import { verifierConcerns } from "../domain/decision/challenge.ts";
+import { prompt } from "./prompts.ts";
+import { recoveryTool } from "./session/pending.ts";
+import { verifierName } from "./session/verdict.ts";
+import { type ToolName, tools } from "./tools/catalog.ts";
+
+/** How provisioning knows what it made before. */
+export const madeByUs = { product: "exception-commander" };
+
+/** The service has no "off" for the network. This is its limited one, with nothing let through. */
+export const environmentDefinition = {
+  name: "scx-no-network",
+  description: "Exception Commander's sandbox. It can reach nothing.",
+  metadata: madeByUs,
+  config: {
+    type: "cloud",
+    networking: {
+      type: "limited",
+      allowed_hosts: [],
+      allow_mcp_servers: false,
+      allow_package_managers: false,
+    },
+  },
+} satisfies EnvironmentCreateParams;
+
+type Policy = "always_allow" | "always_ask";
+const builtIns = [
+  "read",
+  "glob",
+  "grep",
+  "bash",
+  "write",
+  "edit",
+  "web_fetch",
+  "web_search",
+] as const;
+const reading = { read: "always_allow", glob: "always_allow", grep: "always_allow" } as const;
+
+/** Whatever is not named is off, as is any tool that the service adds later. */
+function toolset(policies: Partial<Record<(typeof builtIns)[number], Policy>>): Toolset {
+  return {
+    type: "agent_toolset_20260401",
+    default_config: { enabled: false },
+    configs: builtIns.map((name) => {
+      const type = policies[name];
+      return type ? { name, enabled: true, permission_policy: { type } } : { name, enabled: false };
+    }),
+  };
+}
+
+function customTool(name: ToolName): CustomTool {
+  const { description, input } = tools[name];
+  const { $schema: _, ...schema } = z.toJSONSchema(input);
+  const type = name === recoveryTool ? "always_ask" : "always_allow";
+  return { type: "custom", name, description, input_schema: schema, permission_policy: { type } };
+}
+
+/** Stated although they are empty, so that provisioning takes away any that were added by hand. */
+const nothingElse = { mcp_servers: [], skills: [], metadata: madeByUs };
+
+export function verifierDefinition(): AgentCreateParams {
+  const concerns = Object.entries(verifierConcerns).map(([code, text]) => `- ${code}: ${text}`);
+  return {
+    ...nothingElse,
+    name: verifierName,
+    description: "Attacks one recovery option, and gives a verdict on its digest. Read-only.",
+    model: "claude-haiku-4-5",
+    system: prompt("verifier", { concerns: concerns.join("\n") }),
+    tools: [toolset(reading), customTool("shipment_intelligence"), customTool("inspect_booking")],
+    multiagent: null,
+  };
+}
+
+export function coordinatorDefinition(verifier: {
+  id: string;
+  version: number;
+}): AgentCreateParams {
+  const names = Object.keys(tools) as ToolName[];
+  return {
+    ...nothingElse,
+    name: "scx-coordinator",
+    description: "Investigates one late shipment and asks a person to approve its recovery.",
+    model: coordinatorModels[0],
+    system: prompt("coordinator", { verifier: verifierName }),
+    tools: [
+      toolset({ ...reading, bash: "always_ask", write: "always_ask" }),
+      ...names.map(customTool),
+    ],
+    multiagent: {
+      type: "multiagent_20261001",
+      subagents: {
+        type: "enabled",
+        predefined_agents: [{ type: "agent", ...verifier }],
+        inline_agents: { type: "disabled" },
+      },
+      workflows: { type: "disabled" },
+      advisor: { type: "disabled" },
+    },
+  };
+}
+
+/** Changes with any prompt, tool or permission, so that an out-of-date agent is never run. */
+export function definitionsDigest(): string {
+  const coordinator = coordinatorDefinition({ id: "", version: 0 });
+  return sha256Hex(canonicalJson([environmentDefinition, verifierDefinition(), coordinator]));
+}

@@ -1,0 +1,67 @@
+import type { BetaFileMetadata } from "@anthropic-ai/sdk/resources/beta/files";
+import { expectedOutputs, fileOutputs, type Outputs } from "../../desk/agent/file-outputs.ts";
+import { compareText } from "../../domain/lists.ts";
+import { filingsOf } from "../../store/agent/files.ts";
+import { troubleIn } from "../client.ts";
+import type { Session } from "../session/fold.ts";
+import { closingRound } from "../session/pending.ts";
+import type { Link } from "./helm.ts";
+
+const filesMax = 10;
+const fileBytesMax = 2 * 1024 * 1024;
+
+/** Fetches the files of a finished write-up, once. False while some are still to be listed. */
+export async function collectOutputs(link: Link, session: Session, quietForMs: number) {
+  const { desk, agent, run } = link;
+  const round = closingRound(session);
+  if (!round) return true;
+  const filings = await filingsOf(desk.db, run);
+  if (filings.some(({ evaluationId }) => evaluationId === round.id)) return true;
+
+  const listed = await listOutputs(link);
+  const isComplete = expectedOutputs.every((name) => listed.some((file) => nameOf(file) === name));
+  if (!isComplete && quietForMs < agent.pace.listingPatienceMs) return false;
+
+  const files: Outputs["files"] = [];
+  for (const file of listed.filter((each) => each.size_bytes <= fileBytesMax).slice(0, filesMax)) {
+    const content = await download(link, file.id);
+    if (content) files.push({ id: file.id, name: nameOf(file), content });
+  }
+  await fileOutputs(desk, run, {
+    evaluationId: round.id,
+    files,
+    leftOut: listed.length - files.length,
+  });
+  return true;
+}
+
+function nameOf({ filename }: BetaFileMetadata): string {
+  return filename.replace("/mnt/session/outputs/", "").slice(0, 200);
+}
+
+/** This session's own outputs, the latest of each name, with the expected ones first. */
+async function listOutputs({ agent, sessionId, signal }: Link): Promise<BetaFileMetadata[]> {
+  // File methods add no beta header by themselves, and without it there is no listing by scope.
+  const query = { scope_id: sessionId, betas: ["managed-agents-2026-04-01"] };
+  const outputs: BetaFileMetadata[] = [];
+  for await (const file of agent.client.beta.files.list(query, { signal })) {
+    if (file.scope?.id === sessionId && file.downloadable !== false) outputs.push(file);
+  }
+  outputs.sort((a, b) => compareText(a.created_at, b.created_at));
+
+  const latest = [...new Map(outputs.map((file) => [nameOf(file), file])).values()];
+  const rank = (file: BetaFileMetadata) => [...expectedOutputs, nameOf(file)].indexOf(nameOf(file));
+  return latest.sort((a, b) => rank(a) - rank(b));
+}
+
+/** Null for a file that the service lists and will not give. */
+async function download({ agent, signal }: Link, id: string): Promise<Buffer | null> {
+  try {
+    const response = await agent.client.beta.files.download(id, {}, { signal });
+    return Buffer.from(await response.arrayBuffer());
+  } catch (error) {
+    const trouble = troubleIn(error, agent.client);
+    if (trouble?.isRefusal && trouble.status !== 401) return null;
+    throw error;
+  }
+}

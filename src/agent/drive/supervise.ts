@@ -1,0 +1,105 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Desk } from "../../desk/desk.ts";
+import { found } from "../../domain/refusal.ts";
+import { minuteMs } from "../../domain/time.ts";
+import {
+  claimRuns,
+  endRun,
+  findRun,
+  type Lease,
+  releaseLease,
+  renewLease,
+  setTrouble,
+} from "../../store/agent/runs.ts";
+import type { Agent } from "../agent.ts";
+import { troubleIn, withoutKey } from "../client.ts";
+import { doorbell } from "./doorbell.ts";
+import { follow } from "./follow.ts";
+import { type Helm, RunOver } from "./helm.ts";
+
+/** Takes up each run that needs a driver. A lease sees to it that only one server drives it. */
+export function superviseRuns(desk: Desk, agent: Agent): () => Promise<void> {
+  const lease = { driver: randomUUID(), leaseMs: agent.pace.leaseMs };
+  const driving = new Map<string, { letGo: AbortController; done: Promise<void> }>();
+  const stopping = new AbortController();
+  const bell = doorbell(agent, stopping.signal);
+  const complain = (err: unknown) =>
+    desk.log.error({ err }, "The agent's driver was interrupted. It takes the run up again.");
+
+  async function takeUpRuns(): Promise<void> {
+    for (const id of await claimRuns(desk.db, lease)) {
+      if (driving.has(id)) continue;
+      const letGo = new AbortController();
+      const done = holdRun(desk, agent, id, lease, letGo).catch(complain);
+      driving.set(id, { letGo, done: done.finally(() => driving.delete(id)) });
+    }
+  }
+
+  const supervising = (async () => {
+    while (!stopping.signal.aborted) {
+      await takeUpRuns().catch(complain);
+      await bell.wait(agent.pace.lookEveryMs);
+    }
+  })();
+
+  return async function stopDriving() {
+    stopping.abort();
+    await supervising;
+    const held = [...driving.values()];
+    for (const { letGo } of held) letGo.abort();
+    await Promise.all(held.map(({ done }) => done));
+  };
+}
+
+async function holdRun(desk: Desk, agent: Agent, id: string, lease: Lease, letGo: AbortController) {
+  const { signal } = letGo;
+  async function holdOn(): Promise<void> {
+    if (!(await renewLease(desk.db, id, lease))) letGo.abort();
+    signal.throwIfAborted();
+  }
+  // A renewal that fails needs no handling here: the one before the next write fails too.
+  const renewing = setInterval(() => holdOn().catch(() => {}), lease.leaseMs / 3);
+  try {
+    const { run } = found(await findRun(desk.db, id), "run", id);
+    await driveUntilRest({ desk, agent, run, signal, holdOn });
+  } finally {
+    clearInterval(renewing);
+    await releaseLease(desk.db, id, lease);
+  }
+}
+
+/** Whatever goes wrong, the remedy is the same: pause, connect again, and read what happened. */
+async function driveUntilRest(helm: Helm): Promise<void> {
+  const { desk, agent, run, signal } = helm;
+  let failures = 0;
+
+  while (!signal.aborted) {
+    let hasProgressed = false;
+    try {
+      const ending = await follow(helm, () => {
+        hasProgressed = true;
+      });
+      if (ending === "at_rest") return;
+    } catch (error) {
+      if (signal.aborted) return;
+      if (error instanceof RunOver) return endRun(desk.db, run.id, error.message);
+      await setTrouble(desk.db, run.id, `${explain(error, helm)} This server keeps trying.`);
+    }
+    failures = hasProgressed ? 0 : failures + 1;
+    const pauseMs = Math.min(agent.pace.retryAfterMs * 2 ** failures, minuteMs);
+    await sleep(pauseMs, undefined, { signal }).catch(() => {});
+  }
+}
+
+/** The SDK's errors carry their request and reply, so only words of our choosing are logged. */
+function explain(error: unknown, { desk, agent, run }: Helm): string {
+  const trouble = troubleIn(error, agent.client);
+  if (trouble) {
+    desk.log.warn({ runId: run.id, status: trouble.status }, trouble.message);
+    return trouble.message;
+  }
+  const stack = withoutKey(error instanceof Error ? `${error.stack}` : String(error), agent.client);
+  desk.log.error({ runId: run.id, stack }, "A run was interrupted.");
+  return "The run was interrupted, and the server's log says why.";
+}

@@ -1,0 +1,45 @@
+import type { Call, Round, Session } from "./fold.ts";
+
+export const recoveryTool = "execute_recovery";
+
+/** A call that carries no permission is only known to be wanted once an idle event lists it. */
+function isWanted({ permission, isListed }: Call): boolean {
+  return permission === null ? isListed : permission !== "deny";
+}
+
+export function needsConfirmation(call: Call): boolean {
+  const asks = call.permission === "ask" || (call.permission === null && !call.isCustom);
+  return asks && call.confirmation === null;
+}
+
+/** The calls that the session cannot get past without a word from us, oldest first. */
+export function openCalls({ calls }: Session): Call[] {
+  return [...calls.values()].filter((call) => {
+    const isOver = call.result !== null || call.isAbandoned || call.confirmation === "deny";
+    return !isOver && isWanted(call) && (call.isCustom || needsConfirmation(call));
+  });
+}
+
+/** A recovery takes a person whatever the service says of its permission. */
+export function cardKindOf({ isCustom, name }: Call): "recovery" | "bash" | "write" | null {
+  if (isCustom) return name === recoveryTool ? "recovery" : null;
+  return name === "bash" || name === "write" ? name : null;
+}
+
+/** The calls that wait for a person. A confirmation or a result closes one for good. */
+export function pendingCards(session: Session): Call[] {
+  return openCalls(session).filter((call) => cardKindOf(call) && call.confirmation === null);
+}
+
+/** Whether a message would be taken now. The service refuses one while a call is open. */
+export function isListening(session: Session): boolean {
+  const isIdle = session.status === "idle" && session.stopReason !== "requires_action";
+  const isChildBusy = [...session.threads.values()].some(({ status }) => status === "running");
+  const isBusy = (isChildBusy && !session.isInterrupted) || session.isWritingUp;
+  return session.status === "new" || (isIdle && !isBusy && openCalls(session).length === 0);
+}
+
+/** The round that closed the latest write-up, whose files are then there to fetch. */
+export function closingRound({ rounds, isWritingUp }: Session): Round | undefined {
+  return isWritingUp ? undefined : rounds.at(-1);
+}

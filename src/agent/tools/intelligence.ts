@@ -1,0 +1,97 @@
+import type { Desk } from "../../desk/desk.ts";
+import { viewFile } from "../../desk/open-file.ts";
+import { currentSituation } from "../../desk/situation.ts";
+import { viewCase } from "../../desk/views/case-view.ts";
+import type { Run } from "../../domain/agent/run.ts";
+import { digestOf } from "../../domain/decision/action.ts";
+import { type Assessment, assess } from "../../domain/decision/assessment.ts";
+import { bookAction } from "../../domain/decision/book-action.ts";
+import { challenge } from "../../domain/decision/challenge.ts";
+import type { Policy } from "../../domain/decision/policy.ts";
+import { connectorNamed, type Situation } from "../../domain/decision/situation.ts";
+import { baseMoney } from "../../domain/money.ts";
+import type { Quotation, Report } from "./report.ts";
+
+/** Keeps an answer under the size at which the service would spill it into a file. */
+const listedMax = 20;
+
+/** Says how many were left off, so that the model never takes a part for the whole. */
+function firstOf<Item>(items: Item[]) {
+  return { total: items.length, listed: items.slice(0, listedMax) };
+}
+
+export async function shipmentIntelligence(desk: Desk, run: Run): Promise<Report> {
+  const open = await viewFile(desk, { kind: "case", id: run.caseId });
+  const situation = await currentSituation(open, run.caseId);
+  const { shipment, evidence, proposals, stage, shipmentSpend } = await viewCase(
+    desk,
+    run.startedBy,
+    run.caseId,
+  );
+  const { id, status, version, risk } = situation.case;
+  const { recommendation, lossOfWaiting, ...assessment } = assess(situation);
+
+  const isRecommended = (option: { id: string }) => Number(option.id === recommendation.optionId);
+  const options = assessment.options.toSorted(
+    (a, b) => isRecommended(b) - isRecommended(a) || b.score - a.score,
+  );
+  const newestFirst = evidence.toReversed();
+  const outside = firstOf(newestFirst.filter(({ trust }) => trust === "untrusted"));
+
+  const facts = {
+    now: situation.now,
+    case: { id, status, version, stage, risk: { ...risk, exposures: firstOf(risk.exposures) } },
+    shipment: {
+      reference: shipment.reference,
+      origin: shipment.origin,
+      destination: shipment.destination,
+      timeZone: shipment.timeZone,
+      eta: shipment.eta,
+      sourcesDisagree: shipment.sourcesDisagree,
+      units: shipment.units,
+      spendSoFar: shipmentSpend,
+    },
+    policy: policyFacts(situation.policy),
+    scoring: "50 for keeping the promise, 20 for cover, 20 for cost, 10 for confidence.",
+    recommendation,
+    lossOfWaiting,
+    options: firstOf(options.map((option) => optionFacts(option, situation))),
+    cards: firstOf(
+      proposals.toReversed().map(({ id, status, digest }) => ({ id, status, digest })),
+    ),
+    evidence: firstOf(
+      newestFirst
+        .filter(({ trust }) => trust !== "untrusted")
+        .map(({ at, trust, source, text }) => ({ at, trust, source, text: text.slice(0, 500) })),
+    ),
+    untrustedTexts: outside.total,
+  };
+  const descriptions = firstOf(options).listed.flatMap(({ id, description }): Quotation[] =>
+    description ? [{ source: `the description of ${id}`, text: description }] : [],
+  );
+  const notes = outside.listed.map(({ source, text, flagged }) => ({ source, text, flagged }));
+  return { facts, quotations: [...notes, ...descriptions] };
+}
+
+function policyFacts(policy: Policy) {
+  const { version, twoPersonRule, monthlyBudgetMinor, costTolerancePercent } = policy;
+  return {
+    version,
+    operatorLimit: baseMoney(policy.operatorLimitMinor, policy),
+    absoluteCap: baseMoney(policy.absoluteCapMinor, policy),
+    monthlyBudget: monthlyBudgetMinor === null ? null : baseMoney(monthlyBudgetMinor, policy),
+    twoPersonRule,
+    costTolerancePercent,
+  };
+}
+
+function optionFacts(option: Assessment["options"][number], situation: Situation) {
+  const { description: _, caseId: __, ...terms } = option;
+  const connector = connectorNamed(option.connector, situation);
+  const { verdict, findings } = challenge(option, situation);
+  return {
+    ...terms,
+    digest: connector ? digestOf(bookAction(option, connector, situation)) : null,
+    rulesChallenge: { verdict, findings: findings.map(({ message }) => message) },
+  };
+}

@@ -1,0 +1,35 @@
+import type { Agent } from "../agent/agent.ts";
+import type { AgentOptions } from "../agent/open.ts";
+import { parseMoney } from "../domain/money.ts";
+import { CommandError } from "./errors.ts";
+
+const defaults = { baseUrl: "https://api.anthropic.com", budgetUsd: "5.00" };
+
+/** Null with no key. It is kept apart from `Settings`, so that nothing else is ever handed the key. */
+export function readAgentSettings(dataDir: string, env = process.env): AgentOptions | null {
+  const given = (name: string) => env[name]?.trim() || undefined;
+  const apiKey = given("ANTHROPIC_API_KEY");
+  if (!apiKey) return null;
+  // Otherwise the request would fail on its header, with an error that quotes it.
+  if (!/^[!-~]+$/.test(apiKey)) {
+    throw new CommandError("ANTHROPIC_API_KEY has a space or another stray character in it.");
+  }
+
+  const baseUrl = given("ANTHROPIC_BASE_URL") ?? defaults.baseUrl;
+  const url = URL.canParse(baseUrl) ? new URL(baseUrl) : null;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
+    throw new CommandError("ANTHROPIC_BASE_URL must be an http or https address with no password.");
+  }
+
+  const budget = parseMoney(given("SCX_AGENT_BUDGET_USD") ?? defaults.budgetUsd, "USD");
+  if (!budget || budget.minor === 0) {
+    throw new CommandError("SCX_AGENT_BUDGET_USD must be an amount above zero, such as 2.50.");
+  }
+  return { apiKey, baseUrl, budget, dataDir };
+}
+
+/** With no key, the SDK is not even loaded. */
+export async function agentFromEnvironment(dataDir: string): Promise<Agent | undefined> {
+  const options = readAgentSettings(dataDir);
+  return options ? (await import("../agent/open.ts")).openAgent(options) : undefined;
+}

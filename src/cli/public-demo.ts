@@ -1,0 +1,44 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { minuteMs } from "../domain/time.ts";
+import type { openDemoWorkspace } from "./demo-workspace.ts";
+import { serveWorkspace } from "./serving.ts";
+
+type Demo = Awaited<ReturnType<typeof openDemoWorkspace>>;
+
+interface PublicDemoOptions {
+  host: string;
+  port: number;
+  stopRequested: Promise<void>;
+  /** Runs `use` on a new demo, and throws that demo away afterwards. */
+  withDemo(use: (demo: Demo) => Promise<void>): Promise<void>;
+  lifetimeMs?: number;
+}
+
+/** It guards nothing: a visitor is signed in by opening any page. */
+const token = "public";
+
+/**
+ * Visitors share three cases and soon use them up, so the demo starts afresh every quarter of an
+ * hour. It reads no settings and is given no agent, whatever the environment holds.
+ */
+export async function hostPublicDemo(options: PublicDemoOptions): Promise<void> {
+  const { host, stopRequested, withDemo, lifetimeMs = 15 * minuteMs } = options;
+  const stopping = new AbortController();
+  stopRequested.then(() => stopping.abort());
+  let { port } = options;
+
+  while (!stopping.signal.aborted) {
+    await withDemo(async (demo) => {
+      const controls = { ...demo, token, isPublic: true };
+      const serving = await serveWorkspace(demo, { host, port, demo: controls });
+      port = Number(new URL(serving.url).port || 80);
+      demo.clock.run();
+      console.log(
+        `The public demo is running. All of it is synthetic: ${serving.url}/demo#${token}`,
+      );
+
+      await sleep(lifetimeMs, undefined, { signal: stopping.signal }).catch(() => {});
+      await serving.stop();
+    });
+  }
+}
