@@ -23,14 +23,18 @@ export async function appendToJournal(tx: Transaction, events: JournalEvent[]): 
   `.execute(tx);
 }
 
-export async function readStream(db: Database, stream: string): Promise<JournalEntry[]> {
+/** The caller states what the stream's entries hold. */
+export async function readStream<Data extends object = object>(
+  db: Database,
+  stream: string,
+): Promise<JournalEntry<Data>[]> {
   const rows = await db
     .selectFrom("journal")
     .selectAll()
     .where("stream", "=", stream)
     .orderBy("seq")
     .execute();
-  return rows.map(entryOf);
+  return rows.map(entryOf) as JournalEntry<Data>[];
 }
 
 export function entryOf(row: Selectable<JournalTables["journal"]>): JournalEntry {

@@ -1,7 +1,7 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { openDemoWorkspace } from "../demo-workspace.ts";
 import { askedToStop, openLog, portOption } from "../process.ts";
 
@@ -10,6 +10,7 @@ type Demo = Awaited<ReturnType<typeof openDemoWorkspace>>;
 interface DemoFlags {
   port: number;
   script?: boolean;
+  out?: string;
 }
 
 export function demoCommand(program: Command): void {
@@ -18,9 +19,18 @@ export function demoCommand(program: Command): void {
     .description("try it on three synthetic cases, in a store that is thrown away afterwards")
     .addOption(portOption())
     .option("--script", "play the reference run in the terminal, with no browser")
-    .action((flags: DemoFlags) => {
+    .addOption(
+      new Option(
+        "--out <folder>",
+        "write each case's evidence bundle there, after the script",
+      ).implies({ script: true }),
+    )
+    .action(async (flags: DemoFlags) => {
+      if (flags.out) await mkdir(flags.out, { recursive: true });
       const stopRequested = askedToStop();
-      return withDemo((demo) => (flags.script ? narrate(demo) : host(demo, flags, stopRequested)));
+      return withDemo((demo) =>
+        flags.script ? narrate(demo, flags) : host(demo, flags, stopRequested),
+      );
     });
 }
 
@@ -40,9 +50,18 @@ async function withDemo(use: (demo: Demo) => Promise<void>): Promise<void> {
   }
 }
 
-async function narrate(demo: Demo): Promise<void> {
-  const { playScript } = await import("../../demo/script.ts");
+async function narrate(demo: Demo, { out }: DemoFlags): Promise<void> {
+  const { caseBundle } = await import("../../desk/evidence/bundle.ts");
+  const { playScript, referenceCases } = await import("../../demo/script.ts");
   await playScript({ ...demo, say: (...lines) => console.log(lines.join("\n")) });
+  if (!out) return;
+
+  console.log("\nThe evidence, signed by a key made for this run. Check each with `scx verify`:");
+  for (const caseId of referenceCases) {
+    const path = join(out, `${caseId}.zip`);
+    await writeFile(path, await caseBundle(demo.desk, caseId));
+    console.log(`  ${path}`);
+  }
 }
 
 async function host(demo: Demo, { port }: DemoFlags, stopRequested: Promise<void>): Promise<void> {

@@ -1,8 +1,10 @@
 import { streams } from "../../domain/journal.ts";
-import { refuseIf } from "../../domain/refusal.ts";
+import { conflict, type Refusal, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
+import { type Gap, gapsIn, gapWording } from "../../evidence/gap.ts";
+import type { Database, Transaction } from "../../store/database.ts";
 import { readWorkspace, setSendingPaused } from "../../store/desk/workspace.ts";
-import { appendToJournal } from "../../store/journal.ts";
+import { appendToJournal, readStream } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
 import type { Desk } from "../desk.ts";
 import { replanUnsettled } from "../sweep.ts";
@@ -13,18 +15,40 @@ export interface PauseRequest {
 }
 
 /** While paused, approvals wait as `authorized` and nothing is resent. Look-ups go on. */
-export async function pauseSending(desk: Desk, actor: Actor, { paused, reason }: PauseRequest) {
+export async function pauseSending(desk: Desk, actor: Actor, request: PauseRequest) {
   refuseIf(permissionRefusal(actor, "administer"));
   await desk.db.transaction().execute(async (tx) => {
     await takeLock(tx, "workspace");
-    if ((await readWorkspace(tx)).sendingPaused === paused) return;
-
-    await setSendingPaused(tx, paused);
-    const at = await desk.clock.now(tx);
-    const type = paused ? "sending.paused" : "sending.resumed";
-    await appendToJournal(tx, [
-      { stream: streams.workspace, at, actorId: actor.id, type, data: { reason: reason ?? null } },
-    ]);
+    if (!request.paused) refuseIf(resumeRefusal(await readGaps(tx)));
+    await setPaused(desk, tx, actor.id, request);
   });
-  if (!paused) await replanUnsettled(desk);
+  if (!request.paused) await replanUnsettled(desk);
+}
+
+/** The caller holds the workspace's lock. */
+export async function setPaused(
+  desk: Desk,
+  tx: Transaction,
+  actorId: string,
+  { paused, reason }: PauseRequest,
+): Promise<void> {
+  if ((await readWorkspace(tx)).sendingPaused === paused) return;
+
+  await setSendingPaused(tx, paused);
+  const at = await desk.clock.now(tx);
+  const type = paused ? "sending.paused" : "sending.resumed";
+  await appendToJournal(tx, [
+    { stream: streams.workspace, at, actorId, type, data: { reason: reason ?? null } },
+  ]);
+}
+
+export async function readGaps(db: Database): Promise<Gap[]> {
+  return gapsIn(await readStream(db, streams.gaps));
+}
+
+export function resumeRefusal(gaps: Gap[]): Refusal | null {
+  const open = gaps.find(({ reconciled }) => !reconciled);
+  if (!open) return null;
+  const message = `${gapWording[open.cause]} A manager must reconcile that first, on the Audit page.`;
+  return conflict("gap_not_reconciled", message);
 }

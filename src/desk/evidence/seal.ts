@@ -1,0 +1,108 @@
+import { streams } from "../../domain/journal.ts";
+import { systemActorId } from "../../domain/roles.ts";
+import { type Checkpoint, signCheckpoint } from "../../evidence/log/checkpoint.ts";
+import type { TreeHead } from "../../evidence/log/proofs.ts";
+import { fingerprintOf, publicKeyOf } from "../../evidence/log/signing.ts";
+import { entryHash, Frontier, subtreesOf } from "../../evidence/log/tree.ts";
+import type { Database, Transaction } from "../../store/database.ts";
+import { readWorkspace } from "../../store/desk/workspace.ts";
+import { addLeaves, endWaiting, logSize, unsealedBatch } from "../../store/evidence/leaves.ts";
+import { appendToJournal, readStream } from "../../store/journal.ts";
+import { takeLock } from "../../store/locks.ts";
+import type { Desk } from "../desk.ts";
+import { checkAgainstCheckpoint } from "./check-checkpoint.ts";
+import { headSince, journalDamaged, notaryOf, readHashes } from "./log.ts";
+
+/** A round ends in time to sign a checkpoint, or to stop, however fast entries come. */
+const batchesPerRound = 50;
+
+/**
+ * One round: adds the entries that wait to the log, then signs a checkpoint and keeps it. Any
+ * number of servers may run it at once. Writers take no part, so they never wait for it.
+ */
+export async function sealJournal(desk: Desk): Promise<{ checkpoint: Checkpoint; sealed: number }> {
+  await checkAgainstCheckpoint(desk);
+  const key = await notaryOf(desk).signingKey();
+  await introduceKey(desk, publicKeyOf(key));
+
+  let sealed = 0;
+  for (let batches = 0; batches < batchesPerRound; batches += 1) {
+    const count = await desk.db.transaction().execute(sealBatch);
+    if (count === 0) break;
+    sealed += count;
+  }
+  return { checkpoint: await keepCheckpoint(desk), sealed };
+}
+
+async function sealBatch(tx: Transaction): Promise<number> {
+  await takeLock(tx, "seal");
+  const batch = await unsealedBatch(tx);
+  if (batch.length === 0) return 0;
+
+  // Rows copied back from a backup wait again, though their leaves came with them.
+  const fresh = batch.filter(({ isSealed }) => !isSealed);
+  const frontier = await readFrontier(tx);
+  const leaves = fresh.map(({ position, entry }) => ({
+    position,
+    index: frontier.size,
+    hashes: frontier.add(entryHash(entry)),
+  }));
+  await addLeaves(tx, leaves);
+  await endWaiting(
+    tx,
+    batch.map(({ position }) => position),
+  );
+  return batch.length;
+}
+
+async function readFrontier(db: Database): Promise<Frontier> {
+  const whole = { start: 0, end: await logSize(db) };
+  const hashOf = await readHashes(db, [whole]);
+  if (!hashOf) throw journalDamaged();
+  return new Frontier(whole.end, subtreesOf(whole).map(hashOf));
+}
+
+/**
+ * Only committed leaves are signed, or a crash would leave the database looking behind. The lock
+ * keeps servers that share a folder from replacing a checkpoint with an older one.
+ */
+function keepCheckpoint(desk: Desk): Promise<Checkpoint> {
+  const notary = notaryOf(desk);
+  return desk.db.transaction().execute(async (tx) => {
+    await takeLock(tx, "seal");
+    const [last, key] = await Promise.all([notary.lastCheckpoint(), notary.signingKey()]);
+    const head: TreeHead | string = last ? await headSince(tx, last) : await readFrontier(tx);
+    if (typeof head === "string" || head.size === 0) throw journalDamaged();
+    if (last?.size === head.size && last.key === publicKeyOf(key)) return last;
+
+    const { installationId } = await readWorkspace(tx);
+    const checkpoint = signCheckpoint(installationId, head, await desk.clock.now(tx), key);
+    await notary.keep(checkpoint);
+    return checkpoint;
+  });
+}
+
+export interface KeyIntroduced {
+  key: string;
+  fingerprint: string;
+}
+
+/** Journals a key's first use, so that a rotation, or a server with a key of its own, shows. */
+async function introduceKey(desk: Desk, key: string): Promise<void> {
+  if ((await notaryOf(desk).lastCheckpoint())?.key === key) return;
+
+  await desk.db.transaction().execute(async (tx) => {
+    await takeLock(tx, "seal");
+    const known = await readStream<KeyIntroduced>(tx, streams.keys);
+    if (known.some(({ data }) => data.key === key)) return;
+
+    const data: KeyIntroduced = { key, fingerprint: fingerprintOf(key) };
+    const at = await desk.clock.now(tx);
+    await appendToJournal(tx, [
+      { stream: streams.keys, at, actorId: systemActorId, type: "key.introduced", data },
+    ]);
+    if (known.length === 0) return;
+    const message = "This server signs with a new key. Unless it was rotated, share SCX_KEY_FILE.";
+    desk.log.warn({ fingerprint: data.fingerprint }, message);
+  });
+}

@@ -1,0 +1,86 @@
+import { z } from "zod";
+import type { ChangeData } from "../../domain/case/file.ts";
+import type { Assessment } from "../../domain/decision/assessment.ts";
+import {
+  checkpointSchema,
+  hashSchema,
+  instantSchema,
+  signatureMembers,
+} from "../log/checkpoint.ts";
+
+// A promise: every later release reads what is described here, and renders its packet to the byte.
+
+export const bundleFormat = "scx-bundle/1";
+
+export const fileNames = {
+  packet: "recovery-packet.md",
+  audit: "audit.json",
+  receipt: "receipt.json",
+  manifest: "manifest.json",
+} as const;
+
+export const bundleLimits = { zippedBytesMax: 32_000_000, bytesMax: 128_000_000, filesMax: 100 };
+
+/** A bundle's files, by name. */
+export type BundleFiles = Map<string, Uint8Array>;
+
+/** Only the envelope is fixed. What an entry holds is covered by its hash, whatever its type. */
+const entrySchema = z.strictObject({
+  v: z.literal(1),
+  stream: z.string(),
+  seq: z.int().min(1),
+  at: instantSchema,
+  actorId: z.string(),
+  type: z.string(),
+  data: z.custom<object>((data) => typeof data === "object" && data !== null),
+});
+
+const provenSchema = z.strictObject({
+  entry: entrySchema,
+  /** Its leaf in the log, from 0. */
+  index: z.int().min(0),
+  proof: z.array(hashSchema).max(64),
+});
+export type Proven = z.infer<typeof provenSchema>;
+
+export type ReliedOn = NonNullable<ChangeData["reliedOn"]>;
+
+/** How the options stood when the bundle was made, for a case whose last card does not say. */
+export interface Outlook {
+  reliedOn: ReliedOn;
+  policyVersion: number;
+  assessment: Assessment;
+}
+
+export const auditSchema = z.strictObject({
+  format: z.literal(bundleFormat),
+  caseId: z.string(),
+  madeAt: instantSchema,
+  checkpoint: checkpointSchema,
+  /** The case's whole stream. */
+  entries: z.array(provenSchema),
+  /** Every policy, the roles of those who acted, and any gap in the journal. */
+  context: z.array(provenSchema),
+  outlook: z.custom<Outlook>((outlook) => typeof outlook === "object").nullable(),
+  /** The product's own sentences, carried here so that rewording them changes no old packet. */
+  terms: z.strictObject({
+    onDenial: z.string(),
+    onLostReply: z.string(),
+    /** By the digest of each action. */
+    guarantees: z.record(hashSchema, z.array(z.string())),
+  }),
+});
+export type Audit = z.infer<typeof auditSchema>;
+
+export const manifestSchema = z.strictObject({
+  format: z.literal(bundleFormat),
+  /** The versions of the rules that its decisions were made by. */
+  rules: z.array(z.string()),
+  caseId: z.string(),
+  madeAt: instantSchema,
+  entries: z.strictObject({ count: z.int().min(1), lastHash: hashSchema }),
+  /** Each other file's SHA-256. */
+  files: z.record(z.string(), hashSchema),
+  ...signatureMembers,
+});
+export type Manifest = z.infer<typeof manifestSchema>;

@@ -1,0 +1,85 @@
+import type { Booking } from "../domain/booking/booking.ts";
+import { withCancellation } from "../domain/booking/cancellation.ts";
+import { markSending, markUnknown } from "../domain/booking/dispatch.ts";
+import { type Order, withDispatch } from "../domain/booking/order.ts";
+import type { JournalEntry } from "../domain/journal.ts";
+import type { Actor } from "../domain/roles.ts";
+import type { Instant } from "../domain/time.ts";
+import type { Checkpoint } from "./log/checkpoint.ts";
+
+// A gap is history that the database once held and has lost. Whatever was sent in it, the carrier
+// still has.
+
+export const gapCauses = ["behind", "rewritten", "replaced", "restored"] as const;
+
+export const gapWording: Record<GapFound["cause"], string> = {
+  behind: "The database was behind the last signed checkpoint.",
+  rewritten: "The database's history differed from the last signed checkpoint.",
+  replaced: "The database was not the one that the last signed checkpoint describes.",
+  restored: "The workspace was restored from a backup.",
+};
+
+/** What a `gap.found` entry holds. */
+export interface GapFound {
+  cause: (typeof gapCauses)[number];
+  /** What the database contradicted. A restore on a new machine has none. */
+  checkpoint: Checkpoint | null;
+  /** Orders that were `authorized`, and became `unknown`. */
+  doubted: { id: string; caseId: string; provider: string; wireReference: string }[];
+  /** Cards that were open, and the reference that each would have gone out under. */
+  undecided: GapFound["doubted"];
+}
+
+/** What a `gap.reconciled` entry holds. */
+export interface GapReconciled {
+  /** The `seq` of the entry that found it. */
+  gap: number;
+  by: Actor;
+  account: string;
+}
+
+export interface Gap extends GapFound {
+  id: number;
+  foundAt: Instant;
+  reconciled: { by: Actor; account: string; at: Instant } | null;
+}
+
+export function gapsIn(entries: JournalEntry[]): Gap[] {
+  const ofType = <Data extends object>(type: string) =>
+    entries.filter((entry) => entry.type === type) as JournalEntry<Data>[];
+  const reconciliations = ofType<GapReconciled>("gap.reconciled");
+
+  return ofType<GapFound>("gap.found").map(({ seq, at, data }) => {
+    const ending = reconciliations.find((each) => each.data.gap === seq);
+    const reconciled = ending && {
+      by: ending.data.by,
+      account: ending.data.account,
+      at: ending.at,
+    };
+    return { ...data, id: seq, foundAt: at, reconciled: reconciled ?? null };
+  });
+}
+
+/**
+ * An approved order may have gone out in the lost history, at any time up to now. So it is treated
+ * as if it went out now: asked after, never sent, and absent only once that deadline has passed.
+ */
+function inDoubt<Approved extends Order>(order: Approved, now: Instant): Approved {
+  const unknown = markUnknown(markSending(order, now), "history_lost", now);
+  return withDispatch(unknown, { sentAt: null, lastAttemptAt: null, resendBarred: true });
+}
+
+/** The booking after a gap, and which of its orders that put in doubt. Null if none. */
+export function afterGap(
+  booking: Booking,
+  now: Instant,
+): { booking: Booking; order: Order } | null {
+  if (booking.status === "authorized") {
+    const order = inDoubt(booking, now);
+    return { booking: order, order };
+  }
+  const waiting = booking.cancellations.find(({ status }) => status === "authorized");
+  if (!waiting) return null;
+  const order = inDoubt(waiting, now);
+  return { booking: withCancellation(booking, order, now), order };
+}

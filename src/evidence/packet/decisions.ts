@@ -1,0 +1,69 @@
+import type { BookAction, CancelAction } from "../../domain/decision/action.ts";
+import type { Challenge } from "../../domain/decision/challenge.ts";
+import type { Decision, Grounds, Proposal } from "../../domain/decision/proposal.ts";
+import { counted } from "../../domain/text.ts";
+import type { History } from "../bundle/history.ts";
+import { amount, code, facts, inert, person, table, time, words } from "./markdown.ts";
+
+export function decisionsSection({ records }: History): string[] {
+  const cards = records.proposals.flatMap(card);
+  return [
+    "## Decisions",
+    ...(cards.length > 0 ? cards : ["Nothing has been put up for approval."]),
+  ];
+}
+
+function card(proposal: Proposal): string[] {
+  const { id, status, action, grounds, proposed, decided } = proposal;
+  const decision = status === "approved" ? "Approved" : "Denied";
+  return [
+    `### ${inert(id)}: ${status === "pending" ? "not decided" : words(status)}`,
+    facts({
+      ...(action.kind === "book" ? bookingTerms(action) : cancellationTerms(action)),
+      "Who may approve": grounds ? authorityIn(grounds) : "A manager",
+      Proposed: signature(proposed),
+      [decision]: decided && signature(decided),
+      "Idempotency key": code(proposal.idempotencyKey),
+      Digest: code(proposal.digest),
+    }),
+    ...(grounds ? [challengeHistory(grounds.challenges)] : []),
+  ];
+}
+
+function bookingTerms(action: BookAction) {
+  const goods = `${counted(action.units, "unit")} with ${inert(action.provider)}`;
+  return {
+    Action: `Book ${inert(action.optionId)}: ${goods}, for **${amount(action.cost)}**`,
+    "New ETA": inert(action.eta),
+    "Quote expires": time(action.quoteExpiresAt),
+    "Rests on": `Case version ${action.caseVersion} and policy version ${action.policyVersion}`,
+  };
+}
+
+function cancellationTerms(action: CancelAction) {
+  const booking = `${inert(action.bookingId)}, the carrier's ${code(action.bookingReference)}`;
+  return {
+    Action: `Cancel ${booking}, which cost **${amount(action.cost)}**`,
+    "Rests on": `Policy version ${action.policyVersion}`,
+  };
+}
+
+function authorityIn({ needsManager, needsSecondPerson, shipmentSpend }: Grounds): string {
+  const who = needsManager ? "A manager" : "An operator or a manager";
+  const other = needsSecondPerson ? " other than the proposer" : "";
+  return `${who}${other}, as spend on the shipment comes to ${amount(shipmentSpend)}`;
+}
+
+function signature({ by, at, reason }: Decision): string {
+  return `By ${person(by)} at ${time(at)}.${reason ? ` Reason: ${inert(reason)}` : ""}`;
+}
+
+function challengeHistory(challenges: Challenge[]): string {
+  const rows = challenges.map(({ by, at, verdict, findings }) => [
+    words(by),
+    time(at),
+    code(verdict),
+    findings.map(({ message }) => inert(message)).join(" ") || "None.",
+  ]);
+  return table(["Challenged by", "Time", "Verdict", "Findings"], rows);
+}

@@ -1,0 +1,55 @@
+import { type Audit, fileNames } from "../bundle/format.ts";
+import type { History } from "../bundle/history.ts";
+import { fingerprintOf } from "../log/signing.ts";
+import { bookingsSection, guaranteeSection, outcomeOf } from "./bookings.ts";
+import { decisionsSection } from "./decisions.ts";
+import { code, facts, inert, table, time } from "./markdown.ts";
+import { optionsSection } from "./options.ts";
+import { evidenceSection, gapSection, situationSection, standingOf } from "./situation.ts";
+
+/**
+ * The case, for people. The verifier renders it again and compares, so this folder's wording is
+ * part of the bundle's format: see docs/evidence.md before changing a word.
+ */
+export function packetOf(audit: Audit, history: History): string {
+  const blocks = [
+    `# Recovery packet for ${inert(audit.caseId)}`,
+    `As of ${time(audit.madeAt)}, ${standingOf(history)}`,
+    outcomeOf(audit, history),
+    ...gapSection(audit),
+    ...situationSection(history),
+    ...optionsSection(audit, history),
+    ...decisionsSection(history),
+    ...bookingsSection(history),
+    ...guaranteeSection(audit, history),
+    ...evidenceSection(history),
+    ...filesSection(audit, history),
+  ];
+  return `${blocks.join("\n\n")}\n`;
+}
+
+function filesSection({ checkpoint, entries }: Audit, { records }: History): string[] {
+  const hasReceipt = records.bookings.some(({ receipt }) => receipt);
+  const files = [
+    [fileNames.packet, "This document."],
+    [fileNames.audit, "The journal's entries, each with its proof of inclusion in the log."],
+    ...(hasReceipt ? [[fileNames.receipt, "Each receipt, with the words that it rests on."]] : []),
+    [fileNames.manifest, "The SHA-256 of each other file and of the last entry, signed."],
+  ] satisfies string[][];
+
+  return [
+    "## Files",
+    table(
+      ["File", "Holds"],
+      files.map(([name = "", holds = ""]) => [code(name), holds]),
+    ),
+    facts({
+      "Entries on this case": entries.length,
+      "Entries in the log": checkpoint.size,
+      "Root of the log": code(checkpoint.root),
+      "Signing key": code(fingerprintOf(checkpoint.key)),
+    }),
+    "This page alone proves nothing. Check the bundle with `scx verify BUNDLE.zip --key FINGERPRINT`, " +
+      "using a fingerprint that did not come with it.",
+  ];
+}

@@ -1,0 +1,40 @@
+import type { Policy } from "../../domain/decision/policy.ts";
+import type { Situation } from "../../domain/decision/situation.ts";
+import type { Role } from "../../domain/roles.ts";
+import { type Instant, minuteMs, msBetween } from "../../domain/time.ts";
+import type { ReliedOn } from "../bundle/format.ts";
+import type { History, Records, Step } from "../bundle/history.ts";
+
+/** A request reads the policy and its caller's role, and may commit just after either changes. */
+const overlapMs = minuteMs;
+
+/** The last of these changes that was sealed before the step, and any that it had only just replaced. */
+function inForce<Data extends object>(changes: Step<Data>[], step: Step): Data[] {
+  const earlier = changes.filter(({ index }) => index < step.index);
+  const stillCounts = (_: unknown, place: number) => {
+    const replacement = earlier[place + 1];
+    return !replacement || msBetween(replacement.entry.at, step.entry.at) < overlapMs;
+  };
+  return earlier.filter(stillCounts).map(({ entry }) => entry.data);
+}
+
+export function policyAt(history: History, step: Step, version: number): Policy | undefined {
+  return inForce(history.policies, step).find(({ policy }) => policy.version === version)?.policy;
+}
+
+/** Empty for somebody who was disabled, or of whom the journal knows nothing. */
+export function rolesAt(history: History, step: Step, userId: string): Role[] {
+  const changes = history.roles.filter(({ entry }) => entry.data.user.id === userId);
+  return inForce(changes, step).flatMap(({ user }) => (user.disabled ? [] : user.role));
+}
+
+export function situationFrom(
+  { shipment, options }: Records,
+  reliedOn: ReliedOn,
+  policy: Policy,
+  now: Instant,
+): Situation {
+  if (!shipment) throw new Error("no entry before it carries the shipment");
+  const { commitments, connectors } = reliedOn;
+  return { now, policy, shipment, options, case: reliedOn.case, commitments, connectors };
+}

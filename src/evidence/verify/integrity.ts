@@ -1,0 +1,91 @@
+import { sha256Hex } from "../../domain/canonical.ts";
+import { type JournalEntry, streams } from "../../domain/journal.ts";
+import { fileNames, type Proven } from "../bundle/format.ts";
+import { isIncluded } from "../log/proofs.ts";
+import { fingerprintOf, isSigned } from "../log/signing.ts";
+import { entryHash } from "../log/tree.ts";
+import type { Find } from "./findings.ts";
+import type { Bundle } from "./read-bundle.ts";
+
+// Whether the bundle is as it was signed. None of this needs to know what an entry means.
+
+export function nameOf({ seq, type, stream }: JournalEntry): string {
+  return `Entry ${seq} of ${stream} (${type})`;
+}
+
+export function checkFiles({ files, manifest }: Bundle, find: Find): void {
+  const listed = new Map(Object.entries(manifest.files));
+  for (const [name, hash] of listed) {
+    const bytes = files.get(name);
+    if (!bytes) find("file_missing", `${name} is in the manifest, and not in the bundle.`);
+    else if (sha256Hex(bytes) !== hash) find("file_altered", `${name} has been changed.`);
+  }
+  const known: string[] = Object.values(fileNames);
+  for (const name of files.keys()) {
+    const isCovered = name === fileNames.manifest || (listed.has(name) && known.includes(name));
+    if (!isCovered) find("file_unlisted", `${name} is no part of the signed bundle.`);
+  }
+}
+
+export function checkSignatures({ manifest, audit }: Bundle, find: Find, pinned: string[]): void {
+  const statements = { manifest, checkpoint: audit.checkpoint };
+  for (const [name, statement] of Object.entries(statements)) {
+    const signer = fingerprintOf(statement.key);
+    if (!isSigned(statement)) {
+      find("bad_signature", `The ${name} has been changed since it was signed.`);
+    }
+    if (pinned.length > 0 && !pinned.includes(signer)) {
+      find("wrong_signer", `The ${name} is signed by ${signer}, which is not the expected key.`);
+    }
+  }
+  if (manifest.key !== audit.checkpoint.key) {
+    find("signers_differ", "The manifest and the checkpoint are signed by different keys.");
+  }
+  if (manifest.caseId !== audit.caseId || manifest.madeAt !== audit.madeAt) {
+    find("manifest_misplaced", `The manifest was not made for this ${fileNames.audit}.`);
+  }
+}
+
+export function checkProofs({ audit }: Bundle, find: Find): void {
+  for (const { entry, index, proof } of [...audit.entries, ...audit.context]) {
+    if (isIncluded(entryHash(entry), index, proof, audit.checkpoint)) continue;
+    find("entry_altered", `${nameOf(entry)} is not what was sealed in the log.`);
+  }
+}
+
+export function checkCompleteness({ audit, manifest }: Bundle, find: Find): void {
+  const stream = streams.case(audit.caseId);
+  for (const { entry } of audit.entries) {
+    if (entry.stream !== stream) find("entry_misplaced", `${nameOf(entry)} is not this case's.`);
+  }
+  checkSequence(audit.entries, stream, find);
+  for (const whole of [streams.policy, streams.gaps]) {
+    const entries = audit.context.filter(({ entry }) => entry.stream === whole);
+    checkSequence(entries, whole, find);
+  }
+
+  const { count, lastHash } = manifest.entries;
+  const last = audit.entries.toSorted((a, b) => a.entry.seq - b.entry.seq).at(-1)?.entry;
+  const lastSeq = last?.seq ?? 0;
+  if (lastSeq < count) {
+    find("bundle_cut_off", `The case had ${count} entries, and the bundle ends at ${lastSeq}.`);
+  } else if (lastSeq > count || (last && entryHash(last) !== lastHash)) {
+    find("last_entry_differs", "The last entry is not the one that the manifest names.");
+  }
+}
+
+function checkSequence(proven: Proven[], stream: string, find: Find): void {
+  for (const [place, { entry, index }] of proven.entries()) {
+    const previous = proven[place - 1];
+    if (!previous || (entry.seq > previous.entry.seq && index > previous.index)) continue;
+    find("entries_reordered", `${nameOf(entry)} is out of the order in which it was sealed.`);
+  }
+
+  let expected = 1;
+  for (const seq of proven.map(({ entry }) => entry.seq).sort((a, b) => a - b)) {
+    const missing =
+      seq - 1 === expected ? `entry ${expected}` : `entries ${expected} to ${seq - 1}`;
+    if (seq > expected) find("entry_missing", `The bundle lacks ${missing} of ${stream}.`);
+    expected = seq + 1;
+  }
+}

@@ -1,0 +1,14 @@
+import { assessRisk } from "../../domain/case/risk.ts";
+import { assess } from "../../domain/decision/assessment.ts";
+import { approverRefusal, totalSpendMinor, validate } from "../../domain/decision/validator.ts";
+import { rulesVersion } from "../../domain/decision/version.ts";
+
+const current = { assessRisk, assess, validate, totalSpendMinor, approverRefusal };
+
+export type RuleSet = typeof current;
+
+/**
+ * Every version of the rules that a journal may name. When the rules change, the old ones are
+ * copied beside this file and listed under their old name. The kept bundles' test fails until then.
+ */
+export const ruleSets = new Map<string, RuleSet>([[rulesVersion, current]]);
