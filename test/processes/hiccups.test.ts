@@ -1,7 +1,12 @@
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, test, vi } from "vitest";
 import { recordHeard, runErrand } from "../../src/desk/bookings/advance.ts";
 import { claimStep } from "../../src/desk/bookings/claim-step.ts";
+import { withFile } from "../../src/desk/open-file.ts";
+import { sweep } from "../../src/desk/sweep.ts";
+import { dayMs } from "../../src/domain/time.ts";
+import { gate } from "../store/support.ts";
 import { fates } from "../support/carrier.ts";
+import { testServerUrl } from "../support/store.ts";
 import { ok, openWorld } from "../support/world.ts";
 
 // Moments too brief to hit with a signal, played step by step.
@@ -64,4 +69,24 @@ test("a look-up that lists a decline contradicts an attested booking, once", asy
   await world.work();
   expect(carrier.lookups().length).toBeGreaterThan(asked);
   expect(await statusOf(bookingId)).toBe("booked");
+});
+
+test.runIf(testServerUrl)("the sweep does not wait for a shipment that is locked", async () => {
+  const { reference } = await world.lateShipment({ eta: world.day(5) });
+  clock.advance(12 * dayMs);
+  const { bookingId } = await world.approved((await world.addCarrier()).name);
+
+  const [locked, swept] = [gate(), gate()];
+  const holder = withFile(desk, { kind: "shipment", id: reference }, async () => {
+    locked.open();
+    await swept.opened;
+  });
+  await locked.opened;
+  const jobs = { enqueue: vi.fn(), wake: vi.fn() };
+  await sweep({ ...desk, jobs });
+  swept.open();
+
+  // Had the sweep waited, the database would have ended the holder to let it through.
+  await expect(holder).resolves.toBeUndefined();
+  expect(jobs.enqueue.mock.calls[0][1]).toContain(bookingId);
 });
