@@ -1,0 +1,103 @@
+import { Button, TextInput, VisuallyHidden } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { useQuery } from "@tanstack/react-query";
+import { answerOf, api, byId, type Schemas } from "../api/client.ts";
+import { useAction } from "../api/use-action.ts";
+import { type Column, DataTable } from "../ui/data-table.tsx";
+import { FormModal } from "../ui/form-modal.tsx";
+import { formatInstant, words } from "../ui/format.ts";
+import { Moment } from "../ui/moment.tsx";
+import { ProblemAlert } from "../ui/problem-alert.tsx";
+import { Section } from "../ui/section.tsx";
+import { invitationsQuery } from "./queries.ts";
+import { type Role, RoleChoice } from "./roles.tsx";
+import { ShownOnce } from "./shown-once.tsx";
+
+const columns: Column<Schemas["Invitation"]>[] = [
+  { title: "For", cell: ({ email }) => email ?? "The first admin" },
+  { title: "Role", cell: ({ role }) => words(role) },
+  { title: "Expires", cell: ({ expiresAt }) => <Moment at={expiresAt} /> },
+  {
+    title: "Actions",
+    head: <VisuallyHidden>Actions</VisuallyHidden>,
+    align: "right",
+    cell: ({ id }) => <WithdrawButton id={id} />,
+  },
+];
+
+export function OpenInvitations() {
+  const { data: rows = [], error } = useQuery(invitationsQuery);
+  if (rows.length === 0) return <ProblemAlert error={error} />;
+  return (
+    <Section flush title="Open invitations" description="Links that have not been used yet.">
+      <DataTable label="Invitations" rows={rows} columns={columns} keyOf={({ id }) => id} />
+    </Section>
+  );
+}
+
+function WithdrawButton({ id }: { id: string }) {
+  const withdraw = useAction(() => answerOf(api.DELETE("/api/v1/invitations/{id}", byId(id))), {
+    toastRefusal: true,
+  });
+  return (
+    <Button
+      variant="default"
+      size="xs"
+      loading={withdraw.isPending}
+      onClick={() => withdraw.mutate()}
+    >
+      Withdraw
+    </Button>
+  );
+}
+
+export function InviteModal({ onClose }: { onClose(): void }) {
+  const form = useForm({ initialValues: { email: "", role: "operator" as Role } });
+  const invite = useAction(() => answerOf(api.POST("/api/v1/invitations", { body: form.values })));
+
+  if (invite.data) return <IssuedLink issued={invite.data} onClose={onClose} />;
+  return (
+    <FormModal
+      title="Invite a person"
+      intro="You get a link to pass on. No e-mail is sent."
+      submitLabel="Create the link"
+      action={invite}
+      onSubmit={invite.mutate}
+      onClose={onClose}
+    >
+      <TextInput
+        label="E-mail"
+        type="email"
+        required
+        data-autofocus
+        {...form.getInputProps("email")}
+      />
+      <RoleChoice value={form.values.role} onChange={(role) => form.setFieldValue("role", role)} />
+    </FormModal>
+  );
+}
+
+export function PasswordLinkModal({ user, onClose }: { user: Schemas["User"]; onClose(): void }) {
+  const body = { email: user.email };
+  const issue = useAction(() => answerOf(api.POST("/api/v1/invitations", { body })));
+
+  if (issue.data) return <IssuedLink issued={issue.data} onClose={onClose} />;
+  return (
+    <FormModal
+      title={`A password link for ${user.name}`}
+      intro="Whoever opens it sets the account's password. If that replaces one, the account's sessions end and its API tokens are revoked."
+      submitLabel="Create the link"
+      action={issue}
+      onSubmit={issue.mutate}
+      onClose={onClose}
+    />
+  );
+}
+
+function IssuedLink({ issued, onClose }: { issued: Schemas["IssuedInvitation"]; onClose(): void }) {
+  return (
+    <ShownOnce title={`The link for ${issued.email}`} secret={issued.link} onClose={onClose}>
+      Send it to them alone. It works once, until {formatInstant(issued.expiresAt)}.
+    </ShownOnce>
+  );
+}

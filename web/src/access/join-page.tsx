@@ -1,0 +1,91 @@
+import { Button, Loader, Stack, Text, TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { useQuery } from "@tanstack/react-query";
+import { useLocation } from "@tanstack/react-router";
+import { answerOf, api, type Schemas } from "../api/client.ts";
+import { useAction } from "../api/use-action.ts";
+import { Doorway } from "../ui/doorway.tsx";
+import { TextLink } from "../ui/links.tsx";
+import { ProblemAlert } from "../ui/problem-alert.tsx";
+import { NewPassword, noPassword, repeatedExactly } from "./new-password.tsx";
+
+type Offer = Schemas["InvitationPreview"];
+
+const wording = {
+  first_admin: { title: "Create the first admin", submit: "Create the admin" },
+  join: { title: "Join the desk", submit: "Join" },
+  reset: { title: "Set a new password", submit: "Set the password" },
+};
+
+/** Where every one-time link leads. Its token is in the fragment, which no log sees. */
+export function JoinPage() {
+  const token = useLocation({ select: ({ hash }) => hash });
+  const { data: offer, error } = useQuery({
+    queryKey: ["join", token],
+    queryFn: () => answerOf(api.POST("/api/v1/join/preview", { body: { token } })),
+    // Asked again after joining, it would only say that the link has been used.
+    staleTime: "static",
+  });
+
+  if (offer) return <JoinForm key={token} token={token} offer={offer} />;
+  return (
+    <Doorway title={error ? "This link does not work" : "Checking the link"}>
+      {error ? <ProblemAlert error={error} /> : <Loader role="status" aria-label="Checking" />}
+      {error && <TextLink to="/sign-in">Go to sign-in</TextLink>}
+    </Doorway>
+  );
+}
+
+function JoinForm({ token, offer }: { token: string; offer: Offer }) {
+  const form = useForm({
+    initialValues: { name: offer.name ?? "", email: offer.email ?? "", ...noPassword },
+    validate: repeatedExactly,
+  });
+  const { name, email, password } = form.values;
+  const join = useAction(
+    () => answerOf(api.POST("/api/v1/join", { body: { token, name, email, password } })),
+    { onDone: () => location.replace("/") },
+  );
+
+  return (
+    <Doorway title={wording[offer.purpose].title}>
+      <Text size="sm" c="dimmed">
+        {introTo(offer)}
+      </Text>
+      <form onSubmit={form.onSubmit(() => join.mutate())}>
+        <Stack gap="sm">
+          <TextInput
+            label="Your name"
+            description="It is shown on everything that you approve."
+            autoComplete="name"
+            required
+            withAsterisk={false}
+            autoFocus
+            {...form.getInputProps("name")}
+          />
+          <TextInput
+            label="E-mail"
+            type="email"
+            autoComplete="username"
+            required
+            withAsterisk={false}
+            readOnly={offer.email !== null}
+            variant={offer.email === null ? "default" : "filled"}
+            {...form.getInputProps("email")}
+          />
+          <NewPassword form={form} />
+          <ProblemAlert error={join.error} />
+          <Button type="submit" mt="xs" loading={join.isPending || join.isSuccess}>
+            {wording[offer.purpose].submit}
+          </Button>
+        </Stack>
+      </form>
+    </Doorway>
+  );
+}
+
+function introTo({ purpose, role }: Offer): string {
+  if (purpose === "first_admin") return "You will set the policy and invite everybody else.";
+  if (purpose === "reset") return "This ends your other sessions and revokes your API tokens.";
+  return `You are invited with the role ${role}.`;
+}

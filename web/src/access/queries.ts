@@ -1,0 +1,28 @@
+import { queryOptions } from "@tanstack/react-query";
+import { answerOf, api } from "../api/client.ts";
+
+type PageParams = { params: { query: { limit: number; cursor?: string } } };
+
+/** These lists are short, and are joined to each other, so each is read whole. */
+async function whole<Item>(
+  read: (page: PageParams) => Promise<{ items: Item[]; nextCursor: string | null }>,
+  cursor?: string,
+): Promise<Item[]> {
+  const { items, nextCursor } = await read({ params: { query: { limit: 1000, cursor } } });
+  return nextCursor ? [...items, ...(await whole(read, nextCursor))] : items;
+}
+
+export const usersQuery = queryOptions({
+  queryKey: ["users"],
+  queryFn: () => whole((page) => answerOf(api.GET("/api/v1/users", page))),
+});
+
+export const invitationsQuery = queryOptions({
+  queryKey: ["invitations"],
+  queryFn: () => whole((page) => answerOf(api.GET("/api/v1/invitations", page))),
+});
+
+export const tokensQuery = queryOptions({
+  queryKey: ["tokens"],
+  queryFn: () => whole((page) => answerOf(api.GET("/api/v1/tokens", page))),
+});

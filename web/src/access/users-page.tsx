@@ -1,0 +1,114 @@
+import { Badge, Paper, TextInput, VisuallyHidden } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { IconLock } from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
+import { answerOf, api, type Schemas } from "../api/client.ts";
+import { useMe } from "../api/queries.ts";
+import { useAction } from "../api/use-action.ts";
+import { type Column, DataTable } from "../ui/data-table.tsx";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { FormModal } from "../ui/form-modal.tsx";
+import { words } from "../ui/format.ts";
+import { Loaded } from "../ui/loaded.tsx";
+import { ModalButton } from "../ui/modal-button.tsx";
+import { Page } from "../ui/page.tsx";
+import { Section } from "../ui/section.tsx";
+import { InviteModal, OpenInvitations } from "./invitations.tsx";
+import { usersQuery } from "./queries.ts";
+import { roleSummaries } from "./roles.tsx";
+import { NewTokenModal, TokenTable } from "./tokens.tsx";
+import { UserActions } from "./user-actions.tsx";
+
+type User = Schemas["User"];
+
+const columns: Column<User>[] = [
+  { title: "User", cell: ({ name }) => name, note: ({ name, email }) => name !== email && email },
+  { title: "Role", cell: ({ role }) => words(role) },
+  { title: "Status", cell: (user) => <Standing {...user} /> },
+  {
+    title: "Actions",
+    head: <VisuallyHidden>Actions</VisuallyHidden>,
+    align: "right",
+    cell: (user) => <UserActions user={user} />,
+  },
+];
+
+export function UsersPage() {
+  if (useMe().may("administer")) return <Users />;
+  return (
+    <Page title="Users">
+      <Paper>
+        <EmptyState icon={IconLock} title="For admins only">
+          An admin can invite people and change their roles.
+        </EmptyState>
+      </Paper>
+    </Page>
+  );
+}
+
+function Users() {
+  const users = useQuery(usersQuery);
+  return (
+    <Page
+      title="Users"
+      description="Who can sign in, and what they may do. Every change here is journaled."
+      actions={
+        <>
+          <ModalButton label="Add an integration">
+            {(close) => <IntegrationModal onClose={close} />}
+          </ModalButton>
+          <ModalButton label="Invite a person" variant="filled">
+            {(close) => <InviteModal onClose={close} />}
+          </ModalButton>
+        </>
+      }
+    >
+      <Loaded query={users}>
+        {(rows) => (
+          <>
+            <Paper>
+              <DataTable label="Users" rows={rows} columns={columns} keyOf={({ id }) => id} />
+            </Paper>
+            <OpenInvitations />
+            <Section flush title="API tokens" description="Everybody's, until they are revoked.">
+              <TokenTable owners={rows} />
+            </Section>
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Standing({ role, disabled, hasPassword }: User) {
+  if (disabled) return <Badge color="gray">Disabled</Badge>;
+  if (hasPassword || role === "integration") return <Badge color="teal">Active</Badge>;
+  return <Badge color="gray">No password yet</Badge>;
+}
+
+function IntegrationModal({ onClose }: { onClose(): void }) {
+  const form = useForm({ initialValues: { name: "", email: "" } });
+  const body = { ...form.values, role: "integration" as const };
+  const add = useAction(() => answerOf(api.POST("/api/v1/users", { body })));
+
+  if (add.data) return <NewTokenModal user={add.data} onClose={onClose} />;
+  return (
+    <FormModal
+      title="Add an integration"
+      intro={roleSummaries.integration}
+      submitLabel="Add it"
+      action={add}
+      onSubmit={add.mutate}
+      onClose={onClose}
+    >
+      <TextInput label="Name" required data-autofocus {...form.getInputProps("name")} />
+      <TextInput
+        label="E-mail"
+        description="An address of its own, which only identifies it."
+        type="email"
+        required
+        {...form.getInputProps("email")}
+      />
+    </FormModal>
+  );
+}

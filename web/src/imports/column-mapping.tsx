@@ -1,0 +1,162 @@
+import { Box, Button, Divider, NativeSelect, SimpleGrid, Text } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { useState } from "react";
+import type { Schemas } from "../api/client.ts";
+import { DataTable } from "../ui/data-table.tsx";
+import { Section } from "../ui/section.tsx";
+import { type Choices, type Mapping, type Preview, withColumn } from "./upload.ts";
+
+const sources = {
+  suggested: "Suggested from the headers. Check them: they are remembered for the next such file.",
+  remembered: "As they were when a file with these headers was last imported.",
+  given: "As you chose them. They are remembered for the next such file.",
+};
+
+const grid = { cols: { base: 1, xs: 2, md: 4, lg: 6 }, verticalSpacing: "xs", spacing: "sm" };
+
+interface MappingProps {
+  preview: Preview;
+  choices: Choices;
+  onChoose(change: Choices): void;
+}
+
+export function ColumnMapping({ preview, choices, onChoose }: MappingProps) {
+  const { fields, columns, sheets, sheet, missingFields } = preview;
+  const mapping = choices.mapping ?? preview.mapping;
+  const [showsAll, { toggle }] = useDisclosure(preview.missingFields.length > 0);
+  // A field that has just been set to nothing stays in view, to be set again.
+  const [touched, setTouched] = useState<string[]>([]);
+  const shown = fields.filter(
+    ({ name, required }) => showsAll || required || mapping[name] || touched.includes(name),
+  );
+
+  function choose(field: Schemas["ImportField"], column: string) {
+    setTouched([...touched, field]);
+    const changed = withColumn(preview, mapping, { [field]: column || null });
+    // Under another mapping, another sheet could look like the list of shipments.
+    onChoose({ mapping: changed, sheet: sheets.length > 1 && sheet ? sheet : undefined });
+  }
+
+  return (
+    <Section
+      flush
+      title="Columns"
+      description={sources[preview.mappingSource]}
+      actions={
+        <Button variant="default" size="xs" onClick={toggle} aria-expanded={showsAll}>
+          {showsAll ? "Fewer fields" : "More fields and formats"}
+        </Button>
+      }
+    >
+      <Box px="md" pb="md">
+        <SimpleGrid {...grid}>
+          {shown.map(({ name, label, required }) => (
+            <NativeSelect
+              key={name}
+              label={label}
+              size="xs"
+              required={required}
+              error={missingFields.includes(name) && !mapping[name] && "Choose its column."}
+              data={[{ value: "", label: required ? "Choose…" : "Not read" }, ...columns]}
+              value={mapping[name] ?? ""}
+              onChange={({ target }) => choose(name, target.value)}
+            />
+          ))}
+        </SimpleGrid>
+        {showsAll && <Formats preview={preview} choices={choices} onChoose={onChoose} />}
+      </Box>
+      <Divider />
+      <SampleRows preview={preview} mapping={mapping} />
+    </Section>
+  );
+}
+
+/** Also the way to correct an answer that was remembered, and so is no longer asked for. */
+function Formats({ preview: { sheets, sheet }, choices, onChoose }: MappingProps) {
+  const select = (
+    option: "dateOrder" | "decimalMark" | "currency",
+    labels: [string, string][],
+  ) => ({
+    size: "xs",
+    data: [["", "Automatic"] as const, ...labels].map(([value, label]) => ({ value, label })),
+    value: choices[option] ?? "",
+    onChange: ({ target }: { target: HTMLSelectElement }) => onChoose({ [option]: target.value }),
+  });
+  const currencies = Intl.supportedValuesOf("currency").map((code): [string, string] => [
+    code,
+    code,
+  ]);
+
+  return (
+    <>
+      <Divider label="Formats" labelPosition="left" my="xs" />
+      <SimpleGrid {...grid}>
+        <NativeSelect label="Date order" {...select("dateOrder", Object.entries(dateOrders))} />
+        <NativeSelect
+          label="Decimal mark"
+          {...select("decimalMark", Object.entries(decimalMarks))}
+        />
+        <NativeSelect label="Amounts that name no currency" {...select("currency", currencies)} />
+        {sheets.length > 1 && (
+          <NativeSelect
+            label="Sheet"
+            size="xs"
+            data={sheets}
+            value={choices.sheet ?? sheet ?? ""}
+            onChange={({ target }) => onChoose({ sheet: target.value, mapping: undefined })}
+          />
+        )}
+      </SimpleGrid>
+    </>
+  );
+}
+
+const dateOrders = { dmy: "Day first", mdy: "Month first", ymd: "Year first" };
+const decimalMarks = { point: "Point: 1,234.50", comma: "Comma: 1.234,50" };
+
+function SampleRows({ preview, mapping }: { preview: Preview; mapping: Mapping }) {
+  type Row = Preview["sampleRows"][number];
+  const columns = preview.columns.map((column, index) => {
+    const labels = preview.fields
+      .filter(({ name }) => mapping[name] === column)
+      .map((it) => it.label);
+    const color = labels.length > 0 ? undefined : "dimmed";
+    return {
+      title: `Column ${index + 1}`,
+      head: (
+        <>
+          <Text inherit truncate maw={220} c={color ?? "var(--mantine-color-anchor)"}>
+            {labels.join(", ") || "Not read"}
+          </Text>
+          <Text inherit truncate maw={220} fw={400}>
+            {column}
+          </Text>
+        </>
+      ),
+      cell: ({ cells }: Row) => (
+        <Text size="xs" truncate maw={220} c={color} title={cells[index]}>
+          {cells[index]}
+        </Text>
+      ),
+    };
+  });
+
+  return (
+    <DataTable
+      label="First rows of the file"
+      rows={preview.sampleRows.slice(0, 5)}
+      keyOf={({ row }) => row}
+      columns={[
+        {
+          title: "Row",
+          cell: ({ row }: Row) => (
+            <Text size="xs" c="dimmed">
+              {row}
+            </Text>
+          ),
+        },
+        ...columns,
+      ]}
+    />
+  );
+}

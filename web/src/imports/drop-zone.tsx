@@ -1,0 +1,74 @@
+import "@mantine/dropzone/styles.css";
+import { Anchor, Group, Stack, Text, ThemeIcon } from "@mantine/core";
+import { Dropzone, type FileRejection } from "@mantine/dropzone";
+import { IconFileUpload } from "@tabler/icons-react";
+import { useMutation } from "@tanstack/react-query";
+import { ProblemAlert } from "../ui/problem-alert.tsx";
+
+const megabytesMax = 50;
+
+const examples = {
+  csv: new URL("../../../examples/shipments.csv?no-inline", import.meta.url).href,
+  xlsx: new URL("../../../examples/shipments.xlsx?no-inline", import.meta.url).href,
+};
+
+/** It takes any file, because the server tells them apart by content and not by name. */
+export function DropZone({ onFile }: { onFile(file: File): void }) {
+  const take = useMutation({
+    mutationFn: (read: () => Promise<File>) => read(),
+    onSuccess: onFile,
+  });
+
+  return (
+    <Stack gap="xs">
+      <Dropzone
+        multiple={false}
+        maxSize={megabytesMax * 1024 * 1024}
+        useFsAccessApi={false}
+        loading={take.isPending}
+        inputProps={{ "aria-label": "File to import" }}
+        onDropAny={([file], rejections) => take.mutate(() => copyOf(file, rejections))}
+        onDrop={() => {}}
+      >
+        <Stack align="center" ta="center" gap={6} py={40}>
+          <ThemeIcon variant="light" size={44} radius="xl" mb={4}>
+            <IconFileUpload size={22} stroke={1.75} />
+          </ThemeIcon>
+          <Text fw={600}>Drop a file here, or click to choose one</Text>
+          <Text c="dimmed" size="sm" maw={480}>
+            The CSV or Excel sheet that you already keep. You see what it would change before
+            anything does.
+          </Text>
+        </Stack>
+      </Dropzone>
+      <ProblemAlert error={take.error} />
+      <Group gap={4} fz="sm" c="dimmed">
+        No file to hand?
+        <Anchor inherit component="button" underline="always" onClick={() => take.mutate(example)}>
+          Preview the example
+        </Anchor>
+        or download it as
+        <Anchor inherit underline="always" href={examples.csv} download="shipments.csv">
+          CSV
+        </Anchor>
+        or
+        <Anchor inherit underline="always" href={examples.xlsx} download="shipments.xlsx">
+          Excel
+        </Anchor>
+      </Group>
+    </Stack>
+  );
+}
+
+/** In memory, so that what is imported is what was previewed, even if the file is saved again. */
+async function copyOf(file: File | undefined, rejections: FileRejection[]): Promise<File> {
+  if (file && rejections.length === 0) return new File([await file.arrayBuffer()], file.name);
+  if (file || rejections.length !== 1) throw new Error("Drop one file at a time.");
+  throw new Error(`The file is over ${megabytesMax} MB. Split it into smaller files.`);
+}
+
+async function example(): Promise<File> {
+  const response = await fetch(examples.csv);
+  if (!response.ok) throw new Error("The example could not be fetched. Reload the page.");
+  return new File([await response.blob()], "shipments.csv");
+}

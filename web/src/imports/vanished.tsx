@@ -1,0 +1,108 @@
+import { Checkbox, Text } from "@mantine/core";
+import { useState } from "react";
+import { answerOf, api } from "../api/client.ts";
+import { EndingModal, labelOf } from "../shipments/ending-modal.tsx";
+import { DataTable } from "../ui/data-table.tsx";
+import { counted, formatCount } from "../ui/format.ts";
+import { ModalButton } from "../ui/modal-button.tsx";
+import { Section } from "../ui/section.tsx";
+import { type Glimpse, glimpseColumns } from "./effects.tsx";
+
+const outcomes = ["delivered", "cancelled", "kept"] as const;
+type Outcome = (typeof outcomes)[number];
+
+/** As many as the API takes at once. */
+const batchSize = 5000;
+
+export function Vanished({ shipments }: { shipments: Glimpse[] }) {
+  const [decided, setDecided] = useState(new Map<string, Outcome>());
+  const [ticked, setTicked] = useState(new Set<string>());
+  const rows = shipments.filter(({ reference }) => !decided.has(reference));
+  const chosen = rows.map(({ reference }) => reference).filter((it) => ticked.has(it));
+  if (rows.length === 0 && decided.size === 0) return null;
+
+  async function save(ending: { outcome: Outcome; deliveredAt: string }) {
+    for (let start = 0; start < chosen.length; start += batchSize) {
+      const references = chosen.slice(start, start + batchSize);
+      await answerOf(api.POST("/api/v1/imports/vanished", { body: { references, ...ending } }));
+      const marked = references.map((reference) => [reference, ending.outcome] as const);
+      setDecided((earlier) => new Map([...earlier, ...marked]));
+    }
+  }
+
+  function tick(reference: string) {
+    const next = new Set(ticked);
+    if (!next.delete(reference)) next.add(reference);
+    setTicked(next);
+  }
+
+  const isAllChosen = chosen.length === rows.length;
+  const tickAll = (
+    <Checkbox
+      size="xs"
+      aria-label={`Select all ${formatCount(rows.length)}`}
+      checked={isAllChosen}
+      indeterminate={chosen.length > 0 && !isAllChosen}
+      onChange={() => setTicked(new Set(isAllChosen ? [] : rows.map((row) => row.reference)))}
+    />
+  );
+  const tickOne = ({ reference }: Glimpse) => (
+    <Checkbox
+      size="xs"
+      aria-label={`Select ${reference}`}
+      checked={ticked.has(reference)}
+      onChange={() => tick(reference)}
+    />
+  );
+
+  return (
+    <Section
+      flush
+      title="No longer in the file"
+      description="An earlier file listed these as undelivered. Importing leaves them as they are, until you say what became of them."
+      actions={outcomes.map((outcome) => (
+        <ModalButton
+          key={outcome}
+          label={labelOf(outcome)}
+          size="xs"
+          disabled={chosen.length === 0}
+        >
+          {(close) => (
+            <EndingModal
+              subject={counted(chosen.length, "shipment")}
+              outcome={outcome}
+              save={save}
+              onClose={close}
+            />
+          )}
+        </ModalButton>
+      ))}
+    >
+      {decided.size > 0 && (
+        <Text role="status" size="sm" fw={500} px="md" pb="sm">
+          Marked: {tallyOf([...decided.values()])}.
+        </Text>
+      )}
+      {rows.length > 0 && (
+        <DataTable
+          label="No longer in the file"
+          rows={rows}
+          keyOf={({ reference }) => reference}
+          pageSize={25}
+          columns={[
+            { title: "Select", head: tickAll, width: 48, cell: tickOne },
+            ...glimpseColumns,
+            { title: "Units", align: "right", cell: ({ units }) => formatCount(units) },
+          ]}
+        />
+      )}
+    </Section>
+  );
+}
+
+function tallyOf(decided: Outcome[]): string {
+  return outcomes
+    .filter((outcome) => decided.includes(outcome))
+    .map((outcome) => `${formatCount(decided.filter((it) => it === outcome).length)} ${outcome}`)
+    .join(", ");
+}

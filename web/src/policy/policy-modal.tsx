@@ -1,0 +1,108 @@
+import { Divider, NumberInput, SimpleGrid, Switch } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { useState } from "react";
+import { answerOf, api, type Schemas } from "../api/client.ts";
+import { useAction } from "../api/use-action.ts";
+import { FormModal } from "../ui/form-modal.tsx";
+import { MoneyInput, typedMoney } from "../ui/money-input.tsx";
+import { RatesInput } from "./rates-input.tsx";
+import type { Policy } from "./terms.ts";
+
+type Draft = ReturnType<typeof draftOf>;
+
+function draftOf({ operatorLimit, absoluteCap, monthlyBudget, exchangeRates, ...rest }: Policy) {
+  return {
+    ...rest,
+    operatorLimit: operatorLimit.amount,
+    absoluteCap: absoluteCap.amount,
+    monthlyBudget: monthlyBudget?.amount ?? "",
+    rates: Object.entries(exchangeRates).map(([code, rate], key) => ({ key, code, rate })),
+  };
+}
+
+function changeFrom({ version, rates, ...draft }: Draft) {
+  const money = (amount: string) => typedMoney({ amount, currency: draft.currency });
+  return {
+    ...draft,
+    expectedVersion: version,
+    operatorLimit: money(draft.operatorLimit),
+    absoluteCap: money(draft.absoluteCap),
+    monthlyBudget: draft.monthlyBudget.trim() ? money(draft.monthlyBudget) : null,
+    exchangeRates: Object.fromEntries(rates.map(({ code, rate }) => [code, rate])),
+    // A number input holds text while it is being typed, as in "0.".
+    costTolerancePercent: Number(draft.costTolerancePercent),
+    defaultQuoteValidityHours: Number(draft.defaultQuoteValidityHours),
+    defaultConfidence: Number(draft.defaultConfidence),
+  };
+}
+
+export function PolicyModal({ policy, onClose }: { policy: Policy; onClose(): void }) {
+  // The version that was opened goes back with the change, so nobody else's is overwritten.
+  const [opened] = useState(policy);
+  const form = useForm({ initialValues: draftOf(opened) });
+  const enact = useAction(
+    () => answerOf(api.PUT("/api/v1/policy", { body: changeFrom(form.values) })),
+    { onDone: onClose },
+  );
+
+  const { currency, rates } = form.values;
+  const moneyProps = (field: "operatorLimit" | "absoluteCap" | "monthlyBudget") => ({
+    value: { amount: form.values[field], currency },
+    onChange: (typed: Schemas["Money"]) =>
+      form.setValues({ [field]: typed.amount, currency: typed.currency }),
+  });
+  const numberProps = (field: keyof Draft) => ({
+    ...form.getInputProps(field),
+    required: true,
+    hideControls: true,
+    allowNegative: false,
+    // Correcting a limit in silence would enact what nobody typed.
+    clampBehavior: "none" as const,
+  });
+
+  return (
+    <FormModal
+      size="lg"
+      title="Change the policy"
+      intro="A new version voids every open approval card, and stops every approved booking that is not yet sent."
+      submitLabel={`Enact version ${opened.version + 1}`}
+      action={enact}
+      onSubmit={enact.mutate}
+      onClose={onClose}
+    >
+      <Divider label="Limits, all in one currency" labelPosition="left" />
+      <SimpleGrid cols={{ base: 1, xs: 2 }} verticalSpacing="sm">
+        <MoneyInput label="Operator limit" required {...moneyProps("operatorLimit")} />
+        <MoneyInput label="Absolute cap" required {...moneyProps("absoluteCap")} />
+        <MoneyInput
+          label="Monthly budget"
+          description="Blank for none."
+          {...moneyProps("monthlyBudget")}
+        />
+        <NumberInput
+          label="Price tolerance"
+          description="Percent that a carrier's price may differ."
+          {...numberProps("costTolerancePercent")}
+        />
+      </SimpleGrid>
+      <Switch
+        label="Two-person rule"
+        description="Above the operator limit, whoever proposed may not approve."
+        {...form.getInputProps("twoPersonRule", { type: "checkbox" })}
+      />
+
+      <Divider label="Exchange rates" labelPosition="left" mt="xs" />
+      <RatesInput
+        base={currency}
+        rates={rates}
+        onChange={(next) => form.setFieldValue("rates", next)}
+      />
+
+      <Divider label="Where a quote does not say" labelPosition="left" mt="xs" />
+      <SimpleGrid cols={{ base: 1, xs: 2 }} verticalSpacing="sm">
+        <NumberInput label="Hours that it is valid" {...numberProps("defaultQuoteValidityHours")} />
+        <NumberInput label="Confidence, from 0 to 1" {...numberProps("defaultConfidence")} />
+      </SimpleGrid>
+    </FormModal>
+  );
+}

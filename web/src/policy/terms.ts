@@ -1,0 +1,31 @@
+import type { Schemas } from "../api/client.ts";
+import { counted, formatMoney } from "../ui/format.ts";
+
+export type Policy = Schemas["Policy"];
+
+/** Each term in words, by its label. */
+export function termsOf(policy: Policy) {
+  return {
+    "Operator limit": formatMoney(policy.operatorLimit),
+    "Absolute cap": formatMoney(policy.absoluteCap),
+    "Two-person rule": policy.twoPersonRule ? "On" : "Off",
+    "Monthly budget": policy.monthlyBudget ? formatMoney(policy.monthlyBudget) : "None",
+    "Price tolerance": `${policy.costTolerancePercent}%`,
+    "Default quote validity": counted(policy.defaultQuoteValidityHours, "hour"),
+    "Default confidence": String(policy.defaultConfidence),
+  };
+}
+
+export function ratesOf({ exchangeRates, currency }: Policy): Record<string, string> {
+  const rates = Object.entries(exchangeRates).sort(([a], [b]) => a.localeCompare(b));
+  return Object.fromEntries(rates.map(([code, rate]) => [`1 ${code}`, `${rate} ${currency}`]));
+}
+
+/** "Operator limit: USD 5,000.00 → USD 2,500.00", for each term that differs. */
+export function changesBetween(earlier: Policy, later: Policy): string[] {
+  const before: Record<string, string> = { ...termsOf(earlier), ...ratesOf(earlier) };
+  const after: Record<string, string> = { ...termsOf(later), ...ratesOf(later) };
+  return Object.keys({ ...before, ...after })
+    .filter((label) => before[label] !== after[label])
+    .map((label) => `${label}: ${before[label] ?? "no rate"} → ${after[label] ?? "no rate"}`);
+}

@@ -1,0 +1,50 @@
+import { useQuery } from "@tanstack/react-query";
+import { answerOf, api } from "../api/client.ts";
+import { DataTable } from "../ui/data-table.tsx";
+import { Loaded } from "../ui/loaded.tsx";
+import { Moment } from "../ui/moment.tsx";
+import { Section } from "../ui/section.tsx";
+import { changesBetween, type Policy, termsOf } from "./terms.ts";
+
+export function Versions({ latest }: { latest: number }) {
+  const versions = useQuery({
+    queryKey: ["policy", "versions", latest],
+    queryFn: () => answerOf(api.GET("/api/v1/policy/versions")),
+  });
+
+  return (
+    <Section
+      flush
+      title="Versions"
+      description="Each approval names the version that it was made under."
+    >
+      <Loaded query={versions}>
+        {({ items }) => (
+          <DataTable
+            label="Versions"
+            rows={items.map((item, index) => ({ ...item, earlier: items[index + 1]?.policy }))}
+            keyOf={({ policy }) => policy.version}
+            pageSize={10}
+            columns={[
+              { title: "Version", width: 90, cell: ({ policy }) => policy.version },
+              {
+                title: "Enacted",
+                width: 260,
+                cell: ({ enactedAt }) => <Moment at={enactedAt} />,
+                note: ({ earlier, enactedBy }) =>
+                  earlier ? `by ${enactedBy}` : "with the workspace",
+              },
+              { title: "What changed", cell: Changes },
+            ]}
+          />
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+function Changes({ earlier, policy }: { earlier?: Policy; policy: Policy }) {
+  if (earlier) return changesBetween(earlier, policy).map((line) => <div key={line}>{line}</div>);
+  const terms = termsOf(policy);
+  return `The defaults: operators up to ${terms["Operator limit"]}, and a cap of ${terms["Absolute cap"]}.`;
+}
