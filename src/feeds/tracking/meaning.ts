@@ -16,6 +16,14 @@ export const reached = (milestone: Milestone): Meaning => ({ milestone });
 export const trouble = (exception: ExceptionKind): Meaning => ({ exception });
 export const lifted = (...releases: ExceptionKind[]): Meaning => ({ releases });
 export const routine: Meaning = {};
+export const estimate: Meaning = { isEta: true };
+/** Many lists have no code for a release, but goods that are on the van are no longer held. */
+export const onTheVan: Meaning = {
+  milestone: "out_for_delivery",
+  releases: ["hold", "customs_hold"],
+};
+/** A reason that undoes its status: goods unloaded back at the shipper's were not delivered. */
+export const turnedBack: Meaning = { milestone: "notice", exception: "delivery_failed" };
 
 /** An event has one exception, so a status and its reasons compete. The most telling is first. */
 const precedence: ExceptionKind[] = [
@@ -34,6 +42,9 @@ export function gravest(kinds: (ExceptionKind | null | undefined)[]): ExceptionK
   return precedence.find((kind) => kinds.includes(kind)) ?? null;
 }
 
+/** Given as the reason for a delivery, these only say why it was late. */
+const overOnceDelivered: ExceptionKind[] = ["customs_hold", "hold", "delivery_failed", "rollover"];
+
 export interface Interpretation {
   milestone: Milestone;
   exception: ExceptionKind | null;
@@ -48,9 +59,11 @@ export function combined(status: Meaning | null, reasons: Meaning[]): Interpreta
     .map((meaning) => meaning.exception)
     .filter((kind) => kind && !releases.includes(kind));
   const milestone = reasons.find((reason) => reason.milestone)?.milestone ?? status?.milestone;
+  const exception = gravest(standing);
+  const isPast = milestone === "delivered" && exception && overOnceDelivered.includes(exception);
   return {
-    milestone: milestone ?? (status ? "notice" : "unknown"),
-    exception: gravest(standing),
+    milestone: status ? (milestone ?? "notice") : "unknown",
+    exception: isPast ? "delay" : exception,
     releases,
   };
 }

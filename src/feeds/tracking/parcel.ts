@@ -1,9 +1,11 @@
-import type { StatedTime } from "../../domain/time.ts";
+import { latestOf, type StatedTime } from "../../domain/time.ts";
 import type { Eta, Place } from "../../domain/tracking/event.ts";
 import type { Codebook } from "./codebook.ts";
+import type { Collector, Draft } from "./collector.ts";
 import type { Fields } from "./json/fields.ts";
 import { combined, type Interpretation } from "./meaning.ts";
 import { asDestination, placeOf } from "./places.ts";
+import { quoted } from "./warnings.ts";
 
 /** Midnight is how a day is written in a field that must hold a time. */
 export function dayIfMidnight(time: StatedTime): StatedTime {
@@ -33,15 +35,43 @@ export function parcelStatus(
   detail: string | null,
 ): ParcelStatus {
   const code = status ?? "";
-  const broad = codes.status(code);
+  const broad = status === null ? null : codes.status(status);
   const exact = codes.reasons([detail]);
   const said = combined(broad, exact);
   const isDelivered = broad?.milestone === "delivered";
+  const exception = isDelivered ? said.exception : (exact[0]?.exception ?? said.exception);
   return {
     ...said,
     code,
     reasonCode: detail,
     milestone: isDelivered ? "delivered" : said.milestone,
-    exception: exact[0]?.exception ?? said.exception,
+    exception,
+    releases: said.releases.filter((kind) => kind !== exception),
   };
+}
+
+type Scan = Omit<Draft, "format" | "sender" | "references">;
+
+export interface Parcel extends Pick<Draft, "format" | "references"> {
+  isTest: boolean;
+  scans: Scan[];
+  /** The parcel's present status and ETA, which may contradict its scans. */
+  summary: Scan;
+}
+
+/** The ETA goes on the summary alone, so that a scan reads the same in every update. */
+export function addParcel(collector: Collector, { scans, summary, ...parcel }: Parcel): void {
+  const common = { ...parcel, sender: parcel.format };
+  for (const scan of scans) {
+    if (!scan.at) collector.warn(`A scan with the status ${quoted(scan.code)} has no date.`);
+    collector.add({ ...common, ...scan });
+  }
+  const alike = scans.filter(
+    ({ code, exception }) => code === summary.code && exception === summary.exception,
+  );
+  const since = latestOf(
+    alike.flatMap(({ at }) => at ?? []),
+    "UTC",
+  );
+  collector.add({ ...common, ...summary, role: "summary", at: summary.at ?? since });
 }

@@ -28,6 +28,12 @@ export function comparedTo(destination: Place | null, place: Place | null): Plac
   return { ...place, isDestination: town(place.name) === town(destination.name) };
 }
 
+/** The place of an ETA that is not given as the destination's own. A relay port never is. */
+export function etaPlace(place: Place | null, destination: Place | null, isRelay: boolean): Place {
+  const compared = comparedTo(destination, place) ?? unnamedPlace;
+  return isRelay ? { ...compared, isDestination: false } : compared;
+}
+
 function town(name: string): string {
   return (name.split(",", 1)[0] ?? "").trim().toUpperCase();
 }

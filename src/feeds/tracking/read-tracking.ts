@@ -1,13 +1,13 @@
-import { invalid, Refused } from "../../domain/refusal.ts";
 import type { TrackingEvent, TrackingFormat } from "../../domain/tracking/event.ts";
-import { decodeText } from "../text.ts";
 import { Collector } from "./collector.ts";
-import { easypost } from "./easypost/read.ts";
-import { objectsOf } from "./json/fields.ts";
-import { parseJson } from "./json/parse.ts";
+import { decodeMessage, openingOf } from "./decode.ts";
+import { readEdifact } from "./edifact/read.ts";
+import { readJson } from "./json/read.ts";
 import { messageTooLarge, trackingLimits } from "./limits.ts";
 import type { TrackingOptions } from "./options.ts";
+import { unsupportedMessage } from "./unsupported.ts";
 import { collectWarnings } from "./warnings.ts";
+import { readX12 } from "./x12/read.ts";
 
 export interface TrackingReading {
   format: TrackingFormat;
@@ -16,23 +16,35 @@ export interface TrackingReading {
   warnings: string[];
 }
 
+/** Each is exact enough that no sheet's header, such as "ISA,GS,ST", passes for it. */
+const syntaxes = [
+  { opening: /^ISA([^A-Za-z0-9 ])(\d\d| *)\1/, read: readX12 },
+  { opening: /^(?:GS(\W)[A-Z]{2}\1.*)?ST(\W)\d{3}\2/, read: readX12 },
+  { opening: /^(UNA\W{5,8}UN[BH]|UNB\W[A-Z]{4}\W\d|UNH\+)/, read: readEdifact },
+  { opening: /^(\{\s*["}]|\[\s*(\{|\]|null\b))/, read: readJson },
+];
+
+function syntaxOf(bytes: Buffer) {
+  const text = openingOf(bytes);
+  return syntaxes.find(({ opening }) => opening.test(text));
+}
+
 /**
  * Whether the bytes open as EDI or JSON, and so belong to `readTracking` and not to the
  * spreadsheet readers. It looks only at the opening, and never throws.
  */
 export function isTrackingMessage(bytes: Buffer): boolean {
-  return /^\W*(ISA\W|UN[AB]\W)|^\s*[{[]\s*["{\]]/.test(bytes.toString("utf8", 0, 200));
+  return syntaxOf(bytes) !== undefined;
 }
 
 /** Reads a message by its content. What cannot be read at all is thrown as `Refused`. */
 export function readTracking(bytes: Buffer, options: TrackingOptions = {}): TrackingReading {
   if (bytes.length > trackingLimits.bytesMax) throw messageTooLarge();
+  const syntax = syntaxOf(bytes);
+  if (!syntax) throw unsupportedMessage("neither EDI nor JSON");
+
   const { warn, list } = collectWarnings();
   const collector = new Collector(options, warn);
-  const [document] = objectsOf(parseJson(decodeText(bytes) ?? ""), "", warn);
-  if (!document || !easypost.recognises(document)) {
-    throw new Refused(invalid("unsupported_file", "The file is no tracking message."));
-  }
-  easypost.read(document, collector);
-  return { format: easypost.format, events: collector.events, warnings: list() };
+  const format = syntax.read(decodeMessage(bytes, options.encoding, warn), collector);
+  return { format, events: collector.events, warnings: list() };
 }

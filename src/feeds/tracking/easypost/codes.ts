@@ -1,12 +1,12 @@
 import type { StandardCodes } from "../codebook.ts";
-import { codeList, lifted, reached, routine, trouble } from "../meaning.ts";
+import { codeList, onTheVan, reached, routine, trouble } from "../meaning.ts";
 
 export const easypostCodes: StandardCodes = {
   statuses: codeList([
     [reached("unknown"), "unknown error"],
     [reached("pre_transit"), "pre_transit"],
     [reached("in_transit"), "in_transit"],
-    [reached("out_for_delivery"), "out_for_delivery"],
+    [onTheVan, "out_for_delivery"],
     [reached("available_for_pickup"), "available_for_pickup"],
     [reached("delivered"), "delivered"],
     [trouble("delivery_failed"), "failure return_to_sender"],
@@ -21,8 +21,7 @@ export const easypostCodes: StandardCodes = {
     [trouble("loss"), "lost"],
     [trouble("delivery_failed"), "delivery_exception failure refused return"],
     [trouble("cancelled"), "cancelled"],
-    // There is no code for a release, but a parcel that is on the van is no longer held.
-    [lifted("hold", "customs_hold"), "out_for_delivery"],
+    [onTheVan, "out_for_delivery"],
     [routine, "address_correction arrived_at_destination arrived_at_pickup_location expired"],
     [routine, "in_transit label_created received_at_origin_facility status_update unknown"],
     [routine, "transferred_to_destination_carrier delivered"],

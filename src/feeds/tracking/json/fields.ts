@@ -13,14 +13,19 @@ export function isObject(value: unknown): value is JsonObject {
  * can be read, and a warning with the path of each that cannot.
  */
 export class Fields {
-  readonly path: string;
+  readonly #path: string;
   readonly #values: JsonObject;
   readonly #warn: Warn;
 
   constructor(values: JsonObject, path: string, warn: Warn) {
-    this.path = path;
+    this.#path = path;
     this.#values = values;
     this.#warn = warn;
+  }
+
+  /** Where it is, to start a warning with. */
+  get name(): string {
+    return this.#path ? `The object at ${this.#path}` : "The message";
   }
 
   /** For telling shapes apart, so it warns of nothing. */
@@ -58,13 +63,20 @@ export class Fields {
     return objectsOf(this.peek(key) ?? [], this.#pathTo(key), this.#warn);
   }
 
+  /** A list of lists of objects. */
+  lists(key: string): Fields[][] {
+    const path = this.#pathTo(key);
+    const lists: unknown[] = [this.peek(key) ?? []].flat();
+    return lists.map((list, index) => objectsOf(list ?? [], `${path}[${index}]`, this.#warn));
+  }
+
   texts(key: string): string[] {
     const values = [this.peek(key)].flat();
     return values.flatMap((value) => (typeof value === "string" && value.trim()) || []);
   }
 
   #pathTo(key: string): string {
-    return this.path ? `${this.path}.${key}` : key;
+    return this.#path ? `${this.#path}.${key}` : key;
   }
 
   #unreadable(key: string, fault: string): null {

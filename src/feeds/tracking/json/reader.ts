@@ -6,5 +6,5 @@ import type { Fields } from "./fields.ts";
 export interface JsonReader {
   format: TrackingFormat;
   recognises(document: Fields): boolean;
-  read(document: Fields, collector: Collector): void;
+  read(documents: Fields[], collector: Collector): void;
 }
