@@ -1,44 +1,45 @@
+import type { Socket } from "node:net";
 import pg from "pg";
 import { secondMs } from "../domain/time.ts";
 
 /** No transaction spans a network call, so a party that is this quiet is frozen or gone. */
 export const silenceMsMax = 10 * secondMs;
-const overdueMs = silenceMsMax / 2;
+const checkEveryMs = silenceMsMax / 2;
 
 /**
  * A query has no time limit, since a migration or a report may rightly take long. But a connection
- * can go dead and stay open, and then neither side would ever give up. So when one has been in use
- * for some seconds, a new connection asks the database what it is doing. Returns a way to stop.
+ * can go dead and stay open, and then neither side would ever give up. So when one that is in use
+ * falls quiet, a new connection asks the database what it is doing. Returns a way to stop.
  */
 export function watchConnections(pool: pg.Pool, config: pg.ClientConfig): () => void {
-  const loans = new Map<pg.PoolClient, Loan>();
-  pool.on("acquire", (client) => loans.set(client, { client, sinceMs: performance.now() }));
-  pool.on("release", (_, client) => loans.delete(client));
+  /** Each connection in use, and the bytes that it had carried by the last check. */
+  const inUse = new Map<pg.Client, number | null>();
+  pool.on("acquire", (client) => inUse.set(client, null));
+  pool.on("release", (_, client) => inUse.delete(client));
 
   async function check(): Promise<void> {
-    const overdue = [...loans.values()].filter(
-      ({ sinceMs }) => performance.now() - sinceMs > overdueMs,
-    );
-    if (overdue.length === 0) return;
+    const quiet = [...inUse].filter(([client, bytes]) => bytes === bytesCarriedBy(client));
+    for (const client of inUse.keys()) inUse.set(client, bytesCarriedBy(client));
+    if (quiet.length === 0) return;
 
-    const dead = await deadAmong(overdue.map(backendOf), config);
-    for (const loan of overdue) {
-      const isStillOut = loans.get(loan.client) === loan;
-      if (isStillOut && dead.includes(backendOf(loan))) hangUp(loan.client);
+    const backends = quiet.map(([client]) => backendOf(client));
+    const dead = await deadAmong(backends, config);
+    for (const [client, bytes] of quiet) {
+      if (dead.includes(backendOf(client)) && bytes === bytesCarriedBy(client)) hangUp(client);
     }
   }
 
-  const timer = setInterval(check, overdueMs).unref();
+  const timer = setInterval(check, checkEveryMs).unref();
   return () => clearInterval(timer);
 }
 
-interface Loan {
-  client: pg.PoolClient;
-  sinceMs: number;
+function bytesCarriedBy(client: pg.Client): number {
+  const { bytesRead, bytesWritten } = client.connection.stream as Socket;
+  return bytesRead + bytesWritten;
 }
 
 /** node-postgres keeps the id of the database's process, and leaves it out of its types. */
-function backendOf({ client }: Loan): number {
+function backendOf(client: pg.Client): number {
   return (client as unknown as { processID: number }).processID;
 }
 

@@ -19,6 +19,17 @@ async function openLine(databaseUrl: string) {
     for (const socket of sockets) socket.unpipe().pause();
     wentDead.open();
   }
+  /** Lets a little of what the database says through, ten times a second. */
+  function trickle() {
+    const [near, far] = sockets;
+    far.unpipe().pause();
+    const timer = setInterval(() => near.write(far.read(1000) ?? ""), 100);
+    return () => {
+      clearInterval(timer);
+      far.pipe(near);
+    };
+  }
+
   const server = createServer((near) => {
     const far = connect(database);
     for (const socket of [near, far]) {
@@ -35,7 +46,7 @@ async function openLine(databaseUrl: string) {
     server.close();
     for (const socket of sockets) socket.destroy();
   }
-  return { url: url.href, state, goDead, wentDead: wentDead.opened, close };
+  return { url: url.href, state, goDead, trickle, wentDead: wentDead.opened, close };
 }
 
 /** Two servers on one database, the first of them over a line that can go dead. */
@@ -87,6 +98,15 @@ describe.runIf(testServerUrl).concurrent("silence on a PostgreSQL connection", (
     await locked.opened;
     const waiter = local.transaction().execute((tx) => takeLock(tx, "schema"));
     await context.expect(Promise.all([migration, waiter])).resolves.toHaveLength(2);
+  });
+
+  test("a large result that arrives slowly is left to arrive", async (context) => {
+    const { line, remote } = await twoServers(context.onTestFinished);
+    await one(remote);
+    const stopTrickling = line.trickle();
+    const reading = sql`select repeat('x', 1000) from generate_series(1, 50000)`.execute(remote);
+    setTimeout(stopTrickling, 22_000);
+    context.expect((await reading).rows).toHaveLength(50_000);
   });
 
   test.for([
