@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { sum } from "../../domain/lists.ts";
 import { counted } from "../../domain/text.ts";
+import type { ReadingOptions } from "../../feeds/spreadsheet/options.ts";
 import { type Reading, readingRefusal } from "../../feeds/spreadsheet/reading.ts";
 import { formFields, loadFile, type ReadingFlags, withReadingFlags } from "../reading-flags.ts";
 import { aligned, faultLines, mappingLines, printLines, unreadError } from "../reading-report.ts";
@@ -8,17 +9,31 @@ import { aligned, faultLines, mappingLines, printLines, unreadError } from "../r
 export function inspectCommand(program: Command): void {
   withReadingFlags(program.command("inspect"))
     .description("show how a file would be read, with no store or server")
-    .option("--json", "print every shipment as the API takes it")
+    .option("--json", "print every shipment or event, as JSON")
     .action(inspect);
 }
 
 async function inspect(path: string, flags: ReadingFlags & { json?: boolean }): Promise<void> {
-  const { readFile } = await import("../../feeds/read-file.ts");
+  const { isTrackingMessage } = await import("../../feeds/tracking/read-tracking.ts");
   const { parseReadingOptions } = await import("../../feeds/spreadsheet/parse-options.ts");
   const options = parseReadingOptions(formFields(flags));
-  const reading = await readFile(await loadFile(path), options);
+  const bytes = await loadFile(path);
+  const show = isTrackingMessage(bytes) ? inspectTracking : inspectSheet;
+  await show(bytes, options, flags.json ?? false);
+}
 
-  printLines(flags.json ? [await asJson(reading)] : asText(reading));
+async function inspectTracking(bytes: Buffer, { encoding }: ReadingOptions, json: boolean) {
+  const { readTracking } = await import("../../feeds/tracking/read-tracking.ts");
+  const { trackingJson, trackingLines } = await import("../tracking-report.ts");
+  const reading = readTracking(bytes, { encoding });
+  printLines(json ? [JSON.stringify(trackingJson(reading), null, 2)] : trackingLines(reading));
+}
+
+async function inspectSheet(bytes: Buffer, options: ReadingOptions, json: boolean) {
+  const { readFile } = await import("../../feeds/read-file.ts");
+  const reading = await readFile(bytes, options);
+
+  printLines(json ? [await asJson(reading)] : asText(reading));
   const refusal = readingRefusal(reading);
   if (refusal) throw unreadError(refusal.message, reading);
 }

@@ -66,7 +66,8 @@ function draftRefused(): Refused {
 
 function draftOf(event: Fields, codes: Codebook, collector: Collector): Draft {
   const code = codeFields.map((field) => event.text(field)).find(Boolean) ?? "";
-  const call = event.object("transportCall");
+  // Some carriers put the call's fields on the event itself.
+  const call = event.peek("transportCall") ? event.object("transportCall") : event;
   const reasonCode = event.text("delayReasonCode");
   // The field holds nothing but causes of delay, so no list of them is needed.
   const reasons = codes.reasons([reasonCode], codeList([[trouble("delay"), reasonCode ?? ""]]));
@@ -115,7 +116,8 @@ function documentTypeOf(event: Fields): string {
 
 function statusesFor(event: Fields, call: Fields) {
   const load = event.text("emptyIndicatorCode");
-  const facility = call.text("facilityTypeCode") ?? event.text("facilityTypeCode");
+  const facility =
+    call.text("facilityTypeCode") ?? event.object("eventLocation").text("facilityTypeCode");
   if (load === "EMPTY") return statusesWhenEmpty;
   if (load === "LADEN" && facility === "CLOC") return statusesWhenLadenAtCustomer;
   return statusesByDocument.get(documentTypeOf(event));
@@ -129,7 +131,7 @@ function placeIn(eventLocation: Fields, call: Fields): Place | null {
     first((source) => source.object("address").text("city"));
   return placeOf(
     [name],
-    first((source) => source.text("UNLocationCode")),
+    first((source) => source.text("UNLocationCode") ?? source.text("unLocationCode")),
   );
 }
 
@@ -143,7 +145,11 @@ function referencesOf(event: Fields, codes: Codebook): Identifier[] {
   return [
     ...listed("documentReferences", "documentReference"),
     ...codes.reference(documentTypeOf(event), event.text("documentID") ?? ""),
-    ...identifiers("booking", event.text("carrierBookingReference")),
+    ...identifiers(
+      "booking",
+      event.text("carrierBookingReference"),
+      event.text("bookingReference"),
+    ),
     ...identifiers("bill_of_lading", event.text("transportDocumentReference")),
     ...identifiers("container", event.text("equipmentReference")),
     ...listed("references", "reference"),

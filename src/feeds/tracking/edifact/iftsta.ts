@@ -32,10 +32,14 @@ const nothingSaid: Scope = {
   voyage: null,
 };
 
-/** Status change, effective, processing, event, then an actual delivery, arrival or departure. */
-const statusTimes = ["334", "7", "9", "78", "35", "178", "186"];
+/** Status change, effective, processing, event, and the one that partners agree between them. */
+const statusTimes = ["334", "7", "9", "78", "ZZZ"];
+/** An actual delivery, arrival or departure. Under a leg, these are the leg's own. */
+const movementTimes = ["35", "178", "186"];
+const scanningPlace = "14";
 const activityPlace = "175";
-const mutuallyDefined = "ZZZ";
+/** Code lists kept by a party to the message, or agreed between the two. */
+const privateAgencies = ["86", "87", "88", "89", "90", "91", "92", "ZZZ"];
 
 /** Reads an IFTSTA: consignments (CNI), each with its statuses (STS). */
 export function readIftsta(message: Message, collector: Collector): void {
@@ -81,11 +85,14 @@ function scopeOf(segments: Segment[], outer: Scope, codes: Codebook, warn: Warn)
   const beforeLegs = loopsOf(segments, "TDT").head;
   const activity = tagged(segments, "LOC").find((loc) => qualifierOf(loc) === activityPlace);
   const ownPlace = tagOf(segments[0]) === "STS" ? firstTagged(beforeLegs, "LOC") : undefined;
-  const scanPlace = tagged(beforeLegs, "LOC").find((loc) => qualifierOf(loc) === "14");
+  const scanPlace = tagged(beforeLegs, "LOC").find((loc) => qualifierOf(loc) === scanningPlace);
   const destination = destinationIn(segments) ?? outer.destination;
   return {
     references: outer.references.concat(references),
-    at: timeAmong(beforeLegs, statusTimes, warn) ?? outer.at,
+    at:
+      timeAmong(segments, statusTimes, warn) ??
+      timeAmong(beforeLegs, movementTimes, warn) ??
+      outer.at,
     place: placeIn(activity ?? scanPlace ?? ownPlace) ?? outer.place,
     destination,
     eta: furthestEta(segments, destination, warn) ?? outer.eta,
@@ -119,7 +126,7 @@ function statusOf(segments: Segment[], scope: Scope, codes: Codebook, warn: Warn
   const code = valueAt(sts, 2) || misplacedCode(sts, warn);
   // A number from a private list has nothing to do with the same number in the standard's.
   const listFor = (element: number) =>
-    valueAt(sts, element, 2) === mutuallyDefined ? new Map() : undefined;
+    privateAgencies.includes(valueAt(sts, element, 2)) ? new Map() : undefined;
   const meaning = codes.status(code, listFor(2));
   const reasons = [3, 4, 5, 6, 7].flatMap((at) => codes.reasons([valueAt(sts, at)], listFor(at)));
 

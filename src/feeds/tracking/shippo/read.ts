@@ -38,11 +38,13 @@ function isTrack(object: Fields): boolean {
 function readTrack(track: Fields, isTest: boolean, collector: Collector): void {
   const codes = collector.codebook(shippoCodes, "shippo");
   const present = track.object("tracking_status");
+  const history = track.objects("tracking_history");
+  const entries = history.length === 0 && present.has("status") ? [present] : history;
   addParcel(collector, {
     format: "shippo",
     isTest,
     references: identifiers("tracking_number", track.text("tracking_number")),
-    scans: track.objects("tracking_history").map((entry) => ({
+    scans: entries.map((entry) => ({
       ...statusOf(entry, codes),
       senderEventId: entry.text("object_id"),
       assertedAt: entry.time("object_created"),
