@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import type { WireRequest, WireResponse } from "./ledger.ts";
 
-/** "drop" closes the connection with no reply. A body that is a string is sent as it is. */
+/** "drop" closes the connection with no reply. A body of text or bytes is sent as it is. */
 export type Respond = (request: WireRequest) => Outcome | Promise<Outcome>;
 type Outcome = WireResponse | "drop";
 
@@ -23,7 +23,8 @@ export async function serveCarrier(respond: Respond, port = 0): Promise<Loopback
     const outcome = await respond({ method, url, body, headers: request.headers });
     if (outcome === "drop") return void request.socket.destroy();
     response.writeHead(outcome.status, { "content-type": "application/json" });
-    response.end(typeof outcome.body === "string" ? outcome.body : JSON.stringify(outcome.body));
+    const isRaw = typeof outcome.body === "string" || outcome.body instanceof Uint8Array;
+    response.end(isRaw ? outcome.body : JSON.stringify(outcome.body));
   });
   await once(server.listen(port, "127.0.0.1"), "listening");
 

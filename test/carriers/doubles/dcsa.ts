@@ -1,0 +1,142 @@
+import { createHmac, randomUUID } from "node:crypto";
+import { serveDouble } from "./double.ts";
+
+// A provider of DCSA Booking 2.0. test/samples holds all that it says to the specification.
+
+export const consumerKey = "made-up-consumer-key";
+export const notificationSecret = btoa("a made-up secret, for tests only");
+
+export function errorReply({ method, url }, status: number, message = "No.") {
+  const body = {
+    httpMethod: method,
+    requestUri: url.pathname,
+    statusCode: status,
+    statusCodeText: "Refused",
+    errorDateTime: "2027-01-04T09:00:00Z",
+    errors: [{ errorCodeText: "refused", errorCodeMessage: message }],
+  };
+  return { status, body };
+}
+
+export function charge(chargeName: string, currencyAmount: number, currencyCode = "USD") {
+  const basis = { calculationBasis: "Per booking", unitPrice: currencyAmount, quantity: 1 };
+  return { chargeName, currencyAmount, currencyCode, paymentTermCode: "PRE", ...basis };
+}
+
+export function signed(body: string, secret = notificationSecret) {
+  const hmac = createHmac("sha256", Buffer.from(secret, "base64")).update(body).digest("hex");
+  return { "content-type": "application/json", "notification-signature": `sha256=${hmac}` };
+}
+
+/** A lightweight notification leaves the booking out, and our reference with it. */
+export function notificationOf(booking, { full = true } = {}) {
+  const { bookingStatus, bookingCancellationStatus } = booking;
+  const { carrierBookingRequestReference, carrierBookingReference, feedbacks, ...rest } = booking;
+  const references = { carrierBookingRequestReference, carrierBookingReference };
+  return JSON.stringify({
+    specversion: "1.0",
+    id: randomUUID(),
+    source: "urn:loopback-carrier",
+    type: "org.dcsa.booking.v2",
+    time: "2027-01-04T09:00:00Z",
+    datacontenttype: "application/json",
+    subscriptionReference: "subscription-1",
+    data: {
+      bookingStatus,
+      bookingCancellationStatus,
+      ...references,
+      ...(full && { booking: { ...references, ...rest } }),
+    },
+  });
+}
+
+const kindOf = ({ method }) => ({ POST: "book", GET: "lookup", PATCH: "cancel" })[method];
+
+export async function startDcsaCarrier() {
+  const bookings = [];
+  /** What it has taken with a 202, and how it means to decide. */
+  const undecided = new Map();
+
+  function take(request, treatment) {
+    const booking = {
+      ...request.body,
+      carrierBookingRequestReference: `cbrr/${randomUUID()}`,
+      bookingStatus: "RECEIVED",
+    };
+    bookings.push(booking);
+    undecided.set(booking, () =>
+      treatment.outcome === "declined" ? reject(booking) : confirm(booking, treatment),
+    );
+    const { carrierBookingRequestReference } = booking;
+    return { status: 202, body: { carrierBookingRequestReference } };
+  }
+
+  function reject(booking) {
+    const feedback = { severity: "ERROR", code: "INFORMATIONAL_MESSAGE", message: "No space." };
+    Object.assign(booking, { bookingStatus: "REJECTED", feedbacks: [feedback] });
+  }
+
+  function confirm(booking, { cost = { amount: "4200" }, ...terms } = {}) {
+    const [loading, discharge] = booking.shipmentLocations.map(({ location }) => location);
+    const leg = {
+      transportPlanStage: "MNC",
+      transportPlanStageSequenceNumber: 1,
+      loadLocation: loading,
+      dischargeLocation: discharge,
+      plannedDepartureDate: "2027-01-05",
+      plannedArrivalDate: terms.arrival ?? booking.expectedArrivalAtPlaceOfDeliveryEndDate,
+    };
+    const freight = [charge("Ocean freight", Number(cost.amount) - 200.1), charge("Bunker", 200.1)];
+    Object.assign(booking, {
+      bookingStatus: "CONFIRMED",
+      carrierBookingReference: `CBR${randomUUID().slice(0, 8).toUpperCase()}`,
+      transportPlan: [leg],
+      charges: terms.charges ?? freight,
+    });
+  }
+
+  function cancel(request, booking, name: string, { outcome = "done" }) {
+    const isInForm = request.body?.bookingCancellationStatus === "CANCELLATION_RECEIVED";
+    const isConfirmed = booking.bookingStatus === "CONFIRMED";
+    if (!isInForm || !isConfirmed || name !== booking.carrierBookingReference) {
+      return errorReply(request, 409);
+    }
+    const decision =
+      outcome === "declined"
+        ? { bookingCancellationStatus: "CANCELLATION_DECLINED" }
+        : { bookingCancellationStatus: "CANCELLATION_CONFIRMED", bookingStatus: "CANCELLED" };
+    booking.bookingCancellationStatus = "CANCELLATION_RECEIVED";
+    undecided.set(booking, () => Object.assign(booking, decision));
+    return { status: 202, body: "" };
+  }
+
+  const server = await serveDouble(kindOf, (request, treatment) => {
+    if (request.headers["consumer-key"] !== consumerKey) return errorReply(request, 401);
+    const [, , path, name] = request.url.pathname.slice(1).split("/").map(decodeURIComponent);
+    if (path === "bookings" && request.method === "POST") return take(request, treatment);
+
+    const booking = bookings.find((each) =>
+      [each.carrierBookingRequestReference, each.carrierBookingReference].includes(name),
+    );
+    if (!booking) return errorReply(request, 404);
+    if (request.method === "PATCH") return cancel(request, booking, name, treatment);
+    return { status: 200, body: booking };
+  });
+
+  return {
+    ...server,
+    settings: {
+      url: `${server.url}/dcsa`,
+      headers: { "Consumer-Key": consumerKey },
+      notificationSecret,
+    },
+    bookings,
+    /** Decides all that it has taken, and returns the bookings that changed. */
+    decide() {
+      const changed = [...undecided.keys()];
+      for (const decide of undecided.values()) decide();
+      undecided.clear();
+      return changed;
+    },
+  };
+}
