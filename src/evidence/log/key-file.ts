@@ -5,6 +5,16 @@ import { invalid, Refused } from "../../domain/refusal.ts";
 import { createOnce, filesIn, replace } from "./files.ts";
 import { fingerprintOf, newSigningKey, publicKeyOf } from "./signing.ts";
 
+export interface NotarySettings {
+  dataDir: string;
+  /** A key that is managed elsewhere. It is never created here. */
+  signingKeyFile?: string | undefined;
+}
+
+export function signingKeyPath({ dataDir, signingKeyFile }: NotarySettings): string {
+  return signingKeyFile ?? join(dataDir, "evidence", "signing-key.pem");
+}
+
 export async function readSigningKey(path: string): Promise<KeyObject> {
   const pem = await readFile(path);
   try {

@@ -4,7 +4,12 @@ import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { type Checkpoint, parseCheckpoint } from "./checkpoint.ts";
 import { filesIn, ignoring, replace } from "./files.ts";
-import { ensureSigningKey, readSigningKey } from "./key-file.ts";
+import {
+  ensureSigningKey,
+  type NotarySettings,
+  readSigningKey,
+  signingKeyPath,
+} from "./key-file.ts";
 import { newSigningKey } from "./signing.ts";
 
 /** What is kept out of the database's reach: the signing key, and what it last signed. */
@@ -15,16 +20,6 @@ export interface Notary {
   /** Moves the last checkpoint among the lost: those that the database has contradicted. */
   setAside(last: Checkpoint): Promise<void>;
   lostCheckpoints(): Promise<Checkpoint[]>;
-}
-
-export interface NotarySettings {
-  dataDir: string;
-  /** A key that is managed elsewhere. It is never created here. */
-  signingKeyFile?: string | undefined;
-}
-
-export function signingKeyPath({ dataDir, signingKeyFile }: NotarySettings): string {
-  return signingKeyFile ?? join(dataDir, "evidence", "signing-key.pem");
 }
 
 /** Creates the key on first use, and stops at once if the key or the checkpoint is unreadable. */

@@ -1,0 +1,142 @@
+import { Refused } from "../../domain/refusal.ts";
+import { counted } from "../../domain/text.ts";
+import { formatInstant } from "../../domain/time.ts";
+import { type Gap, gapWording } from "../../evidence/gap.ts";
+import type { Checkpoint } from "../../evidence/log/checkpoint.ts";
+import { isSigned } from "../../evidence/log/signing.ts";
+import { type Find, Findings, type Report, reportOn } from "../../evidence/verify/findings.ts";
+import { LogWalk } from "../../evidence/verify/log-walk.ts";
+import type { Database } from "../../store/database.ts";
+import {
+  compareRecords,
+  type RecordKey,
+  recordKinds,
+  recordsWithNoRow,
+  strayEntries,
+} from "../../store/evidence/cross-checks.ts";
+import { countUnsealed, logSize, sealedBatch } from "../../store/evidence/leaves.ts";
+import type { Desk } from "../desk.ts";
+import { readGaps } from "../workspace/pause.ts";
+import { notaryOf } from "./log.ts";
+import { sealJournal } from "./seal.ts";
+
+export interface JournalReport extends Report {
+  /** How many entries were checked. */
+  entries: number;
+}
+
+export interface JournalCheck {
+  /** One that was kept somewhere that the server cannot write. */
+  earlier?: Checkpoint | undefined;
+  signal?: AbortSignal;
+}
+
+/** For a running server: what has just been written is checked too. */
+export async function sealAndVerify(desk: Desk, check: JournalCheck): Promise<JournalReport> {
+  // A log that is too damaged to add to is just what the report is for.
+  await sealJournal(desk).catch((error) => {
+    if (!(error instanceof Refused)) throw error;
+  });
+  return verifyJournal(desk, check);
+}
+
+/** Reads everything, a batch at a time, and writes nothing. Work may go on meanwhile. */
+export async function verifyJournal(
+  store: Pick<Desk, "db" | "notary">,
+  { earlier, signal }: JournalCheck = {},
+): Promise<JournalReport> {
+  const { db } = store;
+  const last = await notaryOf(store).lastCheckpoint();
+  const lost = await notaryOf(store).lostCheckpoints();
+  const size = await logSize(db);
+  const gaps = await readGaps(db);
+
+  const isExplained = ({ root }: Checkpoint) =>
+    gaps.some((gap) => gap.reconciled && gap.checkpoint?.root === root);
+  const checkpoints = [last, earlier, ...lost.filter((each) => !isExplained(each))].flatMap(
+    (each) => each ?? [],
+  );
+
+  const [sealing, growth, records] = [new Findings(), new Findings(), new Findings()];
+  const sizes = checkpoints.map((each) => each.size);
+  const walk = new LogWalk(sizes, sealing.add);
+  await walkLog(db, walk, { size, signal, findMissingRow: records.add });
+  for (const { stream, seq } of await strayEntries(db, 100)) {
+    sealing.add("entry_unsealed", `Entry ${seq} of ${stream} is neither sealed nor waiting to be.`);
+  }
+
+  for (const checkpoint of checkpoints) checkGrowth(checkpoint, walk, growth.add);
+  if (checkpoints.length === 0 && size > 0) {
+    growth.add("no_checkpoint", "No checkpoint was found. Check SCX_DATA_DIR, or give one.");
+  }
+  for (const gap of gaps.filter(({ reconciled }) => !reconciled)) {
+    growth.add("gap_not_reconciled", accountOf(gap));
+  }
+  await checkRecords(db, records.add, signal);
+
+  const checks = [
+    sealing.against("Each entry is as it was sealed"),
+    growth.against("The log has only grown since each checkpoint"),
+    records.against("Cases, options, cards, bookings, policies and users are as journaled"),
+  ];
+  const waiting = await countUnsealed(db);
+  const notes = [
+    ...gaps.filter(({ reconciled }) => reconciled).map(accountOf),
+    ...(waiting > 0 ? [`Not sealed yet, so not checked: ${counted(waiting, "row")}.`] : []),
+  ];
+  return { ...reportOn(checks, notes), entries: size };
+}
+
+async function walkLog(
+  db: Database,
+  walk: LogWalk,
+  { size, signal, findMissingRow }: { size: number; signal?: AbortSignal; findMissingRow: Find },
+): Promise<void> {
+  while (walk.next < size) {
+    signal?.throwIfAborted();
+    const leaves = await sealedBatch(db, walk.next, size);
+    if (leaves.length === 0) return;
+    for (const leaf of leaves) walk.visit(leaf);
+
+    const carried = leaves.flatMap(({ entry }) => entry?.data ?? []);
+    for (const kind of recordKinds) {
+      for (const key of await recordsWithNoRow(db, kind, carried)) {
+        findMissingRow("record_missing", `The ${kind} ${key} is in the journal, and has no row.`);
+      }
+    }
+  }
+}
+
+function checkGrowth(checkpoint: Checkpoint, walk: LogWalk, find: Find): void {
+  const { size, root, at } = checkpoint;
+  const name = `The checkpoint of ${formatInstant(at)}`;
+  if (!isSigned(checkpoint)) {
+    find("bad_signature", `${name} has been changed since it was signed.`);
+  } else if (walk.next < size) {
+    find("journal_truncated", `${name} covers ${size} entries, and the log has ${walk.next}.`);
+  } else if (walk.rootAt(size) !== root) {
+    find("journal_rewritten", `${name} signed other entries than the log's first ${size}.`);
+  }
+}
+
+async function checkRecords(db: Database, find: Find, signal?: AbortSignal): Promise<void> {
+  for (const kind of recordKinds) {
+    let after: RecordKey | undefined;
+    do {
+      signal?.throwIfAborted();
+      const rows = await compareRecords(db, kind, after);
+      for (const { key, agrees } of rows) {
+        if (agrees === null) find("record_unjournaled", `The ${kind} ${key} is in no entry.`);
+        if (agrees === false) find("record_differs", `The ${kind} ${key} is not as journaled.`);
+      }
+      after = rows.at(-1)?.key;
+    } while (after !== undefined);
+  }
+}
+
+function accountOf({ cause, foundAt, reconciled }: Gap): string {
+  const ending = reconciled
+    ? `${reconciled.by.name} reconciled it at ${formatInstant(reconciled.at)}.`
+    : "No manager has reconciled it.";
+  return `A gap was found at ${formatInstant(foundAt)}. ${gapWording[cause]} ${ending}`;
+}

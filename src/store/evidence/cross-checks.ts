@@ -1,0 +1,78 @@
+import { sql } from "kysely";
+import { streams } from "../../domain/journal.ts";
+import type { Database } from "../database.ts";
+
+// The working tables against the journal. Each comparison is one statement, and so one snapshot:
+// a change that commits meanwhile is seen on both sides or on neither.
+
+const onItsCase = sql`'case:' || row.case_id`;
+
+/** By the name under which an entry carries the record. */
+const recordTables = {
+  case: { table: "cases", key: "id", stream: sql`'case:' || row.id`, record: sql`row.record` },
+  option: { table: "options", key: "id", stream: onItsCase, record: sql`row.record` },
+  proposal: { table: "proposals", key: "id", stream: onItsCase, record: sql`row.record` },
+  booking: { table: "bookings", key: "id", stream: onItsCase, record: sql`row.record` },
+  policy: {
+    table: "policies",
+    key: "version",
+    stream: sql`${streams.policy}`,
+    record: sql`row.record`,
+  },
+  user: {
+    table: "users",
+    key: "id",
+    stream: sql`${streams.access}`,
+    record: sql`jsonb_build_object('id', row.id, 'email', row.email, 'name', row.name,
+                                   'role', row.role, 'disabled', row.disabled)`,
+  },
+};
+
+export type RecordKind = keyof typeof recordTables;
+export type RecordKey = string | number;
+export const recordKinds = Object.keys(recordTables) as RecordKind[];
+
+const batchSize = 1000;
+
+/** The rows that come after a key, and whether each is as the last entry to carry it left it. */
+export async function compareRecords(db: Database, kind: RecordKind, after: RecordKey | undefined) {
+  const { table, key, stream, record } = recordTables[kind];
+  const { rows } = await sql<{ key: RecordKey; agrees: boolean | null }>`
+    select row.${sql.id(key)} as key, (
+      select data -> ${sql.lit(kind)} = ${record}
+      from journal
+      where stream = (${stream}) collate "default"
+        and data -> ${sql.lit(kind)} ->> ${sql.lit(key)} = row.${sql.id(key)}::text
+      order by seq desc limit 1
+    ) as agrees
+    from ${sql.id(table)} as row
+    ${after === undefined ? sql`` : sql`where row.${sql.id(key)} > ${after}`}
+    order by row.${sql.id(key)} limit ${batchSize}
+  `.execute(db);
+  return rows;
+}
+
+/** Of the records that these entries carry, those that have no row. */
+export async function recordsWithNoRow(db: Database, kind: RecordKind, entries: object[]) {
+  const { table, key } = recordTables[kind];
+  const carriers = entries as Partial<Record<RecordKind, Record<string, RecordKey> | null>>[];
+  const keys = [...new Set(carriers.flatMap((data) => data[kind]?.[key] ?? []))];
+  if (keys.length === 0) return [];
+
+  const { rows } = await sql<{ key: RecordKey }>`
+    select ${sql.id(key)} as key from ${sql.id(table)} where ${sql.id(key)} = any(${keys})
+  `.execute(db);
+  const present = new Set(rows.map((row) => row.key));
+  return keys.filter((each) => !present.has(each));
+}
+
+/** Entries that are neither sealed nor waiting to be, which no use case can write. */
+export async function strayEntries(db: Database, limit: number) {
+  const { rows } = await sql<{ stream: string; seq: number }>`
+    select stream, seq from journal
+    where not exists (select from leaves where position = journal.position)
+      and not exists (select from unsealed where position = journal.position)
+    limit ${limit}
+  `.execute(db);
+  return rows;
+}

@@ -1,0 +1,67 @@
+import { sql } from "kysely";
+import type { Evidence } from "../../domain/case/evidence.ts";
+import { invalid, Refused } from "../../domain/refusal.ts";
+import type { Instant } from "../../domain/time.ts";
+import type { Database } from "../database.ts";
+import type { PageRequest } from "../page.ts";
+
+export interface JournalFilter extends PageRequest {
+  stream?: string | undefined;
+  exceptStream?: string | undefined;
+  actorId?: string | undefined;
+  from?: Instant | undefined;
+  /** Not included. */
+  until?: Instant | undefined;
+}
+
+const exactTotalMax = 10_000;
+
+/** Newest first. Of what an entry holds, only its evidence is read: the rest can be large. */
+export async function searchJournal(db: Database, filter: JournalFilter) {
+  const { stream, exceptStream, actorId, from, until, limit, cursor } = filter;
+  let matching = db.selectFrom("journal");
+  if (stream) matching = matching.where("stream", "=", stream);
+  if (exceptStream) matching = matching.where("stream", "<>", exceptStream);
+  if (actorId) matching = matching.where("actor_id", "=", actorId);
+  if (from) matching = matching.where("at", ">=", new Date(from));
+  if (until) matching = matching.where("at", "<", new Date(until));
+
+  const rest = cursor ? matching.where(olderThan(cursor)) : matching;
+  const rows = await rest
+    .select(["position", "stream", "seq", "at", "actor_id as actorId", "type"])
+    .select([
+      sql<Evidence[] | null>`data -> 'evidence'`.as("evidence"),
+      sql<number | null>`(select index from leaves where position = journal.position)`.as("leaf"),
+    ])
+    .orderBy("at", "desc")
+    .orderBy("position", "desc")
+    .limit(limit + 1)
+    .execute();
+
+  const counted = matching.select("position").limit(exactTotalMax + 1);
+  const { total } = await db
+    .selectFrom(counted.as("matches"))
+    .select(sql<number>`count(*)`.as("total"))
+    .executeTakeFirstOrThrow();
+
+  const items = rows.slice(0, limit);
+  return {
+    items,
+    total: Math.min(total, exactTotalMax),
+    totalIsExact: total <= exactTotalMax,
+    nextCursor: rows.length > limit ? String(items.at(-1)?.position) : null,
+  };
+}
+
+function olderThan(cursor: string) {
+  if (!/^\d{1,15}$/.test(cursor)) {
+    throw new Refused(invalid("bad_cursor", "That cursor did not come from this list.", "cursor"));
+  }
+  const at = sql`(select at from journal where position = ${cursor})`;
+  return sql<boolean>`(at, position) < (${at}, ${cursor})`;
+}
+
+/** Names alone, which anybody who reads a case sees already. */
+export function everybody(db: Database) {
+  return db.selectFrom("users").select(["id", "name"]).orderBy("name").orderBy("id").execute();
+}
