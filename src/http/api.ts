@@ -6,11 +6,14 @@ import { tokenRoutes } from "./routes/access-tokens.ts";
 import { userRoutes } from "./routes/access-users.ts";
 import { agentRoutes } from "./routes/agent.ts";
 import { bookingRoutes } from "./routes/bookings.ts";
+import { carrierNotificationRoutes } from "./routes/carrier-notifications.ts";
 import { caseRoutes } from "./routes/cases.ts";
 import { type DemoControls, demoRoutes } from "./routes/demo.ts";
 import { importRoutes } from "./routes/imports.ts";
+import { labelRoutes } from "./routes/labels.ts";
 import { openapiRoutes } from "./routes/openapi.ts";
 import { proposalRoutes } from "./routes/proposals.ts";
+import { quoteRoutes } from "./routes/quotes.ts";
 import { shipmentRoutes } from "./routes/shipments.ts";
 import { workspaceRoutes } from "./routes/workspace.ts";
 import type { Routes } from "./routes.ts";
@@ -33,6 +36,9 @@ export function apiRoutes(services: Services): Routes[] {
     caseRoutes(services.desk),
     proposalRoutes(services.desk),
     bookingRoutes(services.desk),
+    quoteRoutes(services.desk),
+    labelRoutes(services.desk),
+    carrierNotificationRoutes(services.desk),
     workspaceRoutes(services.desk, services.demo !== undefined),
     demoRoutes(services.access, services.demo),
     agentRoutes,

@@ -1,6 +1,7 @@
 import type { Kysely, Transaction as KyselyTransaction } from "kysely";
 import type { AccessTables } from "./access/tables.ts";
 import type { AgentTables } from "./agent/tables.ts";
+import type { CarrierTables } from "./carriers/tables.ts";
 import type { DeskTables } from "./desk/tables.ts";
 import type { ImportTables } from "./import-tables.ts";
 import type { JournalTables } from "./journal-tables.ts";
@@ -10,6 +11,7 @@ export type Tables = JournalTables &
   AccessTables &
   DeskTables &
   ImportTables &
+  CarrierTables &
   AgentTables &
   TrackingTables;
 

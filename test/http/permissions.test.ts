@@ -53,6 +53,9 @@ const whoMay = {
   "GET /api/v1/cases": signedIn,
   "GET /api/v1/cases/:id": signedIn,
   "POST /api/v1/cases/:id/options": contributors,
+  "GET /api/v1/cases/:id/cargo": signedIn,
+  "PUT /api/v1/cases/:id/cargo": contributors,
+  "POST /api/v1/cases/:id/quotes": contributors,
   "POST /api/v1/cases/:id/proposals": contributors,
   "POST /api/v1/cases/:id/acceptance": deciders,
   "POST /api/v1/cases/:id/outside-bookings": deciders,
@@ -60,6 +63,8 @@ const whoMay = {
   "POST /api/v1/proposals/:id/decision": deciders,
 
   "GET /api/v1/bookings/:id": signedIn,
+  "GET /api/v1/bookings/:id/label": contributors,
+  "POST /api/v1/connectors/:name/v2/booking-notifications": anyone,
   "POST /api/v1/bookings/:id/take": deciders,
   "POST /api/v1/bookings/:id/answer": deciders,
   "POST /api/v1/bookings/:id/cancellation-proposals": deciders,

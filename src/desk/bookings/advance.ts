@@ -44,14 +44,24 @@ export function runErrand(desk: Desk, errand: Errand): Promise<Heard> {
 
 export async function recordHeard(desk: Desk, errand: Errand, heard: Heard): Promise<void> {
   const { event } = heard;
-  await withBooking(desk, errand.bookingId, (booking, locked) => {
+  await withBooking(desk, errand.bookingId, async (booking, locked) => {
+    if (errand.kind === "send" && isFromAnEarlierTry(errand.order, booking)) return;
     const order = heard.apply(booking, locked.now);
     const evidence = [
       ...heard.evidence,
       ...(isBooking(order) ? termsEvidence(booking, order) : []),
     ];
-    return recordOrder(locked, booking, order, { actorId: systemActorId, event, evidence });
+    await recordOrder(locked, booking, order, { actorId: systemActorId, event, evidence });
   });
+}
+
+/**
+ * A commit can go through and still report an error, so a reply may be recorded twice. A second
+ * "nothing was sent" would be taken for news of the next try, and free it to be sent again.
+ */
+function isFromAnEarlierTry(sent: AnyOrder, booking: Booking): boolean {
+  const current = isBooking(sent) ? booking : sameIn(booking, sent);
+  return current.dispatch.connectionsMissed > sent.dispatch.connectionsMissed;
 }
 
 async function send(desk: Desk, { order, carrier }: Errand): Promise<Heard> {
@@ -72,24 +82,11 @@ async function send(desk: Desk, { order, carrier }: Errand): Promise<Heard> {
 
   if (isBooking(order)) {
     const reply = isInTime ? await carrier.book({ ...request, action: order.action }) : notSent;
-    return heard(reply, (current, now) =>
-      isSameTry(current, order) ? afterReply(current, reply, now) : current,
-    );
+    return heard(reply, (current, now) => afterReply(current, reply, now));
   }
   const { bookingReference } = order.action;
   const reply = isInTime ? await carrier.cancel({ ...request, bookingReference }) : notSent;
-  return heard(reply, (booking, now) => {
-    const current = sameIn(booking, order);
-    return isSameTry(current, order) ? afterCancelReply(current, reply, now) : current;
-  });
-}
-
-/**
- * An answer is stored again when the store's own reply is lost. By then "nothing went out" may be
- * about an earlier try, and believing it of the present one would send the request twice.
- */
-function isSameTry(current: AnyOrder, sent: AnyOrder): boolean {
-  return current.dispatch.connectionsMissed === sent.dispatch.connectionsMissed;
+  return heard(reply, (current, now) => afterCancelReply(sameIn(current, order), reply, now));
 }
 
 async function lookUp({ order, carrier, declares, startedAt }: Errand): Promise<Heard> {

@@ -29,6 +29,7 @@ export const mismatchCauses = [
   "two_bookings",
   "late_arrival",
   "reversal",
+  "not_held",
   "made_outside",
 ] as const;
 export type MismatchCause = (typeof mismatchCauses)[number];
@@ -43,6 +44,8 @@ export interface Variance {
 
 export interface Cancellation extends Order<CancellationStatus, CancelAction> {
   refund: Refund | null;
+  /** It is confirmed on a person's word alone, so the carrier's books can still overrule it. */
+  isAttested?: boolean;
 }
 
 export interface Booking extends Order<BookingStatus, BookAction> {

@@ -26,8 +26,7 @@ export function afterReply(booking: Booking, reply: Reply<Confirmation>, now: In
   if (reply.kind === "acknowledged" && booking.status === "not_booked") {
     return markMismatch(withHandle(booking, reply.handle), "late_arrival", now);
   }
-  const heard = afterInconclusive(booking, reply, now);
-  return reply.kind === "declined" ? afterDecline(heard, now) : heard;
+  return afterInconclusive(booking, reply, now);
 }
 
 export function afterLookup(booking: Booking, lookup: Lookup<CarrierBooking>, now: Instant) {
@@ -38,20 +37,7 @@ export function afterLookup(booking: Booking, lookup: Lookup<CarrierBooking>, no
   const observed: Observation = { basis: "lookup", raw: answer.raw, observedAt: now };
   const reconciled = reconcile(learn(asked, answer.records), observed);
   if (liveRecords(reconciled).length > 0) return reconciled;
-  const heard = afterNothingLive(reconciled, lookup, "not_booked", now);
-  const isDeclined = answer.records.some(({ status }) => status === "declined");
-  return isDeclined ? afterDecline(heard, now) : heard;
-}
-
-/** The carrier's no to the only attempt takes back a booking that rests on a person's word alone. */
-function afterDecline(booking: Booking, now: Instant): Booking {
-  const { status, receipt, carrierRecords, dispatch } = booking;
-  const isOnlyAttested = status === "booked" && receipt && carrierRecords.length === 0;
-  if (!isOnlyAttested || dispatch.attempts !== 1) return booking;
-
-  const { bookingReference, cost } = receipt;
-  const takenBack = learn(booking, [{ status: "cancelled", bookingReference, cost }]);
-  return markMismatch(takenBack, "reversal", now);
+  return afterNothingLive(reconciled, lookup, "not_booked", now);
 }
 
 function learn(booking: Booking, listed: CarrierBooking[]): Booking {

@@ -5,6 +5,7 @@ import { imports } from "./004-imports.ts";
 import { evidence } from "./005-evidence.ts";
 import { agent } from "./006-agent.ts";
 import { tracking } from "./007-tracking.ts";
+import { cargo } from "./008-cargo.ts";
 
 /** Run in order of name. Once released, a migration is never edited: add another. */
 export const migrations: Record<string, string> = {
@@ -15,4 +16,5 @@ export const migrations: Record<string, string> = {
   "005-evidence": evidence,
   "006-agent": agent,
   "007-tracking": tracking,
+  "008-cargo": cargo,
 };
