@@ -4,7 +4,7 @@ import {
   markTaken,
 } from "../../domain/booking/attestation.ts";
 import { type Booking, unsettledCancellation } from "../../domain/booking/booking.ts";
-import { confirm } from "../../domain/booking/cancellation.ts";
+import { attestCancelled } from "../../domain/booking/cancellation.ts";
 import type { Confirmation } from "../../domain/booking/connector.ts";
 import { markDeclined, markRefused } from "../../domain/booking/dispatch.ts";
 import { conflict, invalid, type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
@@ -93,7 +93,7 @@ export function confirmedByPerson(
   evidence: string,
   now: Instant,
 ): AnyOrder {
-  if (!isBooking(order)) return confirm(order, { status: "pending", amount: null }, now);
+  if (!isBooking(order)) return attestCancelled(order, now);
   return attestBooked(order, confirmationIn(said, order), { evidence, now });
 }
 

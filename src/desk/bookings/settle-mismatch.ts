@@ -1,4 +1,4 @@
-import { settleMismatch } from "../../domain/booking/attestation.ts";
+import { receiptBorneOut, settleMismatch } from "../../domain/booking/attestation.ts";
 import type { Booking } from "../../domain/booking/booking.ts";
 import { unsettledCancellationRefusal } from "../../domain/booking/cancellation.ts";
 import type { Confirmation } from "../../domain/booking/connector.ts";
@@ -49,7 +49,9 @@ export function settle(desk: Desk, actor: Actor, bookingId: string, ruling: Ruli
 
 /** Left unsaid, what is kept is all that the carrier holds, at the carrier's price. */
 function keptIn(ruling: Ruling, booking: Booking): Confirmation {
-  const standing = standingBookings(booking);
+  // A reference that was misheard is not a second booking to be paid for.
+  const listed = standingBookings({ ...booking, receipt: receiptBorneOut(booking) });
+  const standing = listed.length > 0 ? listed : standingBookings(booking);
   const bookingReference = ruling.bookingReference ?? standing[0]?.bookingReference;
   return confirmationIn(
     { bookingReference, cost: ruling.cost ?? totalOf(standing, booking) },

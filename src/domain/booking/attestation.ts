@@ -50,9 +50,22 @@ export function attestBooked(booking: Booking, said: Confirmation, statement: St
 
 /** A manager's ruling on a mismatch: what is kept and its whole cost, or null for nothing. */
 export function settleMismatch(booking: Booking, kept: Confirmation | null, statement: Statement) {
-  const ruled = { ...booking, mismatch: null };
+  const { carrierRecords } = booking;
+  const ruled = { ...booking, mismatch: null, receipt: receiptBorneOut(booking) };
   if (!kept) return attestNotBooked(ruled, statement.now);
-  return withAttestedReceipt({ ...ruled, ruledOn: booking.carrierRecords }, kept, statement);
+
+  // Keeping what the carrier does not list is a ruling too, and must raise no second mismatch.
+  const ruledOn =
+    carrierRecords.length > 0 ? carrierRecords : [{ status: "booked" as const, ...kept }];
+  return withAttestedReceipt({ ...ruled, ruledOn }, kept, statement);
+}
+
+/** A receipt that the carrier never bore out ends with the ruling. The journal keeps it. */
+export function receiptBorneOut({ receipt, carrierRecords }: Booking): Booking["receipt"] {
+  const isListed = carrierRecords.some(
+    ({ bookingReference }) => bookingReference === receipt?.bookingReference,
+  );
+  return isListed ? receipt : null;
 }
 
 export function attestNotBooked(booking: Booking, now: Instant): Booking {

@@ -15,7 +15,7 @@ import {
   noteLookup,
 } from "./dispatch.ts";
 import { move } from "./order.ts";
-import { markMismatch } from "./reconcile.ts";
+import { discrepancyIn, markMismatch } from "./reconcile.ts";
 import { liveRecords, mergeRecords, standingBookings } from "./records.ts";
 
 export interface CancelContext {
@@ -86,10 +86,15 @@ export function afterCancelLookup(
   return afterNothingLive(asked, lookup, "not_cancelled", now);
 }
 
-export function confirm(cancellation: Cancellation, refund: Refund, now: Instant): Cancellation {
+/** On a person's word. The refund is another fact, and is still awaited. */
+export function attestCancelled(cancellation: Cancellation, now: Instant): Cancellation {
+  return { ...confirm(cancellation, { status: "pending", amount: null }, now), isAttested: true };
+}
+
+function confirm(cancellation: Cancellation, refund: Refund, now: Instant): Cancellation {
   // A lagging answer never takes back a refund that has been settled.
   const isSettled = cancellation.refund !== null && cancellation.refund.status !== "pending";
-  const confirmed = move(cancellation, "confirmed", now);
+  const confirmed = { ...move(cancellation, "confirmed", now), isAttested: false };
   return isSettled ? confirmed : { ...confirmed, refund };
 }
 
@@ -99,7 +104,12 @@ export function withCancellation(booking: Booking, changed: Cancellation, now: I
     ({ id, status }) => id === changed.id && status === "confirmed",
   );
   const updated = { ...booking, cancellations: upsert(booking.cancellations, changed) };
-  if (wasConfirmed || changed.status !== "confirmed") return updated;
+  if (wasConfirmed) return updated;
+  if (changed.status !== "confirmed") {
+    // While this was in flight it accounted for a cancelled booking. Now that may be a reversal.
+    const cause = discrepancyIn(updated);
+    return cause ? markMismatch(updated, cause, now) : updated;
+  }
 
   const { bookingReference, cost } = changed.action;
   const gone = { status: "cancelled" as const, bookingReference, cost };

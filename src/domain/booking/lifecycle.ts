@@ -95,7 +95,7 @@ export const cancellationLifecycle: Lifecycle<CancellationStatus> = {
     label: "Confirmed",
     meaning: "The carrier cancelled the booking. Its cost stays held until it is refunded.",
     settled: true,
-    next: [],
+    next: ["not_cancelled"],
   },
   declined: { ...bookingLifecycle.declined, next: ["confirmed"] },
   not_cancelled: { ...bookingLifecycle.not_booked, label: "Not cancelled", next: ["confirmed"] },

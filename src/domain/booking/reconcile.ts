@@ -11,6 +11,14 @@ import {
   withHandle,
 } from "./dispatch.ts";
 import { isInFlight, move } from "./order.ts";
+import {
+  disprovedCancellations,
+  disprovesBooking,
+  isDisprovedByDecline,
+  lagsUntil,
+  restsOnAttestation,
+  undoCancellation,
+} from "./overruling.ts";
 import { liveRecords, mergeRecords, reversedRecords } from "./records.ts";
 import { isWithinTolerance } from "./spend.ts";
 
@@ -26,18 +34,33 @@ export function afterReply(booking: Booking, reply: Reply<Confirmation>, now: In
   if (reply.kind === "acknowledged" && booking.status === "not_booked") {
     return markMismatch(withHandle(booking, reply.handle), "late_arrival", now);
   }
+  if (reply.kind === "declined" && isDisprovedByDecline(booking)) {
+    return markMismatch(booking, "not_held", now);
+  }
   return afterInconclusive(booking, reply, now);
 }
 
 export function afterLookup(booking: Booking, lookup: Lookup<CarrierBooking>, now: Instant) {
   const { answer } = lookup;
   const asked = noteLookup(booking, answer, lookup.startedAt);
-  if (answer.kind === "no_answer") return asked;
+  if (answer.kind === "no_answer" || predatesDecline(booking, answer.records, lookup)) return asked;
 
+  const corrected = disprovedCancellations(asked, lookup).reduce(
+    (each, cancellation) => undoCancellation(each, cancellation, now),
+    asked,
+  );
   const observed: Observation = { basis: "lookup", raw: answer.raw, observedAt: now };
-  const reconciled = reconcile(learn(asked, answer.records), observed);
+  const reconciled = reconcile(learn(corrected, answer.records), observed);
   if (liveRecords(reconciled).length > 0) return reconciled;
+  if (disprovesBooking(reconciled, lookup)) return markMismatch(reconciled, "not_held", now);
   return afterNothingLive(reconciled, lookup, "not_booked", now);
+}
+
+/** The request that was declined, shown as it stood before. If it is ever booked, that is news. */
+function predatesDecline(booking: Booking, listed: CarrierBooking[], lookup: Lookup<unknown>) {
+  const isLonePending = listed.length === 1 && listed[0]?.status === "pending";
+  const mayBeOld = lookup.startedAt <= lagsUntil(booking.statusSince, lookup.declares);
+  return booking.status === "declined" && isLonePending && mayBeOld;
 }
 
 function learn(booking: Booking, listed: CarrierBooking[]): Booking {
@@ -56,7 +79,7 @@ function reconcile(booking: Booking, observed: Observation): Booking {
 }
 
 /** How the carrier's books contradict ours, if they do. */
-function discrepancyIn(booking: Booking): MismatchCause | null {
+export function discrepancyIn(booking: Booking): MismatchCause | null {
   const isNews = (record: CarrierBooking) => !booking.ruledOn.some((old) => isSame(old, record));
   const live = liveRecords(booking);
   const [news] = live.filter(isNews);
@@ -72,8 +95,7 @@ function discrepancyIn(booking: Booking): MismatchCause | null {
   if (!receipt) return isAsApproved ? null : "other_terms";
   if (news.bookingReference !== receipt.bookingReference) return "other_terms";
   // Once the carrier has confirmed a price, a later one is a variance for finance.
-  const isFirstWord = receipt.basis === "attestation" && booking.ruledOn.length === 0;
-  return isFirstWord && !isSame(news.cost, receipt.cost) ? "other_terms" : null;
+  return restsOnAttestation(booking) && !isSame(news.cost, receipt.cost) ? "other_terms" : null;
 }
 
 export function markMismatch(booking: Booking, cause: MismatchCause, now: Instant): Booking {

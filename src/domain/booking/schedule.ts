@@ -44,12 +44,18 @@ const paces = {
 };
 
 export function nextStep(booking: Booking, conditions: Conditions): Step | null {
-  const steps = [booking, ...booking.cancellations].flatMap((order) =>
-    Object.entries({ ...dueTimes(order, conditions), ...newsDue(order, conditions) }).flatMap(
-      ([kind, at]) => (at ? [{ kind: kind as Step["kind"], order, at }] : []),
-    ),
-  );
+  const steps = [booking, ...booking.cancellations].flatMap((order) => stepsOf(order, conditions));
   return steps.sort((a, b) => compareText(a.at, b.at))[0] ?? null;
+}
+
+function stepsOf(order: Step["order"], ofBooking: Conditions): Step[] {
+  // A person may cancel what a connector booked, and a person cannot be looked up.
+  const { type, declares } = order.action.connector;
+  const conditions = type === "manual" ? { ...ofBooking, declares } : ofBooking;
+  const times = { ...dueTimes(order, conditions), ...newsDue(order, conditions) };
+  return Object.entries(times).flatMap(([kind, at]) =>
+    at ? [{ kind: kind as Step["kind"], order, at }] : [],
+  );
 }
 
 type DueTimes = Partial<Record<Step["kind"], Instant | null>>;

@@ -1,0 +1,67 @@
+import { type Instant, plusMs, secondMs } from "../time.ts";
+import type { Booking, Cancellation } from "./booking.ts";
+import type { CarrierBooking } from "./connector.ts";
+import type { Declaration } from "./declaration.ts";
+import { absenceProvableAfter, type Lookup } from "./dispatch.ts";
+import { move } from "./order.ts";
+
+// A person's word stands until the carrier's books say otherwise, in an answer too recent to doubt.
+
+/** An answer that began by then may show the books as they were at `since`. */
+export function lagsUntil(since: Instant, declares: Declaration): Instant {
+  const lagSeconds = (declares.settlesWithinSeconds ?? 0) + declares.maxClockSkewSeconds;
+  return plusMs(since, lagSeconds * secondMs);
+}
+
+/** It is booked on a person's word, and no manager has yet weighed that against the carrier's. */
+export function restsOnAttestation({ status, receipt, ruledOn }: Booking): boolean {
+  return status === "booked" && receipt?.basis === "attestation" && ruledOn.length === 0;
+}
+
+function isOnlyAttested(booking: Booking): boolean {
+  return restsOnAttestation(booking) && booking.carrierRecords.length === 0;
+}
+
+/** As ever, the refusal of one attempt says nothing about another. */
+export function isDisprovedByDecline(booking: Booking): boolean {
+  return isOnlyAttested(booking) && booking.dispatch.attempts === 1;
+}
+
+/** The carrier has declined an attested booking, or has been shown not to have it. */
+export function disprovesBooking(booking: Booking, lookup: Lookup<CarrierBooking>): boolean {
+  const { answer, startedAt, declares } = lookup;
+  if (answer.kind !== "answered" || !isOnlyAttested(booking)) return false;
+  const isDeclined = answer.records.some(({ status }) => status === "declined");
+  if (isDeclined && isDisprovedByDecline(booking)) return true;
+
+  const provableAfter = absenceProvableAfter(booking, declares);
+  return provableAfter !== null && startedAt > provableAfter;
+}
+
+/** Attested cancellations of what the carrier, given time to catch up, still lists as booked. */
+export function disprovedCancellations(booking: Booking, lookup: Lookup<CarrierBooking>) {
+  const { answer, startedAt, declares } = lookup;
+  if (answer.kind !== "answered" || declares.settlesWithinSeconds === null) return [];
+
+  const standing = answer.records.filter(({ status }) => status === "booked");
+  return booking.cancellations.filter(
+    ({ status, isAttested, statusSince, action }) =>
+      status === "confirmed" &&
+      isAttested &&
+      startedAt > lagsUntil(statusSince, declares) &&
+      standing.some(({ bookingReference }) => bookingReference === action.bookingReference),
+  );
+}
+
+/** Forgets that the booking was gone, so that the carrier's record of it is news again. */
+export function undoCancellation(booking: Booking, undone: Cancellation, now: Instant): Booking {
+  const isOfAnother = ({ bookingReference }: CarrierBooking) =>
+    bookingReference !== undone.action.bookingReference;
+  const reopened = { ...move(undone, "not_cancelled", now), refund: null, isAttested: false };
+  return {
+    ...booking,
+    carrierRecords: booking.carrierRecords.filter(isOfAnother),
+    ruledOn: booking.ruledOn.filter(isOfAnother),
+    cancellations: booking.cancellations.map((each) => (each.id === undone.id ? reopened : each)),
+  };
+}
