@@ -1,0 +1,41 @@
+import type { Declaration } from "../../src/domain/booking/declaration.ts";
+
+const asking = {
+  "look-up with a settling time": { lookup: true, settlesWithinSeconds: 20 },
+  "look-up that is never behind": { lookup: true, settlesWithinSeconds: 0 },
+  "look-up with no settling time": { lookup: true, settlesWithinSeconds: null },
+  "no look-up": { lookup: false, settlesWithinSeconds: null },
+};
+
+const deduplicating = {
+  "no keys": 0,
+  "keys too brief to rely on": 2,
+  "keys for 40 seconds": 40,
+  "keys for an hour": 3600,
+};
+
+const timing = { timeoutMs: 5000, maxClockSkewSeconds: 3, confirmsWithinSeconds: 120 };
+
+/** What DCSA Booking comes to. */
+const byHandle = {
+  ...timing,
+  ...asking["look-up with no settling time"],
+  lookupNeedsHandle: true,
+  deduplicatesForSeconds: 0,
+};
+
+/** Every way of being asked, with every way of deduplicating. Null is the manual connector. */
+export const declarations: [name: string, declares: Declaration | null][] = [
+  ...Object.entries(asking).flatMap(([asks, lookup]) =>
+    Object.entries(deduplicating).map(([keys, deduplicatesForSeconds]): [string, Declaration] => [
+      `${asks}, ${keys}`,
+      { ...timing, ...lookup, deduplicatesForSeconds },
+    ]),
+  ),
+  ["look-up by the carrier's own id, no keys", byHandle],
+  ["manual", null],
+];
+
+export function canProveAbsence({ lookup, settlesWithinSeconds }: Declaration): boolean {
+  return lookup && settlesWithinSeconds !== null;
+}

@@ -1,0 +1,150 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+
+interface Patch {
+  file: string;
+  find: string;
+  put: string;
+}
+
+export interface Guard {
+  name: string;
+  /** What takes it out of the source, in every layer that holds it. */
+  patches: Patch[];
+  /** Words of the breach that must follow. Any other failure does not count. */
+  breach: string;
+}
+
+const rules = "src/domain";
+const desk = "src/desk";
+
+/** Makes a rule that returns a refusal let everything through. */
+function disarm(file: string, firstLine: string): Patch {
+  return { file, find: firstLine, put: `return null;\n${firstLine}` };
+}
+
+const unsettledRules = [
+  disarm(`${rules}/decision/validator.ts`, "if (!commitments.unsettledBookingId) return null;"),
+  disarm(`${rules}/booking/cancellation.ts`, "if (!unsettledCancellation(booking)) return null;"),
+];
+
+export const guards: Guard[] = [
+  {
+    name: "the sent marker",
+    breach: "for one approval",
+    // As a workflow engine would have it: take a lease, call, and write once the reply is in.
+    patches: [
+      {
+        file: `${desk}/bookings/claim-step.ts`,
+        find: 'await record(sending, "sending");',
+        put: "await setDue(locked.db, booking.id, plusMs(now, 10 * secondMs));",
+      },
+      {
+        file: `${desk}/bookings/advance.ts`,
+        find: "const order = heard.apply(booking, locked.now);",
+        put: `const isUnmarked = (each) => each.id === errand.order.id && each.status === "authorized";
+          const mark = (each) =>
+            isUnmarked(each) ? { ...each, status: "sending", dispatch: errand.order.dispatch } : each;
+          const marked = { ...mark(booking), cancellations: booking.cancellations.map(mark) };
+          const order = heard.apply(marked, locked.now);`,
+      },
+    ],
+  },
+  {
+    name: "the settling time",
+    breach: "is not_booked, but",
+    // Proof of absence and a manager's attestation both wait on this one rule.
+    patches: [
+      {
+        file: `${rules}/booking/dispatch.ts`,
+        find: "(declares.settlesWithinSeconds ?? 0) + declares.maxClockSkewSeconds",
+        put: "declares.maxClockSkewSeconds",
+      },
+    ],
+  },
+  {
+    name: "the unsettled-booking rule",
+    breach: "arrived for units that were already booked",
+    patches: [
+      ...unsettledRules,
+      {
+        file: "src/store/migrations/003-desk.ts",
+        find: "create unique index one_booking_in_flight_a_shipment",
+        put: "create index one_booking_in_flight_a_shipment",
+      },
+    ],
+  },
+  {
+    name: "the unsettled-booking rule, with its constraint left in",
+    breach: 'violates unique constraint "one_booking_in_flight_a_shipment"',
+    patches: unsettledRules,
+  },
+  {
+    name: "the digest check",
+    breach: "is not what PRP-",
+    patches: [
+      disarm(`${rules}/decision/proposal.ts`, "if (digestSeen === proposal.digest"),
+      {
+        file: `${desk}/decisions/decide.ts`,
+        find: "refuseIf(digestRefusal(proposal, request.digest));",
+        put: "",
+      },
+    ],
+  },
+  {
+    name: "the check that the action is still the one on the card",
+    breach: "went out although the shipment had changed",
+    patches: [
+      disarm(`${rules}/decision/validator.ts`, "const field = differingField(proposed, current);"),
+    ],
+  },
+  {
+    name: "the last check before sending",
+    breach: "went out although",
+    patches: [disarm(`${desk}/bookings/last-check.ts`, "const { action, authorization } = order;")],
+  },
+  {
+    name: "the rule that only a carrier that deduplicates is sent a repeat",
+    breach: "for one approval",
+    patches: [
+      {
+        file: `${rules}/booking/dispatch.ts`,
+        find: "return windowMs > declares.timeoutMs ? windowMs : 0;",
+        put: "return resendWindowMsMax;",
+      },
+    ],
+  },
+  {
+    name: "the wait before absence can be attested",
+    breach: "is not_booked, but",
+    patches: [
+      disarm(`${rules}/booking/attestation.ts`, "const from = settlesAt(order, declares);"),
+    ],
+  },
+  {
+    name: "the budget",
+    breach: "went past the budget",
+    patches: [
+      {
+        file: `${rules}/decision/eligibility.ts`,
+        find: "(policy.monthlyBudgetMinor ?? Infinity)",
+        put: "Infinity",
+      },
+    ],
+  },
+];
+
+/** The text of each file with the guard taken out. A patch must match in exactly one place. */
+export async function filesWithout({ name, patches }: Guard, root: string) {
+  const files = new Map<string, string>();
+  for (const { file, find, put } of patches) {
+    const source = files.get(file) ?? (await readFile(join(root, file), "utf8"));
+    const parts = source.split(find);
+    if (parts.length !== 2) {
+      const matches = `${file} has ${parts.length - 1} places that read: ${find}`;
+      throw new Error(`The patch that removes ${name} no longer applies. ${matches}`);
+    }
+    files.set(file, parts.join(put));
+  }
+  return files;
+}
