@@ -10,11 +10,38 @@ import { trialReference } from "../../src/carriers/qualify/run-trial.ts";
 import { Ledger } from "../../src/demo/sandbox/ledger.ts";
 import { wireReferenceOf } from "../../src/domain/decision/action.ts";
 import { bookAction } from "../../src/domain/decision/book-action.ts";
-import { now, on, shipment, situation } from "../domain/story.ts";
+import { cargoParts } from "../../src/domain/decision/cargo.ts";
+import { now, on, shipment, situation, usd } from "../domain/story.ts";
 
 const today = situation(shipment({ eta: on(20) }), [{}]);
 const action = bookAction(today.options[0], today.connectors[0], today);
 const order = (name: string) => ({ reference: wireReferenceOf("here", name), notAfter: now });
+
+const party = {
+  ...{ name: "Goods in", company: "Example Cycles", street: "1 Quay Road", unit: "Dock 4" },
+  ...{ city: "Rotterdam", region: "ZH", postalCode: "3011", country: "NL" },
+  ...{ phone: "+31 10 000 0000", email: "dock@example.com" },
+};
+const cargo = {
+  units: 240,
+  from: party,
+  to: party,
+  weight: { value: 1080.5, unit: "kg" },
+  size: { length: 120, width: 80, height: 90, unit: "cm" },
+  contents: "Drive units",
+  customs: { hsCode: "871499", originCountry: "CN", value: usd(43_200), exportDeclaration: "X1" },
+  ocean: {
+    ...{ loadingPort: "CNSHA", dischargePort: "NLRTM" },
+    ...{ containerType: "22G1", containers: 1, serviceContract: "SC-1" },
+  },
+};
+const question = {
+  shipmentReference: "S-1",
+  origin: null,
+  destination: "Rotterdam",
+  neededBy: now,
+  cargo,
+};
 
 /** The document with every `$ref` replaced by what it names. */
 function inlined(node) {
@@ -58,7 +85,7 @@ async function recorded(respond) {
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close());
   const url = `http://127.0.0.1:${server.address().port}`;
-  return { connector: httpConnector("tms", { url }), exchanges };
+  return { connector: httpConnector("tms", { url, quotes: true }), exchanges };
 }
 
 function expectToConform({ request, answer }) {
@@ -100,7 +127,11 @@ test("the connector's requests and the sandbox's answers are the documented ones
     await carrier.findCancellations(order(`cancel ${outcome}`).reference);
     await carrier.findBookings(order(`standing ${outcome}`).reference);
   }
-  const placeless = { ...action, origin: null, destination: null };
+  expect(Object.keys(cargo)).toEqual(["units", ...cargoParts]);
+  await connector.quote(question);
+  await connector.quote({ ...question, cargo: { units: 1 } });
+  await carrier.book({ ...order("with cargo"), action: { ...action, cargo } });
+  const placeless = { ...action, origin: null, destination: null, eta: null };
   await carrier.book({ reference: trialReference(), notAfter: now, action: placeless });
   await carrier.findBookings(trialReference());
 
@@ -113,17 +144,20 @@ test("the connector's requests and the sandbox's answers are the documented ones
     "cancel 422",
     "findBookings 200",
     "findCancellations 200",
+    "quote 200",
   ]);
 });
 
 describe("each documented answer", () => {
   const calls = {
+    quote: (connector) => connector.quote(question),
     book: ({ carrier }) => carrier.book({ ...order("a"), action }),
     cancel: ({ carrier }) => carrier.cancel({ ...order("a"), bookingReference: "BK-1" }),
     findBookings: ({ carrier }) => carrier.findBookings(order("a").reference),
     findCancellations: ({ carrier }) => carrier.findCancellations(order("a").reference),
   };
   const orderKinds = { 200: "done", 201: "done", 202: "acknowledged", 422: "declined" };
+  const kinds = { book: orderKinds, cancel: orderKinds, quote: { 200: "quoted", 422: "declined" } };
   const answers = operations.flatMap(({ operationId, responses }) =>
     Object.entries(responses)
       .filter(([, response]) => json(response))
@@ -134,9 +168,9 @@ describe("each documented answer", () => {
     const { operationId, status, schema, examples } = answer;
     const { connector } = await recorded(() => ({ status, body: examples.typical.value }));
     expectToFit(examples.typical.value, schema);
-    const isOrder = operationId === "book" || operationId === "cancel";
-    const { kind } = await calls[operationId](connector);
-    expect(kind).toBe(isOrder ? orderKinds[status] : "answered");
+    const heard = await calls[operationId](connector);
+    expect(heard.kind).toBe(kinds[operationId]?.[status] ?? "answered");
+    if (heard.kind === "quoted") expect(heard.quotes).toHaveLength(1);
   });
 });
 

@@ -209,7 +209,13 @@ describe("scx connector qualify", () => {
     const folder = await mkdtemp(join(tmpdir(), "scx-qualify-"));
     onTestFinished(() => rm(folder, { recursive: true }));
     const SCX_CONFIG = join(folder, "config.json");
-    const tms = { type: "http", url: carrier.url, lookup: true, settlesWithinSeconds: 0.2 };
+    const tms = {
+      type: "http",
+      url: carrier.url,
+      quotes: true,
+      lookup: true,
+      settlesWithinSeconds: 0.2,
+    };
     await writeFile(SCX_CONFIG, JSON.stringify({ connectors: { tms } }));
     const run = (...args) => runCli(["connector", "qualify", ...args], { SCX_CONFIG });
     return { ...carrier, run };
@@ -241,6 +247,12 @@ describe("scx connector qualify", () => {
     expect(ledger.bookings).toMatchObject([
       { quoteId: "Q-7", cost: { amount: "12.50", currency: "EUR" }, status: "cancelled" },
     ]);
+  });
+
+  test("with no terms given, it books a quote of the bridge's own", async () => {
+    const { run, url, ledger } = await configured(honest);
+    expect((await run("tms", "--test-endpoint", url)).code).toBe(0);
+    expect(ledger.bookings).toMatchObject([{ quoteId: expect.stringMatching(/^SBQ-/) }]);
   });
 
   test.each([

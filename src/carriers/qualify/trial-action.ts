@@ -1,3 +1,4 @@
+import type { Connector } from "../../domain/booking/connector.ts";
 import type { ConnectorProfile } from "../../domain/booking/declaration.ts";
 import type { BookAction } from "../../domain/decision/action.ts";
 import { dayMs, type Instant, plusMs } from "../../domain/time.ts";
@@ -28,5 +29,31 @@ export function trialAction(
     quoteExpiresAt: nextWeek,
     policyVersion: 0,
     caseVersion: 0,
+  };
+}
+
+/** A bridge that gives quotes may book no others. Without one of its own, the action stands. */
+export async function onOwnQuote(connector: Connector, action: BookAction): Promise<BookAction> {
+  const { shipmentReference, origin, destination, units, quoteExpiresAt: neededBy } = action;
+  const cargo = { units };
+  const answer = await connector.quote?.({
+    shipmentReference,
+    origin,
+    destination,
+    neededBy,
+    cargo,
+  });
+  const [quote] = answer?.kind === "quoted" ? answer.quotes : [];
+  if (!quote) return action;
+  return {
+    ...action,
+    provider: quote.provider ?? connector.profile.name,
+    mode: quote.mode,
+    quoteId: quote.quoteId ?? action.quoteId,
+    quoteVersion: quote.quoteVersion ?? 1,
+    eta: quote.eta?.iso ?? null,
+    units: quote.unitsProtected,
+    cost: quote.cost,
+    cargo,
   };
 }

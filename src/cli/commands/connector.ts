@@ -14,7 +14,7 @@ interface Flags {
   shipment: string;
   provider: string;
   mode: string;
-  quote: string;
+  quote?: string;
   units: number;
   cost: string;
   currency: string;
@@ -40,7 +40,7 @@ export function connectorCommand(program: Command): void {
     .option("--shipment <reference>", "the shipment to name", "SCX-TEST")
     .option("--provider <name>", "the provider to name", "Test provider")
     .option("--mode <mode>", "the mode to name", "air")
-    .option("--quote <id>", "the quote to book", "SCX-TEST")
+    .option("--quote <id>", "the quote to book (default: the first that it gives, or SCX-TEST)")
     .option("--units <number>", "the units to book", wholeNumber, 1)
     .option("--cost <amount>", "the quote's price", "1")
     .option("--currency <code>", "its currency", "USD")
@@ -57,20 +57,22 @@ function wholeNumber(text: string): number {
 async function qualifyConnector(name: string, flags: Flags): Promise<void> {
   const { parseMoney } = await import("../../domain/money.ts");
   const { qualify } = await import("../../carriers/qualify/qualify.ts");
-  const { trialAction } = await import("../../carriers/qualify/trial-action.ts");
+  const { onOwnQuote, trialAction } = await import("../../carriers/qualify/trial-action.ts");
 
   const cost = parseMoney(flags.cost, flags.currency);
   if (!cost) throw new CommandError("--cost and --currency must be an amount, such as 12.50 EUR.");
-  const { profile, carrier } = await httpConnectorNamed(name);
+  const connector = await httpConnectorNamed(name);
+  const { profile, carrier } = connector;
   await confirmTestEndpoint(profile, flags.testEndpoint);
 
   const now = () => new Date().toISOString();
-  const { shipment: shipmentReference, quote: quoteId, provider, mode, units } = flags;
+  const { shipment: shipmentReference, quote: quoteId = "SCX-TEST", provider, mode, units } = flags;
   const terms = { shipmentReference, quoteId, provider, mode, units, cost };
+  const given = trialAction(profile, terms, now());
   const outcome = await qualify({
     carrier,
     declares: profile.declares,
-    action: trialAction(profile, terms, now()),
+    action: flags.quote ? given : await onOwnQuote(connector, given),
     now,
     sleep: (ms) => setTimeout(ms),
     patienceMs: flags.wait * 1000,
@@ -87,8 +89,8 @@ async function qualifyConnector(name: string, flags: Flags): Promise<void> {
 async function httpConnectorNamed(name: string) {
   const { readConfig } = await import("../config.ts");
   const { connectors } = await readConfig(readSettings().configPath);
-  const testable = connectors.flatMap(({ profile, carrier }) =>
-    carrier && profile.type === "http" ? [{ profile, carrier }] : [],
+  const testable = connectors.flatMap(({ carrier, ...rest }) =>
+    carrier && rest.profile.type === "http" ? [{ ...rest, carrier }] : [],
   );
   const connector = testable.find(({ profile }) => profile.name === name);
   if (connector) return connector;
