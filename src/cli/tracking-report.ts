@@ -64,7 +64,7 @@ const formatNames: Record<TrackingFormat, string> = {
 const eventsShownMax = 40;
 
 export function trackingLines({ format, events, warnings }: TrackingReading): string[] {
-  const entries = events.filter(({ role }) => role === "entry");
+  const { entries } = foldSummaries(events);
   const troubled = entries.filter(({ exception }) => exception !== null);
   const shown = events.slice(0, eventsShownMax);
   const unshown = events.length - shown.length;
@@ -85,11 +85,17 @@ function rowOf(event: TrackingEvent): string[] {
   return [
     reference?.value ?? "",
     event.role === "summary" ? "(as things stand)" : shortTime(event.at),
-    [event.code, event.reasonCode].filter(Boolean).join("/"),
+    codesOf(event),
     meaningOf(event),
     placeLabel(event.place) ?? "",
     eta ? [shortTime(eta.time), placeLabel(eta.place)].filter(Boolean).join(" at ") : "",
   ];
+}
+
+/** AfterShip's reason repeats its status. */
+function codesOf({ code, reasonCode }: TrackingEvent): string {
+  if (reasonCode === null) return code;
+  return reasonCode.startsWith(`${code}_`) ? reasonCode : `${code}/${reasonCode}`;
 }
 
 function meaningOf({ milestone, certainty, exception, releases }: TrackingEvent): string {

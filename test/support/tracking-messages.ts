@@ -35,6 +35,8 @@ const defaults: Record<Story, { at: string; eta?: string }> = {
   delivery: { at: "2027-03-07T09:00:00Z" },
 };
 
+export const stories = Object.keys(defaults) as Story[];
+
 interface Told {
   reference: string;
   at: string;

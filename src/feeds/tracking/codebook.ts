@@ -29,7 +29,8 @@ export class Codebook {
   /** Null, with a warning, if it is unknown. `standard` stands in for the format's usual list. */
   status(code: string, standard = this.#standard.statuses): Meaning | null {
     const meaning = ownEntry(this.#own.statuses, code) ?? standard.get(code.toUpperCase());
-    if (!meaning) this.#warnOfUnknown("Status", code);
+    if (code === "") this.#warn(`A status from ${quoted(this.#sender)} has no code.`);
+    else if (!meaning) this.#warnOfUnknown("Status", code);
     return meaning ?? null;
   }
 

@@ -7,12 +7,15 @@ export const trackingLimits = {
   bytesMax: 20 * megabyte,
   nestingMax: 64,
   segmentsMax: 1_000_000,
+  segmentLengthMax: 10_000,
   eventsMax: 100_000,
   /** Counted once for each event that carries them, since a header's are shared by all. */
   referencesMax: 1_000_000,
   /** Of a code, a name or an identifier. */
   nameLengthMax: 200,
   textLengthMax: 2000,
+  /** Of a JSON list of reference numbers. */
+  listedTextsMax: 1000,
   warningsMax: 200,
 };
 

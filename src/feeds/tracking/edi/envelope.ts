@@ -100,9 +100,8 @@ function checkTrailer(opened: Opened, trailer: Segment, found: number, warn: War
   const declared = valueAt(trailer, 1);
   if (Number(declared) !== found) {
     const count = /^\d{1,10}$/.test(declared) ? Number(declared) : quoted(declared);
-    warn(
-      `${nameOf(opened)}: ${layer.trailer} declares ${count} ${contents[depth]}, but ${found} were found.`,
-    );
+    const declares = `${layer.trailer} declares ${count} as its count of ${contents[depth]}`;
+    warn(`${nameOf(opened)}: ${declares}, but the file has ${found}.`);
   }
   const control = valueAt(trailer, 2);
   if (unpadded(control) !== unpadded(valueAt(header, layer.controlAt))) {

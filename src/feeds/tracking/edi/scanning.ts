@@ -1,4 +1,5 @@
 import { invalid, Refused } from "../../../domain/refusal.ts";
+import { trackingLimits } from "../limits.ts";
 import { quoted, type Warn } from "../warnings.ts";
 
 const space = 0x20;
@@ -21,11 +22,20 @@ export function lineBreakIn(text: string): string {
   return text.includes("\n") ? "\n" : "\r";
 }
 
+/** Only these may lack their terminator, since they say nothing of a shipment. */
+const trailer = /^(IEA|GE|SE|UNZ|UNE|UNT)/;
+
 /** Half a segment could pass for a whole one, with an earlier date or another shipment's number. */
-export function isWholeAtEnd(rest: string, trailers: string[], warn: Warn): boolean {
-  if (trailers.some((tag) => rest.startsWith(tag))) return true;
-  warn(`The file ends in the middle of ${quoted(rest)}, which was left out.`);
-  return false;
+export function isUsable(segment: string, isTerminated: boolean, warn: Warn): boolean {
+  if (segment.length > trackingLimits.segmentLengthMax) {
+    warn(`${quoted(segment)} is too long to be one segment, and was left out.`);
+    return false;
+  }
+  if (!isTerminated && !trailer.test(segment)) {
+    warn(`The file ends in the middle of ${quoted(segment)}, which was left out.`);
+    return false;
+  }
+  return true;
 }
 
 export function malformedEdi(fault: string): Refused {

@@ -1,4 +1,4 @@
-import { isWholeAtEnd, lineBreakIn, malformedEdi, skipGap, unwrapped } from "../edi/scanning.ts";
+import { isUsable, lineBreakIn, malformedEdi, skipGap, unwrapped } from "../edi/scanning.ts";
 import { partsMax, type Segment } from "../edi/segment.ts";
 import { refuseTooMany } from "../limits.ts";
 import type { Warn } from "../warnings.ts";
@@ -36,8 +36,9 @@ export function tokeniseEdifact(text: string, warn: Warn): Segment[] {
     const found = indexOfUnreleased(text, delimiters.segment, at, delimiters.release);
     const end = found === -1 ? text.length : found;
     const segment = unwrapped(text.slice(at, end));
-    if (found === -1 && !isWholeAtEnd(segment, ["UNZ", "UNE", "UNT"], warn)) break;
-    if (segment !== "") segments.push(elementsOf(segment, delimiters));
+    if (segment !== "" && isUsable(segment, found !== -1, warn)) {
+      segments.push(elementsOf(segment, delimiters));
+    }
     refuseTooMany("segments", segments.length);
     at = skipGap(text, end + 1);
   }

@@ -1,5 +1,5 @@
 import { type StatedTime, statedTime } from "../../../domain/time.ts";
-import { refuseTooMany } from "../limits.ts";
+import { refuseTooMany, trackingLimits } from "../limits.ts";
 import { quoted, type Warn } from "../warnings.ts";
 
 export type JsonObject = Record<string, unknown>;
@@ -39,7 +39,7 @@ export class Fields {
 
   text(key: string): string | null {
     const value = this.peek(key) ?? "";
-    if (typeof value === "string") return value.trim() || null;
+    if (typeof value === "string") return trimmed(value);
     // A longer number has already lost digits, and would name another shipment.
     if (Number.isSafeInteger(value)) return String(value);
     return this.#unreadable(key, "is not text");
@@ -71,8 +71,11 @@ export class Fields {
   }
 
   texts(key: string): string[] {
-    const values = [this.peek(key)].flat();
-    return values.flatMap((value) => (typeof value === "string" && value.trim()) || []);
+    const value = this.peek(key);
+    const values: unknown[] = Array.isArray(value) ? value : [value];
+    if (values.length > trackingLimits.listedTextsMax)
+      return this.#unreadable(key, "is too long") ?? [];
+    return values.flatMap((each) => (typeof each === "string" && trimmed(each)) || []);
   }
 
   #pathTo(key: string): string {
@@ -97,6 +100,11 @@ export function objectsOf(value: unknown, path: string, warn: Warn): Fields[] {
     warn(`${path}[${index}] is not an object, and was left out.`);
     return [];
   });
+}
+
+/** Many events may share one field, so the work done on it is bounded. What is kept is shorter. */
+function trimmed(text: string): string | null {
+  return text.slice(0, 2 * trackingLimits.textLengthMax).trim() || null;
 }
 
 /** Serialisers also write "2027-01-05 09:00:00 UTC", "… -0500" and "…+01". */

@@ -1,4 +1,4 @@
-import { isWholeAtEnd, lineBreakIn, malformedEdi, skipGap, unwrapped } from "../edi/scanning.ts";
+import { isUsable, lineBreakIn, malformedEdi, skipGap, unwrapped } from "../edi/scanning.ts";
 import { partsMax, type Segment } from "../edi/segment.ts";
 import { refuseTooMany } from "../limits.ts";
 import type { Warn } from "../warnings.ts";
@@ -22,8 +22,9 @@ export function tokeniseX12(text: string, warn: Warn): Segment[] {
     const found = text.indexOf(delimiters.segment, at);
     const end = found === -1 ? text.length : found;
     const segment = unwrapped(text.slice(at, end));
-    if (found === -1 && !isWholeAtEnd(segment, ["IEA", "GE", "SE"], warn)) break;
-    if (segment !== "") segments.push(segment.split(delimiters.element, partsMax));
+    if (segment !== "" && isUsable(segment, found !== -1, warn)) {
+      segments.push(segment.split(delimiters.element, partsMax));
+    }
     refuseTooMany("segments", segments.length);
     at = skipGap(text, end + 1);
   }
