@@ -6,7 +6,7 @@ import type { Client } from "./client.ts";
 import { sessionOn } from "./new-session.ts";
 import { prompt } from "./prompts.ts";
 import type { Provisioned } from "./provision.ts";
-import { type SessionEvent, textIn } from "./session/events.ts";
+import { type SessionEvent, type StreamedEvent, textIn } from "./session/events.ts";
 import { foldSession } from "./session/fold.ts";
 import { describeError, describeStop } from "./session/wording.ts";
 
@@ -35,13 +35,21 @@ export async function smoke(client: Client, ids: Provisioned): Promise<SmokeResu
     events: [{ type: "user.message", content: [{ type: "text", text }] }],
   });
 
-  const events: SessionEvent[] = [];
-  for await (const event of stream) {
-    if ("id" in event) events.push(event);
-    if (["idle", "terminated"].includes(foldSession(events).status)) break;
-  }
+  const events = await firstTurnOn(stream);
   await putAway(client, id);
   return { sessionId: id, fault: faultIn(events), cost: foldSession(events).cost };
+}
+
+/** What was heard, even if the stream broke. The caller judges whether that was a whole turn. */
+async function firstTurnOn(stream: AsyncIterable<StreamedEvent>): Promise<SessionEvent[]> {
+  const events: SessionEvent[] = [];
+  try {
+    for await (const event of stream) {
+      if ("id" in event) events.push(event);
+      if (["idle", "terminated"].includes(foldSession(events).status)) break;
+    }
+  } catch {}
+  return events;
 }
 
 function faultIn(events: SessionEvent[]): string | null {

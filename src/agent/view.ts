@@ -11,6 +11,7 @@ import { answersOf } from "../store/agent/answers.ts";
 import { filingsOf, findContent } from "../store/agent/files.ts";
 import { isOutstanding, requestsOf } from "../store/agent/requests.ts";
 import { findRun, runsOn } from "../store/agent/runs.ts";
+import { proposalsOn } from "../store/desk/cases.ts";
 import type { Agent } from "./agent.ts";
 import { type OpenRun, readRun } from "./read-run.ts";
 import type { Call } from "./session/fold.ts";
@@ -68,7 +69,11 @@ export async function viewRun(desk: Desk, agent: Agent | undefined, actor: Actor
   const filing = (await filingsOf(desk.db, run)).at(-1);
 
   const waiting = endedBecause ? [] : pendingCards(session);
-  const cards = waiting.flatMap((call) => cardFor(call, answers.get(call.id), open) ?? []);
+  const proposals = waiting.length > 0 ? await proposalsOn(desk.db, [run.caseId]) : [];
+  const cards = waiting
+    .flatMap((call) => cardFor(call, answers.get(call.id), open) ?? [])
+    // It may have been decided a moment ago, or while no server was driving the run.
+    .filter(({ proposalId }) => !proposals.some(({ id, decided }) => id === proposalId && decided));
   const state = stateOf(open, cards.length > 0, requests.some(isOutstanding));
 
   const mayAct = agent !== undefined && !endedBecause && may(actor.role, "decide");

@@ -1,10 +1,12 @@
 import type {
   BetaManagedAgentsEventParams,
   BetaManagedAgentsSessionEvent,
+  BetaManagedAgentsStreamSessionEvents,
 } from "@anthropic-ai/sdk/resources/beta/sessions/events";
 
 export type SessionEvent = BetaManagedAgentsSessionEvent;
 export type EventOf<Type extends SessionEvent["type"]> = Extract<SessionEvent, { type: Type }>;
+export type StreamedEvent = BetaManagedAgentsStreamSessionEvents;
 export type OutgoingEvent = BetaManagedAgentsEventParams;
 
 export function textIn(content: { type: string; text?: string }[] | undefined): string {

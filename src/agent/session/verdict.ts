@@ -4,7 +4,7 @@ export const verifierName = "scx-verifier";
 
 /** Reads the lines that the verifier's prompt asks for, in whatever Markdown it dressed them. */
 export function verdictIn(text: string): Omit<VerifierVerdict, "eventId"> | null {
-  const lines = text.split("\n").map((line) => line.replace(/[*`#]/g, "").trim());
+  const lines = text.split("\n").map((line) => line.replace(/^[\s#*-]+|[*`]/g, ""));
   const valuesOf = (label: string) =>
     lines
       .filter((line) => line.toUpperCase().startsWith(`${label}:`))
@@ -21,7 +21,7 @@ export function verdictIn(text: string): Omit<VerifierVerdict, "eventId"> | null
   );
   const said = valuesOf("VERDICT");
   // A reply that says both is an objection.
-  const objects = said.includes("needs_changes");
+  const objects = /needs.changes/.test(said.join(" "));
   if (!digest || others.length > 0 || !(objects || said[0] === "approve")) return null;
 
   const concerns = valuesOf("CONCERNS").filter((code) => code !== "none");
