@@ -4,6 +4,7 @@ import type { Api } from "./routes.ts";
 
 export const jsonMegabytesMax = 1;
 export const uploadMegabytesMax = 50;
+export const webhookMegabytesMax = 10;
 const megabyte = 1024 * 1024;
 
 /** Bodies are JSON, or multipart on a route that reads a file. */
@@ -28,4 +29,14 @@ export async function acceptBodies(server: Api): Promise<void> {
       throw new errorCodes.FST_ERR_CTP_INVALID_MEDIA_TYPE();
     }
   });
+}
+
+/** For one group of routes: the body is a `Buffer` of the very bytes sent, whatever type they claim. */
+export function acceptRawBodies(api: Api): void {
+  api.removeAllContentTypeParsers();
+  api.addContentTypeParser(
+    "*",
+    { parseAs: "buffer", bodyLimit: webhookMegabytesMax * megabyte },
+    (_request, body, done) => done(null, body),
+  );
 }

@@ -11,6 +11,15 @@ export interface Tally {
   casesOpened: number;
 }
 
+/** What became of a tracking message's events. */
+export interface EventTally {
+  attached: number;
+  /** In the inbox. */
+  waiting: number;
+  /** Known already, from this message or an earlier one. */
+  repeats: number;
+}
+
 export interface Import extends Tally {
   id: string;
   status: (typeof importStatuses)[number];
@@ -24,6 +33,8 @@ export interface Import extends Tally {
   /** Why it was rejected, for programs and for people. */
   code: string | null;
   reason: string | null;
+  /** Set when the file is a tracking message, whose `rows` are its events. */
+  tracking?: EventTally & { format: string; messageId: string | null };
 }
 
 export interface ImportTables {

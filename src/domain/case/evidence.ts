@@ -4,9 +4,13 @@ export const trustLevels = ["system", "operator", "carrier_data", "untrusted"] a
 export type Trust = (typeof trustLevels)[number];
 
 /** Something known about a case. Its time is that of the journal entry that carries it. */
-export type Evidence =
+export type Evidence = (
   | { trust: Exclude<Trust, "untrusted">; source: string; statement: string }
-  | { trust: "untrusted"; source: string; quotation: UntrustedText; flagged: boolean };
+  | { trust: "untrusted"; source: string; quotation: UntrustedText; flagged: boolean }
+) & {
+  /** The raw tracking message that it was read from. */
+  message?: { id: string; sha256: string };
+};
 
 export function stating(
   trust: Exclude<Trust, "untrusted">,

@@ -20,22 +20,30 @@ export function stopsTheGoods(kind: ExceptionKind): boolean {
 const etaClaimsKept = 50;
 
 export function withEta(shipment: Shipment, claim: EtaClaim): Shipment {
-  const claims = [...shipment.etaClaims, claim];
-  const lastWords = latestClaimBySource({ etaClaims: claims });
-  const firstKept = claims.length - etaClaimsKept;
-
-  const isAnswered = (exception: OpenException) =>
-    !exception.bookingId &&
-    !stopsTheGoods(exception.kind) &&
-    keepsEveryPromise(claim.eta, shipment);
-
   return {
     ...shipment,
-    etaClaims: claims.filter((each, index) => index >= firstKept || lastWords.includes(each)),
-    exceptions: shipment.exceptions
-      .filter((exception) => !isAnswered(exception))
-      .map((exception) => ({ ...exception, awaitsEta: false })),
+    etaClaims: recentClaims([...shipment.etaClaims, claim]),
+    exceptions: shipment.exceptions.flatMap((each) => afterEtas(each, [claim], shipment)),
   };
+}
+
+export function recentClaims(claims: EtaClaim[]): EtaClaim[] {
+  const lastWords = latestClaimBySource({ etaClaims: claims });
+  const firstKept = claims.length - etaClaimsKept;
+  return claims.filter((each, index) => index >= firstKept || lastWords.includes(each));
+}
+
+/** What is left of an exception once these ETAs have followed it: itself, or nothing. */
+export function afterEtas(
+  exception: OpenException,
+  claims: Pick<EtaClaim, "eta">[],
+  shipment: Shipment,
+): OpenException[] {
+  if (claims.length === 0 || exception.bookingId || stopsTheGoods(exception.kind)) {
+    return [exception];
+  }
+  const isAnswered = claims.some(({ eta }) => keepsEveryPromise(eta, shipment));
+  return isAnswered ? [] : [{ ...exception, awaitsEta: false }];
 }
 
 function keepsEveryPromise(eta: StatedTime, shipment: Shipment): boolean {

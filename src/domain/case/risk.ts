@@ -1,5 +1,13 @@
 import { compareText, sum } from "../lists.ts";
-import { endOf, type Instant, isAfter, plusMs, type StatedTime, soonest } from "../time.ts";
+import {
+  endOf,
+  type Instant,
+  isAfter,
+  plusMs,
+  type StatedTime,
+  soonest,
+  statedTime,
+} from "../time.ts";
 import { stopsTheGoods } from "./news.ts";
 import {
   currentEta,
@@ -42,7 +50,10 @@ export interface Recovery {
 export function assessRisk(shipment: Shipment, recoveries: Recovery[], now: Instant): Risk {
   const zone = shipment.timeZone;
   const lines = earliestPromiseFirst(undeliveredLines(shipment), zone);
-  const standing = lines.length > 0 ? shipment.exceptions : [];
+  const carrying = [null, ...recoveries.map(({ bookingId }) => bookingId)];
+  const standing = shipment.exceptions.filter(
+    ({ bookingId }) => lines.length > 0 && carrying.includes(bookingId),
+  );
   const own = standing.filter((exception) => !exception.bookingId);
   const stopping = own.filter((exception) => stopsTheGoods(exception.kind));
   const awaitsEta = own.some((exception) => exception.awaitsEta);
@@ -52,7 +63,7 @@ export function assessRisk(shipment: Shipment, recoveries: Recovery[], now: Inst
   const isDelayed = (line: Line) => lastEta !== null && isAfter(lastEta, line.promisedBy, zone);
   const late = new Set(lines.filter((line) => awaitsEta || isOverdue(line) || isDelayed(line)));
 
-  const legs = recoveries.map((recovery) => stateOfLeg(recovery, shipment));
+  const legs = recoveries.map((recovery) => stateOfLeg(recovery, shipment, now));
   const lostOnLegs = sum(legs.map((leg) => leg.inTrouble)) - unitsIn([...late]);
   const stopped = sum(stopping.map((exception) => exception.unitsAffected ?? Infinity));
   const exposed = expose(lines, late, stopped + Math.max(0, lostOnLegs));
@@ -61,6 +72,7 @@ export function assessRisk(shipment: Shipment, recoveries: Recovery[], now: Inst
   const exposures = splitUnits(exposed, unitsRecovered).rest;
   const kinds = standing.map((exception) => exception.kind);
   if (lines.some((line) => isDelayed(line) || isOverdue(line))) kinds.push("delay");
+  if (legs.some((leg) => leg.isLate)) kinds.push("delay");
 
   return {
     eta: awaitsEta || stopping.length > 0 ? null : lastEta,
@@ -93,7 +105,7 @@ function expose(lines: Line[], late: Set<Line>, stoppedUnits: number): Exposure[
 }
 
 /** Units that a leg has already delivered cover nothing else, and nor do units in trouble on it. */
-function stateOfLeg(recovery: Recovery, shipment: Shipment) {
+function stateOfLeg(recovery: Recovery, shipment: Shipment, now: Instant) {
   const arrived = recovery.protects.map(({ promisedBy, units }) => {
     const lines = shipment.lines.filter((line) => line.promisedBy.iso === promisedBy);
     const waiting = lines.filter((line) => !deliveryOf(line, shipment));
@@ -102,8 +114,23 @@ function stateOfLeg(recovery: Recovery, shipment: Shipment) {
   const carried = recovery.units - sum(arrived);
 
   const troubles = shipment.exceptions.filter(({ bookingId }) => bookingId === recovery.bookingId);
-  const inTrouble = Math.min(carried, sum(troubles.map((each) => each.unitsAffected ?? Infinity)));
-  return { inTrouble, onItsWay: carried - inTrouble };
+  const troubled = sum(troubles.map((each) => each.unitsAffected ?? Infinity));
+  const late = Math.min(carried, unitsLateOnLeg(recovery, shipment, now));
+  const inTrouble = Math.min(carried, Math.max(troubled, late));
+  return { inTrouble, onItsWay: carried - inTrouble, isLate: late > 0 };
+}
+
+/** Units that a tracked leg will bring after their promise, and later than was approved. */
+function unitsLateOnLeg(recovery: Recovery, shipment: Shipment, now: Instant): number {
+  const leg = shipment.tracked?.legs.find(({ bookingId }) => bookingId === recovery.bookingId);
+  if (!leg || leg.deliveredAt) return 0;
+
+  const zone = shipment.timeZone;
+  const misses = (deadline: StatedTime | null) =>
+    deadline !== null &&
+    (now > endOf(deadline, zone) || (leg.eta !== null && isAfter(leg.eta, deadline, zone)));
+  if (leg.bookedEta && !misses(statedTime(leg.bookedEta))) return 0;
+  return unitsIn(recovery.protects.filter(({ promisedBy }) => misses(statedTime(promisedBy))));
 }
 
 /** The first so many units, earliest promise first, and those that are left. */
@@ -135,7 +162,9 @@ export function hasMissedPromise(shipment: Shipment, now: Instant): boolean {
 
 /** When the clock alone will next change this shipment's risk. */
 export function nextPromisePasses(shipment: Shipment, now: Instant): Instant | null {
-  const passes = (line: Line) => plusMs(endOf(line.promisedBy, shipment.timeZone), 1);
-  const moments = undeliveredLines(shipment).map(passes);
+  const promises = undeliveredLines(shipment).map((line) => line.promisedBy);
+  const legs = promises.length > 0 ? (shipment.tracked?.legs ?? []) : [];
+  const deadlines = [...promises, ...legs.flatMap((leg) => statedTime(leg.bookedEta ?? "") ?? [])];
+  const moments = deadlines.map((deadline) => plusMs(endOf(deadline, shipment.timeZone), 1));
   return soonest(moments.filter((moment) => moment > now));
 }

@@ -1,5 +1,5 @@
 import type { Money } from "../money.ts";
-import type { Instant, StatedTime } from "../time.ts";
+import { type Instant, type StatedTime, startOf, statedDay } from "../time.ts";
 
 export const identifierTypes = [
   "shipment",
@@ -63,9 +63,13 @@ export const shipmentLimits = {
 
 export interface EtaClaim {
   eta: StatedTime;
-  /** Who said so: "spreadsheet", "api" or "operator". */
+  /** Who said so: "spreadsheet", "api", "operator", or a source of tracking. */
   source: string;
   assertedAt: Instant;
+  /** The shipment was added with it. Nobody knows how old it was by then. */
+  isOpening?: true;
+  /** The tracking event that it comes from. */
+  eventId?: string;
 }
 
 export const exceptionKinds = [
@@ -91,6 +95,24 @@ export interface OpenException {
   awaitsEta: boolean;
   /** Set when the trouble is on a recovery leg and not on the shipment's own. */
   bookingId: string | null;
+  /** The tracking event that it comes from. */
+  eventId?: string;
+}
+
+/** Where a recovery leg has got to, by its carrier's events. */
+export interface TrackedLeg {
+  bookingId: string;
+  /** What was approved. A person may knowingly buy a leg that misses a promise. */
+  bookedEta: string | null;
+  eta: StatedTime | null;
+  deliveredAt: StatedTime | null;
+}
+
+/** What the events said when last folded. Whatever a person has since overruled stays overruled. */
+export interface Tracked {
+  exceptions: OpenException[];
+  deliveredAt: StatedTime | null;
+  legs: TrackedLeg[];
 }
 
 /** How bad things were when a person chose to live with them. Anything worse needs a new look. */
@@ -112,19 +134,28 @@ export interface Shipment extends Omit<ShipmentUpdate, "eta" | "identifiers" | "
   cancelledAt?: Instant;
   /** The spreadsheet layout that last listed it, by which a newer export shows what vanished. */
   listedIn?: string;
+  /** The vessel and voyage that bring it to its destination, as tracking last named them. */
+  vessel?: string;
+  voyage?: string;
+  /** Absent until its first tracking event. */
+  tracked?: Tracked;
 }
 
 export function currentEta(shipment: Shipment): EtaClaim | null {
   return shipment.etaClaims.at(-1) ?? null;
 }
 
-/** What each source said last. More than one distinct ETA here means that they disagree. */
+/** What each source said last. */
 export function latestClaimBySource(shipment: Pick<Shipment, "etaClaims">): EtaClaim[] {
   return [...new Map(shipment.etaClaims.map((claim) => [claim.source, claim])).values()];
 }
 
+/** On the day, at the destination. A date and an hour of that date agree. */
 export function sourcesDisagree(shipment: Shipment): boolean {
-  return new Set(latestClaimBySource(shipment).map((claim) => claim.eta.iso)).size > 1;
+  const zone = shipment.timeZone;
+  const dayOf = ({ eta }: EtaClaim) => statedDay(startOf(eta, zone), zone).iso;
+  const lastWords = latestClaimBySource(shipment);
+  return lastWords.length > 1 && new Set(lastWords.map(dayOf)).size > 1;
 }
 
 export function deliveryOf(line: Line, shipment: Shipment): StatedTime | undefined {

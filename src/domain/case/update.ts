@@ -29,9 +29,10 @@ export function applyUpdate(
     lines: replaceLines(before.lines, lines),
   };
 
+  const claim = { source: intake.source, assertedAt: intake.now };
   const after =
     eta && isNewsFrom(intake.source, eta, before)
-      ? withEta(merged, { eta, source: intake.source, assertedAt: intake.now })
+      ? withEta(merged, known ? { ...claim, eta } : { ...claim, eta, isOpening: true })
       : merged;
   return known && isSame(meaningOf(known), meaningOf(after)) ? known : after;
 }

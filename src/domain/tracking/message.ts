@@ -10,9 +10,11 @@ export type MessageStatus = (typeof messageStatuses)[number];
 /** How some bytes came to us. */
 export interface Arrival {
   channel: (typeof channels)[number];
-  /** The webhook's or folder's name in the configuration. Null for an upload that names none. */
+  /** The webhook's or folder's name in the configuration. Null for an upload. */
   sender: string | null;
   fileName: string | null;
+  /** The character set that an uploader chose. */
+  encoding?: string;
   actorId: string;
 }
 

@@ -28,6 +28,8 @@ export const shipment = z
     timeZone: z.string().describe("Where dates and times that have no offset are read."),
     mode: z.string().optional(),
     carrier: z.string().optional(),
+    vessel: z.string().optional().describe("As tracking last named it."),
+    voyage: z.string().optional(),
     eta: stated.nullable(),
     etaClaims: z
       .array(z.object({ eta: stated, raw: z.string(), source: z.string(), assertedAt: instant }))

@@ -16,7 +16,8 @@ export const tracking = `
   create table tracking_events (
     id text collate "C" primary key,
     position bigint generated always as identity,
-    status text not null check (status in ('attached', 'unmatched', 'ambiguous', 'dismissed')),
+    status text not null
+      check (status in ('attached', 'unmatched', 'ambiguous', 'test', 'dismissed')),
     keys text[] collate "C" not null,
     decision jsonb,
     record jsonb not null
@@ -24,6 +25,14 @@ export const tracking = `
   create index tracking_events_by_key on tracking_events using gin (keys);
   create index tracking_events_aside on tracking_events (status, position)
     where status <> 'attached';
+
+  -- Events that name the same identifiers wait together, and are decided together.
+  create view tracking_threads as
+    select status, count(*)::integer as size,
+      (array_agg(id order by position desc))[1:200] as event_ids,
+      lpad((9000000000000000 - max(position))::text, 16, '0') collate "C" as newest_first
+    from tracking_events where status <> 'attached'
+    group by status, keys, case when keys = '{}' then id end;
 
   -- The empty booking id is the shipment's own journey. Any other is a recovery leg.
   create table tracking_links (

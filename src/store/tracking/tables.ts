@@ -1,4 +1,5 @@
 import type { Generated, GeneratedAlways } from "kysely";
+import type { EventStatus, HeardEvent, InboxDecision } from "../../domain/tracking/heard.ts";
 import type { MessageStatus, TrackingMessage } from "../../domain/tracking/message.ts";
 
 export interface TrackingTables {
@@ -11,4 +12,20 @@ export interface TrackingTables {
     /** By the database's clock, which the demo and tests do not move. */
     heard_from_at: Generated<Date>;
   };
+  tracking_events: {
+    id: string;
+    position: GeneratedAlways<number>;
+    status: EventStatus;
+    keys: string[];
+    decision: InboxDecision | null;
+    record: HeardEvent;
+  };
+  tracking_threads: {
+    status: EventStatus;
+    size: number;
+    event_ids: string[];
+    newest_first: string;
+  };
+  tracking_links: { shipment_reference: string; event_id: string; booking_id: string };
+  tracking_keys: { key: string; shipment_reference: string };
 }

@@ -1,0 +1,112 @@
+import { Refused } from "../../domain/refusal.ts";
+import { minuteMs } from "../../domain/time.ts";
+import { heardIn } from "../../domain/tracking/heard.ts";
+import { type Arrival, messageOf, type TrackingMessage } from "../../domain/tracking/message.ts";
+import { readTracking, type TrackingReading } from "../../feeds/tracking/read-tracking.ts";
+import type { EventTally } from "../../store/import-tables.ts";
+import {
+  claimAbandonedMessages,
+  findMessageWithBody,
+  keepMessage,
+  recordReading,
+} from "../../store/tracking/messages.ts";
+import type { Desk } from "../desk.ts";
+import { wayInNamed } from "./settings.ts";
+import { type Batch, inBatches, takeEvents } from "./take-events.ts";
+
+export interface Intake extends EventTally {
+  /** The references of the shipments that got an event, and whether each was changed by it. */
+  shipments: Map<string, boolean>;
+  casesOpened: number;
+}
+
+export const noIntake = (): Intake => ({
+  attached: 0,
+  waiting: 0,
+  repeats: 0,
+  shipments: new Map(),
+  casesOpened: 0,
+});
+
+/**
+ * Keeps the bytes, and then takes in their events. Both are safe to repeat. A message that cannot
+ * be read is kept too, for the inbox, and then refused.
+ */
+export async function receiveMessage(desk: Desk, bytes: Buffer, arrival: Arrival) {
+  const message = messageOf(bytes, arrival, await desk.clock.now(desk.db));
+  await keepMessage(desk.db, message, bytes);
+  return { messageId: message.id, ...(await readAndTake(desk, message, bytes)) };
+}
+
+/** Finishes messages whose server died, or met an error, between keeping and reading them. */
+export async function resumeMessages(desk: Desk, silenceMs = minuteMs): Promise<void> {
+  for (const id of await claimAbandonedMessages(desk.db, silenceMs)) {
+    const kept = await findMessageWithBody(desk.db, id);
+    if (!kept) continue;
+    await readAndTake(desk, kept.record, kept.body).catch((err) =>
+      desk.log.error({ err, messageId: id }, "A tracking message could not be taken in."),
+    );
+  }
+}
+
+async function readAndTake(desk: Desk, message: TrackingMessage, bytes: Buffer) {
+  let reading: TrackingReading;
+  try {
+    reading = readMessage(desk, bytes, message);
+  } catch (error) {
+    if (error instanceof Refused) {
+      await recordReading(desk.db, message.id, "unreadable", { reason: error.message });
+    }
+    throw error;
+  }
+
+  let intake = noIntake();
+  for await (const progress of takeMessage(desk, message, reading)) intake = progress;
+  return { ...intake, events: reading.events.length, warnings: reading.warnings };
+}
+
+export function readMessage(
+  desk: Desk,
+  bytes: Buffer,
+  arrival: Pick<Arrival, "sender" | "encoding">,
+) {
+  const { sender, encoding } = arrival;
+  return readTracking(bytes, { partners: desk.partners, partner: sender ?? undefined, encoding });
+}
+
+/** Yields the running totals after each batch. The message counts as read only after the last. */
+export async function* takeMessage(
+  desk: Desk,
+  message: TrackingMessage,
+  reading: TrackingReading,
+): AsyncGenerator<Intake> {
+  const total = noIntake();
+  for await (const batch of batchesOf(desk, message, reading)) {
+    const taken = await takeEvents(desk, message.actorId, batch);
+    for (const count of ["attached", "waiting", "repeats", "casesOpened"] as const) {
+      total[count] += taken[count];
+    }
+    for (const { file, changes } of taken.drafts) {
+      const { reference } = file.shipment;
+      total.shipments.set(reference, changes.length > 0 || total.shipments.get(reference) === true);
+    }
+    yield total;
+  }
+
+  const { format, events, warnings } = reading;
+  const outcome = { format, events: events.length, warnings, reason: null };
+  await recordReading(desk.db, message.id, events.length > 0 ? "read" : "ignored", outcome);
+}
+
+export async function* batchesOf(
+  desk: Desk,
+  message: TrackingMessage,
+  reading: TrackingReading,
+): AsyncGenerator<Batch> {
+  // Whoever uploads a test file means it to count.
+  const { sender } = message;
+  const acceptTests = sender === null || wayInNamed(desk.tracking, sender)?.acceptTests === true;
+  for await (const events of inBatches(reading.events)) {
+    yield { events: events.map((event) => heardIn(message, event)), acceptTests };
+  }
+}

@@ -1,0 +1,171 @@
+import { latestClaimBySource, type Shipment, sourcesDisagree } from "../../domain/case/shipment.ts";
+import { compareText, groupBy } from "../../domain/lists.ts";
+import { found } from "../../domain/refusal.ts";
+import { type Actor, may } from "../../domain/roles.ts";
+import { readsLikeInstruction } from "../../domain/text.ts";
+import { destinationEtas } from "../../domain/tracking/etas.ts";
+import { placeLabel } from "../../domain/tracking/event.ts";
+import type { EventStatus, HeardEvent } from "../../domain/tracking/heard.ts";
+import { byPiece, type Entry, historyOf } from "../../domain/tracking/history.ts";
+import { keysOf } from "../../domain/tracking/identifiers.ts";
+import { matcherFor } from "../../domain/tracking/match.ts";
+import type { MessageStatus } from "../../domain/tracking/message.ts";
+import { rolloversIn } from "../../domain/tracking/rollovers.ts";
+import { readFiles } from "../../store/desk/files.ts";
+import { type PageRequest, wholeList } from "../../store/page.ts";
+import { eventsOn, findFilings, pageOfThreads } from "../../store/tracking/events.ts";
+import { referencesWithKeys } from "../../store/tracking/keys.ts";
+import { findMessageWithBody, latestMessages } from "../../store/tracking/messages.ts";
+import type { Desk } from "../desk.ts";
+import { viewFile } from "../open-file.ts";
+import { allowedAmong } from "../views/allowed.ts";
+
+export const eventActions = ["assign", "dismiss"] as const;
+
+const waiting: EventStatus[] = ["unmatched", "ambiguous", "test"];
+/** The lists stop where nobody would read on. */
+const listedMax = { events: 500, candidates: 20, messages: 100 };
+
+/** Events that have no shipment, in threads of those that name the same identifiers. */
+export async function listInbox(
+  desk: Desk,
+  actor: Actor,
+  filter: PageRequest & { dismissed?: boolean },
+) {
+  const page = await pageOfThreads(desk.db, filter.dismissed ? ["dismissed"] : waiting, filter);
+  const filings = await findFilings(
+    desk.db,
+    page.items.flatMap((row) => row.event_ids),
+  );
+  const byId = new Map(filings.map((filing) => [filing.event.id, filing]));
+  const keys = keysOf(filings.flatMap(({ event }) => event.references));
+  const files = await readFiles(desk.db, await referencesWithKeys(desk.db, keys));
+  const match = matcherFor(files.values());
+
+  const mayDecide = may(actor.role, "decide");
+  const items = page.items.flatMap(({ status, size, event_ids: eventIds }) => {
+    const thread = eventIds.flatMap((id) => byId.get(id) ?? []);
+    const [newest] = thread;
+    if (!newest) return [];
+    const candidates = match(newest.event).targets.slice(0, listedMax.candidates);
+    return {
+      status,
+      size,
+      eventIds,
+      references: newest.event.references,
+      receivedAt: newest.event.receivedAt,
+      decision: newest.decision,
+      events: worthShowing(
+        historyOf(
+          thread.map(({ event }) => event),
+          desk.timeZone,
+        ),
+      )
+        .sort(newestFirst)
+        .map(({ event }) => eventView(event)),
+      candidates: candidates.map((target) => ({
+        ...target,
+        destination: files.get(target.reference)?.shipment.destination ?? null,
+      })),
+      allowed: allowedAmong({ assign: mayDecide, dismiss: mayDecide && status !== "dismissed" }),
+    };
+  });
+  return { ...page, items };
+}
+
+/** A shipment's events, its recovery legs' among them, and what each source says of its ETA. */
+export async function viewTracking(desk: Desk, actor: Actor, reference: string) {
+  const { shipment } = (await viewFile(desk, { kind: "shipment", id: reference })).file;
+  const attached = (await eventsOn(desk.db, [reference])).get(reference) ?? [];
+  const entries = [...groupBy(attached, ({ bookingId }) => bookingId)].flatMap(
+    ([bookingId, links]) =>
+      journeyView(
+        links.map(({ event }) => event),
+        shipment,
+        bookingId,
+      ),
+  );
+
+  return {
+    vessel: shipment.vessel ?? null,
+    voyage: shipment.voyage ?? null,
+    destination: shipment.destination ?? null,
+    timeZone: shipment.timeZone,
+    sources: shipment.etaClaims
+      .filter((claim) => latestClaimBySource(shipment).includes(claim))
+      .reverse(),
+    sourcesDisagree: sourcesDisagree(shipment),
+    legs: shipment.tracked?.legs ?? [],
+    total: entries.length,
+    events: entries
+      .sort(newestFirst)
+      .slice(0, listedMax.events)
+      .map(({ view }) => view),
+    allowed: allowedAmong({ dismiss: may(actor.role, "decide") }),
+  };
+}
+
+function journeyView(events: HeardEvent[], shipment: Shipment, bookingId: string | null) {
+  const zone = shipment.timeZone;
+  const history = historyOf(events, zone);
+  const pieces = byPiece(history, bookingId ? [] : shipment.identifiers);
+  const idsOf = (find: (piece: Entry[]) => Entry[]) =>
+    new Set(pieces.flatMap(find).map(({ event }) => event.id));
+  const counting = idsOf((piece) => destinationEtas(piece, shipment));
+  const rolled = idsOf((piece) => rolloversIn(piece, zone));
+
+  return worthShowing(history).map((entry) => {
+    const { id } = entry.event;
+    const judged = { bookingId, etaCounts: counting.has(id), showsRollover: rolled.has(id) };
+    return { ...entry, view: { ...eventView(entry.event), ...judged } };
+  });
+}
+
+/** A summary comes with every message, and is shown only when it says something new. */
+function worthShowing(history: Entry[]): Entry[] {
+  const lastSaid = new Map<string, string>();
+  return history.filter(({ event }) => {
+    if (event.role === "entry") return true;
+    const subject = [event.source, ...keysOf(event.references)].join();
+    const gist = [event.code, event.exception, event.releases, event.eta?.time.iso].join();
+    const isNew = lastSaid.get(subject) !== gist;
+    lastSaid.set(subject, gist);
+    return isNew;
+  });
+}
+
+function newestFirst(a: Entry, b: Entry): number {
+  return compareText(b.happened, a.happened) || compareText(b.event.role, a.event.role);
+}
+
+function eventView(event: HeardEvent) {
+  const { eta, text, voyage } = event;
+  return {
+    ...event,
+    place: placeLabel(event.place),
+    eta: eta?.time ?? null,
+    etaPlace: placeLabel(eta?.place ?? null),
+    vessel: voyage?.vessel ?? null,
+    voyage: voyage?.number ?? null,
+    text: text?.untrusted ?? null,
+    flagged: text !== null && readsLikeInstruction(text),
+    messageId: event.message.id,
+  };
+}
+
+/** Newest first. */
+export async function listMessages(desk: Desk, actor: Actor, status?: MessageStatus) {
+  const rows = await latestMessages(desk.db, listedMax.messages, status);
+  const mayDecide = may(actor.role, "decide");
+  return wholeList(
+    rows.map((row) => ({
+      ...row.record,
+      status: row.status,
+      allowed: allowedAmong({ dismiss: mayDecide && row.status === "unreadable" }),
+    })),
+  );
+}
+
+export async function rawMessage(desk: Desk, id: string) {
+  return found(await findMessageWithBody(desk.db, id), "message", id);
+}

@@ -1,0 +1,61 @@
+import type { Identifier } from "../case/shipment.ts";
+import { compareText, groupBy } from "../lists.ts";
+import { type HeardEvent, happenedAt, orderOf, saidAt } from "./heard.ts";
+import { isSameIdentifier } from "./identifiers.ts";
+
+/** An event with its times as text that sorts. */
+export interface Entry {
+  event: HeardEvent;
+  said: string;
+  happened: string;
+}
+
+/**
+ * The events in the order in which they were said, less those that their sender has corrected.
+ * When and how often each reached us plays no part, which is why the fold does not depend on it.
+ */
+export function historyOf(events: HeardEvent[], zone: string): Entry[] {
+  const distinct = [...new Map(events.map((event) => [event.id, event])).values()];
+  const ranked = distinct.map((event) => {
+    const happened = orderOf(happenedAt(event), zone);
+    const said = event.assertedAt ? orderOf(saidAt(event), zone) : happened;
+    // Of two things said in one breath, the later sailing and the later ETA stand.
+    const ties = [event.voyage?.departure, event.eta?.time].map((time) => orderOf(time, zone));
+    return { event, said, happened, rank: [said, happened, ...ties, event.id].join(" ") };
+  });
+  return withoutCorrected(ranked.sort((a, b) => compareText(a.rank, b.rank)));
+}
+
+function withoutCorrected(entries: Entry[]): Entry[] {
+  const keyOf = ({ event }: Entry) =>
+    event.senderEventId ? `${event.sender} ${event.role} ${event.senderEventId}` : event.id;
+  const versions = groupBy(entries, keyOf);
+  return entries.filter((entry) => entry.said === versions.get(keyOf(entry))?.at(-1)?.said);
+}
+
+/**
+ * One history for each container or parcel, since each is held, released and delivered by itself.
+ * An event that names none of them is about them all.
+ */
+export function byPiece(history: Entry[], listed: Identifier[]): Entry[][] {
+  const named = history.flatMap(({ event }) => event.references);
+  const pieces = ["container", "tracking_number"]
+    .map((type) => piecesAmong([...listed, ...named].filter((it) => it.type === type)))
+    .find((found) => found.length > 0);
+  if (!pieces || pieces.length === 1) return [history];
+
+  const isAbout = (piece: Identifier, { event }: Entry) =>
+    event.references.some((reference) => isSameIdentifier(piece, reference));
+  const general = new Set(history.filter((it) => !pieces.some((piece) => isAbout(piece, it))));
+  return pieces.map((piece) => history.filter((it) => general.has(it) || isAbout(piece, it)));
+}
+
+/** Longest spelling first, so that a container with no check digit is not one more. */
+function piecesAmong(identifiers: Identifier[]): Identifier[] {
+  const spellings = [...new Map(identifiers.map((it) => [it.value, it])).values()].sort(
+    (a, b) => b.value.length - a.value.length || compareText(a.value, b.value),
+  );
+  return spellings.filter(
+    (each, index) => spellings.findIndex((other) => isSameIdentifier(each, other)) === index,
+  );
+}

@@ -1,0 +1,149 @@
+import type { Booking } from "../booking/booking.ts";
+import type { ShipmentFile } from "../case/file.ts";
+import {
+  deliveryOf,
+  type Identifier,
+  type Shipment,
+  type ShipmentUpdate,
+  undeliveredLines,
+} from "../case/shipment.ts";
+import { dayMs, endOf, type Instant, latestOf, plusMs } from "../time.ts";
+import type { TrackingEvent } from "./event.ts";
+import { type EventStatus, type HeardEvent, happenedAt, orderOf } from "./heard.ts";
+import { isSameIdentifier, keysOf } from "./identifiers.ts";
+
+/** A shipment's own journey, or one of its recovery legs. */
+export interface Target {
+  reference: string;
+  bookingId: string | null;
+}
+
+export interface Match {
+  status: "attached" | "unmatched" | "ambiguous";
+  /** Where it belongs or, if it is ambiguous, where it might. */
+  targets: Target[];
+}
+
+/** Where an event is put. Only one that is attached has targets. */
+export interface Filing {
+  event: HeardEvent;
+  status: EventStatus;
+  targets: Target[];
+}
+
+export function filingOf(event: HeardEvent, { status, targets }: Match): Filing {
+  return { event, status, targets: status === "attached" ? targets : [] };
+}
+
+interface Candidate extends Target {
+  identifiers: Identifier[];
+  shipment: Shipment;
+}
+
+type Type = Identifier["type"];
+
+/** Shipments that share one of these travel together, so news of it is news of them all. */
+const consignmentTypes: Type[] = ["booking", "bill_of_lading"];
+/** An event and a shipment that both have one of these, and differ in it, are about other goods. */
+const tellingTypes: Type[] = [...consignmentTypes, "container", "tracking_number"];
+/** Time to return the empty box. After that, news of a container is about its next load. */
+const containerFreeAfterMs = 14 * dayMs;
+
+export function identifiersOf({ reference, identifiers = [] }: ShipmentUpdate): Identifier[] {
+  return [{ type: "shipment", value: reference }, ...identifiers];
+}
+
+export function identifiersOfLeg({ status, receipt, wireReference }: Booking): Identifier[] {
+  if (status !== "booked" || !receipt) return [];
+  const { bookingReference, trackingNumber } = receipt;
+  return [
+    { type: "booking", value: bookingReference },
+    { type: "shipment", value: wireReference },
+    ...(trackingNumber ? [{ type: "tracking_number", value: trackingNumber } as const] : []),
+  ];
+}
+
+/** Says which of these shipments an event is about. */
+export function matcherFor(files: Iterable<ShipmentFile>): (event: TrackingEvent) => Match {
+  const byKey = new Map<string, Candidate[]>();
+  for (const candidate of [...files].flatMap(candidatesIn)) {
+    for (const key of keysOf(candidate.identifiers)) {
+      const sharing = byKey.get(key);
+      if (sharing) sharing.push(candidate);
+      else byKey.set(key, [candidate]);
+    }
+  }
+  return (event) => {
+    const near = new Set(keysOf(event.references).flatMap((key) => byKey.get(key) ?? []));
+    return matchAmong([...near], event);
+  };
+}
+
+function candidatesIn({ shipment, bookings }: ShipmentFile): Candidate[] {
+  const { reference } = shipment;
+  const legs = bookings.map((leg) => ({ bookingId: leg.id, identifiers: identifiersOfLeg(leg) }));
+  const journeys = [{ bookingId: null, identifiers: identifiersOf(shipment) }, ...legs];
+  return journeys.map((journey) => ({ ...journey, reference, shipment }));
+}
+
+interface Hit extends Candidate {
+  /** Those of its identifiers that the event names. */
+  named: Identifier[];
+}
+
+function matchAmong(near: Candidate[], event: TrackingEvent): Match {
+  const isNamed = (ours: Identifier) => event.references.some((it) => isSameIdentifier(ours, it));
+  const hits = near
+    .map((candidate) => ({ ...candidate, named: candidate.identifiers.filter(isNamed) }))
+    .filter((hit) => hit.named.length > 0 && !isEarlierLoad(hit, event));
+
+  const names = (hit: Hit, types: Type[]) => hit.named.some(({ type }) => types.includes(type));
+  const differs = (hit: Hit, type: Type) =>
+    [hit.identifiers, event.references].every((list) => list.some((it) => it.type === type)) &&
+    !names(hit, [type]);
+
+  // The first of these to find anything settles it.
+  const certain = [
+    hits.filter((hit) => hit.bookingId !== null),
+    hits.filter((hit) => names(hit, ["shipment"])),
+    hits.filter((hit) => names(hit, consignmentTypes) && !differs(hit, "container")),
+  ].find((found) => found.length > 0);
+  if (certain) return matchOf("attached", certain);
+
+  const likely = bestOf(hits.filter((hit) => !tellingTypes.some((type) => differs(hit, type))));
+  if (likely.length === 1) return matchOf("attached", likely);
+  return matchOf(hits.length > 0 ? "ambiguous" : "unmatched", likely.length > 0 ? likely : hits);
+}
+
+/** Those that the event names most fully and, among them, those still under way. */
+function bestOf(hits: Hit[]): Hit[] {
+  const fullest = Math.max(0, ...hits.map(typesNamedIn));
+  const best = hits.filter((hit) => typesNamedIn(hit) === fullest);
+  const underWay = best.filter(({ shipment }) => undeliveredLines(shipment).length > 0);
+  return underWay.length > 0 ? underWay : best;
+}
+
+function typesNamedIn({ named }: Hit): number {
+  return new Set(named.map(({ type }) => type)).size;
+}
+
+function isEarlierLoad({ named, shipment }: Hit, event: TrackingEvent): boolean {
+  if (named.some(({ type }) => type !== "container")) return false;
+  const ended = endOfJourney(shipment);
+  if (!ended) return false;
+  return orderOf(happenedAt(event), shipment.timeZone) > plusMs(ended, containerFreeAfterMs);
+}
+
+function endOfJourney(shipment: Shipment): Instant | null {
+  if (undeliveredLines(shipment).length > 0) return null;
+  const deliveries = shipment.lines.flatMap((line) => deliveryOf(line, shipment) ?? []);
+  const last = latestOf(deliveries, shipment.timeZone);
+  return shipment.cancelledAt ?? (last && endOf(last, shipment.timeZone));
+}
+
+function matchOf(status: Match["status"], hits: Hit[]): Match {
+  const targets = new Map(
+    hits.map(({ reference, bookingId }) => [reference, { reference, bookingId }]),
+  );
+  return { status, targets: [...targets.values()] };
+}

@@ -1,0 +1,59 @@
+/// <reference path="./sea-ports.d.ts" />
+import seaPorts from "sea-ports";
+import type { Place } from "./event.ts";
+
+const countries = new Intl.DisplayNames("en", { type: "region" });
+
+/** Null where there is too little to tell. */
+export function isTheDestination(place: Place | null, destination?: string): boolean | null {
+  if (!place) return null;
+  const isOurs = destination ? isNamedIn(destination, place) : null;
+  // The shipper's destination may be a port that the carrier sees as a stop, or the reverse.
+  return isOurs === true || (place.isDestination ?? isOurs);
+}
+
+function isNamedIn(destination: string, place: Place): boolean | null {
+  const { locode } = place;
+  if (locode && destination.split(/[^A-Za-z0-9]+/).includes(locode)) return true;
+  if (locode && plain(countries.of(locode.slice(0, 2)) ?? "") === plain(destination)) return null;
+
+  const code = /^[A-Z]{2} ?[A-Z2-9]{3}$/i.test(destination) ? plain(destination) : "";
+  const coded = code.replace(" ", "").toUpperCase();
+  if (locode === coded) return true;
+
+  const ours = [destination, ...portNames(coded)];
+  const theirs = [...(place.name ? [place.name] : []), ...portNames(locode)];
+  if (theirs.length === 0) return locode && portNames(coded).length > 0 ? false : null;
+  return ours.some((a) => theirs.some((b) => mentions(a, b) || mentions(b, a)));
+}
+
+/** The same for every way in which messages name one port. */
+export function portKeyOf({ name, locode }: Place): string {
+  return townOf(portNames(locode)[0] ?? name ?? locode ?? "");
+}
+
+function portNames(locode: string | null): string[] {
+  const port = locode ? seaPorts.getByUnloc(locode) : undefined;
+  return port ? [port.name, port.city ?? port.name] : [];
+}
+
+/** Long enough that another ending is another language, as in Antwerp and Antwerpen. */
+const stemLengthMin = 6;
+
+function mentions(text: string, name: string): boolean {
+  const town = townOf(name);
+  const sought = town.length >= stemLengthMin ? ` ${town}` : ` ${town} `;
+  return town !== "" && ` ${plain(text)} `.includes(sought);
+}
+
+function townOf(name: string): string {
+  return plain(name.split(/[,(]/, 1)[0] ?? "");
+}
+
+function plain(text: string): string {
+  const unaccented = text.normalize("NFKD").replace(/\p{M}/gu, "");
+  return unaccented
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, " ")
+    .trim();
+}

@@ -1,0 +1,87 @@
+import { type Evidence, isFlagged, quoting, stating } from "../case/evidence.ts";
+import { currentEta, type OpenException, type Shipment } from "../case/shipment.ts";
+import { isDelivery } from "./event.ts";
+import { asLabel, type HeardEvent } from "./heard.ts";
+
+/** A file that repeats a long history must not bury the case. The events keep all their text. */
+const quotationsMax = 20;
+
+type Finding = [statement: string, event: HeardEvent | undefined];
+
+/** What fresh events have changed, in our words, and what the carrier wrote of it, in theirs. */
+export function evidenceOf(before: Shipment, after: Shipment, fresh: HeardEvent[]): Evidence[] {
+  const findings = [
+    ...etaFindings(before, after, fresh),
+    ...exceptionFindings(before, after, fresh),
+    ...legFindings(before, after, fresh),
+    ...deliveryFindings(before, after, fresh),
+  ];
+  const statements = findings.map(([statement, event]) =>
+    event
+      ? { ...stating("carrier_data", event.source, statement), message: event.message }
+      : stating("system", "tracking", statement),
+  );
+  return [...statements, ...quotationsFrom(fresh)];
+}
+
+function etaFindings(before: Shipment, after: Shipment, fresh: HeardEvent[]): Finding[] {
+  const [was, is] = [currentEta(before), currentEta(after)];
+  if (!is || is.eta.iso === was?.eta.iso) return [];
+  const moved = was ? `moved from ${was.eta.iso} to` : "is";
+  return [[`The ETA ${moved} ${is.eta.iso}.`, fresh.find(({ id }) => id === is.eventId)]];
+}
+
+function exceptionFindings(before: Shipment, after: Shipment, fresh: HeardEvent[]): Finding[] {
+  const lacking = (shipment: Shipment) => (exception: OpenException) =>
+    !shipment.exceptions.some(
+      ({ kind, bookingId }) => kind === exception.kind && bookingId === exception.bookingId,
+    );
+  const named = ({ kind, bookingId }: OpenException) =>
+    `${bookingId ? ` on recovery leg ${bookingId}` : ""}: ${kind.replaceAll("_", " ")}`;
+
+  const raised = after.exceptions.filter(lacking(before)).map((exception): Finding => {
+    const event = fresh.find(({ id }) => id === exception.eventId);
+    if (!event) return [`Found${named(exception)}.`, fresh.at(-1)];
+    return event.exception === exception.kind
+      ? [`Reported${named(exception)}, by status ${asLabel(event.code)}.`, event]
+      : [`Inferred${named(exception)}, from a later sailing at the same loading port.`, event];
+  });
+  const ended = after.deliveredAt ? [] : before.exceptions.filter(lacking(after));
+  const cleared = ended.map((exception): Finding => {
+    const release = fresh.findLast(({ releases }) => releases.includes(exception.kind));
+    return [`Cleared${named(exception)}.`, release ?? fresh.findLast(({ eta }) => eta)];
+  });
+  return [...raised, ...cleared];
+}
+
+function legFindings(before: Shipment, after: Shipment, fresh: HeardEvent[]): Finding[] {
+  return (after.tracked?.legs ?? []).flatMap(({ bookingId, eta, deliveredAt }): Finding[] => {
+    const was = before.tracked?.legs.find((leg) => leg.bookingId === bookingId);
+    if (deliveredAt && !was?.deliveredAt) {
+      const statement = `Recovery leg ${bookingId} was delivered on ${deliveredAt.iso}.`;
+      return [[statement, fresh.findLast(isDelivery)]];
+    }
+    if (!eta || eta.iso === was?.eta?.iso) return [];
+    const event = fresh.findLast((each) => each.eta?.time.iso === eta.iso);
+    return [[`The ETA on recovery leg ${bookingId} is ${eta.iso}.`, event]];
+  });
+}
+
+function deliveryFindings(before: Shipment, after: Shipment, fresh: HeardEvent[]): Finding[] {
+  if (after.deliveredAt?.iso === before.deliveredAt?.iso) return [];
+  return after.deliveredAt
+    ? [[`The shipment was delivered on ${after.deliveredAt.iso}.`, fresh.findLast(isDelivery)]]
+    : [["The shipment no longer counts as delivered.", undefined]];
+}
+
+/** The words beside an exception, and any that read like an instruction. */
+function quotationsFrom(fresh: HeardEvent[]): Evidence[] {
+  const byText = new Map<string, Evidence>();
+  for (const { text, source, message, exception } of fresh) {
+    if (!text) continue;
+    const quotation = { ...quoting(source, text), message };
+    if (exception || isFlagged(quotation)) byText.set(text.untrusted, quotation);
+  }
+  const flaggedLast = [...byText.values()].sort((a, b) => +isFlagged(a) - +isFlagged(b));
+  return flaggedLast.slice(-quotationsMax);
+}

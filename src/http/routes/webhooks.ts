@@ -1,0 +1,73 @@
+import type { FastifyRequest } from "fastify";
+import { z } from "zod";
+import type { Desk } from "../../desk/desk.ts";
+import { receiveMessage } from "../../desk/tracking/receive-message.ts";
+import { webhookNamed } from "../../desk/tracking/settings.ts";
+import { found } from "../../domain/refusal.ts";
+import { systemActorId } from "../../domain/roles.ts";
+import {
+  isSignedBy,
+  isTokenOf,
+  type Sender,
+  signatureHeaderOf,
+} from "../../domain/tracking/signature.ts";
+import { acceptRawBodies, webhookMegabytesMax } from "../bodies.ts";
+import { Problem } from "../problems.ts";
+import type { Routes } from "../routes.ts";
+import { name } from "../schemas/common.ts";
+import { acknowledgement } from "../schemas/tracking.ts";
+
+const query = z.object({
+  token: z.string().optional().describe("For Shippo only: the secret, in place of a signature."),
+});
+
+export const webhookRoutes =
+  (desk: Desk): Routes =>
+  (api) => {
+    acceptRawBodies(api);
+    api.setErrorHandler((error: { code?: string }) => {
+      if (error.code !== "FST_ERR_CTP_BODY_TOO_LARGE") throw error;
+      const detail = `The body is over the limit of ${webhookMegabytesMax} MB. Send it in parts.`;
+      throw new Problem(413, "body_too_large", detail);
+    });
+
+    api.post(
+      "/webhooks/:name",
+      {
+        config: { permission: "public" },
+        schema: {
+          summary: "Take a tracking message from a sender that is named in the configuration",
+          description: "The body is the sender's own, signed in the sender's own way.",
+          tags: ["Tracking"],
+          params: z.object({ name }),
+          querystring: query,
+          response: { 200: acknowledgement },
+        },
+      },
+      async (request) => {
+        const sender = request.params.name;
+        const body = Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
+        const settings = found(webhookNamed(desk.tracking, sender), "webhook", sender);
+        authenticate(settings, request, body);
+
+        const arrival = { sender, fileName: null, actorId: systemActorId };
+        return receiveMessage(desk, body, { channel: "webhook", ...arrival });
+      },
+    );
+  };
+
+type Request = FastifyRequest<{ Querystring: z.infer<typeof query> }>;
+
+function authenticate(sender: Sender, { headers, query, log }: Request, body: Buffer): void {
+  const header = signatureHeaderOf(sender);
+  const signature = headers[header];
+  if (typeof signature === "string" && isSignedBy(sender, signature, body)) return;
+  if (query.token !== undefined && isTokenOf(sender, query.token)) return;
+
+  const detail = signature
+    ? `The ${header} header does not match the body. Check that both ends have the same secret.`
+    : `The ${header} header is missing.`;
+  // The sender will not tell anybody, and its news is not getting in.
+  log.warn({ scheme: sender.type }, `A webhook was refused. ${detail}`);
+  throw new Problem(401, "bad_signature", detail);
+}

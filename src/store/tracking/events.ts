@@ -1,0 +1,117 @@
+import { type RawBuilder, sql } from "kysely";
+import { compareText, groupBy } from "../../domain/lists.ts";
+import type { Attached } from "../../domain/tracking/apply.ts";
+import type { EventStatus, InboxDecision } from "../../domain/tracking/heard.ts";
+import { keysOf } from "../../domain/tracking/identifiers.ts";
+import type { Filing } from "../../domain/tracking/match.ts";
+import type { Database, Transaction } from "../database.ts";
+import { type PageRequest, readPage } from "../page.ts";
+
+const jsonOf = (rows: object) => sql`${JSON.stringify(rows)}::text::jsonb`;
+
+export async function knownEventIds(db: Database, ids: string[]): Promise<Set<string>> {
+  const query = db.selectFrom("tracking_events").select("id");
+  const rows = await query.where(sql<boolean>`id = any(${ids})`).execute();
+  return new Set(rows.map(({ id }) => id));
+}
+
+export async function insertEvents(tx: Transaction, filings: Filing[]): Promise<void> {
+  if (filings.length === 0) return;
+  // In one order everywhere, so that two servers with the same events cannot deadlock.
+  const rows = filings
+    .map(({ event, status }) => ({
+      id: event.id,
+      status,
+      keys: keysOf(event.references),
+      record: event,
+    }))
+    .sort((a, b) => compareText(a.id, b.id));
+  await sql`
+    insert into tracking_events (id, status, keys, record)
+    select id, status, keys, record
+    from jsonb_populate_recordset(null::tracking_events, ${jsonOf(rows)})
+    on conflict do nothing
+  `.execute(tx);
+  await addLinks(tx, filings);
+}
+
+/** Gives events that are already stored a new status, and adds their targets to those they have. */
+export async function refileEvents(tx: Transaction, filings: Filing[], decision?: InboxDecision) {
+  if (filings.length === 0) return;
+  const rows = filings.map(({ event, status }) => ({ id: event.id, status, decision }));
+  await sql`
+    update tracking_events set status = refiled.status, decision = refiled.decision
+    from jsonb_populate_recordset(null::tracking_events, ${jsonOf(rows)}) as refiled
+    where tracking_events.id = refiled.id
+  `.execute(tx);
+  await addLinks(tx, filings);
+}
+
+async function addLinks(tx: Transaction, filings: Filing[]): Promise<void> {
+  const rows = filings.flatMap(({ event, targets }) =>
+    targets.map(({ reference, bookingId }) => ({
+      shipment_reference: reference,
+      event_id: event.id,
+      booking_id: bookingId ?? "",
+    })),
+  );
+  if (rows.length === 0) return;
+  await sql`
+    insert into tracking_links
+    select * from jsonb_populate_recordset(null::tracking_links, ${jsonOf(rows)})
+    on conflict do nothing
+  `.execute(tx);
+}
+
+export async function removeLinks(tx: Transaction, eventIds: string[]): Promise<void> {
+  await sql`delete from tracking_links where event_id = any(${eventIds})`.execute(tx);
+}
+
+/** By shipment reference. */
+export async function eventsOn(
+  db: Database,
+  references: string[],
+): Promise<Map<string, Attached[]>> {
+  if (references.length === 0) return new Map();
+  const { rows } = await sql<Attached & { reference: string }>`
+    select shipment_reference as reference, nullif(booking_id, '') as "bookingId",
+      (select record from tracking_events where id = event_id) as event
+    from tracking_links where shipment_reference = any(${references})
+  `.execute(db);
+  return groupBy(rows, ({ reference }) => reference);
+}
+
+export type StoredFiling = Filing & { decision: InboxDecision | null };
+
+async function filingsWhere(db: Database, condition: RawBuilder<unknown>) {
+  const { rows } = await sql<StoredFiling>`
+    select record as event, status, decision,
+      (select coalesce(jsonb_agg(jsonb_build_object(
+         'reference', shipment_reference, 'bookingId', nullif(booking_id, ''))), '[]')
+       from tracking_links where event_id = id) as targets
+    from tracking_events where ${condition}
+  `.execute(db);
+  return rows;
+}
+
+export function findFilings(db: Database, eventIds: string[]): Promise<StoredFiling[]> {
+  return filingsWhere(db, sql`id = any(${eventIds})`);
+}
+
+/** The events that name any of these keys, and that the rules may still move. */
+export function undecidedFilings(db: Database, keys: string[]): Promise<StoredFiling[]> {
+  // A key at a time, or the planner compares every event with the whole list.
+  return filingsWhere(
+    db,
+    sql`decision is null and status <> 'test' and id = any(array(
+      select found.id from unnest(${keys}::text[]) as sought (key),
+        lateral (select id from tracking_events where keys @> array[sought.key] offset 0) as found
+    ))`,
+  );
+}
+
+/** The newest first. */
+export function pageOfThreads(db: Database, statuses: EventStatus[], request: PageRequest) {
+  const query = db.selectFrom("tracking_threads").select(["status", "size", "event_ids"]);
+  return readPage(db, query.where("status", "in", statuses), "newest_first", request);
+}
