@@ -1,0 +1,232 @@
+import { expect, test } from "vitest";
+import { dayMs, hourMs } from "../../src/domain/time.ts";
+import { fates } from "../support/carrier.ts";
+import { ok, usd } from "../support/world.ts";
+import { charge, errorReply, notificationOf, signed } from "./doubles/dcsa.ts";
+import { container, openYard } from "./rigs.ts";
+
+const { world, rigs, saveCargo, later, saidOn } = await openYard();
+
+/** Approved and sent. The carrier has not decided, and notifies only when a test has it do so. */
+async function sent(fate = fates.treated({}), settings = {}) {
+  const dcsa = await rigs.dcsa(settings);
+  const story = await dcsa.approved();
+  dcsa.next("book", fate);
+  await world.work();
+  return { dcsa, held: dcsa.bookings[0], ...story };
+}
+
+test("a 202 is an acknowledgement, and polling alone finds the confirmation", async () => {
+  const { dcsa, held, caseId, read } = await sent();
+  await world.work(3);
+  expect(await read()).toMatchObject({ status: "acknowledged", receipt: null });
+  expect((await world.readCase(caseId)).status).toBe("detected");
+
+  dcsa.decide();
+  await world.work(3);
+  expect(await read()).toMatchObject({
+    status: "booked",
+    wireReference: held.references[0].value,
+    receipt: { bookingReference: held.carrierBookingReference, cost: usd(4200), eta: world.day(5) },
+  });
+});
+
+test("a request that the carrier wants changed stays pending, says why once, and escalates", async () => {
+  const { held, caseId, read } = await sent();
+  const feedback = {
+    severity: "ERROR",
+    code: "PROPERTY_VALUE_MUST_CHANGE",
+    message: "Weight is too high.",
+  };
+  Object.assign(held, { bookingStatus: "PENDING_UPDATE", feedbacks: [feedback] });
+  await world.work(4);
+  expect((await saidOn(caseId)).filter((text) => text === feedback.message)).toHaveLength(1);
+  await later(dayMs);
+  expect((await read()).status).toBe("unknown");
+});
+
+test.each([202, 404, 409])("a look-up answered with %i changes nothing", async (status) => {
+  const { dcsa, read } = await sent();
+  dcsa.next("lookup", () => errorReply(dcsa.requests.at(-1), status));
+  await world.work(1);
+  expect(await read()).toMatchObject({ status: "acknowledged", dispatch: { lookups: 1 } });
+});
+
+test("the standard's own 400 is a decline, with its reason", async () => {
+  const request = { method: "POST", url: { pathname: "/v2/bookings" } };
+  const { caseId, read } = await sent(() => errorReply(request, 400, "Unknown quotation."));
+  expect((await read()).status).toBe("declined");
+  expect(await saidOn(caseId)).toContain("refused: Unknown quotation.");
+});
+
+test("a lost 202 stays unknown, with nothing sent or asked, until a full notification comes", async () => {
+  const { dcsa, held, read } = await sent(fates.replyLost());
+  dcsa.decide();
+  await later(3 * dayMs);
+  await ok(dcsa.notify(notificationOf(held, { full: false })));
+  await world.work(2);
+
+  const { status, briefing, wireReference } = await read();
+  expect([status, dcsa.requests.length]).toEqual(["unknown", 1]);
+  expect(briefing.whatHappensNext).toContain("cannot be asked automatically");
+  expect(briefing.askTheCarrier).toContain(wireReference);
+
+  await ok(dcsa.notify(notificationOf(held)));
+  await world.work();
+  expect(dcsa.held()).toEqual([(await read()).receipt.bookingReference]);
+});
+
+test("a manager can settle a lost 202, and the carrier is then asked by their reference", async () => {
+  const { dcsa, held, bookingId, read } = await sent(fates.replyLost());
+  dcsa.decide();
+  const said = {
+    outcome: "booked",
+    bookingReference: held.carrierBookingReference,
+    evidence: "By phone.",
+  };
+  await ok(world.manager.post(`bookings/${bookingId}/attestation`, said));
+  await later(hourMs);
+  expect(await read()).toMatchObject({ status: "booked", dispatch: { lookups: 1 } });
+
+  dcsa.reverse();
+  await later(dayMs);
+  expect((await read()).mismatch.cause).toBe("reversal");
+});
+
+test("a notification of a booking that was attested absent is a late arrival", async () => {
+  const { dcsa, held, bookingId, read } = await sent(fates.replyLost());
+  await later(hourMs);
+  await ok(
+    world.manager.post(`bookings/${bookingId}/attestation`, {
+      outcome: "not_booked",
+      evidence: "By phone.",
+    }),
+  );
+  await ok(dcsa.notify(notificationOf(held)));
+  await world.work();
+  expect((await read()).mismatch.cause).toBe("late_arrival");
+});
+
+test("notifications before and after the reply, twice each and out of order, make one receipt", async () => {
+  const dcsa = await rigs.dcsa();
+  const { caseId, read } = await dcsa.approved();
+  const bodies = [];
+  const deliver = () => Promise.all([...bodies, ...bodies].map((body) => ok(dcsa.notify(body))));
+  dcsa.next("book", async (handle) => {
+    const reply = handle();
+    bodies.unshift(notificationOf(dcsa.bookings[0]));
+    bodies.unshift(notificationOf(dcsa.decide()[0]));
+    await deliver();
+    return reply;
+  });
+
+  await world.work(1);
+  const { receipt } = await read();
+  await deliver();
+  await later(hourMs);
+  expect(await read()).toMatchObject({ status: "booked", receipt });
+  expect(dcsa.held()).toEqual([receipt.bookingReference]);
+  expect(
+    (await saidOn(caseId)).filter((text) => text.startsWith("A signed notification")),
+  ).toHaveLength(2);
+});
+
+test("an old notification, delivered late, does not bring a rejected request back", async () => {
+  const { dcsa, held, read } = await sent(fates.treated({ outcome: "declined" }));
+  const received = notificationOf(held);
+  await dcsa.work(1);
+  await ok(dcsa.notify(received));
+  await world.work(2);
+  expect((await read()).status).toBe("declined");
+});
+
+test("a decline a month after the confirmation is seen, though the first look-up fails", async () => {
+  const dcsa = await rigs.dcsa();
+  const { caseId, bookingId, read } = await dcsa.booked();
+  await later(30 * dayMs);
+  dcsa.next("lookup", fates.answered(503, ""));
+  await ok(dcsa.notify(notificationOf(dcsa.reverse(), { full: false })));
+  await world.work(2);
+  expect(await read()).toMatchObject({ status: "mismatch", mismatch: { cause: "reversal" } });
+
+  await ok(
+    world.manager.post(`bookings/${bookingId}/settlement`, {
+      outcome: "not_booked",
+      evidence: "Vessel withdrawn.",
+    }),
+  );
+  expect((await world.readCase(caseId)).risk.units).toBe(240);
+});
+
+test("a second booking under our reference is a mismatch", async () => {
+  const dcsa = await rigs.dcsa();
+  const { read } = await dcsa.booked();
+  const twin = {
+    ...dcsa.bookings[0],
+    carrierBookingRequestReference: "twin",
+    carrierBookingReference: "CBRTWIN",
+  };
+  dcsa.bookings.push(twin);
+  await ok(dcsa.notify(notificationOf(twin)));
+  await world.work(1);
+  expect(await read()).toMatchObject({ mismatch: { cause: "two_bookings" }, spend: usd(8400) });
+});
+
+test("only a body signed with this connector's secret is taken, and only for its bookings", async () => {
+  const { dcsa, held, read } = await sent(fates.replyLost());
+  const unsubscribed = await rigs.dcsa({ notificationSecret: undefined });
+  const other = await rigs.dcsa();
+  const body = notificationOf(held);
+
+  const answers = [
+    await dcsa.notify(body, { "content-type": "application/json" }),
+    await dcsa.notify(body, signed(body, btoa("another made-up secret"))),
+    await dcsa.notify(`${body} `, signed(body)),
+    await unsubscribed.notify(body),
+    await dcsa.notify("{not json"),
+    await dcsa.notify(""),
+    await other.notify(body),
+  ];
+  expect(answers.map(({ status }) => status)).toEqual([403, 403, 403, 403, 400, 400, 204]);
+  await world.work(1);
+  expect((await read()).status).toBe("unknown");
+});
+
+test.each([
+  ["no charges", { charges: [] }, "The carrier states no price, so the approved one stands in."],
+  [
+    "a local charge",
+    { charges: [charge("Terminal", 250, "EUR"), charge("Freight", 4200)] },
+    "A further EUR 250.00",
+  ],
+  ["a later vessel", { arrival: "2099-01-01" }, "The carrier plans to arrive on 2099-01-01"],
+])("a confirmation with %s is booked, and says so", async (_, terms, statement) => {
+  const { dcsa, caseId, read } = await sent(fates.treated(terms));
+  await dcsa.work(1);
+  expect(await read()).toMatchObject({ status: "booked", spend: usd(4200) });
+  expect((await saidOn(caseId)).join("\n")).toContain(statement);
+});
+
+test("a quote needs the cargo, its units, and a quotation or a contract to price it", async () => {
+  const dcsa = await rigs.dcsa();
+  const { caseId } = await world.lateShipment();
+  const terms = {
+    connector: dcsa.name,
+    mode: "ocean",
+    eta: world.day(9),
+    unitsProtected: 240,
+    cost: usd(900),
+  };
+  const enter = async (fields) =>
+    (await world.operator.post(`cases/${caseId}/options`, { ...terms, ...fields })).body;
+
+  expect((await enter({ quoteId: "Q-1" })).detail).toContain("needs the sender, the recipient");
+  await saveCargo(caseId, container);
+  expect((await enter({})).code).toBe("quotation_reference_required");
+  expect((await enter({ quoteId: "Q".repeat(71) })).code).toBe("quotation_reference_required");
+  expect((await enter({ quoteId: "Q-1", unitsProtected: 100 })).code).toBe(
+    "units_differ_from_cargo",
+  );
+  await saveCargo(caseId, { ...container, ocean: { ...container.ocean, serviceContract: "SC-9" } });
+  expect((await enter({})).eligible).toBe(true);
+});
