@@ -11,7 +11,7 @@ const invisible =
   /[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff]/g;
 const plainWords = /^[A-Za-z0-9\u00c0-\u024f][A-Za-z0-9\u00c0-\u024f ,.:;'"()/%+?!–—-]*$/;
 /** Some renderers make a link of an address even when its punctuation is escaped. */
-const address = /:\/\/|[a-z0-9]\.[a-z]{2}/i;
+const address = /:\/\/|www\.|[a-z0-9]\.[a-z]{2}/i;
 
 export function visible(text: string): string {
   return text.replace(invisible, (character) => {
