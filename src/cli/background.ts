@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { advance } from "../desk/bookings/advance.ts";
 import { giveUpSilentImports } from "../desk/imports/run-import.ts";
 import { reviewPassedPromises } from "../desk/shipments/review-promises.ts";
+import { refreshQueue } from "../desk/queue/relist.ts";
 import { replanUnsettled, sweep } from "../desk/sweep.ts";
 import { minuteMs, secondMs } from "../domain/time.ts";
 import type { Workspace } from "./workspace.ts";
@@ -25,6 +26,7 @@ export async function startBackground({ desk, store, jobs, log }: Workspace) {
   const chores = [
     every(sweepEveryMs, "sweep", () => sweep(desk)),
     every(sweepEveryMs, "review of promises", () => reviewPassedPromises(desk)),
+    every(secondMs, "refresh of the queue", () => refreshQueue(desk)),
     every(10 * secondMs, "check on imports", () => giveUpSilentImports(desk)),
     every(5 * minuteMs, "store's upkeep", () => store.maintain()),
   ];

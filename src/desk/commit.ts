@@ -16,6 +16,7 @@ import { saveShipments } from "../store/desk/shipments.ts";
 import { appendToJournal } from "../store/journal.ts";
 import { declarationFor } from "./desk.ts";
 import type { LockedFile, Moment } from "./open-file.ts";
+import { relist } from "./queue/relist.ts";
 
 /** A locked file and what is to change in it. */
 export interface Draft {
@@ -41,6 +42,7 @@ export async function commitAll(moment: Moment<Transaction>, actorId: string, dr
 
   const events: JournalEvent[] = [];
   const written: Change[] = [];
+  const toRelist: ShipmentFile[] = [];
   const files = changed.map(({ file, changes, opens }) => {
     const consequences = caseUpdates(file, changes, now);
     const number = opens ? numbers.shift() : undefined;
@@ -55,10 +57,12 @@ export async function commitAll(moment: Moment<Transaction>, actorId: string, dr
       events.push({ stream, at: now, actorId, type, data });
       written.push(change);
     }
+    if (changes.length + consequences.length > 0) toRelist.push(after);
     return after;
   });
 
   await saveRecords(moment, written);
+  await relist(moment, toRelist);
   await appendToJournal(tx, events);
   return files;
 }

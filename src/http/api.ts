@@ -14,6 +14,7 @@ import { labelRoutes } from "./routes/labels.ts";
 import { openapiRoutes } from "./routes/openapi.ts";
 import { proposalRoutes } from "./routes/proposals.ts";
 import { quoteRoutes } from "./routes/quotes.ts";
+import { queueRoutes } from "./routes/queue.ts";
 import { shipmentRoutes } from "./routes/shipments.ts";
 import { workspaceRoutes } from "./routes/workspace.ts";
 import type { Routes } from "./routes.ts";
@@ -33,6 +34,7 @@ export function apiRoutes(services: Services): Routes[] {
     tokenRoutes(services.access),
     importRoutes(services.desk),
     shipmentRoutes(services.desk),
+    queueRoutes(services.desk),
     caseRoutes(services.desk),
     proposalRoutes(services.desk),
     bookingRoutes(services.desk),

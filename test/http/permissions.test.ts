@@ -51,6 +51,11 @@ const whoMay = {
   "POST /api/v1/shipments/:reference/ending": contributors,
 
   "GET /api/v1/cases": signedIn,
+  "GET /api/v1/owners": signedIn,
+  "POST /api/v1/cases/assignments": deciders,
+  "POST /api/v1/cases/snoozes": deciders,
+  "POST /api/v1/cases/acceptances": deciders,
+  "POST /api/v1/cases/:id/comments": deciders,
   "GET /api/v1/cases/:id": signedIn,
   "POST /api/v1/cases/:id/options": contributors,
   "GET /api/v1/cases/:id/cargo": signedIn,

@@ -5,7 +5,7 @@ import { approverRefusal, totalSpendMinor, validate } from "../../domain/decisio
 import type { Refusal } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { bookingIn, type OpenFile } from "../open-file.ts";
-import { cancelContext } from "./propose-cancellation.ts";
+import { cancelContext } from "./cancel-context.ts";
 
 // The two questions behind every card. Showing it, approving it and sending it all ask them here.
 

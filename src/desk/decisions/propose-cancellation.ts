@@ -1,6 +1,6 @@
 import type { Booking } from "../../domain/booking/booking.ts";
 import {
-  type CancelContext,
+  
   cancelAction,
   cancellableRefusal,
 } from "../../domain/booking/cancellation.ts";
@@ -12,9 +12,10 @@ import { conflict, invalid, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
 import { proposalsOn } from "../../store/desk/cases.ts";
 import { commit } from "../commit.ts";
-import { connectorFor, type Desk } from "../desk.ts";
-import { type OpenFile, withBooking } from "../open-file.ts";
+import { type Desk } from "../desk.ts";
+import { withBooking } from "../open-file.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
+import { cancelContext } from "./cancel-context.ts";
 import { openCardLike } from "./propose.ts";
 
 export interface CancelRequest {
@@ -50,14 +51,6 @@ export async function proposeCancellation(
     await commit(locked, actor.id, [{ type: "proposal.presented", proposal, evidence }]);
     return proposal;
   });
-}
-
-/** What stands in when a booking's connector is gone or points elsewhere: a person cancels it. */
-export function cancelContext(booking: Booking, { desk, policy }: OpenFile): CancelContext {
-  const manual = desk.connectors.find(({ profile }) => profile.type === "manual");
-  const own = booking.authorization.proposalId ? connectorFor(desk, booking) : undefined;
-  const connector = (own ?? manual)?.profile ?? booking.action.connector;
-  return { booking, policy, connector };
 }
 
 function targetOf(booking: Booking, reference: string | undefined): Confirmation {

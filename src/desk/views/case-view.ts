@@ -1,28 +1,22 @@
 import type { Evidence } from "../../domain/case/evidence.ts";
 import type { ChangeData } from "../../domain/case/file.ts";
-import { stageOf } from "../../domain/case/queue.ts";
-import { assess } from "../../domain/decision/assessment.ts";
-import type { Proposal } from "../../domain/decision/proposal.ts";
 import type { Situation } from "../../domain/decision/situation.ts";
 import { caseRefusal, unsettledRefusal } from "../../domain/decision/validator.ts";
 import { type JournalEntry, streams } from "../../domain/journal.ts";
-import { groupBy } from "../../domain/lists.ts";
 import { baseMoney } from "../../domain/money.ts";
-import { found } from "../../domain/refusal.ts";
 import { type Actor, may } from "../../domain/roles.ts";
-import { type CaseFilter, pageOfCases, proposalsOn } from "../../store/desk/cases.ts";
-import { readFiles } from "../../store/desk/files.ts";
+import { proposalsOn } from "../../store/desk/cases.ts";
 import { readStream } from "../../store/journal.ts";
 import { acceptRefusal } from "../cases/accept-delay.ts";
 import type { Desk } from "../desk.ts";
-import { momentOn, type OpenFile, viewFile } from "../open-file.ts";
-import { currentSituation, monthSpendAt, situationOf } from "../situation.ts";
+import { viewFile } from "../open-file.ts";
+import { currentSituation } from "../situation.ts";
 import { allowedAmong } from "./allowed.ts";
 import { bookingView } from "./booking-view.ts";
-import { cardSummary } from "./card-view.ts";
+import { caseSummary } from "./case-summary.ts";
 import { shipmentView } from "./shipment-view.ts";
 
-export const caseActions = ["report", "add_option", "propose", "accept", "record_outside"] as const;
+export const caseActions = ["report", "triage", "add_option", "propose", "accept", "record_outside"] as const;
 
 export async function viewCase(desk: Desk, actor: Actor, id: string) {
   const open = await viewFile(desk, { kind: "case", id });
@@ -44,39 +38,6 @@ export async function viewCase(desk: Desk, actor: Actor, id: string) {
   };
 }
 
-/** In the order of the queue. */
-export async function listCases(desk: Desk, filter: CaseFilter) {
-  const page = await pageOfCases(desk.db, filter);
-  const references = page.items.map((row) => row.shipment_reference);
-  const ids = page.items.map(({ id }) => id);
-
-  const files = await readFiles(desk.db, references);
-  const proposals = groupBy(await proposalsOn(desk.db, ids), ({ action }) => action.caseId);
-  const moment = await momentOn(desk, desk.db);
-  const monthSpendMinor = await monthSpendAt(moment);
-
-  const items = page.items.map(({ id, shipment_reference: reference }) => {
-    const open = { ...moment, file: found(files.get(reference), "shipment", reference) };
-    return caseSummary(situationOf(open, id, monthSpendMinor), proposals.get(id) ?? [], open);
-  });
-  return { ...page, items };
-}
-
-function caseSummary(situation: Situation, proposals: Proposal[], open: OpenFile) {
-  const { shipment } = situation;
-  const assessment = assess(situation);
-  const cards = proposals.map((proposal) => cardSummary(proposal, situation, open));
-  const stage = stageOf(situation.case, {
-    hasReadyCard: cards.some(({ status }) => status === "ready_for_human_approval"),
-    hasOptions: situation.options.length > 0,
-    recommends: assessment.recommendation.action,
-  });
-  const customers = [...new Set(shipment.lines.flatMap((line) => line.customer ?? []))];
-  const { origin = null, destination = null, timeZone } = shipment;
-  const route = { origin, destination, timeZone, customers };
-  return { ...situation.case, ...assessment, ...route, stage, proposals: cards };
-}
-
 function evidenceView(evidence: Evidence) {
   const { trust, source } = evidence;
   return evidence.trust === "untrusted"
@@ -92,6 +53,7 @@ function allowedOn(situation: Situation, actor: Actor) {
 
   return allowedAmong<(typeof caseActions)[number]>({
     report: mayContribute && isOpen,
+    triage: may(actor.role, "decide"),
     add_option: mayContribute && isOpen,
     propose: mayContribute && canBook,
     accept: !acceptRefusal(actor, situation),

@@ -2,6 +2,7 @@ import { type Booking, recoveriesBy, type Unsettled, unsettledIn } from "../book
 import { bookingLifecycle } from "../booking/lifecycle.ts";
 import { isSame } from "../canonical.ts";
 import type { Cargo } from "../decision/cargo.ts";
+import type { Actor } from "../roles.ts";
 import { type Instant, isAfter } from "../time.ts";
 import { caseIdFor } from "./ids.ts";
 import { assessRisk, type Risk } from "./risk.ts";
@@ -24,6 +25,9 @@ export interface Case {
   /** The most worrying of this case's bookings and cancellations that is not settled. */
   unsettled: Unsettled | null;
   flaggedTexts: number;
+  /** Who is looking after it. Anyone with the right may still act on it. */
+  owner?: Actor;
+  snooze?: { until: Instant; atVersion: number };
   /** What carriers are asked to quote for, once somebody has entered it. */
   cargo?: Cargo;
 }

@@ -19,7 +19,7 @@ export interface ShipmentFile {
 
 export type ChangeType =
   | `shipment.${"recorded" | "reported" | "tracked" | "ended" | "accepted"}`
-  | `case.${"opened" | "updated" | "noted"}`
+  | `case.${"opened" | "updated" | "noted" | "assigned" | "snoozed" | "commented"}`
   | "option.added"
   | `proposal.${"presented" | "challenged" | "denied" | "approved"}`
   | `agent.${"started" | "asked_again" | "filed"}`

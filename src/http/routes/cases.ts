@@ -2,36 +2,17 @@ import { z } from "zod";
 import { acceptDelay } from "../../desk/cases/accept-delay.ts";
 import { addOption } from "../../desk/cases/add-option.ts";
 import type { Desk } from "../../desk/desk.ts";
-import { listCases, viewCase } from "../../desk/views/case-view.ts";
+import { viewCase } from "../../desk/views/case-view.ts";
 import type { Routes } from "../routes.ts";
-import { caseStatus, caseSummary, fullCase } from "../schemas/cases.ts";
-import { byId, flag, omissible, pageOf, pageQuery, prose } from "../schemas/common.ts";
+import { fullCase } from "../schemas/cases.ts";
+import { byId, omissible, prose } from "../schemas/common.ts";
 import { quote, scoredOption } from "../schemas/options.ts";
-import { reference } from "../schemas/shipment-update.ts";
 
 const tags = ["Cases"];
 
 export const caseRoutes =
   (desk: Desk): Routes =>
   (api) => {
-    api.get(
-      "/cases",
-      {
-        config: { permission: "read" },
-        schema: {
-          summary: "List cases: unsettled bookings first, then by the nearest promise",
-          tags,
-          querystring: pageQuery.extend({
-            status: caseStatus.optional(),
-            shipment: reference.optional(),
-            needsAttention: flag.optional().describe("Detected, or with an unsettled booking."),
-          }),
-          response: { 200: pageOf(caseSummary) },
-        },
-      },
-      ({ query }) => listCases(desk, query),
-    );
-
     api.get(
       "/cases/:id",
       {

@@ -2,15 +2,24 @@ import { z } from "zod";
 import { caseActions } from "../../desk/views/case-view.ts";
 import { caseStatuses, closingReasons } from "../../domain/case/case.ts";
 import { trustLevels } from "../../domain/case/evidence.ts";
-import { stages } from "../../domain/case/queue.ts";
+import { stages } from "../../domain/queue/stage.ts";
 import { booking } from "./bookings.ts";
-import { instant, money } from "./common.ts";
+import { instant, money, person } from "./common.ts";
 import { assessment } from "./options.ts";
 import { cardSummary } from "./proposals.ts";
 import { risk } from "./risk.ts";
 import { shipment } from "./shipments.ts";
 
 export const caseStatus = z.enum(caseStatuses);
+
+const deadline = z
+  .object({
+    at: instant.describe("When the recommended option expires."),
+    fallbackOptionId: z.string().nullable().describe("What is best after that. Null is to wait."),
+    costOfMissing: money.nullable().describe("How much worse off that leaves you, if known."),
+    unitsLost: z.int().describe("Units that could then no longer arrive in time."),
+  })
+  .meta({ id: "Deadline" });
 
 export const caseSummary = z
   .object({
@@ -27,7 +36,11 @@ export const caseSummary = z
     customers: z.array(z.string()),
     risk,
     ...assessment.shape,
+    deadline: deadline.nullable().describe("Null where the recommendation is to wait."),
     proposals: z.array(cardSummary),
+    owner: person.nullable(),
+    snoozedUntil: instant.nullable(),
+    incident: z.string().nullable().describe("The vessel and voyage that it shares with others."),
   })
   .meta({ id: "CaseSummary" });
 

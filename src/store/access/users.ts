@@ -55,6 +55,11 @@ export function enabledAdmins(db: Database): Promise<User[]> {
   return selectUsers(db).where("role", "=", "admin").where("disabled", "=", false).execute();
 }
 
+export function enabledWithRoles(db: Database, among: Role[]): Promise<Actor[]> {
+  const enabled = db.selectFrom("users").select(["id", "name", "role"]).where("disabled", "=", false);
+  return enabled.where("role", "in", among).orderBy("name").execute();
+}
+
 export function pageOfUsers(db: Database, request: PageRequest): Promise<Page<User>> {
   return readPage(db, selectUsers(db), "email", request);
 }

@@ -1,18 +1,12 @@
 import { sql } from "kysely";
 import type { Case } from "../../domain/case/case.ts";
-import { needsAttention, queueKeyOf } from "../../domain/case/queue.ts";
 import type { Option } from "../../domain/decision/option.ts";
 import type { Proposal } from "../../domain/decision/proposal.ts";
 import type { Database, Transaction } from "../database.ts";
-import { type PageRequest, readPage } from "../page.ts";
 import { saveRows } from "./save-rows.ts";
 
 export function saveCases(tx: Transaction, cases: Case[]) {
-  const rows = cases.map((record) => ({
-    record,
-    needs_attention: needsAttention(record),
-    queue_key: queueKeyOf(record),
-  }));
+  const rows = cases.map((record) => ({ record }));
   return saveRows(tx, "cases", rows, "id");
 }
 
@@ -36,21 +30,6 @@ export async function takeCaseNumbers(tx: Transaction, count: number): Promise<n
 
 export async function startCaseNumbersAt(db: Database, number: number): Promise<void> {
   await sql`select setval('case_numbers', ${number}, false)`.execute(db);
-}
-
-export interface CaseFilter extends PageRequest {
-  status?: Case["status"];
-  shipment?: string;
-  needsAttention?: boolean;
-}
-
-export function pageOfCases(db: Database, filter: CaseFilter) {
-  const { status, shipment, needsAttention } = filter;
-  let query = db.selectFrom("cases").select(["id", "shipment_reference"]);
-  if (status !== undefined) query = query.where("status", "=", status);
-  if (shipment !== undefined) query = query.where("shipment_reference", "=", shipment);
-  if (needsAttention !== undefined) query = query.where("needs_attention", "=", needsAttention);
-  return readPage(db, query, "queue_key", filter);
 }
 
 /** Oldest first. */

@@ -5,6 +5,8 @@ import type { Shipment } from "../../domain/case/shipment.ts";
 import type { Option } from "../../domain/decision/option.ts";
 import type { Policy } from "../../domain/decision/policy.ts";
 import type { Proposal } from "../../domain/decision/proposal.ts";
+import type { Approvers } from "../../domain/queue/listing.ts";
+import type { CaseStage } from "../../domain/queue/stage.ts";
 
 type Text = GeneratedAlways<string>;
 
@@ -23,9 +25,24 @@ export interface DeskTables {
     id: Text;
     shipment_reference: Text;
     status: GeneratedAlways<Case["status"]>;
-    needs_attention: boolean;
-    queue_key: string;
     record: Case;
+  };
+  queue: {
+    case_id: string;
+    shipment_reference: string;
+    status: Case["status"];
+    stage: CaseStage;
+    sort_key: string;
+    is_snoozed: boolean;
+    owner_id: string | null;
+    exceptions: string[];
+    incident: string | null;
+    units: number;
+    loss_minor: number | null;
+    approvers: Approvers[];
+    words: string;
+    policy_version: number;
+    review_at: Date | null;
   };
   options: { id: Text; case_id: Text; position: GeneratedAlways<number>; record: Option };
   proposals: {

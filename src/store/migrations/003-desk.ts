@@ -36,13 +36,9 @@ export const desk = `
       generated always as (record ->> 'shipmentReference') stored,
     status text not null generated always as (record ->> 'status') stored
       check (status in ('detected', 'resolved', 'closed')),
-    needs_attention boolean not null,
-    queue_key text collate "C" not null unique,
     record jsonb not null
   );
   create index cases_of_shipment on cases (shipment_reference);
-  create index cases_by_status on cases (status, queue_key);
-  create index cases_needing_attention on cases (queue_key) where needs_attention;
   create unique index one_open_case_a_shipment on cases (shipment_reference)
     where status <> 'closed';
 

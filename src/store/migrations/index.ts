@@ -1,3 +1,4 @@
+import { queue } from "./009-queue.ts";
 import { journal } from "./001-journal.ts";
 import { access } from "./002-access.ts";
 import { desk } from "./003-desk.ts";
@@ -17,4 +18,5 @@ export const migrations: Record<string, string> = {
   "006-agent": agent,
   "007-tracking": tracking,
   "008-cargo": cargo,
+  "009-queue": queue,
 };

@@ -1,5 +1,5 @@
 import { unsettledStages } from "../booking/booking.ts";
-import type { Case } from "./case.ts";
+import type { Case } from "../case/case.ts";
 
 /** Shown beside a case's status: what it is waiting for. */
 export const stages = [
@@ -26,14 +26,5 @@ export function stageOf(current: Case, progress: Progress): CaseStage {
   return progress.hasOptions ? "better_to_wait" : "needs_quotes";
 }
 
-export function needsAttention(current: Case): boolean {
-  return current.status === "detected" || current.unsettled !== null;
-}
-
-/** Sorts as text: unsettled bookings first, the most worrying on top, then the nearest promise. */
-export function queueKeyOf(current: Case): string {
-  const order = [...unsettledStages, "detected", "resolved", "closed"];
-  const rank = order.indexOf(current.unsettled ?? current.status);
-  const promise = current.risk.exposures[0]?.promisedBy.iso.slice(0, 10) ?? "9999-99-99";
-  return `${rank} ${promise} ${current.id}`;
-}
+/** In these, a case needs nothing that its incident's other cases do not. */
+export const foldingStages: CaseStage[] = ["ready_to_propose", "better_to_wait", "needs_quotes"];

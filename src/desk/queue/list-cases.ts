@@ -1,0 +1,66 @@
+import { groupBy } from "../../domain/lists.ts";
+import { baseMoney } from "../../domain/money.ts";
+import { foldingStages } from "../../domain/queue/stage.ts";
+import { found } from "../../domain/refusal.ts";
+import { type Actor, may } from "../../domain/roles.ts";
+import { proposalsOn } from "../../store/desk/cases.ts";
+import { readFiles } from "../../store/desk/files.ts";
+import { incidentTotals, pageOfQueue, type QueueFilter } from "../../store/desk/queue.ts";
+import { type PageRequest, wholeList } from "../../store/page.ts";
+import type { Desk } from "../desk.ts";
+import { momentOn } from "../open-file.ts";
+import { monthSpendAt, situationOf } from "../situation.ts";
+import { caseSummary } from "../views/case-summary.ts";
+
+export interface QueueRequest extends PageRequest, Omit<QueueFilter, "ownerId" | "approver"> {
+  /** A user's id, "me" or "none". */
+  owner?: string;
+  awaitingMyApproval?: boolean;
+  /** An incident's most urgent case stands for the rest. */
+  foldIncidents?: boolean;
+}
+
+/** The order and the filters are as last listed. What each row says is worked out now. */
+export async function listCases(desk: Desk, actor: Actor, request: QueueRequest) {
+  if (request.awaitingMyApproval && !may(actor.role, "decide")) return wholeList([]);
+  const filter = filterFor(actor, request);
+  const page = await pageOfQueue(desk.db, filter, request, request.foldIncidents);
+  const references = page.items.map((row) => row.shipment_reference);
+  const ids = page.items.map((row) => row.case_id);
+
+  const files = await readFiles(desk.db, references);
+  const proposals = groupBy(await proposalsOn(desk.db, ids), ({ action }) => action.caseId);
+  const moment = await momentOn(desk, desk.db);
+  const monthSpendMinor = await monthSpendAt(moment);
+
+  const leads = page.items.filter(
+    ({ stage }) => request.foldIncidents && foldingStages.includes(stage),
+  );
+  const names = leads.flatMap(({ incident }) => incident ?? []);
+  const incidents = (await incidentTotals(desk.db, names, filter))
+    .filter(({ cases }) => cases > 1)
+    .map(({ lossMinor, ...totals }) => ({
+      ...totals,
+      lossOfWaiting: lossMinor === null ? null : baseMoney(lossMinor, moment.policy),
+    }));
+
+  const items = page.items.map((row) => {
+    const { case_id: id, shipment_reference: reference } = row;
+    const open = { ...moment, file: found(files.get(reference), "shipment", reference) };
+    const situation = situationOf(open, id, monthSpendMinor);
+    const standsFor = incidents.find(({ name }) => name === row.incident && leads.includes(row));
+    return { ...caseSummary(situation, proposals.get(id) ?? [], open), standsFor: standsFor ?? null };
+  });
+  return { ...page, items };
+}
+
+function filterFor(actor: Actor, request: QueueRequest): QueueFilter {
+  const { owner, awaitingMyApproval } = request;
+  const named = owner === "me" ? actor.id : owner;
+  const approver = { id: actor.id, isManager: may(actor.role, "manage") };
+  return {
+    ...request,
+    ownerId: owner === "none" ? null : named,
+    approver: awaitingMyApproval ? approver : undefined,
+  };
+}

@@ -1,0 +1,36 @@
+import { assess } from "../../domain/decision/assessment.ts";
+import type { Proposal } from "../../domain/decision/proposal.ts";
+import type { Situation } from "../../domain/decision/situation.ts";
+import { deadlineOf } from "../../domain/queue/deadline.ts";
+import { incidentOf } from "../../domain/queue/listing.ts";
+import { snoozedUntil } from "../../domain/queue/snooze.ts";
+import { stageOf } from "../../domain/queue/stage.ts";
+import type { OpenFile } from "../open-file.ts";
+import { cardSummary } from "./card-view.ts";
+
+/** A case as a row of the queue, and as the head of its own page. */
+export function caseSummary(situation: Situation, proposals: Proposal[], open: OpenFile) {
+  const { shipment, case: current } = situation;
+  const assessment = assess(situation);
+  const cards = proposals.map((proposal) => cardSummary(proposal, situation, open));
+  const stage = stageOf(current, {
+    hasReadyCard: cards.some(({ status }) => status === "ready_for_human_approval"),
+    hasOptions: situation.options.length > 0,
+    recommends: assessment.recommendation.action,
+  });
+
+  return {
+    ...current,
+    ...assessment,
+    stage,
+    origin: shipment.origin ?? null,
+    destination: shipment.destination ?? null,
+    timeZone: shipment.timeZone,
+    customers: [...new Set(shipment.lines.flatMap((line) => line.customer ?? []))],
+    deadline: current.status === "detected" ? deadlineOf(assessment, situation) : null,
+    proposals: cards,
+    owner: current.owner ?? null,
+    snoozedUntil: snoozedUntil(current, situation.now),
+    incident: incidentOf(shipment),
+  };
+}

@@ -1,0 +1,23 @@
+import type { Case } from "../case/case.ts";
+import { conflict, invalid, type Refusal } from "../refusal.ts";
+import { dayMs, type Instant, plusMs } from "../time.ts";
+
+const snoozeDaysMax = 30;
+
+/** A snooze is for the case as it stood. A new version of it, or a booking, wakes it. */
+export function snoozedUntil({ snooze, version, unsettled }: Case, now: Instant): Instant | null {
+  if (!snooze || unsettled || snooze.atVersion !== version) return null;
+  return now < snooze.until ? snooze.until : null;
+}
+
+export function snoozeRefusal(current: Case, until: Instant, now: Instant): Refusal | null {
+  if (until <= now || until > plusMs(now, snoozeDaysMax * dayMs)) {
+    const message = `A snooze must end within the next ${snoozeDaysMax} days.`;
+    return invalid("snooze_out_of_range", message, "until");
+  }
+  if (current.unsettled) {
+    return conflict("booking_unsettled", "A case with an unsettled booking stays in sight.");
+  }
+  if (current.status === "detected") return null;
+  return conflict("case_not_detected", `The case is ${current.status}.`);
+}

@@ -1,0 +1,118 @@
+import { z } from "zod";
+import { acceptDelay } from "../../desk/cases/accept-delay.ts";
+import type { Desk } from "../../desk/desk.ts";
+import { inBulk } from "../../desk/queue/in-bulk.ts";
+import { listCases } from "../../desk/queue/list-cases.ts";
+import { assign, comment, ownerWithId, possibleOwners, snooze } from "../../desk/queue/triage.ts";
+import { noContent, type Routes } from "../routes.ts";
+import { byId, name, omissible, pageOf, person, prose } from "../schemas/common.ts";
+import { bulkOutcome, chosen, queueQuery, queueRow } from "../schemas/queue.ts";
+
+const tags = ["Queue"];
+const config = { permission: "decide" } as const;
+const response = { 200: bulkOutcome };
+
+export const queueRoutes =
+  (desk: Desk): Routes =>
+  (api) => {
+    api.get(
+      "/cases",
+      {
+        config: { permission: "read" },
+        schema: {
+          summary: "List cases: unsettled bookings, then the best option's expiry, then money",
+          tags,
+          querystring: queueQuery,
+          response: { 200: pageOf(queueRow) },
+        },
+      },
+      ({ actor, query }) => listCases(desk, actor, query),
+    );
+
+    api.get(
+      "/owners",
+      {
+        config: { permission: "read" },
+        schema: { summary: "List who can own a case", tags, response: { 200: pageOf(person) } },
+      },
+      async () => {
+        const items = await possibleOwners(desk);
+        return { items, total: items.length, totalIsExact: true, nextCursor: null };
+      },
+    );
+
+    api.post(
+      "/cases/assignments",
+      {
+        config,
+        schema: {
+          summary: "Give cases an owner, or with null take it off",
+          tags,
+          body: z.object({ cases: chosen(byId), ownerId: name.nullable() }),
+          response,
+        },
+      },
+      async ({ actor, body }) => {
+        const owner = body.ownerId === null ? null : await ownerWithId(desk, body.ownerId);
+        return inBulk(body.cases, ({ id }) => assign(desk, actor, id, owner));
+      },
+    );
+
+    api.post(
+      "/cases/snoozes",
+      {
+        config,
+        schema: {
+          summary: "Set cases aside until a time or their next version, or with null wake them",
+          tags,
+          body: z.object({
+            cases: chosen(byId),
+            until: z.iso.datetime({ offset: true }).nullable(),
+          }),
+          response,
+        },
+      },
+      ({ actor, body }) => {
+        const until = body.until && new Date(body.until).toISOString();
+        return inBulk(body.cases, ({ id }) => snooze(desk, actor, id, until));
+      },
+    );
+
+    api.post(
+      "/cases/acceptances",
+      {
+        config,
+        schema: {
+          summary: "Accept what is still at risk on several cases",
+          tags,
+          body: z.object({
+            cases: chosen(byId.extend({ expectedVersion: z.int() })),
+            reason: omissible(prose),
+          }),
+          response,
+        },
+      },
+      ({ actor, body: { cases, reason } }) =>
+        inBulk(cases, ({ id, expectedVersion }) =>
+          acceptDelay(desk, actor, id, { expectedVersion, reason }),
+        ),
+    );
+
+    api.post(
+      "/cases/:id/comments",
+      {
+        config,
+        schema: {
+          summary: "Comment on a case",
+          tags,
+          params: byId,
+          body: z.object({ text: prose }),
+          response: { 204: noContent },
+        },
+      },
+      async ({ actor, params, body }, reply) => {
+        await comment(desk, actor, params.id, body.text);
+        return reply.code(204).send(null);
+      },
+    );
+  };

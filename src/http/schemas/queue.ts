@@ -1,0 +1,39 @@
+import { z } from "zod";
+import { stages } from "../../domain/queue/stage.ts";
+import { caseStatus, caseSummary } from "./cases.ts";
+import { flag, money, name, pageQuery, text } from "./common.ts";
+import { reference } from "./shipment-update.ts";
+import { exceptionKind } from "./shipments.ts";
+
+export const queueQuery = pageQuery.extend({
+  status: caseStatus.optional(),
+  shipment: reference.optional(),
+  needsAttention: flag.optional().describe("Its stage is anything but `done`."),
+  snoozed: flag.optional(),
+  stage: z.enum(stages).optional(),
+  exception: z.enum(exceptionKind.options).optional(),
+  incident: text(2100).optional(),
+  owner: name.optional().describe("A user's id, `me` or `none`."),
+  awaitingMyApproval: flag.optional().describe("It has a ready card that the caller may approve."),
+  search: name.optional().describe("The starts of words in its ids, places, customers or items."),
+  foldIncidents: flag.optional().describe("An incident's most urgent case stands for the rest."),
+});
+
+const incident = z
+  .object({ name: z.string(), cases: z.int(), units: z.int(), lossOfWaiting: money.nullable() })
+  .meta({ id: "Incident" });
+
+export const queueRow = caseSummary
+  .extend({ standsFor: incident.nullable().describe("Set only with `foldIncidents`.") })
+  .meta({ id: "QueueRow" });
+
+export function chosen<Item extends z.ZodType>(item: Item) {
+  return z.array(item).min(1).max(500);
+}
+
+export const bulkOutcome = z
+  .object({
+    done: z.array(z.string()),
+    refused: z.array(z.object({ id: z.string(), code: z.string(), message: z.string() })),
+  })
+  .meta({ id: "BulkOutcome" });

@@ -1,0 +1,124 @@
+import { type RawBuilder, sql } from "kysely";
+import type { Case } from "../../domain/case/case.ts";
+import type { ExceptionKind } from "../../domain/case/shipment.ts";
+import type { Listing } from "../../domain/queue/listing.ts";
+import { wordsIn } from "../../domain/queue/search.ts";
+import { type CaseStage, foldingStages } from "../../domain/queue/stage.ts";
+import type { Instant } from "../../domain/time.ts";
+import type { Database, Transaction } from "../database.ts";
+import { type PageRequest, readPage } from "../page.ts";
+import { saveRows } from "./save-rows.ts";
+
+export function saveListings(tx: Transaction, listings: Listing[]) {
+  const rows = listings.map(({ case: current, ...listing }) => ({
+    case_id: current.id,
+    shipment_reference: current.shipmentReference,
+    status: current.status,
+    stage: listing.stage,
+    sort_key: listing.sortKey,
+    is_snoozed: listing.isSnoozed,
+    owner_id: current.owner?.id ?? null,
+    exceptions: current.risk.exceptions,
+    incident: listing.incident,
+    units: current.risk.units,
+    loss_minor: listing.loss?.minor ?? null,
+    approvers: listing.approvers,
+    words: listing.words.join(" "),
+    policy_version: listing.policyVersion,
+    review_at: listing.reviewAt,
+  }));
+  return saveRows(tx, "queue", rows, "case_id");
+}
+
+/** The references of shipments whose listings the clock or the policy has left behind. */
+export async function staleInQueue(db: Database, now: Instant, limit: number): Promise<string[]> {
+  const { rows } = await sql<{ reference: string }>`
+    (select shipment_reference as reference from queue
+     where review_at <= ${now} order by review_at limit ${limit})
+    union
+    (select shipment_reference from queue
+     where stage <> 'done' and policy_version < (select max(version) from policies)
+     order by policy_version limit ${limit})
+  `.execute(db);
+  return rows.map(({ reference }) => reference);
+}
+
+export interface QueueFilter {
+  status?: Case["status"];
+  shipment?: string;
+  needsAttention?: boolean;
+  snoozed?: boolean;
+  stage?: CaseStage;
+  exception?: ExceptionKind;
+  incident?: string;
+  /** Null finds the cases that have no owner. */
+  ownerId?: string | null;
+  approver?: { id: string; isManager: boolean };
+  search?: string;
+}
+
+/** Its columns name no table, so that it means the same inside a subquery. */
+function matching(filter: QueueFilter): RawBuilder<boolean> {
+  const conditions = [
+    given(filter.status, (status) => sql`status = ${status}`),
+    given(filter.shipment, (reference) => sql`shipment_reference = ${reference}`),
+    given(filter.needsAttention, (needs) => (needs ? sql`stage <> 'done'` : sql`stage = 'done'`)),
+    given(filter.snoozed, (snoozed) => sql`is_snoozed = ${snoozed}`),
+    given(filter.stage, (stage) => sql`stage = ${stage}`),
+    given(filter.exception, (kind) => sql`${kind} = any(exceptions)`),
+    given(filter.incident, (incident) => sql`incident = ${incident}`),
+    given(filter.ownerId, (id) => (id === null ? sql`owner_id is null` : sql`owner_id = ${id}`)),
+    given(filter.approver, hasCardFor),
+    given(filter.search, hasWordsStarting),
+  ];
+  return sql`(${sql.join([sql`true`, ...conditions.flat()], sql` and `)})`;
+}
+
+function given<Value>(value: Value | undefined, condition: (value: Value) => RawBuilder<unknown>) {
+  return value === undefined ? [] : [condition(value)];
+}
+
+function hasCardFor(approver: { id: string; isManager: boolean }) {
+  const path = "$[*] ? ((@.needsManager == false || $isManager == true) && @.except != $id)";
+  return sql`approvers <> '[]'
+    and jsonb_path_exists(approvers, ${sql.lit(path)}, ${JSON.stringify(approver)}::text::jsonb)`;
+}
+
+/** A word is only letters and digits, so none can be read as an operator. */
+function hasWordsStarting(search: string) {
+  const prefixes = wordsIn(search).map((word) => `${word}:*`);
+  return prefixes.length > 0 ? sql`words @@ ${prefixes.join(" & ")}::tsquery` : sql`false`;
+}
+
+export function pageOfQueue(db: Database, filter: QueueFilter, request: PageRequest, fold = false) {
+  const isFolding = sql`stage = any(${foldingStages})`;
+  const isUnfolded = sql<boolean>`(incident is null or not ${isFolding} or not exists (
+    select from queue as earlier
+    where earlier.incident = queue.incident and earlier.sort_key < queue.sort_key
+      and ${isFolding} and ${matching(filter)}))`;
+
+  const query = db
+    .selectFrom("queue")
+    .select(["case_id", "shipment_reference", "stage", "incident"])
+    .where(matching(filter))
+    .$if(fold, (all) => all.where(isUnfolded));
+  return readPage(db, query, "sort_key", request);
+}
+
+interface IncidentTotals {
+  name: string;
+  cases: number;
+  units: number;
+  /** Null unless it is known for every case. */
+  lossMinor: number | null;
+}
+
+export async function incidentTotals(db: Database, names: string[], filter: QueueFilter) {
+  if (names.length === 0) return [];
+  const { rows } = await sql<IncidentTotals>`
+    select incident as name, count(*)::integer as cases, sum(units)::float8 as units,
+      case when count(loss_minor) = count(*) then sum(loss_minor)::float8 end as "lossMinor"
+    from queue where incident = any(${names}) and ${matching(filter)} group by incident
+  `.execute(db);
+  return rows;
+}
