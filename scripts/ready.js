@@ -21,7 +21,7 @@ const targets = [
   },
   {
     name: "console",
-    inputs: ["web", "docs/openapi.json", "package-lock.json"],
+    inputs: ["web", "examples", "docs/openapi.json", "package-lock.json"],
     commands: ["npm run --silent api:client", "vite build web --logLevel warn"],
     output: "dist/web/index.html",
   },

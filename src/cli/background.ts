@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { advance } from "../desk/bookings/advance.ts";
+import { checkAgainstCheckpoint } from "../desk/evidence/check-checkpoint.ts";
+import { sealJournal } from "../desk/evidence/seal.ts";
 import { giveUpSilentImports } from "../desk/imports/run-import.ts";
-import { reviewPassedPromises } from "../desk/shipments/review-promises.ts";
 import { refreshQueue } from "../desk/queue/relist.ts";
+import { reviewPassedPromises } from "../desk/shipments/review-promises.ts";
 import { replanUnsettled, sweep } from "../desk/sweep.ts";
 import { minuteMs, secondMs } from "../domain/time.ts";
 import type { Workspace } from "./workspace.ts";
@@ -22,11 +24,15 @@ export async function startBackground({ desk, store, jobs, log }: Workspace) {
   }
 
   await replanUnsettled(desk);
-  await jobs.work((bookingId) => advance(desk, bookingId));
+  await jobs.work(async (bookingId) => {
+    await checkAgainstCheckpoint(desk);
+    await advance(desk, bookingId);
+  });
   const chores = [
     every(sweepEveryMs, "sweep", () => sweep(desk)),
     every(sweepEveryMs, "review of promises", () => reviewPassedPromises(desk)),
     every(secondMs, "refresh of the queue", () => refreshQueue(desk)),
+    every(secondMs, "sealing of the journal", () => sealJournal(desk)),
     every(10 * secondMs, "check on imports", () => giveUpSilentImports(desk)),
     every(5 * minuteMs, "store's upkeep", () => store.maintain()),
   ];
@@ -34,5 +40,6 @@ export async function startBackground({ desk, store, jobs, log }: Workspace) {
   return async function stopBackground(): Promise<void> {
     stopping.abort();
     await Promise.all([...chores, jobs.stop()]);
+    await sealJournal(desk).catch((err) => log.error({ err }, "The last entries are not sealed."));
   };
 }

@@ -32,15 +32,17 @@ export function apiClient({ url, token }: Pick<Settings, "url" | "token">): ApiC
     const isJson = body !== undefined && !(body instanceof FormData);
     if (isJson) headers.set("content-type", "application/json");
 
-    const { response, text } = await exchange(url, path, {
+    const { response, bytes } = await exchange(url, path, {
       method,
       headers,
       body: isJson ? JSON.stringify(body) : body,
       redirect: "manual",
     });
     const type = response.headers.get("content-type") ?? "";
-    if (type.startsWith("application/problem+json")) throw new ApiProblem(JSON.parse(text));
-    if (response.ok && type.startsWith("application/json")) return JSON.parse(text);
+    const json = () => JSON.parse(bytes.toString());
+    if (type.startsWith("application/problem+json")) throw new ApiProblem(json());
+    if (response.ok && type.startsWith("application/json")) return json();
+    if (response.ok && type === "application/zip") return bytes as Answer;
     if (response.status === 204) return undefined as Answer;
     throw new CommandError(
       `${url} answered ${response.status}, but not as Exception Commander does. Check SCX_URL.`,
@@ -53,7 +55,7 @@ export function apiClient({ url, token }: Pick<Settings, "url" | "token">): ApiC
 async function exchange(url: string, path: string, request: RequestInit) {
   try {
     const response = await fetch(`${url}/api/v1${path}`, request);
-    return { response, text: await response.text() };
+    return { response, bytes: Buffer.from(await response.arrayBuffer()) };
   } catch (error) {
     const { cause } = error as { cause?: NodeJS.ErrnoException };
     const reason = cause?.code ?? cause?.message ?? "no reason given";

@@ -1,13 +1,18 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { agentCommand } from "./commands/agent.ts";
+import { bundleCommand } from "./commands/bundle.ts";
 import { connectorCommand } from "./commands/connector.ts";
 import { demoCommand } from "./commands/demo.ts";
 import { importCommand } from "./commands/import.ts";
 import { inspectCommand } from "./commands/inspect.ts";
+import { journalCommand } from "./commands/journal.ts";
+import { keyCommand } from "./commands/key.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { tokenCommand } from "./commands/token.ts";
 import { userCommand } from "./commands/user.ts";
+import { verifyCommand } from "./commands/verify.ts";
 import { isExpected } from "./errors.ts";
 import { settingsHelp } from "./settings.ts";
 
@@ -25,6 +30,11 @@ inspectCommand(program);
 connectorCommand(program);
 userCommand(program);
 tokenCommand(program);
+agentCommand(program);
+bundleCommand(program);
+verifyCommand(program);
+journalCommand(program);
+keyCommand(program);
 
 // A reader such as `head` may stop listening early, which is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -3,6 +3,8 @@ import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
 import { type Access, openAccess } from "../access/open.ts";
+import type { Agent } from "../agent/agent.ts";
+import { checkAgainstCheckpoint } from "../desk/evidence/check-checkpoint.ts";
 import { apiRoutes } from "../http/api.ts";
 import type { DemoControls } from "../http/routes/demo.ts";
 import { buildServer } from "../http/server.ts";
@@ -16,6 +18,7 @@ export interface ServingOptions {
   port: number;
   publicUrl?: string;
   demo?: DemoControls;
+  agent?: Agent;
 }
 
 export interface Serving {
@@ -31,13 +34,16 @@ export async function serveWorkspace(
   options: ServingOptions,
 ): Promise<Serving> {
   const { desk, log } = workspace;
-  const { host, port, publicUrl, demo } = options;
+  const { host, port, publicUrl, demo, agent } = options;
+  await checkAgainstCheckpoint(desk);
   const access = await openAccess({ db: desk.db, clock: desk.clock, publicUrl });
   const server = await buildServer({
     access,
     logger: log,
-    routes: apiRoutes({ access, desk, demo }),
+    routes: apiRoutes({ access, desk, demo, agent }),
     webRoot: builtConsole(),
+    agent,
+    visitorId: demo?.isPublic ? demo.cast.operator.id : undefined,
   });
 
   await server.listen({ host, port }).catch((error: NodeJS.ErrnoException) => {
@@ -45,12 +51,13 @@ export async function serveWorkspace(
     throw new CommandError(`Port ${port} is in use. Choose another with --port.`);
   });
   const stopBackground = await startBackground(workspace);
+  const stopDriving = agent?.drive(desk);
 
   return {
     url: publicUrl ?? urlOf(server.server.address() as AddressInfo),
     access,
     async stop() {
-      await Promise.all([closeGently(server), stopBackground()]);
+      await Promise.all([closeGently(server), stopBackground(), stopDriving?.()]);
     },
   };
 }

@@ -25,7 +25,12 @@ Environment:
   SCX_PUBLIC_URL  the address that people use, when it is a proxy's
   SCX_LOG_LEVEL   ${logLevels.join(", ")} (default ${defaults.logLevel})
   SCX_URL         the server that client commands use (default ${defaults.url})
-  SCX_TOKEN       the API token that they send`;
+  SCX_TOKEN       the API token that they send
+
+For the agent, which is off without a key:
+  ANTHROPIC_API_KEY     the key that its runs are billed to
+  ANTHROPIC_BASE_URL    a gateway, in place of Anthropic's own address
+  SCX_AGENT_BUDGET_USD  what one run may spend (default 5.00)`;
 
 export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
   const given = (name: string) => env[name]?.trim() || undefined;

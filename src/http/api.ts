@@ -1,4 +1,5 @@
 import type { Access } from "../access/open.ts";
+import type { Agent } from "../agent/agent.ts";
 import type { Desk } from "../desk/desk.ts";
 import { invitationRoutes } from "./routes/access-invitations.ts";
 import { sessionRoutes } from "./routes/access-sessions.ts";
@@ -9,12 +10,14 @@ import { bookingRoutes } from "./routes/bookings.ts";
 import { carrierNotificationRoutes } from "./routes/carrier-notifications.ts";
 import { caseRoutes } from "./routes/cases.ts";
 import { type DemoControls, demoRoutes } from "./routes/demo.ts";
+import { evidenceRoutes } from "./routes/evidence.ts";
 import { importRoutes } from "./routes/imports.ts";
+import { journalRoutes } from "./routes/journal.ts";
 import { labelRoutes } from "./routes/labels.ts";
 import { openapiRoutes } from "./routes/openapi.ts";
 import { proposalRoutes } from "./routes/proposals.ts";
-import { quoteRoutes } from "./routes/quotes.ts";
 import { queueRoutes } from "./routes/queue.ts";
+import { quoteRoutes } from "./routes/quotes.ts";
 import { shipmentRoutes } from "./routes/shipments.ts";
 import { workspaceRoutes } from "./routes/workspace.ts";
 import type { Routes } from "./routes.ts";
@@ -23,6 +26,7 @@ export interface Services {
   access: Access;
   desk: Desk;
   demo?: DemoControls;
+  agent?: Agent;
 }
 
 /** Every group of routes under `/api/v1`. */
@@ -41,9 +45,11 @@ export function apiRoutes(services: Services): Routes[] {
     quoteRoutes(services.desk),
     labelRoutes(services.desk),
     carrierNotificationRoutes(services.desk),
+    evidenceRoutes(services.desk),
+    journalRoutes(services.desk),
     workspaceRoutes(services.desk, services.demo !== undefined),
     demoRoutes(services.access, services.demo),
-    agentRoutes,
+    agentRoutes(services.desk, services.agent),
     openapiRoutes,
   ];
 }

@@ -3,6 +3,7 @@ import rateLimit from "@fastify/rate-limit";
 import fastify, { type FastifyBaseLogger, LogController } from "fastify";
 import { serializerCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
 import type { Access } from "../access/open.ts";
+import type { Agent } from "../agent/agent.ts";
 import { acceptBodies } from "./bodies.ts";
 import { serveConsole } from "./console.ts";
 import { guardRoutes } from "./guard.ts";
@@ -10,6 +11,7 @@ import { setSecurityHeaders } from "./headers.ts";
 import { discreet, pathOf } from "./logging.ts";
 import { describeRoutes } from "./openapi.ts";
 import { Problem, sendProblem } from "./problems.ts";
+import { confineToPublicDemo } from "./public-demo.ts";
 import { healthRoutes } from "./routes/health.ts";
 import type { Api, Routes } from "./routes.ts";
 import { validatorCompiler } from "./validation.ts";
@@ -20,10 +22,14 @@ export interface ServerOptions {
   routes: Routes[];
   /** The folder of the built console. Without it, only the API is served. */
   webRoot?: string;
+  agent?: Agent;
+  /** Only for the public demo: the user that every stranger becomes. */
+  visitorId?: string;
 }
 
 /** The server, ready to `listen`. */
-export async function buildServer({ access, logger, routes, webRoot }: ServerOptions) {
+export async function buildServer(options: ServerOptions) {
+  const { access, logger, routes, webRoot, agent, visitorId } = options;
   const server: Api = fastify({
     loggerInstance: discreet(logger),
     logController: new LogController({ disableRequestLogging: true }),
@@ -49,9 +55,10 @@ export async function buildServer({ access, logger, routes, webRoot }: ServerOpt
   guardRoutes(server, access);
   await acceptBodies(server);
   await server.register(rateLimit, { global: false });
+  if (visitorId) confineToPublicDemo(server, access, visitorId);
   await describeRoutes(server);
 
-  await server.register(async (api: Api) => healthRoutes(api), { prefix: "/api" });
+  await server.register(async (api: Api) => healthRoutes(api, agent), { prefix: "/api" });
   for (const group of routes) {
     await server.register(async (api: Api) => group(api), { prefix: "/api/v1" });
   }

@@ -85,12 +85,25 @@ const whoMay = {
   "PUT /api/v1/policy": admins,
   "GET /api/v1/lifecycles": signedIn,
 
+  "GET /api/v1/cases/:id/bundle": signedIn,
+  "GET /api/v1/cases/:id/packet": signedIn,
+  "GET /api/v1/journal": signedIn,
+  "GET /api/v1/journal/entries": signedIn,
+  "GET /api/v1/journal/entries/:position": signedIn,
+  "GET /api/v1/journal/checkpoint": signedIn,
+  "POST /api/v1/journal/verification": signedIn,
+  "POST /api/v1/journal/gaps/:id/reconciliation": managers,
+
   "POST /api/v1/demo/sign-in": anyone,
   "POST /api/v1/demo/persona": signedIn,
   "POST /api/v1/demo/clock": signedIn,
   "GET /api/v1/demo/ledger": signedIn,
 
+  "GET /api/v1/cases/:id/agent": signedIn,
   "POST /api/v1/agent/sessions": contributors,
+  "GET /api/v1/agent/sessions/:id": signedIn,
+  "POST /api/v1/agent/sessions/:id/input": deciders,
+  "GET /api/v1/agent/sessions/:id/files/:sha256": signedIn,
 };
 
 const store = await openTestStore();

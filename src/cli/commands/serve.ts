@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { agentFromEnvironment } from "../agent-settings.ts";
 import { askedToStop, openLog, portOption } from "../process.ts";
 import { readSettings } from "../settings.ts";
 
@@ -22,6 +23,7 @@ async function serve({ host, port }: { host: string; port: number }): Promise<vo
 
   const settings = readSettings();
   const config = await readConfig(settings.configPath);
+  const agent = await agentFromEnvironment(settings.dataDir);
   const log = await openLog(settings.logLevel);
   const stopRequested = askedToStop();
 
@@ -29,7 +31,12 @@ async function serve({ host, port }: { host: string; port: number }): Promise<vo
   try {
     const notary = await openNotary(settings);
     const workspace = await openWorkspace({ ...config, store, clock, log, notary });
-    const serving = await serveWorkspace(workspace, { host, port, publicUrl: settings.publicUrl });
+    const serving = await serveWorkspace(workspace, {
+      host,
+      port,
+      publicUrl: settings.publicUrl,
+      agent,
+    });
     const link = await firstAdminLink(serving.access);
     console.log(`Exception Commander is running at ${serving.url}`);
     if (link)

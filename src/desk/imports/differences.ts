@@ -44,10 +44,10 @@ function compare(before: Facts, after: Facts, line: number | null): Difference[]
 }
 
 function shipmentFacts(shipment: Shipment): Facts {
-  const { origin, destination, timeZone, mode, carrier } = shipment;
+  const { origin, destination, timeZone, mode, carrier, vessel, voyage } = shipment;
   const identifiers = shipment.identifiers.map(({ value }) => value).join(", ") || undefined;
   const eta = currentEta(shipment)?.eta.iso;
-  return { eta, origin, destination, timeZone, mode, carrier, identifiers };
+  return { eta, origin, destination, timeZone, mode, carrier, vessel, voyage, identifiers };
 }
 
 function lineFacts(line: Line): Facts {

@@ -47,6 +47,8 @@ export interface ShipmentUpdate {
   timeZone?: string;
   mode?: string;
   carrier?: string;
+  vessel?: string;
+  voyage?: string;
   eta?: StatedTime;
   deliveredAt?: StatedTime;
   lines: Line[];

@@ -75,6 +75,8 @@ export const fields = {
     headers: `shipping line, airline, haulier, courier, forwarder, freight forwarder, scac,
       spediteur, transporteur, transportista`,
   },
+  vessel: { label: "Vessel", kind: "text", headers: "vessel name, ship name, mother vessel" },
+  voyage: { label: "Voyage", kind: "text", headers: "voyage no, voyage number, voy" },
   customer: {
     label: "Customer",
     kind: "text",

@@ -67,6 +67,8 @@ export function readRow(row: Row, style: SheetStyle): RowReading {
     timeZone: cells.read("timeZone", readTimeZone),
     mode: cells.text("mode"),
     carrier: cells.text("carrier"),
+    vessel: cells.text("vessel"),
+    voyage: cells.text("voyage"),
     eta: cells.date("eta"),
   });
   const line = withoutBlanks({

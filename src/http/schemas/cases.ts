@@ -41,8 +41,7 @@ export const caseSummary = z
     owner: person.nullable(),
     snoozedUntil: instant.nullable(),
     incident: z.string().nullable().describe("The vessel and voyage that it shares with others."),
-  })
-  .meta({ id: "CaseSummary" });
+  });
 
 const evidence = z
   .object({

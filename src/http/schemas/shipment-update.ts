@@ -29,6 +29,8 @@ export const shipmentUpdate = z.object({
   timeZone: omissible(z.string().refine(isTimeZone, "must be an IANA zone, such as Europe/Paris")),
   mode: omissible(label),
   carrier: omissible(label),
+  vessel: omissible(label),
+  voyage: omissible(label),
   eta: omissible(stated),
   deliveredAt: omissible(stated),
   lines: z.array(line).min(1).max(shipmentLimits.linesMax),

@@ -1,5 +1,12 @@
 import { NavLink, Stack } from "@mantine/core";
-import { type Icon, IconListDetails } from "@tabler/icons-react";
+import {
+  type Icon,
+  IconFileUpload,
+  IconListDetails,
+  IconPackage,
+  IconScale,
+  IconUsers,
+} from "@tabler/icons-react";
 import { Link, type LinkProps } from "@tanstack/react-router";
 import type { Schemas } from "../api/client.ts";
 import { useMe } from "../api/queries.ts";
@@ -11,7 +18,13 @@ interface Destination {
   needs?: Schemas["Permission"];
 }
 
-const destinations: Destination[] = [{ to: "/", label: "Queue", icon: IconListDetails }];
+const destinations: Destination[] = [
+  { to: "/", label: "Queue", icon: IconListDetails },
+  { to: "/shipments", label: "Shipments", icon: IconPackage },
+  { to: "/imports", label: "Import", icon: IconFileUpload },
+  { to: "/policy", label: "Policy", icon: IconScale },
+  { to: "/users", label: "Users", icon: IconUsers, needs: "administer" },
+];
 
 export function Navigation({ onLeave }: { onLeave(): void }) {
   const me = useMe();

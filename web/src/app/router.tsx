@@ -9,6 +9,7 @@ import {
 } from "@tanstack/react-router";
 import { isSignedOut } from "../api/client.ts";
 import { meQuery, queryClient, workspaceQuery } from "../api/queries.ts";
+import { filtersIn } from "../queue/filters.ts";
 import { Doorway } from "../ui/doorway.tsx";
 import { TextLink } from "../ui/links.tsx";
 import { ProblemAlert } from "../ui/problem-alert.tsx";
@@ -40,13 +41,29 @@ function page<Path extends string>(path: Path, component: RouteComponent) {
   return createRoute({ getParentRoute: () => signedIn, path, component });
 }
 
+const queue = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/",
+  validateSearch: filtersIn,
+  component: lazy(() => import("../queue/queue-page.tsx"), "QueuePage"),
+});
+
 // biome-ignore format: one page a line
 const routeTree = root.addChildren([
   openPage("/demo", lazy(() => import("../demo/demo-door.tsx"), "DemoDoor")),
+  openPage("/sign-in", lazy(() => import("../access/sign-in-page.tsx"), "SignInPage")),
+  openPage("/join", lazy(() => import("../access/join-page.tsx"), "JoinPage")),
   signedIn.addChildren([
-    page("/", lazy(() => import("../queue/queue-page.tsx"), "QueuePage")),
+    queue,
     page("/cases/$id", lazy(() => import("../case/case-page.tsx"), "CasePage")),
     page("/proposals/$id", lazy(() => import("../approval/card-page.tsx"), "CardPage")),
+    page("/shipments", lazy(() => import("../shipments/shipments-page.tsx"), "ShipmentsPage")),
+    page("/shipments/$reference", lazy(() => import("../shipments/shipment-page.tsx"), "ShipmentPage")),
+    page("/imports", lazy(() => import("../imports/imports-page.tsx"), "ImportsPage")),
+    page("/imports/$id", lazy(() => import("../imports/import-page.tsx"), "ImportPage")),
+    page("/policy", lazy(() => import("../policy/policy-page.tsx"), "PolicyPage")),
+    page("/users", lazy(() => import("../access/users-page.tsx"), "UsersPage")),
+    page("/account", lazy(() => import("../access/account-page.tsx"), "AccountPage")),
   ]),
 ]);
 

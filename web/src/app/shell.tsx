@@ -9,6 +9,7 @@ import { useWorkspace, workspaceQuery } from "../api/queries.ts";
 import { DemoBar } from "../demo/demo-bar.tsx";
 import { Brand } from "../ui/brand.tsx";
 import { Navigation } from "./navigation.tsx";
+import { Shortcuts } from "./shortcuts.tsx";
 import { signInAddress } from "./sign-in-address.ts";
 import { UserMenu } from "./user-menu.tsx";
 
@@ -41,6 +42,7 @@ export function Shell() {
         <AppShell.Section grow component={ScrollArea}>
           <Navigation onLeave={menu.close} />
         </AppShell.Section>
+        <Shortcuts />
         <UserMenu />
       </AppShell.Navbar>
 

@@ -5,7 +5,8 @@ import {
   useComputedColorScheme,
   useMantineColorScheme,
 } from "@mantine/core";
-import { IconLogout, IconMoon, IconSelector, IconSun } from "@tabler/icons-react";
+import { IconLogout, IconMoon, IconSelector, IconSun, IconUser } from "@tabler/icons-react";
+import { Link } from "@tanstack/react-router";
 import { answerOf, api } from "../api/client.ts";
 import { useMe } from "../api/queries.ts";
 import { useAction } from "../api/use-action.ts";
@@ -35,6 +36,9 @@ export function UserMenu() {
         />
       </Menu.Target>
       <Menu.Dropdown>
+        <Menu.Item component={Link} to="/account" leftSection={<IconUser size={16} />}>
+          Your account
+        </Menu.Item>
         <Menu.Item
           leftSection={isDark ? <IconSun size={16} /> : <IconMoon size={16} />}
           onClick={toggleColorScheme}

@@ -4,7 +4,7 @@ import { formatMoney, inViewersZone } from "../ui/format.ts";
 
 interface AlternativesProps {
   chosenId: string;
-  assessment: Pick<Schemas["CaseSummary"], "options" | "recommendation" | "lossOfWaiting">;
+  assessment: Pick<Schemas["Case"], "options" | "recommendation" | "lossOfWaiting">;
 }
 
 export function Alternatives({ chosenId, assessment }: AlternativesProps) {

@@ -3,6 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useParams } from "@tanstack/react-router";
 import { bookingQuery, cardQuery } from "../api/queries.ts";
 import { BookingPanel } from "../booking/booking-panel.tsx";
+import { QueueLink } from "../queue/queue-link.tsx";
 import { TextLink } from "../ui/links.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Page } from "../ui/page.tsx";
@@ -17,9 +18,9 @@ export function CardPage() {
           <Page
             title="Approval card"
             back={
-              <TextLink to="/cases/$id" params={{ id: card.action.caseId }}>
+<><QueueLink />{" / "}<TextLink to="/cases/$id" params={{ id: card.action.caseId }} underline="always">
                 {card.action.caseId}
-              </TextLink>
+              </TextLink></>
             }
           >
             {card.status === "approved" && card.bookingId && <Outcome id={card.bookingId} />}

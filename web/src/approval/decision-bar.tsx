@@ -33,7 +33,7 @@ export function DecisionBar({ card }: { card: Card }) {
         </Text>
         <Group gap="xs" className={classes.buttons}>
           {allowed.includes("deny") && (
-            <ModalButton label="Deny" size="md">
+            <ModalButton label="Deny" aria-keyshortcuts="d" size="md">
               {(close) => (
                 <ReasonModal
                   title="Deny this card"
@@ -46,7 +46,7 @@ export function DecisionBar({ card }: { card: Card }) {
             </ModalButton>
           )}
           {allowed.includes("approve") && (
-            <Button size="md" loading={approve.isPending} onClick={() => approve.mutate()}>
+            <Button size="md" aria-keyshortcuts="a" data-focus-only loading={approve.isPending} onClick={() => approve.mutate()}>
               Approve {action.kind === "book" ? formatMoney(action.cost) : "the cancellation"}
             </Button>
           )}

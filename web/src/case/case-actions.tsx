@@ -1,4 +1,5 @@
 import type { Schemas } from "../api/client.ts";
+import { AssignMenu, SnoozeMenu } from "../queue/triage-menus.tsx";
 import { ModalButton } from "../ui/modal-button.tsx";
 import { AcceptModal } from "./accept-modal.tsx";
 import { ReportModal } from "./report-modal.tsx";
@@ -6,6 +7,12 @@ import { ReportModal } from "./report-modal.tsx";
 export function CaseActions({ shown }: { shown: Schemas["Case"] }) {
   return (
     <>
+      {shown.allowed.includes("triage") && shown.stage !== "done" && (
+        <>
+          <AssignMenu cases={[shown]} />
+          <SnoozeMenu cases={[shown]} />
+        </>
+      )}
       {shown.allowed.includes("report") && (
         <ModalButton label="Report news">
           {(close) => (
@@ -14,7 +21,7 @@ export function CaseActions({ shown }: { shown: Schemas["Case"] }) {
         </ModalButton>
       )}
       {shown.allowed.includes("accept") && (
-        <ModalButton label="Accept the delay">
+        <ModalButton label="Accept the delay" aria-keyshortcuts="w">
           {(close) => <AcceptModal shown={shown} onClose={close} />}
         </ModalButton>
       )}

@@ -4,9 +4,9 @@ import { useParams } from "@tanstack/react-router";
 import type { Schemas } from "../api/client.ts";
 import { caseQuery } from "../api/queries.ts";
 import { BookingPanel } from "../booking/booking-panel.tsx";
-import { StageBadge, StatusBadge } from "../queue/stage.tsx";
+import { SnoozeBadge, StageBadge, StatusBadge } from "../queue/stage.tsx";
 import { formatRoute } from "../ui/format.ts";
-import { TextLink } from "../ui/links.tsx";
+import { QueueLink } from "../queue/queue-link.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Page } from "../ui/page.tsx";
 import { CardList, OpenCards } from "./card-list.tsx";
@@ -22,17 +22,18 @@ export function CasePage() {
 }
 
 function CaseFile({ shown }: { shown: Schemas["Case"] }) {
-  const about = [shown.shipmentReference, formatRoute(shown), `Version ${shown.version}`];
+  const about = [shown.shipmentReference, formatRoute(shown), `Version ${shown.version}`, shown.owner && `Owner: ${shown.owner.name}`];
   const bookings = [...shown.earlierBookings, ...shown.bookings].toReversed();
 
   return (
     <Page
       title={shown.id}
-      back={<TextLink to="/">Queue</TextLink>}
+      back={<QueueLink />}
       badges={
         <>
           <StatusBadge {...shown} />
           {shown.stage !== "done" && <StageBadge {...shown} />}
+          <SnoozeBadge {...shown} />
         </>
       }
       description={about.filter(Boolean).join(" · ")}
@@ -47,7 +48,7 @@ function CaseFile({ shown }: { shown: Schemas["Case"] }) {
       <Grid>
         <Grid.Col span={{ base: 12, md: 7 }}>
           <Stack>
-            <EvidenceList evidence={shown.evidence} />
+            <EvidenceList shown={shown} />
           </Stack>
         </Grid.Col>
         <Grid.Col span={{ base: 12, md: 5 }}>

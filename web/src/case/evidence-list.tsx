@@ -1,9 +1,11 @@
 import { Badge, Group, Text, Timeline } from "@mantine/core";
 import { IconFlag } from "@tabler/icons-react";
 import type { Schemas } from "../api/client.ts";
+import { inViewersZone } from "../ui/format.ts";
 import { Moment } from "../ui/moment.tsx";
 import { Quotation } from "../ui/quotation.tsx";
 import { Section } from "../ui/section.tsx";
+import { CommentBox } from "./comment-box.tsx";
 
 type Evidence = Schemas["Evidence"];
 
@@ -14,11 +16,13 @@ const trustLevels: Record<Evidence["trust"], { label: string; color: string }> =
   untrusted: { label: "Untrusted text", color: "orange" },
 };
 
-export function EvidenceList({ evidence }: { evidence: Evidence[] }) {
+export function EvidenceList({ shown }: { shown: Schemas["Case"] }) {
+  const { evidence } = shown;
   const newestFirst = evidence.map((item, place) => ({ ...item, place })).toReversed();
   return (
-    <Section title="Evidence" description="Newest first, each with its source and trust.">
-      <Timeline bulletSize={10} lineWidth={2}>
+    <Section title="Evidence and comments" description="Newest first, each with its source and trust.">
+      {shown.allowed.includes("triage") && <CommentBox caseId={shown.id} />}
+      <Timeline mt="xs" bulletSize={10} lineWidth={2}>
         {newestFirst.map(({ place, trust, source, at, text, flagged }) => (
           <Timeline.Item key={place} mt={place === evidence.length - 1 ? 0 : "sm"}>
             <Group gap={6} mb={2} mt={-4}>
@@ -34,7 +38,7 @@ export function EvidenceList({ evidence }: { evidence: Evidence[] }) {
                 {source} · <Moment at={at} />
               </Text>
             </Group>
-            {trust === "untrusted" ? <Quotation>{text}</Quotation> : <Text size="sm">{text}</Text>}
+            {trust === "untrusted" ? <Quotation>{text}</Quotation> : <Text size="sm" style={{ whiteSpace: "pre-wrap" }}>{trust === "system" ? inViewersZone(text) : text}</Text>}
           </Timeline.Item>
         ))}
       </Timeline>

@@ -3,19 +3,21 @@ import { IconPlus, IconReceipt2 } from "@tabler/icons-react";
 import type { Schemas } from "../api/client.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { ModalButton } from "../ui/modal-button.tsx";
+import { Moment } from "../ui/moment.tsx";
+import { costOfMissing } from "../queue/deadline.ts";
 import { Section } from "../ui/section.tsx";
 import { OptionCard } from "./option-card.tsx";
 import { OutsideBookingModal } from "./outside-booking-modal.tsx";
 import { QuoteModal } from "./quote-modal.tsx";
 
 export function Options({ shown }: { shown: Schemas["Case"] }) {
-  const { options, recommendation, allowed } = shown;
+  const { options, recommendation, deadline, allowed } = shown;
   const isDeciding = shown.status === "detected" && options.length > 0;
 
   return (
     <Section
       title={isDeciding && recommendation.action === "wait" ? "Options: better to wait" : "Options"}
-      description={isDeciding && recommendation.reason}
+      description={isDeciding && <>{recommendation.reason} {deadline && <>It expires <Moment at={deadline.at} relative />. {costOfMissing(deadline)}.</>}</>}
       actions={
         <>
           {allowed.includes("record_outside") && (
@@ -24,7 +26,7 @@ export function Options({ shown }: { shown: Schemas["Case"] }) {
             </ModalButton>
           )}
           {allowed.includes("add_option") && (
-            <ModalButton label="Enter a quote" size="xs" leftSection={<IconPlus size={14} />}>
+            <ModalButton label="Enter a quote" aria-keyshortcuts="q" size="xs" leftSection={<IconPlus size={14} />}>
               {(close) => <QuoteModal shown={shown} onClose={close} />}
             </ModalButton>
           )}

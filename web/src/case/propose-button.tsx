@@ -17,7 +17,7 @@ export function ProposeButton({ option, shown }: ProposeButtonProps) {
   if (!shown.allowed.includes("propose")) return null;
   if (isRecommended) {
     return (
-      <Button loading={propose.isPending} onClick={() => propose.mutate("")}>
+      <Button aria-keyshortcuts="p" loading={propose.isPending} onClick={() => propose.mutate("")}>
         Propose
       </Button>
     );

@@ -2,16 +2,11 @@ import { NativeSelect, NumberInput, SimpleGrid, Textarea, TextInput } from "@man
 import { useForm } from "@mantine/form";
 import { answerOf, api, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
+import { exceptionKinds } from "../queue/stage.tsx";
 import { FormModal } from "../ui/form-modal.tsx";
 import { words } from "../ui/format.ts";
 
 type Kind = Schemas["ExceptionKind"];
-
-// biome-ignore format: a short list
-const kinds: Kind[] = [
-  "delay", "rollover", "customs_hold", "hold", "damage",
-  "shortage", "loss", "delivery_failed", "cancelled",
-];
 
 const blank = {
   eta: "",
@@ -63,7 +58,7 @@ export function ReportModal({ shipment, legs = [], onClose }: ReportModalProps) 
       <SimpleGrid cols={2}>
         <NativeSelect
           label="Exception"
-          data={choices(kinds)}
+          data={choices(exceptionKinds)}
           {...form.getInputProps("exception")}
         />
         <NumberInput

@@ -2,6 +2,7 @@ import { Spoiler, Table } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { formatCount, formatMoney, formatStated, words } from "../ui/format.ts";
+import { TextLink } from "../ui/links.tsx";
 import { Section } from "../ui/section.tsx";
 
 export function ShipmentFacts({ shown }: { shown: Schemas["Case"] }) {
@@ -22,6 +23,13 @@ export function ShipmentFacts({ shown }: { shown: Schemas["Case"] }) {
           </Fact>
         ))}
         <Fact label="Carrier">{shipment.carrier}</Fact>
+        <Fact label="Vessel">
+          {shown.incident && (
+            <TextLink to="/" search={{ incident: shown.incident }}>
+              {shown.incident}
+            </TextLink>
+          )}
+        </Fact>
         <Fact label="Mode">{shipment.mode}</Fact>
         <Fact label="Dates are in">{shipment.timeZone}</Fact>
         <Fact label="Recovery spend">{formatMoney(shown.shipmentSpend)}</Fact>

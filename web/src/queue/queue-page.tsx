@@ -1,60 +1,114 @@
-import { Paper, SegmentedControl } from "@mantine/core";
-import { IconCircleCheck } from "@tabler/icons-react";
-import { useInfiniteQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { Paper, Tabs } from "@mantine/core";
+import { IconCircleCheck, IconSearchOff } from "@tabler/icons-react";
+import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
+import { useNavigate, useSearch } from "@tanstack/react-router";
+import { useEffect, useState } from "react";
 import { answerOf, api } from "../api/client.ts";
-import { live } from "../api/queries.ts";
+import { live, useMe } from "../api/queries.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
+import { formatCount } from "../ui/format.ts";
+import { ButtonLink } from "../ui/links.tsx";
 import { byCursor, LoadMore } from "../ui/load-more.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Page } from "../ui/page.tsx";
+import { BulkBar } from "./bulk-bar.tsx";
+import { FilterBar } from "./filter-bar.tsx";
+import { type Filters, queryFor, viewOf, views } from "./filters.ts";
+import { rememberFilters } from "./queue-link.tsx";
 import { QueueTable } from "./queue-table.tsx";
-
-const views = {
-  "Needs attention": { needsAttention: "true" },
-  Resolved: { status: "resolved" },
-  Closed: { status: "closed" },
-} as const;
-type View = keyof typeof views;
+import { ViewCount } from "./view-count.tsx";
 
 export function QueuePage() {
-  const [view, setView] = useState<View>("Needs attention");
-  const cases = useInfiniteQuery({
-    queryKey: ["queue", view],
+  const filters = useSearch({ from: "/desk/" });
+  const navigate = useNavigate();
+  const [chosenIds, setChosenIds] = useState<string[]>([]);
+  useEffect(() => rememberFilters(filters), [filters]);
+
+  const query = queryFor(filters);
+  const list = useInfiniteQuery({
+    queryKey: ["queue", query],
     queryFn: ({ pageParam: cursor }) =>
-      answerOf(api.GET("/api/v1/cases", { params: { query: { ...views[view], cursor } } })),
+      answerOf(api.GET("/api/v1/cases", { params: { query: { ...query, cursor } } })),
+    placeholderData: keepPreviousData,
     ...byCursor,
     ...live,
   });
+  const rows = list.data?.pages.flatMap(({ items }) => items) ?? [];
+  const total = list.data?.pages[0]?.total;
+
+  function change(changes: Filters) {
+    setChosenIds([]);
+    void navigate({ to: "/", search: { ...filters, ...changes }, replace: "search" in changes });
+  }
 
   return (
     <Page
       title="Queue"
-      description="Shipments that will miss their promise. Unsettled bookings come first."
-      actions={
-        <SegmentedControl
-          aria-label="View"
-          data={Object.keys(views)}
-          value={view}
-          onChange={(chosen) => setView(chosen as View)}
-        />
+      description={
+        filters.incident && total !== undefined
+          ? `One incident: ${formatCount(total)} aboard ${filters.incident}. Each booking still has its own card.`
+          : "Unsettled bookings come first, then the quotes that expire soonest, then the most money."
       }
     >
-      <Paper>
-        <Loaded query={cases}>
-          {({ pages }) =>
-            pages[0]?.total === 0 ? (
-              <EmptyState icon={IconCircleCheck} title="Nothing here">
-                A case opens when a shipment's ETA passes its promise, or someone reports an
-                exception.
-              </EmptyState>
-            ) : (
-              <QueueTable cases={pages.flatMap(({ items }) => items)} />
-            )
-          }
-        </Loaded>
-        <LoadMore list={cases} />
-      </Paper>
+      <Tabs value={viewOf(filters)} onChange={(view) => change({ view: view ?? undefined })}>
+        <Tabs.List mb="sm">
+          {Object.entries(views).map(([view, { label, query }]) => (
+            <Tabs.Tab key={view} value={view}>
+              {label} {["open", "approvals", "mine"].includes(view) && <ViewCount query={query} />}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+        <Tabs.Panel value={viewOf(filters)}>
+          <Paper>
+            <FilterBar filters={filters} onChange={change} />
+            <Loaded query={list}>
+              {() =>
+                rows.length === 0 ? (
+                  <Nothing filters={filters} />
+                ) : (
+                  <QueueTable rows={rows} chosenIds={chosenIds} onChoose={setChosenIds} />
+                )
+              }
+            </Loaded>
+            <LoadMore list={list} />
+          </Paper>
+        </Tabs.Panel>
+      </Tabs>
+      <BulkBar
+        cases={rows.filter(({ id, standsFor }) => chosenIds.includes(id) && !standsFor)}
+        onDone={() => setChosenIds([])}
+      />
     </Page>
+  );
+}
+
+function Nothing({ filters }: { filters: Filters }) {
+  const me = useMe();
+  const { view: _, ...narrowing } = filters;
+  if (Object.values(narrowing).some(Boolean)) {
+    const widen = (
+      <ButtonLink to="/" search={{ ...filters, view: "all" }} variant="default">
+        Look in all cases
+      </ButtonLink>
+    );
+    return (
+      <EmptyState
+        icon={IconSearchOff}
+        title="No case matches"
+        action={viewOf(filters) !== "all" && widen}
+      >
+        Search finds the starts of references, containers, places, customers and vessels.
+      </EmptyState>
+    );
+  }
+  const isMain = viewOf(filters) === "open";
+  return (
+    <EmptyState
+      icon={IconCircleCheck}
+      title={isMain ? "Nothing needs attention" : "Nothing here"}
+      action={isMain && me.may("contribute") && <ButtonLink to="/imports">Bring in a file</ButtonLink>}
+    >
+      A case opens when a shipment's ETA passes its promise, or an exception is reported.
+    </EmptyState>
   );
 }

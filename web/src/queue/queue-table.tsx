@@ -1,80 +1,85 @@
-import { Table, Text } from "@mantine/core";
-import type { ReactNode } from "react";
+import { Checkbox, Table } from "@mantine/core";
+import { useHotkeys } from "@mantine/hooks";
+import { useRef } from "react";
 import type { Schemas } from "../api/client.ts";
-import { counted, formatMoney, formatRoute, formatStated } from "../ui/format.ts";
-import { TextLink } from "../ui/links.tsx";
-import { Moment } from "../ui/moment.tsx";
-import { StageBadge, StatusBadge, troubleOf } from "./stage.tsx";
+import { useMe } from "../api/queries.ts";
+import { CaseCells, IncidentCells } from "./queue-cells.tsx";
+import classes from "./queue-table.module.css";
 
-type Summary = Schemas["CaseSummary"];
+interface QueueTableProps {
+  rows: Schemas["QueueRow"][];
+  chosenIds: string[];
+  onChoose(ids: string[]): void;
+}
 
-export function QueueTable({ cases }: { cases: Summary[] }) {
+export function QueueTable({ rows, chosenIds, onChoose }: QueueTableProps) {
+  const mayChoose = useMe().may("decide");
+  const body = useRowKeys();
+  const ids = rows.filter(({ standsFor }) => !standsFor).map(({ id }) => id);
+  const isAllChosen = ids.length > 0 && ids.every((id) => chosenIds.includes(id));
+  const toggle = (id: string) =>
+    onChoose(chosenIds.includes(id) ? chosenIds.filter((each) => each !== id) : [...chosenIds, id]);
+
   return (
-    <Table.ScrollContainer minWidth={920} type="native">
-      <Table highlightOnHover horizontalSpacing="md" verticalSpacing="sm">
-        <Table.Thead>
-          <Table.Tr>
-            <Table.Th>Case</Table.Th>
-            <Table.Th>Stage</Table.Th>
-            <Table.Th>Route</Table.Th>
-            <Table.Th>At risk</Table.Th>
-            <Table.Th>Promise</Table.Th>
-            <Table.Th>Recommendation</Table.Th>
+    <Table className={classes.queue} highlightOnHover verticalSpacing={8}>
+      <Table.Thead>
+        <Table.Tr>
+          {mayChoose && (
+            <Table.Th w={36}>
+              <Checkbox
+                size="xs"
+                aria-label="Select all"
+                aria-keyshortcuts="*"
+                checked={isAllChosen}
+                onChange={() => onChoose(isAllChosen ? [] : ids)}
+              />
+            </Table.Th>
+          )}
+          <Table.Th>Case</Table.Th>
+          <Table.Th>Stage</Table.Th>
+          <Table.Th visibleFrom="md">Route</Table.Th>
+          <Table.Th visibleFrom="lg">Promise</Table.Th>
+          <Table.Th visibleFrom="xs">At risk</Table.Th>
+          <Table.Th visibleFrom="md">Best option</Table.Th>
+        </Table.Tr>
+      </Table.Thead>
+      <Table.Tbody ref={body}>
+        {rows.map((row) => (
+          <Table.Tr key={row.id}>
+            {mayChoose && (
+              <Table.Td>
+                {!row.standsFor && (
+                  <Checkbox
+                    size="xs"
+                    aria-label={`Select ${row.id}`}
+                    checked={chosenIds.includes(row.id)}
+                    onChange={() => toggle(row.id)}
+                  />
+                )}
+              </Table.Td>
+            )}
+            {row.standsFor ? (
+              <IncidentCells row={row} incident={row.standsFor} />
+            ) : (
+              <CaseCells row={row} />
+            )}
           </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {cases.map((summary) => (
-            <Row key={summary.id} summary={summary} />
-          ))}
-        </Table.Tbody>
-      </Table>
-    </Table.ScrollContainer>
+        ))}
+      </Table.Tbody>
+    </Table>
   );
 }
 
-function Row({ summary }: { summary: Summary }) {
-  const { id, risk, recommendation } = summary;
-  const promise = risk.exposures[0]?.promisedBy;
-  const best = summary.options.find((option) => option.id === recommendation.optionId);
+/** The cursor is the browser's own focus, so it stays on its case when the rows change order. */
+function useRowKeys() {
+  const body = useRef<HTMLTableSectionElement>(null);
+  const current = () => body.current?.querySelector("tr:focus-within");
+  const moveTo = (row: Element | null | undefined) => row?.querySelector("a")?.focus();
 
-  return (
-    <Table.Tr>
-      <Cell note={summary.shipmentReference}>
-        <TextLink to="/cases/$id" params={{ id }} fw={600}>
-          {id}
-        </TextLink>
-      </Cell>
-      <Cell>
-        {summary.stage === "done" ? <StatusBadge {...summary} /> : <StageBadge {...summary} />}
-      </Cell>
-      <Cell note={summary.customers.join(", ")}>{formatRoute(summary)}</Cell>
-      <Cell note={risk.units > 0 && troubleOf(risk)}>{counted(risk.units, "unit")}</Cell>
-      <Cell note={risk.eta ? `ETA ${formatStated(risk.eta)}` : "No ETA"}>
-        {promise && formatStated(promise)}
-      </Cell>
-      <Cell
-        note={
-          best && (
-            <>
-              Quote expires <Moment at={best.expiresAt} relative />
-            </>
-          )
-        }
-      >
-        {best && `${best.mode}, ${formatMoney(best.cost)}`}
-        {summary.stage === "better_to_wait" && "Wait"}
-      </Cell>
-    </Table.Tr>
-  );
-}
-
-function Cell({ note, children }: { note?: ReactNode; children: ReactNode }) {
-  return (
-    <Table.Td>
-      {children}
-      <Text size="xs" c="dimmed">
-        {note}
-      </Text>
-    </Table.Td>
-  );
+  useHotkeys([
+    ["j", () => moveTo(current()?.nextElementSibling ?? current() ?? body.current?.firstElementChild)],
+    ["k", () => moveTo(current()?.previousElementSibling)],
+    ["x", () => current()?.querySelector("input")?.click()],
+  ]);
+  return body;
 }

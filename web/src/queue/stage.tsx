@@ -1,10 +1,11 @@
 import { Badge } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
 import { words } from "../ui/format.ts";
+import { Moment } from "../ui/moment.tsx";
 
-type Summary = Schemas["CaseSummary"];
+type Summary = Schemas["QueueRow"];
 
-const stages: Record<Summary["stage"], { label: string; color: string }> = {
+export const stages: Record<Summary["stage"], { label: string; color: string }> = {
   mismatch: { label: "Mismatch", color: "orange" },
   booking_unknown: { label: "Booking unknown", color: "yellow" },
   cancellation_unknown: { label: "Cancellation unknown", color: "yellow" },
@@ -33,8 +34,23 @@ export function StatusBadge({ status, closedBecause }: Pick<Summary, "status" | 
   );
 }
 
+export function SnoozeBadge({ snoozedUntil }: Pick<Summary, "snoozedUntil">) {
+  if (!snoozedUntil) return null;
+  return (
+    <Badge color="gray">
+      Wakes <Moment at={snoozedUntil} relative />
+    </Badge>
+  );
+}
+
 /** What is wrong, in a few words. */
 export function troubleOf({ exceptions, overdue }: Schemas["Risk"]): string {
   if (exceptions.length > 0) return exceptions.map(words).join(", ");
   return overdue ? "Overdue" : "Delay";
 }
+
+// biome-ignore format: a short list
+export const exceptionKinds: Schemas["ExceptionKind"][] = [
+  "delay", "rollover", "customs_hold", "hold", "damage",
+  "shortage", "loss", "delivery_failed", "cancelled",
+];

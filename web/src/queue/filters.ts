@@ -1,0 +1,46 @@
+import type { paths } from "../api/schema.gen.ts";
+
+type Query = NonNullable<paths["/api/v1/cases"]["get"]["parameters"]["query"]>;
+
+const awake = { needsAttention: "true", snoozed: "false" };
+
+export const views = {
+  open: { label: "Open", query: awake },
+  approvals: { label: "Waiting for my approval", query: { awaitingMyApproval: "true" } },
+  mine: { label: "Mine", query: { ...awake, owner: "me" } },
+  snoozed: { label: "Snoozed", query: { snoozed: "true" } },
+  resolved: { label: "Resolved", query: { status: "resolved" } },
+  closed: { label: "Closed", query: { status: "closed" } },
+  all: { label: "All", query: {} },
+} satisfies Record<string, { label: string; query: Query }>;
+
+const fields = ["view", "search", "stage", "exception", "owner", "incident"] as const;
+
+/** What the queue keeps in its address. */
+export type Filters = Partial<Record<(typeof fields)[number], string>>;
+
+export function filtersIn(address: Record<string, unknown>): Filters {
+  // The router reads `?search=1234` as a number.
+  return Object.fromEntries(
+    fields.map((field) => [field, String(address[field] ?? "").trim() || undefined]),
+  );
+}
+
+export function viewOf({ view }: Filters): keyof typeof views {
+  return view && Object.hasOwn(views, view) ? (view as keyof typeof views) : "open";
+}
+
+/** The server checks the values, and its refusal names one that it does not know. */
+export function queryFor(filters: Filters): Query {
+  const { view: _, ...narrowing } = filters;
+  const view = viewOf(filters);
+  const given = Object.entries(narrowing).filter(([, value]) => value !== undefined);
+  const isFolded = !filters.incident && !filters.search && view !== "all";
+  return {
+    ...views[view].query,
+    ...Object.fromEntries(given),
+    foldIncidents: String(isFolded),
+    // An incident is acted on as a whole, so it is loaded whole.
+    limit: filters.incident ? 500 : 50,
+  };
+}
