@@ -1,6 +1,7 @@
 import { Box, Divider, Group, List, Paper, SimpleGrid, Stack, Text, Title } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { Schemas } from "../api/client.ts";
+import { CargoFacts } from "../quotes/cargo-facts.tsx";
 import { Copyable } from "../ui/copyable.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { counted, formatMoney, formatRoute } from "../ui/format.ts";
@@ -54,6 +55,11 @@ export function ApprovalCard({ card }: { card: Card }) {
             <Part title="The exact action">
               <ExactAction card={card} />
             </Part>
+            {action.kind === "book" && action.cargo && (
+              <Part title="What goes to the carrier">
+                <CargoFacts cargo={action.cargo} />
+              </Part>
+            )}
             <Part title="What happens next">
               <Consequences card={card} />
             </Part>

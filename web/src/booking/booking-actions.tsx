@@ -1,6 +1,7 @@
 import { Button, Group } from "@mantine/core";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
+import { LabelButton } from "../quotes/label-button.tsx";
 import { ModalButton } from "../ui/modal-button.tsx";
 import { CancelModal } from "./cancel-modal.tsx";
 import { RefundModal, VarianceModal } from "./money-modals.tsx";
@@ -32,6 +33,7 @@ export function BookingActions({ booking }: { booking: Booking }) {
           Take it, and see what to order
         </Button>
       )}
+      <LabelButton booking={booking} />
       {offers
         .filter(({ needs }) => booking.allowed.includes(needs))
         .map(({ needs, label, Form, isMain }) => (

@@ -1,6 +1,7 @@
 import { Box, SimpleGrid, Text, Title } from "@mantine/core";
 import { type ReactNode, useId } from "react";
 import type { Schemas } from "../api/client.ts";
+import { ReceiptParticulars } from "../quotes/receipt-particulars.tsx";
 import { Copyable } from "../ui/copyable.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { formatMoney } from "../ui/format.ts";
@@ -55,7 +56,7 @@ function Receipt({ receipt, booking }: { receipt: Schemas["Receipt"]; booking: B
       <Fact label="Reference">
         <Copyable>{receipt.bookingReference}</Copyable>
       </Fact>
-      <Fact label="Cost">{formatMoney(receipt.cost)}</Fact>
+      <ReceiptParticulars booking={booking} />
       <Fact label="Basis" note={<Moment at={receipt.observedAt} />}>
         {bases[receipt.basis]}
       </Fact>

@@ -4,9 +4,10 @@ import { useParams } from "@tanstack/react-router";
 import type { Schemas } from "../api/client.ts";
 import { caseQuery } from "../api/queries.ts";
 import { BookingPanel } from "../booking/booking-panel.tsx";
-import { SnoozeBadge, StageBadge, StatusBadge } from "../queue/stage.tsx";
-import { formatRoute } from "../ui/format.ts";
 import { QueueLink } from "../queue/queue-link.tsx";
+import { SnoozeBadge, StageBadge, StatusBadge } from "../queue/stage.tsx";
+import { GetQuotes } from "../quotes/get-quotes.tsx";
+import { formatRoute } from "../ui/format.ts";
 import { Loaded } from "../ui/loaded.tsx";
 import { Page } from "../ui/page.tsx";
 import { CardList, OpenCards } from "./card-list.tsx";
@@ -22,7 +23,12 @@ export function CasePage() {
 }
 
 function CaseFile({ shown }: { shown: Schemas["Case"] }) {
-  const about = [shown.shipmentReference, formatRoute(shown), `Version ${shown.version}`, shown.owner && `Owner: ${shown.owner.name}`];
+  const about = [
+    shown.shipmentReference,
+    formatRoute(shown),
+    `Version ${shown.version}`,
+    shown.owner && `Owner: ${shown.owner.name}`,
+  ];
   const bookings = [...shown.earlierBookings, ...shown.bookings].toReversed();
 
   return (
@@ -44,6 +50,7 @@ function CaseFile({ shown }: { shown: Schemas["Case"] }) {
         <BookingPanel key={booking.id} booking={booking} />
       ))}
       <Situation shown={shown} />
+      <GetQuotes key={shown.id} shown={shown} />
       <Options shown={shown} />
       <Grid>
         <Grid.Col span={{ base: 12, md: 7 }}>

@@ -20,7 +20,10 @@ export function EvidenceList({ shown }: { shown: Schemas["Case"] }) {
   const { evidence } = shown;
   const newestFirst = evidence.map((item, place) => ({ ...item, place })).toReversed();
   return (
-    <Section title="Evidence and comments" description="Newest first, each with its source and trust.">
+    <Section
+      title="Evidence and comments"
+      description="Newest first, each with its source and trust."
+    >
       {shown.allowed.includes("triage") && <CommentBox caseId={shown.id} />}
       <Timeline mt="xs" bulletSize={10} lineWidth={2}>
         {newestFirst.map(({ place, trust, source, at, text, flagged }) => (
@@ -38,7 +41,13 @@ export function EvidenceList({ shown }: { shown: Schemas["Case"] }) {
                 {source} · <Moment at={at} />
               </Text>
             </Group>
-            {trust === "untrusted" ? <Quotation>{text}</Quotation> : <Text size="sm" style={{ whiteSpace: "pre-wrap" }}>{trust === "system" ? inViewersZone(text) : text}</Text>}
+            {trust === "untrusted" ? (
+              <Quotation>{text}</Quotation>
+            ) : (
+              <Text size="sm" style={{ whiteSpace: "pre-wrap" }}>
+                {trust === "system" ? inViewersZone(text) : text}
+              </Text>
+            )}
           </Timeline.Item>
         ))}
       </Timeline>

@@ -72,10 +72,11 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
   );
 }
 
-function Punctuality({ keepsPromise }: Option) {
+function Punctuality({ keepsPromise, eta }: Option) {
+  const shortfall = eta ? "misses the promise" : "keeps no promise";
   return (
     <Text span size="xs" fw={600} c={keepsPromise ? "teal" : "red"}>
-      {keepsPromise ? "keeps the promise" : "misses the promise"}
+      {keepsPromise ? "keeps the promise" : shortfall}
     </Text>
   );
 }

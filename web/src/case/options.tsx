@@ -1,10 +1,10 @@
 import { SimpleGrid } from "@mantine/core";
 import { IconPlus, IconReceipt2 } from "@tabler/icons-react";
 import type { Schemas } from "../api/client.ts";
+import { costOfMissing } from "../queue/deadline.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { ModalButton } from "../ui/modal-button.tsx";
 import { Moment } from "../ui/moment.tsx";
-import { costOfMissing } from "../queue/deadline.ts";
 import { Section } from "../ui/section.tsx";
 import { OptionCard } from "./option-card.tsx";
 import { OutsideBookingModal } from "./outside-booking-modal.tsx";
@@ -17,7 +17,18 @@ export function Options({ shown }: { shown: Schemas["Case"] }) {
   return (
     <Section
       title={isDeciding && recommendation.action === "wait" ? "Options: better to wait" : "Options"}
-      description={isDeciding && <>{recommendation.reason} {deadline && <>It expires <Moment at={deadline.at} relative />. {costOfMissing(deadline)}.</>}</>}
+      description={
+        isDeciding && (
+          <>
+            {recommendation.reason}{" "}
+            {deadline && (
+              <>
+                It expires <Moment at={deadline.at} relative />. {costOfMissing(deadline)}.
+              </>
+            )}
+          </>
+        )
+      }
       actions={
         <>
           {allowed.includes("record_outside") && (
@@ -26,7 +37,12 @@ export function Options({ shown }: { shown: Schemas["Case"] }) {
             </ModalButton>
           )}
           {allowed.includes("add_option") && (
-            <ModalButton label="Enter a quote" aria-keyshortcuts="q" size="xs" leftSection={<IconPlus size={14} />}>
+            <ModalButton
+              label="Enter a quote"
+              aria-keyshortcuts="q"
+              size="xs"
+              leftSection={<IconPlus size={14} />}
+            >
               {(close) => <QuoteModal shown={shown} onClose={close} />}
             </ModalButton>
           )}
