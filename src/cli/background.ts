@@ -6,6 +6,9 @@ import { giveUpSilentImports } from "../desk/imports/run-import.ts";
 import { refreshQueue } from "../desk/queue/relist.ts";
 import { reviewPassedPromises } from "../desk/shipments/review-promises.ts";
 import { replanUnsettled, sweep } from "../desk/sweep.ts";
+import { resumeMessages } from "../desk/tracking/receive-message.ts";
+import { trackNewLegs } from "../desk/tracking/track-legs.ts";
+import { watchedFolders } from "../desk/tracking/watch-folders.ts";
 import { minuteMs, secondMs } from "../domain/time.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -34,6 +37,11 @@ export async function startBackground({ desk, store, jobs, log }: Workspace) {
     every(secondMs, "refresh of the queue", () => refreshQueue(desk)),
     every(secondMs, "sealing of the journal", () => sealJournal(desk)),
     every(10 * secondMs, "check on imports", () => giveUpSilentImports(desk)),
+    every(secondMs, "check on new legs", () => trackNewLegs(desk)),
+    every(10 * secondMs, "check on tracking messages", () => resumeMessages(desk)),
+    ...watchedFolders(desk).map((folder) =>
+      every(secondMs, "folder watch", () => folder.collect()),
+    ),
     every(5 * minuteMs, "store's upkeep", () => store.maintain()),
   ];
 

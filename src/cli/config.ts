@@ -1,9 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { z } from "zod";
+import type { TrackingSettings } from "../desk/tracking/settings.ts";
 import type { Connector } from "../domain/booking/connector.ts";
 import { isTimeZone } from "../domain/time.ts";
+import { type Partners, partnersSchema } from "../feeds/tracking/options.ts";
 import { connectorsConfig } from "./connector-config.ts";
 import { CommandError } from "./errors.ts";
+import { trackingConfig } from "./tracking-config.ts";
 
 const configFile = z.strictObject({
   timeZone: z
@@ -11,11 +14,15 @@ const configFile = z.strictObject({
     .refine(isTimeZone, "must be an IANA zone, such as Europe/Paris")
     .default("UTC"),
   connectors: connectorsConfig,
+  tracking: trackingConfig.optional(),
+  partners: partnersSchema.optional(),
 });
 
 export interface Config {
   timeZone: string;
   connectors: Connector[];
+  tracking?: TrackingSettings;
+  partners?: Partners;
 }
 
 /** With no file, the workspace is in UTC and books by hand. */

@@ -3,9 +3,11 @@ import type { Declaration } from "../domain/booking/declaration.ts";
 import { declaredFor } from "../domain/booking/handles.ts";
 import type { Order } from "../domain/booking/order.ts";
 import type { Notary } from "../evidence/log/notary.ts";
+import type { Partners } from "../feeds/tracking/options.ts";
 import type { Clock } from "../store/clock.ts";
 import type { Database } from "../store/database.ts";
 import type { Jobs } from "../store/jobs.ts";
+import type { TrackingSettings } from "./tracking/settings.ts";
 
 /** What every use case is handed. */
 export interface Desk {
@@ -18,6 +20,10 @@ export interface Desk {
   timeZone: string;
   /** Without one, nothing can be sealed or bundled. */
   notary?: Notary;
+  /** The webhooks and folders that tracking messages come in by. */
+  tracking?: TrackingSettings;
+  /** Partners' private tracking codes. */
+  partners?: Partners;
   log: Record<"info" | "warn" | "error", (fields: object, message: string) => void>;
 }
 

@@ -19,6 +19,8 @@ import { proposalRoutes } from "./routes/proposals.ts";
 import { queueRoutes } from "./routes/queue.ts";
 import { quoteRoutes } from "./routes/quotes.ts";
 import { shipmentRoutes } from "./routes/shipments.ts";
+import { trackingRoutes } from "./routes/tracking.ts";
+import { webhookRoutes } from "./routes/webhooks.ts";
 import { workspaceRoutes } from "./routes/workspace.ts";
 import type { Routes } from "./routes.ts";
 
@@ -39,6 +41,8 @@ export function apiRoutes(services: Services): Routes[] {
     importRoutes(services.desk),
     shipmentRoutes(services.desk),
     queueRoutes(services.desk),
+    trackingRoutes(services.desk),
+    webhookRoutes(services.desk),
     caseRoutes(services.desk),
     proposalRoutes(services.desk),
     bookingRoutes(services.desk),

@@ -50,6 +50,15 @@ const whoMay = {
   "POST /api/v1/shipments/:reference/reports": contributors,
   "POST /api/v1/shipments/:reference/ending": contributors,
 
+  "POST /api/v1/webhooks/:name": anyone,
+  "GET /api/v1/shipments/:reference/tracking": signedIn,
+  "GET /api/v1/tracking/inbox": signedIn,
+  "GET /api/v1/tracking/messages": signedIn,
+  "GET /api/v1/tracking/messages/:id/raw": signedIn,
+  "POST /api/v1/tracking/assignments": deciders,
+  "POST /api/v1/tracking/dismissals": deciders,
+  "POST /api/v1/tracking/messages/:id/dismissal": deciders,
+
   "GET /api/v1/cases": signedIn,
   "GET /api/v1/owners": signedIn,
   "POST /api/v1/cases/assignments": deciders,
