@@ -12,7 +12,7 @@ const sources = {
   given: "As you chose them. They are remembered for the next such file.",
 };
 
-const grid = { cols: { base: 1, xs: 2, md: 4, lg: 6 }, verticalSpacing: "xs", spacing: "sm" };
+const grid = { cols: { base: 2, md: 4, lg: 6 }, verticalSpacing: "xs", spacing: "sm" };
 
 interface MappingProps {
   preview: Preview;
@@ -96,7 +96,7 @@ function Formats({ preview: { sheets, sheet }, choices, onChoose }: MappingProps
           label="Decimal mark"
           {...select("decimalMark", Object.entries(decimalMarks))}
         />
-        <NativeSelect label="Amounts that name no currency" {...select("currency", currencies)} />
+        <NativeSelect label="Default currency" {...select("currency", currencies)} />
         {sheets.length > 1 && (
           <NativeSelect
             label="Sheet"

@@ -59,7 +59,7 @@ export function Vanished({ shipments }: { shipments: Glimpse[] }) {
     <Section
       flush
       title="No longer in the file"
-      description="An earlier file listed these as undelivered. Importing leaves them as they are, until you say what became of them."
+      description="Undelivered, and in an earlier file. They stay as they are until you mark them."
       actions={outcomes.map((outcome) => (
         <ModalButton
           key={outcome}
