@@ -21,13 +21,13 @@ export interface Story {
   losesReply?: boolean;
 }
 
-function on(iso: string): StatedTime {
+export function on(iso: string): StatedTime {
   const time = statedTime(iso);
   assert(time, `${iso} is not a date`);
   return time;
 }
 
-function usd(dollars: number): Money {
+export function usd(dollars: number): Money {
   return { minor: dollars * 100, currency: "USD" };
 }
 

@@ -1,0 +1,21 @@
+import { createHash } from "node:crypto";
+
+export type Dice = ReturnType<typeof diceFrom>;
+
+/** The same seed gives the same throws, on any machine. */
+export function diceFrom(seed: string) {
+  let throws = 0;
+
+  /** From `low` to `high`, both included. */
+  function between(low: number, high: number): number {
+    throws += 1;
+    const drawn = createHash("sha256").update(`${seed} ${throws}`).digest().readUInt32BE();
+    return low + (drawn % (high - low + 1));
+  }
+
+  return {
+    between,
+    percent: (chance: number) => between(1, 100) <= chance,
+    pick: <Item>(items: readonly Item[]) => items[between(0, items.length - 1)] as Item,
+  };
+}

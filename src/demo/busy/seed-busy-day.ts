@@ -1,0 +1,82 @@
+import assert from "node:assert/strict";
+import { addOption } from "../../desk/cases/add-option.ts";
+import { propose } from "../../desk/decisions/propose.ts";
+import type { Desk } from "../../desk/desk.ts";
+import { runImport } from "../../desk/imports/run-import.ts";
+import { startImport } from "../../desk/imports/start-import.ts";
+import { reportNews } from "../../desk/shipments/report-news.ts";
+import { receiveMessage } from "../../desk/tracking/receive-message.ts";
+import { viewCase } from "../../desk/views/case-view.ts";
+import { viewShipment } from "../../desk/views/shipment-view.ts";
+import type { Quote } from "../../domain/decision/option.ts";
+import type { Actor } from "../../domain/roles.ts";
+import { minuteMs, plusMs } from "../../domain/time.ts";
+import { catalog, on, today, usd } from "../catalog.ts";
+import type { ControlledClock } from "../clock.ts";
+import type { Cast } from "../seed.ts";
+import { type Consignment, consignments, dayIn, sailings } from "./consignments.ts";
+import { type Dice, diceFrom } from "./dice.ts";
+import { lateArrivalOf, sheetOf } from "./messages.ts";
+
+const exceptionsInADay = 200;
+
+/** Brings a seeded demo up to a full day's exceptions, through the ways that real news comes in. */
+export async function seedBusyDay(desk: Desk, clock: ControlledClock, { operator }: Cast) {
+  const dice = diceFrom("a busy day");
+  const troubledCount = exceptionsInADay - catalog.length;
+  const book = consignments(troubledCount, dice);
+  const troubled = book.slice(0, troubledCount);
+
+  await importSheet(desk, operator, "orders-yesterday.csv", sheetOf(book, ({ etaIn }) => etaIn));
+  clock.advance(minuteMs);
+
+  for (const sailing of sailings) {
+    const arrival = { via: "upload", sender: null, actorId: operator.id, fileName: null } as const;
+    await receiveMessage(desk, lateArrivalOf(sailing, book, clock.read()), arrival);
+  }
+  // This export has not heard of the vessels, and must not undo their news.
+  const stale = (each: Consignment) => (each.sailing ? each.etaIn : each.newEtaIn);
+  await importSheet(desk, operator, "orders-today.csv", sheetOf(book, stale));
+  for (const { reference, exception } of troubled) {
+    if (exception) await reportNews(desk, operator, reference, { exception });
+  }
+
+  for (const consignment of troubled) {
+    if (dice.percent(consignment.sailing ? 15 : 60)) await work(desk, operator, consignment, dice);
+  }
+}
+
+async function importSheet(desk: Desk, actor: Actor, fileName: string, bytes: Buffer) {
+  const started = await startImport(desk, actor, { fileName, bytes, form: {} });
+  assert.equal(started.summary.reason, null);
+  await runImport(desk, actor, started, new AbortController().signal);
+}
+
+/** What the early shift did: a quote or two, and now and then a card. */
+async function work(desk: Desk, actor: Actor, consignment: Consignment, dice: Dice) {
+  const { openCaseId: caseId } = await viewShipment(desk, consignment.reference);
+  assert(caseId, `${consignment.reference} has no case to quote for`);
+  await addOption(desk, actor, caseId, quoteFor(consignment, "Air", dice));
+  if (dice.percent(40)) await addOption(desk, actor, caseId, quoteFor(consignment, "Road", dice));
+  if (!dice.percent(12)) return;
+
+  const { recommendation, version: expectedVersion } = await viewCase(desk, actor, caseId);
+  const { optionId } = recommendation;
+  if (optionId) await propose(desk, actor, caseId, { optionId, expectedVersion });
+}
+
+function quoteFor({ units, promisedIn }: Consignment, mode: "Air" | "Road", dice: Dice): Quote {
+  const isAir = mode === "Air";
+  return {
+    connector: isAir ? "sandbox" : "manual",
+    provider: isAir ? "Synthetic Air Cargo" : "Synthetic Trucking",
+    mode,
+    description: isAir ? "Air expedite" : "Team drivers",
+    expiresAt: on(plusMs(today, dice.between(3, 120) * 15 * minuteMs)),
+    eta: on(dayIn(promisedIn - dice.between(isAir ? 1 : -1, 3))),
+    unitsProtected: units,
+    cost: usd(150 + units * dice.between(isAir ? 6 : 4, isAir ? 20 : 14)),
+    confidence: dice.between(isAir ? 88 : 72, 97) / 100,
+    surchargesFinal: dice.percent(75),
+  };
+}
