@@ -9,6 +9,7 @@ type Demo = Awaited<ReturnType<typeof openDemoWorkspace>>;
 
 interface DemoFlags {
   port: number;
+  busy?: boolean;
   script?: boolean;
   out?: string;
 }
@@ -18,6 +19,9 @@ export function demoCommand(program: Command): void {
     .command("demo")
     .description("try it on three synthetic cases, in a store that is thrown away afterwards")
     .addOption(portOption())
+    .addOption(
+      new Option("--busy", "load a whole day of 200 exceptions").conflicts(["script", "out"]),
+    )
     .option("--script", "play the reference run in the terminal, with no browser")
     .addOption(
       new Option(
@@ -64,9 +68,19 @@ async function narrate(demo: Demo, { out }: DemoFlags): Promise<void> {
   }
 }
 
-async function host(demo: Demo, { port }: DemoFlags, stopRequested: Promise<void>): Promise<void> {
+async function host(
+  demo: Demo,
+  { port, busy }: DemoFlags,
+  stopRequested: Promise<void>,
+): Promise<void> {
   const { newSecret } = await import("../../access/secrets.ts");
   const { serveWorkspace } = await import("../serving.ts");
+
+  if (busy) {
+    const { seedBusyDay } = await import("../../demo/busy/seed-busy-day.ts");
+    console.error("Taking in the day's files and quotes…");
+    await seedBusyDay(demo.desk, demo.clock, demo.cast);
+  }
 
   const token = newSecret();
   const serving = await serveWorkspace(demo, { host: "127.0.0.1", port, demo: { ...demo, token } });

@@ -72,7 +72,13 @@ export function consignments(troubledCount: number, dice: Dice): Consignment[] {
     if (index >= troubledCount) return planned;
     if (sailing) {
       const dates = { etaIn: 6, promisedIn: dice.between(7, 12), newEtaIn: 15 };
-      return { ...planned, ...sailing.lane, ...dates, sailing, container: `SYNU${7_000_000 + index}` };
+      return {
+        ...planned,
+        ...sailing.lane,
+        ...dates,
+        sailing,
+        container: `SYNU${7_000_000 + index}`,
+      };
     }
     if (dice.percent(20)) return { ...planned, exception: dice.pick(phonedIn) };
     return { ...planned, newEtaIn: planned.promisedIn + dice.between(1, 9) };

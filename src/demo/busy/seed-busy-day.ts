@@ -27,11 +27,21 @@ export async function seedBusyDay(desk: Desk, clock: ControlledClock, { operator
   const book = consignments(troubledCount, dice);
   const troubled = book.slice(0, troubledCount);
 
-  await importSheet(desk, operator, "orders-yesterday.csv", sheetOf(book, ({ etaIn }) => etaIn));
+  await importSheet(
+    desk,
+    operator,
+    "orders-yesterday.csv",
+    sheetOf(book, ({ etaIn }) => etaIn),
+  );
   clock.advance(minuteMs);
 
   for (const sailing of sailings) {
-    const arrival = { via: "upload", sender: null, actorId: operator.id, fileName: null } as const;
+    const arrival = {
+      channel: "upload",
+      sender: null,
+      actorId: operator.id,
+      fileName: null,
+    } as const;
     await receiveMessage(desk, lateArrivalOf(sailing, book, clock.read()), arrival);
   }
   // This export has not heard of the vessels, and must not undo their news.
