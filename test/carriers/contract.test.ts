@@ -4,7 +4,8 @@ import { claimStep } from "../../src/desk/bookings/claim-step.ts";
 import { hourMs, minuteMs } from "../../src/domain/time.ts";
 import { fates } from "../support/carrier.ts";
 import { usd } from "../support/world.ts";
-import { openYard, parcel } from "./rigs.ts";
+import { parcel } from "./cargo.ts";
+import { openYard } from "./rigs.ts";
 
 // What every connector that sends must do, whoever the carrier is. Each clause runs the real
 // engine over a socket, and counts bookings in the carrier's ledger.

@@ -2,8 +2,9 @@ import { expect, test } from "vitest";
 import { dayMs, hourMs } from "../../src/domain/time.ts";
 import { fates } from "../support/carrier.ts";
 import { ok, usd } from "../support/world.ts";
+import { container } from "./cargo.ts";
 import { charge, errorReply, notificationOf, signed } from "./doubles/dcsa.ts";
-import { container, openYard } from "./rigs.ts";
+import { openYard } from "./rigs.ts";
 
 const { world, rigs, saveCargo, later, saidOn } = await openYard();
 

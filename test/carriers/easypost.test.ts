@@ -3,8 +3,9 @@ import { isLabelAddress } from "../../src/carriers/easypost/label.ts";
 import { dayMs, hourMs, minuteMs } from "../../src/domain/time.ts";
 import { fates } from "../support/carrier.ts";
 import { ok, usd } from "../support/world.ts";
+import { customs, parcel } from "./cargo.ts";
 import { errorReply, fee, labelBytes } from "./doubles/easypost.ts";
-import { customs, openYard, parcel } from "./rigs.ts";
+import { openYard } from "./rigs.ts";
 
 const { world, rigs, saveCargo, getQuotes, later, saidOn, evidenceOn } = await openYard();
 

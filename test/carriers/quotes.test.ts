@@ -5,7 +5,8 @@ import { bookAction } from "../../src/domain/decision/book-action.ts";
 import { on, shipment, situation } from "../domain/story.ts";
 import { fates } from "../support/carrier.ts";
 import { ok, usd } from "../support/world.ts";
-import { container, customs, openYard, parcel } from "./rigs.ts";
+import { container, customs, parcel } from "./cargo.ts";
+import { openYard } from "./rigs.ts";
 
 const { world, rigs, saveCargo, getQuotes, evidenceOn } = await openYard();
 const { operator } = world;

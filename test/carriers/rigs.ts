@@ -4,46 +4,11 @@ import { easyPostConnector } from "../../src/carriers/easypost/connector.ts";
 import { httpConnector } from "../../src/carriers/http/connector.ts";
 import { Ledger } from "../../src/demo/sandbox/ledger.ts";
 import { caller } from "../support/http.ts";
-import { ok, openWorld, usd } from "../support/world.ts";
+import { ok, openWorld } from "../support/world.ts";
+import { container, parcel } from "./cargo.ts";
 import { consumerKey, notificationOf, signed, startDcsaCarrier } from "./doubles/dcsa.ts";
 import { serveDouble } from "./doubles/double.ts";
 import { apiKey, startEasyPost } from "./doubles/easypost.ts";
-
-const warehouse = { name: "Dispatch desk", company: "Example Supply", street: "1 Dock Road" };
-const customer = { name: "Goods inward", company: "Example Clinic", street: "2 Market Street" };
-
-export const parcel = {
-  units: 240,
-  from: {
-    ...warehouse,
-    city: "Newark",
-    region: "NJ",
-    postalCode: "07114",
-    country: "US",
-    phone: "555-0100",
-  },
-  to: {
-    ...customer,
-    unit: "Dock 4",
-    city: "Denver",
-    region: "CO",
-    postalCode: "80202",
-    country: "US",
-  },
-  weight: { value: 12, unit: "kg" },
-  size: { length: 40, width: 30, height: 25.4, unit: "cm" },
-};
-
-export const customs = { hsCode: "901839", originCountry: "US", value: usd(1800) };
-
-export const container = {
-  ...parcel,
-  to: { ...customer, city: "Rotterdam", country: "NL", email: "goods@example.com" },
-  weight: { value: 9500, unit: "kg" },
-  contents: "Infusion sets",
-  customs,
-  ocean: { loadingPort: "USNYC", dischargePort: "NLRTM", containerType: "22G1", containers: 1 },
-};
 
 /**
  * A world in which each connector can be put before a double of its carrier. Every rig has one shape:
