@@ -17,7 +17,7 @@ const pollMs = 250;
 
 export function importCommand(program: Command): void {
   withReadingFlags(program.command("import"))
-    .description("send a spreadsheet of shipments to the running server")
+    .description("send a spreadsheet of shipments, or a tracking file, to the running server")
     .option("--dry-run", "show what would change, and change nothing")
     .option("--json", "print the server's whole answer")
     .action(importFile);
@@ -40,9 +40,10 @@ async function importFile(path: string, flags: Flags): Promise<void> {
 async function follow(api: ApiClient, { id }: { id: string }): Promise<Report> {
   const { SingleBar } = await import("cli-progress");
   // It draws on standard error, and only if that is a terminal.
-  const bar = new SingleBar({ format: "{bar} {value}/{total} shipments", clearOnComplete: true });
+  const bar = new SingleBar({ format: "{bar} {value}/{total} {unit}", clearOnComplete: true });
   let report = await api.get<Report>(`/imports/${id}`);
-  bar.start(report.progress.total, report.progress.done);
+  const unit = report.tracking ? "events" : "shipments";
+  bar.start(report.progress.total, report.progress.done, { unit });
   try {
     while (report.status === "running") {
       await setTimeout(pollMs);
@@ -59,14 +60,25 @@ function describe(outcome: Report | Preview): string[] {
   const opening = [...mappingLines(outcome), ...faultLines(outcome)];
   if (outcome.reason) return opening;
 
-  const [created, updated, unchanged] = [outcome.created, outcome.updated, outcome.unchanged].map(
-    (count) => count.toLocaleString("en"),
-  );
-  const read = `${counted(outcome.shipments, "shipment")} from ${counted(outcome.rows, "row")}`;
+  const contents = contentsOf(outcome);
   const cases = counted(outcome.casesOpened, "case");
-  const tally = `${created} new, ${updated} updated, ${unchanged} unchanged`;
-  if (!("changes" in outcome)) return [...opening, `Imported ${read}: ${tally}. Opened ${cases}.`];
-  return [...opening, ...details(outcome), `Would import ${read}: ${tally}. Would open ${cases}.`];
+  if (!("changes" in outcome)) return [...opening, `Imported ${contents}. Opened ${cases}.`];
+  return [...opening, ...details(outcome), `Would import ${contents}. Would open ${cases}.`];
+}
+
+function contentsOf({ tracking, rows, shipments, created, updated, unchanged }: Report | Preview) {
+  const figure = (count: number) => count.toLocaleString("en");
+  if (!tracking) {
+    const tally = `${figure(created)} new, ${figure(updated)} updated, ${figure(unchanged)} unchanged`;
+    return `${counted(shipments, "shipment")} from ${counted(rows, "row")}: ${tally}`;
+  }
+  const { format, attached, waiting, repeats } = tracking;
+  const tally = [
+    `${figure(attached)} attached to ${counted(shipments, "shipment")}`,
+    `${figure(waiting)} to the inbox`,
+    `${figure(repeats)} already known`,
+  ];
+  return `${counted(rows, "event")} (${format}): ${tally.join(", ")}`;
 }
 
 function details({ changes, cases, vanished }: Preview): string[] {

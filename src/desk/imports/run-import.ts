@@ -7,28 +7,27 @@ import { silentImports, updateRunningImport } from "../../store/imports.ts";
 import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
 import type { Desk } from "../desk.ts";
-import { recordShipments } from "../shipments/record-shipments.ts";
-import { inChunks } from "./chunks.ts";
 import type { StartedImport } from "./start-import.ts";
-import { shipmentsReached, tallied } from "./tally.ts";
+import { progressOf } from "./tally.ts";
 
 /** A running import reports after each chunk, which takes about a second at worst. */
 const silenceMsMax = minuteMs;
 
-/** Records a started import's shipments, until they are all in or `stop` is signalled. */
+/** Carries out a started import, until all of it is in or `stop` is signalled. */
 export async function runImport(
   desk: Desk,
   actor: Actor,
-  { summary, reading }: StartedImport,
+  { summary, steps }: StartedImport,
   stop: AbortSignal,
 ): Promise<void> {
-  const intake = { source: "spreadsheet", listedIn: reading.layout ?? undefined } as const;
   let progress = summary;
   try {
-    for await (const chunk of inChunks(reading.shipments)) {
-      if (stop.aborted) return await interrupt(desk, progress, "The server was shut down");
-      progress = tallied(progress, await recordShipments(desk, actor, chunk, intake));
+    for await (progress of steps) {
       if (!(await updateRunningImport(desk.db, progress))) return;
+      const { done, total } = progressOf(progress);
+      if (stop.aborted && done < total) {
+        return await interrupt(desk, progress, "The server was shut down");
+      }
     }
     await finish(desk, actor.id, "import.finished", { ...progress, status: "done" });
   } catch (error) {
@@ -45,9 +44,10 @@ export async function giveUpSilentImports(desk: Desk): Promise<void> {
 }
 
 function interrupt(desk: Desk, progress: Import, cause: string): Promise<void> {
-  const reached = shipmentsReached(progress).toLocaleString("en");
+  const { done, total } = progressOf(progress);
+  const whole = counted(total, progress.tracking ? "event" : "shipment");
   const reason =
-    `${cause} after ${reached} of ${counted(progress.shipments, "shipment")}. ` +
+    `${cause} after ${done.toLocaleString("en")} of ${whole}. ` +
     "What was recorded stays. Import the file again to finish: that is safe.";
   const ended: Import = { ...progress, status: "rejected", code: "interrupted", reason };
   return finish(desk, systemActorId, "import.interrupted", ended);

@@ -1,4 +1,4 @@
-import type { Tally } from "../../store/import-tables.ts";
+import type { Import, Tally } from "../../store/import-tables.ts";
 import type { Recorded } from "../shipments/record-shipments.ts";
 
 export const noTally: Tally = { created: 0, updated: 0, unchanged: 0, casesOpened: 0 };
@@ -12,6 +12,9 @@ export function tallied<Counted extends Tally>(before: Counted, recorded: Record
   return after;
 }
 
-export function shipmentsReached({ created, updated, unchanged }: Tally): number {
-  return created + updated + unchanged;
+/** In shipments or, for a tracking file, in events. */
+export function progressOf({ tracking, rows, shipments, created, updated, unchanged }: Import) {
+  return tracking
+    ? { done: tracking.attached + tracking.waiting + tracking.repeats, total: rows }
+    : { done: created + updated + unchanged, total: shipments };
 }

@@ -1,7 +1,10 @@
+import type { Refusal } from "../../domain/refusal.ts";
 import { readFile } from "../../feeds/read-file.ts";
 import type { ReadingOptions } from "../../feeds/spreadsheet/options.ts";
 import type { Reading } from "../../feeds/spreadsheet/reading.ts";
+import type { Transaction } from "../../store/database.ts";
 import { readWorkspace } from "../../store/desk/workspace.ts";
+import type { Import } from "../../store/import-tables.ts";
 import { recallLayout } from "../../store/imports.ts";
 import type { Desk } from "../desk.ts";
 
@@ -10,6 +13,17 @@ export interface Upload {
   bytes: Buffer;
   /** The reading options, as they were typed. */
   form: Record<string, string>;
+}
+
+/** A file that has been read, as an import needs it, whatever kind of file it is. */
+export interface Prepared {
+  refusal: Refusal | null;
+  counts: Pick<Import, "rows" | "rejectedRows" | "shipments" | "tracking">;
+  findings: Findings;
+  /** Saves what must outlast the import, in the transaction that starts it. */
+  keep(tx: Transaction): Promise<unknown>;
+  /** Does the work, and yields how the import stands after each transaction. */
+  steps(summary: Import): AsyncIterable<Import>;
 }
 
 /** Reads a file as this workspace would: in its currency and zone, with what it remembers. */

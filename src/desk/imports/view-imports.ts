@@ -4,7 +4,7 @@ import { findImport, latestImports } from "../../store/imports.ts";
 import { wholeList } from "../../store/page.ts";
 import type { Desk } from "../desk.ts";
 import { giveUpSilentImports } from "./run-import.ts";
-import { shipmentsReached } from "./tally.ts";
+import { progressOf } from "./tally.ts";
 import type { Findings } from "./upload.ts";
 
 const recentCount = 50;
@@ -21,5 +21,5 @@ export async function recentImports(desk: Desk) {
 }
 
 function withProgress<Summary extends Import>(summary: Summary) {
-  return { ...summary, progress: { done: shipmentsReached(summary), total: summary.shipments } };
+  return { ...summary, progress: progressOf(summary) };
 }

@@ -1,14 +1,21 @@
 import { caseUpdates, opensCase } from "../../domain/case/consequences.ts";
 import { stating } from "../../domain/case/evidence.ts";
-import { applyChange, type Change, openCaseOf, type ShipmentFile } from "../../domain/case/file.ts";
+import { type Change, openCaseOf, type ShipmentFile } from "../../domain/case/file.ts";
 import { currentEta, type Shipment, type ShipmentUpdate } from "../../domain/case/shipment.ts";
 import { applyUpdate, type Intake } from "../../domain/case/update.ts";
 import { invalid, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, isPerson, permissionRefusal } from "../../domain/roles.ts";
+import { identifiersOf } from "../../domain/tracking/match.ts";
+import type { Database } from "../../store/database.ts";
 import { lockFiles, readFiles } from "../../store/desk/files.ts";
+import { takeLock } from "../../store/locks.ts";
+import { refileEvents } from "../../store/tracking/events.ts";
+import { addKeys, type Key, unknownKeys } from "../../store/tracking/keys.ts";
 import { commitAll, type Draft } from "../commit.ts";
 import type { Desk } from "../desk.ts";
 import { type Moment, momentOn } from "../open-file.ts";
+import { catchUp, keysTo } from "../tracking/catch-up.ts";
+import { fileAfter, retrack } from "../tracking/retrack.ts";
 
 export interface Recorded {
   outcome: "created" | "updated" | "unchanged";
@@ -28,9 +35,16 @@ export async function recordShipments(
 ): Promise<Recorded[]> {
   refuseIf(permissionRefusal(actor, "contribute"));
   return desk.db.transaction().execute(async (tx) => {
+    const newKeys = await unknownKeys(tx, keysIn(updates));
+    // Before the shipments' own locks, as everywhere.
+    if (newKeys.length > 0) await takeLock(tx, "intake");
     const known = await lockFiles(tx, referencesOf(updates));
     const moment = await momentOn(desk, tx);
-    const drafts = updates.map((update) => draftFor(update, known, { actor, intake, moment }));
+    const stated = updates.map((update) => draftFor(update, known, { actor, intake, moment }));
+
+    const { drafts, filings } = await withEarlierEvents(tx, stated, newKeys);
+    await addKeys(tx, newKeys);
+    await refileEvents(tx, filings);
 
     const recorded = drafts.map((draft) => outcomeOf(draft, known, moment));
     const files = await commitAll(moment, actor.id, drafts);
@@ -50,8 +64,22 @@ export async function previewShipments(
 ): Promise<Recorded[]> {
   const known = await readFiles(desk.db, referencesOf(updates));
   const moment = await momentOn(desk, desk.db);
-  const drafts = updates.map((update) => draftFor(update, known, { actor, intake, moment }));
+  const stated = updates.map((update) => draftFor(update, known, { actor, intake, moment }));
+  const newKeys = await unknownKeys(desk.db, keysIn(updates));
+  const { drafts } = await withEarlierEvents(desk.db, stated, newKeys);
   return drafts.map((draft) => outcomeOf(draft, known, moment));
+}
+
+function keysIn(updates: ShipmentUpdate[]): Key[] {
+  return updates.flatMap((update) => keysTo(update.reference, identifiersOf(update)));
+}
+
+/** Events that were waiting for these shipments count at once, in the same version of a case. */
+async function withEarlierEvents(db: Database, stated: Draft[], newKeys: Key[]) {
+  const findable = new Set(newKeys.map(({ reference }) => reference));
+  const files = stated.map(fileAfter).filter(({ shipment }) => findable.has(shipment.reference));
+  const filings = await catchUp(db, files);
+  return { filings, drafts: await retrack(db, stated, filings) };
 }
 
 function referencesOf(updates: ShipmentUpdate[]): string[] {
@@ -88,7 +116,7 @@ function describe(before: Shipment | undefined, after: Shipment): string {
 }
 
 function outcomeOf(draft: Draft, known: Map<string, ShipmentFile>, { now }: Moment): Recorded {
-  const file = draft.changes.reduce(applyChange, draft.file);
+  const file = fileAfter(draft);
   const before = known.get(file.shipment.reference)?.shipment ?? null;
   const changed = draft.changes.length > 0 ? "updated" : "unchanged";
   const open = openCaseOf(file);

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Desk } from "../../desk/desk.ts";
 import { createImporter } from "../../desk/imports/importer.ts";
 import { previewImport } from "../../desk/imports/preview-import.ts";
+import { isTrackingUpload, previewTrackingImport } from "../../desk/imports/tracking-import.ts";
 import { recentImports, viewImport } from "../../desk/imports/view-imports.ts";
 import { endShipments } from "../../desk/shipments/end-shipments.ts";
 import type { Routes } from "../routes.ts";
@@ -35,7 +36,7 @@ export const importRoutes =
       {
         ...takesForm,
         schema: {
-          summary: "Start to import a file",
+          summary: "Start to import a spreadsheet or a tracking file",
           ...form,
           response: { 202: z.object({ id: z.string() }) },
         },
@@ -56,7 +57,11 @@ export const importRoutes =
           response: { 200: importPreview },
         },
       },
-      async (request) => previewImport(desk, request.actor, await receiveUpload(request)),
+      async (request) => {
+        const upload = await receiveUpload(request);
+        const preview = isTrackingUpload(upload) ? previewTrackingImport : previewImport;
+        return preview(desk, request.actor, upload);
+      },
     );
 
     api.post(

@@ -9,6 +9,7 @@ import {
 } from "../../desk/imports/vocabulary.ts";
 import { instant, omissible, stated } from "./common.ts";
 import { reference } from "./shipment-update.ts";
+import { eventTally } from "./tracking.ts";
 
 export const uploadForm = z.object({
   mapping: z
@@ -19,7 +20,7 @@ export const uploadForm = z.object({
   decimalMark: z.enum(decimalMarks).optional(),
   currency: z.string().optional().describe("Of amounts that name none."),
   sheet: z.string().optional(),
-  encoding: z.string().optional().describe("Of a CSV that is not UTF-8."),
+  encoding: z.string().optional().describe("Of a CSV or a tracking file that is not UTF-8."),
   file: z.file(),
 });
 
@@ -49,13 +50,17 @@ const findings = z.object({
 
 const counts = z.object({
   rows: z.int().describe("Data rows read, the rejected among them."),
-  shipments: z.int().describe("Shipments that the file gives whole."),
+  shipments: z.int().describe("Shipments that the file gives whole, or brings new events of."),
   created: z.int(),
   updated: z.int(),
   unchanged: z.int(),
   casesOpened: z.int(),
   code: z.string().nullable().describe("Why it is rejected, such as `answer_needed`."),
   reason: z.string().nullable(),
+  tracking: eventTally
+    .extend({ format: z.string(), messageId: z.string().nullable() })
+    .optional()
+    .describe("Set for a tracking file, whose rows are its events. It has no columns to map."),
 });
 
 export const importSummary = z
@@ -66,7 +71,9 @@ export const importSummary = z
     startedBy: z.string(),
     startedAt: instant,
     finishedAt: instant.nullable(),
-    progress: z.object({ done: z.int(), total: z.int() }).describe("In shipments."),
+    progress: z
+      .object({ done: z.int(), total: z.int() })
+      .describe("In shipments or, for a tracking file, in events."),
     rejectedRows: z.int(),
     ...counts.shape,
   })
