@@ -13,6 +13,7 @@ function project(name: string, folder: string, exclude: string[] = []) {
       name,
       include: [`${folder}/**/*.test.{ts,tsx}`],
       exclude,
+      setupFiles: ["test/agent/loopback-setup.ts"],
       // These only end a test that hangs. None measures speed.
       testTimeout: 180_000,
       hookTimeout: 180_000,

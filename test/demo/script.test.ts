@@ -1,8 +1,15 @@
-import { expect, test } from "vitest";
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { afterAll, expect, test } from "vitest";
 import { runCli } from "../support/cli.ts";
+import { emptyDataDir } from "../support/store.ts";
+
+const folder = await emptyDataDir();
+const out = join(folder.dataDir, "bundles");
+afterAll(folder.remove);
 
 // The demo must ignore these, or it could touch a real workspace or a real carrier.
-const run = await runCli(["demo", "--script"], {
+const run = await runCli(["demo", "--script", "--out", out], {
   DATABASE_URL: "not a url",
   SCX_CONFIG: "missing.json",
 });
@@ -60,4 +67,14 @@ test("SCX-2026-073 has an expired best quote, and the advice is to wait", () => 
     "Recommendation: wait",
     "The carrier's ledger holds 2 bookings in all",
   ]);
+});
+
+test("it leaves a bundle for each case, which scx verify finds sound", async () => {
+  const names = await readdir(out);
+  expect(names).toEqual(["SCX-2026-071.zip", "SCX-2026-072.zip", "SCX-2026-073.zip"]);
+  for (const name of names) {
+    const { code, stdout } = await runCli(["verify", join(out, name)], { DATABASE_URL: "none" });
+    expectInOrder(stdout, [name.slice(0, -4), "The signer was not checked", "\nsatisfied\n"]);
+    expect(code).toBe(0);
+  }
 });

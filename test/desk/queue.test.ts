@@ -44,7 +44,14 @@ test("unsettled bookings lead, then the first expiry, then the most money", asyn
   await world.work();
 
   const { items } = await list({ needsAttention: true });
-  expect(items.map(({ id }) => id)).toEqual([unknown, soonerAndLarger, sooner, later, large, small]);
+  expect(items.map(({ id }) => id)).toEqual([
+    unknown,
+    soonerAndLarger,
+    sooner,
+    later,
+    large,
+    small,
+  ]);
   expect(items[2].deadline).toEqual({
     at: inHours(2.1),
     fallbackOptionId: null,

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, afterEach, describe, expect, onTestFinished, test } from "vitest";
 import { checkAgainstCheckpoint } from "../../src/desk/evidence/check-checkpoint.ts";
 import { declareGap } from "../../src/desk/evidence/gap.ts";
 import { sealJournal } from "../../src/desk/evidence/seal.ts";
@@ -12,16 +12,25 @@ import { ok, openWorld } from "../support/world.ts";
 import { asOwner, codesIn, download, findingsIn, textOf } from "./support.ts";
 
 /** A world with one approval that has not been sent. */
-async function openStory() {
+async function openStory(closeLater = onTestFinished) {
   const world = await openWorld();
-  onTestFinished(world.close);
+  closeLater(world.close);
   const carrier = await world.addCarrier({ lookup: true, settlesWithinSeconds: 5 });
   const story = await world.approved(carrier.name);
   const { checkpoint } = await sealJournal(world.desk);
   return { world, carrier, checkpoint, db: world.desk.db, ...story };
 }
 
-const tables = ["journal", "leaves", "unsealed", "shipments", "cases", "proposals", "bookings"];
+const tables = [
+  "journal",
+  "leaves",
+  "unsealed",
+  "shipments",
+  "cases",
+  "proposals",
+  "bookings",
+  "users",
+];
 
 /** Returns a function that puts the database back as it is now, and leaves the notary alone. */
 async function backUp(db) {
@@ -98,7 +107,10 @@ describe("sealing", () => {
   });
 });
 
-describe("a database that its owner has changed", () => {
+describe("a database that its owner has changed", async () => {
+  const { world, db, checkpoint, caseId } = await openStory(afterAll);
+  afterEach(await backUp(db));
+
   const approval = "type = 'proposal.approved'";
   const changes = {
     "an entry edited": [`update journal set actor_id = 'x' where ${approval}`, ["entry_altered"]],
@@ -137,16 +149,22 @@ describe("a database that its owner has changed", () => {
   };
 
   test.each(Object.keys(changes))("%s is named", async (name) => {
-    const { world, db } = await openStory();
     const [statement, expected] = changes[name];
     await asOwner(db, statement);
     expect(codesIn(await verifyJournal(world.desk))).toEqual(expected);
   });
 
   test("an edited entry spoils its case's bundle", async () => {
-    const { world, db, caseId } = await openStory();
     await asOwner(db, "update journal set actor_id = 'x' where type = 'option.added'");
     expect(codesIn(verifyBundle(await download(world, caseId)))).toEqual(["entry_altered"]);
+  });
+
+  test("a forged checkpoint, or none at all, proves nothing", async () => {
+    const earlier = { ...checkpoint, size: 1 };
+    expect(codesIn(await verifyJournal(world.desk, { earlier }))).toEqual(["bad_signature"]);
+    expect(codesIn(await verifyJournal({ db, notary: throwawayNotary() }))).toEqual([
+      "no_checkpoint",
+    ]);
   });
 
   test("a history rewritten and sealed anew is caught by a checkpoint, wherever it was kept", async () => {
@@ -165,15 +183,6 @@ describe("a database that its owner has changed", () => {
     ]);
     const report = await ok(world.operator.post("journal/verification", {}));
     expect(codesIn(report)).toEqual(["journal_rewritten", "gap_not_reconciled"]);
-  });
-
-  test("a forged checkpoint, or none at all, proves nothing", async () => {
-    const { world, db, checkpoint } = await openStory();
-    const earlier = { ...checkpoint, size: 1 };
-    expect(codesIn(await verifyJournal(world.desk, { earlier }))).toEqual(["bad_signature"]);
-    expect(codesIn(await verifyJournal({ db, notary: throwawayNotary() }))).toEqual([
-      "no_checkpoint",
-    ]);
   });
 });
 

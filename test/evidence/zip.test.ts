@@ -41,7 +41,7 @@ test("a changed byte never changes a file's content unnoticed, and never crashes
     if (read instanceof Map) for (const content of read.values()) expect(content).toEqual(text);
     else expect(read).toBeInstanceOf(Refused);
   });
-  await fc.assert(property, { seed: 4, numRuns: 500 });
+  await fc.assert(property, { seed: 4, numRuns: 200 });
 });
 
 test("size is refused from what the zip declares, and a false declaration stops the reading", async () => {

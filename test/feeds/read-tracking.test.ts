@@ -55,6 +55,7 @@ test.each([
   ["file_too_large", () => Buffer.alloc(trackingLimits.bytesMax + 1, "{")],
   ["nested_too_deeply", () => '{"data":'.repeat(100_000)],
   ["too_many_events", () => `[${"{},".repeat(trackingLimits.eventsMax)}{}]`],
+  ["too_many_objects", () => `[${"{},".repeat(trackingLimits.objectsMax)}{}]`],
   ["too_many_segments", () => x12("214", ["A~".repeat(trackingLimits.segmentsMax)])],
   [
     "too_many_references",
@@ -69,6 +70,13 @@ test.each([
   expect(() => readMessage(content())).toThrow(
     expect.objectContaining({ refusal: expect.objectContaining({ code }) }),
   );
+});
+
+test("an overlong segment is left out, and sinks no status", () => {
+  const remark = `K1*${"x".repeat(trackingLimits.segmentLengthMax)}`;
+  const { events, warnings } = readMessage(x12("214", ["B10*1", "AT7*SD****20270105", remark]));
+  expect(events).toMatchObject([{ exception: "delay", text: null }]);
+  expect(warnings[0]).toContain("too long to be one segment");
 });
 
 test("brackets inside text are no nesting", () => {

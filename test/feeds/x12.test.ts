@@ -80,6 +80,10 @@ describe("214", () => {
     expect(warnings[0]).toContain(warning);
   });
 
+  test("a time's raw text is fit to be stored", () => {
+    expect(firstEvent(road(status("X6*NS", "20270105*\0"))).at.raw).toBe("20270105 \uFFFD");
+  });
+
   test.each([
     ["AG*NS", null, true],
     ["AH*AG", "delivery_failed", false],

@@ -45,7 +45,7 @@ export function faultyConnector({
       { status: dice.pick([302, 409, 500]), body: text },
       { status: dice.pick([200, 500]), body: '{"status":"declined"}' },
     ]);
-    return { kind: "response", ...garbled };
+    return responseOf(garbled.status, garbled.body);
   }
 
   async function order(request: Request): Promise<Exchange> {
@@ -116,7 +116,11 @@ export function faultyConnector({
 }
 
 function intact({ status, body }: Response): Exchange {
-  return { kind: "response", status, body: JSON.stringify(body) };
+  return responseOf(status, JSON.stringify(body));
+}
+
+function responseOf(status: number, body: string): Exchange {
+  return { kind: "response", status, body, bytes: Buffer.from(body) };
 }
 
 function asReceived(request: BookingRequest): Request {

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Command, Option } from "commander";
 import type { openDemoWorkspace } from "../demo-workspace.ts";
+import { CommandError } from "../errors.ts";
 import { askedToStop, openLog, portOption } from "../process.ts";
 
 type Demo = Awaited<ReturnType<typeof openDemoWorkspace>>;
@@ -12,6 +13,8 @@ interface DemoFlags {
   busy?: boolean;
   script?: boolean;
   out?: string;
+  public?: boolean;
+  host?: string;
 }
 
 export function demoCommand(program: Command): void {
@@ -29,9 +32,21 @@ export function demoCommand(program: Command): void {
         "write each case's evidence bundle there, after the script",
       ).implies({ script: true }),
     )
+    .addOption(
+      new Option(
+        "--public",
+        "make it safe for strangers: they can only propose and decide",
+      ).conflicts(["script", "out"]),
+    )
+    .option("--host <address>", "with --public, the address to listen on (default: 127.0.0.1)")
     .action(async (flags: DemoFlags) => {
+      if (flags.host && !flags.public) throw new CommandError("Only a --public demo takes --host.");
       if (flags.out) await mkdir(flags.out, { recursive: true });
       const stopRequested = askedToStop();
+      if (flags.public) {
+        const { hostPublicDemo } = await import("../public-demo.ts");
+        return hostPublicDemo({ host: "127.0.0.1", ...flags, stopRequested, withDemo });
+      }
       return withDemo((demo) =>
         flags.script ? narrate(demo, flags) : host(demo, flags, stopRequested),
       );

@@ -1,9 +1,5 @@
 import type { Booking } from "../../domain/booking/booking.ts";
-import {
-  
-  cancelAction,
-  cancellableRefusal,
-} from "../../domain/booking/cancellation.ts";
+import { cancelAction, cancellableRefusal } from "../../domain/booking/cancellation.ts";
 import type { Confirmation } from "../../domain/booking/connector.ts";
 import { standingBookings } from "../../domain/booking/records.ts";
 import { idWithin } from "../../domain/case/ids.ts";
@@ -12,7 +8,7 @@ import { conflict, invalid, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
 import { proposalsOn } from "../../store/desk/cases.ts";
 import { commit } from "../commit.ts";
-import { type Desk } from "../desk.ts";
+import type { Desk } from "../desk.ts";
 import { withBooking } from "../open-file.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
 import { cancelContext } from "./cancel-context.ts";

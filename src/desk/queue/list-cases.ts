@@ -49,7 +49,10 @@ export async function listCases(desk: Desk, actor: Actor, request: QueueRequest)
     const open = { ...moment, file: found(files.get(reference), "shipment", reference) };
     const situation = situationOf(open, id, monthSpendMinor);
     const standsFor = incidents.find(({ name }) => name === row.incident && leads.includes(row));
-    return { ...caseSummary(situation, proposals.get(id) ?? [], open), standsFor: standsFor ?? null };
+    return {
+      ...caseSummary(situation, proposals.get(id) ?? [], open),
+      standsFor: standsFor ?? null,
+    };
   });
   return { ...page, items };
 }

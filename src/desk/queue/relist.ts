@@ -35,7 +35,9 @@ function listingOf(situation: Situation, proposals: Proposal[], open: OpenFile):
   const summary = caseSummary(situation, proposals, open);
   const { stage, deadline, lossOfWaiting, snoozedUntil } = summary;
   const ready = summary.proposals.filter(({ status }) => status === "ready_for_human_approval");
-  const expiries = situation.options.map(({ expiresAt }) => expiresAt).filter((at) => at > open.now);
+  const expiries = situation.options
+    .map(({ expiresAt }) => expiresAt)
+    .filter((at) => at > open.now);
 
   return {
     case: situation.case,

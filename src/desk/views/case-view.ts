@@ -16,7 +16,14 @@ import { bookingView } from "./booking-view.ts";
 import { caseSummary } from "./case-summary.ts";
 import { shipmentView } from "./shipment-view.ts";
 
-export const caseActions = ["report", "triage", "add_option", "propose", "accept", "record_outside"] as const;
+export const caseActions = [
+  "report",
+  "triage",
+  "add_option",
+  "propose",
+  "accept",
+  "record_outside",
+] as const;
 
 export async function viewCase(desk: Desk, actor: Actor, id: string) {
   const open = await viewFile(desk, { kind: "case", id });

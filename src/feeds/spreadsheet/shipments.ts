@@ -44,7 +44,15 @@ export function gatherShipments(rows: RowReading[], workspaceZone: string): Gath
   return gathered;
 }
 
-const sharedFields = ["origin", "destination", "timeZone", "mode", "carrier", "vessel", "voyage"] as const;
+const sharedFields = [
+  "origin",
+  "destination",
+  "timeZone",
+  "mode",
+  "carrier",
+  "vessel",
+  "voyage",
+] as const;
 
 function merge(reference: string, group: RowReading[], workspaceZone: string): ShipmentUpdate {
   const updates = group.flatMap(({ update }) => update ?? []);

@@ -6,6 +6,8 @@ const megabyte = 1024 * 1024;
 export const trackingLimits = {
   bytesMax: 20 * megabyte,
   nestingMax: 64,
+  /** JSON objects and lists. */
+  objectsMax: 500_000,
   segmentsMax: 1_000_000,
   segmentLengthMax: 10_000,
   eventsMax: 100_000,
@@ -30,8 +32,15 @@ export function nestedTooDeeply(): Refused {
   return new Refused(tooLarge("nested_too_deeply", message));
 }
 
-export function refuseTooMany(noun: "segments" | "events" | "references", count: number): void {
-  const limit = trackingLimits[`${noun}Max`];
+const countLimits = {
+  objects: trackingLimits.objectsMax,
+  segments: trackingLimits.segmentsMax,
+  events: trackingLimits.eventsMax,
+  references: trackingLimits.referencesMax,
+};
+
+export function refuseTooMany(noun: keyof typeof countLimits, count: number): void {
+  const limit = countLimits[noun];
   if (count <= limit) return;
   const message = `The tracking message has more than ${limit.toLocaleString("en")} ${noun}. Send it in smaller parts.`;
   throw new Refused(tooLarge(`too_many_${noun}`, message));

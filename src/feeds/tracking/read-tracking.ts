@@ -41,7 +41,7 @@ export function isTrackingMessage(bytes: Buffer): boolean {
 export function readTracking(bytes: Buffer, options: TrackingOptions = {}): TrackingReading {
   if (bytes.length > trackingLimits.bytesMax) throw messageTooLarge();
   const syntax = syntaxOf(bytes);
-  if (!syntax) throw unsupportedMessage("neither EDI nor JSON");
+  if (!syntax) throw unsupportedMessage(bytes.length === 0 ? "empty" : "neither EDI nor JSON");
 
   const { warn, list } = collectWarnings();
   const collector = new Collector(options, warn);

@@ -25,12 +25,13 @@ export const carrierNotificationRoutes =
           response: { 204: noContent },
         },
       },
-      async ({ params, headers, body }, reply) => {
+      async ({ params, headers, body, log }, reply) => {
         const bytes = body instanceof Uint8Array ? body : new Uint8Array();
         const outcome = await takeNotification(desk, params.name, { body: bytes, headers });
         if (outcome === "bad_signature") {
           const detail =
             "Notification-Signature is not that of this body under this connector's secret.";
+          log.warn(`A carrier's notification was refused. ${detail}`);
           throw new Problem(403, "bad_signature", detail);
         }
         if (outcome === "unreadable") {

@@ -21,27 +21,26 @@ const deadline = z
   })
   .meta({ id: "Deadline" });
 
-export const caseSummary = z
-  .object({
-    id: z.string(),
-    status: caseStatus,
-    closedBecause: z.enum(closingReasons).nullable(),
-    stage: z.enum(stages).describe("What the case is waiting for."),
-    version: z.int(),
-    openedAt: instant,
-    shipmentReference: z.string(),
-    origin: z.string().nullable(),
-    destination: z.string().nullable(),
-    timeZone: z.string(),
-    customers: z.array(z.string()),
-    risk,
-    ...assessment.shape,
-    deadline: deadline.nullable().describe("Null where the recommendation is to wait."),
-    proposals: z.array(cardSummary),
-    owner: person.nullable(),
-    snoozedUntil: instant.nullable(),
-    incident: z.string().nullable().describe("The vessel and voyage that it shares with others."),
-  });
+export const caseSummary = z.object({
+  id: z.string(),
+  status: caseStatus,
+  closedBecause: z.enum(closingReasons).nullable(),
+  stage: z.enum(stages).describe("What the case is waiting for."),
+  version: z.int(),
+  openedAt: instant,
+  shipmentReference: z.string(),
+  origin: z.string().nullable(),
+  destination: z.string().nullable(),
+  timeZone: z.string(),
+  customers: z.array(z.string()),
+  risk,
+  ...assessment.shape,
+  deadline: deadline.nullable().describe("Null where the recommendation is to wait."),
+  proposals: z.array(cardSummary),
+  owner: person.nullable(),
+  snoozedUntil: instant.nullable(),
+  incident: z.string().nullable().describe("The vessel and voyage that it shares with others."),
+});
 
 const evidence = z
   .object({

@@ -56,7 +56,10 @@ export function enabledAdmins(db: Database): Promise<User[]> {
 }
 
 export function enabledWithRoles(db: Database, among: Role[]): Promise<Actor[]> {
-  const enabled = db.selectFrom("users").select(["id", "name", "role"]).where("disabled", "=", false);
+  const enabled = db
+    .selectFrom("users")
+    .select(["id", "name", "role"])
+    .where("disabled", "=", false);
   return enabled.where("role", "in", among).orderBy("name").execute();
 }
 

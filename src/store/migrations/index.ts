@@ -1,4 +1,3 @@
-import { queue } from "./009-queue.ts";
 import { journal } from "./001-journal.ts";
 import { access } from "./002-access.ts";
 import { desk } from "./003-desk.ts";
@@ -7,6 +6,7 @@ import { evidence } from "./005-evidence.ts";
 import { agent } from "./006-agent.ts";
 import { tracking } from "./007-tracking.ts";
 import { cargo } from "./008-cargo.ts";
+import { queue } from "./009-queue.ts";
 
 /** Run in order of name. Once released, a migration is never edited: add another. */
 export const migrations: Record<string, string> = {

@@ -2,9 +2,11 @@ import { NavLink, Stack } from "@mantine/core";
 import {
   type Icon,
   IconFileUpload,
+  IconInbox,
   IconListDetails,
   IconPackage,
   IconScale,
+  IconShieldCheck,
   IconUsers,
 } from "@tabler/icons-react";
 import { Link, type LinkProps } from "@tanstack/react-router";
@@ -22,6 +24,8 @@ const destinations: Destination[] = [
   { to: "/", label: "Queue", icon: IconListDetails },
   { to: "/shipments", label: "Shipments", icon: IconPackage },
   { to: "/imports", label: "Import", icon: IconFileUpload },
+  { to: "/inbox", label: "Inbox", icon: IconInbox },
+  { to: "/audit", label: "Audit", icon: IconShieldCheck },
   { to: "/policy", label: "Policy", icon: IconScale },
   { to: "/users", label: "Users", icon: IconUsers, needs: "administer" },
 ];

@@ -17,9 +17,12 @@ const meanings = {
 
 /** A control takes a key by naming it in `aria-keyshortcuts`, so a key does only what is on show. */
 function pressControlFor(event: KeyboardEvent): void {
-  const isTyping = (event.target as Element).matches("textarea, select, input:not([type=checkbox])");
+  const isTyping = (event.target as Element).matches(
+    "textarea, select, input:not([type=checkbox])",
+  );
   const isCovered = document.querySelector("[role=dialog], [role=menu]") !== null;
-  if (isTyping || isCovered || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (isTyping || isCovered || event.repeat || event.ctrlKey || event.metaKey || event.altKey)
+    return;
 
   const control = document.querySelector<HTMLElement>(
     `[aria-keyshortcuts="${CSS.escape(event.key)}"]`,

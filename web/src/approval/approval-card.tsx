@@ -8,14 +8,14 @@ import { counted, formatMoney, formatRoute } from "../ui/format.ts";
 import { Alternatives } from "./alternatives.tsx";
 import { CardStatusBadge } from "./card-status.tsx";
 import { Challenges } from "./challenges.tsx";
-import { DecisionBar } from "./decision-bar.tsx";
+import { type DecidingProps, DecisionBar } from "./decision-bar.tsx";
 import { Effect } from "./effect.tsx";
 import { Signatures } from "./signatures.tsx";
 
 type Card = Schemas["Card"];
 
 /** All of it is the server's frozen proposal, and a decision names the digest that it shows. */
-export function ApprovalCard({ card }: { card: Card }) {
+export function ApprovalCard({ card, sendDecision }: DecidingProps) {
   const { action, grounds } = card;
   const route = action.kind === "book" && formatRoute(action);
 
@@ -66,7 +66,7 @@ export function ApprovalCard({ card }: { card: Card }) {
           </Stack>
         </SimpleGrid>
       </Stack>
-      <DecisionBar card={card} />
+      <DecisionBar card={card} sendDecision={sendDecision} />
     </Paper>
   );
 }

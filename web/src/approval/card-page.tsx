@@ -18,9 +18,13 @@ export function CardPage() {
           <Page
             title="Approval card"
             back={
-<><QueueLink />{" / "}<TextLink to="/cases/$id" params={{ id: card.action.caseId }} underline="always">
-                {card.action.caseId}
-              </TextLink></>
+              <>
+                <QueueLink />
+                {" / "}
+                <TextLink to="/cases/$id" params={{ id: card.action.caseId }} underline="always">
+                  {card.action.caseId}
+                </TextLink>
+              </>
             }
           >
             {card.status === "approved" && card.bookingId && <Outcome id={card.bookingId} />}

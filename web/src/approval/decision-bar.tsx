@@ -11,16 +11,26 @@ import { usePropose } from "./use-propose.ts";
 
 type Card = Schemas["Card"];
 
-export function DecisionBar({ card }: { card: Card }) {
+export interface DecidingProps {
+  card: Card;
+  /** The agent's panel sends its own, which also names the event that asked. */
+  sendDecision?(body: {
+    decision: "approve" | "deny";
+    digest: string;
+    reason?: string;
+  }): Promise<unknown>;
+}
+
+export function DecisionBar({ card, sendDecision }: DecidingProps) {
   const { action, allowed, digest } = card;
-  const decide = (decision: "approve" | "deny", reason?: string) =>
-    answerOf(
-      api.POST("/api/v1/proposals/{id}/decision", {
-        ...byId(card.id),
-        body: { decision, digest, reason },
-      }),
-    );
-  const approve = useAction(() => decide("approve"), { onDone: () => scrollTo({ top: 0 }) });
+  const decide = (decision: "approve" | "deny", reason?: string) => {
+    const body = { decision, digest, reason };
+    if (sendDecision) return sendDecision(body);
+    return answerOf(api.POST("/api/v1/proposals/{id}/decision", { ...byId(card.id), body }));
+  };
+  const approve = useAction(() => decide("approve"), {
+    onDone: sendDecision ? undefined : () => scrollTo({ top: 0 }),
+  });
   const deny = useAction((reason: string) => decide("deny", reason));
 
   if (card.status === "approved") return null;
@@ -46,7 +56,13 @@ export function DecisionBar({ card }: { card: Card }) {
             </ModalButton>
           )}
           {allowed.includes("approve") && (
-            <Button size="md" aria-keyshortcuts="a" data-focus-only loading={approve.isPending} onClick={() => approve.mutate()}>
+            <Button
+              size="md"
+              aria-keyshortcuts="a"
+              data-focus-only
+              loading={approve.isPending}
+              onClick={() => approve.mutate()}
+            >
               Approve {action.kind === "book" ? formatMoney(action.cost) : "the cancellation"}
             </Button>
           )}

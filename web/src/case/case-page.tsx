@@ -1,12 +1,15 @@
 import { Grid, Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useParams } from "@tanstack/react-router";
+import { AgentPanel } from "../agent/agent-panel.tsx";
 import type { Schemas } from "../api/client.ts";
 import { caseQuery } from "../api/queries.ts";
 import { BookingPanel } from "../booking/booking-panel.tsx";
+import { AuditRecord } from "../evidence/audit-record.tsx";
 import { QueueLink } from "../queue/queue-link.tsx";
 import { SnoozeBadge, StageBadge, StatusBadge } from "../queue/stage.tsx";
 import { GetQuotes } from "../quotes/get-quotes.tsx";
+import { TrackingEvents } from "../tracking/tracking-events.tsx";
 import { formatRoute } from "../ui/format.ts";
 import { Loaded } from "../ui/loaded.tsx";
 import { Page } from "../ui/page.tsx";
@@ -51,17 +54,20 @@ function CaseFile({ shown }: { shown: Schemas["Case"] }) {
       ))}
       <Situation shown={shown} />
       <GetQuotes key={shown.id} shown={shown} />
+      <AgentPanel caseId={shown.id} />
       <Options shown={shown} />
       <Grid>
         <Grid.Col span={{ base: 12, md: 7 }}>
           <Stack>
             <EvidenceList shown={shown} />
+            <TrackingEvents reference={shown.shipment.reference} />
           </Stack>
         </Grid.Col>
         <Grid.Col span={{ base: 12, md: 5 }}>
           <Stack>
             <ShipmentFacts shown={shown} />
             <CardList shown={shown} />
+            <AuditRecord caseId={shown.id} />
           </Stack>
         </Grid.Col>
       </Grid>

@@ -2,6 +2,7 @@ import { Alert, Badge, Progress, Stack, Text } from "@mantine/core";
 import { IconAlertCircle } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
+import { EventTally } from "../tracking/event-tally.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { formatCount } from "../ui/format.ts";
 import { ButtonLink } from "../ui/links.tsx";
@@ -36,10 +37,12 @@ export function ImportBadge(summary: Summary) {
 
 type Counts = Pick<
   Summary,
-  "rows" | "created" | "updated" | "unchanged" | "casesOpened" | "rejectedRows"
+  "rows" | "created" | "updated" | "unchanged" | "casesOpened" | "rejectedRows" | "tracking"
 >;
 
 export function Tally({ counts, casesLabel }: { counts: Counts; casesLabel: string }) {
+  const { tracking } = counts;
+  if (tracking) return <EventTally {...counts} tracking={tracking} casesLabel={casesLabel} />;
   return (
     <Facts tiles>
       <Fact label="Rows">{formatCount(counts.rows)}</Fact>

@@ -38,7 +38,8 @@ function AcceptAllModal({ onDone, onClose, ...props }: BulkProps & { onClose(): 
   const units = seen.reduce((total, { risk }) => total + risk.units, 0);
   const worthBooking = seen.filter(({ deadline }) => deadline).length;
   const accept = useBulk(
-    (reason: string) => answerOf(api.POST("/api/v1/cases/acceptances", { body: { cases, reason } })),
+    (reason: string) =>
+      answerOf(api.POST("/api/v1/cases/acceptances", { body: { cases, reason } })),
     { did: "Accepted the delay on", onDone },
   );
 
@@ -47,8 +48,8 @@ function AcceptAllModal({ onDone, onClose, ...props }: BulkProps & { onClose(): 
       title={`Accept the delay on ${counted(cases.length, "case")}`}
       intro={
         <>
-          Nothing is booked for the {counted(units, "unit")} at risk. Each case comes back if its ETA
-          slips further.{" "}
+          Nothing is booked for the {counted(units, "unit")} at risk. Each case comes back if its
+          ETA slips further.{" "}
           {worthBooking > 0 && (
             <strong>On {counted(worthBooking, "case")}, the recommendation is to book.</strong>
           )}

@@ -75,7 +75,10 @@ function AtRisk(props: { units: number; loss: Row["lossOfWaiting"]; risk: Row["r
   const { units, loss, risk } = props;
   if (units === 0) return <Cell from="xs" note="None" />;
   return (
-    <Cell from="xs" note={[loss && counted(units, "unit"), troubleOf(risk)].filter(Boolean).join(" · ")}>
+    <Cell
+      from="xs"
+      note={[loss && counted(units, "unit"), troubleOf(risk)].filter(Boolean).join(" · ")}
+    >
       {loss ? formatMoney(loss) : counted(units, "unit")}
     </Cell>
   );

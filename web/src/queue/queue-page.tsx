@@ -106,7 +106,9 @@ function Nothing({ filters }: { filters: Filters }) {
     <EmptyState
       icon={IconCircleCheck}
       title={isMain ? "Nothing needs attention" : "Nothing here"}
-      action={isMain && me.may("contribute") && <ButtonLink to="/imports">Bring in a file</ButtonLink>}
+      action={
+        isMain && me.may("contribute") && <ButtonLink to="/imports">Bring in a file</ButtonLink>
+      }
     >
       A case opens when a shipment's ETA passes its promise, or an exception is reported.
     </EmptyState>

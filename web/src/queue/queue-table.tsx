@@ -77,7 +77,10 @@ function useRowKeys() {
   const moveTo = (row: Element | null | undefined) => row?.querySelector("a")?.focus();
 
   useHotkeys([
-    ["j", () => moveTo(current()?.nextElementSibling ?? current() ?? body.current?.firstElementChild)],
+    [
+      "j",
+      () => moveTo(current()?.nextElementSibling ?? current() ?? body.current?.firstElementChild),
+    ],
     ["k", () => moveTo(current()?.previousElementSibling)],
     ["x", () => current()?.querySelector("input")?.click()],
   ]);

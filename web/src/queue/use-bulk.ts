@@ -14,7 +14,10 @@ export function useBulk<Input>(
       notifications.show({
         color: "red",
         title: `Left out: ${counted(refused.length, "case")}`,
-        message: refused.slice(0, 5).map(({ id, message }) => `${id}: ${message}`).join(" "),
+        message: refused
+          .slice(0, 5)
+          .map(({ id, message }) => `${id}: ${message}`)
+          .join(" "),
         autoClose: false,
       });
     }

@@ -6,7 +6,8 @@ import { formatCount } from "../ui/format.ts";
 export function ViewCount({ query }: { query: object }) {
   const { data } = useQuery({
     queryKey: ["queue", "count", query],
-    queryFn: () => answerOf(api.GET("/api/v1/cases", { params: { query: { ...query, limit: 1 } } })),
+    queryFn: () =>
+      answerOf(api.GET("/api/v1/cases", { params: { query: { ...query, limit: 1 } } })),
     refetchInterval: 5000,
   });
   if (!data?.total) return null;

@@ -4,6 +4,7 @@ import { useParams } from "@tanstack/react-router";
 import { answerOf, api } from "../api/client.ts";
 import { live, useMe } from "../api/queries.ts";
 import { ReportModal } from "../case/report-modal.tsx";
+import { TrackingEvents } from "../tracking/tracking-events.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { formatCount, formatRoute, formatStated, words } from "../ui/format.ts";
 import { ButtonLink, TextLink } from "../ui/links.tsx";
@@ -79,6 +80,7 @@ function Details({ shipment }: { shipment: Shipment }) {
           <Stack>
             <Exceptions {...shipment} />
             <EtaHistory {...shipment} />
+            <TrackingEvents reference={shipment.reference} />
           </Stack>
         </Grid.Col>
       </Grid>

@@ -1,10 +1,10 @@
 import { type StatedTime, statedTime } from "../../../domain/time.ts";
-import { quoted, type Warn } from "../warnings.ts";
+import { clipped, quoted, type Warn } from "../warnings.ts";
 
 /** From CCYYMMDD or YYMMDD, and HHMM with optional seconds. A bad clock still leaves the day. */
 export function compactTime(date: string, clock: string, raw: string, warn: Warn) {
   const [, century = "20", year, month, day] = /^(\d\d)?(\d\d)(\d\d)(\d\d)$/.exec(date) ?? [];
-  const wholeDay = statedTime(`${century}${year}-${month}-${day}`, raw.slice(0, 60));
+  const wholeDay = statedTime(`${century}${year}-${month}-${day}`, clipped(raw));
   if (!wholeDay) {
     warn(`${quoted(raw)} is not a date, and was left out.`);
     return null;

@@ -1,9 +1,9 @@
 import { invalid, Refused } from "../../../domain/refusal.ts";
-import { nestedTooDeeply, trackingLimits } from "../limits.ts";
+import { nestedTooDeeply, refuseTooMany, trackingLimits } from "../limits.ts";
 import { clipped } from "../warnings.ts";
 
 export function parseJson(text: string): unknown {
-  refuseDeepNesting(text);
+  refuseOversized(text);
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -13,16 +13,21 @@ export function parseJson(text: string): unknown {
 }
 
 /** Measured on the text, so that nothing is built from a message that will be refused. */
-function refuseDeepNesting(text: string): void {
+function refuseOversized(text: string): void {
   let depth = 0;
+  let objects = 0;
   let inString = false;
   for (let at = 0; at < text.length; at += 1) {
     const character = text[at];
     if (character === "\\") at += 1;
     else if (character === '"') inString = !inString;
     else if (inString) continue;
-    else if (character === "{" || character === "[") depth += 1;
     else if (character === "}" || character === "]") depth -= 1;
-    if (depth > trackingLimits.nestingMax) throw nestedTooDeeply();
+    else if (character === "{" || character === "[") {
+      depth += 1;
+      objects += 1;
+      if (depth > trackingLimits.nestingMax) throw nestedTooDeeply();
+      refuseTooMany("objects", objects);
+    }
   }
 }

@@ -1,0 +1,148 @@
+import { expect, test } from "vitest";
+import { caller, password } from "../support/http.ts";
+import { button, expectAccessible, openPage, openWorkspace } from "./support.ts";
+
+const heading = (page, name) => page.getByRole("heading", { name, exact: true, level: 1 });
+
+async function signIn(page, email, secret = password) {
+  await page.getByLabel("E-mail").fill(email);
+  await page.getByLabel(/^Password/).fill(secret);
+  await button(page, "Sign in").click();
+}
+
+async function manage(page, email, choice) {
+  await button(page, `Manage ${email}`).click();
+  await page.getByRole("menuitem", { name: choice }).click();
+  return page.getByRole("dialog");
+}
+
+async function takeSecret(page) {
+  const dialog = page.getByRole("dialog").filter({ hasText: "shown only this once" });
+  const secret = await dialog.locator("code").last().innerText();
+  await expectAccessible(page);
+  await button(dialog, "Done").click();
+  await dialog.waitFor({ state: "detached" });
+  expect(await page.content()).not.toContain(secret);
+  return secret;
+}
+
+test("a person is invited as a viewer, made an operator, and disabled", async () => {
+  const [{ page, url }, theirs] = await Promise.all([openWorkspace(), openPage()]);
+  const email = "desk@example.com";
+  await page.getByRole("link", { name: "Users" }).click();
+  await button(page, "Invite a person").click();
+  await page.getByLabel("E-mail").fill(email);
+  await page.getByRole("radio", { name: "Viewer" }).check();
+  await expectAccessible(page);
+  await button(page, "Create the link").click();
+  const link = await takeSecret(page);
+  await page.getByRole("table", { name: "Invitations" }).getByText(email).waitFor();
+  await expectAccessible(page);
+
+  await theirs.goto(link);
+  await theirs.getByText("You are invited with the role viewer.").waitFor();
+  await theirs.getByLabel("Your name").fill("Night desk");
+  await theirs.getByLabel("New password").fill(password);
+  await theirs.getByLabel("Repeat it").fill(password);
+  await button(theirs, "Join").click();
+  await heading(theirs, "Queue").waitFor();
+  expect(await theirs.getByRole("link", { name: "Users" }).count()).toBe(0);
+  await theirs.goto(`${url}/users`);
+  await theirs.getByText("For admins only").waitFor();
+  await theirs.goto(`${url}/policy`);
+  await heading(theirs, "Policy").waitFor();
+  expect(await theirs.getByRole("button", { name: /Change|Pause/ }).count()).toBe(0);
+  await theirs.goto(`${url}/imports`);
+  await heading(theirs, "Import").waitFor();
+  expect(await theirs.getByLabel("File to import").count()).toBe(0);
+
+  await page.reload();
+  const roleDialog = await manage(page, email, "Change role");
+  await roleDialog.getByRole("radio", { name: "Operator" }).check();
+  await button(roleDialog, "Change the role").click();
+  await page.getByRole("row", { name: /Night desk.*Operator/ }).waitFor();
+  await theirs.reload();
+  await theirs.getByText("Drop a file here").waitFor();
+
+  await button(await manage(page, email, "Disable"), "Disable").click();
+  await heading(theirs, "Sign in").waitFor();
+
+  await button(await manage(page, "admin@example.com", "Disable"), "Disable").click();
+  await page.getByText(/is the last admin who can sign in/).waitFor();
+});
+
+test("a withdrawn link says so, and an integration's token works until it is revoked", async () => {
+  const { page, url, admin } = await openWorkspace();
+  const { link } = (await admin.post("invitations", { email: "a@example.com", role: "viewer" }))
+    .body;
+  await page.goto(`${url}/users`);
+  await button(page, "Withdraw").click();
+  await page.getByRole("table", { name: "Invitations" }).waitFor({ state: "detached" });
+
+  await button(page, "Add an integration").click();
+  await page.getByLabel("Name").fill("Warehouse feed");
+  await page.getByLabel("E-mail").fill("feed@example.com");
+  await button(page, "Add it").click();
+  await page.getByLabel("What it is for").fill("Nightly export");
+  await button(page, "Create the token").click();
+  const feed = caller(url, { authorization: `Bearer ${await takeSecret(page)}` });
+  expect((await feed.get("me")).body.user.role).toBe("integration");
+
+  await page.goto(`${url}/account`);
+  await page.getByText("There are none.").waitFor();
+  await page.goto(`${url}/users`);
+  await button(page, "Revoke").click();
+  await button(page, "Revoke the token").click();
+  await page.getByText("There are none.").waitFor();
+  expect((await feed.get("me")).status).toBe(401);
+
+  await page.goto(link);
+  await page.getByText("This link was withdrawn or replaced.").waitFor();
+  await expectAccessible(page);
+});
+
+test("a user makes a token, changes their password, and signs in where they were going", async () => {
+  const { page, url } = await openWorkspace();
+  await page.getByRole("button", { name: /First admin/ }).click();
+  await page.getByRole("menuitem", { name: "Your account" }).click();
+  await button(page, "New token").click();
+  await page.getByLabel("What it is for").fill("Laptop");
+  await button(page, "Create the token").click();
+  const script = caller(url, { authorization: `Bearer ${await takeSecret(page)}` });
+  await page.getByRole("cell", { name: "Laptop" }).waitFor();
+  await expectAccessible(page);
+
+  const changed = "another long password";
+  await button(page, "Change password").click();
+  await page.getByLabel("Current password").fill("not the password");
+  await page.getByLabel("New password").fill(changed);
+  await page.getByLabel("Repeat it").fill(changed);
+  await button(page, "Change the password").click();
+  await page.getByRole("dialog").getByRole("alert").waitFor();
+  await page.getByLabel("Current password").fill(password);
+  await button(page, "Change the password").click();
+  await page.getByText("Your password is changed.").waitFor();
+  expect((await script.get("me")).status).toBe(200);
+
+  await page.getByRole("button", { name: /First admin/ }).click();
+  await page.getByRole("menuitem", { name: "Sign out" }).click();
+  await heading(page, "Sign in").waitFor();
+  await page.goto(`${url}/policy`);
+  await signIn(page, "admin@example.com");
+  await page.getByText(/The e-mail address or password is wrong/).waitFor();
+  await expectAccessible(page);
+  await signIn(page, "admin@example.com", changed);
+  await heading(page, "Policy").waitFor();
+});
+
+test("a sign-in link cannot send anybody on to another origin", async () => {
+  const { page, url } = await openWorkspace();
+  // The same server, under a name that makes it another origin.
+  const elsewhere = `//localhost:${new URL(url).port}/policy`;
+  for (const next of [elsewhere, `http:${elsewhere}`, `/\\${elsewhere.slice(2)}`, "javascript:0"]) {
+    await page.goto(`${url}/sign-in?${new URLSearchParams({ next })}`);
+    await signIn(page, "admin@example.com");
+    await heading(page, "Queue").waitFor();
+    expect(page.url()).toBe(`${url}/`);
+  }
+});

@@ -1,0 +1,35 @@
+import { Code, Group, Text } from "@mantine/core";
+import { IconFileText } from "@tabler/icons-react";
+import { ButtonLink, TextLink } from "../ui/links.tsx";
+import { Section } from "../ui/section.tsx";
+import { DownloadBundle } from "./download-bundle.tsx";
+
+/** For a case's page: the ways to its record. */
+export function AuditRecord({ caseId }: { caseId: string }) {
+  return (
+    <Section
+      title="Audit record"
+      description="Everything on this case, sealed and signed, for somebody who was not here."
+    >
+      <Group gap="xs">
+        <DownloadBundle caseId={caseId} />
+        <ButtonLink
+          to="/cases/$id/packet"
+          params={{ id: caseId }}
+          variant="default"
+          leftSection={<IconFileText size={16} />}
+        >
+          Recovery packet
+        </ButtonLink>
+      </Group>
+      <Text size="xs" c="dimmed" mt="sm">
+        Anybody can check the bundle offline with <Code>scx verify</Code>. The same entries are in
+        the{" "}
+        <TextLink to="/audit" search={{ caseId }} underline="always">
+          journal
+        </TextLink>
+        .
+      </Text>
+    </Section>
+  );
+}

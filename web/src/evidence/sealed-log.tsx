@@ -1,0 +1,77 @@
+import { Button, Stack } from "@mantine/core";
+import { IconDownload, IconShieldCheck } from "@tabler/icons-react";
+import { answerOf, api, type Schemas } from "../api/client.ts";
+import { useAction } from "../api/use-action.ts";
+import { Copyable } from "../ui/copyable.tsx";
+import { Fact, Facts } from "../ui/facts.tsx";
+import { formatCount } from "../ui/format.ts";
+import { Moment } from "../ui/moment.tsx";
+import { ProblemAlert } from "../ui/problem-alert.tsx";
+import { Section } from "../ui/section.tsx";
+import { JournalReport } from "./journal-report.tsx";
+import { saveFile } from "./save-file.ts";
+
+export function SealedLog({ journal }: { journal: Schemas["Journal"] }) {
+  const { sealed, waiting, checkpoint, fingerprint, keys } = journal;
+  const verify = useAction(() => answerOf(api.POST("/api/v1/journal/verification", { body: {} })));
+  const keep = useAction(() => answerOf(api.GET("/api/v1/journal/checkpoint")), {
+    onDone: (signed) =>
+      saveFile(`checkpoint-${signed.size}.json`, new Blob([JSON.stringify(signed, null, 2)])),
+    toastRefusal: true,
+  });
+
+  return (
+    <Section
+      title="Sealed log"
+      description="A checkpoint that you keep shows later whether anything before it has changed."
+      actions={
+        <>
+          <Button
+            variant="default"
+            leftSection={<IconDownload size={16} />}
+            loading={keep.isPending}
+            onClick={() => keep.mutate()}
+          >
+            Keep a checkpoint
+          </Button>
+          <Button
+            leftSection={<IconShieldCheck size={16} />}
+            loading={verify.isPending}
+            onClick={() => verify.mutate()}
+          >
+            Verify the journal
+          </Button>
+        </>
+      }
+    >
+      <Stack>
+        <Facts>
+          <Fact label="Entries sealed" note={waiting > 0 && `${formatCount(waiting)} more to seal`}>
+            {formatCount(sealed)}
+          </Fact>
+          <Fact label="Last checkpoint">{checkpoint && <Moment at={checkpoint.at} />}</Fact>
+          <Fact label="Signing key" note="Auditors give this to scx verify --key.">
+            <Copyable>{fingerprint}</Copyable>
+          </Fact>
+          {keys
+            .filter((key) => key.fingerprint !== fingerprint)
+            .map(({ fingerprint: other, firstUsedAt }) => (
+              <Fact
+                key={other}
+                label="Another key"
+                note={
+                  <>
+                    First used <Moment at={firstUsedAt} />
+                  </>
+                }
+              >
+                <Copyable>{other}</Copyable>
+              </Fact>
+            ))}
+        </Facts>
+        <ProblemAlert error={verify.error} />
+        {verify.data && <JournalReport report={verify.data} />}
+      </Stack>
+    </Section>
+  );
+}

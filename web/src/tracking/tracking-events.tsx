@@ -1,0 +1,101 @@
+import { Alert, Anchor, Stack, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { answerOf, api, type Schemas } from "../api/client.ts";
+import { live } from "../api/queries.ts";
+import { formatCount, formatStated } from "../ui/format.ts";
+import { Loaded } from "../ui/loaded.tsx";
+import { Moment } from "../ui/moment.tsx";
+import { Section } from "../ui/section.tsx";
+import { DismissModal } from "./dismiss-modal.tsx";
+import { EventTimeline } from "./event-timeline.tsx";
+
+type Tracking = Schemas["Tracking"];
+
+/** What carriers have said of a shipment and of its recovery legs. */
+export function TrackingEvents({ reference }: { reference: string }) {
+  const params = { path: { reference } };
+  const tracking = useQuery({
+    queryKey: ["tracking", "shipment", reference],
+    queryFn: () => answerOf(api.GET("/api/v1/shipments/{reference}/tracking", { params })),
+    ...live,
+  });
+  const { vessel, voyage } = tracking.data ?? {};
+  const sailing = [vessel && `Vessel ${vessel}`, voyage && `Voyage ${voyage}`].filter(Boolean);
+
+  return (
+    <Section title="Tracking" description={sailing.join(" · ")}>
+      <Loaded query={tracking}>{(shown) => <Events {...shown} />}</Loaded>
+    </Section>
+  );
+}
+
+function Events(tracking: Tracking) {
+  const { events, total, legs, allowed } = tracking;
+  const [mistaken, setMistaken] = useState<string>();
+  if (events.length === 0) {
+    return (
+      <Text size="sm" c="dimmed">
+        No carrier has sent an event for this shipment. Events find it by its reference, booking,
+        bill of lading, container, tracking number or order.
+      </Text>
+    );
+  }
+
+  return (
+    <Stack gap="sm">
+      {tracking.sourcesDisagree && <Disagreement {...tracking} />}
+      {legs.map(({ bookingId, eta, deliveredAt }) => (
+        <Text key={bookingId} size="sm">
+          Recovery leg {bookingId}: {standingOfLeg(eta, deliveredAt)}
+        </Text>
+      ))}
+      <EventTimeline
+        events={events}
+        first={6}
+        actionsFor={({ id }) =>
+          allowed.includes("dismiss") && (
+            <>
+              ·
+              <Anchor inherit component="button" underline="always" onClick={() => setMistaken(id)}>
+                Take off
+              </Anchor>
+            </>
+          )
+        }
+      />
+      {total > events.length && (
+        <Text size="xs" c="dimmed">
+          The newest {formatCount(events.length)} of {formatCount(total)}. All of them count.
+        </Text>
+      )}
+      {mistaken && (
+        <DismissModal
+          eventIds={[mistaken]}
+          title="Take this event off"
+          intro="For an event that is wrong, or about other goods. The ETA and the exceptions are worked out again without it, on every shipment that has it. It stays under Dismissed in the inbox."
+          submitLabel="Take it off"
+          onClose={() => setMistaken(undefined)}
+        />
+      )}
+    </Stack>
+  );
+}
+
+function standingOfLeg(eta: string | null, deliveredAt: string | null): string {
+  if (deliveredAt) return `delivered ${formatStated(deliveredAt)}`;
+  return eta ? `ETA ${formatStated(eta)}` : "no ETA from its carrier yet";
+}
+
+function Disagreement({ sources }: Tracking) {
+  return (
+    <Alert color="yellow" title="Sources disagree on the ETA" role="note" p="sm">
+      {sources.map(({ source, eta, assertedAt }, place) => (
+        <Text key={source} size="sm">
+          <b>{formatStated(eta)}</b> from {source}, <Moment at={assertedAt} relative />
+          {place === 0 && ". This one counts."}
+        </Text>
+      ))}
+    </Alert>
+  );
+}
