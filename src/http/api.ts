@@ -6,18 +6,23 @@ import { sessionRoutes } from "./routes/access-sessions.ts";
 import { tokenRoutes } from "./routes/access-tokens.ts";
 import { userRoutes } from "./routes/access-users.ts";
 import { agentRoutes } from "./routes/agent.ts";
+import { attachmentRoutes } from "./routes/attachments.ts";
 import { bookingRoutes } from "./routes/bookings.ts";
 import { carrierNotificationRoutes } from "./routes/carrier-notifications.ts";
 import { caseRoutes } from "./routes/cases.ts";
 import { type DemoControls, demoRoutes } from "./routes/demo.ts";
 import { evidenceRoutes } from "./routes/evidence.ts";
 import { importRoutes } from "./routes/imports.ts";
+import { invoiceRoutes } from "./routes/invoices.ts";
 import { journalRoutes } from "./routes/journal.ts";
 import { labelRoutes } from "./routes/labels.ts";
+import { notificationRoutes } from "./routes/notifications.ts";
 import { openapiRoutes } from "./routes/openapi.ts";
 import { proposalRoutes } from "./routes/proposals.ts";
 import { queueRoutes } from "./routes/queue.ts";
+import { quoteSheetRoutes } from "./routes/quote-sheets.ts";
 import { quoteRoutes } from "./routes/quotes.ts";
+import { reportRoutes } from "./routes/reports.ts";
 import { shipmentRoutes } from "./routes/shipments.ts";
 import { trackingRoutes } from "./routes/tracking.ts";
 import { webhookRoutes } from "./routes/webhooks.ts";
@@ -49,6 +54,11 @@ export function apiRoutes(services: Services): Routes[] {
     quoteRoutes(services.desk),
     labelRoutes(services.desk),
     carrierNotificationRoutes(services.desk),
+    attachmentRoutes(services.desk),
+    notificationRoutes(services.desk),
+    reportRoutes(services.desk),
+    invoiceRoutes(services.desk),
+    quoteSheetRoutes(services.desk),
     evidenceRoutes(services.desk),
     journalRoutes(services.desk),
     workspaceRoutes(services.desk, services.demo !== undefined),

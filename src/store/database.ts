@@ -1,10 +1,13 @@
 import type { Kysely, Transaction as KyselyTransaction } from "kysely";
 import type { AccessTables } from "./access/tables.ts";
 import type { AgentTables } from "./agent/tables.ts";
+import type { AttachmentTables } from "./attachments/tables.ts";
 import type { CarrierTables } from "./carriers/tables.ts";
 import type { DeskTables } from "./desk/tables.ts";
+import type { FinanceTables } from "./finance/tables.ts";
 import type { ImportTables } from "./import-tables.ts";
 import type { JournalTables } from "./journal-tables.ts";
+import type { OutboxTables } from "./outbox/tables.ts";
 import type { TrackingTables } from "./tracking/tables.ts";
 
 export type Tables = JournalTables &
@@ -13,6 +16,9 @@ export type Tables = JournalTables &
   ImportTables &
   CarrierTables &
   AgentTables &
+  AttachmentTables &
+  OutboxTables &
+  FinanceTables &
   TrackingTables;
 
 export type Database = Kysely<Tables>;

@@ -7,6 +7,9 @@ import { agent } from "./006-agent.ts";
 import { tracking } from "./007-tracking.ts";
 import { cargo } from "./008-cargo.ts";
 import { queue } from "./009-queue.ts";
+import { attachments } from "./010-attachments.ts";
+import { outbox } from "./011-outbox.ts";
+import { finance } from "./012-finance.ts";
 
 /** Run in order of name. Once released, a migration is never edited: add another. */
 export const migrations: Record<string, string> = {
@@ -19,4 +22,7 @@ export const migrations: Record<string, string> = {
   "007-tracking": tracking,
   "008-cargo": cargo,
   "009-queue": queue,
+  "010-attachments": attachments,
+  "011-outbox": outbox,
+  "012-finance": finance,
 };

@@ -1,0 +1,1 @@
+export type AttachmentTables = Record<never, never>;

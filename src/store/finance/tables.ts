@@ -1,0 +1,1 @@
+export type FinanceTables = Record<never, never>;

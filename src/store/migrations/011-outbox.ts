@@ -1,0 +1,1 @@
+export const outbox = "select 1";
