@@ -242,3 +242,12 @@ describe("with several containers", () => {
     );
   });
 });
+
+test("the other containers on a vessel's manifest do not keep a shipment undelivered", () => {
+  const events = [
+    said(1, { ...eta(13), references: [a, b] }),
+    said(13, { ...delivered, references: [a] }),
+  ];
+  expect(folded(events, { identifiers: [a] }).deliveredAt).toEqual(on(13, "12:00Z"));
+  expect(folded(events, { identifiers: [a, b] }).deliveredAt).toBeUndefined();
+});

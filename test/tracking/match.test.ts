@@ -27,6 +27,7 @@ const shipments = {
   "S-2": ["bill_of_lading:BL-A", "container:BOX-2", "purchase_order:PO-7"],
   "S-3": ["booking:BK-C", "container:BOX-2"],
   "S-4": ["tracking_number:TRK-4", "purchase_order:PO-9"],
+  "S-5": ["container:BOX-5"],
 };
 const receipt = { bookingReference: "shp_44", trackingNumber: "TRK-LEG" };
 const match = matcherFor(
@@ -45,6 +46,9 @@ test.each([
   ["bill_of_lading:BL-A container:BOX-9", "ambiguous S-1 S-2"],
   ["container:BOX-1", "attached S-1"],
   ["container:BOX-2", "ambiguous S-2 S-3"],
+  ["purchase_order:PO-9 container:BOX-1", "ambiguous S-1 S-4"],
+  ["container:BOX-1 container:BOX-5 container:BOX-9", "attached S-1 S-5"],
+  ["container:BOX-1 container:BOX-2", "ambiguous S-1 S-2 S-3"],
   ["container:BOX-2 purchase_order:PO-7", "attached S-2"],
   ["container:BOX-1 bill_of_lading:BL-Z", "ambiguous S-1"],
   ["purchase_order:PO-9", "attached S-4"],

@@ -36,7 +36,7 @@ export function demoCommand(program: Command): void {
       new Option(
         "--public",
         "make it safe for strangers: they can only propose and decide",
-      ).conflicts(["script", "out"]),
+      ).conflicts(["script", "out", "busy"]),
     )
     .option("--host <address>", "with --public, the address to listen on (default: 127.0.0.1)")
     .action(async (flags: DemoFlags) => {

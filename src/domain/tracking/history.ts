@@ -38,7 +38,7 @@ function withoutCorrected(entries: Entry[]): Entry[] {
  * An event that names none of them is about them all.
  */
 export function byPiece(history: Entry[], listed: Identifier[]): Entry[][] {
-  const named = history.flatMap(({ event }) => event.references);
+  const named = history.flatMap(({ event }) => withoutNeighbours(event.references, listed));
   const pieces = ["container", "tracking_number"]
     .map((type) => piecesAmong([...listed, ...named].filter((it) => it.type === type)))
     .find((found) => found.length > 0);
@@ -48,6 +48,12 @@ export function byPiece(history: Entry[], listed: Identifier[]): Entry[][] {
     event.references.some((reference) => isSameIdentifier(piece, reference));
   const general = new Set(history.filter((it) => !pieces.some((piece) => isAbout(piece, it))));
   return pieces.map((piece) => history.filter((it) => general.has(it) || isAbout(piece, it)));
+}
+
+/** An event that lists our container among others is a manifest, and the others are not ours. */
+function withoutNeighbours(references: Identifier[], listed: Identifier[]): Identifier[] {
+  const ours = references.filter((it) => listed.some((own) => isSameIdentifier(own, it)));
+  return references.filter((it) => ours.includes(it) || !ours.some(({ type }) => type === it.type));
 }
 
 /** Longest spelling first, so that a container with no check digit is not one more. */

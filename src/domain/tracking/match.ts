@@ -111,7 +111,7 @@ function matchAmong(near: Candidate[], event: TrackingEvent): Match {
   if (certain) return matchOf("attached", certain);
 
   const likely = bestOf(hits.filter((hit) => !tellingTypes.some((type) => differs(hit, type))));
-  if (likely.length === 1) return matchOf("attached", likely);
+  if (likely.length === 1 || areOnOneManifest(likely)) return matchOf("attached", likely);
   return matchOf(hits.length > 0 ? "ambiguous" : "unmatched", likely.length > 0 ? likely : hits);
 }
 
@@ -121,6 +121,15 @@ function bestOf(hits: Hit[]): Hit[] {
   const best = hits.filter((hit) => typesNamedIn(hit) === fullest);
   const underWay = best.filter(({ shipment }) => undeliveredLines(shipment).length > 0);
   return underWay.length > 0 ? underWay : best;
+}
+
+/** A vessel's arrival lists many containers, and a truck's many orders, each of them one shipment's. */
+function areOnOneManifest(hits: Hit[]): boolean {
+  const types = new Set(hits.flatMap(({ named }) => named.map(({ type }) => type)));
+  const share = (a: Hit, b: Hit) =>
+    a.named.some((ours) => b.named.some((theirs) => isSameIdentifier(ours, theirs)));
+  const isContested = (hit: Hit) => hits.some((other) => other !== hit && share(hit, other));
+  return types.size === 1 && !hits.some(isContested);
 }
 
 function typesNamedIn({ named }: Hit): number {
