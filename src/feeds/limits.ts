@@ -6,7 +6,7 @@ const megabyte = 1024 * 1024;
 export const fileLimits = {
   bytesMax: 50 * megabyte,
   unzippedBytesMax: 150 * megabyte,
-  rowsMax: 100_000,
+  rowsMax: 250_000,
   columnsMax: 500,
   cellsMax: 5_000_000,
 };

@@ -1,4 +1,5 @@
 import { readFile, writeFile } from "node:fs/promises";
+import { APIConnectionError } from "@anthropic-ai/sdk";
 import { expect, onTestFinished, test } from "vitest";
 import { referenceScript } from "../../scripts/agent-double/reference.ts";
 import { builtInTools, permissionFor } from "../../scripts/agent-double/registry.ts";
@@ -66,7 +67,7 @@ test("provisioning again makes nothing twice, after a lost reply or on another s
   }
   double.fateOf = ({ method, url }) =>
     method === "POST" && url === "/v1/agents" ? "reply_lost" : undefined;
-  await expect(provision(client, dataDir)).rejects.toThrow("Connection error");
+  await expect(provision(client, dataDir)).rejects.toThrow(APIConnectionError);
   expect(await readProvisioned(dataDir)).toBeNull();
 
   double.fateOf = () => undefined;

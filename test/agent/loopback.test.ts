@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { cp, symlink, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
+import { APIConnectionError } from "@anthropic-ai/sdk";
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { referenceScript } from "../../scripts/agent-double/reference.ts";
 import { startDouble } from "../../scripts/agent-double/service.ts";
@@ -28,7 +29,7 @@ test.each(["http", "https"])(
     onTestFinished(() => ruling.mockRestore());
 
     const client = openClient({ apiKey: double.apiKey, baseUrl: `${scheme}://${host}` });
-    await expect(client.beta.agents.list()).rejects.toThrow("Connection error");
+    await expect(client.beta.agents.list()).rejects.toThrow(APIConnectionError);
     expect(guard.refused.splice(0)).toEqual([host]);
     expect(double.requests).toEqual([]);
   },

@@ -5,9 +5,20 @@ import { readEvents } from "../../src/store/agent/events.ts";
 import { readStream } from "../../src/store/journal.ts";
 import { openTestStore } from "../support/store.ts";
 import { ok } from "../support/world.ts";
-import { allowToTheEnd, decideCard, hasCard, runWhen, send, serveAgent } from "./support.ts";
+import {
+  allowToTheEnd,
+  briskPace,
+  decideCard,
+  hasCard,
+  runWhen,
+  send,
+  serveAgent,
+} from "./support.ts";
 
 export const caseId = "SCX-2026-071";
+
+/** A session looks finished just before its last two events, and only a quiet spell tells. */
+const pace = { ...briskPace, quietMs: 3000 };
 
 /** The demo with an agent that nothing drives yet. */
 export async function openReferenceDemo() {
@@ -19,7 +30,7 @@ export async function openReferenceDemo() {
 
   /** What a server does for runs, from a standing start: a new client, lease and memory. */
   function startDriver(changes = {}) {
-    const stop = served.newAgent(changes).drive(demo.desk);
+    const stop = served.newAgent({ pace, ...changes }).drive(demo.desk);
     drivers.add(stop);
     return () => stop().finally(() => drivers.delete(stop));
   }

@@ -15,7 +15,7 @@ import { caller } from "../support/http.ts";
 import { emptyDataDir } from "../support/store.ts";
 import { ok, openWorld, usd } from "../support/world.ts";
 
-const briskPace = { lookEveryMs: 100, retryAfterMs: 5, quietMs: 0 };
+export const briskPace = { lookEveryMs: 100, retryAfterMs: 5, quietMs: 0 };
 
 /** Reads until the run is as wanted, and returns it. */
 export async function runWhen(who, runId: string, isWanted: (run) => unknown) {

@@ -108,10 +108,10 @@ test.each([
   ["damaged", () => claiming("size", 10)],
   ["over 50 MB", () => Buffer.alloc(fileLimits.bytesMax + 1)],
   ["unzips to over 150 MB", () => claiming("size", fileLimits.unzippedBytesMax + 1)],
-  ["more than 100,000 rows", () => "a,b\n".repeat(fileLimits.rowsMax + 1)],
+  ["more than 250,000 rows", () => "a,b\n".repeat(fileLimits.rowsMax + 1)],
   ["more than 500 columns", () => "a,".repeat(501)],
   [
-    "more than 100,000 rows",
+    "more than 250,000 rows",
     () => workbook({ Far: [] }, { tail: '<row r="999999"><c r="A999999"><v>1</v></c></row>' }),
   ],
 ])("refuses by name: %s", async (cause, content) => {

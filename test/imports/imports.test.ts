@@ -158,12 +158,7 @@ describe("an import that is cut short", () => {
   test("says how far it got, and importing again finishes it", async () => {
     const { desk, operator } = await startImportServer();
     const started = await startImport(desk, operator.user, upload);
-    const stop = new AbortController();
-    const now = (db) => {
-      stop.abort();
-      return desk.clock.now(db);
-    };
-    await runImport({ ...desk, clock: { now } }, operator.user, started, stop.signal);
+    await runImport(desk, operator.user, started, AbortSignal.abort());
 
     expect((await operator.get(`imports/${started.summary.id}`)).body).toMatchObject({
       status: "rejected",

@@ -26,7 +26,9 @@ export const theme = createTheme({
   components: {
     Badge: {
       defaultProps: { variant: "light", radius: "sm" },
-      styles: { root: { textTransform: "none", letterSpacing: 0, fontWeight: 600, flexShrink: 0 } },
+      styles: {
+        root: { textTransform: "none", letterSpacing: 0, fontWeight: 600, minWidth: "max-content" },
+      },
     },
     Modal: { defaultProps: { closeButtonProps: { "aria-label": "Close" } } },
     Notification: { defaultProps: { closeButtonProps: { "aria-label": "Close" } } },

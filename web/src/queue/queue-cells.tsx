@@ -27,6 +27,7 @@ export function CaseCells({ row }: { row: Row }) {
       <Cell note={row.owner?.name}>
         {row.stage === "done" ? <StatusBadge {...row} /> : <StageBadge {...row} />}{" "}
         <SnoozeBadge {...row} />
+        <NarrowUrgency loss={row.lossOfWaiting} deadline={row.deadline} />
       </Cell>
       <Cell from="md" note={row.customers.join(", ")}>
         {formatRoute(row)}
@@ -60,14 +61,33 @@ export function IncidentCells({ row, incident }: { row: Row; incident: Schemas["
         <Badge color="cyan" leftSection={<IconShip size={12} />}>
           Incident
         </Badge>
+        <NarrowUrgency loss={incident.lossOfWaiting} deadline={row.deadline} />
       </Cell>
-      <Cell from="md" note="Its most urgent case">
-        {formatRoute(row)}
-      </Cell>
+      <Cell from="md">{formatRoute(row)}</Cell>
       <Cell from="lg" note={row.risk.eta && `ETA ${formatStated(row.risk.eta)}`} />
       <AtRisk units={incident.units} loss={incident.lossOfWaiting} risk={row.risk} />
       <BestOption row={row} />
     </>
+  );
+}
+
+/** What the hidden columns would say, for a screen too narrow to show them. */
+function NarrowUrgency({
+  loss,
+  deadline,
+}: {
+  loss: Row["lossOfWaiting"];
+  deadline: Row["deadline"];
+}) {
+  return (
+    <Text size="xs" c="dimmed" hiddenFrom="xs">
+      {loss && <span style={unbroken}>{formatMoney(loss)} at risk. </span>}
+      {deadline && (
+        <span style={unbroken}>
+          Expires <Moment at={deadline.at} relative />.
+        </span>
+      )}
+    </Text>
   );
 }
 

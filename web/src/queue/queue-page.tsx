@@ -15,6 +15,7 @@ import { BulkBar } from "./bulk-bar.tsx";
 import { FilterBar } from "./filter-bar.tsx";
 import { type Filters, queryFor, viewOf, views } from "./filters.ts";
 import { rememberFilters } from "./queue-link.tsx";
+import classes from "./queue-table.module.css";
 import { QueueTable } from "./queue-table.tsx";
 import { ViewCount } from "./view-count.tsx";
 
@@ -51,7 +52,7 @@ export function QueuePage() {
       }
     >
       <Tabs value={viewOf(filters)} onChange={(view) => change({ view: view ?? undefined })}>
-        <Tabs.List mb="sm">
+        <Tabs.List mb="sm" className={classes.views}>
           {Object.entries(views).map(([view, { label, query }]) => (
             <Tabs.Tab key={view} value={view}>
               {label} {["open", "approvals", "mine"].includes(view) && <ViewCount query={query} />}
