@@ -4,9 +4,9 @@ import { currentEta, type Shipment, undeliveredLines } from "../../domain/case/s
 import { compareText, sum } from "../../domain/lists.ts";
 import { refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
-import { fieldNames, fields, requiredFields } from "../../feeds/spreadsheet/fields.ts";
+import { type Reading, readingRefusal } from "../../feeds/shipments/read.ts";
+import { shipmentSheet } from "../../feeds/shipments/sheet.ts";
 import { parseReadingOptions } from "../../feeds/spreadsheet/parse-options.ts";
-import { type Reading, readingRefusal } from "../../feeds/spreadsheet/reading.ts";
 import { readFiles } from "../../store/desk/files.ts";
 import { referencesListedIn } from "../../store/desk/shipments.ts";
 import type { Desk } from "../desk.ts";
@@ -14,21 +14,19 @@ import { previewShipments, type Recorded } from "../shipments/record-shipments.t
 import { inChunks } from "./chunks.ts";
 import { differences } from "./differences.ts";
 import { noTally, tallied } from "./tally.ts";
-import { findingsOf, readUpload, type Upload } from "./upload.ts";
+import { fieldListOf, findingsOf, readUpload, type Upload } from "./upload.ts";
 
 /** The counts are whole. The lists beside them stop where nobody would read on. */
 const listedMax = 200;
 
-const fieldList = fieldNames.map((name) => ({
-  name,
-  label: fields[name].label,
-  required: requiredFields.includes(name),
-}));
-
 /** What importing the file would do now, or what it needs first. It writes nothing. */
 export async function previewImport(desk: Desk, actor: Actor, upload: Upload) {
   refuseIf(permissionRefusal(actor, "contribute"));
-  const reading = await readUpload(desk, upload.bytes, parseReadingOptions(upload.form));
+  const reading = await readUpload(
+    desk,
+    upload.bytes,
+    parseReadingOptions(upload.form, shipmentSheet),
+  );
   const refusal = readingRefusal(reading);
 
   const intake = { source: "spreadsheet", listedIn: reading.layout ?? undefined } as const;
@@ -45,7 +43,7 @@ export async function previewImport(desk: Desk, actor: Actor, upload: Upload) {
     ...findingsOf(reading),
     sheets: reading.sheets,
     sampleRows: reading.sampleRows,
-    fields: fieldList,
+    fields: fieldListOf(shipmentSheet),
     rows: reading.rows,
     shipments: reading.shipments.length,
     ...tallied(noTally, outcomes),

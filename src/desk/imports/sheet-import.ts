@@ -1,18 +1,18 @@
 import { type Refusal, Refused } from "../../domain/refusal.ts";
 import type { Actor } from "../../domain/roles.ts";
-import { closedMapping } from "../../feeds/spreadsheet/mapping.ts";
-import type { ReadingOptions, Remembered } from "../../feeds/spreadsheet/options.ts";
+import { type Reading, readingRefusal, unread } from "../../feeds/shipments/read.ts";
+import { shipmentSheet } from "../../feeds/shipments/sheet.ts";
+import type { ReadingOptions } from "../../feeds/spreadsheet/options.ts";
 import { parseReadingOptions } from "../../feeds/spreadsheet/parse-options.ts";
-import { type Reading, readingRefusal, unread } from "../../feeds/spreadsheet/reading.ts";
 import { rememberLayout } from "../../store/imports.ts";
 import type { Desk } from "../desk.ts";
 import { recordShipments } from "../shipments/record-shipments.ts";
 import { inChunks } from "./chunks.ts";
 import { tallied } from "./tally.ts";
-import { findingsOf, type Prepared, readUpload, type Upload } from "./upload.ts";
+import { findingsOf, type Prepared, readUpload, type Upload, worthRemembering } from "./upload.ts";
 
 export async function prepareSheet(desk: Desk, actor: Actor, upload: Upload): Promise<Prepared> {
-  const options = parseReadingOptions(upload.form);
+  const options = parseReadingOptions(upload.form, shipmentSheet);
   const { reading, refusal } = await attemptReading(desk, upload, options);
   const { rows, rejected, shipments, layout } = reading;
   return {
@@ -20,7 +20,8 @@ export async function prepareSheet(desk: Desk, actor: Actor, upload: Upload): Pr
     counts: { rows, rejectedRows: rejected.length, shipments: shipments.length },
     findings: findingsOf(reading),
     async keep(tx) {
-      if (layout) await rememberLayout(tx, layout, worthRemembering(reading, options));
+      if (layout)
+        await rememberLayout(tx, layout, worthRemembering(shipmentSheet, reading, options));
     },
     async *steps(summary) {
       const intake = { source: "spreadsheet", listedIn: layout ?? undefined } as const;
@@ -46,10 +47,4 @@ async function attemptReading(
     if (!(error instanceof Refused) || error.refusal.kind === "too_large") throw error;
     return { reading: unread("csv"), refusal: error.refusal };
   }
-}
-
-function worthRemembering(reading: Reading, options: ReadingOptions): Remembered {
-  const { dateOrder, decimalMark, currency } = options;
-  const sheet = options.sheet && reading.sheet ? reading.sheet : undefined;
-  return { mapping: closedMapping(reading.mapping), dateOrder, decimalMark, currency, sheet };
 }

@@ -6,7 +6,7 @@ import { type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import type { Instant } from "../../domain/time.ts";
 import { messageOf } from "../../domain/tracking/message.ts";
-import { unread } from "../../feeds/spreadsheet/reading.ts";
+import { blankOutline } from "../../feeds/spreadsheet/outline.ts";
 import { isTrackingMessage, type TrackingReading } from "../../feeds/tracking/read-tracking.ts";
 import type { EventTally } from "../../store/import-tables.ts";
 import { keepMessage } from "../../store/tracking/messages.ts";
@@ -53,7 +53,7 @@ async function readTrackingUpload(desk: Desk, actor: Actor, { bytes, fileName, f
     reading,
     refusal,
     rows: reading?.events.length ?? 0,
-    findings: { ...findingsOf(unread("csv")), warnings: reading?.warnings ?? [] },
+    findings: { ...findingsOf(blankOutline("csv")), warnings: reading?.warnings ?? [] },
   };
 }
 

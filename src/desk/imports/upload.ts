@@ -1,7 +1,10 @@
 import type { Refusal } from "../../domain/refusal.ts";
-import { readFile } from "../../feeds/read-file.ts";
-import type { ReadingOptions } from "../../feeds/spreadsheet/options.ts";
-import type { Reading } from "../../feeds/spreadsheet/reading.ts";
+import { readShipments } from "../../feeds/shipments/read.ts";
+import type { ShipmentField } from "../../feeds/shipments/sheet.ts";
+import { fieldsOf, type SheetKind } from "../../feeds/spreadsheet/kind.ts";
+import { closedMapping } from "../../feeds/spreadsheet/mapping.ts";
+import type { ReadingOptions, Remembered } from "../../feeds/spreadsheet/options.ts";
+import type { Outline } from "../../feeds/spreadsheet/outline.ts";
 import type { Transaction } from "../../store/database.ts";
 import { readWorkspace } from "../../store/desk/workspace.ts";
 import type { Import } from "../../store/import-tables.ts";
@@ -30,13 +33,35 @@ export interface Prepared {
 export async function readUpload(desk: Desk, bytes: Buffer, options: ReadingOptions) {
   const { policy } = await readWorkspace(desk.db);
   const recall = (layout: string) => recallLayout(desk.db, layout);
-  return readFile(bytes, options, { recall, currency: policy.currency, timeZone: desk.timeZone });
+  return readShipments(bytes, options, {
+    recall,
+    currency: policy.currency,
+    timeZone: desk.timeZone,
+  });
 }
 
-export type Findings = ReturnType<typeof findingsOf>;
+export type Findings = ReturnType<typeof findingsOf<ShipmentField>>;
 
-export function findingsOf(reading: Reading) {
+export function findingsOf<Field extends string>(reading: Outline<Field>) {
   const { sheet, columns, mapping, mappingSource, missingFields, questions } = reading;
   const { rejected, warnings } = reading;
   return { sheet, columns, mapping, mappingSource, missingFields, questions, rejected, warnings };
+}
+
+export function fieldListOf<Field extends string>(kind: SheetKind<Field>) {
+  return fieldsOf(kind).map((name) => ({
+    name,
+    label: kind.fields[name].label,
+    required: kind.required.includes(name),
+  }));
+}
+
+export function worthRemembering(
+  kind: SheetKind,
+  reading: Outline,
+  options: ReadingOptions,
+): Remembered {
+  const { dateOrder, decimalMark, currency } = options;
+  const sheet = options.sheet && reading.sheet ? reading.sheet : undefined;
+  return { mapping: closedMapping(kind, reading.mapping), dateOrder, decimalMark, currency, sheet };
 }

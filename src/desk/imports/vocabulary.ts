@@ -1,6 +1,10 @@
 // The words of an import that the API describes. It reaches the feeds only through the desk.
-export { fieldNames } from "../../feeds/spreadsheet/fields.ts";
+import { shipmentSheet } from "../../feeds/shipments/sheet.ts";
+import { fieldsOf } from "../../feeds/spreadsheet/kind.ts";
+
 export { mappingSources } from "../../feeds/spreadsheet/mapping.ts";
 export { dateOrders, decimalMarks } from "../../feeds/spreadsheet/options.ts";
 export { askableOptions } from "../../feeds/spreadsheet/questions.ts";
 export { importStatuses } from "../../store/import-tables.ts";
+
+export const fieldNames = fieldsOf(shipmentSheet);

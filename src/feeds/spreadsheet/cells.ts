@@ -3,7 +3,7 @@ import type { Money } from "../../domain/money.ts";
 import { isStorable } from "../../domain/text.ts";
 import { isTimeZone } from "../../domain/time.ts";
 import { roundedMoney } from "./currency.ts";
-import { readDecimal, splitFigure } from "./numbers.ts";
+import { readDecimal, splitFigure, splitSign } from "./numbers.ts";
 import type { DecimalMark } from "./options.ts";
 import { type Cell, textOf, Unreadable } from "./workbook.ts";
 
@@ -56,7 +56,11 @@ export function readMoney(
   fallback: string,
 ): Money | Unreadable {
   const decimal = readDecimal(cell, mark);
-  if (decimal === null) return new Unreadable("is not an amount of zero or more");
+  if (decimal === null) {
+    return new Unreadable(
+      `is not an amount${splitSign(cell).isNegative ? " of zero or more" : ""}`,
+    );
+  }
 
   const currency = stated?.length === 1 ? stated[0] : fallback;
   if (!currency || stated?.includes(currency) === false) {

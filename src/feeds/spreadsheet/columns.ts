@@ -1,12 +1,15 @@
 import { currenciesNamedIn } from "./currency-names.ts";
-import { type Field, fieldNames, fieldsOfKind } from "./fields.ts";
+import { type FieldSpec, isFigure, type SheetKind } from "./kind.ts";
 import type { Mapping } from "./mapping.ts";
+import { splitSign } from "./numbers.ts";
 import type { Row, Table } from "./table.ts";
 import type { Cell } from "./workbook.ts";
 
 export interface Column {
   name: string;
   index: number;
+  kind: FieldSpec["kind"];
+  isNeededInEveryRow: boolean;
   /** What the header says of its amounts and times: "Value (EUR)", "ETA (UTC)". */
   currencies: string[] | undefined;
   inUtc: boolean;
@@ -15,19 +18,21 @@ export interface Column {
 }
 
 /** Where each mapped field is. */
-export type Columns = Map<Field, Column>;
+export type Columns = Map<string, Column>;
 
-export function locateColumns(table: Table, mapping: Mapping): Columns {
+export function locateColumns(sheet: SheetKind, table: Table, mapping: Mapping): Columns {
   const columns: Columns = new Map();
-  for (const field of fieldNames) {
+  for (const [field, { kind }] of Object.entries(sheet.fields)) {
     const name = mapping[field];
     if (!name) continue;
     columns.set(field, {
       name,
       index: table.columns.indexOf(name),
+      kind,
+      isNeededInEveryRow: sheet.required.includes(field) && !sheet.mayBeBlank?.includes(field),
       currencies: currenciesNamedIn(name)[0],
       inUtc: /\b(UTC|GMT)\b(?! ?[+-])/i.test(name),
-      sharesMerged: !fieldsOfKind("count", "money").includes(field),
+      sharesMerged: !isFigure({ kind }),
     });
   }
   return columns;
@@ -37,6 +42,12 @@ export function cellAt(row: Row, column: Column | undefined): Cell {
   if (!column) return "";
   const merged = column.sharesMerged ? row.mergedFromAbove?.[column.index] : undefined;
   return merged ?? row.cells[column.index] ?? "";
+}
+
+/** The cell without its sign, in a column that may have one. */
+export function unsignedAt(row: Row, column: Column): Cell {
+  const cell = cellAt(row, column);
+  return column.kind === "balance" ? splitSign(cell).size : cell;
 }
 
 const blankWords = /^(#?n\/a|n\.a\.|tb[acd]|null|unknown|[-–—?]+)$/i;
@@ -51,16 +62,16 @@ export function isPlaceholder(cell: Cell, amongFigures: boolean): boolean {
   return blankWords.test(cell) || (amongFigures && blankWordsAmongFigures.test(cell));
 }
 
-/** A totals row promises nothing, and is either labelled as one or holds nothing but figures. */
-export function isTotalsRow(row: Row, columns: Columns): boolean {
+/** A totals row is either labelled as one or holds nothing but figures. */
+export function isTotalsRow(sheet: SheetKind, row: Row, columns: Columns): boolean {
   const isLabel = (cell: Cell) =>
     typeof cell === "string" &&
     /^((grand |sub-? ?)?totals?|sum|summe|gesamt)\b|\btotal:?$/i.test(cell);
-  const isFigure = (cell: Cell) =>
+  const isNumeric = (cell: Cell) =>
     typeof cell === "number" || /^[\d\s.,'\p{Sc}]*$/u.test(`${cell}`);
 
-  const promise = cellAt(row, columns.get("promisedBy"));
-  if (promise !== "" && !isLabel(promise)) return false;
+  const telltale = cellAt(row, columns.get(sheet.neverTotalled));
+  if (telltale !== "" && !isLabel(telltale)) return false;
   if (row.cells.some(isLabel)) return true;
-  return cellAt(row, columns.get("reference")) === "" && row.cells.every(isFigure);
+  return cellAt(row, columns.get(sheet.key.field)) === "" && row.cells.every(isNumeric);
 }

@@ -1,6 +1,6 @@
-import { type Column, type Columns, cellAt } from "./columns.ts";
+import { type Column, type Columns, unsignedAt } from "./columns.ts";
 import { dateReadings } from "./dates.ts";
-import { type Field, fieldsOfKind } from "./fields.ts";
+import { isFigure } from "./kind.ts";
 import { numberReadings } from "./numbers.ts";
 import { type DateOrder, type DecimalMark, dateOrders, decimalMarks } from "./options.ts";
 import type { Question } from "./questions.ts";
@@ -11,7 +11,7 @@ import { type Cell, quoted, textOf } from "./workbook.ts";
 interface Convention<Choice extends string> {
   option: Question["option"];
   noun: string;
-  fields: Field[];
+  appliesTo(column: Column): boolean;
   choices: readonly Choice[];
   labels: Record<Choice, string>;
   readingsOf(cell: Cell): Map<Choice, string>;
@@ -29,7 +29,7 @@ interface Witness<Choice> {
 export const dateOrder: Convention<DateOrder> = {
   option: "dateOrder",
   noun: "date order",
-  fields: fieldsOfKind("date"),
+  appliesTo: ({ kind }) => kind === "date",
   choices: dateOrders,
   labels: { dmy: "Day first", mdy: "Month first", ymd: "Year first" },
   readingsOf: dateReadings,
@@ -46,14 +46,14 @@ export const dateOrder: Convention<DateOrder> = {
 export const decimalMark: Convention<DecimalMark> = {
   option: "decimalMark",
   noun: "decimal mark",
-  fields: fieldsOfKind("count", "money"),
+  appliesTo: isFigure,
   choices: decimalMarks,
   labels: { point: "Decimal point", comma: "Decimal comma" },
   readingsOf: numberReadings,
 };
 
 export interface Settled<Choice> {
-  byField: Map<Field, Choice>;
+  byField: Map<string, Choice>;
   question: Question | null;
 }
 
@@ -67,9 +67,8 @@ export function settle<Choice extends string>(
   columns: Columns,
   answers: { given?: Choice; remembered?: Choice },
 ): Settled<Choice> {
-  const evidence = convention.fields.flatMap((field) => {
-    const column = columns.get(field);
-    if (!column) return [];
+  const evidence = [...columns].flatMap(([field, column]) => {
+    if (!convention.appliesTo(column)) return [];
     const witnesses = witnessesIn(column, rows, convention);
     return [{ field, column, witnesses, fitting: fittingChoices(convention, witnesses) }];
   });
@@ -98,7 +97,7 @@ function witnessesIn<Choice extends string>(
   convention: Convention<Choice>,
 ): Witness<Choice>[] {
   return rows.flatMap((row) => {
-    const cell = cellAt(row, column);
+    const cell = unsignedAt(row, column);
     const readings = convention.readingsOf(cell);
     return readings.size > 0 ? [{ row: row.number, cell, readings }] : [];
   });

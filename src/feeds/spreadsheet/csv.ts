@@ -4,6 +4,8 @@ import { CsvError, type Options, parse } from "csv-parse";
 import { parse as parseSync } from "csv-parse/sync";
 import { invalid, Refused } from "../../domain/refusal.ts";
 import { refuseOversizedSheet } from "../limits.ts";
+import { shipmentSheet } from "../shipments/sheet.ts";
+import type { SheetKind } from "./kind.ts";
 import { headerScore } from "./table.ts";
 import { tidy, type Workbook } from "./workbook.ts";
 
@@ -17,17 +19,17 @@ const dialect: Options = {
   trim: true,
 };
 
-export async function readCsv(text: string): Promise<Workbook> {
+export async function readCsv(text: string, kind: SheetKind = shipmentSheet): Promise<Workbook> {
   // Excel obeys this line and hides it, so it takes no row number.
   const [sepLine = "", declared] = /^"?sep=(.)"?[,;\t]*(?:\r\n?|\n)/i.exec(text) ?? [];
   const body = text.slice(sepLine.length);
-  const rows = await readRows(body, declared ?? delimiterOf(body));
+  const rows = await readRows(body, declared ?? delimiterOf(body, kind));
   const sheets = [{ name: null, rows }];
   return { format: "csv", sheets, countsFrom1904: false, numberFormats: [] };
 }
 
 /** The delimiter under which the opening rows hold the most convincing header. */
-function delimiterOf(text: string): string {
+function delimiterOf(text: string, kind: SheetKind): string {
   const opening = text.slice(0, sliceBytes);
   const scores = delimiters.map((delimiter) => {
     const options = { ...dialect, delimiter, to: 50, skip_records_with_error: true };
@@ -36,7 +38,7 @@ function delimiterOf(text: string): string {
     const headers = rows.filter(
       (row, at) => row.length > 1 && !isLoneProse(row, rows.slice(at + 1)),
     );
-    return Math.max(0, ...headers.map(headerScore));
+    return Math.max(0, ...headers.map((header) => headerScore(kind, header)));
   });
   return delimiters[scores.indexOf(Math.max(...scores))] ?? ",";
 }

@@ -1,7 +1,7 @@
 import { digitsOf, type Money, parseMoney } from "../../domain/money.ts";
-import { type Column, type Columns, cellAt, isPlaceholder } from "./columns.ts";
+import { type Column, type Columns, cellAt, isPlaceholder, unsignedAt } from "./columns.ts";
 import { currenciesCalled, currenciesNamedIn } from "./currency-names.ts";
-import { fieldsOfKind } from "./fields.ts";
+import { isAmount } from "./kind.ts";
 import { readDecimal, splitFigure } from "./numbers.ts";
 import type { Question } from "./questions.ts";
 import type { Row } from "./table.ts";
@@ -75,11 +75,9 @@ export function settleCurrency(
 }
 
 function amountsIn(rows: Row[], columns: Columns) {
-  return fieldsOfKind("money").flatMap((field) => {
-    const column = columns.get(field);
-    if (!column) return [];
+  return [...columns.values()].filter(isAmount).flatMap((column) => {
     return rows.flatMap((row) => {
-      const cell = cellAt(row, column);
+      const cell = unsignedAt(row, column);
       if ((readDecimal(cell, "point") ?? readDecimal(cell, "comma")) === null) return [];
       const stated = statedCurrencies(cell, cellAt(row, columns.get("currency")), column);
       return [{ row: row.number, column: column.name, cell, stated }];

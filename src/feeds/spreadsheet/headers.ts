@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { isCurrency } from "../../domain/money.ts";
-import { type Field, fieldNames, fields, fieldsOfKind } from "./fields.ts";
+import { type FieldSpec, isFigure, type SheetKind } from "./kind.ts";
 
 /** A header without its case, accents, spacing or punctuation. A percentage is no amount. */
 export function headerKey(header: string): string {
@@ -17,7 +17,8 @@ export function layoutOf(headers: string[]): string {
 }
 
 export interface Meaning {
-  field: Field;
+  field: string;
+  kind: FieldSpec["kind"];
   /** Lower is surer. */
   rank: number;
 }
@@ -27,23 +28,35 @@ const spellingsByKind = {
   date: ["*", "*date", "date*", "*datetime"],
   text: ["*", "*name"],
   count: ["*"],
+  number: ["*"],
   money: ["*"],
+  balance: ["*"],
 };
 
-const meanings = new Map<string, Meaning>(
-  fieldNames.flatMap((field) => {
-    const { headers, kind } = fields[field];
-    // A later entry replaces an earlier, so a field that lists its own name takes that rank.
-    return [field, ...headers.split(",")].flatMap((header, rank) =>
-      spellingsByKind[kind].map(
-        (spelling) => [spelling.replace("*", headerKey(header)), { field, rank }] as const,
-      ),
-    );
-  }),
-);
+/** By `headerKey`. */
+type Meanings = Map<string, Meaning>;
+
+const knownMeanings = new Map<SheetKind, Meanings>();
+
+function meaningsIn(sheet: SheetKind): Meanings {
+  const meanings =
+    knownMeanings.get(sheet) ?? new Map(Object.entries(sheet.fields).flatMap(spelled));
+  knownMeanings.set(sheet, meanings);
+  return meanings;
+}
+
+function spelled([field, { headers, kind }]: [string, FieldSpec]) {
+  // A later entry replaces an earlier, so a field that lists its own name takes that rank.
+  return [field, ...headers.split(",")].flatMap((header, rank) =>
+    spellingsByKind[kind].map(
+      (spelling) => [spelling.replace("*", headerKey(header)), { field, kind, rank }] as const,
+    ),
+  );
+}
 
 /** "Value (EUR)" means what "Value" does, though a plain "Value" beside it would be preferred. */
-export function meaningOf(header: string): Meaning | undefined {
+export function meaningOf(sheet: SheetKind, header: string): Meaning | undefined {
+  const meanings = meaningsIn(sheet);
   const exact = meanings.get(headerKey(header));
   if (exact) return exact;
 
@@ -54,12 +67,12 @@ export function meaningOf(header: string): Meaning | undefined {
       isCurrency(code.toUpperCase()) ? "" : all,
     )
     .replace(/[([](units|pcs|pieces|ea|each|\p{L}{0,2}\p{Sc})[)\]]|\bUTC\b/giu, "");
-  const meaning = meanings.get(headerKey(plain)) ?? meaningBesideRemark(plain);
+  const meaning = meanings.get(headerKey(plain)) ?? meaningBesideRemark(meanings, plain);
   return meaning && { ...meaning, rank: meaning.rank + 0.5 };
 }
 
 /** A remark changes what a figure is: "Stock cover (days)", "Value (thousands)". */
-function meaningBesideRemark(header: string): Meaning | undefined {
+function meaningBesideRemark(meanings: Meanings, header: string): Meaning | undefined {
   const meaning = meanings.get(headerKey(header.replace(/[([].*?[)\]]/g, "")));
-  return meaning && fieldsOfKind("count", "money").includes(meaning.field) ? undefined : meaning;
+  return meaning && isFigure(meaning) ? undefined : meaning;
 }

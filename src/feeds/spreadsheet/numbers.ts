@@ -16,6 +16,23 @@ export function splitFigure(cell: Cell): { figure: string; label: string } {
   return { figure, label: [before, after].filter(Boolean).join(" ") };
 }
 
+/** Ledgers write a credit as -120, 120-, (120) or 120 CR, with any currency inside or outside. */
+const negativePatterns = [
+  /^([\p{L}\p{Sc}]* ?)[-−–] ?(.+)$/u,
+  /^(.+?) ?(?:[-−–]|(?<![a-z])cr)( [a-z]{3}| ?\p{Sc}|)$/iu,
+  /^([\p{L}\p{Sc}]* ?)\((.+)\)( ?[\p{L}\p{Sc}]*)$/u,
+];
+
+export function splitSign(cell: Cell): { size: Cell; isNegative: boolean } {
+  if (typeof cell === "number") return { size: Math.abs(cell), isNegative: cell < 0 };
+  const text = textOf(cell).normalize("NFKC");
+  // "120,-" is how a round price is written in German and Dutch.
+  const written = text.length > 60 ? text : text.replace(/(?<=\d[.,])[-–]{1,2}(?!\d)/, "00");
+  const match =
+    text.length > 60 ? null : negativePatterns.map((it) => it.exec(written)).find(Boolean);
+  return { size: match ? match.slice(1).join("").trim() : written, isNegative: Boolean(match) };
+}
+
 /** The figure as a plain decimal such as "1200.5". Null if it is negative or no number. */
 export function readDecimal(cell: Cell, mark: DecimalMark | null): string | null {
   const { figure } = splitFigure(cell);

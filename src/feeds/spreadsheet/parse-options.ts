@@ -1,19 +1,23 @@
 import { isCurrency } from "../../domain/money.ts";
 import { invalid, Refused } from "../../domain/refusal.ts";
+import { shipmentSheet } from "../shipments/sheet.ts";
 import { isEncoding } from "../text.ts";
-import { fieldNames } from "./fields.ts";
+import { fieldsOf, type SheetKind } from "./kind.ts";
 import type { Mapping } from "./mapping.ts";
 import { dateOrders, decimalMarks, type ReadingOptions } from "./options.ts";
 import { askableOptions } from "./questions.ts";
 import { quoted } from "./workbook.ts";
 
 /** Reading options as a form or a command line gives them, all text. A blank one is not given. */
-export function parseReadingOptions(form: Record<string, string>): ReadingOptions {
+export function parseReadingOptions(
+  form: Record<string, string>,
+  kind: SheetKind = shipmentSheet,
+): ReadingOptions {
   for (const name of Object.keys(form)) oneOf(["mapping", ...askableOptions], name, "An option");
   const { mapping, dateOrder, decimalMark, currency, sheet, encoding } = form;
 
   const options: ReadingOptions = {};
-  if (mapping) options.mapping = parseMapping(mapping);
+  if (mapping) options.mapping = parseMapping(mapping, kind);
   if (dateOrder) options.dateOrder = oneOf(dateOrders, dateOrder, "dateOrder");
   if (decimalMark) options.decimalMark = oneOf(decimalMarks, decimalMark, "decimalMark");
   if (sheet) options.sheet = sheet;
@@ -28,7 +32,7 @@ export function parseReadingOptions(form: Record<string, string>): ReadingOption
   return options;
 }
 
-function parseMapping(json: string): Mapping {
+function parseMapping(json: string, kind: SheetKind): Mapping {
   const shape = 'JSON from our field to your column, such as {"units":"Qty"}';
   let parsed: unknown;
   try {
@@ -42,7 +46,7 @@ function parseMapping(json: string): Mapping {
   const mapping: Mapping = {};
   for (const [field, column] of Object.entries(parsed)) {
     if (column !== null && typeof column !== "string") refuse("mapping", shape, json);
-    mapping[oneOf(fieldNames, field, "A mapping's field")] = column || null;
+    mapping[oneOf(fieldsOf(kind), field, "A mapping's field")] = column || null;
   }
   return mapping;
 }

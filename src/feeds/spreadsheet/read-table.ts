@@ -1,16 +1,21 @@
 import { setImmediate } from "node:timers/promises";
-import { groupBy } from "../../domain/lists.ts";
-import { counted } from "../../domain/text.ts";
 import { isTotalsRow, locateColumns } from "./columns.ts";
 import { dateOrder, decimalMark, settle } from "./conventions.ts";
 import { settleCurrency } from "./currency.ts";
+import type { SheetKind } from "./kind.ts";
 import type { Mapping } from "./mapping.ts";
 import type { ReadingContext, ReadingOptions, Remembered } from "./options.ts";
-import { type Note, type RowReading, readRow } from "./read-row.ts";
-import type { Reading } from "./reading.ts";
-import { gatherShipments } from "./shipments.ts";
+import { type Outline, summarise } from "./outline.ts";
+import { RowCells, type RowReading } from "./row-cells.ts";
 import type { Row, Table } from "./table.ts";
 import type { Workbook } from "./workbook.ts";
+
+export interface SheetRequest<Field extends string, Value> {
+  kind: SheetKind<Field>;
+  readRow(cells: RowCells<Field>): Value;
+  options: ReadingOptions;
+  context: ReadingContext;
+}
 
 export interface MappedTable {
   table: Table;
@@ -22,14 +27,13 @@ export interface MappedTable {
 const rowsBetweenPauses = 1000;
 
 /** Settles how the sheet writes dates, numbers and money and, if that leaves no doubt, reads it. */
-export async function readTable(
+export async function readTable<Field extends string, Value>(
+  { kind, readRow, options, context }: SheetRequest<Field, Value>,
   workbook: Workbook,
   { table, mapping, remembered }: MappedTable,
-  options: ReadingOptions,
-  context: ReadingContext,
-): Promise<Partial<Reading> & Pick<Reading, "warnings">> {
-  const columns = locateColumns(table, mapping);
-  const totals = new Set(table.rows.filter((row) => isTotalsRow(row, columns)));
+): Promise<Pick<Outline, "rows" | "questions" | "warnings"> & { readings: RowReading<Value>[] }> {
+  const columns = locateColumns(kind, table, mapping);
+  const totals = new Set(table.rows.filter((row) => isTotalsRow(kind, row, columns)));
   const rows = table.rows.filter((row) => !totals.has(row));
   const isShifted = shiftedRowTest(table);
   const aligned = rows.filter((row) => !isShifted(row));
@@ -50,7 +54,7 @@ export async function readTable(
     numberFormats: workbook.numberFormats,
   });
   const questions = [dates, numbers, money].flatMap(({ question }) => question ?? []);
-  if (questions.length > 0) return { rows: rows.length, questions, warnings: [] };
+  if (questions.length > 0) return { rows: rows.length, questions, warnings: [], readings: [] };
 
   const style = {
     columns,
@@ -59,20 +63,20 @@ export async function readTable(
     currency: money.currency,
     countsFrom1904: workbook.countsFrom1904,
   };
-  const readings: RowReading[] = [];
+  const readings: RowReading<Value>[] = [];
   for (const row of rows) {
     if (readings.length % rowsBetweenPauses === 0) await setImmediate();
-    const reading = readRow(row, style);
+    const cells = new RowCells<Field>(row, style);
+    const value = readRow(cells);
+    const reading = { row: row.number, value, problems: cells.problems, notes: cells.notes };
     readings.push(isShifted(row) ? asShifted(reading) : reading);
   }
-  const { notes, ...gathered } = gatherShipments(readings, context.timeZone ?? "UTC");
   const warnings = summarise([
     ...[...totals].map((row) => ({ topic: "totals", row: row.number, text: "skipped as a total" })),
     ...readings.flatMap((reading) => reading.notes),
-    ...notes,
   ]);
   if (money.warning) warnings.push(money.warning);
-  return { rows: rows.length, ...gathered, warnings };
+  return { rows: rows.length, questions, warnings, readings };
 }
 
 /** An unquoted separator in a cell pushes the rest of its row under the wrong headers. */
@@ -84,15 +88,7 @@ function shiftedRowTest({ columns, rows }: Table): (row: Row) => boolean {
     allAreLong ? row.cells.slice(columns.length).some((cell) => cell !== "") : isLong(row);
 }
 
-function asShifted(reading: RowReading): RowReading {
+function asShifted<Value>(reading: RowReading<Value>): RowReading<Value> {
   const problem = "It has more cells than the header. Put quotes round any that holds a separator.";
-  return { ...reading, update: null, problems: [problem], notes: [] };
-}
-
-/** One warning a topic, citing its first row. */
-function summarise(notes: Note[]): string[] {
-  return [...groupBy(notes, (note) => note.topic).values()].map(([first, ...others]) => {
-    const more = others.length > 0 ? ` (and ${counted(others.length, "other")} like it)` : "";
-    return `Row ${first?.row}${more}: ${first?.text}.`;
-  });
+  return { ...reading, problems: [problem], notes: [] };
 }

@@ -1,5 +1,6 @@
 import { untrusted } from "../../domain/text.ts";
 import { headerKey, layoutOf, meaningOf } from "./headers.ts";
+import type { SheetKind } from "./kind.ts";
 import { type Cell, type Sheet, textOf } from "./workbook.ts";
 
 export interface Row {
@@ -22,7 +23,7 @@ export interface Table {
 /** How far down the header is looked for, not counting empty rows. */
 const titleRowsMax = 50;
 
-export function tableIn(sheet: Sheet): Table | null {
+export function tableIn(kind: SheetKind, sheet: Sheet): Table | null {
   const filled = sheet.rows
     .map((cells, index) => ({
       number: index + 1,
@@ -30,7 +31,7 @@ export function tableIn(sheet: Sheet): Table | null {
       mergedFromAbove: sheet.mergedFromAbove?.[index],
     }))
     .filter((row) => row.cells.some((cell) => cell !== ""));
-  const scores = filled.slice(0, titleRowsMax).map((row) => headerScore(row.cells));
+  const scores = filled.slice(0, titleRowsMax).map((row) => headerScore(kind, row.cells));
   const best = Math.max(...scores);
   const [header, ...below] = filled.slice(scores.indexOf(best));
   if (!header) return null;
@@ -46,9 +47,9 @@ export function tableIn(sheet: Sheet): Table | null {
 }
 
 /** A header has words where its rows have dates and figures, and some are words that we know. */
-export function headerScore(cells: Cell[]): number {
+export function headerScore(kind: SheetKind, cells: Cell[]): number {
   const words = cells.map(textOf).filter((text) => /^\P{N}*\p{L}/u.test(text.slice(0, 20)));
-  const known = new Set(words.flatMap((word) => meaningOf(word)?.field ?? []));
+  const known = new Set(words.flatMap((word) => meaningOf(kind, word)?.field ?? []));
   return new Set(words).size + 2 * known.size;
 }
 

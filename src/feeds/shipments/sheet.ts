@@ -1,12 +1,6 @@
-interface FieldSpec {
-  label: string;
-  kind: "identifier" | "text" | "count" | "date" | "money";
-  /** Headers that mean this field, the surest first. Its own name always does. */
-  headers: string;
-}
+import type { FieldSpec, SheetKind } from "../spreadsheet/kind.ts";
 
-/** What a column can mean. Headers leave out the "no.", "date" or "name" that often follows. */
-export const fields = {
+const fields = {
   reference: {
     label: "Shipment reference",
     kind: "identifier",
@@ -137,10 +131,15 @@ export const fields = {
   },
 } as const satisfies Record<string, FieldSpec>;
 
-export type Field = keyof typeof fields;
-export const fieldNames = Object.keys(fields) as Field[];
-export const requiredFields: Field[] = ["reference", "units", "promisedBy"];
+export type ShipmentField = keyof typeof fields;
 
-export function fieldsOfKind(...kinds: FieldSpec["kind"][]): Field[] {
-  return fieldNames.filter((field) => kinds.includes(fields[field].kind));
-}
+export const shipmentSheet: SheetKind<ShipmentField> = {
+  noun: "shipment",
+  fields,
+  required: ["reference", "units", "promisedBy"],
+  key: {
+    field: "reference",
+    standIns: ["booking", "billOfLading", "container", "trackingNumber", "purchaseOrder"],
+  },
+  neverTotalled: "promisedBy",
+};

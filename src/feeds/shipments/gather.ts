@@ -1,9 +1,12 @@
 import { type ShipmentUpdate, shipmentLimits } from "../../domain/case/shipment.ts";
 import { groupBy } from "../../domain/lists.ts";
 import { latestOf } from "../../domain/time.ts";
-import type { Note, RowReading } from "./read-row.ts";
-import type { RejectedRow } from "./reading.ts";
-import { quoted } from "./workbook.ts";
+import type { RejectedRow } from "../spreadsheet/outline.ts";
+import type { Note, RowReading } from "../spreadsheet/row-cells.ts";
+import { quoted } from "../spreadsheet/workbook.ts";
+import type { ShipmentRow } from "./read-row.ts";
+
+type Row = RowReading<ShipmentRow>;
 
 export interface Gathered {
   shipments: ShipmentUpdate[];
@@ -16,9 +19,9 @@ export interface Gathered {
  * Rows that share a reference are the lines of one shipment. An update's lines replace the old
  * ones, so loading only its good rows would lose a line: such a shipment is left out whole.
  */
-export function gatherShipments(rows: RowReading[], workspaceZone: string): Gathered {
+export function gatherShipments(rows: Row[], workspaceZone: string): Gathered {
   const gathered: Gathered = { shipments: [], rejected: [], leftOut: [], notes: [] };
-  for (const [reference, group] of groupBy(rows, (row) => row.reference ?? "")) {
+  for (const [reference, group] of groupBy(rows, ({ value }) => value.reference ?? "")) {
     const bad = group.filter(({ problems }) => problems.length > 0);
     if (bad.length > 0) {
       const hasGoodRows = reference && bad.length < group.length;
@@ -54,8 +57,8 @@ const sharedFields = [
   "voyage",
 ] as const;
 
-function merge(reference: string, group: RowReading[], workspaceZone: string): ShipmentUpdate {
-  const updates = group.flatMap(({ update }) => update ?? []);
+function merge(reference: string, group: Row[], workspaceZone: string): ShipmentUpdate {
+  const updates = group.flatMap(({ value }) => value.update ?? []);
   const shipment: ShipmentUpdate = { reference, lines: updates.flatMap(({ lines }) => lines) };
   for (const field of sharedFields) {
     const value = updates.find((update) => update[field])?.[field];
@@ -81,10 +84,10 @@ function excessOf({ reference, lines, identifiers = [] }: ShipmentUpdate): strin
   return identifiers.length > identifiersMax ? over(identifiersMax, "identifiers") : null;
 }
 
-function disagreements(shipment: ShipmentUpdate, group: RowReading[]): Note[] {
+function disagreements(shipment: ShipmentUpdate, group: Row[]): Note[] {
   return sharedFields.flatMap((field) => {
     const kept = shipment[field];
-    const other = group.find(({ update }) => update?.[field] && update[field] !== kept);
+    const other = group.find(({ value: { update } }) => update?.[field] && update[field] !== kept);
     if (!other || !kept) return [];
     const text = `shipment ${quoted(shipment.reference)} keeps its first ${field}, ${quoted(kept)}`;
     return [{ topic: `differing ${field}`, row: other.row, text }];

@@ -1,0 +1,90 @@
+import { withoutBlanks } from "../../domain/case/lines.ts";
+import type { Identifier, LatenessCost, ShipmentUpdate } from "../../domain/case/shipment.ts";
+import {
+  mangledAdvice,
+  readReference,
+  readText,
+  readTimeZone,
+  wasMangled,
+} from "../spreadsheet/cells.ts";
+import type { RowCells } from "../spreadsheet/row-cells.ts";
+import { quoted } from "../spreadsheet/workbook.ts";
+import type { ShipmentField } from "./sheet.ts";
+
+type Cells = RowCells<ShipmentField>;
+
+export interface ShipmentRow {
+  reference: string | undefined;
+  /** The row as a shipment of one line. Null where it lacks something that is required. */
+  update: ShipmentUpdate | null;
+}
+
+const identifierFields = [
+  ["booking", "booking"],
+  ["billOfLading", "bill_of_lading"],
+  ["container", "container"],
+  ["trackingNumber", "tracking_number"],
+  ["purchaseOrder", "purchase_order"],
+] as const;
+
+const latenessFields = [
+  ["latenessPerUnit", "per_unit"],
+  ["latenessPerDay", "per_day"],
+  ["latenessFixed", "fixed"],
+] as const;
+
+export function readShipmentRow(cells: Cells): ShipmentRow {
+  const reference = cells.read("reference", readReference);
+  const units = cells.count("units", 1);
+  const promisedBy = cells.date("promisedBy");
+  const shipment = withoutBlanks({
+    identifiers: identifiersIn(cells),
+    origin: cells.text("origin"),
+    destination: cells.text("destination"),
+    timeZone: cells.read("timeZone", readTimeZone),
+    mode: cells.text("mode"),
+    carrier: cells.text("carrier"),
+    vessel: cells.text("vessel"),
+    voyage: cells.text("voyage"),
+    eta: cells.date("eta"),
+  });
+  const line = withoutBlanks({
+    item: cells.text("item"),
+    customer: cells.text("customer"),
+    value: cells.money("value"),
+    stockCover: cells.count("stockCover", 0),
+    latenessCost: latenessCostIn(cells),
+    deliveredAt: cells.date("deliveredAt"),
+  });
+
+  if (!reference || !units || !promisedBy) return { reference, update: null };
+  return { reference, update: { reference, ...shipment, lines: [{ units, promisedBy, ...line }] } };
+}
+
+/** A cell may list several. One that Excel ruined is dropped, as the row is sound without it. */
+function identifiersIn(cells: Cells): Identifier[] {
+  return identifierFields.flatMap(([field, type]) => {
+    const listed = cells.read(field, (cell, column) => {
+      if (!wasMangled(cell)) return readText(cell);
+      cells.note(
+        field,
+        `${quoted(cell)} in ${quoted(column.name)} is left out: it ${mangledAdvice}`,
+      );
+      return "";
+    });
+    const values = listed?.split(/[,;\n]/).map((value) => value.trim()) ?? [];
+    return values.filter(Boolean).map((value) => ({ type, value }));
+  });
+}
+
+function latenessCostIn(cells: Cells): LatenessCost | undefined {
+  const costs = latenessFields.flatMap(([field, basis]) => {
+    const amount = cells.money(field);
+    return amount ? [{ basis, amount }] : [];
+  });
+  const charged = costs.filter(({ amount }) => amount.minor > 0);
+  if (charged.length > 1) {
+    cells.problems.push("It has several costs of lateness. Keep one: per unit, per day or once.");
+  }
+  return charged[0] ?? costs[0];
+}

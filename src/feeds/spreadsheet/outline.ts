@@ -1,0 +1,82 @@
+import { groupBy } from "../../domain/lists.ts";
+import { invalid, type Refusal } from "../../domain/refusal.ts";
+import { counted } from "../../domain/text.ts";
+import type { SheetKind } from "./kind.ts";
+import type { Mapping, MappingSource } from "./mapping.ts";
+import type { Question } from "./questions.ts";
+import type { Note } from "./row-cells.ts";
+import { quoted, type Workbook } from "./workbook.ts";
+
+export interface RejectedRow {
+  /** As a spreadsheet numbers it. */
+  row: number;
+  reason: string;
+}
+
+/** How a file was read, whatever it lists. While a field is missing or a question is open, no row is. */
+export interface Outline<Field extends string = string> {
+  format: Workbook["format"];
+  sheets: string[];
+  sheet: string | null;
+  /** The same for every file with these headers. Null until the headers can be read. */
+  layout: string | null;
+  columns: string[];
+  sampleRows: { row: number; cells: string[] }[];
+  mapping: Mapping;
+  mappingSource: MappingSource;
+  missingFields: Field[];
+  questions: Question[];
+  /** Data rows, the rejected among them. */
+  rows: number;
+  rejected: RejectedRow[];
+  warnings: string[];
+}
+
+export function blankOutline(format: Outline["format"], ...questions: Question[]): Outline<never> {
+  return {
+    format,
+    sheets: [],
+    sheet: null,
+    layout: null,
+    columns: [],
+    sampleRows: [],
+    mapping: {},
+    mappingSource: "suggested",
+    missingFields: [],
+    questions,
+    rows: 0,
+    rejected: [],
+    warnings: [],
+  };
+}
+
+/** Why nothing of a file can be imported, if that is so. `items` are what was read from it. */
+export function outlineRefusal(
+  kind: SheetKind,
+  outline: Outline,
+  items: unknown[],
+): Refusal | null {
+  const { missingFields, questions, columns, rejected } = outline;
+  if (missingFields.length > 0) {
+    const message =
+      `No column is mapped to ${missingFields.join(", ")}. Give a mapping, or rename the ` +
+      `headers. The file's columns are ${columns.map(quoted).join(", ")}.`;
+    return invalid("mapping_needed", message, "mapping");
+  }
+  if (questions[0]) {
+    const message = questions.map((question) => question.message).join(" ");
+    return invalid("answer_needed", message, questions[0].option);
+  }
+  if (items.length > 0) return null;
+  if (!rejected[0]) return invalid("no_rows", "The file has headers but no rows beneath them.");
+  const { row, reason } = rejected[0];
+  return invalid("no_readable_rows", `No ${kind.noun} could be read. Row ${row}: ${reason}`);
+}
+
+/** One warning a topic, citing its first row. */
+export function summarise(notes: Note[]): string[] {
+  return [...groupBy(notes, (note) => note.topic).values()].map(([first, ...others]) => {
+    const more = others.length > 0 ? ` (and ${counted(others.length, "other")} like it)` : "";
+    return `Row ${first?.row}${more}: ${first?.text}.`;
+  });
+}

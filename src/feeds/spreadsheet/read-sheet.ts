@@ -1,0 +1,131 @@
+import { invalid, Refused, tooLarge } from "../../domain/refusal.ts";
+import { counted } from "../../domain/text.ts";
+import type { SheetKind } from "./kind.ts";
+import {
+  completeMapping,
+  type MappingSource,
+  refuseUnknownColumns,
+  suggestionWarnings,
+  suggestMapping,
+} from "./mapping.ts";
+import { openWorkbook } from "./open-workbook.ts";
+import type { ReadingContext, ReadingOptions } from "./options.ts";
+import { blankOutline, type Outline } from "./outline.ts";
+import { encodingQuestion, sheetQuestion } from "./questions.ts";
+import { type MappedTable, readTable, type SheetRequest } from "./read-table.ts";
+import type { RowReading } from "./row-cells.ts";
+import { type Table, tableIn } from "./table.ts";
+import { quoted, textOf, type Workbook } from "./workbook.ts";
+
+interface Candidate extends MappedTable {
+  mappingSource: MappingSource;
+  isWhole: boolean;
+}
+
+export interface SheetReading<Field extends string, Value> extends Outline<Field> {
+  /** Each data row. Those with problems are not yet among the rejected. */
+  readings: RowReading<Value>[];
+}
+
+const sampleRowCount = 8;
+
+/** Finds the sheet that lists this kind of thing, maps its columns, and reads as far as it can. */
+export async function readSheet<Field extends string, Value>(
+  bytes: Buffer,
+  request: SheetRequest<Field, Value>,
+): Promise<SheetReading<Field, Value>> {
+  const { kind, options } = request;
+  const workbook = await openWorkbook(bytes, kind, options.encoding);
+  if (!workbook)
+    return { ...blankOutline("csv", encodingQuestion(options.encoding)), readings: [] };
+  return readWorkbook(workbook, request);
+}
+
+export async function readWorkbook<Field extends string, Value>(
+  workbook: Workbook,
+  request: SheetRequest<Field, Value>,
+): Promise<SheetReading<Field, Value>> {
+  const { kind, options, context } = request;
+  const tables = workbook.sheets.flatMap((sheet) => tableIn(kind, sheet) ?? []);
+  if (tables.length === 0) throw new Refused(invalid("empty_file", "The file is empty."));
+  const candidates = await Promise.all(
+    tables.map((table) => mapTable(kind, table, options, context)),
+  );
+
+  const blank = { ...blankOutline(workbook.format), sheets: sheetNames(candidates), readings: [] };
+  const [chosen, ...rivals] = likeliest(candidates, options.sheet);
+  if (!chosen) {
+    const problem = `The workbook has no sheet ${quoted(options.sheet ?? "")} with anything in it.`;
+    return { ...blank, questions: [sheetQuestion(problem, blank.sheets)] };
+  }
+  if (rivals.length > 0) {
+    const names = sheetNames([chosen, ...rivals]);
+    return { ...blank, questions: [sheetQuestion(`Several sheets list ${kind.noun}s.`, names)] };
+  }
+
+  const { table, mapping, mappingSource } = chosen;
+  refuseLongSheet(kind, table);
+  refuseUnknownColumns(options.mapping ?? {}, table.columns);
+  const outline = {
+    ...blank,
+    sheet: table.sheet,
+    layout: table.layout,
+    columns: table.columns,
+    sampleRows: table.rows
+      .slice(0, sampleRowCount)
+      .map(({ number, cells }) => ({ row: number, cells: cells.map(textOf) })),
+    mapping,
+    mappingSource,
+    missingFields: kind.required.filter((field) => !mapping[field]),
+    rows: table.rows.length,
+    warnings: mappingSource === "suggested" ? suggestionWarnings(kind, mapping, table.columns) : [],
+  };
+  if (outline.sheets.length > 1) {
+    outline.warnings.push(`Only the sheet ${quoted(table.sheet ?? "")} is read.`);
+  }
+  if (outline.missingFields.length > 0) return outline;
+
+  const content = await readTable(request, workbook, chosen);
+  return { ...outline, ...content, warnings: [...outline.warnings, ...content.warnings] };
+}
+
+async function mapTable(
+  kind: SheetKind,
+  table: Table,
+  options: ReadingOptions,
+  context: ReadingContext,
+): Promise<Candidate> {
+  const remembered = (await context.recall?.(table.layout)) ?? {};
+  const chosen = options.mapping ?? remembered.mapping;
+  const mapping = chosen
+    ? completeMapping(kind, chosen, table.columns)
+    : suggestMapping(kind, table.columns);
+  const unsaid = chosen ? "remembered" : "suggested";
+  const mappingSource = options.mapping ? "given" : unsaid;
+  const isWhole = kind.required.every((field) => mapping[field]);
+  return { table, remembered, mapping, mappingSource, isWhole };
+}
+
+/** The sheet that was named, or all that could be imported, or else the most like a table. */
+function likeliest(candidates: Candidate[], named: string | undefined): Candidate[] {
+  if (named !== undefined) {
+    return candidates.filter(
+      ({ table }) => table.sheet === null || table.sheet.toLowerCase() === named.toLowerCase(),
+    );
+  }
+  const usable = candidates.filter((it) => it.isWhole && it.table.rows.length > 0);
+  const usual = usable.filter(({ table, remembered }) => remembered.sheet === table.sheet);
+  if (usual.length > 0) return usual;
+  if (usable.length > 0) return usable;
+  return candidates.toSorted((a, b) => b.table.headerScore - a.table.headerScore).slice(0, 1);
+}
+
+function refuseLongSheet({ noun, rowsMax }: SheetKind, { rows }: Table): void {
+  if (rowsMax === undefined || rows.length <= rowsMax) return;
+  const message = `A sheet of ${noun}s may have ${counted(rowsMax, "row")}. Split it into smaller files.`;
+  throw new Refused(tooLarge("too_many_rows", message));
+}
+
+function sheetNames(candidates: Candidate[]): string[] {
+  return candidates.flatMap(({ table }) => table.sheet ?? []);
+}

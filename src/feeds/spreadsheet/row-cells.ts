@@ -1,0 +1,125 @@
+import type { Money } from "../../domain/money.ts";
+import { readCount, readMoney, readText } from "./cells.ts";
+import { type Column, type Columns, cellAt, isPlaceholder } from "./columns.ts";
+import { statedCurrencies } from "./currency.ts";
+import { readDate } from "./dates.ts";
+import { readDecimal, splitSign } from "./numbers.ts";
+import type { DateOrder, DecimalMark } from "./options.ts";
+import type { Row } from "./table.ts";
+import { type Cell, quoted, textOf, Unreadable } from "./workbook.ts";
+
+/** Everything that was settled about the sheet before any row is read. */
+export interface SheetStyle {
+  columns: Columns;
+  dateOrders: Map<string, DateOrder>;
+  decimalMarks: Map<string, DecimalMark>;
+  currency: string;
+  countsFrom1904: boolean;
+}
+
+/** Something worth knowing that stops no row. Those on one topic are reported together. */
+export interface Note {
+  topic: string;
+  row: number;
+  text: string;
+}
+
+export interface RowReading<Value> {
+  row: number;
+  /** What could be read of it. Where it has problems, that is not the whole. */
+  value: Value;
+  problems: string[];
+  notes: Note[];
+}
+
+const formulaError = /^#(REF!|VALUE!|DIV\/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|UNCOMPUTED!|#+)$/;
+
+/** Reads a row's cells by field. One that is blank or at fault gives undefined. */
+export class RowCells<Field extends string> {
+  readonly problems: string[] = [];
+  readonly notes: Note[] = [];
+  readonly #row: Row;
+  readonly #style: SheetStyle;
+
+  constructor(row: Row, style: SheetStyle) {
+    this.#row = row;
+    this.#style = style;
+  }
+
+  read<Value>(field: Field, reader: (cell: Cell, column: Column) => Value | Unreadable) {
+    const column = this.#style.columns.get(field);
+    if (!column) return undefined;
+    const cell = cellAt(this.#row, column);
+    const amongFigures = column.kind !== "text" && column.kind !== "identifier";
+
+    if (cell === "" || isPlaceholder(cell, amongFigures)) {
+      if (column.isNeededInEveryRow) {
+        const state = cell === "" ? "empty" : quoted(cell);
+        this.problems.push(`${quoted(column.name)} is ${state}, and every row needs its own.`);
+      } else if (cell !== "" && amongFigures) {
+        this.note(field, `${quoted(cell)} in ${quoted(column.name)} is read as blank`);
+      }
+      return undefined;
+    }
+
+    const value =
+      typeof cell === "string" && formulaError.test(cell)
+        ? new Unreadable("is a spreadsheet error. Mend or recalculate it, and save again")
+        : reader(cell, column);
+    if (!(value instanceof Unreadable)) return value;
+    this.problems.push(`${quoted(cell)} in ${quoted(column.name)} ${value.why}.`);
+    return undefined;
+  }
+
+  text(field: Field) {
+    return this.read(field, (cell) => readText(cell));
+  }
+
+  count(field: Field, least: number) {
+    const mark = this.#style.decimalMarks.get(field) ?? null;
+    return this.read(field, (cell) => readCount(cell, mark, least));
+  }
+
+  date(field: Field) {
+    const { dateOrders, countsFrom1904 } = this.#style;
+    const order = dateOrders.get(field) ?? null;
+    return this.read(field, (cell, { inUtc }) => readDate(cell, { order, countsFrom1904, inUtc }));
+  }
+
+  /** `reader` is also given the figure in the cell, as a plain decimal. */
+  number<Value>(field: Field, reader: (decimal: string | null, cell: Cell) => Value | Unreadable) {
+    const mark = this.#style.decimalMarks.get(field) ?? null;
+    return this.read(field, (cell) => {
+      const figure = typeof cell === "string" ? cell.replace(/ ?%$/, "") : cell;
+      return reader(readDecimal(figure, mark), cell);
+    });
+  }
+
+  money(field: Field) {
+    return this.read(field, (cell, column) => this.#amount(field, cell, column));
+  }
+
+  balance(field: Field) {
+    return this.read(field, (cell, column) => {
+      const { size, isNegative } = splitSign(cell);
+      const amount = this.#amount(field, size, column);
+      if (amount instanceof Unreadable || !isNegative) return amount;
+      return { ...amount, minor: 0 - amount.minor };
+    });
+  }
+
+  #amount(field: Field, cell: Cell, column: Column): Money | Unreadable {
+    const { columns, decimalMarks, currency } = this.#style;
+    const stated = statedCurrencies(cell, cellAt(this.#row, columns.get("currency")), column);
+    return readMoney(cell, decimalMarks.get(field) ?? null, stated, currency);
+  }
+
+  /** The same for two rows only if they agree in every cell, whether it is read or not. */
+  fingerprint(): string {
+    return JSON.stringify(this.#row.cells.map(textOf));
+  }
+
+  note(topic: string, text: string): void {
+    this.notes.push({ topic, row: this.#row.number, text });
+  }
+}
