@@ -3,6 +3,10 @@ import { advance } from "../desk/bookings/advance.ts";
 import { checkAgainstCheckpoint } from "../desk/evidence/check-checkpoint.ts";
 import { sealJournal } from "../desk/evidence/seal.ts";
 import { giveUpSilentImports } from "../desk/imports/run-import.ts";
+import { deliverDue } from "../desk/notifications/deliver.ts";
+import { channelsOf } from "../desk/notifications/settings.ts";
+import { pruneOutbox } from "../desk/notifications/tidy.ts";
+import { warnOfExpiries } from "../desk/notifications/warn-of-expiries.ts";
 import { refreshQueue } from "../desk/queue/relist.ts";
 import { reviewPassedPromises } from "../desk/shipments/review-promises.ts";
 import { replanUnsettled, sweep } from "../desk/sweep.ts";
@@ -42,6 +46,12 @@ export async function startBackground({ desk, store, jobs, log }: Workspace) {
     ...watchedFolders(desk).map((folder) =>
       every(secondMs, "folder watch", () => folder.collect()),
     ),
+    // A loop each, so that a channel that hangs holds up no other.
+    ...channelsOf(desk).map((channel) =>
+      every(secondMs, "delivery of notifications", () => deliverDue(desk, channel, signal)),
+    ),
+    every(10 * secondMs, "check on expiring quotes", () => warnOfExpiries(desk)),
+    every(5 * minuteMs, "pruning of the outbox", () => pruneOutbox(desk)),
     every(5 * minuteMs, "store's upkeep", () => store.maintain()),
   ];
 

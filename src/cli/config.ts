@@ -2,10 +2,12 @@ import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import type { TrackingSettings } from "../desk/tracking/settings.ts";
 import type { Connector } from "../domain/booking/connector.ts";
+import type { NotificationSettings } from "../domain/notify/channel.ts";
 import { isTimeZone } from "../domain/time.ts";
 import { type Partners, partnersSchema } from "../feeds/tracking/options.ts";
 import { connectorsConfig } from "./connector-config.ts";
 import { CommandError } from "./errors.ts";
+import { notificationsConfig } from "./notifications-config.ts";
 import { trackingConfig } from "./tracking-config.ts";
 
 const configFile = z.strictObject({
@@ -16,6 +18,7 @@ const configFile = z.strictObject({
   connectors: connectorsConfig,
   tracking: trackingConfig.optional(),
   partners: partnersSchema.optional(),
+  notifications: notificationsConfig.optional(),
 });
 
 export interface Config {
@@ -23,6 +26,7 @@ export interface Config {
   connectors: Connector[];
   tracking?: TrackingSettings;
   partners?: Partners;
+  notifications?: NotificationSettings;
 }
 
 /** With no file, the workspace is in UTC and books by hand. */

@@ -50,11 +50,13 @@ export async function serveWorkspace(
     if (error.code !== "EADDRINUSE") throw error;
     throw new CommandError(`Port ${port} is in use. Choose another with --port.`);
   });
+  const url = publicUrl ?? urlOf(server.server.address() as AddressInfo);
+  desk.publicUrl = url;
   const stopBackground = await startBackground(workspace);
   const stopDriving = agent?.drive(desk);
 
   return {
-    url: publicUrl ?? urlOf(server.server.address() as AddressInfo),
+    url,
     access,
     async stop() {
       await Promise.all([closeGently(server), stopBackground(), stopDriving?.()]);

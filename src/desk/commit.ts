@@ -9,12 +9,14 @@ import {
   type ShipmentFile,
 } from "../domain/case/file.ts";
 import { type JournalEvent, streams } from "../domain/journal.ts";
+import type { Passage } from "../domain/notify/announce.ts";
 import type { Transaction } from "../store/database.ts";
 import { saveBookings } from "../store/desk/bookings.ts";
 import { saveCases, saveOptions, saveProposals, takeCaseNumbers } from "../store/desk/cases.ts";
 import { saveShipments } from "../store/desk/shipments.ts";
 import { appendToJournal } from "../store/journal.ts";
 import { declarationFor } from "./desk.ts";
+import { announceChanges } from "./notifications/announce.ts";
 import type { LockedFile, Moment } from "./open-file.ts";
 import { relist } from "./queue/relist.ts";
 
@@ -30,20 +32,21 @@ export async function commit(locked: LockedFile, actorId: string, changes: Chang
 
 /**
  * The one way that a shipment, case, option, proposal or booking is written: the changes, what
- * follows from them for the case, and a journal entry for each. Returns the files as they now are.
+ * follows from them for the case, a journal entry for each, and the notifications that they call
+ * for. Returns the files as they now are.
  */
 export async function commitAll(moment: Moment<Transaction>, actorId: string, drafts: Draft[]) {
   const { db: tx, now } = moment;
   const changed = drafts.map(({ file, changes }) => {
     const after = changes.reduce(applyChange, file);
-    return { file: after, changes, opens: opensCase(after, now) };
+    return { before: file, file: after, changes, opens: opensCase(after, now) };
   });
   const numbers = await takeCaseNumbers(tx, changed.filter(({ opens }) => opens).length);
 
   const events: JournalEvent[] = [];
   const written: Change[] = [];
-  const toRelist: ShipmentFile[] = [];
-  const files = changed.map(({ file, changes, opens }) => {
+  const passages: Passage[] = [];
+  const files = changed.map(({ before, file, changes, opens }) => {
     const consequences = caseUpdates(file, changes, now);
     const number = opens ? numbers.shift() : undefined;
     if (number !== undefined) consequences.push(opening(file, number, changes, now));
@@ -57,12 +60,16 @@ export async function commitAll(moment: Moment<Transaction>, actorId: string, dr
       events.push({ stream, at: now, actorId, type, data });
       written.push(change);
     }
-    if (changes.length + consequences.length > 0) toRelist.push(after);
+    if (changes.length + consequences.length > 0) passages.push({ before, changes, after });
     return after;
   });
 
   await saveRecords(moment, written);
-  await relist(moment, toRelist);
+  await relist(
+    moment,
+    passages.map(({ after }) => after),
+  );
+  await announceChanges(moment, passages);
   await appendToJournal(tx, events);
   return files;
 }

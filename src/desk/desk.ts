@@ -2,6 +2,7 @@ import type { Connector } from "../domain/booking/connector.ts";
 import type { Declaration } from "../domain/booking/declaration.ts";
 import { declaredFor } from "../domain/booking/handles.ts";
 import type { Order } from "../domain/booking/order.ts";
+import type { NotificationSettings } from "../domain/notify/channel.ts";
 import type { Notary } from "../evidence/log/notary.ts";
 import type { Partners } from "../feeds/tracking/options.ts";
 import type { Clock } from "../store/clock.ts";
@@ -24,6 +25,10 @@ export interface Desk {
   tracking?: TrackingSettings;
   /** Partners' private tracking codes. */
   partners?: Partners;
+  /** Without them, nothing is announced. */
+  notifications?: NotificationSettings;
+  /** Where links lead. With no setting to say, it is known only once the server listens. */
+  publicUrl?: string;
   log: Record<"info" | "warn" | "error", (fields: object, message: string) => void>;
 }
 

@@ -1,6 +1,83 @@
+import { z } from "zod";
 import type { Desk } from "../../desk/desk.ts";
-import type { Routes } from "../routes.ts";
+import { sendTest } from "../../desk/notifications/send-test.ts";
+import { withdrawMessage } from "../../desk/notifications/tidy.ts";
+import { listMessages, viewChannels, viewCustomerUpdates } from "../../desk/notifications/views.ts";
+import { deliveryStatuses } from "../../domain/notify/schedule.ts";
+import { noContent, type Routes } from "../routes.ts";
+import { byId, name, pageOf, pageQuery } from "../schemas/common.ts";
+import { channels, customerUpdates, notification, testResult } from "../schemas/notifications.ts";
+
+const tags = ["Notifications"];
 
 export const notificationRoutes =
-  (_desk: Desk): Routes =>
-  () => {};
+  (desk: Desk): Routes =>
+  (api) => {
+    api.get(
+      "/notifications/channels",
+      {
+        config: { permission: "administer" },
+        schema: { summary: "Read how each channel is doing", tags, response: { 200: channels } },
+      },
+      () => viewChannels(desk),
+    );
+
+    api.post(
+      "/notifications/channels/:name/test",
+      {
+        config: { permission: "administer" },
+        schema: {
+          summary: "Send a test on one channel, and wait for its answer",
+          tags,
+          params: z.object({ name }),
+          response: { 200: testResult },
+        },
+      },
+      ({ actor, params }) => sendTest(desk, actor, params.name),
+    );
+
+    api.get(
+      "/notifications",
+      {
+        config: { permission: "administer" },
+        schema: {
+          summary: "List notifications, newest first",
+          tags,
+          querystring: pageQuery.extend({ status: z.enum(deliveryStatuses).optional() }),
+          response: { 200: pageOf(notification) },
+        },
+      },
+      ({ query }) => listMessages(desk, query),
+    );
+
+    api.post(
+      "/notifications/:id/withdrawal",
+      {
+        config: { permission: "administer" },
+        schema: {
+          summary: "Stop trying to deliver a notification",
+          tags,
+          params: byId,
+          response: { 204: noContent },
+        },
+      },
+      async ({ actor, params }, reply) => {
+        await withdrawMessage(desk, actor, params.id);
+        return reply.code(204).send(null);
+      },
+    );
+
+    api.get(
+      "/cases/:id/customer-updates",
+      {
+        config: { permission: "read" },
+        schema: {
+          summary: "Draft an update for each customer, from confirmed facts alone",
+          tags,
+          params: byId,
+          response: { 200: customerUpdates },
+        },
+      },
+      ({ params }) => viewCustomerUpdates(desk, params.id),
+    );
+  };

@@ -1,1 +1,32 @@
-export type OutboxTables = Record<never, never>;
+import type { ColumnType, Generated, GeneratedAlways } from "kysely";
+import type { Notice } from "../../domain/notify/notice.ts";
+import type { DeliveryStatus } from "../../domain/notify/schedule.ts";
+import type { Instant } from "../../domain/time.ts";
+
+type Time = ColumnType<Date | null, Instant | null | undefined, Instant | null>;
+
+export interface OutboxTables {
+  outbox: {
+    id: string;
+    position: GeneratedAlways<number>;
+    channel: string;
+    recipient: string | null;
+    notice: Notice;
+    expiring_option_id: GeneratedAlways<string | null>;
+    status: Generated<DeliveryStatus>;
+    attempts: Generated<number>;
+    /** The next attempt or, while one is being made, the end of its lease. */
+    due_at: Time;
+    ended_at: Time;
+    /** The last error while it waits, and afterwards anything unusual in how it ended. */
+    remark: string | null;
+    sort_key: GeneratedAlways<string>;
+  };
+  channel_health: {
+    channel: string;
+    delivered_at: Time;
+    error: string | null;
+    error_at: Time;
+    is_failing: boolean;
+  };
+}

@@ -1,0 +1,96 @@
+import type { Booking } from "../booking/booking.ts";
+import type { Order } from "../booking/order.ts";
+import type { Change, ShipmentFile } from "../case/file.ts";
+import type { Action } from "../decision/action.ts";
+import type { Proposal } from "../decision/proposal.ts";
+import type { Actor } from "../roles.ts";
+import type { Instant } from "../time.ts";
+import { audienceOf, managers, whoMayApprove } from "./audience.ts";
+import type { Happening, Notice, Terms } from "./notice.ts";
+
+/** What one transaction did to one shipment. */
+export interface Passage {
+  before: ShipmentFile;
+  changes: Change[];
+  after: ShipmentFile;
+}
+
+/** An order is announced when it enters a status, whichever use case put it there. */
+export function noticesOf({ before, changes, after }: Passage, now: Instant): Notice[] {
+  const cards = changes.flatMap(({ type, proposal }) =>
+    type === "proposal.presented" && proposal ? [proposal] : [],
+  );
+  const earlier = before.bookings.flatMap((booking) => [booking, ...booking.cancellations]);
+  const hasMoved = (order: Order) =>
+    earlier.find(({ id }) => id === order.id)?.status !== order.status;
+
+  const ownerOf = (caseId: string) => after.cases.find(({ id }) => id === caseId)?.owner;
+  const news = [
+    ...cards.map((card) => newsOfCard(card, ownerOf(card.action.caseId))),
+    ...after.bookings.flatMap((booking) => [
+      ...(hasMoved(booking) ? newsOfBooking(booking, ownerOf(booking.caseId)) : []),
+      ...booking.cancellations
+        .filter((order) => order.status === "unknown" && hasMoved(order))
+        .map((order) => newsOfCancellation(order, booking, ownerOf(booking.caseId))),
+    ]),
+  ];
+  return news.map((each) => ({ ...each, at: now, shipmentReference: after.shipment.reference }));
+}
+
+type News = Happening & Pick<Notice, "caseId" | "terms" | "audience">;
+
+function newsOfCard(card: Proposal, owner: Actor | undefined): News {
+  const { action } = card;
+  const approvers = whoMayApprove(card);
+  return {
+    event: "approval.needed",
+    proposalId: card.id,
+    proposedBy: card.proposed.by.name,
+    needsManager: approvers?.of === "manage",
+    quoteExpiresAt: action.kind === "book" ? action.quoteExpiresAt : null,
+    caseId: action.caseId,
+    terms: termsIn(action),
+    audience: audienceOf([owner], approvers),
+  };
+}
+
+function newsOfBooking(booking: Booking, owner: Actor | undefined): News[] {
+  const { id: bookingId, caseId, action, status, receipt } = booking;
+  const { proposer, approver } = booking.authorization;
+  const terms = termsIn(action);
+  const about = { bookingId, caseId, terms, audience: audienceOf([owner, approver], managers) };
+
+  if (status === "unknown") return [{ ...about, event: "booking.unknown", cause: booking.doubt }];
+  if (status === "mismatch") {
+    return [{ ...about, event: "booking.mismatch", cause: booking.mismatch }];
+  }
+  if (status !== "booked" || !receipt) return [];
+  return [
+    {
+      ...about,
+      event: "booking.booked",
+      receiptId: receipt.id,
+      bookingReference: receipt.bookingReference,
+      terms: termsIn({ ...action, cost: receipt.cost, eta: receipt.eta ?? action.eta }),
+      audience: audienceOf([owner, proposer, approver], null),
+    },
+  ];
+}
+
+function newsOfCancellation(order: Order, booking: Booking, owner: Actor | undefined): News {
+  return {
+    event: "cancellation.unknown",
+    bookingId: booking.id,
+    cancellationId: order.id,
+    cause: order.doubt,
+    caseId: booking.caseId,
+    terms: termsIn(order.action),
+    audience: audienceOf([owner], managers),
+  };
+}
+
+function termsIn(action: Action): Terms {
+  const { provider, cost } = action;
+  if (action.kind === "cancel") return { provider, cost, carriage: null };
+  return { provider, cost, carriage: { units: action.units, mode: action.mode, eta: action.eta } };
+}

@@ -1,0 +1,56 @@
+import type { Actor } from "../roles.ts";
+import { concerns } from "./audience.ts";
+import type { Message } from "./message.ts";
+import type { Notice, NoticeEvent } from "./notice.ts";
+
+export const channelTypes = ["email", "slack", "webhook"] as const;
+
+/** All that may be shown of a channel. Its secrets stay inside `send`. */
+export interface ChannelProfile {
+  name: string;
+  type: (typeof channelTypes)[number];
+  events: NoticeEvent[];
+  /** The receiver's host alone, since the rest of an address can be a credential. */
+  host: string;
+  /** Mail only: who gets every message, and whether the people concerned get theirs. */
+  to: string[];
+  toPeopleConcerned: boolean;
+  timeoutMs: number;
+}
+
+export interface Channel {
+  profile: ChannelProfile;
+  /** One attempt, over within `timeoutMs`. It never throws. Null means that it was taken. */
+  send(message: Message, recipient: Recipient): Promise<Setback | null>;
+}
+
+/** A mail address. Null on a channel that has only one place to go. */
+export type Recipient = string | null;
+
+export interface Setback {
+  /** Our own sentence. A receiver's words are never kept, because they can echo a secret. */
+  error: string;
+  /** How long the receiver asked to be left alone. */
+  waitMs?: number;
+}
+
+export interface NotificationSettings {
+  channels: Channel[];
+  quoteWarningMinutes: number;
+}
+
+export type Addressee = Actor & { email: string };
+
+/** Each gets a message of their own, so that one bad address holds up no other. */
+export function recipientsOf(notice: Notice, profile: ChannelProfile, people: Addressee[]) {
+  if (!profile.events.includes(notice.event)) return [];
+  const concerned = people.filter((person) => concerns(notice.audience, person));
+  return recipientsAmong(concerned, profile);
+}
+
+export function recipientsAmong(people: Addressee[], profile: ChannelProfile): Recipient[] {
+  if (profile.type !== "email") return [null];
+  const personal = profile.toPeopleConcerned ? people.map(({ email }) => email) : [];
+  const byMailbox = [...personal, ...profile.to].map((each) => [each.toLowerCase(), each] as const);
+  return [...new Map(byMailbox).values()];
+}

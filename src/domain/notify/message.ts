@@ -1,0 +1,153 @@
+import { doubtWording, mismatchWording } from "../booking/wording.ts";
+import { formatMoney } from "../money.ts";
+import { counted } from "../text.ts";
+import { formatInstant, type Instant } from "../time.ts";
+import type { Notice } from "./notice.ts";
+import { oneLine } from "./one-line.ts";
+
+/** The same words for every channel. Only the facts' values hold text that anybody typed. */
+export interface Message {
+  /** The same on every attempt, so that a receiver can drop a repeat. */
+  id: string;
+  at: Instant;
+  title: string;
+  summary: string;
+  facts: Fact[];
+  /** A page that needs sign-in. Following it changes nothing. */
+  link: { label: string; url: string };
+  /** Null for a test. */
+  notice: Notice | null;
+  isOutdated: boolean;
+}
+
+interface Fact {
+  label: string;
+  value: string;
+}
+
+interface Sending {
+  id: string;
+  publicUrl: string;
+  /** What has happened since, if the notice no longer holds. */
+  overtaken: string | null;
+}
+
+export function messageOf(notice: Notice, { id, publicUrl, overtaken }: Sending): Message {
+  const { title, summary, past } = wordingOf(notice);
+  const cardId = "proposalId" in notice && !overtaken ? notice.proposalId : null;
+  return {
+    id,
+    at: notice.at,
+    title: overtaken ? `Out of date: an earlier notice on ${notice.caseId}` : title,
+    summary: overtaken ? `${overtaken} At ${formatInstant(notice.at)}, ${past}.` : summary,
+    facts: factsOf(notice),
+    link: cardId
+      ? { label: "Open the card", url: `${publicUrl}/proposals/${cardId}` }
+      : { label: "Open the case", url: `${publicUrl}/cases/${notice.caseId}` },
+    notice,
+    isOutdated: overtaken !== null,
+  };
+}
+
+export function testMessage(id: string, publicUrl: string, sender: string, at: Instant): Message {
+  return {
+    id,
+    at,
+    title: "A test from Exception Commander",
+    summary: "This channel works. There is nothing to do.",
+    facts: [{ label: "Sent by", value: oneLine(sender) }],
+    link: { label: "Open the queue", url: `${publicUrl}/` },
+    notice: null,
+    isOutdated: false,
+  };
+}
+
+export function titleOf(notice: Notice): string {
+  return wordingOf(notice).title;
+}
+
+function wordingOf(notice: Notice): { title: string; summary: string; past: string } {
+  const { caseId, terms } = notice;
+  const subject = `${formatMoney(terms.cost)} on ${caseId}`;
+  switch (notice.event) {
+    case "approval.needed":
+      return {
+        title: `Approval needed: ${terms.carriage ? subject : `a cancellation on ${caseId}`}`,
+        summary: sentences(
+          `A card is waiting for ${notice.needsManager ? "a manager's" : "a"} decision.`,
+          notice.quoteExpiresAt && `Its quote expires at ${formatInstant(notice.quoteExpiresAt)}.`,
+          "Nothing goes to the carrier until it is approved there.",
+        ),
+        past: `${notice.proposalId} needed approval`,
+      };
+    case "quote.expiring":
+      return {
+        title: `Quote about to expire: ${subject}`,
+        summary: sentences(
+          notice.proposalId
+            ? `${notice.optionId} is waiting for approval.`
+            : `${notice.optionId} is the recommended option.`,
+          `Its quote expires at ${formatInstant(notice.quoteExpiresAt)}.`,
+          notice.isExpiryAssumed && "The quote gave no expiry, so that is the policy's default.",
+        ),
+        past: `the quote for ${notice.optionId} was about to expire`,
+      };
+    case "booking.unknown":
+      return {
+        title: `Booking unknown: ${subject}`,
+        summary: sentences(
+          `${notice.bookingId} may or may not be booked.`,
+          notice.cause && doubtWording[notice.cause],
+          "Do not book it another way. The case says what to ask the carrier.",
+        ),
+        past: `it was not known whether ${notice.bookingId} was booked`,
+      };
+    case "booking.mismatch":
+      return {
+        title: `Booking mismatch: ${notice.bookingId} needs a manager`,
+        summary: sentences(
+          notice.cause && mismatchWording[notice.cause],
+          "Nothing else can be booked for this shipment until a manager settles it.",
+        ),
+        past: `${notice.bookingId} had a mismatch to settle`,
+      };
+    case "booking.booked":
+      return {
+        title: `Booked: ${subject}`,
+        summary: `${notice.bookingId} is booked, and has its receipt.`,
+        past: `${notice.bookingId} was booked`,
+      };
+    case "cancellation.unknown":
+      return {
+        title: `Cancellation unknown: ${subject}`,
+        summary: sentences(
+          `${notice.bookingId} may or may not be cancelled.`,
+          notice.cause && doubtWording[notice.cause],
+          "The case says what to ask the carrier.",
+        ),
+        past: `it was not known whether ${notice.bookingId} was cancelled`,
+      };
+  }
+}
+
+function sentences(...parts: (string | false | null)[]): string {
+  return parts.filter(Boolean).join(" ");
+}
+
+function factsOf(notice: Notice): Fact[] {
+  const { provider, cost, carriage } = notice.terms;
+  const values = {
+    Case: notice.caseId,
+    Shipment: notice.shipmentReference,
+    Provider: provider,
+    Carries: carriage && `${counted(carriage.units, "unit")} by ${carriage.mode}`,
+    ETA: carriage?.eta?.replace("T", " "),
+    // In a mismatch, the carrier's own figure may be the very thing that differs.
+    [notice.event === "booking.mismatch" ? "Quoted cost" : "Cost"]: formatMoney(cost),
+    "Proposed by": notice.event === "approval.needed" && notice.proposedBy,
+    "Booking reference": notice.event === "booking.booked" && notice.bookingReference,
+  };
+  return Object.entries(values).flatMap(([label, value]) =>
+    value ? [{ label, value: oneLine(value) }] : [],
+  );
+}

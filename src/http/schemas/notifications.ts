@@ -1,0 +1,59 @@
+import { z } from "zod";
+import { channelTypes } from "../../domain/notify/channel.ts";
+import { noticeEvents } from "../../domain/notify/notice.ts";
+import { deliveryStatuses } from "../../domain/notify/schedule.ts";
+import { instant } from "./common.ts";
+
+const event = z.enum(noticeEvents).meta({ id: "NotificationEvent" });
+
+const channel = z
+  .object({
+    name: z.string(),
+    type: z.enum(channelTypes),
+    host: z.string().describe("The rest of the address is never shown."),
+    events: z.array(event),
+    to: z.array(z.string()),
+    toPeopleConcerned: z.boolean(),
+    waiting: z.int(),
+    isFailing: z.boolean().describe("The last attempt did not get through."),
+    lastDeliveredAt: instant.nullable(),
+    lastError: z.object({ message: z.string(), at: instant }).nullable(),
+  })
+  .meta({ id: "NotificationChannel" });
+
+export const channels = z.object({
+  publicUrl: z.string().nullable().describe("Where the links in messages lead."),
+  channels: z.array(channel),
+});
+
+export const testResult = z.object({
+  delivered: z.boolean(),
+  reached: z.array(z.string()).describe("The mail addresses for which it was taken."),
+  error: z.string().nullable(),
+});
+
+export const notification = z
+  .object({
+    id: z.string().describe("The receiver is given the same id on every attempt."),
+    event,
+    at: instant,
+    caseId: z.string(),
+    title: z.string(),
+    channel: z.string(),
+    recipient: z.string().nullable(),
+    status: z.enum(deliveryStatuses),
+    attempts: z.int(),
+    dueAt: instant.nullable().describe("The next attempt."),
+    endedAt: instant.nullable(),
+    remark: z.string().nullable().describe("The last error, or anything unusual in how it ended."),
+  })
+  .meta({ id: "Notification" });
+
+export const customerUpdates = z
+  .object({
+    updates: z.array(
+      z.object({ customer: z.string().nullable(), subject: z.string(), text: z.string() }),
+    ),
+    cautions: z.array(z.string()).describe("For whoever sends it, and not for the customer."),
+  })
+  .meta({ id: "CustomerUpdates" });

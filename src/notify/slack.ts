@@ -1,0 +1,45 @@
+import type { Channel, Setback } from "../domain/notify/channel.ts";
+import type { Message } from "../domain/notify/message.ts";
+import { escapeMarkup } from "./escape.ts";
+import { post, refusedWith } from "./post.ts";
+
+export interface SlackSettings {
+  /** Whoever has it can post, so it is the secret. */
+  url: string;
+  timeoutMs: number;
+}
+
+export function slackSender({ url, timeoutMs }: SlackSettings): Channel["send"] {
+  return (message) => post({ url, body: JSON.stringify(payloadOf(message)), timeoutMs }, judge);
+}
+
+/** Only the link is markup, so nothing that anybody typed can mention, format or link. */
+function payloadOf({ id, title, summary, facts, link }: Message) {
+  const plain = (text: string) => ({ type: "plain_text", text: escapeMarkup(text), emoji: false });
+  return {
+    text: escapeMarkup(title),
+    unfurl_links: false,
+    unfurl_media: false,
+    blocks: [
+      { type: "header", block_id: id, text: plain(title) },
+      { type: "section", text: plain(summary) },
+      { type: "section", fields: facts.map(({ label, value }) => plain(`${label}: ${value}`)) },
+      { type: "section", text: { type: "mrkdwn", text: `<${link.url}|${link.label}>` } },
+    ],
+  };
+}
+
+const meanings: Record<number, string> = {
+  403: "Slack does not let this webhook post there.",
+  404: "Slack knows no such webhook or channel. It may have been removed.",
+  410: "The Slack channel is archived.",
+  429: "Slack asked for a pause.",
+};
+
+/** A mistyped address can lead to a web page, which answers 200 too. */
+async function judge(response: Response): Promise<Setback | null> {
+  if (!response.ok) return refusedWith(response, meanings[response.status]);
+  const start = await response.body?.getReader().read();
+  const isTaken = new TextDecoder().decode(start?.value).trim() === "ok";
+  return isTaken ? null : refusedWith(response, "That is not how a Slack webhook answers.");
+}

@@ -1,0 +1,105 @@
+import { execFileSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import { simpleParser } from "mailparser";
+import { SMTPServer } from "smtp-server";
+import { Webhook } from "standardwebhooks";
+import { onTestFinished } from "vitest";
+
+export const signingSecret = `whsec_${randomBytes(32).toString("base64")}`;
+export const secretPath = `/services/T000/B000/${randomBytes(12).toString("hex")}`;
+
+const takeIt = (response) => response.end("ok");
+
+/** An HTTP receiver until the test ends. It can be taken down, and comes back on the same port. */
+export async function startReceiver() {
+  const requests = [];
+  let answer = takeIt;
+  const server = createServer(async (request, response) => {
+    const heard = { path: request.url, headers: request.headers, body: await text(request) };
+    requests.push(heard);
+    answer(response, heard);
+  });
+  const listen = (port: number) => once(server.listen(port, "127.0.0.1"), "listening");
+  await listen(0);
+  const { port } = server.address();
+
+  async function goDown() {
+    if (!server.listening) return;
+    const closed = once(server.close(), "close");
+    server.closeAllConnections();
+    await closed;
+  }
+  onTestFinished(goDown);
+
+  const url = `http://127.0.0.1:${port}${secretPath}`;
+  return {
+    ...{ url, port, requests, goDown },
+    comeBack: () => listen(port),
+    answerWith(next = takeIt) {
+      answer = next;
+    },
+    asSlack: (settings = {}) => ({ type: "slack", url, ...settings }),
+    asWebhook: (settings = {}) => ({ type: "webhook", url, secret: signingSecret, ...settings }),
+    /** As a receiver would: anything that is not rightly signed throws. */
+    events: () =>
+      requests.map(({ body, headers }) => new Webhook(signingSecret).verify(body, headers)),
+    ids: () => requests.map(({ headers }) => headers["webhook-id"]),
+  };
+}
+
+/** A real SMTP server until the test ends. */
+export async function startMailServer(options = {}) {
+  const mails = [];
+  let server: SMTPServer;
+
+  async function listen(port: number) {
+    server = new SMTPServer({
+      authOptional: true,
+      disableReverseLookup: true,
+      closeTimeout: 1,
+      disabledCommands: options.cert ? [] : ["STARTTLS"],
+      async onData(stream, { envelope, secure, user }, done) {
+        const deliveredTo = envelope.rcptTo.map(({ address }) => address);
+        mails.push({ ...(await simpleParser(stream)), deliveredTo, secure, user });
+        done();
+      },
+      ...options,
+    });
+    // A client that refuses the certificate hangs up in the middle of the handshake.
+    server.on("error", () => {});
+    await once(server.listen(port, "127.0.0.1"), "listening");
+    return server.server.address().port;
+  }
+  const port = await listen(0);
+  const goDown = () => new Promise((resolve) => server.close(resolve));
+  onTestFinished(goDown);
+
+  const base = { type: "email", host: "127.0.0.1", port, tls: "none", from: "scx@example.com" };
+  return {
+    ...{ port, mails, goDown },
+    comeBack: () => listen(port),
+    asChannel: (settings = {}) => ({ ...base, to: ["desk@example.com"], ...settings }),
+    recipientsOf: (subject: string) =>
+      mails
+        .filter((mail) => mail.subject.startsWith(subject))
+        .flatMap(({ deliveredTo }) => deliveredTo)
+        .sort(),
+  };
+}
+
+/** A key and a certificate for 127.0.0.1, which nobody trusts unless told to. */
+export function selfSigned() {
+  const request =
+    "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout - -days 1 " +
+    "-subj /CN=Test -addext subjectAltName=IP:127.0.0.1";
+  const both = execFileSync("openssl", request.split(" "), { encoding: "utf8", stdio: "pipe" });
+  const [key, cert] = both.split(/(?=-----BEGIN)/);
+  return { key, cert };
+}
+
+export function smtpRefusal(responseCode: number, message: string) {
+  return Object.assign(new Error(message), { responseCode });
+}

@@ -1,0 +1,35 @@
+import { afterAll, afterEach } from "vitest";
+import { notificationsConfig } from "../../src/cli/notifications-config.ts";
+import { deliverDue } from "../../src/desk/notifications/deliver.ts";
+import { ok, openWorld } from "../support/world.ts";
+
+export const publicUrl = "https://scx.example.com";
+
+/** A world whose channels each test sets up for itself, as the configuration file would. */
+export async function openNotifyingWorld() {
+  const world = await openWorld();
+  const { desk, admin } = world;
+  desk.publicUrl = publicUrl;
+
+  afterAll(() => world.close());
+  afterEach(async () => {
+    desk.notifications = undefined;
+    await world.work();
+    await desk.db.deleteFrom("outbox").execute();
+    await desk.db.deleteFrom("channel_health").execute();
+  });
+
+  return {
+    ...world,
+    configure(channels, settings = {}) {
+      desk.notifications = notificationsConfig.parse({ channels, ...settings });
+    },
+    deliver: () => Promise.all(desk.notifications.channels.map((each) => deliverDue(desk, each))),
+    /** Oldest first. */
+    outbox: async (query = "") => (await ok(admin.get(`notifications${query}`))).items.toReversed(),
+    channels: async () => (await ok(admin.get("notifications/channels"))).channels,
+    sendTest: (name: string) => ok(admin.post(`notifications/channels/${name}/test`)),
+    assign: (caseId: string, { user }) =>
+      ok(admin.post("cases/assignments", { cases: [{ id: caseId }], ownerId: user.id })),
+  };
+}
