@@ -3,7 +3,7 @@ import { cancellableRefusal } from "../../domain/booking/cancellation.ts";
 import { settlesAt } from "../../domain/booking/dispatch.ts";
 import { lifecycleOf } from "../../domain/booking/order.ts";
 import { labelledIn, standingBookings } from "../../domain/booking/records.ts";
-import { spendOf } from "../../domain/booking/spend.ts";
+import { spendOf, variancesOf } from "../../domain/booking/spend.ts";
 import { briefingOn, guaranteeOf, mismatchWording } from "../../domain/booking/wording.ts";
 import { baseMoney } from "../../domain/money.ts";
 import { type Actor, may } from "../../domain/roles.ts";
@@ -43,6 +43,7 @@ export function bookingView(booking: Booking, actor: Actor, moment: Moment) {
     mismatch: mismatch && { cause: mismatch, message: mismatchWording[mismatch] },
     cancellations: booking.cancellations.map((cancellation) => orderView(cancellation, moment)),
     standing: standingBookings(booking),
+    variances: variancesOf(booking),
     spend: baseMoney(spendOf(booking), booking.pricing),
     allowed: allowedOn(booking, actor, moment),
   };

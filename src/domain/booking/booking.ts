@@ -2,6 +2,7 @@ import { sha256Hex } from "../canonical.ts";
 import type { Recovery } from "../case/risk.ts";
 import type { BookAction, CancelAction } from "../decision/action.ts";
 import type { Policy } from "../decision/policy.ts";
+import type { Bill } from "../finance/billing.ts";
 import type { Exchange, Money } from "../money.ts";
 import type { UntrustedText } from "../text.ts";
 import type { Instant } from "../time.ts";
@@ -60,6 +61,8 @@ export interface Booking extends Order<BookingStatus, BookAction> {
   ruledOn: CarrierBooking[];
   cancellations: Cancellation[];
   variances: Variance[];
+  /** The invoices and credit notes that are matched to it. Absent until the first. */
+  bills?: Bill[];
 }
 
 export function bookingFrom(

@@ -98,10 +98,11 @@ function acknowledgementOf(order: Order & Partial<Pick<Booking, "receipt">>): st
   return isAnswered ? "None apart from the outcome." : "None is on record.";
 }
 
-function bookingDetails({ receipt, mismatch, variances }: Booking) {
+function bookingDetails({ receipt, mismatch, variances, bills = [] }: Booking) {
   const later = variances.map(
     (each) => `${amount(each.amount)} ${words(each.kind)}: ${inert(each.reason)}`,
   );
+  const invoices = bills.map((bill) => `${code(bill.number)}, for ${amount(bill.amount)}`);
   return {
     Mismatch: mismatch && words(mismatch),
     Receipt:
@@ -110,6 +111,7 @@ function bookingDetails({ receipt, mismatch, variances }: Booking) {
         `from ${bases[receipt.basis] ?? words(receipt.basis)}.`,
     "Carrier's reference": receipt && code(receipt.bookingReference),
     "Later charges": later.length > 0 ? later.join("; ") : null,
+    Invoices: invoices.length > 0 ? invoices.join("; ") : null,
   };
 }
 

@@ -80,12 +80,12 @@ function NarrowUrgency({
   deadline: Row["deadline"];
 }) {
   return (
-    <Text size="xs" c="dimmed" hiddenFrom="xs">
-      {loss && <span style={unbroken}>{formatMoney(loss)} at risk. </span>}
+    <Text component="div" size="xs" c="dimmed" hiddenFrom="xs">
+      {loss && <div>{formatMoney(loss)} at risk</div>}
       {deadline && (
-        <span style={unbroken}>
-          Expires <Moment at={deadline.at} relative />.
-        </span>
+        <div>
+          Expires <Moment at={deadline.at} relative />
+        </div>
       )}
     </Text>
   );
