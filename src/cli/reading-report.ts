@@ -1,4 +1,4 @@
-import type { Reading } from "../feeds/spreadsheet/reading.ts";
+import type { Reading } from "../feeds/shipments/read.ts";
 import { CommandError } from "./errors.ts";
 
 /** A cell must not be able to move the cursor or recolour the terminal. */

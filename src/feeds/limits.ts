@@ -18,7 +18,7 @@ export function fileTooLarge(): Refused {
 
 export function unzipsTooLarge(): Refused {
   const limit = `${fileLimits.unzippedBytesMax / megabyte} MB`;
-  const message = `The file unzips to over ${limit}. Save only the sheet of shipments, or split it.`;
+  const message = `The file unzips to over ${limit}. Save only the sheet to import, or split it.`;
   return new Refused(tooLarge("file_unzips_too_large", message));
 }
 

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { readingRefusal } from "../../src/feeds/shipments/read.ts";
+import { shipmentSheet } from "../../src/feeds/shipments/sheet.ts";
 import { parseReadingOptions } from "../../src/feeds/spreadsheet/parse-options.ts";
-import { readingRefusal } from "../../src/feeds/spreadsheet/reading.ts";
 import { linesOf, read, readColumn } from "./support.ts";
 
 const rows = ["Shipment No,Qty,Due Date,Item", "S-1,5,2027-07-31,Bolts", "S-2,7,2027-08-02,Nuts"];
@@ -88,7 +89,7 @@ describe("mapping", () => {
     [{ encoding: "ansi" }, "such as windows-1252"],
     [{ dateorder: "dmy" }, 'not "dateorder"'],
   ])("the options %o are refused", (form, cause) => {
-    expect(() => parseReadingOptions(form)).toThrow(cause);
+    expect(() => parseReadingOptions(form, shipmentSheet)).toThrow(cause);
   });
 });
 

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { Refused } from "../../src/domain/refusal.ts";
 import { fileLimits } from "../../src/feeds/limits.ts";
-import { readingRefusal } from "../../src/feeds/spreadsheet/reading.ts";
+import { readingRefusal } from "../../src/feeds/shipments/read.ts";
 import { shipmentUpdate } from "../../src/http/schemas/shipment-update.ts";
 import { read, workbook, zipped } from "./support.ts";
 

@@ -1,8 +1,8 @@
 import { strToU8, zipSync } from "fflate";
-import { readFile } from "../../src/feeds/read-file.ts";
+import { readShipments } from "../../src/feeds/shipments/read.ts";
 
 export function read(content, options?, context?) {
-  return readFile(Buffer.from(content), options, context);
+  return readShipments(Buffer.from(content), options, context);
 }
 
 /** Reads a sheet that is sound but for one column, whose cells are given. */

@@ -87,6 +87,12 @@ const whoMay = {
   "POST /api/v1/bookings/:id/refund": managers,
   "POST /api/v1/bookings/:id/variances": managers,
 
+  "GET /api/v1/cases/:id/customer-updates": signedIn,
+  "GET /api/v1/notifications": admins,
+  "POST /api/v1/notifications/:id/withdrawal": admins,
+  "GET /api/v1/notifications/channels": admins,
+  "POST /api/v1/notifications/channels/:name/test": admins,
+
   "GET /api/v1/workspace": signedIn,
   "PUT /api/v1/workspace/sending": admins,
   "GET /api/v1/policy": signedIn,

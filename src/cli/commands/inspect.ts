@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { sum } from "../../domain/lists.ts";
 import { counted } from "../../domain/text.ts";
+import { type Reading, readingRefusal } from "../../feeds/shipments/read.ts";
+import { shipmentSheet } from "../../feeds/shipments/sheet.ts";
 import type { ReadingOptions } from "../../feeds/spreadsheet/options.ts";
-import { type Reading, readingRefusal } from "../../feeds/spreadsheet/reading.ts";
 import { formFields, loadFile, type ReadingFlags, withReadingFlags } from "../reading-flags.ts";
 import { aligned, faultLines, mappingLines, printLines, unreadError } from "../reading-report.ts";
 
@@ -16,7 +17,7 @@ export function inspectCommand(program: Command): void {
 async function inspect(path: string, flags: ReadingFlags & { json?: boolean }): Promise<void> {
   const { isTrackingMessage } = await import("../../feeds/tracking/read-tracking.ts");
   const { parseReadingOptions } = await import("../../feeds/spreadsheet/parse-options.ts");
-  const options = parseReadingOptions(formFields(flags));
+  const options = parseReadingOptions(formFields(flags), shipmentSheet);
   const bytes = await loadFile(path);
   const show = isTrackingMessage(bytes) ? inspectTracking : inspectSheet;
   await show(bytes, options, flags.json ?? false);
@@ -30,8 +31,8 @@ async function inspectTracking(bytes: Buffer, { encoding }: ReadingOptions, json
 }
 
 async function inspectSheet(bytes: Buffer, options: ReadingOptions, json: boolean) {
-  const { readFile } = await import("../../feeds/read-file.ts");
-  const reading = await readFile(bytes, options);
+  const { readShipments } = await import("../../feeds/shipments/read.ts");
+  const reading = await readShipments(bytes, options);
 
   printLines(json ? [await asJson(reading)] : asText(reading));
   const refusal = readingRefusal(reading);

@@ -4,7 +4,6 @@ import { CsvError, type Options, parse } from "csv-parse";
 import { parse as parseSync } from "csv-parse/sync";
 import { invalid, Refused } from "../../domain/refusal.ts";
 import { refuseOversizedSheet } from "../limits.ts";
-import { shipmentSheet } from "../shipments/sheet.ts";
 import type { SheetKind } from "./kind.ts";
 import { headerScore } from "./table.ts";
 import { tidy, type Workbook } from "./workbook.ts";
@@ -19,7 +18,7 @@ const dialect: Options = {
   trim: true,
 };
 
-export async function readCsv(text: string, kind: SheetKind = shipmentSheet): Promise<Workbook> {
+export async function readCsv(text: string, kind: SheetKind): Promise<Workbook> {
   // Excel obeys this line and hides it, so it takes no row number.
   const [sepLine = "", declared] = /^"?sep=(.)"?[,;\t]*(?:\r\n?|\n)/i.exec(text) ?? [];
   const body = text.slice(sepLine.length);

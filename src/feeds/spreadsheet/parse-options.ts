@@ -1,6 +1,5 @@
 import { isCurrency } from "../../domain/money.ts";
 import { invalid, Refused } from "../../domain/refusal.ts";
-import { shipmentSheet } from "../shipments/sheet.ts";
 import { isEncoding } from "../text.ts";
 import { fieldsOf, type SheetKind } from "./kind.ts";
 import type { Mapping } from "./mapping.ts";
@@ -9,10 +8,7 @@ import { askableOptions } from "./questions.ts";
 import { quoted } from "./workbook.ts";
 
 /** Reading options as a form or a command line gives them, all text. A blank one is not given. */
-export function parseReadingOptions(
-  form: Record<string, string>,
-  kind: SheetKind = shipmentSheet,
-): ReadingOptions {
+export function parseReadingOptions(form: Record<string, string>, kind: SheetKind): ReadingOptions {
   for (const name of Object.keys(form)) oneOf(["mapping", ...askableOptions], name, "An option");
   const { mapping, dateOrder, decimalMark, currency, sheet, encoding } = form;
 

@@ -15,7 +15,7 @@ import { encodingQuestion, sheetQuestion } from "./questions.ts";
 import { type MappedTable, readTable, type SheetRequest } from "./read-table.ts";
 import type { RowReading } from "./row-cells.ts";
 import { type Table, tableIn } from "./table.ts";
-import { quoted, textOf, type Workbook } from "./workbook.ts";
+import { quoted, textOf } from "./workbook.ts";
 
 interface Candidate extends MappedTable {
   mappingSource: MappingSource;
@@ -34,18 +34,11 @@ export async function readSheet<Field extends string, Value>(
   bytes: Buffer,
   request: SheetRequest<Field, Value>,
 ): Promise<SheetReading<Field, Value>> {
-  const { kind, options } = request;
+  const { kind, options, context } = request;
   const workbook = await openWorkbook(bytes, kind, options.encoding);
   if (!workbook)
     return { ...blankOutline("csv", encodingQuestion(options.encoding)), readings: [] };
-  return readWorkbook(workbook, request);
-}
 
-export async function readWorkbook<Field extends string, Value>(
-  workbook: Workbook,
-  request: SheetRequest<Field, Value>,
-): Promise<SheetReading<Field, Value>> {
-  const { kind, options, context } = request;
   const tables = workbook.sheets.flatMap((sheet) => tableIn(kind, sheet) ?? []);
   if (tables.length === 0) throw new Refused(invalid("empty_file", "The file is empty."));
   const candidates = await Promise.all(
