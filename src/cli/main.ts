@@ -2,6 +2,7 @@
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { agentCommand } from "./commands/agent.ts";
+import { backupCommand } from "./commands/backup.ts";
 import { bundleCommand } from "./commands/bundle.ts";
 import { connectorCommand } from "./commands/connector.ts";
 import { demoCommand } from "./commands/demo.ts";
@@ -9,6 +10,7 @@ import { importCommand } from "./commands/import.ts";
 import { inspectCommand } from "./commands/inspect.ts";
 import { journalCommand } from "./commands/journal.ts";
 import { keyCommand } from "./commands/key.ts";
+import { restoreCommand } from "./commands/restore.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { tokenCommand } from "./commands/token.ts";
 import { userCommand } from "./commands/user.ts";
@@ -35,6 +37,8 @@ bundleCommand(program);
 verifyCommand(program);
 journalCommand(program);
 keyCommand(program);
+backupCommand(program);
+restoreCommand(program);
 
 // A reader such as `head` may stop listening early, which is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

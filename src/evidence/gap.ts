@@ -16,7 +16,9 @@ export const gapWording: Record<GapFound["cause"], string> = {
   behind: "The database was behind the last signed checkpoint.",
   rewritten: "The database's history differed from the last signed checkpoint.",
   replaced: "The database was not the one that the last signed checkpoint describes.",
-  restored: "The workspace was restored from a backup.",
+  restored:
+    "The workspace was restored from a backup. " +
+    "A booking made after that backup exists at the carrier, and not here.",
 };
 
 /** What a `gap.found` entry holds. */
@@ -24,6 +26,8 @@ export interface GapFound {
   cause: (typeof gapCauses)[number];
   /** What the database contradicted. A restore on a new machine has none. */
   checkpoint: Checkpoint | null;
+  /** After a restore: what happened later than this is lost. */
+  backupTakenAt?: Instant;
   /** Orders that were `authorized`, and became `unknown`. */
   doubted: { id: string; caseId: string; provider: string; wireReference: string }[];
   /** Cards that were open, and the reference that each would have gone out under. */

@@ -18,22 +18,24 @@ interface Applied {
 }
 
 /** Applies every missing migration, or none. Servers that start together take turns. */
-export async function migrate(db: Database, release = thisRelease): Promise<void> {
-  await db.transaction().execute(async (tx) => {
-    await takeLock(tx, "schema");
-    const applied = await readApplied(tx);
-    refuseNewerStore(applied, release);
+export function migrate(db: Database, release = thisRelease): Promise<void> {
+  return db.transaction().execute((tx) => migrateWithin(tx, release));
+}
 
-    const missing = Object.entries(release.migrations)
-      .filter(([name]) => !applied.some((migration) => migration.name === name))
-      .sort(([a], [b]) => a.localeCompare(b));
-    for (const [name, statements] of missing) {
-      await sql.raw(statements).execute(tx);
-      await sql`
-        insert into migrations (name, release) values (${name}, ${release.version})
-      `.execute(tx);
-    }
-  });
+export async function migrateWithin(tx: Transaction, release: Release): Promise<void> {
+  await takeLock(tx, "schema");
+  const applied = await readApplied(tx);
+  refuseNewerStore(applied, release);
+
+  const missing = Object.entries(release.migrations)
+    .filter(([name]) => !applied.some((migration) => migration.name === name))
+    .sort(([a], [b]) => a.localeCompare(b));
+  for (const [name, statements] of missing) {
+    await sql.raw(statements).execute(tx);
+    await sql`
+      insert into migrations (name, release) values (${name}, ${release.version})
+    `.execute(tx);
+  }
 }
 
 async function readApplied(tx: Transaction): Promise<Applied[]> {

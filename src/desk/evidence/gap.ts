@@ -13,7 +13,7 @@ import {
   type GapReconciled,
   gapWording,
 } from "../../evidence/gap.ts";
-import type { Transaction } from "../../store/database.ts";
+import type { Database, Transaction } from "../../store/database.ts";
 import { lockFiles } from "../../store/desk/files.ts";
 import { referencesWithUnsettled, undecidedProposals } from "../../store/evidence/in-doubt.ts";
 import { appendToJournal } from "../../store/journal.ts";
@@ -22,38 +22,46 @@ import { commitAll } from "../commit.ts";
 import type { Desk } from "../desk.ts";
 import { type Moment, momentOn } from "../open-file.ts";
 import { readGaps, setPaused } from "../workspace/pause.ts";
+import { unrecordedRefusal } from "./unrecorded.ts";
 
-/**
- * Says that the database has lost history: pauses sending, and makes every `authorized` order
- * `unknown`, in one transaction. Servers that notice the same loss declare it once between them.
- */
-export async function declareGap(desk: Desk, loss: Pick<GapFound, "cause" | "checkpoint">) {
-  const isNew = await desk.db.transaction().execute(async (tx) => {
+type Loss = Pick<GapFound, "cause" | "checkpoint" | "backupTakenAt">;
+
+/** Says that the database has lost history. Servers that notice the same loss declare it once. */
+export async function declareGap(desk: Desk, loss: Loss): Promise<void> {
+  const gap = await desk.db.transaction().execute(async (tx) => {
     await takeLock(tx, "workspace");
     const isSame = ({ checkpoint }: Gap) => checkpoint && checkpoint.root === loss.checkpoint?.root;
-    if (loss.cause !== "restored" && (await readGaps(tx)).some(isSame)) return false;
-
-    await setPaused(desk, tx, systemActorId, { paused: true, reason: gapWording[loss.cause] });
-    const moment = await momentOn(desk, tx);
-    const data: GapFound = {
-      ...loss,
-      doubted: await doubtAuthorized(moment),
-      undecided: await openCards(moment),
-    };
-    await appendToJournal(tx, [
-      { stream: streams.gaps, at: moment.now, actorId: systemActorId, type: "gap.found", data },
-    ]);
-    return true;
+    return (await readGaps(tx)).some(isSame) ? null : recordGap(desk, tx, loss);
   });
   const next = "Sending is paused until a manager reconciles the gap, on the Audit page.";
-  if (isNew) desk.log.error({ cause: loss.cause }, `${gapWording[loss.cause]} ${next}`);
+  if (gap) desk.log.error({ cause: loss.cause }, `${gapWording[loss.cause]} ${next}`);
 }
 
-async function doubtAuthorized(moment: Moment<Transaction>): Promise<GapFound["doubted"]> {
+/** Pauses sending, and makes every `authorized` order `unknown`. */
+export async function recordGap(desk: Desk, tx: Transaction, loss: Loss): Promise<GapFound> {
+  await setPaused(desk, tx, systemActorId, { paused: true, reason: gapWording[loss.cause] });
+  const moment = await momentOn(desk, tx);
+  const data: GapFound = {
+    ...loss,
+    doubted: await doubtAuthorized(moment),
+    undecided: await openCards(moment),
+  };
+  await appendToJournal(tx, [
+    { stream: streams.gaps, at: moment.now, actorId: systemActorId, type: "gap.found", data },
+  ]);
+  return data;
+}
+
+async function doubtAuthorized(
+  moment: Moment<Transaction>,
+  isSuspect = (_: Order) => true,
+): Promise<GapFound["doubted"]> {
   const files = await lockFiles(moment.db, await referencesWithUnsettled(moment.db));
   const affected = [...files.values()].map((file) => ({
     file,
-    doubts: file.bookings.flatMap((booking) => afterGap(booking, moment.now) ?? []),
+    doubts: file.bookings
+      .flatMap((booking) => afterGap(booking, moment.now) ?? [])
+      .filter(({ order }) => isSuspect(order)),
   }));
 
   const drafts = affected.map(({ file, doubts }) => ({
@@ -88,21 +96,29 @@ function toAskAfter(id: string, { caseId, provider }: Action, wireReference: str
 /** A manager's word that the carriers' books have been compared with ours. An admin then resumes. */
 export async function reconcileGap(desk: Desk, actor: Actor, id: number, account: string) {
   refuseIf(permissionRefusal(actor, "manage"));
+  const before = await readGap(desk.db, id);
+  if (!before.reconciled) refuseIf(await unrecordedRefusal(desk, before));
+
   return desk.db.transaction().execute(async (tx): Promise<Gap> => {
     await takeLock(tx, "workspace");
-    const gaps = await readGaps(tx);
-    const gap = found(
-      gaps.find((each) => each.id === id),
-      "gap",
-      String(id),
-    );
+    const gap = await readGap(tx, id);
     if (gap.reconciled) return gap;
 
-    const at = await desk.clock.now(tx);
+    // A card that was approved during the pause may have been approved in the lost history too.
+    const moment = await momentOn(desk, tx);
+    const suspects = new Set(gap.undecided.map(({ wireReference }) => wireReference));
+    await doubtAuthorized(moment, ({ wireReference }) => suspects.has(wireReference));
+
+    const at = moment.now;
     const data: GapReconciled = { gap: id, by: actorOnRecord(actor), account };
     await appendToJournal(tx, [
       { stream: streams.gaps, at, actorId: actor.id, type: "gap.reconciled", data },
     ]);
     return { ...gap, reconciled: { by: data.by, account, at } };
   });
+}
+
+async function readGap(db: Database, id: number): Promise<Gap> {
+  const gap = (await readGaps(db)).find((each) => each.id === id);
+  return found(gap, "gap", String(id));
 }

@@ -1,4 +1,5 @@
 import { streams } from "../../domain/journal.ts";
+import { Refused } from "../../domain/refusal.ts";
 import { systemActorId } from "../../domain/roles.ts";
 import { type Checkpoint, signCheckpoint } from "../../evidence/log/checkpoint.ts";
 import type { TreeHead } from "../../evidence/log/proofs.ts";
@@ -34,12 +35,19 @@ export async function sealJournal(desk: Desk): Promise<{ checkpoint: Checkpoint;
   return { checkpoint: await keepCheckpoint(desk), sealed };
 }
 
+/** For work that must go on when the log is too damaged to add to. */
+export async function sealWhatCanBe(desk: Desk): Promise<void> {
+  await sealJournal(desk).catch((error) => {
+    if (!(error instanceof Refused)) throw error;
+  });
+}
+
 async function sealBatch(tx: Transaction): Promise<number> {
   await takeLock(tx, "seal");
   const batch = await unsealedBatch(tx);
   if (batch.length === 0) return 0;
 
-  // Rows copied back from a backup wait again, though their leaves came with them.
+  // Rows that a data-only dump has put back wait again, though their leaves came with them.
   const fresh = batch.filter(({ isSealed }) => !isSealed);
   const frontier = await readFrontier(tx);
   const leaves = fresh.map(({ position, entry }) => ({

@@ -1,4 +1,3 @@
-import { Refused } from "../../domain/refusal.ts";
 import { counted } from "../../domain/text.ts";
 import { formatInstant } from "../../domain/time.ts";
 import { type Gap, gapWording } from "../../evidence/gap.ts";
@@ -18,7 +17,7 @@ import { countUnsealed, logSize, sealedBatch } from "../../store/evidence/leaves
 import type { Desk } from "../desk.ts";
 import { readGaps } from "../workspace/pause.ts";
 import { notaryOf } from "./log.ts";
-import { sealJournal } from "./seal.ts";
+import { sealWhatCanBe } from "./seal.ts";
 
 export interface JournalReport extends Report {
   /** How many entries were checked. */
@@ -33,10 +32,7 @@ export interface JournalCheck {
 
 /** For a running server: what has just been written is checked too. */
 export async function sealAndVerify(desk: Desk, check: JournalCheck): Promise<JournalReport> {
-  // A log that is too damaged to add to is just what the report is for.
-  await sealJournal(desk).catch((error) => {
-    if (!(error instanceof Refused)) throw error;
-  });
+  await sealWhatCanBe(desk);
   return verifyJournal(desk, check);
 }
 
@@ -69,9 +65,7 @@ export async function verifyJournal(
   if (checkpoints.length === 0 && size > 0) {
     growth.add("no_checkpoint", "No checkpoint was found. Check SCX_DATA_DIR, or give one.");
   }
-  for (const gap of gaps.filter(({ reconciled }) => !reconciled)) {
-    growth.add("gap_not_reconciled", accountOf(gap));
-  }
+  for (const gap of gaps.filter(countsAgainst)) growth.add("gap_not_reconciled", accountOf(gap));
   await checkRecords(db, records.add, signal);
 
   const checks = [
@@ -81,7 +75,7 @@ export async function verifyJournal(
   ];
   const waiting = await countUnsealed(db);
   const notes = [
-    ...gaps.filter(({ reconciled }) => reconciled).map(accountOf),
+    ...gaps.filter((gap) => !countsAgainst(gap)).map(accountOf),
     ...(waiting > 0 ? [`Not sealed yet, so not checked: ${counted(waiting, "row")}.`] : []),
   ];
   return { ...reportOn(checks, notes), entries: size };
@@ -132,6 +126,11 @@ async function checkRecords(db: Database, find: Find, signal?: AbortSignal): Pro
       after = rows.at(-1)?.key;
     } while (after !== undefined);
   }
+}
+
+/** A restore that contradicts no checkpoint says nothing against the journal. It is only noted. */
+function countsAgainst({ checkpoint, reconciled }: Gap): boolean {
+  return checkpoint !== null && !reconciled;
 }
 
 function accountOf({ cause, foundAt, reconciled }: Gap): string {

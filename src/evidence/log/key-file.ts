@@ -16,28 +16,39 @@ export function signingKeyPath({ dataDir, signingKeyFile }: NotarySettings): str
 }
 
 export async function readSigningKey(path: string): Promise<KeyObject> {
-  const pem = await readFile(path);
+  return parseSigningKey(await readFile(path, "utf8"), path);
+}
+
+export function parseSigningKey(pem: string, name: string): KeyObject {
   try {
     const key = createPrivateKey(pem);
     if (key.asymmetricKeyType === "ed25519") return key;
   } catch {
     // The refusal below says more than OpenSSL's code would.
   }
-  const message = `${path} is not an unencrypted Ed25519 private key in PEM.`;
+  const message = `${name} is not an unencrypted Ed25519 private key in PEM.`;
   throw new Refused(invalid("not_a_signing_key", message));
 }
 
 /** Of several servers that start together on one folder, all end up with the first one's key. */
-export function ensureSigningKey(path: string): Promise<void> {
-  return createOnce(path, pemOf(newSigningKey()));
+export function ensureSigningKey(path: string, key = newSigningKey()): Promise<void> {
+  return createOnce(path, pemOf(key));
 }
 
 /** The old private key is destroyed. Its public half is kept, to recognise what it signed. */
 export async function rotateSigningKey(path: string): Promise<void> {
-  const old = await readSigningKey(path);
-  const record = join(retiredFolder(path), `${fingerprintOf(publicKeyOf(old))}.pem`);
-  await replace(record, publicPemOf(old));
+  await recordRetiredKey(path, publicKeyOf(await readSigningKey(path)));
   await replace(path, pemOf(newSigningKey()));
+}
+
+export function recordRetiredKey(path: string, publicKey: string): Promise<void> {
+  const key = createPublicKey({
+    key: Buffer.from(publicKey, "base64"),
+    type: "spki",
+    format: "der",
+  });
+  const pem = key.export({ type: "spki", format: "pem" }).toString();
+  return replace(join(retiredFolder(path), `${fingerprintOf(publicKey)}.pem`), pem);
 }
 
 export async function retiredKeys(path: string): Promise<string[]> {
@@ -49,7 +60,7 @@ export function publicPemOf(key: KeyObject): string {
   return createPublicKey(key).export({ type: "spki", format: "pem" }).toString();
 }
 
-function pemOf(key: KeyObject): string {
+export function pemOf(key: KeyObject): string {
   return key.export({ type: "pkcs8", format: "pem" }).toString();
 }
 

@@ -8,6 +8,7 @@ import {
   ensureSigningKey,
   type NotarySettings,
   readSigningKey,
+  retiredKeys,
   signingKeyPath,
 } from "./key-file.ts";
 import { newSigningKey } from "./signing.ts";
@@ -15,10 +16,12 @@ import { newSigningKey } from "./signing.ts";
 /** What is kept out of the database's reach: the signing key, and what it last signed. */
 export interface Notary {
   signingKey(): Promise<KeyObject>;
+  /** The public halves of earlier keys. */
+  retiredKeys(): Promise<string[]>;
   lastCheckpoint(): Promise<Checkpoint | null>;
   keep(checkpoint: Checkpoint): Promise<void>;
-  /** Moves the last checkpoint among the lost: those that the database has contradicted. */
-  setAside(last: Checkpoint): Promise<void>;
+  /** Puts it among the lost: those that the database has contradicted. It is the last no longer. */
+  setAside(checkpoint: Checkpoint): Promise<void>;
   lostCheckpoints(): Promise<Checkpoint[]>;
 }
 
@@ -38,14 +41,17 @@ export function folderNotary(settings: NotarySettings): Notary {
   const read = async (path: string) => parseCheckpoint(await readFile(path), path);
   const write = (path: string, checkpoint: Checkpoint) =>
     replace(path, `${JSON.stringify(checkpoint, null, 2)}\n`);
+  const lastCheckpoint = () => read(lastPath).catch(ignoring("ENOENT"));
 
   return {
     signingKey: () => readSigningKey(signingKeyPath(settings)),
-    lastCheckpoint: () => read(lastPath).catch(ignoring("ENOENT")),
+    retiredKeys: () => retiredKeys(signingKeyPath(settings)),
+    lastCheckpoint,
     keep: (checkpoint) => write(lastPath, checkpoint),
-    async setAside(last) {
-      await write(join(lostFolder, `${last.size}-${last.root}.json`), last);
-      await rm(lastPath, { force: true });
+    async setAside(checkpoint) {
+      const { size, root } = checkpoint;
+      await write(join(lostFolder, `${size}-${root}.json`), checkpoint);
+      if ((await lastCheckpoint())?.root === root) await rm(lastPath, { force: true });
     },
     lostCheckpoints: async () => Promise.all((await filesIn(lostFolder, ".json")).map(read)),
   };
@@ -59,13 +65,14 @@ export function throwawayNotary(): Notary {
 
   return {
     signingKey: async () => key,
+    retiredKeys: async () => [],
     lastCheckpoint: async () => kept,
     async keep(checkpoint) {
       kept = checkpoint;
     },
-    async setAside(last) {
-      lost.push(last);
-      kept = null;
+    async setAside(checkpoint) {
+      lost.push(checkpoint);
+      if (kept?.root === checkpoint.root) kept = null;
     },
     lostCheckpoints: async () => lost,
   };

@@ -1,0 +1,94 @@
+import { statSync } from "node:fs";
+import type { Command } from "commander";
+import type { restoreBackup } from "../../desk/backup/restore.ts";
+import { counted } from "../../domain/text.ts";
+import { formatInstant } from "../../domain/time.ts";
+import { CommandError } from "../errors.ts";
+import { openLog } from "../process.ts";
+import { readSettings } from "../settings.ts";
+
+type Restored = Awaited<ReturnType<typeof restoreBackup>>;
+
+export function restoreCommand(program: Command): void {
+  program
+    .command("restore")
+    .description("load a backup into an empty store, with sending paused")
+    .argument("<file>", "a file that `scx backup` wrote")
+    .option("--check", "only read the file, and say whether this release could restore it")
+    .action(restore);
+}
+
+async function restore(path: string, { check }: { check?: boolean }): Promise<void> {
+  const { checkBackup } = await import("../../desk/backup/read.ts");
+  const { refuseNewerBackup } = await import("../../desk/backup/restore.ts");
+
+  // It is read twice, which a pipe cannot be.
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
+    throw new CommandError(`There is no file ${path}.`);
+  }
+  const file = { path, name: path };
+  const backup = await checkBackup(file);
+  refuseNewerBackup(backup, file);
+
+  const contents =
+    `${counted(backup.rows, "row")}, as of ${formatInstant(backup.takenAt)}, ` +
+    `from release ${backup.release}`;
+  if (check) return console.log(`${path} is whole: ${contents}.`);
+
+  console.error(`Restoring ${contents}…`);
+  console.log(accountOf(await load(file)).join("\n"));
+}
+
+async function load(file: { path: string; name: string }): Promise<Restored> {
+  const { restoreBackup } = await import("../../desk/backup/restore.ts");
+  const { checkAgainstCheckpoint } = await import("../../desk/evidence/check-checkpoint.ts");
+  const { folderNotary } = await import("../../evidence/log/notary.ts");
+  const { openRestoreTarget } = await import("../../store/backup/open-target.ts");
+  const { databaseClock: clock } = await import("../../store/clock.ts");
+  const { readConfig } = await import("../config.ts");
+
+  const settings = readSettings();
+  const config = await readConfig(settings.configPath);
+  const log = await openLog(settings.logLevel);
+  // The first server to start finds what is due.
+  const jobs = { enqueue: async () => {}, wake: () => {} };
+
+  const store = await openRestoreTarget(settings);
+  try {
+    const desk = { ...config, db: store.db, clock, jobs, log, notary: folderNotary(settings) };
+    const restored = await restoreBackup(desk, { file, evidence: settings });
+    await checkAgainstCheckpoint(desk);
+    return restored;
+  } finally {
+    await store.close();
+  }
+}
+
+function accountOf(restored: Restored): string[] {
+  const { gap, passedOver, signer, backupSigner } = restored;
+  const counts = {
+    "Approved orders that are now unknown, and will never be sent": gap.doubted.length,
+    "Open cards that may have been approved since": gap.undecided.length,
+    "Agent runs ended": restored.runsEnded,
+    "Waiting notifications withdrawn": restored.messagesWithdrawn,
+  };
+  const details = [
+    ...Object.entries(counts).flatMap(([what, count]) => (count > 0 ? `${what}: ${count}` : [])),
+    ...passedOver.map((table) => `Left out, since no migration makes it: the table ${table}`),
+    signer === backupSigner
+      ? `Evidence is signed by the same key as before: ${signer}`
+      : `The key that was here is kept, ${signer}. The backup's was ${backupSigner}.`,
+  ];
+  return [
+    "Restored. Sending is paused: a booking made after the backup exists at the carrier and not",
+    "here, so its case looks open and could be booked twice.",
+    "",
+    ...details.map((detail) => `  ${detail}`),
+    "",
+    "Next:",
+    "  1. Make sure that no server still runs on the old store. Then start `scx serve` on this one.",
+    "  2. An admin repeats any change of roles, tokens or passwords made since the backup.",
+    "  3. A manager compares each carrier's books with ours, and reconciles the gap on the Audit page.",
+    "  4. An admin resumes sending.",
+  ];
+}

@@ -1,0 +1,50 @@
+import { createHash } from "node:crypto";
+import { z } from "zod";
+import { instantSchema } from "../../evidence/log/checkpoint.ts";
+import { holdingsSchema } from "../../evidence/log/holdings.ts";
+import type { Rows } from "../../store/backup/catalog.ts";
+
+// A backup is gzipped lines of JSON: a header, batches of rows, and an ending. Tables may come and
+// go within one format, since the header names the migrations that made them.
+
+export const backupFormat = "scx-backup/1";
+
+/** What every format's header has, so that any release can say which one to run. */
+export const anyHeaderSchema = z.object({
+  format: z.string().regex(/^scx-backup\/\d+$/),
+  release: z.string().regex(/^[\w.+-]{1,50}$/),
+});
+
+export const headerSchema = anyHeaderSchema.extend({
+  takenAt: instantSchema,
+  installationId: z.string(),
+  notary: holdingsSchema,
+  layout: z.object({
+    migrations: z.array(z.string()),
+    tables: z.array(z.object({ name: z.string(), columns: z.array(z.string()) })),
+    sequences: z.array(
+      z.object({ name: z.string(), lastValue: z.string(), isCalled: z.boolean() }),
+    ),
+  }),
+});
+
+export type Header = z.infer<typeof headerSchema>;
+
+/** A batch, or the ending, which is the SHA-256 of every line before it. */
+export const laterLineSchema = z.union([
+  z.object({ table: z.string(), rows: z.array(z.array(z.string().nullable())) }),
+  z.object({ sha256: z.string() }),
+]);
+
+export async function* linesOf(header: Header, batches: AsyncIterable<Rows>) {
+  const hash = createHash("sha256");
+  function hashed(content: object): Buffer {
+    const line = Buffer.from(`${JSON.stringify(content)}\n`);
+    hash.update(line);
+    return line;
+  }
+
+  yield hashed(header);
+  for await (const batch of batches) yield hashed(batch);
+  yield Buffer.from(`${JSON.stringify({ sha256: hash.digest("hex") })}\n`);
+}

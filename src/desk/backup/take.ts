@@ -1,0 +1,65 @@
+import type { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { createGzip } from "node:zlib";
+import { streams } from "../../domain/journal.ts";
+import { conflict, Refused, refuseIf } from "../../domain/refusal.ts";
+import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
+import { holdingsOf } from "../../evidence/log/holdings.ts";
+import { withSnapshot } from "../../store/backup/snapshot.ts";
+import type { Database } from "../../store/database.ts";
+import { readWorkspace } from "../../store/desk/workspace.ts";
+import { appendToJournal } from "../../store/journal.ts";
+import { takeLock } from "../../store/locks.ts";
+import { thisRelease } from "../../store/migrate.ts";
+import type { Desk } from "../desk.ts";
+import { notaryOf } from "../evidence/log.ts";
+import { sealWhatCanBe } from "../evidence/seal.ts";
+import { backupFormat, linesOf } from "./format.ts";
+import { spooled } from "./spool.ts";
+
+const beingRead = new WeakSet<Database>();
+
+/** The whole workspace at one moment, secrets included. The stream fails rather than end early. */
+export async function takeBackup(desk: Desk, actor: Actor): Promise<Readable> {
+  refuseIf(permissionRefusal(actor, "administer"));
+  return spooled(async (append) => {
+    if (beingRead.has(desk.db)) {
+      const message = "A backup is being taken already. Ask again when that is done.";
+      throw new Refused(conflict("backup_running", message));
+    }
+    beingRead.add(desk.db);
+    await writeBackup(desk, actor, append).finally(() => beingRead.delete(desk.db));
+  });
+}
+
+async function writeBackup(desk: Desk, actor: Actor, append: (bytes: Buffer) => Promise<void>) {
+  const takenAt = await journalRequest(desk, actor);
+  await sealWhatCanBe(desk);
+  // Read before the snapshot, so that its checkpoint covers nothing that the rows lack.
+  const notary = await holdingsOf(notaryOf(desk));
+  const { installationId } = await readWorkspace(desk.db);
+  const about = { format: backupFormat, release: thisRelease.version, takenAt, installationId };
+
+  await withSnapshot(desk.db, ({ layout, batches }) =>
+    pipeline(
+      linesOf({ ...about, notary, layout }, batches),
+      createGzip({ chunkSize: 256 * 1024 }),
+      async (zipped) => {
+        for await (const bytes of zipped) await append(bytes);
+      },
+    ),
+  );
+}
+
+/** Whoever has a backup has the signing key, so the journal says who asked. */
+function journalRequest(desk: Desk, actor: Actor) {
+  return desk.db.transaction().execute(async (tx) => {
+    await takeLock(tx, "workspace");
+    const at = await desk.clock.now(tx);
+    const data = { by: actorOnRecord(actor) };
+    await appendToJournal(tx, [
+      { stream: streams.workspace, at, actorId: actor.id, type: "backup.started", data },
+    ]);
+    return at;
+  });
+}

@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { takeBackup } from "../../desk/backup/take.ts";
+import type { Desk } from "../../desk/desk.ts";
+import type { Routes } from "../routes.ts";
+
+const gzip = z.unknown().meta({ type: "string", format: "binary" });
+
+export const backupRoutes =
+  (desk: Desk): Routes =>
+  (api) => {
+    api.post(
+      "/backups",
+      {
+        config: { permission: "administer" },
+        schema: {
+          summary: "Download a backup of the whole workspace, its secrets included",
+          tags: ["Workspace"],
+          response: {
+            200: {
+              description:
+                "A file for `scx restore`. If it cannot be finished, the transfer breaks.",
+              content: { "application/gzip": { schema: gzip } },
+            },
+          },
+        },
+      },
+      async ({ actor }, reply) => {
+        const backup = await takeBackup(desk, actor);
+        return reply.type("application/gzip").send(backup);
+      },
+    );
+  };
