@@ -7,6 +7,7 @@ import { tokenRoutes } from "./routes/access-tokens.ts";
 import { userRoutes } from "./routes/access-users.ts";
 import { agentRoutes } from "./routes/agent.ts";
 import { attachmentRoutes } from "./routes/attachments.ts";
+import { backupRoutes } from "./routes/backup.ts";
 import { bookingRoutes } from "./routes/bookings.ts";
 import { carrierNotificationRoutes } from "./routes/carrier-notifications.ts";
 import { caseRoutes } from "./routes/cases.ts";
@@ -61,6 +62,7 @@ export function apiRoutes(services: Services): Routes[] {
     quoteSheetRoutes(services.desk),
     evidenceRoutes(services.desk),
     journalRoutes(services.desk),
+    backupRoutes(services.desk),
     workspaceRoutes(services.desk, services.demo !== undefined),
     demoRoutes(services.access, services.demo),
     agentRoutes(services.desk, services.agent),

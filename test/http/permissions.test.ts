@@ -30,6 +30,7 @@ const whoMay = {
   "POST /api/v1/tokens": signedIn,
   "DELETE /api/v1/tokens/:id": signedIn,
 
+  "POST /api/v1/backups": admins,
   "GET /api/v1/users": admins,
   "POST /api/v1/users": admins,
   "PUT /api/v1/users/:id/role": admins,

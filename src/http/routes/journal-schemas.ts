@@ -15,6 +15,7 @@ export const gap = z
     explanation: z.string(),
     foundAt: instant,
     checkpoint: checkpoint.nullable().describe("The one that the database contradicted."),
+    backupTakenAt: instant.optional().describe("After a restore: what came later is lost."),
     doubted: askAfter.describe("Orders that were authorized, and became unknown."),
     undecided: askAfter.describe("Cards that were open, and may have been approved and sent."),
     reconciled: z.object({ by: person, account: z.string(), at: instant }).nullable(),
