@@ -1,0 +1,89 @@
+import { Alert, Badge, Button, Group, Stack } from "@mantine/core";
+import { answerOf, api, type Schemas } from "../api/client.ts";
+import { useAction } from "../api/use-action.ts";
+import { Fact, Facts } from "../ui/facts.tsx";
+import { counted } from "../ui/format.ts";
+import { Moment } from "../ui/moment.tsx";
+import { Section } from "../ui/section.tsx";
+
+type Channel = Schemas["NotificationChannel"];
+
+const typeNames: Record<Channel["type"], string> = {
+  email: "E-mail through",
+  slack: "Slack at",
+  webhook: "Signed webhook to",
+};
+
+const eventNames: Record<Schemas["NotificationEvent"], string> = {
+  "approval.needed": "Approval needed",
+  "quote.expiring": "Quote about to expire",
+  "booking.unknown": "Booking unknown",
+  "booking.mismatch": "Mismatch",
+  "booking.booked": "Booked",
+  "cancellation.unknown": "Cancellation unknown",
+};
+
+export function ChannelCard({ channel }: { channel: Channel }) {
+  const { name, events, waiting, lastDeliveredAt, lastError } = channel;
+  const hasAllEvents = Object.keys(eventNames).every((each) => events.some((own) => own === each));
+  const recipients = [
+    ...(channel.toPeopleConcerned ? ["The people concerned"] : []),
+    ...channel.to,
+  ];
+
+  return (
+    <Section
+      title={name}
+      description={`${typeNames[channel.type]} ${channel.host}`}
+      actions={<Health {...channel} />}
+    >
+      <Stack gap="sm">
+        <Facts>
+          <Fact label="Events">
+            {hasAllEvents ? "All" : events.map((each) => eventNames[each]).join(", ")}
+          </Fact>
+          <Fact label="To">{recipients.join(", ")}</Fact>
+          <Fact label="Waiting">{waiting > 0 ? counted(waiting, "message") : "Nothing"}</Fact>
+          <Fact label="Last delivery">
+            {lastDeliveredAt ? <Moment at={lastDeliveredAt} /> : "None yet"}
+          </Fact>
+          <Fact label="Last error" note={lastError && <Moment at={lastError.at} />}>
+            {lastError?.message}
+          </Fact>
+        </Facts>
+        <SendTest name={name} />
+      </Stack>
+    </Section>
+  );
+}
+
+function Health({ isFailing, lastDeliveredAt }: Channel) {
+  if (isFailing) return <Badge color="red">Not getting through</Badge>;
+  if (lastDeliveredAt) return <Badge color="teal">Working</Badge>;
+  return <Badge color="gray">Not tried yet</Badge>;
+}
+
+function SendTest({ name }: { name: string }) {
+  const params = { path: { name } };
+  const test = useAction(
+    () => answerOf(api.POST("/api/v1/notifications/channels/{name}/test", { params })),
+    { toastRefusal: true },
+  );
+  const { data: result } = test;
+  return (
+    <>
+      <Group>
+        <Button variant="default" size="xs" loading={test.isPending} onClick={() => test.mutate()}>
+          Send a test
+        </Button>
+      </Group>
+      {result && (
+        <Alert color={result.delivered ? "teal" : "red"} p="xs">
+          {result.delivered ? "The test was taken" : "The test did not get through"}
+          {result.delivered && result.reached.length > 0 && ` for ${result.reached.join(", ")}`}.{" "}
+          {result.error}
+        </Alert>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,88 @@
+import { Alert, Code, Paper, SimpleGrid } from "@mantine/core";
+import { IconBell, IconLock } from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
+import { answerOf, api } from "../api/client.ts";
+import { live, useMe, useWorkspace } from "../api/queries.ts";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { Loaded } from "../ui/loaded.tsx";
+import { Page } from "../ui/page.tsx";
+import { ChannelCard } from "./channel-card.tsx";
+import { Outbox } from "./outbox.tsx";
+
+export function NotificationsPage() {
+  return (
+    <Page
+      title="Notifications"
+      description="Who is told when a case needs somebody. A message links here, and cannot approve."
+    >
+      {useMe().may("administer") ? (
+        <Channels />
+      ) : (
+        <Paper>
+          <EmptyState icon={IconLock} title="For admins only">
+            An admin can see where notifications go, and whether they arrive.
+          </EmptyState>
+        </Paper>
+      )}
+    </Page>
+  );
+}
+
+function Channels() {
+  const query = useQuery({
+    queryKey: ["notifications", "channels"],
+    queryFn: () => answerOf(api.GET("/api/v1/notifications/channels")),
+    ...live,
+  });
+  return (
+    <Loaded query={query}>
+      {({ channels, publicUrl }) => (
+        <>
+          {channels.length === 0 ? <NoChannels /> : <LocalLinks publicUrl={publicUrl} />}
+          {channels.length > 0 && (
+            <SimpleGrid cols={{ base: 1, md: 2, xl: 3 }}>
+              {channels.map((channel) => (
+                <ChannelCard key={channel.name} channel={channel} />
+              ))}
+            </SimpleGrid>
+          )}
+          <Outbox hideIfEmpty={channels.length === 0} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+const example = `{ "notifications": { "channels": {
+  "desk": { "type": "slack", "url": "…" }
+} } }`;
+
+function NoChannels() {
+  const { isDemo } = useWorkspace();
+  return (
+    <Paper>
+      <EmptyState
+        icon={IconBell}
+        title={isDemo ? "The demo sends nothing" : "No channels yet"}
+        action={
+          <Code block ta="left">
+            {example}
+          </Code>
+        }
+      >
+        {isDemo ? "On a server of your own, add" : "Add"} e-mail, Slack or a signed webhook to the{" "}
+        <Code>SCX_CONFIG</Code> file and restart. Each can tell of cards, expiring quotes and
+        bookings.
+      </EmptyState>
+    </Paper>
+  );
+}
+
+function LocalLinks({ publicUrl }: { publicUrl: string | null }) {
+  if (!publicUrl || !/\/\/(127\.0\.0\.1|localhost|\[::1\])(:|$)/.test(publicUrl)) return null;
+  return (
+    <Alert color="gray" title="Links in messages work only on the server's own machine">
+      They lead to {publicUrl}. Set SCX_PUBLIC_URL to the address that people use.
+    </Alert>
+  );
+}

@@ -1,0 +1,139 @@
+import { Badge, SegmentedControl, VisuallyHidden } from "@mantine/core";
+import { IconMailCheck } from "@tabler/icons-react";
+import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { answerOf, api, byId, type Schemas } from "../api/client.ts";
+import { live } from "../api/queries.ts";
+import { useAction } from "../api/use-action.ts";
+import { type Column, DataTable } from "../ui/data-table.tsx";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { FormModal } from "../ui/form-modal.tsx";
+import { inViewersZone } from "../ui/format.ts";
+import { TextLink } from "../ui/links.tsx";
+import { byCursor, LoadMore } from "../ui/load-more.tsx";
+import { Loaded } from "../ui/loaded.tsx";
+import { ModalButton } from "../ui/modal-button.tsx";
+import { Moment } from "../ui/moment.tsx";
+import { Section } from "../ui/section.tsx";
+
+type Notification = Schemas["Notification"];
+
+const looks = {
+  waiting: { color: "blue", label: "Waiting" },
+  delivered: { color: "teal", label: "Delivered" },
+  withdrawn: { color: "gray", label: "Withdrawn" },
+};
+
+const columns: Column<Notification>[] = [
+  {
+    title: "Message",
+    cell: ({ caseId, title }) => (
+      <TextLink to="/cases/$id" params={{ id: caseId }}>
+        {title}
+      </TextLink>
+    ),
+    note: ({ at }) => <Moment at={at} />,
+  },
+  { title: "Channel", cell: ({ channel }) => channel, note: ({ recipient }) => recipient },
+  {
+    title: "Delivery",
+    cell: ({ status }) => <Badge color={looks[status].color}>{looks[status].label}</Badge>,
+    note: ({ remark }) => remark && inViewersZone(remark),
+  },
+  {
+    title: "Attempts",
+    cell: ({ attempts }) => attempts,
+    note: ({ dueAt }) =>
+      dueAt && (
+        <>
+          Next at <Moment at={dueAt} />
+        </>
+      ),
+  },
+  {
+    title: "Actions",
+    head: <VisuallyHidden>Actions</VisuallyHidden>,
+    align: "right",
+    cell: (message) =>
+      message.status === "waiting" && (
+        <ModalButton label="Withdraw" size="xs">
+          {(close) => <WithdrawModal message={message} onClose={close} />}
+        </ModalButton>
+      ),
+  },
+];
+
+export function Outbox({ hideIfEmpty }: { hideIfEmpty: boolean }) {
+  const [view, setView] = useState("all");
+  const status = view === "waiting" ? view : undefined;
+  const list = useInfiniteQuery({
+    queryKey: ["notifications", "messages", view],
+    queryFn: ({ pageParam: cursor }) =>
+      answerOf(api.GET("/api/v1/notifications", { params: { query: { status, cursor } } })),
+    placeholderData: keepPreviousData,
+    ...byCursor,
+    ...live,
+  });
+  const rows = list.data?.pages.flatMap(({ items }) => items);
+  if (hideIfEmpty && !status && !rows?.length) return null;
+
+  return (
+    <Section
+      flush
+      title="Messages"
+      description="Each is tried until it gets through, and then kept for 30 days."
+      actions={
+        <SegmentedControl
+          size="xs"
+          aria-label="Show"
+          value={view}
+          onChange={setView}
+          data={[
+            { value: "all", label: "All" },
+            { value: "waiting", label: "Waiting" },
+          ]}
+        />
+      }
+    >
+      <Loaded query={{ data: rows, error: list.error }}>
+        {(shown) =>
+          shown.length === 0 ? (
+            <EmptyState
+              icon={IconMailCheck}
+              title={status ? "Nothing is waiting" : "No messages yet"}
+            >
+              A message appears here when a card goes up, a quote nears its expiry or a carrier
+              answers.
+            </EmptyState>
+          ) : (
+            <DataTable
+              label="Messages"
+              rows={shown}
+              columns={columns}
+              keyOf={({ id }) => id}
+              minWidth={820}
+            />
+          )
+        }
+      </Loaded>
+      <LoadMore list={list} />
+    </Section>
+  );
+}
+
+function WithdrawModal({ message, onClose }: { message: Notification; onClose(): void }) {
+  const withdraw = useAction(
+    () => answerOf(api.POST("/api/v1/notifications/{id}/withdrawal", byId(message.id))),
+    { onDone: onClose },
+  );
+  return (
+    <FormModal
+      title="Withdraw this message"
+      intro={`"${message.title}" will not be sent to ${message.recipient ?? message.channel}. The case does not change.`}
+      submitLabel="Withdraw it"
+      action={withdraw}
+      onSubmit={withdraw.mutate}
+      onClose={onClose}
+    />
+  );
+}
