@@ -1,4 +1,5 @@
 import type { Schemas } from "../api/client.ts";
+import { CustomerUpdate } from "../notifications/customer-update.tsx";
 import { AssignMenu, SnoozeMenu } from "../queue/triage-menus.tsx";
 import { ModalButton } from "../ui/modal-button.tsx";
 import { AcceptModal } from "./accept-modal.tsx";
@@ -13,6 +14,7 @@ export function CaseActions({ shown }: { shown: Schemas["Case"] }) {
           <SnoozeMenu cases={[shown]} />
         </>
       )}
+      <CustomerUpdate caseId={shown.id} />
       {shown.allowed.includes("report") && (
         <ModalButton label="Report news">
           {(close) => (
