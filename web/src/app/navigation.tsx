@@ -1,6 +1,7 @@
 import { NavLink, Stack } from "@mantine/core";
 import {
   type Icon,
+  IconBell,
   IconFileUpload,
   IconInbox,
   IconListDetails,
@@ -27,6 +28,7 @@ const destinations: Destination[] = [
   { to: "/inbox", label: "Inbox", icon: IconInbox },
   { to: "/audit", label: "Audit", icon: IconShieldCheck },
   { to: "/policy", label: "Policy", icon: IconScale },
+  { to: "/notifications", label: "Notifications", icon: IconBell, needs: "administer" },
   { to: "/users", label: "Users", icon: IconUsers, needs: "administer" },
 ];
 
