@@ -1,43 +1,95 @@
 import type { Connector } from "../../domain/booking/connector.ts";
-import { quoting } from "../../domain/case/evidence.ts";
+import { quoting, stating } from "../../domain/case/evidence.ts";
 import { assessOption } from "../../domain/decision/assessment.ts";
 import { nameParts } from "../../domain/decision/cargo.ts";
-import { optionFrom, optionsMax, type Quote, termsOf } from "../../domain/decision/option.ts";
+import {
+  newerVersionOf,
+  type Option,
+  optionFrom,
+  optionsMax,
+  type Quote,
+  termsOf,
+} from "../../domain/decision/option.ts";
+import { nextVersionOf } from "../../domain/decision/quote-version.ts";
 import type { Situation } from "../../domain/decision/situation.ts";
-import { conflict, invalid, type Refusal, refuseIf } from "../../domain/refusal.ts";
+import { type Rate, type SplitTerms, smallestSplit } from "../../domain/decision/split.ts";
+import { conflict, invalid, type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { counted, untrusted } from "../../domain/text.ts";
+import type { StatedTime } from "../../domain/time.ts";
 import { commit } from "../commit.ts";
 import { connectorNamed, type Desk } from "../desk.ts";
-import { withFile } from "../open-file.ts";
+import { viewFile, withFile } from "../open-file.ts";
 import { cargoFor, cargoOn, missingFor } from "../quotes/cargo.ts";
-import { currentSituation } from "../situation.ts";
+import { currentSituation, reliedOn, situationOf } from "../situation.ts";
 import { enteredBy } from "../testimony.ts";
 
-export async function addOption(
-  desk: Desk,
-  actor: Actor,
-  caseId: string,
-  quote: Quote & { carrierText?: string },
-) {
+/** A quote whose units and cost are ours to work out. */
+export type RatedQuote = Omit<Quote, keyof SplitTerms | "eta"> & { eta: StatedTime; rate: Rate };
+
+export type EnteredQuote = (Quote | RatedQuote) & {
+  carrierText?: string;
+  /** The option that this is a new version of. */
+  supersedes?: string;
+};
+
+export async function addOption(desk: Desk, actor: Actor, caseId: string, entered: EnteredQuote) {
   refuseIf(permissionRefusal(actor, "contribute"));
   return withFile(desk, { kind: "case", id: caseId }, async (locked) => {
     const situation = await currentSituation(locked, caseId);
-    refuseIf(quoteRefusal(quote, situation));
+    refuseIf(quoteRefusal(entered, situation));
+    const quote = quoteFrom(entered, situation);
     const connector = connectorNamed(desk, quote.connector);
     const bound = connector ? boundFor(connector, quote, situation) : quote;
 
     const { policy, now, options } = situation;
     const entry = { caseId, position: options.length, policy, now, workspaceZone: desk.timeZone };
     const option = optionFrom(bound, entry);
+    const { carrierText } = entered;
     const evidence = [
-      enteredBy(actor, `${option.id} was quoted: ${termsOf(option)}.`),
-      ...(quote.carrierText ? [quoting(option.provider, untrusted(quote.carrierText))] : []),
+      enteredBy(actor, accountOf(option, options)),
+      ...(option.split ? [stating("system", "split", option.split.working.join(" "))] : []),
+      ...(carrierText ? [quoting(option.provider, untrusted(carrierText))] : []),
     ];
+    const basis = option.split && { reliedOn: reliedOn(situation, locked) };
 
-    await commit(locked, actor.id, [{ type: "option.added", option, evidence }]);
+    await commit(locked, actor.id, [{ type: "option.added", option, evidence, ...basis }]);
     return assessOption(option, { ...situation, options: [...options, option] });
   });
+}
+
+/** What a rate would come to on this case. It changes nothing. */
+export async function previewSplit(
+  desk: Desk,
+  caseId: string,
+  rated: Pick<RatedQuote, "rate" | "eta">,
+): Promise<SplitTerms> {
+  const open = await viewFile(desk, { kind: "case", id: caseId });
+  return splitFor(rated, situationOf(open, caseId, 0));
+}
+
+function splitFor({ rate, eta }: Pick<RatedQuote, "rate" | "eta">, situation: Situation) {
+  const { shipment, case: current } = situation;
+  return unlessRefused(smallestSplit(rate, eta, { shipment, risk: current.risk }));
+}
+
+function quoteFrom(entered: EnteredQuote, situation: Situation): Quote {
+  const quote = "rate" in entered ? { ...entered, ...splitFor(entered, situation) } : entered;
+  if (!entered.supersedes) return quote;
+  const version = nextVersionOf(entered.supersedes, entered, situation.options);
+  return { ...quote, ...unlessRefused(version) };
+}
+
+function unlessRefused<Result extends object>(outcome: Result | Refusal): Result {
+  if ("code" in outcome) throw new Refused(outcome);
+  return outcome;
+}
+
+function accountOf(option: Option, earlier: Option[]): string {
+  const superseded = earlier
+    .filter((each) => !newerVersionOf(each, earlier) && newerVersionOf(each, [option]))
+    .map(({ id }) => ` It supersedes ${id}.`);
+  return `${option.id} was quoted: ${termsOf(option)}.${superseded.join("")}`;
 }
 
 /** The quote with the cargo that this connector cannot book without. */
@@ -59,7 +111,7 @@ function boundFor(connector: Connector, quote: Quote, situation: Situation): Quo
   return bound;
 }
 
-function quoteRefusal(quote: Quote, situation: Situation): Refusal | null {
+function quoteRefusal(quote: EnteredQuote, situation: Situation): Refusal | null {
   if (situation.case.status === "closed") return conflict("case_closed", "The case is closed.");
   if (situation.options.length >= optionsMax) {
     return conflict("too_many_options", `A case holds ${optionsMax} options at most.`);

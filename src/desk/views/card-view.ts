@@ -1,8 +1,12 @@
 import { guaranteeOf, onDenial, onLostReply } from "../../domain/booking/wording.ts";
+import { isSame } from "../../domain/canonical.ts";
+import { assessOption } from "../../domain/decision/assessment.ts";
+import { newerVersionOf } from "../../domain/decision/option.ts";
 import { cardStatus, type Proposal } from "../../domain/decision/proposal.ts";
 import type { Situation } from "../../domain/decision/situation.ts";
 import { found } from "../../domain/refusal.ts";
 import { type Actor, may } from "../../domain/roles.ts";
+import { attachmentsOn } from "../../store/attachments/attachments.ts";
 import { findProposal, proposalsOn } from "../../store/desk/cases.ts";
 import { obstacleTo, obstacleToApprover } from "../decisions/obstacles.ts";
 import type { Desk } from "../desk.ts";
@@ -31,6 +35,11 @@ export async function viewCard(desk: Desk, actor: Actor, id: string) {
   const approverObstacle =
     isPending && !obstacle ? obstacleToApprover(action, parties, situation) : null;
   const mayDecide = may(actor.role, "decide");
+  const option = situation.options.find(
+    ({ id }) => action.kind === "book" && id === action.optionId,
+  );
+  const newer = option && status !== "approved" && newerVersionOf(option, situation.options);
+  const attachments = await attachmentsOn(desk.db, action.caseId);
 
   return {
     ...proposal,
@@ -42,6 +51,9 @@ export async function viewCard(desk: Desk, actor: Actor, id: string) {
     challenges: upToThis.flatMap((each) => each.grounds?.challenges ?? []),
     denials: upToThis.flatMap((each) => (each.status === "denied" && each.decided) || []),
     presentedAgainAs: alike[upToThis.length]?.id ?? null,
+    supersededBy: newer ? assessOption(newer, situation) : null,
+    revalued: isPending && !obstacle ? revaluationOf(proposal, situation) : null,
+    attachments: attachments.filter(({ optionId }) => optionId === option?.id),
     bookingId: bookingMadeBy(proposal, open),
     receiptFields: action.kind === "book" ? receiptFields : [],
     onDenial,
@@ -53,6 +65,15 @@ export async function viewCard(desk: Desk, actor: Actor, id: string) {
       present_again: status === "denied" && alike.at(-1)?.id === id && !obstacle && mayDecide,
     }),
   };
+}
+
+/** A line's cost of lateness is no part of the action, so a card outlives a change to it. */
+function revaluationOf({ action, grounds }: Proposal, situation: Situation) {
+  if (action.kind !== "book") return null;
+  const frozen = grounds?.assessment.options.find(({ id }) => id === action.optionId);
+  if (!frozen) return null;
+  const { netBenefit } = assessOption(frozen, situation);
+  return isSame(netBenefit, frozen.netBenefit) ? null : { netBenefit };
 }
 
 function bookingMadeBy({ id, action }: Proposal, { file }: OpenFile): string | null {

@@ -19,7 +19,9 @@ import { shipmentView } from "./shipment-view.ts";
 export const caseActions = [
   "report",
   "triage",
+  "revise_lines",
   "add_option",
+  "attach",
   "propose",
   "accept",
   "record_outside",
@@ -38,6 +40,7 @@ export async function viewCase(desk: Desk, actor: Actor, id: string) {
     bookings: bookings.filter(({ caseId }) => caseId === id),
     earlierBookings: bookings.filter(({ caseId }) => caseId !== id),
     shipmentSpend: baseMoney(situation.commitments.shipmentSpendMinor, open.policy),
+    attachments: entries.flatMap(({ data }) => data.attachment ?? []),
     evidence: entries.flatMap(({ data, at, type }) =>
       (data.evidence ?? []).map((evidence) => ({ at, event: type, ...evidenceView(evidence) })),
     ),
@@ -61,7 +64,9 @@ function allowedOn(situation: Situation, actor: Actor) {
   return allowedAmong<(typeof caseActions)[number]>({
     report: mayContribute && isOpen,
     triage: may(actor.role, "decide"),
+    revise_lines: mayContribute && isOpen,
     add_option: mayContribute && isOpen,
+    attach: mayContribute,
     propose: mayContribute && canBook,
     accept: !acceptRefusal(actor, situation),
     record_outside: may(actor.role, "decide") && situation.options.length > 0,

@@ -1,4 +1,5 @@
 import { openCaseOf, type ShipmentFile } from "../../domain/case/file.ts";
+import { linesDigestOf } from "../../domain/case/line-terms.ts";
 import { hasMissedPromise, unitsIn } from "../../domain/case/risk.ts";
 import {
   currentEta,
@@ -41,6 +42,7 @@ export function shipmentView(file: ShipmentFile, now: Instant) {
     etaClaims: shipment.etaClaims.map((claim) => ({ ...claim, raw: claim.eta.raw })),
     sourcesDisagree: sourcesDisagree(shipment),
     lines: shipment.lines.map((line) => ({ ...line, deliveredAt: deliveryOf(line, shipment) })),
+    linesDigest: linesDigestOf(shipment.lines),
     units: unitsIn(shipment.lines),
     missedPromise: hasMissedPromise(shipment, now),
     openCaseId: openCaseOf(file)?.id ?? null,

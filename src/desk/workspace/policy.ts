@@ -4,6 +4,7 @@ import {
   type Policy,
   type PolicyTerms,
   policyRefusal,
+  termsAfter,
 } from "../../domain/decision/policy.ts";
 import { streams } from "../../domain/journal.ts";
 import { conflict, refuseIf } from "../../domain/refusal.ts";
@@ -27,13 +28,15 @@ export function ensurePolicy(desk: Desk): Promise<void> {
 export async function changePolicy(
   desk: Desk,
   actor: Actor,
-  terms: PolicyTerms,
+  change: PolicyTerms,
   expectedVersion: number,
 ): Promise<Policy> {
-  refuseIf(permissionRefusal(actor, "administer") ?? policyRefusal(terms));
+  refuseIf(permissionRefusal(actor, "administer"));
   return desk.db.transaction().execute(async (tx) => {
     await takeLock(tx, "policy");
     const { policy } = await readWorkspace(tx);
+    const terms = termsAfter(policy, change);
+    refuseIf(policyRefusal(terms));
     if (policy.version !== expectedVersion) {
       const message = `Somebody has changed the policy: it is now version ${policy.version}.`;
       refuseIf(conflict("policy_changed", message, "expectedVersion"));

@@ -1,5 +1,6 @@
 import type { AgentNote } from "../agent/run.ts";
 import type { Booking } from "../booking/booking.ts";
+import type { Attachment } from "../decision/attachment.ts";
 import type { Option } from "../decision/option.ts";
 import type { Proposal } from "../decision/proposal.ts";
 import type { Situation } from "../decision/situation.ts";
@@ -18,9 +19,9 @@ export interface ShipmentFile {
 }
 
 export type ChangeType =
-  | `shipment.${"recorded" | "reported" | "tracked" | "ended" | "accepted"}`
+  | `shipment.${"recorded" | "revised" | "reported" | "tracked" | "ended" | "accepted"}`
   | `case.${"opened" | "updated" | "noted" | "assigned" | "snoozed" | "commented"}`
-  | "option.added"
+  | `option.${"added" | "attached"}`
   | `proposal.${"presented" | "challenged" | "denied" | "approved"}`
   | `agent.${"started" | "asked_again" | "filed"}`
   | `${"booking" | "cancellation"}.${string}`;
@@ -30,6 +31,7 @@ export interface ChangeData {
   shipment?: Shipment;
   case?: Case;
   option?: Option;
+  attachment?: Attachment;
   proposal?: Proposal;
   booking?: Booking;
   agent?: AgentNote;
@@ -62,6 +64,7 @@ export function caseIdOf(change: ChangeData): string | undefined {
   return (
     change.case?.id ??
     change.option?.caseId ??
+    change.attachment?.caseId ??
     change.proposal?.action.caseId ??
     change.booking?.caseId ??
     change.agent?.caseId

@@ -7,7 +7,11 @@ export function caseIdFor(number: number, openedAt: Instant): string {
   return `SCX-${openedAt.slice(0, 4)}-${String(number).padStart(3, "0")}`;
 }
 
-/** "OPT-071-B", "PRP-071-2", "BKG-071-1". */
-export function idWithin(caseId: string, kind: "OPT" | "PRP" | "BKG", suffix: string | number) {
+/** "OPT-071-B", "PRP-071-2", "BKG-071-1", "ATT-071-1". */
+export function idWithin(
+  caseId: string,
+  kind: "OPT" | "PRP" | "BKG" | "ATT",
+  suffix: string | number,
+) {
   return `${kind}-${caseId.split("-").at(-1)}-${suffix}`;
 }

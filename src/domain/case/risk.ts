@@ -23,7 +23,9 @@ import {
 export interface Exposure {
   units: number;
   promisedBy: StatedTime;
+  /** The line's own. Without one, the policy may have one for its customer. */
   latenessCost: LatenessCost | null;
+  customer?: string;
 }
 
 export interface Risk {
@@ -100,7 +102,8 @@ function expose(lines: Line[], late: Set<Line>, stoppedUnits: number): Exposure[
     stoppedLeft -= stopped;
     const units = (late.has(line) ? line.units : stopped) - (line.stockCover ?? 0);
     if (units <= 0) return [];
-    return [{ units, promisedBy: line.promisedBy, latenessCost: line.latenessCost ?? null }];
+    const { promisedBy, latenessCost = null, customer } = line;
+    return [{ units, promisedBy, latenessCost, ...(customer && { customer }) }];
   });
 }
 

@@ -4,7 +4,7 @@ import { baseMoney, formatMoney, inBaseMinor, type Money } from "../money.ts";
 import type { Refusal } from "../refusal.ts";
 import { isAfter, startOf } from "../time.ts";
 import { barsTo } from "./eligibility.ts";
-import { lossAvoidedBy, lossOfWaiting } from "./lateness.ts";
+import { type LossPart, lossAvoidedBy, lossOfWaiting, lossParts } from "./lateness.ts";
 import type { Option } from "./option.ts";
 import { type ScoreParts, score } from "./score.ts";
 import type { Situation } from "./situation.ts";
@@ -30,19 +30,22 @@ export interface Assessment {
   options: (AssessedOption & { lostBecause: string | null })[];
   recommendation: { action: "book" | "wait"; optionId: string | null; reason: string };
   lossOfWaiting: Money | null;
+  lossParts: LossPart[];
 }
 
 export function assess(situation: Situation): Assessment {
   const options = situation.options.map((option) => assessOption(option, situation));
   const ranked = options.filter((option) => !shortcomingOf(option)).sort(bestFirst(situation));
   const best = ranked[0];
+  const parts = lossParts(situation);
 
   return {
     options: options.map((option) => ({ ...option, lostBecause: lostBecause(option, best) })),
     recommendation: best
       ? { action: "book", optionId: best.id, reason: reasonToBook(best) }
       : { action: "wait", optionId: null, reason: reasonToWait(options, situation) },
-    lossOfWaiting: moneyIfKnown(lossOfWaiting(situation), situation),
+    lossOfWaiting: moneyIfKnown(lossOfWaiting(parts), situation),
+    lossParts: parts,
   };
 }
 

@@ -73,6 +73,11 @@ const doubts: Record<string, Doubt> = {
   partial_cover: ({ unitsCovered }, { case: { risk } }) =>
     unitsCovered < risk.units && `It leaves ${counted(risk.units - unitsCovered, "unit")} at risk.`,
 
+  split_too_large: ({ split, unitsProtected }, { case: { risk } }) =>
+    split !== undefined &&
+    unitsProtected > risk.units &&
+    `It pays for ${counted(unitsProtected, "unit")}, and ${counted(risk.units, "unit")} would now do.`,
+
   costs_more_than_waiting: ({ netBenefit }) =>
     netBenefit !== null && netBenefit.minor < 0 && "It costs more than the loss that it avoids.",
 

@@ -1,9 +1,30 @@
-import type { Exposure } from "../case/risk.ts";
-import { sum } from "../lists.ts";
-import { inBaseMinor } from "../money.ts";
+import { type Exposure, unitsIn } from "../case/risk.ts";
+import { groupBy, sum } from "../lists.ts";
+import { baseMoney, inBaseMinor, type Money } from "../money.ts";
 import { daysLate, type StatedTime } from "../time.ts";
+import { type AppliedCost, costFinder } from "./lateness-costs.ts";
 import type { Option } from "./option.ts";
 import type { Situation } from "./situation.ts";
+
+export const unknownLossCauses = ["no_cost", "no_eta", "no_exchange_rate", "too_large"] as const;
+type Unknown = (typeof unknownLossCauses)[number];
+
+/** In minor units of the policy's currency, or the reason that it cannot be known. */
+type Loss = number | Unknown;
+
+/** What waiting costs on the units that one cost of lateness applies to. */
+export interface LossPart {
+  cost: AppliedCost | null;
+  units: number;
+  loss: Money | null;
+  unknownBecause: Unknown | null;
+}
+
+/** A cost of lateness, and the lines that run it up together. */
+interface Charge {
+  cost: AppliedCost | null;
+  lines: (Exposure & { unitsMoved: number })[];
+}
 
 /** Some of a line's units, and how late they will be. Null days: late, by nobody knows how much. */
 interface Arrival {
@@ -11,36 +32,73 @@ interface Arrival {
   days: number | null;
 }
 
-/** What doing nothing will cost, in the policy's currency. Null where that cannot be known. */
-export function lossOfWaiting(situation: Situation): number | null {
-  const losses = situation.case.risk.exposures.map((exposure) =>
-    lossOn(exposure, [waiting(exposure, exposure.units, situation)], situation),
-  );
-  return sumIfKnown(losses);
+/** What doing nothing will cost, by the cost of lateness that was used. */
+export function lossParts(situation: Situation): LossPart[] {
+  const alike = groupBy(chargesOn(situation, 0), ({ cost }) => keyOf(cost));
+  return [...alike.values()].map((charges) => {
+    const loss = total(charges.map((charge) => lossIfWaiting(charge, situation)));
+    return {
+      cost: charges[0]?.cost ?? null,
+      units: unitsIn(charges.flatMap(({ lines }) => lines)),
+      loss: isKnown(loss) ? baseMoney(loss, situation.policy) : null,
+      unknownBecause: isKnown(loss) ? null : loss,
+    };
+  });
+}
+
+/** Null unless every part is known. */
+export function lossOfWaiting(parts: LossPart[]): number | null {
+  const losses = parts.flatMap(({ loss }) => loss?.minor ?? []);
+  return losses.length === parts.length ? sum(losses) : null;
 }
 
 /** How much of that loss the option avoids, on the lines that it protects. */
 export function lossAvoidedBy(option: Option, situation: Situation): number | null {
-  const savings: (number | null)[] = [];
-  let unitsLeft = option.unitsProtected;
+  const touched = chargesOn(situation, option.unitsProtected).filter(({ lines }) =>
+    lines.some(({ unitsMoved }) => unitsMoved > 0),
+  );
+  const before = total(touched.map((charge) => lossIfWaiting(charge, situation)));
+  const after = total(touched.map((charge) => lossIfMoved(charge, option, situation)));
+  return isKnown(before) && isKnown(after) ? before - after : null;
+}
 
-  for (const exposure of situation.case.risk.exposures) {
-    if (unitsLeft === 0) break;
-    const moved = Math.min(exposure.units, unitsLeft);
-    unitsLeft -= moved;
+/**
+ * A line's own cost is its alone. A customer's, or the default, is charged once on the shipment:
+ * a late day does not cost more because a sheet spread the order over more rows.
+ */
+function chargesOn({ policy, case: { risk } }: Situation, unitsToMove: number): Charge[] {
+  const costOf = costFinder(policy.latenessCosts);
+  const charges = new Map<Exposure | string, Charge>();
+  let unitsLeft = unitsToMove;
 
-    const before = lossOn(exposure, [waiting(exposure, exposure.units, situation)], situation);
-    const after = lossOn(
-      exposure,
-      [
-        { units: moved, days: option.eta && daysBehind(option.eta, exposure, situation) },
-        waiting(exposure, exposure.units - moved, situation),
-      ],
-      situation,
-    );
-    savings.push(before === null || after === null ? null : before - after);
+  for (const exposure of risk.exposures) {
+    const cost = costOf(exposure);
+    const key = cost?.source === "line" ? exposure : keyOf(cost);
+    const charge = charges.get(key) ?? { cost, lines: [] };
+    const unitsMoved = Math.min(exposure.units, unitsLeft);
+    unitsLeft -= unitsMoved;
+    charge.lines.push({ ...exposure, unitsMoved });
+    charges.set(key, charge);
   }
-  return sumIfKnown(savings);
+  return [...charges.values()];
+}
+
+function keyOf(cost: AppliedCost | null): string {
+  if (!cost) return "";
+  return [cost.source, cost.basis, cost.amount.minor, cost.amount.currency, cost.customer].join();
+}
+
+function lossIfWaiting({ cost, lines }: Charge, situation: Situation): Loss {
+  const arrivals = lines.map((line) => waiting(line, line.units, situation));
+  return lossOn(cost, arrivals, situation);
+}
+
+function lossIfMoved({ cost, lines }: Charge, { eta }: Option, situation: Situation): Loss {
+  const arrivals = lines.flatMap((line) => [
+    { units: line.unitsMoved, days: eta && daysBehind(eta, line, situation) },
+    waiting(line, line.units - line.unitsMoved, situation),
+  ]);
+  return lossOn(cost, arrivals, situation);
 }
 
 function waiting(exposure: Exposure, units: number, situation: Situation): Arrival {
@@ -54,24 +112,28 @@ function daysBehind(eta: StatedTime, exposure: Exposure, { shipment }: Situation
   return daysLate(eta, exposure.promisedBy, shipment.timeZone);
 }
 
-function lossOn({ latenessCost }: Exposure, arrivals: Arrival[], { policy }: Situation) {
-  if (!latenessCost) return null;
+function lossOn(cost: AppliedCost | null, arrivals: Arrival[], { policy }: Situation): Loss {
+  if (!cost) return "no_cost";
   const late = arrivals.filter(({ units, days }) => units > 0 && days !== 0);
   const days = late.map((arrival) => arrival.days);
 
-  // A line is late by the day until its last unit arrives, and a fixed penalty is all or nothing.
+  // The days run until the last unit arrives, and a fixed penalty is all or nothing.
   const times = {
-    per_unit: sum(late.map(({ units }) => units)),
+    per_unit: unitsIn(late),
     per_day: days.every((each) => each !== null) ? Math.max(0, ...days) : null,
     fixed: late.length > 0 ? 1 : 0,
-  }[latenessCost.basis];
-  if (times === null) return null;
+  }[cost.basis];
+  if (times === null) return "no_eta";
 
-  const { minor, currency } = latenessCost.amount;
-  const total = minor * times;
-  return Number.isSafeInteger(total) ? inBaseMinor({ minor: total, currency }, policy) : null;
+  const minor = cost.amount.minor * times;
+  if (!Number.isSafeInteger(minor)) return "too_large";
+  return inBaseMinor({ ...cost.amount, minor }, policy) ?? "no_exchange_rate";
 }
 
-function sumIfKnown(amounts: (number | null)[]): number | null {
-  return amounts.every((amount) => amount !== null) ? sum(amounts) : null;
+function isKnown(loss: Loss): loss is number {
+  return typeof loss === "number";
+}
+
+function total(losses: Loss[]): Loss {
+  return losses.find((loss) => !isKnown(loss)) ?? sum(losses.filter(isKnown));
 }

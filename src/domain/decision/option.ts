@@ -4,6 +4,7 @@ import { counted } from "../text.ts";
 import { endOf, hourMs, type Instant, plusMs, type StatedTime } from "../time.ts";
 import type { Cargo } from "./cargo.ts";
 import type { Policy } from "./policy.ts";
+import type { Split } from "./split.ts";
 
 /** A quote, as somebody enters it or a carrier gives it. */
 export interface Quote {
@@ -25,12 +26,15 @@ export interface Quote {
   cargo?: Cargo;
   /** The carrier's id for the draft that it is bought on. A draft takes one request to buy. */
   handle?: string;
+  /** Where the units and the cost were worked out from a rate. */
+  split?: Split;
 }
 
-type Stated = Required<Omit<Quote, "expiresAt" | "description" | "cargo" | "handle">>;
+type Particulars = Pick<Quote, "cargo" | "handle" | "split">;
+type Stated = Required<Omit<Quote, "expiresAt" | "description" | keyof Particulars>>;
 
 /** A quote on a case. It never changes: other terms are another option. */
-export interface Option extends Stated, Pick<Quote, "cargo" | "handle"> {
+export interface Option extends Stated, Particulars {
   id: string;
   caseId: string;
   description: string | null;
@@ -75,6 +79,7 @@ export function optionFrom(quote: Quote, entry: Entry): Option {
     assumed: (["expiresAt", "confidence"] as const).filter((field) => quote[field] === undefined),
     ...(quote.cargo && { cargo: quote.cargo }),
     ...(quote.handle && { handle: quote.handle }),
+    ...(quote.split && { split: quote.split }),
   };
 }
 
@@ -84,13 +89,15 @@ function lettersFor(position: number): string {
   return position < 26 ? letter : lettersFor(Math.floor(position / 26) - 1) + letter;
 }
 
+/** The highest, since versions may be entered in any order. */
 export function newerVersionOf(option: Option, options: Option[]): Option | undefined {
-  return options.findLast(
+  const newer = options.filter(
     (other) =>
       other.provider === option.provider &&
       other.quoteId === option.quoteId &&
       other.quoteVersion > option.quoteVersion,
   );
+  return newer.sort((a, b) => a.quoteVersion - b.quoteVersion).at(-1);
 }
 
 /** Each asking makes a new draft with new quote ids, and only the last one's prices are current. */

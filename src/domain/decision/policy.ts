@@ -1,5 +1,6 @@
 import type { Exchange } from "../money.ts";
 import { invalid, type Refusal } from "../refusal.ts";
+import { type LatenessCosts, latenessCostsRefusal } from "./lateness-costs.ts";
 
 /** Limits are in minor units of `currency`, and count all spend on a shipment. */
 export interface PolicyTerms extends Exchange {
@@ -15,6 +16,8 @@ export interface PolicyTerms extends Exchange {
   defaultQuoteValidityHours: number;
   /** For a quote that states no confidence. */
   defaultConfidence: number;
+  /** Left out where there are none. */
+  latenessCosts?: LatenessCosts;
 }
 
 export interface Policy extends PolicyTerms {
@@ -46,7 +49,14 @@ export function policyRefusal(terms: PolicyTerms): Refusal | null {
     const message = `${terms.currency} is the policy's own currency, so it takes no rate.`;
     return invalid("rate_for_base_currency", message, "exchangeRates");
   }
-  return null;
+  return terms.latenessCosts ? latenessCostsRefusal(terms.latenessCosts, terms) : null;
+}
+
+/** A change that says nothing of the costs of lateness keeps them. */
+export function termsAfter(current: PolicyTerms, change: PolicyTerms): PolicyTerms {
+  const { latenessCosts = current.latenessCosts, ...rest } = change;
+  const hasAny = latenessCosts && (latenessCosts.default || latenessCosts.customers.length > 0);
+  return hasAny ? { ...rest, latenessCosts } : rest;
 }
 
 /** Who must approve once the shipment's spend comes to this much. */

@@ -1,14 +1,18 @@
 import type { Assessment } from "../../domain/decision/assessment.ts";
+import type { LossPart } from "../../domain/decision/lateness.ts";
+import { formatLatenessCost } from "../../domain/decision/lateness-costs.ts";
 import type { Option } from "../../domain/decision/option.ts";
+import { counted } from "../../domain/text.ts";
 import type { Audit } from "../bundle/format.ts";
 import type { History } from "../bundle/history.ts";
-import { amount, inert, stated, table, time } from "./markdown.ts";
+import { amount, code, inert, stated, table, time } from "./markdown.ts";
 
 const formula =
   "A score is 50 for keeping the promise, plus up to 20 for cover, 20 for cost and 10 for " +
   "confidence. Net benefit is the loss avoided, less the cost. Waiting is always an alternative.";
 
-export function optionsSection({ outlook, madeAt }: Audit, { records }: History): string[] {
+export function optionsSection({ outlook, madeAt }: Audit, history: History): string[] {
+  const { records } = history;
   if (records.options.length === 0) return ["## Options", "No quote has been entered."];
 
   // Cards that were presented on the same grounds share one table.
@@ -30,6 +34,7 @@ export function optionsSection({ outlook, madeAt }: Audit, { records }: History)
       ["Option", "What", "Units", "Cost", "ETA", "Quote", "Quote expires"],
       records.options.map(quoteRow),
     ),
+    ...attachmentsIn(history),
     formula,
     ...weighings,
   ];
@@ -49,7 +54,31 @@ function quoteRow(option: Option) {
   ];
 }
 
-function verdictsIn({ options, recommendation, lossOfWaiting }: Assessment): string {
+function attachmentsIn({ steps }: History): string[] {
+  const rows = steps.flatMap(({ entry: { at, data } }) => {
+    if (!data.attachment) return [];
+    const { id, optionId, fileName, sizeBytes, sha256 } = data.attachment;
+    return [[inert(id), inert(optionId), code(fileName), sizeBytes, time(at), code(sha256)]];
+  });
+  if (rows.length === 0) return [];
+  return [
+    "These files came with the quotes. The desk keeps them, and a copy can be checked by its hash.",
+    table(["Attachment", "Option", "Name", "Bytes", "Attached", "SHA-256"], rows),
+  ];
+}
+
+function costUsedFor({ cost, units }: LossPart): string {
+  const these = `On ${counted(units, "unit")}`;
+  if (!cost) return `${these}, no cost of lateness is given.`;
+  const whose = {
+    line: "the line's own",
+    customer: `the policy's for ${inert(cost.customer)}`,
+    default: "the policy's default",
+  }[cost.source];
+  return `${these}, the cost of lateness is ${whose}: ${formatLatenessCost(cost)}.`;
+}
+
+function verdictsIn({ options, recommendation, lossOfWaiting, lossParts }: Assessment): string {
   const rows = options.map(
     ({ id, score, scoreParts: parts, netBenefit, eligible, lostBecause }) => {
       const loss = `${eligible ? "" : "Ineligible. "}${inert(lostBecause)}`;
@@ -64,6 +93,6 @@ function verdictsIn({ options, recommendation, lossOfWaiting }: Assessment): str
   return [
     table(["Option", "Score", "Net benefit", "Result"], rows),
     `Recommendation: **${inert(recommendation.action)}**. ${inert(recommendation.reason)} ` +
-      `Cost of waiting: ${amount(lossOfWaiting)}.`,
+      [`Cost of waiting: ${amount(lossOfWaiting)}.`, ...lossParts.map(costUsedFor)].join(" "),
   ].join("\n\n");
 }

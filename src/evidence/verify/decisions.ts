@@ -49,6 +49,7 @@ function rulesNamed({ rules }: ReliedOn, find: Find): RuleSet | undefined {
 
 export function checkDecisions(audit: Audit, history: History, find: Find): void {
   for (const step of history.steps) {
+    checkSplit(step, find);
     const { proposal } = step.entry.data;
     if (!proposal) continue;
     checkFrozen(proposal, step.before.proposals, find);
@@ -87,6 +88,24 @@ function checkFrozen(proposal: Proposal, earlier: Proposal[], find: Find): void 
   }
 }
 
+function checkSplit({ entry, before }: History["steps"][number], find: Find): void {
+  const { option, reliedOn } = entry.data;
+  if (!option?.split) return;
+  const { shipment } = before;
+  if (!reliedOn || !shipment || !option.eta) {
+    find("basis_missing", `Entry ${entry.seq} does not say what ${option.id} relied on.`);
+    return;
+  }
+  const rules = rulesNamed(reliedOn, find);
+  if (!rules) return;
+
+  const risk = rules.assessRisk(shipment, reliedOn.recoveries, entry.at);
+  const redone = rules.smallestSplit(option.split.rate, option.eta, { shipment, risk });
+  const terms = "code" in redone ? null : [redone.unitsProtected, redone.cost];
+  if (isSame(terms, [option.unitsProtected, option.cost])) return;
+  find("split_differs", `The units and cost of ${option.id} do not follow from its rate.`);
+}
+
 function checkRisk(subject: string, { rules, situation, reliedOn }: Basis, find: Find): void {
   const { shipment, now, case: recorded } = situation;
   if (recorded.status === "closed") return;
@@ -115,6 +134,11 @@ function checkAssessment(
     if (!figure) continue;
     const [was, is] = [shown, option].map((each) => JSON.stringify(each?.[figure]));
     find("score_differs", `For ${subject}, ${option.id} has ${figure} ${was}. It should be ${is}.`);
+  }
+
+  const lossIn = ({ lossOfWaiting, lossParts }: Assessment) => [lossOfWaiting, lossParts];
+  if (!isSame(lossIn(recorded), lossIn(redone))) {
+    find("loss_differs", `For ${subject}, the cost of waiting does not follow from the record.`);
   }
 
   const [was, is] = [recorded, redone].map(({ recommendation }) =>

@@ -1,9 +1,10 @@
 import { assessRisk } from "../../domain/case/risk.ts";
 import { assess } from "../../domain/decision/assessment.ts";
+import { smallestSplit } from "../../domain/decision/split.ts";
 import { approverRefusal, totalSpendMinor, validate } from "../../domain/decision/validator.ts";
 import { rulesVersion } from "../../domain/decision/version.ts";
 
-const current = { assessRisk, assess, validate, totalSpendMinor, approverRefusal };
+const current = { assessRisk, assess, smallestSplit, validate, totalSpendMinor, approverRefusal };
 
 export type RuleSet = typeof current;
 

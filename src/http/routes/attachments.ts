@@ -1,6 +1,84 @@
+import type { FastifyRequest } from "fastify";
+import { z } from "zod";
 import type { Desk } from "../../desk/desk.ts";
+import { attachToQuote, readAttachment } from "../../desk/quotes/attachments.ts";
+import {
+  attachmentLimits,
+  attachmentTooLarge,
+  extensionOf,
+} from "../../domain/decision/attachment.ts";
+import { Refused } from "../../domain/refusal.ts";
 import type { Routes } from "../routes.ts";
+import { attachment, attachmentForm } from "../schemas/attachments.ts";
+import { byId, name } from "../schemas/common.ts";
+import { receiveUpload } from "../uploads.ts";
+import { validatorCompiler } from "../validation.ts";
+
+const tags = ["Cases"];
+const byOption = byId.extend({ optionId: name });
+
+/** Room for the form's boundaries and headers. */
+const formOverheadBytes = 16 * 1024;
+
+/** Before a byte of it is read. A body that states no length is refused once it has been. */
+async function refuseOversize({ headers }: FastifyRequest): Promise<void> {
+  const statedBytes = Number(headers["content-length"] ?? 0);
+  if (statedBytes > attachmentLimits.bytesMax + formOverheadBytes) {
+    throw new Refused(attachmentTooLarge);
+  }
+}
 
 export const attachmentRoutes =
-  (_desk: Desk): Routes =>
-  () => {};
+  (desk: Desk): Routes =>
+  (api) => {
+    api.post(
+      "/cases/:id/options/:optionId/attachments",
+      {
+        config: { permission: "contribute" },
+        preValidation: refuseOversize,
+        // The form's schema only describes it: its parts are streamed.
+        validatorCompiler: ({ httpPart, ...route }) =>
+          httpPart === "params"
+            ? validatorCompiler({ ...route, httpPart, schema: byOption })
+            : () => true,
+        schema: {
+          summary: "Attach the e-mail or document that a quote came in",
+          tags,
+          params: byOption,
+          consumes: ["multipart/form-data"],
+          body: attachmentForm,
+          response: { 201: attachment },
+        },
+      },
+      async (request, reply) => {
+        const { id: caseId, optionId } = request.params;
+        const file = await receiveUpload(request);
+        const attached = await attachToQuote(desk, request.actor, { caseId, optionId }, file);
+        return reply.code(201).send(attached);
+      },
+    );
+
+    api.get(
+      "/cases/:id/attachments/:attachmentId",
+      {
+        config: { permission: "read" },
+        schema: {
+          summary: "Download an attachment, byte for byte as it came",
+          tags,
+          params: byId.extend({ attachmentId: name }),
+          produces: ["application/octet-stream"],
+          response: { 200: z.custom<Buffer>().meta({ type: "string", format: "binary" }) },
+        },
+      },
+      async ({ params }, reply) => {
+        const { attachment, bytes } = await readAttachment(desk, params.id, params.attachmentId);
+        const savedAs = `${attachment.id}.${extensionOf(attachment.fileName)}`;
+        // It came from outside, so no browser may show it as a page of ours.
+        return reply
+          .type("application/octet-stream")
+          .header("content-disposition", `attachment; filename="${savedAs}"`)
+          .header("content-security-policy", "sandbox; default-src 'none'")
+          .send(bytes);
+      },
+    );
+  };

@@ -1,14 +1,20 @@
 import { z } from "zod";
 import { acceptDelay } from "../../desk/cases/accept-delay.ts";
-import { addOption } from "../../desk/cases/add-option.ts";
+import { addOption, previewSplit } from "../../desk/cases/add-option.ts";
 import type { Desk } from "../../desk/desk.ts";
+import { recentProviders } from "../../desk/quotes/recent-providers.ts";
 import { viewCase } from "../../desk/views/case-view.ts";
 import type { Routes } from "../routes.ts";
 import { fullCase } from "../schemas/cases.ts";
-import { byId, omissible, prose } from "../schemas/common.ts";
-import { quote, scoredOption } from "../schemas/options.ts";
+import { byId, omissible, pageOf, prose } from "../schemas/common.ts";
+import { quote, ratedQuote, scoredOption } from "../schemas/options.ts";
+import { splitTerms } from "../schemas/splits.ts";
 
 const tags = ["Cases"];
+
+const provider = z
+  .object({ name: z.string(), mode: z.string(), connector: z.string(), currency: z.string() })
+  .meta({ id: "Provider" });
 
 export const caseRoutes =
   (desk: Desk): Routes =>
@@ -36,6 +42,50 @@ export const caseRoutes =
       },
       async ({ actor, params, body }, reply) =>
         reply.code(201).send(await addOption(desk, actor, params.id, body)),
+    );
+
+    api.post(
+      "/cases/:id/splits",
+      {
+        config: { permission: "contribute" },
+        schema: {
+          summary: "Enter a rate, as the smallest split that keeps the promise",
+          tags,
+          params: byId,
+          body: ratedQuote,
+          response: { 201: scoredOption },
+        },
+      },
+      async ({ actor, params, body }, reply) =>
+        reply.code(201).send(await addOption(desk, actor, params.id, body)),
+    );
+
+    api.post(
+      "/cases/:id/splits/preview",
+      {
+        config: { permission: "read" },
+        schema: {
+          summary: "See what a rate would come to, and change nothing",
+          tags,
+          params: byId,
+          body: ratedQuote.pick({ rate: true, eta: true }),
+          response: { 200: splitTerms },
+        },
+      },
+      ({ params, body }) => previewSplit(desk, params.id, body),
+    );
+
+    api.get(
+      "/providers",
+      {
+        config: { permission: "read" },
+        schema: {
+          summary: "List who has quoted lately, newest first",
+          tags,
+          response: { 200: pageOf(provider) },
+        },
+      },
+      () => recentProviders(desk),
     );
 
     api.post(

@@ -3,11 +3,12 @@ import type { Desk } from "../../desk/desk.ts";
 import { endShipments } from "../../desk/shipments/end-shipments.ts";
 import { recordShipments } from "../../desk/shipments/record-shipments.ts";
 import { reportNews } from "../../desk/shipments/report-news.ts";
+import { reviseLineTerms } from "../../desk/shipments/revise-lines.ts";
 import { listShipments, viewShipment } from "../../desk/views/shipment-view.ts";
 import type { Routes } from "../routes.ts";
 import { flag, pageOf, pageQuery } from "../schemas/common.ts";
 import { reference, shipmentUpdate } from "../schemas/shipment-update.ts";
-import { byReference, ending, news, shipment } from "../schemas/shipments.ts";
+import { byReference, ending, linesRevision, news, shipment } from "../schemas/shipments.ts";
 
 const tags = ["Shipments"];
 
@@ -61,6 +62,24 @@ export const shipmentRoutes =
         },
       },
       ({ params }) => viewShipment(desk, params.reference),
+    );
+
+    api.post(
+      "/shipments/:reference/line-changes",
+      {
+        config: { permission: "contribute" },
+        schema: {
+          summary: "Set or clear lines' stock cover and cost of lateness",
+          tags,
+          params: byReference,
+          body: linesRevision,
+          response: { 200: shipment },
+        },
+      },
+      async ({ actor, params, body }) => {
+        await reviseLineTerms(desk, actor, params.reference, body);
+        return viewShipment(desk, params.reference);
+      },
     );
 
     api.post(

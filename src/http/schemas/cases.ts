@@ -3,6 +3,7 @@ import { caseActions } from "../../desk/views/case-view.ts";
 import { caseStatuses, closingReasons } from "../../domain/case/case.ts";
 import { trustLevels } from "../../domain/case/evidence.ts";
 import { stages } from "../../domain/queue/stage.ts";
+import { attachment } from "./attachments.ts";
 import { booking } from "./bookings.ts";
 import { instant, money, person } from "./common.ts";
 import { assessment } from "./options.ts";
@@ -59,6 +60,7 @@ export const fullCase = caseSummary
     bookings: z.array(booking),
     earlierBookings: z.array(booking).describe("Those of the shipment's other cases."),
     shipmentSpend: money,
+    attachments: z.array(attachment),
     evidence: z.array(evidence).describe("Oldest first."),
     allowed: z.array(z.enum(caseActions)),
   })

@@ -1,7 +1,10 @@
 import { z } from "zod";
+import { unknownLossCauses } from "../../domain/decision/lateness.ts";
+import { costSources } from "../../domain/decision/lateness-costs.ts";
 import { instant, money, name, obstacle, omissible, stated, text } from "./common.ts";
-import { units } from "./shipment-update.ts";
+import { latenessCost, units } from "./shipment-update.ts";
 import { carrierText } from "./shipments.ts";
+import { rate, split } from "./splits.ts";
 
 export const quote = z.object({
   connector: name,
@@ -10,6 +13,7 @@ export const quote = z.object({
   description: omissible(text(500)),
   quoteId: omissible(name),
   quoteVersion: omissible(z.int().min(1)).describe("A higher version supersedes a lower one."),
+  supersedes: omissible(name).describe("The option that this is the next version of."),
   expiresAt: omissible(stated),
   eta: stated,
   unitsProtected: units,
@@ -19,6 +23,8 @@ export const quote = z.object({
   capacityConfirmed: omissible(z.boolean()),
   carrierText,
 });
+
+export const ratedQuote = quote.omit({ unitsProtected: true, cost: true }).extend({ rate });
 
 export const scoredOption = z.object({
   id: z.string(),
@@ -36,6 +42,7 @@ export const scoredOption = z.object({
   surchargesFinal: z.boolean(),
   capacityConfirmed: z.boolean(),
   assumed: z.array(z.enum(["expiresAt", "confidence"])).describe("Where a default stands in."),
+  split: split.optional(),
   score: z.int(),
   scoreParts: z
     .object({ promise: z.number(), coverage: z.number(), cost: z.number(), confidence: z.number() })
@@ -52,6 +59,17 @@ export const scoredOption = z.object({
 
 const option = scoredOption.extend({ lostBecause: z.string().nullable() }).meta({ id: "Option" });
 
+const lossPart = z
+  .object({
+    cost: latenessCost
+      .extend({ source: z.enum(costSources), customer: z.string().nullable() })
+      .nullable(),
+    units: z.int(),
+    loss: money.nullable(),
+    unknownBecause: z.enum(unknownLossCauses).nullable(),
+  })
+  .meta({ id: "LossPart" });
+
 export const assessment = z.object({
   options: z.array(option),
   recommendation: z
@@ -62,4 +80,5 @@ export const assessment = z.object({
     })
     .meta({ id: "Recommendation" }),
   lossOfWaiting: money.nullable(),
+  lossParts: z.array(lossPart).describe("That loss, by the cost of lateness that was used."),
 });

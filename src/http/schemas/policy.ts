@@ -1,7 +1,9 @@
 import { z } from "zod";
+import { customerCostsMax, noLatenessCosts } from "../../domain/decision/lateness-costs.ts";
 import type { Policy, PolicyTerms } from "../../domain/decision/policy.ts";
 import { baseMoney } from "../../domain/money.ts";
 import { currency, money } from "./common.ts";
+import { label, latenessCost } from "./shipment-update.ts";
 
 const rate = z
   .string()
@@ -19,9 +21,19 @@ const terms = z.object({
   defaultConfidence: z.number().min(0).max(1),
 });
 
-export const policy = terms.extend({ version: z.int() }).meta({ id: "Policy" });
+const latenessCosts = z.object({
+  default: latenessCost.nullable(),
+  customers: z.array(z.object({ customer: label, cost: latenessCost })).max(customerCostsMax),
+});
 
-export const policyChange = terms.extend({ expectedVersion: z.int() }).check((context) => {
+export const policy = terms.extend({ latenessCosts, version: z.int() }).meta({ id: "Policy" });
+
+const change = terms.extend({
+  latenessCosts: latenessCosts.optional().describe("Left out, they stay as they are."),
+  expectedVersion: z.int(),
+});
+
+export const policyChange = change.check((context) => {
   for (const field of ["operatorLimit", "absoluteCap", "monthlyBudget"] as const) {
     const limit = context.value[field];
     if (!limit || limit.currency === context.value.currency) continue;
@@ -44,6 +56,7 @@ export function shownPolicy(stored: Policy): z.output<typeof policy> {
   const { monthlyBudgetMinor } = stored;
   return {
     ...stored,
+    latenessCosts: stored.latenessCosts ?? noLatenessCosts,
     operatorLimit: baseMoney(stored.operatorLimitMinor, stored),
     absoluteCap: baseMoney(stored.absoluteCapMinor, stored),
     monthlyBudget: monthlyBudgetMinor === null ? null : baseMoney(monthlyBudgetMinor, stored),

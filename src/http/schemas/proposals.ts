@@ -3,8 +3,9 @@ import { cardActions } from "../../desk/views/card-view.ts";
 import { verdicts } from "../../domain/decision/challenge.ts";
 import { cardStatuses } from "../../domain/decision/proposal.ts";
 import { bookAction, cancelAction } from "./actions.ts";
+import { attachment } from "./attachments.ts";
 import { instant, money, obstacle, person } from "./common.ts";
-import { assessment } from "./options.ts";
+import { assessment, scoredOption } from "./options.ts";
 import { risk } from "./risk.ts";
 
 const decision = z
@@ -51,6 +52,12 @@ export const card = cardSummary
     challenges: z.array(challenge).describe("Every verdict on this action, oldest first."),
     denials: z.array(decision).describe("Every denial of this action so far."),
     presentedAgainAs: z.string().nullable(),
+    supersededBy: scoredOption.nullable().describe("The newest version of its quote, if another."),
+    revalued: z
+      .object({ netBenefit: money.nullable() })
+      .nullable()
+      .describe("What it is worth now, if a cost of lateness has changed since it was proposed."),
+    attachments: z.array(attachment).describe("Those of its quote."),
     bookingId: z.string().nullable(),
     receiptFields: z.array(z.string()),
     onDenial: z.string(),

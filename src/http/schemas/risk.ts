@@ -13,7 +13,12 @@ export const risk = z
     overdue: z.boolean(),
     exposures: z
       .array(
-        z.object({ units: z.int(), promisedBy: stated, latenessCost: latenessCost.nullable() }),
+        z.object({
+          units: z.int(),
+          promisedBy: stated,
+          latenessCost: latenessCost.nullable().describe("The line's own."),
+          customer: z.string().optional(),
+        }),
       )
       .describe("The units at risk, earliest promise first."),
   })

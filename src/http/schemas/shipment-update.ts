@@ -5,10 +5,11 @@ import { money, omissible, stated, text } from "./common.ts";
 
 export const reference = text(shipmentLimits.referenceLengthMax);
 export const units = z.int().min(1).max(shipmentLimits.unitsMax);
-const label = text(shipmentLimits.textLengthMax);
+export const label = text(shipmentLimits.textLengthMax);
 
 export const identifier = z.object({ type: z.enum(identifierTypes), value: label });
 export const latenessCost = z.object({ basis: z.enum(latenessBases), amount: money });
+export const stockCover = z.int().min(0).max(shipmentLimits.unitsMax);
 
 const line = z.object({
   units,
@@ -16,7 +17,7 @@ const line = z.object({
   item: omissible(label),
   customer: omissible(label),
   value: omissible(money),
-  stockCover: omissible(z.int().min(0).max(shipmentLimits.unitsMax)),
+  stockCover: omissible(stockCover),
   latenessCost: omissible(latenessCost),
   deliveredAt: omissible(stated),
 });

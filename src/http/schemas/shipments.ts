@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { shipmentStates } from "../../desk/views/shipment-view.ts";
 import { endings } from "../../domain/case/ending.ts";
-import { exceptionKinds } from "../../domain/case/shipment.ts";
+import { exceptionKinds, shipmentLimits } from "../../domain/case/shipment.ts";
 import { instant, money, name, omissible, prose, stated, text } from "./common.ts";
-import { identifier, latenessCost, reference, units } from "./shipment-update.ts";
+import { identifier, latenessCost, reference, stockCover, units } from "./shipment-update.ts";
 
 export const exceptionKind = z.enum(exceptionKinds).meta({ id: "ExceptionKind" });
 
@@ -45,6 +45,7 @@ export const shipment = z
     ),
     deliveredAt: stated.optional(),
     lines: z.array(line),
+    linesDigest: z.string().describe("Name it when you change a line."),
     units: z.int(),
     missedPromise: z.boolean(),
     openCaseId: z.string().nullable(),
@@ -67,5 +68,16 @@ export const news = z.object({
 });
 
 export const ending = z.object({ outcome: z.enum(endings), deliveredAt: omissible(stated) });
+
+const lineChange = z.object({
+  line: z.int().min(1).describe("Its place among the lines, from 1."),
+  stockCover: stockCover.nullish().describe("Null clears it."),
+  latenessCost: latenessCost.nullish().describe("Null clears it."),
+});
+
+export const linesRevision = z.object({
+  expectedDigest: name.describe("The `linesDigest` of the shipment as you read it."),
+  changes: z.array(lineChange).max(shipmentLimits.linesMax),
+});
 
 export const byReference = z.object({ reference });

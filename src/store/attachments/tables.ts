@@ -1,1 +1,5 @@
-export type AttachmentTables = Record<never, never>;
+import type { GeneratedAlways } from "kysely";
+
+export interface AttachmentTables {
+  attachments: { sha256: GeneratedAlways<string>; body: Uint8Array };
+}

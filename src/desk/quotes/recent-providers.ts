@@ -1,0 +1,23 @@
+import { groupBy } from "../../domain/lists.ts";
+import { recentOptions } from "../../store/desk/recent-options.ts";
+import { wholeList } from "../../store/page.ts";
+import type { Desk } from "../desk.ts";
+
+/** A few days of a busy desk. */
+const quotesRecalled = 500;
+
+/** Who has quoted lately, newest first, each as they last quoted. */
+export async function recentProviders(desk: Desk) {
+  const options = await recentOptions(desk.db, quotesRecalled);
+  const latest = [...groupBy(options, ({ provider }) => provider).values()].flatMap((theirs) =>
+    theirs.slice(0, 1),
+  );
+  return wholeList(
+    latest.map(({ provider, mode, connector, cost }) => ({
+      name: provider,
+      mode,
+      connector,
+      currency: cost.currency,
+    })),
+  );
+}

@@ -1,0 +1,63 @@
+import type { Exposure } from "../case/risk.ts";
+import type { LatenessCost } from "../case/shipment.ts";
+import { type Exchange, formatMoney, inBaseMinor } from "../money.ts";
+import { invalid, type Refusal } from "../refusal.ts";
+
+/** The policy's costs of lateness, for lines that state none of their own. */
+export interface LatenessCosts {
+  default: LatenessCost | null;
+  customers: { customer: string; cost: LatenessCost }[];
+}
+
+export const noLatenessCosts: LatenessCosts = { default: null, customers: [] };
+
+/** Every request reads the policy, and every bundle carries it. */
+export const customerCostsMax = 500;
+
+/** Most specific first, which is the order in which they are tried. */
+export const costSources = ["line", "customer", "default"] as const;
+
+export interface AppliedCost extends LatenessCost {
+  source: (typeof costSources)[number];
+  /** As the policy spells it. Null unless the cost is a customer's. */
+  customer: string | null;
+}
+
+/** Finds the most specific cost that there is for a line. */
+export function costFinder(costs: LatenessCosts = noLatenessCosts) {
+  const byName = new Map(costs.customers.map((each) => [nameKey(each.customer), each]));
+
+  return ({ latenessCost, customer }: Exposure): AppliedCost | null => {
+    if (latenessCost) return { ...latenessCost, source: "line", customer: null };
+    const theirs = customer === undefined ? undefined : byName.get(nameKey(customer));
+    if (theirs) return { ...theirs.cost, source: "customer", customer: theirs.customer };
+    return costs.default && { ...costs.default, source: "default", customer: null };
+  };
+}
+
+/** Exports differ in case and spacing. Anything more could join two real customers. */
+function nameKey(customer: string): string {
+  return customer.normalize("NFC").trim().replace(/\s+/g, " ").toLowerCase();
+}
+
+export function latenessCostsRefusal(costs: LatenessCosts, exchange: Exchange): Refusal | null {
+  const keys = costs.customers.map(({ customer }) => nameKey(customer));
+  const repeated = costs.customers[keys.findIndex((key, place) => keys.indexOf(key) < place)];
+  if (repeated) {
+    const message = `${repeated.customer} is listed twice. Keep one cost of lateness for them.`;
+    return invalid("repeated_customer", message, "latenessCosts");
+  }
+
+  const all = [costs.default, ...costs.customers.map(({ cost }) => cost)];
+  const foreign = all.find((cost) => cost && inBaseMinor(cost.amount, exchange) === null);
+  if (!foreign) return null;
+  const message = `A cost of lateness is in ${foreign.amount.currency}, so the policy needs a rate for it.`;
+  return invalid("no_exchange_rate", message, "latenessCosts");
+}
+
+const basisWording = { per_unit: "a unit", per_day: "a day", fixed: "once" };
+
+/** "USD 75.00 a unit". */
+export function formatLatenessCost({ amount, basis }: LatenessCost): string {
+  return `${formatMoney(amount)} ${basisWording[basis]}`;
+}

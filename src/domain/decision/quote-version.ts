@@ -1,0 +1,32 @@
+import { conflict, invalid, type Refusal } from "../refusal.ts";
+import { newerVersionOf, type Option, type Quote } from "./option.ts";
+
+type Identity = Pick<Quote, "provider" | "quoteId" | "quoteVersion">;
+
+/** What makes a quote the next version of an option: its provider and id, and a higher number. */
+export function nextVersionOf(
+  optionId: string,
+  given: Identity,
+  options: Option[],
+): Required<Identity> | Refusal {
+  const earlier = options.find(({ id }) => id === optionId);
+  if (!earlier) return invalid("option_missing", `${optionId} is not on this case.`, "supersedes");
+
+  const newer = newerVersionOf(earlier, options);
+  if (newer) {
+    const message = `${newer.id} has already superseded ${optionId}. Look at that one first.`;
+    return conflict("quote_superseded", message, "supersedes");
+  }
+  for (const field of ["provider", "quoteId"] as const) {
+    if (given[field] === undefined || given[field] === earlier[field]) continue;
+    const message = `A new version of ${optionId} keeps its ${field}, ${earlier[field]}.`;
+    return invalid("another_quote", message, field);
+  }
+
+  const { quoteVersion = earlier.quoteVersion + 1 } = given;
+  if (quoteVersion <= earlier.quoteVersion) {
+    const message = `${optionId} is version ${earlier.quoteVersion}, so a new one must be higher.`;
+    return invalid("version_not_higher", message, "quoteVersion");
+  }
+  return { provider: earlier.provider, quoteId: earlier.quoteId, quoteVersion };
+}
