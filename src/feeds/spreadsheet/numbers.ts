@@ -8,10 +8,15 @@ const patterns = {
 };
 const exponentPatterns = { point: /^\d+(\.\d+)?e[+-]?\d\d?$/i, comma: /^\d+(,\d+)?e[+-]?\d\d?$/i };
 
+const figureLengthMax = 60;
+
 /** Parts "EUR 1.200,50" or "40 pcs" into the figure and the one word or symbol beside it. */
 export function splitFigure(cell: Cell): { figure: string; label: string } {
   const text = textOf(cell).normalize("NFKC");
-  const match = text.length > 60 ? null : /^([\p{L}\p{Sc}]*) ?(.*?) ?([\p{L}\p{Sc}]*)$/u.exec(text);
+  const match =
+    text.length > figureLengthMax
+      ? null
+      : /^([\p{L}\p{Sc}]*) ?(.*?) ?([\p{L}\p{Sc}]*)$/u.exec(text);
   const [, before = "", figure = "", after = ""] = match ?? [];
   return { figure, label: [before, after].filter(Boolean).join(" ") };
 }
@@ -26,10 +31,11 @@ const negativePatterns = [
 export function splitSign(cell: Cell): { size: Cell; isNegative: boolean } {
   if (typeof cell === "number") return { size: Math.abs(cell), isNegative: cell < 0 };
   const text = textOf(cell).normalize("NFKC");
-  // "120,-" is how a round price is written in German and Dutch.
-  const written = text.length > 60 ? text : text.replace(/(?<=\d[.,])[-–]{1,2}(?!\d)/, "00");
-  const match =
-    text.length > 60 ? null : negativePatterns.map((it) => it.exec(written)).find(Boolean);
+  if (text.length > figureLengthMax) return { size: cell, isNegative: false };
+
+  // "120,-" is a round price in German and Dutch, and "120 DR" is a debit.
+  const written = text.replace(/(?<=\d[.,])[-–]{1,2}(?!\d)/, "00").replace(/ ?(?<![a-z])dr$/i, "");
+  const match = negativePatterns.map((pattern) => pattern.exec(written)).find(Boolean);
   return { size: match ? match.slice(1).join("").trim() : written, isNegative: Boolean(match) };
 }
 

@@ -32,6 +32,11 @@ export interface Outline<Field extends string = string> {
   warnings: string[];
 }
 
+/** What a sheet lists, with how it was read. */
+export interface Listing<Item> extends Outline {
+  items: Item[];
+}
+
 export function blankOutline(format: Outline["format"], ...questions: Question[]): Outline<never> {
   return {
     format,

@@ -1,6 +1,88 @@
+import { z } from "zod";
 import type { Desk } from "../../desk/desk.ts";
+import { assignInvoice, dismissInvoices } from "../../desk/finance/decide-invoices.ts";
+import { importInvoices, previewInvoices } from "../../desk/finance/import-invoices.ts";
+import { invoiceView, listInvoices } from "../../desk/finance/view-invoices.ts";
 import type { Routes } from "../routes.ts";
+import { byId, pageOf } from "../schemas/common.ts";
+import {
+  invoice,
+  invoiceAssignment,
+  invoiceDismissal,
+  invoiceFilter,
+  invoiceImport,
+} from "../schemas/invoices.ts";
+import { takesSheet } from "../schemas/sheets.ts";
+import { receiveUpload } from "../uploads.ts";
+
+const tags = ["Invoices"];
+const managing = { permission: "manage" } as const;
+const sheet = { tags, ...takesSheet.schema, response: { 200: invoiceImport } };
 
 export const invoiceRoutes =
-  (_desk: Desk): Routes =>
-  () => {};
+  (desk: Desk): Routes =>
+  (api) => {
+    api.get(
+      "/invoices",
+      {
+        config: { permission: "read" },
+        schema: {
+          summary: "List invoices and credit notes, the latest import first",
+          tags,
+          querystring: invoiceFilter,
+          response: { 200: pageOf(invoice) },
+        },
+      },
+      ({ actor, query }) => listInvoices(desk, actor, query),
+    );
+
+    api.post(
+      "/invoices/imports",
+      {
+        ...takesSheet.route,
+        config: managing,
+        schema: { summary: "Import a sheet of invoices, and match them to bookings", ...sheet },
+      },
+      async (request) => importInvoices(desk, request.actor, await receiveUpload(request)),
+    );
+
+    api.post(
+      "/invoices/imports/preview",
+      {
+        ...takesSheet.route,
+        config: managing,
+        schema: { summary: "See what a sheet of invoices would do, and change nothing", ...sheet },
+      },
+      async (request) => previewInvoices(desk, request.actor, await receiveUpload(request)),
+    );
+
+    api.post(
+      "/invoices/:id/assignment",
+      {
+        config: managing,
+        schema: {
+          summary: "Put an invoice on a booking",
+          tags,
+          params: byId,
+          body: invoiceAssignment,
+          response: { 200: invoice },
+        },
+      },
+      async ({ actor, params, body }) =>
+        invoiceView(await assignInvoice(desk, actor, params.id, body), actor),
+    );
+
+    api.post(
+      "/invoices/dismissals",
+      {
+        config: managing,
+        schema: {
+          summary: "Set invoices aside, taking them off any booking",
+          tags,
+          body: invoiceDismissal,
+          response: { 200: z.object({ dismissed: z.int() }) },
+        },
+      },
+      ({ actor, body }) => dismissInvoices(desk, actor, body.ids, body.reason),
+    );
+  };

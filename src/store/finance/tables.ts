@@ -1,1 +1,53 @@
-export type FinanceTables = Record<never, never>;
+import type { Generated, GeneratedAlways } from "kysely";
+import type { ExceptionKind } from "../../domain/case/shipment.ts";
+import type { Invoicing } from "../../domain/finance/account.ts";
+import type { CustomerShare } from "../../domain/finance/attribution.ts";
+import type { Invoice } from "../../domain/finance/invoice.ts";
+
+export interface FinanceTables {
+  promises: {
+    shipment_reference: string;
+    month: string;
+    mode: string | null;
+    carrier: string | null;
+    origin: string | null;
+    destination: string | null;
+    lines: number;
+    days_late: number | null;
+    due_at: Date | null;
+  };
+  recoveries: {
+    booking_id: string;
+    sort_key: string;
+    month: string;
+    /** These two are as they stood on approval. */
+    cause: ExceptionKind;
+    loss_avoided_minor: number | null;
+    provider: string;
+    customers: CustomerShare[];
+    spent_minor: number;
+    held_minor: number;
+    invoicing: Invoicing;
+    difference_minor: number;
+    is_booked: boolean;
+    /** Null until it is delivered. */
+    promise_kept: boolean | null;
+    words: string;
+  };
+  booking_references: {
+    key: string;
+    booking_id: string;
+    /** The unmatched invoices have not been tried against it yet. */
+    is_new: Generated<boolean>;
+  };
+  invoices: {
+    id: GeneratedAlways<string>;
+    status: GeneratedAlways<Invoice["status"]>;
+    booking_id: GeneratedAlways<string | null>;
+    identity: string;
+    reference_key: string;
+    sort_key: string;
+    words: string;
+    record: Invoice;
+  };
+}

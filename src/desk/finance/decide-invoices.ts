@@ -1,0 +1,101 @@
+import {
+  assignmentRefusal,
+  describeInvoice,
+  type Invoice,
+  restatedRefusal,
+  withBill,
+  withoutBill,
+} from "../../domain/finance/invoice.ts";
+import type { Money } from "../../domain/money.ts";
+import { found, refuseIf } from "../../domain/refusal.ts";
+import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
+import type { Transaction } from "../../store/database.ts";
+import { lockFiles } from "../../store/desk/files.ts";
+import { findInvoices, namesakesOf } from "../../store/finance/invoices.ts";
+import { shipmentsBookedIn } from "../../store/finance/references.ts";
+import type { Desk } from "../desk.ts";
+import { enteredBy, saidBy } from "../testimony.ts";
+import { type BookingChange, bookingsIn, commitFiling, withInvoices } from "./filing.ts";
+
+// Either of these moves what counts against the budget, so like a variance it is a manager's.
+
+export interface Assignment {
+  bookingId: string;
+  /** Its size in the policy's currency, where the booking has no rate for it. */
+  worth?: Money;
+}
+
+/** Puts an invoice that is unmatched, or was dismissed, on the booking that a person names. */
+export async function assignInvoice(
+  desk: Desk,
+  actor: Actor,
+  id: string,
+  { bookingId, worth }: Assignment,
+) {
+  refuseIf(permissionRefusal(actor, "manage"));
+  return withInvoices(desk, async (tx) => {
+    const before = found((await findInvoices(tx, [id]))[0], "invoice", id);
+    const files = await lockFilesOf(tx, [bookingId]);
+    const target = found(bookingsIn(files).get(bookingId), "booking", bookingId);
+    refuseIf(assignmentRefusal(before, target, worth));
+    refuseIf(restatedRefusal(before, await namesakesOf(tx, [before])));
+
+    const now = await desk.clock.now(tx);
+    const decided = { by: actorOnRecord(actor), at: now, reason: null };
+    const invoice: Invoice = { ...unfiled(before), status: "matched", bookingId, decided };
+    const change: BookingChange = {
+      type: "booking.invoiced",
+      booking: withBill(target, invoice, now, worth),
+      evidence: [enteredBy(actor, `Assigned ${describeInvoice(invoice)} to ${bookingId}.`)],
+    };
+    const filing = { invoices: [invoice], files, changes: [change] };
+    await commitFiling(desk, tx, filing, { actorId: actor.id, type: "invoices.assigned" });
+    return invoice;
+  });
+}
+
+/** Sets invoices aside, taking each off its booking. Importing them again does not bring them back. */
+export async function dismissInvoices(desk: Desk, actor: Actor, ids: string[], reason: string) {
+  refuseIf(permissionRefusal(actor, "manage"));
+  return withInvoices(desk, async (tx) => {
+    const stored = new Map((await findInvoices(tx, ids)).map((invoice) => [invoice.id, invoice]));
+    const named = [...new Set(ids)].map((id) => found(stored.get(id), "invoice", id));
+    const standing = named.filter(({ status }) => status !== "dismissed");
+    const files = await lockFilesOf(
+      tx,
+      standing.flatMap(({ bookingId }) => bookingId ?? []),
+    );
+    const bookings = bookingsIn(files);
+
+    const changes = standing.flatMap((invoice): BookingChange[] => {
+      const holder = bookings.get(invoice.bookingId ?? "");
+      if (!holder) return [];
+      const booking = withoutBill(holder, invoice);
+      bookings.set(booking.id, booking);
+      const account = enteredBy(actor, `Took ${describeInvoice(invoice)} off ${booking.id}.`);
+      return [
+        {
+          type: "booking.invoice_dismissed",
+          booking,
+          evidence: [account, ...saidBy(actor, reason)],
+        },
+      ];
+    });
+
+    const decided = { by: actorOnRecord(actor), at: await desk.clock.now(tx), reason };
+    const invoices = standing.map(
+      (invoice): Invoice => ({ ...unfiled(invoice), status: "dismissed", decided }),
+    );
+    const occasion = { actorId: actor.id, type: "invoices.dismissed" } as const;
+    await commitFiling(desk, tx, { invoices, files, changes }, occasion);
+    return { dismissed: invoices.length };
+  });
+}
+
+async function lockFilesOf(tx: Transaction, bookingIds: string[]) {
+  return lockFiles(tx, await shipmentsBookedIn(tx, bookingIds));
+}
+
+function unfiled(invoice: Invoice): Invoice {
+  return { ...invoice, bookingId: null, snag: null, candidates: [] };
+}

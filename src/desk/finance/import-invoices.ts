@@ -1,0 +1,117 @@
+import { setImmediate } from "node:timers/promises";
+import { invoiceDifferenceOf } from "../../domain/booking/spend.ts";
+import { sha256Hex } from "../../domain/canonical.ts";
+import {
+  type Invoice,
+  identityOf,
+  invoiceFrom,
+  restatedRefusal,
+} from "../../domain/finance/invoice.ts";
+import { groupBy, sum } from "../../domain/lists.ts";
+import { baseMoney } from "../../domain/money.ts";
+import { refuseIf } from "../../domain/refusal.ts";
+import { type Actor, permissionRefusal } from "../../domain/roles.ts";
+import { type InvoiceRows, readInvoices } from "../../feeds/invoices/read.ts";
+import { invoiceSheet } from "../../feeds/invoices/sheet.ts";
+import type { RejectedRow } from "../../feeds/spreadsheet/outline.ts";
+import type { Database } from "../../store/database.ts";
+import { lockFiles, readFiles } from "../../store/desk/files.ts";
+import { namesakesOf } from "../../store/finance/invoices.ts";
+import type { Desk } from "../desk.ts";
+import { type OpenSheet, openSheet } from "../imports/open-sheet.ts";
+import type { Upload } from "../imports/upload.ts";
+import { type Moment, momentOn } from "../open-file.ts";
+import { commitFiling, type Files, type Filing, planFiling, withInvoices } from "./filing.ts";
+import { invoiceView } from "./view-invoices.ts";
+
+/** Small enough that an approval waiting behind one transaction hardly notices. */
+const invoicesPerTransaction = 200;
+/** The counts are whole. The lists beside them stop where nobody would read on. */
+const listedMax = 200;
+
+interface Plan extends Filing {
+  unchanged: number;
+  rejected: RejectedRow[];
+}
+
+/** What importing the file would do now, or what it needs first. It writes nothing. */
+export async function previewInvoices(desk: Desk, actor: Actor, upload: Upload) {
+  refuseIf(permissionRefusal(actor, "manage"));
+  const sheet = await openSheet(desk, upload, invoiceSheet, readInvoices);
+  const moment = await momentOn(desk, desk.db);
+  return reportOn(sheet, [await planImport(moment, sheet.items, upload, readFiles)], actor);
+}
+
+/** If it is cut short, what was recorded stays, and importing the file again adds the rest. */
+export async function importInvoices(desk: Desk, actor: Actor, upload: Upload) {
+  refuseIf(permissionRefusal(actor, "manage"));
+  const sheet = await openSheet(desk, upload, invoiceSheet, readInvoices);
+  refuseIf(sheet.refusal);
+  await sheet.remember();
+
+  const file = { name: upload.fileName, sha256: sha256Hex(upload.bytes) };
+  const plans: Plan[] = [];
+  for (let start = 0; start < sheet.items.length; start += invoicesPerTransaction) {
+    const entries = sheet.items.slice(start, start + invoicesPerTransaction);
+    await setImmediate();
+    await withInvoices(desk, async (tx) => {
+      const plan = await planImport(await momentOn(desk, tx), entries, upload, lockFiles);
+      await commitFiling(desk, tx, plan, { actorId: actor.id, type: "invoices.imported", file });
+      plans.push(plan);
+    });
+  }
+  return reportOn(sheet, plans, actor);
+}
+
+async function planImport<Db extends Database>(
+  moment: Moment<Db>,
+  entries: InvoiceRows[],
+  { fileName }: Upload,
+  open: (db: Db, references: string[]) => Promise<Files>,
+): Promise<Plan> {
+  const read = entries.map(({ row, entry }) => ({
+    row,
+    invoice: invoiceFrom(entry, fileName, moment.now),
+  }));
+  const namesakes = await namesakesOf(
+    moment.db,
+    read.map(({ invoice }) => invoice),
+  );
+  const onRecord = groupBy(namesakes, identityOf);
+
+  const fresh: Invoice[] = [];
+  const rejected: RejectedRow[] = [];
+  for (const { row, invoice } of read) {
+    const earlier = onRecord.get(identityOf(invoice)) ?? [];
+    if (earlier.some(({ id }) => id === invoice.id)) continue;
+    const refusal = restatedRefusal(invoice, earlier);
+    if (refusal) rejected.push({ row, reason: refusal.message });
+    else fresh.push(invoice);
+  }
+  const unchanged = read.length - fresh.length - rejected.length;
+  return { ...(await planFiling(moment, fresh, open)), unchanged, rejected };
+}
+
+function reportOn(sheet: OpenSheet<InvoiceRows>, plans: Plan[], actor: Actor) {
+  const added = plans.flatMap(({ invoices }) => invoices);
+  const unmatched = added.filter(({ status }) => status === "unmatched");
+  const changed = plans.flatMap(({ changes }) => changes.map(({ booking }) => booking));
+  const differences = [...new Map(changed.map((booking) => [booking.id, booking])).values()]
+    .map((booking) => ({
+      bookingId: booking.id,
+      caseId: booking.caseId,
+      difference: baseMoney(invoiceDifferenceOf(booking), booking.pricing),
+    }))
+    .filter(({ difference }) => difference.minor !== 0);
+
+  return {
+    ...sheet.report(plans.flatMap(({ rejected }) => rejected)),
+    added: added.length,
+    unchanged: sum(plans.map(({ unchanged }) => unchanged)),
+    matched: added.length - unmatched.length,
+    unmatched: unmatched.length,
+    differing: differences.length,
+    invoices: added.slice(0, listedMax).map((invoice) => invoiceView(invoice, actor)),
+    differences: differences.slice(0, listedMax),
+  };
+}

@@ -1,0 +1,50 @@
+import type { Booking } from "../../domain/booking/booking.ts";
+import type { Change, ShipmentFile } from "../../domain/case/file.ts";
+import { causeOf } from "../../domain/finance/attribution.ts";
+import type { Transaction } from "../../store/database.ts";
+import { savePromises } from "../../store/finance/promises.ts";
+import { type RecoveryToSave, saveRecoveries } from "../../store/finance/recoveries.ts";
+import { addReferences } from "../../store/finance/references.ts";
+import type { Moment } from "../open-file.ts";
+
+/** Keeps what reports add up in step with the changes that left these files as they are. */
+export async function restate(
+  moment: Moment<Transaction>,
+  files: ShipmentFile[],
+  changes: Change[],
+) {
+  const { db: tx, now } = moment;
+  const references = new Set(changes.map(({ shipment }) => shipment?.reference));
+  const bookingIds = new Set(changes.map(({ booking }) => booking?.id));
+  const latest = [...new Map(files.map((file) => [file.shipment.reference, file])).values()];
+
+  const shipments = latest.map(({ shipment }) => shipment);
+  const recoveries = latest.flatMap((file) =>
+    file.bookings
+      .filter(({ id }) => bookingIds.has(id) || references.has(file.shipment.reference))
+      .map((booking) => recoveryIn(file, booking, changes)),
+  );
+  const changed = recoveries.map(({ booking }) => booking).filter(({ id }) => bookingIds.has(id));
+
+  await savePromises(
+    tx,
+    shipments.filter(({ reference }) => references.has(reference)),
+  );
+  await saveRecoveries(tx, recoveries, now);
+  await addReferences(tx, changed);
+}
+
+/** A booking is first written with its approval, whose card says why it was bought. */
+function recoveryIn(
+  { shipment, cases }: ShipmentFile,
+  booking: Booking,
+  changes: Change[],
+): RecoveryToSave {
+  const { authorization, action, caseId } = booking;
+  const approval = changes.find(({ proposal }) => proposal?.id === authorization.proposalId);
+  const grounds = approval?.proposal?.grounds;
+  const risk = grounds?.risk ?? cases.find(({ id }) => id === caseId)?.risk;
+  const option = grounds?.assessment.options.find(({ id }) => id === action.optionId);
+  const lossAvoidedMinor = option?.lossAvoided?.minor ?? null;
+  return { booking, shipment, cause: risk ? causeOf(risk) : "delay", lossAvoidedMinor };
+}

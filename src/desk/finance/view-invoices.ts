@@ -1,0 +1,25 @@
+import { type Invoice, snagWording } from "../../domain/finance/invoice.ts";
+import { type Actor, may } from "../../domain/roles.ts";
+import { type InvoiceFilter, pageOfInvoices } from "../../store/finance/invoices.ts";
+import type { Desk } from "../desk.ts";
+import { allowedAmong } from "../views/allowed.ts";
+
+export const invoiceActions = ["assign", "dismiss"] as const;
+
+export async function listInvoices(desk: Desk, actor: Actor, filter: InvoiceFilter) {
+  const page = await pageOfInvoices(desk.db, filter);
+  return { ...page, items: page.items.map(({ record }) => invoiceView(record, actor)) };
+}
+
+export function invoiceView(invoice: Invoice, actor: Actor) {
+  const { snag, status } = invoice;
+  const manages = may(actor.role, "manage");
+  return {
+    ...invoice,
+    unmatchedBecause: snag && { code: snag, message: snagWording[snag] },
+    allowed: allowedAmong<(typeof invoiceActions)[number]>({
+      assign: manages && status !== "matched",
+      dismiss: manages && status !== "dismissed",
+    }),
+  };
+}

@@ -1,0 +1,61 @@
+import type { Refusal } from "../../domain/refusal.ts";
+import type { SheetKind } from "../../feeds/spreadsheet/kind.ts";
+import type { ReadingContext, ReadingOptions } from "../../feeds/spreadsheet/options.ts";
+import { type Listing, outlineRefusal, type RejectedRow } from "../../feeds/spreadsheet/outline.ts";
+import { parseReadingOptions } from "../../feeds/spreadsheet/parse-options.ts";
+import { readWorkspace } from "../../store/desk/workspace.ts";
+import { recallLayout, rememberLayout } from "../../store/imports.ts";
+import type { Desk } from "../desk.ts";
+import { fieldListOf, findingsOf, type Upload, worthRemembering } from "./upload.ts";
+
+type Reader<Item> = (
+  bytes: Buffer,
+  options: ReadingOptions,
+  context: ReadingContext,
+) => Promise<Listing<Item>>;
+
+export type OpenSheet<Item> = Awaited<ReturnType<typeof openSheet<Item>>>;
+
+/** Reads a sheet of invoices or quotes as this workspace would, with what it remembers. */
+export async function openSheet<Item>(
+  desk: Desk,
+  upload: Upload,
+  kind: SheetKind,
+  read: Reader<Item>,
+) {
+  const options = parseReadingOptions(upload.form, kind);
+  const { policy } = await readWorkspace(desk.db);
+  // The same headers may have been imported as another kind of sheet, with other fields.
+  const keyOf = (layout: string) => `${kind.noun}:${layout}`;
+  const listing = await read(upload.bytes, options, {
+    recall: (layout) => recallLayout(desk.db, keyOf(layout)),
+    currency: policy.currency,
+    timeZone: desk.timeZone,
+  });
+  const { items, layout, sheets, sampleRows, rows } = listing;
+  const refusal: Refusal | null = outlineRefusal(kind, listing, items);
+
+  return {
+    items,
+    refusal,
+    async remember(): Promise<void> {
+      if (!layout) return;
+      const remembered = worthRemembering(kind, listing, options);
+      await desk.db.transaction().execute((tx) => rememberLayout(tx, keyOf(layout), remembered));
+    },
+    /** `refused` are rows that could be read, and that the desk would not take. */
+    report(refused: RejectedRow[]) {
+      return {
+        ready: refusal === null,
+        code: refusal?.code ?? null,
+        reason: refusal?.message ?? null,
+        ...findingsOf(listing),
+        rejected: [...listing.rejected, ...refused].sort((a, b) => a.row - b.row),
+        fields: fieldListOf(kind),
+        sheets,
+        sampleRows,
+        rows,
+      };
+    },
+  };
+}

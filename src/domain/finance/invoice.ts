@@ -1,0 +1,145 @@
+import type { Booking } from "../booking/booking.ts";
+import { isSame, sha256Hex } from "../canonical.ts";
+import type { Decision } from "../decision/proposal.ts";
+import { formatMoney, inBaseMinor, type Money } from "../money.ts";
+import { conflict, invalid, type Refusal } from "../refusal.ts";
+import type { Instant } from "../time.ts";
+import { referenceKey } from "./references.ts";
+
+/** What one invoice or credit note asks for one booking, in one currency. */
+export interface InvoiceEntry {
+  number: string;
+  reference: string | null;
+  provider: string | null;
+  issuedOn: string | null;
+  /** Below zero on a credit note. */
+  amount: Money;
+}
+
+export const invoiceStatuses = ["matched", "unmatched", "dismissed"] as const;
+export const snags = [
+  "no_reference",
+  "no_booking",
+  "several_bookings",
+  "no_rate",
+  "repeat",
+] as const;
+export type Snag = (typeof snags)[number];
+
+export interface Invoice extends InvoiceEntry {
+  id: string;
+  fileName: string;
+  importedAt: Instant;
+  status: (typeof invoiceStatuses)[number];
+  bookingId: string | null;
+  /** Why it is unmatched. */
+  snag: Snag | null;
+  /** The bookings that have its reference, while it is unmatched. */
+  candidates: string[];
+  /** Set where a person assigned or dismissed it. */
+  decided: Decision | null;
+}
+
+export const snagWording: Record<Snag, string> = {
+  no_reference: "It gives no booking reference.",
+  no_booking: "No booking has this reference. It is matched as soon as one does.",
+  several_bookings: "Several bookings have this reference.",
+  no_rate: "Its booking was approved with no exchange rate for this currency.",
+  repeat: "Its booking already has an invoice with this number.",
+};
+
+/** The same for every copy of an entry, whatever amount a copy gives. */
+export function identityOf({ number, reference, amount }: InvoiceEntry): string {
+  const side = amount.minor < 0 ? "credit" : "charge";
+  return [referenceKey(number), referenceKey(reference ?? ""), amount.currency, side].join(" ");
+}
+
+/** The id follows from what the entry says, so the same entry is never on record twice. */
+export function invoiceFrom(entry: InvoiceEntry, fileName: string, now: Instant): Invoice {
+  const hash = sha256Hex(`${identityOf(entry)} ${entry.amount.minor}`);
+  const id = `inv_${hash.slice(0, 20)}`;
+  const unfiled = { bookingId: null, snag: null, candidates: [], decided: null };
+  return { id, ...entry, fileName, importedAt: now, status: "unmatched", ...unfiled };
+}
+
+/** Another amount under the same number may be a correction or a slip, and only a person knows. */
+export function restatedRefusal(invoice: Invoice, onRecord: Invoice[]): Refusal | null {
+  const rival = onRecord.find(
+    (other) =>
+      other.id !== invoice.id &&
+      other.status !== "dismissed" &&
+      identityOf(other) === identityOf(invoice),
+  );
+  if (!rival) return null;
+  const message =
+    `Invoice ${JSON.stringify(rival.number)} is already on record for ${formatMoney(rival.amount)}, ` +
+    `not ${formatMoney(invoice.amount)}. If that is wrong, dismiss it first.`;
+  return conflict("invoice_restated", message);
+}
+
+/** Matched where there is no doubt, and otherwise left for a person, saying why. */
+export function matched(invoice: Invoice, candidates: Booking[]): Invoice {
+  const snag = snagFor(invoice, candidates);
+  const ids = candidates.map(({ id }) => id);
+  if (snag) return { ...invoice, snag, candidates: ids };
+  return { ...invoice, status: "matched", bookingId: ids[0] ?? null, snag, candidates: [] };
+}
+
+function snagFor(invoice: Invoice, [booking, ...others]: Booking[]): Snag | null {
+  if (!invoice.reference) return "no_reference";
+  if (!booking) return "no_booking";
+  if (others.length > 0) return "several_bookings";
+  if (namesakesOn(booking, invoice).length > 0) return "repeat";
+  return hasRate(invoice, booking) ? null : "no_rate";
+}
+
+/** A booking has several references, so one invoice can come again under another, or under none. */
+function namesakesOn({ bills = [] }: Booking, invoice: Invoice) {
+  const identity = identityOf({ ...invoice, reference: null });
+  return bills.filter((bill) => identityOf({ ...invoice, ...bill, reference: null }) === identity);
+}
+
+function hasRate({ amount }: Invoice, { pricing }: Booking): boolean {
+  return inBaseMinor({ ...amount, minor: 0 }, pricing) !== null;
+}
+
+/** `worth` is the amount's size in the policy's currency. */
+export function assignmentRefusal(
+  invoice: Invoice,
+  booking: Booking,
+  worth?: Money,
+): Refusal | null {
+  const { currency } = booking.pricing;
+  if (invoice.status === "matched") {
+    const message = `It is matched to ${invoice.bookingId}. To move it, dismiss it there first.`;
+    return conflict("invoice_matched", message);
+  }
+  if (namesakesOn(booking, invoice).some(({ amount }) => isSame(amount, invoice.amount))) {
+    const message = `${booking.id} already has this invoice, and it would count twice. Dismiss it.`;
+    return conflict("invoice_repeated", message, "bookingId");
+  }
+  if (hasRate(invoice, booking)) {
+    const message = `${booking.id} has a rate for ${invoice.amount.currency}, and that rate is used.`;
+    return worth ? invalid("rate_is_frozen", message, "worth") : null;
+  }
+  if (worth?.currency === currency && worth.minor > 0) return null;
+  const message = `${booking.id} has no rate for ${invoice.amount.currency}. Give its worth in ${currency}.`;
+  return invalid("no_exchange_rate", message, "worth");
+}
+
+export function withBill(booking: Booking, invoice: Invoice, now: Instant, worth?: Money): Booking {
+  const { id, number, amount } = invoice;
+  const signed = worth && { worth: { ...worth, minor: Math.sign(amount.minor) * worth.minor } };
+  const bill = { id, number, amount, ...signed, matchedAt: now };
+  return { ...booking, bills: [...(booking.bills ?? []), bill] };
+}
+
+export function withoutBill(booking: Booking, { id }: Invoice): Booking {
+  return { ...booking, bills: (booking.bills ?? []).filter((bill) => bill.id !== id) };
+}
+
+/** "an invoice for USD 300.00". Its number is outside text, so our own sentences leave it out. */
+export function describeInvoice({ amount }: InvoiceEntry): string {
+  const size = formatMoney({ ...amount, minor: Math.abs(amount.minor) });
+  return `${amount.minor < 0 ? "a credit note" : "an invoice"} for ${size}`;
+}

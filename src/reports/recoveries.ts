@@ -1,0 +1,97 @@
+import { sql } from "kysely";
+import type { Booking } from "../domain/booking/booking.ts";
+import { bookingLifecycle } from "../domain/booking/lifecycle.ts";
+import { standingBookings } from "../domain/booking/records.ts";
+import type { Shipment } from "../domain/case/shipment.ts";
+import { accountOf, type Invoicing } from "../domain/finance/account.ts";
+import { promiseOutcomeOf } from "../domain/finance/outcome.ts";
+import { baseMoney } from "../domain/money.ts";
+import type { Instant } from "../domain/time.ts";
+import type { Database } from "../store/database.ts";
+import { hasWords } from "../store/finance/rows.ts";
+import type { FinanceTables } from "../store/finance/tables.ts";
+import { type PageRequest, readPage } from "../store/page.ts";
+import { type Period, within } from "./period.ts";
+
+export interface RecoveryFilter extends Period {
+  invoicing?: Invoicing;
+  /** Part of an id, a reference, a carrier or a customer. */
+  search?: string;
+}
+
+export type Recovery = ReturnType<typeof recoveryOf>;
+
+/** One row for each booking, whatever became of it, the latest approval first. */
+export async function pageOfRecoveries(
+  db: Database,
+  now: Instant,
+  filter: RecoveryFilter & PageRequest,
+) {
+  const { invoicing, search } = filter;
+  let query = db
+    .selectFrom("recoveries")
+    .select(["cause", "loss_avoided_minor", "customers"])
+    .select([
+      sql<Booking>`(select record from bookings where id = booking_id)`.as("booking"),
+      sql<Shipment>`(select shipments.record from bookings
+                     join shipments on reference = shipment_reference where id = booking_id)`.as(
+        "shipment",
+      ),
+    ])
+    .where(within(filter));
+  if (invoicing) query = query.where("invoicing", "=", invoicing);
+  if (search) query = query.where(hasWords(search));
+
+  const page = await readPage(db, query, "sort_key", filter);
+  return { ...page, items: page.items.map((row) => recoveryOf(row, now)) };
+}
+
+const rowsPerQuery = 500;
+
+/** All of them, a page in memory at a time. The first page is read, or refused, before it returns. */
+export async function everyRecovery(db: Database, now: Instant, filter: RecoveryFilter) {
+  const pageAfter = (cursor?: string) =>
+    pageOfRecoveries(db, now, { ...filter, limit: rowsPerQuery, cursor });
+  let page = await pageAfter();
+  return (async function* () {
+    yield* page.items;
+    while (page.nextCursor) {
+      page = await pageAfter(page.nextCursor);
+      yield* page.items;
+    }
+  })();
+}
+
+interface Row
+  extends Pick<FinanceTables["recoveries"], "cause" | "loss_avoided_minor" | "customers"> {
+  booking: Booking;
+  shipment: Shipment;
+}
+
+function recoveryOf(
+  { booking, shipment, cause, customers, loss_avoided_minor }: Row,
+  now: Instant,
+) {
+  const { action, authorization, pricing, status } = booking;
+  return {
+    bookingId: booking.id,
+    caseId: booking.caseId,
+    shipmentReference: shipment.reference,
+    bookingReference: (booking.receipt ?? standingBookings(booking)[0])?.bookingReference ?? null,
+    status,
+    label: bookingLifecycle[status].label,
+    month: pricing.month,
+    approvedAt: authorization.at,
+    approver: authorization.proposalId === null ? null : authorization.approver.name,
+    cause,
+    provider: action.provider,
+    mode: action.mode,
+    customers: customers.flatMap(({ customer }) => customer ?? []),
+    units: action.units,
+    ...accountOf(booking),
+    invoiceNumbers: [...new Set(booking.bills?.map(({ number }) => number))],
+    estimatedLossAvoided:
+      loss_avoided_minor === null ? null : baseMoney(loss_avoided_minor, pricing),
+    promise: promiseOutcomeOf(booking, shipment, now),
+  };
+}

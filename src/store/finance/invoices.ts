@@ -1,0 +1,53 @@
+import { type RawBuilder, sql } from "kysely";
+import { type Invoice, identityOf } from "../../domain/finance/invoice.ts";
+import { referenceKey } from "../../domain/finance/references.ts";
+import type { Database, Transaction } from "../database.ts";
+import { type PageRequest, readPage } from "../page.ts";
+import { hasWords, insertion, newestFirst, replacing, wordsOf } from "./rows.ts";
+
+export async function saveInvoices(tx: Transaction, invoices: Invoice[]): Promise<void> {
+  if (invoices.length === 0) return;
+  const rows = invoices.map((record) => ({
+    record,
+    identity: identityOf(record),
+    reference_key: referenceKey(record.reference ?? ""),
+    sort_key: newestFirst(record.importedAt, `${record.number} ${record.id}`),
+    words: wordsOf([record.number, record.reference, record.provider, record.bookingId]),
+  }));
+  await sql`
+    ${insertion("invoices", rows)} on conflict (id) do update set ${replacing(["record", "words"])}
+  `.execute(tx);
+}
+
+async function invoicesWhere(db: Database, condition: RawBuilder<boolean>): Promise<Invoice[]> {
+  const query = db.selectFrom("invoices").select("record").where(condition).orderBy("sort_key");
+  return (await query.execute()).map(({ record }) => record);
+}
+
+export function findInvoices(db: Database, ids: string[]) {
+  return invoicesWhere(db, sql`id = any(${ids})`);
+}
+
+/** Those on record under the same number and reference as any of these, whatever their amount. */
+export function namesakesOf(db: Database, invoices: Invoice[]) {
+  return invoicesWhere(db, sql`identity = any(${invoices.map(identityOf)})`);
+}
+
+export function invoicesWaitingFor(db: Database, keys: string[]) {
+  return invoicesWhere(db, sql`status = 'unmatched' and reference_key = any(${keys})`);
+}
+
+export interface InvoiceFilter extends PageRequest {
+  status?: Invoice["status"];
+  bookingId?: string;
+  search?: string;
+}
+
+export function pageOfInvoices(db: Database, filter: InvoiceFilter) {
+  const { status, bookingId, search } = filter;
+  let query = db.selectFrom("invoices").select("record");
+  if (status) query = query.where("status", "=", status);
+  if (bookingId) query = query.where("booking_id", "=", bookingId);
+  if (search) query = query.where(hasWords(search));
+  return readPage(db, query, "sort_key", filter);
+}

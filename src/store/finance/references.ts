@@ -1,0 +1,56 @@
+import { sql } from "kysely";
+import type { Booking } from "../../domain/booking/booking.ts";
+import { referenceKeysOf } from "../../domain/finance/references.ts";
+import type { Database, Transaction } from "../database.ts";
+import { insertion } from "./rows.ts";
+
+interface Reference {
+  key: string;
+  booking_id: string;
+}
+
+/** One that a booking once had is kept, since an invoice may still cite it. */
+export async function addReferences(tx: Transaction, bookings: Booking[]): Promise<void> {
+  const rows = bookings.flatMap((booking) =>
+    referenceKeysOf(booking).map((key) => ({ key, booking_id: booking.id })),
+  );
+  if (rows.length === 0) return;
+  await sql`${insertion("booking_references", rows)} on conflict do nothing`.execute(tx);
+}
+
+export function bookingsCalled(db: Database, keys: string[]) {
+  return db
+    .selectFrom("booking_references")
+    .innerJoin("bookings", "bookings.id", "booking_id")
+    .select(["key", "booking_id as bookingId", "shipment_reference as shipmentReference"])
+    .where(sql<boolean>`key = any(${keys})`)
+    .orderBy("booking_id")
+    .execute();
+}
+
+export function newReferences(db: Database, limit: number): Promise<Reference[]> {
+  return db
+    .selectFrom("booking_references")
+    .select(["key", "booking_id"])
+    .where("is_new", "=", true)
+    .limit(limit)
+    .execute();
+}
+
+export async function markReferencesTried(tx: Transaction, tried: Reference[]): Promise<void> {
+  await sql`
+    update booking_references set is_new = false
+    where (key, booking_id) in (
+      select * from unnest(
+        ${tried.map(({ key }) => key)}::text[], ${tried.map(({ booking_id }) => booking_id)}::text[]))
+  `.execute(tx);
+}
+
+export async function shipmentsBookedIn(db: Database, bookingIds: string[]): Promise<string[]> {
+  const rows = await db
+    .selectFrom("bookings")
+    .select("shipment_reference")
+    .where(sql<boolean>`id = any(${bookingIds})`)
+    .execute();
+  return rows.map(({ shipment_reference }) => shipment_reference);
+}
