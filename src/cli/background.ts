@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { advance } from "../desk/bookings/advance.ts";
 import { checkAgainstCheckpoint } from "../desk/evidence/check-checkpoint.ts";
 import { sealJournal } from "../desk/evidence/seal.ts";
+import { matchWaitingInvoices } from "../desk/finance/match-waiting.ts";
 import { giveUpSilentImports } from "../desk/imports/run-import.ts";
 import { deliverDue } from "../desk/notifications/deliver.ts";
 import { channelsOf } from "../desk/notifications/settings.ts";
@@ -42,6 +43,7 @@ export async function startBackground({ desk, store, jobs, log }: Workspace) {
     every(secondMs, "sealing of the journal", () => sealJournal(desk)),
     every(10 * secondMs, "check on imports", () => giveUpSilentImports(desk)),
     every(secondMs, "check on new legs", () => trackNewLegs(desk)),
+    every(secondMs, "matching of invoices", () => matchWaitingInvoices(desk)),
     every(10 * secondMs, "check on tracking messages", () => resumeMessages(desk)),
     ...watchedFolders(desk).map((folder) =>
       every(secondMs, "folder watch", () => folder.collect()),

@@ -16,6 +16,7 @@ import { saveCases, saveOptions, saveProposals, takeCaseNumbers } from "../store
 import { saveShipments } from "../store/desk/shipments.ts";
 import { appendToJournal } from "../store/journal.ts";
 import { declarationFor } from "./desk.ts";
+import { restate } from "./finance/restate.ts";
 import { announceChanges } from "./notifications/announce.ts";
 import type { LockedFile, Moment } from "./open-file.ts";
 import { relist } from "./queue/relist.ts";
@@ -69,6 +70,7 @@ export async function commitAll(moment: Moment<Transaction>, actorId: string, dr
     moment,
     passages.map(({ after }) => after),
   );
+  await restate(moment, files, written);
   await announceChanges(moment, passages);
   await appendToJournal(tx, events);
   return files;

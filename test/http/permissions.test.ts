@@ -45,6 +45,17 @@ const whoMay = {
   "POST /api/v1/imports/preview": contributors,
   "POST /api/v1/imports/vanished": contributors,
 
+  "GET /api/v1/reports/spend": signedIn,
+  "GET /api/v1/reports/recoveries": signedIn,
+  "GET /api/v1/reports/recoveries.csv": signedIn,
+  "GET /api/v1/reports/on-time": signedIn,
+  "GET /api/v1/reports/on-time.csv": signedIn,
+  "GET /api/v1/invoices": signedIn,
+  "POST /api/v1/invoices/imports": managers,
+  "POST /api/v1/invoices/imports/preview": managers,
+  "POST /api/v1/invoices/:id/assignment": managers,
+  "POST /api/v1/invoices/dismissals": managers,
+
   "GET /api/v1/shipments": signedIn,
   "GET /api/v1/shipments/:reference": signedIn,
   "POST /api/v1/shipments": contributors,
