@@ -1,5 +1,8 @@
 import { afterAll, expect, test } from "vitest";
+import { viewFile } from "../../src/desk/open-file.ts";
+import { customerUpdates } from "../../src/domain/notify/customer-update.ts";
 import { dayMs } from "../../src/domain/time.ts";
+import { on } from "../domain/story.ts";
 import { fates } from "../support/carrier.ts";
 import { ok, openWorld } from "../support/world.ts";
 
@@ -94,6 +97,22 @@ test("trouble on the recovery takes its date away", async () => {
   expect(await toldOn(caseId)).toEqual([
     ["240 units promised for 14 January 2027: now booked by air, arrival date to be confirmed."],
   ]);
+});
+
+test.each([
+  [
+    { eta: on(16), deliveredAt: null },
+    "now booked by air, expected on 16 January 2027, 2 days late.",
+  ],
+  [{ eta: on(9), deliveredAt: on(3) }, "delivered on 3 January 2027."],
+])("the recovery's own tracking overrules the date that was quoted", async (leg, told) => {
+  const { caseId } = await world.lateShipment();
+  const bookingId = await recover(caseId);
+  await world.work();
+
+  const { file, now } = await viewFile(world.desk, { kind: "case", id: caseId });
+  const shipment = { ...file.shipment, tracked: { legs: [{ bookingId, ...leg }] } };
+  expect(customerUpdates({ ...file, shipment, now }).updates[0].text).toContain(told);
 });
 
 test("each customer hears of their own units, and of no rescue that may be another's", async () => {

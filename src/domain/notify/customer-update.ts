@@ -89,7 +89,7 @@ function dayOf(time: StatedTime, zone: string): string {
 function cautionsOn({ shipment, bookings }: Facts, portions: Portion[]): string[] {
   if (undeliveredLines(shipment).length === 0) return [];
   const settled = bookings.filter((each) => each.status === "booked" && !isUnsettled(each));
-  const booked = unitsIn(settled.flatMap(({ action }) => action.protects));
+  const booked = unitsIn(settled.map(({ action }) => action));
   const told = unitsIn(portions.filter(({ recoveredBy }) => recoveredBy !== null));
   const quotesEta = portions.some((each) => !each.recoveredBy && !each.isDelivered && each.arrival);
 

@@ -32,13 +32,12 @@ export function ChannelCard({ channel }: { channel: Channel }) {
   ];
 
   return (
-    <Section
-      title={name}
-      description={`${typeNames[channel.type]} ${channel.host}`}
-      actions={<Health {...channel} />}
-    >
+    <Section title={name} description={`${typeNames[channel.type]} ${channel.host}`}>
       <Stack gap="sm">
         <Facts>
+          <Fact label="Status">
+            <Health {...channel} />
+          </Fact>
           <Fact label="Events">
             {hasAllEvents ? "All" : events.map((each) => eventNames[each]).join(", ")}
           </Fact>
@@ -79,8 +78,8 @@ function SendTest({ name }: { name: string }) {
       </Group>
       {result && (
         <Alert color={result.delivered ? "teal" : "red"} p="xs">
-          {result.delivered ? "The test was taken" : "The test did not get through"}
-          {result.delivered && result.reached.length > 0 && ` for ${result.reached.join(", ")}`}.{" "}
+          {result.delivered ? "The test was delivered" : "The test did not get through"}
+          {result.delivered && result.reached.length > 0 && ` to ${result.reached.join(", ")}`}.{" "}
           {result.error}
         </Alert>
       )}

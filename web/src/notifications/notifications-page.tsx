@@ -13,7 +13,7 @@ export function NotificationsPage() {
   return (
     <Page
       title="Notifications"
-      description="Who is told when a case needs somebody. A message links here, and cannot approve."
+      description="Who is told when a case needs somebody. Nothing can be approved from a message."
     >
       {useMe().may("administer") ? (
         <Channels />
@@ -81,7 +81,7 @@ function NoChannels() {
 function LocalLinks({ publicUrl }: { publicUrl: string | null }) {
   if (!publicUrl || !/\/\/(127\.0\.0\.1|localhost|\[::1\])(:|$)/.test(publicUrl)) return null;
   return (
-    <Alert color="gray" title="Links in messages work only on the server's own machine">
+    <Alert title="Links in messages work only on the server's own machine">
       They lead to {publicUrl}. Set SCX_PUBLIC_URL to the address that people use.
     </Alert>
   );

@@ -27,6 +27,7 @@ const looks = {
 const columns: Column<Notification>[] = [
   {
     title: "Message",
+    width: 400,
     cell: ({ caseId, title }) => (
       <TextLink to="/cases/$id" params={{ id: caseId }}>
         {title}
@@ -111,7 +112,7 @@ export function Outbox({ hideIfEmpty }: { hideIfEmpty: boolean }) {
               rows={shown}
               columns={columns}
               keyOf={({ id }) => id}
-              minWidth={820}
+              minWidth={960}
             />
           )
         }
