@@ -7,7 +7,7 @@ export interface ApiClient {
   /** A `FormData` body goes as multipart, and any other as JSON. */
   post<Answer>(path: string, body?: unknown): Promise<Answer>;
   /** Posts nothing, and yields the answer's bytes as they come. */
-  download(path: string, type: string, signal: AbortSignal): AsyncIterable<Uint8Array>;
+  download(path: string, type: string, signal?: AbortSignal): AsyncIterable<Uint8Array>;
 }
 
 /** The server's refusal, in its own words. */
@@ -56,13 +56,13 @@ export function apiClient({ url, token }: Pick<Settings, "url" | "token">): ApiC
     throw notOurs(response);
   }
 
-  async function* download(path: string, wanted: string, signal: AbortSignal) {
+  async function* download(path: string, wanted: string, signal?: AbortSignal) {
     const { response, type } = await send(path, { method: "POST", signal });
     if (!response.ok || type !== wanted || !response.body) throw notOurs(response);
     try {
       yield* response.body;
     } catch {
-      signal.throwIfAborted();
+      signal?.throwIfAborted();
       throw new CommandError(`The answer from ${url} broke off. The server's log may say why.`);
     }
   }

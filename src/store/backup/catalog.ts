@@ -23,10 +23,10 @@ export interface Sequence {
   isCalled: boolean;
 }
 
-/** What an extension or another role has put in the schema is not the workspace's. */
+/** What belongs to an extension, or is closed to this user, is not the workspace's. */
 const ours = sql`
   relnamespace = (select oid from pg_namespace where nspname = current_schema())
-  and pg_has_role(relowner, 'usage')
+  and has_table_privilege(pg_class.oid, 'select')
   and not exists (
     select from pg_depend
     where classid = 'pg_class'::regclass and objid = pg_class.oid and deptype = 'e'
