@@ -1,6 +1,8 @@
 import { Box, Divider, Group, List, Paper, SimpleGrid, Stack, Text, Title } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { Schemas } from "../api/client.ts";
+import { AttachedFact } from "../case/attachments.tsx";
+import { Working } from "../case/working.tsx";
 import { CargoFacts } from "../quotes/cargo-facts.tsx";
 import { Copyable } from "../ui/copyable.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
@@ -11,6 +13,7 @@ import { Challenges } from "./challenges.tsx";
 import { type DecidingProps, DecisionBar } from "./decision-bar.tsx";
 import { Effect } from "./effect.tsx";
 import { Signatures } from "./signatures.tsx";
+import { SinceProposed } from "./since-proposed.tsx";
 
 type Card = Schemas["Card"];
 
@@ -18,6 +21,8 @@ type Card = Schemas["Card"];
 export function ApprovalCard({ card, sendDecision }: DecidingProps) {
   const { action, grounds } = card;
   const route = action.kind === "book" && formatRoute(action);
+  const chosenId = action.kind === "book" && action.optionId;
+  const split = grounds?.assessment.options.find(({ id }) => id === chosenId)?.split;
 
   return (
     <Paper component="article" aria-label={`Card ${card.id}`}>
@@ -33,6 +38,7 @@ export function ApprovalCard({ card, sendDecision }: DecidingProps) {
           </Box>
           <CardStatusBadge status={card.status} />
         </Group>
+        <SinceProposed card={card} />
         <Effect card={card} />
         <Divider />
         <SimpleGrid cols={{ base: 1, md: 2 }} spacing="xl" verticalSpacing="lg">
@@ -55,6 +61,11 @@ export function ApprovalCard({ card, sendDecision }: DecidingProps) {
             <Part title="The exact action">
               <ExactAction card={card} />
             </Part>
+            {split && (
+              <Part title="How the split was worked out">
+                <Working {...split} />
+              </Part>
+            )}
             {action.kind === "book" && action.cargo && (
               <Part title="What goes to the carrier">
                 <CargoFacts cargo={action.cargo} />
@@ -99,6 +110,7 @@ function ExactAction({ card }: { card: Card }) {
         <>
           <Fact label="Option">{action.optionId}</Fact>
           <Fact label="Quote">{`${action.quoteId}-v${action.quoteVersion}`}</Fact>
+          <AttachedFact attachments={card.attachments} />
         </>
       ) : (
         <Fact label="Booking">{action.bookingId}</Fact>

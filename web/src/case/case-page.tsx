@@ -19,6 +19,7 @@ import { EvidenceList } from "./evidence-list.tsx";
 import { Options } from "./options.tsx";
 import { ShipmentFacts } from "./shipment-facts.tsx";
 import { Situation } from "./situation.tsx";
+import { TradeOff } from "./trade-off.tsx";
 
 export function CasePage() {
   const { id } = useParams({ from: "/desk/cases/$id" });
@@ -56,6 +57,7 @@ function CaseFile({ shown }: { shown: Schemas["Case"] }) {
       <GetQuotes key={shown.id} shown={shown} />
       <AgentPanel caseId={shown.id} />
       <Options shown={shown} />
+      <TradeOff shown={shown} />
       <Grid>
         <Grid.Col span={{ base: 12, md: 7 }}>
           <Stack>

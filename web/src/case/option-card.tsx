@@ -2,11 +2,19 @@ import { Badge, Box, Group, Paper, Stack, Text, Title } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { counted, formatEta, formatMoney, inViewersZone, words } from "../ui/format.ts";
+import { ModalButton } from "../ui/modal-button.tsx";
 import { Moment } from "../ui/moment.tsx";
+import { AttachButton, AttachedFact } from "./attachments.tsx";
 import { ProposeButton } from "./propose-button.tsx";
+import { QuoteModal } from "./quote/quote-modal.tsx";
 import { ScoreParts } from "./score-parts.tsx";
+import { Working } from "./working.tsx";
 
 type Option = Schemas["Option"];
+
+export function isSuperseded({ ineligibleBecause }: Option): boolean {
+  return ineligibleBecause.some(({ code }) => code === "quote_superseded");
+}
 
 export function OptionCard({ option, shown }: { option: Option; shown: Schemas["Case"] }) {
   const isRecommended = shown.recommendation.optionId === option.id;
@@ -26,13 +34,17 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
         <Box>
           <Group justify="space-between" gap="xs" wrap="nowrap">
             <Title order={3} miw={0}>
-              {option.description ?? words(option.mode)}
+              {option.description ??
+                `${words(option.mode)}${option.split ? ", smallest split" : ""}`}
             </Title>
             {isRecommended && <Badge variant="filled">Recommended</Badge>}
-            {isDeciding && !option.eligible && <Badge color="gray">Ineligible</Badge>}
+            {isDeciding && !option.eligible && (
+              <Badge color="gray">{isSuperseded(option) ? "Superseded" : "Ineligible"}</Badge>
+            )}
           </Group>
           <Text size="xs" c="dimmed">
             {option.id} · {option.provider}
+            {option.quoteVersion > 1 && ` · Version ${option.quoteVersion}`}
           </Text>
         </Box>
         <Text fz="xl" fw={650} lts={-0.4} lh={1.1}>
@@ -53,7 +65,16 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
             <Moment at={option.expiresAt} relative />
             {byDefault("expiresAt")}
           </Fact>
+          <AttachedFact
+            attachments={shown.attachments.filter(({ optionId }) => optionId === option.id)}
+          />
         </Facts>
+        {option.split && (
+          <Box c="dimmed">
+            <Working {...option.split} />
+          </Box>
+        )}
+        <QuoteActions option={option} shown={shown} />
         {isDeciding && (
           <>
             <ScoreParts {...option} />
@@ -69,6 +90,21 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
         )}
       </Stack>
     </Paper>
+  );
+}
+
+function QuoteActions({ option, shown }: { option: Option; shown: Schemas["Case"] }) {
+  const { allowed } = shown;
+  if (!allowed.includes("attach")) return null;
+  return (
+    <Group gap={4} ml={-7}>
+      {allowed.includes("add_option") && !isSuperseded(option) && (
+        <ModalButton label="New version" variant="subtle" size="compact-xs">
+          {(close) => <QuoteModal shown={shown} earlier={option} onClose={close} />}
+        </ModalButton>
+      )}
+      <AttachButton caseId={shown.id} optionId={option.id} />
+    </Group>
   );
 }
 

@@ -6,13 +6,16 @@ import { EmptyState } from "../ui/empty-state.tsx";
 import { ModalButton } from "../ui/modal-button.tsx";
 import { Moment } from "../ui/moment.tsx";
 import { Section } from "../ui/section.tsx";
-import { OptionCard } from "./option-card.tsx";
+import { isSuperseded, OptionCard } from "./option-card.tsx";
 import { OutsideBookingModal } from "./outside-booking-modal.tsx";
-import { QuoteModal } from "./quote-modal.tsx";
+import { QuoteModal } from "./quote/quote-modal.tsx";
 
 export function Options({ shown }: { shown: Schemas["Case"] }) {
   const { options, recommendation, deadline, allowed } = shown;
   const isDeciding = shown.status === "detected" && options.length > 0;
+  const supersededLast = options.toSorted(
+    (a, b) => Number(isSuperseded(a)) - Number(isSuperseded(b)),
+  );
 
   return (
     <Section
@@ -55,7 +58,7 @@ export function Options({ shown }: { shown: Schemas["Case"] }) {
         </EmptyState>
       ) : (
         <SimpleGrid cols={{ base: 1, md: 2, lg: 3 }}>
-          {options.map((option) => (
+          {supersededLast.map((option) => (
             <OptionCard key={option.id} option={option} shown={shown} />
           ))}
         </SimpleGrid>

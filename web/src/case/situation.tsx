@@ -4,6 +4,7 @@ import { troubleOf } from "../queue/stage.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { counted, formatCount, formatMoney, formatStated } from "../ui/format.ts";
 import { EtaTimeline } from "./eta-timeline.tsx";
+import { basisOf } from "./loss-parts.tsx";
 
 export function Situation({ shown }: { shown: Schemas["Case"] }) {
   const { risk, shipment, lossOfWaiting } = shown;
@@ -19,7 +20,7 @@ export function Situation({ shown }: { shown: Schemas["Case"] }) {
             <Fact label="At risk" note={`Of ${formatCount(shipment.units)}${recovered || ""}`}>
               {counted(risk.units, "unit")}
             </Fact>
-            <Fact label="Cost of waiting" note={lossOfWaiting && "An estimate"}>
+            <Fact label="Cost of waiting" note={lossOfWaiting && basisOf(shown.lossParts)}>
               {lossOfWaiting ? formatMoney(lossOfWaiting) : "Not known"}
             </Fact>
             <Fact label="Promised by" note={shown.customers.join(", ")}>

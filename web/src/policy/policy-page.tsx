@@ -5,6 +5,7 @@ import { formatMoney } from "../ui/format.ts";
 import { ModalButton } from "../ui/modal-button.tsx";
 import { Page } from "../ui/page.tsx";
 import { Section } from "../ui/section.tsx";
+import { LatenessCosts } from "./lateness-costs.tsx";
 import { PolicyModal } from "./policy-modal.tsx";
 import { Sending } from "./sending.tsx";
 import { type Policy, ratesOf, termsOf } from "./terms.ts";
@@ -62,6 +63,7 @@ export function PolicyPage() {
         </Section>
       </SimpleGrid>
 
+      <LatenessCosts policy={policy} />
       <Sending />
       <Versions latest={policy.version} />
     </Page>

@@ -1,4 +1,5 @@
 import type { Schemas } from "../api/client.ts";
+import { formatLatenessCost } from "../shipments/lateness-cost.tsx";
 import { counted, formatMoney } from "../ui/format.ts";
 
 export type Policy = Schemas["Policy"];
@@ -21,11 +22,24 @@ export function ratesOf({ exchangeRates, currency }: Policy): Record<string, str
   return Object.fromEntries(rates.map(([code, rate]) => [`1 ${code}`, `${rate} ${currency}`]));
 }
 
+function costsOf({ latenessCosts: { customers, default: fallback } }: Policy) {
+  const theirs = customers.map(({ customer, cost }) => [
+    `Lateness for ${customer}`,
+    formatLatenessCost(cost),
+  ]);
+  return {
+    ...(fallback && { "Default cost of lateness": formatLatenessCost(fallback) }),
+    ...Object.fromEntries(theirs),
+  };
+}
+
 /** "Operator limit: USD 5,000.00 → USD 2,500.00", for each term that differs. */
 export function changesBetween(earlier: Policy, later: Policy): string[] {
-  const before: Record<string, string> = { ...termsOf(earlier), ...ratesOf(earlier) };
-  const after: Record<string, string> = { ...termsOf(later), ...ratesOf(later) };
-  return Object.keys({ ...before, ...after })
-    .filter((label) => before[label] !== after[label])
-    .map((label) => `${label}: ${before[label] ?? "no rate"} → ${after[label] ?? "no rate"}`);
+  function changesIn(wordsOf: (policy: Policy) => Record<string, string>, absent = "none") {
+    const [before, after] = [wordsOf(earlier), wordsOf(later)];
+    return Object.keys({ ...before, ...after })
+      .filter((label) => before[label] !== after[label])
+      .map((label) => `${label}: ${before[label] ?? absent} → ${after[label] ?? absent}`);
+  }
+  return [...changesIn(termsOf), ...changesIn(ratesOf, "no rate"), ...changesIn(costsOf)];
 }

@@ -1,11 +1,13 @@
 import { Badge } from "@mantine/core";
+import { useMe } from "../api/queries.ts";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 import { formatCount, formatMoney, formatStated, words } from "../ui/format.ts";
+import { ModalButton } from "../ui/modal-button.tsx";
 import { Moment } from "../ui/moment.tsx";
 import { Section } from "../ui/section.tsx";
+import { formatLatenessCost } from "./lateness-cost.tsx";
+import { LineTermsModal } from "./line-terms-modal.tsx";
 import type { Shipment } from "./shipment-state.tsx";
-
-const bases = { per_unit: "a unit", per_day: "a day", fixed: "once" };
 
 const lineColumns: Column<Shipment["lines"][number]>[] = [
   { title: "Item", cell: ({ item }) => item, note: ({ customer }) => customer },
@@ -21,14 +23,26 @@ const lineColumns: Column<Shipment["lines"][number]>[] = [
   {
     title: "Cost of lateness",
     align: "right",
-    cell: ({ latenessCost: cost }) => cost && `${formatMoney(cost.amount)} ${bases[cost.basis]}`,
+    cell: ({ latenessCost: cost }) => cost && formatLatenessCost(cost),
   },
 ];
 
-export function Lines({ lines }: Shipment) {
+export function Lines(shipment: Shipment) {
+  const { lines, state } = shipment;
+  const mayChange = useMe().may("contribute") && state === "under_way";
   const used = lineColumns.filter(({ cell, note }) => lines.some((it) => cell(it) || note?.(it)));
   return (
-    <Section flush title="Lines">
+    <Section
+      flush
+      title="Lines"
+      actions={
+        mayChange && (
+          <ModalButton label="Change cost or stock cover" size="xs">
+            {(close) => <LineTermsModal shipment={shipment} onClose={close} />}
+          </ModalButton>
+        )
+      }
+    >
       <DataTable
         label="Lines"
         rows={lines}

@@ -1,0 +1,45 @@
+import { List, Spoiler } from "@mantine/core";
+import type { Schemas } from "../api/client.ts";
+import { formatLatenessCost } from "../shipments/lateness-cost.tsx";
+import { counted, formatMoney } from "../ui/format.ts";
+
+type LossPart = Schemas["LossPart"];
+
+const causes: Record<NonNullable<LossPart["unknownBecause"]>, string> = {
+  no_cost: "No cost of lateness is given for the line, for its customer or as a default.",
+  no_eta: "With no ETA to go by, the days cannot be counted.",
+  no_exchange_rate: "The policy has no exchange rate for it.",
+  too_large: "That is more than can be counted.",
+};
+
+function sourceOf({ source, customer }: NonNullable<LossPart["cost"]>): string {
+  if (source === "customer") return `the policy's cost for ${customer}`;
+  return source === "line" ? "the line's own cost" : "the policy's default";
+}
+
+/** A few words for under the figure. */
+export function basisOf(parts: LossPart[]): string {
+  const [only, ...others] = new Set(parts.flatMap(({ cost }) => (cost ? sourceOf(cost) : [])));
+  return only && others.length === 0 ? `An estimate, at ${only}` : "An estimate";
+}
+
+function sentenceOf({ units, cost, loss, unknownBecause }: LossPart): string {
+  const at = cost ? ` at ${formatLatenessCost(cost)}, ${sourceOf(cost)}` : "";
+  const outcome = loss
+    ? `: ${formatMoney(loss)}.`
+    : `. ${unknownBecause && causes[unknownBecause]}`;
+  return `${counted(units, "unit")}${at}${outcome}`;
+}
+
+/** Which cost of lateness was used, on which units. */
+export function LossParts({ parts }: { parts: LossPart[] }) {
+  return (
+    <Spoiler maxHeight={110} showLabel="Show every cost" hideLabel="Show fewer">
+      <List size="sm" c="dimmed" listStyleType="none" p={0} aria-label="The costs that were used">
+        {parts.map(sentenceOf).map((sentence) => (
+          <List.Item key={sentence}>{sentence}</List.Item>
+        ))}
+      </List>
+    </Spoiler>
+  );
+}

@@ -1,0 +1,65 @@
+import { Checkbox, FileInput, NativeSelect, NumberInput, TextInput } from "@mantine/core";
+import { IconPaperclip } from "@tabler/icons-react";
+import { useWorkspace } from "../../api/queries.ts";
+import { counted } from "../../ui/format.ts";
+import { attachable } from "../attachments.tsx";
+import { type QuoteForm, wholeNumber } from "./quote-form.ts";
+
+const modes = ["Air", "Road", "Parcel", "Rail", "Ocean"];
+
+/** Each has a default, so a phoned quote can skip them all. */
+export function DetailFields({ form, isNewVersion }: { form: QuoteForm; isNewVersion: boolean }) {
+  const { policy, connectors } = useWorkspace();
+  return (
+    <>
+      <NativeSelect
+        label="Mode"
+        data={[...new Set([...modes, form.values.mode])]}
+        {...form.getInputProps("mode")}
+      />
+      <NativeSelect
+        label="Booked through"
+        data={connectors.map(({ name, type }) => ({
+          value: name,
+          label: type === "manual" ? `Phone or e-mail (${name})` : name,
+        }))}
+        {...form.getInputProps("connector")}
+      />
+      <TextInput
+        label="Valid until"
+        type="datetime-local"
+        description={`In your time zone. If blank, ${counted(policy.defaultQuoteValidityHours, "hour")}.`}
+        {...form.getInputProps("expiresAt")}
+      />
+      <NumberInput
+        label="Confidence in the ETA, %"
+        description={`If blank, ${Math.round(policy.defaultConfidence * 100)}.`}
+        max={100}
+        clampBehavior="none"
+        {...wholeNumber}
+        {...form.getInputProps("confidencePercent")}
+      />
+      {!isNewVersion && <TextInput label="Their quote number" {...form.getInputProps("quoteId")} />}
+      <NumberInput label="Its version" {...wholeNumber} {...form.getInputProps("quoteVersion")} />
+      <TextInput label="Description" {...form.getInputProps("description")} />
+      <FileInput
+        label="Their e-mail or PDF"
+        placeholder="Choose a file"
+        accept={attachable}
+        leftSection={<IconPaperclip size={16} />}
+        clearable
+        clearButtonProps={{ "aria-label": "Remove the file" }}
+        {...form.getInputProps("file")}
+      />
+      <Checkbox
+        label="Surcharges are final"
+        style={{ gridColumnStart: 1 }}
+        {...form.getInputProps("surchargesFinal", { type: "checkbox" })}
+      />
+      <Checkbox
+        label="Capacity is confirmed"
+        {...form.getInputProps("capacityConfirmed", { type: "checkbox" })}
+      />
+    </>
+  );
+}

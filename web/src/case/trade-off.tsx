@@ -1,0 +1,132 @@
+import { Alert, Box, Grid, Skeleton, Stack, Text } from "@mantine/core";
+import { lazy, Suspense } from "react";
+import type { Schemas } from "../api/client.ts";
+import { useWorkspace } from "../api/queries.ts";
+import { LineTermsModal } from "../shipments/line-terms-modal.tsx";
+import { type Column, DataTable } from "../ui/data-table.tsx";
+import { formatMoney } from "../ui/format.ts";
+import { ModalButton } from "../ui/modal-button.tsx";
+import { Section } from "../ui/section.tsx";
+import { LossParts } from "./loss-parts.tsx";
+import { isSuperseded } from "./option-card.tsx";
+
+const TradeOffChart = lazy(() => import("./trade-off-chart.tsx"));
+
+type Money = Schemas["Money"];
+
+/** An option, or waiting, in the policy's currency. */
+export interface Choice {
+  name: string;
+  note: string;
+  cost: Money | null;
+  lossAvoided: Money | null;
+  netBenefit: Money | null;
+}
+
+/** More bars than this cannot be told apart. The table has the rest. */
+const chartedMax = 8;
+
+export function TradeOff({ shown }: { shown: Schemas["Case"] }) {
+  const { lossOfWaiting, lossParts, allowed } = shown;
+  const { currency } = useWorkspace().policy;
+  if (shown.status !== "detected" || shown.risk.units === 0) return null;
+
+  const lacksCost = lossParts.some(({ cost }) => !cost);
+  const choices = choicesOn(shown, currency);
+  const charted = choices.slice(0, chartedMax);
+  const canCompare = shown.options.some(({ lossAvoided }) => lossAvoided);
+
+  return (
+    <Section
+      title="Cost against loss"
+      description={lossOfWaiting && `Waiting would lose about ${formatMoney(lossOfWaiting)}.`}
+      actions={
+        allowed.includes("revise_lines") && (
+          <ModalButton
+            label={lacksCost ? "Enter the cost of lateness" : "Change cost or stock cover"}
+            variant={lacksCost ? "light" : "default"}
+            size="xs"
+          >
+            {(close) => <LineTermsModal shipment={shown.shipment} onClose={close} />}
+          </ModalButton>
+        )
+      }
+    >
+      <Stack gap="sm">
+        {!lossOfWaiting && (
+          <Alert color="yellow" py="xs" role="note">
+            What waiting would lose is not known, so a quote may be recommended that costs more than
+            being late.
+          </Alert>
+        )}
+        <LossParts parts={lossParts} />
+        {canCompare && (
+          <Grid align="flex-start">
+            <Grid.Col span={{ base: 12, lg: 6 }} miw={0}>
+              <Box h={80 + 48 * charted.length}>
+                <Suspense fallback={<Skeleton h="100%" />}>
+                  <TradeOffChart
+                    choices={charted}
+                    lossOfWaiting={lossOfWaiting && Number(lossOfWaiting.amount)}
+                    currency={currency}
+                  />
+                </Suspense>
+              </Box>
+            </Grid.Col>
+            <Grid.Col span={{ base: 12, lg: 6 }} miw={0}>
+              <DataTable
+                label="Cost against loss, in figures"
+                rows={choices}
+                columns={columnsIn(currency)}
+                keyOf={({ name }) => name}
+                pageSize={chartedMax}
+                minWidth={440}
+              />
+            </Grid.Col>
+          </Grid>
+        )}
+      </Stack>
+    </Section>
+  );
+}
+
+/** Waiting first, then what can be bought, the best score first. */
+function choicesOn({ options, recommendation }: Schemas["Case"], currency: string): Choice[] {
+  const nothing = { amount: "0", currency };
+  const noteOn = (id: string | null) => (recommendation.optionId === id ? "Recommended" : "");
+  const current = options
+    .filter((option) => !isSuperseded(option))
+    .sort((a, b) => Number(b.eligible) - Number(a.eligible) || b.score - a.score);
+
+  return [
+    { name: "Wait", note: noteOn(null), cost: nothing, lossAvoided: nothing, netBenefit: nothing },
+    ...current.map(({ id, eligible, baseCost, lossAvoided, netBenefit }) => ({
+      name: id,
+      note: eligible ? noteOn(id) : "Ineligible",
+      cost: baseCost,
+      lossAvoided,
+      netBenefit,
+    })),
+  ];
+}
+
+function columnsIn(currency: string): Column<Choice>[] {
+  const figure = (title: string, field: "cost" | "lossAvoided" | "netBenefit"): Column<Choice> => ({
+    title: `${title}, ${currency}`,
+    align: "right",
+    cell: ({ [field]: money }) =>
+      money ? (
+        formatMoney({ ...money, currency: "" }).trim()
+      ) : (
+        <Text span inherit c="dimmed">
+          Not known
+        </Text>
+      ),
+  });
+  return [
+    { title: "Choice", width: 130, cell: ({ name }) => name, note: ({ note }) => note },
+    figure("Cost", "cost"),
+    figure("Avoids", "lossAvoided"),
+    figure("Net", "netBenefit"),
+  ];
+}

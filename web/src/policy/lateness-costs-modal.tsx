@@ -1,0 +1,106 @@
+import { Button, CloseButton, Fieldset, Group, TextInput } from "@mantine/core";
+import { IconPlus } from "@tabler/icons-react";
+import { useState } from "react";
+import { answerOf, api } from "../api/client.ts";
+import { useAction } from "../api/use-action.ts";
+import { GrowingList } from "../shipments/growing-list.tsx";
+import {
+  blankCost,
+  type LatenessCost,
+  LatenessCostInput,
+  typedCost,
+} from "../shipments/lateness-cost.tsx";
+import { FormModal } from "../ui/form-modal.tsx";
+import type { Policy } from "./terms.ts";
+
+interface Row {
+  key: number;
+  customer: string;
+  cost: LatenessCost;
+}
+
+export function LatenessCostsModal({ policy, onClose }: { policy: Policy; onClose(): void }) {
+  // The version that was opened goes back with the change, so nobody else's is overwritten.
+  const [{ version, latenessCosts: opened, ...terms }] = useState(policy);
+  const [fallback, setFallback] = useState(opened.default ?? blankCost(terms.currency));
+  const [rows, setRows] = useState(opened.customers.map((each, key): Row => ({ ...each, key })));
+
+  const enact = useAction(
+    () => {
+      const customers = rows
+        .map(({ customer, cost }) => ({ customer, cost: typedCost(cost) ?? cost }))
+        .sort((a, b) => a.customer.localeCompare(b.customer, "en"));
+      const latenessCosts = { default: typedCost(fallback), customers };
+      const body = { ...terms, latenessCosts, expectedVersion: version };
+      return answerOf(api.PUT("/api/v1/policy", { body }));
+    },
+    { onDone: onClose },
+  );
+
+  function addRow() {
+    const key = Math.max(0, ...rows.map((row) => row.key)) + 1;
+    setRows([{ key, customer: "", cost: blankCost(terms.currency) }, ...rows]);
+  }
+
+  return (
+    <FormModal
+      size="xl"
+      title="Change the costs of lateness"
+      intro="A cost by the day, or once, is charged once on a shipment, however many lines it has. A new version voids every open approval card, and stops every approved booking that is not yet sent."
+      submitLabel={`Enact version ${version + 1}`}
+      action={enact}
+      onSubmit={enact.mutate}
+      onClose={onClose}
+    >
+      <Fieldset legend="The default, or blank for none" p="sm" pt={4}>
+        <LatenessCostInput value={fallback} onChange={setFallback} />
+      </Fieldset>
+      <Group>
+        <Button variant="default" size="xs" leftSection={<IconPlus size={14} />} onClick={addRow}>
+          Add a customer
+        </Button>
+      </Group>
+      <GrowingList>
+        {rows.map((row) => (
+          <CustomerRow
+            key={row.key}
+            row={row}
+            onChange={(changed) => setRows(rows.map((each) => (each === row ? changed : each)))}
+            onRemove={() => setRows(rows.filter((each) => each !== row))}
+          />
+        ))}
+      </GrowingList>
+    </FormModal>
+  );
+}
+
+interface CustomerRowProps {
+  row: Row;
+  onChange(row: Row): void;
+  onRemove(): void;
+}
+
+function CustomerRow({ row, onChange, onRemove }: CustomerRowProps) {
+  const name = row.customer || "the new customer";
+  return (
+    <Fieldset aria-label={`The cost for ${name}`} p="sm">
+      <Group gap="sm" align="flex-end">
+        <TextInput
+          label="Customer"
+          placeholder="As your sheet names them"
+          required
+          autoFocus={row.customer === ""}
+          flex="1 1 200px"
+          value={row.customer}
+          onChange={({ target }) => onChange({ ...row, customer: target.value })}
+        />
+        <LatenessCostInput
+          required
+          value={row.cost}
+          onChange={(cost) => onChange({ ...row, cost })}
+        />
+        <CloseButton aria-label={`Remove ${name}`} mb={4} onClick={onRemove} />
+      </Group>
+    </Fieldset>
+  );
+}

@@ -1,0 +1,48 @@
+import { Text } from "@mantine/core";
+import { useMe } from "../api/queries.ts";
+import { formatLatenessCost } from "../shipments/lateness-cost.tsx";
+import { DataTable } from "../ui/data-table.tsx";
+import { ModalButton } from "../ui/modal-button.tsx";
+import { Section } from "../ui/section.tsx";
+import { LatenessCostsModal } from "./lateness-costs-modal.tsx";
+import type { Policy } from "./terms.ts";
+
+export function LatenessCosts({ policy }: { policy: Policy }) {
+  const mayChange = useMe().may("administer");
+  const { customers, default: fallback } = policy.latenessCosts;
+  const everyoneElse = customers.length > 0 ? "Everyone else" : "Everyone";
+  const rows = fallback ? [...customers, { customer: everyoneElse, cost: fallback }] : customers;
+
+  return (
+    <Section
+      flush={rows.length > 0}
+      title="Cost of lateness"
+      description="A line's own cost comes first, then its customer's, then the default."
+      actions={
+        mayChange && (
+          <ModalButton label="Change the costs" size="xs">
+            {(close) => <LatenessCostsModal policy={policy} onClose={close} />}
+          </ModalButton>
+        )
+      }
+    >
+      {rows.length === 0 ? (
+        <Text size="sm" c="dimmed">
+          There are none, so waiting can be weighed in money only on lines that state their own.
+        </Text>
+      ) : (
+        <DataTable
+          label="Costs of lateness"
+          rows={rows}
+          keyOf={(_, index) => index}
+          pageSize={10}
+          minWidth={300}
+          columns={[
+            { title: "Customer", cell: ({ customer }) => customer },
+            { title: "Cost", align: "right", cell: ({ cost }) => formatLatenessCost(cost) },
+          ]}
+        />
+      )}
+    </Section>
+  );
+}

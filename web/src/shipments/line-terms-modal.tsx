@@ -1,0 +1,94 @@
+import { Fieldset, Group, NumberInput } from "@mantine/core";
+import { useState } from "react";
+import { answerOf, api } from "../api/client.ts";
+import { useWorkspace } from "../api/queries.ts";
+import { useAction } from "../api/use-action.ts";
+import { FormModal } from "../ui/form-modal.tsx";
+import { counted, formatStated } from "../ui/format.ts";
+import { TextLink } from "../ui/links.tsx";
+import { GrowingList } from "./growing-list.tsx";
+import { blankCost, type LatenessCost, LatenessCostInput, typedCost } from "./lateness-cost.tsx";
+import type { Shipment } from "./shipment-state.tsx";
+
+interface Terms {
+  stockCover: number | string;
+  latenessCost: LatenessCost;
+}
+
+export function LineTermsModal({ shipment, onClose }: { shipment: Shipment; onClose(): void }) {
+  const { currency } = useWorkspace().policy;
+  // The lines that were opened are named in the change, so it cannot land on others.
+  const [{ reference, lines, linesDigest }] = useState(shipment);
+  const [edited, setEdited] = useState(new Map<number, Terms>());
+
+  const save = useAction(
+    () => {
+      const changes = [...edited].map(([line, { stockCover, latenessCost }]) => ({
+        line,
+        stockCover: stockCover === "" ? null : Number(stockCover),
+        latenessCost: typedCost(latenessCost),
+      }));
+      const params = { path: { reference } };
+      const body = { expectedDigest: linesDigest, changes };
+      return answerOf(api.POST("/api/v1/shipments/{reference}/line-changes", { params, body }));
+    },
+    { onDone: onClose },
+  );
+
+  const waiting = lines
+    .map((line, index) => ({ ...line, number: index + 1 }))
+    .filter(({ deliveredAt }) => !deliveredAt);
+
+  return (
+    <FormModal
+      title="Cost of lateness and stock cover"
+      intro={
+        <>
+          A line with no cost takes its customer's, or the default, from the{" "}
+          <TextLink to="/policy" underline="always">
+            policy
+          </TextLink>
+          . A later sheet changes these only where its cells are filled.
+        </>
+      }
+      submitLabel="Save"
+      size="lg"
+      action={save}
+      onSubmit={save.mutate}
+      onClose={onClose}
+    >
+      <GrowingList>
+        {waiting.map((line) => {
+          const { number, stockCover = "", latenessCost = blankCost(currency) } = line;
+          const terms = edited.get(number) ?? { stockCover, latenessCost };
+          const edit = (change: Partial<Terms>) =>
+            setEdited(new Map(edited).set(number, { ...terms, ...change }));
+          return (
+            <Fieldset key={number} legend={legendOf(line, number)} p="sm" pt={4}>
+              <Group gap="sm" align="flex-start">
+                <LatenessCostInput
+                  value={terms.latenessCost}
+                  onChange={(cost) => edit({ latenessCost: cost })}
+                />
+                <NumberInput
+                  label="Stock cover, units"
+                  flex="1 1 130px"
+                  allowDecimal={false}
+                  allowNegative={false}
+                  hideControls
+                  value={terms.stockCover}
+                  onChange={(units) => edit({ stockCover: units })}
+                />
+              </Group>
+            </Fieldset>
+          );
+        })}
+      </GrowingList>
+    </FormModal>
+  );
+}
+
+function legendOf({ item, customer, units, promisedBy }: Shipment["lines"][0], number: number) {
+  const promise = `${counted(units, "unit")} by ${formatStated(promisedBy)}`;
+  return [item ?? `Line ${number}`, customer, promise].filter(Boolean).join(" · ");
+}
