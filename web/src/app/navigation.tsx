@@ -2,6 +2,8 @@ import { NavLink, Stack } from "@mantine/core";
 import {
   type Icon,
   IconBell,
+  IconClockCheck,
+  IconCoins,
   IconFileUpload,
   IconInbox,
   IconListDetails,
@@ -26,6 +28,8 @@ const destinations: Destination[] = [
   { to: "/shipments", label: "Shipments", icon: IconPackage },
   { to: "/imports", label: "Import", icon: IconFileUpload },
   { to: "/inbox", label: "Inbox", icon: IconInbox },
+  { to: "/finance", label: "Finance", icon: IconCoins },
+  { to: "/on-time", label: "On time", icon: IconClockCheck },
   { to: "/audit", label: "Audit", icon: IconShieldCheck },
   { to: "/policy", label: "Policy", icon: IconScale },
   { to: "/notifications", label: "Notifications", icon: IconBell, needs: "administer" },

@@ -9,6 +9,7 @@ import {
 } from "@tanstack/react-router";
 import { isSignedOut } from "../api/client.ts";
 import { meQuery, queryClient, workspaceQuery } from "../api/queries.ts";
+import { financeFiltersIn, onTimeFiltersIn } from "../finance/filters.ts";
 import { filtersIn } from "../queue/filters.ts";
 import { Doorway } from "../ui/doorway.tsx";
 import { TextLink } from "../ui/links.tsx";
@@ -48,6 +49,20 @@ const queue = createRoute({
   component: lazy(() => import("../queue/queue-page.tsx"), "QueuePage"),
 });
 
+const finance = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/finance",
+  validateSearch: financeFiltersIn,
+  component: lazy(() => import("../finance/finance-page.tsx"), "FinancePage"),
+});
+
+const onTime = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/on-time",
+  validateSearch: onTimeFiltersIn,
+  component: lazy(() => import("../finance/on-time-page.tsx"), "OnTimePage"),
+});
+
 // biome-ignore format: one page a line
 const routeTree = root.addChildren([
   openPage("/demo", lazy(() => import("../demo/demo-door.tsx"), "DemoDoor")),
@@ -55,6 +70,8 @@ const routeTree = root.addChildren([
   openPage("/join", lazy(() => import("../access/join-page.tsx"), "JoinPage")),
   signedIn.addChildren([
     queue,
+    finance,
+    onTime,
     page("/cases/$id", lazy(() => import("../case/case-page.tsx"), "CasePage")),
     page("/cases/$id/packet", lazy(() => import("../evidence/packet-page.tsx"), "PacketPage")),
     page("/audit", lazy(() => import("../evidence/audit-page.tsx"), "AuditPage")),
@@ -62,6 +79,7 @@ const routeTree = root.addChildren([
     page("/shipments", lazy(() => import("../shipments/shipments-page.tsx"), "ShipmentsPage")),
     page("/shipments/$reference", lazy(() => import("../shipments/shipment-page.tsx"), "ShipmentPage")),
     page("/imports", lazy(() => import("../imports/imports-page.tsx"), "ImportsPage")),
+    page("/imports/invoices", lazy(() => import("../finance/import-invoices-page.tsx"), "ImportInvoicesPage")),
     page("/imports/$id", lazy(() => import("../imports/import-page.tsx"), "ImportPage")),
     page("/inbox", lazy(() => import("../tracking/inbox-page.tsx"), "InboxPage")),
     page("/policy", lazy(() => import("../policy/policy-page.tsx"), "PolicyPage")),

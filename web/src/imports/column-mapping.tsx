@@ -1,10 +1,9 @@
 import { Box, Button, Divider, NativeSelect, SimpleGrid, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { useState } from "react";
-import type { Schemas } from "../api/client.ts";
 import { DataTable } from "../ui/data-table.tsx";
 import { Section } from "../ui/section.tsx";
-import { type Choices, type Mapping, type Preview, withColumn } from "./upload.ts";
+import { type Choices, type Mapping, type Reading, withColumn } from "./upload.ts";
 
 const sources = {
   suggested: "Suggested from the headers. Check them: they are remembered for the next such file.",
@@ -15,7 +14,7 @@ const sources = {
 const grid = { cols: { base: 2, md: 4, lg: 6 }, verticalSpacing: "xs", spacing: "sm" };
 
 interface MappingProps {
-  preview: Preview;
+  preview: Reading;
   choices: Choices;
   onChoose(change: Choices): void;
 }
@@ -30,10 +29,10 @@ export function ColumnMapping({ preview, choices, onChoose }: MappingProps) {
     ({ name, required }) => showsAll || required || mapping[name] || touched.includes(name),
   );
 
-  function choose(field: Schemas["ImportField"], column: string) {
+  function choose(field: string, column: string) {
     setTouched([...touched, field]);
     const changed = withColumn(preview, mapping, { [field]: column || null });
-    // Under another mapping, another sheet could look like the list of shipments.
+    // Under another mapping, another sheet could look like the one to read.
     onChoose({ mapping: changed, sheet: sheets.length > 1 && sheet ? sheet : undefined });
   }
 
@@ -114,8 +113,8 @@ function Formats({ preview: { sheets, sheet }, choices, onChoose }: MappingProps
 const dateOrders = { dmy: "Day first", mdy: "Month first", ymd: "Year first" };
 const decimalMarks = { point: "Point: 1,234.50", comma: "Comma: 1.234,50" };
 
-function SampleRows({ preview, mapping }: { preview: Preview; mapping: Mapping }) {
-  type Row = Preview["sampleRows"][number];
+function SampleRows({ preview, mapping }: { preview: Reading; mapping: Mapping }) {
+  type Row = Reading["sampleRows"][number];
   const columns = preview.columns.map((column, index) => {
     const labels = preview.fields
       .filter(({ name }) => mapping[name] === column)

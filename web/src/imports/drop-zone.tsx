@@ -3,17 +3,24 @@ import { Anchor, Group, Stack, Text, ThemeIcon } from "@mantine/core";
 import { Dropzone, type FileRejection } from "@mantine/dropzone";
 import { IconFileUpload } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
+import { Fragment, type ReactNode } from "react";
 import { ProblemAlert } from "../ui/problem-alert.tsx";
 
 const megabytesMax = 50;
 
-const examples = {
-  csv: new URL("../../../examples/shipments.csv?no-inline", import.meta.url).href,
-  xlsx: new URL("../../../examples/shipments.xlsx?no-inline", import.meta.url).href,
-};
+/** A file name, and where it is served from. The CSV comes first. */
+export type Examples = [csv: Example, ...others: Example[]];
+type Example = { name: string; href: string };
+
+interface DropZoneProps {
+  examples: Examples;
+  onFile(file: File): void;
+  /** What to drop. */
+  children: ReactNode;
+}
 
 /** It takes any file, because the server tells them apart by content and not by name. */
-export function DropZone({ onFile }: { onFile(file: File): void }) {
+export function DropZone({ examples, onFile, children }: DropZoneProps) {
   const take = useMutation({
     mutationFn: (read: () => Promise<File>) => read(),
     onSuccess: onFile,
@@ -36,25 +43,30 @@ export function DropZone({ onFile }: { onFile(file: File): void }) {
           </ThemeIcon>
           <Text fw={600}>Drop a file here, or click to choose one</Text>
           <Text c="dimmed" size="sm" maw={480}>
-            The CSV or Excel sheet that you already keep. You see what it would change before
-            anything does.
+            {children} You see what it would change before anything does.
           </Text>
         </Stack>
       </Dropzone>
       <ProblemAlert error={take.error} />
       <Group gap={4} fz="sm" c="dimmed">
         No file to hand?
-        <Anchor inherit component="button" underline="always" onClick={() => take.mutate(example)}>
+        <Anchor
+          inherit
+          component="button"
+          underline="always"
+          onClick={() => take.mutate(() => fetched(examples[0]))}
+        >
           Preview the example
         </Anchor>
         or download it as
-        <Anchor inherit underline="always" href={examples.csv} download="shipments.csv">
-          CSV
-        </Anchor>
-        or
-        <Anchor inherit underline="always" href={examples.xlsx} download="shipments.xlsx">
-          Excel
-        </Anchor>
+        {examples.map(({ name, href }, at) => (
+          <Fragment key={name}>
+            {at > 0 && "or"}
+            <Anchor inherit underline="always" href={href} download={name}>
+              {name.endsWith(".csv") ? "CSV" : "Excel"}
+            </Anchor>
+          </Fragment>
+        ))}
       </Group>
     </Stack>
   );
@@ -67,8 +79,8 @@ async function copyOf(file: File | undefined, rejections: FileRejection[]): Prom
   throw new Error(`The file is over ${megabytesMax} MB. Split it into smaller files.`);
 }
 
-async function example(): Promise<File> {
-  const response = await fetch(examples.csv);
+async function fetched({ name, href }: Example): Promise<File> {
+  const response = await fetch(href);
   if (!response.ok) throw new Error("The example could not be fetched. Reload the page.");
-  return new File([await response.blob()], "shipments.csv");
+  return new File([await response.blob()], name);
 }

@@ -2,9 +2,18 @@ import { Alert, List } from "@mantine/core";
 import { IconInfoCircle } from "@tabler/icons-react";
 import { DataTable } from "../ui/data-table.tsx";
 import { Section } from "../ui/section.tsx";
-import type { Preview } from "./upload.ts";
+import type { Reading } from "./upload.ts";
 
-export function Faults({ rejected, warnings }: Pick<Preview, "rejected" | "warnings">) {
+interface FaultsProps extends Pick<Reading, "rejected" | "warnings"> {
+  /** What a rejected row means for the rest. */
+  consequence?: string;
+}
+
+export function Faults({
+  rejected,
+  warnings,
+  consequence = "A shipment with a rejected row is left as it was.",
+}: FaultsProps) {
   return (
     <>
       {warnings.length > 0 && (
@@ -20,7 +29,7 @@ export function Faults({ rejected, warnings }: Pick<Preview, "rejected" | "warni
         <Section
           flush
           title="Rejected rows"
-          description="A shipment with a rejected row is left as it was. Mend the row and import the file again."
+          description={`${consequence} Mend the row and import the file again.`}
         >
           <DataTable
             label="Rejected rows"

@@ -1,8 +1,29 @@
 import { answerOf, api, type Schemas } from "../api/client.ts";
 
 export type Preview = Schemas["ImportPreview"];
-export type Mapping = Preview["mapping"];
+export type Mapping = Partial<Record<string, string | null>>;
 export type Question = Schemas["ImportQuestion"];
+
+/** How a file was read, whether it lists shipments, invoices or quotes. */
+export interface Reading
+  extends Pick<
+    Preview,
+    | "ready"
+    | "reason"
+    | "rows"
+    | "sheet"
+    | "sheets"
+    | "columns"
+    | "sampleRows"
+    | "mappingSource"
+    | "questions"
+    | "rejected"
+    | "warnings"
+  > {
+  fields: { name: string; label: string; required: boolean }[];
+  mapping: Mapping;
+  missingFields: string[];
+}
 
 /** What a person has said about a file. What is left out is remembered, suggested or asked. */
 export interface Choices extends Partial<Record<Question["option"], string>> {
@@ -17,7 +38,7 @@ export function importFile(file: File, choices: Choices) {
   return answerOf(api.POST("/api/v1/imports", formOf(file, choices)));
 }
 
-function formOf(file: File, { mapping, ...answers }: Choices) {
+export function formOf(file: File, { mapping, ...answers }: Choices) {
   const form = new FormData();
   if (mapping) form.set("mapping", JSON.stringify(mapping));
   for (const [option, answer] of Object.entries(answers)) if (answer) form.set(option, answer);
@@ -27,7 +48,7 @@ function formOf(file: File, { mapping, ...answers }: Choices) {
 }
 
 /** Null for every field that is not read, so that the server adds none by its name. */
-export function withColumn(preview: Preview, shown: Mapping, change: Mapping): Mapping {
+export function withColumn(preview: Reading, shown: Mapping, change: Mapping): Mapping {
   const unread = Object.fromEntries(preview.fields.map(({ name }) => [name, null]));
   return { ...unread, ...shown, ...change };
 }

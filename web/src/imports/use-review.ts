@@ -1,9 +1,17 @@
 import { useQuery } from "@tanstack/react-query";
 import { useId, useState } from "react";
-import { type Choices, type Preview, previewFile, type Question } from "./upload.ts";
+import type { Choices, Question, Reading } from "./upload.ts";
+
+export type Previewer<Preview> = (
+  file: File,
+  choices: Choices,
+  signal: AbortSignal,
+) => Promise<Preview>;
+
+export type Review<Preview extends Reading> = ReturnType<typeof useReview<Preview>>;
 
 /** A file's preview, read again after each choice that a person makes about it. */
-export function useReview(file: File) {
+export function useReview<Preview extends Reading>(file: File, previewFile: Previewer<Preview>) {
   const [choices, setChoices] = useState<Choices>({});
   const [answered, setAnswered] = useState<Question[]>([]);
   const query = useQuery({

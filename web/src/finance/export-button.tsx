@@ -1,0 +1,34 @@
+import { Button, Menu } from "@mantine/core";
+import { IconDownload } from "@tabler/icons-react";
+import { useAction } from "../api/use-action.ts";
+import { saveFile } from "../evidence/save-file.ts";
+
+interface ExportButtonProps {
+  name: string;
+  download(separator: "comma" | "semicolon"): Promise<Blob>;
+}
+
+/** Which of the two Excel expects is a setting of the computer, which a page cannot see. */
+export function ExportButton({ name, download }: ExportButtonProps) {
+  const save = useAction(download, {
+    onDone: (csv) => saveFile(`${name}.csv`, csv),
+    toastRefusal: true,
+  });
+  return (
+    <Menu position="bottom-end">
+      <Menu.Target>
+        <Button variant="default" leftSection={<IconDownload size={16} />} loading={save.isPending}>
+          Export CSV
+        </Button>
+      </Menu.Target>
+      <Menu.Dropdown>
+        <Menu.Item onClick={() => save.mutate("comma")}>
+          Commas, with numbers like 1234.50
+        </Menu.Item>
+        <Menu.Item onClick={() => save.mutate("semicolon")}>
+          Semicolons, with numbers like 1234,50
+        </Menu.Item>
+      </Menu.Dropdown>
+    </Menu>
+  );
+}

@@ -1,0 +1,37 @@
+const financeFields = ["tab", "from", "to", "invoicing", "status", "search"] as const;
+const onTimeFields = ["by", "from", "to", "mode", "carrier"] as const;
+
+/** What the two pages keep in their addresses. The server checks the values. */
+export type FinanceFilters = Partial<Record<(typeof financeFields)[number], string>>;
+export type OnTimeFilters = Partial<Record<(typeof onTimeFields)[number], string>>;
+
+type Address = Record<string, unknown>;
+
+function textsIn(address: Address, fields: readonly string[]) {
+  // The router reads `?search=1234` as a number.
+  return Object.fromEntries(
+    fields.map((field) => [field, String(address[field] ?? "").trim() || undefined]),
+  );
+}
+
+export function financeFiltersIn(address: Address): FinanceFilters {
+  return textsIn(address, financeFields);
+}
+
+export function onTimeFiltersIn(address: Address): OnTimeFilters {
+  return textsIn(address, onTimeFields);
+}
+
+/** The choice that the address names, or else the first. */
+export function chosenAmong<Choice extends string>(
+  choices: Record<Choice, unknown>,
+  given?: string,
+): Choice {
+  const names = Object.keys(choices) as [Choice, ...Choice[]];
+  return names.find((name) => name === given) ?? names[0];
+}
+
+export interface FilterProps<Filters> {
+  filters: Filters;
+  onChange(changes: Filters): void;
+}

@@ -1,0 +1,40 @@
+import type { Schemas } from "../api/client.ts";
+import { formatMoney } from "../ui/format.ts";
+
+type Money = Schemas["Money"];
+
+const monthFormat = new Intl.DateTimeFormat("en-GB", {
+  month: "short",
+  year: "numeric",
+  timeZone: "UTC",
+});
+
+/** "2027-01" as "Jan 2027". */
+export function formatMonth(month: string): string {
+  const first = new Date(`${month}-01`);
+  return Number.isNaN(first.getTime()) ? month : monthFormat.format(first);
+}
+
+const rateFormat = new Intl.NumberFormat("en", { style: "percent", minimumFractionDigits: 1 });
+
+/** Only all of them is 100%. */
+export function formatRate(rate: number | null): string {
+  if (rate === null) return "None due";
+  return rateFormat.format(rate < 1 ? Math.min(rate, 0.999) : rate);
+}
+
+/** For the length of a bar. Figures are shown from the digits. */
+export function sizeOf({ amount }: Money): number {
+  return Number(amount);
+}
+
+/** "4,200.00", in a table that names its currency once. */
+export function formatAmount(money: Money): string {
+  return formatMoney(money).slice(money.currency.length + 1);
+}
+
+/** "USD 310.00 over", or "under". */
+export function differenceInWords(difference: Money): string {
+  const size = formatMoney({ ...difference, amount: difference.amount.replace("-", "") });
+  return `${size} ${sizeOf(difference) < 0 ? "under" : "over"}`;
+}

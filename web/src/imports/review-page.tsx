@@ -1,0 +1,119 @@
+import { Alert, Button, Group, Loader, Text } from "@mantine/core";
+import { IconAlertCircle } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import { ApiProblem } from "../api/client.ts";
+import type { Action } from "../api/use-action.ts";
+import { Page } from "../ui/page.tsx";
+import { ProblemAlert } from "../ui/problem-alert.tsx";
+import { Section } from "../ui/section.tsx";
+import { ColumnMapping } from "./column-mapping.tsx";
+import { Faults } from "./faults.tsx";
+import { Questions } from "./questions.tsx";
+import type { Reading } from "./upload.ts";
+import type { Review } from "./use-review.ts";
+
+interface ReviewPageProps<Preview extends Reading> {
+  file: File;
+  review: Review<Preview>;
+  start: Action<void>;
+  onLeave(): void;
+  tally(preview: Preview): ReactNode;
+  /** What a rejected row means for the rest. */
+  consequence?: string;
+  /** Takes the preview's place once the import has started. */
+  outcome: ReactNode;
+  children?: ReactNode;
+}
+
+/** One file of any kind, from its preview to the outcome of importing it. */
+export function ReviewPage<Preview extends Reading>(props: ReviewPageProps<Preview>) {
+  const { file, review, start, onLeave, tally, consequence, outcome, children } = props;
+  const { query, preview, choices, questions, choose, answer } = review;
+  const isUnanswered = query.error instanceof ApiProblem && query.error.code === "no_answer";
+
+  return (
+    <Page
+      title={file.name}
+      description={!start.isSuccess && "A preview. Nothing is imported until you say so."}
+      actions={
+        <>
+          <Button variant="default" onClick={onLeave} disabled={start.isPending}>
+            Choose another file
+          </Button>
+          {isUnanswered && <Button onClick={() => query.refetch()}>Read it again</Button>}
+          {!start.isSuccess && (
+            <Button
+              disabled={!query.data?.ready}
+              loading={start.isPending}
+              onClick={() => start.mutate()}
+            >
+              Import
+            </Button>
+          )}
+        </>
+      }
+    >
+      {start.isSuccess ? (
+        outcome
+      ) : (
+        <>
+          <ProblemAlert error={start.error ?? query.error} />
+          {!preview && query.isFetching && <Progress />}
+          {preview && !query.error && (
+            <Summary preview={preview} isStale={query.isFetching}>
+              {tally(preview)}
+            </Summary>
+          )}
+          <Questions questions={questions} choices={choices} onAnswer={answer} />
+          {preview && <Faults {...preview} consequence={consequence} />}
+          {preview && preview.columns.length > 0 && (
+            <ColumnMapping preview={preview} choices={choices} onChoose={choose} />
+          )}
+        </>
+      )}
+      {children}
+    </Page>
+  );
+}
+
+function Progress() {
+  return (
+    <Group role="status" gap="xs">
+      <Loader size="xs" />
+      <Text size="sm" c="dimmed">
+        Reading the file…
+      </Text>
+    </Group>
+  );
+}
+
+interface SummaryProps {
+  preview: Reading;
+  isStale: boolean;
+  children: ReactNode;
+}
+
+function Summary({ preview, isStale, children }: SummaryProps) {
+  const { ready, reason, missingFields, questions } = preview;
+  const isAsking = missingFields.length > 0 || questions.length > 0;
+  return (
+    <Section
+      title={ready ? "What importing would do" : "Not ready to import"}
+      actions={isStale && <Progress />}
+    >
+      {ready && children}
+      {isAsking && (
+        <Text size="sm">
+          {missingFields.length > 0
+            ? "Choose the columns marked below."
+            : "Answer the questions below."}
+        </Text>
+      )}
+      {!ready && !isAsking && (
+        <Alert color="red" icon={<IconAlertCircle />}>
+          {reason}
+        </Alert>
+      )}
+    </Section>
+  );
+}
