@@ -2,6 +2,7 @@
 //   node scripts/ready.js            installs
 //   node scripts/ready.js --build    also builds what has changed
 //   node scripts/ready.js --rebuild  also builds everything
+//   node scripts/ready.js --prepare  as --build, for npm to run on an install from git
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
@@ -28,8 +29,11 @@ const targets = [
 ];
 
 const rebuild = process.argv.includes("--rebuild");
+const prepare = process.argv.includes("--prepare");
+// The install below makes npm run `prepare`, and whoever asked for it may not want a build.
+if (prepare && process.env.SCX_INSTALLING) process.exit();
 if (!isInstalled()) install();
-if (rebuild || process.argv.includes("--build")) targets.forEach(build);
+if (rebuild || prepare || process.argv.includes("--build")) targets.forEach(build);
 
 /** npm lists what it installed in a lock file of its own, which it writes last. */
 function isInstalled() {
@@ -52,7 +56,8 @@ function packagesIn(lockFile) {
 
 function install() {
   console.error("Installing dependencies…");
-  run("npm install --no-save --include=dev --no-audit --no-fund --loglevel=error");
+  process.env.SCX_INSTALLING = "true";
+  run("npm install --no-global --no-save --include=dev --no-audit --no-fund --loglevel=error");
 }
 
 /** @param {Target} target */

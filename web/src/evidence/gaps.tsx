@@ -53,7 +53,15 @@ function OpenGap({ gap, mayReconcile }: { gap: Gap; mayReconcile: boolean }) {
         Found on <Moment at={gap.foundAt} />. Sending stays paused until a manager has done this:
         <List type="ordered" size="sm" mt={4}>
           <List.Item>
-            Ask each carrier what it has taken since the last entry before that.
+            Ask each carrier what it has taken since{" "}
+            {gap.backupTakenAt ? (
+              <>
+                the backup of <Moment at={gap.backupTakenAt} />
+              </>
+            ) : (
+              "the last entry before that"
+            )}
+            .
           </List.Item>
           <List.Item>
             Record each booking that is missing here on its case, as made outside.

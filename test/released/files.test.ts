@@ -1,0 +1,51 @@
+import { describe, expect, onTestFinished, test } from "vitest";
+import { ControlledClock } from "../../src/demo/clock.ts";
+import { unzipBundle } from "../../src/evidence/bundle/zip.ts";
+import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
+import { thisRelease } from "../../src/store/migrate.ts";
+import { openTarget } from "../backup/support.ts";
+import { download, findingsIn } from "../evidence/support.ts";
+import { caller } from "../support/http.ts";
+import { ok } from "../support/world.ts";
+import { releases } from "./releases.ts";
+
+const caseIds = ["SCX-2026-071", "SCX-2026-072", "SCX-2026-073"];
+
+test("this release has left its fixtures", () => {
+  expect(releases.map(({ version }) => version)).toContain(thisRelease.version);
+});
+
+describe.each(releases)("what release $version wrote", ({ bytesOf, jsonOf }) => {
+  const { now, fingerprint, email, password, token, shipments } = jsonOf("facts.json");
+
+  test.each(caseIds)("its bundle of %s verifies", async (caseId) => {
+    const report = verifyBundle(await unzipBundle(bytesOf(`${caseId}.zip`)), [fingerprint]);
+    expect([report.verdict, findingsIn(report)]).toEqual(["satisfied", []]);
+  });
+
+  test("its backup restores into a workspace that works", async () => {
+    const target = await openTarget({ clock: new ControlledClock(now) });
+    onTestFinished(target.close);
+    expect(await target.restore(bytesOf("backup.jsonl.gz"))).toMatchObject({
+      signer: fingerprint,
+      passedOver: [],
+    });
+
+    const { url } = await target.serve();
+    const admin = caller(url, { authorization: `Bearer ${token}` });
+    await ok(caller(url).post("sign-in", { email, password }));
+    expect((await ok(admin.get("shipments"))).total).toBe(shipments);
+    for (const { id } of (await ok(admin.get("cases"))).items) await ok(admin.get(`cases/${id}`));
+    expect(await ok(admin.get("cases/SCX-2026-071"))).toMatchObject({
+      status: "resolved",
+      version: 4,
+      bookings: [{ status: "booked" }],
+    });
+
+    expect(findingsIn(await ok(admin.post("journal/verification", {})))).toEqual([]);
+    for (const caseId of caseIds) {
+      const bundle = await download({ url, operator: admin }, caseId);
+      expect(findingsIn(verifyBundle(bundle, [fingerprint]))).toEqual([]);
+    }
+  });
+});
