@@ -9,6 +9,7 @@ import { channelsOf } from "../desk/notifications/settings.ts";
 import { pruneOutbox } from "../desk/notifications/tidy.ts";
 import { warnOfExpiries } from "../desk/notifications/warn-of-expiries.ts";
 import { refreshQueue } from "../desk/queue/relist.ts";
+import { sharedRuns } from "../desk/shared-runs.ts";
 import { reviewPassedPromises } from "../desk/shipments/review-promises.ts";
 import { replanUnsettled, sweep } from "../desk/sweep.ts";
 import { resumeMessages } from "../desk/tracking/receive-message.ts";
@@ -32,8 +33,9 @@ export async function startBackground({ desk, store, jobs, log }: Workspace) {
   }
 
   await replanUnsettled(desk);
+  const checkForGap = sharedRuns(() => checkAgainstCheckpoint(desk));
   await jobs.work(async (bookingId) => {
-    await checkAgainstCheckpoint(desk);
+    await checkForGap();
     await advance(desk, bookingId);
   });
   const chores = [

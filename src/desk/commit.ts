@@ -11,15 +11,17 @@ import {
 import { type JournalEvent, streams } from "../domain/journal.ts";
 import type { Passage } from "../domain/notify/announce.ts";
 import type { Transaction } from "../store/database.ts";
-import { saveBookings } from "../store/desk/bookings.ts";
-import { saveCases, saveOptions, saveProposals, takeCaseNumbers } from "../store/desk/cases.ts";
-import { saveShipments } from "../store/desk/shipments.ts";
-import { appendToJournal } from "../store/journal.ts";
+import { bookingRows } from "../store/desk/bookings.ts";
+import { caseRows, optionRows, proposalRows, takeCaseNumbers } from "../store/desk/cases.ts";
+import { listingRows } from "../store/desk/queue.ts";
+import { shipmentRows } from "../store/desk/shipments.ts";
+import { journalRows } from "../store/journal.ts";
+import { type Write, write } from "../store/write.ts";
 import { declarationFor } from "./desk.ts";
 import { restate } from "./finance/restate.ts";
 import { announceChanges } from "./notifications/announce.ts";
 import type { LockedFile, Moment } from "./open-file.ts";
-import { relist } from "./queue/relist.ts";
+import { listingsAfter } from "./queue/relist.ts";
 
 /** A locked file and what is to change in it. */
 export interface Draft {
@@ -65,19 +67,14 @@ export async function commitAll(moment: Moment<Transaction>, actorId: string, dr
     return after;
   });
 
-  await saveRecords(moment, written);
-  await relist(
-    moment,
-    passages.map(({ after }) => after),
-  );
+  const listings = await listingsAfter(moment, passages);
+  await write(tx, ...recordRows(moment, written), listingRows(listings), journalRows(events));
   await restate(moment, files, written);
   await announceChanges(moment, passages);
-  await appendToJournal(tx, events);
   return files;
 }
 
-async function saveRecords(moment: Moment<Transaction>, changes: Change[]): Promise<void> {
-  const { db: tx, now } = moment;
+function recordRows(moment: Moment, changes: Change[]): Write[] {
   const last = <Saved extends { id: string }>(pick: (change: Change) => Saved | undefined) =>
     lastOfEach(changes.map(pick), ({ id }) => id);
   const shipments = lastOfEach(
@@ -89,11 +86,13 @@ async function saveRecords(moment: Moment<Transaction>, changes: Change[]): Prom
   const proposals = last((change) => change.proposal);
   const bookings = last((change) => change.booking);
 
-  await saveShipments(tx, shipments, now);
-  await saveCases(tx, cases);
-  await saveOptions(tx, options);
-  await saveProposals(tx, proposals);
-  await saveBookings(tx, bookings, (booking) => stepFor(booking, moment)?.at ?? null);
+  return [
+    shipmentRows(shipments, moment.now),
+    caseRows(cases),
+    optionRows(options),
+    proposalRows(proposals),
+    bookingRows(bookings, (booking) => stepFor(booking, moment)?.at ?? null),
+  ];
 }
 
 function lastOfEach<Saved>(records: (Saved | undefined)[], keyOf: (record: Saved) => string) {

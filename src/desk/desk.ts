@@ -16,7 +16,7 @@ export interface Desk {
   clock: Clock;
   connectors: Connector[];
   /** A job's key is the id of a booking that may have a step due. */
-  jobs: Pick<Jobs, "enqueue" | "wake">;
+  jobs: Pick<Jobs, "enqueue" | "wake" | "runNow">;
   /** For dates at a destination whose own zone is not known, and for the budget's months. */
   timeZone: string;
   /** Without one, nothing can be sealed or bundled. */

@@ -4,7 +4,7 @@ import { found } from "../domain/refusal.ts";
 import type { Instant } from "../domain/time.ts";
 import type { Database, Transaction } from "../store/database.ts";
 import { type Locator, lockFile, readFile } from "../store/desk/files.ts";
-import { readWorkspace, type Workspace } from "../store/desk/workspace.ts";
+import { readWorkspace, type Workspace, type WorkspaceNow } from "../store/desk/workspace.ts";
 import type { Desk } from "./desk.ts";
 
 /** The desk at one moment, with the connection that saw it. */
@@ -21,7 +21,16 @@ export interface OpenFile<Db extends Database = Database> extends Moment<Db> {
 export type LockedFile = OpenFile<Transaction>;
 
 export async function momentOn<Db extends Database>(desk: Desk, db: Db): Promise<Moment<Db>> {
-  return { desk, db, now: await desk.clock.now(db), ...(await readWorkspace(db)) };
+  return asOf(desk, db, await readWorkspace(db));
+}
+
+async function asOf<Db extends Database, Read extends WorkspaceNow>(
+  desk: Desk,
+  db: Db,
+  read: Read,
+) {
+  const { databaseTime, ...rest } = read;
+  return { ...rest, desk, db, now: await desk.clock.now(db, databaseTime) };
 }
 
 /** One transaction under the shipment's lock. The time and policy are read once it is held. */
@@ -31,8 +40,8 @@ export function withFile<Result>(
   work: (locked: LockedFile) => Promise<Result>,
 ): Promise<Result> {
   return desk.db.transaction().execute(async (tx) => {
-    const file = found(await lockFile(tx, locator), locator.kind, locator.id);
-    return work({ ...(await momentOn(desk, tx)), file });
+    const read = found(await lockFile(tx, locator), locator.kind, locator.id);
+    return work(await asOf(desk, tx, read));
   });
 }
 
@@ -46,8 +55,7 @@ export function withBooking<Result>(
 
 /** For reading only. */
 export async function viewFile(desk: Desk, locator: Locator): Promise<OpenFile> {
-  const file = found(await readFile(desk.db, locator), locator.kind, locator.id);
-  return { ...(await momentOn(desk, desk.db)), file };
+  return asOf(desk, desk.db, found(await readFile(desk.db, locator), locator.kind, locator.id));
 }
 
 export function bookingIn({ file }: OpenFile, id: string): Booking {

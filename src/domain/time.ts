@@ -58,19 +58,35 @@ export function isTimeZone(name: string): boolean {
   return IANAZone.isValidZone(name);
 }
 
-function placed(time: StatedTime, zone: string): DateTime {
-  return DateTime.fromISO(time.iso, { zone });
+/** A desk meets the same few dates again and again, and placing one in a zone is slow. */
+const placings = new Map<string, { start: Instant; endOfDay: Instant; day: string }>();
+const placingsMax = 50_000;
+
+function placed({ iso }: StatedTime, zone: string) {
+  const key = `${iso} ${zone}`;
+  const known = placings.get(key);
+  if (known) return known;
+
+  const time = DateTime.fromISO(iso, { zone });
+  const placing = {
+    start: instantAt(time.toMillis()),
+    endOfDay: instantAt(time.endOf("day").toMillis()),
+    day: time.toFormat("yyyy-MM-dd"),
+  };
+  if (placings.size === placingsMax) placings.clear();
+  placings.set(key, placing);
+  return placing;
 }
 
 /** The first instant that the stated time can mean. */
 export function startOf(time: StatedTime, zone: string): Instant {
-  return instantAt(placed(time, zone).toMillis());
+  return placed(time, zone).start;
 }
 
 /** The last instant that the stated time can mean. */
 export function endOf(time: StatedTime, zone: string): Instant {
-  const start = placed(time, zone);
-  return instantAt((time.precision === "day" ? start.endOf("day") : start).toMillis());
+  const { start, endOfDay } = placed(time, zone);
+  return time.precision === "day" ? endOfDay : start;
 }
 
 /** Whether all of `time` comes after all of `other`. An hour of a day is not after that day. */
@@ -87,7 +103,7 @@ export function latestOf(times: StatedTime[], zone: string): StatedTime | null {
 /** Calendar days at the destination by which an arrival misses a promise. Part of a day is one. */
 export function daysLate(arrival: StatedTime, promise: StatedTime, zone: string): number {
   if (!isAfter(arrival, promise, zone)) return 0;
-  const dayOf = (time: StatedTime) => Date.parse(placed(time, zone).toFormat("yyyy-MM-dd"));
+  const dayOf = (time: StatedTime) => Date.parse(placed(time, zone).day);
   return Math.max(1, (dayOf(arrival) - dayOf(promise)) / dayMs);
 }
 

@@ -9,6 +9,7 @@ import {
 } from "kysely";
 import pg from "pg";
 import type { Database, Tables } from "./database.ts";
+import { namingStatements } from "./prepared.ts";
 
 /** Both engines are reached through node-postgres, so values travel the same way on each. */
 export const columnTypes = new pg.TypeOverrides();
@@ -21,7 +22,7 @@ function exactNumber(digits: string): number {
 }
 
 export async function databaseOver(pool: PostgresPool): Promise<Database> {
-  const dialect = new PostgresDialect({ pool });
+  const dialect = new PostgresDialect({ pool: namingStatements(pool) });
   const driver = dialect.createDriver();
   await driver.init();
   const executor = new DefaultQueryExecutor(

@@ -11,6 +11,8 @@ export interface Jobs {
   enqueue(db: Database, keys: string[]): Promise<void>;
   /** Call it after the commit, and this process looks for jobs at once. */
   wake(): void;
+  /** Skips the queue, if this process takes jobs and has room. Otherwise the next sweep finds it. */
+  runNow(key: string): Promise<void>;
   /** Starts taking jobs, and returns. */
   work(handler: Handler): Promise<void>;
   /** Stops taking jobs, and waits for the handlers that are running. */
@@ -37,6 +39,7 @@ export async function openJobs(
       await boss.insert(jobs, { db: executorOn(on) });
     },
     wake: () => worker?.wake(),
+    runNow: async (key) => worker?.runNow(key),
     async work(handler) {
       if (worker) throw new Error("This queue already has its handler.");
       worker = new Worker((count) => take(db, count), handler, onError);

@@ -34,6 +34,13 @@ export class Worker {
     this.#endPause();
   }
 
+  /** Resolves when the handler is done, or at once if there is no room for it. */
+  async runNow(key: string): Promise<void> {
+    if (this.#stopping || this.#running.size >= handlersMax) return;
+    this.#start(key);
+    await this.#running.get(key);
+  }
+
   async stop(): Promise<void> {
     this.#stopping = true;
     this.wake();
@@ -56,7 +63,7 @@ export class Worker {
 
   async #fill(): Promise<boolean> {
     const room = handlersMax - this.#running.size;
-    if (room === 0) return false;
+    if (room <= 0) return false;
     try {
       const keys = await this.#take(room);
       for (const key of keys) this.#start(key);
@@ -81,7 +88,7 @@ export class Worker {
   }
 
   #finish(key: string): void {
-    const wasFull = this.#running.size === handlersMax;
+    const wasFull = this.#running.size >= handlersMax;
     this.#running.delete(key);
     if (this.#runAgain.delete(key) && !this.#stopping) this.#start(key);
     else if (wasFull) this.wake();

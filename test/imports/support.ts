@@ -18,7 +18,7 @@ export async function startImportServer({
   const { db, close } = await openTestStore();
   const clock = { now: async () => now };
   const logger = pino({ level: "error" });
-  const jobs = { enqueue: async () => {}, wake: () => {} };
+  const jobs = { enqueue: async () => {}, wake: () => {}, runNow: async () => {} };
   const desk = { db, clock, connectors, jobs, timeZone: "UTC", log: logger };
   await ensurePolicy(desk);
   const access = await openAccess({ db, clock });

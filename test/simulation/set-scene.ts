@@ -37,7 +37,7 @@ export function setScene(stage: Stage, chronicle: Chronicle, seed: number): Scen
     },
     connectors: connector ? [manualConnector, connector] : [manualConnector],
     // A job is only a wake-up, so here every one is lost, and the tables alone say what is due.
-    jobs: { enqueue: async () => {}, wake: ignore },
+    jobs: { enqueue: async () => {}, wake: ignore, runNow: async () => {} },
     timeZone: "UTC",
     log: { info: ignore, warn: ignore, error: ignore },
   };

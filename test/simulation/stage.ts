@@ -101,7 +101,7 @@ async function withPreparedStatements(config: object): Promise<Database> {
   await client.query("set synchronous_commit = off; set plan_cache_mode = force_generic_plan");
 
   const names = new Map<string, string>();
-  function query(text: string, values: unknown[]) {
+  function query({ text, values }: { text: string; values: unknown[] }) {
     if (values.length === 0) return client.query(text);
     if (!names.has(text)) names.set(text, `statement_${names.size}`);
     return client.query({ name: names.get(text), text, values });

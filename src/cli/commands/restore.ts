@@ -51,7 +51,7 @@ async function load(file: { path: string; name: string }): Promise<Restored> {
   const config = await readConfig(settings.configPath);
   const log = await openLog(settings.logLevel);
   // The first server to start finds what is due.
-  const jobs = { enqueue: async () => {}, wake: () => {} };
+  const jobs = { enqueue: async () => {}, wake: () => {}, runNow: async () => {} };
 
   const store = await openRestoreTarget(settings);
   try {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Booking, bookingFrom } from "../../domain/booking/booking.ts";
 import { withCancellation } from "../../domain/booking/cancellation.ts";
 import { authorize, type Order } from "../../domain/booking/order.ts";
@@ -18,7 +19,7 @@ import { findProposal } from "../../store/desk/cases.ts";
 import { takeLock } from "../../store/locks.ts";
 import { commit } from "../commit.ts";
 import type { Desk } from "../desk.ts";
-import { bookingIn, type LockedFile, withFile } from "../open-file.ts";
+import { bookingIn, type LockedFile, viewFile, withFile } from "../open-file.ts";
 import { currentSituation, reliedOn } from "../situation.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
 import { obstacleTo, obstacleToApprover } from "./obstacles.ts";
@@ -28,6 +29,8 @@ export interface DecisionRequest {
   /** The digest on the card that the person saw. */
   digest: string;
   reason?: string;
+  /** How long to wait for the carrier's first answer, before returning the booking as it is. */
+  waitMs?: number;
 }
 
 /** A person's answer to a card. Returns the booking that an approval makes or cancels. */
@@ -42,8 +45,12 @@ export async function decide(desk: Desk, actor: Actor, id: string, request: Deci
       ? approve(proposal, decided, locked)
       : deny(proposal, decided, locked);
   });
-  desk.jobs.wake();
-  return booking;
+  // The booking's row says that it is due, so if this server dies now another one sends it.
+  const sent = booking && desk.jobs.runNow(booking.id);
+  if (!sent || !request.waitMs) return booking;
+
+  await Promise.race([sent, sleep(request.waitMs, undefined, { ref: false })]);
+  return bookingIn(await viewFile(desk, { kind: "booking", id: booking.id }), booking.id);
 }
 
 async function deny(proposal: Proposal, decided: Decision, locked: LockedFile): Promise<null> {
@@ -76,7 +83,6 @@ async function approve(proposal: Proposal, decided: Decision, locked: LockedFile
     { ...decisionOn(proposal, "approved", decided), reliedOn: reliedOn(situation, locked) },
     { type: action.kind === "book" ? "booking.authorized" : "cancellation.authorized", booking },
   ]);
-  await locked.desk.jobs.enqueue(locked.db, [booking.id]);
   return booking;
 }
 

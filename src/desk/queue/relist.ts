@@ -1,34 +1,54 @@
+import { unsettledIn } from "../../domain/booking/booking.ts";
+import { spendOf } from "../../domain/booking/spend.ts";
 import type { ShipmentFile } from "../../domain/case/file.ts";
 import type { Proposal } from "../../domain/decision/proposal.ts";
 import type { Situation } from "../../domain/decision/situation.ts";
-import { groupBy } from "../../domain/lists.ts";
+import { groupBy, sum, upsert } from "../../domain/lists.ts";
+import type { Passage } from "../../domain/notify/announce.ts";
 import { approversOf, type Listing, sortKeyOf } from "../../domain/queue/listing.ts";
 import { wordsToFind } from "../../domain/queue/search.ts";
-import { soonest } from "../../domain/time.ts";
-import type { Transaction } from "../../store/database.ts";
-import { proposalsOn } from "../../store/desk/cases.ts";
+import { monthOf, soonest } from "../../domain/time.ts";
+import { pendingProposalsOn } from "../../store/desk/cases.ts";
 import { lockFiles } from "../../store/desk/files.ts";
-import { saveListings, staleInQueue } from "../../store/desk/queue.ts";
+import { listingRows, staleInQueue } from "../../store/desk/queue.ts";
+import { write } from "../../store/write.ts";
 import type { Desk } from "../desk.ts";
 import { type Moment, momentOn, type OpenFile } from "../open-file.ts";
 import { monthSpendAt, situationOf } from "../situation.ts";
 import { caseSummary } from "../views/case-summary.ts";
 
-/** Puts the cases of these locked files in their places in the queue. */
-export async function relist(moment: Moment<Transaction>, files: ShipmentFile[]): Promise<void> {
+/** The places in the queue of these locked files' cases, once changes not yet written are in. */
+export async function listingsAfter(moment: Moment, passages: Passage[]): Promise<Listing[]> {
   // A case with no option has no card and no use for the budget, and an import is all such cases.
-  const quoted = files.flatMap(({ options }) => options.map(({ caseId }) => caseId));
-  const proposals = quoted.length > 0 ? await proposalsOn(moment.db, quoted) : [];
-  const monthSpendMinor = quoted.length > 0 ? await monthSpendAt(moment) : 0;
-  const cards = groupBy(proposals, ({ action }) => action.caseId);
+  const quoted = passages.filter(({ after }) => after.options.length > 0);
+  const cards = groupBy(await openCardsAfter(moment, quoted), ({ action }) => action.caseId);
+  const monthSpendMinor = quoted.length > 0 ? await monthSpendAfter(moment, quoted) : 0;
 
-  const listings = files.flatMap((file) => {
+  return passages.flatMap(({ after: file }) => {
     const open = { ...moment, file };
     return file.cases.map(({ id }) =>
       listingOf(situationOf(open, id, monthSpendMinor), cards.get(id) ?? [], open),
     );
   });
-  await saveListings(moment.db, listings);
+}
+
+async function openCardsAfter({ db }: Moment, passages: Passage[]): Promise<Proposal[]> {
+  // No card can be approved while an order is on its way, so none needs reading.
+  const idle = passages.filter(
+    ({ after }) => unsettledIn(after.bookings) !== "booking_in_progress",
+  );
+  const caseIds = idle.flatMap(({ after }) => after.cases.map(({ id }) => id));
+  const changed = idle.flatMap(({ changes }) => changes.flatMap(({ proposal }) => proposal ?? []));
+  return changed.reduce(upsert, await pendingProposalsOn(db, caseIds));
+}
+
+async function monthSpendAfter(moment: Moment, passages: Passage[]): Promise<number> {
+  if (moment.policy.monthlyBudgetMinor === null) return 0;
+  const month = monthOf(moment.now, moment.desk.timeZone);
+  const spentIn = ({ bookings }: ShipmentFile) =>
+    sum(bookings.filter(({ pricing }) => pricing.month === month).map(spendOf));
+  const unwritten = passages.map(({ before, after }) => spentIn(after) - spentIn(before));
+  return (await monthSpendAt(moment)) + sum(unwritten);
 }
 
 function listingOf(situation: Situation, proposals: Proposal[], open: OpenFile): Listing {
@@ -62,7 +82,12 @@ export async function refreshQueue(desk: Desk): Promise<number> {
 
   await desk.db.transaction().execute(async (tx) => {
     const files = await lockFiles(tx, references);
-    await relist(await momentOn(desk, tx), [...files.values()]);
+    const unchanged = [...files.values()].map((file) => ({
+      before: file,
+      changes: [],
+      after: file,
+    }));
+    await write(tx, listingRows(await listingsAfter(await momentOn(desk, tx), unchanged)));
   });
   return references.length;
 }

@@ -1,6 +1,7 @@
 import { systemActorId } from "../../domain/roles.ts";
 import { lockFiles } from "../../store/desk/files.ts";
-import { referencesToReview, saveShipments } from "../../store/desk/shipments.ts";
+import { referencesToReview, shipmentRows } from "../../store/desk/shipments.ts";
+import { write } from "../../store/write.ts";
 import { commitAll } from "../commit.ts";
 import type { Desk } from "../desk.ts";
 import { momentOn } from "../open-file.ts";
@@ -21,7 +22,7 @@ export async function reviewPassedPromises(desk: Desk): Promise<number> {
 
     // The records are as they were, but when each is next due has moved on.
     const shipments = files.map(({ shipment }) => shipment);
-    await saveShipments(tx, shipments, moment.now);
+    await write(tx, shipmentRows(shipments, moment.now));
   });
   return references.length;
 }

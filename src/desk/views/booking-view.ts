@@ -36,10 +36,10 @@ export async function viewBooking(desk: Desk, actor: Actor, id: string) {
 }
 
 export function bookingView(booking: Booking, actor: Actor, moment: Moment) {
-  const { receipt, mismatch } = booking;
+  const { mismatch } = booking;
   return {
     ...orderView(booking, moment),
-    receipt: receipt && { ...receipt, raw: receipt.raw.untrusted },
+    receipt: receiptView(booking),
     mismatch: mismatch && { cause: mismatch, message: mismatchWording[mismatch] },
     cancellations: booking.cancellations.map((cancellation) => orderView(cancellation, moment)),
     standing: standingBookings(booking),
@@ -47,6 +47,10 @@ export function bookingView(booking: Booking, actor: Actor, moment: Moment) {
     spend: baseMoney(spendOf(booking), booking.pricing),
     allowed: allowedOn(booking, actor, moment),
   };
+}
+
+export function receiptView({ receipt }: Booking) {
+  return receipt && { ...receipt, raw: receipt.raw.untrusted };
 }
 
 function orderView<Shown extends AnyOrder>(order: Shown, { desk }: Moment) {

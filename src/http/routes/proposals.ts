@@ -3,13 +3,22 @@ import { decide } from "../../desk/decisions/decide.ts";
 import { propose } from "../../desk/decisions/propose.ts";
 import { proposeCancellation } from "../../desk/decisions/propose-cancellation.ts";
 import type { Desk } from "../../desk/desk.ts";
+import { receiptView } from "../../desk/views/booking-view.ts";
 import { viewCard } from "../../desk/views/card-view.ts";
+import { secondMs } from "../../domain/time.ts";
 import type { Routes } from "../routes.ts";
-import { bookingStatus } from "../schemas/bookings.ts";
+import { booking } from "../schemas/bookings.ts";
 import { byId, name, omissible, prose } from "../schemas/common.ts";
 import { card } from "../schemas/proposals.ts";
 
 const tags = ["Proposals"];
+
+const waitSeconds = z.coerce
+  .number()
+  .min(0)
+  .max(30)
+  .default(0)
+  .describe("Seconds to wait for the carrier's first answer, which often brings the receipt.");
 
 export const proposalRoutes =
   (desk: Desk): Routes =>
@@ -71,6 +80,7 @@ export const proposalRoutes =
           summary: "Approve or deny a card. Repeating an approval returns its booking.",
           tags,
           params: byId,
+          querystring: z.object({ wait: waitSeconds }),
           body: z.object({
             decision: z.enum(["approve", "deny"]),
             digest: name,
@@ -78,11 +88,17 @@ export const proposalRoutes =
           }),
           response: {
             200: z.object({
-              booking: z.object({ id: z.string(), status: bookingStatus }).nullable(),
+              booking: booking.pick({ id: true, status: true, receipt: true }).nullable(),
             }),
           },
         },
       },
-      async ({ actor, params, body }) => ({ booking: await decide(desk, actor, params.id, body) }),
+      async ({ actor, params, query, body }) => {
+        const made = await decide(desk, actor, params.id, {
+          ...body,
+          waitMs: query.wait * secondMs,
+        });
+        return { booking: made && { ...made, receipt: receiptView(made) } };
+      },
     );
   };

@@ -2,6 +2,7 @@ import type { Actor } from "../../domain/roles.ts";
 import type { Instant } from "../../domain/time.ts";
 import type { Database, Transaction } from "../database.ts";
 import { type Page, type PageRequest, readPage } from "../page.ts";
+import { runPrepared } from "../prepared.ts";
 
 export interface ApiToken {
   id: string;
@@ -49,14 +50,12 @@ export async function pageOfLiveTokens(
 }
 
 export async function findTokenHolder(db: Database, secretHash: string): Promise<Actor | null> {
-  const holder = await db
-    .selectFrom("api_tokens")
-    .innerJoin("users", "users.id", "api_tokens.user_id")
-    .select(["users.id", "users.name", "users.role"])
-    .where("secret_hash", "=", secretHash)
-    .where("revoked", "=", false)
-    .where("disabled", "=", false)
-    .executeTakeFirst();
+  const [holder] = await runPrepared<Actor>(
+    db,
+    `select users.id, users.name, users.role from api_tokens join users on users.id = user_id
+     where secret_hash = $1 and not revoked and not disabled`,
+    secretHash,
+  );
   return holder ?? null;
 }
 

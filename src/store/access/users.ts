@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import type { Actor, Role } from "../../domain/roles.ts";
 import type { Database, Transaction } from "../database.ts";
 import { type Page, type PageRequest, readPage } from "../page.ts";
+import { runPrepared } from "../prepared.ts";
 
 export interface User extends Actor {
   email: string;
@@ -27,12 +28,8 @@ export async function findUserByEmail(db: Database, email: string): Promise<User
 
 /** The user's rights as they stand now. Null when disabled. */
 export async function findActor(db: Database, id: string): Promise<Actor | null> {
-  const actor = await db
-    .selectFrom("users")
-    .select(["id", "name", "role"])
-    .where("id", "=", id)
-    .where("disabled", "=", false)
-    .executeTakeFirst();
+  const query = "select id, name, role from users where id = $1 and not disabled";
+  const [actor] = await runPrepared<Actor>(db, query, id);
   return actor ?? null;
 }
 

@@ -3,20 +3,19 @@ import { type Booking, isUnsettled } from "../../domain/booking/booking.ts";
 import { spendOf } from "../../domain/booking/spend.ts";
 import type { Instant } from "../../domain/time.ts";
 import type { Database, Transaction } from "../database.ts";
-import { saveRows } from "./save-rows.ts";
+import { rowsInto, type Write } from "../write.ts";
 
-export function saveBookings(
-  tx: Transaction,
+export function bookingRows(
   bookings: Booking[],
   dueAt: (booking: Booking) => Instant | null,
-) {
+): Write {
   const rows = bookings.map((record) => ({
     record,
     spend_minor: spendOf(record),
     is_unsettled: isUnsettled(record),
     due_at: dueAt(record),
   }));
-  return saveRows(tx, "bookings", rows, "id");
+  return rowsInto("bookings", rows, "id");
 }
 
 export async function spendInMonth(db: Database, month: string): Promise<number> {

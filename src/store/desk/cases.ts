@@ -3,22 +3,15 @@ import type { Case } from "../../domain/case/case.ts";
 import type { Option } from "../../domain/decision/option.ts";
 import type { Proposal } from "../../domain/decision/proposal.ts";
 import type { Database, Transaction } from "../database.ts";
-import { saveRows } from "./save-rows.ts";
+import { runPrepared } from "../prepared.ts";
+import { rowsInto, type Write } from "../write.ts";
 
-export function saveCases(tx: Transaction, cases: Case[]) {
-  const rows = cases.map((record) => ({ record }));
-  return saveRows(tx, "cases", rows, "id");
-}
+const asRows = (records: object[]) => records.map((record) => ({ record }));
 
-export function saveOptions(tx: Transaction, options: Option[]) {
-  const rows = options.map((record) => ({ record }));
-  return saveRows(tx, "options", rows);
-}
-
-export function saveProposals(tx: Transaction, proposals: Proposal[]) {
-  const rows = proposals.map((record) => ({ record }));
-  return saveRows(tx, "proposals", rows, "id");
-}
+export const caseRows = (cases: Case[]): Write => rowsInto("cases", asRows(cases), "id");
+export const optionRows = (options: Option[]): Write => rowsInto("options", asRows(options));
+export const proposalRows = (cards: Proposal[]): Write =>
+  rowsInto("proposals", asRows(cards), "id");
 
 export async function takeCaseNumbers(tx: Transaction, count: number): Promise<number[]> {
   if (count === 0) return [];
@@ -43,7 +36,18 @@ export async function proposalsOn(db: Database, caseIds: string[]): Promise<Prop
   return rows.map(({ record }) => record);
 }
 
+/** Those that nobody has decided yet, in no order. */
+export async function pendingProposalsOn(db: Database, caseIds: string[]): Promise<Proposal[]> {
+  if (caseIds.length === 0) return [];
+  // "Not decided" keeps the plan on the case's index, and off the one of every pending card.
+  const query = `select record from proposals
+                 where case_id = any($1) and status not in ('approved', 'denied')`;
+  const rows = await runPrepared<{ record: Proposal }>(db, query, caseIds);
+  return rows.map(({ record }) => record);
+}
+
 export async function findProposal(db: Database, id: string): Promise<Proposal | undefined> {
-  const query = db.selectFrom("proposals").select("record").where("id", "=", id);
-  return (await query.executeTakeFirst())?.record;
+  const query = "select record from proposals where id = $1";
+  const [row] = await runPrepared<{ record: Proposal }>(db, query, id);
+  return row?.record;
 }

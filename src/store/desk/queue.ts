@@ -5,11 +5,11 @@ import type { Listing } from "../../domain/queue/listing.ts";
 import { wordsIn } from "../../domain/queue/search.ts";
 import { type CaseStage, foldingStages } from "../../domain/queue/stage.ts";
 import type { Instant } from "../../domain/time.ts";
-import type { Database, Transaction } from "../database.ts";
+import type { Database } from "../database.ts";
 import { type PageRequest, readPage } from "../page.ts";
-import { saveRows } from "./save-rows.ts";
+import { rowsInto, type Write } from "../write.ts";
 
-export function saveListings(tx: Transaction, listings: Listing[]) {
+export function listingRows(listings: Listing[]): Write {
   const rows = listings.map(({ case: current, ...listing }) => ({
     case_id: current.id,
     shipment_reference: current.shipmentReference,
@@ -27,7 +27,7 @@ export function saveListings(tx: Transaction, listings: Listing[]) {
     policy_version: listing.policyVersion,
     review_at: listing.reviewAt,
   }));
-  return saveRows(tx, "queue", rows, "case_id");
+  return rowsInto("queue", rows, "case_id");
 }
 
 /** The references of shipments whose listings the clock or the policy has left behind. */

@@ -1,18 +1,18 @@
 import { hasMissedPromise, nextPromisePasses } from "../../domain/case/risk.ts";
 import { type Shipment, undeliveredLines } from "../../domain/case/shipment.ts";
 import type { Instant } from "../../domain/time.ts";
-import type { Database, Transaction } from "../database.ts";
+import type { Database } from "../database.ts";
 import { type PageRequest, readPage } from "../page.ts";
-import { saveRows } from "./save-rows.ts";
+import { rowsInto, type Write } from "../write.ts";
 
-export function saveShipments(tx: Transaction, shipments: Shipment[], now: Instant) {
+export function shipmentRows(shipments: Shipment[], now: Instant): Write {
   const rows = shipments.map((shipment) => ({
     record: shipment,
     is_under_way: undeliveredLines(shipment).length > 0,
     missed_promise: hasMissedPromise(shipment, now),
     review_at: nextPromisePasses(shipment, now),
   }));
-  return saveRows(tx, "shipments", rows, "reference");
+  return rowsInto("shipments", rows, "reference");
 }
 
 export interface ShipmentFilter extends PageRequest {

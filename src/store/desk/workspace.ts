@@ -1,6 +1,8 @@
+import assert from "node:assert/strict";
 import type { Policy } from "../../domain/decision/policy.ts";
 import type { Database, Transaction } from "../database.ts";
-import { saveRows } from "./save-rows.ts";
+import { runPrepared } from "../prepared.ts";
+import { rowsInto, write } from "../write.ts";
 
 export interface Workspace {
   installationId: string;
@@ -9,17 +11,20 @@ export interface Workspace {
   policy: Policy;
 }
 
-export function readWorkspace(db: Database): Promise<Workspace> {
-  return db
-    .selectFrom(["workspace", "policies"])
-    .select([
-      "installation_id as installationId",
-      "sending_paused as sendingPaused",
-      "policies.record as policy",
-    ])
-    .orderBy("policies.version", "desc")
-    .limit(1)
-    .executeTakeFirstOrThrow();
+export interface WorkspaceNow extends Workspace {
+  databaseTime: Date;
+}
+
+export const workspaceNow = `
+  select installation_id as "installationId", sending_paused as "sendingPaused",
+    (select record from policies order by version desc limit 1) as policy,
+    clock_timestamp() as "databaseTime"
+  from workspace limit 1`;
+
+export async function readWorkspace(db: Database): Promise<WorkspaceNow> {
+  const [workspace] = await runPrepared<WorkspaceNow>(db, workspaceNow);
+  assert(workspace?.policy, "a workspace has its policy before it is used");
+  return workspace;
 }
 
 export async function hasPolicy(db: Database): Promise<boolean> {
@@ -28,7 +33,7 @@ export async function hasPolicy(db: Database): Promise<boolean> {
 }
 
 export function addPolicy(tx: Transaction, policy: Policy): Promise<void> {
-  return saveRows(tx, "policies", [{ record: policy }]);
+  return write(tx, rowsInto("policies", [{ record: policy }]));
 }
 
 export async function setSendingPaused(tx: Transaction, paused: boolean): Promise<void> {

@@ -1,8 +1,10 @@
+import assert from "node:assert/strict";
 import { type RawBuilder, type Selectable, sql } from "kysely";
 import type { JournalEntry } from "../../domain/journal.ts";
 import type { Database, Transaction } from "../database.ts";
 import { entryOf } from "../journal.ts";
 import type { JournalTables } from "../journal-tables.ts";
+import { runPrepared } from "../prepared.ts";
 
 type JournalRow = Selectable<JournalTables["journal"]>;
 
@@ -74,9 +76,8 @@ export async function logSize(db: Database): Promise<number> {
 
 /** By index. A leaf that is missing is left out. */
 export async function hashesAt(db: Database, indexes: number[]): Promise<Map<number, string[]>> {
-  const { rows } = await sql<{ index: number; hashes: Buffer }>`
-    select index, hashes from leaves where index = any(${[...new Set(indexes)]}::bigint[])
-  `.execute(db);
+  const query = "select index, hashes from leaves where index = any($1::bigint[])";
+  const rows = await runPrepared<{ index: number; hashes: Buffer }>(db, query, indexes);
   return new Map(rows.map(({ index, hashes }) => [index, split(hashes)]));
 }
 
@@ -86,12 +87,14 @@ function split(hashes: Buffer): string[] {
 
 /** The log's size, and whether the journal still has the entry that this leaf sealed. */
 export async function logAround(db: Database, index: number) {
-  const hasEntry = sql<boolean>`
-    exists (select from leaves join journal using (position) where index = ${index})`;
-  return db
-    .selectFrom("leaves")
-    .select([sql<number>`coalesce(max(index) + 1, 0)`.as("size"), hasEntry.as("hasEntry")])
-    .executeTakeFirstOrThrow();
+  const [around] = await runPrepared<{ size: number; hasEntry: boolean }>(
+    db,
+    `select (select coalesce(max(index) + 1, 0) from leaves) as size,
+       exists (select from leaves join journal using (position) where index = $1) as "hasEntry"`,
+    index,
+  );
+  assert(around);
+  return around;
 }
 
 export interface SealedRow extends Leaf {

@@ -10,6 +10,7 @@ import { queue } from "./009-queue.ts";
 import { attachments } from "./010-attachments.ts";
 import { outbox } from "./011-outbox.ts";
 import { finance } from "./012-finance.ts";
+import { compression } from "./013-compression.ts";
 
 /** Run in order of name. Once released, a migration is never edited: add another. */
 export const migrations: Record<string, string> = {
@@ -25,4 +26,5 @@ export const migrations: Record<string, string> = {
   "010-attachments": attachments,
   "011-outbox": outbox,
   "012-finance": finance,
+  "013-compression": compression,
 };

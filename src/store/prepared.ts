@@ -1,0 +1,34 @@
+import { CompiledQuery, type PostgresPool, type PostgresPoolClient } from "kysely";
+import type pg from "pg";
+import type { Database } from "./database.ts";
+
+/** Only the text of the source gets here, never a value, so it cannot grow without end. */
+const names = new Map<string, string>();
+
+/**
+ * For the statements that every request or booking makes, where building and planning would cost
+ * more than running. The plan is kept, so use it only where that is an index look-up for any value.
+ */
+export function runPrepared<Row>(db: Database, text: string, ...values: unknown[]): Promise<Row[]> {
+  if (!names.has(text)) names.set(text, `scx_${names.size}`);
+  return runOnce(db, text, ...values);
+}
+
+/** Planned for these values, and for the tables as large as they are now. */
+export async function runOnce<Row>(db: Database, text: string, ...values: unknown[]) {
+  return (await db.executeQuery<Row>(CompiledQuery.raw(text, values))).rows;
+}
+
+/** node-postgres prepares a statement that has a name, once on each connection. */
+export function namingStatements(pool: PostgresPool): PostgresPool {
+  async function connect() {
+    const client = (await pool.connect()) as unknown as pg.PoolClient;
+    const query = (text: string, values: unknown[]) =>
+      client.query({ name: names.get(text), text, values });
+    return {
+      query: query as unknown as PostgresPoolClient["query"],
+      release: () => client.release(),
+    };
+  }
+  return { connect, end: () => pool.end() };
+}
