@@ -8,8 +8,8 @@ import { deliverDue } from "../desk/notifications/deliver.ts";
 import { channelsOf } from "../desk/notifications/settings.ts";
 import { pruneOutbox } from "../desk/notifications/tidy.ts";
 import { warnOfExpiries } from "../desk/notifications/warn-of-expiries.ts";
+import { sharedRuns } from "../desk/pacing.ts";
 import { refreshQueue } from "../desk/queue/relist.ts";
-import { sharedRuns } from "../desk/shared-runs.ts";
 import { reviewPassedPromises } from "../desk/shipments/review-promises.ts";
 import { replanUnsettled, sweep } from "../desk/sweep.ts";
 import { resumeMessages } from "../desk/tracking/receive-message.ts";
@@ -56,7 +56,7 @@ export async function startBackground({ desk, store, jobs, log }: Workspace) {
     ),
     every(10 * secondMs, "check on expiring quotes", () => warnOfExpiries(desk)),
     every(5 * minuteMs, "pruning of the outbox", () => pruneOutbox(desk)),
-    every(5 * minuteMs, "store's upkeep", () => store.maintain()),
+    every(5 * secondMs, "store's upkeep", () => store.maintain()),
   ];
 
   return async function stopBackground(): Promise<void> {

@@ -13,6 +13,7 @@ export function sha256Hex(content: string | Uint8Array): string {
   return createHash("sha256").update(content).digest("hex");
 }
 
+/** Whether two values would be stored alike: the order of keys, and any left undefined, aside. */
 export function isSame(a: unknown, b: unknown): boolean {
-  return canonicalJson([a]) === canonicalJson([b]);
+  return a === b || canonicalJson([a]) === canonicalJson([b]);
 }

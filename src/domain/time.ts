@@ -51,7 +51,8 @@ export function statedTime(iso: string, raw = iso): StatedTime | null {
 
 function isCalendarDate(date: string): boolean {
   const epochMs = Date.parse(date);
-  return !Number.isNaN(epochMs) && instantAt(epochMs).startsWith(date);
+  // A day past the month's end rolls over into the next month.
+  return new Date(epochMs).getUTCDate() === Number(date.slice(8));
 }
 
 export function isTimeZone(name: string): boolean {

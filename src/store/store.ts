@@ -3,7 +3,7 @@ import type { Database } from "./database.ts";
 export interface Store {
   db: Database;
   kind: "embedded" | "postgres";
-  /** Housekeeping that the engine does not do by itself. Call it every few minutes. */
+  /** Housekeeping that the engine does not do by itself. Call it every few seconds. */
   maintain(): Promise<void>;
   /** Waits for running queries. Closing twice is harmless. */
   close(): Promise<void>;

@@ -43,8 +43,10 @@ describe.skipIf(testServerUrl)("an open embedded store", () => {
     }
   });
 
-  test("maintenance checkpoints, which syncs the tables", async () => {
+  test("maintenance checkpoints once the log has grown, which syncs the tables", async () => {
     await commit();
+    await sql`select pg_logical_emit_message(true, 'filler', repeat('x', 1 << 20))
+              from generate_series(1, 65)`.execute(store.db);
     const synced = await syncedDuring(store.maintain);
     expect(synced).toContain(await inodeOf(sql`pg_relation_filepath('journal')`));
   });

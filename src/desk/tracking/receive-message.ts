@@ -11,6 +11,7 @@ import {
   recordReading,
 } from "../../store/tracking/messages.ts";
 import type { Desk } from "../desk.ts";
+import { twoAtATime } from "../pacing.ts";
 import { wayInNamed } from "./settings.ts";
 import { type Batch, inBatches, takeEvents } from "./take-events.ts";
 
@@ -81,8 +82,8 @@ export async function* takeMessage(
   reading: TrackingReading,
 ): AsyncGenerator<Intake> {
   const total = noIntake();
-  for await (const batch of batchesOf(desk, message, reading)) {
-    const taken = await takeEvents(desk, message.actorId, batch);
+  const take = (batch: Batch) => takeEvents(desk, message.actorId, batch);
+  for await (const taken of twoAtATime(batchesOf(desk, message, reading), take)) {
     for (const count of ["attached", "waiting", "repeats", "casesOpened"] as const) {
       total[count] += taken[count];
     }

@@ -17,7 +17,7 @@ export function fileAfter({ file, changes }: Draft): ShipmentFile {
  * A draft that changes a tracked shipment is folded again too, as its destination may have moved.
  */
 export async function retrack(db: Database, drafts: Draft[], filings: Filing[]): Promise<Draft[]> {
-  const links = filings.flatMap(({ event, targets }) => targets.map((it) => ({ ...it, event })));
+  const links = filings.flatMap(({ event, targets }) => targets.map((it) => ({ event, ...it })));
   const fresh = groupBy(links, ({ reference }) => reference);
   const isDue = ({ file: { shipment }, changes }: Draft) =>
     fresh.has(shipment.reference) || (shipment.tracked !== undefined && changes.length > 0);

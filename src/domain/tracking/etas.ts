@@ -24,7 +24,7 @@ export function destinationEtas(history: Entry[], bound: Bound): EtaEntry[] {
     const counts = isNamed
       ? isTheDestination(place, bound.destination)
       : (place.isDestination ?? true);
-    return [{ ...entry, eta: time, place, counts }];
+    return [{ eta: time, place, counts, ...entry }];
   });
 
   const certain = estimates.filter(({ counts }) => counts === true);

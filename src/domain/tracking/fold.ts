@@ -23,7 +23,7 @@ export interface Journey {
 export function fold(events: HeardEvent[], shipment: Shipment, listed: Identifier[]): Journey {
   const history = historyOf(events, shipment.timeZone);
   // An earlier fold may have marked it delivered, and must have no say in this one.
-  const underWay = { ...shipment, deliveredAt: undefined };
+  const underWay = shipment.deliveredAt ? { ...shipment, deliveredAt: undefined } : shipment;
   const pieces = byPiece(history, listed).map((piece) => foldPiece(piece, underWay));
 
   const waiting = pieces.filter(({ deliveredAt }) => !deliveredAt);

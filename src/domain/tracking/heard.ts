@@ -26,12 +26,13 @@ export interface HeardEvent extends TrackingEvent {
 
 export function heardIn(message: TrackingMessage, event: TrackingEvent): HeardEvent {
   const namesItself = event.sender !== event.format;
+  // The spread comes last: Node adds properties after one ten times more slowly.
   return {
-    ...event,
     id: idOf(event),
     source: asLabel(namesItself ? event.sender : (message.sender ?? event.format)),
     message: { id: message.id, sha256: message.sha256 },
     receivedAt: message.receivedAt,
+    ...event,
   };
 }
 

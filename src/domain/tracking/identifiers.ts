@@ -34,6 +34,7 @@ export function keysOf(identifiers: Identifier[]): string[] {
 
 /** Two short forms are not compared: containers that differ in a check digit are two containers. */
 export function isSameIdentifier(a: Identifier, b: Identifier): boolean {
+  if (a.type === b.type && a.value === b.value) return true;
   const [ofA, ofB] = [spellingsOf(a), spellingsOf(b)];
   const shared = ofA.find((spelling, at) =>
     at === 0 ? ofB.includes(spelling) : spelling === ofB[0],

@@ -83,7 +83,7 @@ function candidatesIn({ shipment, bookings }: ShipmentFile): Candidate[] {
   const { reference } = shipment;
   const legs = bookings.map((leg) => ({ bookingId: leg.id, identifiers: identifiersOfLeg(leg) }));
   const journeys = [{ bookingId: null, identifiers: identifiersOf(shipment) }, ...legs];
-  return journeys.map((journey) => ({ ...journey, reference, shipment }));
+  return journeys.map((journey) => ({ reference, shipment, ...journey }));
 }
 
 interface Hit extends Candidate {
@@ -94,7 +94,7 @@ interface Hit extends Candidate {
 function matchAmong(near: Candidate[], event: TrackingEvent): Match {
   const isNamed = (ours: Identifier) => event.references.some((it) => isSameIdentifier(ours, it));
   const hits = near
-    .map((candidate) => ({ ...candidate, named: candidate.identifiers.filter(isNamed) }))
+    .map((candidate) => ({ named: candidate.identifiers.filter(isNamed), ...candidate }))
     .filter((hit) => hit.named.length > 0 && !isEarlierLoad(hit, event));
 
   const names = (hit: Hit, types: Type[]) => hit.named.some(({ type }) => types.includes(type));

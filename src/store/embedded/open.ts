@@ -1,13 +1,12 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { resolve } from "node:path";
-import { sql } from "kysely";
 import { databaseOver } from "../connect.ts";
-import type { Database } from "../database.ts";
 import type { Store } from "../store.ts";
 import { createStoreFolder } from "./create.ts";
 import { startDurably } from "./durable.ts";
 import { lockDataDir } from "./lock.ts";
 import { poolOfOne } from "./pool.ts";
+import { maintain } from "./upkeep.ts";
 
 export async function openEmbedded(dataDir: string): Promise<Store> {
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
@@ -34,15 +33,4 @@ export async function openEmbedded(dataDir: string): Promise<Store> {
     unlock();
     throw error;
   }
-}
-
-/** PGlite has no background workers. One table at a time lets requests in between. */
-async function maintain(db: Database): Promise<void> {
-  const { rows: tables } = await sql<{ schemaname: string; tablename: string }>`
-    select schemaname, tablename from pg_tables
-  `.execute(db);
-  for (const { schemaname, tablename } of tables) {
-    await sql`vacuum (analyze) ${sql.id(schemaname, tablename)}`.execute(db);
-  }
-  await sql`checkpoint`.execute(db);
 }

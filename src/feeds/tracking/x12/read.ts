@@ -25,7 +25,7 @@ export function readX12(text: string, collector: Collector): TrackingFormat {
     if (type !== "214" && type !== "315") return { unread: `X12 ${quoted(type)}` };
     const format = `x12-${type}` as const;
     const read = type === "214" ? readRoadStatus : readOceanStatus;
-    read({ ...message, common: { format, ...envelopeFacts(message) }, collector });
+    read({ collector, common: { format, ...envelopeFacts(message) }, ...message });
     return { format };
   });
 }

@@ -112,8 +112,6 @@ function readStatuses(segments: Segment[], scope: Scope, codes: Codebook, set: T
         : statusOfQ5(loop[0], codes, set);
     if (!at) set.warn(`Status ${quoted(code)} has no date.`);
     set.collector.add({
-      ...set.common,
-      ...combined(meaning, [...codes.reasons([reasonCode]), ...scope.faults]),
       references: scope.references,
       code,
       reasonCode,
@@ -122,6 +120,8 @@ function readStatuses(segments: Segment[], scope: Scope, codes: Codebook, set: T
       place,
       eta: meaning?.isEta && at ? { time: at, place: asDestination(scope.destination) } : null,
       text: scope.notes,
+      ...set.common,
+      ...combined(meaning, [...codes.reasons([reasonCode]), ...scope.faults]),
     });
   }
 }

@@ -1,0 +1,37 @@
+/**
+ * Lets callers who come together share one run. Each waits for a run that starts after it asked,
+ * so none is given an answer older than its question.
+ */
+export function sharedRuns(run: () => Promise<void>): () => Promise<void> {
+  let current: Promise<unknown> = Promise.resolve();
+  let next: Promise<void> | null = null;
+
+  return () => {
+    next ??= current.then(() => {
+      next = null;
+      const started = run();
+      current = started.catch(() => {});
+      return started;
+    });
+    return next;
+  };
+}
+
+/** Results in order. While the database is busy with one item, this process works on the next. */
+export async function* twoAtATime<Item, Result>(
+  items: AsyncIterable<Item>,
+  work: (item: Item) => Promise<Result>,
+): AsyncGenerator<Result> {
+  let ahead: Promise<Result> | undefined;
+  try {
+    for await (const item of items) {
+      const behind = ahead;
+      ahead = work(item);
+      ahead.catch(() => {}); // It is thrown in its turn.
+      if (behind) yield await behind;
+    }
+    if (ahead) yield await ahead;
+  } finally {
+    await Promise.allSettled([ahead]);
+  }
+}
