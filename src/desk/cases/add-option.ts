@@ -1,5 +1,6 @@
 import type { Connector } from "../../domain/booking/connector.ts";
 import { quoting, stating } from "../../domain/case/evidence.ts";
+import type { Change } from "../../domain/case/file.ts";
 import { assessOption } from "../../domain/decision/assessment.ts";
 import { nameParts } from "../../domain/decision/cargo.ts";
 import {
@@ -19,7 +20,7 @@ import { counted, untrusted } from "../../domain/text.ts";
 import type { StatedTime } from "../../domain/time.ts";
 import { commit } from "../commit.ts";
 import { connectorNamed, type Desk } from "../desk.ts";
-import { viewFile, withFile } from "../open-file.ts";
+import { type OpenFile, viewFile, withFile } from "../open-file.ts";
 import { cargoFor, cargoOn, missingFor } from "../quotes/cargo.ts";
 import { currentSituation, reliedOn, situationOf } from "../situation.ts";
 import { enteredBy } from "../testimony.ts";
@@ -36,26 +37,42 @@ export type EnteredQuote = (Quote | RatedQuote) & {
 export async function addOption(desk: Desk, actor: Actor, caseId: string, entered: EnteredQuote) {
   refuseIf(permissionRefusal(actor, "contribute"));
   return withFile(desk, { kind: "case", id: caseId }, async (locked) => {
-    const situation = await currentSituation(locked, caseId);
-    refuseIf(quoteRefusal(entered, situation));
-    const quote = quoteFrom(entered, situation);
-    const connector = connectorNamed(desk, quote.connector);
-    const bound = connector ? boundFor(connector, quote, situation) : quote;
-
-    const { policy, now, options } = situation;
-    const entry = { caseId, position: options.length, policy, now, workspaceZone: desk.timeZone };
-    const option = optionFrom(bound, entry);
-    const { carrierText } = entered;
-    const evidence = [
-      enteredBy(actor, accountOf(option, options)),
-      ...(option.split ? [stating("system", "split", option.split.working.join(" "))] : []),
-      ...(carrierText ? [quoting(option.provider, untrusted(carrierText))] : []),
-    ];
-    const basis = option.split && { reliedOn: reliedOn(situation, locked) };
-
-    await commit(locked, actor.id, [{ type: "option.added", option, evidence, ...basis }]);
-    return assessOption(option, { ...situation, options: [...options, option] });
+    const { change, assessed } = await draftOption(locked, actor, caseId, entered);
+    await commit(locked, actor.id, [change]);
+    return assessed;
   });
+}
+
+/** The change that adding it would be, or its refusal. It writes nothing. */
+export async function draftOption(
+  open: OpenFile,
+  actor: Actor,
+  caseId: string,
+  entered: EnteredQuote,
+) {
+  const { desk } = open;
+  const situation = await currentSituation(open, caseId);
+  refuseIf(quoteRefusal(entered, situation));
+  const quote = quoteFrom(entered, situation);
+  const connector = connectorNamed(desk, quote.connector);
+  const bound = connector ? boundFor(connector, quote, situation) : quote;
+
+  const { policy, now, options } = situation;
+  const entry = { caseId, position: options.length, policy, now, workspaceZone: desk.timeZone };
+  const option = optionFrom(bound, entry);
+  const { carrierText } = entered;
+  const evidence = [
+    enteredBy(actor, accountOf(option, options)),
+    ...(option.split ? [stating("system", "split", option.split.working.join(" "))] : []),
+    ...(carrierText ? [quoting(option.provider, untrusted(carrierText))] : []),
+  ];
+  const basis = option.split && { reliedOn: reliedOn(situation, open) };
+
+  const change: Change = { type: "option.added", option, evidence, ...basis };
+  return {
+    change,
+    assessed: assessOption(option, { ...situation, options: [...options, option] }),
+  };
 }
 
 /** What a rate would come to on this case. It changes nothing. */
