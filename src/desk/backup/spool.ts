@@ -39,11 +39,12 @@ export async function spooled(fill: Fill): Promise<Readable> {
 }
 
 async function* following(file: FileHandle, isFull: () => boolean): AsyncGenerator<Buffer> {
+  const buffer = Buffer.alloc(chunkBytes);
   for (let position = 0; ; ) {
     const wasFull = isFull();
-    const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(chunkBytes), position });
+    const { bytesRead } = await file.read({ buffer, position });
     position += bytesRead;
-    if (bytesRead > 0) yield buffer.subarray(0, bytesRead);
+    if (bytesRead > 0) yield Buffer.copyBytesFrom(buffer, 0, bytesRead);
     else if (wasFull) return;
     else await sleep(catchUpMs);
   }
