@@ -215,6 +215,7 @@ describe("taking one", () => {
     const { bookingId } = await world.approved(carrier.name);
     await world.work();
     expect((await world.readBooking(bookingId)).status).toBe("booked");
+    await world.workspace.store.maintain();
     steps.emit("booked");
     await reading;
 

@@ -51,7 +51,8 @@ export function restoreBackup(desk: Desk, { file, evidence, release = thisReleas
 export function refuseNewerBackup(header: Header, file: BackupFile, release = thisRelease): void {
   const isKnown = (migration: string) => Object.hasOwn(release.migrations, migration);
   // A release can write what an older one would misread without needing a migration for it.
-  const isLater = header.release.localeCompare(release.version, "en", { numeric: true }) > 0;
+  const numbers = header.release.replace(/[-+].*/, "");
+  const isLater = numbers.localeCompare(release.version, "en", { numeric: true }) > 0;
   if (isLater || !header.layout.migrations.every(isKnown)) throw tooNew(file, header.release);
 }
 
