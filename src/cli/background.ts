@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { advance } from "../desk/bookings/advance.ts";
 import { checkAgainstCheckpoint } from "../desk/evidence/check-checkpoint.ts";
@@ -25,6 +26,8 @@ const sweepEveryMs = 500;
 export async function startBackground({ desk, store, jobs, log }: Workspace) {
   const stopping = new AbortController();
   const { signal } = stopping;
+  // Each chore listens, and past ten Node would print a warning among the log's lines of JSON.
+  setMaxListeners(0, signal);
 
   async function every(intervalMs: number, name: string, chore: () => Promise<unknown>) {
     while (await sleep(intervalMs, true, { signal }).catch(() => false)) {
