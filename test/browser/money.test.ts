@@ -70,7 +70,7 @@ test("a phoned quote is entered by keyboard, and weighed once lateness has a cos
   await tradeOff.getByText("240 units at USD 75.00 a unit, the line's own cost").waitFor();
 
   const figures = await tradeOff.getByRole("row", { name: "Recommended" }).innerText();
-  expect(figures).toMatch(/4,200\.00\s+18,000\.00\s+13,800\.00/);
+  expect(figures).toMatch(/USD 13,800\.00\s+USD 4,200\.00\s+USD 18,000\.00/);
   // Waiting's loss, the option's cost, and the loss that it avoids.
   const bars = tradeOff.getByRole("img").locator(".recharts-bar-rectangle path");
   await expect.poll(() => bars.count(), { timeout: 20_000 }).toBe(3);
@@ -108,8 +108,9 @@ test("a rate becomes a split with its PDF, and a new version voids the open card
   const colleague = await page.context().newPage();
   await colleague.goto(new URL(`/cases/${caseId}`, page.url()).href);
   await button(colleague, "New version").click();
-  await colleague.getByLabel("Price of a kilo").fill("4.50");
-  await button(colleague, "Add the new version").click();
+  await colleague.getByLabel("Price of a kilo").and(colleague.locator(":focus")).waitFor();
+  await colleague.keyboard.type("4.50");
+  await press(colleague, "Enter");
   await colleague.getByText("Version 2").waitFor();
 
   const oversized = { ...pdf, buffer: Buffer.alloc(11 * 1024 * 1024) };

@@ -72,8 +72,8 @@ test("recent providers are listed newest first, each as it last quoted", async (
   await world.quote(caseId, "manual", { provider: "North", mode: "Road", cost: euros });
 
   expect((await ok(operator.get("providers"))).items.slice(0, 2)).toEqual([
-    { name: "North", mode: "Road", connector: "manual", currency: "EUR" },
-    { name: "South", mode: "Rail", connector: "manual", currency: "USD" },
+    { name: "North", mode: "Road", currency: "EUR" },
+    { name: "South", mode: "Rail", currency: "USD" },
   ]);
 });
 

@@ -13,10 +13,9 @@ export async function recentProviders(desk: Desk) {
     theirs.slice(0, 1),
   );
   return wholeList(
-    latest.map(({ provider, mode, connector, cost }) => ({
+    latest.map(({ provider, mode, cost }) => ({
       name: provider,
       mode,
-      connector,
       currency: cost.currency,
     })),
   );

@@ -13,7 +13,7 @@ import { splitTerms } from "../schemas/splits.ts";
 const tags = ["Cases"];
 
 const provider = z
-  .object({ name: z.string(), mode: z.string(), connector: z.string(), currency: z.string() })
+  .object({ name: z.string(), mode: z.string(), currency: z.string() })
   .meta({ id: "Provider" });
 
 export const caseRoutes =

@@ -13,9 +13,9 @@ import { QuoteModal } from "./quote/quote-modal.tsx";
 export function Options({ shown }: { shown: Schemas["Case"] }) {
   const { options, recommendation, deadline, allowed } = shown;
   const isDeciding = shown.status === "detected" && options.length > 0;
-  const supersededLast = options.toSorted(
-    (a, b) => Number(isSuperseded(a)) - Number(isSuperseded(b)),
-  );
+  const rankOf = (option: Schemas["Option"]) =>
+    option.id === recommendation.optionId ? -1 : Number(isSuperseded(option));
+  const ranked = options.toSorted((a, b) => rankOf(a) - rankOf(b));
 
   return (
     <Section
@@ -58,7 +58,7 @@ export function Options({ shown }: { shown: Schemas["Case"] }) {
         </EmptyState>
       ) : (
         <SimpleGrid cols={{ base: 1, md: 2, lg: 3 }}>
-          {supersededLast.map((option) => (
+          {ranked.map((option) => (
             <OptionCard key={option.id} option={option} shown={shown} />
           ))}
         </SimpleGrid>

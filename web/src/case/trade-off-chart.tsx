@@ -1,6 +1,17 @@
 import "@mantine/charts/styles.css";
 import { BarChart } from "@mantine/charts";
-import type { Choice } from "./trade-off.tsx";
+import type { Schemas } from "../api/client.ts";
+
+type Money = Schemas["Money"];
+
+/** An option, or waiting, in the policy's currency. */
+export interface Choice {
+  name: string;
+  note: string;
+  cost: Money | null;
+  lossAvoided: Money | null;
+  netBenefit: Money | null;
+}
 
 const series = [
   { name: "cost", label: "Cost", color: "orange.7", stackId: "cost" },

@@ -1,4 +1,4 @@
-import { Alert, Box, Grid, Skeleton, Stack, Text } from "@mantine/core";
+import { Alert, Box, Grid, Skeleton, Stack } from "@mantine/core";
 import { lazy, Suspense } from "react";
 import type { Schemas } from "../api/client.ts";
 import { useWorkspace } from "../api/queries.ts";
@@ -9,19 +9,18 @@ import { ModalButton } from "../ui/modal-button.tsx";
 import { Section } from "../ui/section.tsx";
 import { LossParts } from "./loss-parts.tsx";
 import { isSuperseded } from "./option-card.tsx";
+import type { Choice } from "./trade-off-chart.tsx";
 
 const TradeOffChart = lazy(() => import("./trade-off-chart.tsx"));
 
 type Money = Schemas["Money"];
 
-/** An option, or waiting, in the policy's currency. */
-export interface Choice {
-  name: string;
-  note: string;
-  cost: Money | null;
-  lossAvoided: Money | null;
-  netBenefit: Money | null;
-}
+const columns: Column<Choice>[] = [
+  { title: "Choice", width: 130, cell: ({ name }) => name, note: ({ note }) => note },
+  { title: "Net benefit", align: "right", cell: ({ netBenefit }) => figure(netBenefit) },
+  { title: "Cost", align: "right", cell: ({ cost }) => figure(cost) },
+  { title: "Loss avoided", align: "right", cell: ({ lossAvoided }) => figure(lossAvoided) },
+];
 
 /** More bars than this cannot be told apart. The table has the rest. */
 const chartedMax = 8;
@@ -77,10 +76,10 @@ export function TradeOff({ shown }: { shown: Schemas["Case"] }) {
               <DataTable
                 label="Cost against loss, in figures"
                 rows={choices}
-                columns={columnsIn(currency)}
+                columns={columns}
                 keyOf={({ name }) => name}
                 pageSize={chartedMax}
-                minWidth={440}
+                minWidth={540}
               />
             </Grid.Col>
           </Grid>
@@ -110,23 +109,7 @@ function choicesOn({ options, recommendation }: Schemas["Case"], currency: strin
   ];
 }
 
-function columnsIn(currency: string): Column<Choice>[] {
-  const figure = (title: string, field: "cost" | "lossAvoided" | "netBenefit"): Column<Choice> => ({
-    title: `${title}, ${currency}`,
-    align: "right",
-    cell: ({ [field]: money }) =>
-      money ? (
-        formatMoney({ ...money, currency: "" }).trim()
-      ) : (
-        <Text span inherit c="dimmed">
-          Not known
-        </Text>
-      ),
-  });
-  return [
-    { title: "Choice", width: 130, cell: ({ name }) => name, note: ({ note }) => note },
-    figure("Cost", "cost"),
-    figure("Avoids", "lossAvoided"),
-    figure("Net", "netBenefit"),
-  ];
+function figure(money: Money | null): string {
+  if (!money) return "Not known";
+  return Number(money.amount) === 0 ? "None" : formatMoney(money);
 }

@@ -33,6 +33,7 @@ export function LatenessCostInput({ required, value, onChange }: LatenessCostInp
         <MoneyInput
           label="Cost of lateness"
           required={required}
+          data-autofocus
           value={value.amount}
           onChange={(amount) => onChange({ ...value, amount })}
         />

@@ -1,6 +1,6 @@
 import { TextInput } from "@mantine/core";
 
-const hint = "Such as fri, +3, 14 mar or 2027-03-14";
+const hint = "Such as fri, +3 or 14 mar";
 
 const inFull = new Intl.DateTimeFormat("en-GB", { dateStyle: "full", timeZone: "UTC" });
 

@@ -28,12 +28,13 @@ export function DetailFields({ form, isNewVersion }: { form: QuoteForm; isNewVer
       <TextInput
         label="Valid until"
         type="datetime-local"
-        description={`In your time zone. If blank, ${counted(policy.defaultQuoteValidityHours, "hour")}.`}
+        description={`Your time. If blank, ${counted(policy.defaultQuoteValidityHours, "hour")}.`}
+        inputWrapperOrder={["label", "input", "description"]}
         {...form.getInputProps("expiresAt")}
       />
       <NumberInput
         label="Confidence in the ETA, %"
-        description={`If blank, ${Math.round(policy.defaultConfidence * 100)}.`}
+        placeholder={`${Math.round(policy.defaultConfidence * 100)}, by default`}
         max={100}
         clampBehavior="none"
         {...wholeNumber}

@@ -1,12 +1,10 @@
 import { Autocomplete } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { answerOf, api } from "../../api/client.ts";
-import { useWorkspace } from "../../api/queries.ts";
 import type { QuoteForm } from "./quote-form.ts";
 
-/** Choosing a recent provider also brings back how they last quoted. */
+/** Choosing a recent provider also brings back the mode and currency of their last quote. */
 export function ProviderInput({ form }: { form: QuoteForm }) {
-  const { connectors } = useWorkspace();
   const { data } = useQuery({
     queryKey: ["providers"],
     queryFn: () => answerOf(api.GET("/api/v1/providers")),
@@ -16,10 +14,8 @@ export function ProviderInput({ form }: { form: QuoteForm }) {
   function recall(name: string) {
     const last = recent.find((provider) => provider.name === name);
     if (!last) return;
-    const isConfigured = connectors.some((connector) => connector.name === last.connector);
-    form.setValues(({ price, connector }) => ({
+    form.setValues(({ price }) => ({
       mode: last.mode,
-      connector: isConfigured ? last.connector : connector,
       // An amount that is already typed keeps its currency.
       price: price?.amount ? price : { amount: "", currency: last.currency },
     }));

@@ -1,6 +1,7 @@
 import { Divider, NumberInput, SegmentedControl, SimpleGrid } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { notifications } from "@mantine/notifications";
+import type { FocusEvent } from "react";
 import { answerOf, api, byId, type Schemas } from "../../api/client.ts";
 import { useWorkspace } from "../../api/queries.ts";
 import { useAction } from "../../api/use-action.ts";
@@ -28,7 +29,7 @@ const pricings = [
   { value: "kg", label: "By the kilo" },
 ];
 const priceLabels = { total: "Extra cost", unit: "Price of a unit", kg: "Price of a kilo" };
-const grid = { cols: { base: 1, xs: 2 }, verticalSpacing: "sm" };
+const grid = { cols: { base: 1, xs: 2, md: 3 }, verticalSpacing: "sm" };
 
 interface QuoteModalProps {
   shown: Schemas["Case"];
@@ -65,13 +66,13 @@ export function QuoteModal({ shown, earlier, onClose }: QuoteModalProps) {
         earlier && `It supersedes ${earlier.provider}'s quote, and any open card for that one.`
       }
       submitLabel={earlier ? "Add the new version" : "Add the quote"}
-      size="lg"
+      size="xl"
       action={add}
       onSubmit={add.mutate}
       onClose={onClose}
     >
       <SegmentedControl aria-label="Priced as" data={pricings} {...form.getInputProps("pricing")} />
-      <SimpleGrid {...grid}>
+      <SimpleGrid {...grid} onFocus={selectForTypingOver}>
         {!earlier && <ProviderInput form={form} />}
         <MoneyInput
           label={priceLabels[pricing]}
@@ -102,6 +103,10 @@ export function QuoteModal({ shown, earlier, onClose }: QuoteModalProps) {
       </SimpleGrid>
     </FormModal>
   );
+}
+
+function selectForTypingOver({ target }: FocusEvent) {
+  if (target instanceof HTMLInputElement) target.select();
 }
 
 function enter(caseId: string, draft: Draft, fields: { eta: string; supersedes?: string }) {

@@ -2,7 +2,7 @@ import { Alert, NumberInput, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
-import { answerOf, api, byId, type Schemas } from "../../api/client.ts";
+import { ApiProblem, answerOf, api, byId, type Schemas } from "../../api/client.ts";
 import { counted, formatMoney } from "../../ui/format.ts";
 import { MoneyInput } from "../../ui/money-input.tsx";
 import { Working } from "../working.tsx";
@@ -61,11 +61,13 @@ export function SplitPreview({ shown, draft, eta }: SplitPreviewProps) {
     queryFn: () =>
       body && answerOf(api.POST("/api/v1/cases/{id}/splits/preview", { ...byId(shown.id), body })),
   });
+  // A figure that is half typed is no fault yet.
+  const refusal = error instanceof ApiProblem && error.code === "invalid_request" ? null : error;
   const title = data && `${counted(data.unitsProtected, "unit")} for ${formatMoney(data.cost)}`;
 
   return (
-    <Alert role="status" color={error ? "red" : "brand"} title={title} py="xs" mih={112}>
-      {data ? <Working {...data.split} /> : (error?.message ?? invitation)}
+    <Alert role="status" color={refusal ? "red" : "brand"} title={title} py="xs" mih={112}>
+      {data ? <Working {...data.split} /> : (refusal?.message ?? invitation)}
     </Alert>
   );
 }
