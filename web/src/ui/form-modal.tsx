@@ -14,6 +14,11 @@ interface FormModalProps {
   children?: ReactNode;
 }
 
+/** Enter submits from the top of a long form, where a refusal at its foot would go unseen. */
+function bringIntoView(alert: HTMLElement | null): void {
+  alert?.scrollIntoView({ block: "nearest" });
+}
+
 /** Open for as long as it is rendered. A refusal is shown in place, and keeps what was typed. */
 export function FormModal(props: FormModalProps) {
   const { title, intro, submitLabel, size, action, onSubmit, onClose, children } = props;
@@ -39,7 +44,7 @@ export function FormModal(props: FormModalProps) {
             </Text>
           )}
           {children}
-          <ProblemAlert error={action.error} />
+          <ProblemAlert error={action.error} ref={bringIntoView} />
           <Group justify="flex-end" gap="xs" mt="xs">
             <Button variant="default" onClick={onClose}>
               Back
