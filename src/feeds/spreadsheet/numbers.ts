@@ -16,7 +16,7 @@ export function splitFigure(cell: Cell): { figure: string; label: string } {
   const match =
     text.length > figureLengthMax
       ? null
-      : /^([\p{L}\p{Sc}]*) ?(.*?) ?([\p{L}\p{Sc}]*)$/u.exec(text);
+      : /^([\p{L}\p{Sc}]*) ?(.*?) ?([\p{L}\p{Sc}%]*)$/u.exec(text);
   const [, before = "", figure = "", after = ""] = match ?? [];
   return { figure, label: [before, after].filter(Boolean).join(" ") };
 }

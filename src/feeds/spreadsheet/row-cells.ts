@@ -3,7 +3,7 @@ import { readCount, readMoney, readText } from "./cells.ts";
 import { type Column, type Columns, cellAt, isPlaceholder } from "./columns.ts";
 import { statedCurrencies } from "./currency.ts";
 import { readDate } from "./dates.ts";
-import { readDecimal, splitSign } from "./numbers.ts";
+import { readDecimal, splitFigure, splitSign } from "./numbers.ts";
 import type { DateOrder, DecimalMark } from "./options.ts";
 import type { Row } from "./table.ts";
 import { type Cell, quoted, textOf, Unreadable } from "./workbook.ts";
@@ -86,13 +86,13 @@ export class RowCells<Field extends string> {
     return this.read(field, (cell, { inUtc }) => readDate(cell, { order, countsFrom1904, inUtc }));
   }
 
-  /** `reader` is also given the figure in the cell, as a plain decimal. */
-  number<Value>(field: Field, reader: (decimal: string | null, cell: Cell) => Value | Unreadable) {
+  /** `reader` is given the figure as a plain decimal, and the word or "%" beside it. */
+  number<Value>(
+    field: Field,
+    reader: (decimal: string | null, label: string) => Value | Unreadable,
+  ) {
     const mark = this.#style.decimalMarks.get(field) ?? null;
-    return this.read(field, (cell) => {
-      const figure = typeof cell === "string" ? cell.replace(/ ?%$/, "") : cell;
-      return reader(readDecimal(figure, mark), cell);
-    });
+    return this.read(field, (cell) => reader(readDecimal(cell, mark), splitFigure(cell).label));
   }
 
   money(field: Field) {

@@ -80,6 +80,7 @@ const routeTree = root.addChildren([
     page("/shipments/$reference", lazy(() => import("../shipments/shipment-page.tsx"), "ShipmentPage")),
     page("/imports", lazy(() => import("../imports/imports-page.tsx"), "ImportsPage")),
     page("/imports/invoices", lazy(() => import("../finance/import-invoices-page.tsx"), "ImportInvoicesPage")),
+    page("/imports/quotes", lazy(() => import("../imports/import-quotes-page.tsx"), "ImportQuotesPage")),
     page("/imports/$id", lazy(() => import("../imports/import-page.tsx"), "ImportPage")),
     page("/inbox", lazy(() => import("../tracking/inbox-page.tsx"), "InboxPage")),
     page("/policy", lazy(() => import("../policy/policy-page.tsx"), "PolicyPage")),

@@ -29,6 +29,11 @@ export function ImportsPage() {
       description="Bring in shipments. A newer file updates them, and the same file changes nothing."
       actions={
         <>
+          {mayImport && (
+            <ButtonLink to="/imports/quotes" variant="default">
+              Import quotes
+            </ButtonLink>
+          )}
           {me.may("manage") && (
             <ButtonLink to="/imports/invoices" variant="default">
               Import invoices

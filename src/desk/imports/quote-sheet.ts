@@ -1,0 +1,141 @@
+import { setImmediate } from "node:timers/promises";
+import { isSame } from "../../domain/canonical.ts";
+import { applyChange, openCaseOf, type ShipmentFile } from "../../domain/case/file.ts";
+import type { AssessedOption } from "../../domain/decision/assessment.ts";
+import type { Option } from "../../domain/decision/option.ts";
+import { conflict, notFound, Refused, refuseIf } from "../../domain/refusal.ts";
+import { type Actor, permissionRefusal } from "../../domain/roles.ts";
+import { endOf } from "../../domain/time.ts";
+import { type QuoteRow, readQuotes, type SheetQuote } from "../../feeds/quotes/read.ts";
+import { quoteSheet } from "../../feeds/quotes/sheet.ts";
+import { type RejectedRow, summarise } from "../../feeds/spreadsheet/outline.ts";
+import { quoted } from "../../feeds/spreadsheet/workbook.ts";
+import { readFile } from "../../store/desk/files.ts";
+import { draftOption } from "../cases/add-option.ts";
+import { commit } from "../commit.ts";
+import type { Desk } from "../desk.ts";
+import { momentOn, type OpenFile, withFile } from "../open-file.ts";
+import { type OpenSheet, openSheet } from "./open-sheet.ts";
+import type { Upload } from "./upload.ts";
+
+/** Null where the shipment has that quote already. */
+type Drafted = Awaited<ReturnType<typeof draftRow>>;
+
+/** What importing the file would do now, or what it needs first. It writes nothing. */
+export async function previewQuotes(desk: Desk, actor: Actor, upload: Upload) {
+  refuseIf(permissionRefusal(actor, "contribute"));
+  const sheet = await openSheet(desk, upload, quoteSheet, readQuotes);
+  const moment = await momentOn(desk, desk.db);
+  const drafts = new Map<string, ShipmentFile>();
+
+  return takeRows(desk, sheet, async (row, stored) => {
+    const file = drafts.get(stored.shipment.reference) ?? stored;
+    const drafted = await draftRow({ ...moment, file }, actor, row);
+    if (drafted) drafts.set(file.shipment.reference, applyChange(file, drafted.change));
+    return drafted;
+  });
+}
+
+/** Each row is added as a quote that is typed in would be, in a transaction of its own. */
+export async function importQuotes(desk: Desk, actor: Actor, upload: Upload) {
+  refuseIf(permissionRefusal(actor, "contribute"));
+  const sheet = await openSheet(desk, upload, quoteSheet, readQuotes);
+  refuseIf(sheet.refusal);
+  await sheet.remember();
+
+  return takeRows(desk, sheet, (row, { shipment }) =>
+    withFile(desk, { kind: "shipment", id: shipment.reference }, async (locked) => {
+      const drafted = await draftRow(locked, actor, row);
+      if (drafted) await commit(locked, actor.id, [drafted.change]);
+      return drafted;
+    }),
+  );
+}
+
+async function takeRows(
+  desk: Desk,
+  sheet: OpenSheet<QuoteRow>,
+  take: (row: QuoteRow, file: ShipmentFile) => Promise<Drafted>,
+) {
+  const options: (AssessedOption & { row: number; shipmentReference: string })[] = [];
+  const refused: RejectedRow[] = [];
+  const rivalries = [];
+  for (const item of sheet.items) {
+    const { row } = item;
+    await setImmediate();
+    try {
+      const file = await fileNamed(desk, item.reference);
+      const drafted = await take(item, file);
+      if (!drafted) continue;
+      options.push({ ...drafted.assessed, row, shipmentReference: file.shipment.reference });
+      if (drafted.rival) rivalries.push({ topic: "rival", row, text: rivalryWith(drafted.rival) });
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      refused.push({ row, reason: error.message });
+    }
+  }
+
+  const report = sheet.report(refused);
+  return {
+    ...report,
+    warnings: [...report.warnings, ...summarise(rivalries)],
+    added: options.length,
+    unchanged: sheet.items.length - options.length - refused.length,
+    options,
+  };
+}
+
+async function fileNamed({ db }: Desk, reference: string): Promise<ShipmentFile> {
+  const file =
+    (await readFile(db, { kind: "shipment", id: reference })) ??
+    (await readFile(db, { kind: "case", id: reference.toUpperCase() }));
+  if (file) return file;
+  throw new Refused(
+    notFound("shipment_not_found", `No shipment or case is called ${quoted(reference)}.`),
+  );
+}
+
+async function draftRow(open: OpenFile, actor: Actor, { reference, quote }: QuoteRow) {
+  const { file, desk } = open;
+  const named = file.cases.find(({ id }) => id === reference.toUpperCase());
+  // An old sheet must not put its quotes on a case that the shipment has opened since.
+  const earlier = file.options.filter(({ caseId }) => !named || caseId === named.id);
+  if (earlier.some((option) => isEntryOf(quote, option, desk.timeZone))) return null;
+
+  const caseId = (named ?? openCaseOf(file))?.id;
+  if (!caseId)
+    throw new Refused(conflict("no_open_case", `${quoted(reference)} has no open case.`));
+  const drafted = await draftOption(open, actor, caseId, quote);
+  return { ...drafted, rival: earlier.find((option) => isNamesake(option, drafted.assessed)) };
+}
+
+/** What a row leaves blank was filled in from the policy or the clock, and is not compared. */
+function isEntryOf(quote: SheetQuote, option: Option, workspaceZone: string): boolean {
+  const { connector, provider = connector, mode, eta, expiresAt } = quote;
+  const pairs = [
+    [
+      [connector, provider, mode, eta.iso],
+      [option.connector, option.provider, option.mode, option.eta?.iso ?? null],
+    ],
+    "rate" in quote
+      ? [quote.rate, option.split?.rate ?? null]
+      : [
+          [quote.cost, quote.unitsProtected],
+          [option.cost, option.unitsProtected],
+        ],
+    [quote.quoteId, option.quoteId],
+    [quote.quoteVersion, option.quoteVersion],
+    [quote.confidence, option.confidence],
+    [expiresAt && endOf(expiresAt, workspaceZone), option.expiresAt],
+  ];
+  return pairs.every(([given, held]) => given === undefined || isSame(given, held));
+}
+
+function isNamesake(one: Option, other: Option): boolean {
+  const fields = ["caseId", "provider", "quoteId", "quoteVersion"] as const;
+  return fields.every((field) => one[field] === other[field]);
+}
+
+function rivalryWith({ id }: Option): string {
+  return `${id} has the same quote number on other terms, and both stand. A higher version would replace it`;
+}

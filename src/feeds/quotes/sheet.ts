@@ -1,0 +1,92 @@
+import type { FieldSpec, SheetKind } from "../spreadsheet/kind.ts";
+
+const fields = {
+  reference: {
+    label: "Shipment or case",
+    kind: "identifier",
+    headers: `shipment or case, case, shipment, shipment reference, reference, ref, your reference,
+      your ref, customer reference, consignment, load, sendung, sendungsnummer, referenz, referencia`,
+  },
+  provider: {
+    label: "Carrier",
+    kind: "text",
+    headers: `carrier, forwarder, freight forwarder, airline, haulier, vendor, supplier, quoted by,
+      spediteur, transporteur, transportista`,
+  },
+  mode: {
+    label: "Mode",
+    kind: "text",
+    headers:
+      "transport mode, mode of transport, ship mode, shipping method, mot, transport, service",
+  },
+  eta: {
+    label: "ETA",
+    kind: "date",
+    headers: `new eta, quoted eta, eta, estimated delivery, expected delivery, estimated arrival,
+      delivery, delivery by, arrival, arrives, ankunft`,
+  },
+  unitsProtected: {
+    label: "Units",
+    kind: "count",
+    headers: "units, quantity, qty, pieces, pcs, menge, anzahl, quantite, cantidad",
+  },
+  cost: {
+    label: "Total price",
+    kind: "money",
+    headers: `total price, total cost, all in, all in price, total, extra cost, quoted price, cost,
+      price, amount, preis, prix, precio`,
+  },
+  currency: {
+    label: "Currency",
+    kind: "text",
+    headers: "currency code, ccy, curr, cur, wahrung, devise, moneda",
+  },
+  pricePerUnit: {
+    label: "Price per unit",
+    kind: "money",
+    headers: "rate per unit, cost per unit, per unit, unit price, unit rate, price unit, rate unit",
+  },
+  pricePerKg: {
+    label: "Price per kilo",
+    kind: "money",
+    headers: "rate per kg, cost per kg, price per kilo, rate per kilo, per kg, price kg, rate kg",
+  },
+  unitWeightKg: {
+    label: "Kilos per unit",
+    kind: "number",
+    headers: "kg per unit, kilos per unit, weight per unit kg, chargeable kg per unit, kg unit",
+  },
+  minimumCharge: { label: "Minimum charge", kind: "money", headers: "min charge, minimum, min" },
+  fees: { label: "Fees", kind: "money", headers: "fee, fixed fees, handling, surcharges" },
+  capacity: { label: "Capacity, in units or kilos", kind: "number", headers: "space" },
+  quoteId: {
+    label: "Quote number",
+    kind: "identifier",
+    headers: "quote, quote reference, quotation, offer, angebot, angebotsnummer, devis",
+  },
+  quoteVersion: { label: "Version", kind: "count", headers: "version, revision, rev" },
+  expiresAt: {
+    label: "Valid until",
+    kind: "date",
+    headers:
+      "valid until, valid to, valid through, expires, expiry, expiration, validity, gultig bis",
+  },
+  confidence: { label: "Confidence", kind: "number", headers: "confidence %, reliability" },
+  connector: { label: "Connector", kind: "text", headers: "book through, booked through" },
+  carrierText: {
+    label: "Remarks",
+    kind: "text",
+    headers: "remarks, remark, notes, note, comments, comment, conditions",
+  },
+} as const satisfies Record<string, FieldSpec>;
+
+export type QuoteField = keyof typeof fields;
+
+export const quoteSheet: SheetKind<QuoteField> = {
+  noun: "quote",
+  fields,
+  required: ["reference", "mode", "eta"],
+  key: { field: "reference", standIns: [] },
+  neverTotalled: "eta",
+  rowsMax: 1000,
+};
