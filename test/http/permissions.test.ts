@@ -44,6 +44,8 @@ const whoMay = {
   "POST /api/v1/imports": contributors,
   "POST /api/v1/imports/preview": contributors,
   "POST /api/v1/imports/vanished": contributors,
+  "POST /api/v1/quotes/imports": contributors,
+  "POST /api/v1/quotes/imports/preview": contributors,
 
   "GET /api/v1/reports/spend": signedIn,
   "GET /api/v1/reports/recoveries": signedIn,
