@@ -159,11 +159,16 @@ test("one refused address neither holds up the others nor makes them get it twic
 
 test.each([
   ["has no TLS", "starttls", {}, "refused to start TLS"],
-  ["has a certificate of its own making", "starttls", selfSigned(), "certificate is not trusted"],
+  [
+    "has a certificate of its own making",
+    "starttls",
+    await selfSigned(),
+    "certificate is not trusted",
+  ],
   [
     "has such a one from the first byte",
     "implicit",
-    { ...selfSigned(), secure: true },
+    { ...(await selfSigned()), secure: true },
     "certificate is not trusted",
   ],
   ["does not begin with TLS", "implicit", {}, "Check `port` and `tls`"],

@@ -1,9 +1,9 @@
-import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { simpleParser } from "mailparser";
+import { generate } from "selfsigned";
 import { SMTPServer } from "smtp-server";
 import { Webhook } from "standardwebhooks";
 import { onTestFinished } from "vitest";
@@ -91,13 +91,13 @@ export async function startMailServer(options = {}) {
 }
 
 /** A key and a certificate for 127.0.0.1, which nobody trusts unless told to. */
-export function selfSigned() {
-  const request =
-    "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout - -days 1 " +
-    "-subj /CN=Test -addext subjectAltName=IP:127.0.0.1";
-  const both = execFileSync("openssl", request.split(" "), { encoding: "utf8", stdio: "pipe" });
-  const [key, cert] = both.split(/(?=-----BEGIN)/);
-  return { key, cert };
+export async function selfSigned() {
+  const pems = await generate([{ name: "commonName", value: "Test" }], {
+    keyType: "ec",
+    algorithm: "sha256",
+    extensions: [{ name: "subjectAltName", altNames: [{ type: 7, ip: "127.0.0.1" }] }],
+  });
+  return { key: pems.private, cert: pems.cert };
 }
 
 export function smtpRefusal(responseCode: number, message: string) {

@@ -44,7 +44,7 @@ async function startServers(config, trustedCertificate: string) {
 
 test("servers book while every receiver is down, are killed, and then send each message once", async () => {
   const tls = {
-    ...selfSigned(),
+    ...(await selfSigned()),
     authOptional: false,
     onAuth: (given, _session, done) => done(null, { user: given.password === password && "scx" }),
   };
