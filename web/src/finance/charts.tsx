@@ -1,12 +1,13 @@
 import "@mantine/charts/styles.css";
-import { BarChart, CompositeChart, LineChart } from "@mantine/charts";
+import { BarChart, LineChart } from "@mantine/charts";
+import { useMediaQuery } from "@mantine/hooks";
 
 // Loaded only when a chart is shown. The figures are in a table beside each, so none takes focus.
 
 export type Point = { name: string } & Record<string, string | number | null>;
 
 export interface ChartProps {
-  kind: "spend" | "budget" | "rate" | "trend";
+  kind: "spend" | "budget" | "rate" | "trend" | "benefit";
   points: Point[];
   height: number;
   format(value: number): string;
@@ -14,7 +15,8 @@ export interface ChartProps {
 
 const spent = { name: "spent", label: "Spent", color: "brand.5" };
 const held = { name: "held", label: "Held", color: "yellow.6" };
-const budget = { name: "budget", label: "Budget", color: "dark.3" };
+const left = { name: "left", label: "Budget left", color: "gray.5" };
+const avoided = { name: "avoided", label: "Estimate", color: "teal.7" };
 const rate = { name: "rate", label: "On time", color: "teal.7" };
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
@@ -23,17 +25,17 @@ const moneyAxis = { tickFormatter: (value: number) => compact.format(value) };
 const rateAxis = { tickFormatter: (value: number) => percent.format(value), domain: [0, 1] };
 
 function nameAxis(characters: number) {
+  // Lanes from one place differ only at their ends, so it is the middle that is left out.
+  const half = Math.floor(characters / 2);
   const cut = (name: string) =>
-    name.length > characters ? `${name.slice(0, characters - 1)}…` : name;
+    name.length > characters ? `${name.slice(0, half)}…${name.slice(-half)}` : name;
   // A space that cannot break keeps a name on its own bar's line.
-  return {
-    width: "auto",
-    interval: 0,
-    tickFormatter: (name: string) => cut(name).replaceAll(" ", "\u00A0"),
-  } as const;
+  const tickFormatter = (name: string) => cut(name).replaceAll(" ", "\u00A0");
+  return { width: "auto", interval: 0, tickFormatter } as const;
 }
 
 export default function Chart({ kind, points, height, format }: ChartProps) {
+  const isWide = useMediaQuery("(min-width: 62em)");
   const shared = {
     h: height,
     data: points,
@@ -52,12 +54,17 @@ export default function Chart({ kind, points, height, format }: ChartProps) {
           type="stacked"
           series={[spent, held]}
           xAxisProps={moneyAxis}
-          yAxisProps={nameAxis(18)}
+          yAxisProps={nameAxis(20)}
         />
       );
     case "rate":
       return (
-        <BarChart {...sideways} series={[rate]} xAxisProps={rateAxis} yAxisProps={nameAxis(22)} />
+        <BarChart
+          {...sideways}
+          series={[rate]}
+          xAxisProps={rateAxis}
+          yAxisProps={nameAxis(isWide ? 48 : 20)}
+        />
       );
     case "trend":
       return (
@@ -65,29 +72,37 @@ export default function Chart({ kind, points, height, format }: ChartProps) {
           {...shared}
           series={[rate]}
           curveType="linear"
-          withDots={points.length <= 24}
+          connectNulls={false}
+          lineChartProps={{ margin: { top: 8, right: 8 } }}
+          dotProps={{ r: points.length > 24 ? 1 : 3 }}
           yAxisProps={{ ...rateAxis, width: 44 }}
           xAxisProps={{ minTickGap: 32 }}
         />
       );
     case "budget": {
-      const hasBudget = points.some((point) => point.budget !== null);
-      const bars = [spent, held].map((series) => ({ ...series, type: "bar" as const }));
+      const series = points.some((point) => point.left !== null)
+        ? [spent, held, left]
+        : [spent, held];
       return (
-        <CompositeChart
+        <BarChart
           {...shared}
           withLegend
-          series={[
-            ...bars,
-            ...(hasBudget ? [{ ...budget, type: "line" as const, strokeDasharray: "5 4" }] : []),
-          ]}
-          curveType="step"
-          connectNulls={false}
+          type="stacked"
+          series={series}
           maxBarWidth={56}
-          barProps={{ stackId: "spend" }}
           yAxisProps={{ ...moneyAxis, width: 44 }}
         />
       );
     }
+    case "benefit":
+      return (
+        <BarChart
+          {...sideways}
+          type="stacked"
+          series={[avoided, spent]}
+          xAxisProps={moneyAxis}
+          yAxisProps={nameAxis(20)}
+        />
+      );
   }
 }

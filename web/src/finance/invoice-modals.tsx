@@ -38,7 +38,7 @@ export function AssignModal({ invoice, onClose }: { invoice: Invoice; onClose():
   return (
     <FormModal
       title={`Assign ${invoice.number}`}
-      intro={`${formatMoney(invoice.amount)}${invoice.provider ? `, from ${invoice.provider}` : ""}. Whatever it brings a booking's invoices above our records counts against the budget.`}
+      intro={`${formatMoney(invoice.amount)}${invoice.provider ? `, from ${invoice.provider}` : ""}. What a booking is invoiced beyond our records counts against the budget.`}
       submitLabel="Assign"
       size="lg"
       action={assign}

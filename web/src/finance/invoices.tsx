@@ -77,7 +77,7 @@ export function Invoices({ filters, onChange }: FilterProps<FinanceFilters>) {
               rows={rows}
               columns={columns}
               keyOf={({ id }) => id}
-              minWidth={860}
+              minWidth={1040}
             />
           ) : (
             <EmptyState

@@ -7,7 +7,7 @@ import { Loaded } from "../ui/loaded.tsx";
 import { Section } from "../ui/section.tsx";
 import { ChartSection } from "./chart-section.tsx";
 import { heightOfBars, LazyChart } from "./lazy-chart.tsx";
-import { formatMonth, formatRate } from "./wording.ts";
+import { formatMonth, formatRate, monthsBetween } from "./wording.ts";
 
 type Group = Schemas["OnTimeGroup"];
 
@@ -35,9 +35,12 @@ const figures: Column<Group>[] = [
 /** The months come latest first. */
 export function Trend({ months }: { months: Group[] }) {
   const nameOf = ({ name }: Group) => formatMonth(name ?? "");
-  const points = months
-    .toReversed()
-    .map((month) => ({ name: nameOf(month), rate: month.onTimeRate }));
+  const rates = new Map(months.map(({ name, onTimeRate }) => [name, onTimeRate]));
+  const span = monthsBetween(months.at(-1)?.name ?? "", months[0]?.name ?? "");
+  const points = span.map((month) => ({
+    name: formatMonth(month),
+    rate: rates.get(month) ?? null,
+  }));
   return (
     <ChartSection
       title="By month of the promise"

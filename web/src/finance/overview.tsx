@@ -1,4 +1,4 @@
-import { Paper, SimpleGrid, Stack } from "@mantine/core";
+import { Box, Paper, SimpleGrid, Stack } from "@mantine/core";
 import { IconCoins } from "@tabler/icons-react";
 import type { Schemas } from "../api/client.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
@@ -7,8 +7,9 @@ import { counted, formatCount, formatMoney, words } from "../ui/format.ts";
 import { TextLink } from "../ui/links.tsx";
 import { Section } from "../ui/section.tsx";
 import type { FinanceFilters } from "./filters.ts";
+import { heightOfBars, LazyChart } from "./lazy-chart.tsx";
 import { Budget, SpendBy } from "./spend-charts.tsx";
-import { formatMonth, sizeOf } from "./wording.ts";
+import { formatIn, formatMonth, sizeOf } from "./wording.ts";
 
 interface OverviewProps {
   report: Schemas["SpendReport"];
@@ -74,10 +75,10 @@ function Totals({ spent, held, recoveries, promises, months }: Schemas["SpendRep
           {formatMoney({ ...left, amount: left.amount.replace("-", "") })}
         </Fact>
       )}
-      <Fact label="Promises kept" note="Of the recoveries delivered">
+      <Fact label="Promises kept" note="Counted on delivery">
         {delivered > 0
           ? `${formatCount(promises.kept)} of ${formatCount(delivered)}`
-          : "None delivered"}
+          : "Not known yet"}
       </Fact>
     </Facts>
   );
@@ -132,6 +133,20 @@ function LossAvoided(estimate: Schemas["SpendReport"]["estimatedLossAvoided"]) {
           {recoveriesWithoutEstimate > 0 && counted(recoveriesWithoutEstimate, "booking")}
         </Fact>
       </Facts>
+      {recoveries > 0 && (
+        <Box mx="-md" mb="-md" mt="sm">
+          <LazyChart
+            label="The estimate against what was spent, as a chart of the figures above."
+            kind="benefit"
+            points={[
+              { name: "Loss avoided", avoided: sizeOf(amount) },
+              { name: "Spent", spent: sizeOf(spent) },
+            ]}
+            height={heightOfBars(2)}
+            format={formatIn(amount.currency)}
+          />
+        </Box>
+      )}
     </Section>
   );
 }

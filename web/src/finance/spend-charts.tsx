@@ -3,7 +3,7 @@ import { type Column, DataTable } from "../ui/data-table.tsx";
 import { formatCount, words } from "../ui/format.ts";
 import { ChartSection } from "./chart-section.tsx";
 import { heightOfBars } from "./lazy-chart.tsx";
-import { formatAmount, formatMonth, sizeOf } from "./wording.ts";
+import { formatAmount, formatIn, formatMonth, sizeOf } from "./wording.ts";
 
 type Month = Schemas["SpendReport"]["months"][number];
 type Spending = Pick<Month, "spent" | "held">;
@@ -20,16 +20,11 @@ function barOf(name: string, { spent, held }: Spending) {
   return { name, spent: sizeOf(spent), held: sizeOf(held) };
 }
 
-function formatIn(currency: string) {
-  return new Intl.NumberFormat("en", { style: "currency", currency, currencyDisplay: "code" })
-    .format;
-}
-
 export function Budget({ months, currency }: { months: Month[]; currency: string }) {
   const hasBudget = months.some(({ budget }) => budget);
   const points = months.slice(-monthsMax).map((month) => ({
     ...barOf(formatMonth(month.month), month),
-    budget: month.budget && sizeOf(month.budget),
+    left: month.left && Math.max(0, sizeOf(month.left)),
   }));
   const budgetColumns: Column<Month>[] = [
     { title: "Budget", align: "right", cell: ({ budget }) => budget && formatAmount(budget) },
@@ -40,7 +35,7 @@ export function Budget({ months, currency }: { months: Month[]; currency: string
     <ChartSection
       title="Spend by month"
       description={`In ${currency}. ${hasBudget ? "Both spent and held count against the budget." : "The policy sets no budget."}`}
-      chart={{ kind: "budget", points, height: 220, format: formatIn(currency) }}
+      chart={{ kind: "budget", points, height: 300, format: formatIn(currency) }}
     >
       <DataTable
         label="Spend by month"

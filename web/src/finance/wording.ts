@@ -38,3 +38,22 @@ export function differenceInWords(difference: Money): string {
   const size = formatMoney({ ...difference, amount: difference.amount.replace("-", "") });
   return `${size} ${sizeOf(difference) < 0 ? "under" : "over"}`;
 }
+
+/** For a chart's tooltip. */
+export function formatIn(currency: string) {
+  return new Intl.NumberFormat("en", { style: "currency", currency, currencyDisplay: "code" })
+    .format;
+}
+
+/** Every month from one to the other, so that a chart shows a gap as a gap. */
+export function monthsBetween(first: string, last: string): string[] {
+  const months: string[] = [];
+  for (
+    const day = new Date(`${first}-01`);
+    day <= new Date(`${last}-01`);
+    day.setUTCMonth(day.getUTCMonth() + 1)
+  ) {
+    months.push(day.toISOString().slice(0, 7));
+  }
+  return months;
+}
