@@ -8,7 +8,7 @@ import { promiseOutcomeOf } from "../domain/finance/outcome.ts";
 import { baseMoney } from "../domain/money.ts";
 import type { Instant } from "../domain/time.ts";
 import type { Database } from "../store/database.ts";
-import { hasWords } from "../store/finance/rows.ts";
+import { hasWords } from "../store/finance/listing.ts";
 import type { FinanceTables } from "../store/finance/tables.ts";
 import { type PageRequest, readPage } from "../store/page.ts";
 import { type Period, within } from "./period.ts";

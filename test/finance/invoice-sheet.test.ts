@@ -64,6 +64,12 @@ test("a type makes a credit of either sign, and one that is not known is not gue
   expect(reading.rejected).toEqual([{ row: 5, reason: expect.stringContaining('"Storno"') }]);
 });
 
+test("a currency is read in wide letters too, and one that is not known is named", async () => {
+  const reading = await read([`${header};Currency`, "1;B;5;ＥＵＲ", "2;B;5;Euros"]);
+  expect(amountsOf(reading)).toEqual(["5.00 EUR"]);
+  expect(reading.rejected).toEqual([{ row: 3, reason: expect.stringContaining('"Euros"') }]);
+});
+
 test("an invoice with a bad line is left out for that booking alone", async () => {
   const reading = await read([header, "1;B;5", "1;B;#REF!", "1;C;7"]);
   expect(amountsOf(reading)).toEqual(["7.00 USD"]);

@@ -1,7 +1,9 @@
 import { sql } from "kysely";
 import { afterAll, describe, expect, test } from "vitest";
 import { matchWaitingInvoices } from "../../src/desk/finance/match-waiting.ts";
+import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
 import { readStream } from "../../src/store/journal.ts";
+import { download, findingsIn, textOf } from "../evidence/support.ts";
 import { form } from "../imports/support.ts";
 import { fates } from "../support/carrier.ts";
 import { ok, openWorld, usd } from "../support/world.ts";
@@ -246,6 +248,19 @@ test("what is invoiced beyond the price uses up the budget", async () => {
   await importRows(["M-1", theirs, "4200.01", "USD"]);
   expect((await world.decide(card, "approve")).body.code).toBe("over_budget");
   await world.changePolicy({ monthlyBudget: null });
+});
+
+test("a case's bundle names its invoices, and still verifies", async () => {
+  const { caseId, theirs } = await booked(carrier);
+  const { invoices } = await importRows(
+    ["P-1", theirs, "4300", "USD"],
+    ["P-2", theirs, "9", "USD"],
+  );
+  await dismiss(invoices[1]);
+
+  const files = await download(world, caseId);
+  expect(textOf(files, "recovery-packet.md")).toContain("`P-1`, for USD 4,300.00");
+  expect(findingsIn(verifyBundle(files))).toEqual([]);
 });
 
 test("a bad row is reported, the good ones load, and a file that cannot be read is refused", async () => {

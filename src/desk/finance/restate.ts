@@ -2,9 +2,10 @@ import type { Booking } from "../../domain/booking/booking.ts";
 import type { Change, ShipmentFile } from "../../domain/case/file.ts";
 import { causeOf } from "../../domain/finance/attribution.ts";
 import type { Transaction } from "../../store/database.ts";
-import { savePromises } from "../../store/finance/promises.ts";
-import { type RecoveryToSave, saveRecoveries } from "../../store/finance/recoveries.ts";
-import { addReferences } from "../../store/finance/references.ts";
+import { forgetPromises, promiseRows } from "../../store/finance/promises.ts";
+import { type RecoveryToSave, recoveryRows } from "../../store/finance/recoveries.ts";
+import { referenceRows } from "../../store/finance/references.ts";
+import { write } from "../../store/write.ts";
 import type { Moment } from "../open-file.ts";
 
 /** Keeps what reports add up in step with the changes that left these files as they are. */
@@ -18,7 +19,9 @@ export async function restate(
   const bookingIds = new Set(changes.map(({ booking }) => booking?.id));
   const latest = [...new Map(files.map((file) => [file.shipment.reference, file])).values()];
 
-  const shipments = latest.map(({ shipment }) => shipment);
+  const shipments = latest
+    .map(({ shipment }) => shipment)
+    .filter(({ reference }) => references.has(reference));
   const recoveries = latest.flatMap((file) =>
     file.bookings
       .filter(({ id }) => bookingIds.has(id) || references.has(file.shipment.reference))
@@ -26,12 +29,8 @@ export async function restate(
   );
   const changed = recoveries.map(({ booking }) => booking).filter(({ id }) => bookingIds.has(id));
 
-  await savePromises(
-    tx,
-    shipments.filter(({ reference }) => references.has(reference)),
-  );
-  await saveRecoveries(tx, recoveries, now);
-  await addReferences(tx, changed);
+  await forgetPromises(tx, shipments);
+  await write(tx, promiseRows(shipments), recoveryRows(recoveries, now), referenceRows(changed));
 }
 
 /** A booking is first written with its approval, whose card says why it was bought. */

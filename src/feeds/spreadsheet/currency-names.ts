@@ -25,7 +25,7 @@ const currenciesBySymbol = new Map(
 
 /** The currencies that a code or symbol can stand for. */
 export function currenciesCalled(label: string): string[] {
-  const name = label.toUpperCase();
+  const name = label.normalize("NFKC").toUpperCase();
   return isCurrency(name) ? [name] : (currenciesBySymbol.get(name) ?? []);
 }
 

@@ -2,6 +2,7 @@ import type { Money } from "../../domain/money.ts";
 import { readCount, readMoney, readText } from "./cells.ts";
 import { type Column, type Columns, cellAt, isPlaceholder } from "./columns.ts";
 import { statedCurrencies } from "./currency.ts";
+import { currenciesCalled } from "./currency-names.ts";
 import { readDate } from "./dates.ts";
 import { readDecimal, splitFigure, splitSign } from "./numbers.ts";
 import type { DateOrder, DecimalMark } from "./options.ts";
@@ -110,7 +111,11 @@ export class RowCells<Field extends string> {
 
   #amount(field: Field, cell: Cell, column: Column): Money | Unreadable {
     const { columns, decimalMarks, currency } = this.#style;
-    const stated = statedCurrencies(cell, cellAt(this.#row, columns.get("currency")), column);
+    const code = cellAt(this.#row, columns.get("currency"));
+    if (code !== "" && !isPlaceholder(code, true) && currenciesCalled(textOf(code)).length === 0) {
+      return new Unreadable(`is not an amount in a known currency: its row says ${quoted(code)}`);
+    }
+    const stated = statedCurrencies(cell, code, column);
     return readMoney(cell, decimalMarks.get(field) ?? null, stated, currency);
   }
 

@@ -3,10 +3,10 @@ import { type Invoice, identityOf } from "../../domain/finance/invoice.ts";
 import { referenceKey } from "../../domain/finance/references.ts";
 import type { Database, Transaction } from "../database.ts";
 import { type PageRequest, readPage } from "../page.ts";
-import { hasWords, insertion, newestFirst, replacing, wordsOf } from "./rows.ts";
+import { rowsInto, write } from "../write.ts";
+import { hasWords, newestFirst, wordsOf } from "./listing.ts";
 
 export async function saveInvoices(tx: Transaction, invoices: Invoice[]): Promise<void> {
-  if (invoices.length === 0) return;
   const rows = invoices.map((record) => ({
     record,
     identity: identityOf(record),
@@ -14,9 +14,7 @@ export async function saveInvoices(tx: Transaction, invoices: Invoice[]): Promis
     sort_key: newestFirst(record.importedAt, `${record.number} ${record.id}`),
     words: wordsOf([record.number, record.reference, record.provider, record.bookingId]),
   }));
-  await sql`
-    ${insertion("invoices", rows)} on conflict (id) do update set ${replacing(["record", "words"])}
-  `.execute(tx);
+  await write(tx, rowsInto("invoices", rows, "id"));
 }
 
 async function invoicesWhere(db: Database, condition: RawBuilder<boolean>): Promise<Invoice[]> {

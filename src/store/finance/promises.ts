@@ -2,11 +2,15 @@ import { sql } from "kysely";
 import type { Shipment } from "../../domain/case/shipment.ts";
 import { promisesOf } from "../../domain/finance/punctuality.ts";
 import type { Transaction } from "../database.ts";
-import { insertion } from "./rows.ts";
+import { rowsInto, type Write } from "../write.ts";
 
-export async function savePromises(tx: Transaction, shipments: Shipment[]): Promise<void> {
+export async function forgetPromises(tx: Transaction, shipments: Shipment[]): Promise<void> {
   if (shipments.length === 0) return;
   const references = shipments.map(({ reference }) => reference);
+  await sql`delete from promises where shipment_reference = any(${references})`.execute(tx);
+}
+
+export function promiseRows(shipments: Shipment[]): Write {
   const rows = shipments.flatMap((shipment) =>
     promisesOf(shipment).map(({ month, lines, daysLate, dueAt }) => ({
       shipment_reference: shipment.reference,
@@ -20,6 +24,5 @@ export async function savePromises(tx: Transaction, shipments: Shipment[]): Prom
       due_at: dueAt,
     })),
   );
-  await sql`delete from promises where shipment_reference = any(${references})`.execute(tx);
-  if (rows.length > 0) await insertion("promises", rows).execute(tx);
+  return rowsInto("promises", rows);
 }

@@ -1,4 +1,3 @@
-import { sql } from "kysely";
 import type { Booking } from "../../domain/booking/booking.ts";
 import { heldOf, invoiceDifferenceOf, spendOf } from "../../domain/booking/spend.ts";
 import type { ExceptionKind, Shipment } from "../../domain/case/shipment.ts";
@@ -6,8 +5,8 @@ import { invoicingOf } from "../../domain/finance/account.ts";
 import { customerSharesOf } from "../../domain/finance/attribution.ts";
 import { promiseOutcomeOf } from "../../domain/finance/outcome.ts";
 import type { Instant } from "../../domain/time.ts";
-import type { Transaction } from "../database.ts";
-import { insertion, newestFirst, replacing, wordsOf } from "./rows.ts";
+import { rowsInto, type Write } from "../write.ts";
+import { newestFirst, wordsOf } from "./listing.ts";
 
 export interface RecoveryToSave {
   booking: Booking;
@@ -19,13 +18,17 @@ export interface RecoveryToSave {
 
 const frozenColumns = ["booking_id", "sort_key", "cause", "loss_avoided_minor"];
 
-export async function saveRecoveries(tx: Transaction, recoveries: RecoveryToSave[], now: Instant) {
+export function recoveryRows(recoveries: RecoveryToSave[], now: Instant): Write {
   const rows = recoveries.map((recovery) => rowOf(recovery, now));
-  if (!rows[0]) return;
-  const changing = Object.keys(rows[0]).filter((name) => !frozenColumns.includes(name));
-  await sql`
-    ${insertion("recoveries", rows)} on conflict (booking_id) do update set ${replacing(changing)}
-  `.execute(tx);
+  const replacements = Object.keys(rows[0] ?? {})
+    .filter((column) => !frozenColumns.includes(column))
+    .map((column) => `${column} = excluded.${column}`);
+  const insertion = rowsInto("recoveries", rows).statementFor;
+  return {
+    rows,
+    statementFor: (json) =>
+      `${insertion(json)} on conflict (booking_id) do update set ${replacements}`,
+  };
 }
 
 function rowOf({ booking, shipment, cause, lossAvoidedMinor }: RecoveryToSave, now: Instant) {

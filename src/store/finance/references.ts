@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import type { Booking } from "../../domain/booking/booking.ts";
 import { referenceKeysOf } from "../../domain/finance/references.ts";
 import type { Database, Transaction } from "../database.ts";
-import { insertion } from "./rows.ts";
+import { rowsInto, type Write } from "../write.ts";
 
 interface Reference {
   key: string;
@@ -10,12 +10,12 @@ interface Reference {
 }
 
 /** One that a booking once had is kept, since an invoice may still cite it. */
-export async function addReferences(tx: Transaction, bookings: Booking[]): Promise<void> {
+export function referenceRows(bookings: Booking[]): Write {
   const rows = bookings.flatMap((booking) =>
     referenceKeysOf(booking).map((key) => ({ key, booking_id: booking.id })),
   );
-  if (rows.length === 0) return;
-  await sql`${insertion("booking_references", rows)} on conflict do nothing`.execute(tx);
+  const insertion = rowsInto("booking_references", rows).statementFor;
+  return { rows, statementFor: (json) => `${insertion(json)} on conflict do nothing` };
 }
 
 export function bookingsCalled(db: Database, keys: string[]) {
