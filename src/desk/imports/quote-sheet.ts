@@ -86,10 +86,10 @@ async function takeRows(
 }
 
 async function fileNamed({ db }: Desk, reference: string): Promise<ShipmentFile> {
-  const file =
+  const named =
     (await readFile(db, { kind: "shipment", id: reference })) ??
     (await readFile(db, { kind: "case", id: reference.toUpperCase() }));
-  if (file) return file;
+  if (named) return named.file;
   throw new Refused(
     notFound("shipment_not_found", `No shipment or case is called ${quoted(reference)}.`),
   );
