@@ -22,11 +22,11 @@ export function unzipsTooLarge(): Refused {
   return new Refused(tooLarge("file_unzips_too_large", message));
 }
 
-export function refuseOversizedSheet(rows: number, columns: number): void {
+export function refuseOversizedSheet(rows: number, columns: number, cells = 0): void {
   const extents = [
     { noun: "rows", count: rows, limit: fileLimits.rowsMax },
     { noun: "columns", count: columns, limit: fileLimits.columnsMax },
-    { noun: "cells", count: rows * columns, limit: fileLimits.cellsMax },
+    { noun: "cells", count: Math.max(cells, rows * columns), limit: fileLimits.cellsMax },
   ];
   const over = extents.find(({ count, limit }) => count > limit);
   if (!over) return;

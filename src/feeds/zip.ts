@@ -32,6 +32,19 @@ export async function unzip(bytes: Buffer, wanted: RegExp): Promise<ZipEntries> 
   return entries;
 }
 
+/** What a zip says that it holds, with nothing unzipped. 0 for whatever `unzip` would not open. */
+export async function declaredBytes(bytes: Buffer): Promise<number> {
+  try {
+    const zip = await yauzl.fromBufferPromise(bytes);
+    if (zip.entryCount > entriesMax) return 0;
+    let total = 0;
+    for await (const entry of zip.eachEntry()) total += entry.uncompressedSize;
+    return total;
+  } catch {
+    return 0;
+  }
+}
+
 export function passwordProtected(): Refused {
   const message = "The file is password-protected. Save a copy with no password.";
   return new Refused(invalid("password_protected", message));
