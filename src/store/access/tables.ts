@@ -29,6 +29,7 @@ export interface AccessTables {
     revoked: Generated<boolean>;
   };
   cookie_secret: { secret: string };
+  password_attempts: { key_hash: string; count: number; ends_at: Date };
 
   // better-auth's tables, as far as our own queries touch them.
   auth_accounts: {

@@ -11,6 +11,7 @@ import { attachments } from "./010-attachments.ts";
 import { outbox } from "./011-outbox.ts";
 import { finance } from "./012-finance.ts";
 import { compression } from "./013-compression.ts";
+import { passwordAttempts } from "./014-password-attempts.ts";
 
 /** Run in order of name. Once released, a migration is never edited: add another. */
 export const migrations: Record<string, string> = {
@@ -27,4 +28,5 @@ export const migrations: Record<string, string> = {
   "011-outbox": outbox,
   "012-finance": finance,
   "013-compression": compression,
+  "014-password-attempts": passwordAttempts,
 };
