@@ -8,12 +8,14 @@ import type { Upload } from "./upload.ts";
 export interface Importer {
   /** Answers with the import's id once the file is read, before its shipments are recorded. */
   start(actor: Actor, upload: Upload): Promise<string>;
+  /** Resolves when this process holds the import no longer. */
+  ended(id: string): Promise<void>;
   /** Ends each running import after its current chunk, and waits for that. */
   stop(): Promise<void>;
 }
 
 export function createImporter(desk: Desk): Importer {
-  const running = new Set<Promise<void>>();
+  const running = new Map<string, Promise<void>>();
   const stopping = new AbortController();
 
   return {
@@ -23,15 +25,17 @@ export function createImporter(desk: Desk): Importer {
       if (status === "running") {
         const run = runImport(desk, actor, started, stopping.signal)
           .catch((err) => desk.log.error({ err, importId: id }, "import could not be ended"))
-          .finally(() => running.delete(run));
-        running.add(run);
+          .finally(() => running.delete(id));
+        running.set(id, run);
       }
       return id;
     },
 
+    ended: async (id) => running.get(id),
+
     async stop() {
       stopping.abort();
-      await Promise.all(running);
+      await Promise.all(running.values());
     },
   };
 }

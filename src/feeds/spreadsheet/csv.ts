@@ -1,6 +1,6 @@
-import { Readable } from "node:stream";
+import { pipeline } from "node:stream";
 import { setImmediate } from "node:timers/promises";
-import { CsvError, type Options, parse } from "csv-parse";
+import { CsvError, type Options, type Parser, parse } from "csv-parse";
 import { parse as parseSync } from "csv-parse/sync";
 import { invalid, Refused } from "../../domain/refusal.ts";
 import { refuseOversizedSheet } from "../limits.ts";
@@ -52,7 +52,10 @@ async function readRows(text: string, delimiter: string): Promise<string[][]> {
   const rows: string[][] = [];
   let width = 0;
   try {
-    const records = Readable.from(slicesOf(text)).pipe(parse({ ...dialect, delimiter }));
+    const records = parse({ ...dialect, delimiter });
+    // A row comes out only when it ends, and one endless row would fill the memory first.
+    const slices = slicesOf(text, () => refuseOversizedSheet(1, cellsInHand(records)));
+    pipeline(slices, records, () => {});
     for await (const record of records as AsyncIterable<string[]>) {
       width = Math.max(width, record.length);
       refuseOversizedSheet(rows.length + 1, width);
@@ -68,12 +71,18 @@ async function readRows(text: string, delimiter: string): Promise<string[][]> {
 }
 
 /** Pauses between slices, so that a server goes on answering while it reads a large file. */
-async function* slicesOf(text: string) {
+async function* slicesOf(text: string, betweenSlices: () => void) {
   const bytes = Buffer.from(text);
   for (let start = 0; start < bytes.length; start += sliceBytes) {
     yield bytes.subarray(start, start + sliceBytes);
     await setImmediate();
+    betweenSlices();
   }
+}
+
+/** csv-parse keeps the row that it is reading, and leaves it out of its types. */
+function cellsInHand(parser: Parser): number {
+  return (parser as unknown as { state: { record: unknown[] } }).state.record.length;
 }
 
 /** A quote that is never closed runs on to the next one, and swallows the rows between. */

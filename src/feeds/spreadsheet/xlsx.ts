@@ -8,10 +8,10 @@ import { type Cell, tidy, type Workbook } from "./workbook.ts";
 export const workbookParts = /\.(xml|rels)$/;
 
 export async function readXlsx(parts: ZipEntries): Promise<Workbook> {
-  const xml = new Map([...parts].map(([name, bytes]) => [name, bytes.toString()]));
+  const xml = new Map([...parts].map(([name, bytes]) => [name, mend(bytes.toString())]));
   refuseOversized([...xml.values()]);
 
-  const mended = [...xml].map(([name, part]) => [name, Buffer.from(mend(part))] as const);
+  const mended = [...xml].map(([name, part]) => [name, Buffer.from(part)] as const);
   const sheets = await readXlsxFile(zipSync(Object.fromEntries(mended), { level: 0 })).catch(
     (error: unknown) => Promise.reject(damaged(error)),
   );
@@ -44,24 +44,30 @@ function mend(xml: string): string {
       .replace(uncomputedFormula, '<c $1 t="str"><v>#UNCOMPUTED!</v></c>')
       // Formatting alone, which can reach the millionth row.
       .replace(/<(?:\w+:)?(?:c|row)\s[^<>]*\/>/g, "")
-      .replace(/<((?:\w+:)?row)\s[^<>]*><\/\1>/g, "")
+      .replace(/<((?:\w+:)?row)\s[^<>]*>\s*<\/\1>/g, "")
   );
 }
 
-/** The library fills in a sheet's whole rectangle, so one far cell could exhaust memory. */
+/** The library fills in a sheet's whole rectangle, so one far cell or row could exhaust memory. */
 function refuseOversized(parts: string[]): void {
   let rows = 0;
   let columns = 0;
+  let cells = 0;
   for (const part of parts) {
     let lastRow = 0;
+    for (const [tag] of part.matchAll(/<(?:\w+:)?row[\s>][^<]*/g)) {
+      const [, row = 0] = /\br\s*=\s*["']([^"']*)/.exec(tag) ?? [];
+      lastRow = Math.max(lastRow + 1, Number(row) || 0);
+    }
     for (const [tag] of part.matchAll(/<(?:\w+:)?c\s[^<>]*(?<!\/)>/g)) {
       const [, letters = "", row = 0] = /\br=["']([A-Z]+)(\d+)/.exec(tag) ?? [];
       lastRow = Math.max(lastRow, Number(row));
       columns = Math.max(columns, columnNumber(letters));
+      cells += 1;
     }
     rows += lastRow;
   }
-  refuseOversizedSheet(rows, columns);
+  refuseOversizedSheet(rows, columns, cells);
 }
 
 function cellOf(value: unknown): Cell {
