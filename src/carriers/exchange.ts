@@ -14,7 +14,7 @@ export interface Outgoing {
 }
 
 export type Exchange =
-  | { kind: "response"; status: number; body: string; bytes: Uint8Array }
+  | { kind: "response"; status: number; body: string; bytes: Uint8Array; date?: string }
   /** The request may have arrived. */
   | { kind: "silence"; cause: Silence }
   /** It cannot have. */
@@ -68,7 +68,11 @@ export function exchange(outgoing: Outgoing): Promise<Exchange> {
       response.on("end", () => {
         const whole = Buffer.concat(chunks);
         const text = secrets.reduce(strikeOut, new TextDecoder().decode(whole));
-        finish({ kind: "response", status: response.statusCode ?? 0, body: text, bytes: whole });
+        const {
+          statusCode: status = 0,
+          headers: { date },
+        } = response;
+        finish({ kind: "response", status, body: text, bytes: whole, date });
       });
     });
   });

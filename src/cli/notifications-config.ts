@@ -2,7 +2,8 @@ import { z } from "zod";
 import type { Channel, NotificationSettings } from "../domain/notify/channel.ts";
 import { noticeEvents } from "../domain/notify/notice.ts";
 import { quoteWarningMinutesMax } from "../domain/notify/schedule.ts";
-import { mailSender } from "../notify/mail.ts";
+import { mailProbe, mailSender } from "../notify/mail.ts";
+import { reach } from "../notify/reach.ts";
 import { slackSender } from "../notify/slack.ts";
 import { webhookSender } from "../notify/webhook.ts";
 
@@ -85,11 +86,16 @@ function channelFrom(name: string, given: z.infer<typeof channel>): Channel {
   if (given.type === "email") {
     const { host, to, toPeopleConcerned } = given;
     const tls = given.tls ?? (given.port === usualPorts.implicit ? "implicit" : "starttls");
-    const send = mailSender({ ...given, tls, port: given.port ?? usualPorts[tls] });
-    return { profile: { ...profile, host, to, toPeopleConcerned }, send };
+    const settings = { ...given, tls, port: given.port ?? usualPorts[tls] };
+    return {
+      profile: { ...profile, host, to, toPeopleConcerned },
+      send: mailSender(settings),
+      probe: mailProbe(settings),
+    };
   }
   return {
     profile: { ...profile, host: new URL(given.url).hostname, to: [], toPeopleConcerned: false },
     send: given.type === "slack" ? slackSender(given) : webhookSender(given),
+    probe: () => reach(given.url, timeoutMs),
   };
 }

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { connect } from "node:net";
-import { createTransport, type NodemailerError } from "nodemailer";
+import { createTransport, type NodemailerError, type Transporter } from "nodemailer";
 import type { Channel, Setback } from "../domain/notify/channel.ts";
 import { htmlOf, textOf } from "./mail-body.ts";
 import { unreachable } from "./unreachable.ts";
@@ -16,21 +16,10 @@ export interface MailSettings {
 }
 
 export function mailSender(settings: MailSettings): Channel["send"] {
-  const { host, port, tls, user, password, from, timeoutMs } = settings;
-  const security = {
-    secure: tls === "implicit",
-    requireTLS: tls === "starttls",
-    ignoreTLS: tls === "none",
-    auth: user === undefined ? undefined : { user, pass: password },
-  };
-
-  return async (message, recipient) => {
-    // The socket is ours so that one deadline ends it. A slow drip would outlast an idle time-out.
-    const deadline = AbortSignal.timeout(timeoutMs);
-    const connection = connect({ host, port, signal: deadline }).on("error", () => {});
-    try {
-      await once(connection, "connect");
-      await createTransport({ host, port, connection, ...security }).sendMail({
+  const { from } = settings;
+  return (message, recipient) =>
+    withMailServer(settings, (transport) =>
+      transport.sendMail({
         from: { name: "Exception Commander", address: from },
         to: { name: "", address: recipient ?? "" },
         messageId: `<${message.id}@${from.split("@")[1]}>`,
@@ -38,14 +27,38 @@ export function mailSender(settings: MailSettings): Channel["send"] {
         subject: message.title,
         text: textOf(message),
         html: htmlOf(message),
-      });
-      return null;
-    } catch (error) {
-      return refusalIn(error as NodemailerError) ?? unreachable(error, deadline);
-    } finally {
-      connection.destroy();
-    }
+      }),
+    );
+}
+
+/** Connects, agrees TLS and signs in. */
+export function mailProbe(settings: MailSettings): Channel["probe"] {
+  return () => withMailServer(settings, (transport) => transport.verify());
+}
+
+async function withMailServer(
+  { host, port, tls, user, password, timeoutMs }: MailSettings,
+  use: (transport: Transporter) => Promise<unknown>,
+): Promise<Setback | null> {
+  const security = {
+    secure: tls === "implicit",
+    requireTLS: tls === "starttls",
+    ignoreTLS: tls === "none",
+    auth: user === undefined ? undefined : { user, pass: password },
   };
+
+  // The socket is ours so that one deadline ends it. A slow drip would outlast an idle time-out.
+  const deadline = AbortSignal.timeout(timeoutMs);
+  const connection = connect({ host, port, signal: deadline }).on("error", () => {});
+  try {
+    await once(connection, "connect");
+    await use(createTransport({ host, port, connection, ...security }));
+    return null;
+  } catch (error) {
+    return refusalIn(error as NodemailerError) ?? unreachable(error, deadline);
+  } finally {
+    connection.destroy();
+  }
 }
 
 function refusalIn({

@@ -24,6 +24,7 @@ export function migrate(db: Database, release = thisRelease): Promise<void> {
 
 export async function migrateWithin(tx: Transaction, release: Release): Promise<void> {
   await takeLock(tx, "schema");
+  await ensureMigrationsTable(tx);
   const applied = await readApplied(tx);
   refuseNewerStore(applied, release);
 
@@ -38,7 +39,7 @@ export async function migrateWithin(tx: Transaction, release: Release): Promise<
   }
 }
 
-async function readApplied(tx: Transaction): Promise<Applied[]> {
+async function ensureMigrationsTable(tx: Transaction): Promise<void> {
   await sql`
     create table if not exists migrations (
       name text primary key,
@@ -46,11 +47,14 @@ async function readApplied(tx: Transaction): Promise<Applied[]> {
       applied_at timestamptz not null default now()
     )
   `.execute(tx);
-  const { rows } = await sql<Applied>`select name, release from migrations order by 1`.execute(tx);
+}
+
+export async function readApplied(db: Database): Promise<Applied[]> {
+  const { rows } = await sql<Applied>`select name, release from migrations order by 1`.execute(db);
   return rows;
 }
 
-function refuseNewerStore(applied: Applied[], release: Release): void {
+export function refuseNewerStore(applied: Applied[], release: Release): void {
   const unknown = applied.findLast(({ name }) => !Object.hasOwn(release.migrations, name));
   if (!unknown) return;
   const message =

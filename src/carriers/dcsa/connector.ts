@@ -2,6 +2,7 @@ import type { Carrier, Connector } from "../../domain/booking/connector.ts";
 import type { Declaration } from "../../domain/booking/declaration.ts";
 import type { CargoPart } from "../../domain/decision/cargo.ts";
 import { exchange, type Outgoing, secretsIn } from "../exchange.ts";
+import { probeOf, probeReference } from "../probe.ts";
 import { noAnswer } from "../wire.ts";
 import { readNotification } from "./notification.ts";
 import { bookingReply, bookingsAnswer, cancellationAnswer, cancellationReply } from "./replies.ts";
@@ -63,6 +64,7 @@ export function dcsaConnector(
     profile: { name, type: "dcsa", endpoint, declares },
     cargo: { sends: [...needed, "customs"], needs: () => needed },
     objectionTo,
+    probe: async () => probeOf(await call("GET", [probeReference]), ({ status }) => status === 404),
     ...(notificationSecret && notified(notificationSecret)),
 
     carrier: {

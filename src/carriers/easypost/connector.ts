@@ -3,6 +3,7 @@ import type { Declaration } from "../../domain/booking/declaration.ts";
 import { type Cargo, type CargoPart, crossesBorder } from "../../domain/decision/cargo.ts";
 import { invalid } from "../../domain/refusal.ts";
 import { exchange, type Outgoing } from "../exchange.ts";
+import { probeOf, probeReference } from "../probe.ts";
 import { noAnswer } from "../wire.ts";
 import { downloadLabel } from "./label.ts";
 import { ratesAnswer } from "./rates.ts";
@@ -67,6 +68,7 @@ export function easyPostConnector(
         `${name} buys only its own rates. Get quotes from it.`,
         "connector",
       ),
+    probe: async () => probeOf(await call("GET", [probeReference]), ({ status }) => status === 404),
     fetchLabel: async (shipmentId) =>
       downloadLabel(await call("GET", [shipmentId]), { endpoint, timeoutMs }),
 

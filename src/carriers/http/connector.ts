@@ -2,6 +2,7 @@ import type { Carrier, Connector } from "../../domain/booking/connector.ts";
 import type { Declaration } from "../../domain/booking/declaration.ts";
 import { cargoParts } from "../../domain/decision/cargo.ts";
 import { exchange, secretsIn } from "../exchange.ts";
+import { probeOf, probeReference } from "../probe.ts";
 import {
   bookingReply,
   bookingsAnswer,
@@ -74,9 +75,16 @@ export function httpConnector(
       quotesAnswer(await post("quotes", quoteBody(request)), request.cargo.units),
   };
 
+  const probe = async () =>
+    probeOf(
+      await find("bookings", probeReference),
+      (reply) => bookingsAnswer(reply).kind === "answered",
+    );
+
   return {
     profile: { name, type: "http", endpoint, declares },
     ...(quotes && quoting),
+    ...(declares.lookup && { probe }),
     carrier: {
       book: async (request) => bookingReply(await post("bookings", bookingBody(request))),
       findBookings: async (reference) => bookingsAnswer(await find("bookings", reference)),

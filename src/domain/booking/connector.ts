@@ -20,7 +20,14 @@ export interface Connector {
   /** Null where the carrier does not give it just now. It never throws. */
   fetchLabel?(bookingReference: string): Promise<Label | null>;
   readNotification?(body: Uint8Array, headers: IncomingHeaders): NotificationReading;
+  /** Looks up a reference that nothing has, to try the address and the credentials. */
+  probe?(): Promise<Probe>;
 }
+
+export type Probe =
+  /** `datedAt` is by the carrier's clock. */
+  | { kind: "answered"; status: number; isExpected: boolean; datedAt: Instant | null }
+  | { kind: "no_answer"; cause: Silence | "unreachable" };
 
 /** No method throws, and one that changes anything makes one request and never repeats it. */
 export interface Carrier {

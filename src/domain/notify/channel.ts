@@ -22,6 +22,8 @@ export interface Channel {
   profile: ChannelProfile;
   /** One attempt, over within `timeoutMs`. It never throws. Null means that it was taken. */
   send(message: Message, recipient: Recipient): Promise<Setback | null>;
+  /** Goes as far as it can without sending a message. */
+  probe(): Promise<Setback | null>;
 }
 
 /** A mail address. Null on a channel that has only one place to go. */
