@@ -1,5 +1,5 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
-import { answerOf, api, byId, type Schemas } from "../api/client.ts";
+import { answerOf, api, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
 import { formatMoney, inViewersZone } from "../ui/format.ts";
 import { ButtonLink } from "../ui/links.tsx";
@@ -26,7 +26,9 @@ export function DecisionBar({ card, sendDecision }: DecidingProps) {
   const decide = (decision: "approve" | "deny", reason?: string) => {
     const body = { decision, digest, reason };
     if (sendDecision) return sendDecision(body);
-    return answerOf(api.POST("/api/v1/proposals/{id}/decision", { ...byId(card.id), body }));
+    // A quick carrier then shows as a receipt, with no flash of "sending" before it.
+    const params = { path: { id: card.id }, query: { wait: 1 } };
+    return answerOf(api.POST("/api/v1/proposals/{id}/decision", { params, body }));
   };
   const approve = useAction(() => decide("approve"), {
     onDone: sendDecision ? undefined : () => scrollTo({ top: 0 }),
