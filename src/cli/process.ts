@@ -1,6 +1,7 @@
 import type { Server } from "node:http";
 import { InvalidArgumentError, Option } from "commander";
 import { secondMs } from "../domain/time.ts";
+import { errorOnRecord } from "../http/logging.ts";
 
 export function portOption(): Option {
   return new Option("--port <number>", "the port to listen on; 0 picks a free one")
@@ -41,5 +42,6 @@ export async function closeGently(api: { server: Server; close(): PromiseLike<un
 /** JSON lines on standard error. */
 export async function openLog(level: string) {
   const { pino } = await import("pino");
-  return pino({ level, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
+  const serializers = { err: errorOnRecord };
+  return pino({ level, serializers, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
 }

@@ -2,21 +2,25 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Access, openAccess } from "../access/open.ts";
 import type { Agent } from "../agent/agent.ts";
 import { checkAgainstCheckpoint } from "../desk/evidence/check-checkpoint.ts";
+import { secondMs } from "../domain/time.ts";
 import { apiRoutes } from "../http/api.ts";
 import type { DemoControls } from "../http/routes/demo.ts";
 import { buildServer } from "../http/server.ts";
 import { startBackground } from "./background.ts";
 import { CommandError } from "./errors.ts";
 import { closeGently } from "./process.ts";
+import type { Settings } from "./settings.ts";
 import type { Workspace } from "./workspace.ts";
 
-export interface ServingOptions {
+type HttpSettings = "publicUrl" | "trustedProxies" | "requestsPerMinuteMax" | "drainSeconds";
+
+export interface ServingOptions extends Pick<Settings, HttpSettings> {
   host: string;
   port: number;
-  publicUrl?: string;
   demo?: DemoControls;
   agent?: Agent;
 }
@@ -34,7 +38,8 @@ export async function serveWorkspace(
   options: ServingOptions,
 ): Promise<Serving> {
   const { desk, log } = workspace;
-  const { host, port, publicUrl, demo, agent } = options;
+  const { host, port, publicUrl, demo, agent, drainSeconds = 0 } = options;
+  const draining = new AbortController();
   await checkAgainstCheckpoint(desk);
   const access = await openAccess({ db: desk.db, clock: desk.clock, publicUrl });
   const server = await buildServer({
@@ -43,6 +48,9 @@ export async function serveWorkspace(
     routes: apiRoutes({ access, desk, demo, agent }),
     webRoot: builtConsole(),
     agent,
+    draining: draining.signal,
+    trustedProxies: options.trustedProxies,
+    requestsPerMinuteMax: options.requestsPerMinuteMax,
     visitorId: demo?.isPublic ? demo.cast.operator.id : undefined,
   });
 
@@ -59,6 +67,9 @@ export async function serveWorkspace(
     url,
     access,
     async stop() {
+      // A balancer needs time to see that this server is no longer ready.
+      draining.abort();
+      await sleep(drainSeconds * secondMs);
       await Promise.all([closeGently(server), stopBackground(), stopDriving?.()]);
     },
   };

@@ -1,3 +1,4 @@
+import { isIP } from "node:net";
 import { resolve } from "node:path";
 import { CommandError } from "./errors.ts";
 
@@ -14,18 +15,26 @@ export interface Settings {
   token?: string;
   publicUrl?: string;
   logLevel: (typeof logLevels)[number];
+  trustedProxies?: string[];
+  requestsPerMinuteMax?: number;
+  drainSeconds?: number;
 }
 
 export const settingsHelp = `
 Environment:
   SCX_DATA_DIR    where the workspace is kept (default ${defaults.dataDir})
   DATABASE_URL    a PostgreSQL database, in place of the embedded store
-  SCX_CONFIG      a JSON file that sets up connectors
+  SCX_CONFIG      a JSON file: time zone, connectors, tracking, partners and notifications
   SCX_KEY_FILE    the key that signs evidence (default evidence/signing-key.pem in SCX_DATA_DIR)
   SCX_PUBLIC_URL  the address that people use, when it is a proxy's
   SCX_LOG_LEVEL   ${logLevels.join(", ")} (default ${defaults.logLevel})
   SCX_URL         the server that client commands use (default ${defaults.url})
   SCX_TOKEN       the API token that they send
+
+For \`scx serve\`:
+  SCX_TRUSTED_PROXIES  addresses or ranges whose X-Forwarded-For is believed, with commas between
+  SCX_RATE_LIMIT       requests a minute from one user or address (default 300000)
+  SCX_DRAIN_SECONDS    how long to go on answering, as not ready, when asked to stop (default 0)
 
 For the agent, which is off without a key:
   ANTHROPIC_API_KEY     the key that its runs are billed to
@@ -35,6 +44,9 @@ For the agent, which is off without a key:
 export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
   const given = (name: string) => env[name]?.trim() || undefined;
   const publicUrl = given("SCX_PUBLIC_URL");
+  const proxies = given("SCX_TRUSTED_PROXIES");
+  const count = (name: string, least: number, most: number) =>
+    wholeNumberIn(name, given(name), { least, most });
   return {
     dataDir: resolve(given("SCX_DATA_DIR") ?? defaults.dataDir),
     databaseUrl: given("DATABASE_URL"),
@@ -44,7 +56,30 @@ export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
     token: given("SCX_TOKEN"),
     publicUrl: publicUrl && originIn("SCX_PUBLIC_URL", publicUrl),
     logLevel: logLevelIn(given("SCX_LOG_LEVEL") ?? defaults.logLevel),
+    trustedProxies: proxies?.split(",").map(rangeIn),
+    requestsPerMinuteMax: count("SCX_RATE_LIMIT", 1, 1_000_000_000),
+    drainSeconds: count("SCX_DRAIN_SECONDS", 0, 600),
   };
+}
+
+function wholeNumberIn(
+  name: string,
+  value: string | undefined,
+  { least, most }: { least: number; most: number },
+): number | undefined {
+  if (value === undefined) return undefined;
+  if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
+  throw new CommandError(`${name} must be a whole number from ${least} to ${most}, in digits.`);
+}
+
+/** A prefix of 0 is refused: it would let anybody say what their address is. */
+function rangeIn(value: string): string {
+  const [range, address = "", prefix = 1] = /^([^/%]+)(?:\/([1-9]\d*))?$/.exec(value.trim()) ?? [];
+  const bits = { 4: 32, 6: 128 }[isIP(address)] ?? 0;
+  if (range && Number(prefix) <= bits) return range;
+  throw new CommandError(
+    "SCX_TRUSTED_PROXIES must be IP addresses or ranges, such as 127.0.0.1,10.0.0.0/8.",
+  );
 }
 
 function originIn(name: string, value: string): string {

@@ -7,9 +7,13 @@ import { type Actor, permissionRefusal } from "../domain/roles.ts";
 import { crossOriginRefusal } from "./cross-origin.ts";
 import { Problem } from "./problems.ts";
 import type { Api } from "./routes.ts";
+import { requestThrottle } from "./throttle.ts";
 
-/** Makes every route state who may call it, and holds each request to that before its body is read. */
-export function guardRoutes(server: Api, access: Access): void {
+/**
+ * Makes every route state who may call it. Each request is held to that, and to the limit on its
+ * caller's rate, before its body is read.
+ */
+export function guardRoutes(server: Api, access: Access, requestsPerMinuteMax?: number): void {
   server.decorate("declaredRoutes", []);
   server.addHook("onRoute", ({ method, url, config }) => {
     const permission = config?.permission;
@@ -17,21 +21,31 @@ export function guardRoutes(server: Api, access: Access): void {
     for (const one of [method].flat()) server.declaredRoutes.push({ method: one, url, permission });
   });
 
+  const countRequest = requestThrottle(server, requestsPerMinuteMax);
   server.decorateRequest("actor");
   server.addHook("onRequest", async (request) => {
-    const { permission } = request.routeOptions.config;
-    if (permission === undefined) return; // No route matched.
-
-    const token = bearerToken(request);
-    if (token === undefined) refuseIf(crossOriginRefusal(request, access.publicUrl));
-    if (permission === "public") return;
-
-    request.actor =
-      token === undefined
-        ? await cookieHolder(access, request.headers.cookie)
-        : await tokenHolder(access, token);
-    refuseIf(permissionRefusal(request.actor, permission));
+    try {
+      await admit(access, request);
+    } finally {
+      // Only now is it known whose request this is. One that is turned away counts too.
+      if (request.routeOptions.config.rateLimit !== false) await countRequest(request);
+    }
   });
+}
+
+async function admit(access: Access, request: FastifyRequest): Promise<void> {
+  const { permission } = request.routeOptions.config;
+  if (permission === undefined) return; // No route matched.
+
+  const token = bearerToken(request);
+  if (token === undefined) refuseIf(crossOriginRefusal(request, access.publicUrl));
+  if (permission === "public") return;
+
+  request.actor =
+    token === undefined
+      ? await cookieHolder(access, request.headers.cookie)
+      : await tokenHolder(access, token);
+  refuseIf(permissionRefusal(request.actor, permission));
 }
 
 /** Another scheme is not meant for us: a proxy in front may ask for Basic. */

@@ -18,7 +18,7 @@ function requestOnRecord({ method, url, ip, actor }: FastifyRequest) {
   return { method, path: pathOf(url), ip, actorId: actor?.id };
 }
 
-function errorOnRecord(error: unknown): object {
+export function errorOnRecord(error: unknown): object {
   if (!(error instanceof Error)) return { message: String(error) };
   const { name, message, stack, cause } = error;
   return { type: name, message, stack, cause: cause ? errorOnRecord(cause) : undefined };

@@ -2,7 +2,8 @@ import { STATUS_CODES } from "node:http";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { type Refusal, Refused } from "../domain/refusal.ts";
-import { jsonMegabytesMax, uploadMegabytesMax } from "./bodies.ts";
+import { secondMs } from "../domain/time.ts";
+import { formFieldsMax, jsonMegabytesMax, uploadMegabytesMax } from "./bodies.ts";
 
 export const problemType = "application/problem+json";
 
@@ -21,11 +22,14 @@ type Facts = Omit<z.infer<typeof problemDocument>, "title">;
 /** A failure that only HTTP knows, such as 401 or 429. Use cases throw `Refused`. */
 export class Problem extends Error {
   readonly facts: Facts;
+  /** Sent as `Retry-After`. */
+  readonly waitMs: number | undefined;
 
-  constructor(status: number, code: string, detail: string) {
+  constructor(status: number, code: string, detail: string, waitMs?: number) {
     super(detail);
     this.name = "Problem";
     this.facts = { status, code, detail };
+    this.waitMs = waitMs;
   }
 }
 
@@ -67,6 +71,12 @@ const frameworkFaults: Record<string, Facts> = {
     code: "file_too_large",
     detail: `The file is over the limit of ${uploadMegabytesMax} MB. Split it and send each part.`,
   },
+  FST_FILES_LIMIT: { status: 413, code: "too_many_files", detail: "Send one file at a time." },
+  FST_FIELDS_LIMIT: {
+    status: 413,
+    code: "too_many_fields",
+    detail: `The form has more than ${formFieldsMax} fields.`,
+  },
   FST_ERR_BAD_URL: {
     status: 400,
     code: "malformed_url",
@@ -102,6 +112,9 @@ export function sendProblem(error: unknown, request: FastifyRequest, reply: Fast
   };
 
   if (facts.status === 401) reply.header("www-authenticate", "Bearer");
+  if (error instanceof Problem && error.waitMs !== undefined) {
+    reply.header("retry-after", Math.ceil(error.waitMs / secondMs));
+  }
   const document = { title: STATUS_CODES[facts.status], ...facts };
   reply.code(facts.status).type(problemType).send(JSON.stringify(document));
 }

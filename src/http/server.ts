@@ -2,38 +2,43 @@ import { randomUUID } from "node:crypto";
 import rateLimit from "@fastify/rate-limit";
 import fastify, { type FastifyBaseLogger, LogController } from "fastify";
 import { serializerCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
-import type { Access } from "../access/open.ts";
-import type { Agent } from "../agent/agent.ts";
+import { minuteMs } from "../domain/time.ts";
 import { acceptBodies } from "./bodies.ts";
+import { limitWhatIsInHand } from "./capacity.ts";
 import { serveConsole } from "./console.ts";
 import { guardRoutes } from "./guard.ts";
 import { setSecurityHeaders } from "./headers.ts";
 import { discreet, pathOf } from "./logging.ts";
+import { measureRequests } from "./metrics.ts";
 import { describeRoutes } from "./openapi.ts";
 import { Problem, sendProblem } from "./problems.ts";
 import { confineToPublicDemo } from "./public-demo.ts";
-import { healthRoutes } from "./routes/health.ts";
+import { healthRoutes, type Watched } from "./routes/health.ts";
 import type { Api, Routes } from "./routes.ts";
 import { validatorCompiler } from "./validation.ts";
 
-export interface ServerOptions {
-  access: Access;
+export interface ServerOptions extends Watched {
   logger: FastifyBaseLogger;
   routes: Routes[];
   /** The folder of the built console. Without it, only the API is served. */
   webRoot?: string;
-  agent?: Agent;
+  requestsPerMinuteMax?: number;
+  /** The addresses and ranges whose `X-Forwarded-For` is believed. */
+  trustedProxies?: string[];
   /** Only for the public demo: the user that every stranger becomes. */
   visitorId?: string;
 }
 
 /** The server, ready to `listen`. */
 export async function buildServer(options: ServerOptions) {
-  const { access, logger, routes, webRoot, agent, visitorId } = options;
+  const { access, logger, routes, webRoot, visitorId } = options;
   const server: Api = fastify({
     loggerInstance: discreet(logger),
     logController: new LogController({ disableRequestLogging: true }),
     genReqId: () => randomUUID(),
+    trustProxy: options.trustedProxies ?? false,
+    // For a request to arrive, not for its answer. Fastify would wait for ever.
+    requestTimeout: 10 * minuteMs,
     frameworkErrors: sendProblem,
     // Schemas limit the length of an id, and say so. The router would only answer "not found".
     routerOptions: { maxParamLength: 8192 },
@@ -50,15 +55,17 @@ export async function buildServer(options: ServerOptions) {
   server.addHook("onResponse", async (req, { statusCode, elapsedTime }) => {
     req.log.debug({ req, status: statusCode, elapsedMs: Math.round(elapsedTime) }, "request");
   });
+  measureRequests(server);
 
   await setSecurityHeaders(server);
-  guardRoutes(server, access);
-  await acceptBodies(server);
   await server.register(rateLimit, { global: false });
+  guardRoutes(server, access, options.requestsPerMinuteMax);
+  await acceptBodies(server);
+  limitWhatIsInHand(server);
   if (visitorId) confineToPublicDemo(server, access, visitorId);
   await describeRoutes(server);
 
-  await server.register(async (api: Api) => healthRoutes(api, agent), { prefix: "/api" });
+  await server.register(async (api: Api) => healthRoutes(api, options), { prefix: "/api" });
   for (const group of routes) {
     await server.register(async (api: Api) => group(api), { prefix: "/api/v1" });
   }

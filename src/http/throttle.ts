@@ -1,34 +1,51 @@
-import type { FastifyReply, FastifyRequest } from "fastify";
+import { normalizeIP } from "@fastify/rate-limit";
+import type { FastifyRequest } from "fastify";
+import { countAttempt, refundAttempt } from "../access/attempts.ts";
+import type { Access } from "../access/open.ts";
 import { counted } from "../domain/text.ts";
-import { minuteMs, secondMs } from "../domain/time.ts";
+import { minuteMs } from "../domain/time.ts";
 import { Problem } from "./problems.ts";
 import type { Api } from "./routes.ts";
 
-/**
- * Limits wrong passwords: for one account from one address, so that a stranger elsewhere cannot
- * lock its owner out, and for an address over all accounts.
- */
-export function passwordThrottle(api: Api, accountOf: (request: FastifyRequest) => string) {
-  const limits = [
-    api.createRateLimit({ max: 60, timeWindow: minuteMs }),
-    api.createRateLimit({
-      max: 10,
-      timeWindow: 10 * minuteMs,
-      keyGenerator: (request) => `${request.ip} ${accountOf(request)}`,
-    }),
-  ];
+/** It stops a runaway loop. An integration that waits for its answers does not get near it. */
+const usualRequestsPerMinuteMax = 300_000;
 
-  /** An attempt is counted first, so that a burst cannot outrun the count, and refunded if right. */
-  return async <Result>(reply: FastifyReply, attempt: () => Promise<Result>): Promise<Result> => {
-    for (const limit of limits) {
-      const state = await limit(reply.request);
-      if (state.isAllowed || !state.isExceeded) continue;
-      reply.header("retry-after", state.ttlInSeconds);
-      const wait = counted(Math.ceil((state.ttlInSeconds * secondMs) / minuteMs), "minute");
-      throw new Problem(429, "too_many_attempts", `Too many wrong passwords. Wait ${wait}.`);
-    }
-    const result = await attempt();
-    for (const limit of limits) await limit(reply.request, { refund: true });
-    return result;
+/** IPv6 is counted by the /64, since one subscriber has all of it. */
+function addressOf({ ip }: FastifyRequest): string {
+  return normalizeIP(ip);
+}
+
+/** Counts by user, so that strangers cannot use up anybody's share. They count by address. */
+export function requestThrottle(server: Api, max = usualRequestsPerMinuteMax) {
+  const limit = server.createRateLimit({
+    max,
+    timeWindow: minuteMs,
+    keyGenerator: (request) => request.actor?.id ?? addressOf(request),
+  });
+
+  return async (request: FastifyRequest): Promise<void> => {
+    const state = await limit(request);
+    if (state.isAllowed || !state.isExceeded) return;
+    const detail =
+      `This is over the limit of ${counted(max, "request")} a minute, and nothing was done. ` +
+      `Wait ${counted(state.ttlInSeconds, "second")}.`;
+    throw new Problem(429, "too_many_requests", detail, state.ttl);
   };
+}
+
+/** An attempt is counted first, so that a burst cannot outrun the count, and refunded if right. */
+export async function throttlePassword<Result>(
+  access: Access,
+  { request, account }: { request: FastifyRequest; account: string },
+  check: () => Promise<Result>,
+): Promise<Result> {
+  const attempt = { address: addressOf(request), account };
+  const waitMs = await countAttempt(access, attempt);
+  if (waitMs > 0) {
+    const wait = counted(Math.ceil(waitMs / minuteMs), "minute");
+    throw new Problem(429, "too_many_attempts", `Too many wrong passwords. Wait ${wait}.`, waitMs);
+  }
+  const result = await check();
+  await refundAttempt(access, attempt);
+  return result;
 }

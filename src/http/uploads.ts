@@ -1,9 +1,12 @@
+import type { MultipartValue } from "@fastify/multipart";
 import type { FastifyRequest } from "fastify";
 import type { Upload } from "../desk/imports/upload.ts";
-import { invalid, Refused } from "../domain/refusal.ts";
+import { invalid, Refused, tooLarge } from "../domain/refusal.ts";
 import { untrusted } from "../domain/text.ts";
+import { formFieldKilobytesMax, nestingFault } from "./bodies.ts";
+import { awaitTurnToRead } from "./capacity.ts";
 
-/** The one file of a multipart form, with the fields on either side of it. */
+/** The one file of a multipart form, with the fields on either side of it, once it may be read. */
 export async function receiveUpload(request: FastifyRequest): Promise<Upload> {
   const form = new Map<string, string>();
   let file: Omit<Upload, "form"> | undefined;
@@ -12,11 +15,23 @@ export async function receiveUpload(request: FastifyRequest): Promise<Upload> {
       const fileName = untrusted((part.filename || "upload").slice(0, 200)).untrusted;
       file = { fileName, bytes: await part.toBuffer() };
     } else {
-      // A part that is labelled as JSON arrives parsed.
-      const { fieldname, value } = part;
-      form.set(fieldname, typeof value === "string" ? value : JSON.stringify(value));
+      form.set(part.fieldname, textOf(part));
     }
   }
-  if (file) return { ...file, form: Object.fromEntries(form) };
-  throw new Refused(invalid("file_missing", "Attach the file as the form field file.", "file"));
+  if (!file) {
+    throw new Refused(invalid("file_missing", "Attach the file as the form field file.", "file"));
+  }
+  await awaitTurnToRead(request, file.bytes);
+  return { ...file, form: Object.fromEntries(form) };
+}
+
+/** A part that is labelled as JSON arrives parsed. */
+function textOf({ value, valueTruncated }: MultipartValue): string {
+  if (valueTruncated) {
+    const message = `A field of the form is over the limit of ${formFieldKilobytesMax} KB.`;
+    throw new Refused(tooLarge("field_too_large", message));
+  }
+  const fault = nestingFault(value);
+  if (fault) throw fault;
+  return typeof value === "string" ? value : JSON.stringify(value);
 }

@@ -31,12 +31,7 @@ async function serve({ host, port }: { host: string; port: number }): Promise<vo
   try {
     const notary = await openNotary(settings);
     const workspace = await openWorkspace({ ...config, store, clock, log, notary });
-    const serving = await serveWorkspace(workspace, {
-      host,
-      port,
-      publicUrl: settings.publicUrl,
-      agent,
-    });
+    const serving = await serveWorkspace(workspace, { ...settings, host, port, agent });
     const link = await firstAdminLink(serving.access);
     console.log(`Exception Commander is running at ${serving.url}`);
     if (link)

@@ -10,7 +10,7 @@ import { bearerToken } from "../guard.ts";
 import { Problem } from "../problems.ts";
 import { noContent, type Routes } from "../routes.ts";
 import { instant, name, omissible } from "../schemas/common.ts";
-import { passwordThrottle } from "../throttle.ts";
+import { throttlePassword } from "../throttle.ts";
 import { email, me, role, secret, tags, type user } from "./access-schemas.ts";
 
 const credentials = z.object({ email, password: secret });
@@ -32,11 +32,6 @@ function withPermissions(who: z.infer<typeof user>) {
 export const sessionRoutes =
   (access: Access): Routes =>
   (api) => {
-    const throttleSignIn = passwordThrottle(api, ({ body }) =>
-      plainEmail(credentials.parse(body).email),
-    );
-    const throttleChange = passwordThrottle(api, ({ actor }) => actor.id);
-
     api.post(
       "/sign-in",
       {
@@ -44,7 +39,7 @@ export const sessionRoutes =
         schema: { summary: "Sign in", tags, body: credentials, response: { 200: me } },
       },
       (request, reply) =>
-        throttleSignIn(reply, async () => {
+        throttlePassword(access, { request, account: plainEmail(request.body.email) }, async () => {
           const session = await signIn(access, request.body);
           if (!session) {
             const detail = "The e-mail address or password is wrong, or the account is disabled.";
@@ -89,9 +84,12 @@ export const sessionRoutes =
         },
       },
       async (request, reply) => {
-        await throttleChange(reply, () => changePassword(access, request.actor, request.body));
+        const { actor, body } = request;
+        await throttlePassword(access, { request, account: actor.id }, () =>
+          changePassword(access, actor, body),
+        );
         if (bearerToken(request) === undefined) {
-          reply.header("set-cookie", await startSession(access, request.actor.id));
+          reply.header("set-cookie", await startSession(access, actor.id));
         }
         return reply.code(204).send(null);
       },

@@ -1,14 +1,29 @@
 import { z } from "zod";
+import type { Access } from "../../access/open.ts";
 import type { Agent } from "../../agent/agent.ts";
 import { availabilityOf } from "../../agent/view.ts";
+import { storeProbe } from "../../desk/health/store-answers.ts";
+import { Problem } from "../problems.ts";
 import type { Api } from "../routes.ts";
 
+export interface Watched {
+  access: Access;
+  agent?: Agent;
+  /** Aborted once the server has been asked to stop. */
+  draining?: AbortSignal;
+}
+
+/** A flood from the monitor's address must not get a sound server restarted. */
+const forMonitors = { permission: "public", rateLimit: false } as const;
+
 /** Under `/api`, with no version, so that a monitor never has to change. */
-export function healthRoutes(api: Api, agent?: Agent): void {
+export function healthRoutes(api: Api, { access, agent, draining }: Watched): void {
+  const storeAnswers = storeProbe();
+
   api.get(
     "/health",
     {
-      config: { permission: "public" },
+      config: forMonitors,
       schema: {
         summary: "Whether the server is up",
         tags: ["Service"],
@@ -16,6 +31,24 @@ export function healthRoutes(api: Api, agent?: Agent): void {
       },
     },
     () => ({ status: "ok" as const }),
+  );
+
+  api.get(
+    "/ready",
+    {
+      config: forMonitors,
+      schema: {
+        summary: "Whether the server should be sent requests",
+        description: "503 while it is stopping, or while its store does not answer.",
+        tags: ["Service"],
+        response: { 200: z.object({ status: z.literal("ready") }) },
+      },
+    },
+    async () => {
+      if (draining?.aborted) throw new Problem(503, "draining", "This server is stopping.");
+      if (await storeAnswers(access.db)) return { status: "ready" as const };
+      throw new Problem(503, "store_unavailable", "The store does not answer.");
+    },
   );
 
   api.get(

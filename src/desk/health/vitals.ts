@@ -1,0 +1,56 @@
+import {
+  type BookingStatus,
+  bookingLifecycle,
+  bookingStatuses,
+} from "../../domain/booking/lifecycle.ts";
+import { type Instant, msBetween, secondMs } from "../../domain/time.ts";
+import { readWorkspace } from "../../store/desk/workspace.ts";
+import {
+  lastEntryAt,
+  unknownCancellations,
+  unsealedEntries,
+  unsettledBookings,
+  waitingMessages,
+} from "../../store/health/vitals.ts";
+import type { Desk } from "../desk.ts";
+import { readGaps, resumeRefusal } from "../workspace/pause.ts";
+
+export type Vitals = Awaited<ReturnType<typeof readVitals>>;
+
+const unsettledStatuses: BookingStatus[] = bookingStatuses.filter(
+  (status) => !bookingLifecycle[status].settled,
+);
+
+/** What is waiting, and for how long. The metrics and `scx doctor` both go by this. */
+export async function readVitals({ db, clock }: Pick<Desk, "db" | "clock">) {
+  const { sendingPaused } = await readWorkspace(db);
+  const gap = sendingPaused ? resumeRefusal(await readGaps(db)) : null;
+  const bookings = await unsettledBookings(db);
+  const cancellations = await unknownCancellations(db);
+  const unsealed = await unsealedEntries(db);
+  const outbox = await waitingMessages(db);
+  const lastEntry = await lastEntryAt(db);
+  const now = await clock.now(db);
+
+  const aged = ({ count, since }: { count: number; since: Instant | null }) => ({
+    count,
+    oldestSeconds: since ? Math.max(0, msBetween(since, now) / secondMs) : 0,
+  });
+  return {
+    now,
+    lastEntryAt: lastEntry,
+    sendingPaused,
+    resumeObstacle: gap?.message ?? null,
+    unsettledBookings: unsettledStatuses.map((status) => ({
+      status,
+      ...aged(bookings.find((row) => row.status === status) ?? { count: 0, since: null }),
+    })),
+    unknownCancellations: aged(cancellations),
+    unsealedEntries: aged(unsealed),
+    outbox: outbox.map(({ channel, isFailing, ...rest }) => ({
+      channel,
+      isFailing,
+      ...aged(rest),
+    })),
+  };
+}
