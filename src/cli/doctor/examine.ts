@@ -1,0 +1,47 @@
+import { folderNotary } from "../../evidence/log/notary.ts";
+import { readSettings, type Settings } from "../settings.ts";
+import { checkAgent } from "./agent.ts";
+import { checkClock } from "./clock.ts";
+import { checkAddress, checkConfiguration } from "./configuration.ts";
+import { checkConnector } from "./connectors.ts";
+import { checkDataFolder, checkDropFolder, checkSigningKey } from "./files.ts";
+import { type Finding, findingsOn, wordsOf } from "./finding.ts";
+import { checkChannel } from "./notifications.ts";
+import { checkServer } from "./server.ts";
+import { checkStore } from "./store.ts";
+import { checkWork } from "./work.ts";
+
+/** Every check that the environment allows. A fault in one holds up only those that need it. */
+export async function examine(env = process.env): Promise<Finding[]> {
+  let settings: Settings;
+  try {
+    settings = readSettings(env);
+  } catch (error) {
+    const remedy = "Mend that variable, and run this again: every other check depends on it.";
+    return [findingsOn("settings").problem(wordsOf(error), remedy)];
+  }
+
+  const { config, finding: configuration } = await checkConfiguration(settings);
+  const store = await checkStore(settings, folderNotary(settings));
+  const server = await checkServer(settings, env);
+  const reading = store.reading ?? server.reading;
+  const folders = Object.entries(config?.tracking?.folders ?? {});
+
+  const outside = await Promise.all([
+    ...(config?.connectors ?? []).map((each) => checkConnector(each, reading?.aheadMs ?? 0)),
+    ...(config?.notifications?.channels ?? []).map(checkChannel),
+    ...folders.map(([name, { path }]) => checkDropFolder(name, path)),
+    checkAgent(settings, env),
+  ]);
+  return [
+    checkAddress(settings),
+    configuration,
+    await checkDataFolder(settings),
+    await checkSigningKey(settings),
+    ...store.findings,
+    server.finding,
+    ...(reading ? [checkClock(reading)] : []),
+    ...checkWork(reading?.vitals),
+    ...outside,
+  ];
+}
