@@ -6,6 +6,7 @@ import { backupCommand } from "./commands/backup.ts";
 import { bundleCommand } from "./commands/bundle.ts";
 import { connectorCommand } from "./commands/connector.ts";
 import { demoCommand } from "./commands/demo.ts";
+import { doctorCommand } from "./commands/doctor.ts";
 import { importCommand } from "./commands/import.ts";
 import { inspectCommand } from "./commands/inspect.ts";
 import { journalCommand } from "./commands/journal.ts";
@@ -27,6 +28,7 @@ const program = new Command("scx")
 // A command imports what is heavy inside its action, so that the others start fast.
 serveCommand(program);
 demoCommand(program);
+doctorCommand(program);
 importCommand(program);
 inspectCommand(program);
 connectorCommand(program);

@@ -17,6 +17,7 @@ import { importRoutes } from "./routes/imports.ts";
 import { invoiceRoutes } from "./routes/invoices.ts";
 import { journalRoutes } from "./routes/journal.ts";
 import { labelRoutes } from "./routes/labels.ts";
+import { metricsRoutes } from "./routes/metrics.ts";
 import { notificationRoutes } from "./routes/notifications.ts";
 import { openapiRoutes } from "./routes/openapi.ts";
 import { proposalRoutes } from "./routes/proposals.ts";
@@ -63,6 +64,7 @@ export function apiRoutes(services: Services): Routes[] {
     evidenceRoutes(services.desk),
     journalRoutes(services.desk),
     backupRoutes(services.desk),
+    metricsRoutes(services.desk),
     workspaceRoutes(services.desk, services.demo !== undefined),
     demoRoutes(services.access, services.demo),
     agentRoutes(services.desk, services.agent),

@@ -17,6 +17,7 @@ const admins = "admin";
 const whoMay = {
   "GET /*": anyone,
   "GET /api/health": anyone,
+  "GET /api/ready": anyone,
   "GET /api/agent/health": anyone,
   "POST /api/v1/sign-in": anyone,
   "POST /api/v1/sign-out": anyone,
@@ -24,6 +25,8 @@ const whoMay = {
   "POST /api/v1/join/preview": anyone,
 
   "GET /api/v1/openapi.json": signedIn,
+  "GET /api/v1/metrics": signedIn,
+  "GET /api/v1/vitals": signedIn,
   "GET /api/v1/me": signedIn,
   "POST /api/v1/me/password": signedIn,
   "GET /api/v1/tokens": signedIn,

@@ -5,6 +5,7 @@ import { previewImport } from "../../desk/imports/preview-import.ts";
 import { isTrackingUpload, previewTrackingImport } from "../../desk/imports/tracking-import.ts";
 import { recentImports, viewImport } from "../../desk/imports/view-imports.ts";
 import { endShipments } from "../../desk/shipments/end-shipments.ts";
+import { keepTurnUntil } from "../capacity.ts";
 import type { Routes } from "../routes.ts";
 import { byId, pageOf } from "../schemas/common.ts";
 import {
@@ -43,6 +44,7 @@ export const importRoutes =
       },
       async (request, reply) => {
         const id = await importer.start(request.actor, await receiveUpload(request));
+        keepTurnUntil(request, importer.ended(id));
         return reply.code(202).send({ id });
       },
     );

@@ -12,6 +12,7 @@ import {
   signatureHeaderOf,
 } from "../../domain/tracking/signature.ts";
 import { acceptRawBodies, webhookMegabytesMax } from "../bodies.ts";
+import { awaitTurnToRead } from "../capacity.ts";
 import { Problem } from "../problems.ts";
 import type { Routes } from "../routes.ts";
 import { name } from "../schemas/common.ts";
@@ -49,6 +50,7 @@ export const webhookRoutes =
         const body = Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
         const settings = found(webhookNamed(desk.tracking, sender), "webhook", sender);
         authenticate(settings, request, body);
+        await awaitTurnToRead(request, body);
 
         const arrival = { sender, fileName: null, actorId: systemActorId };
         return receiveMessage(desk, body, { channel: "webhook", ...arrival });
