@@ -15,6 +15,8 @@ services:
       DATABASE_URL: postgres://scx@postgres:5432/scx
       PGPASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}
       SCX_PUBLIC_URL: ${SCX_PUBLIC_URL:-}
+      SCX_TRUSTED_PROXIES: ${SCX_TRUSTED_PROXIES:-}
+      NODE_OPTIONS: --max-old-space-size=1536
       ANTHROPIC_API_KEY: ${ANTHROPIC_API_KEY:-}
     volumes:
       - scx:/data
