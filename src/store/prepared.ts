@@ -10,8 +10,10 @@ const names = new Map<string, string>();
  * more than running. The plan is kept, so use it only where that is an index look-up for any value.
  */
 export function runPrepared<Row>(db: Database, text: string, ...values: unknown[]): Promise<Row[]> {
-  if (!names.has(text)) names.set(text, `scx_${names.size}`);
-  return runOnce(db, text, ...values);
+  // Names go by text, so unmarked it would lend its plan to the same statement run once.
+  const marked = `${text} -- prepared`;
+  if (!names.has(marked)) names.set(marked, `scx_${names.size}`);
+  return runOnce(db, marked, ...values);
 }
 
 /** Planned for these values, and for the tables as large as they are now. */

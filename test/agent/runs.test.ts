@@ -102,6 +102,20 @@ describe("one approval", () => {
     await expect.poll(() => story.carrier.ledger.bookings).toHaveLength(1);
   });
 
+  test("a manager who steers somebody else's run is not its second person", async () => {
+    const story = await bench.newCase({}, { cost: usd(7000) });
+    const manager = await bench.as(world.manager.user);
+    const run = await bench.play(story, referenceScript);
+    await ok(decideCard(manager, run, "deny"));
+
+    await ok(
+      send(manager, await bench.when(run, isAtRest), { type: "message", intent: "ask_again" }),
+    );
+    const asked = await bench.when(run, hasCard);
+    expect(await codeOf(decideCard(manager, asked, "approve"))).toBe("second_person_required");
+    expect(story.carrier.ledger.bookings).toEqual([]);
+  });
+
   test("a run whose starter has lost the right to propose puts up no card", async () => {
     const story = await bench.newCase();
     const { user } = await world.person("operator");

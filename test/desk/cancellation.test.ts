@@ -137,3 +137,18 @@ test("a manual booking is cancelled by hand too", async () => {
   await act("answer", { answer: "confirmed" });
   expect(await stateOf(bookingId)).toEqual(["cancelled", "confirmed", "4200.00"]);
 });
+
+test("its card still waits for a manager while another order is on its way", async () => {
+  const carrier = await world.addCarrier();
+  const half = { unitsProtected: 120, cost: usd(2000) };
+  const { reference, caseId, bookingId } = await world.approved(carrier.name, half);
+  await world.work();
+  const card = await ok(askToCancel(bookingId));
+
+  const rest = await world.quote(caseId, carrier.name, half);
+  await ok(world.decide(await world.propose(caseId, rest.id), "approve"));
+
+  const waiting = await ok(manager.get(`cases?shipment=${reference}&awaitingMyApproval=true`));
+  expect((await ok(manager.get(`proposals/${card.id}`))).status).toBe("ready_for_human_approval");
+  expect(waiting.items.map(({ id }) => id)).toEqual([caseId]);
+});

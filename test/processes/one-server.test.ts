@@ -27,7 +27,8 @@ describe("kill -9", () => {
     await untilStatus(bookingId, "unknown");
     const { idempotencyKey, wireReference } = await read(bookingId);
 
-    const sameBooking = { status: 200, body: { booking: { id: bookingId, status: "unknown" } } };
+    const booking = { id: bookingId, status: "unknown", receipt: null };
+    const sameBooking = { status: 200, body: { booking } };
     expect(await office.approve(await send(`GET proposals/${card.id}`))).toEqual(sameBooking);
     await killAndRestart();
     expect(await office.approve(card)).toEqual(sameBooking);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { isSameIdentifier } from "../../src/domain/tracking/identifiers.ts";
 import { matcherFor } from "../../src/domain/tracking/match.ts";
-import { bound, said } from "./story.ts";
+import { bound, delivered, on, said } from "./story.ts";
 
 /** "container:ABCU1234567". */
 const parsed = (text: string) => ({ type: text.split(":")[0], value: text.split(":")[1] });
@@ -28,6 +28,7 @@ const shipments = {
   "S-3": ["booking:BK-C", "container:BOX-2"],
   "S-4": ["tracking_number:TRK-4", "purchase_order:PO-9"],
   "S-5": ["container:BOX-5"],
+  "S-6": ["carrier_reference:PRO-6", "purchase_order:PO-6"],
 };
 const receipt = { bookingReference: "shp_44", trackingNumber: "TRK-LEG" };
 const match = matcherFor(
@@ -48,11 +49,14 @@ test.each([
   ["container:BOX-2", "ambiguous S-2 S-3"],
   ["purchase_order:PO-9 container:BOX-1", "ambiguous S-1 S-4"],
   ["container:BOX-1 container:BOX-5 container:BOX-9", "attached S-1 S-5"],
+  ["container:BOX-1 container:BOX-5 purchase_order:PO-7", "attached S-1 S-5"],
+  ["container:BOX-1 container:BOX-5 bill_of_lading:BL-A", "attached S-1 S-5"],
   ["container:BOX-1 container:BOX-2", "ambiguous S-1 S-2 S-3"],
   ["container:BOX-2 purchase_order:PO-7", "attached S-2"],
   ["container:BOX-1 bill_of_lading:BL-Z", "ambiguous S-1"],
   ["purchase_order:PO-9", "attached S-4"],
   ["purchase_order:PO-9 tracking_number:TRK-5", "ambiguous S-4"],
+  ["purchase_order:PO-6 carrier_reference:PRO-7", "ambiguous S-6"],
   ["tracking_number:TRK-LEG", "attached S-4/BKG"],
   ["other:shp_44 shipment:S-4", "attached S-4/BKG"],
   ["container:BOX-9", "unmatched"],
@@ -62,4 +66,21 @@ test.each([
     [reference, bookingId].filter(Boolean).join("/"),
   );
   expect([status, ...found.sort()].join(" ")).toBe(expected);
+});
+
+test.each([
+  ["purchase_order:PO-1", 5, "ambiguous FIRST NEXT"],
+  ["container:BOX-1", 5, "ambiguous FIRST NEXT"],
+  ["purchase_order:PO-1", 9, "attached NEXT"],
+])("with FIRST delivered on the 5th, a delivery of %s on day %i is %s", (text, day, expected) => {
+  const identifiers = [parsed(text)];
+  const matchAfterDelivery = matcherFor(
+    [
+      bound({ reference: "FIRST", identifiers, deliveredAt: on(5, "11:00Z") }),
+      bound({ reference: "NEXT", identifiers }),
+    ].map((shipment) => ({ shipment, bookings: [] })),
+  );
+  const event = said(day, { ...delivered, references: identifiers });
+  const { status, targets } = matchAfterDelivery(event);
+  expect([status, ...targets.map(({ reference }) => reference)].join(" ")).toBe(expected);
 });

@@ -17,6 +17,7 @@ import { conflict, forbidden, type Refusal, Refused, refuseIf } from "../../doma
 import { type Actor, may } from "../../domain/roles.ts";
 import { findActor } from "../../store/access/users.ts";
 import { addToAnswer } from "../../store/agent/answers.ts";
+import { requestsOf } from "../../store/agent/requests.ts";
 import { proposalsOn } from "../../store/desk/cases.ts";
 import { commit } from "../commit.ts";
 import { actionFor, presentation } from "../decisions/propose.ts";
@@ -41,7 +42,7 @@ interface Ask {
 }
 
 /**
- * Puts up the ordinary card for what the agent asks, in the name of whoever started its run. The
+ * Puts up the ordinary card for what the agent asks, in the name of whoever steers its run. The
  * checks, the card, its verdicts and its tie to the call are one transaction under the shipment's
  * lock, so no denial can slip between them and no card is ever seen without its verdicts.
  */
@@ -108,11 +109,17 @@ function verdictRefusal(verdicts: VerifierVerdict[]): Refusal | null {
   return conflict("not_verified", "The verifier has given no verdict on this digest.");
 }
 
-/** With their rights as they are now, and not as they were when the run began. */
-async function proposerFor({ startedBy }: Run, { db }: OpenFile): Promise<Actor> {
-  const proposer = await findActor(db, startedBy.id);
+/**
+ * Whoever last told the run what to do, with their rights as they are now. Were it always its
+ * starter, a manager could steer somebody else's run and then be their own second person.
+ */
+async function proposerFor({ id, startedBy }: Run, { db }: OpenFile): Promise<Actor> {
+  const steering = (await requestsOf(db, id))
+    .map(({ record }) => record)
+    .findLast(({ kind, by }) => by && kind !== "interrupt");
+  const proposer = await findActor(db, (steering?.by ?? startedBy).id);
   if (proposer && may(proposer.role, "contribute")) return proposer;
-  const message = "Whoever started this run may no longer propose. Somebody must start another.";
+  const message = "Whoever last spoke to this run may no longer propose. Somebody else must ask.";
   throw new Refused(forbidden("proposer_not_allowed", message));
 }
 

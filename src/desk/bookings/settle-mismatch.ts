@@ -74,7 +74,8 @@ export function unpricedRefusal(amount: Money, { pricing }: Booking): Refusal | 
 
 function limitRefusal(approver: Actor, settled: Booking, open: OpenFile): Refusal | null {
   const { commitments, policy } = situationWithout(settled, open);
-  const totalMinor = commitments.shipmentSpendMinor + spendOf(settled);
+  // What is invoiced on top is a variance, and a variance blocks nothing.
+  const totalMinor = commitments.shipmentSpendMinor + spendOf({ ...settled, bills: [] });
   return approverRefusal(
     { proposer: settled.authorization.proposer, approver },
     totalMinor,

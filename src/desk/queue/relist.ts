@@ -33,9 +33,10 @@ export async function listingsAfter(moment: Moment, passages: Passage[]): Promis
 }
 
 async function openCardsAfter({ db }: Moment, passages: Passage[]): Promise<Proposal[]> {
-  // No card can be approved while an order is on its way, so none needs reading.
+  // While an order is on its way, the only card that can be approved cancels an earlier booking.
   const idle = passages.filter(
-    ({ after }) => unsettledIn(after.bookings) !== "booking_in_progress",
+    ({ after: { bookings } }) =>
+      bookings.length > 1 || unsettledIn(bookings) !== "booking_in_progress",
   );
   const caseIds = idle.flatMap(({ after }) => after.cases.map(({ id }) => id));
   const changed = idle.flatMap(({ changes }) => changes.flatMap(({ proposal }) => proposal ?? []));

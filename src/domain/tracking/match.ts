@@ -45,9 +45,16 @@ type Type = Identifier["type"];
 /** Shipments that share one of these travel together, so news of it is news of them all. */
 const consignmentTypes: Type[] = ["booking", "bill_of_lading"];
 /** An event and a shipment that both have one of these, and differ in it, are about other goods. */
-const tellingTypes: Type[] = [...consignmentTypes, "container", "tracking_number"];
+const tellingTypes: Type[] = [
+  ...consignmentTypes,
+  "container",
+  "tracking_number",
+  "carrier_reference",
+];
 /** Time to return the empty box. After that, news of a container is about its next load. */
 const containerFreeAfterMs = 14 * dayMs;
+/** Two sources seldom give one delivery the same time, or the same zone. */
+const sourcesDifferByMs = dayMs;
 
 export function identifiersOf({ reference, identifiers = [] }: ShipmentUpdate): Identifier[] {
   return [{ type: "shipment", value: reference }, ...identifiers];
@@ -102,34 +109,62 @@ function matchAmong(near: Candidate[], event: TrackingEvent): Match {
     [hit.identifiers, event.references].every((list) => list.some((it) => it.type === type)) &&
     !names(hit, [type]);
 
+  const fitting = hits.filter((hit) => !tellingTypes.some((type) => differs(hit, type)));
+  const manifest = eachByItsContainer(fitting);
+  const consigned = hits.filter(
+    (hit) => names(hit, consignmentTypes) && !differs(hit, "container"),
+  );
+
   // The first of these to find anything settles it.
   const certain = [
     hits.filter((hit) => hit.bookingId !== null),
     hits.filter((hit) => names(hit, ["shipment"])),
-    hits.filter((hit) => names(hit, consignmentTypes) && !differs(hit, "container")),
+    consigned.length > 0 ? [...consigned, ...manifest] : [],
   ].find((found) => found.length > 0);
   if (certain) return matchOf("attached", certain);
 
-  const likely = bestOf(hits.filter((hit) => !tellingTypes.some((type) => differs(hit, type))));
+  const likely = bestOf(fitting, event);
+  if (manifest.length > 0 && likely.every((hit) => manifest.includes(hit))) {
+    return matchOf("attached", manifest);
+  }
   if (likely.length === 1 || areOnOneManifest(likely)) return matchOf("attached", likely);
   return matchOf(hits.length > 0 ? "ambiguous" : "unmatched", likely.length > 0 ? likely : hits);
 }
 
-/** Those that the event names most fully and, among them, those still under way. */
-function bestOf(hits: Hit[]): Hit[] {
+/** Those that the event names most fully and, among them, those under way when it happened. */
+function bestOf(hits: Hit[], event: TrackingEvent): Hit[] {
   const fullest = Math.max(0, ...hits.map(typesNamedIn));
   const best = hits.filter((hit) => typesNamedIn(hit) === fullest);
-  const underWay = best.filter(({ shipment }) => undeliveredLines(shipment).length > 0);
+  const underWay = best.filter(({ shipment }) => wasUnderWay(shipment, event));
   return underWay.length > 0 ? underWay : best;
+}
+
+/** Late word of one delivery must not deliver the next shipment on that order or in that box. */
+function wasUnderWay(shipment: Shipment, event: TrackingEvent): boolean {
+  if (shipment.cancelledAt) return false;
+  const ended = endOfJourney(shipment);
+  if (!ended) return true;
+  return orderOf(happenedAt(event), shipment.timeZone) <= plusMs(ended, sourcesDifferByMs);
+}
+
+/** Shipments in different containers of one event are no rivals, however fully it names each. */
+function eachByItsContainer(hits: Hit[]): Hit[] {
+  const containersOf = ({ named }: Hit) => named.filter(({ type }) => type === "container");
+  const boxed = hits.filter((hit) => containersOf(hit).length > 0);
+  const alone = boxed.filter((hit) => !isContested(hit, boxed, containersOf));
+  return alone.length > 1 ? alone : [];
 }
 
 /** A vessel's arrival lists many containers, and a truck's many orders, each of them one shipment's. */
 function areOnOneManifest(hits: Hit[]): boolean {
   const types = new Set(hits.flatMap(({ named }) => named.map(({ type }) => type)));
-  const share = (a: Hit, b: Hit) =>
-    a.named.some((ours) => b.named.some((theirs) => isSameIdentifier(ours, theirs)));
-  const isContested = (hit: Hit) => hits.some((other) => other !== hit && share(hit, other));
-  return types.size === 1 && !hits.some(isContested);
+  return types.size === 1 && !hits.some((hit) => isContested(hit, hits, ({ named }) => named));
+}
+
+function isContested(hit: Hit, hits: Hit[], claimsOf: (hit: Hit) => Identifier[]): boolean {
+  const claims = claimsOf(hit);
+  const isOursToo = (theirs: Identifier) => claims.some((ours) => isSameIdentifier(ours, theirs));
+  return hits.some((other) => other !== hit && claimsOf(other).some(isOursToo));
 }
 
 function typesNamedIn({ named }: Hit): number {
