@@ -7,7 +7,8 @@ const rows = (page) => page.locator("tbody tr");
 /** Quoted cases that an operator can approve alone, and that the sandbox carrier would book. */
 async function quotedCases(api) {
   const { items } = (await api.get("cases?stage=ready_to_propose&limit=200")).body;
-  return items.filter(({ shipmentReference, options, recommendation }) => {
+  const ownRows = items.filter(({ incident }) => incident === null);
+  return ownRows.filter(({ shipmentReference, options, recommendation }) => {
     const best = options.find(({ id }) => id === recommendation.optionId);
     const isSmall = Number(best.cost.amount) <= 5000;
     return shipmentReference.startsWith("SYN-7") && best.connector === "sandbox" && isSmall;
