@@ -1,4 +1,4 @@
-import { minuteMs, msBetween, plusMs } from "../domain/time.ts";
+import { instantAt, minuteMs, msBetween, plusMs } from "../domain/time.ts";
 import { addAttempt, deleteEndedAttempts, subtractAttempt } from "../store/access/attempts.ts";
 import type { AccessStore } from "./change.ts";
 import { hashOf } from "./secrets.ts";
@@ -20,8 +20,9 @@ function limitsOn({ address, account }: Attempt) {
 }
 
 /** Counts a password as wrong before it is checked. Answers how long to wait, or 0 to go ahead. */
-export async function countAttempt({ db, clock }: AccessStore, attempt: Attempt): Promise<number> {
-  const now = await clock.now(db);
+export async function countAttempt({ db }: AccessStore, attempt: Attempt): Promise<number> {
+  // Real time, as for sessions: a demo's clock is moved by its visitors.
+  const now = instantAt(Date.now());
   await deleteEndedAttempts(db, now);
   for (const { keyHash, max, windowMs } of limitsOn(attempt)) {
     const { count, endsAt } = await addAttempt(db, keyHash, plusMs(now, windowMs));
