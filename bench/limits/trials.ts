@@ -65,14 +65,14 @@ const segments = (count: number) =>
 const workbook = (rows: number, columns: number) => xlsx(sheetXml(table({ rows, columns })));
 const events = (count: number) => statusMessages(count / 2, () => 20);
 
-const fullCsv = trial("CSV of 49 MB, 250,000 rows and 5,000,000 cells", "accepted", () =>
+const fullCsv = trial("CSV of 47 MB, 250,000 rows and 5,000,000 cells", "accepted", () =>
   csv({ rows: 250_000, columns: 20, cellLength: 9 }),
 );
-const fullWorkbook = trial("Workbook of 250,000 rows that unzips to 149 MB", "accepted", () =>
+const fullWorkbook = trial("Workbook of 250,000 rows that unzips to 143 MB", "accepted", () =>
   workbook(250_000, 15),
 );
 const fullWebhook = trial(
-  "Webhook of 10 MB",
+  "Webhook of 9 MB",
   "accepted",
   () => events(100_000),
   webhook(webhookSecret),
