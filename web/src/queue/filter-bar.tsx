@@ -30,7 +30,7 @@ export function FilterBar({ filters, onChange }: FilterBarProps) {
           data={[{ value: "", label: `Any ${field}` }, ...choices[field]]}
           value={filters[field] ?? ""}
           onChange={({ target }) => onChange({ [field]: target.value })}
-          flex={{ base: "1 1 100px", sm: "0 1 170px" }}
+          flex={{ base: "1 1 140px", sm: "0 1 170px" }}
         />
       ))}
       {filters.incident && (
