@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 // Tests, and the commands they start, must never reach a developer's own database or account.
@@ -25,6 +26,8 @@ function project(name: string, folder: string, exclude: string[] = []) {
 export default defineConfig({
   envDir: false,
   test: {
+    // Vitest leaves one core idle, which on two is half of them, and many tests mostly wait.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     projects: [
       project("unit", "test", ["test/browser/**", "test/samples/**"]),
       project("browser", "test/browser"),
