@@ -8,6 +8,7 @@ export function startDurably(folder: string): Promise<PGlite> {
     "fsync=on",
     "wal_sync_method=fsync", // fdatasync, the default, does nothing in WebAssembly
     "timezone=UTC",
+    "default_statistics_target=10", // every request waits while a table is sampled
   ];
   return PGlite.create({
     fs: new SyncingFS(folder),

@@ -5,15 +5,15 @@ import type { Database } from "../database.ts";
 const walBytesMax = 64 * 1024 * 1024;
 
 /**
- * What PostgreSQL's background workers would do, since PGlite has none, and by autovacuum's own
- * thresholds. Nothing else runs meanwhile, so it takes one table at a time, and only as needed.
+ * What PostgreSQL's background workers would do, since PGlite has none. Nothing else runs
+ * meanwhile, so it takes one table at a time, and only once a good share of it has changed.
  */
 export async function maintain(db: Database): Promise<void> {
   await sql`select pg_stat_force_next_flush()`.execute(db);
   const { rows: tables } = await sql<{ name: string; isBloated: boolean; isStale: boolean }>`
     select relid::regclass::text as name,
       n_dead_tup > 50 + 0.2 * greatest(reltuples, 0) as "isBloated",
-      n_mod_since_analyze > 50 + 0.1 * greatest(reltuples, 0) as "isStale"
+      n_mod_since_analyze > 50 + 0.5 * greatest(reltuples, 0) as "isStale"
     from pg_stat_all_tables as stats join pg_class on pg_class.oid = relid
     where relkind = 'r'
   `.execute(db);
