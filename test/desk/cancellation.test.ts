@@ -106,6 +106,27 @@ test("where the carrier cannot be asked, a manager attests it and records the re
   expect(await stateOf(bookingId)).toEqual(["cancelled", "confirmed", "300.00"]);
 });
 
+test("a variance or refund in a currency with no rate is refused, naming its amount", async () => {
+  const { bookingId } = await booked();
+  await cancel(bookingId);
+  const { cancellations } = await world.readBooking(bookingId);
+  const amount = { amount: "310.00", currency: "EUR" };
+  const bodies = {
+    variances: { kind: "charge", amount, reason: "Fuel surcharge." },
+    refund: {
+      cancellationId: cancellations[0].id,
+      status: "refunded",
+      amount,
+      evidence: "E-mail.",
+    },
+  };
+
+  for (const [path, body] of Object.entries(bodies)) {
+    const answer = await manager.post(`bookings/${bookingId}/${path}`, body);
+    expect(answer.body).toMatchObject({ code: "no_exchange_rate", field: "amount" });
+  }
+});
+
 test("one of two bookings is cancelled during a mismatch, and the other kept", async () => {
   const { carrier, bookingId } = await booked(provable, (handle) => handle() && handle());
   await world.work(4);

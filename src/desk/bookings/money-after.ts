@@ -18,7 +18,7 @@ export function varianceRefusal(actor: Actor, { receipt }: Booking): Refusal | n
 
 export function recordVariance(desk: Desk, actor: Actor, id: string, said: Omit<Variance, "at">) {
   return withBooking(desk, id, (booking, locked) => {
-    refuseIf(varianceRefusal(actor, booking) ?? unpricedRefusal(said.amount, booking));
+    refuseIf(varianceRefusal(actor, booking) ?? unpricedRefusal(said.amount, booking, "amount"));
     const variances = [...booking.variances, { ...said, at: locked.now }];
     const account = `Recorded a ${said.kind} of ${formatMoney(said.amount)} on ${id}.`;
     return recordOrder(
@@ -50,7 +50,7 @@ export function recordRefund(desk: Desk, actor: Actor, id: string, said: RefundR
     if (cancellation.status !== "confirmed") {
       refuseIf(conflict("not_cancelled", "Only a confirmed cancellation can have a refund."));
     }
-    if (said.amount) refuseIf(unpricedRefusal(said.amount, booking));
+    if (said.amount) refuseIf(unpricedRefusal(said.amount, booking, "amount"));
 
     const refund = { status: said.status, amount: said.amount ?? null };
     const account = `Recorded the refund for ${cancellation.id} as ${said.status}.`;

@@ -1,8 +1,8 @@
-import { receiptBorneOut, settleMismatch } from "../../domain/booking/attestation.ts";
+import { settleMismatch } from "../../domain/booking/attestation.ts";
 import type { Booking } from "../../domain/booking/booking.ts";
 import { unsettledCancellationRefusal } from "../../domain/booking/cancellation.ts";
 import type { Confirmation } from "../../domain/booking/connector.ts";
-import { standingBookings } from "../../domain/booking/records.ts";
+import { receiptBorneOut, standingBookings } from "../../domain/booking/records.ts";
 import { spendOf } from "../../domain/booking/spend.ts";
 import { approverRefusal } from "../../domain/decision/validator.ts";
 import { sum } from "../../domain/lists.ts";
@@ -66,10 +66,14 @@ function totalOf(standing: Confirmation[], { pricing }: Booking): Money | undefi
   return baseMoney(sum(costs.map((cost) => inBaseMinor(cost, pricing) ?? 0)), pricing);
 }
 
-export function unpricedRefusal(amount: Money, { pricing }: Booking): Refusal | null {
+export function unpricedRefusal(
+  amount: Money,
+  { pricing }: Booking,
+  field = "cost",
+): Refusal | null {
   if (inBaseMinor(amount, pricing) !== null) return null;
   const message = `This booking has no rate for ${amount.currency}. Give the amount in ${pricing.currency}.`;
-  return invalid("no_exchange_rate", message, "cost");
+  return invalid("no_exchange_rate", message, field);
 }
 
 function limitRefusal(approver: Actor, settled: Booking, open: OpenFile): Refusal | null {

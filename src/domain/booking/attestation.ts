@@ -8,7 +8,7 @@ import type { Declaration } from "./declaration.ts";
 import { markAcknowledged, markSending, settlesAt } from "./dispatch.ts";
 import { move, type Order } from "./order.ts";
 import { markMismatch } from "./reconcile.ts";
-import { mergeRecords } from "./records.ts";
+import { mergeRecords, receiptBorneOut } from "./records.ts";
 import { isWithinTolerance } from "./spend.ts";
 
 // What people say of an order: one that they placed by hand, or one that nothing else can settle.
@@ -51,6 +51,7 @@ export function attestBooked(booking: Booking, said: Confirmation, statement: St
 /** A manager's ruling on a mismatch: what is kept and its whole cost, or null for nothing. */
 export function settleMismatch(booking: Booking, kept: Confirmation | null, statement: Statement) {
   const { carrierRecords } = booking;
+  // A receipt that the carrier never bore out ends with the ruling. The journal keeps it.
   const ruled = { ...booking, mismatch: null, receipt: receiptBorneOut(booking) };
   if (!kept) return attestNotBooked(ruled, statement.now);
 
@@ -58,14 +59,6 @@ export function settleMismatch(booking: Booking, kept: Confirmation | null, stat
   const ruledOn =
     carrierRecords.length > 0 ? carrierRecords : [{ status: "booked" as const, ...kept }];
   return withAttestedReceipt({ ...ruled, ruledOn }, kept, statement);
-}
-
-/** A receipt that the carrier never bore out ends with the ruling. The journal keeps it. */
-export function receiptBorneOut({ receipt, carrierRecords }: Booking): Booking["receipt"] {
-  const isListed = carrierRecords.some(
-    ({ bookingReference }) => bookingReference === receipt?.bookingReference,
-  );
-  return isListed ? receipt : null;
 }
 
 export function attestNotBooked(booking: Booking, now: Instant): Booking {

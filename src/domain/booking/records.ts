@@ -41,10 +41,15 @@ export function liveRecords({ carrierRecords }: Booking): CarrierBooking[] {
 export function standingBookings(booking: Booking): Confirmation[] {
   const { carrierRecords, receipt } = booking;
   const listed = carrierRecords.filter((record) => record.status === "booked");
+  return receipt && !receiptBorneOut(booking) ? [...listed, receipt] : listed;
+}
+
+/** Null unless the carrier has listed the receipt's reference. */
+export function receiptBorneOut({ receipt, carrierRecords }: Booking): Booking["receipt"] {
   const isListed = carrierRecords.some(
     ({ bookingReference }) => bookingReference === receipt?.bookingReference,
   );
-  return receipt && !isListed ? [...listed, receipt] : listed;
+  return isListed ? receipt : null;
 }
 
 /** A label is offered only while its booking stands, and nobody is cancelling it. */
