@@ -8,10 +8,15 @@ import { monthOf } from "../domain/time.ts";
 import { spendInMonth } from "../store/desk/bookings.ts";
 import type { Moment, OpenFile } from "./open-file.ts";
 
-/** The case as of now: a promise may have passed since it was last written. */
-export function caseIn({ file, now }: OpenFile, id: string): Case {
+/** What a change to a case starts from, since `commit` does the reviewing. */
+export function storedCaseIn({ file }: OpenFile, id: string): Case {
   const stored = file.cases.find((each) => each.id === id);
-  return reviewCase(found(stored, "case", id), { ...file, now });
+  return found(stored, "case", id);
+}
+
+/** The case as of now: a promise may have passed since it was last written. */
+export function caseIn(open: OpenFile, id: string): Case {
+  return reviewCase(storedCaseIn(open, id), { ...open.file, now: open.now });
 }
 
 /** Only a budget needs this figure, and without one it is not worth the query. */

@@ -10,7 +10,7 @@ import { commit } from "../commit.ts";
 import type { Desk } from "../desk.ts";
 import { withFile } from "../open-file.ts";
 
-export const receiptFileName = "receipt.json";
+const receiptFileName = "receipt.json";
 export const expectedOutputs = ["recovery-packet.md", "audit.json", receiptFileName];
 
 export const receiptWording: Record<Filing["receipt"], string> = {

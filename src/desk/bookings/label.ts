@@ -9,8 +9,9 @@ export async function fetchLabel(desk: Desk, actor: Actor, bookingId: string) {
   refuseIf(permissionRefusal(actor, "contribute"));
   const booking = bookingIn(await viewFile(desk, { kind: "booking", id: bookingId }), bookingId);
   const labelled = labelledIn(booking);
-  if (!labelled)
+  if (!labelled) {
     throw new Refused(conflict("no_label", `${bookingId} has no label that may be used.`));
+  }
 
   const connector = connectorFor(desk, booking);
   if (!connector?.fetchLabel) {

@@ -10,14 +10,14 @@ import {
   partsIn,
 } from "../../domain/decision/cargo.ts";
 import { subjectsOf } from "../../domain/decision/cargo-memory.ts";
-import { conflict, found, type Refusal, refuseIf } from "../../domain/refusal.ts";
+import { conflict, type Refusal, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { counted } from "../../domain/text.ts";
 import { recallCargo, rememberCargo } from "../../store/carriers/cargo.ts";
 import { commit } from "../commit.ts";
 import type { Desk } from "../desk.ts";
 import { viewFile, withFile } from "../open-file.ts";
-import { caseIn } from "../situation.ts";
+import { caseIn, storedCaseIn } from "../situation.ts";
 import { enteredBy } from "../testimony.ts";
 import { allowedAmong } from "../views/allowed.ts";
 
@@ -75,12 +75,7 @@ export async function saveCargo(desk: Desk, actor: Actor, caseId: string, cargo:
   refuseIf(permissionRefusal(actor, "contribute"));
   await withFile(desk, { kind: "case", id: caseId }, async (locked) => {
     refuseIf(quotingRefusal(actor, caseIn(locked, caseId)));
-    const { cases, shipment } = locked.file;
-    const stored = found(
-      cases.find(({ id }) => id === caseId),
-      "case",
-      caseId,
-    );
+    const stored = storedCaseIn(locked, caseId);
     if (isSame(stored.cargo, cargo)) return;
 
     const changed = cargoParts.filter((part) => !isSame(stored.cargo?.[part], cargo[part]));
@@ -90,7 +85,7 @@ export async function saveCargo(desk: Desk, actor: Actor, caseId: string, cargo:
       { type: "case.noted", case: { ...stored, cargo }, evidence: [enteredBy(actor, account)] },
     ]);
 
-    const memories = subjectsOf(shipment, cargo.units)
+    const memories = subjectsOf(locked.file.shipment, cargo.units)
       .filter(({ part }) => cargo[part] !== undefined)
       .map(({ part, subject }) => ({ subject, parts: { [part]: cargo[part] } }));
     await rememberCargo(locked.db, memories);

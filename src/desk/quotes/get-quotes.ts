@@ -32,8 +32,9 @@ export async function getQuotes(desk: Desk, actor: Actor, caseId: string, names?
 
   async function ask(connector: Quoter): Promise<Outcome> {
     const missing = missingFor(connector, cargo);
-    if (missing.length > 0)
+    if (missing.length > 0) {
       return outcome(connector, "needs_cargo", `It needs ${nameParts(missing)}.`);
+    }
 
     const request: QuoteRequest = {
       ...about,

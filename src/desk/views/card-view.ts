@@ -27,6 +27,7 @@ export async function viewCard(desk: Desk, actor: Actor, id: string) {
 
   const alike = (await proposalsOn(desk.db, [action.caseId])).filter((p) => p.digest === digest);
   const upToThis = alike.slice(0, alike.findIndex((each) => each.id === id) + 1);
+  const denied = upToThis.filter((each) => each.status === "denied");
 
   const obstacle = obstacleTo(action, situation, open);
   const status = cardStatus(proposal, obstacle);
@@ -49,7 +50,7 @@ export async function viewCard(desk: Desk, actor: Actor, id: string) {
     shipmentReference: situation.shipment.reference,
     timeZone: situation.shipment.timeZone,
     challenges: upToThis.flatMap((each) => each.grounds?.challenges ?? []),
-    denials: upToThis.flatMap((each) => (each.status === "denied" && each.decided) || []),
+    denials: denied.flatMap(({ decided }) => decided ?? []),
     presentedAgainAs: alike[upToThis.length]?.id ?? null,
     supersededBy: newer ? assessOption(newer, situation) : null,
     revalued: isPending && !obstacle ? revaluationOf(proposal, situation) : null,

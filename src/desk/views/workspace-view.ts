@@ -1,6 +1,6 @@
 import { guaranteeOf } from "../../domain/booking/wording.ts";
 import type { Policy } from "../../domain/decision/policy.ts";
-import { type JournalEntry, streams } from "../../domain/journal.ts";
+import { streams } from "../../domain/journal.ts";
 import { baseMoney } from "../../domain/money.ts";
 import { monthOf } from "../../domain/time.ts";
 import { actorNames } from "../../store/access/users.ts";
@@ -29,7 +29,7 @@ export async function viewWorkspace(desk: Desk) {
 
 /** Newest first. */
 export async function listPolicies(desk: Desk) {
-  const entries = (await readStream(desk.db, streams.policy)) as JournalEntry<{ policy: Policy }>[];
+  const entries = await readStream<{ policy: Policy }>(desk.db, streams.policy);
   const actorIds = entries.map(({ actorId }) => actorId);
   const names = await actorNames(desk.db, actorIds);
   const versions = entries.toReversed().map(({ data, at, actorId }) => ({

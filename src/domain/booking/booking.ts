@@ -25,6 +25,8 @@ export interface Receipt extends Confirmation {
   raw: UntrustedText;
 }
 
+export type Observation = Pick<Receipt, "basis" | "raw" | "observedAt">;
+
 export const mismatchCauses = [
   "other_terms",
   "two_bookings",
@@ -86,7 +88,7 @@ export function bookingFrom(
 export function receiptFor(
   booking: Booking,
   { bookingReference, cost }: Confirmation,
-  observed: Pick<Receipt, "basis" | "raw" | "observedAt">,
+  observed: Observation,
 ): Receipt {
   const hash = sha256Hex([booking.wireReference, bookingReference, cost.minor].join("\n"));
   const { basis, raw, observedAt } = observed;

@@ -1,6 +1,6 @@
 import { isSame } from "../canonical.ts";
 import type { Instant } from "../time.ts";
-import { type Booking, type MismatchCause, type Receipt, receiptFor } from "./booking.ts";
+import { type Booking, type MismatchCause, type Observation, receiptFor } from "./booking.ts";
 import type { CarrierBooking, Confirmation, Reply } from "./connector.ts";
 import {
   afterInconclusive,
@@ -23,8 +23,6 @@ import { liveRecords, mergeRecords, reversedRecords } from "./records.ts";
 import { isWithinTolerance } from "./spend.ts";
 
 // What the carrier's words mean for a booking. They may come at any time, in any status.
-
-type Observation = Pick<Receipt, "basis" | "raw" | "observedAt">;
 
 export function afterReply(booking: Booking, reply: Reply<Confirmation>, now: Instant): Booking {
   if (reply.kind === "done") {

@@ -34,7 +34,7 @@ const senderGraceMs = 3 * secondMs;
 const recheckMs = 30 * secondMs;
 const firstLookupMs = 500;
 /** How long a settled order is still watched for a late arrival or a reversal. */
-export const watchMs = 7 * dayMs;
+const watchMs = 7 * dayMs;
 
 /** Each wait is this share of the time spent in the status so far, which makes it a back-off. */
 const paces = {

@@ -16,8 +16,7 @@ export function heldOf(booking: Booking): number {
   const awaited = cancelledIn(booking).filter(
     ({ refund }) => !refund || refund.status === "pending",
   );
-  const awaitedMinor = sum(awaited.map(({ action }) => priced(action.cost, booking)));
-  return Math.min(spendOf(booking), awaitedMinor);
+  return Math.min(spendOf(booking), costOf(awaited, booking));
 }
 
 export function refundedOf(booking: Booking): number {
@@ -41,9 +40,8 @@ export function variancesOf(booking: Booking): Variance[] {
 }
 
 function booksOf(booking: Booking): Books {
-  const cancelled = cancelledIn(booking);
-  const cancelledMinor = sum(cancelled.map(({ action }) => priced(action.cost, booking)));
-  const priceMinor = principalOf(booking, cancelled) + cancelledMinor;
+  const cancelledMinor = costOf(cancelledIn(booking), booking);
+  const priceMinor = principalOf(booking, cancelledMinor) + cancelledMinor;
   const givenBackMinor = refundedOf(booking) + recordedOf("credit", booking);
   const expectedMinor = Math.max(0, priceMinor + recordedOf("charge", booking) - givenBackMinor);
   return { priceMinor, givenBackMinor, expectedMinor };
@@ -53,12 +51,16 @@ function cancelledIn({ cancellations }: Booking): Cancellation[] {
   return cancellations.filter(({ status }) => status === "confirmed");
 }
 
+function costOf(cancellations: Cancellation[], booking: Booking): number {
+  return sum(cancellations.map(({ action }) => priced(action.cost, booking)));
+}
+
 function recordedOf(kind: Variance["kind"], booking: Booking): number {
   const recorded = booking.variances.filter((variance) => variance.kind === kind);
   return sum(recorded.map(({ amount }) => priced(amount, booking)));
 }
 
-function principalOf(booking: Booking, cancelled: Cancellation[]): number {
+function principalOf(booking: Booking, cancelledMinor: number): number {
   const approved = priced(booking.action.cost, booking);
   switch (booking.status) {
     case "authorized":
@@ -71,8 +73,7 @@ function principalOf(booking: Booking, cancelled: Cancellation[]): number {
     case "mismatch": {
       // Until a manager rules, hold the larger of our figure and the carrier's.
       const theirs = sum(standingBookings(booking).map(({ cost }) => priced(cost, booking)));
-      const heldApart = sum(cancelled.map(({ action }) => priced(action.cost, booking)));
-      return Math.max(theirs, approved - heldApart);
+      return Math.max(theirs, approved - cancelledMinor);
     }
     case "refused":
     case "declined":

@@ -42,7 +42,10 @@ export function caseUpdates(file: ShipmentFile, causes: Change[], now: Instant):
 }
 
 function flaggedIn(causes: Change[], { id }: Case, isTheOpenCase: boolean): number {
-  const isOnCase = (cause: Change) => (caseIdOf(cause) ?? (isTheOpenCase && id)) === id;
+  function isOnCase(cause: Change): boolean {
+    const caseId = caseIdOf(cause);
+    return caseId === undefined ? isTheOpenCase : caseId === id;
+  }
   const evidence = causes.filter(isOnCase).flatMap((cause) => cause.evidence ?? []);
   return evidence.filter(isFlagged).length;
 }

@@ -1,6 +1,6 @@
 import { divideHalfUp } from "../money.ts";
 
-export const scoreWeights = { promise: 50, coverage: 20, cost: 20, confidence: 10 };
+const scoreWeights = { promise: 50, coverage: 20, cost: 20, confidence: 10 };
 export type ScoreParts = Record<keyof typeof scoreWeights, number>;
 
 export interface ScoreInputs {

@@ -25,10 +25,10 @@ export function promisesOf(shipment: Shipment): PromisedLines[] {
     const { promisedBy } = line;
     const group = { month: promisedBy.iso.slice(0, 7), lines: others.length + 1 };
     const delivery = deliveryOf(line, shipment);
-    if (delivery)
+    if (delivery) {
       return [{ ...group, daysLate: daysLate(delivery, promisedBy, zone), dueAt: null }];
-    return shipment.cancelledAt
-      ? []
-      : [{ ...group, daysLate: null, dueAt: endOf(promisedBy, zone) }];
+    }
+    if (shipment.cancelledAt) return [];
+    return [{ ...group, daysLate: null, dueAt: endOf(promisedBy, zone) }];
   });
 }

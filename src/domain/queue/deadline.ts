@@ -38,7 +38,7 @@ function worseBy(best: AssessedOption, fallback: AssessedOption | undefined): nu
     return best.netBenefit.minor - fallback.netBenefit.minor;
   }
   // With no cost of lateness, two options can be compared in money only if they save the same.
-  if (best.unitsOnTime !== fallback.unitsOnTime || !best.baseCost || !fallback.baseCost)
-    return null;
+  if (best.unitsOnTime !== fallback.unitsOnTime) return null;
+  if (!best.baseCost || !fallback.baseCost) return null;
   return fallback.baseCost.minor - best.baseCost.minor;
 }
