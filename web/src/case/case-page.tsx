@@ -54,9 +54,9 @@ function CaseFile({ shown }: { shown: Schemas["Case"] }) {
         <BookingPanel key={booking.id} booking={booking} />
       ))}
       <Situation shown={shown} />
-      <GetQuotes key={shown.id} shown={shown} />
       <AgentPanel caseId={shown.id} />
       <Options shown={shown} />
+      <GetQuotes key={shown.id} shown={shown} />
       <TradeOff shown={shown} />
       <Grid>
         <Grid.Col span={{ base: 12, md: 7 }}>
