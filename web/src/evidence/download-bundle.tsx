@@ -2,7 +2,7 @@ import { Button } from "@mantine/core";
 import { IconDownload } from "@tabler/icons-react";
 import { answerOf, api, byId } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
-import { saveFile } from "./save-file.ts";
+import { saveFile } from "../ui/save-file.ts";
 
 export function DownloadBundle({ caseId }: { caseId: string }) {
   const download = useAction(

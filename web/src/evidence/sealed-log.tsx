@@ -7,9 +7,9 @@ import { Fact, Facts } from "../ui/facts.tsx";
 import { formatCount } from "../ui/format.ts";
 import { Moment } from "../ui/moment.tsx";
 import { ProblemAlert } from "../ui/problem-alert.tsx";
+import { saveFile } from "../ui/save-file.ts";
 import { Section } from "../ui/section.tsx";
 import { JournalReport } from "./journal-report.tsx";
-import { saveFile } from "./save-file.ts";
 
 export function SealedLog({ journal }: { journal: Schemas["Journal"] }) {
   const { sealed, waiting, checkpoint, fingerprint, keys } = journal;

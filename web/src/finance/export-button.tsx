@@ -1,7 +1,7 @@
 import { Button, Menu } from "@mantine/core";
 import { IconDownload } from "@tabler/icons-react";
 import { useAction } from "../api/use-action.ts";
-import { saveFile } from "../evidence/save-file.ts";
+import { saveFile } from "../ui/save-file.ts";
 
 interface ExportButtonProps {
   name: string;

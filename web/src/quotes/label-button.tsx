@@ -2,18 +2,13 @@ import { Button } from "@mantine/core";
 import { IconDownload } from "@tabler/icons-react";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
+import { saveFile } from "../ui/save-file.ts";
 
-/** Not a plain link, which would save the server's refusal as if it were the label. */
 async function download(bookingId: string) {
   const request = api.GET("/api/v1/bookings/{id}/label", { ...byId(bookingId), parseAs: "blob" });
   const file = await answerOf(request);
   const disposition = (await request).response.headers.get("content-disposition");
-
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(file);
-  link.download = disposition?.match(/filename="(.+)"/)?.[1] ?? "label";
-  link.click();
-  URL.revokeObjectURL(link.href);
+  saveFile(disposition?.match(/filename="(.+)"/)?.[1] ?? "label", file);
 }
 
 export function LabelButton({ booking }: { booking: Schemas["Booking"] }) {
