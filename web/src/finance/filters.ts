@@ -1,3 +1,5 @@
+import { textsIn } from "../ui/address.ts";
+
 const financeFields = ["tab", "from", "to", "invoicing", "status", "search"] as const;
 const onTimeFields = ["by", "from", "to", "mode", "carrier"] as const;
 
@@ -6,13 +8,6 @@ export type FinanceFilters = Partial<Record<(typeof financeFields)[number], stri
 export type OnTimeFilters = Partial<Record<(typeof onTimeFields)[number], string>>;
 
 type Address = Record<string, unknown>;
-
-function textsIn(address: Address, fields: readonly string[]) {
-  // The router reads `?search=1234` as a number.
-  return Object.fromEntries(
-    fields.map((field) => [field, String(address[field] ?? "").trim() || undefined]),
-  );
-}
 
 export function financeFiltersIn(address: Address): FinanceFilters {
   return textsIn(address, financeFields);

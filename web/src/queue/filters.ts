@@ -1,4 +1,5 @@
 import type { paths } from "../api/schema.gen.ts";
+import { textsIn } from "../ui/address.ts";
 
 type Query = NonNullable<paths["/api/v1/cases"]["get"]["parameters"]["query"]>;
 
@@ -20,10 +21,7 @@ const fields = ["view", "search", "stage", "exception", "owner", "incident"] as 
 export type Filters = Partial<Record<(typeof fields)[number], string>>;
 
 export function filtersIn(address: Record<string, unknown>): Filters {
-  // The router reads `?search=1234` as a number.
-  return Object.fromEntries(
-    fields.map((field) => [field, String(address[field] ?? "").trim() || undefined]),
-  );
+  return textsIn(address, fields);
 }
 
 export function viewOf({ view }: Filters): keyof typeof views {

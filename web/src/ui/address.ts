@@ -1,0 +1,6 @@
+/** These fields of an address, each as text. The router reads `?search=1234` as a number. */
+export function textsIn(address: Record<string, unknown>, fields: readonly string[]) {
+  return Object.fromEntries(
+    fields.map((field) => [field, String(address[field] ?? "").trim() || undefined]),
+  );
+}
