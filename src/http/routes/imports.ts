@@ -12,19 +12,17 @@ import {
   importPreview,
   importReport,
   importSummary,
-  uploadForm,
   vanishedDecision,
 } from "../schemas/imports.ts";
+import { takesSheet } from "../schemas/sheets.ts";
 import { receiveUpload } from "../uploads.ts";
 
 const tags = ["Imports"];
 const reading = { permission: "read" } as const;
 const contributing = { permission: "contribute" } as const;
 
-const form = { tags, consumes: ["multipart/form-data"], body: uploadForm };
-
-/** The form's schema only describes it: the parts are streamed, and checked as they are used. */
-const takesForm = { config: contributing, validatorCompiler: () => () => true };
+const form = { tags, ...takesSheet.schema };
+const takesForm = { config: contributing, ...takesSheet.route };
 
 export const importRoutes =
   (desk: Desk): Routes =>
