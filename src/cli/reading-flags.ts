@@ -15,7 +15,7 @@ export interface ReadingFlags {
 
 export function withReadingFlags(command: Command): Command {
   return command
-    .argument("<file>", "a CSV or XLSX file")
+    .argument("<file>", "a CSV or XLSX sheet, or a tracking file in EDI or JSON")
     .option(
       "--map <field=column>",
       "read a field from a column; repeat it for each, as none is then suggested",
@@ -25,7 +25,10 @@ export function withReadingFlags(command: Command): Command {
     .addOption(new Option("--decimal-mark <mark>", "how 1,200 is meant").choices(decimalMarks))
     .option("--currency <code>", "of amounts that name none, such as EUR")
     .option("--sheet <name>", "the sheet of a workbook to read")
-    .option("--encoding <name>", "of a CSV that is not UTF-8, such as windows-1252");
+    .option(
+      "--encoding <name>",
+      "of a CSV or a tracking file that is not UTF-8, such as windows-1252",
+    );
 }
 
 function addPair(pair: string, mapping: ReadingFlags["map"]): ReadingFlags["map"] {
