@@ -4,24 +4,42 @@ import type { Command } from "commander";
 import { refuseIf } from "../../domain/refusal.ts";
 import { formatInstant } from "../../domain/time.ts";
 import type { BundleFiles } from "../../evidence/bundle/format.ts";
+import { fingerprintOf, publicKeyOf } from "../../evidence/log/signing.ts";
 import type { BundleReport } from "../../evidence/verify/verify-bundle.ts";
 import { CommandError } from "../errors.ts";
-import { fingerprintsIn, keyOption, printReport } from "../evidence-report.ts";
+import { printReport } from "../evidence-report.ts";
 
 export function verifyCommand(program: Command): void {
   program
     .command("verify")
     .description("check an evidence bundle, with no server or database")
     .argument("<bundle>", "the zip, or the folder that it was unzipped into")
-    .addOption(keyOption())
+    .option(
+      "--key <key>",
+      "the expected signer: a fingerprint or a public key's PEM file; may be repeated",
+      (key: string, keys: string[] = []) => [...keys, key],
+    )
     .option("--json", "print the report as JSON")
     .action(verify);
 }
 
 async function verify(path: string, flags: { key?: string[]; json?: boolean }): Promise<void> {
   const { verifyBundle } = await import("../../evidence/verify/verify-bundle.ts");
-  const report = verifyBundle(await readBundleAt(path), await fingerprintsIn(flags.key));
+  const files = await readBundleAt(path);
+  const signers = await Promise.all((flags.key ?? []).map(fingerprintIn));
+  const report = verifyBundle(files, signers);
   printReport(report, flags, headingOf(report));
+}
+
+async function fingerprintIn(key: string): Promise<string> {
+  if (/^[0-9a-f]{64}$/i.test(key.trim())) return key.trim().toLowerCase();
+  try {
+    const pem = new TextDecoder().decode(await readFile(key));
+    return fingerprintOf(publicKeyOf(pem));
+  } catch {
+    const wanted = "a fingerprint of 64 hex digits nor a key's PEM file";
+    throw new CommandError(`--key ${key} is neither ${wanted}.`);
+  }
 }
 
 function headingOf({ caseId, madeAt, format, rules, signer }: BundleReport): string[] {
