@@ -1,20 +1,6 @@
 import type { Reading } from "../feeds/shipments/read.ts";
 import { CommandError } from "./errors.ts";
-
-/** A cell must not be able to move the cursor or recolour the terminal. */
-export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, " ");
-}
-
-export function aligned(rows: string[][]): string[] {
-  const cells = rows.map((row) => row.map(printable));
-  const widths: number[] = [];
-  for (const row of cells) {
-    for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, cell.length);
-  }
-  const padded = (row: string[]) => row.map((cell, at) => cell.padEnd(widths[at] ?? 0));
-  return cells.map((row) => `  ${padded(row).join("  ").trimEnd()}`);
-}
+import { aligned, printable } from "./terminal.ts";
 
 export function mappingLines(reading: Pick<Reading, "columns" | "mapping" | "mappingSource">) {
   const { columns, mapping, mappingSource } = reading;
@@ -32,10 +18,6 @@ export function faultLines({ rejected, warnings }: Pick<Reading, "rejected" | "w
     ...rejected.map(({ row, reason }) => `Rejected row ${row}: ${reason}`),
     ...warnings.map((warning) => `Warning: ${warning}`),
   ].map(printable);
-}
-
-export function printLines(lines: string[]): void {
-  if (lines.length > 0) console.log(lines.join("\n"));
 }
 
 /** Why nothing was read, and the flags that would get past it. */

@@ -3,7 +3,8 @@ import type { StatedTime } from "../domain/time.ts";
 import { placeLabel, type TrackingEvent, type TrackingFormat } from "../domain/tracking/event.ts";
 import { gravest } from "../feeds/tracking/meaning.ts";
 import type { TrackingReading } from "../feeds/tracking/read-tracking.ts";
-import { aligned, faultLines } from "./reading-report.ts";
+import { faultLines } from "./reading-report.ts";
+import { aligned } from "./terminal.ts";
 
 /**
  * One event for each status entry. A summary shows on the last entry of its shipment, and is

@@ -5,8 +5,8 @@ import type { Finding } from "../../carriers/qualify/findings.ts";
 import type { Qualification } from "../../carriers/qualify/qualify.ts";
 import type { ConnectorProfile } from "../../domain/booking/declaration.ts";
 import { CommandError } from "../errors.ts";
-import { aligned, printable, printLines } from "../reading-report.ts";
 import { readSettings } from "../settings.ts";
+import { aligned, printable, printLines } from "../terminal.ts";
 
 interface Flags {
   testEndpoint?: string;

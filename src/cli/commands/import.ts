@@ -6,8 +6,9 @@ import { counted } from "../../domain/text.ts";
 import type { importPreview, importReport } from "../../http/schemas/imports.ts";
 import { type ApiClient, apiClient } from "../client.ts";
 import { formFields, loadFile, type ReadingFlags, withReadingFlags } from "../reading-flags.ts";
-import { aligned, faultLines, mappingLines, printLines, unreadError } from "../reading-report.ts";
+import { faultLines, mappingLines, unreadError } from "../reading-report.ts";
 import { readSettings } from "../settings.ts";
+import { aligned, printLines } from "../terminal.ts";
 
 type Report = z.input<typeof importReport>;
 type Preview = z.input<typeof importPreview>;

@@ -5,7 +5,8 @@ import { type Reading, readingRefusal } from "../../feeds/shipments/read.ts";
 import { shipmentSheet } from "../../feeds/shipments/sheet.ts";
 import type { ReadingOptions } from "../../feeds/spreadsheet/options.ts";
 import { formFields, loadFile, type ReadingFlags, withReadingFlags } from "../reading-flags.ts";
-import { aligned, faultLines, mappingLines, printLines, unreadError } from "../reading-report.ts";
+import { faultLines, mappingLines, unreadError } from "../reading-report.ts";
+import { aligned, printLines } from "../terminal.ts";
 
 export function inspectCommand(program: Command): void {
   withReadingFlags(program.command("inspect"))
