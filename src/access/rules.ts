@@ -5,7 +5,7 @@ import type { Instant } from "../domain/time.ts";
 import type { Closure, Invitation } from "../store/access/invitations.ts";
 import type { User } from "../store/access/users.ts";
 
-export const passwordLengthMin = 12;
+const passwordLengthMin = 12;
 export const passwordLengthMax = 128;
 const emailShape = z.email().max(254);
 
