@@ -101,6 +101,7 @@ test.each([
   ["a PDF", () => "%PDF-1.7"],
   ["a web page", () => "<html><table></table></html>"],
   ["JSON", () => '{"reference":"S-1"}'],
+  ["The file is JSON", () => '// Sample\n{"reference":"S-1"}'],
   ["UTF-16 with no byte-order mark", () => Buffer.from(header, "utf16le")],
   ["empty", () => "\r\n"],
   ["damaged or cut short", () => sound.subarray(0, 200)],

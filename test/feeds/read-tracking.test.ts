@@ -34,6 +34,8 @@ test.each([
   "ISA,GS,ST\n1,2,3",
   "ST,UNB\n",
   "[ref],[qty]\n",
+  '// Exported from {"erp"}\nreference,units\nS-1,5',
+  "/* Week 27 */\n[ref],[qty]\n",
   "PK\x03\x04",
   "",
 ])("%j is left to the spreadsheet readers", (text) =>
@@ -69,6 +71,20 @@ test.each([
 ])("is refused as %s", (code, content) => {
   expect(() => readMessage(content())).toThrow(
     expect.objectContaining({ refusal: expect.objectContaining({ code }) }),
+  );
+});
+
+test.each([
+  ["// From https://example.com", (json) => `// From https://example.com\r\n// Second\r\n${json}`],
+  ["/* Sample */", (json) => `\uFEFF\n/* Sample */\n[${json}]`],
+  ["/*", (json) => `/*\n${" * A line of a long licence.\n".repeat(200)} */${json}`],
+  ["// First field", (json) => json.replace("{", "{ // First field\n")],
+  ["// The end", (json) => `${json}\n  // The end`],
+])("JSON with the comment %s is refused for that", (comment, commented) => {
+  const bytes = Buffer.from(commented(delay("easypost")));
+  expect(isTrackingMessage(bytes)).toBe(true);
+  expect(() => readMessage(bytes)).toThrow(
+    `JSON allows no comments, and the file has one: "${comment}". Remove them all.`,
   );
 });
 

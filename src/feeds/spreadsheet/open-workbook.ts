@@ -1,4 +1,5 @@
 import { invalid, Refused } from "../../domain/refusal.ts";
+import { isJsonBehindComments } from "../json-opening.ts";
 import { fileLimits, fileTooLarge } from "../limits.ts";
 import { decodeText } from "../text.ts";
 import { passwordProtected, unzip } from "../zip.ts";
@@ -16,6 +17,7 @@ export async function openWorkbook(
   if (bytes.length > fileLimits.bytesMax) throw fileTooLarge();
   refuseBinaryFormats(bytes);
   if (startsWith(bytes, "PK\x03\x04")) return readZipped(bytes);
+  if (isJsonBehindComments(bytes)) throw unsupported("JSON");
 
   const text = decodeText(bytes, encoding);
   if (text === null) return null;

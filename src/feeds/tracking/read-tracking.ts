@@ -1,4 +1,5 @@
 import type { TrackingEvent, TrackingFormat } from "../../domain/tracking/event.ts";
+import { isJsonBehindComments, jsonOpening } from "../json-opening.ts";
 import { Collector } from "./collector.ts";
 import { decodeMessage, openingOf } from "./decode.ts";
 import { readEdifact } from "./edifact/read.ts";
@@ -21,12 +22,14 @@ const syntaxes = [
   { opening: /^ISA([^A-Za-z0-9 ])(\d\d| *)\1/, read: readX12 },
   { opening: /^(?:GS(\W)[A-Z]{2}\1.*)?ST(\W)\d{3}\2/, read: readX12 },
   { opening: /^(UNA\W{5,8}UN[BH]|UNB\W[A-Z]{4}\W\d|UNH\+)/, read: readEdifact },
-  { opening: /^(\{\s*["}]|\[\s*(\{|\]|null\b))/, read: readJson },
+  { opening: jsonOpening, read: readJson },
 ];
 
-function syntaxOf(bytes: Buffer) {
+function readerFor(bytes: Buffer) {
   const text = openingOf(bytes);
-  return syntaxes.find(({ opening }) => opening.test(text));
+  const syntax = syntaxes.find(({ opening }) => opening.test(text));
+  if (syntax) return syntax.read;
+  return isJsonBehindComments(bytes) ? readJson : undefined;
 }
 
 /**
@@ -34,17 +37,17 @@ function syntaxOf(bytes: Buffer) {
  * spreadsheet readers. It looks only at the opening, and never throws.
  */
 export function isTrackingMessage(bytes: Buffer): boolean {
-  return syntaxOf(bytes) !== undefined;
+  return readerFor(bytes) !== undefined;
 }
 
 /** Reads a message by its content. What cannot be read at all is thrown as `Refused`. */
 export function readTracking(bytes: Buffer, options: TrackingOptions = {}): TrackingReading {
   if (bytes.length > trackingLimits.bytesMax) throw messageTooLarge();
-  const syntax = syntaxOf(bytes);
-  if (!syntax) throw unsupportedMessage(bytes.length === 0 ? "empty" : "neither EDI nor JSON");
+  const read = readerFor(bytes);
+  if (!read) throw unsupportedMessage(bytes.length === 0 ? "empty" : "neither EDI nor JSON");
 
   const { warn, list } = collectWarnings();
   const collector = new Collector(options, warn);
-  const format = syntax.read(decodeMessage(bytes, options.encoding, warn), collector);
+  const format = read(decodeMessage(bytes, options.encoding, warn), collector);
   return { format, events: collector.events, warnings: list() };
 }

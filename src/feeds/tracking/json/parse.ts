@@ -1,15 +1,24 @@
 import { invalid, Refused } from "../../../domain/refusal.ts";
 import { nestedTooDeeply, refuseTooMany, trackingLimits } from "../limits.ts";
-import { clipped } from "../warnings.ts";
+import { clipped, quoted } from "../warnings.ts";
 
 export function parseJson(text: string): unknown {
   refuseOversized(text);
   try {
     return JSON.parse(text);
   } catch (error) {
-    const cause = clipped((error as SyntaxError).message);
-    throw new Refused(invalid("malformed_json", `The JSON is broken or cut short: ${cause}`));
+    throw new Refused(invalid("malformed_json", faultIn(text, error as SyntaxError)));
   }
+}
+
+/** No string holds a line break, so a line that opens like a comment is one. */
+const commentLine = /^[ \t{[]*(\/[/*].*)/m;
+
+function faultIn(text: string, error: SyntaxError): string {
+  const [, comment] = commentLine.exec(text) ?? [];
+  return comment
+    ? `JSON allows no comments, and the file has one: ${quoted(comment)}. Remove them all.`
+    : `The JSON is broken or cut short: ${clipped(error.message)}`;
 }
 
 /** Measured on the text, so that nothing is built from a message that will be refused. */
