@@ -22,6 +22,7 @@ test.each([
   ["empty rows", `${header}\n,,,\n${first}\n   \n${second}\n,,,`],
   ["a repeated header", [header, first, header, second].join("\n")],
   ["a totals row", `${clean}\nGrand total,12,,`],
+  ["a shipment's own subtotal", `${clean}\nS-1,12,,Subtotal:\nS-1,12,,Order total`],
   ["a totals row with no label", `${clean}\n,12,,`],
   ["other header case and spacing", ["SHIPMENT_NO , qty,due  date,ITEM", first, second].join("\n")],
   ["a separator ending each row", `${header}\n${first},\n${second},`],
@@ -159,6 +160,13 @@ describe("rows", () => {
 
   test("a customer called Total is not a totals row", async () => {
     expect(linesOf(await readColumn("customer", ["Total"]))[0].customer).toBe("Total");
+  });
+
+  test("a row with no promise is rejected, though its carrier's name opens with Total", async () => {
+    const reading = await read(`reference,units,promisedBy,carrier
+      S-1,5,2027-07-31,Total Quality Logistics
+      S-1,7,,Total Quality Logistics`);
+    expect(reading).toMatchObject({ shipments: [], leftOut: ["S-1"], rejected: [{ row: 3 }] });
   });
 
   test("a shipment over the limit of lines is left out", async () => {

@@ -64,6 +64,16 @@ test("a type makes a credit of either sign, and one that is not known is not gue
   expect(reading.rejected).toEqual([{ row: 5, reason: expect.stringContaining('"Storno"') }]);
 });
 
+test("a carrier's name that opens with Total makes no totals row", async () => {
+  const reading = await read([
+    `${header};Carrier;Description`,
+    "1;;5;Total Quality Logistics;Fuel",
+    "1;;5;Total Quality Logistics;Total due",
+  ]);
+  expect(amountsOf(reading)).toEqual(["5.00 USD"]);
+  expect(reading.warnings).toContain("Row 3: skipped as a total.");
+});
+
 test("a currency is read in wide letters too, and one that is not known is named", async () => {
   const reading = await read([`${header};Currency`, "1;B;5;ＥＵＲ", "2;B;5;Euros"]);
   expect(amountsOf(reading)).toEqual(["5.00 EUR"]);

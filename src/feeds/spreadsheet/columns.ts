@@ -3,7 +3,7 @@ import { type FieldSpec, isFigure, type SheetKind } from "./kind.ts";
 import type { Mapping } from "./mapping.ts";
 import { splitSign } from "./numbers.ts";
 import type { Row, Table } from "./table.ts";
-import type { Cell } from "./workbook.ts";
+import { type Cell, textOf } from "./workbook.ts";
 
 export interface Column {
   name: string;
@@ -62,16 +62,31 @@ export function isPlaceholder(cell: Cell, amongFigures: boolean): boolean {
   return blankWords.test(cell) || (amongFigures && blankWordsAmongFigures.test(cell));
 }
 
+const opensWithTotal = /^((grand |sub-? ?)?totals?|sum|summe|gesamt)\b/i;
+
+function isTotalsLabel(cell: Cell): boolean {
+  return typeof cell === "string" && (opensWithTotal.test(cell) || /\btotal:?$/i.test(cell));
+}
+
+/** "Total Quality Logistics" could be a name, where "Total:" and "Order total" could not. */
+function couldBeName(cell: Cell): boolean {
+  const rest = textOf(cell).replace(opensWithTotal, "");
+  return /\p{L}/u.test(rest) && !isTotalsLabel(rest);
+}
+
 /** A totals row is either labelled as one or holds nothing but figures. */
 export function isTotalsRow(sheet: SheetKind, row: Row, columns: Columns): boolean {
-  const isLabel = (cell: Cell) =>
-    typeof cell === "string" &&
-    /^((grand |sub-? ?)?totals?|sum|summe|gesamt)\b|\btotal:?$/i.test(cell);
-  const isNumeric = (cell: Cell) =>
-    typeof cell === "number" || /^[\d\s.,'\p{Sc}]*$/u.test(`${cell}`);
-
   const telltale = cellAt(row, columns.get(sheet.neverTotalled));
-  if (telltale !== "" && !isLabel(telltale)) return false;
-  if (row.cells.some(isLabel)) return true;
-  return cellAt(row, columns.get(sheet.key.field)) === "" && row.cells.every(isNumeric);
+  if (telltale !== "" && !isTotalsLabel(telltale)) return false;
+
+  if (cellAt(row, columns.get(sheet.key.field)) === "") {
+    const isNumeric = (cell: Cell) =>
+      typeof cell === "number" || /^[\d\s.,'\p{Sc}]*$/u.test(`${cell}`);
+    return row.cells.some(isTotalsLabel) || row.cells.every(isNumeric);
+  }
+  const names = [...columns.values()]
+    .filter(({ kind }) => kind === "text")
+    .map((column) => cellAt(row, column))
+    .filter(couldBeName);
+  return row.cells.some((cell) => isTotalsLabel(cell) && !names.includes(cell));
 }
