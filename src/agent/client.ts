@@ -9,7 +9,7 @@ export interface Credentials {
 export type Client = Anthropic;
 
 /** Shorter than a run's lease, so that a write is over before another server can take the run. */
-export const requestTimeoutMs = 20 * secondMs;
+const requestTimeoutMs = 20 * secondMs;
 
 /**
  * The SDK would repeat a POST whose reply was lost, and the service has no idempotency key. So it

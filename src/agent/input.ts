@@ -33,8 +33,9 @@ export async function takeInput(desk: Desk, actor: Actor, runId: string, input: 
   const open = await readRun(desk, runId);
 
   if (input.type === "decision") return decideCard(desk, actor, open, input);
-  if (input.type === "interrupt")
+  if (input.type === "interrupt") {
     return tellRun(desk, actor, open.run, { kind: "interrupt", text: null });
+  }
 
   if (open.session.stopReason === "budget_reached") {
     throw new Refused(conflict("budget_reached", describeStop("budget_reached")));

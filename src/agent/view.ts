@@ -141,8 +141,9 @@ function stateOf(
       ? state("starting", "The run is starting.")
       : state("stopped", "The run did not get under way.");
   }
-  if (status === "rescheduling")
+  if (status === "rescheduling") {
     return state("working", "Anthropic met a passing error, and is trying again.");
+  }
   if (session.isWritingUp) return state("grading", "The case is being written up and graded.");
   if (hasUnsent || stopReason === null || stopReason === "requires_action") {
     return state("working", "The agent is working.");
@@ -153,8 +154,9 @@ function stateOf(
       [error && describeError(error), describeStop(stopReason)].filter(Boolean).join(" "),
     );
   }
-  if (session.isInterrupted)
+  if (session.isInterrupted) {
     return state("stopped", "The agent was stopped. Send a message to go on.");
+  }
   return state("idle", describeStop(stopReason));
 }
 

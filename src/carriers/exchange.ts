@@ -68,11 +68,8 @@ export function exchange(outgoing: Outgoing): Promise<Exchange> {
       response.on("end", () => {
         const whole = Buffer.concat(chunks);
         const text = secrets.reduce(strikeOut, new TextDecoder().decode(whole));
-        const {
-          statusCode: status = 0,
-          headers: { date },
-        } = response;
-        finish({ kind: "response", status, body: text, bytes: whole, date });
+        const status = response.statusCode ?? 0;
+        finish({ kind: "response", status, body: text, bytes: whole, date: response.headers.date });
       });
     });
   });

@@ -59,11 +59,8 @@ async function isWriteUpDue({ desk, run }: Link, session: Session, requests: Sto
   if (!hasFinished || !isListening(session)) return false;
 
   const answers = [...(await answersOf(desk.db, run.id)).values()];
-  const approved = new Set(
-    answers.flatMap(
-      ({ proposalId, result, ruling }) => (ruling?.allow && result && proposalId) || [],
-    ),
-  );
+  const carriedOut = answers.filter(({ ruling, result }) => ruling?.allow && result);
+  const approved = new Set(carriedOut.flatMap(({ proposalId }) => proposalId ?? []));
   const asked = requests.filter(({ record }) => record.kind === "write_up" && record.by === null);
   return approved.size > asked.length;
 }

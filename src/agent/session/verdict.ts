@@ -8,13 +8,8 @@ export function verdictIn(text: string): Omit<VerifierVerdict, "eventId"> | null
   const valuesOf = (label: string) =>
     lines
       .filter((line) => line.toUpperCase().startsWith(`${label}:`))
-      .flatMap(
-        (line) =>
-          line
-            .slice(label.length + 1)
-            .toLowerCase()
-            .match(/\w+/g) ?? [],
-      );
+      .map((line) => line.slice(label.length + 1).toLowerCase())
+      .flatMap((value) => value.match(/\w+/g) ?? []);
 
   const [digest, ...others] = new Set(
     valuesOf("DIGEST").filter((word) => /^[0-9a-f]{64}$/.test(word)),

@@ -2,7 +2,7 @@ import type { Session, StopReason } from "./fold.ts";
 
 type SessionError = NonNullable<Session["error"]>;
 
-export const stopWording: Record<StopReason, string> = {
+const stopWording: Record<StopReason, string> = {
   end_turn: "The agent has finished, and is listening.",
   requires_action: "The agent is waiting for an answer.",
   retries_exhausted:

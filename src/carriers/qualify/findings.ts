@@ -48,8 +48,7 @@ function deduplication({ timely, stranger }: Trial, declares: Declaration): Judg
     return notShown("A repeat was answered only after the declared time had run out.");
   }
 
-  // A look-up that lists other references' bookings cannot count this one's.
-  const looks = stranger && liveIn(stranger).length > 0 ? [] : timely.looks;
+  const looks = listsOthers(stranger) ? [] : timely.looks;
   const listed = looks.map((look) => liveIn(look).length);
   const made = Math.max(bookingsMadeBy({ ...timely, looks }).length, ...listed);
   if (made > 1) return broken(`One reference made ${made} bookings.`);
@@ -79,7 +78,7 @@ function deduplication({ timely, stranger }: Trial, declares: Declaration): Judg
 function lookup({ timely, stranger }: Trial, declares: Declaration): Judgement {
   if (!declares.lookup) return notDeclared("A person will have to settle every unknown booking.");
   if (!stranger) return notShown(whyNotAccepted(timely));
-  if (liveIn(stranger).length > 0) return broken("It lists bookings for a reference never sent.");
+  if (listsOthers(stranger)) return broken("It lists bookings for a reference never sent.");
 
   const [first] = timely.attempts.filter(isAccepted);
   if (!first) return notShown(whyNotAccepted(timely));
@@ -114,7 +113,7 @@ function settlingTime(trial: Trial, declares: Declaration): Judgement {
   }
   const [first] = timely.attempts.filter(isAccepted);
   if (!first) return notShown(whyNotAccepted(timely));
-  if (stranger && liveIn(stranger).length > 0) return notShown("Its look-up cannot be relied on.");
+  if (listsOthers(stranger)) return notShown("Its look-up cannot be relied on.");
 
   const after = (moment: Instant) => inSeconds(msBetween(first.endedAt, moment));
   const settled = settledLooks(timely.looks, first.endedAt, declares);
@@ -142,7 +141,7 @@ function deadline({ overdue, timely, stranger }: Trial): Judgement {
   const request = `A request ${inSeconds(msBetween(overdue.notAfter, attempt.startedAt))} overdue`;
   if (isAccepted(attempt)) return broken(`${request} was accepted.`);
 
-  const looks = stranger && liveIn(stranger).length > 0 ? [] : overdue.looks;
+  const looks = listsOthers(stranger) ? [] : overdue.looks;
   if (looks.some((look) => liveIn(look).length > 0)) {
     return broken(`${request} ${outcomeOf(attempt)}, and is listed as a booking.`);
   }
@@ -150,6 +149,11 @@ function deadline({ overdue, timely, stranger }: Trial): Judgement {
   if (!timely.attempts.some(isAccepted)) return notShown(whyNotAccepted(timely));
   if (attempt.heard.kind === "declined") return held(`${request} was declined.`);
   return notShown(`${request} ${outcomeOf(attempt)}. It should get 422 and "declined".`);
+}
+
+/** A look-up that lists other references' bookings cannot count any one reference's. */
+function listsOthers(stranger: Look | null): boolean {
+  return stranger !== null && liveIn(stranger).length > 0;
 }
 
 /** The answered look-ups that began once the carrier had had its declared time. */

@@ -26,7 +26,7 @@ export function documentsOf(audit: Audit): Documents {
   };
 }
 
-export function receiptsIn({ records }: History) {
+function receiptsIn({ records }: History) {
   return records.bookings.flatMap(({ id, status, idempotencyKey, wireReference, receipt }) => {
     if (!receipt) return [];
     return {

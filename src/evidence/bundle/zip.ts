@@ -33,7 +33,7 @@ export async function unzipBundle(zipped: Buffer): Promise<BundleFiles> {
     const zip = await yauzl.fromBufferPromise(zipped);
     if (zip.entryCount > bundleLimits.filesMax) {
       const message = `This holds over ${bundleLimits.filesMax} files. A bundle holds four at most.`;
-      refuseIf(tooLarge("bundle_too_large", message));
+      throw new Refused(tooLarge("bundle_too_large", message));
     }
 
     const files: BundleFiles = new Map();

@@ -92,8 +92,9 @@ function acknowledgementOf(order: Order & Partial<Pick<Booking, "receipt">>): st
   const { acknowledgedAt } = order.dispatch;
   if (order.action.connector.type === "manual") return "None from a system: a person places it.";
   if (acknowledgedAt) return `The carrier said at ${time(acknowledgedAt)} that it had the request.`;
-  if (order.receipt?.basis === "reply")
+  if (order.receipt?.basis === "reply") {
     return `The carrier replied at ${time(order.receipt.observedAt)}.`;
+  }
   const isAnswered = order.status === "declined" || order.status === "confirmed";
   return isAnswered ? "None apart from the outcome." : "None is on record.";
 }

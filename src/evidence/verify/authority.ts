@@ -23,8 +23,8 @@ export function checkApprovers(history: History, find: Find): void {
     if (lack) find("approver_not_entitled", `${approved.id}: ${lack}`);
 
     if (!rulings.includes(step.entry.type)) continue;
-    if (rolesAt(history, step, step.entry.actorId).some((role) => managers.includes(role)))
-      continue;
+    const roles = rolesAt(history, step, step.entry.actorId);
+    if (roles.some((role) => managers.includes(role))) continue;
     find("ruling_not_entitled", `${nameOf(step.entry)} needed a manager.`);
   }
 }

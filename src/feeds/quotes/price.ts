@@ -26,8 +26,9 @@ export function priceIn(cells: Cells): Price | undefined {
 
 /** A total may or may not include the fees beside it, and the amount is what gets approved. */
 function withFees(price: Price, cells: Cells): Price {
-  if (cells.money("fees")?.minor)
+  if (cells.money("fees")?.minor) {
     cells.note("fees", "the total price is taken to include the fees");
+  }
   return price;
 }
 
@@ -35,8 +36,9 @@ function rateIn(cells: Cells): Rate | undefined {
   const perUnit = exactPrice(cells, "pricePerUnit");
   const perKg = exactPrice(cells, "pricePerKg");
   const price = perUnit ?? perKg;
-  if (!price)
+  if (!price) {
     return lacking(cells, "It has no price. Give a total, or a price per unit or per kilo.");
+  }
   if (perUnit && perKg) return lacking(cells, "It has a price per unit and per kilo. Keep one.");
 
   const minimumCharge = cells.money("minimumCharge");

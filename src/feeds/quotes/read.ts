@@ -2,7 +2,7 @@ import type { Quote } from "../../domain/decision/option.ts";
 import type { StatedTime } from "../../domain/time.ts";
 import { readReference, readText } from "../spreadsheet/cells.ts";
 import type { ReadingContext, ReadingOptions } from "../spreadsheet/options.ts";
-import type { Listing } from "../spreadsheet/outline.ts";
+import type { Listing, RejectedRow } from "../spreadsheet/outline.ts";
 import { readSheet } from "../spreadsheet/read-sheet.ts";
 import type { RowCells } from "../spreadsheet/row-cells.ts";
 import { Unreadable } from "../spreadsheet/workbook.ts";
@@ -34,11 +34,11 @@ export async function readQuotes(
     context,
   });
   const items: QuoteRow[] = [];
-  const rejected = readings.flatMap(({ row, value, problems }) => {
-    if (problems.length > 0 || !value) return [{ row, reason: problems.join(" ") }];
-    items.push({ row, ...value });
-    return [];
-  });
+  const rejected: RejectedRow[] = [];
+  for (const { row, value, problems } of readings) {
+    if (value && problems.length === 0) items.push({ row, ...value });
+    else rejected.push({ row, reason: problems.join(" ") });
+  }
   return { ...outline, items, rejected };
 }
 

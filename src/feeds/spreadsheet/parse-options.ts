@@ -36,8 +36,9 @@ function parseMapping(json: string, kind: SheetKind): Mapping {
   } catch {
     refuse("mapping", shape, json);
   }
-  if (!parsed || typeof parsed !== "object" || Array.isArray(parsed))
+  if (!parsed || typeof parsed !== "object" || Array.isArray(parsed)) {
     refuse("mapping", shape, json);
+  }
 
   const mapping: Mapping = {};
   for (const [field, column] of Object.entries(parsed)) {

@@ -36,8 +36,9 @@ export async function readSheet<Field extends string, Value>(
 ): Promise<SheetReading<Field, Value>> {
   const { kind, options, context } = request;
   const workbook = await openWorkbook(bytes, kind, options.encoding);
-  if (!workbook)
+  if (!workbook) {
     return { ...blankOutline("csv", encodingQuestion(options.encoding)), readings: [] };
+  }
 
   const tables = workbook.sheets.flatMap((sheet) => tableIn(kind, sheet) ?? []);
   if (tables.length === 0) throw new Refused(invalid("empty_file", "The file is empty."));

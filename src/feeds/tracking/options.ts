@@ -14,7 +14,7 @@ const meaning = z.strictObject({
 export type Meaning = z.infer<typeof meaning>;
 
 /** One partner's private codes. Each replaces the format's own meaning of that code. */
-export const partnerCodesSchema = z.strictObject({
+const partnerCodesSchema = z.strictObject({
   statuses: z.record(z.string(), meaning).optional(),
   reasons: z.record(z.string(), meaning).optional(),
   /** Reference qualifiers, and the identifier that each stands for. */

@@ -8,7 +8,7 @@ import { asDestination, placeOf } from "./places.ts";
 import { quoted } from "./warnings.ts";
 
 /** Midnight is how a day is written in a field that must hold a time. */
-export function dayIfMidnight(time: StatedTime): StatedTime {
+function dayIfMidnight(time: StatedTime): StatedTime {
   if (!/T00:00:00(\.0+)?(Z|[+-]\d\d:\d\d)?$/.test(time.iso)) return time;
   return { raw: time.raw, iso: time.iso.slice(0, 10), precision: "day", zone: null };
 }

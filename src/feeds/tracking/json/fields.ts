@@ -73,8 +73,10 @@ export class Fields {
   texts(key: string): string[] {
     const value = this.peek(key);
     const values: unknown[] = Array.isArray(value) ? value : [value];
-    if (values.length > trackingLimits.listedTextsMax)
-      return this.#unreadable(key, "is too long") ?? [];
+    if (values.length > trackingLimits.listedTextsMax) {
+      this.#unreadable(key, "is too long");
+      return [];
+    }
     return values.flatMap((each) => (typeof each === "string" && trimmed(each)) || []);
   }
 
