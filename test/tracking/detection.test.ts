@@ -65,6 +65,14 @@ describe("through a signed webhook", () => {
     expect(await shipment.read()).toMatchObject({ vessel: "SOUTHERN PETREL", voyage: "022W" });
   });
 
+  test("an event that names no vessel leaves the one that the shipper gave", async () => {
+    const given = { vessel: "Example Star", voyage: "042E" };
+    const shipment = await world.tracked("x12-214", given);
+    await shipment.tell("delay");
+    expect(await shipment.read()).toMatchObject(given);
+    expect((await shipment.lastCase()).incident).toBe("EXAMPLE STAR 042E");
+  });
+
   test.each(formatsExpressing("damage"))("%s: damage puts every unit at risk", async (format) => {
     const shipment = await world.tracked(format);
     await shipment.tell("onTime");

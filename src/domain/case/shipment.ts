@@ -115,6 +115,8 @@ export interface Tracked {
   exceptions: OpenException[];
   deliveredAt: StatedTime | null;
   legs: TrackedLeg[];
+  /** Left out where no event names one. */
+  sailing?: Pick<Shipment, "vessel" | "voyage">;
 }
 
 /** How bad things were when a person chose to live with them. Anything worse needs a new look. */
@@ -136,7 +138,7 @@ export interface Shipment extends Omit<ShipmentUpdate, "eta" | "identifiers" | "
   cancelledAt?: Instant;
   /** The spreadsheet layout that last listed it, by which a newer export shows what vanished. */
   listedIn?: string;
-  /** The vessel and voyage that bring it to its destination, as tracking last named them. */
+  /** The vessel and voyage that bring it to its destination, as tracking names them, or else a sheet. */
   vessel?: string;
   voyage?: string;
   /** Absent until its first tracking event. */

@@ -12,6 +12,7 @@ import {
 } from "../case/shipment.ts";
 import { latestOf, type StatedTime } from "../time.ts";
 import type { EtaEntry } from "./etas.ts";
+import type { Voyage } from "./event.ts";
 import { fold, type Journey } from "./fold.ts";
 import { asLabel, type HeardEvent, happenedAt, knownBy, saidAt } from "./heard.ts";
 
@@ -48,16 +49,15 @@ export function applyTracking(shipment: Shipment, bookings: Booking[], all: Atta
       eta: journey.etas.at(-1)?.eta ?? null,
       deliveredAt: journey.deliveredAt,
     })),
+    ...(own.sailing && { sailing: labelsOf(own.sailing) }),
   };
 
-  const { vessel, number } = own.sailing ?? {};
   return withoutBlanks({
     ...shipment,
     etaClaims,
     exceptions: [...stillReported(shipment, claims, all), ...notOverruled(shipment, tracked)],
     deliveredAt: deliveryAfter(shipment, tracked),
-    vessel: vessel ? asLabel(vessel) : undefined,
-    voyage: number ? asLabel(number) : undefined,
+    ...sailingAfter(shipment, tracked),
     tracked,
   });
 }
@@ -140,6 +140,17 @@ function notOverruled(shipment: Shipment, { exceptions }: Tracked): OpenExceptio
     if (!asItStands) return [];
     return [isSame(asFolded, exception) ? asItStands : exception];
   });
+}
+
+function labelsOf({ vessel, number }: Voyage): Tracked["sailing"] {
+  return { ...(vessel && { vessel: asLabel(vessel) }), ...(number && { voyage: asLabel(number) }) };
+}
+
+/** Where no event names one, a sheet's sailing stands, and one whose event was taken off goes. */
+function sailingAfter({ vessel, voyage, tracked: before }: Shipment, { sailing }: Tracked) {
+  if (sailing) return { vessel: sailing.vessel, voyage: sailing.voyage };
+  const wasFromEvents = isSame({ vessel, voyage }, before?.sailing);
+  return wasFromEvents ? { vessel: undefined, voyage: undefined } : { vessel, voyage };
 }
 
 /** A delivery that a person entered, or took back, is left as they have it. */
