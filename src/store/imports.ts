@@ -1,14 +1,13 @@
 import { sql } from "kysely";
 import type { Database, Transaction } from "./database.ts";
 import type { Import } from "./import-tables.ts";
-
-const json = <Value>(value: Value) => sql<Value>`${JSON.stringify(value)}::text::jsonb`;
+import { jsonb } from "./json.ts";
 
 export async function insertImport(tx: Transaction, summary: Import, findings: object) {
   const { id, status } = summary;
   await tx
     .insertInto("imports")
-    .values({ id, status, summary: json(summary), findings: json(findings) })
+    .values({ id, status, summary: jsonb(summary), findings: jsonb(findings) })
     .execute();
 }
 
@@ -16,7 +15,7 @@ export async function insertImport(tx: Transaction, summary: Import, findings: o
 export async function updateRunningImport(db: Database, summary: Import): Promise<boolean> {
   const updated = await db
     .updateTable("imports")
-    .set({ status: summary.status, summary: json(summary), heard_from_at: sql`clock_timestamp()` })
+    .set({ status: summary.status, summary: jsonb(summary), heard_from_at: sql`clock_timestamp()` })
     .where("id", "=", summary.id)
     .where("status", "=", "running")
     .returning("id")
@@ -66,7 +65,7 @@ export async function recallLayout(db: Database, layout: string): Promise<object
 export async function rememberLayout(tx: Transaction, layout: string, remembered: object) {
   await tx
     .insertInto("import_layouts")
-    .values({ layout, remembered: json(remembered) })
+    .values({ layout, remembered: jsonb(remembered) })
     .onConflict((conflict) =>
       conflict
         .column("layout")

@@ -34,26 +34,37 @@ export async function readPage<Table extends keyof Tables, Row extends object>(
       .limit(request.limit + 1)}
   `.execute(db);
 
+  const items = rows.slice(0, request.limit);
+  const last = rows.length > request.limit ? items.at(-1) : undefined;
+  const plain = items.map(({ page_key, ...row }) => row as Row);
+  if (!request.cursor && !last) return wholeList(plain);
+  return {
+    items: plain,
+    ...(await totalOf(db, query)),
+    nextCursor: last ? Buffer.from(last.page_key).toString("base64url") : null,
+  };
+}
+
+export async function totalOf<Table extends keyof Tables>(
+  db: Database,
+  query: SelectQueryBuilder<Tables, Table, object>,
+) {
   const matches = query.clearSelect().select(sql`1`.as("one"));
   const { total } = await db
     .selectFrom(matches.limit(exactTotalMax + 1).as("matches"))
     .select(sql<number>`count(*)::int`.as("total"))
     .executeTakeFirstOrThrow();
-
-  const items = rows.slice(0, request.limit);
-  const last = rows.length > request.limit ? items.at(-1) : undefined;
-  return {
-    items: items.map(({ page_key, ...row }) => row as Row),
-    total: Math.min(total, exactTotalMax),
-    totalIsExact: total <= exactTotalMax,
-    nextCursor: last ? Buffer.from(last.page_key).toString("base64url") : null,
-  };
+  return { total: Math.min(total, exactTotalMax), totalIsExact: total <= exactTotalMax };
 }
 
 function keyIn(cursor: string): string {
   const key = Buffer.from(cursor, "base64url").toString();
   if (isStorable(key) && Buffer.from(key).toString("base64url") === cursor) return key;
-  throw new Refused(invalid("bad_cursor", "That cursor did not come from this list.", "cursor"));
+  throw badCursor();
+}
+
+export function badCursor(): Refused {
+  return new Refused(invalid("bad_cursor", "That cursor did not come from this list.", "cursor"));
 }
 
 export function wholeList<Item>(items: Item[]): Page<Item> {

@@ -77,7 +77,7 @@ test("search finds the starts of words, and takes any text as text", async () =>
   for (const search of ["msku1234567", "1234567", "MSKU 123456-7", "sao pau", caseId, "'são' &!"]) {
     expect(await ids({ search }), search).toEqual([caseId]);
   }
-  for (const search of ["sao tokyo", "%", "':* | z", "\\"]) {
+  for (const search of ["sao tokyo", "tokyo 1234567", "%", "':* | z", "\\"]) {
     expect(await ids({ search }), search).toEqual([]);
   }
   expect(await ids({ search: "東京" })).toHaveLength(1);

@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import type { Answer } from "../../domain/agent/run.ts";
 import type { Database } from "../database.ts";
-import { json } from "./json.ts";
+import { json } from "../json.ts";
 
 const parts = ["proposal_id as proposalId", "ruling", "result"] as const;
 

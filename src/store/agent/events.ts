@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import type { Database } from "../database.ts";
-import { json } from "./json.ts";
+import { json } from "../json.ts";
 
 /** An event that is seen again keeps its first place, so that no replay can reorder the log. */
 export async function appendEvents(db: Database, runId: string, events: { id: string }[]) {

@@ -1,7 +1,7 @@
 import type { Selectable, Updateable } from "kysely";
 import type { RunRequest } from "../../domain/agent/run.ts";
 import type { Database, Transaction } from "../database.ts";
-import { jsonb } from "./json.ts";
+import { jsonb } from "../json.ts";
 import type { AgentTables } from "./tables.ts";
 
 export type StoredRequest = Selectable<AgentTables["agent_requests"]>;

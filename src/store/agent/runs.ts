@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import type { Run } from "../../domain/agent/run.ts";
 import type { Database, Transaction } from "../database.ts";
-import { jsonb } from "./json.ts";
+import { jsonb } from "../json.ts";
 
 /** A run, and how far it has got. */
 export interface StoredRun {

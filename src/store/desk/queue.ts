@@ -6,6 +6,7 @@ import { wordsIn } from "../../domain/queue/search.ts";
 import { type CaseStage, foldingStages } from "../../domain/queue/stage.ts";
 import type { Instant } from "../../domain/time.ts";
 import type { Database } from "../database.ts";
+import { jsonb } from "../json.ts";
 import { type PageRequest, readPage } from "../page.ts";
 import { rowsInto, type Write } from "../write.ts";
 
@@ -81,13 +82,22 @@ function given<Value>(value: Value | undefined, condition: (value: Value) => Raw
 function hasCardFor(approver: { id: string; isManager: boolean }) {
   const path = "$[*] ? ((@.needsManager == false || $isManager == true) && @.except != $id)";
   return sql`approvers <> '[]'
-    and jsonb_path_exists(approvers, ${sql.lit(path)}, ${JSON.stringify(approver)}::text::jsonb)`;
+    and jsonb_path_exists(approvers, ${sql.lit(path)}, ${jsonb(approver)})`;
+}
+
+function hasWordsStarting(search: string) {
+  const words = wordsIn(search);
+  if (words.length === 0) return sql`false`;
+
+  const numbers = words.filter((word) => /\d/.test(word));
+  if (numbers.length === 0 || numbers.length === words.length) return hasAllStarting(words);
+  // The "SHP" of SHP-1234 starts a word of every case. `is true` keeps it away from the index.
+  return sql`${hasAllStarting(numbers)} and (${hasAllStarting(words)}) is true`;
 }
 
 /** A word is only letters and digits, so none can be read as an operator. */
-function hasWordsStarting(search: string) {
-  const prefixes = wordsIn(search).map((word) => `${word}:*`);
-  return prefixes.length > 0 ? sql`words @@ ${prefixes.join(" & ")}::tsquery` : sql`false`;
+function hasAllStarting(words: string[]) {
+  return sql`words @@ ${words.map((word) => `${word}:*`).join(" & ")}::tsquery`;
 }
 
 export function pageOfQueue(db: Database, filter: QueueFilter, request: PageRequest, fold = false) {

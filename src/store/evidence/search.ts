@@ -1,9 +1,8 @@
 import { sql } from "kysely";
 import type { Evidence } from "../../domain/case/evidence.ts";
-import { invalid, Refused } from "../../domain/refusal.ts";
 import type { Instant } from "../../domain/time.ts";
 import type { Database } from "../database.ts";
-import type { PageRequest } from "../page.ts";
+import { badCursor, type PageRequest, totalOf } from "../page.ts";
 
 export interface JournalFilter extends PageRequest {
   stream?: string | undefined;
@@ -13,8 +12,6 @@ export interface JournalFilter extends PageRequest {
   /** Not included. */
   until?: Instant | undefined;
 }
-
-const exactTotalMax = 10_000;
 
 /** Newest first. Of what an entry holds, only its evidence is read: the rest can be large. */
 export async function searchJournal(db: Database, filter: JournalFilter) {
@@ -38,25 +35,16 @@ export async function searchJournal(db: Database, filter: JournalFilter) {
     .limit(limit + 1)
     .execute();
 
-  const counted = matching.select("position").limit(exactTotalMax + 1);
-  const { total } = await db
-    .selectFrom(counted.as("matches"))
-    .select(sql<number>`count(*)`.as("total"))
-    .executeTakeFirstOrThrow();
-
   const items = rows.slice(0, limit);
   return {
     items,
-    total: Math.min(total, exactTotalMax),
-    totalIsExact: total <= exactTotalMax,
+    ...(await totalOf(db, matching)),
     nextCursor: rows.length > limit ? String(items.at(-1)?.position) : null,
   };
 }
 
 function olderThan(cursor: string) {
-  if (!/^\d{1,15}$/.test(cursor)) {
-    throw new Refused(invalid("bad_cursor", "That cursor did not come from this list.", "cursor"));
-  }
+  if (!/^\d{1,15}$/.test(cursor)) throw badCursor();
   const at = sql`(select at from journal where position = ${cursor})`;
   return sql<boolean>`(at, position) < (${at}, ${cursor})`;
 }

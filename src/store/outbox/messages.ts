@@ -4,6 +4,7 @@ import type { Notice } from "../../domain/notify/notice.ts";
 import type { DeliveryStatus } from "../../domain/notify/schedule.ts";
 import type { Instant } from "../../domain/time.ts";
 import type { Database } from "../database.ts";
+import { jsonb } from "../json.ts";
 import { type PageRequest, readPage } from "../page.ts";
 
 export interface Outgoing {
@@ -21,7 +22,7 @@ export async function addToOutbox(db: Database, messages: Outgoing[], now: Insta
   await sql`
     insert into outbox (id, channel, recipient, notice, due_at)
     select id, channel, recipient, notice, ${now}
-    from jsonb_populate_recordset(null::outbox, ${JSON.stringify(messages)}::text::jsonb)
+    from jsonb_populate_recordset(null::outbox, ${jsonb(messages)})
     on conflict do nothing
   `.execute(db);
 }

@@ -5,9 +5,8 @@ import type { EventStatus, InboxDecision } from "../../domain/tracking/heard.ts"
 import { keysOf } from "../../domain/tracking/identifiers.ts";
 import type { Filing } from "../../domain/tracking/match.ts";
 import type { Database, Transaction } from "../database.ts";
+import { jsonb } from "../json.ts";
 import { type PageRequest, readPage } from "../page.ts";
-
-const jsonOf = (rows: object) => sql`${JSON.stringify(rows)}::text::jsonb`;
 
 export async function knownEventIds(db: Database, ids: string[]): Promise<Set<string>> {
   const query = db.selectFrom("tracking_events").select("id");
@@ -29,7 +28,7 @@ export async function insertEvents(tx: Transaction, filings: Filing[]): Promise<
   await sql`
     insert into tracking_events (id, status, keys, record)
     select id, status, keys, record
-    from jsonb_populate_recordset(null::tracking_events, ${jsonOf(rows)})
+    from jsonb_populate_recordset(null::tracking_events, ${jsonb(rows)})
     on conflict do nothing
   `.execute(tx);
   await addLinks(tx, filings);
@@ -41,7 +40,7 @@ export async function refileEvents(tx: Transaction, filings: Filing[], decision?
   const rows = filings.map(({ event, status }) => ({ id: event.id, status, decision }));
   await sql`
     update tracking_events set status = refiled.status, decision = refiled.decision
-    from jsonb_populate_recordset(null::tracking_events, ${jsonOf(rows)}) as refiled
+    from jsonb_populate_recordset(null::tracking_events, ${jsonb(rows)}) as refiled
     where tracking_events.id = refiled.id
   `.execute(tx);
   await addLinks(tx, filings);
@@ -58,7 +57,7 @@ async function addLinks(tx: Transaction, filings: Filing[]): Promise<void> {
   if (rows.length === 0) return;
   await sql`
     insert into tracking_links
-    select * from jsonb_populate_recordset(null::tracking_links, ${jsonOf(rows)})
+    select * from jsonb_populate_recordset(null::tracking_links, ${jsonb(rows)})
     on conflict do nothing
   `.execute(tx);
 }

@@ -1,14 +1,13 @@
 import { sql } from "kysely";
 import type { MessageStatus, TrackingMessage } from "../../domain/tracking/message.ts";
 import type { Database } from "../database.ts";
-
-const json = <Value>(value: Value) => sql<Value>`${JSON.stringify(value)}::text::jsonb`;
+import { jsonb } from "../json.ts";
 
 /** False if these very bytes are already kept. */
 export async function keepMessage(db: Database, message: TrackingMessage, body: Buffer) {
   const inserted = await db
     .insertInto("tracking_messages")
-    .values({ id: message.id, status: "received", record: json(message), body })
+    .values({ id: message.id, status: "received", record: jsonb(message), body })
     .onConflict((conflict) => conflict.column("id").doNothing())
     .returning("id")
     .execute();
@@ -28,7 +27,7 @@ export async function recordReading(
 ): Promise<void> {
   await db
     .updateTable("tracking_messages")
-    .set({ status, record: sql`record || ${json(outcome)}` })
+    .set({ status, record: sql`record || ${jsonb(outcome)}` })
     .where("id", "=", id)
     .$if(status === "unreadable", (query) => query.where("status", "=", "received"))
     .execute();
