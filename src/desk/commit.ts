@@ -18,7 +18,7 @@ import { shipmentRows } from "../store/desk/shipments.ts";
 import { journalRows } from "../store/journal.ts";
 import { type Write, write } from "../store/write.ts";
 import { declarationFor } from "./desk.ts";
-import { restate } from "./finance/restate.ts";
+import { reportRows } from "./finance/report-rows.ts";
 import { announceChanges } from "./notifications/announce.ts";
 import type { LockedFile, Moment } from "./open-file.ts";
 import { listingsAfter } from "./queue/relist.ts";
@@ -68,8 +68,13 @@ export async function commitAll(moment: Moment<Transaction>, actorId: string, dr
   });
 
   const listings = await listingsAfter(moment, passages);
-  await write(tx, ...recordRows(moment, written), listingRows(listings), journalRows(events));
-  await restate(moment, files, written);
+  await write(
+    tx,
+    ...recordRows(moment, written),
+    ...reportRows(files, written, now),
+    listingRows(listings),
+    journalRows(events),
+  );
   await announceChanges(moment, passages);
   return files;
 }

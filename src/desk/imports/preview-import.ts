@@ -14,10 +14,7 @@ import { previewShipments, type Recorded } from "../shipments/record-shipments.t
 import { inChunks } from "./chunks.ts";
 import { differences } from "./differences.ts";
 import { noTally, tallied } from "./tally.ts";
-import { fieldListOf, findingsOf, readUpload, type Upload } from "./upload.ts";
-
-/** The counts are whole. The lists beside them stop where nobody would read on. */
-const listedMax = 200;
+import { fieldListOf, findingsOf, listedMax, readUpload, type Upload } from "./upload.ts";
 
 /** What importing the file would do now, or what it needs first. It writes nothing. */
 export async function previewImport(desk: Desk, actor: Actor, upload: Upload) {

@@ -16,10 +16,7 @@ import { batchesOf, readMessage, takeMessage } from "../tracking/receive-message
 import { fileAfter } from "../tracking/retrack.ts";
 import { previewEvents } from "../tracking/take-events.ts";
 import { type Difference, differences } from "./differences.ts";
-import { findingsOf, type Prepared, type Upload } from "./upload.ts";
-
-/** The counts are whole. The lists beside them stop where nobody would read on. */
-const listedMax = 200;
+import { findingsOf, listedMax, type Prepared, type Upload } from "./upload.ts";
 
 const noEvents = { attached: 0, waiting: 0, repeats: 0 };
 
@@ -132,7 +129,6 @@ const trackedFacts: Record<string, (shipment: Shipment) => string | undefined> =
   exceptions: ({ exceptions }) =>
     exceptions.map(({ kind }) => kind.replaceAll("_", " ")).join(", "),
   deliveredAt: ({ deliveredAt }) => deliveredAt?.iso,
-  vessel: ({ vessel, voyage }) => [vessel, voyage].filter(Boolean).join(" "),
 };
 
 function trackedDifferences(was: Shipment, is: Shipment): Difference[] {

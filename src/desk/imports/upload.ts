@@ -11,6 +11,9 @@ import type { Import } from "../../store/import-tables.ts";
 import { recallLayout } from "../../store/imports.ts";
 import type { Desk } from "../desk.ts";
 
+/** The counts are whole. The lists beside them stop where nobody would read on. */
+export const listedMax = 200;
+
 export interface Upload {
   fileName: string;
   bytes: Buffer;

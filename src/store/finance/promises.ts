@@ -1,16 +1,9 @@
-import { sql } from "kysely";
 import type { Shipment } from "../../domain/case/shipment.ts";
 import { promisesOf } from "../../domain/finance/punctuality.ts";
-import type { Transaction } from "../database.ts";
 import { rowsInto, type Write } from "../write.ts";
 
-export async function forgetPromises(tx: Transaction, shipments: Shipment[]): Promise<void> {
-  if (shipments.length === 0) return;
-  const references = shipments.map(({ reference }) => reference);
-  await sql`delete from promises where shipment_reference = any(${references})`.execute(tx);
-}
-
-export function promiseRows(shipments: Shipment[]): Write {
+/** Replaces those that the shipments had. The deletion cannot see the rows added beside it. */
+export function promiseRows(shipments: Shipment[]): Write[] {
   const rows = shipments.flatMap((shipment) =>
     promisesOf(shipment).map(({ month, lines, daysLate, dueAt }) => ({
       shipment_reference: shipment.reference,
@@ -24,5 +17,11 @@ export function promiseRows(shipments: Shipment[]): Write {
       due_at: dueAt,
     })),
   );
-  return rowsInto("promises", rows);
+  const deletion: Write = {
+    rows: shipments.map(({ reference }) => ({ reference })),
+    statementFor: (json) => `
+      delete from promises where shipment_reference = any(
+        array(select reference from jsonb_to_recordset(${json}) as (reference text)))`,
+  };
+  return [deletion, rowsInto("promises", rows)];
 }

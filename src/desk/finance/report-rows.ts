@@ -1,20 +1,14 @@
 import type { Booking } from "../../domain/booking/booking.ts";
 import type { Change, ShipmentFile } from "../../domain/case/file.ts";
 import { causeOf } from "../../domain/finance/attribution.ts";
-import type { Transaction } from "../../store/database.ts";
-import { forgetPromises, promiseRows } from "../../store/finance/promises.ts";
+import type { Instant } from "../../domain/time.ts";
+import { promiseRows } from "../../store/finance/promises.ts";
 import { type RecoveryToSave, recoveryRows } from "../../store/finance/recoveries.ts";
 import { referenceRows } from "../../store/finance/references.ts";
-import { write } from "../../store/write.ts";
-import type { Moment } from "../open-file.ts";
+import type { Write } from "../../store/write.ts";
 
 /** Keeps what reports add up in step with the changes that left these files as they are. */
-export async function restate(
-  moment: Moment<Transaction>,
-  files: ShipmentFile[],
-  changes: Change[],
-) {
-  const { db: tx, now } = moment;
+export function reportRows(files: ShipmentFile[], changes: Change[], now: Instant): Write[] {
   const references = new Set(changes.map(({ shipment }) => shipment?.reference));
   const bookingIds = new Set(changes.map(({ booking }) => booking?.id));
   const latest = [...new Map(files.map((file) => [file.shipment.reference, file])).values()];
@@ -29,8 +23,7 @@ export async function restate(
   );
   const changed = recoveries.map(({ booking }) => booking).filter(({ id }) => bookingIds.has(id));
 
-  await forgetPromises(tx, shipments);
-  await write(tx, promiseRows(shipments), recoveryRows(recoveries, now), referenceRows(changed));
+  return [...promiseRows(shipments), recoveryRows(recoveries, now), referenceRows(changed)];
 }
 
 /** A booking is first written with its approval, whose card says why it was bought. */
