@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Silence } from "../domain/booking/connector.ts";
-import { digitsOf, isCurrency, type Money, parseMoney } from "../domain/money.ts";
+import type { Money } from "../domain/money.ts";
 import { isStorable } from "../domain/text.ts";
 import type { Exchange } from "./exchange.ts";
 
@@ -27,16 +27,6 @@ export function strictly<Input, Output>(convert: (input: Input) => Output | null
     if (output === null) context.issues.push({ code: "custom", input });
     return output ?? z.NEVER;
   };
-}
-
-/** For a carrier that bills in fractions of a cent. Half rounds up. */
-export function roundedMoney(amount: string, currency: string): Money | null {
-  const match = /^(\d+)(?:\.(\d+))?$/.exec(amount);
-  if (!match || !isCurrency(currency)) return null;
-  const [, whole, fraction = ""] = match;
-  const digits = digitsOf(currency);
-  const cut = parseMoney(`${whole}.${fraction.slice(0, digits)}0`, currency);
-  return cut && fraction.charAt(digits) >= "5" ? { ...cut, minor: cut.minor + 1 } : cut;
 }
 
 /** Those in another currency are left out. */

@@ -35,6 +35,16 @@ export function parseMoney(amount: string, currency: string): Money | null {
   return minor <= minorUnitsMax ? { minor, currency } : null;
 }
 
+/** As `parseMoney`, but a fraction that the currency cannot hold is rounded half up. */
+export function roundedMoney(amount: string, currency: string): Money | null {
+  const match = /^(\d+)(?:\.(\d+))?$/.exec(amount);
+  if (!match || !isCurrency(currency)) return null;
+  const [, whole, fraction = ""] = match;
+  const digits = digitsOf(currency);
+  const cut = parseMoney(`${whole}.${fraction.slice(0, digits)}0`, currency);
+  return cut && fraction.charAt(digits) >= "5" ? { ...cut, minor: cut.minor + 1 } : cut;
+}
+
 /** "4200.00", as the wire carries it. */
 export function decimalAmount({ minor, currency }: Money): string {
   const digits = digitsOf(currency);

@@ -5,7 +5,8 @@ import type {
   Confirmation,
 } from "../../domain/booking/connector.ts";
 import type { Money } from "../../domain/money.ts";
-import { optional, reference, roundedMoney, strictly, totalIn } from "../wire.ts";
+import { roundedMoney } from "../../domain/money.ts";
+import { optional, reference, strictly, totalIn } from "../wire.ts";
 
 /** What each of the standard's statuses means here. One that is not listed is not understood. */
 const meanings = {

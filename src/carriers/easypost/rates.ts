@@ -1,18 +1,10 @@
 import { z } from "zod";
 import type { CarrierQuote, QuoteAnswer } from "../../domain/booking/connector.ts";
+import { roundedMoney } from "../../domain/money.ts";
 import { counted, untrusted } from "../../domain/text.ts";
 import { statedTime } from "../../domain/time.ts";
 import type { Exchange } from "../exchange.ts";
-import {
-  answerToSilence,
-  noAnswer,
-  orNull,
-  read,
-  readEach,
-  reference,
-  roundedMoney,
-  strictly,
-} from "../wire.ts";
+import { answerToSilence, noAnswer, orNull, read, readEach, reference, strictly } from "../wire.ts";
 import { errorIn } from "./errors.ts";
 
 const rate = z

@@ -1,14 +1,14 @@
 import type { Case } from "../../domain/case/case.ts";
 import type { Change } from "../../domain/case/file.ts";
 import { snoozeRefusal } from "../../domain/queue/snooze.ts";
-import { found, invalid, Refused, refuseIf } from "../../domain/refusal.ts";
+import { invalid, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, may, permissionRefusal, roles } from "../../domain/roles.ts";
 import { formatInstant, type Instant } from "../../domain/time.ts";
 import { enabledWithRoles } from "../../store/access/users.ts";
 import { commit } from "../commit.ts";
 import type { Desk } from "../desk.ts";
 import { type LockedFile, withFile } from "../open-file.ts";
-import { caseIn } from "../situation.ts";
+import { caseIn, storedCaseIn } from "../situation.ts";
 import { enteredBy } from "../testimony.ts";
 
 // Housekeeping on a case. It is journaled, and leaves the version and every open card alone.
@@ -69,8 +69,7 @@ async function triage(
 ): Promise<void> {
   refuseIf(permissionRefusal(actor, "decide"));
   await withFile(desk, { kind: "case", id }, async (locked) => {
-    const stored = locked.file.cases.find((each) => each.id === id);
-    const change = changeTo(found(stored, "case", id), locked);
+    const change = changeTo(storedCaseIn(locked, id), locked);
     if (change) await commit(locked, actor.id, [change]);
   });
 }

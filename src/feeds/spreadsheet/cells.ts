@@ -1,8 +1,8 @@
 import { shipmentLimits } from "../../domain/case/shipment.ts";
 import type { Money } from "../../domain/money.ts";
+import { roundedMoney } from "../../domain/money.ts";
 import { isStorable } from "../../domain/text.ts";
 import { isTimeZone } from "../../domain/time.ts";
-import { roundedMoney } from "./currency.ts";
 import { readDecimal, splitFigure, splitSign } from "./numbers.ts";
 import type { DecimalMark } from "./options.ts";
 import { type Cell, textOf, Unreadable } from "./workbook.ts";

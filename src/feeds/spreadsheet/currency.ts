@@ -1,4 +1,3 @@
-import { digitsOf, type Money, parseMoney } from "../../domain/money.ts";
 import { type Column, type Columns, cellAt, isPlaceholder, unsignedAt } from "./columns.ts";
 import { currenciesCalled, currenciesNamedIn } from "./currency-names.ts";
 import { isAmount } from "./kind.ts";
@@ -83,13 +82,4 @@ function amountsIn(rows: Row[], columns: Columns) {
       return [{ row: row.number, column: column.name, cell, stated }];
     });
   });
-}
-
-/** Rounds half up to the currency's minor unit, as the sheet shows a computed amount. */
-export function roundedMoney(decimal: string, currency: string): Money | null {
-  const [whole, fraction = ""] = decimal.split(".");
-  const digits = digitsOf(currency);
-  const money = parseMoney(`${whole}.${fraction.slice(0, digits)}0`, currency);
-  const carry = Number(fraction.charAt(digits)) >= 5 ? 1 : 0;
-  return money && { minor: money.minor + carry, currency };
 }
