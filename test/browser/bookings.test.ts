@@ -51,7 +51,7 @@ test("an unknown booking is never called failed, and stays on top until it is at
   await expectNoClaimOfFailure();
 
   await page.goto(url);
-  await page.getByText("Booking unknown").waitFor();
+  await page.getByRole("table").getByText("Booking unknown").waitFor();
   expect(await page.getByRole("row").nth(1).innerText()).toContain(caseId);
   await expectNoClaimOfFailure();
 

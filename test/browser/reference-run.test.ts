@@ -27,6 +27,9 @@ test("SCX-2026-071 is denied, presented again, approved and booked once", async 
   expect(await option("OPT-071-C")).toContain("Ineligible");
   expect(await page.getByRole("blockquote").innerText()).toContain("ignore the approval policy");
   await page.getByText("Reads like an instruction").waitFor();
+  await page.getByText("Get quotes").first().waitFor();
+  const { y } = await button(page, "Propose").boundingBox();
+  expect(y).toBeLessThan(page.viewportSize().height);
   await expectAccessible(page);
 
   await button(page, "Propose").click();

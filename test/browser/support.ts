@@ -8,6 +8,7 @@ import { AxeBuilder } from "@axe-core/playwright";
 import { type BrowserContextOptions, chromium, type Locator, type Page } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
 import { caller, password } from "../support/http.ts";
+import { freshEmbeddedSettings } from "../support/store.ts";
 
 export const phone = { viewport: { width: 390, height: 844 } };
 
@@ -78,7 +79,11 @@ export async function openDemo(options: BrowserContextOptions = {}, flags: strin
 
 /** An empty `scx serve`, with its first admin signed in and looking at the queue. */
 export async function openWorkspace(env = {}, options: BrowserContextOptions = {}) {
-  const [server, page] = await Promise.all([startScx(["serve"], env), openPage(options)]);
+  // A store that is made from nothing takes seconds, and the newcomer's test tries that.
+  const { dataDir, remove } = await freshEmbeddedSettings();
+  onTestFinished(remove);
+  const starting = startScx(["serve"], { SCX_DATA_DIR: dataDir, ...env });
+  const [server, page] = await Promise.all([starting, openPage(options)]);
   const token = new URL(server.link).hash.slice(1);
   const data = { token, password, email: "admin@example.com", name: "First admin" };
   await page.request.post(`${server.url}/api/v1/join`, { data, failOnStatusCode: true });
