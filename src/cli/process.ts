@@ -1,4 +1,5 @@
 import type { Server } from "node:http";
+import { setFlagsFromString } from "node:v8";
 import { InvalidArgumentError, Option } from "commander";
 import { secondMs } from "../domain/time.ts";
 import { errorOnRecord } from "../http/logging.ts";
@@ -44,4 +45,9 @@ export async function openLog(level: string) {
   const { pino } = await import("pino");
   const serializers = { err: errorOnRecord };
   return pino({ level, serializers, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
+}
+
+/** On a large machine V8 lets the heap grow to four times what is live. This makes it twice. */
+export function collectGarbageSooner(): void {
+  setFlagsFromString("--heap-growing-percent=100");
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { agentFromEnvironment } from "../agent-settings.ts";
-import { askedToStop, openLog, portOption } from "../process.ts";
+import { askedToStop, collectGarbageSooner, openLog, portOption } from "../process.ts";
 import { readSettings } from "../settings.ts";
 
 export function serveCommand(program: Command): void {
@@ -28,6 +28,7 @@ async function serve({ host, port }: { host: string; port: number }): Promise<vo
   const stopRequested = askedToStop();
 
   const store = await openStore(settings);
+  if (store.kind === "embedded") collectGarbageSooner();
   try {
     const notary = await openNotary(settings);
     const workspace = await openWorkspace({ ...config, store, clock, log, notary });
