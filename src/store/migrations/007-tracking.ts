@@ -22,7 +22,8 @@ export const tracking = `
     decision jsonb,
     record jsonb not null
   );
-  create index tracking_events_by_key on tracking_events using gin (keys);
+  -- With fastupdate, each key looked up would scan every event added since the last vacuum.
+  create index tracking_events_by_key on tracking_events using gin (keys) with (fastupdate = off);
   create index tracking_events_aside on tracking_events (status, position)
     where status <> 'attached';
 

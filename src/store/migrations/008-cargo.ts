@@ -13,6 +13,7 @@ export const cargo = `
     primary key (connector, digest)
   );
 
-  create index bookings_by_handle on bookings using gin ((record #> '{dispatch,handles}'));
+  create index bookings_by_handle on bookings using gin ((record #> '{dispatch,handles}'))
+    with (fastupdate = off);
   create index bookings_by_carrier_reference on bookings ((record #>> '{receipt,bookingReference}'));
 `;

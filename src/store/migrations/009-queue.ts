@@ -25,5 +25,5 @@ export const queue = `
   create index queue_awaiting_approval on queue (sort_key) where approvers <> '[]';
   create index queue_by_policy on queue (policy_version) where stage <> 'done';
   create index queue_to_review on queue (review_at) where review_at is not null;
-  create index queue_words on queue using gin (words);
+  create index queue_words on queue using gin (words) with (fastupdate = off);
 `;
