@@ -43,7 +43,9 @@ test("an unknown booking is never called failed, and stays on top until it is at
   await quoteAndApprove(story);
 
   async function expectNoClaimOfFailure() {
-    const text = await page.locator("body").innerText();
+    const body = await page.locator("body").innerText();
+    // The queue's filter offers this kind of exception, which says nothing of any booking.
+    const text = body.replace(/^Delivery failed$/m, "");
     expect(text).toMatch(/unknown/i);
     expect(text).not.toMatch(/\bfail|\bretry|try again|resend|unsuccessful/i);
   }
