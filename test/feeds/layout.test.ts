@@ -169,6 +169,14 @@ describe("rows", () => {
     expect(reading).toMatchObject({ shipments: [], leftOut: ["S-1"], rejected: [{ row: 3 }] });
   });
 
+  test.each(["SUM-001", "TOTAL/EU/7"])(
+    "%s with no promise is a bad row, not a total",
+    async (id) => {
+      const reading = await read(`reference,units,promisedBy\nS-1,5,2027-07-31\n${id},7,`);
+      expect(reading).toMatchObject({ leftOut: [id], rejected: [{ row: 3 }], warnings: [] });
+    },
+  );
+
   test("a shipment over the limit of lines is left out", async () => {
     const reading = await readColumn("reference", Array(5001).fill("S-1"));
     expect(reading.rejected[0].reason).toContain("more than 5,000 rows");

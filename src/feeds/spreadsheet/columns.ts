@@ -62,7 +62,8 @@ export function isPlaceholder(cell: Cell, amongFigures: boolean): boolean {
   return blankWords.test(cell) || (amongFigures && blankWordsAmongFigures.test(cell));
 }
 
-const opensWithTotal = /^((grand |sub-? ?)?totals?|sum|summe|gesamt)\b/i;
+/** One that runs on into a number, as "SUM-001" does, is a reference. */
+const opensWithTotal = /^((grand |sub-? ?)?totals?|sum|summe|gesamt)\b(?![-/.#]\S*\d)/i;
 
 function isTotalsLabel(cell: Cell): boolean {
   return typeof cell === "string" && (opensWithTotal.test(cell) || /\btotal:?$/i.test(cell));
