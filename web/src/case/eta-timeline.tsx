@@ -1,19 +1,23 @@
 import { Box, Text } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
-import { counted, dayMs, formatStated } from "../ui/format.ts";
+import { counted, dayAt, dayMs, formatStated } from "../ui/format.ts";
 import { Moment } from "../ui/moment.tsx";
 import classes from "./eta-timeline.module.css";
 
-type Claim = Schemas["Shipment"]["etaClaims"][number];
+interface Props {
+  promise: string;
+  shipment: Schemas["Shipment"];
+}
 
 const claimsShownMax = 6;
 
 /** Each ETA in the order it was heard, as a bar from the promise. It draws whole days. */
-export function EtaTimeline({ promise, claims }: { promise: string; claims: Claim[] }) {
+export function EtaTimeline({ promise, shipment }: Props) {
+  const { etaClaims: claims, timeZone } = shipment;
   if (claims.length === 0) return <Text c="dimmed">No ETA has been given.</Text>;
 
   const shown = claims.slice(-claimsShownMax);
-  const slips = shown.map(({ eta }) => daysAfter(promise, eta));
+  const slips = shown.map(({ eta }) => daysAfter(promise, eta, timeZone));
   const earliest = Math.min(-1, ...slips) - 0.5;
   const latest = Math.max(1, ...slips) + 0.5;
   const place = (days: number) => ((days - earliest) / (latest - earliest)) * 100;
@@ -23,7 +27,7 @@ export function EtaTimeline({ promise, claims }: { promise: string; claims: Clai
       <caption>ETAs against the promise</caption>
       <tbody>
         {shown.map(({ eta, source, assertedAt }) => {
-          const days = daysAfter(promise, eta);
+          const days = daysAfter(promise, eta, timeZone);
           const [from, to] = [place(Math.min(0, days)), place(Math.max(0, days))];
           return (
             <tr key={`${assertedAt} ${source} ${eta}`} data-late={days > 0 || undefined}>
@@ -51,8 +55,8 @@ export function EtaTimeline({ promise, claims }: { promise: string; claims: Clai
   );
 }
 
-function daysAfter(promise: string, eta: string): number {
-  return (Date.parse(eta.slice(0, 10)) - Date.parse(promise.slice(0, 10))) / dayMs;
+function daysAfter(promise: string, eta: string, timeZone: string): number {
+  return (Date.parse(dayAt(timeZone, eta)) - Date.parse(dayAt(timeZone, promise))) / dayMs;
 }
 
 function slipOf(days: number): string {

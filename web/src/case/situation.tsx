@@ -32,7 +32,7 @@ export function Situation({ shown }: { shown: Schemas["Case"] }) {
           </Facts>
         </Grid.Col>
         <Grid.Col span={{ base: 12, md: 8 }}>
-          {promise && <EtaTimeline promise={promise} claims={shipment.etaClaims} />}
+          {promise && <EtaTimeline promise={promise} shipment={shipment} />}
         </Grid.Col>
       </Grid>
       {shipment.sourcesDisagree && (

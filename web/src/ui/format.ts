@@ -39,10 +39,18 @@ export function inViewersZone(sentence: string): string {
   });
 }
 
+const hasOffset = (iso: string) => /T.*(Z|[+-]\d\d:\d\d)$/.test(iso);
+
+/** The date, as "2027-01-05", that a promise or an ETA falls on at the destination. */
+export function dayAt(timeZone: string, iso: string): string {
+  if (!hasOffset(iso)) return iso.slice(0, 10);
+  return new Date(iso).toLocaleDateString("sv-SE", { timeZone }); // Sweden writes ISO dates.
+}
+
 /** A promise or an ETA. Only one with an offset is moved to the viewer's zone. */
 export function formatStated(iso: string): string {
   if (!iso.includes("T")) return asDay.format(new Date(iso));
-  if (/(Z|[+-]\d\d:\d\d)$/.test(iso)) return formatInstant(iso);
+  if (hasOffset(iso)) return formatInstant(iso);
   return `${asWritten.format(new Date(`${iso}Z`))} at destination`;
 }
 
