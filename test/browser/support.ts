@@ -101,11 +101,18 @@ export async function actAs(page: Page, role: "Operator" | "Manager" | "Admin") 
   await page.getByRole("radio", { name: role, checked: true }).waitFor({ state: "attached" });
 }
 
+/** Colours fade from one theme to the other, and halfway their contrast means nothing. */
+async function waitForFades(page: Page) {
+  const fading = () => document.getAnimations().some((each) => each instanceof CSSTransition);
+  await expect.poll(() => page.evaluate(fading)).toBe(false);
+}
+
 /** The page as it stands has no serious violation in either theme, and fits a phone's width. */
 export async function expectAccessible(page: Page) {
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme });
     await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
+    await waitForFades(page);
     const { violations } = await new AxeBuilder({ page }).analyze();
     const serious = violations
       .filter(({ impact }) => impact === "serious" || impact === "critical")
