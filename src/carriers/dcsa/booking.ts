@@ -4,8 +4,7 @@ import type {
   CarrierCancellation,
   Confirmation,
 } from "../../domain/booking/connector.ts";
-import type { Money } from "../../domain/money.ts";
-import { roundedMoney } from "../../domain/money.ts";
+import { type Money, roundedMoney } from "../../domain/money.ts";
 import { optional, reference, strictly, totalIn } from "../wire.ts";
 
 /** What each of the standard's statuses means here. One that is not listed is not understood. */

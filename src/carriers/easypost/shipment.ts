@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { Confirmation, Refund } from "../../domain/booking/connector.ts";
-import type { Money } from "../../domain/money.ts";
-import { roundedMoney } from "../../domain/money.ts";
+import { type Money, roundedMoney } from "../../domain/money.ts";
 import { orNull, reference, strictly, totalIn } from "../wire.ts";
 
 // A shipment's `status` is "unknown" before it is bought and after. These fields are what tell.

@@ -19,14 +19,14 @@ import { lockFiles, readFiles } from "../../store/desk/files.ts";
 import { namesakesOf } from "../../store/finance/invoices.ts";
 import type { Desk } from "../desk.ts";
 import { type OpenSheet, openSheet } from "../imports/open-sheet.ts";
-import type { Upload } from "../imports/upload.ts";
-import { listedMax } from "../imports/upload.ts";
+import { listedMax, type Upload } from "../imports/upload.ts";
 import { type Moment, momentOn } from "../open-file.ts";
 import { commitFiling, type Files, type Filing, planFiling, withInvoices } from "./filing.ts";
 import { invoiceView } from "./view-invoices.ts";
 
 /** Small enough that an approval waiting behind one transaction hardly notices. */
 const invoicesPerTransaction = 200;
+
 interface Plan extends Filing {
   unchanged: number;
   rejected: RejectedRow[];

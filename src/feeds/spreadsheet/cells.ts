@@ -1,6 +1,5 @@
 import { shipmentLimits } from "../../domain/case/shipment.ts";
-import type { Money } from "../../domain/money.ts";
-import { roundedMoney } from "../../domain/money.ts";
+import { type Money, roundedMoney } from "../../domain/money.ts";
 import { isStorable } from "../../domain/text.ts";
 import { isTimeZone } from "../../domain/time.ts";
 import { readDecimal, splitFigure, splitSign } from "./numbers.ts";
