@@ -55,6 +55,11 @@ function isCalendarDate(date: string): boolean {
   return new Date(epochMs).getUTCDate() === Number(date.slice(8));
 }
 
+/** What systems write where they have no date: day zero of their clock, or their last day. */
+export function isPlaceholderDate({ iso }: StatedTime): boolean {
+  return iso < "1970-01-02" || iso >= "2200";
+}
+
 export function isTimeZone(name: string): boolean {
   return IANAZone.isValidZone(name);
 }

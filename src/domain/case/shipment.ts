@@ -37,6 +37,17 @@ export interface Line {
   deliveredAt?: StatedTime;
 }
 
+/** One row of a sheet, or one line of a request. */
+export interface LineUpdate extends Omit<Line, "deliveredAt"> {
+  /** The feed's own number for the line. */
+  lineNumber?: string;
+  purchaseOrder?: string;
+  /** Null where the feed has a column for it and gives none: the line has not arrived. */
+  deliveredAt?: StatedTime | null;
+  /** Left out, a delivery date stands for all of the line. */
+  unitsDelivered?: number;
+}
+
 /** What a sheet or the API says of a shipment. A field that is left out erases nothing. */
 export interface ShipmentUpdate {
   reference: string;
@@ -49,9 +60,16 @@ export interface ShipmentUpdate {
   carrier?: string;
   vessel?: string;
   voyage?: string;
-  eta?: StatedTime;
+  /** Null where the feed says that it is not known, as "TBC" does. */
+  eta?: StatedTime | null;
+  /** The first estimate, from a sheet that keeps it beside a revised one. */
+  originalEta?: StatedTime;
+  /** The port, ramp or airport that the ETA is for, where that is not the destination. */
+  etaPlace?: string;
+  /** Days from that place to the door. */
+  onwardDays?: number;
   deliveredAt?: StatedTime;
-  lines: Line[];
+  lines: LineUpdate[];
 }
 
 /** Every way in holds a shipment to these. */
@@ -61,6 +79,7 @@ export const shipmentLimits = {
   linesMax: 5000,
   identifiersMax: 5000,
   unitsMax: 1_000_000_000,
+  onwardDaysMax: 120,
 };
 
 export interface EtaClaim {
@@ -126,7 +145,9 @@ export interface Acceptance {
   exceptions: ExceptionKind[];
 }
 
-export interface Shipment extends Omit<ShipmentUpdate, "eta" | "identifiers" | "timeZone"> {
+export interface Shipment
+  extends Omit<ShipmentUpdate, "eta" | "identifiers" | "timeZone" | "lines"> {
+  lines: Line[];
   identifiers: Identifier[];
   /** Where bare dates are read: the destination's zone, failing that the workspace's. */
   timeZone: string;

@@ -93,6 +93,8 @@ export interface TrackingEvent {
   exception: ExceptionKind | null;
   /** Exceptions that this event says are over, such as a hold that was lifted. */
   releases: ExceptionKind[];
+  /** The goods are going back to their sender, so no delivery from here on is the customer's. */
+  isReturn?: true;
   voyage: Voyage | null;
   text: UntrustedText | null;
 }
