@@ -61,6 +61,8 @@ function completed(draft: Draft): TrackingEvent {
     eta: draft.eta ?? null,
     exception: draft.exception ?? null,
     releases: draft.releases ?? [],
+    // An event's id is a hash of its content, so other events must not have the key at all.
+    ...(draft.isReturn && { isReturn: true }),
     voyage: draft.voyage ? completedVoyage(draft.voyage) : null,
     text: draft.text ? { untrusted: clipped(draft.text, trackingLimits.textLengthMax) } : null,
   };

@@ -22,8 +22,10 @@ export const onTheVan: Meaning = {
   milestone: "out_for_delivery",
   releases: ["hold", "customs_hold"],
 };
-/** A reason that undoes its status: goods unloaded back at the shipper's were not delivered. */
+/** A reason that undoes its status: goods that were refused at the door were not delivered. */
 export const turnedBack: Meaning = { milestone: "notice", exception: "delivery_failed" };
+/** Unlike a refusal or a missed attempt, this is not followed by another try. */
+export const returned: Meaning = { isReturn: true };
 
 /** An event has one exception, so a status and its reasons compete. The most telling is first. */
 const precedence: ExceptionKind[] = [
@@ -49,11 +51,18 @@ export interface Interpretation {
   milestone: Milestone;
   exception: ExceptionKind | null;
   releases: ExceptionKind[];
+  isReturn?: true;
+}
+
+/** Whatever else its codes say, a return is a failed delivery and no step towards the customer. */
+export function asReturn(): Interpretation {
+  return { milestone: "notice", exception: "delivery_failed", releases: [], isReturn: true };
 }
 
 /** A status, null if unknown, with its reasons. The reason for a release is not a new hold. */
 export function combined(status: Meaning | null, reasons: Meaning[]): Interpretation {
   const all = status ? [status, ...reasons] : reasons;
+  if (all.some((meaning) => meaning.isReturn)) return asReturn();
   const releases = [...new Set(all.flatMap((meaning) => meaning.releases ?? []))];
   const standing = all
     .map((meaning) => meaning.exception)

@@ -8,6 +8,8 @@ const meaning = z.strictObject({
   releases: z.array(z.enum(exceptionKinds)).optional(),
   /** The status's time is an estimate of the arrival at the destination. */
   isEta: z.boolean().optional(),
+  /** The goods are going, or have gone, back to their sender. */
+  isReturn: z.boolean().optional(),
 });
 
 /** What a code says. An empty one is known, and says nothing. */

@@ -38,6 +38,7 @@ export function parcelStatus(
   const broad = status === null ? null : codes.status(status);
   const exact = codes.reasons([detail]);
   const said = combined(broad, exact);
+  if (said.isReturn) return { ...said, code, reasonCode: detail };
   const isDelivered = broad?.milestone === "delivered";
   const exception = isDelivered ? said.exception : (exact[0]?.exception ?? said.exception);
   return {

@@ -1,5 +1,5 @@
 import type { StandardCodes } from "../codebook.ts";
-import { codeList, lifted, onTheVan, reached, routine, trouble } from "../meaning.ts";
+import { codeList, lifted, onTheVan, reached, returned, routine, trouble } from "../meaning.ts";
 
 /** `subtags("Exception", 1, 2)` is "Exception_001 Exception_002". */
 function subtags(tag: string, ...numbers: number[]): string {
@@ -27,7 +27,8 @@ export const aftershipCodes: StandardCodes = {
     [trouble("hold"), subtags("Exception", 6, 18)],
     [trouble("damage"), subtags("Exception", 12)],
     [trouble("loss"), subtags("Exception", 13)],
-    [trouble("delivery_failed"), subtags("Exception", 1, 2, 3, 7, 8, 9, 10, 11)],
+    [trouble("delivery_failed"), subtags("Exception", 1, 2, 3, 7, 8, 9)],
+    [returned, subtags("Exception", 10, 11)],
     [routine, subtags("AttemptFail", 1, 2, 3)],
     [routine, subtags("InTransit", 1, 6, 9)],
     [routine, subtags("OutForDelivery", 1, 2, 3, 4)],

@@ -3,6 +3,7 @@ import { identifiers } from "../codebook.ts";
 import type { Collector } from "../collector.ts";
 import { type Fields, isObject } from "../json/fields.ts";
 import type { JsonReader } from "../json/reader.ts";
+import { asReturn } from "../meaning.ts";
 import { addParcel, deliveryEta, parcelStatus } from "../parcel.ts";
 import { placeOf } from "../places.ts";
 import { aftershipCodes } from "./codes.ts";
@@ -37,8 +38,13 @@ function isTracking(object: Fields): boolean {
 
 function readTracking(tracking: Fields, document: Fields, collector: Collector): void {
   const codes = collector.codebook(aftershipCodes, "aftership");
-  const statusOf = (source: Fields) =>
-    parcelStatus(codes, source.text("tag"), source.text("subtag"));
+  // Many couriers scan a parcel as delivered when its sender gets it back. Only this flag tells.
+  const isGoingBack = tracking.peek("return_to_sender") === true;
+  const statusOf = (source: Fields) => {
+    const status = parcelStatus(codes, source.text("tag"), source.text("subtag"));
+    const isReturn = isGoingBack && (source === tracking || status.milestone === "delivered");
+    return isReturn ? { ...status, ...asReturn() } : status;
+  };
   const onwardNumbers = tracking
     .objects("next_couriers")
     .map((next) => next.text("tracking_number"));

@@ -1,5 +1,5 @@
 import type { StandardCodes } from "../codebook.ts";
-import { codeList, onTheVan, reached, routine, trouble } from "../meaning.ts";
+import { codeList, onTheVan, reached, returned, routine, trouble } from "../meaning.ts";
 
 export const easypostCodes: StandardCodes = {
   statuses: codeList([
@@ -9,7 +9,8 @@ export const easypostCodes: StandardCodes = {
     [onTheVan, "out_for_delivery"],
     [reached("available_for_pickup"), "available_for_pickup"],
     [reached("delivered"), "delivered"],
-    [trouble("delivery_failed"), "failure return_to_sender"],
+    [trouble("delivery_failed"), "failure"],
+    [returned, "return_to_sender"],
     [trouble("cancelled"), "cancelled"],
   ]),
   reasons: codeList([
@@ -19,7 +20,8 @@ export const easypostCodes: StandardCodes = {
     [trouble("hold"), "held awaiting_information"],
     [trouble("damage"), "damaged"],
     [trouble("loss"), "lost"],
-    [trouble("delivery_failed"), "delivery_exception failure refused return"],
+    [trouble("delivery_failed"), "delivery_exception failure refused"],
+    [returned, "return"],
     [trouble("cancelled"), "cancelled"],
     [onTheVan, "out_for_delivery"],
     [routine, "address_correction arrived_at_destination arrived_at_pickup_location expired"],

@@ -1,5 +1,5 @@
 import type { ReferenceType, StandardCodes } from "../codebook.ts";
-import { codeList, lifted, reached, routine, trouble, turnedBack } from "../meaning.ts";
+import { codeList, lifted, reached, returned, routine, trouble, turnedBack } from "../meaning.ts";
 
 export const iftstaCodes: StandardCodes = {
   /** Element 9011, which UN Recommendation 24 continues. */
@@ -22,11 +22,12 @@ export const iftstaCodes: StandardCodes = {
     [lifted("customs_hold"), "8 9 10 12"],
     [trouble("hold"), "90"],
     [lifted("hold"), "11 76 78"],
-    [trouble("damage"), "3 18 69 81 97"],
+    [trouble("damage"), "3 18 69 97"],
     [trouble("shortage"), "73"],
     [trouble("loss"), "36 49 66"],
     [lifted("loss"), "37"],
-    [trouble("delivery_failed"), "23 55 56 77 80 82"],
+    [trouble("delivery_failed"), "23 55 56 77"],
+    [returned, "80 81 82"],
     [trouble("cancelled"), "7"],
   ]),
   /** Element 9013. */

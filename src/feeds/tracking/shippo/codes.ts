@@ -1,5 +1,5 @@
 import type { StandardCodes } from "../codebook.ts";
-import { codeList, onTheVan, reached, routine, trouble } from "../meaning.ts";
+import { codeList, onTheVan, reached, returned, routine, trouble } from "../meaning.ts";
 
 export const shippoCodes: StandardCodes = {
   statuses: codeList([
@@ -7,7 +7,8 @@ export const shippoCodes: StandardCodes = {
     [reached("pre_transit"), "PRE_TRANSIT"],
     [reached("in_transit"), "TRANSIT"],
     [reached("delivered"), "DELIVERED"],
-    [trouble("delivery_failed"), "FAILURE RETURNED"],
+    [trouble("delivery_failed"), "FAILURE"],
+    [returned, "RETURNED"],
   ]),
   reasons: codeList([
     [reached("picked_up"), "package_accepted"],
@@ -20,8 +21,9 @@ export const shippoCodes: StandardCodes = {
     [trouble("damage"), "package_damaged"],
     [trouble("loss"), "package_lost package_disposed"],
     [trouble("delivery_failed"), "address_issue delivery_attempted location_inaccessible"],
-    [trouble("delivery_failed"), "notice_left reschedule_delivery return_to_sender"],
+    [trouble("delivery_failed"), "notice_left reschedule_delivery"],
     [trouble("delivery_failed"), "package_unclaimed package_undeliverable"],
+    [returned, "return_to_sender"],
     [routine, "information_received delivery_scheduled package_forwarded delivered other"],
     [routine, "package_processed package_processing"],
   ]),

@@ -5,6 +5,7 @@ import {
   lifted,
   onTheVan,
   reached,
+  returned,
   routine,
   trouble,
   turnedBack,
@@ -43,7 +44,8 @@ export const roadCodes: StandardCodes = {
     [trouble("delay"), "SD"],
     [trouble("customs_hold"), "PR"],
     [trouble("damage"), "A9"],
-    [trouble("delivery_failed"), "AH AP A7 A3"],
+    [trouble("delivery_failed"), "AH AP A7"],
+    [returned, "A3"],
     [trouble("cancelled"), "CA"],
   ]),
   /** Element 1651. */
@@ -61,7 +63,8 @@ export const roadCodes: StandardCodes = {
     [trouble("shortage"), "S1"],
     [trouble("loss"), "A5"],
     [trouble("delivery_failed"), "A1 A2 A6 AG B1 B8 C8 C9"],
-    [turnedBack, "BS BT"],
+    [turnedBack, "BS"],
+    [returned, "BT"],
   ]),
 };
 
@@ -101,7 +104,8 @@ export const oceanCodes: StandardCodes = {
     [lifted("hold"), "CR NP"],
     [lifted("customs_hold", "hold"), "CU HR"],
     [trouble("damage"), "B DS SC"],
-    [trouble("delivery_failed"), "AH 3"],
+    [trouble("delivery_failed"), "AH"],
+    [returned, "3"],
     [trouble("cancelled"), "CA"],
   ]),
 };
