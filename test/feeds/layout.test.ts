@@ -71,12 +71,10 @@ describe("mapping", () => {
   );
 
   test("a suggestion says what it passed over", async () => {
-    const reading = await read(
-      "PO,Qty,Due,ETA,Revised ETA\nP-1,5,2027-07-31,2027-07-30,2027-08-04",
-    );
+    const reading = await read("PO,Qty,Due,EDD,ETA\nP-1,5,2027-07-31,2027-07-30,2027-08-04");
     expect(reading.shipments[0]).toMatchObject({ reference: "P-1", eta: { iso: "2027-08-04" } });
     expect(reading.warnings).toEqual([
-      'ETA is read from "Revised ETA", not from "ETA".',
+      'ETA is read from "ETA", not from "EDD".',
       'No column is a shipment reference, so "PO" is used.',
     ]);
   });
@@ -145,7 +143,7 @@ describe("rows", () => {
   });
 
   test("placeholders in an optional column are blanks, with a warning", async () => {
-    const reading = await readColumn("eta", ["N/A", "tbd", "-", "#N/A"]);
+    const reading = await readColumn("eta", ["N/A", "null", "-", "#N/A"]);
     expect(reading.shipments.map(({ eta }) => eta)).toEqual(Array(4).fill(undefined));
     expect(reading.warnings).toEqual([
       'Row 2 (and 3 others like it): "N/A" in "eta" is read as blank.',

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
+import { postable } from "../../src/cli/commands/inspect.ts";
 import { Refused } from "../../src/domain/refusal.ts";
 import { fileLimits } from "../../src/feeds/limits.ts";
 import { readingRefusal } from "../../src/feeds/shipments/read.ts";
@@ -18,7 +19,7 @@ test("the example CSV and workbook say the same, and every column is recognised"
   expect(Object.values(csv.mapping).sort()).toEqual(csv.columns.toSorted());
   expect(xlsx.shipments).toEqual(csv.shipments);
   expect(xlsx.layout).toBe(csv.layout);
-  expect(z.encode(shipmentUpdate, csv.shipments[0])).toEqual({
+  expect(z.encode(shipmentUpdate, postable(csv.shipments[0]))).toEqual({
     reference: "SH-27-1041",
     identifiers: [
       { type: "container", value: "EXMU4410273" },
@@ -36,6 +37,7 @@ test("the example CSV and workbook say the same, and every column is recognised"
         item: "E-bike drive units",
         customer: "Example Cycles",
         value: { amount: "86400.00", currency: "USD" },
+        purchaseOrder: "PO-58112",
         stockCover: 120,
         latenessCost: { basis: "per_unit", amount: { amount: "35.00", currency: "USD" } },
       },
@@ -74,7 +76,9 @@ test.each(["csv", "xlsx"])(
       const outcome = await read(bytes).catch((error) => error);
       if (outcome instanceof Error) expect(outcome).toBeInstanceOf(Refused);
       for (const shipment of outcome.shipments ?? []) {
-        expect(shipmentUpdate.safeParse(z.encode(shipmentUpdate, shipment)).error).toBeUndefined();
+        expect(
+          shipmentUpdate.safeParse(z.encode(shipmentUpdate, postable(shipment))).error,
+        ).toBeUndefined();
       }
     });
     await fc.assert(property, { seed: 27, numRuns: 200 });

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { ShipmentUpdate } from "../../domain/case/shipment.ts";
 import { sum } from "../../domain/lists.ts";
 import { counted } from "../../domain/text.ts";
 import { type Reading, readingRefusal } from "../../feeds/shipments/read.ts";
@@ -44,9 +45,25 @@ async function asJson(reading: Reading): Promise<string> {
   const { z } = await import("zod");
   const { shipmentUpdate } = await import("../../http/schemas/shipment-update.ts");
   const { format, rejected, warnings, questions } = reading;
-  const shipments = reading.shipments.map((shipment) => z.encode(shipmentUpdate, shipment));
+  const shipments = reading.shipments.map((shipment) =>
+    z.encode(shipmentUpdate, postable(shipment)),
+  );
   const open = questions.length > 0 ? { questions } : {};
   return JSON.stringify({ format, shipments, rejected, warnings, ...open }, null, 2);
+}
+
+/** A request has no way to say that a line has not arrived, other than to give no date. */
+export function postable(shipment: ShipmentUpdate) {
+  const lines = shipment.lines.map((line) => ({
+    ...line,
+    deliveredAt: line.deliveredAt ?? undefined,
+  }));
+  return { ...shipment, eta: standingEta(shipment), lines };
+}
+
+/** The original ETA counts while the revised one is blank, but not once that says "TBC". */
+function standingEta({ eta, originalEta }: Pick<ShipmentUpdate, "eta" | "originalEta">) {
+  return eta === null ? undefined : (eta ?? originalEta);
 }
 
 const shipmentsShownMax = 20;
@@ -62,7 +79,7 @@ function asText(reading: Reading): string[] {
       shipment.destination ?? "",
       sum(lines.map(({ units }) => units)).toLocaleString("en"),
       lines.map(({ promisedBy }) => promisedBy.iso).sort()[0] ?? "",
-      shipment.eta?.iso ?? "",
+      shipment.eta === null ? "TBC" : (standingEta(shipment)?.iso ?? ""),
     ]);
   const unshown = shipments.length - shown.length;
   return [

@@ -1,6 +1,6 @@
 import type { Quote } from "../../domain/decision/option.ts";
 import type { StatedTime } from "../../domain/time.ts";
-import { readReference, readText } from "../spreadsheet/cells.ts";
+import { readReference, readText, readYesOrNo } from "../spreadsheet/cells.ts";
 import type { ReadingContext, ReadingOptions } from "../spreadsheet/options.ts";
 import type { Listing, RejectedRow } from "../spreadsheet/outline.ts";
 import { readSheet } from "../spreadsheet/read-sheet.ts";
@@ -10,7 +10,15 @@ import { type Price, priceIn } from "./price.ts";
 import { type QuoteField, quoteSheet } from "./sheet.ts";
 
 type Particulars =
-  "connector" | "provider" | "mode" | "quoteId" | "quoteVersion" | "expiresAt" | "confidence";
+  | "connector"
+  | "provider"
+  | "mode"
+  | "quoteId"
+  | "quoteVersion"
+  | "expiresAt"
+  | "confidence"
+  | "surchargesFinal"
+  | "capacityConfirmed";
 
 export type SheetQuote = Pick<Quote, Particulars> &
   Price & { eta: StatedTime; carrierText?: string };
@@ -58,6 +66,8 @@ function readRow(cells: RowCells<QuoteField>): Omit<QuoteRow, "row"> | null {
     quoteVersion: cells.count("quoteVersion", 1),
     expiresAt: cells.date("expiresAt"),
     confidence: cells.number("confidence", readConfidence),
+    surchargesFinal: cells.read("surchargesFinal", readYesOrNo),
+    capacityConfirmed: cells.read("capacityConfirmed", readYesOrNo),
     carrierText: cells.text("carrierText"),
   };
   if (!reference || !mode || !eta || !price) return null;

@@ -72,6 +72,16 @@ const fields = {
       "valid until, valid to, valid through, expires, expiry, expiration, validity, gultig bis",
   },
   confidence: { label: "Confidence", kind: "number", headers: "confidence %, reliability" },
+  surchargesFinal: {
+    label: "Surcharges are final",
+    kind: "text",
+    headers: "surcharges are final, final surcharges, surcharges fixed, price final",
+  },
+  capacityConfirmed: {
+    label: "Capacity is confirmed",
+    kind: "text",
+    headers: "capacity is confirmed, space confirmed, space guaranteed",
+  },
   connector: { label: "Connector", kind: "text", headers: "book through, booked through" },
   carrierText: {
     label: "Remarks",

@@ -1,3 +1,4 @@
+import { withoutBlanks } from "../../domain/case/lines.ts";
 import { type ShipmentUpdate, shipmentLimits } from "../../domain/case/shipment.ts";
 import { groupBy } from "../../domain/lists.ts";
 import { latestOf } from "../../domain/time.ts";
@@ -55,6 +56,7 @@ const sharedFields = [
   "carrier",
   "vessel",
   "voyage",
+  "etaPlace",
 ] as const;
 
 function merge(reference: string, group: Row[], workspaceZone: string): ShipmentUpdate {
@@ -65,14 +67,24 @@ function merge(reference: string, group: Row[], workspaceZone: string): Shipment
     if (value) shipment[field] = value;
   }
 
-  const etas = updates.flatMap(({ eta }) => eta ?? []);
-  const eta = latestOf(etas, shipment.timeZone ?? workspaceZone);
-  if (eta) shipment.eta = eta;
+  Object.assign(shipment, etasOf(updates, shipment.timeZone ?? workspaceZone));
+  const onwardDays = updates.flatMap((update) => update.onwardDays ?? []);
+  if (onwardDays.length > 0) shipment.onwardDays = onwardDays.reduce((a, b) => Math.max(a, b));
 
   const identifiers = updates.flatMap((update) => update.identifiers ?? []);
   const distinct = new Map(identifiers.map((it) => [`${it.type} ${it.value}`, it]));
   if (distinct.size > 0) shipment.identifiers = [...distinct.values()];
   return shipment;
+}
+
+/** A row whose ETA is blank still stands by its original one, which may be the latest of all. */
+function etasOf(rows: ShipmentUpdate[], zone: string): Pick<ShipmentUpdate, "eta" | "originalEta"> {
+  const originals = rows.flatMap(({ originalEta }) => originalEta ?? []);
+  const standing = rows.flatMap((row) => (row.eta === undefined ? row.originalEta : row.eta) ?? []);
+  return withoutBlanks({
+    eta: rows.some(({ eta }) => eta !== undefined) ? latestOf(standing, zone) : undefined,
+    originalEta: latestOf(originals, zone) ?? undefined,
+  });
 }
 
 function excessOf({ reference, lines, identifiers = [] }: ShipmentUpdate): string | null {

@@ -1,5 +1,10 @@
 import { withoutBlanks } from "../../domain/case/lines.ts";
-import type { Identifier, LatenessCost, ShipmentUpdate } from "../../domain/case/shipment.ts";
+import {
+  type Identifier,
+  type LatenessCost,
+  type ShipmentUpdate,
+  shipmentLimits,
+} from "../../domain/case/shipment.ts";
 import {
   mangledAdvice,
   readReference,
@@ -8,7 +13,7 @@ import {
   wasMangled,
 } from "../spreadsheet/cells.ts";
 import type { RowCells } from "../spreadsheet/row-cells.ts";
-import { quoted } from "../spreadsheet/workbook.ts";
+import { quoted, Unreadable } from "../spreadsheet/workbook.ts";
 import type { ShipmentField } from "./sheet.ts";
 
 type Cells = RowCells<ShipmentField>;
@@ -37,8 +42,10 @@ export function readShipmentRow(cells: Cells): ShipmentRow {
   const reference = cells.read("reference", readReference);
   const units = cells.count("units", 1);
   const promisedBy = cells.date("promisedBy");
+  const identifiers = identifiersIn(cells);
+  const orders = identifiers.filter(({ type }) => type === "purchase_order");
   const shipment = withoutBlanks({
-    identifiers: identifiersIn(cells),
+    identifiers,
     origin: cells.text("origin"),
     destination: cells.text("destination"),
     timeZone: cells.read("timeZone", readTimeZone),
@@ -46,19 +53,32 @@ export function readShipmentRow(cells: Cells): ShipmentRow {
     carrier: cells.text("carrier"),
     vessel: cells.text("vessel"),
     voyage: cells.text("voyage"),
-    eta: cells.date("eta"),
+    eta: cells.estimate("eta"),
+    originalEta: cells.date("originalEta"),
+    etaPlace: cells.text("etaPlace"),
+    onwardDays: cells.number("onwardDays", readOnwardDays),
   });
   const line = withoutBlanks({
+    lineNumber: cells.read("lineNumber", (cell) => readText(cell)),
+    purchaseOrder: orders.length === 1 ? orders[0]?.value : undefined,
     item: cells.text("item"),
     customer: cells.text("customer"),
     value: cells.money("value"),
     stockCover: cells.count("stockCover", 0),
     latenessCost: latenessCostIn(cells),
-    deliveredAt: cells.date("deliveredAt"),
+    deliveredAt: cells.has("deliveredAt") ? (cells.date("deliveredAt") ?? null) : undefined,
+    unitsDelivered: cells.count("unitsDelivered", 0),
   });
 
   if (!reference || !units || !promisedBy) return { reference, update: null };
   return { reference, update: { reference, ...shipment, lines: [{ units, promisedBy, ...line }] } };
+}
+
+function readOnwardDays(decimal: string | null, label: string): number | Unreadable {
+  const { onwardDaysMax } = shipmentLimits;
+  const days = Number(decimal ?? Number.NaN);
+  if (Number.isInteger(days) && days <= onwardDaysMax && /^(d|days?)?$/i.test(label)) return days;
+  return new Unreadable(`is not a whole number of days from 0 to ${onwardDaysMax}`);
 }
 
 /** A cell may list several. One that Excel ruined is dropped, as the row is sound without it. */

@@ -1,4 +1,5 @@
 import type { FieldSpec, SheetKind } from "../spreadsheet/kind.ts";
+import { refineMapping } from "./refine-mapping.ts";
 
 const fields = {
   reference: {
@@ -27,16 +28,46 @@ const fields = {
   eta: {
     label: "ETA",
     kind: "date",
-    headers: `revised eta, current eta, latest eta, updated eta, new eta, final eta, eta,
+    headers: `revised eta, current eta, latest eta, updated eta, new eta, eta revised, eta current,
+      eta latest, eta updated, eta new, final eta, eta,
       carrier eta, eta destination, destination eta, estimated delivery, expected delivery,
       estimated arrival, expected arrival, est delivery, est arrival, estimated time of arrival,
-      edd, eta pod, expected, voraussichtliche ankunft`,
+      edd, revised eta pod, current eta pod, revised eta port, eta pod, eta at pod, pod eta,
+      eta port, eta at port, port eta, eta port of discharge, eta discharge port, expected,
+      voraussichtliche ankunft`,
+  },
+  originalEta: {
+    label: "Original ETA",
+    kind: "date",
+    headers: `orig eta, initial eta, first eta, booked eta, planned eta, baseline eta, eta original,
+      eta orig, eta initial, original eta pod, original estimated arrival,
+      original estimated delivery`,
+  },
+  etaPlace: {
+    label: "Place that the ETA is for",
+    kind: "text",
+    headers: "eta location, place of eta, location of eta",
+  },
+  onwardDays: {
+    label: "Days from there to the door",
+    kind: "number",
+    headers: `onward transit days, inland transit days, inland days, port to door days,
+      days port to door, days to door, on carriage days, nachlauf tage`,
   },
   deliveredAt: {
     label: "Delivered on",
     kind: "date",
     headers: `delivered on, actual delivery, delivered to client, delivered to customer, delivered,
-      received on, goods receipt, geliefert am, date de livraison reelle`,
+      received on, goods receipt, received, geliefert am, date de livraison reelle`,
+  },
+  unitsDelivered: {
+    label: "Units delivered",
+    kind: "count",
+    headers: `qty delivered, delivered qty, quantity delivered, delivered quantity, delivered units,
+      qty received, received qty, quantity received, received quantity, units received,
+      received units, pcs delivered, pcs received, qty rcvd, rcvd qty, qty recd, gr qty,
+      gr quantity, goods receipt qty, goods receipt quantity, gelieferte menge, we menge,
+      quantite livree, quantite recue, cantidad entregada, cantidad recibida`,
   },
   origin: {
     label: "Origin",
@@ -96,6 +127,12 @@ const fields = {
     kind: "identifier",
     headers: "po, customer po, po so, order, sales order, bestellnummer",
   },
+  lineNumber: {
+    label: "Line number",
+    kind: "identifier",
+    headers: `po line, order line, so line, shipment line, line, pos, position, po item,
+      positionsnummer, ligne, linea`,
+  },
   value: {
     label: "Value of the line",
     kind: "money",
@@ -142,4 +179,6 @@ export const shipmentSheet: SheetKind<ShipmentField> = {
     standIns: ["booking", "billOfLading", "container", "trackingNumber", "purchaseOrder"],
   },
   neverTotalled: "promisedBy",
+  alwaysGuessed: ["unitsDelivered", "originalEta"],
+  refine: refineMapping,
 };

@@ -40,6 +40,14 @@ export function readTimeZone(cell: Cell): string | Unreadable {
   return name;
 }
 
+export function readYesOrNo(cell: Cell): boolean | Unreadable {
+  const word = textOf(cell);
+  if (/^(y|yes|true|1|x|✓|final|confirmed|ja|oui|s[ií])$/i.test(word)) return true;
+  if (/^(n|no|false|0|not (final|confirmed)|unconfirmed|pending|nein|non)$/i.test(word))
+    return false;
+  return new Unreadable("is neither yes nor no");
+}
+
 export function readCount(cell: Cell, mark: DecimalMark | null, least: number) {
   const isCounted = /^(|pcs?|pieces?|units?|ea|each)$/i.test(splitFigure(cell).label);
   const count = Number((isCounted && readDecimal(cell, mark)) || Number.NaN);

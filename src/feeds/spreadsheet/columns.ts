@@ -52,14 +52,23 @@ export function unsignedAt(row: Row, column: Column): Cell {
 
 const blankWords = /^(#?n\/a|n\.a\.|tb[acd]|null|unknown|[-–—?]+)$/i;
 
+const unknownWords =
+  /^(t\.? ?b\.? ?[acd]\.?|unknown|not (yet )?(known|confirmed)|unconfirmed|no eta|pending|awaiting( eta| update)?|to be (confirmed|advised|announced|determined|decided)\.?|\?+|unbekannt|offen|[àa] confirmer|por confirmar)$/i;
+
+/** "TBC" says that a date is not known, where a blank or a dash says nothing. */
+export function saysUnknown(cell: Cell): boolean {
+  return typeof cell === "string" && unknownWords.test(cell);
+}
+
 /** In a column of text these could be meant: NA is Namibia. */
 const blankWordsAmongFigures =
-  /^(na|nan|nat|none|nil|pending|open|in transit|not (yet|available|applicable)|not (yet )?delivered|\p{Sc} ?-)$/iu;
+  /^(na|nan|nat|none|nil|open|in transit|not (yet|available|applicable)|not (yet )?delivered|\p{Sc} ?-)$/iu;
 
 /** What people type to say that a cell has nothing in it. */
 export function isPlaceholder(cell: Cell, amongFigures: boolean): boolean {
   if (typeof cell !== "string") return false;
-  return blankWords.test(cell) || (amongFigures && blankWordsAmongFigures.test(cell));
+  if (blankWords.test(cell)) return true;
+  return amongFigures && (blankWordsAmongFigures.test(cell) || saysUnknown(cell));
 }
 
 /** One that runs on into a number, as "SUM-001" does, is a reference. */

@@ -1,4 +1,4 @@
-import { dayMs, type StatedTime, statedTime } from "../../domain/time.ts";
+import { dayMs, isPlaceholderDate, type StatedTime, statedTime } from "../../domain/time.ts";
 import { type DateOrder, dateOrders } from "./options.ts";
 import { type Cell, textOf, Unreadable } from "./workbook.ts";
 
@@ -34,11 +34,33 @@ export function readDate(cell: Cell, style: DateStyle): StatedTime | Unreadable 
   return stated ?? new Unreadable("has no such time of day. Write it like 2027-07-31 14:30");
 }
 
+/** The first and last years of common databases. Any other far year is a slip of the hand. */
+const placeholderYear =
+  /(?<!\d)(0000|0001|1753|1899|1900|1901|1904|1969|2999|4712|9999)(?=(\d{4})?(?!\d))/;
+/** All zeros, or Excel's first and last day numbers. */
+const placeholderFigure = /^(0[-0/. ]*|1|2958465)$/;
+
+/** What a system writes where it has no date, such as 00.00.0000, 1970-01-01 or 9999-12-31. */
+export function standsForNoDate(cell: Cell): boolean {
+  const { day } = split(textOf(cell));
+  if (placeholderFigure.test(day)) return true;
+  if (placeholderYear.test(day)) {
+    const isInFigures = yearFirstPattern.test(day) || figuresPattern.test(day);
+    return isInFigures || namedDay(day.replace(placeholderYear, "2000")) !== null;
+  }
+  // Only 1 January 1970 is left, and most cells need not be read twice to rule it out.
+  if (!/70|^25569/.test(day)) return false;
+  return dateOrders.some((order) => {
+    const date = readDate(cell, { order, countsFrom1904: false, inUtc: false });
+    return !(date instanceof Unreadable) && isPlaceholderDate(date);
+  });
+}
+
 /** What a date in figures would be in each order where it exists. Empty for any other cell. */
 export function dateReadings(cell: Cell): Map<DateOrder, string> {
   const readings = new Map<DateOrder, string>();
   const { day } = split(textOf(cell));
-  if (!figuresPattern.test(day)) return readings;
+  if (!figuresPattern.test(day) || standsForNoDate(cell)) return readings;
   for (const order of dateOrders) {
     const date = dayOf(day, order);
     if (date) readings.set(order, date);

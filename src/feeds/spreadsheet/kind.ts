@@ -1,3 +1,5 @@
+import type { Cell } from "./workbook.ts";
+
 export interface FieldSpec {
   label: string;
   /** A `balance` is money that may be below zero. */
@@ -24,6 +26,22 @@ export interface SheetKind<Field extends string = string> {
   neverTotalled: Field;
   /** Where it is lower than the limit on any file. */
   rowsMax?: number;
+  /** Fields that are guessed even beside a given mapping, as late goods would be missed without. */
+  alwaysGuessed?: Field[];
+  /** Corrects what the headers alone suggest. */
+  refine?(guess: Guess): Guess["mapping"];
+}
+
+/** A mapping as far as headers alone can take it. */
+export interface Guess {
+  table: { columns: string[]; rows: { cells: Cell[] }[] };
+  mapping: Partial<Record<string, string | null>>;
+  /** A person chose the mapping for this very file. */
+  isGiven: boolean;
+  /** The fields that nobody has chosen a column for, and that may be guessed. */
+  open: string[];
+  /** The unused columns whose headers suggest a field, the surest first. */
+  spareFor(field: string): string[];
 }
 
 export function fieldsOf<Field extends string>({ fields }: SheetKind<Field>): Field[] {

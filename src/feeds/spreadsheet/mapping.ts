@@ -1,6 +1,6 @@
 import { invalid, Refused } from "../../domain/refusal.ts";
 import { headerKey, meaningOf } from "./headers.ts";
-import { fieldsOf, type SheetKind } from "./kind.ts";
+import { fieldsOf, type Guess, type SheetKind } from "./kind.ts";
 import { quoted } from "./workbook.ts";
 
 /** Our field to their column. Null leaves a field unread even where a header bears its name. */
@@ -9,23 +9,42 @@ export type Mapping = Partial<Record<string, string | null>>;
 export const mappingSources = ["given", "remembered", "suggested"] as const;
 export type MappingSource = (typeof mappingSources)[number];
 
-/** Each field's surest header. A sheet with no column for its key takes a stand-in. */
-export function suggestMapping(kind: SheetKind, columns: string[]): Mapping {
-  const candidates = columns
+/**
+ * What was chosen, with guesses for the rest. A remembered mapping names every field that there was
+ * at the time, so the ones that it lacks are new. A given one may leave a field out on purpose.
+ */
+export function mappingFor(
+  kind: SheetKind,
+  table: Guess["table"],
+  chosen: Mapping,
+  source: MappingSource,
+): Mapping {
+  const isGiven = source === "given";
+  const mapping = source === "suggested" ? {} : completeMapping(kind, chosen, table.columns);
+  const guessable = isGiven ? (kind.alwaysGuessed ?? []) : fieldsOf(kind);
+  const open = guessable.filter((field) => chosen[field] === undefined && !mapping[field]);
+
+  const meanings = table.columns
     .flatMap((column) => {
       const meaning = meaningOf(kind, column);
       return meaning ? [{ column, ...meaning }] : [];
     })
     .sort((a, b) => a.rank - b.rank);
+  const spareFor = (field: string) =>
+    meanings
+      .filter((it) => it.field === field && !Object.values(mapping).includes(it.column))
+      .map(({ column }) => column);
 
-  const mapping: Mapping = {};
-  for (const { field, column } of candidates) mapping[field] ??= column;
-  mapping[kind.key.field] ??= kind.key.standIns.map((field) => mapping[field]).find(Boolean);
-  return inFieldOrder(kind, (field) => mapping[field]);
+  for (const field of open) mapping[field] = spareFor(field)[0];
+  const { field: key, standIns } = kind.key;
+  if (open.includes(key)) mapping[key] ??= standIns.map((field) => mapping[field]).find(Boolean);
+
+  const refined = kind.refine?.({ table, mapping, isGiven, open, spareFor }) ?? mapping;
+  return inFieldOrder(kind, (field) => refined[field]);
 }
 
 /** What was chosen, plus unclaimed headers that are a field's own name. Nothing is guessed. */
-export function completeMapping(kind: SheetKind, chosen: Mapping, columns: string[]): Mapping {
+function completeMapping(kind: SheetKind, chosen: Mapping, columns: string[]): Mapping {
   const named = inFieldOrder(kind, (field) => columnCalled(chosen[field], columns));
   const unclaimed = columns.filter((column) => !Object.values(named).includes(column));
   return inFieldOrder(kind, (field) =>
@@ -53,7 +72,7 @@ export function suggestionWarnings(kind: SheetKind, mapping: Mapping, columns: s
   const warnings = columns.flatMap((column) => {
     const field = meaningOf(kind, column)?.field;
     const used = field && mapping[field];
-    if (!field || !used || used === column) return [];
+    if (!field || !used || Object.values(mapping).includes(column)) return [];
     return [
       `${kind.fields[field]?.label} is read from ${quoted(used)}, not from ${quoted(column)}.`,
     ];

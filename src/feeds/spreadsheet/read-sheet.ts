@@ -2,11 +2,10 @@ import { invalid, Refused, tooLarge } from "../../domain/refusal.ts";
 import { counted } from "../../domain/text.ts";
 import type { SheetKind } from "./kind.ts";
 import {
-  completeMapping,
   type MappingSource,
+  mappingFor,
   refuseUnknownColumns,
   suggestionWarnings,
-  suggestMapping,
 } from "./mapping.ts";
 import { openWorkbook } from "./open-workbook.ts";
 import type { ReadingContext, ReadingOptions } from "./options.ts";
@@ -91,11 +90,9 @@ async function mapTable(
 ): Promise<Candidate> {
   const remembered = (await context.recall?.(table.layout)) ?? {};
   const chosen = options.mapping ?? remembered.mapping;
-  const mapping = chosen
-    ? completeMapping(kind, chosen, table.columns)
-    : suggestMapping(kind, table.columns);
   const unsaid = chosen ? "remembered" : "suggested";
   const mappingSource = options.mapping ? "given" : unsaid;
+  const mapping = mappingFor(kind, table, chosen ?? {}, mappingSource);
   const isWhole = kind.required.every((field) => mapping[field]);
   return { table, remembered, mapping, mappingSource, isWhole };
 }

@@ -1,9 +1,9 @@
 import type { Money } from "../../domain/money.ts";
 import { readCount, readMoney, readText } from "./cells.ts";
-import { type Column, type Columns, cellAt, isPlaceholder } from "./columns.ts";
+import { type Column, type Columns, cellAt, isPlaceholder, saysUnknown } from "./columns.ts";
 import { statedCurrencies } from "./currency.ts";
 import { currenciesCalled } from "./currency-names.ts";
-import { readDate } from "./dates.ts";
+import { readDate, standsForNoDate } from "./dates.ts";
 import { readDecimal, splitFigure, splitSign } from "./numbers.ts";
 import type { DateOrder, DecimalMark } from "./options.ts";
 import type { Row } from "./table.ts";
@@ -52,11 +52,17 @@ export class RowCells<Field extends string> {
     if (!column) return undefined;
     const cell = cellAt(this.#row, column);
     const amongFigures = column.kind !== "text" && column.kind !== "identifier";
+    const isNoDate = column.kind === "date" && standsForNoDate(cell);
 
-    if (cell === "" || isPlaceholder(cell, amongFigures)) {
+    if (cell === "" || isNoDate || isPlaceholder(cell, amongFigures)) {
       if (column.isNeededInEveryRow) {
         const state = cell === "" ? "empty" : quoted(cell);
-        this.problems.push(`${quoted(column.name)} is ${state}, and every row needs its own.`);
+        const remark = isNoDate ? ", which is not a date" : "";
+        this.problems.push(
+          `${quoted(column.name)} is ${state}${remark}, and every row needs its own.`,
+        );
+      } else if (isNoDate) {
+        this.note("no date", `${quoted(cell)} in ${quoted(column.name)} is read as no date`);
       } else if (cell !== "" && amongFigures) {
         this.note(field, `${quoted(cell)} in ${quoted(column.name)} is read as blank`);
       }
@@ -72,6 +78,10 @@ export class RowCells<Field extends string> {
     return undefined;
   }
 
+  has(field: Field): boolean {
+    return this.#style.columns.has(field);
+  }
+
   text(field: Field) {
     return this.read(field, (cell) => readText(cell));
   }
@@ -85,6 +95,15 @@ export class RowCells<Field extends string> {
     const { dateOrders, countsFrom1904 } = this.#style;
     const order = dateOrders.get(field) ?? null;
     return this.read(field, (cell, { inUtc }) => readDate(cell, { order, countsFrom1904, inUtc }));
+  }
+
+  /** A date, or null where the cell says that it is not known. */
+  estimate(field: Field) {
+    const column = this.#style.columns.get(field);
+    const cell = cellAt(this.#row, column);
+    if (!column || !saysUnknown(cell)) return this.date(field);
+    this.note(`unknown ${field}`, `${quoted(cell)} in ${quoted(column.name)} is read as not known`);
+    return null;
   }
 
   /** `reader` is given the figure as a plain decimal, and the word or "%" beside it. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { identifierTypes, latenessBases, shipmentLimits } from "../../domain/case/shipment.ts";
-import { isTimeZone } from "../../domain/time.ts";
+import { isTimeZone, type StatedTime, statedTime } from "../../domain/time.ts";
 import { money, omissible, stated, text } from "./common.ts";
 
 export const reference = text(shipmentLimits.referenceLengthMax);
@@ -11,7 +11,28 @@ export const identifier = z.object({ type: z.enum(identifierTypes), value: label
 export const latenessCost = z.object({ basis: z.enum(latenessBases), amount: money });
 export const stockCover = z.int().min(0).max(shipmentLimits.unitsMax);
 
+export const onwardDays = z.int().min(0).max(shipmentLimits.onwardDaysMax);
+
+/** Null means "not given" in a request, so an ETA is withdrawn with a word. */
+const estimate = z.codec(
+  z.string().describe('An ISO 8601 date or time, or "TBC" where it is no longer known.'),
+  z.custom<StatedTime | null>(),
+  {
+    decode(wire, context) {
+      if (wire.trim().toUpperCase() === "TBC") return null;
+      const parsed = statedTime(wire);
+      if (parsed) return parsed;
+      const message = 'must be an ISO 8601 date or time, such as 2027-01-05, or "TBC"';
+      context.issues.push({ code: "custom", input: wire, message });
+      return z.NEVER;
+    },
+    encode: (value) => value?.iso ?? "TBC",
+  },
+);
+
 const line = z.object({
+  lineNumber: omissible(label).describe("Your own number for the line."),
+  purchaseOrder: omissible(label),
   units,
   promisedBy: stated,
   item: omissible(label),
@@ -20,6 +41,9 @@ const line = z.object({
   stockCover: omissible(stockCover),
   latenessCost: omissible(latenessCost),
   deliveredAt: omissible(stated),
+  unitsDelivered: omissible(z.int().min(0).max(shipmentLimits.unitsMax)).describe(
+    "Left out, `deliveredAt` stands for all of the line.",
+  ),
 });
 
 export const shipmentUpdate = z.object({
@@ -32,7 +56,10 @@ export const shipmentUpdate = z.object({
   carrier: omissible(label),
   vessel: omissible(label),
   voyage: omissible(label),
-  eta: omissible(stated),
+  eta: omissible(estimate),
+  originalEta: omissible(stated).describe("The first estimate. It counts until there is an `eta`."),
+  etaPlace: omissible(label).describe("Where the ETA is for, if not the destination."),
+  onwardDays: omissible(onwardDays).describe("Days from that place to the door."),
   deliveredAt: omissible(stated),
   lines: z.array(line).min(1).max(shipmentLimits.linesMax),
 });

@@ -1,0 +1,162 @@
+import { describe, expect, test } from "vitest";
+import { postable } from "../../src/cli/commands/inspect.ts";
+import { readQuotes } from "../../src/feeds/quotes/read.ts";
+import { shipmentUpdate } from "../../src/http/schemas/shipment-update.ts";
+import { dated, linesOf, read, readColumn, workbook } from "./support.ts";
+
+/** One shipment, with these columns beside the three that are required. */
+function sheet(headers, ...rows) {
+  return [`Ref;Qty;Due;${headers}`, ...rows.map((row) => `S-1;1000;2027-07-20;${row}`)].join("\n");
+}
+const shipmentIn = async (...args) => (await read(sheet(...args))).shipments[0];
+const chosen = { reference: "Ref", units: "Qty", promisedBy: "Due" };
+
+describe("deliveries", () => {
+  test.each(["Qty Delivered", "Received Qty", "GR Qty", "Delivered", "Received"])(
+    "%s holds units",
+    async (header) => {
+      const { lines } = await shipmentIn(`${header};Delivered On`, "400;2027-07-18", "0;", ";-");
+      expect(
+        lines.map((line) => [line.unitsDelivered, line.deliveredAt?.iso ?? line.deliveredAt]),
+      ).toEqual([
+        [400, "2027-07-18"],
+        [0, null],
+        [undefined, null],
+      ]);
+    },
+  );
+
+  test.each([
+    ["400", { unitsDelivered: 400 }],
+    ["2027-07-03", { deliveredAt: { iso: "2027-07-03" } }],
+    ["46571", { deliveredAt: { iso: "2027-07-03" } }],
+  ])("%s under Delivered is read by what it is, whatever was remembered", async (cell, line) => {
+    const mapping = { ...chosen, deliveredAt: "Delivered", unitsDelivered: null };
+    for (const context of [{}, { recall: async () => ({ mapping }) }]) {
+      expect(linesOf(await read(sheet("Delivered", cell), {}, context))).toMatchObject([line]);
+    }
+  });
+
+  test("a large quantity is not taken for one of Excel's days", async () => {
+    const reading = await read("Ref,Qty,Due,Delivered\nS-1,50000,2027-07-20,46571");
+    expect(linesOf(reading)).toMatchObject([{ unitsDelivered: 46571 }]);
+    expect(linesOf(reading)[0]).not.toHaveProperty("deliveredAt");
+  });
+
+  test("placeholder dates are no dates, with one warning", async () => {
+    const cells = `00.00.0000|0000-00-00 00:00:00|00000000|01.01.1753|1899-12-30|1/0/1900|1-Jan-1900
+      |1970-01-01|1970-01-01T00:00:00Z|01/01/70|25569|12/31/9999|31.12.9999|99991231|0|1`.split(
+      /\s*\|/,
+    );
+    const reading = await readColumn("deliveredAt", cells);
+    expect(linesOf(reading).map((line) => line.deliveredAt)).toEqual(cells.map(() => null));
+    expect(reading.warnings).toHaveLength(1);
+  });
+
+  test("so are Excel's, but a mistyped year is rejected", async () => {
+    const rows = [0, 1, 2958465].map((serial) => ["S-1", 5, "2027-07-20", dated(serial)]);
+    const reading = await read(
+      workbook({ Open: [["Ref", "Qty", "Due", "Delivered On"], ...rows] }),
+    );
+    expect(linesOf(reading).map((line) => line.deliveredAt)).toEqual([null, null, null]);
+    expect((await readColumn("eta", ["2207-07-20"])).rejected).toHaveLength(1);
+  });
+});
+
+test("a line has its number, and its purchase order where it has just one", async () => {
+  const { lines, identifiers } = await shipmentIn("Pos.;PO", "10;P-1", "20;P-2, P-3");
+  expect(lines.map((line) => [line.lineNumber, line.purchaseOrder])).toEqual([
+    ["10", "P-1"],
+    ["20", undefined],
+  ]);
+  expect(identifiers).toHaveLength(3);
+  expect((await shipmentIn("Line", "Bluewater")).lines[0]).not.toHaveProperty("lineNumber");
+});
+
+describe("ETAs", () => {
+  test.each([
+    [["2027-07-25;"], undefined, "2027-07-25"],
+    [["2027-07-25;n/a", "2027-07-24;-"], undefined, "2027-07-25"],
+    [["2027-07-25;2027-07-10"], "2027-07-10", "2027-07-25"],
+    [["2027-07-25;", "2027-07-05;2027-07-10"], "2027-07-25", "2027-07-25"],
+    [["2027-07-25;T.B.C."], null, "2027-07-25"],
+    [[";", ";To be confirmed", ";?"], null, undefined],
+    [[";TBA", ";2027-07-10"], "2027-07-10", undefined],
+  ])("original and revised %j give %s", async (rows, eta, originalEta) => {
+    for (const headers of ["Orig. ETA;Revised ETA", "ETA;Current ETA", "ETA (original);ETA"]) {
+      const shipment = await shipmentIn(headers, ...rows);
+      expect([shipment.eta?.iso ?? shipment.eta, shipment.originalEta?.iso]).toEqual([
+        eta,
+        originalEta,
+      ]);
+    }
+  });
+
+  test.each([
+    ["ETA POD;Port of Discharge;Destination", "Felixstowe"],
+    ["Port ETA;POD;Ship To", "Felixstowe"],
+    ["ETA;ETA Location;Destination", "Felixstowe"],
+    ["ETA;Port of Discharge;Destination", undefined],
+  ])("under %s the ETA's place is %s", async (headers, etaPlace) => {
+    const shipment = await shipmentIn(headers, "2027-07-10;Felixstowe;Leeds");
+    expect([shipment.etaPlace, shipment.destination]).toEqual([etaPlace, "Leeds"]);
+  });
+
+  test("onward days are whole and bounded", async () => {
+    const reading = await readColumn("Inland transit days", [
+      "0",
+      "3 days",
+      "121",
+      "-1",
+      "2 weeks",
+    ]);
+    expect(reading.shipments.map(({ onwardDays }) => onwardDays)).toEqual([0, 3]);
+    expect(reading.rejected).toHaveLength(3);
+  });
+
+  test("inspect prints the ETA that counts", async () => {
+    const etaOf = async (row) => postable(await shipmentIn("ETA;Revised ETA", row)).eta?.iso;
+    expect(await etaOf("2027-07-25;")).toBe("2027-07-25");
+    expect(await etaOf("2027-07-25;TBC")).toBeUndefined();
+  });
+
+  test("a request withdraws an ETA with TBC, and says nothing with null", () => {
+    const lines = [{ units: 1, promisedBy: "2027-07-20" }];
+    const parse = (eta) => shipmentUpdate.safeParse({ reference: "S-1", eta, lines });
+    expect(["tbc", null, ""].map((eta) => parse(eta).data.eta)).toEqual([
+      null,
+      undefined,
+      undefined,
+    ]);
+    expect(parse("soon").success).toBe(false);
+  });
+});
+
+describe("fields that a mapping does not name", () => {
+  const content = sheet("ETA;Revised ETA;Qty Delivered;Line;SKU", "2027-07-25;;400;10;Frames");
+  const mapping = { ...chosen, eta: "Revised ETA" };
+  const needed = { originalEta: "ETA", unitsDelivered: "Qty Delivered" };
+
+  test("are guessed for a layout that was remembered without them", async () => {
+    const recall = async () => ({ mapping: { ...mapping, item: null } });
+    const reading = await read(content, {}, { recall });
+    expect(reading.mapping).toEqual({ ...mapping, ...needed, lineNumber: "Line" });
+  });
+
+  test("are guessed beside a given one only where late goods would be missed", async () => {
+    expect((await read(content, { mapping })).mapping).toEqual({ ...mapping, ...needed });
+    const declined = { ...mapping, originalEta: null, unitsDelivered: null };
+    expect((await read(content, { mapping: declined })).mapping).toEqual(mapping);
+  });
+});
+
+test("a sheet of quotes may say what is final and confirmed", async () => {
+  const rows = ["Yes,no", ",TBC", "maybe,y"].map((row) => `S-1,Air,2027-07-10,5,100,${row}`);
+  const header = "Ref,Mode,ETA,Units,Cost,Surcharges final?,Capacity Confirmed";
+  const { items, rejected } = await readQuotes(Buffer.from([header, ...rows].join("\n")));
+  expect(items.map(({ quote }) => [quote.surchargesFinal, quote.capacityConfirmed])).toEqual([
+    [true, false],
+    [undefined, undefined],
+  ]);
+  expect(rejected[0].reason).toContain("neither yes nor no");
+});
