@@ -92,6 +92,11 @@ test("a rate becomes a split with its PDF, and a new version voids the open card
   await form.getByText("No split keeps a promise").waitFor();
   await form.getByLabel("Arrives on").fill("+4");
   await form.getByText("300 units for USD 3,075.00").waitFor();
+  expect(await form.getByRole("radio", { name: /^(Yes|No)$/, checked: true }).count()).toBe(0);
+  await form
+    .getByRole("radiogroup", { name: "Is the capacity confirmed?" })
+    .getByLabel("Yes")
+    .check();
   await form.locator("input[type=file]").setInputFiles(pdf);
   await expectAccessible(page);
   await button(page, "Add the quote").click();

@@ -145,6 +145,8 @@ describe("the challenge", () => {
     ["expiry_assumed", late, { expiresAt: undefined }],
     ["surcharges_not_final", late, { surchargesFinal: false }],
     ["capacity_not_confirmed", late, { capacityConfirmed: false }],
+    ["surcharges_not_final", late, { surchargesFinal: undefined }],
+    ["capacity_not_confirmed", late, { capacityConfirmed: undefined }],
     ["conflicting_etas", reported(late, { eta: on(22) }), {}],
     ["option_eta_passed", late, { eta: on(2) }],
     ["misses_promise", late, { eta: on(15) }],

@@ -41,9 +41,10 @@ export function situation(known, quotes, { policy = {}, commitments = {} } = {})
   const inForce = { ...firstPolicy, ...policy };
   const opened = openCase(71, { shipment: known, bookings: [], now });
   const terms = { connector: "manual", mode: "air", eta: on(10), unitsProtected: 240 };
+  const assured = { surchargesFinal: true, capacityConfirmed: true };
   const options = quotes.map((quote, position) =>
     optionFrom(
-      { ...terms, cost: usd(4200), confidence: 0.94, expiresAt: on(6), ...quote },
+      { ...terms, ...assured, cost: usd(4200), confidence: 0.94, expiresAt: on(6), ...quote },
       { caseId: opened.id, position, policy: inForce, workspaceZone: "UTC", now },
     ),
   );

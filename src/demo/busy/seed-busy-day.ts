@@ -88,5 +88,6 @@ function quoteFor({ units, promisedIn }: Consignment, mode: "Air" | "Road", dice
     cost: usd(150 + units * dice.between(isAir ? 6 : 4, isAir ? 20 : 14)),
     confidence: dice.between(isAir ? 88 : 72, 97) / 100,
     surchargesFinal: dice.percent(75),
+    capacityConfirmed: true,
   };
 }

@@ -1,4 +1,4 @@
-import { Checkbox, FileInput, NativeSelect, NumberInput, TextInput } from "@mantine/core";
+import { FileInput, NativeSelect, NumberInput, TextInput } from "@mantine/core";
 import { IconPaperclip } from "@tabler/icons-react";
 import { useWorkspace } from "../../api/queries.ts";
 import { counted } from "../../ui/format.ts";
@@ -51,15 +51,6 @@ export function DetailFields({ form, isNewVersion }: { form: QuoteForm; isNewVer
         clearable
         clearButtonProps={{ "aria-label": "Remove the file" }}
         {...form.getInputProps("file")}
-      />
-      <Checkbox
-        label="Surcharges are final"
-        style={{ gridColumnStart: 1 }}
-        {...form.getInputProps("surchargesFinal", { type: "checkbox" })}
-      />
-      <Checkbox
-        label="Capacity is confirmed"
-        {...form.getInputProps("capacityConfirmed", { type: "checkbox" })}
       />
     </>
   );

@@ -10,6 +10,9 @@ export type QuoteForm = UseFormReturnType<Draft>;
 /** A number input holds text while it is empty or being typed. */
 type Typed = number | string;
 
+/** Null until somebody says. */
+type Answer = boolean | null;
+
 export function blankDraft(unitsAtRisk: number, currency: string) {
   return {
     pricing: "total" as "total" | Rate["per"],
@@ -29,21 +32,23 @@ export function blankDraft(unitsAtRisk: number, currency: string) {
     quoteVersion: "" as Typed,
     expiresAt: "",
     confidencePercent: "" as Typed,
-    surchargesFinal: true,
-    capacityConfirmed: true,
+    surchargesFinal: null as Answer,
+    capacityConfirmed: null as Answer,
     file: null as File | null,
   };
 }
 
-/** The old terms to type over. An expiry that still holds is kept, so that none is stretched. */
+/**
+ * The old terms to type over. An expiry that still holds is kept, so that none is stretched. What
+ * was confirmed of the old terms is not confirmed of the new, so that is asked again.
+ */
 export function nextDraft(earlier: Option, now: string): Draft {
-  const { provider, mode, connector, quoteId, surchargesFinal, capacityConfirmed, assumed } =
-    earlier;
+  const { provider, mode, connector, quoteId, assumed } = earlier;
   const rate = earlier.split?.rate;
   const keepsExpiry = !assumed.includes("expiresAt") && earlier.expiresAt > now;
   return {
     ...blankDraft(earlier.unitsProtected, earlier.cost.currency),
-    ...{ provider, mode, connector, quoteId, surchargesFinal, capacityConfirmed },
+    ...{ provider, mode, connector, quoteId },
     pricing: rate?.per ?? "total",
     price: rate?.price ?? earlier.cost,
     eta: earlier.eta ?? "",

@@ -22,6 +22,7 @@ import {
 } from "./quote-form.ts";
 import { RateFields, SplitPreview } from "./rate-fields.tsx";
 import { spokenDay } from "./spoken-day.ts";
+import { YesOrNo } from "./yes-or-no.tsx";
 
 const pricings = [
   { value: "total", label: "A total" },
@@ -95,6 +96,10 @@ export function QuoteModal({ shown, earlier, onClose }: QuoteModalProps) {
         ) : (
           <RateFields form={form} per={pricing} />
         )}
+      </SimpleGrid>
+      <SimpleGrid {...grid}>
+        <YesOrNo form={form} field="surchargesFinal" label="Are the surcharges final?" />
+        <YesOrNo form={form} field="capacityConfirmed" label="Is the capacity confirmed?" />
       </SimpleGrid>
       {pricing !== "total" && <SplitPreview shown={shown} draft={draft} eta={eta} />}
       <Divider label="The rest is optional. Enter adds the quote." labelPosition="left" />
