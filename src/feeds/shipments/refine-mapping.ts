@@ -87,9 +87,11 @@ function countIn(cell: Cell): number {
 /** "Line" may also be the shipping line, or a line of products. */
 function lineColumn({ mapping, open, table }: Guess): Mapping {
   if (!open.includes("lineNumber") || !mapping.lineNumber) return {};
-  const isName = (cell: Cell) =>
-    cell !== "" && !isPlaceholder(cell, true) && !/\d|^\p{L}$/u.test(textOf(cell));
-  return cellsOf(table, mapping.lineNumber).some(isName) ? { lineNumber: null } : {};
+  const filled = cellsOf(table, mapping.lineNumber).filter(
+    (cell) => cell !== "" && !isPlaceholder(cell, true),
+  );
+  const names = filled.filter((cell) => !/\p{N}|^\p{L}$/u.test(textOf(cell)));
+  return names.length > filled.length / 2 ? { lineNumber: null } : {};
 }
 
 function cellsOf({ columns, rows }: Table, column: Mapping[string]): Cell[] {
