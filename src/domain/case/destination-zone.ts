@@ -60,9 +60,10 @@ function lookUp(destination: string, { towns, areas, locodes }: Gazetteer): stri
   for (const part of parts.filter((each, index) => !isArea(each, index)).reverse()) {
     const namesakes = towns.get(part)?.filter(isWithin) ?? [];
     if (namesakes.length === 0) continue;
+    const zone = prevailingZone(namesakes, namesakeShareMin);
     // "Washington" alone may as well be the state.
-    const province = parts.length === 1 ? (areas.get(part) ?? []) : [];
-    return prevailingZone([...new Set([...namesakes, ...province])], namesakeShareMin);
+    const asProvince = parts.length === 1 ? zoneOfArea(areas.get(part) ?? []) : null;
+    return zone && asProvince && clockOf(zone) !== clockOf(asProvince) ? null : zone;
   }
   if (named[0]) return zoneOfArea(areas.get(named[0])?.filter(isWithin) ?? []);
 
