@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import type { Desk } from "../desk/desk.ts";
 import { ensurePolicy } from "../desk/workspace/policy.ts";
+import { upgradeWorkspace } from "../desk/workspace/upgrade.ts";
 import { type Notary, throwawayNotary } from "../evidence/log/notary.ts";
 import type { Clock } from "../store/clock.ts";
 import { type Jobs, openJobs } from "../store/jobs.ts";
@@ -31,5 +32,6 @@ export async function openWorkspace({ store, ...parts }: WorkspaceParts): Promis
 
   const desk: Desk = { ...parts, db: store.db, jobs, notary: parts.notary ?? throwawayNotary() };
   await ensurePolicy(desk);
+  await upgradeWorkspace(desk);
   return { desk, store, jobs, log };
 }

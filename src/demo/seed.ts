@@ -26,7 +26,7 @@ export async function seedDemo(desk: Desk, clock: ControlledClock): Promise<Cast
 
   await startCaseNumbersAt(desk.db, firstCaseNumber);
   const shipments = catalog.map(({ shipment }) => shipment);
-  await recordShipments(desk, feed, shipments, { source: "api" });
+  await recordShipments(desk, feed, shipments);
 
   const happenings = catalog
     .flatMap(({ shipment: { reference }, happenings }) =>

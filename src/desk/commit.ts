@@ -1,14 +1,9 @@
 import type { Booking } from "../domain/booking/booking.ts";
 import { nextStep, type Step } from "../domain/booking/schedule.ts";
-import { caseUpdates, opening, opensCase } from "../domain/case/consequences.ts";
-import {
-  applyChange,
-  type Change,
-  caseIdOf,
-  openCaseOf,
-  type ShipmentFile,
-} from "../domain/case/file.ts";
-import { type JournalEvent, streams } from "../domain/journal.ts";
+import { caseUpdates, opening, opensCase, withCover } from "../domain/case/consequences.ts";
+import { entriesOf } from "../domain/case/entries.ts";
+import { applyChange, type Change, openCaseOf, type ShipmentFile } from "../domain/case/file.ts";
+import type { JournalEvent } from "../domain/journal.ts";
 import type { Passage } from "../domain/notify/announce.ts";
 import type { Transaction } from "../store/database.ts";
 import { bookingRows } from "../store/desk/bookings.ts";
@@ -40,7 +35,8 @@ export async function commit(locked: LockedFile, actorId: string, changes: Chang
  */
 export async function commitAll(moment: Moment<Transaction>, actorId: string, drafts: Draft[]) {
   const { db: tx, now } = moment;
-  const changed = drafts.map(({ file, changes }) => {
+  const changed = drafts.map(({ file, changes: given }) => {
+    const changes = given.map((change) => withCover(change, file, now));
     const after = changes.reduce(applyChange, file);
     return { before: file, file: after, changes, opens: opensCase(after, now) };
   });
@@ -56,11 +52,10 @@ export async function commitAll(moment: Moment<Transaction>, actorId: string, dr
 
     const after = consequences.reduce(applyChange, file);
     const openCaseId = (openCaseOf(file) ?? openCaseOf(after))?.id;
+    const { reference, revision } = file.shipment;
     for (const change of [...changes, ...consequences]) {
-      const { type, ...data } = change;
-      const caseId = caseIdOf(change) ?? openCaseId;
-      const stream = caseId ? streams.case(caseId) : streams.shipment(file.shipment.reference);
-      events.push({ stream, at: now, actorId, type, data });
+      const entries = entriesOf(change, { reference, revision, openCaseId });
+      events.push(...entries.map((entry) => ({ ...entry, at: now, actorId })));
       written.push(change);
     }
     if (changes.length + consequences.length > 0) passages.push({ before, changes, after });
@@ -72,7 +67,7 @@ export async function commitAll(moment: Moment<Transaction>, actorId: string, dr
     tx,
     ...recordRows(moment, written),
     ...reportRows(files, written, now),
-    listingRows(listings),
+    ...listingRows(listings),
     journalRows(events),
   );
   await announceChanges(moment, passages);

@@ -1,6 +1,6 @@
 import { type Booking, recoveriesBy } from "../domain/booking/booking.ts";
 import { type Case, reviewCase } from "../domain/case/case.ts";
-import type { ChangeData } from "../domain/case/file.ts";
+import type { ReliedOn } from "../domain/case/file.ts";
 import { commitmentsOf, type Situation } from "../domain/decision/situation.ts";
 import { rulesVersion } from "../domain/decision/version.ts";
 import { found } from "../domain/refusal.ts";
@@ -48,7 +48,7 @@ export function situationWithout(booking: Booking, open: OpenFile): Situation {
   return { ...situationOf(open, booking.caseId, 0), commitments: commitmentsOf(others, 0) };
 }
 
-export function reliedOn(situation: Situation, { file }: OpenFile): ChangeData["reliedOn"] {
+export function reliedOn(situation: Situation, { file }: OpenFile): ReliedOn {
   const { commitments, connectors } = situation;
   const recoveries = recoveriesBy(file.bookings);
   return { rules: rulesVersion, case: situation.case, commitments, connectors, recoveries };

@@ -1,10 +1,24 @@
 import { type Evidence, quoting, stating } from "../domain/case/evidence.ts";
+import type { Source } from "../domain/case/shipment.ts";
+import type { Edit } from "../domain/facts/revise.ts";
+import type { Facts } from "../domain/facts/statement.ts";
+import { withoutBlanks } from "../domain/lists.ts";
 import { type Actor, isPerson } from "../domain/roles.ts";
 import { untrusted } from "../domain/text.ts";
 
 /** A fact that this actor entered in coded fields, put into our own words. */
 export function enteredBy(actor: Actor, statement: string): Evidence {
   return stating(isPerson(actor) ? "operator" : "carrier_data", actor.name, statement);
+}
+
+export function sourceOf({ id, name }: Actor): Source {
+  return { kind: "person", id, name };
+}
+
+/** The edit by which this actor states these facts. */
+export function editBy(actor: Actor, facts: Facts | null, reason?: string): Edit {
+  const stated = facts ? [withoutBlanks({ source: sourceOf(actor), reason, ...facts })] : [];
+  return { stated, retracted: [] };
 }
 
 /** Free text. A signed-in person speaks for the desk; whatever a program relays is untrusted. */

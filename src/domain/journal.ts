@@ -1,6 +1,7 @@
 import type { Instant } from "./time.ts";
 
-export const journalVersion = 1;
+/** Entries of version 1 hold each shipment whole. Those of version 2 hold what changed. */
+export const journalVersion = 2;
 
 /** Something that happened, ready to be journaled in the transaction that makes it so. */
 export interface JournalEvent<Data extends object = object> {
@@ -12,7 +13,7 @@ export interface JournalEvent<Data extends object = object> {
 }
 
 export interface JournalEntry<Data extends object = object> extends JournalEvent<Data> {
-  v: typeof journalVersion;
+  v: 1 | typeof journalVersion;
   /** Counts from 1 within the stream, with no gaps. */
   seq: number;
 }

@@ -26,3 +26,15 @@ export function compareText(a: string, b: string): number {
   if (a === b) return 0;
   return a < b ? -1 : 1;
 }
+
+/** The same fields, less those that are undefined. */
+export function withoutBlanks<Fields extends object>(fields: Fields): Fields {
+  const given = {} as Fields;
+  for (const key in fields) if (fields[key] !== undefined) given[key] = fields[key];
+  return given;
+}
+
+export function inGroupsOf<Item>(size: number, items: Item[]): Item[][] {
+  const count = Math.ceil(items.length / size);
+  return Array.from({ length: count }, (_, at) => items.slice(at * size, (at + 1) * size));
+}

@@ -1,4 +1,5 @@
 import { DateTime, IANAZone } from "luxon";
+import { compareText } from "./lists.ts";
 
 /** A moment in UTC as `toISOString` writes it, so that comparing the text compares the time. */
 export type Instant = string;
@@ -18,6 +19,10 @@ export function plusMs(instant: Instant, ms: number): Instant {
 
 export function msBetween(from: Instant, to: Instant): number {
   return Date.parse(to) - Date.parse(from);
+}
+
+export function laterOf(a: Instant, b: Instant): Instant {
+  return compareText(a, b) < 0 ? b : a;
 }
 
 /** The soonest of those that are set. */
@@ -111,6 +116,17 @@ export function daysLate(arrival: StatedTime, promise: StatedTime, zone: string)
   if (!isAfter(arrival, promise, zone)) return 0;
   const dayOf = (time: StatedTime) => Date.parse(placed(time, zone).day);
   return Math.max(1, (dayOf(arrival) - dayOf(promise)) / dayMs);
+}
+
+/** The day so many days after this one, by the calendar of whoever stated it. */
+export function plusDays(time: StatedTime, days: number): StatedTime {
+  if (days === 0) return time;
+  const iso = instantAt(Date.parse(time.iso.slice(0, 10)) + days * dayMs).slice(0, 10);
+  return { raw: iso, iso, precision: "day", zone: null };
+}
+
+export function daysBetween(from: StatedTime, to: StatedTime): number {
+  return msBetween(from.iso.slice(0, 10), to.iso.slice(0, 10)) / dayMs;
 }
 
 /** "2027-01": the calendar month that an instant falls in. */

@@ -1,14 +1,21 @@
 import type { Generated } from "kysely";
+import type { Facts } from "../domain/facts/statement.ts";
+import type { Actor } from "../domain/roles.ts";
 import type { Instant } from "../domain/time.ts";
 
 export const importStatuses = ["running", "done", "rejected"] as const;
 
 /** What an import has done to the shipments it has reached. */
-export interface Tally {
+export interface Tally extends CaseTally {
   created: number;
   updated: number;
   unchanged: number;
+}
+
+export interface CaseTally {
   casesOpened: number;
+  casesWorsened: number;
+  casesClosed: number;
 }
 
 /** What became of a tracking message's events. */
@@ -18,6 +25,22 @@ export interface EventTally {
   waiting: number;
   /** Known already, from this message or an earlier one. */
   repeats: number;
+}
+
+/** Where a sheet comes from, with the columns and the file name that it came under this time. */
+export interface Feed {
+  id: string;
+  name: string;
+  layout: string;
+  fileSeries: string;
+}
+
+export interface Undone {
+  by: Actor;
+  at: Instant;
+  reason: string;
+  /** The shipments that stayed as the import left them. */
+  kept: { reference: string; bookingId: string; message: string }[];
 }
 
 export interface Import extends Tally {
@@ -33,6 +56,11 @@ export interface Import extends Tally {
   /** Why it was rejected, for programs and for people. */
   code: string | null;
   reason: string | null;
+  /** Set for a sheet. */
+  feed?: Feed;
+  /** Of what was read from the file. An import that has none cannot be undone. */
+  fingerprint?: string;
+  undone?: Undone;
   /** Set when the file is a tracking message, whose `rows` are its events. */
   tracking?: EventTally & { format: string; messageId: string | null };
 }
@@ -47,6 +75,12 @@ export interface ImportTables {
     findings: object;
     /** By the database's clock, which the demo and tests do not move. */
     heard_from_at: Generated<Date>;
+  };
+  import_chunks: {
+    position: Generated<number>;
+    import_id: string;
+    shipment_references: string[];
+    said: Record<string, Facts>;
   };
   import_layouts: { layout: string; remembered: object };
 }

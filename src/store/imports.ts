@@ -1,6 +1,7 @@
 import { sql } from "kysely";
+import { streams } from "../domain/journal.ts";
 import type { Database, Transaction } from "./database.ts";
-import type { Import } from "./import-tables.ts";
+import type { Feed, Import, Undone } from "./import-tables.ts";
 import { jsonb } from "./json.ts";
 
 export async function insertImport(tx: Transaction, summary: Import, findings: object) {
@@ -32,6 +33,74 @@ export async function findImport<Findings extends object>(db: Database, id: stri
   return row && { ...(row.findings as Findings), ...row.summary };
 }
 
+export async function findImportSummary(db: Database, id: string): Promise<Import | undefined> {
+  const query = db.selectFrom("imports").select("summary").where("id", "=", id);
+  return (await query.executeTakeFirst())?.summary;
+}
+
+/** False if it has been undone already. */
+export async function markUndone(tx: Transaction, id: string, undone: Undone): Promise<boolean> {
+  const updated = await tx
+    .updateTable("imports")
+    .set({ summary: sql`summary || ${jsonb({ undone })}` })
+    .where("id", "=", id)
+    .where(stands)
+    .returning("id")
+    .execute();
+  return updated.length > 0;
+}
+
+const stands = sql<boolean>`not summary ? 'undone'`;
+const isOfFeed = (feedId: string) => sql<boolean>`summary #>> '{feed,id}' = ${feedId}`;
+
+/** Each feed, under each layout and file name that it has used. The latest comes first. */
+export async function knownFeeds(db: Database): Promise<Feed[]> {
+  const { rows } = await sql<{ feed: Feed }>`
+    select summary -> 'feed' as feed from imports
+    where summary ? 'feed' and ${stands} group by 1 order by max(position) desc
+  `.execute(db);
+  return rows.map(({ feed }) => feed);
+}
+
+export async function lastImportOf(db: Database, feedId: string, status: Import["status"]) {
+  const row = await db
+    .selectFrom("imports")
+    .select("summary")
+    .where(isOfFeed(feedId))
+    .where(stands)
+    .where("status", "=", status)
+    .orderBy("position", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  return row?.summary;
+}
+
+export async function wasImported(db: Database, feedId: string, fingerprint: string) {
+  const row = await db
+    .selectFrom("imports")
+    .select("id")
+    .where(isOfFeed(feedId))
+    .where(stands)
+    .where("status", "=", "done")
+    .where(sql<boolean>`summary ->> 'fingerprint' = ${fingerprint}`)
+    .limit(1)
+    .executeTakeFirst();
+  return row !== undefined;
+}
+
+/** Whether somebody has ended or corrected a shipment since an import began. */
+export async function hasEditsSince(db: Database, id: string): Promise<boolean> {
+  const { rows } = await sql`
+    select from journal
+    where type in ('shipment.ended', 'shipment.corrected') and position > (
+      select position from journal
+      where stream = ${streams.workspace} and type = 'import.started' and data #>> '{import,id}' = ${id}
+      order by seq desc limit 1)
+    limit 1
+  `.execute(db);
+  return rows.length > 0;
+}
+
 export async function latestImports(db: Database, count: number): Promise<Import[]> {
   const rows = await db
     .selectFrom("imports")
@@ -59,6 +128,17 @@ export async function recallLayout(db: Database, layout: string): Promise<object
     .where("layout", "=", layout)
     .executeTakeFirst();
   return row?.remembered ?? null;
+}
+
+/** Puts back what was remembered before an import, unless a later one has used those columns. */
+export async function restoreLayout(tx: Transaction, importId: string): Promise<void> {
+  await sql`
+    update import_layouts set remembered = coalesce(findings -> 'rememberedBefore', '{}')
+    from imports as undone
+    where undone.id = ${importId} and layout = undone.summary #>> '{feed,layout}' and not exists (
+      select from imports
+      where position > undone.position and summary #>> '{feed,layout}' = layout and ${stands})
+  `.execute(tx);
 }
 
 /** Adds to what is remembered, so an answer outlives the files that do not need it. */

@@ -17,7 +17,9 @@ export function rowsInto<Table extends keyof Tables>(
 ): Write {
   function statementFor(json: string): string {
     const columns = Object.keys(rows[0] ?? {});
-    const replacements = columns.map((column) => `${column} = excluded.${column}`);
+    // A record that is written again is of today's version, which is the column's default.
+    const replaced = columns.includes("record") ? [...columns, "v"] : columns;
+    const replacements = replaced.map((column) => `${column} = excluded.${column}`);
     return `
       insert into ${table} (${columns})
       select ${columns} from jsonb_populate_recordset(null::${table}, ${json})

@@ -1,64 +1,20 @@
 import { describe, expect, test } from "vitest";
-import { acceptanceOf, openCase, reviewCase } from "../../src/domain/case/case.ts";
-import { applyEnding } from "../../src/domain/case/ending.ts";
+import { openCase, reviewCase } from "../../src/domain/case/case.ts";
 import { hasMissedPromise, nextPromisePasses } from "../../src/domain/case/risk.ts";
-import { currentEta, sourcesDisagree } from "../../src/domain/case/shipment.ts";
 import { readsLikeInstruction, untrusted } from "../../src/domain/text.ts";
-import { line, now, on, opensCase, reported, riskOf, sheetSays, shipment, usd } from "./story.ts";
-
-describe("updates", () => {
-  test("a blank field erases nothing, and new lines replace the old", () => {
-    const first = shipment({ origin: "Busan", eta: on(12), lines: [line(10, 14), line(20, 15)] });
-    const second = sheetSays(first, { origin: undefined, lines: [line(30, 16)] });
-    expect(second).toMatchObject({ origin: "Busan", lines: [line(30, 16)] });
-    expect(currentEta(second).eta).toEqual(on(12));
-  });
-
-  test("a line that is plainly the same keeps what the update leaves blank", () => {
-    const known = { item: "Pumps", customer: "Example", value: usd(900), deliveredAt: on(3) };
-    const first = shipment({ lines: [line(10, 14, known), line(5, 20, { item: "Seals" })] });
-    const second = sheetSays(first, { lines: [line(10, 14, { item: "Pumps" })] });
-    expect(second.lines).toEqual([line(10, 14, known)]);
-  });
-
-  test("a changed line keeps its cost of lateness, but is not taken for delivered", () => {
-    const latenessCost = { basis: "fixed", amount: usd(900) };
-    const first = shipment({ lines: [line(10, 14, { latenessCost, deliveredAt: on(3) })] });
-    expect(sheetSays(first, { lines: [line(25, 20)] }).lines).toEqual([
-      line(25, 20, { latenessCost }),
-    ]);
-  });
-
-  test("a line is never taken for delivered because one like it was", () => {
-    const [delivered, waiting] = [line(10, 14, { deliveredAt: on(3) }), line(10, 14)];
-    const first = shipment({ lines: [delivered, waiting] });
-    expect(sheetSays(first, { lines: [waiting] }).lines).toEqual([waiting]);
-    expect(sheetSays(first, { lines: [waiting, delivered] }).lines).toEqual([waiting, delivered]);
-    expect(sheetSays(first, { lines: [{ ...waiting }, { ...waiting }] })).toBe(first);
-  });
-
-  test("the same facts spelled another way are no change", () => {
-    const first = shipment({ eta: on(12) });
-    const respelled = [{ units: 240, promisedBy: { ...on(14), raw: "14-Jan-27" } }];
-    expect(sheetSays(first, { eta: { ...on(12), raw: "12/1/27" }, lines: respelled })).toBe(first);
-  });
-
-  test("a stale export cannot undo later news, but a changed one counts", () => {
-    const informed = reported(shipment({ eta: on(12) }), { eta: on(20) });
-    const stale = sheetSays(informed, { eta: on(12) });
-    expect(currentEta(stale).eta).toEqual(on(20));
-    expect(sourcesDisagree(stale)).toBe(true);
-    expect(currentEta(sheetSays(stale, { eta: on(13) })).eta).toEqual(on(13));
-  });
-
-  test("a source's last word outlives the trimming of a long ETA history", () => {
-    let known = shipment({ eta: on(12) });
-    for (let count = 0; count < 80; count += 1)
-      known = reported(known, { eta: on(20 + (count % 2)) });
-    expect(known.etaClaims).toHaveLength(51);
-    expect(currentEta(sheetSays(known, { eta: on(12) })).eta).toEqual(on(21));
-  });
-});
+import {
+  accepted,
+  ended,
+  flown,
+  line,
+  now,
+  on,
+  opensCase,
+  reported,
+  riskOf,
+  sheetSays,
+  shipment,
+} from "./story.ts";
 
 describe("units at risk", () => {
   const threeLines = [line(100, 25), line(40, 10, { stockCover: 15 }), line(60, 14)];
@@ -69,34 +25,66 @@ describe("units at risk", () => {
     expect(risk.units).toBe(85);
   });
 
-  test("recovered units come off the earliest promise", () => {
-    const recovery = { bookingId: "B", units: 30, protects: [] };
-    const risk = riskOf(shipment({ eta: on(20), lines: threeLines }), [recovery]);
+  test("a booking carries the earliest promise first", () => {
+    const late = shipment({ eta: on(20), lines: threeLines });
+    const risk = riskOf(late, [flown(late, 30)]);
     expect(risk.exposures).toMatchObject([{ units: 55, promisedBy: on(14) }]);
   });
 
+  test("one that is for more than is at risk carries the other lines too", () => {
+    const late = shipment({ eta: on(20), lines: threeLines });
+    expect(riskOf(reported(late, { eta: on(28) }), [flown(late, 200)]).units).toBe(0);
+  });
+
   test("once a recovery has delivered its line, it does not cover another", () => {
-    const recovery = {
-      bookingId: "B",
-      units: 40,
-      protects: [{ promisedBy: on(10).iso, units: 40 }],
-    };
+    const late = shipment({ eta: on(20), lines: [line(40, 10), line(60, 14)] });
     const lines = [line(40, 10, { deliveredAt: on(3) }), line(60, 14)];
-    expect(riskOf(shipment({ eta: on(20), lines }), [recovery]).units).toBe(60);
+    expect(riskOf(sheetSays(late, { lines }), [flown(late, 40)]).units).toBe(60);
+  });
+
+  test.each([
+    ["is delivered", line(1000, 14, { unitsDelivered: 400, deliveredAt: on(4) })],
+    ["leaves the open quantity", line(600, 14)],
+  ])("when the flown part of a line %s, the rest is not covered", (_, row) => {
+    const late = shipment({ eta: on(20), lines: [line(1000, 14)] });
+    expect(riskOf(sheetSays(late, { lines: [row] }), [flown(late, 400)]).units).toBe(600);
+  });
+
+  test("each booking's arrival takes only its own units off the cover", () => {
+    const late = shipment({ eta: on(20), lines: [line(1000, 14)] });
+    const arrived = (known, unitsDelivered) =>
+      sheetSays(known, { lines: [line(1000, 14, { unitsDelivered })] });
+    const first = flown(late, 400);
+    const second = flown(arrived(late, 400), 300, { earlier: [first], bookingId: "C" });
+    expect(riskOf(arrived(late, 400), [first, second]).units).toBe(300);
+    expect(riskOf(arrived(late, 700), [first, second]).units).toBe(300);
   });
 
   test("more news of the delay leaves recovered units safe; trouble on their leg does not", () => {
-    const recovery = { bookingId: "B", units: 240, protects: [] };
-    const later = reported(shipment({ eta: on(20) }), { exception: "delay", eta: on(28) });
+    const late = shipment({ eta: on(20) });
+    const recovery = flown(late, 240);
+    const later = reported(late, { exception: "delay", eta: on(28) });
     expect(riskOf(later, [recovery]).units).toBe(0);
 
     const damaged = reported(later, { exception: "damage", bookingId: "B", unitsAffected: 90 });
     expect(riskOf(damaged, [recovery]).units).toBe(90);
+    const replacement = flown(damaged, 90, { earlier: [recovery], bookingId: "C" });
+    expect(riskOf(damaged, [recovery, replacement]).units).toBe(0);
   });
 
   test("units lost on a recovery leg are at risk even if the first leg is back on time", () => {
-    const lost = reported(shipment({ eta: on(12) }), { exception: "loss", bookingId: "B" });
-    expect(riskOf(lost, [{ bookingId: "B", units: 100, protects: [] }]).units).toBe(100);
+    const late = shipment({ eta: on(20) });
+    const first = flown(late, 100);
+    const second = flown(late, 100, { earlier: [first], bookingId: "C" });
+    const lost = reported(reported(late, { eta: on(12) }), { exception: "loss", bookingId: "B" });
+    expect(riskOf(lost, [first, second]).units).toBe(100);
+  });
+
+  test("a leg that was bought knowing it is late holds, until the promise comes forward", () => {
+    const late = shipment({ eta: on(28) });
+    const recovery = flown(late, 240, { lands: on(16).iso });
+    expect(riskOf(late, [recovery]).units).toBe(0);
+    expect(riskOf(sheetSays(late, { lines: [line(240, 13)] }), [recovery]).units).toBe(240);
   });
 
   test.each(["customs_hold", "hold", "damage", "loss"])(
@@ -147,14 +135,33 @@ describe("a case opens", () => {
     expect(hasMissedPromise(history, now)).toBe(true);
   });
 
-  test("again after an acceptance only if things get worse", () => {
-    const late = shipment({ eta: on(20) });
-    const accepted = { ...late, acceptance: acceptanceOf(riskOf(late)) };
-    expect(opensCase(accepted)).toBe(false);
-    expect(opensCase(reported(accepted, { eta: on(18) }))).toBe(false);
-    expect(opensCase(reported(accepted, { eta: on(21) }))).toBe(true);
-    expect(opensCase(reported(accepted, { exception: "damage" }))).toBe(true);
-    expect(opensCase(sheetSays(accepted, { lines: [line(300, 14)] }))).toBe(true);
+  describe("again after an acceptance", () => {
+    const late = accepted(shipment({ eta: on(20) }));
+    const held = accepted(reported(shipment({ eta: on(12) }), { exception: "customs_hold" }));
+    const heldAgain = reported(reported(held, { cleared: "customs_hold" }), {
+      exception: "customs_hold",
+    });
+
+    test.each([
+      ["the ETA slips", reported(late, { eta: on(21) })],
+      ["the ETA is withdrawn", sheetSays(late, { eta: null })],
+      ["the goods are damaged", reported(late, { exception: "damage" })],
+      ["there are more units", sheetSays(late, { lines: [line(300, 14)] })],
+      ["the promise comes forward", sheetSays(late, { lines: [line(240, 9)] })],
+      ["other goods take their place", sheetSays(late, { lines: [line(100, 9)] })],
+      ["the ETA slips under a hold", reported(held, { eta: on(28) })],
+      ["a hold is lifted and comes back", heldAgain],
+    ])("if %s", (_, worse) => expect(opensCase(worse)).toBe(true));
+
+    test("if the accepted date passes with no delivery, and not before", () => {
+      expect(nextPromisePasses(late, "2027-01-16T00:00:00.000Z")).toBe("2027-01-21T00:00:00.000Z");
+      expect(opensCase(late, "2027-01-20T23:00:00.000Z")).toBe(false);
+      expect(opensCase(late, "2027-01-21T00:00:00.000Z")).toBe(true);
+    });
+
+    test("never while things are no worse", () => {
+      expect([late, held, reported(late, { eta: on(18) })].some((it) => opensCase(it))).toBe(false);
+    });
   });
 });
 
@@ -183,8 +190,8 @@ describe("a case's version", () => {
 
   test.each([
     ["back_on_time", reported(late, { eta: on(14) })],
-    ["delivered", applyEnding(late, { outcome: "delivered" }, now)],
-    ["cancelled", applyEnding(late, { outcome: "cancelled" }, now)],
+    ["delivered", ended(late, { outcome: "delivered" })],
+    ["cancelled", ended(late, { outcome: "cancelled" })],
   ])("goes up when it closes as %s", (closedBecause, changed) => {
     expect(reviewedWith(changed)).toMatchObject({ status: "closed", closedBecause, version: 2 });
   });

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { assessRisk, splitUnits, unitsIn } from "../../src/domain/case/risk.ts";
+import { assessRisk, unitsIn } from "../../src/domain/case/risk.ts";
 import { smallestSplit } from "../../src/domain/decision/split.ts";
 import { isAfter } from "../../src/domain/time.ts";
-import { line, now, on, reported, riskOf, shipment, usd } from "./story.ts";
+import { flown, line, now, on, reported, riskOf, shipment, usd } from "./story.ts";
 
 const late = (lines) => shipment({ eta: on(24), lines });
 const perUnit = (dollars: number, fields = {}) => ({ per: "unit", price: usd(dollars), ...fields });
@@ -12,17 +12,10 @@ function split(known, rate, { eta = 10, recoveries = [] } = {}) {
   return smallestSplit(rate, on(eta), { shipment: known, risk: riskOf(known, recoveries) });
 }
 
-/** A booking of so many units, for what is at risk when it is made. */
-function recoveryOf(units: number, risk, bookingId: string) {
-  const carried = splitUnits(risk.exposures, units).first;
-  const protects = carried.map((each) => ({ promisedBy: each.promisedBy.iso, units: each.units }));
-  return { bookingId, units, protects };
-}
-
 describe("the smallest split", () => {
   test("leaves out lines that are on time, stock cover and units already recovered", () => {
     const known = late([line(300, 14, { stockCover: 60 }), line(500, 28)]);
-    const recoveries = [recoveryOf(40, riskOf(known), "B-1")];
+    const recoveries = [flown(known, 40)];
     const rate = perUnit(17.5, { minimumCharge: usd(900), fees: usd(85) });
     expect(split(known, rate, { recoveries })).toEqual({
       unitsProtected: 200,
@@ -119,7 +112,9 @@ describe("against brute force", () => {
       : stated;
     const recoveries = [];
     for (const units of earlierBookings) {
-      recoveries.push(recoveryOf(units, riskOf(known, recoveries), `B-${recoveries.length}`));
+      recoveries.push(
+        flown(known, units, { earlier: recoveries, bookingId: `B-${recoveries.length}` }),
+      );
     }
     return { known, recoveries };
   }
@@ -141,7 +136,11 @@ describe("against brute force", () => {
     let best = null;
     for (let units = 1; units <= unitsIn(known.lines); units += 1) {
       if (units * (unitGrams ?? 1000) > capacity * 1000) break;
-      const after = assessRisk(known, [...recoveries, recoveryOf(units, before, "tried")], now);
+      const after = assessRisk(
+        known,
+        [...recoveries, flown(known, units, { earlier: recoveries })],
+        now,
+      );
       const saved = savable(before) - savable(after);
       if (saved <= (best?.saved ?? 0)) continue;
 

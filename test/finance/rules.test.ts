@@ -57,7 +57,7 @@ test.each([
   [
     "kept",
     "by its leg, though the rest came late",
-    { lines: [line("2027-01-20")], tracked: legIn(promise) },
+    { lines: [line("2027-01-20")], legs: legIn(promise).legs },
   ],
   ["missed", "if any line is", { lines: [line(promise), line("2027-01-11")] }],
   ["missed", "though the promise was moved", { lines: [line("2027-01-12", "2027-01-15")] }],
@@ -68,7 +68,12 @@ test.each([
   ],
   [null, "on a shipment that was called off", { lines: [line()], cancelledAt: "2027-01-05" }],
 ])("a promise is %s %s", (outcome, _, shipment, today = "2027-04-01") => {
-  const booking = { id: "B", status: "booked", action: { protects: [{ promisedBy: promise }] } };
+  const lines = shipment.lines.map((each, at) => ({ ...each, id: `L${at + 1}` }));
+  const carried = lines.filter((each, at) => at === 0 || each.promisedBy.iso === promise);
+  const cover = { lines: carried.map(({ id }) => ({ lineId: id, promisedBy: promise })) };
+  const booking = { id: "B", status: "booked", cover };
   const now = `${today}T12:00:00.000Z`;
-  expect(promiseOutcomeOf(booking, { ...shipment, timeZone: "UTC" }, now)).toBe(outcome);
+  expect(promiseOutcomeOf(booking, { legs: [], ...shipment, lines, timeZone: "UTC" }, now)).toBe(
+    outcome,
+  );
 });

@@ -67,6 +67,13 @@ const whoMay = {
   "POST /api/v1/shipments/:reference/line-changes": contributors,
   "POST /api/v1/shipments/:reference/reports": contributors,
   "POST /api/v1/shipments/:reference/ending": contributors,
+  "POST /api/v1/shipments/by-hand": contributors,
+  "POST /api/v1/shipments/:reference/corrections": contributors,
+  "GET /api/v1/shipments/:reference/sources": signedIn,
+  "GET /api/v1/onward-times": signedIn,
+  "PUT /api/v1/onward-times": managers,
+  "GET /api/v1/imports/:id/undo": contributors,
+  "POST /api/v1/imports/:id/undo": contributors,
 
   "POST /api/v1/webhooks/:name": anyone,
   "GET /api/v1/shipments/:reference/tracking": signedIn,

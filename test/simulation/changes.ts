@@ -35,7 +35,7 @@ async function moveEta({ desk, cast, chronicle }: Scene, consignment: Consignmen
 async function redirect({ desk, cast, chronicle }: Scene, consignment: Consignment) {
   consignment.edition += 1;
   consignment.destination = `Depot ${consignment.edition}`;
-  await recordShipments(desk, cast.admin, [shipmentOf(consignment)], { source: "api" });
+  await recordShipments(desk, cast.admin, [shipmentOf(consignment)]);
   chronicle.happens("destination changes", cast.admin.name, consignment.reference);
 }
 

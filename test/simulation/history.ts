@@ -56,9 +56,7 @@ async function storm(scene: Scene): Promise<void> {
 
   for (const reference of references) {
     const consignment = { reference, destination: "Rotterdam", edition: 0 };
-    const [recorded] = await recordShipments(desk, cast.admin, [shipmentOf(consignment)], {
-      source: "api",
-    });
+    const [recorded] = await recordShipments(desk, cast.admin, [shipmentOf(consignment)]);
     scene.consignments.push({ ...consignment, caseId: recorded?.caseId ?? "" });
   }
   for (const consignment of scene.consignments) timeline.after(0, () => buy(scene, consignment));

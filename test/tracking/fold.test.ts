@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { currentEta, exceptionKinds } from "../../src/domain/case/shipment.ts";
+import { exceptionKinds } from "../../src/domain/case/shipment.ts";
+import { statedTime } from "../../src/domain/time.ts";
 import { isTheDestination } from "../../src/domain/tracking/places.ts";
-import { riskOf } from "../domain/story.ts";
+import { personSays, riskOf } from "../domain/story.ts";
 import {
   bound,
   container,
@@ -17,7 +18,7 @@ import {
 } from "./story.ts";
 
 const folded = (events, fields = {}) => tracked(bound(fields), events);
-const etaOf = (shipment) => currentEta(shipment)?.eta.iso;
+const etaOf = (shipment) => shipment.eta?.eta.iso;
 const kindsOf = (shipment) => shipment.exceptions.map(({ kind }) => kind);
 const singapore = place("Singapore", "SGSIN");
 const [a, b] = [container("TSTU0000011"), container("TSTU0000022")];
@@ -82,7 +83,7 @@ test("the same events in any order, any number of times, in any batches, give th
         }
         stepwise = tracked(stepwise, [...stored.values()]);
       }
-      expect(stepwise).toEqual(folded(events, fields));
+      expect({ ...stepwise, revision: 0 }).toEqual({ ...folded(events, fields), revision: 0 });
     },
   );
   fc.assert(property, { seed: 6, numRuns: 400 });
@@ -97,8 +98,27 @@ describe("the ETA", () => {
     expect(etaOf(folded([said(2, eta(20)), said(2, eta(12))]))).toBe("2027-01-20");
   });
 
-  test("at another port does not count, however late or new", () => {
-    expect(etaOf(folded([said(2, eta(12)), said(3, eta(20, singapore))]))).toBe("2027-01-12");
+  test("at a port on the way can make it later, and never earlier", () => {
+    expect(etaOf(folded([said(2, eta(12)), said(3, eta(20, singapore))]))).toBe("2027-01-20");
+    expect(etaOf(folded([said(2, eta(20)), said(3, eta(8, singapore))]))).toBe("2027-01-20");
+    expect(etaOf(folded([said(5, eta(8, singapore))], { eta: on(20) }))).toBe("2027-01-20");
+  });
+
+  test("at the carrier's last port is short of the door when the goods go inland", () => {
+    const lastPort = place("Rotterdam", "NLRTM", true);
+    const { eta: claim } = folded([said(5, eta(13, lastPort))], { destination: "Venlo" });
+    expect(claim.via).toMatchObject({ place: "Rotterdam", eta: on(13) });
+  });
+
+  test("that a carrier only repeats does not overrule a person's", () => {
+    const corrected = personSays(
+      tracked(bound(), [said(2, eta(12))]),
+      { shipment: { eta: { time: on(20) } } },
+      "2027-02-01T00:00:00.000Z",
+    );
+    const repeat = { ...said(2, eta(12)), id: "again", receivedAt: "2027-02-02T00:00:00.000Z" };
+    const again = { ...repeat, assertedAt: statedTime("2027-02-02T00:00:00Z") };
+    expect(etaOf(tracked(corrected, [said(2, eta(12)), again]))).toBe("2027-01-20");
   });
 
   test("is that of the furthest port when the shipment names no destination", () => {
@@ -106,8 +126,9 @@ describe("the ETA", () => {
     expect(etaOf(folded(events, { destination: undefined }))).toBe("2027-01-20");
   });
 
-  test("of a carrier beats the one that the shipment was added with, even if said before", () => {
+  test("of a carrier, said shortly before a feed's first, counts only if it is later", () => {
     expect(etaOf(folded([said(1, eta(20))], { eta: on(12) }))).toBe("2027-01-20");
+    expect(etaOf(folded([said(1, eta(12))], { eta: on(20) }))).toBe("2027-01-20");
   });
 
   test.each([

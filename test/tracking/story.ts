@@ -1,7 +1,6 @@
 import { statedTime } from "../../src/domain/time.ts";
-import { applyTracking } from "../../src/domain/tracking/apply.ts";
 import { heardIn } from "../../src/domain/tracking/heard.ts";
-import { shipment } from "../domain/story.ts";
+import { revised, shipment } from "../domain/story.ts";
 
 /** A day of January 2027. The promise in these stories is the 14th. */
 export const on = (day: number, clock = "") =>
@@ -44,9 +43,6 @@ export function sailing(
 export const bound = (fields = {}) => shipment({ destination: "Rotterdam", ...fields });
 
 export function tracked(known, events) {
-  return applyTracking(
-    known,
-    [],
-    events.map((event) => ({ event, bookingId: null })),
-  );
+  const attached = events.map((event) => ({ event, bookingId: null }));
+  return revised(known, { events: attached, at: message.receivedAt });
 }

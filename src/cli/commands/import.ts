@@ -12,13 +12,14 @@ import { aligned, printLines } from "../terminal.ts";
 
 type Report = z.input<typeof importReport>;
 type Preview = z.input<typeof importPreview>;
-type Flags = ReadingFlags & { dryRun?: boolean; json?: boolean };
+type Flags = ReadingFlags & { feed?: string; dryRun?: boolean; json?: boolean };
 
 const pollMs = 250;
 
 export function importCommand(program: Command): void {
   withReadingFlags(program.command("import"))
     .description("send a spreadsheet of shipments, or a tracking file, to the running server")
+    .option("--feed <name>", "whose sheet it is, where two sources send the same columns")
     .option("--dry-run", "show what would change, and change nothing")
     .option("--json", "print the server's whole answer")
     .action(importFile);
@@ -28,6 +29,7 @@ async function importFile(path: string, flags: Flags): Promise<void> {
   const api = apiClient(readSettings());
   const form = new FormData();
   for (const [name, value] of Object.entries(formFields(flags))) form.set(name, value);
+  if (flags.feed) form.set("feed", flags.feed);
   form.set("file", new Blob([await loadFile(path)]), basename(path));
 
   const outcome = flags.dryRun
@@ -63,8 +65,16 @@ function describe(outcome: Report | Preview): string[] {
 
   const contents = contentsOf(outcome);
   const cases = counted(outcome.casesOpened, "case");
-  if (!("changes" in outcome)) return [...opening, `Imported ${contents}. Opened ${cases}.`];
-  return [...opening, ...details(outcome), `Would import ${contents}. Would open ${cases}.`];
+  const { casesWorsened, casesClosed } = outcome;
+  const others = (worsen: string, close: string) =>
+    casesWorsened + casesClosed > 0
+      ? `, ${worsen} ${casesWorsened} and ${close} ${casesClosed}`
+      : "";
+  if (!("changes" in outcome)) {
+    return [...opening, `Imported ${contents}. Opened ${cases}${others("worsened", "closed")}.`];
+  }
+  const forecast = `Would import ${contents}. Would open ${cases}${others("worsen", "close")}.`;
+  return [...opening, ...details(outcome), forecast];
 }
 
 function contentsOf({ tracking, rows, shipments, created, updated, unchanged }: Report | Preview) {
@@ -82,7 +92,7 @@ function contentsOf({ tracking, rows, shipments, created, updated, unchanged }: 
   return `${counted(rows, "event")} (${format}): ${tally.join(", ")}`;
 }
 
-function details({ changes, cases, vanished }: Preview): string[] {
+function details({ changes, cases, casesToWorsen, casesToClose, vanished }: Preview): string[] {
   const section = (title: string, rows: string[][]) => (rows[0] ? [title, ...aligned(rows)] : []);
   const updates = changes
     .filter(({ change }) => change === "updated")
@@ -93,11 +103,14 @@ function details({ changes, cases, vanished }: Preview): string[] {
         `${before ?? "(none)"} -> ${after ?? "(none)"}`,
       ]),
     );
-  const opened = cases.map((it) => [it.reference, `${counted(it.unitsAtRisk, "unit")} at risk`]);
+  const rowsOf = (affected: Preview["cases"]) =>
+    affected.map((it) => [it.reference, `${counted(it.unitsAtRisk, "unit")} at risk`]);
   const missing = vanished.map((it) => [it.reference, `promised by ${it.promisedBy}`]);
   return [
     ...section("Changes:", updates),
-    ...section("Cases:", opened),
+    ...section("Cases:", rowsOf(cases)),
+    ...section("Cases that get worse:", rowsOf(casesToWorsen)),
+    ...section("Cases that close:", rowsOf(casesToClose)),
     ...section("Undelivered, and no longer in the file:", missing),
   ];
 }

@@ -10,6 +10,7 @@ import { type Release, thisRelease } from "../../store/migrate.ts";
 import type { Desk } from "../desk.ts";
 import { recordGap } from "../evidence/gap.ts";
 import { headSince } from "../evidence/log.ts";
+import { upgradeWithin } from "../workspace/upgrade.ts";
 import type { Header } from "./format.ts";
 import { type BackupFile, tooNew, withBackup } from "./read.ts";
 
@@ -34,6 +35,7 @@ export function restoreBackup(desk: Desk, { file, evidence, release = thisReleas
 
     return desk.db.transaction().execute(async (tx) => {
       const passedOver = await loadSnapshot(tx, { layout: header.layout, batches }, release);
+      await upgradeWithin(desk, tx);
       const runsEnded = await endLiveRuns(tx, remark);
       const messagesWithdrawn = await withdrawWaitingMessages(tx, await desk.clock.now(tx), remark);
       const gap = await recordGap(desk, tx, {

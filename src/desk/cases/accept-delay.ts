@@ -1,14 +1,14 @@
-import { acceptanceOf } from "../../domain/case/case.ts";
+import { acceptanceOf } from "../../domain/case/acceptance.ts";
 import type { Situation } from "../../domain/decision/situation.ts";
 import { unsettledRefusal, versionRefusal } from "../../domain/decision/validator.ts";
 import { conflict, type Refusal, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { counted } from "../../domain/text.ts";
-import { commit } from "../commit.ts";
 import type { Desk } from "../desk.ts";
 import { withFile } from "../open-file.ts";
+import { commitEdits } from "../shipments/revise.ts";
 import { situationOf } from "../situation.ts";
-import { enteredBy, saidBy } from "../testimony.ts";
+import { editBy, enteredBy, saidBy } from "../testimony.ts";
 
 export interface AcceptRequest {
   expectedVersion: number;
@@ -22,12 +22,15 @@ export function acceptDelay(desk: Desk, actor: Actor, caseId: string, request: A
     refuseIf(acceptRefusal(actor, situation) ?? versionRefusal(request.expectedVersion, situation));
 
     const { risk } = situation.case;
-    const shipment = { ...situation.shipment, acceptance: acceptanceOf(risk) };
-    const evidence = [
+    const acceptance = acceptanceOf(risk, situation.shipment, locked.now);
+    const edit = editBy(actor, { shipment: { acceptance } });
+    const evidence = () => [
       enteredBy(actor, `Accepted the risk to ${counted(risk.units, "unit")}.`),
       ...saidBy(actor, request.reason),
     ];
-    await commit(locked, actor.id, [{ type: "shipment.accepted", shipment, evidence }]);
+    await commitEdits(locked, actor.id, [
+      { file: locked.file, type: "shipment.accepted", edit, evidence },
+    ]);
   });
 }
 

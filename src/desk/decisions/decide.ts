@@ -86,7 +86,7 @@ async function approve(proposal: Proposal, decided: Decision, locked: LockedFile
   return booking;
 }
 
-function decisionOn(proposal: Proposal, status: "approved" | "denied", decided: Decision): Change {
+function decisionOn(proposal: Proposal, status: "approved" | "denied", decided: Decision) {
   const verb = status === "approved" ? "Approved" : "Denied";
   return {
     type: `proposal.${status}`,
@@ -95,7 +95,7 @@ function decisionOn(proposal: Proposal, status: "approved" | "denied", decided: 
       enteredBy(decided.by, `${verb} ${proposal.id}.`),
       ...saidBy(decided.by, decided.reason),
     ],
-  };
+  } satisfies Change;
 }
 
 function orderUnderKey(key: string, { bookings }: ShipmentFile) {

@@ -1,5 +1,5 @@
 import { guaranteeOf, onDenial, onLostReply } from "../../domain/booking/wording.ts";
-import type { ChangeData } from "../../domain/case/file.ts";
+import type { EntryData } from "../../domain/case/entries.ts";
 import { assess } from "../../domain/decision/assessment.ts";
 import { streams } from "../../domain/journal.ts";
 import { bundleOf, type Documents, documentsOf } from "../../evidence/bundle/documents.ts";
@@ -9,12 +9,17 @@ import {
   type Outlook,
   type Proven,
 } from "../../evidence/bundle/format.ts";
-import { ordersOf } from "../../evidence/bundle/history.ts";
+import { historyOf, ordersOf } from "../../evidence/bundle/history.ts";
 import { zipBundle } from "../../evidence/bundle/zip.ts";
 import type { Checkpoint } from "../../evidence/log/checkpoint.ts";
 import { inclusionPath } from "../../evidence/log/proofs.ts";
 import { hashOfSpan } from "../../evidence/log/tree.ts";
-import { entriesIn, entriesOnUsers, type Placed } from "../../store/evidence/entries.ts";
+import {
+  entriesIn,
+  entriesOnUsers,
+  factEntries,
+  type Placed,
+} from "../../store/evidence/entries.ts";
 import { indexesOf } from "../../store/evidence/leaves.ts";
 import type { Desk } from "../desk.ts";
 import { type LockedFile, withFile } from "../open-file.ts";
@@ -36,14 +41,17 @@ export async function caseDocuments(desk: Desk, caseId: string): Promise<Documen
 /** It seals what it needs to, so it must not be called inside a transaction. */
 export async function auditRecord(desk: Desk, caseId: string): Promise<Audit> {
   const locator = { kind: "case", id: caseId } as const;
-  const { own, context, ...read } = await withFile(desk, locator, (open) => gather(open, caseId));
-  const { checkpoint, prove } = await proofsFor(desk, [...own, ...context]);
+  const { own, facts, context, ...read } = await withFile(desk, locator, (open) =>
+    gather(open, caseId),
+  );
+  const { checkpoint, prove } = await proofsFor(desk, [...own, ...facts, ...context]);
   return {
     format: bundleFormat,
     caseId,
     madeAt: read.madeAt,
     checkpoint,
     entries: own.map(prove),
+    facts: facts.map(prove),
     context: context.map(prove),
     outlook: read.outlook,
     terms: { onDenial, onLostReply, guarantees: guaranteesIn(own) },
@@ -60,25 +68,31 @@ async function gather(locked: LockedFile, caseId: string) {
     ...(await entriesIn(locked.db, [streams.policy, streams.gaps])),
     ...(await entriesOnUsers(locked.db, actorIds)),
   ];
-  return { own, context, madeAt: locked.now, outlook: await outlookOn(locked, caseId, own) };
+  const revision = changesIn(own).findLast((data) => data.revision)?.revision ?? 0;
+  const facts = await factEntries(locked.db, locked.file.shipment.reference, revision);
+  const outlook = await outlookOn(locked, caseId, own, facts);
+  return { own, facts, context, madeAt: locked.now, outlook };
 }
 
 /** Wanted while there is still something to decide, or where no card weighed every option. */
-async function outlookOn(locked: LockedFile, caseId: string, own: Placed[]) {
+async function outlookOn(locked: LockedFile, caseId: string, own: Placed[], facts: Placed[]) {
   const situation = await currentSituation(locked, caseId);
   const cards = changesIn(own).flatMap(({ proposal }) => proposal?.grounds ?? []);
   const weighed = Math.max(0, ...cards.map(({ assessment }) => assessment.options.length));
   const isWanted = situation.case.status === "detected" || weighed < situation.options.length;
 
   // A closed case's stream does not follow its shipment any further, and the outlook must not.
-  const shipment = changesIn(own).findLast((change) => change.shipment)?.shipment;
+  const unproven = (placed: Placed[]) =>
+    placed.map(({ entry }) => ({ entry, index: 0, proof: [] }));
+  const history = historyOf({ entries: unproven(own), facts: unproven(facts), context: [] });
+  const shipment = isWanted ? history.records.shipment() : undefined;
+  if (!shipment) return null;
   const basis = reliedOn(situation, locked);
-  if (!isWanted || !shipment || !basis) return null;
   const assessment = assess({ ...situation, shipment });
   return { reliedOn: basis, policyVersion: locked.policy.version, assessment } satisfies Outlook;
 }
 
-function changesIn(placed: Placed[]): ChangeData[] {
+function changesIn(placed: Placed[]): EntryData[] {
   return placed.map(({ entry }) => entry.data);
 }
 

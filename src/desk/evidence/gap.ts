@@ -74,12 +74,12 @@ async function doubtAuthorized(
   return orders.map(({ id, action, wireReference }) => toAskAfter(id, action, wireReference));
 }
 
-function announcementOf(order: Order): Change {
+function announcementOf(order: Order) {
   const statement = `Unknown. ${lifecycleOf(order).unknown?.meaning} ${doubtWording.history_lost}`;
   return {
     type: `${order.action.kind === "book" ? "booking" : "cancellation"}.history_lost`,
     evidence: [stating("system", order.id, statement)],
-  };
+  } satisfies Pick<Change, "type" | "evidence">;
 }
 
 async function openCards({ db, installationId }: Moment): Promise<GapFound["undecided"]> {

@@ -1,3 +1,6 @@
+import { isSame } from "../../domain/canonical.ts";
+import { foldShipment } from "../../domain/facts/fold.ts";
+import { logOf } from "../../domain/facts/statement.ts";
 import { counted } from "../../domain/text.ts";
 import { formatInstant } from "../../domain/time.ts";
 import { type Gap, gapWording } from "../../evidence/gap.ts";
@@ -11,6 +14,7 @@ import {
   type RecordKey,
   recordKinds,
   recordsWithNoRow,
+  shipmentsWithFacts,
   strayEntries,
 } from "../../store/evidence/cross-checks.ts";
 import { countUnsealed, logSize, sealedBatch } from "../../store/evidence/leaves.ts";
@@ -67,11 +71,14 @@ export async function verifyJournal(
   }
   for (const gap of gaps.filter(countsAgainst)) growth.add("gap_not_reconciled", accountOf(gap));
   await checkRecords(db, records.add, signal);
+  await checkShipments(db, records.add, signal);
 
   const checks = [
     sealing.against("Each entry is as it was sealed"),
     growth.against("The log has only grown since each checkpoint"),
-    records.against("Cases, options, cards, bookings, policies and users are as journaled"),
+    records.against(
+      "Shipments, cases, options, cards, bookings, policies and users are as journaled",
+    ),
   ];
   const waiting = await countUnsealed(db);
   const notes = [
@@ -126,6 +133,19 @@ async function checkRecords(db: Database, find: Find, signal?: AbortSignal): Pro
       after = rows.at(-1)?.key;
     } while (after !== undefined);
   }
+}
+
+async function checkShipments(db: Database, find: Find, signal?: AbortSignal): Promise<void> {
+  let after: string | undefined;
+  do {
+    signal?.throwIfAborted();
+    const rows = await shipmentsWithFacts(db, after);
+    for (const { reference, shipment, changes } of rows) {
+      if (isSame(shipment, foldShipment(reference, logOf(changes)))) continue;
+      find("record_differs", `The shipment ${reference} is not what its facts make it.`);
+    }
+    after = rows.at(-1)?.reference;
+  } while (after !== undefined);
 }
 
 /** A restore that contradicts no checkpoint says nothing against the journal. It is only noted. */

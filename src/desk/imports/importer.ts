@@ -22,7 +22,7 @@ export function createImporter(desk: Desk): Importer {
     async start(actor, upload) {
       const started = await startImport(desk, actor, upload);
       const { id, status } = started.summary;
-      if (status === "running") {
+      if (status === "running" && !started.isRepeat) {
         const run = runImport(desk, actor, started, stopping.signal)
           .catch((err) => desk.log.error({ err, importId: id }, "import could not be ended"))
           .finally(() => running.delete(id));

@@ -117,6 +117,10 @@ function isEntryOf(quote: SheetQuote, option: Option, workspaceZone: string): bo
       [connector, provider, mode, eta.iso],
       [option.connector, option.provider, option.mode, option.eta?.iso ?? null],
     ],
+    [
+      [quote.surchargesFinal ?? false, quote.capacityConfirmed ?? false],
+      [option.surchargesFinal, option.capacityConfirmed],
+    ],
     "rate" in quote
       ? [quote.rate, option.split?.rate ?? null]
       : [

@@ -1,7 +1,8 @@
 import { streams } from "../../domain/journal.ts";
 import { type Actor, systemActorId } from "../../domain/roles.ts";
 import { counted } from "../../domain/text.ts";
-import { minuteMs } from "../../domain/time.ts";
+import { dayMs, minuteMs, plusMs } from "../../domain/time.ts";
+import { pruneChunks } from "../../store/import-chunks.ts";
 import type { Import } from "../../store/import-tables.ts";
 import { silentImports, updateRunningImport } from "../../store/imports.ts";
 import { appendToJournal } from "../../store/journal.ts";
@@ -9,6 +10,7 @@ import { takeLock } from "../../store/locks.ts";
 import type { Desk } from "../desk.ts";
 import type { StartedImport } from "./start-import.ts";
 import { progressOf } from "./tally.ts";
+import { undoDaysMax } from "./undo-import.ts";
 
 /** A running import reports after each chunk, which takes about a second at worst. */
 const silenceMsMax = minuteMs;
@@ -59,6 +61,7 @@ function finish(desk: Desk, actorId: string, type: string, ended: Import): Promi
     const at = await desk.clock.now(tx);
     const data = { import: { ...ended, finishedAt: at } };
     if (!(await updateRunningImport(tx, data.import))) return;
+    if (ended.feed) await pruneChunks(tx, ended.feed.id, plusMs(at, -undoDaysMax * dayMs));
     await appendToJournal(tx, [{ stream: streams.workspace, at, actorId, type, data }]);
   });
 }

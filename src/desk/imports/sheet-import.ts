@@ -3,31 +3,45 @@ import type { Actor } from "../../domain/roles.ts";
 import { type Reading, readingRefusal, unread } from "../../feeds/shipments/read.ts";
 import { shipmentSheet } from "../../feeds/shipments/sheet.ts";
 import type { ReadingOptions } from "../../feeds/spreadsheet/options.ts";
-import { parseReadingOptions } from "../../feeds/spreadsheet/parse-options.ts";
-import { rememberLayout } from "../../store/imports.ts";
+import { recallLayout, rememberLayout } from "../../store/imports.ts";
 import type { Desk } from "../desk.ts";
+import { tallyOf } from "../shipments/effects.ts";
 import { recordShipments } from "../shipments/record-shipments.ts";
 import { inChunks } from "./chunks.ts";
-import { tallied } from "./tally.ts";
-import { findingsOf, type Prepared, readUpload, type Upload, worthRemembering } from "./upload.ts";
+import { sheetIntake } from "./feeds.ts";
+import {
+  findingsOf,
+  type Prepared,
+  readUpload,
+  sheetOptionsOf,
+  type Upload,
+  worthRemembering,
+} from "./upload.ts";
 
 export async function prepareSheet(desk: Desk, actor: Actor, upload: Upload): Promise<Prepared> {
-  const options = parseReadingOptions(upload.form, shipmentSheet);
+  const options = sheetOptionsOf(upload);
   const { reading, refusal } = await attemptReading(desk, upload, options);
   const { rows, rejected, shipments, layout } = reading;
+  const { feed, fingerprint, intake, warnings } = await sheetIntake(desk.db, upload, reading);
+  const counts = { rows, rejectedRows: rejected.length, shipments: shipments.length };
+  const findings = findingsOf({ ...reading, warnings: [...warnings, ...reading.warnings] });
+  const rememberedBefore = (layout && (await recallLayout(desk.db, layout))) || undefined;
   return {
     refusal,
-    counts: { rows, rejectedRows: rejected.length, shipments: shipments.length },
-    findings: findingsOf(reading),
+    counts: refusal ? counts : { ...counts, feed, fingerprint },
+    findings: { ...findings, rememberedBefore },
     async keep(tx) {
-      if (layout)
-        await rememberLayout(tx, layout, worthRemembering(shipmentSheet, reading, options));
+      if (!layout) return;
+      await rememberLayout(tx, layout, worthRemembering(shipmentSheet, reading, options));
     },
     async *steps(summary) {
-      const intake = { source: "spreadsheet", listedIn: layout ?? undefined } as const;
       let progress = summary;
       for await (const chunk of inChunks(shipments)) {
-        progress = tallied(progress, await recordShipments(desk, actor, chunk, intake));
+        const effects = await recordShipments(desk, actor, chunk, {
+          ...intake,
+          importId: summary.id,
+        });
+        progress = { ...progress, ...tallyOf(effects, chunk.length, progress) };
         yield progress;
       }
     },

@@ -3,19 +3,23 @@ import { sha256Hex } from "../../domain/canonical.ts";
 import { streams } from "../../domain/journal.ts";
 import { refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
+import { type Instant, minuteMs, msBetween } from "../../domain/time.ts";
+import type { Transaction } from "../../store/database.ts";
 import type { Import } from "../../store/import-tables.ts";
-import { insertImport } from "../../store/imports.ts";
+import { hasEditsSince, insertImport, latestImports } from "../../store/imports.ts";
 import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
 import type { Desk } from "../desk.ts";
+import { noTally } from "../shipments/effects.ts";
 import { prepareSheet } from "./sheet-import.ts";
-import { noTally } from "./tally.ts";
 import { isTrackingUpload, prepareTracking } from "./tracking-import.ts";
-import type { Upload } from "./upload.ts";
+import type { Prepared, Upload } from "./upload.ts";
 
 export interface StartedImport {
   summary: Import;
   steps: AsyncIterable<Import>;
+  /** It had been started already, a moment ago. */
+  isRepeat: boolean;
 }
 
 /** Reads the file and puts the import on record, as running or as rejected. No shipment changes. */
@@ -32,6 +36,9 @@ export async function startImport(
   return desk.db.transaction().execute(async (tx) => {
     await takeLock(tx, "workspace");
     const at = await desk.clock.now(tx);
+    const first = await justStarted(tx, counts, at);
+    if (first) return { summary: first, steps: steps(first), isRepeat: true };
+
     const summary: Import = {
       id: `imp_${randomUUID().replaceAll("-", "").slice(0, 20)}`,
       status: refusal ? "rejected" : "running",
@@ -50,6 +57,22 @@ export async function startImport(
     const type = refusal ? "import.rejected" : "import.started";
     const data = { import: summary, sha256, mapping: findings.mapping };
     await appendToJournal(tx, [{ stream: streams.workspace, at, actorId: actor.id, type, data }]);
-    return { summary, steps: steps(summary) };
+    return { summary, steps: steps(summary), isRepeat: false };
   });
+}
+
+const doubleClickMsMax = minuteMs;
+
+/** The last import, if it is this very one and nothing has happened since for it to answer. */
+async function justStarted(
+  tx: Transaction,
+  { fingerprint, feed }: Prepared["counts"],
+  now: Instant,
+) {
+  const [last] = await latestImports(tx, 1);
+  if (!last || !fingerprint || last.undone || last.status === "rejected") return null;
+  if (last.fingerprint !== fingerprint || last.feed?.id !== feed?.id) return null;
+  if (last.status === "running") return last;
+  const isRecent = msBetween(last.finishedAt ?? last.startedAt, now) < doubleClickMsMax;
+  return isRecent && !(await hasEditsSince(tx, last.id)) ? last : null;
 }

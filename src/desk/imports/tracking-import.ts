@@ -1,22 +1,15 @@
-import { recoveriesBy } from "../../domain/booking/booking.ts";
-import { opensCase } from "../../domain/case/consequences.ts";
-import { assessRisk, unitsIn } from "../../domain/case/risk.ts";
-import { type Shipment, undeliveredLines } from "../../domain/case/shipment.ts";
 import { type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
-import type { Instant } from "../../domain/time.ts";
 import { messageOf } from "../../domain/tracking/message.ts";
 import { blankOutline } from "../../feeds/spreadsheet/outline.ts";
 import { isTrackingMessage, type TrackingReading } from "../../feeds/tracking/read-tracking.ts";
 import type { EventTally } from "../../store/import-tables.ts";
 import { keepMessage } from "../../store/tracking/messages.ts";
-import type { Draft } from "../commit.ts";
 import type { Desk } from "../desk.ts";
+import { type Effect, listsOf, tallyOf } from "../shipments/effects.ts";
 import { batchesOf, readMessage, takeMessage } from "../tracking/receive-message.ts";
-import { fileAfter } from "../tracking/retrack.ts";
 import { previewEvents } from "../tracking/take-events.ts";
-import { type Difference, differences } from "./differences.ts";
-import { findingsOf, listedMax, type Prepared, type Upload } from "./upload.ts";
+import { findingsOf, type Prepared, type Upload } from "./upload.ts";
 
 const noEvents = { attached: 0, waiting: 0, repeats: 0 };
 
@@ -64,16 +57,22 @@ export async function prepareTracking(desk: Desk, actor: Actor, upload: Upload):
     reading ? { ...events, format: reading.format, messageId: message.id } : undefined;
   return {
     refusal,
-    counts: { rows, rejectedRows: 0, shipments: 0, tracking: told(noEvents) },
+    counts: {
+      rows,
+      rejectedRows: 0,
+      shipments: 0,
+      tracking: told(noEvents),
+      fingerprint: message.sha256,
+    },
     findings,
     keep: (tx) => keepMessage(tx, message, upload.bytes),
     async *steps(summary) {
       if (!reading) return;
-      for await (const intake of takeMessage(desk, message, reading)) {
-        const { shipments, casesOpened, ...events } = intake;
+      for await (const intake of takeMessage(desk, message, reading, summary.id)) {
+        const { shipments, attached, waiting, repeats, ...cases } = intake;
         const updated = [...shipments.values()].filter(Boolean).length;
         const tally = { shipments: shipments.size, updated, unchanged: shipments.size - updated };
-        yield { ...summary, ...tally, casesOpened, tracking: told(events) };
+        yield { ...summary, ...tally, ...cases, tracking: told({ attached, waiting, repeats }) };
       }
     },
   };
@@ -90,64 +89,28 @@ export async function previewTrackingImport(desk: Desk, actor: Actor, upload: Up
   const now = message.receivedAt;
 
   const events = { ...noEvents };
-  const drafts = new Map<string, Draft>();
+  const byReference = new Map<string, Effect>();
   for await (const batch of reading ? batchesOf(desk, message, reading) : []) {
-    const plan = await previewEvents(desk, batch);
-    for (const count of ["attached", "waiting", "repeats"] as const) events[count] += plan[count];
-    for (const draft of plan.drafts) drafts.set(draft.file.shipment.reference, draft);
+    const taken = await previewEvents(desk, batch);
+    for (const count of ["attached", "waiting", "repeats"] as const) events[count] += taken[count];
+    for (const effect of taken.effects) byReference.set(effect.file.shipment.reference, effect);
   }
-  const changed = [...drafts.values()].filter(({ changes }) => changes.length > 0);
-  const opening = new Set(changed.filter((draft) => opensCase(fileAfter(draft), now)));
+  const effects = [...byReference.values()];
 
   return {
     ready: refusal === null,
     code: refusal?.code ?? null,
     reason: refusal?.message ?? null,
     ...findings,
+    feeds: [],
     sheets: [],
     sampleRows: [],
     fields: [],
     vanished: [],
     rows,
-    shipments: drafts.size,
-    created: 0,
-    updated: changed.length,
-    unchanged: drafts.size - changed.length,
-    casesOpened: opening.size,
+    shipments: effects.length,
+    ...tallyOf(effects, effects.length),
+    ...listsOf(effects, now),
     tracking: reading ? { ...events, format: reading.format, messageId: null } : undefined,
-    changes: changed.slice(0, listedMax).map((draft) => ({
-      reference: draft.file.shipment.reference,
-      change: "updated" as const,
-      opensCase: opening.has(draft),
-      fields: trackedDifferences(draft.file.shipment, fileAfter(draft).shipment),
-    })),
-    cases: [...opening].slice(0, listedMax).map((draft) => caseToOpen(draft, now)),
-  };
-}
-
-const trackedFacts: Record<string, (shipment: Shipment) => string | undefined> = {
-  exceptions: ({ exceptions }) =>
-    exceptions.map(({ kind }) => kind.replaceAll("_", " ")).join(", "),
-  deliveredAt: ({ deliveredAt }) => deliveredAt?.iso,
-};
-
-function trackedDifferences(was: Shipment, is: Shipment): Difference[] {
-  const tracked = Object.entries(trackedFacts)
-    .map(([field, of]) => ({ field, line: null, before: of(was) || null, after: of(is) || null }))
-    .filter(({ before, after }) => before !== after);
-  return [...differences(was, is), ...tracked];
-}
-
-function caseToOpen(draft: Draft, now: Instant) {
-  const { shipment, bookings } = fileAfter(draft);
-  const risk = assessRisk(shipment, recoveriesBy(bookings), now);
-  const lines = undeliveredLines(shipment);
-  return {
-    reference: shipment.reference,
-    destination: shipment.destination ?? null,
-    units: unitsIn(lines),
-    promisedBy: (risk.exposures[0] ?? lines[0])?.promisedBy ?? null,
-    eta: risk.eta,
-    unitsAtRisk: risk.units,
   };
 }

@@ -1,10 +1,11 @@
 import type { Refusal } from "../../domain/refusal.ts";
 import { readShipments } from "../../feeds/shipments/read.ts";
-import type { ShipmentField } from "../../feeds/shipments/sheet.ts";
+import { type ShipmentField, shipmentSheet } from "../../feeds/shipments/sheet.ts";
 import { fieldsOf, type SheetKind } from "../../feeds/spreadsheet/kind.ts";
 import { closedMapping } from "../../feeds/spreadsheet/mapping.ts";
 import type { ReadingOptions, Remembered } from "../../feeds/spreadsheet/options.ts";
 import type { Outline } from "../../feeds/spreadsheet/outline.ts";
+import { parseReadingOptions } from "../../feeds/spreadsheet/parse-options.ts";
 import type { Transaction } from "../../store/database.ts";
 import { readWorkspace } from "../../store/desk/workspace.ts";
 import type { Import } from "../../store/import-tables.ts";
@@ -17,19 +18,24 @@ export const listedMax = 200;
 export interface Upload {
   fileName: string;
   bytes: Buffer;
-  /** The reading options, as they were typed. */
+  /** The reading options and the name of its feed, as they were typed. */
   form: Record<string, string>;
 }
 
 /** A file that has been read, as an import needs it, whatever kind of file it is. */
 export interface Prepared {
   refusal: Refusal | null;
-  counts: Pick<Import, "rows" | "rejectedRows" | "shipments" | "tracking">;
-  findings: Findings;
+  counts: Pick<Import, "rows" | "rejectedRows" | "shipments" | "tracking" | "feed" | "fingerprint">;
+  /** `rememberedBefore` is what an undo puts back. */
+  findings: Findings & { rememberedBefore?: object };
   /** Saves what must outlast the import, in the transaction that starts it. */
   keep(tx: Transaction): Promise<unknown>;
   /** Does the work, and yields how the import stands after each transaction. */
   steps(summary: Import): AsyncIterable<Import>;
+}
+
+export function sheetOptionsOf({ form: { feed: _, ...form } }: Upload): ReadingOptions {
+  return parseReadingOptions(form, shipmentSheet);
 }
 
 /** Reads a file as this workspace would: in its currency and zone, with what it remembers. */

@@ -88,7 +88,7 @@ export async function refreshQueue(desk: Desk): Promise<number> {
       changes: [],
       after: file,
     }));
-    await write(tx, listingRows(await listingsAfter(await momentOn(desk, tx), unchanged)));
+    await write(tx, ...listingRows(await listingsAfter(await momentOn(desk, tx), unchanged)));
   });
   return references.length;
 }

@@ -1,28 +1,37 @@
-import { isSame } from "../../domain/canonical.ts";
-import { applyEnding, type Ending } from "../../domain/case/ending.ts";
+import { isUndone } from "../../domain/case/shipment.ts";
+import { dateRefusal, type Ending, factsOfEnding } from "../../domain/facts/by-hand.ts";
 import { found, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { lockFiles } from "../../store/desk/files.ts";
-import { commitAll, type Draft } from "../commit.ts";
 import type { Desk } from "../desk.ts";
 import { momentOn } from "../open-file.ts";
-import { enteredBy } from "../testimony.ts";
+import { editBy, enteredBy, saidBy } from "../testimony.ts";
+import { commitEdits, type ShipmentEdit } from "./revise.ts";
 
 /** Marks shipments delivered, cancelled, kept or reinstated: all or none. Returns how many changed. */
-export async function endShipments(desk: Desk, actor: Actor, references: string[], ending: Ending) {
-  refuseIf(permissionRefusal(actor, "contribute"));
+export async function endShipments(
+  desk: Desk,
+  actor: Actor,
+  references: string[],
+  { reason, ...ending }: Ending & { reason?: string },
+) {
+  refuseIf(permissionRefusal(actor, "contribute") ?? dateRefusal([ending.deliveredAt]));
   return desk.db.transaction().execute(async (tx) => {
     const files = await lockFiles(tx, references);
     const moment = await momentOn(desk, tx);
+    const evidence = () => [
+      enteredBy(actor, `The shipment was marked as ${ending.outcome}.`),
+      ...saidBy(actor, reason),
+    ];
 
-    const drafts = [...new Set(references)].flatMap((reference): Draft[] => {
-      const file = found(files.get(reference), "shipment", reference);
-      const shipment = applyEnding(file.shipment, ending, moment.now);
-      if (isSame(shipment, file.shipment)) return [];
-      const evidence = [enteredBy(actor, `The shipment was marked as ${ending.outcome}.`)];
-      return [{ file, changes: [{ type: "shipment.ended", shipment, evidence }] }];
+    const edits = [...new Set(references)].flatMap((reference): ShipmentEdit[] => {
+      const known = files.get(reference);
+      const file = found(known && !isUndone(known.shipment) ? known : null, "shipment", reference);
+      const facts = factsOfEnding(file.shipment, ending, moment.now);
+      if (!facts) return [];
+      return [{ file, type: "shipment.ended", edit: editBy(actor, facts, reason), evidence }];
     });
-    await commitAll(moment, actor.id, drafts);
-    return drafts.length;
+    await commitEdits(moment, actor.id, edits);
+    return edits.length;
   });
 }

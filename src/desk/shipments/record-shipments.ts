@@ -1,57 +1,60 @@
-import { caseUpdates, opensCase } from "../../domain/case/consequences.ts";
 import { stating } from "../../domain/case/evidence.ts";
-import { type Change, openCaseOf, type ShipmentFile } from "../../domain/case/file.ts";
-import { currentEta, type Shipment, type ShipmentUpdate } from "../../domain/case/shipment.ts";
-import { applyUpdate, type Intake } from "../../domain/case/update.ts";
+import { newFile, type ShipmentFile } from "../../domain/case/file.ts";
+import type { Shipment, ShipmentUpdate, Source } from "../../domain/case/shipment.ts";
+import { accountOf } from "../../domain/facts/differences.ts";
+import { factsOfUpdate, type Intake } from "../../domain/facts/from-update.ts";
+import { emptyLog, type Facts } from "../../domain/facts/statement.ts";
+import { withoutBlanks } from "../../domain/lists.ts";
 import { invalid, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, isPerson, permissionRefusal } from "../../domain/roles.ts";
 import { identifiersOf } from "../../domain/tracking/match.ts";
-import type { Database } from "../../store/database.ts";
+import { readFactLogs } from "../../store/desk/facts.ts";
 import { lockFiles, readFiles } from "../../store/desk/files.ts";
+import { addChunk, listedBy } from "../../store/import-chunks.ts";
 import { takeLock } from "../../store/locks.ts";
-import { refileEvents } from "../../store/tracking/events.ts";
-import { addKeys, type Key, unknownKeys } from "../../store/tracking/keys.ts";
-import { commitAll, type Draft } from "../commit.ts";
+import { addKeys, unknownKeys } from "../../store/tracking/keys.ts";
 import type { Desk } from "../desk.ts";
 import { type Moment, momentOn } from "../open-file.ts";
-import { catchUp, keysTo } from "../tracking/catch-up.ts";
-import { fileAfter, retrack } from "../tracking/retrack.ts";
+import { type Effect, effectsOf } from "./effects.ts";
+import { commitEdits, keysTo, planEdits, readingFrom, type ShipmentEdit } from "./revise.ts";
 
-export interface Recorded {
-  outcome: "created" | "updated" | "unchanged";
-  before: Shipment | null;
-  after: Shipment;
-  caseOutcome: "opened" | "updated" | "closed" | null;
-  /** Null where there is no case, and in a preview for one that would open. */
-  caseId: string | null;
+export interface FeedIntake extends Intake {
+  /** The feed's last import before this one. */
+  previousImportId?: string;
 }
 
-/** Creates or updates shipments by reference in one transaction, and their cases with them. */
+/** `POST /shipments` is a feed. Each integration is one of its own, so that none undoes another. */
+export function apiFeedOf(actor: Actor): Source {
+  return isPerson(actor)
+    ? { kind: "feed", id: "api", name: "api" }
+    : { kind: "feed", id: `api:${actor.id}`, name: actor.name };
+}
+
+/**
+ * Takes in what a feed says of these shipments, in one transaction, and their cases follow. The
+ * effects are theirs, in order, and then those on any shipment that gained or lost an event by it.
+ */
 export async function recordShipments(
   desk: Desk,
   actor: Actor,
   updates: ShipmentUpdate[],
-  intake: Intake,
-): Promise<Recorded[]> {
+  intake: FeedIntake = { source: apiFeedOf(actor) },
+): Promise<Effect[]> {
   refuseIf(permissionRefusal(actor, "contribute"));
   return desk.db.transaction().execute(async (tx) => {
-    const newKeys = await unknownKeys(tx, keysIn(updates));
+    const keys = updates.flatMap((update) => keysTo(update.reference, identifiersOf(update)));
+    const newKeys = await unknownKeys(tx, keys);
     // Before the shipments' own locks, as everywhere.
     if (newKeys.length > 0) await takeLock(tx, "intake");
-    const known = await lockFiles(tx, referencesOf(updates));
+    const references = referencesOf(updates);
+    const known = await lockFiles(tx, references);
     const moment = await momentOn(desk, tx);
-    const stated = updates.map((update) => draftFor(update, known, { actor, intake, moment }));
 
-    const { drafts, filings } = await withEarlierEvents(tx, stated, newKeys);
+    const { edits, said } = await editsFor(moment, updates, known, { actor, intake });
     await addKeys(tx, newKeys);
-    await refileEvents(tx, filings);
-
-    const recorded = drafts.map((draft) => outcomeOf(draft, known, moment));
-    const files = await commitAll(moment, actor.id, drafts);
-    return recorded.map((each, index) => {
-      const opened = openCaseOf(files[index] ?? { cases: [] });
-      return { ...each, caseId: each.caseId ?? opened?.id ?? null };
-    });
+    if (intake.importId) await addChunk(tx, intake.importId, { references, said });
+    const { drafts, files } = await commitEdits(moment, actor.id, edits);
+    return effectsOf(drafts, moment.now, files);
   });
 }
 
@@ -60,26 +63,13 @@ export async function previewShipments(
   desk: Desk,
   actor: Actor,
   updates: ShipmentUpdate[],
-  intake: Intake,
-): Promise<Recorded[]> {
+  intake: FeedIntake,
+): Promise<Effect[]> {
   const known = await readFiles(desk.db, referencesOf(updates));
   const moment = await momentOn(desk, desk.db);
-  const stated = updates.map((update) => draftFor(update, known, { actor, intake, moment }));
-  const newKeys = await unknownKeys(desk.db, keysIn(updates));
-  const { drafts } = await withEarlierEvents(desk.db, stated, newKeys);
-  return drafts.map((draft) => outcomeOf(draft, known, moment));
-}
-
-function keysIn(updates: ShipmentUpdate[]): Key[] {
-  return updates.flatMap((update) => keysTo(update.reference, identifiersOf(update)));
-}
-
-/** Events that were waiting for these shipments count at once, in the same version of a case. */
-async function withEarlierEvents(db: Database, stated: Draft[], newKeys: Key[]) {
-  const findable = new Set(newKeys.map(({ reference }) => reference));
-  const files = stated.map(fileAfter).filter(({ shipment }) => findable.has(shipment.reference));
-  const filings = await catchUp(db, files);
-  return { filings, drafts: await retrack(db, stated, filings) };
+  const { edits } = await editsFor(moment, updates, known, { actor, intake });
+  const { drafts } = await planEdits(moment, edits, [], readingFrom(desk.db));
+  return effectsOf(drafts, moment.now);
 }
 
 function referencesOf(updates: ShipmentUpdate[]): string[] {
@@ -88,51 +78,50 @@ function referencesOf(updates: ShipmentUpdate[]): string[] {
   throw new Refused(invalid("repeated_reference", "A batch may name each shipment only once."));
 }
 
-function draftFor(
-  update: ShipmentUpdate,
+async function editsFor(
+  moment: Moment,
+  updates: ShipmentUpdate[],
   known: Map<string, ShipmentFile>,
-  { actor, intake, moment }: { actor: Actor; intake: Intake; moment: Moment },
-): Draft {
-  const file = known.get(update.reference);
-  const shipment = applyUpdate(file?.shipment ?? null, update, {
-    ...intake,
-    now: moment.now,
-    workspaceZone: moment.desk.timeZone,
-  });
-  if (shipment === file?.shipment) return { file, changes: [] };
-
+  { actor, intake }: { actor: Actor; intake: FeedIntake },
+) {
+  const { source, importId, fileSeries } = intake;
+  const logs = await readFactLogs(moment.db, [...known.keys()]);
+  const leftOut = await endedAndLeftOut(moment, [...known.values()], intake);
   const trust = isPerson(actor) ? "operator" : "carrier_data";
-  const evidence = [stating(trust, intake.source, describe(file?.shipment, shipment))];
-  const change: Change = { type: "shipment.recorded", shipment, evidence };
-  return { file: file ?? { shipment, cases: [], options: [], bookings: [] }, changes: [change] };
+  const saidOfKnown: [string, Facts][] = [];
+
+  const edits = updates.map((update): ShipmentEdit => {
+    const { reference } = update;
+    const file = known.get(reference) ?? newFile(reference);
+    const log = logs.get(reference) ?? emptyLog;
+    const carried = file.bookings.flatMap(({ cover }) => cover?.lines ?? []);
+    const { said, news } = factsOfUpdate(
+      update,
+      {
+        shipment: file.shipment,
+        log,
+        carried: new Set(carried.map(({ lineId }) => lineId)),
+        wasLeftOut: leftOut.has(reference),
+      },
+      intake,
+    );
+    if (known.has(reference)) saidOfKnown.push([reference, said]);
+
+    const stated = news ? [withoutBlanks({ source, importId, fileSeries, ...news })] : [];
+    const evidence = (after: Shipment) =>
+      news ? [stating(trust, source.name, accountOf(file.shipment, after))] : [];
+    const edit = { stated, retracted: [] };
+    return { file, log, type: "shipment.recorded", importId, edit, evidence };
+  });
+  return { edits, said: Object.fromEntries(saidOfKnown) };
 }
 
-function describe(before: Shipment | undefined, after: Shipment): string {
-  const was = before && currentEta(before)?.eta.iso;
-  const is = currentEta(after)?.eta.iso;
-  if (!before) return `The shipment was added, with ${is ? `an ETA of ${is}` : "no ETA"}.`;
-  if (is === was) return "The shipment's details were updated.";
-  return was ? `The ETA moved from ${was} to ${is}.` : `The ETA is ${is}.`;
-}
-
-function outcomeOf(draft: Draft, known: Map<string, ShipmentFile>, { now }: Moment): Recorded {
-  const file = fileAfter(draft);
-  const before = known.get(file.shipment.reference)?.shipment ?? null;
-  const changed = draft.changes.length > 0 ? "updated" : "unchanged";
-  const open = openCaseOf(file);
-
-  function caseOutcome(): Recorded["caseOutcome"] {
-    if (!open) return opensCase(file, now) ? "opened" : null;
-    const reviewed = caseUpdates(file, [], now).find((update) => update.case?.id === open.id)?.case;
-    if (!reviewed || reviewed.version === open.version) return null;
-    return reviewed.status === "closed" ? "closed" : "updated";
-  }
-
-  return {
-    outcome: before ? changed : "created",
-    before,
-    after: file.shipment,
-    caseOutcome: caseOutcome(),
-    caseId: open?.id ?? null,
-  };
+/** The ended shipments that the feed's previous file did not list. */
+async function endedAndLeftOut({ db }: Moment, files: ShipmentFile[], intake: FeedIntake) {
+  const ended = files
+    .filter(({ shipment }) => shipment.cancelledAt ?? shipment.deliveredAt)
+    .map(({ shipment }) => shipment.reference);
+  if (!intake.previousImportId || ended.length === 0) return new Set<string>();
+  const listed = await listedBy(db, intake.previousImportId, ended);
+  return new Set(ended.filter((reference) => !listed.has(reference)));
 }

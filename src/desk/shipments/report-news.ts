@@ -1,14 +1,14 @@
 import { quoting } from "../../domain/case/evidence.ts";
 import { openCaseOf } from "../../domain/case/file.ts";
-import { applyReport, type Report } from "../../domain/case/news.ts";
 import { undeliveredLines } from "../../domain/case/shipment.ts";
+import { dateRefusal, factsOfReport, type Report } from "../../domain/facts/by-hand.ts";
 import { conflict, invalid, type Refusal, refuseIf } from "../../domain/refusal.ts";
-import { type Actor, isPerson, permissionRefusal } from "../../domain/roles.ts";
+import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { counted, untrusted } from "../../domain/text.ts";
-import { commitAll } from "../commit.ts";
 import type { Desk } from "../desk.ts";
 import { bookingIn, type OpenFile, withFile } from "../open-file.ts";
-import { enteredBy, saidBy } from "../testimony.ts";
+import { editBy, enteredBy, saidBy } from "../testimony.ts";
+import { commitEdits } from "./revise.ts";
 
 export interface News extends Report {
   /** The reporter's own words. */
@@ -21,18 +21,18 @@ export interface News extends Report {
 export async function reportNews(desk: Desk, actor: Actor, reference: string, news: News) {
   refuseIf(permissionRefusal(actor, "contribute"));
   return withFile(desk, { kind: "shipment", id: reference }, async (locked) => {
-    refuseIf(newsRefusal(news, locked));
-    const source = isPerson(actor) ? "operator" : "api";
-    const shipment = applyReport(locked.file.shipment, news, source, locked.now);
-    const evidence = [
+    refuseIf(newsRefusal(news, locked) ?? dateRefusal([news.eta]));
+    const edit = editBy(actor, factsOfReport(news, locked.now));
+    const evidence = () => [
       ...factsIn(news).map((fact) => enteredBy(actor, fact)),
       ...saidBy(actor, news.note),
       ...(news.carrierText ? [quoting("carrier", untrusted(news.carrierText))] : []),
     ];
 
-    const [file] = await commitAll(locked, actor.id, [
-      { file: locked.file, changes: [{ type: "shipment.reported", shipment, evidence }] },
+    const { files } = await commitEdits(locked, actor.id, [
+      { file: locked.file, type: "shipment.reported", edit, evidence },
     ]);
+    const [file] = files;
     return { caseId: (file && openCaseOf(file)?.id) ?? null };
   });
 }
@@ -56,13 +56,20 @@ function newsRefusal(news: News, open: OpenFile): Refusal | null {
   return null;
 }
 
-function factsIn({ exception, unitsAffected, eta, cleared, bookingId }: Report): string[] {
+function factsIn({
+  exception,
+  unitsAffected,
+  eta,
+  etaPlace,
+  cleared,
+  bookingId,
+}: Report): string[] {
   const where = bookingId ? ` on recovery leg ${bookingId}` : "";
   const extent = unitsAffected ? `, affecting ${counted(unitsAffected, "unit")}` : "";
   const facts = [
     exception && `Reported${where}: ${exception.replaceAll("_", " ")}${extent}.`,
     cleared && `Cleared${where}: ${cleared.replaceAll("_", " ")}.`,
-    eta && `The ETA${where} is now ${eta.iso}.`,
+    eta && `The ETA${where}${etaPlace ? " at a stop on the way" : ""} is now ${eta.iso}.`,
   ];
   return facts.filter((fact) => fact !== undefined);
 }

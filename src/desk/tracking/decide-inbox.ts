@@ -1,23 +1,23 @@
-import type { Change, ShipmentFile } from "../../domain/case/file.ts";
-import { type Identifier, shipmentLimits } from "../../domain/case/shipment.ts";
+import type { ShipmentFile } from "../../domain/case/file.ts";
+import { type Identifier, isUndone, shipmentLimits } from "../../domain/case/shipment.ts";
+import { identifierFactsOf } from "../../domain/facts/from-update.ts";
 import { conflict, found, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
 import { counted } from "../../domain/text.ts";
+import type { HeardEvent } from "../../domain/tracking/heard.ts";
 import { isSameIdentifier } from "../../domain/tracking/identifiers.ts";
 import { type Filing, identifiersOf, type Target } from "../../domain/tracking/match.ts";
 import type { Transaction } from "../../store/database.ts";
 import { lockFiles } from "../../store/desk/files.ts";
 import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
-import { findFilings, refileEvents, removeLinks } from "../../store/tracking/events.ts";
+import { findFilings, moveEvents } from "../../store/tracking/events.ts";
 import { addKeys } from "../../store/tracking/keys.ts";
 import { findMessage, recordReading } from "../../store/tracking/messages.ts";
-import { commitAll, type Draft } from "../commit.ts";
 import type { Desk } from "../desk.ts";
 import { type Moment, momentOn } from "../open-file.ts";
-import { enteredBy, saidBy } from "../testimony.ts";
-import { catchUp, keysToFile } from "./catch-up.ts";
-import { fileAfter, retrack } from "./retrack.ts";
+import { commitEdits, keysTo, type ShipmentEdit } from "../shipments/revise.ts";
+import { editBy, enteredBy, saidBy } from "../testimony.ts";
 
 /** Its lock is `intake`. */
 const inboxStream = "inbox";
@@ -47,24 +47,23 @@ export function assignEvents(
     const moment = await momentOn(desk, tx);
     const events = stored.map(({ event }) => event);
     const distinct = [...new Map(targets.map((target) => [target.reference, target])).values()];
-    const drafts = distinct.map(({ reference, bookingId }): Draft => {
-      const file = found(files.get(reference), "shipment", reference);
+    const edits = distinct.map(({ reference, bookingId }): ShipmentEdit => {
+      const known = files.get(reference);
+      const file = found(known && !isUndone(known.shipment) ? known : null, "shipment", reference);
       if (bookingId) refuseUnlessBooked(file, bookingId);
-      const named = remember && !bookingId ? events.flatMap((it) => it.references) : [];
-      return { file, changes: [assignmentOn(file, actor, events.length, named)] };
+      return assignmentOn(file, actor, events, remember && !bookingId);
     });
 
     const assigned = events.map(
       (event): Filing => ({ event, status: "attached", targets: distinct }),
     );
-    await refileEvents(tx, assigned, { by: actorOnRecord(actor), at: moment.now, reason: null });
-
-    const taught = drafts.map(fileAfter);
-    await addKeys(tx, taught.flatMap(keysToFile));
-    const followers = await catchUp(tx, taught);
-    await refileEvents(tx, followers);
-
-    await commitAll(moment, actor.id, await retrack(tx, drafts, [...assigned, ...followers]));
+    await moveEvents(tx, assigned, { by: actorOnRecord(actor), at: moment.now, reason: null });
+    const named = remember ? events.flatMap(({ references }) => references) : [];
+    await addKeys(
+      tx,
+      distinct.flatMap(({ reference }) => keysTo(reference, named)),
+    );
+    const { filings: followers } = await commitEdits(moment, actor.id, edits);
     await journal(moment, actor, "inbox.assigned", { eventIds, targets: distinct, remember });
     return { events: assigned.length + followers.length };
   });
@@ -82,15 +81,14 @@ export function dismissEvents(desk: Desk, actor: Actor, eventIds: string[], reas
       ({ event }): Filing => ({ event, status: "dismissed", targets: [] }),
     );
     const decision = { by: actorOnRecord(actor), at: moment.now, reason: reason ?? null };
-    await removeLinks(tx, eventIds);
-    await refileEvents(tx, dismissed, decision);
+    await moveEvents(tx, dismissed, decision);
 
-    const drafts = [...files].map(([reference, file]): Draft => {
+    const edits = [...files].map(([reference, file]): ShipmentEdit => {
       const count = counted(references.filter((it) => it === reference).length, "tracking event");
-      const evidence = [enteredBy(actor, `Took off ${count}.`), ...saidBy(actor, reason)];
-      return { file, changes: [{ type: "shipment.tracked", evidence }] };
+      const evidence = () => [enteredBy(actor, `Took off ${count}.`), ...saidBy(actor, reason)];
+      return { file, type: "shipment.tracked", evidence };
     });
-    await commitAll(moment, actor.id, await retrack(tx, drafts, []));
+    await commitEdits(moment, actor.id, edits);
     await journal(moment, actor, "inbox.dismissed", { eventIds, reason: decision.reason });
     return { events: dismissed.length };
   });
@@ -144,21 +142,24 @@ function refuseUnlessBooked({ bookings, shipment }: ShipmentFile, bookingId: str
 const tooBroad: Identifier["type"][] = ["purchase_order", "other"];
 
 function assignmentOn(
-  { shipment }: ShipmentFile,
+  file: ShipmentFile,
   actor: Actor,
-  count: number,
-  named: Identifier[],
-): Change {
-  const identifiers = [...shipment.identifiers];
+  arrived: HeardEvent[],
+  remember: boolean,
+): ShipmentEdit {
+  const known = identifiersOf(file.shipment);
+  const added: Identifier[] = [];
+  const named = remember ? arrived.flatMap(({ references }) => references) : [];
   for (const identifier of named.filter(({ type }) => !tooBroad.includes(type))) {
-    const known = identifiersOf({ ...shipment, identifiers });
-    const isNew = !known.some((each) => isSameIdentifier(each, identifier));
-    if (isNew && identifiers.length < shipmentLimits.identifiersMax) identifiers.push(identifier);
+    const all = [...known, ...added];
+    const isNew = !all.some((each) => isSameIdentifier(each, identifier));
+    if (isNew && all.length <= shipmentLimits.identifiersMax) added.push(identifier);
   }
-  const evidence = [
-    enteredBy(actor, `Assigned ${counted(count, "tracking event")} from the inbox.`),
+  const edit = editBy(actor, added.length > 0 ? { identifiers: identifierFactsOf(added) } : null);
+  const evidence = () => [
+    enteredBy(actor, `Assigned ${counted(arrived.length, "tracking event")} from the inbox.`),
   ];
-  return { type: "shipment.tracked", shipment: { ...shipment, identifiers }, evidence };
+  return { file, type: "shipment.tracked", edit, evidence, arrived };
 }
 
 function journal({ db, now }: Moment<Transaction>, actor: Actor, type: string, data: object) {

@@ -3,7 +3,7 @@ import { minuteMs } from "../../domain/time.ts";
 import { heardIn } from "../../domain/tracking/heard.ts";
 import { type Arrival, messageOf, type TrackingMessage } from "../../domain/tracking/message.ts";
 import { readTracking, type TrackingReading } from "../../feeds/tracking/read-tracking.ts";
-import type { EventTally } from "../../store/import-tables.ts";
+import type { CaseTally, EventTally } from "../../store/import-tables.ts";
 import {
   claimAbandonedMessages,
   findMessageWithBody,
@@ -12,13 +12,13 @@ import {
 } from "../../store/tracking/messages.ts";
 import type { Desk } from "../desk.ts";
 import { twoAtATime } from "../pacing.ts";
+import { caseTallyOf } from "../shipments/effects.ts";
 import { wayInNamed } from "./settings.ts";
 import { type Batch, inBatches, takeEvents } from "./take-events.ts";
 
-export interface Intake extends EventTally {
+export interface Intake extends EventTally, CaseTally {
   /** The references of the shipments that got an event, and whether each was changed by it. */
   shipments: Map<string, boolean>;
-  casesOpened: number;
 }
 
 export const noIntake = (): Intake => ({
@@ -26,7 +26,7 @@ export const noIntake = (): Intake => ({
   waiting: 0,
   repeats: 0,
   shipments: new Map(),
-  casesOpened: 0,
+  ...caseTallyOf([]),
 });
 
 /**
@@ -80,16 +80,19 @@ export async function* takeMessage(
   desk: Desk,
   message: TrackingMessage,
   reading: TrackingReading,
+  importId?: string,
 ): AsyncGenerator<Intake> {
   const total = noIntake();
-  const take = (batch: Batch) => takeEvents(desk, message.actorId, batch);
+  const take = (batch: Batch) => takeEvents(desk, message.actorId, { ...batch, importId });
   for await (const taken of twoAtATime(batchesOf(desk, message, reading), take)) {
-    for (const count of ["attached", "waiting", "repeats", "casesOpened"] as const) {
-      total[count] += taken[count];
-    }
-    for (const { file, changes } of taken.drafts) {
+    for (const count of ["attached", "waiting", "repeats"] as const) total[count] += taken[count];
+    Object.assign(total, caseTallyOf(taken.effects, total));
+    for (const { file, outcome } of taken.effects) {
       const { reference } = file.shipment;
-      total.shipments.set(reference, changes.length > 0 || total.shipments.get(reference) === true);
+      total.shipments.set(
+        reference,
+        outcome !== "unchanged" || total.shipments.get(reference) === true,
+      );
     }
     yield total;
   }

@@ -1,68 +1,83 @@
 import { setImmediate } from "node:timers/promises";
-import type { ShipmentFile } from "../../domain/case/file.ts";
 import { groupBy } from "../../domain/lists.ts";
 import type { TrackingEvent } from "../../domain/tracking/event.ts";
 import type { HeardEvent } from "../../domain/tracking/heard.ts";
 import { keysOf } from "../../domain/tracking/identifiers.ts";
 import { type Filing, filingOf, matcherFor } from "../../domain/tracking/match.ts";
 import type { Database } from "../../store/database.ts";
-import { lockFiles, readFiles } from "../../store/desk/files.ts";
 import type { EventTally } from "../../store/import-tables.ts";
 import { shareLock } from "../../store/locks.ts";
-import { insertEvents, knownEventIds } from "../../store/tracking/events.ts";
+import {
+  insertEvents,
+  knownEventIds,
+  moveEvents,
+  noteRepeats,
+} from "../../store/tracking/events.ts";
 import { referencesWithKeys } from "../../store/tracking/keys.ts";
-import { commitAll, type Draft } from "../commit.ts";
+import { commitAll } from "../commit.ts";
 import type { Desk } from "../desk.ts";
 import { momentOn } from "../open-file.ts";
-import { retrack } from "./retrack.ts";
+import { type Effect, effectsOf } from "../shipments/effects.ts";
+import {
+  type Loader,
+  lockingIn,
+  planEdits,
+  readingFrom,
+  type ShipmentEdit,
+} from "../shipments/revise.ts";
 import { trackNewLegs } from "./track-legs.ts";
 
 export interface Batch {
   events: HeardEvent[];
   acceptTests: boolean;
+  /** Set where a person has uploaded the file, and so may undo it. */
+  importId?: string;
 }
 
-export interface Plan extends EventTally {
-  filings: Filing[];
-  /** One for each shipment that gets an event. */
-  drafts: Draft[];
+export interface Taken extends EventTally {
+  /** One for each shipment that gets or loses an event. */
+  effects: Effect[];
 }
 
 /** One transaction, and the same few statements for one event as for a thousand. */
-export async function takeEvents(desk: Desk, actorId: string, batch: Batch) {
+export async function takeEvents(desk: Desk, actorId: string, batch: Batch): Promise<Taken> {
   await trackNewLegs(desk);
   return desk.db.transaction().execute(async (tx) => {
     // A shipment that is being added waits for these events, or they for it. Neither is missed.
     await shareLock(tx, "intake");
-    const plan = await planFor(tx, batch, (references) => lockFiles(tx, references));
-    await insertEvents(tx, plan.filings);
+    const { moment, drafts, fresh, moved, known, tally } = await planFor(
+      desk,
+      tx,
+      batch,
+      lockingIn(tx),
+    );
+    await insertEvents(tx, fresh, batch.importId);
+    await noteRepeats(tx, [...known], batch.importId);
+    await moveEvents(tx, moved);
 
-    const changed = plan.drafts.filter(({ changes }) => changes.length > 0);
-    if (changed.length === 0) return { ...plan, casesOpened: 0 };
-    const files = await commitAll(await momentOn(desk, tx), actorId, changed);
-    const opened = files.filter((file, at) => file.cases.length !== changed[at]?.file.cases.length);
-    return { ...plan, casesOpened: opened.length };
+    const isNews = drafts.some(({ changes }) => changes.length > 0);
+    const files = isNews ? await commitAll(moment, actorId, drafts) : [];
+    return { ...tally, effects: effectsOf(drafts, moment.now, files) };
   });
 }
 
 /** What `takeEvents` would do now. It writes nothing. */
-export function previewEvents(desk: Desk, batch: Batch): Promise<Plan> {
-  return planFor(desk.db, batch, (references) => readFiles(desk.db, references));
+export async function previewEvents(desk: Desk, batch: Batch): Promise<Taken> {
+  const { moment, drafts, tally } = await planFor(desk, desk.db, batch, readingFrom(desk.db));
+  return { ...tally, effects: effectsOf(drafts, moment.now) };
 }
 
-async function planFor(
-  db: Database,
-  { events, acceptTests }: Batch,
-  load: (references: string[]) => Promise<Map<string, ShipmentFile>>,
-): Promise<Plan> {
+async function planFor<Db extends Database>(desk: Desk, db: Db, batch: Batch, load: Loader) {
+  const { events, acceptTests, importId } = batch;
   const keys = keysOf(events.flatMap(({ references }) => references));
   const files = await load(await referencesWithKeys(db, keys));
+  const moment = await momentOn(desk, db);
 
   // Asked once the shipments are locked, so that of two servers with one event, one finds it known.
   const distinct = new Map(events.map((event) => [event.id, event]));
   const known = await knownEventIds(db, [...distinct.keys()]);
   const match = matcherFor(files.values());
-  const filings = [...distinct.values()]
+  const matched = [...distinct.values()]
     .filter(({ id }) => !known.has(id))
     .map(
       (event): Filing =>
@@ -71,20 +86,22 @@ async function planFor(
           : filingOf(event, match(event)),
     );
 
-  const reached = new Set(filings.flatMap(({ targets }) => targets.map((it) => it.reference)));
-  const drafts = [...reached].flatMap((reference) => files.get(reference) ?? []);
-  const attached = filings.filter(({ status }) => status === "attached").length;
-  return {
-    filings,
-    drafts: await retrack(
-      db,
-      drafts.map((file) => ({ file, changes: [] })),
-      filings,
-    ),
+  const reached = new Set(matched.flatMap(({ targets }) => targets.map((it) => it.reference)));
+  const edits = [...reached]
+    .flatMap((reference) => files.get(reference) ?? [])
+    .map((file): ShipmentEdit => ({ file, type: "shipment.tracked", importId }));
+  const { drafts, filings } = await planEdits(moment, edits, matched, load);
+
+  const isFresh = ({ event }: Filing) => distinct.has(event.id) && !known.has(event.id);
+  const fresh = filings.filter(isFresh);
+  const moved = filings.filter((filing) => !isFresh(filing));
+  const attached = fresh.filter(({ status }) => status === "attached").length;
+  const tally = {
     attached,
-    waiting: filings.length - attached,
-    repeats: events.length - filings.length,
+    waiting: fresh.length - attached,
+    repeats: events.length - fresh.length,
   };
+  return { moment, drafts, fresh, moved, known, tally };
 }
 
 /** Small enough that a request waiting behind one batch's transaction hardly notices. */

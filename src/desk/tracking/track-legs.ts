@@ -1,13 +1,10 @@
 import { systemActorId } from "../../domain/roles.ts";
 import { lockFiles } from "../../store/desk/files.ts";
 import { takeLock } from "../../store/locks.ts";
-import { refileEvents } from "../../store/tracking/events.ts";
 import { addKeys, markLegsTracked, referencesWithNewLegs } from "../../store/tracking/keys.ts";
-import { commitAll } from "../commit.ts";
 import type { Desk } from "../desk.ts";
 import { momentOn } from "../open-file.ts";
-import { catchUp, keysToFile } from "./catch-up.ts";
-import { retrack } from "./retrack.ts";
+import { commitEdits, identifiersOfFile, keysTo, type ShipmentEdit } from "../shipments/revise.ts";
 
 const batchSize = 200;
 
@@ -19,18 +16,14 @@ export async function trackNewLegs(desk: Desk): Promise<void> {
   await desk.db.transaction().execute(async (tx) => {
     await takeLock(tx, "intake");
     const files = [...(await lockFiles(tx, references)).values()];
-    await addKeys(tx, files.flatMap(keysToFile));
+    const keys = files.flatMap((file) => keysTo(file.shipment.reference, identifiersOfFile(file)));
+    await addKeys(tx, keys);
     await markLegsTracked(tx, references);
 
-    const filings = await catchUp(tx, files);
-    const drafts = await retrack(
-      tx,
-      files.map((file) => ({ file, changes: [] })),
-      filings,
+    const edits = files.map(
+      (file): ShipmentEdit => ({ file, type: "shipment.tracked", hasNewLeg: true }),
     );
-    await refileEvents(tx, filings);
-    const changed = drafts.filter(({ changes }) => changes.length > 0);
-    await commitAll(await momentOn(desk, tx), systemActorId, changed);
+    await commitEdits(await momentOn(desk, tx), systemActorId, edits);
   });
   if (references.length === batchSize) await trackNewLegs(desk);
 }

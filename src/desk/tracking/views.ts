@@ -1,4 +1,4 @@
-import { latestClaimBySource, type Shipment, sourcesDisagree } from "../../domain/case/shipment.ts";
+import type { Shipment } from "../../domain/case/shipment.ts";
 import { compareText, groupBy } from "../../domain/lists.ts";
 import { found } from "../../domain/refusal.ts";
 import { type Actor, may } from "../../domain/roles.ts";
@@ -92,10 +92,10 @@ export async function viewTracking(desk: Desk, actor: Actor, reference: string) 
     destination: shipment.destination ?? null,
     timeZone: shipment.timeZone,
     sources: shipment.etaClaims
-      .filter((claim) => latestClaimBySource(shipment).includes(claim))
+      .filter((claim, _, all) => all.findLast(({ source }) => source === claim.source) === claim)
       .reverse(),
-    sourcesDisagree: sourcesDisagree(shipment),
-    legs: shipment.tracked?.legs ?? [],
+    sourcesDisagree: shipment.sourcesDisagree,
+    legs: shipment.legs,
     total: entries.length,
     events: entries
       .sort(newestFirst)

@@ -1,5 +1,5 @@
+import type { EntryData } from "../../domain/case/entries.ts";
 import type { Evidence } from "../../domain/case/evidence.ts";
-import type { ChangeData } from "../../domain/case/file.ts";
 import type { Situation } from "../../domain/decision/situation.ts";
 import { caseRefusal, unsettledRefusal } from "../../domain/decision/validator.ts";
 import { streams } from "../../domain/journal.ts";
@@ -31,7 +31,7 @@ export async function viewCase(desk: Desk, actor: Actor, id: string) {
   const open = await viewFile(desk, { kind: "case", id });
   const situation = await currentSituation(open, id);
   const proposals = await proposalsOn(desk.db, [id]);
-  const entries = await readStream<ChangeData>(desk.db, streams.case(id));
+  const entries = await readStream<EntryData>(desk.db, streams.case(id));
   const bookings = open.file.bookings.map((booking) => bookingView(booking, actor, open));
 
   return {

@@ -1,5 +1,5 @@
 import { sha256Hex } from "../canonical.ts";
-import type { Recovery } from "../case/risk.ts";
+import type { Cover, Recovery } from "../case/cover.ts";
 import type { BookAction, CancelAction } from "../decision/action.ts";
 import type { Policy } from "../decision/policy.ts";
 import type { Bill } from "../finance/billing.ts";
@@ -53,6 +53,8 @@ export interface Cancellation extends Order<CancellationStatus, CancelAction> {
 
 export interface Booking extends Order<BookingStatus, BookAction> {
   caseId: string;
+  /** Set by the commit that first stores it. */
+  cover?: Cover;
   /** Frozen at approval: spend stays in that month, at those rates. */
   pricing: Exchange & { costTolerancePercent: number; month: string };
   receipt: Receipt | null;
@@ -108,7 +110,13 @@ function particularsOf({ carrierRecords }: Booking, reference: string): Particul
 export function recoveriesBy(bookings: Booking[]): Recovery[] {
   return bookings
     .filter(({ status }) => status === "booked")
-    .map(({ id, action }) => ({ bookingId: id, units: action.units, protects: action.protects }));
+    .map(({ id, action, authorization, receipt, cover }) => ({
+      bookingId: id,
+      approvedAt: authorization.at,
+      approvedEta: action.eta,
+      confirmedEta: receipt?.eta ?? null,
+      lines: cover?.lines ?? [],
+    }));
 }
 
 export function unsettledCancellation(booking: Booking): Cancellation | undefined {

@@ -4,12 +4,19 @@ import { isSame } from "../canonical.ts";
 import type { Cargo } from "../decision/cargo.ts";
 import type { Actor } from "../roles.ts";
 import { type Instant, isAfter } from "../time.ts";
+import { isAccepted } from "./acceptance.ts";
 import { caseIdFor } from "./ids.ts";
 import { assessRisk, type Risk } from "./risk.ts";
-import { type Acceptance, type Shipment, undeliveredLines } from "./shipment.ts";
+import { isUndone, type Shipment, undeliveredLines } from "./shipment.ts";
 
 export const caseStatuses = ["detected", "resolved", "closed"] as const;
-export const closingReasons = ["delivered", "back_on_time", "accepted", "cancelled"] as const;
+export const closingReasons = [
+  "delivered",
+  "back_on_time",
+  "accepted",
+  "cancelled",
+  "undone",
+] as const;
 
 export interface Case {
   id: string;
@@ -30,6 +37,9 @@ export interface Case {
   snooze?: { until: Instant; atVersion: number };
   /** What carriers are asked to quote for, once somebody has entered it. */
   cargo?: Cargo;
+  /** The imports that opened and closed it, so that undoing either puts the queue back. */
+  openedByImport?: string;
+  closedByImport?: string;
 }
 
 /** Everything that a case follows from. The bookings are all of the shipment's, from any case. */
@@ -48,35 +58,22 @@ function riskOf({ shipment, bookings, now }: Facts): Risk {
   return assessRisk(shipment, recoveriesBy(bookings), now);
 }
 
-function standingFor(risk: Risk, shipment: Shipment): Standing {
+function standingFor(risk: Risk, { shipment, now }: Facts): Standing {
+  if (isUndone(shipment)) return closed("undone");
   if (shipment.cancelledAt) return closed("cancelled");
   if (undeliveredLines(shipment).length === 0) return closed("delivered");
 
-  const isAccepted = isWithin(shipment, risk);
-  if (risk.unitsRecovered > 0) return risk.units === 0 || isAccepted ? resolved : detected;
+  const accepted = isAccepted(risk, shipment, now);
+  if (risk.unitsRecovered > 0) return risk.units === 0 || accepted ? resolved : detected;
 
   const isReported = risk.exceptions.some((kind) => kind !== "delay");
   if (risk.units === 0 && !risk.overdue && !isReported) return closed("back_on_time");
-  return isAccepted ? closed("accepted") : detected;
-}
-
-export function acceptanceOf(risk: Risk): Acceptance {
-  return { eta: risk.eta, units: risk.units, exceptions: risk.exceptions };
-}
-
-/** Whether things are no worse than what a person accepted. */
-function isWithin({ acceptance, timeZone }: Shipment, risk: Risk): boolean {
-  if (!acceptance || risk.units > acceptance.units) return false;
-  const isNew = (kind: Risk["exceptions"][number]) =>
-    kind !== "delay" && !acceptance.exceptions.includes(kind);
-  if (risk.exceptions.some(isNew)) return false;
-  if (!acceptance.eta) return true;
-  return risk.eta !== null && !isAfter(risk.eta, acceptance.eta, timeZone);
+  return accepted ? closed("accepted") : detected;
 }
 
 /** Whether a shipment that has no open case needs one. */
 export function needsCase(facts: Facts): boolean {
-  return standingFor(riskOf(facts), facts.shipment).status === "detected";
+  return standingFor(riskOf(facts), facts).status === "detected";
 }
 
 export function openCase(number: number, facts: Facts): Case {
@@ -99,7 +96,7 @@ export function reviewCase(stored: Case, facts: Facts): Case {
   if (stored.status === "closed") return { ...stored, unsettled };
 
   const risk = riskOf(facts);
-  const standing = standingFor(risk, facts.shipment);
+  const standing = standingFor(risk, facts);
   const mustStayOpen = standing.status === "closed" && unsettledIn(facts.bookings) !== null;
   const reviewed: Case = {
     ...stored,
@@ -113,6 +110,26 @@ export function reviewCase(stored: Case, facts: Facts): Case {
   return isUnchanged ? reviewed : { ...reviewed, version: stored.version + 1 };
 }
 
+/** A closed case as it would be had it stayed open, with its quotes, its owner and its history. */
+export function reopenCase(stored: Case, facts: Facts): Case {
+  const { closedByImport: _, ...rest } = stored;
+  return { ...reviewCase({ ...rest, ...detected }, facts), version: stored.version + 1 };
+}
+
+/** Whether a case that was `before` now has more units at risk, or later, or for a new cause. */
+export function isWorse(before: Case, after: Case, zone: string): boolean {
+  const [was, is] = [before.risk, after.risk];
+  const [firstWas, firstIs] = [was.exposures[0]?.promisedBy, is.exposures[0]?.promisedBy];
+  return (
+    (before.status !== "detected" && after.status === "detected") ||
+    is.units > was.units ||
+    is.exceptions.some((kind) => !was.exceptions.includes(kind)) ||
+    (was.eta !== null && is.eta === null) ||
+    (was.lastEta !== null && is.lastEta !== null && isAfter(is.lastEta, was.lastEta, zone)) ||
+    (firstWas !== undefined && firstIs !== undefined && isAfter(firstWas, firstIs, zone))
+  );
+}
+
 function outcomesOf(bookings: Booking[]): Record<string, string> {
   const settled = bookings.filter(({ status }) => bookingLifecycle[status].settled);
   return Object.fromEntries(settled.map(({ id, status }) => [id, status]));
@@ -124,7 +141,11 @@ function decisiveFactsOf({ status, risk, bookingOutcomes }: Case) {
     eta: risk.lastEta?.iso,
     isEtaBelieved: risk.eta !== null,
     exceptions: risk.exceptions,
-    exposures: risk.exposures.map(({ units, promisedBy }) => [units, promisedBy.iso]),
+    exposures: risk.exposures.map(({ lineId, units, promisedBy }) => [
+      lineId,
+      units,
+      promisedBy.iso,
+    ]),
     bookingOutcomes,
   };
 }

@@ -1,9 +1,13 @@
+import { recoveriesBy } from "../booking/booking.ts";
 import { isSame } from "../canonical.ts";
+import { withoutBlanks } from "../lists.ts";
 import { counted } from "../text.ts";
 import type { Instant } from "../time.ts";
-import { type Case, needsCase, openCase, reviewCase } from "./case.ts";
+import { type Case, isWorse, needsCase, openCase, reviewCase } from "./case.ts";
+import { coverFor } from "./cover.ts";
 import { isFlagged, stating } from "./evidence.ts";
-import { type Change, caseIdOf, openCaseOf, type ShipmentFile } from "./file.ts";
+import { applyChange, type Change, caseIdOf, openCaseOf, type ShipmentFile } from "./file.ts";
+import { assessRisk } from "./risk.ts";
 
 // What follows for a shipment's cases once a transaction's other changes are applied. It is worked
 // out once, from the cases as stored, which is why a version goes up by one at most.
@@ -20,11 +24,10 @@ export function opening(
 ): Change {
   const opened = openCase(number, { ...file, now });
   const flaggedTexts = flaggedIn(causes, opened, true);
+  const openedByImport = causes.find(({ type }) => type !== "shipment.undone")?.importId;
   return {
     type: "case.opened",
-    case: { ...opened, flaggedTexts },
-    // So that the case's own stream holds all that it rests on.
-    shipment: file.shipment,
+    case: withoutBlanks({ ...opened, flaggedTexts, openedByImport }),
     evidence: [summaryOf(opened)],
   };
 }
@@ -33,12 +36,49 @@ export function caseUpdates(file: ShipmentFile, causes: Change[], now: Instant):
   return file.cases.flatMap((stored): Change[] => {
     const flaggedTexts =
       stored.flaggedTexts + flaggedIn(causes, stored, stored.status !== "closed");
-    const reviewed = { ...reviewCase(stored, { ...file, now }), flaggedTexts };
+    const current = { ...reviewCase(stored, { ...file, now }), flaggedTexts };
+    const isClosing = current.status === "closed" && stored.status !== "closed";
+    const reviewed = isClosing ? closedBy(causes, current) : current;
     if (isSame(reviewed, stored)) return [];
 
     const evidence = reviewed.version > stored.version ? [summaryOf(reviewed)] : [];
     return [{ type: "case.updated", case: reviewed, evidence }];
   });
+}
+
+function closedBy(causes: Change[], closed: Case): Case {
+  const cause = causes.find(({ importId }) => importId);
+  if (!cause) return closed;
+  if (cause.type !== "shipment.undone") return { ...closed, closedByImport: cause.importId };
+  return cause.importId === closed.openedByImport ? { ...closed, closedBecause: "undone" } : closed;
+}
+
+export type CaseOutcome = "opened" | "worsened" | "updated" | "closed";
+
+/** What the changes do to the shipment's open case. Null where its version stays. */
+export function caseOutcomeOf(
+  before: ShipmentFile,
+  changes: Change[],
+  now: Instant,
+): CaseOutcome | null {
+  const after = changes.reduce(applyChange, before);
+  const open = openCaseOf(before);
+  if (!open) return openCaseOf(after) || opensCase(after, now) ? "opened" : null;
+
+  const reviewed = reviewCase(open, { ...after, now });
+  if (reviewed.version === open.version) return null;
+  if (reviewed.status === "closed") return "closed";
+  return isWorse(open, reviewed, after.shipment.timeZone) ? "worsened" : "updated";
+}
+
+/** A new booking, with the lines that it carries. */
+export function withCover(change: Change, file: ShipmentFile, now: Instant): Change {
+  const { booking } = change;
+  if (!booking || file.bookings.some(({ id }) => id === booking.id) || booking.cover) return change;
+  const facts = { shipment: file.shipment, recoveries: recoveriesBy(file.bookings), now };
+  const { exposures } = assessRisk(facts.shipment, facts.recoveries, now);
+  const cover = coverFor(booking.action.units, exposures, facts);
+  return { ...change, booking: { ...booking, cover } };
 }
 
 function flaggedIn(causes: Change[], { id }: Case, isTheOpenCase: boolean): number {

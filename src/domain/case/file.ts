@@ -4,10 +4,12 @@ import type { Attachment } from "../decision/attachment.ts";
 import type { Option } from "../decision/option.ts";
 import type { Proposal } from "../decision/proposal.ts";
 import type { Situation } from "../decision/situation.ts";
+import { foldShipment } from "../facts/fold.ts";
+import { emptyLog, type FactChange } from "../facts/statement.ts";
 import { upsert } from "../lists.ts";
 import type { Case } from "./case.ts";
+import type { Recovery } from "./cover.ts";
 import type { Evidence } from "./evidence.ts";
-import type { Recovery } from "./risk.ts";
 import type { Shipment } from "./shipment.ts";
 
 /** A shipment with all that hangs on it. It is locked, read and changed as one. */
@@ -18,37 +20,71 @@ export interface ShipmentFile {
   bookings: Booking[];
 }
 
-export type ChangeType =
-  | `shipment.${"recorded" | "revised" | "reported" | "tracked" | "ended" | "accepted"}`
-  | `case.${"opened" | "updated" | "noted" | "assigned" | "snoozed" | "commented"}`
-  | `option.${"added" | "attached"}`
-  | `proposal.${"presented" | "challenged" | "denied" | "approved"}`
-  | `agent.${"started" | "asked_again" | "filed"}`
-  | `${"booking" | "cancellation"}.${string}`;
+/** What a decision relied on beyond its case's records, so that an auditor can redo it. */
+export interface ReliedOn extends Pick<Situation, "case" | "commitments" | "connectors"> {
+  recoveries: Recovery[];
+  rules: string;
+}
 
-/** What a journal entry on a shipment or a case holds: each record whole, as the change left it. */
+/** Every record that some change carries. */
 export interface ChangeData {
+  /** The shipment as `facts` leave it. Only `facts` is journaled. */
   shipment?: Shipment;
+  facts?: FactChange;
+  /** The import that made the change, or that it undoes. */
+  importId?: string;
   case?: Case;
   option?: Option;
   attachment?: Attachment;
   proposal?: Proposal;
   booking?: Booking;
   agent?: AgentNote;
+  reliedOn?: ReliedOn;
   evidence?: Evidence[];
-  /** What a decision relied on beyond this stream's records, so that an auditor can redo it. */
-  reliedOn?: Pick<Situation, "case" | "commitments" | "connectors"> & {
-    recoveries: Recovery[];
-    rules: string;
-  };
 }
+
+type Member = Exclude<keyof ChangeData, "evidence">;
+
+/** A change of this type has these members, may have those, and has no other. */
+type ChangeOf<Type extends string, Has extends Member, MayHave extends Member = never> = {
+  type: Type;
+} & Required<Pick<ChangeData, Has>> &
+  Pick<ChangeData, MayHave | "evidence"> & { [Other in Exclude<Member, Has | MayHave>]?: never };
+
+export type ShipmentChangeType = `shipment.${
+  | "recorded"
+  | "corrected"
+  | "reported"
+  | "tracked"
+  | "ended"
+  | "accepted"
+  | "undone"
+  | "upgraded"}`;
 
 /**
  * The only way that a record is written is inside one of these, so no change can miss the journal.
  * It goes on its own record's case, failing that on the open case, failing that on the shipment.
  */
-export interface Change extends ChangeData {
-  type: ChangeType;
+export type Change =
+  | ChangeOf<ShipmentChangeType, "shipment" | "facts", "importId">
+  | ChangeOf<"shipment.reported" | "shipment.tracked" | "case.noted", never>
+  | ChangeOf<`case.${"opened" | "updated" | "reopened" | "upgraded"}`, "case">
+  | ChangeOf<`case.${"noted" | "assigned" | "snoozed" | "commented"}`, "case">
+  | ChangeOf<"option.added", "option", "reliedOn">
+  | ChangeOf<"option.attached", "attachment">
+  | ChangeOf<
+      `proposal.${"presented" | "challenged" | "denied" | "approved"}`,
+      "proposal",
+      "reliedOn" | "agent"
+    >
+  | ChangeOf<`agent.${"started" | "asked_again" | "filed"}`, "agent">
+  | ChangeOf<`${"booking" | "cancellation"}.${string}`, "booking">;
+
+export type ChangeType = Change["type"];
+
+/** The file of a shipment of which nothing has been said yet. */
+export function newFile(reference: string): ShipmentFile {
+  return { shipment: foldShipment(reference, emptyLog), cases: [], options: [], bookings: [] };
 }
 
 export function applyChange(file: ShipmentFile, change: ChangeData): ShipmentFile {

@@ -1,5 +1,5 @@
 import type { Money } from "../money.ts";
-import { type Instant, type StatedTime, startOf, statedDay } from "../time.ts";
+import type { Instant, StatedTime } from "../time.ts";
 
 export const identifierTypes = [
   "shipment",
@@ -25,23 +25,31 @@ export interface LatenessCost {
   amount: Money;
 }
 
-export interface Line {
+interface LineTerms {
   units: number;
   promisedBy: StatedTime;
+  /** The feed's own number for the line. */
+  lineNumber?: string;
+  purchaseOrder?: string;
   item?: string;
   customer?: string;
   value?: Money;
   /** Units that stock at the destination can supply in this line's place. */
   stockCover?: number;
   latenessCost?: LatenessCost;
+}
+
+export interface Line extends LineTerms {
+  /** "L1". It stays the same through every import, and is never given to another line. */
+  id: string;
+  /** Set once all of it has arrived. */
   deliveredAt?: StatedTime;
+  /** Until then, how much has, and when the last of that came. */
+  partDelivered?: { units: number; at: StatedTime };
 }
 
 /** One row of a sheet, or one line of a request. */
-export interface LineUpdate extends Omit<Line, "deliveredAt"> {
-  /** The feed's own number for the line. */
-  lineNumber?: string;
-  purchaseOrder?: string;
+export interface LineUpdate extends LineTerms {
   /** Null where the feed has a column for it and gives none: the line has not arrived. */
   deliveredAt?: StatedTime | null;
   /** Left out, a delivery date stands for all of the line. */
@@ -82,13 +90,33 @@ export const shipmentLimits = {
   onwardDaysMax: 120,
 };
 
+/** A feed is a sheet or a program. A carrier speaks through its tracking events. */
+export const sourceKinds = ["feed", "person", "carrier", "system"] as const;
+
+export interface Source {
+  kind: (typeof sourceKinds)[number];
+  id: string;
+  name: string;
+}
+
+/** Whose onward time it is, in the order in which they are tried. */
+export const onwardBases = ["shipment", "lane", "history", "default"] as const;
+
+/** The time from a port, ramp or airport to the door. */
+export interface Onward {
+  days: number;
+  basis: (typeof onwardBases)[number];
+}
+
 export interface EtaClaim {
+  /** At the door. */
   eta: StatedTime;
-  /** Who said so: "spreadsheet", "api", "operator", or a source of tracking. */
+  /** The name of the feed, the person or the carrier that said so. */
   source: string;
+  sourceKind: Source["kind"];
   assertedAt: Instant;
-  /** The shipment was added with it. Nobody knows how old it was by then. */
-  isOpening?: true;
+  /** Where the source gave an ETA for a place on the way, the sum that makes the one at the door. */
+  via?: { place: string; eta: StatedTime; onward: Onward };
   /** The tracking event that it comes from. */
   eventId?: string;
 }
@@ -106,10 +134,19 @@ export const exceptionKinds = [
 ] as const;
 export type ExceptionKind = (typeof exceptionKinds)[number];
 
+/** Kinds that a new ETA answers. The rest stop the goods, and stand until somebody clears them. */
+const matterOfTime: ExceptionKind[] = ["delay", "rollover", "delivery_failed"];
+
+export function stopsTheGoods(kind: ExceptionKind): boolean {
+  return !matterOfTime.includes(kind);
+}
+
 /** An exception that was reported and that still stands. */
 export interface OpenException {
   kind: ExceptionKind;
   reportedAt: Instant;
+  /** When it began, where a carrier may report the same one again and again. */
+  since?: Instant;
   /** Null means all of them. */
   unitsAffected: number | null;
   /** It made the last ETA worthless, and no newer one has come. */
@@ -129,65 +166,64 @@ export interface TrackedLeg {
   deliveredAt: StatedTime | null;
 }
 
-/** What the events said when last folded. Whatever a person has since overruled stays overruled. */
-export interface Tracked {
-  exceptions: OpenException[];
-  deliveredAt: StatedTime | null;
-  legs: TrackedLeg[];
-  /** Left out where no event names one. */
-  sailing?: Pick<Shipment, "vessel" | "voyage">;
-}
-
-/** How bad things were when a person chose to live with them. Anything worse needs a new look. */
+/** What a person saw when they chose to live with it. Anything worse needs a new look. */
 export interface Acceptance {
+  /** The ETA last given, and whether an exception had made it worthless. */
   eta: StatedTime | null;
-  units: number;
-  exceptions: ExceptionKind[];
+  isEtaVoid: boolean;
+  /** The units at risk and their promise, by line id. */
+  lines: Record<string, { units: number; promisedBy: StatedTime }>;
+  exceptions: Pick<OpenException, "kind" | "bookingId">[];
+  legs: Pick<TrackedLeg, "bookingId" | "eta">[];
+  /** Goods that have not come by then are later than was accepted. */
+  until: Instant;
 }
 
-export interface Shipment
-  extends Omit<ShipmentUpdate, "eta" | "identifiers" | "timeZone" | "lines"> {
-  lines: Line[];
+/** A shipment as its facts now have it. Only `foldShipment` makes one. */
+export interface Shipment {
+  reference: string;
+  /** How many times its facts have changed. */
+  revision: number;
+  knownSince?: Instant;
   identifiers: Identifier[];
-  /** Where bare dates are read: the destination's zone, failing that the workspace's. */
+  origin?: string;
+  destination?: string;
+  /** Where bare dates are read: as stated, else the destination's zone, else the workspace's. */
   timeZone: string;
-  /** Oldest first, so the last one counts. */
-  etaClaims: EtaClaim[];
-  exceptions: OpenException[];
-  acceptance?: Acceptance;
-  /** The shipper called it off, so it has no promise left to keep. */
-  cancelledAt?: Instant;
-  /** The spreadsheet layout that last listed it, by which a newer export shows what vanished. */
-  listedIn?: string;
-  /** The vessel and voyage that bring it to its destination, as tracking names them, or else a sheet. */
+  mode?: string;
+  carrier?: string;
+  /** The vessel and voyage that bring it to its destination. */
   vessel?: string;
   voyage?: string;
-  /** Absent until its first tracking event. */
-  tracked?: Tracked;
+  onwardDays?: number;
+  /** Empty once the only import that knew the shipment has been undone. */
+  lines: Line[];
+  /** The one that counts. */
+  eta: EtaClaim | null;
+  /** The recent ones, oldest first. */
+  etaClaims: EtaClaim[];
+  sourcesDisagree: boolean;
+  exceptions: OpenException[];
+  /** The recovery legs that have events. */
+  legs: TrackedLeg[];
+  acceptance?: Acceptance;
+  /** When the last of its lines came, once all have. */
+  deliveredAt?: StatedTime;
+  /** The shipper called it off, so it has no promise left to keep. */
+  cancelledAt?: Instant;
+  /** The ids of the feeds that list it, by which a newer export shows what vanished. */
+  listedIn: string[];
 }
 
-export function currentEta(shipment: Shipment): EtaClaim | null {
-  return shipment.etaClaims.at(-1) ?? null;
-}
-
-/** What each source said last. */
-export function latestClaimBySource(shipment: Pick<Shipment, "etaClaims">): EtaClaim[] {
-  return [...new Map(shipment.etaClaims.map((claim) => [claim.source, claim])).values()];
-}
-
-/** On the day, at the destination. A date and an hour of that date agree. */
-export function sourcesDisagree(shipment: Shipment): boolean {
-  const zone = shipment.timeZone;
-  const dayOf = ({ eta }: EtaClaim) => statedDay(startOf(eta, zone), zone).iso;
-  const lastWords = latestClaimBySource(shipment);
-  return lastWords.length > 1 && new Set(lastWords.map(dayOf)).size > 1;
-}
-
-export function deliveryOf(line: Line, shipment: Shipment): StatedTime | undefined {
-  return line.deliveredAt ?? shipment.deliveredAt;
+export function isUndone({ lines }: Shipment): boolean {
+  return lines.length === 0;
 }
 
 export function undeliveredLines(shipment: Shipment): Line[] {
   if (shipment.cancelledAt) return [];
-  return shipment.lines.filter((line) => !deliveryOf(line, shipment));
+  return shipment.lines.filter((line) => !line.deliveredAt);
+}
+
+export function unitsAwaited({ units, deliveredAt, partDelivered }: Line): number {
+  return deliveredAt ? 0 : units - (partDelivered?.units ?? 0);
 }

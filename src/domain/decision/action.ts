@@ -1,6 +1,5 @@
 import type { ConnectorProfile } from "../booking/declaration.ts";
 import { canonicalJson, isSame, sha256Hex } from "../canonical.ts";
-import type { Recovery } from "../case/risk.ts";
 import type { Money } from "../money.ts";
 import type { Instant } from "../time.ts";
 import type { Cargo } from "./cargo.ts";
@@ -17,7 +16,7 @@ export interface BookAction {
   destination: string | null;
   mode: string;
   units: number;
-  protects: Recovery["protects"];
+  protects: { promisedBy: string; units: number }[];
   /** Null where the carrier gives no delivery date. */
   eta: string | null;
   cost: Money;

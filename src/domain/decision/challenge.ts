@@ -1,5 +1,4 @@
 import { splitUnits } from "../case/risk.ts";
-import { currentEta, sourcesDisagree } from "../case/shipment.ts";
 import { counted } from "../text.ts";
 import { dayMs, endOf, formatInstant, hourMs, type Instant, msBetween } from "../time.ts";
 import type { AssessedOption } from "./assessment.ts";
@@ -40,7 +39,7 @@ const doubts: Record<string, Doubt> = {
     !capacityConfirmed && "The provider has not confirmed that it has the space.",
 
   stale_eta: (_, { shipment, now }) => {
-    const claim = currentEta(shipment);
+    const claim = shipment.eta;
     if (!claim) return false;
     if (endOf(claim.eta, shipment.timeZone) < now) return "The shipment's ETA has already passed.";
     const ageMs = msBetween(claim.assertedAt, now);
@@ -49,7 +48,7 @@ const doubts: Record<string, Doubt> = {
   },
 
   conflicting_etas: (_, { shipment }) =>
-    sourcesDisagree(shipment) && "Sources disagree on the shipment's ETA.",
+    shipment.sourcesDisagree && "Sources disagree on the shipment's ETA.",
 
   option_eta_passed: ({ eta }, { shipment, now }) =>
     eta !== null && endOf(eta, shipment.timeZone) < now && "This option's own ETA is in the past.",

@@ -3,7 +3,6 @@ import { heldOf, spendOf } from "../booking/spend.ts";
 import { type Risk, unitsIn } from "../case/risk.ts";
 import type { ExceptionKind, Shipment } from "../case/shipment.ts";
 import { groupBy, sum } from "../lists.ts";
-import { linesUnder } from "./outcome.ts";
 
 /** Whatever else goes wrong also delays, so a delay is the cause only when it is all that there is. */
 export function causeOf({ exceptions }: Risk): ExceptionKind {
@@ -18,13 +17,14 @@ export interface CustomerShare {
 
 /** A booking's money, shared among customers by the units that it protects for each. */
 export function customerSharesOf(booking: Booking, shipment: Shipment): CustomerShare[] {
-  const protectedUnits = booking.action.protects.flatMap(({ promisedBy, units }) => {
-    const lines = linesUnder(promisedBy, shipment);
-    const part = units / unitsIn(lines);
-    return lines.map((line) => ({ ...line, units: line.units * part }));
-  });
-  // One that was made outside may have been recorded when nothing was at risk any more.
-  const lines = protectedUnits.length > 0 ? protectedUnits : shipment.lines;
+  const current = new Map(shipment.lines.map((line) => [line.id, line]));
+  const carried = (booking.cover?.lines ?? []).map(({ lineId, units, customer }) => ({
+    units,
+    customer: current.has(lineId) ? current.get(lineId)?.customer : customer,
+  }));
+  // One that was made outside may have been recorded when nothing was awaited any more.
+  const lines: { units: number; customer?: string }[] =
+    carried.length > 0 ? carried : shipment.lines;
   const byCustomer = groupBy(lines, ({ customer }) => customer ?? null);
   const weights = [...byCustomer.values()].map(unitsIn);
 

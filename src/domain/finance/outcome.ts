@@ -1,5 +1,5 @@
 import type { Booking } from "../booking/booking.ts";
-import { deliveryOf, type Line, type Shipment } from "../case/shipment.ts";
+import type { Shipment } from "../case/shipment.ts";
 import { endOf, type Instant, isAfter, statedTime } from "../time.ts";
 
 /** `overdue`: a promise has passed and no delivery is on record, which may yet prove on time. */
@@ -15,24 +15,17 @@ export function promiseOutcomeOf(
   if (booking.status !== "booked") return null;
   const zone = shipment.timeZone;
   // A line is delivered when its last unit is, so the leg's own arrival says more where it is known.
-  const leg = shipment.tracked?.legs.find(({ bookingId }) => bookingId === booking.id);
+  const leg = shipment.legs.find(({ bookingId }) => bookingId === booking.id);
 
-  const outcomes = booking.action.protects.flatMap(({ promisedBy }) => {
-    const promise = statedTime(promisedBy);
-    if (!promise) return [];
-    return linesUnder(promisedBy, shipment).map((line): PromiseOutcome | null => {
-      const delivery = leg?.deliveredAt ?? deliveryOf(line, shipment);
-      if (delivery) return isAfter(delivery, promise, zone) ? "missed" : "kept";
-      if (shipment.cancelledAt) return null;
-      return now > endOf(promise, zone) ? "overdue" : "open";
-    });
+  const lines = new Map(shipment.lines.map((line) => [line.id, line]));
+  const outcomes = (booking.cover?.lines ?? []).map((carried): PromiseOutcome | null => {
+    const [line, promise] = [lines.get(carried.lineId), statedTime(carried.promisedBy)];
+    const delivery = leg?.deliveredAt ?? line?.deliveredAt;
+    if (!promise) return null;
+    if (delivery) return isAfter(delivery, promise, zone) ? "missed" : "kept";
+    if (!line || shipment.cancelledAt) return null;
+    return now > endOf(promise, zone) ? "overdue" : "open";
   });
   const worstFirst = ["missed", "overdue", "open", "kept"] as const;
   return worstFirst.find((outcome) => outcomes.includes(outcome)) ?? null;
-}
-
-/** Where the lines have been given other dates since, any of them may be the ones. */
-export function linesUnder(promise: string, { lines }: Shipment): Line[] {
-  const promised = lines.filter(({ promisedBy }) => promisedBy.iso === promise);
-  return promised.length > 0 ? promised : lines;
 }

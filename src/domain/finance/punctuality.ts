@@ -1,4 +1,4 @@
-import { deliveryOf, type Shipment } from "../case/shipment.ts";
+import type { Shipment } from "../case/shipment.ts";
 import { groupBy } from "../lists.ts";
 import { daysLate, endOf, type Instant } from "../time.ts";
 
@@ -18,13 +18,13 @@ export function promisesOf(shipment: Shipment): PromisedLines[] {
   const zone = shipment.timeZone;
   const alike = groupBy(
     shipment.lines,
-    (line) => `${line.promisedBy.iso} ${deliveryOf(line, shipment)?.iso}`,
+    (line) => `${line.promisedBy.iso} ${line.deliveredAt?.iso}`,
   );
   return [...alike.values()].flatMap(([line, ...others]): PromisedLines[] => {
     if (!line) return [];
     const { promisedBy } = line;
     const group = { month: promisedBy.iso.slice(0, 7), lines: others.length + 1 };
-    const delivery = deliveryOf(line, shipment);
+    const delivery = line.deliveredAt;
     if (delivery) {
       return [{ ...group, daysLate: daysLate(delivery, promisedBy, zone), dueAt: null }];
     }

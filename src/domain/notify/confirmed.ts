@@ -1,8 +1,9 @@
-import { type Booking, isUnsettled } from "../booking/booking.ts";
+import { type Booking, isUnsettled, recoveriesBy } from "../booking/booking.ts";
 import type { Facts } from "../case/case.ts";
+import { coverOfLines } from "../case/cover.ts";
 import { assessRisk, unitsIn } from "../case/risk.ts";
-import { deliveryOf, type Line, type Shipment } from "../case/shipment.ts";
-import { compareText, groupBy } from "../lists.ts";
+import { type Line, unitsAwaited } from "../case/shipment.ts";
+import { compareText, groupBy, sum } from "../lists.ts";
 import { endOf, type StatedTime, statedTime } from "../time.ts";
 
 /** Some of one customer's units, and what is known of their arrival. */
@@ -22,22 +23,20 @@ export function portionsByCustomer(facts: Facts): Map<string | null, Portion[]> 
   const legs = bookings.filter((each) => each.status === "booked" && !isUnsettled(each));
   const eta = stillAhead(assessRisk(shipment, [], now).eta, facts);
   const lines = shipment.lines.toSorted((a, b) => compareText(a.promisedBy.iso, b.promisedBy.iso));
-  const everybodys = groupBy(lines, promiseOf);
+  // Units in trouble on a leg are still on it, so the trouble is left out of this count.
+  const untroubled = { ...shipment, exceptions: [], legs: [] };
+  const covers = coverOfLines(untroubled, recoveriesBy(legs), now);
 
-  function portionsOf(theirs: Line[], promisedBy: StatedTime): Portion[] {
-    let left = unitsIn(theirs.filter((line) => !deliveryOf(line, shipment)));
-    // A booking protects a promise, not a customer. Only what cannot be another line's is theirs.
-    const others = unitsIn(everybodys.get(promisedBy.iso) ?? []) - left;
-
+  function portionsOf(alike: Line[], promisedBy: StatedTime): Portion[] {
+    const carried = alike.flatMap(({ id }) => covers.get(id)?.legs ?? []);
     const recovered = legs.map((leg) => {
-      const carried = leg.action.protects.filter((each) => each.promisedBy === promisedBy.iso);
-      const units = Math.min(left, Math.max(0, unitsIn(carried) - others));
-      left -= units;
+      const units = unitsIn(carried.filter(({ recovery }) => recovery.bookingId === leg.id));
       return { units, promisedBy, recoveredBy: leg.action.mode, ...arrivalBy(leg, facts) };
     });
     const own = { promisedBy, recoveredBy: null };
+    const left = sum(alike.map(unitsAwaited)) - unitsIn(recovered);
     return [
-      ...deliveriesOf(theirs, shipment).map((delivery) => ({ ...own, ...delivery })),
+      ...deliveriesOf(alike).map((delivery) => ({ ...own, ...delivery })),
       ...recovered,
       { ...own, units: left, isDelivered: false, arrival: eta },
     ].filter(({ units }) => units > 0);
@@ -47,32 +46,27 @@ export function portionsByCustomer(facts: Facts): Map<string | null, Portion[]> 
   return new Map(
     customers.map(([customer, theirs]) => [
       customer,
-      [...groupBy(theirs, promiseOf).values()].flatMap((alike) =>
+      [...groupBy(theirs, (line) => line.promisedBy.iso).values()].flatMap((alike) =>
         alike[0] ? portionsOf(alike, alike[0].promisedBy) : [],
       ),
     ]),
   );
 }
 
-function promiseOf(line: Line): string {
-  return line.promisedBy.iso;
-}
-
-function deliveriesOf(lines: Line[], shipment: Shipment) {
-  const delivered = lines.flatMap((line) => {
-    const arrival = deliveryOf(line, shipment);
-    return arrival ? [{ units: line.units, arrival }] : [];
-  });
-  return [...groupBy(delivered, ({ arrival }) => arrival.iso).values()].map((together) => ({
+function deliveriesOf(lines: Line[]) {
+  const delivered = lines.flatMap(({ units, deliveredAt, partDelivered }) =>
+    deliveredAt ? { units, at: deliveredAt } : (partDelivered ?? []),
+  );
+  return [...groupBy(delivered, ({ at }) => at.iso).values()].map((together) => ({
     units: unitsIn(together),
     isDelivered: true,
-    arrival: together[0]?.arrival ?? null,
+    arrival: together[0]?.at ?? null,
   }));
 }
 
 function arrivalBy({ id, action, receipt }: Booking, facts: Facts) {
-  const { tracked, exceptions } = facts.shipment;
-  const leg = tracked?.legs.find(({ bookingId }) => bookingId === id);
+  const { legs, exceptions } = facts.shipment;
+  const leg = legs.find(({ bookingId }) => bookingId === id);
   const isInTrouble = exceptions.some(({ bookingId }) => bookingId === id);
   if (isInTrouble) return { isDelivered: false, arrival: null };
   if (leg?.deliveredAt) return { isDelivered: true, arrival: leg.deliveredAt };

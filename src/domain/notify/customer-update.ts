@@ -2,12 +2,7 @@ import { DateTime } from "luxon";
 import { isUnsettled } from "../booking/booking.ts";
 import type { Facts } from "../case/case.ts";
 import { unitsIn } from "../case/risk.ts";
-import {
-  type ExceptionKind,
-  type Shipment,
-  sourcesDisagree,
-  undeliveredLines,
-} from "../case/shipment.ts";
+import { type ExceptionKind, type Shipment, undeliveredLines } from "../case/shipment.ts";
 import { counted } from "../text.ts";
 import { daysLate, type StatedTime, startOf } from "../time.ts";
 import { type Portion, portionsByCustomer } from "./confirmed.ts";
@@ -96,10 +91,10 @@ function cautionsOn({ shipment, bookings }: Facts, portions: Portion[]): string[
   const cautions = [
     ...bookings.filter(isUnsettled).map(({ id }) => `${id} is not settled, so it is left out.`),
     told < booked &&
-      `Left out: the booking of ${counted(booked - told, "unit")}, since the record does not say which undelivered lines they belong to.`,
+      `Left out: the booking of ${counted(booked - told, "unit")}, which no awaited line is known to be on.`,
     quotesEta &&
-      sourcesDisagree(shipment) &&
-      "Sources disagree on the ETA. This gives the most recent one.",
+      shipment.sourcesDisagree &&
+      "Sources disagree on the ETA. This gives the one that counts.",
   ];
   return cautions.filter((caution) => typeof caution === "string");
 }

@@ -1,7 +1,9 @@
 import { compareText, groupBy } from "../lists.ts";
-import { endOf, type StatedTime } from "../time.ts";
+import { endOf, isAfter, isPlaceholderDate, type StatedTime } from "../time.ts";
+import type { Place } from "./event.ts";
+import { asLabel } from "./heard.ts";
 import type { Entry } from "./history.ts";
-import { isTheDestination, portKeyOf } from "./places.ts";
+import { isPortShortOf, isTheDestination, placeNameOf, portKeyOf } from "./places.ts";
 
 export interface Bound {
   destination?: string;
@@ -10,27 +12,66 @@ export interface Bound {
 
 export interface EtaEntry extends Entry {
   eta: StatedTime;
+  /** The name of the place that it is for, where that is short of the destination. */
+  stop?: string;
 }
 
-/**
- * The ETAs at the destination, oldest first. Where no place can be told to be the destination,
- * they are those of the furthest place that might be: the one that is reached last.
- */
+interface Estimate extends EtaEntry {
+  place: Place;
+  /** Null where there is too little to tell. */
+  isAtDoor: boolean | null;
+}
+
+/** The ETAs that bear on the arrival at the door, oldest first. */
 export function destinationEtas(history: Entry[], bound: Bound): EtaEntry[] {
-  const estimates = history.flatMap((entry) => {
-    if (!entry.event.eta) return [];
-    const { time, place } = entry.event.eta;
+  const estimates = history.flatMap((entry): Estimate[] => {
+    const { eta } = entry.event;
+    if (!eta || isPlaceholderDate(eta.time)) return [];
+    const { time, place } = eta;
     const isNamed = place.name !== null || place.locode !== null;
-    const counts = isNamed
-      ? isTheDestination(place, bound.destination)
+    const isAtDoor = isNamed
+      ? !isPortShortOf(place, bound.destination) && isTheDestination(place, bound.destination)
       : (place.isDestination ?? true);
-    return [{ eta: time, place, counts, ...entry }];
+    return [{ eta: time, place, isAtDoor, ...entry }];
   });
 
-  const certain = estimates.filter(({ counts }) => counts === true);
-  if (certain.length > 0) return certain;
-  const possible = estimates.filter(({ counts }) => counts === null);
-  return endingLatest([...groupBy(possible, ({ place }) => portKeyOf(place)).values()], bound);
+  // Where no place can be told to be the destination, it is the furthest that might be.
+  const certain = estimates.filter(({ isAtDoor }) => isAtDoor === true);
+  const possible = estimates.filter(({ isAtDoor }) => isAtDoor === null);
+  const atDoor = certain.length > 0 ? certain : endingLatest(byPlace(possible), bound);
+
+  const stops = byPlace(estimates.filter(({ isAtDoor }) => isAtDoor === false))
+    .map((run) => withArrival(run, history))
+    .map((run) => newsSince(atDoor.at(-1), run, bound));
+  return [...atDoor, ...endingLatest(stops, bound)];
+}
+
+function byPlace(estimates: Estimate[]): Estimate[][] {
+  return [...groupBy(estimates, ({ place }) => portKeyOf(place)).values()];
+}
+
+/** Once the goods are at a stop, the day on which they came takes the place of its estimate. */
+function withArrival(run: Estimate[], history: Entry[]): EtaEntry[] {
+  const [first] = run;
+  if (!first) return [];
+  const stop = asLabel(placeNameOf(first.place));
+  const arrivals = history.flatMap((entry): EtaEntry[] => {
+    const { milestone, certainty, place, at, eta } = entry.event;
+    const hasCome = certainty === "actual" && ["arrived", "discharged"].includes(milestone);
+    const isHere = place !== null && portKeyOf(place) === portKeyOf(first.place);
+    return hasCome && isHere && at && !eta ? [{ ...entry, eta: at }] : [];
+  });
+  const all = [...run, ...arrivals].sort((a, b) => compareText(a.said, b.said));
+  return all.map((entry) => ({ ...entry, stop }));
+}
+
+/** A carrier's own ETA at the door allows for its stops, until one of them slips. */
+function newsSince(atDoor: EtaEntry | undefined, run: EtaEntry[], { timeZone }: Bound): EtaEntry[] {
+  if (!atDoor) return run;
+  const allowedFor = run.findLast(({ said }) => said <= atDoor.said)?.eta ?? atDoor.eta;
+  const since = run.filter(({ said }) => said > atDoor.said);
+  const last = since.at(-1);
+  return last && isAfter(last.eta, allowedFor, timeZone) ? since : [];
 }
 
 /** Of several runs of ETAs, the one whose last word is the latest arrival. */

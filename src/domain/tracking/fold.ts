@@ -1,7 +1,13 @@
-import { afterEtas, stopsTheGoods } from "../case/news.ts";
-import type { ExceptionKind, Identifier, OpenException, Shipment } from "../case/shipment.ts";
+import {
+  type ExceptionKind,
+  type Identifier,
+  type OpenException,
+  type Shipment,
+  stopsTheGoods,
+} from "../case/shipment.ts";
+import { afterEtas } from "../facts/fold-exceptions.ts";
 import { compareText, groupBy } from "../lists.ts";
-import { endOf, latestOf, type StatedTime, statedDay } from "../time.ts";
+import { endOf, isPlaceholderDate, latestOf, type StatedTime, statedDay } from "../time.ts";
 import { destinationEtas, type EtaEntry, endingLatest } from "./etas.ts";
 import { isDelivery, type Voyage } from "./event.ts";
 import { type HeardEvent, happenedAt } from "./heard.ts";
@@ -11,10 +17,11 @@ import { rolloversIn } from "./rollovers.ts";
 
 /** What a set of events says of one journey. Their order and their repeats make no difference. */
 export interface Journey {
-  /** At the destination, oldest first. The last one counts. */
+  /** Oldest first. */
   etas: EtaEntry[];
   exceptions: OpenException[];
-  deliveredAt: StatedTime | null;
+  /** Of the last container or parcel, once all have come. */
+  delivery: { at: StatedTime; event: HeardEvent } | null;
   /** The one that is bringing the goods. */
   sailing: Voyage | null;
 }
@@ -22,25 +29,27 @@ export interface Journey {
 /** `listed` are the identifiers of the containers or parcels that must all arrive. */
 export function fold(events: HeardEvent[], shipment: Shipment, listed: Identifier[]): Journey {
   const history = historyOf(events, shipment.timeZone);
-  // An earlier fold may have marked it delivered, and must have no say in this one.
-  const underWay = shipment.deliveredAt ? { ...shipment, deliveredAt: undefined } : shipment;
-  const pieces = byPiece(history, listed).map((piece) => foldPiece(piece, underWay));
+  const pieces = byPiece(history, listed).map((piece) => foldPiece(piece, shipment));
 
-  const waiting = pieces.filter(({ deliveredAt }) => !deliveredAt);
+  const waiting = pieces.filter(({ delivery }) => !delivery);
   const runs = (waiting.length > 0 ? waiting : pieces).map((piece) => piece.etas);
   const etas = endingLatest(runs, shipment);
-  const deliveries = pieces.flatMap(({ deliveredAt }) => deliveredAt ?? []);
+  const deliveries = waiting.length > 0 ? [] : pieces.flatMap(({ delivery }) => delivery ?? []);
+  const dates = deliveries.map(({ at }) => at);
+  const last = latestOf(dates, shipment.timeZone);
   const exceptions = oneOfEachKind(pieces.flatMap((piece) => piece.exceptions));
   return {
     etas,
     exceptions,
-    deliveredAt: waiting.length === 0 ? latestOf(deliveries, shipment.timeZone) : null,
+    delivery: deliveries.find(({ at }) => at === last) ?? null,
     sailing: sailingIn(history, etas, exceptions),
   };
 }
 
 interface Trouble extends Entry {
   kind: ExceptionKind;
+  /** When it first happened, since it was last released. */
+  began: string;
 }
 
 /** Goods that arrive like this have not kept the promise, so a person must say when they have. */
@@ -48,37 +57,46 @@ const spoilsDelivery: ExceptionKind[] = ["damage", "shortage"];
 
 function foldPiece(history: Entry[], shipment: Shipment) {
   const zone = shipment.timeZone;
-  const etas = destinationEtas(history, shipment);
-  const troubles = latestTroubles(history, zone).filter((it) => !isReleased(it, history, zone));
+  // Once goods turn back, their ETAs and their delivery are the sender's.
+  const turn = history.find(({ event }) => event.isReturn && event.certainty === "actual");
+  const outbound = turn ? history.filter(({ happened }) => happened < turn.happened) : history;
+  const etas = destinationEtas(outbound, shipment);
+  const troubles = standingTroubles(history, zone);
 
-  const delivery = deliveryIn(history, shipment);
+  const delivery = turn ? undefined : deliveryIn(history, shipment);
   if (!delivery) {
     const exceptions = troubles.flatMap((trouble) => unanswered(trouble, etas, shipment));
-    return { etas, exceptions, deliveredAt: null };
+    return { etas, exceptions, delivery: null };
   }
 
   const { event, happened } = delivery;
   const spoiling = troubles.filter(
     (it) => spoilsDelivery.includes(it.kind) && it.happened >= happened,
   );
-  const deliveredAt = happenedAt(event) ?? statedDay(event.receivedAt, zone);
+  const at = happenedAt(event) ?? statedDay(event.receivedAt, zone);
   return {
     etas,
     exceptions: spoiling.map(exceptionOf),
-    deliveredAt: spoiling.length > 0 ? null : deliveredAt,
+    delivery: spoiling.length > 0 ? null : { at, event },
   };
 }
 
-/** For each kind, the last time that it happened, as that was first said. */
-function latestTroubles(history: Entry[], zone: string): Trouble[] {
-  const reported = history.flatMap((entry): Trouble[] =>
-    entry.event.exception ? [{ ...entry, kind: entry.event.exception }] : [],
+/** For each kind that is not released, the last time that it happened, as that was first said. */
+function standingTroubles(history: Entry[], zone: string): Trouble[] {
+  const troubleOf = (entry: Entry, kind: ExceptionKind) => ({
+    ...entry,
+    kind,
+    began: entry.happened,
+  });
+  const reported = history.flatMap((entry) =>
+    entry.event.exception ? [troubleOf(entry, entry.event.exception)] : [],
   );
-  const inferred = rolloversIn(history, zone).map((it): Trouble => ({ ...it, kind: "rollover" }));
-  const byKind = groupBy([...reported, ...inferred], ({ kind }) => kind);
-  return [...byKind.values()].map((troubles) =>
-    troubles.reduce((last, each) => (each.happened > last.happened ? each : last)),
-  );
+  const inferred = rolloversIn(history, zone).map((entry) => troubleOf(entry, "rollover"));
+  const standing = [...reported, ...inferred].filter((it) => !isReleased(it, history, zone));
+  return [...groupBy(standing, ({ kind }) => kind).values()].map((troubles) => ({
+    ...troubles.reduce((last, each) => (each.happened > last.happened ? each : last)),
+    began: troubles.map(({ happened }) => happened).sort()[0] ?? "",
+  }));
 }
 
 /** A release at the same minute, or on the same day with no time, can only have come second. */
@@ -96,6 +114,7 @@ function deliveryIn(history: Entry[], { destination }: Shipment): Entry | undefi
     place?.isDestination === false && !isTheDestination(place, destination);
   const deliveries = history
     .filter(({ event }) => isDelivery(event) && !isAtAnotherStop(event))
+    .filter(({ event }) => !(event.at && isPlaceholderDate(event.at)))
     .sort((a, b) => compareText(a.happened, b.happened) || compareText(a.event.id, b.event.id));
   return deliveries.findLast(({ event }) => event.at) ?? deliveries[0];
 }
@@ -107,15 +126,16 @@ function unanswered(trouble: Trouble, etas: EtaEntry[], shipment: Shipment): Ope
 
   const before = etas.findLast(({ said }) => said < trouble.said)?.eta.iso;
   const since = etas.filter(({ said, eta }) => said >= trouble.said && eta.iso !== before);
-  const later = since.filter(({ said }) => said > trouble.said);
+  const later = since.filter(({ said }) => said > trouble.said).map(({ eta }) => eta);
   return afterEtas({ ...exception, awaitsEta: since.length === 0 }, later, shipment);
 }
 
-function exceptionOf({ kind, event, happened }: Trouble): OpenException {
+function exceptionOf({ kind, event, happened, began }: Trouble): OpenException {
   const reportedAt = happened || event.receivedAt;
   return {
     kind,
     reportedAt,
+    since: began || reportedAt,
     unitsAffected: null,
     awaitsEta: false,
     bookingId: null,

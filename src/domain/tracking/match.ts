@@ -1,16 +1,10 @@
 import type { Booking } from "../booking/booking.ts";
 import type { ShipmentFile } from "../case/file.ts";
-import {
-  deliveryOf,
-  type Identifier,
-  type Shipment,
-  type ShipmentUpdate,
-  undeliveredLines,
-} from "../case/shipment.ts";
-import { dayMs, endOf, type Instant, latestOf, plusMs } from "../time.ts";
+import { type Identifier, isUndone, type Shipment } from "../case/shipment.ts";
 import type { TrackingEvent } from "./event.ts";
-import { type EventStatus, type HeardEvent, happenedAt, orderOf } from "./heard.ts";
+import type { EventStatus, HeardEvent } from "./heard.ts";
 import { isSameIdentifier, keysOf } from "./identifiers.ts";
+import { endOfJourney, isOnNextLoad, loadAt, wasUnderWay } from "./loads.ts";
 
 /** A shipment's own journey, or one of its recovery legs. */
 export interface Target {
@@ -51,12 +45,12 @@ const tellingTypes: Type[] = [
   "tracking_number",
   "carrier_reference",
 ];
-/** Time to return the empty box. After that, news of a container is about its next load. */
-const containerFreeAfterMs = 14 * dayMs;
-/** Two sources seldom give one delivery the same time, or the same zone. */
-const sourcesDifferByMs = dayMs;
 
-export function identifiersOf({ reference, identifiers = [] }: ShipmentUpdate): Identifier[] {
+export function identifiersOf(shipment: {
+  reference: string;
+  identifiers?: Identifier[];
+}): Identifier[] {
+  const { reference, identifiers = [] } = shipment;
   return [{ type: "shipment", value: reference }, ...identifiers];
 }
 
@@ -68,6 +62,24 @@ export function identifiersOfLeg({ status, receipt, wireReference }: Booking): I
     { type: "shipment", value: wireReference },
     ...(trackingNumber ? [{ type: "tracking_number", value: trackingNumber } as const] : []),
   ];
+}
+
+/** All that matching reads of a shipment. While it stays the same, so does every match. */
+export function matchedBy(shipment: Shipment): string {
+  const promises = new Set(shipment.lines.map(({ promisedBy }) => promisedBy.iso));
+  const hasContainer = shipment.identifiers.some(({ type }) => type === "container");
+  const timing = [endOfJourney(shipment), hasContainer && [...promises].sort()];
+  return JSON.stringify([isUndone(shipment), shipment.identifiers, timing]);
+}
+
+/**
+ * Where an event that is already filed belongs now. Mere doubt takes it off no shipment, or a second
+ * shipment on one order would wipe out the first one's hold.
+ */
+export function refiled(was: Filing, match: Match): Filing {
+  const isRival = (target: Target) => match.targets.some((it) => it.reference === target.reference);
+  const kept = match.status === "ambiguous" ? was.targets.filter(isRival) : [];
+  return kept.length > 0 ? { ...was, targets: kept } : filingOf(was.event, match);
 }
 
 /** Says which of these shipments an event is about. */
@@ -87,6 +99,7 @@ export function matcherFor(files: Iterable<ShipmentFile>): (event: TrackingEvent
 }
 
 function candidatesIn({ shipment, bookings }: ShipmentFile): Candidate[] {
+  if (isUndone(shipment)) return [];
   const { reference } = shipment;
   const legs = bookings.map((leg) => ({ bookingId: leg.id, identifiers: identifiersOfLeg(leg) }));
   const journeys = [{ bookingId: null, identifiers: identifiersOf(shipment) }, ...legs];
@@ -100,9 +113,10 @@ interface Hit extends Candidate {
 
 function matchAmong(near: Candidate[], event: TrackingEvent): Match {
   const isNamed = (ours: Identifier) => event.references.some((it) => isSameIdentifier(ours, it));
-  const hits = near
+  const named = near
     .map((candidate) => ({ named: candidate.identifiers.filter(isNamed), ...candidate }))
-    .filter((hit) => hit.named.length > 0 && !isEarlierLoad(hit, event));
+    .filter((hit) => hit.named.length > 0);
+  const { hits, doubtful } = onTheirLoads(named, event);
 
   const names = (hit: Hit, types: Type[]) => hit.named.some(({ type }) => types.includes(type));
   const differs = (hit: Hit, type: Type) =>
@@ -124,11 +138,30 @@ function matchAmong(near: Candidate[], event: TrackingEvent): Match {
   if (certain) return matchOf("attached", certain);
 
   const likely = bestOf(fitting, event);
+  if (likely.length > 0 && likely.every((hit) => doubtful.has(hit))) {
+    return matchOf("ambiguous", likely);
+  }
   if (manifest.length > 0 && likely.every((hit) => manifest.includes(hit))) {
     return matchOf("attached", manifest);
   }
   if (likely.length === 1 || areOnOneManifest(likely)) return matchOf("attached", likely);
   return matchOf(hits.length > 0 ? "ambiguous" : "unmatched", likely.length > 0 ? likely : hits);
+}
+
+/** Of the shipments that have only a container in common with an event, those that were then in it. */
+function onTheirLoads(named: Hit[], event: TrackingEvent) {
+  const byBoxAlone = named.filter((hit) => hit.named.every(({ type }) => type === "container"));
+  const doubtful = new Set<Hit>();
+  const hits = named.filter((hit) => {
+    if (!byBoxAlone.includes(hit)) return true;
+    if (isOnNextLoad(hit.shipment, event)) return false;
+    const sharing = byBoxAlone.filter((other) => isContested(hit, [other], (it) => it.named));
+    const others = sharing.map(({ shipment }) => shipment);
+    const verdict = loadAt(event, hit.shipment, others);
+    if (verdict === "perhaps") doubtful.add(hit);
+    return verdict !== "another";
+  });
+  return { hits, doubtful };
 }
 
 /** Those that the event names most fully and, among them, those under way when it happened. */
@@ -137,14 +170,6 @@ function bestOf(hits: Hit[], event: TrackingEvent): Hit[] {
   const best = hits.filter((hit) => typesNamedIn(hit) === fullest);
   const underWay = best.filter(({ shipment }) => wasUnderWay(shipment, event));
   return underWay.length > 0 ? underWay : best;
-}
-
-/** Late word of one delivery must not deliver the next shipment on that order or in that box. */
-function wasUnderWay(shipment: Shipment, event: TrackingEvent): boolean {
-  if (shipment.cancelledAt) return false;
-  const ended = endOfJourney(shipment);
-  if (!ended) return true;
-  return orderOf(happenedAt(event), shipment.timeZone) <= plusMs(ended, sourcesDifferByMs);
 }
 
 /** Shipments in different containers of one event are no rivals, however fully it names each. */
@@ -169,20 +194,6 @@ function isContested(hit: Hit, hits: Hit[], claimsOf: (hit: Hit) => Identifier[]
 
 function typesNamedIn({ named }: Hit): number {
   return new Set(named.map(({ type }) => type)).size;
-}
-
-function isEarlierLoad({ named, shipment }: Hit, event: TrackingEvent): boolean {
-  if (named.some(({ type }) => type !== "container")) return false;
-  const ended = endOfJourney(shipment);
-  if (!ended) return false;
-  return orderOf(happenedAt(event), shipment.timeZone) > plusMs(ended, containerFreeAfterMs);
-}
-
-function endOfJourney(shipment: Shipment): Instant | null {
-  if (undeliveredLines(shipment).length > 0) return null;
-  const deliveries = shipment.lines.flatMap((line) => deliveryOf(line, shipment) ?? []);
-  const last = latestOf(deliveries, shipment.timeZone);
-  return shipment.cancelledAt ?? (last && endOf(last, shipment.timeZone));
 }
 
 function matchOf(status: Match["status"], hits: Hit[]): Match {

@@ -12,6 +12,12 @@ export function isTheDestination(place: Place | null, destination?: string): boo
   return isOurs === true || (place.isDestination ?? isOurs);
 }
 
+/** A carrier's last port is its destination, though the goods have further to go. */
+export function isPortShortOf(place: Place, destination?: string): boolean {
+  const isPort = portNames(place.locode).length > 0;
+  return isPort && destination !== undefined && isNamedIn(destination, place) === false;
+}
+
 function isNamedIn(destination: string, place: Place): boolean | null {
   const { locode } = place;
   if (locode && destination.split(/[^A-Za-z0-9]+/).includes(locode)) return true;
@@ -28,8 +34,19 @@ function isNamedIn(destination: string, place: Place): boolean | null {
 }
 
 /** The same for every way in which messages name one port. */
-export function portKeyOf({ name, locode }: Place): string {
+export function portKeyOf({ name, locode }: Pick<Place, "name" | "locode">): string {
   return townOf(portNames(locode)[0] ?? name ?? locode ?? "");
+}
+
+/** The same for a place that is written as its name or as its UN/LOCODE. */
+export function placeKeyOf(text: string): string {
+  const code = text.replace(" ", "");
+  return portKeyOf({ name: text, locode: /^[A-Z]{2}[A-Z2-9]{3}$/.test(code) ? code : null });
+}
+
+/** What people call it. */
+export function placeNameOf({ name, locode }: Place): string {
+  return portNames(locode)[0] ?? name ?? locode ?? "a stop on the way";
 }
 
 function portNames(locode: string | null): string[] {

@@ -1,5 +1,6 @@
 import { type Evidence, isFlagged, quoting, stating } from "../case/evidence.ts";
-import { currentEta, type OpenException, type Shipment } from "../case/shipment.ts";
+import type { OpenException, Shipment } from "../case/shipment.ts";
+import { sumOf } from "../facts/differences.ts";
 import { isDelivery } from "./event.ts";
 import { asLabel, type HeardEvent } from "./heard.ts";
 
@@ -25,10 +26,11 @@ export function evidenceOf(before: Shipment, after: Shipment, fresh: HeardEvent[
 }
 
 function etaFindings(before: Shipment, after: Shipment, fresh: HeardEvent[]): Finding[] {
-  const [was, is] = [currentEta(before), currentEta(after)];
+  const [was, is] = [before.eta, after.eta];
   if (!is || is.eta.iso === was?.eta.iso) return [];
   const moved = was ? `moved from ${was.eta.iso} to` : "is";
-  return [[`The ETA ${moved} ${is.eta.iso}.`, fresh.find(({ id }) => id === is.eventId)]];
+  const sum = is.via ? ` ${sumOf(is.via)}` : "";
+  return [[`The ETA ${moved} ${is.eta.iso}.${sum}`, fresh.find(({ id }) => id === is.eventId)]];
 }
 
 function exceptionFindings(before: Shipment, after: Shipment, fresh: HeardEvent[]): Finding[] {
@@ -55,8 +57,8 @@ function exceptionFindings(before: Shipment, after: Shipment, fresh: HeardEvent[
 }
 
 function legFindings(before: Shipment, after: Shipment, fresh: HeardEvent[]): Finding[] {
-  return (after.tracked?.legs ?? []).flatMap(({ bookingId, eta, deliveredAt }): Finding[] => {
-    const was = before.tracked?.legs.find((leg) => leg.bookingId === bookingId);
+  return after.legs.flatMap(({ bookingId, eta, deliveredAt }): Finding[] => {
+    const was = before.legs.find((leg) => leg.bookingId === bookingId);
     if (deliveredAt && !was?.deliveredAt) {
       const statement = `Recovery leg ${bookingId} was delivered on ${deliveredAt.iso}.`;
       return [[statement, fresh.findLast(isDelivery)]];

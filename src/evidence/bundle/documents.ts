@@ -5,7 +5,7 @@ import { decimalAmount } from "../../domain/money.ts";
 import { signed } from "../log/signing.ts";
 import { entryHash } from "../log/tree.ts";
 import { packetOf } from "../packet/packet.ts";
-import { type Audit, type BundleFiles, bundleFormat, fileNames, type Manifest } from "./format.ts";
+import { type Audit, type BundleFiles, fileNames, type Manifest } from "./format.ts";
 import { type History, historyOf } from "./history.ts";
 
 /** The text of each file but the manifest. All of it follows from the audit record. */
@@ -60,7 +60,7 @@ function manifestOf(audit: Audit, files: BundleFiles, key: KeyObject): Manifest 
   assert(last, `${caseId} has no entries`);
 
   const statement = {
-    format: bundleFormat,
+    format: audit.format,
     rules: rulesNamedIn(audit),
     caseId,
     madeAt,

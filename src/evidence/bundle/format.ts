@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { ChangeData } from "../../domain/case/file.ts";
+import type { ReliedOn } from "../../domain/case/file.ts";
 import type { Assessment } from "../../domain/decision/assessment.ts";
 import {
   checkpointSchema,
@@ -10,7 +10,8 @@ import {
 
 // A promise: every later release reads what is described here, and renders its packet to the byte.
 
-export const bundleFormat = "scx-bundle/1";
+export const bundleFormat = "scx-bundle/2";
+export const readableFormats = ["scx-bundle/1", bundleFormat] as const;
 
 export const fileNames = {
   packet: "recovery-packet.md",
@@ -26,7 +27,7 @@ export type BundleFiles = Map<string, Uint8Array>;
 
 /** Only the envelope is fixed. What an entry holds is covered by its hash, whatever its type. */
 const entrySchema = z.strictObject({
-  v: z.literal(1),
+  v: z.literal([1, 2]),
   stream: z.string(),
   seq: z.int().min(1),
   at: instantSchema,
@@ -43,8 +44,6 @@ const provenSchema = z.strictObject({
 });
 export type Proven = z.infer<typeof provenSchema>;
 
-export type ReliedOn = NonNullable<ChangeData["reliedOn"]>;
-
 /** How the options stood when the bundle was made, for a case whose last card does not say. */
 export interface Outlook {
   reliedOn: ReliedOn;
@@ -53,12 +52,14 @@ export interface Outlook {
 }
 
 export const auditSchema = z.strictObject({
-  format: z.literal(bundleFormat),
+  format: z.enum(readableFormats),
   caseId: z.string(),
   madeAt: instantSchema,
   checkpoint: checkpointSchema,
   /** The case's whole stream. */
   entries: z.array(provenSchema),
+  /** The shipment's facts, up to the last revision that the case names. Format 1 has none. */
+  facts: z.array(provenSchema).optional(),
   /** Every policy, the roles of those who acted, and any gap in the journal. */
   context: z.array(provenSchema),
   outlook: z.custom<Outlook>((outlook) => typeof outlook === "object").nullable(),
@@ -73,7 +74,7 @@ export const auditSchema = z.strictObject({
 export type Audit = z.infer<typeof auditSchema>;
 
 export const manifestSchema = z.strictObject({
-  format: z.literal(bundleFormat),
+  format: z.enum(readableFormats),
   /** The versions of the rules that its decisions were made by. */
   rules: z.array(z.string()),
   caseId: z.string(),

@@ -1,28 +1,31 @@
 import type { Booking } from "../../domain/booking/booking.ts";
 import type { Order } from "../../domain/booking/order.ts";
-import type { Case } from "../../domain/case/case.ts";
-import type { ChangeData } from "../../domain/case/file.ts";
+import type { EntryData, JournaledCase } from "../../domain/case/entries.ts";
 import type { Shipment } from "../../domain/case/shipment.ts";
 import type { Option } from "../../domain/decision/option.ts";
 import type { Policy } from "../../domain/decision/policy.ts";
 import type { Proposal } from "../../domain/decision/proposal.ts";
+import { foldShipment } from "../../domain/facts/fold.ts";
+import { logOf } from "../../domain/facts/statement.ts";
 import { type JournalEntry, streams } from "../../domain/journal.ts";
 import { upsert } from "../../domain/lists.ts";
 import type { Actor } from "../../domain/roles.ts";
+import { dataOf, shipmentCarriedBy } from "../first-format/entries.ts";
 import type { Audit, Proven } from "./format.ts";
 
 // A case, replayed from its entries. Only the records that they carry are read, never their types,
 // so an entry of a kind that is unknown here passes through and changes nothing.
 
 export interface Records {
-  shipment: Shipment | undefined;
-  case: Case | undefined;
+  /** Folded only when it is asked for, since most entries need none. */
+  shipment(): Shipment | undefined;
+  case: JournaledCase | undefined;
   options: Option[];
   proposals: Proposal[];
   bookings: Booking[];
 }
 
-export interface Step<Data extends object = ChangeData> {
+export interface Step<Data extends object = EntryData> {
   entry: JournalEntry<Data>;
   index: number;
 }
@@ -35,18 +38,22 @@ export interface History {
   roles: Step<{ user: Actor & { disabled: boolean } }>[];
 }
 
-export function historyOf(audit: Pick<Audit, "entries" | "context">): History {
+export function historyOf(audit: Pick<Audit, "entries" | "facts" | "context">): History {
   let records: Records = {
-    shipment: undefined,
+    shipment: () => undefined,
     case: undefined,
     options: [],
     proposals: [],
     bookings: [],
   };
-  const steps = audit.entries.map(({ entry, index }: Step) => {
+  const steps = audit.entries.map(({ entry, index }) => {
     const before = records;
-    records = after(before, entry.data);
-    return { entry, index, before };
+    const data = dataOf(entry);
+    const shipment = shipmentAt(entry, audit.facts ?? []) ?? before.shipment;
+    records = { ...after(before, data), shipment };
+    // A case's entry is written after its transaction's facts, so it rests on the revision it names.
+    const restsOn = data.revision === undefined ? before : { ...before, shipment };
+    return { entry: { ...entry, data }, index, before: restsOn };
   });
   return {
     steps,
@@ -56,9 +63,22 @@ export function historyOf(audit: Pick<Audit, "entries" | "context">): History {
   };
 }
 
-function after(records: Records, data: ChangeData): Records {
+function shipmentAt(entry: JournalEntry, facts: Proven[]): Records["shipment"] | undefined {
+  const whole = shipmentCarriedBy(entry);
+  if (whole) return () => whole;
+  const { revision } = dataOf(entry);
+  return revision === undefined ? undefined : () => foldedUpTo(revision, facts);
+}
+
+function foldedUpTo(revision: number, facts: Proven[]): Shipment | undefined {
+  const changes = facts.flatMap(({ entry }) => dataOf(entry).facts ?? []);
+  const reference = facts[0]?.entry.stream.slice(streams.shipment("").length);
+  const log = logOf(changes.filter((change) => change.revision <= revision));
+  return reference === undefined ? undefined : foldShipment(reference, log);
+}
+
+function after(records: Records, data: EntryData): Omit<Records, "shipment"> {
   return {
-    shipment: data.shipment ?? records.shipment,
     case: data.case ?? records.case,
     options: upsert(records.options, data.option),
     proposals: upsert(records.proposals, data.proposal),

@@ -1,4 +1,4 @@
-import type { Case } from "../../domain/case/case.ts";
+import type { JournaledCase } from "../../domain/case/entries.ts";
 import type { Evidence } from "../../domain/case/evidence.ts";
 import { streams } from "../../domain/journal.ts";
 import { counted } from "../../domain/text.ts";
@@ -17,7 +17,7 @@ export function standingOf({ records }: History): string {
 }
 
 export function situationSection({ records, steps }: History): string[] {
-  const { shipment } = records;
+  const shipment = records.shipment();
   if (!shipment || !records.case) return [];
 
   const versions = steps.flatMap(({ entry: { at, data }, before }) =>
@@ -37,14 +37,13 @@ export function situationSection({ records, steps }: History): string[] {
   ];
 }
 
-function versionRow({ version, status, risk }: Case, at: string) {
-  const [earliest] = risk.exposures;
+function versionRow({ version, status, risk }: JournaledCase, at: string) {
   return [
     version,
     time(at),
     words(status),
     stated(risk.eta),
-    earliest ? stated(earliest.promisedBy) : "–",
+    risk.firstPromise ? stated(risk.firstPromise) : "–",
     counted(risk.units, "unit"),
     risk.exceptions.map(words).join(", ") || "none",
   ];

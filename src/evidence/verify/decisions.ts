@@ -1,9 +1,10 @@
 import { isSame } from "../../domain/canonical.ts";
+import type { ReliedOn } from "../../domain/case/file.ts";
 import { digestOf, idempotencyKeyOf } from "../../domain/decision/action.ts";
 import type { Assessment } from "../../domain/decision/assessment.ts";
 import type { Proposal } from "../../domain/decision/proposal.ts";
 import type { Situation } from "../../domain/decision/situation.ts";
-import type { Audit, ReliedOn } from "../bundle/format.ts";
+import type { Audit } from "../bundle/format.ts";
 import { type History, newProposalIn } from "../bundle/history.ts";
 import type { Find } from "./findings.ts";
 import { policyAt, situationFrom } from "./in-force.ts";
@@ -91,7 +92,7 @@ function checkFrozen(proposal: Proposal, earlier: Proposal[], find: Find): void 
 function checkSplit({ entry, before }: History["steps"][number], find: Find): void {
   const { option, reliedOn } = entry.data;
   if (!option?.split) return;
-  const { shipment } = before;
+  const shipment = before.shipment();
   if (!reliedOn || !shipment || !option.eta) {
     find("basis_missing", `Entry ${entry.seq} does not say what ${option.id} relied on.`);
     return;

@@ -1,8 +1,8 @@
+import type { ReliedOn } from "../../domain/case/file.ts";
 import type { Policy } from "../../domain/decision/policy.ts";
 import type { Situation } from "../../domain/decision/situation.ts";
 import type { Role } from "../../domain/roles.ts";
 import { type Instant, minuteMs, msBetween } from "../../domain/time.ts";
-import type { ReliedOn } from "../bundle/format.ts";
 import type { History, Records, Step } from "../bundle/history.ts";
 
 /** A request reads the policy and its caller's role, and may commit just after either changes. */
@@ -29,11 +29,12 @@ export function rolesAt(history: History, step: Step, userId: string): Role[] {
 }
 
 export function situationFrom(
-  { shipment, options }: Records,
+  records: Records,
   reliedOn: ReliedOn,
   policy: Policy,
   now: Instant,
 ): Situation {
+  const [shipment, options] = [records.shipment(), records.options];
   if (!shipment) throw new Error("no entry before it carries the shipment");
   const { commitments, connectors } = reliedOn;
   return { now, policy, shipment, options, case: reliedOn.case, commitments, connectors };

@@ -1,6 +1,7 @@
 import { sha256Hex } from "../../domain/canonical.ts";
 import { type JournalEntry, streams } from "../../domain/journal.ts";
-import { fileNames, type Proven } from "../bundle/format.ts";
+import { type Audit, fileNames, type Proven } from "../bundle/format.ts";
+import { dataOf } from "../first-format/entries.ts";
 import { isIncluded } from "../log/proofs.ts";
 import { fingerprintOf, isSigned } from "../log/signing.ts";
 import { entryHash } from "../log/tree.ts";
@@ -47,7 +48,11 @@ export function checkSignatures({ manifest, audit }: Bundle, find: Find, pinned:
 }
 
 export function checkProofs({ audit }: Bundle, find: Find): void {
-  for (const { entry, index, proof } of [...audit.entries, ...audit.context]) {
+  for (const { entry, index, proof } of [
+    ...audit.entries,
+    ...(audit.facts ?? []),
+    ...audit.context,
+  ]) {
     if (isIncluded(entryHash(entry), index, proof, audit.checkpoint)) continue;
     find("entry_altered", `${nameOf(entry)} is not what was sealed in the log.`);
   }
@@ -63,6 +68,7 @@ export function checkCompleteness({ audit, manifest }: Bundle, find: Find): void
     const entries = audit.context.filter(({ entry }) => entry.stream === whole);
     checkSequence(entries, whole, find);
   }
+  checkFacts(audit, find);
 
   const { count, lastHash } = manifest.entries;
   const last = audit.entries.toSorted((a, b) => a.entry.seq - b.entry.seq).at(-1)?.entry;
@@ -71,6 +77,25 @@ export function checkCompleteness({ audit, manifest }: Bundle, find: Find): void
     find("bundle_cut_off", `The case had ${count} entries, and the bundle ends at ${lastSeq}.`);
   } else if (lastSeq > count || (last && entryHash(last) !== lastHash)) {
     find("last_entry_differs", "The last entry is not the one that the manifest names.");
+  }
+}
+
+/** Every revision that the case names is here, once and in order, and is of the case's shipment. */
+function checkFacts({ entries, facts = [] }: Audit, find: Find): void {
+  const named = entries.map(({ entry }) => dataOf(entry));
+  const reference = named.find((data) => data.case)?.case?.shipmentReference ?? "";
+  const needed = named.reduce((last, { revision = 0 }) => Math.max(last, revision), 0);
+
+  for (const [place, { entry }] of facts.entries()) {
+    if (entry.stream !== streams.shipment(reference)) {
+      find("entry_misplaced", `${nameOf(entry)} is not of this case's shipment.`);
+    } else if (dataOf(entry).facts?.revision !== place + 1) {
+      find("entry_missing", `The bundle lacks revision ${place + 1} of the shipment's facts.`);
+      return;
+    }
+  }
+  if (facts.length < needed) {
+    find("entry_missing", `The bundle lacks revision ${facts.length + 1} of the shipment's facts.`);
   }
 }
 

@@ -4,10 +4,10 @@ import {
   type Audit,
   auditSchema,
   type BundleFiles,
-  bundleFormat,
   fileNames,
   type Manifest,
   manifestSchema,
+  readableFormats,
 } from "../bundle/format.ts";
 import { printable } from "./findings.ts";
 
@@ -29,7 +29,8 @@ export function readBundle(files: BundleFiles): Bundle {
 function parsed<Shape>(files: BundleFiles, name: string, schema: z.ZodType<Shape>): Shape {
   const json = jsonIn(files, name);
   const format = (json as { format?: unknown } | null)?.format;
-  if (typeof format === "string" && format.startsWith("scx-bundle/") && format !== bundleFormat) {
+  const isReadable = readableFormats.some((each) => each === format);
+  if (typeof format === "string" && format.startsWith("scx-bundle/") && !isReadable) {
     const message = `This bundle is in format ${format}. Verify it with a newer release.`;
     throw new Refused(invalid("format_unknown", printable(message)));
   }

@@ -3,6 +3,7 @@ import { assess } from "../../domain/decision/assessment.ts";
 import { smallestSplit } from "../../domain/decision/split.ts";
 import { approverRefusal, totalSpendMinor, validate } from "../../domain/decision/validator.ts";
 import { rulesVersion } from "../../domain/decision/version.ts";
+import { assessRiskByFirstRules } from "../first-format/risk.ts";
 
 const current = { assessRisk, assess, smallestSplit, validate, totalSpendMinor, approverRefusal };
 
@@ -12,4 +13,7 @@ export type RuleSet = typeof current;
  * Every version of the rules that a journal may name. When the rules change, the old ones are
  * copied beside this file and listed under their old name. The kept bundles' test fails until then.
  */
-export const ruleSets = new Map<string, RuleSet>([[rulesVersion, current]]);
+export const ruleSets = new Map<string, RuleSet>([
+  [rulesVersion, current],
+  ["scx-rules/1", { ...current, assessRisk: assessRiskByFirstRules }],
+]);

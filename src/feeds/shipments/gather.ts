@@ -1,6 +1,5 @@
-import { withoutBlanks } from "../../domain/case/lines.ts";
 import { type ShipmentUpdate, shipmentLimits } from "../../domain/case/shipment.ts";
-import { groupBy } from "../../domain/lists.ts";
+import { groupBy, withoutBlanks } from "../../domain/lists.ts";
 import { latestOf } from "../../domain/time.ts";
 import type { RejectedRow } from "../spreadsheet/outline.ts";
 import type { Note, RowReading } from "../spreadsheet/row-cells.ts";

@@ -1,10 +1,10 @@
-import { withoutBlanks } from "../../domain/case/lines.ts";
 import {
   type Identifier,
   type LatenessCost,
   type ShipmentUpdate,
   shipmentLimits,
 } from "../../domain/case/shipment.ts";
+import { withoutBlanks } from "../../domain/lists.ts";
 import {
   mangledAdvice,
   readReference,

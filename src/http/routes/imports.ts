@@ -3,15 +3,19 @@ import type { Desk } from "../../desk/desk.ts";
 import { createImporter } from "../../desk/imports/importer.ts";
 import { previewImport } from "../../desk/imports/preview-import.ts";
 import { isTrackingUpload, previewTrackingImport } from "../../desk/imports/tracking-import.ts";
+import { previewUndo, undoImport } from "../../desk/imports/undo-import.ts";
 import { recentImports, viewImport } from "../../desk/imports/view-imports.ts";
 import { endShipments } from "../../desk/shipments/end-shipments.ts";
 import { keepTurnUntil } from "../capacity.ts";
 import type { Routes } from "../routes.ts";
 import { byId, pageOf } from "../schemas/common.ts";
 import {
+  importForm,
   importPreview,
   importReport,
   importSummary,
+  undoReport,
+  undoRequest,
   vanishedDecision,
 } from "../schemas/imports.ts";
 import { takesSheet } from "../schemas/sheets.ts";
@@ -21,7 +25,7 @@ const tags = ["Imports"];
 const reading = { permission: "read" } as const;
 const contributing = { permission: "contribute" } as const;
 
-const form = { tags, ...takesSheet.schema };
+const form = { tags, ...takesSheet.schema, body: importForm };
 const takesForm = { config: contributing, ...takesSheet.route };
 
 export const importRoutes =
@@ -76,7 +80,7 @@ export const importRoutes =
         },
       },
       async ({ actor, body: { references, ...ending } }) => ({
-        changed: await endShipments(desk, actor, references, ending),
+        changed: await endShipments(desk, actor, references, { ...ending, hasVanished: true }),
       }),
     );
 
@@ -105,5 +109,34 @@ export const importRoutes =
         },
       },
       ({ params }) => viewImport(desk, params.id),
+    );
+
+    api.get(
+      "/imports/:id/undo",
+      {
+        config: contributing,
+        schema: {
+          summary: "See what undoing an import would change, and change nothing",
+          tags,
+          params: byId,
+          response: { 200: undoReport },
+        },
+      },
+      ({ actor, params }) => previewUndo(desk, actor, params.id),
+    );
+
+    api.post(
+      "/imports/:id/undo",
+      {
+        config: contributing,
+        schema: {
+          summary: "Undo an import: its facts stop counting, and cases follow",
+          tags,
+          params: byId,
+          body: undoRequest,
+          response: { 200: undoReport },
+        },
+      },
+      ({ actor, params, body }) => undoImport(desk, actor, params.id, body.reason),
     );
   };

@@ -1,14 +1,28 @@
 import { z } from "zod";
 import type { Desk } from "../../desk/desk.ts";
+import {
+  addShipment,
+  correctShipment,
+  reviseLineTerms,
+} from "../../desk/shipments/correct-shipment.ts";
 import { endShipments } from "../../desk/shipments/end-shipments.ts";
+import { changeOnwardTimes, viewOnwardTimes } from "../../desk/shipments/onward-times.ts";
 import { recordShipments } from "../../desk/shipments/record-shipments.ts";
 import { reportNews } from "../../desk/shipments/report-news.ts";
-import { reviseLineTerms } from "../../desk/shipments/revise-lines.ts";
-import { listShipments, viewShipment } from "../../desk/views/shipment-view.ts";
+import { listShipments, viewShipment, viewSources } from "../../desk/views/shipment-view.ts";
 import type { Routes } from "../routes.ts";
-import { flag, pageOf, pageQuery } from "../schemas/common.ts";
+import { flag, omissible, pageOf, pageQuery, prose } from "../schemas/common.ts";
 import { reference, shipmentUpdate } from "../schemas/shipment-update.ts";
-import { byReference, ending, linesRevision, news, shipment } from "../schemas/shipments.ts";
+import {
+  byReference,
+  correction,
+  ending,
+  linesRevision,
+  news,
+  onwardTimes,
+  shipment,
+  sources,
+} from "../schemas/shipments.ts";
 
 const tags = ["Shipments"];
 
@@ -27,9 +41,26 @@ export const shipmentRoutes =
         },
       },
       async ({ actor, body }, reply) => {
-        const [recorded] = await recordShipments(desk, actor, [body], { source: "api" });
+        const [recorded] = await recordShipments(desk, actor, [body]);
         reply.code(recorded?.outcome === "created" ? 201 : 200);
         return viewShipment(desk, body.reference);
+      },
+    );
+
+    api.post(
+      "/shipments/by-hand",
+      {
+        config: { permission: "contribute" },
+        schema: {
+          summary: "Add a shipment in your own name, and never update one",
+          tags,
+          body: shipmentUpdate.extend({ reason: omissible(prose) }),
+          response: { 201: shipment },
+        },
+      },
+      async ({ actor, body: { reason, ...update } }, reply) => {
+        await addShipment(desk, actor, update, reason);
+        return reply.code(201).send(await viewShipment(desk, update.reference));
       },
     );
 
@@ -62,6 +93,65 @@ export const shipmentRoutes =
         },
       },
       ({ params }) => viewShipment(desk, params.reference),
+    );
+
+    api.get(
+      "/shipments/:reference/sources",
+      {
+        config: { permission: "read" },
+        schema: {
+          summary: "See where each of a shipment's values came from",
+          tags,
+          params: byReference,
+          response: { 200: sources },
+        },
+      },
+      ({ params }) => viewSources(desk, params.reference),
+    );
+
+    api.post(
+      "/shipments/:reference/corrections",
+      {
+        config: { permission: "contribute" },
+        schema: {
+          summary: "Correct a shipment, or take back a delivery, a cancellation or an acceptance",
+          tags,
+          params: byReference,
+          body: correction,
+          response: { 200: shipment },
+        },
+      },
+      async ({ actor, params, body }) => {
+        await correctShipment(desk, actor, params.reference, body);
+        return viewShipment(desk, params.reference);
+      },
+    );
+
+    api.get(
+      "/onward-times",
+      {
+        config: { permission: "read" },
+        schema: {
+          summary: "Read the days from port to door",
+          tags,
+          response: { 200: onwardTimes },
+        },
+      },
+      () => viewOnwardTimes(desk),
+    );
+
+    api.put(
+      "/onward-times",
+      {
+        config: { permission: "manage" },
+        schema: {
+          summary: "Set the days from port to door, by lane and by default",
+          tags,
+          body: onwardTimes,
+          response: { 200: onwardTimes },
+        },
+      },
+      ({ actor, body }) => changeOnwardTimes(desk, actor, body),
     );
 
     api.post(

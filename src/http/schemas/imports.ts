@@ -7,7 +7,7 @@ import {
   importStatuses,
   mappingSources,
 } from "../../desk/imports/vocabulary.ts";
-import { instant, omissible, stated } from "./common.ts";
+import { instant, omissible, person, prose, stated } from "./common.ts";
 import { reference } from "./shipment-update.ts";
 import { eventTally } from "./tracking.ts";
 
@@ -22,6 +22,13 @@ export const uploadForm = z.object({
   sheet: z.string().optional(),
   encoding: z.string().optional().describe("Of a CSV or a tracking file that is not UTF-8."),
   file: z.file(),
+});
+
+export const importForm = uploadForm.extend({
+  feed: z
+    .string()
+    .optional()
+    .describe("The name of a sheet's source. Without it, the one that has sent these columns."),
 });
 
 const field = z.enum(fieldNames).meta({ id: "ImportField" });
@@ -48,13 +55,20 @@ const findings = z.object({
   warnings: z.array(z.string()),
 });
 
+const caseTally = z.object({ casesOpened: z.int(), casesWorsened: z.int(), casesClosed: z.int() });
+
+const kept = z
+  .array(z.object({ reference: z.string(), bookingId: z.string(), message: z.string() }))
+  .describe("Shipments that stay as the import left them, since a booking rests on what it said.");
+
 const counts = z.object({
   rows: z.int().describe("Data rows read, the rejected among them."),
   shipments: z.int().describe("Shipments that the file gives whole, or brings new events of."),
   created: z.int(),
   updated: z.int(),
   unchanged: z.int(),
-  casesOpened: z.int(),
+  ...caseTally.shape,
+  feed: z.object({ name: z.string() }).optional().describe("Whose word a sheet is."),
   code: z.string().nullable().describe("Why it is rejected, such as `answer_needed`."),
   reason: z.string().nullable(),
   tracking: eventTally
@@ -75,6 +89,8 @@ export const importSummary = z
       .object({ done: z.int(), total: z.int() })
       .describe("In shipments or, for a tracking file, in events."),
     rejectedRows: z.int(),
+    canUndo: z.boolean(),
+    undone: z.object({ by: person, at: instant, reason: z.string(), kept }).optional(),
     ...counts.shape,
   })
   .meta({ id: "ImportSummary" });
@@ -105,7 +121,30 @@ const glimpse = z.object({
   units: z.int().describe("Undelivered."),
 });
 
-const caseToOpen = glimpse.extend({ unitsAtRisk: z.int() });
+const affectedCase = glimpse
+  .extend({ caseId: z.string().nullable(), unitsAtRisk: z.int().describe("Afterwards.") })
+  .meta({ id: "AffectedCase" });
+
+const effects = z.object({
+  changes: z.array(shipmentChange).describe("The first 200 updated, then the first 200 created."),
+  cases: z.array(affectedCase).describe("The first 200 that open."),
+  casesToWorsen: z.array(affectedCase).describe("The first 200."),
+  casesToClose: z.array(affectedCase).describe("The first 200."),
+});
+
+export const undoRequest = z.object({ reason: prose });
+
+export const undoReport = z
+  .object({
+    restored: z.int().describe("Shipments that go back to what other sources say."),
+    removed: z.int().describe("Shipments that only this import knew."),
+    removedReferences: z.array(z.string()).describe("The first 200."),
+    eventsRemoved: z.int(),
+    ...caseTally.shape,
+    ...effects.shape,
+    kept,
+  })
+  .meta({ id: "ImportUndo" });
 
 export const importPreview = z
   .object({
@@ -115,11 +154,11 @@ export const importPreview = z
     sheets: z.array(z.string()),
     sampleRows: z.array(z.object({ row: z.int(), cells: z.array(z.string()) })),
     fields: z.array(z.object({ name: field, label: z.string(), required: z.boolean() })),
-    changes: z.array(shipmentChange).describe("The first 200 updated, then the first 200 created."),
-    cases: z.array(caseToOpen).describe("The first 200 that would open."),
+    feeds: z.array(z.string()).describe("The names of the sources that have sent sheets."),
+    ...effects.shape,
     vanished: z
       .array(glimpse)
-      .describe("Every undelivered shipment that this layout listed before and no longer does."),
+      .describe("Every undelivered shipment that this feed listed before and no longer does."),
   })
   .meta({ id: "ImportPreview" });
 

@@ -14,6 +14,7 @@ export const risk = z
     exposures: z
       .array(
         z.object({
+          lineId: z.string().optional(),
           units: z.int(),
           promisedBy: stated,
           latenessCost: latenessCost.nullable().describe("The line's own."),

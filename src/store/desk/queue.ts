@@ -10,8 +10,17 @@ import { jsonb } from "../json.ts";
 import { type PageRequest, readPage } from "../page.ts";
 import { rowsInto, type Write } from "../write.ts";
 
-export function listingRows(listings: Listing[]): Write {
-  const rows = listings.map(({ case: current, ...listing }) => ({
+/** A case that was only ever there because of an import that has been undone leaves the lists. */
+export function listingRows(listings: Listing[]): Write[] {
+  const isUndone = (listing: Listing) => listing.case.closedBecause === "undone";
+  const removal: Write = {
+    rows: listings.filter(isUndone).map((listing) => ({ id: listing.case.id })),
+    statementFor: (json) => `
+      delete from queue where case_id = any(
+        array(select id from jsonb_to_recordset(${json}) as (id text)))`,
+  };
+  const listed = listings.filter((listing) => !isUndone(listing));
+  const rows = listed.map(({ case: current, ...listing }) => ({
     case_id: current.id,
     shipment_reference: current.shipmentReference,
     status: current.status,
@@ -28,7 +37,7 @@ export function listingRows(listings: Listing[]): Write {
     policy_version: listing.policyVersion,
     review_at: listing.reviewAt,
   }));
-  return rowsInto("queue", rows, "case_id");
+  return [removal, rowsInto("queue", rows, "case_id")];
 }
 
 /** The references of shipments whose listings the clock or the policy has left behind. */

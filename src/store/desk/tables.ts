@@ -5,17 +5,22 @@ import type { Shipment } from "../../domain/case/shipment.ts";
 import type { Option } from "../../domain/decision/option.ts";
 import type { Policy } from "../../domain/decision/policy.ts";
 import type { Proposal } from "../../domain/decision/proposal.ts";
+import type { OnwardTimes } from "../../domain/facts/defaults.ts";
 import type { Approvers } from "../../domain/queue/listing.ts";
 import type { CaseStage } from "../../domain/queue/stage.ts";
 
 type Text = GeneratedAlways<string>;
 
 export interface DeskTables {
-  workspace: { installation_id: Text; sending_paused: boolean };
+  workspace: { installation_id: Text; sending_paused: boolean; onward_times: OnwardTimes | null };
   policies: { version: GeneratedAlways<number>; record: Policy };
   shipments: {
     reference: Text;
-    listed_in: GeneratedAlways<string | null>;
+    listed_in: string[];
+    is_undone: boolean;
+    lane: string | null;
+    onward_days_taken: number | null;
+    delivered_on: string | null;
     is_under_way: boolean;
     missed_promise: boolean;
     review_at: Date | null;

@@ -1,4 +1,6 @@
 import { sql } from "kysely";
+import type { Shipment } from "../../domain/case/shipment.ts";
+import type { FactChange } from "../../domain/facts/statement.ts";
 import { streams } from "../../domain/journal.ts";
 import type { Database } from "../database.ts";
 
@@ -9,7 +11,12 @@ const onItsCase = sql`'case:' || row.case_id`;
 
 /** By the name under which an entry carries the record. */
 const recordTables = {
-  case: { table: "cases", key: "id", stream: sql`'case:' || row.id`, record: sql`row.record` },
+  case: {
+    table: "cases",
+    key: "id",
+    stream: sql`'case:' || row.id`,
+    record: sql`row.record #- '{risk,exposures}'`,
+  },
   option: { table: "options", key: "id", stream: onItsCase, record: sql`row.record` },
   proposal: { table: "proposals", key: "id", stream: onItsCase, record: sql`row.record` },
   booking: { table: "bookings", key: "id", stream: onItsCase, record: sql`row.record` },
@@ -33,13 +40,18 @@ export type RecordKey = string | number;
 export const recordKinds = Object.keys(recordTables) as RecordKind[];
 
 const batchSize = 1000;
+const shipmentsPerBatch = 200;
 
 /** The rows that come after a key, and whether each is as the last entry to carry it left it. */
 export async function compareRecords(db: Database, kind: RecordKind, after: RecordKey | undefined) {
   const { table, key, stream, record } = recordTables[kind];
+  // A case's units at risk follow from its shipment, and are worked out again whenever they are used.
+  const whole = sql`(data -> ${sql.lit(kind)})`;
+  const carried =
+    kind === "case" ? sql`${whole} #- '{risk,exposures}' #- '{risk,firstPromise}'` : whole;
   const { rows } = await sql<{ key: RecordKey; agrees: boolean | null }>`
     select row.${sql.id(key)} as key, (
-      select data -> ${sql.lit(kind)} = ${record}
+      select ${carried} = ${record}
       from journal
       where stream = (${stream}) collate "default"
         and data -> ${sql.lit(kind)} ->> ${sql.lit(key)} = row.${sql.id(key)}::text
@@ -48,6 +60,19 @@ export async function compareRecords(db: Database, kind: RecordKind, after: Reco
     from ${sql.id(table)} as row
     ${after === undefined ? sql`` : sql`where row.${sql.id(key)} > ${after}`}
     order by row.${sql.id(key)} limit ${batchSize}
+  `.execute(db);
+  return rows;
+}
+
+/** The shipments that come after a reference, each with its facts, in one snapshot. */
+export async function shipmentsWithFacts(db: Database, after: string | undefined) {
+  const { rows } = await sql<{ reference: string; shipment: Shipment; changes: FactChange[] }>`
+    select reference, record as shipment,
+      (select coalesce(json_agg(data -> 'facts' order by seq), '[]') from journal
+       where stream = (${streams.shipment("")} || reference) collate "default"
+         and data ? 'facts') as changes
+    from shipments where v > 1 ${after === undefined ? sql`` : sql`and reference > ${after}`}
+    order by reference limit ${shipmentsPerBatch}
   `.execute(db);
   return rows;
 }

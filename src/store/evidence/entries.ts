@@ -18,6 +18,18 @@ export async function entriesIn(db: Database, names: string[]): Promise<Placed[]
   return (await query.orderBy("stream").orderBy("seq").execute()).map(placed);
 }
 
+/** The entries that hold a shipment's facts, up to this revision. */
+export async function factEntries(db: Database, reference: string, revision: number) {
+  const rows = await db
+    .selectFrom("journal")
+    .selectAll()
+    .where("stream", "=", streams.shipment(reference))
+    .where(sql<boolean>`(data #>> '{facts,revision}')::integer <= ${revision}`)
+    .orderBy("seq")
+    .execute();
+  return rows.map(placed);
+}
+
 /** Every entry that states the role of one of these users. */
 export async function entriesOnUsers(db: Database, userIds: string[]): Promise<Placed[]> {
   const rows = await db

@@ -12,6 +12,7 @@ import { outbox } from "./011-outbox.ts";
 import { finance } from "./012-finance.ts";
 import { compression } from "./013-compression.ts";
 import { passwordAttempts } from "./014-password-attempts.ts";
+import { facts } from "./015-facts.ts";
 
 /** Run in order of name. Once released, a migration is never edited: add another. */
 export const migrations: Record<string, string> = {
@@ -29,4 +30,5 @@ export const migrations: Record<string, string> = {
   "012-finance": finance,
   "013-compression": compression,
   "014-password-attempts": passwordAttempts,
+  "015-facts": facts,
 };

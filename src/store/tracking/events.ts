@@ -1,9 +1,9 @@
 import { type RawBuilder, sql } from "kysely";
 import { compareText, groupBy } from "../../domain/lists.ts";
-import type { Attached } from "../../domain/tracking/apply.ts";
 import type { EventStatus, InboxDecision } from "../../domain/tracking/heard.ts";
 import { keysOf } from "../../domain/tracking/identifiers.ts";
 import type { Filing } from "../../domain/tracking/match.ts";
+import type { Attached } from "../../domain/tracking/statements.ts";
 import type { Database, Transaction } from "../database.ts";
 import { jsonb } from "../json.ts";
 import { type PageRequest, readPage } from "../page.ts";
@@ -14,7 +14,7 @@ export async function knownEventIds(db: Database, ids: string[]): Promise<Set<st
   return new Set(rows.map(({ id }) => id));
 }
 
-export async function insertEvents(tx: Transaction, filings: Filing[]): Promise<void> {
+export async function insertEvents(tx: Transaction, filings: Filing[], importId?: string) {
   if (filings.length === 0) return;
   // In one order everywhere, so that two servers with the same events cannot deadlock.
   const rows = filings
@@ -23,19 +23,54 @@ export async function insertEvents(tx: Transaction, filings: Filing[]): Promise<
       status,
       keys: keysOf(event.references),
       record: event,
+      import_ids: importId ? [importId] : null,
     }))
     .sort((a, b) => compareText(a.id, b.id));
   await sql`
-    insert into tracking_events (id, status, keys, record)
-    select id, status, keys, record
+    insert into tracking_events (id, status, keys, record, import_ids)
+    select id, status, keys, record, import_ids
     from jsonb_populate_recordset(null::tracking_events, ${jsonb(rows)})
     on conflict do nothing
   `.execute(tx);
   await addLinks(tx, filings);
 }
 
-/** Gives events that are already stored a new status, and adds their targets to those they have. */
-export async function refileEvents(tx: Transaction, filings: Filing[], decision?: InboxDecision) {
+/** Notes who else has brought these events, so that undoing one import takes only what was its alone. */
+export async function noteRepeats(tx: Transaction, eventIds: string[], importId?: string) {
+  if (eventIds.length === 0) return;
+  await sql`
+    update tracking_events set import_ids = ${importId ? sql`import_ids || ${importId}::text` : null}
+    where id = any(${eventIds}) and import_ids is not null
+  `.execute(tx);
+}
+
+export async function eventIdsOfImport(db: Database, importId: string): Promise<string[]> {
+  const { rows } = await sql<{ id: string }>`
+    select id from tracking_events where import_ids @> array[${importId}::text] order by keys, id
+  `.execute(db);
+  return rows.map(({ id }) => id);
+}
+
+export function filingsOnlyFrom(db: Database, importId: string, eventIds: string[]) {
+  return filingsWhere(db, sql`id = any(${eventIds}) and import_ids <@ array[${importId}::text]`);
+}
+
+export async function forgetImportOn(tx: Transaction, importId: string, eventIds: string[]) {
+  await sql`
+    update tracking_events set import_ids = nullif(array_remove(import_ids, ${importId}), '{}')
+    where id = any(${eventIds})
+  `.execute(tx);
+}
+
+/** The message that brought them stays, and so do the journal's entries on what they said. */
+export async function removeEvents(tx: Transaction, filings: Filing[]): Promise<void> {
+  const eventIds = filings.map(({ event }) => event.id);
+  await removeLinks(tx, eventIds);
+  await sql`delete from tracking_events where id = any(${eventIds})`.execute(tx);
+}
+
+/** Gives events that are already stored a new status and new targets. */
+export async function moveEvents(tx: Transaction, filings: Filing[], decision?: InboxDecision) {
   if (filings.length === 0) return;
   const rows = filings.map(({ event, status }) => ({ id: event.id, status, decision }));
   await sql`
@@ -43,6 +78,8 @@ export async function refileEvents(tx: Transaction, filings: Filing[], decision?
     from jsonb_populate_recordset(null::tracking_events, ${jsonb(rows)}) as refiled
     where tracking_events.id = refiled.id
   `.execute(tx);
+  const eventIds = rows.map(({ id }) => id);
+  await removeLinks(tx, eventIds);
   await addLinks(tx, filings);
 }
 
@@ -62,7 +99,7 @@ async function addLinks(tx: Transaction, filings: Filing[]): Promise<void> {
   `.execute(tx);
 }
 
-export async function removeLinks(tx: Transaction, eventIds: string[]): Promise<void> {
+async function removeLinks(tx: Transaction, eventIds: string[]): Promise<void> {
   await sql`delete from tracking_links where event_id = any(${eventIds})`.execute(tx);
 }
 

@@ -18,6 +18,7 @@ export interface TrackingTables {
     status: EventStatus;
     keys: string[];
     decision: InboxDecision | null;
+    import_ids: string[] | null;
     record: HeardEvent;
   };
   tracking_threads: {

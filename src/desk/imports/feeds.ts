@@ -1,0 +1,70 @@
+import { sha256Hex } from "../../domain/canonical.ts";
+import type { Source } from "../../domain/case/shipment.ts";
+import { invalid, refuseIf } from "../../domain/refusal.ts";
+import { isStorable } from "../../domain/text.ts";
+import type { Reading } from "../../feeds/shipments/read.ts";
+import type { Database } from "../../store/database.ts";
+import type { Feed } from "../../store/import-tables.ts";
+import { knownFeeds, lastImportOf, wasImported } from "../../store/imports.ts";
+import type { FeedIntake } from "../shipments/record-shipments.ts";
+import type { Upload } from "./upload.ts";
+
+// A feed is where a sheet comes from: the ERP's export, or one forwarder's status report.
+
+export const feedNameLengthMax = 60;
+
+/** Whose word this sheet is, and what that feed has sent before. */
+export async function sheetIntake(db: Database, upload: Upload, reading: Reading) {
+  const fileSeries = titleOf(upload.fileName).toLowerCase();
+  const feed = await feedOf(db, upload, reading.layout ?? "", fileSeries);
+  // Of what was read, so that saving a file again changes nothing, and mending its mapping does.
+  const fingerprint = sha256Hex(JSON.stringify(reading.shipments));
+  const previous = await lastImportOf(db, feed.id, "done");
+  const source: Source = { kind: "feed", id: feed.id, name: feed.name };
+  const intake: FeedIntake = {
+    source,
+    fileSeries,
+    isReplay: await wasImported(db, feed.id, fingerprint),
+    previousImportId: previous?.fingerprint ? previous.id : undefined,
+  };
+  const isOld = intake.isReplay && previous?.fingerprint !== fingerprint;
+  return { feed, fingerprint, intake, warnings: isOld ? [oldFileWarning] : [] };
+}
+
+const oldFileWarning =
+  "This very file was imported before, and a newer one since. It can only move an ETA later or " +
+  "a promise earlier, or bring goods back under watch. To go back to it, undo the newer imports.";
+
+/** The feed that is named, else the one that has sent these columns, else a new one. */
+async function feedOf(db: Database, upload: Upload, layout: string, fileSeries: string) {
+  const given = upload.form.feed?.trim();
+  if (given && (given.length > feedNameLengthMax || !isStorable(given))) {
+    const message = `The name of a source may have ${feedNameLengthMax} characters.`;
+    refuseIf(invalid("bad_reading_option", message, "feed"));
+  }
+
+  const feeds = await knownFeeds(db);
+  const called = (name: string) => feeds.find((it) => it.name.toLowerCase() === name.toLowerCase());
+  const alike = feeds.filter((feed) => feed.layout === layout);
+  const known = given
+    ? called(given)
+    : (alike.find((feed) => feed.fileSeries === fileSeries) ?? alike[0]);
+  const of = (id: string, name: string): Feed => ({ id, name, layout, fileSeries });
+  if (known) return of(known.id, known.name);
+  if (given && alike.length > 0) return of(`sheet:${layout}:${given.toLowerCase()}`, given);
+
+  const title = given || titleOf(upload.fileName);
+  let name = title;
+  for (let count = 2; called(name); count += 1) name = `${title} ${count}`;
+  return of(`sheet:${layout}`, name);
+}
+
+/** "ERP export_2027-01-04 (1).xlsx" is one of the series "ERP export". */
+function titleOf(fileName: string): string {
+  const words = fileName.replace(/\.\w{1,5}$/, "").match(/\p{L}+/gu) ?? [];
+  return words.join(" ").slice(0, feedNameLengthMax).toWellFormed() || "Spreadsheet";
+}
+
+export async function listFeeds(db: Database): Promise<string[]> {
+  return [...new Set((await knownFeeds(db)).map(({ name }) => name))];
+}

@@ -1,0 +1,265 @@
+import { needsCase, reopenCase } from "../../domain/case/case.ts";
+import { applyChange, openCaseOf, type ShipmentFile } from "../../domain/case/file.ts";
+import type { Shipment } from "../../domain/case/shipment.ts";
+import { accountOf } from "../../domain/facts/differences.ts";
+import { emptyLog, type Statement } from "../../domain/facts/statement.ts";
+import { statementsBy, withoutImport } from "../../domain/facts/undo.ts";
+import { streams } from "../../domain/journal.ts";
+import { inGroupsOf } from "../../domain/lists.ts";
+import { conflict, found, type Refusal, refuseIf } from "../../domain/refusal.ts";
+import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
+import { dayMs, type Instant, msBetween } from "../../domain/time.ts";
+import type { Filing } from "../../domain/tracking/match.ts";
+import type { Database, Transaction } from "../../store/database.ts";
+import { readFactLogs } from "../../store/desk/facts.ts";
+import { chunksOf, removeChunk, saidSince } from "../../store/import-chunks.ts";
+import type { Import } from "../../store/import-tables.ts";
+import { findImportSummary, markUndone, restoreLayout } from "../../store/imports.ts";
+import { appendToJournal } from "../../store/journal.ts";
+import { takeLock } from "../../store/locks.ts";
+import {
+  eventIdsOfImport,
+  filingsOnlyFrom,
+  forgetImportOn,
+  moveEvents,
+  removeEvents,
+} from "../../store/tracking/events.ts";
+import { commitAll, type Draft } from "../commit.ts";
+import type { Desk } from "../desk.ts";
+import { type Moment, momentOn } from "../open-file.ts";
+import { caseTallyOf, type Effect, effectsOf, listsOf } from "../shipments/effects.ts";
+import {
+  type Loader,
+  lockingIn,
+  planEdits,
+  readingFrom,
+  type ShipmentEdit,
+} from "../shipments/revise.ts";
+import { enteredBy, saidBy } from "../testimony.ts";
+import { listedMax } from "./upload.ts";
+
+/** What later imports repeated is kept this long, and an undo cannot be exact without it. */
+export const undoDaysMax = 30;
+
+export function undoRefusal(done: Import, now: Instant): Refusal | null {
+  if (done.undone) return conflict("import_undone", "This import has been undone already.");
+  if (done.status === "running") {
+    return conflict("import_running", "This import is still running. Undo it once it has ended.");
+  }
+  if (done.status === "rejected" && done.code !== "interrupted") {
+    return conflict("nothing_to_undo", "This file was rejected, so it changed nothing.");
+  }
+  if (!done.fingerprint || msBetween(done.startedAt, now) > undoDaysMax * dayMs) {
+    const message = "This import is too old to undo. Import a corrected file, or correct by hand.";
+    return conflict("import_too_old", message);
+  }
+  return null;
+}
+
+/** What undoing an import would do now. It writes nothing. */
+export async function previewUndo(desk: Desk, actor: Actor, id: string) {
+  refuseIf(permissionRefusal(actor, "contribute"));
+  const done = found(await findImportSummary(desk.db, id), "import", id);
+  const moment = await momentOn(desk, desk.db);
+  refuseIf(undoRefusal(done, moment.now));
+
+  const plans: Plan[] = [];
+  for (const part of await partsOf(desk.db, done)) {
+    plans.push(await planFor(moment, part, readingFrom(desk.db), () => []));
+  }
+  return reportOn(plans, moment.now);
+}
+
+/**
+ * An import's facts stop counting, a part at a time, and cases follow. If it is cut short, asking
+ * again finishes it. Asking once more after that changes nothing.
+ */
+export async function undoImport(desk: Desk, actor: Actor, id: string, reason: string) {
+  refuseIf(permissionRefusal(actor, "contribute"));
+  const done = found(await findImportSummary(desk.db, id), "import", id);
+  const now = await desk.clock.now(desk.db);
+  if (done.undone) return reportOn([], now);
+  refuseIf(undoRefusal(done, now));
+
+  const evidence = (before: Shipment, after: Shipment) => [
+    enteredBy(actor, `Undid an import. ${accountOf(before, after)}`),
+    ...saidBy(actor, reason),
+  ];
+  const plans: Plan[] = [];
+  for (const part of await partsOf(desk.db, done)) {
+    await desk.db.transaction().execute(async (tx) => {
+      await takeLock(tx, "intake");
+      const moment = await momentOn(desk, tx);
+      const plan = await planFor(moment, part, lockingIn(tx), evidence);
+      await moveEvents(tx, plan.filings);
+      await part.forget(tx, plan.withdrawn);
+      const files = await commitAll(moment, actor.id, plan.drafts);
+      plans.push({ ...plan, effects: effectsOf(plan.drafts, moment.now, files) });
+    });
+  }
+
+  const report = reportOn(plans, now);
+  await desk.db.transaction().execute(async (tx) => {
+    await takeLock(tx, "workspace");
+    const undone = { by: actorOnRecord(actor), at: now, reason, kept: report.kept };
+    if (!(await markUndone(tx, id, undone))) return;
+    await restoreLayout(tx, id);
+    const entry = { stream: streams.workspace, at: now, actorId: actor.id, type: "import.undone" };
+    await appendToJournal(tx, [{ ...entry, data: { importId: id, reason, kept: report.kept } }]);
+  });
+  return report;
+}
+
+/** A shipment that stays as the import left it. */
+export interface Kept {
+  reference: string;
+  bookingId: string;
+  message: string;
+}
+
+/** As much of an import as one transaction undoes. */
+interface Part {
+  importId: string;
+  takeBack(db: Database, load: Loader): Promise<TakenBack>;
+  /** Removes what was kept for the undo, so that this part is not done twice. */
+  forget(tx: Transaction, withdrawn: Filing[]): Promise<void>;
+}
+
+interface TakenBack {
+  edits: Omit<ShipmentEdit, "type">[];
+  /** The events that only this import brought. */
+  withdrawn: Filing[];
+  kept: Kept[];
+}
+
+const eventsPerPart = 500;
+
+async function partsOf(db: Database, { id: importId, feed }: Import): Promise<Part[]> {
+  if (feed) {
+    return (await chunksOf(db, importId)).map(({ position, references }) => ({
+      importId,
+      takeBack: (on, load) =>
+        sheetTakenBack(on, load, { importId, feedId: feed.id, position, references }),
+      forget: (tx) => removeChunk(tx, position),
+    }));
+  }
+  return inGroupsOf(eventsPerPart, await eventIdsOfImport(db, importId)).map((eventIds) => ({
+    importId,
+    takeBack: (on, load) => eventsTakenBack(on, load, importId, eventIds),
+    async forget(tx, withdrawn) {
+      await removeEvents(tx, withdrawn);
+      await forgetImportOn(tx, importId, eventIds);
+    },
+  }));
+}
+
+async function sheetTakenBack(
+  db: Database,
+  load: Loader,
+  chunk: { importId: string; feedId: string; position: number; references: string[] },
+): Promise<TakenBack> {
+  const { importId, feedId, position, references } = chunk;
+  const files = await load(references);
+  const logs = await readFactLogs(db, references);
+  const later = await saidSince(db, feedId, position, references);
+
+  const taken: TakenBack = { edits: [], withdrawn: [], kept: [] };
+  for (const [reference, file] of files) {
+    const log = logs.get(reference) ?? emptyLog;
+    const statements = statementsBy(importId, log);
+    const kept = keptFor(file, statements);
+    if (kept) taken.kept.push(kept);
+    else if (statements.length > 0) {
+      taken.edits.push({
+        file,
+        log,
+        edit: withoutImport(importId, log, later.get(reference) ?? []),
+      });
+    }
+  }
+  return taken;
+}
+
+async function eventsTakenBack(db: Database, load: Loader, importId: string, eventIds: string[]) {
+  const filings = await filingsOnlyFrom(db, importId, eventIds);
+  const files = await load(filings.flatMap(({ targets }) => targets.map((it) => it.reference)));
+  const logs = await readFactLogs(db, [...files.keys()]);
+  const ids = new Set(filings.map(({ event }) => event.id));
+
+  const kept = [...files].flatMap(([reference, file]) => {
+    const { statements } = logs.get(reference) ?? emptyLog;
+    const fromThem = statements.filter(({ eventId }) => eventId && ids.has(eventId));
+    return keptFor(file, fromThem) ?? [];
+  });
+  const stays = (reference: string) => kept.some((it) => it.reference === reference);
+  const withdrawn = filings
+    .filter(({ targets }) => !targets.some(({ reference }) => stays(reference)))
+    .map(({ event }): Filing => ({ event, status: "dismissed", targets: [] }));
+  const edits = [...files].flatMap(([reference, file]) =>
+    stays(reference) ? [] : { file, log: logs.get(reference) },
+  );
+  return { edits, withdrawn, kept };
+}
+
+/** An approval that came after one of these statements may rest on it. */
+function keptFor({ shipment, bookings }: ShipmentFile, statements: Statement[]): Kept | null {
+  const booking = bookings.find(({ cover }) =>
+    statements.some(({ revision }) => cover && revision <= cover.revision),
+  );
+  if (!booking) return null;
+  const { reference } = shipment;
+  const message =
+    `${reference} stays as it is, because booking ${booking.id} was approved on what this import ` +
+    "said. Bookings and approvals are never undone. Correct the shipment by hand.";
+  return { reference, bookingId: booking.id, message };
+}
+
+interface Plan extends Omit<TakenBack, "edits"> {
+  drafts: Draft[];
+  filings: Filing[];
+  effects: Effect[];
+}
+
+async function planFor(
+  moment: Moment,
+  { importId, takeBack }: Part,
+  load: Loader,
+  evidenceOf: (before: Shipment, after: Shipment) => ReturnType<typeof saidBy>,
+): Promise<Plan> {
+  const { edits: taken, withdrawn, kept } = await takeBack(moment.db, load);
+  const edits = taken.map((edit): ShipmentEdit => {
+    const before = edit.file.shipment;
+    const evidence = (after: Shipment) =>
+      after.revision === before.revision ? [] : evidenceOf(before, after);
+    return { ...edit, type: "shipment.undone", importId, evidence };
+  });
+  const planned = await planEdits(moment, edits, withdrawn, load);
+  const drafts = planned.drafts.map((draft) => withCaseReopened(draft, importId, moment.now));
+  const effects = effectsOf(drafts, moment.now);
+  return { drafts, filings: planned.filings, withdrawn, kept, effects };
+}
+
+/** A case that the import closed comes back as itself, with its quotes and its owner. */
+function withCaseReopened({ file, changes }: Draft, importId: string, now: Instant): Draft {
+  const after = { ...changes.reduce(applyChange, file), now };
+  const closed = file.cases.findLast(({ closedByImport }) => closedByImport === importId);
+  if (!closed || openCaseOf(file) || !needsCase(after)) return { file, changes };
+  return {
+    file,
+    changes: [...changes, { type: "case.reopened", case: reopenCase(closed, after) }],
+  };
+}
+
+function reportOn(plans: Plan[], now: Instant) {
+  const effects = plans.flatMap((plan) => plan.effects);
+  const removed = effects.filter(({ outcome }) => outcome === "removed");
+  return {
+    restored: effects.filter(({ outcome }) => outcome === "updated").length,
+    removed: removed.length,
+    removedReferences: removed.slice(0, listedMax).map(({ file }) => file.shipment.reference),
+    eventsRemoved: plans.flatMap(({ withdrawn }) => withdrawn).length,
+    ...caseTallyOf(effects),
+    ...listsOf(effects, now),
+    kept: plans.flatMap(({ kept }) => kept),
+  };
+}

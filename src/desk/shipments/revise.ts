@@ -1,0 +1,236 @@
+import type { Evidence } from "../../domain/case/evidence.ts";
+import type { Change, ShipmentChangeType, ShipmentFile } from "../../domain/case/file.ts";
+import type { Identifier, Shipment } from "../../domain/case/shipment.ts";
+import { laneOf, onwardStatement } from "../../domain/facts/defaults.ts";
+import { type Edit, noEdit, type Revision, reviseShipment } from "../../domain/facts/revise.ts";
+import { emptyLog, type FactLog, type NewStatement } from "../../domain/facts/statement.ts";
+import { groupBy } from "../../domain/lists.ts";
+import type { HeardEvent } from "../../domain/tracking/heard.ts";
+import { keysOf } from "../../domain/tracking/identifiers.ts";
+import {
+  type Filing,
+  identifiersOf,
+  identifiersOfLeg,
+  matchedBy,
+  matcherFor,
+  refiled,
+} from "../../domain/tracking/match.ts";
+import type { Attached } from "../../domain/tracking/statements.ts";
+import { evidenceOf } from "../../domain/tracking/testimony.ts";
+import type { Database, Transaction } from "../../store/database.ts";
+import { daysTakenOn, readFactLogs, readOnwardTimes } from "../../store/desk/facts.ts";
+import { lockFiles, readFiles } from "../../store/desk/files.ts";
+import { eventsOn, moveEvents, undecidedFilings } from "../../store/tracking/events.ts";
+import { type Key, referencesWithKeys } from "../../store/tracking/keys.ts";
+import { commitAll, type Draft } from "../commit.ts";
+import type { Moment } from "../open-file.ts";
+
+// Every change to a shipment comes through here: an import, a person, a carrier's event, an undo.
+
+export interface ShipmentEdit {
+  file: ShipmentFile;
+  type: ShipmentChangeType;
+  /** Where the caller has read it already. */
+  log?: FactLog;
+  edit?: Edit;
+  importId?: string;
+  evidence?: (after: Shipment) => Evidence[];
+  /** Events that the caller has just attached to it. */
+  arrived?: HeardEvent[];
+  /** It can now be found by an identifier that is not among its facts: a new leg's. */
+  hasNewLeg?: boolean;
+}
+
+export interface Revised {
+  /** One for each edit, in order, and then one for each other shipment that an event moved on or off. */
+  drafts: Draft[];
+  /** Where the given events belong, and any others that have to move. */
+  filings: Filing[];
+}
+
+export type Loader = (references: string[]) => Promise<Map<string, ShipmentFile>>;
+
+/** Revises locked shipments, moves the events that they draw or lose, and commits it all. */
+export async function commitEdits(
+  moment: Moment<Transaction>,
+  actorId: string,
+  edits: ShipmentEdit[],
+) {
+  const { drafts, filings } = await planEdits(moment, edits, [], lockingIn(moment.db));
+  await moveEvents(moment.db, filings);
+  return { drafts, filings, files: await commitAll(moment, actorId, drafts) };
+}
+
+export function lockingIn(tx: Transaction): Loader {
+  return (references) => lockFiles(tx, references);
+}
+
+export function readingFrom(db: Database): Loader {
+  return (references) => readFiles(db, references);
+}
+
+/** A delivery can free a container, and that can move a delivery. Nothing goes deeper. */
+const rematchRoundsMax = 3;
+
+/** What the edits would do, with these events filed as given. It writes nothing. */
+export async function planEdits(
+  moment: Moment,
+  edits: ShipmentEdit[],
+  given: Filing[],
+  load: Loader,
+): Promise<Revised> {
+  const filings = new Map(given.map((filing) => [filing.event.id, filing]));
+  const all = await startOn(moment.db, edits);
+  let due = all;
+
+  for (let round = 0; due.length > 0; round += 1) {
+    await revise(moment, due, filings);
+    const moves = round < rematchRoundsMax ? await rematch(moment.db, all, filings) : [];
+    for (const { to } of moves) filings.set(to.event.id, to);
+
+    const touched = new Set(moves.flatMap(({ from, to }) => [from, to].flatMap(referencesIn)));
+    const inHand = new Set(all.map(referenceOf));
+    const others = [...touched].filter((reference) => !inHand.has(reference));
+    const files = others.length > 0 ? [...(await load(others)).values()] : [];
+    const importId = edits[0]?.importId;
+    const type = edits[0]?.type === "shipment.undone" ? "shipment.undone" : "shipment.tracked";
+    const knockOns = files.map((file): ShipmentEdit => ({ file, type, importId }));
+    all.push(...(await startOn(moment.db, knockOns)));
+    due = all.filter((work) => touched.has(referenceOf(work)));
+  }
+  return { drafts: all.map(draftOf), filings: [...filings.values()] };
+}
+
+/** The same, with every event left where it is, and so without a look at any other shipment. */
+export async function planEachAlone(moment: Moment, edits: ShipmentEdit[]): Promise<Draft[]> {
+  const all = await startOn(moment.db, edits);
+  await revise(moment, all, new Map());
+  return all.map(draftOf);
+}
+
+/** One shipment, as far as it has been worked out. */
+interface Work extends ShipmentEdit {
+  log: FactLog;
+  stored: Attached[];
+  events: Attached[];
+  revised: Revision;
+  /** What its events were last matched against. */
+  matched: Shipment | null;
+}
+
+const referenceOf = ({ file }: ShipmentEdit) => file.shipment.reference;
+const referencesIn = ({ targets }: Filing) => targets.map(({ reference }) => reference);
+
+async function startOn(db: Database, edits: ShipmentEdit[]): Promise<Work[]> {
+  const unread = edits.filter(({ log }) => !log).map(referenceOf);
+  const logs = await readFactLogs(db, unread);
+  const existing = edits.filter(({ file }) => file.shipment.revision !== 0).map(referenceOf);
+  const events = await eventsOn(db, existing);
+
+  return edits.map((edit) => {
+    const { shipment } = edit.file;
+    const stored = events.get(shipment.reference) ?? [];
+    const log = edit.log ?? logs.get(shipment.reference) ?? emptyLog;
+    const matched = edit.hasNewLeg ? null : shipment;
+    return { ...edit, log, stored, events: stored, revised: { shipment, facts: null }, matched };
+  });
+}
+
+async function revise(moment: Moment, due: Work[], filings: Map<string, Filing>): Promise<void> {
+  const links = [...filings.values()].flatMap(({ event, targets }) =>
+    targets.map((target) => ({ event, ...target })),
+  );
+  const filedOn = groupBy(links, ({ reference }) => reference);
+
+  function reviseOne(work: Work, onward?: NewStatement): void {
+    const reference = referenceOf(work);
+    const staying = work.stored.filter(({ event }) => !filings.has(event.id));
+    work.events = [...staying, ...(filedOn.get(reference) ?? [])];
+    const { log, edit = noEdit, events, file } = work;
+    const workspace = { workspaceZone: moment.desk.timeZone, now: moment.now };
+    const grounds = { reference, log, edit, events, bookings: file.bookings, onward };
+    work.revised = reviseShipment({ ...grounds, ...workspace });
+  }
+  for (const work of due) reviseOne(work);
+
+  // Only now is it known which of them have an ETA that is short of the door.
+  const onLanes = groupBy(due, ({ revised: { shipment } }) =>
+    shipment.deliveredAt ? null : laneOf(shipment),
+  );
+  const lanes = [...onLanes.keys()].filter((lane) => lane !== null);
+  if (lanes.length === 0) return;
+  const times = await readOnwardTimes(moment.db);
+  const daysTaken = await daysTakenOn(moment.db, lanes);
+  for (const lane of lanes) {
+    const onward = onwardStatement(lane, times, daysTaken.get(lane) ?? []);
+    for (const work of onLanes.get(lane) ?? []) reviseOne(work, onward);
+  }
+}
+
+/** The events that belong elsewhere, now that some shipments have other identifiers or have ended. */
+async function rematch(db: Database, all: Work[], filings: Map<string, Filing>) {
+  const changed = all.filter(
+    ({ matched, revised }) => !matched || matchedBy(matched) !== matchedBy(revised.shipment),
+  );
+  if (changed.length === 0) return [];
+  const keys = keysOf(
+    changed.flatMap(({ file, matched, revised }) => [
+      ...(matched?.identifiers ?? []),
+      ...identifiersOfFile({ ...file, shipment: revised.shipment }),
+    ]),
+  );
+  for (const work of changed) work.matched = work.revised.shipment;
+
+  const sought = new Set(keys);
+  const isMovable = ({ status, event }: Filing) =>
+    status !== "test" &&
+    status !== "dismissed" &&
+    keysOf(event.references).some((key) => sought.has(key));
+  const stored = (await undecidedFilings(db, keys)).filter(({ event }) => !filings.has(event.id));
+  const candidates = [...stored, ...[...filings.values()].filter(isMovable)];
+  if (candidates.length === 0) return [];
+
+  const ours = new Map(all.map((it) => [referenceOf(it), { ...it.file, ...it.revised }]));
+  const named = await referencesWithKeys(
+    db,
+    keysOf(candidates.flatMap((it) => it.event.references)),
+  );
+  const others = named.filter((reference) => !ours.has(reference));
+  const match = matcherFor([...(await readFiles(db, others)).values(), ...ours.values()]);
+  return candidates
+    .map((from) => ({ from, to: refiled(from, match(from.event)) }))
+    .filter(({ from, to }) => placeOf(from) !== placeOf(to));
+}
+
+function placeOf({ status, targets }: Filing): string {
+  return JSON.stringify([status, targets.map((it) => [it.reference, it.bookingId]).sort()]);
+}
+
+function draftOf(work: Work): Draft {
+  const { file, type, importId, revised, stored, events } = work;
+  const { shipment, facts } = revised;
+  const had = new Set(stored.map(({ event }) => event.id));
+  const gained = events.map(({ event }) => event).filter(({ id }) => !had.has(id));
+  const fresh = [...(work.arrived ?? []), ...gained];
+  const isByEvents = fresh.length > 0 || events.length !== stored.length || !work.edit;
+
+  const evidence = [
+    ...(work.evidence?.(shipment) ?? []),
+    ...(isByEvents ? evidenceOf(file.shipment, shipment, fresh) : []),
+  ];
+  const changes: Change[] = [];
+  if (facts) changes.push({ type, shipment, facts, importId, evidence });
+  else if (evidence.length > 0) {
+    changes.push({ type: type === "shipment.reported" ? type : "shipment.tracked", evidence });
+  }
+  return { file, changes };
+}
+
+export function identifiersOfFile({ shipment, bookings }: ShipmentFile): Identifier[] {
+  return [...identifiersOf(shipment), ...bookings.flatMap(identifiersOfLeg)];
+}
+
+/** What events look a shipment up by. They are added under the `intake` lock. */
+export function keysTo(reference: string, identifiers: Identifier[]): Key[] {
+  return keysOf(identifiers).map((key) => ({ key, reference }));
+}

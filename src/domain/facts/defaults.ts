@@ -1,0 +1,83 @@
+import { zoneOfDestination } from "../case/destination-zone.ts";
+import type { Onward, Shipment, Source } from "../case/shipment.ts";
+import { invalid, type Refusal } from "../refusal.ts";
+import { daysBetween } from "../time.ts";
+import { placeKeyOf } from "../tracking/places.ts";
+import type { NewStatement } from "./statement.ts";
+
+// What stands in where no source speaks. Each is put on record as a statement, so that the fold
+// needs no settings, and a bundle can be checked without them.
+
+const workspace: Source = { kind: "system", id: "workspace", name: "Workspace settings" };
+const gazetteer: Source = { kind: "system", id: "destination", name: "The destination" };
+
+export function zoneStatement(destination: string | undefined, workspaceZone: string) {
+  const found = destination ? zoneOfDestination(destination) : null;
+  const defaultZone = found ?? workspaceZone;
+  const statement: NewStatement = {
+    id: "zone",
+    source: found ? gazetteer : workspace,
+    shipment: { defaultZone },
+  };
+  return defaultZone === "UTC" ? [] : [statement];
+}
+
+/** How long goods take from a port, ramp or airport to the door. */
+export interface OnwardTimes {
+  defaultDays: number;
+  lanes: { from: string; to: string; days: number }[];
+}
+
+/** Discharge, customs and a truck. */
+export const firstOnwardTimes: OnwardTimes = { defaultDays: 3, lanes: [] };
+export const onwardLanesMax = 1000;
+
+export function onwardTimesRefusal({ lanes }: OnwardTimes): Refusal | null {
+  const keys = lanes.map(({ from, to }) => laneKeyOf(from, to));
+  const repeated = lanes.find((_, place) => keys.indexOf(keys[place] ?? "") < place);
+  if (!repeated) return null;
+  const message = `${repeated.from} to ${repeated.to} is listed twice. Keep one time for it.`;
+  return invalid("repeated_lane", message, "lanes");
+}
+
+function laneKeyOf(from: string, to: string): string {
+  return `${placeKeyOf(from)} > ${placeKeyOf(to)}`;
+}
+
+function lastStopOf({ etaClaims }: Shipment) {
+  return etaClaims.findLast(({ via }) => via)?.via;
+}
+
+/** From the last place on the way that has an ETA, to the destination. */
+export function laneOf(shipment: Shipment): string | null {
+  const stop = lastStopOf(shipment);
+  return stop ? laneKeyOf(stop.place, shipment.destination ?? "") : null;
+}
+
+/** What a delivered shipment took on its lane. */
+export function onwardDaysTaken(shipment: Shipment): number | null {
+  const stop = lastStopOf(shipment);
+  if (!stop || !shipment.deliveredAt) return null;
+  const days = daysBetween(stop.eta, shipment.deliveredAt);
+  return days >= 0 ? days : null;
+}
+
+/** `daysTaken` are those of the lane's recent deliveries. */
+export function onwardStatement(lane: string, times: OnwardTimes, daysTaken: number[]) {
+  const statement: NewStatement = {
+    id: "onward",
+    source: workspace,
+    shipment: { defaultOnward: onwardOn(lane, times, daysTaken) },
+  };
+  return statement;
+}
+
+function onwardOn(lane: string, { lanes, defaultDays }: OnwardTimes, daysTaken: number[]): Onward {
+  const set = lanes.find(({ from, to }) => laneKeyOf(from, to) === lane);
+  if (set) return { days: set.days, basis: "lane" };
+
+  const median = daysTaken.toSorted((a, b) => a - b)[Math.floor(daysTaken.length / 2)];
+  return median === undefined
+    ? { days: defaultDays, basis: "default" }
+    : { days: median, basis: "history" };
+}

@@ -1,0 +1,124 @@
+import type { Line } from "../case/shipment.ts";
+import { withoutBlanks } from "../lists.ts";
+import { isAfter, type StatedTime, statedDay } from "../time.ts";
+import type { Delivery, LineFacts } from "./statement.ts";
+import {
+  currentValue,
+  type FactIndex,
+  isByPerson,
+  lastWords,
+  type Said,
+  type Word,
+  wordsOn,
+} from "./words.ts";
+
+/** The lines that some source still lists. */
+export function foldLines(index: FactIndex, zone: string): Line[] {
+  const deliveryOf = deliveryFinder(index, zone);
+  function linesThatAre(wanted: Presence): Line[] {
+    return [...index.lines].flatMap(([id, said]) =>
+      presenceOf(said) === wanted ? (lineOf(id, said, deliveryOf(said)?.value) ?? []) : [],
+    );
+  }
+  const itemised = linesThatAre("listed");
+  return itemised.length > 0 ? itemised : linesThatAre("summary");
+}
+
+type Presence = "listed" | "summary" | "gone";
+
+/** A feed withdraws only its own listing. A person's removal holds until a feed lists it anew. */
+export function presenceOf(said: Said<LineFacts>[]): Presence {
+  const words = wordsOn(said, "listing");
+  const removal = words.findLast(({ value }) => value === "removed")?.rank ?? -1;
+  const standing = lastWords(words).filter(
+    ({ value, rank }) => rank > removal && value !== "dropped",
+  );
+  if (standing.length === 0) return "gone";
+  return standing.some(({ value }) => value === "summary") ? "summary" : "listed";
+}
+
+type Arrival = Required<Delivery>;
+
+function lineOf(id: string, said: Said<LineFacts>[], arrived: Arrival | undefined): Line | null {
+  const units = currentValue(said, "units");
+  const promisedBy = currentValue(said, "promisedBy");
+  if (!units || !promisedBy) return null;
+
+  const isWhole = arrived !== undefined && arrived.units >= units;
+  return withoutBlanks({
+    id,
+    units,
+    promisedBy,
+    lineNumber: currentValue(said, "lineNumber"),
+    purchaseOrder: currentValue(said, "purchaseOrder"),
+    item: currentValue(said, "item"),
+    customer: currentValue(said, "customer"),
+    value: currentValue(said, "value"),
+    stockCover: currentValue(said, "stockCover"),
+    latenessCost: currentValue(said, "latenessCost"),
+    deliveredAt: isWhole ? arrived.at : undefined,
+    partDelivered: isWhole ? undefined : arrived,
+  });
+}
+
+/** When a feed last listed the shipment again. What people had said of its ending no longer holds. */
+export function returnRankIn(index: FactIndex): number {
+  return wordsOn(index.shipment, "returned").at(-1)?.rank ?? -1;
+}
+
+/** `isOfShipment` marks a word on the whole shipment, which names no quantity. */
+type DeliveryWord<Value = Arrival | null> = Word<Value> & { isOfShipment: boolean };
+
+/** Says how much of a line has arrived, and on whose word. */
+export function deliveryFinder(index: FactIndex, zone: string) {
+  const ofShipment = wordsOn(index.shipment, "deliveredAt");
+  const returnRank = returnRankIn(index);
+
+  /** A shipment's delivery brought what was on order by then, and no back order. */
+  function asOfThen(word: Word<StatedTime | null>, said: Said<LineFacts>[]): DeliveryWord {
+    const then = Math.max(word.rank, index.opening?.rank ?? 0);
+    const units = wordsOn(said, "units").findLast(({ rank }) => rank <= then)?.value;
+    const value = word.value && units ? { units, at: word.value } : null;
+    return { ...word, value, isOfShipment: true };
+  }
+
+  function dated({ value, by, rank }: Word<Delivery | null>): DeliveryWord {
+    const arrival = value && { units: value.units, at: value.at ?? statedDay(by.trueAt, zone) };
+    return { value: arrival, by, rank, isOfShipment: false };
+  }
+
+  return (said: Said<LineFacts>[]): Word<Arrival> | undefined => {
+    const own = wordsOn(said, "delivered").map(dated);
+    const words = [...ofShipment.map((word) => asOfThen(word, said)), ...own]
+      .filter((word) => !(isByPerson(word) && word.value && word.rank < returnRank))
+      .sort((a, b) => a.rank - b.rank);
+
+    // A person's word sets aside all that came before it.
+    const current = words.slice(Math.max(0, words.findLastIndex(isByPerson)));
+    const standing = current.filter(
+      (word): word is DeliveryWord<Arrival> => word.value !== null && isLastWord(word, current),
+    );
+    const units = currentValue(said, "units") ?? 0;
+    return standing.reduce<DeliveryWord<Arrival> | undefined>(
+      (known, next) => (known && saysMore(known, next, units, zone) ? known : next),
+      undefined,
+    );
+  };
+}
+
+function isLastWord(word: DeliveryWord, words: DeliveryWord[]): boolean {
+  const isItsKind = ({ by, isOfShipment }: DeliveryWord) =>
+    by.source.id === word.by.source.id && isOfShipment === word.isOfShipment;
+  return words.findLast(isItsKind) === word;
+}
+
+/** A carrier's "delivered" on the day that 400 of 1,000 came is those 400, and not the rest. */
+function saysMore(
+  known: DeliveryWord<Arrival>,
+  next: DeliveryWord<Arrival>,
+  units: number,
+  zone: string,
+): boolean {
+  if (known.isOfShipment || !next.isOfShipment) return false;
+  return known.value.units >= units || !isAfter(next.value.at, known.value.at, zone);
+}

@@ -1,0 +1,224 @@
+import { unitsIn } from "../case/risk.ts";
+import type { LineUpdate, Shipment, ShipmentUpdate, Source } from "../case/shipment.ts";
+import { groupBy, withoutBlanks } from "../lists.ts";
+import { isAfter, isPlaceholderDate, type StatedTime } from "../time.ts";
+import { presenceOf } from "./fold-lines.ts";
+import { type KnownLine, matchLines } from "./match-lines.ts";
+import {
+  type Delivery,
+  type FactLog,
+  type FactPart,
+  type Facts,
+  factsWhere,
+  type IdentifierFacts,
+  isSameFact,
+  type LineFacts,
+  lineIdFor,
+  type ShipmentFacts,
+} from "./statement.ts";
+import {
+  currentValue,
+  type FactIndex,
+  indexFacts,
+  isByPerson,
+  lastWordBy,
+  type Said,
+  type Word,
+  wordsOn,
+} from "./words.ts";
+
+/** How an update came. */
+export interface Intake {
+  source: Source;
+  importId?: string;
+  fileSeries?: string;
+  /** This very file was imported before. */
+  isReplay?: boolean;
+}
+
+/** What is known of the shipment so far. */
+export interface Known {
+  shipment: Shipment;
+  log: FactLog;
+  /** The ids of the lines that a booking carries. */
+  carried: Set<string>;
+  /** The feed's previous file did not list it. */
+  wasLeftOut: boolean;
+}
+
+/** All that an update says, and the part of that which is news. */
+export function factsOfUpdate(update: ShipmentUpdate, known: Known, intake: Intake) {
+  const index = indexFacts(known.log.statements);
+  const { lines, others } = lineFactsOf(update.lines, index, known, intake.source);
+  const said: Facts = {
+    shipment: shipmentFactsOf(update, index, intake.source),
+    identifiers: identifierFactsOf(update.identifiers ?? []),
+    lines,
+  };
+  const returned = hasReturned(index, known, intake.source) ? known.log.revision + 1 : undefined;
+  const all: Facts = {
+    ...said,
+    shipment: { ...said.shipment, returned },
+    lines: { ...others, ...lines },
+  };
+  const isWithdrawal = update.eta === null && update.originalEta !== undefined;
+
+  function isNews(field: string, value: unknown, part: FactPart): boolean {
+    const words = wordsOn(saidOn(index, part), field);
+    const own = lastWordBy(words, intake.source.id);
+    // There is nothing to take back, unless the sheet itself shows that a date once stood there.
+    if (!own && value === null) return field === "eta" && isWithdrawal;
+    if (own && isSameFact(own.value, value)) return false;
+    return !mayBeStale(value, words, intake) || isWorse(field, value, part, known.shipment);
+  }
+  return { said, news: factsWhere(all, isNews) };
+}
+
+function saidOn(index: FactIndex, part: FactPart): Said<Record<string, unknown>>[] {
+  const said: Said<object>[] | undefined =
+    part.of === "line" ? index.lines.get(part.lineId) : index[part.of];
+  return (said ?? []) as Said<Record<string, unknown>>[];
+}
+
+/**
+ * Old news can look new: a file sent again, a second sheet that has the first one's columns, or an
+ * export that has gained a column and so looks like another feed.
+ */
+function mayBeStale(value: unknown, words: Word<unknown>[], intake: Intake): boolean {
+  const newest = words.at(-1);
+  if (!newest || isSameFact(newest.value, value)) return false;
+  if (intake.isReplay) return true;
+
+  const own = words.filter(({ by }) => by.source.id === intake.source.id);
+  if (own.length === 0) {
+    return words.some((word) => word.by.source.kind === "feed" && isSameFact(word.value, value));
+  }
+  const inSeries = own.findLast(({ by }) => by.fileSeries === intake.fileSeries);
+  return inSeries !== undefined && isSameFact(inSeries.value, value);
+}
+
+/** News that may be stale can still raise an alarm. It cannot call one off. */
+function isWorse(field: string, value: unknown, part: FactPart, shipment: Shipment): boolean {
+  const zone = shipment.timeZone;
+  if (part.of !== "line") {
+    const { eta, returned } = { [field]: value } as ShipmentFacts;
+    if (eta && shipment.eta) return isAfter(eta.time, shipment.eta.eta, zone);
+    return returned !== undefined;
+  }
+  const { listing, units, promisedBy } = { [field]: value } as LineFacts;
+  const line = shipment.lines.find(({ id }) => id === part.lineId);
+  if (!line || listing) return listing !== "dropped";
+  if (promisedBy) return isAfter(line.promisedBy, promisedBy, zone);
+  return units !== undefined && units > line.units;
+}
+
+function shipmentFactsOf(update: ShipmentUpdate, index: FactIndex, source: Source): ShipmentFacts {
+  const { origin, destination, timeZone, mode, carrier, vessel, voyage, onwardDays } = update;
+  const originalEta = realDate(update.originalEta) ?? undefined;
+  const lastOriginal = lastWordBy(wordsOn(index.shipment, "originalEta"), source.id)?.value;
+  // A revised ETA that has been left blank does not bring back the original that it replaced.
+  const fallback = isSameFact(originalEta, lastOriginal) ? undefined : originalEta;
+  const time = update.eta === null ? null : (realDate(update.eta) ?? fallback);
+
+  return withoutBlanks({
+    ...{ origin, destination, timeZone, mode, carrier, vessel, voyage, onwardDays, originalEta },
+    eta: time && withoutBlanks({ time, place: update.etaPlace }),
+    deliveredAt: realDate(update.deliveredAt),
+  });
+}
+
+function realDate(time: StatedTime | null | undefined): StatedTime | null | undefined {
+  return time && isPlaceholderDate(time) ? null : time;
+}
+
+export function identifierFactsOf(identifiers: Shipment["identifiers"]): IdentifierFacts {
+  const byType = [...groupBy(identifiers, ({ type }) => type)];
+  return Object.fromEntries(
+    byType.map(([type, all]) => [type, [...new Set(all.map(({ value }) => value))].sort()]),
+  );
+}
+
+/** The facts of the update's rows, and what follows for the `others`, which it does not list. */
+function lineFactsOf(rows: LineUpdate[], index: FactIndex, known: Known, source: Source) {
+  const listingBy = (said: Said<LineFacts>[] = []) =>
+    lastWordBy(wordsOn(said, "listing"), source.id)?.value;
+  const isNewSource = ![...index.lines.values()].some(listingBy);
+  const current = known.shipment.lines;
+
+  // A forwarder's one row for the whole shipment is the same goods as the ERP's five.
+  const isSameGoods = isNewSource && unitsIn(rows) === unitsIn(current);
+  const isSummary = isSameGoods && rows.length === 1 && current.length > 1;
+  const isItemised = isSameGoods && current.length === 1 && rows.length > 1;
+  const isRegrouped = isSummary || (isItemised && known.carried.size === 0);
+  const pairs = matchLines(isRegrouped ? [] : knownLines(index, known, source), rows, isNewSource);
+
+  let { linesEver } = known.log;
+  const lines: Record<string, LineFacts> = {};
+  for (const row of rows) {
+    const id = pairs.get(row)?.id ?? lineIdFor(++linesEver);
+    const staysSummary = rows.length === 1 && listingBy(index.lines.get(id)) === "summary";
+    lines[id] = { listing: isSummary || staysSummary ? "summary" : "listed", ...factsOfRow(row) };
+  }
+
+  const others: Record<string, LineFacts> = {};
+  for (const [id, said] of index.lines) {
+    if (id in lines) continue;
+    if (isItemised && isRegrouped && id === current[0]?.id) others[id] = { listing: "summary" };
+    else if (hasListed(source, said)) others[id] = { listing: "dropped" };
+  }
+  return { lines, others };
+}
+
+/** To call another's line a summary is not to list it. */
+function hasListed(source: Source, said: Said<LineFacts>[]): boolean {
+  return said.some(({ by, facts }) => by.source.id === source.id && facts.units !== undefined);
+}
+
+export function factsOfRow(row: LineUpdate): LineFacts {
+  const { deliveredAt: _, unitsDelivered: __, ...stated } = row;
+  return withoutBlanks({ ...stated, delivered: deliveryIn(row) });
+}
+
+function deliveryIn({
+  units,
+  unitsDelivered,
+  deliveredAt,
+}: LineUpdate): Delivery | null | undefined {
+  const at = realDate(deliveredAt);
+  if (unitsDelivered === 0) return null;
+  if (unitsDelivered) return withoutBlanks({ units: unitsDelivered, at: at ?? undefined });
+  return at && { units, at };
+}
+
+/** Each line as this source last described it, since that is what its rows will look like. */
+function knownLines(index: FactIndex, { shipment, carried }: Known, source: Source): KnownLine[] {
+  const current = new Map(shipment.lines.map((line) => [line.id, line]));
+  return [...index.lines].flatMap(([id, said]) => {
+    const own = said.filter(({ by }) => by.source.id === source.id);
+    const isOwn = hasListed(source, said);
+    const seen = <Field extends keyof LineFacts>(field: Field) =>
+      currentValue(isOwn ? own : said, field);
+    const [units, promisedBy] = [seen("units"), seen("promisedBy")];
+    const isOthersSummary = presenceOf(said) === "summary" && !isOwn;
+    if (!units || !promisedBy || (isOthersSummary && !current.has(id))) return [];
+
+    const isListedHere = isOwn && currentValue(own, "listing") !== "dropped";
+    return {
+      ...{ id, units, promisedBy, lineNumber: currentValue(own, "lineNumber") },
+      ...{ item: seen("item"), customer: seen("customer"), purchaseOrder: seen("purchaseOrder") },
+      deliveredAt: currentValue(own, "delivered")?.at,
+      isDelivered: current.get(id)?.deliveredAt !== undefined,
+      isCovered: carried.has(id) || shipment.acceptance?.lines[id] !== undefined,
+      isGone: !current.has(id) && !isListedHere,
+    };
+  });
+}
+
+function hasReturned(index: FactIndex, { shipment, wasLeftOut }: Known, source: Source): boolean {
+  const said = [index.shipment, ...index.lines.values()].flat();
+  if (!said.some(({ by }) => by.source.id === source.id)) return false;
+  if (!shipment.listedIn.includes(source.id)) return true;
+
+  const hasEnded = shipment.cancelledAt !== undefined || shipment.deliveredAt !== undefined;
+  return wasLeftOut && hasEnded && said.some(isByPerson);
+}

@@ -1,0 +1,116 @@
+import type { LineUpdate } from "../case/shipment.ts";
+import { groupBy } from "../lists.ts";
+
+/** What a line or a row is told apart by. */
+export type Likeness = Pick<
+  LineUpdate,
+  "units" | "promisedBy" | "lineNumber" | "purchaseOrder" | "item" | "customer" | "deliveredAt"
+>;
+
+export interface KnownLine extends Likeness {
+  id: string;
+  isDelivered: boolean;
+  /** A booking carries some of it, or a person has accepted its lateness. */
+  isCovered: boolean;
+  /** No source lists it any more. */
+  isGone: boolean;
+}
+
+type KeyOf = (line: Likeness) => string;
+
+const plain = (text: string | undefined) => text?.trim().replace(/\s+/g, " ").toLowerCase() ?? "";
+const names: KeyOf = (it) => [it.item, it.customer, it.purchaseOrder].map(plain).join("\n");
+const terms: KeyOf = (it) => `${it.units} ${it.promisedBy.iso}`;
+
+// The closest likeness comes first, so that a row never takes a line that is plainly another's.
+const sureLikenesses: KeyOf[] = [
+  (it) => (it.lineNumber ? `${plain(it.lineNumber)} ${names(it)}` : ""),
+  (it) => `${names(it)} ${terms(it)} ${it.deliveredAt?.iso}`,
+  (it) => `${names(it)} ${terms(it)}`,
+  (it) => `${plain(it.item)} ${terms(it)}`,
+  terms,
+];
+const looseLikenesses: KeyOf[] = [
+  (it) => `${names(it)} ${it.units}`,
+  (it) => `${names(it)} ${it.promisedBy.iso}`,
+  names,
+  (it) => plain(it.lineNumber),
+  (it) => plain(it.item),
+];
+
+/**
+ * Each row's line, where it has one. A wrong pair could pass one line's delivery or booking to
+ * another and so hide late goods, so in doubt a row gets the line that is still being watched.
+ */
+export function matchLines<Row extends Likeness>(
+  known: KnownLine[],
+  rows: Row[],
+  isNewSource: boolean,
+): Map<Row, KnownLine> {
+  const pairs = new Map<Row, KnownLine>();
+  let [linesLeft, rowsLeft] = [known, rows];
+
+  function pairBy(keyOf: KeyOf, fits: (row: Row, line: KnownLine) => boolean): void {
+    if (linesLeft.length === 0 || rowsLeft.length === 0) return;
+    const linesByKey = groupBy(linesLeft, keyOf);
+    for (const [key, alike] of groupBy(rowsLeft, keyOf)) {
+      const lines = key === "" ? [] : likeliest(linesByKey.get(key) ?? [], alike.length);
+      for (const row of alike) {
+        const place = lines.findIndex((line) => fits(row, line));
+        const [line] = place === -1 ? [] : lines.splice(place, 1);
+        if (line) pairs.set(row, line);
+      }
+    }
+    const taken = new Set(pairs.values());
+    linesLeft = linesLeft.filter((line) => !taken.has(line));
+    rowsLeft = rowsLeft.filter((row) => !pairs.has(row));
+  }
+
+  for (const keyOf of [...sureLikenesses, ...looseLikenesses]) pairBy(keyOf, couldBe);
+  pairBy((it) => `${plain(it.item)} ${terms(it)}`, isRenamed);
+  // Another source has its own names for the same goods and customers.
+  if (isNewSource) for (const keyOf of [terms, unitsOf]) pairBy(keyOf, isNoNewOrder);
+
+  linesLeft = linesLeft.filter(({ isGone }) => !isGone);
+  if (linesLeft.length === rowsLeft.length) pairBy(() => "any", couldBe);
+  return pairs;
+}
+
+const unitsOf: KeyOf = ({ units }) => String(units);
+
+/** Where some look-alikes have left the feed, it is those that had come, or were dealt with. */
+function likeliest(lines: KnownLine[], count: number): KnownLine[] {
+  if (lines.length <= count) return [...lines];
+  const doneWith = (line: KnownLine) => 4 * +line.isGone + 2 * +line.isDelivered + +line.isCovered;
+  const kept = new Set(lines.toSorted((a, b) => doneWith(a) - doneWith(b)).slice(0, count));
+  return lines.filter((line) => kept.has(line));
+}
+
+function couldBe(row: Likeness, line: KnownLine): boolean {
+  const differs = (field: "lineNumber" | "item" | "customer" | "purchaseOrder") =>
+    Boolean(row[field] && line[field]) && plain(row[field]) !== plain(line[field]);
+  const fields = ["lineNumber", "item", "customer", "purchaseOrder"] as const;
+  return !fields.some(differs) && isNoNewOrder(row, line);
+}
+
+/** The same goods under a mended name or number, where a wrong guess can hide nothing. */
+function isRenamed(_: Likeness, line: KnownLine): boolean {
+  return !hasHistory(line);
+}
+
+function hasHistory({ isDelivered, isCovered, isGone }: KnownLine): boolean {
+  return isDelivered || isCovered || isGone;
+}
+
+/** Other units and another promise may be a back order, which has neither come nor been flown. */
+function isNoNewOrder(row: Likeness, line: KnownLine): boolean {
+  if (!hasHistory(line) || terms(row) === terms(line)) return true;
+  const hasSameUnits = row.units === line.units;
+  const hasSamePromise = row.promisedBy.iso === line.promisedBy.iso;
+  const hasSameNumber = Boolean(row.lineNumber) && plain(row.lineNumber) === plain(line.lineNumber);
+
+  if (line.isDelivered)
+    return Boolean(row.deliveredAt) || (hasSamePromise && row.units > line.units);
+  if (line.isGone) return hasSameNumber || (Boolean(row.item) && (hasSameUnits || hasSamePromise));
+  return hasSameNumber || hasSameUnits || hasSamePromise;
+}

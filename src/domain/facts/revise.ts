@@ -1,0 +1,90 @@
+import type { Booking } from "../booking/booking.ts";
+import type { Shipment } from "../case/shipment.ts";
+import type { Instant } from "../time.ts";
+import { type Attached, statementsOfEvents } from "../tracking/statements.ts";
+import { zoneStatement } from "./defaults.ts";
+import { foldShipment } from "./fold.ts";
+import {
+  type FactChange,
+  type FactLog,
+  isSameFact,
+  logOf,
+  type NewStatement,
+  type Statement,
+  stamp,
+} from "./statement.ts";
+import { currentValue, indexFacts } from "./words.ts";
+
+/** What a feed or a person is adding to a shipment's facts, or taking away. */
+export interface Edit {
+  stated: NewStatement[];
+  retracted: string[];
+}
+
+export const noEdit: Edit = { stated: [], retracted: [] };
+
+/** All that a shipment's next revision follows from. */
+export interface Grounds {
+  reference: string;
+  log: FactLog;
+  edit: Edit;
+  /** Every event that belongs to it from now on. */
+  events: Attached[];
+  bookings: Booking[];
+  /** The stand-in for its onward time, once its lane is known. Left out, the last one stays. */
+  onward?: NewStatement;
+  workspaceZone: string;
+  now: Instant;
+}
+
+/** `facts` is null where nothing has changed. */
+export interface Revision {
+  shipment: Shipment;
+  facts: FactChange | null;
+}
+
+/**
+ * Feeds and people add to the log. What carriers and the workspace say is worked out afresh each
+ * time, from all the events and the shipment as the others have it, and only the difference is kept.
+ */
+export function reviseShipment(grounds: Grounds): Revision {
+  const { reference, log, edit, events, bookings, now } = grounds;
+  const revision = log.revision + 1;
+  const given = stamp(log, edit.stated, now);
+  const edited = logOf([{ revision, stated: given, retracted: edit.retracted }], log);
+  const entered = edited.statements.filter((statement) => !isDerived(statement));
+
+  const earlier = new Map(log.statements.filter(isDerived).map((it) => [it.id, it]));
+  const settled = (fresh: NewStatement[]) =>
+    stamp(log, fresh, now).map((it, place) => inPlaceOf(earlier.get(it.id), it, fresh[place]));
+  const foldWith = (more: Statement[]) =>
+    foldShipment(reference, { ...edited, statements: [...entered, ...more] });
+
+  const destination = currentValue(indexFacts(entered).shipment, "destination");
+  const zone = settled(zoneStatement(destination, grounds.workspaceZone));
+  const tracked = events.length > 0 ? statementsOfEvents(foldWith(zone), bookings, events) : [];
+  const onward = grounds.onward ? settled([grounds.onward]) : [earlier.get("onward") ?? []].flat();
+  const derived = [...zone, ...settled(tracked), ...onward];
+
+  const derivedIds = new Set(derived.map(({ id }) => id));
+  const stated = [...given, ...derived.filter((it) => it !== earlier.get(it.id))];
+  const retracted = [...edit.retracted, ...[...earlier.keys()].filter((id) => !derivedIds.has(id))];
+  const shipment = foldWith(derived);
+  return stated.length + retracted.length > 0
+    ? { shipment, facts: { revision, stated, retracted } }
+    : { shipment: { ...shipment, revision: log.revision }, facts: null };
+}
+
+function isDerived({ source }: Statement): boolean {
+  return source.kind === "carrier" || source.kind === "system";
+}
+
+/** A statement that is worked out again keeps its place, so that what overruled it still does. */
+function inPlaceOf(earlier: Statement | undefined, next: Statement, fresh?: NewStatement) {
+  if (!earlier) return next;
+  const { learntAt, revision, trueAt } = earlier;
+  const isDated = fresh?.trueAt !== undefined;
+  const placed = { ...next, learntAt, revision, trueAt: isDated ? next.trueAt : trueAt };
+  if (isSameFact(placed, earlier)) return earlier;
+  return isDated ? { ...next, revision } : next;
+}

@@ -1,0 +1,206 @@
+import type {
+  Acceptance,
+  Identifier,
+  LatenessCost,
+  Onward,
+  OpenException,
+  Source,
+  TrackedLeg,
+} from "../case/shipment.ts";
+import type { Money } from "../money.ts";
+import { type Instant, laterOf, type StatedTime } from "../time.ts";
+
+// A shipment is never overwritten. Sources make statements about it, each member of a statement is
+// one fact, and `fold.ts` works out the shipment from those that stand. Null is "no longer known".
+
+export interface EtaFact {
+  time: StatedTime;
+  /** A port, ramp or airport. Left out, the ETA is for the destination. */
+  place?: string;
+  /** When a carrier last gave this same ETA again. */
+  repeatedAt?: Instant;
+}
+
+/** `summary` is one row that stands for lines which another source lists one by one. */
+export type Listing = "listed" | "dropped" | "removed" | "summary";
+
+export interface Delivery {
+  /** All that has arrived so far. */
+  units: number;
+  at?: StatedTime;
+}
+
+export const textFields = [
+  "origin",
+  "destination",
+  "timeZone",
+  "mode",
+  "carrier",
+  "vessel",
+  "voyage",
+] as const;
+
+export interface ShipmentFacts extends Partial<Record<(typeof textFields)[number], string | null>> {
+  eta?: EtaFact | null;
+  originalEta?: StatedTime;
+  onwardDays?: number | null;
+  /** Of every line that was known by then. A person's null takes back every delivery. */
+  deliveredAt?: StatedTime | null;
+  cancelled?: boolean;
+  exception?: OpenException;
+  cleared?: Pick<OpenException, "kind" | "bookingId">;
+  acceptance?: Acceptance | null;
+  wrongIdentifiers?: Identifier[];
+  /** A person has seen that the feeds no longer list it. */
+  unlisted?: true;
+  /** The revision at which a feed listed it again, after leaving it out. */
+  returned?: number;
+  legs?: TrackedLeg[];
+  /** What stands in where no source gives the zone, or the onward time. */
+  defaultZone?: string;
+  defaultOnward?: Onward;
+}
+
+export interface LineFacts {
+  listing?: Listing;
+  units?: number;
+  promisedBy?: StatedTime;
+  lineNumber?: string;
+  purchaseOrder?: string;
+  item?: string | null;
+  customer?: string | null;
+  value?: Money;
+  stockCover?: number | null;
+  latenessCost?: LatenessCost | null;
+  delivered?: Delivery | null;
+}
+
+export type IdentifierFacts = Partial<Record<Identifier["type"], string[]>>;
+
+export interface Facts {
+  shipment?: ShipmentFacts;
+  /** A feed's list replaces its own earlier list of that type. A person's adds to theirs. */
+  identifiers?: IdentifierFacts;
+  /** By line id. */
+  lines?: Record<string, LineFacts>;
+}
+
+/** What one source said of one shipment at one time. */
+export interface Statement extends Facts {
+  id: string;
+  source: Source;
+  /** The message's own time where it has one, and otherwise `learntAt`. Never after `learntAt`. */
+  trueAt: Instant;
+  learntAt: Instant;
+  /** The shipment's revision that brought it. It orders statements of the same millisecond. */
+  revision: number;
+  importId?: string;
+  /** The imported file's name, less its dates and numbers. */
+  fileSeries?: string;
+  eventId?: string;
+  reason?: string;
+}
+
+/** A statement that is not in a shipment's log yet. */
+export type NewStatement = Omit<Statement, "id" | "trueAt" | "learntAt" | "revision"> &
+  Partial<Pick<Statement, "id" | "trueAt" | "revision">>;
+
+/** What one transaction did to a shipment's facts. This is all that the journal keeps of it. */
+export interface FactChange {
+  revision: number;
+  /** One that has an earlier statement's id takes its place. */
+  stated: Statement[];
+  retracted: string[];
+}
+
+/** The statements that stand. */
+export interface FactLog {
+  revision: number;
+  statements: Statement[];
+  /** Retracted lines count too, so that a line's id is never given to another. */
+  linesEver: number;
+}
+
+export const emptyLog: FactLog = { revision: 0, statements: [], linesEver: 0 };
+
+export function logOf(changes: FactChange[], from = emptyLog): FactLog {
+  const byId = new Map(from.statements.map((statement) => [statement.id, statement]));
+  let { revision, linesEver } = from;
+  for (const change of changes) {
+    revision = change.revision;
+    for (const id of change.retracted) byId.delete(id);
+    for (const statement of change.stated) {
+      byId.set(statement.id, statement);
+      for (const id in statement.lines) linesEver = Math.max(linesEver, numberOfLine(id));
+    }
+  }
+  return { revision, statements: [...byId.values()], linesEver };
+}
+
+/** Gives statements their ids and times, as the next revision of this log. */
+export function stamp(log: FactLog, fresh: NewStatement[], now: Instant): Statement[] {
+  // A clock that steps back must not put today's word before yesterday's.
+  const learntAt = log.statements.map((it) => it.learntAt).reduce(laterOf, now);
+  const revision = log.revision + 1;
+  return fresh.map((statement, index) => ({
+    ...statement,
+    id: statement.id ?? `${revision}.${index + 1}`,
+    trueAt: statement.trueAt && statement.trueAt < learntAt ? statement.trueAt : learntAt,
+    learntAt,
+    revision: statement.revision ?? revision,
+  }));
+}
+
+export function lineIdFor(number: number): string {
+  return `L${number}`;
+}
+
+export function numberOfLine(id: string): number {
+  return Number(id.slice(1));
+}
+
+/** The facts that pass, with no empty part left behind. Null where none does. */
+export function factsWhere(
+  facts: Facts,
+  passes: (field: string, value: unknown, part: FactPart) => boolean,
+): Facts | null {
+  function kept<Part extends object>(all: Part | undefined, part: FactPart): Part | undefined {
+    const passing = Object.entries(all ?? {}).filter(
+      ([field, value]) => value !== undefined && passes(field, value, part),
+    );
+    return passing.length > 0 ? (Object.fromEntries(passing) as Part) : undefined;
+  }
+
+  const shipment = kept(facts.shipment, { of: "shipment" });
+  const identifiers = kept(facts.identifiers, { of: "identifiers" });
+  const lines = Object.entries(facts.lines ?? {}).flatMap(([lineId, all]) => {
+    const line = kept(all, { of: "line", lineId });
+    return line ? [[lineId, line] as const] : [];
+  });
+  if (!shipment && !identifiers && lines.length === 0) return null;
+  return {
+    ...(shipment && { shipment }),
+    ...(identifiers && { identifiers }),
+    ...(lines.length > 0 && { lines: Object.fromEntries(lines) }),
+  };
+}
+
+export type FactPart = { of: "shipment" | "identifiers" } | { of: "line"; lineId: string };
+
+/** Undefined where these facts say nothing of that field. */
+export function factIn(facts: Facts, field: string, part: FactPart): unknown {
+  const all: object | undefined = part.of === "line" ? facts.lines?.[part.lineId] : facts[part.of];
+  return (all as Record<string, unknown> | undefined)?.[field];
+}
+
+/** The same date spelled another way is the same fact. */
+export function isSameFact(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (!isObject(a) || !isObject(b)) return false;
+  const keys = Object.keys({ ...a, ...b });
+  return keys.every((key) => key === "raw" || isSameFact(a[key], b[key]));
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null;
+}

@@ -1,0 +1,87 @@
+import { compareText } from "../lists.ts";
+import {
+  type IdentifierFacts,
+  isSameFact,
+  type LineFacts,
+  numberOfLine,
+  type ShipmentFacts,
+  type Statement,
+} from "./statement.ts";
+
+/** One part of a statement. A higher rank was true later. */
+export interface Said<Part> {
+  facts: Part;
+  by: Statement;
+  rank: number;
+}
+
+/** One source's word on one field. */
+export interface Word<Value> {
+  value: Value;
+  by: Statement;
+  rank: number;
+}
+
+/** A shipment's statements by what they are about, oldest first. */
+export interface FactIndex {
+  shipment: Said<ShipmentFacts>[];
+  identifiers: Said<IdentifierFacts>[];
+  /** By line id, in the order in which the lines were added. */
+  lines: Map<string, Said<LineFacts>[]>;
+  /** The statement that first listed any line. */
+  opening: Said<unknown> | undefined;
+}
+
+/** The order comes from the statements alone, so the order in which they are given plays no part. */
+export function indexFacts(statements: Statement[]): FactIndex {
+  const ordered = statements.toSorted(
+    (a, b) => compareText(a.trueAt, b.trueAt) || a.revision - b.revision || compareText(a.id, b.id),
+  );
+  const index: FactIndex = { shipment: [], identifiers: [], lines: new Map(), opening: undefined };
+  for (const [rank, by] of ordered.entries()) {
+    if (by.shipment) index.shipment.push({ facts: by.shipment, by, rank });
+    if (by.identifiers) index.identifiers.push({ facts: by.identifiers, by, rank });
+    for (const [id, facts] of Object.entries(by.lines ?? {})) {
+      const said = index.lines.get(id) ?? [];
+      said.push({ facts, by, rank });
+      index.lines.set(id, said);
+      if (facts.listing) index.opening ??= { facts, by, rank };
+    }
+  }
+  const lines = [...index.lines].sort(([a], [b]) => numberOfLine(a) - numberOfLine(b));
+  return { ...index, lines: new Map(lines) };
+}
+
+type Given<Value> = Exclude<Value, undefined>;
+
+/** Oldest first. A feed that repeats its own last word has said nothing. */
+export function wordsOn<Part, Field extends keyof Part>(said: Said<Part>[], field: Field) {
+  const words: Word<Given<Part[Field]>>[] = [];
+  for (const { facts, by, rank } of said) {
+    const value = facts[field];
+    if (value === undefined) continue;
+    const own = by.source.kind === "feed" ? lastWordBy(words, by.source.id) : undefined;
+    if (own && isSameFact(own.value, value)) continue;
+    words.push({ value: value as Given<Part[Field]>, by, rank });
+  }
+  return words;
+}
+
+/** What the newest word says. */
+export function currentValue<Part, Field extends keyof Part>(said: Said<Part>[], field: Field) {
+  return wordsOn(said, field).at(-1)?.value ?? undefined;
+}
+
+export function lastWordBy<Value>(words: Word<Value>[], sourceId: string) {
+  return words.findLast(({ by }) => by.source.id === sourceId);
+}
+
+/** Each source's last word, oldest first. */
+export function lastWords<Value>(words: Word<Value>[]): Word<Value>[] {
+  const bySource = new Map(words.map((word) => [word.by.source.id, word]));
+  return [...bySource.values()].sort((a, b) => a.rank - b.rank);
+}
+
+export function isByPerson({ by }: { by: Statement }): boolean {
+  return by.source.kind === "person";
+}

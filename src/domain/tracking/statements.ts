@@ -1,0 +1,158 @@
+import { type Booking, recoveriesBy } from "../booking/booking.ts";
+import { unitsIn } from "../case/risk.ts";
+import {
+  type OpenException,
+  type Shipment,
+  type Source,
+  undeliveredLines,
+  unitsAwaited,
+} from "../case/shipment.ts";
+import { etaClaimsKept } from "../facts/fold-eta.ts";
+import type { LineFacts, NewStatement } from "../facts/statement.ts";
+import { groupBy, withoutBlanks } from "../lists.ts";
+import { type Instant, latestOf, plusMs } from "../time.ts";
+import type { EtaEntry } from "./etas.ts";
+import { fold, type Journey } from "./fold.ts";
+import { asLabel, type HeardEvent, happenedAt, knownBy, saidAt } from "./heard.ts";
+
+/** An event on a shipment's own journey, or on the recovery leg that is named. */
+export interface Attached {
+  event: HeardEvent;
+  bookingId: string | null;
+}
+
+interface Leg {
+  booking: Booking;
+  journey: Journey;
+}
+
+const tracking: Source = { kind: "carrier", id: "tracking", name: "Tracking" };
+
+/** What all of a shipment's events say. `shipment` is as feeds and people alone have it. */
+export function statementsOfEvents(
+  shipment: Shipment,
+  bookings: Booking[],
+  all: Attached[],
+): NewStatement[] {
+  const eventsOn = (id: string | null) =>
+    all.filter(({ bookingId }) => bookingId === id).map(({ event }) => event);
+  const own = fold(eventsOn(null), shipment, shipment.identifiers);
+  const legs = bookings
+    .filter(({ id, status }) => status === "booked" && eventsOn(id).length > 0)
+    .map((booking) => ({ booking, journey: fold(eventsOn(booking.id), shipment, []) }));
+
+  const byId = new Map(all.map(({ event }) => [event.id, event]));
+  const exceptions = [...own.exceptions, ...legs.flatMap(exceptionsOn)];
+  return [
+    ...etaStatements(own.etas),
+    ...exceptions.flatMap((it) => exceptionStatement(it, byId.get(it.eventId ?? ""))),
+    ...releaseStatements(shipment, all),
+    ...deliveryStatement(own),
+    ...sailingStatement(own),
+    ...legStatements(shipment, legs),
+  ];
+}
+
+/** It was true when the event happened, as far as that can be set against our own clock. */
+function from(event: HeardEvent, trueAt = knownBy(happenedAt(event), event)) {
+  const source: Source = { kind: "carrier", id: `carrier:${event.source}`, name: event.source };
+  return { source, trueAt, eventId: event.id };
+}
+
+/** One for each ETA that is not its source's last one again. */
+function etaStatements(etas: EtaEntry[]): NewStatement[] {
+  const runs: { first: EtaEntry; repeatedAt?: Instant }[] = [];
+  for (const entry of etas) {
+    const { event, eta, stop } = entry;
+    const run = runs.findLast(({ first }) => first.event.source === event.source);
+    const isRepeat = run?.first.eta.iso === eta.iso && run.first.stop === stop;
+    if (isRepeat) run.repeatedAt = knownBy(saidAt(event), event);
+    else runs.push({ first: entry });
+  }
+
+  // The carriers' own order holds, however late an older message reached us.
+  let before: Instant | undefined;
+  const newestFirst = runs.slice(-etaClaimsKept).reverse();
+  return newestFirst.map(({ first: { event, eta, stop }, repeatedAt }) => {
+    const said = knownBy(saidAt(event), event);
+    before = before && before <= said ? plusMs(before, -1) : said;
+    const fact = withoutBlanks({ time: eta, place: stop, repeatedAt });
+    return { id: `eta ${event.id}`, ...from(event, before), shipment: { eta: fact } };
+  });
+}
+
+/** Where a leg has an ETA, that alone says whether a delay matters. */
+function exceptionsOn({ booking, journey }: Leg): OpenException[] {
+  const hasEta = journey.etas.length > 0 || booking.action.eta !== null;
+  return journey.exceptions
+    .filter(({ kind }) => kind !== "delay" || !hasEta)
+    .map((each) => ({ ...each, bookingId: booking.id, awaitsEta: false }));
+}
+
+/** Its id holds its time, so one that a person has cleared comes back only if it happens again. */
+function exceptionStatement(exception: OpenException, event?: HeardEvent): NewStatement[] {
+  const { kind, bookingId, reportedAt } = exception;
+  const id = [kind, bookingId, reportedAt].filter(Boolean).join(" ");
+  return event ? [{ id, ...from(event), shipment: { exception } }] : [];
+}
+
+/** For what people reported. A carrier's own exceptions have already met their releases. */
+function releaseStatements({ exceptions }: Shipment, all: Attached[]): NewStatement[] {
+  return exceptions.flatMap(({ kind, bookingId }) => {
+    const releases = all
+      .filter((link) => link.bookingId === bookingId && link.event.certainty === "actual")
+      .filter(({ event }) => event.releases.includes(kind))
+      .map(({ event }) => from(event));
+    const rankOf = ({ trueAt, eventId }: (typeof releases)[number]) => `${trueAt} ${eventId}`;
+    const last = releases.sort((a, b) => (rankOf(a) < rankOf(b) ? -1 : 1)).at(-1);
+    const id = ["release", kind, bookingId].filter(Boolean).join(" ");
+    return last ? [{ id, ...last, shipment: { cleared: { kind, bookingId } } }] : [];
+  });
+}
+
+function deliveryStatement({ delivery }: Journey): NewStatement[] {
+  if (!delivery) return [];
+  const { at, event } = delivery;
+  return [{ id: `delivery ${at.iso}`, ...from(event), shipment: { deliveredAt: at } }];
+}
+
+function sailingStatement({ sailing }: Journey): NewStatement[] {
+  if (!sailing) return [];
+  const [vessel, voyage] = [sailing.vessel, sailing.number].map((it) => (it ? asLabel(it) : null));
+  return [{ id: "sailing", source: tracking, shipment: { vessel, voyage } }];
+}
+
+function legStatements(shipment: Shipment, legs: Leg[]): NewStatement[] {
+  if (legs.length === 0) return [];
+  const tracked = legs.map(({ booking, journey }) => ({
+    bookingId: booking.id,
+    bookedEta: booking.action.eta,
+    eta: journey.etas.at(-1)?.eta ?? null,
+    deliveredAt: journey.delivery?.at ?? null,
+  }));
+  const lines = linesDeliveredBy(legs, shipment);
+  return [
+    { id: "legs", source: tracking, shipment: { legs: tracked } },
+    ...(lines.length > 0
+      ? [{ id: "leg deliveries", source: tracking, lines: Object.fromEntries(lines) }]
+      : []),
+  ];
+}
+
+/** The lines of which recovery legs have brought all that was awaited. */
+function linesDeliveredBy(legs: Leg[], shipment: Shipment): [string, LineFacts][] {
+  const arrivals = legs.flatMap(({ booking, journey: { delivery } }) => {
+    const carried = recoveriesBy([booking]).flatMap(({ lines }) => lines);
+    return delivery ? carried.map((line) => ({ ...line, at: delivery.at })) : [];
+  });
+  const byLine = groupBy(arrivals, ({ lineId }) => lineId);
+
+  return undeliveredLines(shipment).flatMap((line): [string, LineFacts][] => {
+    const brought = byLine.get(line.id) ?? [];
+    const awaited = Math.max(unitsAwaited(line), ...brought.map((it) => it.unitsAwaited));
+    const dates = brought.map(({ at }) => at);
+    const at = latestOf(dates, shipment.timeZone);
+    if (!at || unitsIn(brought) < awaited) return [];
+    return [[line.id, { delivered: { units: line.units, at } }]];
+  });
+}

@@ -1,0 +1,199 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { foldShipment } from "../../src/domain/facts/fold.ts";
+import {
+  ended,
+  line,
+  logBehind,
+  on,
+  opensCase,
+  personSays,
+  reported,
+  sheetSays,
+  shipment,
+  usd,
+} from "./story.ts";
+
+const etaOf = (known) => known.eta?.eta.iso ?? null;
+const idsOf = (known) => known.lines.map(({ id }) => id);
+const forwarder = { feed: "Forwarder" };
+const box = (value) => ({ type: "container", value });
+
+test("the same statements in any order make the same shipment", () => {
+  const day = fc.integer({ min: 10, max: 16 });
+  const row = fc
+    .tuple(fc.constantFrom(10, 20), day, fc.constantFrom("A", "B"), fc.constantFrom(0, 5, 20))
+    .map(([units, promise, item, unitsDelivered]) =>
+      line(units, promise, { item, unitsDelivered }),
+    );
+  const step = fc.oneof(
+    fc
+      .tuple(
+        fc.constantFrom("ERP", "Forwarder"),
+        fc.option(day),
+        fc.array(row, { minLength: 1, maxLength: 3 }),
+        day,
+      )
+      .map(([feed, eta, lines, number]) => (known) => {
+        const fields = { eta: eta && on(eta), lines, identifiers: [box(`BOX${number}`)] };
+        return sheetSays(known, fields, { feed });
+      }),
+    day.map((eta) => (known) => reported(known, { eta: on(eta) })),
+    fc
+      .constantFrom({ exception: "hold" }, { cleared: "hold" }, { exception: "rollover" })
+      .map((report) => (known) => reported(known, report)),
+    fc
+      .constantFrom("delivered", "cancelled", "reinstated")
+      .map((outcome) => (known) => ended(known, { outcome })),
+  );
+  const shuffledStory = fc.array(step, { maxLength: 10 }).chain((steps) => {
+    const known = steps.reduce((before, take) => take(before), shipment());
+    const { statements } = logBehind(known);
+    return fc.tuple(
+      fc.constant(known),
+      fc.shuffledSubarray(statements, { minLength: statements.length }),
+    );
+  });
+
+  const property = fc.property(shuffledStory, ([known, statements]) => {
+    const stored = JSON.parse(JSON.stringify(statements));
+    expect(foldShipment("S-1", { ...logBehind(known), statements: stored })).toEqual(known);
+  });
+  fc.assert(property, { seed: 11, numRuns: 300 });
+});
+
+describe("a feed", () => {
+  test("erases nothing by leaving it blank", () => {
+    const terms = { item: "Pumps", customer: "Example", value: usd(900) };
+    const first = shipment({ origin: "Busan", eta: on(12), lines: [line(10, 14, terms)] });
+    const second = sheetSays(first, { lines: [line(25, 20, { item: "Pumps" })] });
+    expect(second).toMatchObject({
+      origin: "Busan",
+      lines: [{ id: "L1", ...line(25, 20, terms) }],
+    });
+    expect(etaOf(second)).toBe("2027-01-12");
+  });
+
+  test("says nothing new by spelling the same dates another way", () => {
+    const first = shipment({ eta: on(12) });
+    const respelled = [{ units: 240, promisedBy: { ...on(14), raw: "14-Jan-27" } }];
+    expect(sheetSays(first, { eta: { ...on(12), raw: "12/1/27" }, lines: respelled })).toBe(first);
+  });
+
+  test("cannot undo later news by repeating itself, however much news there has been", () => {
+    let known = shipment({ eta: on(12) });
+    for (let count = 0; count < 80; count += 1)
+      known = reported(known, { eta: on(20 + (count % 2)) });
+    expect(etaOf(sheetSays(known, { eta: on(12) }))).toBe("2027-01-21");
+    expect(etaOf(sheetSays(known, { eta: on(13) }))).toBe("2027-01-13");
+  });
+
+  test.each([
+    ["an export that looks like a new feed", { feed: "ERP with another column" }],
+    ["a file that was imported before", { feed: "Forwarder", isReplay: true }],
+  ])("brings no old good news back as %s", (_, intake) => {
+    const late = sheetSays(shipment({ eta: on(8) }), { eta: on(25) }, forwarder);
+    expect(etaOf(sheetSays(late, { eta: on(8) }, intake))).toBe("2027-01-25");
+    expect(etaOf(sheetSays(late, { eta: on(28) }, intake))).toBe("2027-01-28");
+  });
+
+  test("corrects its own identifiers, and leaves another's", () => {
+    const first = shipment({ identifiers: [box("WRONG")] });
+    const both = sheetSays(first, { identifiers: [box("THEIRS")] }, forwarder);
+    expect(sheetSays(both, { identifiers: [box("RIGHT")] }).identifiers).toEqual([
+      box("THEIRS"),
+      box("RIGHT"),
+    ]);
+  });
+
+  test("that withdraws its ETA does not bring back the older one that it had replaced", () => {
+    const late = sheetSays(shipment({ eta: on(8) }), { eta: on(25) }, forwarder);
+    const withdrawn = sheetSays(late, { eta: null }, forwarder);
+    expect([etaOf(withdrawn), opensCase(withdrawn)]).toEqual([null, true]);
+    expect(etaOf(sheetSays(late, { eta: null }))).toBe("2027-01-25");
+  });
+
+  test("that blanks a revised ETA does not bring back the original", () => {
+    const revised = shipment({ originalEta: on(8), eta: on(25) });
+    expect(etaOf(sheetSays(revised, { originalEta: on(8) }))).toBe("2027-01-25");
+  });
+});
+
+test("a person's correction holds until a feed says something new about that field", () => {
+  const rows = [line(240, 20)];
+  const corrected = personSays(shipment({ lines: rows }), {
+    lines: { L1: { promisedBy: on(10) } },
+  });
+  expect(sheetSays(corrected, { lines: [line(200, 20)] }).lines).toMatchObject([line(200, 10)]);
+  expect(sheetSays(corrected, { lines: [line(240, 22)] }).lines).toMatchObject([line(240, 22)]);
+});
+
+describe("sources disagree", () => {
+  const [onTime, late] = [shipment({ eta: on(12) }), shipment({ eta: on(20) })];
+  const aWeekOn = { ...forwarder, at: "2027-01-11T09:00:00.000Z" };
+
+  test.each([
+    [
+      "when good news follows another's fresh warning",
+      sheetSays(late, { eta: on(12) }, forwarder),
+      true,
+    ],
+    ["not once that warning is old", sheetSays(late, { eta: on(12) }, aWeekOn), false],
+    ["not when bad news is simply newer", sheetSays(onTime, { eta: on(20) }, forwarder), false],
+    [
+      "not on dates that miss the same promises",
+      sheetSays(late, { eta: on(18) }, forwarder),
+      false,
+    ],
+    ["not once a person has ruled", reported(late, { eta: on(12) }), false],
+  ])("%s", (_, known, expected) => expect(known.sourcesDisagree).toBe(expected));
+});
+
+describe("a line keeps its id", () => {
+  const [pumps, seals] = [line(10, 14, { item: "Pumps" }), line(5, 20, { item: "Seals" })];
+
+  test("when rows are sorted, changed, dropped and listed again", () => {
+    const first = shipment({ lines: [pumps, seals] });
+    const changed = sheetSays(first, { lines: [{ ...seals, units: 7 }] });
+    expect(changed.lines).toMatchObject([{ id: "L2", units: 7 }]);
+    expect(idsOf(sheetSays(changed, { lines: [seals, pumps] }))).toEqual(["L1", "L2"]);
+  });
+
+  test("by the feed's own number, among lines that look alike", () => {
+    const numbered = (lineNumber) => ({ ...pumps, lineNumber });
+    const first = shipment({ lines: [numbered("10"), numbered("20")] });
+    expect(idsOf(sheetSays(first, { lines: [numbered("20")] }))).toEqual(["L2"]);
+  });
+
+  test.each([
+    ["flown", shipment({ lines: [pumps, pumps] }), { carried: ["L1"] }],
+    ["delivered", shipment({ lines: [{ ...pumps, deliveredAt: on(3) }, pumps] }), {}],
+  ])("and of two alike, the one that leaves the export is the one that was %s", (_, first, how) => {
+    expect(idsOf(sheetSays(first, { lines: [pumps] }, how))).toEqual(["L2"]);
+  });
+
+  test("but a back order does not inherit the delivery of the line that it replaces", () => {
+    const first = shipment({ lines: [{ ...pumps, deliveredAt: on(3) }] });
+    const backOrder = line(4, 20, { item: "Pumps" });
+    expect(sheetSays(first, { lines: [backOrder] }).lines).toEqual([{ id: "L2", ...backOrder }]);
+  });
+
+  test("while any feed lists it, under whatever name", () => {
+    const theirs = [
+      { ...pumps, item: "Machinery" },
+      { ...seals, item: "Parts" },
+    ];
+    const both = sheetSays(shipment({ lines: [pumps, seals] }), { lines: theirs }, forwarder);
+    expect(idsOf(sheetSays(both, { lines: [seals] }))).toEqual(["L1", "L2"]);
+  });
+
+  test("and one row for the whole shipment does not double its goods, whichever comes first", () => {
+    const [whole, itemised] = [{ lines: [line(15, 20)] }, { lines: [pumps, seals] }];
+    const wholeSecond = sheetSays(shipment(itemised), whole, forwarder);
+    const wholeFirst = sheetSays(sheetSays(null, whole, forwarder), itemised);
+    for (const known of [wholeSecond, wholeFirst]) {
+      const again = sheetSays(sheetSays(known, whole, forwarder), itemised);
+      expect(again.lines).toMatchObject([pumps, seals]);
+    }
+  });
+});

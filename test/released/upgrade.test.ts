@@ -1,0 +1,116 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { httpConnector } from "../../src/carriers/http/connector.ts";
+import { manualConnector } from "../../src/carriers/manual/connector.ts";
+import { ControlledClock } from "../../src/demo/clock.ts";
+import { withBackup } from "../../src/desk/backup/read.ts";
+import { unzipBundle } from "../../src/evidence/bundle/zip.ts";
+import { takeOver } from "../../src/evidence/log/holdings.ts";
+import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
+import { loadSnapshot } from "../../src/store/backup/load.ts";
+import { migrate, thisRelease } from "../../src/store/migrate.ts";
+import { openTarget } from "../backup/support.ts";
+import { download, findingsIn } from "../evidence/support.ts";
+import { importFile } from "../imports/support.ts";
+import { caller } from "../support/http.ts";
+import { ok } from "../support/world.ts";
+
+const bytesOf = (name) => readFileSync(new URL(`upgrade/0.1.0/${name}`, import.meta.url));
+const facts = JSON.parse(bytesOf("facts.json").toString());
+
+/** The release missed these late goods. Everything else must be as it had it. */
+const missed = { "DELIVERED-1970": 240, "ETA-AT-FELIXSTOWE": 240, "RETURNED-TO-SENDER": 240 };
+const unchanged = Object.keys(facts.shipments).filter((reference) => !(reference in missed));
+
+test.each(Object.keys(facts.bundles))("the release's bundle %s verifies", async (name) => {
+  const report = verifyBundle(await unzipBundle(bytesOf(name)), [facts.fingerprint]);
+  expect([report.verdict, findingsIn(report)]).toEqual(["satisfied", []]);
+});
+
+/** The release's own tables and rows, as a server finds them when it first starts on them. */
+async function asTheReleaseLeftIt({ db, settings }) {
+  const path = join(settings.dataDir, "backup.gz");
+  writeFileSync(path, bytesOf("backup.jsonl.gz"));
+  await withBackup({ path, name: "The file" }, async ({ layout, notary }, batches) => {
+    const own = layout.migrations.map((name) => [name, thisRelease.migrations[name]]);
+    const release = { version: "0.1.0", migrations: Object.fromEntries(own) };
+    await db.transaction().execute((tx) => loadSnapshot(tx, { layout, batches }, release));
+    await takeOver(settings, notary);
+  });
+  await migrate(db);
+}
+
+const ways = {
+  "its workspace": asTheReleaseLeftIt,
+  "its backup": (target) => target.restore(bytesOf("backup.jsonl.gz")),
+};
+
+describe.each(Object.keys(ways))("opened from %s", (way) => {
+  const isRestored = way === "its backup";
+  let [target, url, admin] = [];
+  beforeAll(async () => {
+    const tms = httpConnector("tms", { url: "http://127.0.0.1:9", ...facts.httpConnectors.tms });
+    target = await openTarget({
+      clock: new ControlledClock(facts.now),
+      connectors: [manualConnector, tms],
+    });
+    await ways[way](target);
+    ({ url } = await target.serve());
+    admin = caller(url, { authorization: `Bearer ${facts.adminToken}` });
+  });
+  afterAll(() => target.close());
+
+  test.each(unchanged)("%s and its cases are as they were", async (reference) => {
+    const { shipment: was, cases } = facts.shipments[reference];
+    const { state, eta, lines, identifiers, openCaseId, caseIds, missedPromise } = was;
+    const exceptions = was.exceptions.map(({ kind }) => ({ kind }));
+    const kept = { state, eta, lines, identifiers, exceptions, openCaseId, caseIds, missedPromise };
+    expect(await ok(admin.get(`shipments/${reference}`))).toMatchObject(kept);
+
+    for (const { bookings, ...each } of cases) {
+      // A restore makes an order that was waiting unknown.
+      const isDoubted = isRestored && reference === "MANUAL-NOT-TAKEN";
+      expect(await ok(admin.get(`cases/${each.id}`))).toMatchObject(
+        isDoubted ? each : { ...each, bookings },
+      );
+    }
+  });
+
+  test.each(Object.entries(missed))("%s gets its case", async (reference, units) => {
+    const { openCaseId } = await ok(admin.get(`shipments/${reference}`));
+    expect(await ok(admin.get(`cases/${openCaseId}`))).toMatchObject({
+      status: "detected",
+      risk: { units },
+    });
+  });
+
+  test("the old ERP export, sent again, undoes nothing", async () => {
+    await importFile(admin, facts.csv["erp.csv"]);
+    const shipment = await ok(admin.get("shipments/TWO-SHEETS-THEN-OPERATOR"));
+    expect(shipment).toMatchObject({ eta: "2027-02-01", units: 240 });
+  });
+
+  test("an old booking carries its own line, and no other", async () => {
+    const { lines } = facts.shipments["BOOKED-FIRST-LINE"].shipment;
+    const body = { reference: "BOOKED-FIRST-LINE", eta: "2027-02-20", lines: lines.slice(1) };
+    const { openCaseId } = await ok(admin.post("shipments", body));
+    expect((await ok(admin.get(`cases/${openCaseId}`))).risk.units).toBe(560);
+  });
+
+  test("a card that was waiting can still be approved", async () => {
+    const [{ id, digest }] = facts.shipments["OPEN-WITH-CARD"].cases[0].proposals;
+    const { booking } = await ok(
+      admin.post(`proposals/${id}/decision`, { decision: "approve", digest }),
+    );
+    expect(booking.status).toBe("authorized");
+  });
+
+  test("the journal verifies, and so does a new bundle of every case", async () => {
+    expect(findingsIn(await ok(admin.post("journal/verification", {})))).toEqual([]);
+    for (const { id } of (await ok(admin.get("cases"))).items) {
+      const bundle = await download({ url, operator: admin }, id);
+      expect([id, findingsIn(verifyBundle(bundle, [facts.fingerprint]))]).toEqual([id, []]);
+    }
+  });
+});
