@@ -41,7 +41,9 @@ describe("a line's terms", () => {
     );
 
     const { lines } = await ok(revise(reference, { line: 1, latenessCost: null }));
-    expect(lines).toEqual([{ units: 240, promisedBy: day(10), stockCover: 40 }]);
+    expect(lines).toEqual([
+      { id: "L1", units: 240, unitsDelivered: 0, promisedBy: day(10), stockCover: 40 },
+    ]);
   });
 
   test("are not put on lines that have changed since they were seen", async () => {
@@ -58,7 +60,9 @@ describe("a line's terms", () => {
     ];
     const codes = answers.map((answer) => answer.body.code);
     expect(codes).toEqual(["lines_changed", "line_missing", "repeated_line"]);
-    expect((await ok(operator.get(`shipments/${reference}`))).lines).toEqual(lines);
+    expect((await ok(operator.get(`shipments/${reference}`))).lines).toEqual(
+      lines.map((line) => ({ ...line, id: expect.any(String), unitsDelivered: 0 })),
+    );
   });
 
   test("revalue an open card when the cost changes, and void it when the cover does", async () => {

@@ -7,9 +7,15 @@ import { challenge } from "../../src/domain/decision/challenge.ts";
 import { firstPolicy } from "../../src/domain/decision/policy.ts";
 import { score } from "../../src/domain/decision/score.ts";
 import { approverRefusal } from "../../src/domain/decision/validator.ts";
-import { line, on, reported, shipment, situation, usd } from "./story.ts";
+import { line, on, reported, sheetSays, shipment, situation, usd } from "./story.ts";
 
 const late = shipment({ eta: on(20) });
+/** One source says that one line is late, just after another has said that both are. */
+const disputed = sheetSays(
+  shipment({ eta: on(28), lines: [line(240, 14), line(10, 25)] }),
+  { eta: on(20) },
+  { feed: "Forwarder" },
+);
 const costing = (basis, dollars) => ({ latenessCost: { basis, amount: usd(dollars) } });
 const lateAt = (basis, dollars) =>
   shipment({ eta: on(20), lines: [line(240, 14, costing(basis, dollars))] });
@@ -147,7 +153,7 @@ describe("the challenge", () => {
     ["capacity_not_confirmed", late, { capacityConfirmed: false }],
     ["surcharges_not_final", late, { surchargesFinal: undefined }],
     ["capacity_not_confirmed", late, { capacityConfirmed: undefined }],
-    ["conflicting_etas", reported(late, { eta: on(22) }), {}],
+    ["conflicting_etas", disputed, {}],
     ["option_eta_passed", late, { eta: on(2) }],
     ["misses_promise", late, { eta: on(15) }],
     ["thin_margin", late, { eta: on(14) }],

@@ -22,7 +22,7 @@ async function fileOf(db, reference) {
 }
 
 test("the example opens a case for each late shipment, and again changes nothing", async () => {
-  const { db, operator } = await startImportServer();
+  const { db, desk, operator } = await startImportServer();
   const first = await importFile(operator, readFileSync("examples/shipments.csv"));
   expect(first).toMatchObject({
     status: "done",
@@ -37,6 +37,7 @@ test("the example opens a case for each late shipment, and again changes nothing
   expect((await fileOf(db, "SH-27-1041")).cases[0].risk.units).toBe(360);
 
   const before = await contentsOf(db, "shipments", "cases");
+  desk.clock.now = async () => "2027-07-01T09:05:00.000Z";
   const second = await importFile(operator, readFileSync("examples/shipments.xlsx"));
   expect(second).toMatchObject({ unchanged: 10, casesOpened: 0, mappingSource: "remembered" });
   expect(await contentsOf(db, "shipments", "cases")).toEqual(before);

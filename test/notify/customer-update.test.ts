@@ -111,11 +111,11 @@ test.each([
   await world.work();
 
   const { file, now } = await viewFile(world.desk, { kind: "case", id: caseId });
-  const shipment = { ...file.shipment, tracked: { legs: [{ bookingId, ...leg }] } };
+  const shipment = { ...file.shipment, legs: [{ bookingId, ...leg }] };
   expect(customerUpdates({ ...file, shipment, now }).updates[0].text).toContain(told);
 });
 
-test("each customer hears of their own units, and of no rescue that may be another's", async () => {
+test("each customer hears of their own units, and of the rescue only if it carries theirs", async () => {
   const lines = [line(100, "Alder"), line(60, "Birch"), line(5, "Birch", "2027-01-30")];
   const { caseId } = await world.lateShipment({ lines });
   await recover(caseId, { unitsProtected: 90 });
@@ -124,13 +124,13 @@ test("each customer hears of their own units, and of no rescue that may be anoth
   const { updates, cautions } = await draftsFor(caseId);
   expect(updates.map(({ customer }) => customer)).toEqual(["Alder", "Birch"]);
   expect(await toldOn(caseId)).toEqual([
-    [flown("30 units"), late("70 units")],
+    [flown("90 units"), late("10 units")],
     [
       late("60 units"),
       "5 units promised for 30 January 2027: expected on 24 January 2027, on time.",
     ],
   ]);
-  expect(cautions).toEqual([expect.stringContaining("the booking of 60 units")]);
+  expect(cautions).toEqual([]);
 });
 
 test("a time is told as its day at the destination, and a delivery as a fact", async () => {

@@ -25,9 +25,9 @@ describe("the journal", () => {
     await append();
     await append(a3);
     expect(await readStream(store.db, "a")).toEqual(
-      [a1, a2, a3].map((given, index) => ({ ...given, v: 1, seq: index + 1 })),
+      [a1, a2, a3].map((given, index) => ({ ...given, v: 2, seq: index + 1 })),
     );
-    expect(await readStream(store.db, "b")).toEqual([{ ...b1, v: 1, seq: 1 }]);
+    expect(await readStream(store.db, "b")).toEqual([{ ...b1, v: 2, seq: 1 }]);
   });
 
   test("a rollback leaves no gap", async () => {

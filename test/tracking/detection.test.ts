@@ -163,7 +163,7 @@ describe("beside what people say", () => {
 
   test("a day and an hour of that day agree", async () => {
     const shipment = await world.tracked("dcsa");
-    await shipment.tell("onTime");
+    await shipment.tell("onTime", { at: world.clock.read() });
     expect(await shipment.read()).toMatchObject({
       eta: "2027-04-05T12:00:00Z",
       sourcesDisagree: false,
@@ -219,13 +219,13 @@ describe("beside what people say", () => {
     expect((await shipment.read()).state).toBe("under_way");
   });
 
-  test("correcting the destination makes its ETA count", async () => {
+  test("correcting the destination makes its port the door", async () => {
     const shipment = await world.tracked("dcsa", { destination: "Hamburg" });
     await shipment.tell("delay");
-    expect(await shipment.read()).toMatchObject({ eta: "2027-04-05", caseIds: [] });
+    expect((await shipment.read()).eta).toBe("2027-04-23");
     const { events } = await world.tracking(shipment.reference);
     expect(events.filter(({ eta }) => eta)).toMatchObject([
-      { etaPlace: "Rotterdam", etaCounts: false },
+      { etaPlace: "Rotterdam", etaCounts: true },
     ]);
 
     const corrected = await world.addShipment({ reference: shipment.reference });

@@ -80,7 +80,8 @@ describe("shipments that share an identifier", () => {
 
   test("a container's next load does not take over the events of its last", async () => {
     const box = newBox();
-    const last = await addShipment({ identifiers: [container(box)] });
+    const lines = [{ units: 240, promisedBy: "2027-02-01" }];
+    const last = await addShipment({ identifiers: [container(box)], lines });
     await tell("D", { box }, "20270201");
     await tell("PA", { box });
     expect(await waitingFor(box)).toMatchObject([{ status: "unmatched", size: 1 }]);

@@ -46,6 +46,7 @@ test.each(trackingFormats)(
       progress: { done: rows, total: rows },
       tracking: { ...tracking, format, messageId: expect.stringMatching(/^msg_/) },
     });
+    world.clock.advance(60_000);
     expect(await importFile(operator, bytes)).toMatchObject({
       casesOpened: 0,
       tracking: { repeats: rows },
