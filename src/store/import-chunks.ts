@@ -34,11 +34,15 @@ export async function removeChunk(tx: Transaction, position: number): Promise<vo
   await tx.deleteFrom("import_chunks").where("position", "=", position).execute();
 }
 
+function listsAny(references: string[]) {
+  return sql`shipment_references && ${references}::text[]`;
+}
+
 /** Those of these shipments that an import listed. */
 export async function listedBy(db: Database, importId: string, references: string[]) {
   const { rows } = await sql<{ reference: string }>`
     select reference from import_chunks, unnest(shipment_references) as reference
-    where import_id = ${importId} and reference = any(${references})
+    where import_id = ${importId} and ${listsAny(references)} and reference = any(${references})
   `.execute(db);
   return new Set(rows.map(({ reference }) => reference));
 }
@@ -55,7 +59,7 @@ export async function saidSince(
     from import_chunks join imports on imports.id = import_id,
       unnest(shipment_references) as reference
     where summary #>> '{feed,id}' = ${feedId} and import_chunks.position > ${position}
-      and reference = any(${references}) and said ? reference
+      and ${listsAny(references)} and reference = any(${references}) and said ? reference
     order by import_chunks.position
   `.execute(db);
   return groupBy(rows, ({ reference }) => reference);

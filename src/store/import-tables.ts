@@ -32,6 +32,7 @@ export interface Feed {
   id: string;
   name: string;
   layout: string;
+  headers: string[];
   fileSeries: string;
 }
 
@@ -39,8 +40,14 @@ export interface Undone {
   by: Actor;
   at: Instant;
   reason: string;
-  /** The shipments that stayed as the import left them. */
-  kept: { reference: string; bookingId: string; message: string }[];
+  kept: Kept[];
+}
+
+/** A shipment that stays as an undone import left it. */
+export interface Kept {
+  reference: string;
+  bookingId: string;
+  message: string;
 }
 
 export interface Import extends Tally {

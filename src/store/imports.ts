@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import { streams } from "../domain/journal.ts";
 import type { Database, Transaction } from "./database.ts";
-import type { Feed, Import, Undone } from "./import-tables.ts";
+import type { Feed, Import, Kept, Undone } from "./import-tables.ts";
 import { jsonb } from "./json.ts";
 
 export async function insertImport(tx: Transaction, summary: Import, findings: object) {
@@ -36,6 +36,21 @@ export async function findImport<Findings extends object>(db: Database, id: stri
 export async function findImportSummary(db: Database, id: string): Promise<Import | undefined> {
   const query = db.selectFrom("imports").select("summary").where("id", "=", id);
   return (await query.executeTakeFirst())?.summary;
+}
+
+/** So that an undo which is cut short still ends by naming them all. */
+export async function noteKept(tx: Transaction, id: string, kept: Kept[]): Promise<void> {
+  if (kept.length === 0) return;
+  await sql`
+    update imports
+    set findings = jsonb_set(findings, '{kept}', coalesce(findings -> 'kept', '[]') || ${jsonb(kept)})
+    where id = ${id}
+  `.execute(tx);
+}
+
+export async function keptSoFar(db: Database, id: string): Promise<Kept[]> {
+  const kept = (await findImport<{ kept?: Kept[] }>(db, id))?.kept ?? [];
+  return [...new Map(kept.map((each) => [each.reference, each])).values()];
 }
 
 /** False if it has been undone already. */

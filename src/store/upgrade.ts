@@ -9,7 +9,6 @@ import { type Change, newFile, type ShipmentFile } from "../domain/case/file.ts"
 import { assessRisk, splitUnits } from "../domain/case/risk.ts";
 import type {
   ExceptionKind,
-  Identifier,
   LineUpdate,
   OpenException,
   Shipment,
@@ -52,6 +51,10 @@ export interface Past {
   firstSeenAt: Instant | null;
   /** The integration that last posted it, if one did. */
   poster: { id: string; name: string } | null;
+  /** Whether its lines last came from a sheet or from `POST /shipments`. */
+  lastWriter: string | null;
+  /** The lines as they stood when the whole shipment was first said to be delivered. */
+  linesWhenDelivered: LineUpdate[] | null;
   /** By booking id: the lines as they stood when it was approved. */
   linesWhenBooked: Record<string, LineUpdate[] | null>;
 }
@@ -73,6 +76,11 @@ export async function readPasts(tx: Transaction, references: string[]): Promise<
        where role = 'integration' and id = (
          select actor_id from ${entries} and type = 'shipment.recorded'
          order by position desc limit 1)) as poster,
+      (select data #>> '{evidence,0,source}' from ${entries} and type = 'shipment.recorded'
+       order by position desc limit 1) as "lastWriter",
+      (select data #> '{shipment,lines}' from ${entries}
+         and data #> '{shipment,deliveredAt}' = record -> 'deliveredAt'
+       order by position limit 1) as "linesWhenDelivered",
       (select coalesce(json_object_agg(id, (
          select data #> '{shipment,lines}' from journal
          where stream = (${streams.case("")} || case_id) collate "default" and data ? 'shipment'
@@ -107,55 +115,70 @@ export const upgradeEvidence = [
  */
 export function restated(stored: ShipmentFile, past: Past, workspaceZone: string, now: Instant) {
   const old = stored.shipment as unknown as OldShipment;
-  const stated = [
-    ...feedStatements(old, past, workspaceZone, now),
-    ...peopleStatements(old, past, now),
-  ];
+  const trueAt = past.firstSeenAt ?? now;
+  const { listed, backOrders } = feedStatements(old, past, workspaceZone, trueAt);
+  const inOrder = [...listed, ...peopleStatements(old, past, now), ...backOrders];
+  // Statements of one millisecond are ordered by id, so these sort as they stand here.
+  const stated = inOrder.map((it, place) => ({ ...it, id: `1.${String(place).padStart(3, "0")}` }));
+
   const change = { revision: 1, stated: stamp(emptyLog, stated, now), retracted: [] };
   const draft = foldShipment(old.reference, logOf([change]));
   const bookings = stored.bookings.map((booking) => ({
     ...booking,
-    cover: coverOf(booking, past.linesWhenBooked[booking.id] ?? old.lines, draft),
+    cover: coverOf(booking, past.linesWhenBooked[booking.id] ?? old.lines, draft, now),
   }));
-  // Revision -1 marks it as stored already, so that its events are read.
-  const shipment = { ...newFile(old.reference).shipment, revision: -1 };
-  return { file: { ...stored, shipment, bookings }, stated };
+  const { shipment } = newFile(old.reference);
+  return { file: { ...stored, shipment, bookings }, stated: stated as NewStatement[] };
 }
 
-function feedOf(
-  { listedIn }: OldShipment,
-  { poster }: Past,
-  said = listedIn ? "spreadsheet" : "api",
-) {
-  if (said === "spreadsheet") {
-    return { kind: "feed", id: `sheet:${listedIn ?? ""}`, name: "Spreadsheet" } as const;
+/** `writer` is "spreadsheet" or "api", which were the only two feeds. */
+function feedOf({ listedIn }: OldShipment, { poster }: Past, writer: string | null): Source {
+  if (writer === "spreadsheet") {
+    return { kind: "feed", id: `sheet:${listedIn ?? ""}`, name: "Spreadsheet" };
   }
-  const id = poster ? `api:${poster.id}` : "api";
-  return { kind: "feed", id, name: poster?.name ?? "api" } as const;
+  return { kind: "feed", id: poster ? `api:${poster.id}` : "api", name: poster?.name ?? "api" };
 }
 
-function feedStatements(old: OldShipment, past: Past, workspaceZone: string, now: Instant) {
+function feedStatements(old: OldShipment, past: Past, workspaceZone: string, trueAt: Instant) {
+  const source = feedOf(old, past, past.lastWriter);
   const { origin, destination, mode, carrier, vessel, voyage } = old;
   const timeZone = old.timeZone === workspaceZone ? undefined : old.timeZone;
-  const lines = old.lines.map((line, place) => [
-    lineIdFor(place + 1),
-    { listing: "listed", ...factsOfRow(line) },
-  ]);
+  const shipment = withoutBlanks({ origin, destination, timeZone, mode, carrier, vessel, voyage });
+
+  const late = backOrdersIn(old, past);
+  const linesWhere = (isBackOrder: boolean) =>
+    Object.fromEntries(
+      old.lines.flatMap((line, place) =>
+        late.includes(line) === isBackOrder
+          ? [[lineIdFor(place + 1), { listing: "listed", ...factsOfRow(line) } as const]]
+          : [],
+      ),
+    );
+
   // Several of one type may be from several sources, and the feed must not correct those away.
   const byType = [...groupBy(old.identifiers, ({ type }) => type).values()];
-  const those = (areSeveral: boolean): Identifier[] =>
-    byType.filter((alike) => alike.length > 1 === areSeveral).flat();
+  const identifiers = identifierFactsOf(byType.filter((alike) => alike.length === 1).flat());
+  const several = byType.filter((alike) => alike.length > 1).flat();
 
-  const trueAt = past.firstSeenAt ?? now;
-  const shipment = withoutBlanks({ origin, destination, timeZone, mode, carrier, vessel, voyage });
-  const listing = { shipment, identifiers: identifierFactsOf(those(false)) };
-  const statements: NewStatement[] = [
-    { source: feedOf(old, past), trueAt, ...listing, lines: Object.fromEntries(lines) },
+  const listed: NewStatement[] = [
+    { source, trueAt, shipment, identifiers, lines: linesWhere(false) },
   ];
-  if (those(true).length > 0) {
-    statements.push({ source: before, trueAt, identifiers: identifierFactsOf(those(true)) });
+  if (several.length > 0) {
+    listed.push({ source: before, trueAt, identifiers: identifierFactsOf(several) });
   }
-  return statements;
+  return { listed, backOrders: late.length > 0 ? [{ source, lines: linesWhere(true) }] : [] };
+}
+
+/** The lines that were added to a shipment after it had been delivered. */
+function backOrdersIn({ lines }: OldShipment, { linesWhenDelivered }: Past): LineUpdate[] {
+  if (!linesWhenDelivered || lines.length <= linesWhenDelivered.length) return [];
+  const pairs = matchLines(linesWhenDelivered.map(asKnown), lines, false);
+  return pairs.size > 0 ? lines.filter((line) => !pairs.has(line)) : [];
+}
+
+function asKnown({ deliveredAt, ...line }: LineUpdate, place: number) {
+  const standing = { isDelivered: Boolean(deliveredAt), isCovered: false, isGone: false };
+  return { ...line, ...standing, id: `then ${place}`, deliveredAt: deliveredAt ?? undefined };
 }
 
 function peopleStatements(old: OldShipment, past: Past, now: Instant): NewStatement[] {
@@ -186,7 +209,7 @@ function peopleStatements(old: OldShipment, past: Past, now: Instant): NewStatem
     ...(isTheirs && !isPlaceholderDate(deliveredAt) ? by({ deliveredAt }) : []),
     ...(tracked?.deliveredAt && !deliveredAt ? takenBack(old, by) : []),
     ...(cancelledAt ? by({ cancelled: true }, cancelledAt) : []),
-  ].map((statement, place) => ({ ...statement, id: `1.${String(place + 3).padStart(3, "0")}` }));
+  ];
 }
 
 /** Taking back the carrier's delivery left the lines' own as they were. */
@@ -199,34 +222,25 @@ function takenBack(old: OldShipment, by: (facts: ShipmentFacts) => NewStatement[
 }
 
 /** A booking named promises. Those were some lines' at the time, which may have changed since. */
-function coverOf({ action }: Booking, linesThen: LineUpdate[], now: Shipment): Cover {
-  const then = linesThen.map(({ deliveredAt, ...line }, place) => ({
-    ...line,
-    id: `then ${place}`,
-    deliveredAt: deliveredAt ?? undefined,
-  }));
-  const taken = new Set<string>();
+function coverOf(
+  { action }: Booking,
+  linesThen: LineUpdate[],
+  shipment: Shipment,
+  now: Instant,
+): Cover {
+  const then = linesThen.map(asKnown);
   const atRisk = action.protects.flatMap(({ promisedBy, units }) => {
-    const line = then.find(
-      (it) =>
-        it.promisedBy.iso === promisedBy &&
-        !it.deliveredAt &&
-        it.units >= units &&
-        !taken.has(it.id),
-    );
-    if (line) taken.add(line.id);
-    return line ? [{ lineId: line.id, units }] : [];
+    const awaited = then.filter((line) => !line.isDelivered && !line.isCovered);
+    const line = awaited.find((it) => it.promisedBy.iso === promisedBy && it.units >= units);
+    if (!line) return [];
+    line.isCovered = true;
+    return [{ lineId: line.id, units }];
   });
-  const shipment = { ...now, lines: then };
-  const { lines } = coverFor(action.units, atRisk, { shipment, recoveries: [], now: "" });
+  const asItWas = { shipment: { ...shipment, lines: then }, recoveries: [], now };
+  const { lines } = coverFor(action.units, atRisk, asItWas);
 
-  const known = then.map((line) => ({
-    ...line,
-    ...{ isDelivered: Boolean(line.deliveredAt), isCovered: taken.has(line.id), isGone: false },
-  }));
-  const idNow = new Map(
-    [...matchLines(known, now.lines, false)].map(([is, was]) => [was.id, is.id]),
-  );
+  const pairs = [...matchLines(then, shipment.lines, false)];
+  const idNow = new Map(pairs.map(([is, was]) => [was.id, is.id]));
   return {
     revision: 1,
     lines: lines.map((line) => ({ ...line, lineId: idNow.get(line.lineId) ?? "withdrawn" })),

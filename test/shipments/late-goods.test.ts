@@ -268,6 +268,18 @@ describe("a wrong delivery", () => {
     expect(await desk.atRisk(reference)).toBe(100);
   });
 
+  test("is taken back by an export that has gained a column since", async () => {
+    const reference = desk.fresh();
+    const row = [reference, 100, jan(14), jan(25)];
+    const columns = [...erpColumns, "Delivered on", "Remarks"];
+    await desk.importing("open orders.csv", csv(columns, [...row, jan(3), ""]));
+    await desk.importing(
+      "open orders (1).csv",
+      csv([...columns, "Plant"], [...row, "", "", "North"]),
+    );
+    expect(await desk.atRisk(reference)).toBe(100);
+  });
+
   test("is taken back by a person, and stays so while the sheet repeats it", async () => {
     const reference = desk.fresh();
     await says(reference, jan(3));

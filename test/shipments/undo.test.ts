@@ -133,6 +133,24 @@ test("a tracking file is undone too, and counts again if it is imported again", 
   expect((await desk.read(reference)).state).toBe("delivered");
 });
 
+test("an event that was put on a shipment by hand goes back to the inbox with it", async () => {
+  const [reference, container] = [desk.fresh(), desk.freshContainer()];
+  const waiting = async () => {
+    const { items } = await ok(desk.operator.get("tracking/inbox"));
+    return items.filter(({ references }) => references[0].value === container);
+  };
+  const { id } = await says(reference, 12);
+  await desk.importing("status.edi", containerStatus({ container, at: jan(4), eta: jan(25) }));
+  const [{ eventIds }] = await waiting();
+  await ok(desk.operator.post("tracking/assignments", { eventIds, targets: [{ reference }] }));
+  expect(await waiting()).toEqual([]);
+
+  await desk.undo(id);
+  expect(await waiting()).toMatchObject([{ status: "unmatched", eventIds }]);
+  const note = await desk.operator.post(`shipments/${reference}/reports`, { note: "Hello?" });
+  expect(note.status).toBe(404);
+});
+
 test("a double click is one import", async () => {
   const file = csv(columns, [desk.fresh(), 100, jan(14), jan(25)]);
   const click = () => desk.upload("imports", "erp.csv", file);

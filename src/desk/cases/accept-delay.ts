@@ -6,7 +6,7 @@ import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { counted } from "../../domain/text.ts";
 import type { Desk } from "../desk.ts";
 import { withFile } from "../open-file.ts";
-import { commitEdits } from "../shipments/revise.ts";
+import { commitEdits } from "../shipments/edit-shipments.ts";
 import { situationOf } from "../situation.ts";
 import { editBy, enteredBy, saidBy } from "../testimony.ts";
 

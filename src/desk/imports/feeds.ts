@@ -3,6 +3,7 @@ import type { Source } from "../../domain/case/shipment.ts";
 import { invalid, refuseIf } from "../../domain/refusal.ts";
 import { isStorable } from "../../domain/text.ts";
 import type { Reading } from "../../feeds/shipments/read.ts";
+import { headerKey } from "../../feeds/spreadsheet/headers.ts";
 import type { Database } from "../../store/database.ts";
 import type { Feed } from "../../store/import-tables.ts";
 import { knownFeeds, lastImportOf, wasImported } from "../../store/imports.ts";
@@ -15,15 +16,14 @@ export const feedNameLengthMax = 60;
 
 /** Whose word this sheet is, and what that feed has sent before. */
 export async function sheetIntake(db: Database, upload: Upload, reading: Reading) {
-  const fileSeries = titleOf(upload.fileName).toLowerCase();
-  const feed = await feedOf(db, upload, reading.layout ?? "", fileSeries);
+  const feed = await feedOf(db, upload, reading);
   // Of what was read, so that saving a file again changes nothing, and mending its mapping does.
   const fingerprint = sha256Hex(JSON.stringify(reading.shipments));
   const previous = await lastImportOf(db, feed.id, "done");
   const source: Source = { kind: "feed", id: feed.id, name: feed.name };
   const intake: FeedIntake = {
     source,
-    fileSeries,
+    fileSeries: `${feed.fileSeries} ${feed.layout.slice(0, 8)}`,
     isReplay: await wasImported(db, feed.id, fingerprint),
     previousImportId: previous?.fingerprint ? previous.id : undefined,
   };
@@ -35,8 +35,11 @@ const oldFileWarning =
   "This very file was imported before, and a newer one since. It can only move an ETA later or " +
   "a promise earlier, or bring goods back under watch. To go back to it, undo the newer imports.";
 
-/** The feed that is named, else the one that has sent these columns, else a new one. */
-async function feedOf(db: Database, upload: Upload, layout: string, fileSeries: string) {
+/** The feed that is named, else the one that has sent these columns or nearly these, else a new one. */
+async function feedOf(db: Database, upload: Upload, reading: Reading): Promise<Feed> {
+  const layout = reading.layout ?? "";
+  const headers = reading.columns.map(headerKey).filter(Boolean).sort();
+  const fileSeries = titleOf(upload.fileName).toLowerCase();
   const given = upload.form.feed?.trim();
   if (given && (given.length > feedNameLengthMax || !isStorable(given))) {
     const message = `The name of a source may have ${feedNameLengthMax} characters.`;
@@ -48,8 +51,10 @@ async function feedOf(db: Database, upload: Upload, layout: string, fileSeries: 
   const alike = feeds.filter((feed) => feed.layout === layout);
   const known = given
     ? called(given)
-    : (alike.find((feed) => feed.fileSeries === fileSeries) ?? alike[0]);
-  const of = (id: string, name: string): Feed => ({ id, name, layout, fileSeries });
+    : (alike.find((feed) => feed.fileSeries === fileSeries) ??
+      alike[0] ??
+      feeds.find((feed) => feed.fileSeries === fileSeries && areAlike(feed.headers, headers)));
+  const of = (id: string, name: string): Feed => ({ id, name, layout, headers, fileSeries });
   if (known) return of(known.id, known.name);
   if (given && alike.length > 0) return of(`sheet:${layout}:${given.toLowerCase()}`, given);
 
@@ -57,6 +62,12 @@ async function feedOf(db: Database, upload: Upload, layout: string, fileSeries: 
   let name = title;
   for (let count = 2; called(name); count += 1) name = `${title} ${count}`;
   return of(`sheet:${layout}`, name);
+}
+
+/** An export that has gained, lost or renamed a column is still that export. */
+function areAlike(known: string[], headers: string[]): boolean {
+  const shared = headers.filter((header) => known.includes(header)).length;
+  return shared >= 4 && known.length + headers.length - 2 * shared <= 2;
 }
 
 /** "ERP export_2027-01-04 (1).xlsx" is one of the series "ERP export". */

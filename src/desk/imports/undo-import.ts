@@ -1,6 +1,7 @@
 import { needsCase, reopenCase } from "../../domain/case/case.ts";
+import type { Evidence } from "../../domain/case/evidence.ts";
 import { applyChange, openCaseOf, type ShipmentFile } from "../../domain/case/file.ts";
-import type { Shipment } from "../../domain/case/shipment.ts";
+import { isUndone, type Shipment } from "../../domain/case/shipment.ts";
 import { accountOf } from "../../domain/facts/differences.ts";
 import { emptyLog, type Statement } from "../../domain/facts/statement.ts";
 import { statementsBy, withoutImport } from "../../domain/facts/undo.ts";
@@ -11,10 +12,17 @@ import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles
 import { dayMs, type Instant, msBetween } from "../../domain/time.ts";
 import type { Filing } from "../../domain/tracking/match.ts";
 import type { Database, Transaction } from "../../store/database.ts";
+import { retryingDeadlocks } from "../../store/deadlocks.ts";
 import { readFactLogs } from "../../store/desk/facts.ts";
 import { chunksOf, removeChunk, saidSince } from "../../store/import-chunks.ts";
-import type { Import } from "../../store/import-tables.ts";
-import { findImportSummary, markUndone, restoreLayout } from "../../store/imports.ts";
+import type { Import, Kept } from "../../store/import-tables.ts";
+import {
+  findImportSummary,
+  keptSoFar,
+  markUndone,
+  noteKept,
+  restoreLayout,
+} from "../../store/imports.ts";
 import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
 import {
@@ -23,18 +31,19 @@ import {
   forgetImportOn,
   moveEvents,
   removeEvents,
+  returnToInbox,
 } from "../../store/tracking/events.ts";
 import { commitAll, type Draft } from "../commit.ts";
 import type { Desk } from "../desk.ts";
 import { type Moment, momentOn } from "../open-file.ts";
-import { caseTallyOf, type Effect, effectsOf, listsOf } from "../shipments/effects.ts";
 import {
   type Loader,
   lockingIn,
   planEdits,
   readingFrom,
   type ShipmentEdit,
-} from "../shipments/revise.ts";
+} from "../shipments/edit-shipments.ts";
+import { caseTallyOf, type Effect, effectsOf, listsOf } from "../shipments/effects.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
 import { listedMax } from "./upload.ts";
 
@@ -78,7 +87,7 @@ export async function undoImport(desk: Desk, actor: Actor, id: string, reason: s
   refuseIf(permissionRefusal(actor, "contribute"));
   const done = found(await findImportSummary(desk.db, id), "import", id);
   const now = await desk.clock.now(desk.db);
-  if (done.undone) return reportOn([], now);
+  if (done.undone) return { ...reportOn([], now), kept: done.undone.kept };
   refuseIf(undoRefusal(done, now));
 
   const evidence = (before: Shipment, after: Shipment) => [
@@ -87,34 +96,50 @@ export async function undoImport(desk: Desk, actor: Actor, id: string, reason: s
   ];
   const plans: Plan[] = [];
   for (const part of await partsOf(desk.db, done)) {
-    await desk.db.transaction().execute(async (tx) => {
-      await takeLock(tx, "intake");
-      const moment = await momentOn(desk, tx);
-      const plan = await planFor(moment, part, lockingIn(tx), evidence);
-      await moveEvents(tx, plan.filings);
-      await part.forget(tx, plan.withdrawn);
-      const files = await commitAll(moment, actor.id, plan.drafts);
-      plans.push({ ...plan, effects: effectsOf(plan.drafts, moment.now, files) });
-    });
+    plans.push(await retryingDeadlocks(desk.db, (tx) => undoPart(desk, tx, actor, part, evidence)));
   }
 
-  const report = reportOn(plans, now);
-  await desk.db.transaction().execute(async (tx) => {
+  const kept = await desk.db.transaction().execute(async (tx) => {
     await takeLock(tx, "workspace");
-    const undone = { by: actorOnRecord(actor), at: now, reason, kept: report.kept };
-    if (!(await markUndone(tx, id, undone))) return;
-    await restoreLayout(tx, id);
-    const entry = { stream: streams.workspace, at: now, actorId: actor.id, type: "import.undone" };
-    await appendToJournal(tx, [{ ...entry, data: { importId: id, reason, kept: report.kept } }]);
+    const undone = { by: actorOnRecord(actor), at: now, reason, kept: await keptSoFar(tx, id) };
+    if (await markUndone(tx, id, undone)) {
+      await restoreLayout(tx, id);
+      const entry = {
+        stream: streams.workspace,
+        at: now,
+        actorId: actor.id,
+        type: "import.undone",
+      };
+      await appendToJournal(tx, [{ ...entry, data: { importId: id, reason, kept: undone.kept } }]);
+    }
+    return undone.kept;
   });
-  return report;
+  return { ...reportOn(plans, now), kept };
 }
 
-/** A shipment that stays as the import left it. */
-export interface Kept {
-  reference: string;
-  bookingId: string;
-  message: string;
+type EvidenceOfUndo = (before: Shipment, after: Shipment) => Evidence[];
+
+async function undoPart(
+  desk: Desk,
+  tx: Transaction,
+  actor: Actor,
+  part: Part,
+  evidence: EvidenceOfUndo,
+): Promise<Plan> {
+  await takeLock(tx, "intake");
+  const moment = await momentOn(desk, tx);
+  const plan = await planFor(moment, part, lockingIn(tx), evidence);
+  await moveEvents(tx, plan.filings);
+  await part.forget(tx, plan.withdrawn);
+  await noteKept(tx, part.importId, plan.kept);
+
+  const files = await commitAll(moment, actor.id, plan.drafts);
+  const gone = files.map(({ shipment }) => shipment).filter(isUndone);
+  await returnToInbox(
+    tx,
+    gone.map(({ reference }) => reference),
+  );
+  return { ...plan, effects: effectsOf(plan.drafts, moment.now, files) };
 }
 
 /** As much of an import as one transaction undoes. */
@@ -224,7 +249,7 @@ async function planFor(
   moment: Moment,
   { importId, takeBack }: Part,
   load: Loader,
-  evidenceOf: (before: Shipment, after: Shipment) => ReturnType<typeof saidBy>,
+  evidenceOf: EvidenceOfUndo,
 ): Promise<Plan> {
   const { edits: taken, withdrawn, kept } = await takeBack(moment.db, load);
   const edits = taken.map((edit): ShipmentEdit => {

@@ -15,6 +15,7 @@ import { conflict, found, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { identifiersOf } from "../../domain/tracking/match.ts";
 import type { Transaction } from "../../store/database.ts";
+import { retryingDeadlocks } from "../../store/deadlocks.ts";
 import { readFactLogs } from "../../store/desk/facts.ts";
 import { lockFiles } from "../../store/desk/files.ts";
 import { takeLock } from "../../store/locks.ts";
@@ -22,7 +23,7 @@ import { addKeys } from "../../store/tracking/keys.ts";
 import type { Desk } from "../desk.ts";
 import { type Moment, momentOn } from "../open-file.ts";
 import { editBy, enteredBy, saidBy, sourceOf } from "../testimony.ts";
-import { commitEdits, keysTo } from "./revise.ts";
+import { commitEdits, keysTo } from "./edit-shipments.ts";
 
 /** A shipment that is in no feed. */
 export function addShipment(desk: Desk, actor: Actor, update: ShipmentUpdate, reason?: string) {
@@ -91,7 +92,7 @@ type FactsByHand = (
 
 async function byHand(desk: Desk, actor: Actor, reference: string, state: FactsByHand) {
   refuseIf(permissionRefusal(actor, "contribute"));
-  await desk.db.transaction().execute(async (tx) => {
+  await retryingDeadlocks(desk.db, async (tx) => {
     // It may gain an identifier, which no event may look for in the meantime.
     await takeLock(tx, "intake");
     const file = (await lockFiles(tx, [reference])).get(reference) ?? newFile(reference);

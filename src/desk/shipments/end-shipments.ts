@@ -2,11 +2,12 @@ import { isUndone } from "../../domain/case/shipment.ts";
 import { dateRefusal, type Ending, factsOfEnding } from "../../domain/facts/by-hand.ts";
 import { found, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
+import { retryingDeadlocks } from "../../store/deadlocks.ts";
 import { lockFiles } from "../../store/desk/files.ts";
 import type { Desk } from "../desk.ts";
 import { momentOn } from "../open-file.ts";
 import { editBy, enteredBy, saidBy } from "../testimony.ts";
-import { commitEdits, type ShipmentEdit } from "./revise.ts";
+import { commitEdits, type ShipmentEdit } from "./edit-shipments.ts";
 
 /** Marks shipments delivered, cancelled, kept or reinstated: all or none. Returns how many changed. */
 export async function endShipments(
@@ -16,7 +17,7 @@ export async function endShipments(
   { reason, ...ending }: Ending & { reason?: string },
 ) {
   refuseIf(permissionRefusal(actor, "contribute") ?? dateRefusal([ending.deliveredAt]));
-  return desk.db.transaction().execute(async (tx) => {
+  return retryingDeadlocks(desk.db, async (tx) => {
     const files = await lockFiles(tx, references);
     const moment = await momentOn(desk, tx);
     const evidence = () => [

@@ -9,7 +9,7 @@ import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
 import type { Desk } from "../desk.ts";
 import { momentOn } from "../open-file.ts";
-import { commitEdits, type ShipmentEdit } from "./revise.ts";
+import { commitEdits, type ShipmentEdit } from "./edit-shipments.ts";
 
 const batchSize = 200;
 

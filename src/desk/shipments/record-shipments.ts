@@ -8,6 +8,7 @@ import { withoutBlanks } from "../../domain/lists.ts";
 import { invalid, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, isPerson, permissionRefusal } from "../../domain/roles.ts";
 import { identifiersOf } from "../../domain/tracking/match.ts";
+import { retryingDeadlocks } from "../../store/deadlocks.ts";
 import { readFactLogs } from "../../store/desk/facts.ts";
 import { lockFiles, readFiles } from "../../store/desk/files.ts";
 import { addChunk, listedBy } from "../../store/import-chunks.ts";
@@ -15,8 +16,14 @@ import { takeLock } from "../../store/locks.ts";
 import { addKeys, unknownKeys } from "../../store/tracking/keys.ts";
 import type { Desk } from "../desk.ts";
 import { type Moment, momentOn } from "../open-file.ts";
+import {
+  commitEdits,
+  keysTo,
+  planEdits,
+  readingFrom,
+  type ShipmentEdit,
+} from "./edit-shipments.ts";
 import { type Effect, effectsOf } from "./effects.ts";
-import { commitEdits, keysTo, planEdits, readingFrom, type ShipmentEdit } from "./revise.ts";
 
 export interface FeedIntake extends Intake {
   /** The feed's last import before this one. */
@@ -41,7 +48,7 @@ export async function recordShipments(
   intake: FeedIntake = { source: apiFeedOf(actor) },
 ): Promise<Effect[]> {
   refuseIf(permissionRefusal(actor, "contribute"));
-  return desk.db.transaction().execute(async (tx) => {
+  return retryingDeadlocks(desk.db, async (tx) => {
     const keys = updates.flatMap((update) => keysTo(update.reference, identifiersOf(update)));
     const newKeys = await unknownKeys(tx, keys);
     // Before the shipments' own locks, as everywhere.

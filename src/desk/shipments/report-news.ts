@@ -1,14 +1,14 @@
 import { quoting } from "../../domain/case/evidence.ts";
 import { openCaseOf } from "../../domain/case/file.ts";
-import { undeliveredLines } from "../../domain/case/shipment.ts";
+import { isUndone, undeliveredLines } from "../../domain/case/shipment.ts";
 import { dateRefusal, factsOfReport, type Report } from "../../domain/facts/by-hand.ts";
-import { conflict, invalid, type Refusal, refuseIf } from "../../domain/refusal.ts";
+import { conflict, invalid, notFound, type Refusal, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { counted, untrusted } from "../../domain/text.ts";
 import type { Desk } from "../desk.ts";
 import { bookingIn, type OpenFile, withFile } from "../open-file.ts";
 import { editBy, enteredBy, saidBy } from "../testimony.ts";
-import { commitEdits } from "./revise.ts";
+import { commitEdits } from "./edit-shipments.ts";
 
 export interface News extends Report {
   /** The reporter's own words. */
@@ -38,11 +38,15 @@ export async function reportNews(desk: Desk, actor: Actor, reference: string, ne
 }
 
 function newsRefusal(news: News, open: OpenFile): Refusal | null {
+  const { shipment } = open.file;
+  if (isUndone(shipment)) {
+    return notFound("shipment_not_found", `There is no shipment ${shipment.reference}.`);
+  }
   const isFact = factsIn(news).length > 0;
   if (!isFact && !news.note && !news.carrierText) {
     return invalid("empty_report", "A report needs an exception, an ETA, a release or some text.");
   }
-  if (isFact && undeliveredLines(open.file.shipment).length === 0) {
+  if (isFact && undeliveredLines(shipment).length === 0) {
     const message = "This shipment is delivered or cancelled, so it has no promise left to miss.";
     return conflict("shipment_ended", message);
   }

@@ -8,6 +8,7 @@ import type { HeardEvent } from "../../domain/tracking/heard.ts";
 import { isSameIdentifier } from "../../domain/tracking/identifiers.ts";
 import { type Filing, identifiersOf, type Target } from "../../domain/tracking/match.ts";
 import type { Transaction } from "../../store/database.ts";
+import { retryingDeadlocks } from "../../store/deadlocks.ts";
 import { lockFiles } from "../../store/desk/files.ts";
 import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
@@ -16,7 +17,7 @@ import { addKeys } from "../../store/tracking/keys.ts";
 import { findMessage, recordReading } from "../../store/tracking/messages.ts";
 import type { Desk } from "../desk.ts";
 import { type Moment, momentOn } from "../open-file.ts";
-import { commitEdits, keysTo, type ShipmentEdit } from "../shipments/revise.ts";
+import { commitEdits, keysTo, type ShipmentEdit } from "../shipments/edit-shipments.ts";
 import { editBy, enteredBy, saidBy } from "../testimony.ts";
 
 /** Its lock is `intake`. */
@@ -115,7 +116,7 @@ async function deciding<Result>(
   work: (tx: Transaction) => Promise<Result>,
 ) {
   refuseIf(permissionRefusal(actor, "decide"));
-  return desk.db.transaction().execute(async (tx) => {
+  return retryingDeadlocks(desk.db, async (tx) => {
     await takeLock(tx, "intake");
     return work(tx);
   });

@@ -5,6 +5,7 @@ import type { HeardEvent } from "../../domain/tracking/heard.ts";
 import { keysOf } from "../../domain/tracking/identifiers.ts";
 import { type Filing, filingOf, matcherFor } from "../../domain/tracking/match.ts";
 import type { Database } from "../../store/database.ts";
+import { retryingDeadlocks } from "../../store/deadlocks.ts";
 import type { EventTally } from "../../store/import-tables.ts";
 import { shareLock } from "../../store/locks.ts";
 import {
@@ -17,14 +18,14 @@ import { referencesWithKeys } from "../../store/tracking/keys.ts";
 import { commitAll } from "../commit.ts";
 import type { Desk } from "../desk.ts";
 import { momentOn } from "../open-file.ts";
-import { type Effect, effectsOf } from "../shipments/effects.ts";
 import {
   type Loader,
   lockingIn,
   planEdits,
   readingFrom,
   type ShipmentEdit,
-} from "../shipments/revise.ts";
+} from "../shipments/edit-shipments.ts";
+import { type Effect, effectsOf } from "../shipments/effects.ts";
 import { trackNewLegs } from "./track-legs.ts";
 
 export interface Batch {
@@ -42,7 +43,7 @@ export interface Taken extends EventTally {
 /** One transaction, and the same few statements for one event as for a thousand. */
 export async function takeEvents(desk: Desk, actorId: string, batch: Batch): Promise<Taken> {
   await trackNewLegs(desk);
-  return desk.db.transaction().execute(async (tx) => {
+  return retryingDeadlocks(desk.db, async (tx) => {
     // A shipment that is being added waits for these events, or they for it. Neither is missed.
     await shareLock(tx, "intake");
     const { moment, drafts, fresh, moved, known, tally } = await planFor(

@@ -4,7 +4,12 @@ import { takeLock } from "../../store/locks.ts";
 import { addKeys, markLegsTracked, referencesWithNewLegs } from "../../store/tracking/keys.ts";
 import type { Desk } from "../desk.ts";
 import { momentOn } from "../open-file.ts";
-import { commitEdits, identifiersOfFile, keysTo, type ShipmentEdit } from "../shipments/revise.ts";
+import {
+  commitEdits,
+  identifiersOfFile,
+  keysTo,
+  type ShipmentEdit,
+} from "../shipments/edit-shipments.ts";
 
 const batchSize = 200;
 

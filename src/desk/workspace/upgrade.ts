@@ -14,7 +14,7 @@ import {
 import { commitAll, type Draft } from "../commit.ts";
 import type { Desk } from "../desk.ts";
 import { momentOn } from "../open-file.ts";
-import { planEachAlone, type ShipmentEdit } from "../shipments/revise.ts";
+import { planEachAlone, type ShipmentEdit } from "../shipments/edit-shipments.ts";
 
 const batchSize = 200;
 

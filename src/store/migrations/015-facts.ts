@@ -39,6 +39,8 @@ export const facts = `
     said jsonb not null
   );
   create index import_chunks_of_import on import_chunks (import_id);
+  create index import_chunks_listing on import_chunks using gin (shipment_references)
+    with (fastupdate = off);
 
   update imports set summary = '{"casesWorsened": 0, "casesClosed": 0}' || summary;
   create index imports_of_feed on imports ((summary #>> '{feed,id}'), position);

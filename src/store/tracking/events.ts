@@ -62,6 +62,18 @@ export async function forgetImportOn(tx: Transaction, importId: string, eventIds
   `.execute(tx);
 }
 
+/** Events that a person had put on shipments which are no more wait for another. */
+export async function returnToInbox(tx: Transaction, references: string[]): Promise<void> {
+  if (references.length === 0) return;
+  await sql`
+    with loosed as (
+      delete from tracking_links where shipment_reference = any(${references}) returning event_id)
+    update tracking_events set status = 'unmatched', decision = null
+    where id in (select event_id from loosed) and not exists (
+      select from tracking_links where event_id = id and shipment_reference <> all(${references}))
+  `.execute(tx);
+}
+
 /** The message that brought them stays, and so do the journal's entries on what they said. */
 export async function removeEvents(tx: Transaction, filings: Filing[]): Promise<void> {
   const eventIds = filings.map(({ event }) => event.id);

@@ -111,6 +111,7 @@ export async function planEachAlone(moment: Moment, edits: ShipmentEdit[]): Prom
 /** One shipment, as far as it has been worked out. */
 interface Work extends ShipmentEdit {
   log: FactLog;
+  /** The events that it has in the store, and those that it is to have. */
   stored: Attached[];
   events: Attached[];
   revised: Revision;
@@ -124,7 +125,9 @@ const referencesIn = ({ targets }: Filing) => targets.map(({ reference }) => ref
 async function startOn(db: Database, edits: ShipmentEdit[]): Promise<Work[]> {
   const unread = edits.filter(({ log }) => !log).map(referenceOf);
   const logs = await readFactLogs(db, unread);
-  const existing = edits.filter(({ file }) => file.shipment.revision !== 0).map(referenceOf);
+  const isStored = ({ file, type }: ShipmentEdit) =>
+    file.shipment.revision > 0 || type === "shipment.upgraded";
+  const existing = edits.filter(isStored).map(referenceOf);
   const events = await eventsOn(db, existing);
 
   return edits.map((edit) => {
