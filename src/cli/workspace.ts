@@ -1,5 +1,6 @@
 import type { Logger } from "pino";
 import type { Desk } from "../desk/desk.ts";
+import { restateSums } from "../desk/finance/restate-sums.ts";
 import { ensurePolicy } from "../desk/workspace/policy.ts";
 import { upgradeWorkspace } from "../desk/workspace/upgrade.ts";
 import { type Notary, throwawayNotary } from "../evidence/log/notary.ts";
@@ -33,5 +34,6 @@ export async function openWorkspace({ store, ...parts }: WorkspaceParts): Promis
   const desk: Desk = { ...parts, db: store.db, jobs, notary: parts.notary ?? throwawayNotary() };
   await ensurePolicy(desk);
   await upgradeWorkspace(desk);
+  await restateSums(desk);
   return { desk, store, jobs, log };
 }

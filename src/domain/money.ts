@@ -1,4 +1,5 @@
 import currencyCodes from "currency-codes";
+import { invalid, type Refusal } from "./refusal.ts";
 
 /** A whole number of the currency's minor units: cents, pence, yen. */
 export interface Money {
@@ -9,8 +10,12 @@ export interface Money {
 // ISO 4217 rather than Intl, whose digits follow custom and move between Node releases.
 const digitsByCurrency = new Map(currencyCodes.data.map(({ code, digits }) => [code, digits]));
 
-/** Keeps sums of amounts far inside the range where a number is an exact integer. */
-const minorUnitsMax = 10 ** 14;
+/** A US dollar is about a thousand or more of each, so ordinary amounts have more digits. */
+const smallUnits = new Set(
+  "ARS BIF CDF CLP COP GNF IDR IQD IRR KHR KPW KRW LAK LBP MGA MMK MNT MWK NGN PYG RWF SSP SYP TZS UGX UZS VND".split(
+    " ",
+  ),
+);
 
 export function isCurrency(code: string): boolean {
   return digitsByCurrency.has(code);
@@ -22,7 +27,43 @@ export function digitsOf(currency: string): number {
   return digits;
 }
 
-/** Reads "4200.50". Null for anything else, and for fractions that the currency cannot hold. */
+/** The largest amount that is taken: beyond any freight bill, and small enough to add up exactly. */
+export function amountLimit(currency: string): Money {
+  const wholeDigits = smallUnits.has(currency) ? 11 : 9;
+  return { minor: 10 ** (wholeDigits + digitsOf(currency)), currency };
+}
+
+export function isPastLimit({ minor, currency }: Money): boolean {
+  return Math.abs(minor) > amountLimit(currency).minor;
+}
+
+/** An amount must be within the limit as it is given, and once it is converted. */
+export function amountRefusal(amount: Money, exchange: Exchange, field: string): Refusal | null {
+  const excessive = [amount, baseMoney(inBaseMinor(amount, exchange) ?? 0, exchange)].find(
+    isPastLimit,
+  );
+  if (!excessive) return null;
+  const limit = formatMoney(amountLimit(excessive.currency));
+  const message = `It comes to ${formatMoney(excessive)}, and no amount may be above ${limit}.`;
+  return invalid("amount_too_large", message, field);
+}
+
+/** What a table keeps of a figure, so that one absurd amount on record cannot fail a write. */
+export function storableMinor(minor: number): number {
+  return Math.sign(minor) * Math.min(Math.abs(minor), 10 ** 15);
+}
+
+/** "4200,50", "4.200,50" and "4,200.50" as "4200.50". "4,200" is in doubt, and is left as it is. */
+export function withDecimalPoint(written: string): string {
+  const text = written.trim();
+  if (/^[1-9]\d{0,2},\d{3}$/.test(text)) return text;
+  if (/^(\d+|[1-9]\d{0,2}([. ]\d{3})+),\d+$/.test(text)) {
+    return text.replace(/[. ]/g, "").replace(",", ".");
+  }
+  return /^[1-9]\d{0,2}(,\d{3})+\.\d+$/.test(text) ? text.replaceAll(",", "") : text;
+}
+
+/** Reads "4200.50". Null for anything else, past the limit, or finer than the currency is. */
 export function parseMoney(amount: string, currency: string): Money | null {
   const match = /^(\d+)(?:\.(\d+))?$/.exec(amount);
   if (!match || !isCurrency(currency)) return null;
@@ -32,7 +73,7 @@ export function parseMoney(amount: string, currency: string): Money | null {
   if (/[^0]/.test(fraction.slice(digits))) return null;
 
   const minor = Number(`${whole}${fraction.slice(0, digits).padEnd(digits, "0")}`);
-  return minor <= minorUnitsMax ? { minor, currency } : null;
+  return isPastLimit({ minor, currency }) ? null : { minor, currency };
 }
 
 /** As `parseMoney`, but a fraction that the currency cannot hold is rounded half up. */
@@ -49,7 +90,7 @@ export function roundedMoney(amount: string, currency: string): Money | null {
 export function decimalAmount({ minor, currency }: Money): string {
   const digits = digitsOf(currency);
   const sign = minor < 0 ? "-" : "";
-  const figures = String(Math.abs(minor)).padStart(digits + 1, "0");
+  const figures = String(BigInt(Math.abs(minor))).padStart(digits + 1, "0");
   if (digits === 0) return `${sign}${figures}`;
   return `${sign}${figures.slice(0, -digits)}.${figures.slice(-digits)}`;
 }

@@ -21,7 +21,7 @@ export interface RecoveryFilter extends Period {
 
 export type Recovery = ReturnType<typeof recoveryOf>;
 
-/** One row for each booking, whatever became of it, the latest approval first. */
+/** One row for each booking that was not withdrawn, the latest approval first. */
 export async function pageOfRecoveries(
   db: Database,
   now: Instant,
@@ -30,15 +30,17 @@ export async function pageOfRecoveries(
   const { invoicing, search } = filter;
   let query = db
     .selectFrom("recoveries")
-    .select(["cause", "loss_avoided_minor", "customers"])
+    .select(["cause", "customers"])
     .select([
+      sql<number | null>`loss_avoided_minor::float8`.as("loss_avoided_minor"),
       sql<Booking>`(select record from bookings where id = booking_id)`.as("booking"),
       sql<Shipment>`(select shipments.record from bookings
                      join shipments on reference = shipment_reference where id = booking_id)`.as(
         "shipment",
       ),
     ])
-    .where(within(filter));
+    .where(within(filter))
+    .where("is_withdrawn", "=", false);
   if (invoicing) query = query.where("invoicing", "=", invoicing);
   if (search) query = query.where(hasWords(search));
 

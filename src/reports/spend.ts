@@ -1,8 +1,9 @@
 import { type RawBuilder, sql } from "kysely";
 import type { Policy } from "../domain/decision/policy.ts";
 import { streams } from "../domain/journal.ts";
-import { compareText } from "../domain/lists.ts";
+import { compareText, groupBy, sum } from "../domain/lists.ts";
 import { baseMoney } from "../domain/money.ts";
+import { nameKey } from "../domain/names.ts";
 import { type Instant, monthOf } from "../domain/time.ts";
 import type { Database } from "../store/database.ts";
 import { readWorkspace } from "../store/desk/workspace.ts";
@@ -47,7 +48,7 @@ interface Grouping {
   period: Period;
 }
 
-/** The largest first. Names that differ only in case are one. */
+/** The largest first. Names that differ only in spacing or letter case are one. */
 async function spendBy(db: Database, policy: Policy, { name, source, period }: Grouping) {
   const { rows } = await sql<{
     name: string | null;
@@ -55,24 +56,28 @@ async function spendBy(db: Database, policy: Policy, { name, source, period }: G
     spent: number;
     held: number;
   }>`
-    select min(${name} collate "C") as name, count(*) as recoveries,
-           sum(spent_minor)::bigint as spent, sum(held_minor)::bigint as held
+    select ${name} collate "C" as name, count(*) as recoveries,
+           sum(spent_minor)::float8 as spent, sum(held_minor)::float8 as held
     from ${source}
     where ${within(period)} and spent_minor + held_minor > 0
-    group by lower(${name})
-    order by sum(spent_minor + held_minor) desc, 1
+    group by 1 order by 2 desc, 1
   `.execute(db);
-  return rows.map(({ spent, held, ...group }) => ({
-    ...group,
-    spent: baseMoney(spent, policy),
-    held: baseMoney(held, policy),
+
+  // The database's idea of letter case depends on its locale, so spellings are joined here.
+  const groups = [...groupBy(rows, (row) => nameKey(row.name ?? "")).values()].map((spellings) => ({
+    name: spellings[0]?.name?.replace(/\s+/g, " ") ?? null,
+    recoveries: sum(spellings.map((row) => row.recoveries)),
+    spent: baseMoney(sum(spellings.map((row) => row.spent)), policy),
+    held: baseMoney(sum(spellings.map((row) => row.held)), policy),
   }));
+  const sizeOf = ({ spent, held }: (typeof groups)[number]) => spent.minor + held.minor;
+  return groups.sort((a, b) => sizeOf(b) - sizeOf(a) || compareText(a.name ?? "~", b.name ?? "~"));
 }
 
 async function totalsOf(db: Database, policy: Policy, period: Period) {
   const countOf = (condition: string) => sql<number>`count(*) filter (where ${sql.raw(condition)})`;
   const sumOf = (figure: string, condition = "true") =>
-    sql<number>`coalesce(sum(${sql.raw(figure)}) filter (where ${sql.raw(condition)}), 0)::bigint`;
+    sql<number>`coalesce(sum(${sql.raw(figure)}) filter (where ${sql.raw(condition)}), 0)::float8`;
   // A recovery that was not booked, or that arrived late, did not avoid what it was expected to.
   const standing = "is_booked and promise_kept is not false";
   const estimated = `${standing} and loss_avoided_minor is not null`;
@@ -95,6 +100,7 @@ async function totalsOf(db: Database, policy: Policy, period: Period) {
       sumOf("difference_minor", "invoicing = 'differs' and difference_minor > 0").as("over"),
     ])
     .where(within(period))
+    .where("is_withdrawn", "=", false)
     .executeTakeFirstOrThrow();
 
   const money = (minor: number) => baseMoney(minor, policy);

@@ -160,7 +160,7 @@ describe("by hand", () => {
     await world.work();
     expect(await world.readBooking(bookingId)).toMatchObject({
       status: "authorized",
-      allowed: ["take"],
+      allowed: ["take", "withdraw"],
     });
 
     const takers = await Promise.all(

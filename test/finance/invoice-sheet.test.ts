@@ -53,15 +53,19 @@ test("a credit is asked about like any other figure, and can settle the question
 });
 
 test("a type makes a credit of either sign, and one that is not known is not guessed", async () => {
-  const reading = await read([
-    `${header};Type`,
-    "1;B;5;Credit Memo",
-    "2;B;-5;Gutschrift",
-    "3;B;5;Tax invoice",
-    "4;B;5;Storno",
-  ]);
-  expect(amountsOf(reading)).toEqual(["-5.00 USD", "-5.00 USD", "5.00 USD"]);
-  expect(reading.rejected).toEqual([{ row: 5, reason: expect.stringContaining('"Storno"') }]);
+  const types = ["Credit Memo", "Frachtgutschrift", "Note de crédit", "Tax invoice", "Storno"];
+  const lines = [
+    `${header};Typ`,
+    "9;B;-5;Gutschrift",
+    ...types.map((type, at) => `${at};B;5;${type}`),
+  ];
+  expect(await read(lines)).toMatchObject({
+    items: [],
+    questions: [{ row: 7, example: "Storno" }],
+  });
+
+  const reading = await read(lines, { types: { storno: "credit" } });
+  expect(amountsOf(reading).map(Number.parseFloat)).toEqual([-5, -5, -5, -5, 5, -5]);
 });
 
 test("a carrier's name that opens with Total makes no totals row", async () => {

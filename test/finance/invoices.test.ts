@@ -231,7 +231,7 @@ test("a reference that two bookings share is left for a person", async () => {
   const ids = [];
   for (const bookingReference of ["00771", "771"]) {
     const { caseId } = await world.lateShipment();
-    const option = await world.quote(caseId, "manual");
+    const option = await world.quote(caseId, "manual", { provider: `Carrier ${ids.length}` });
     const said = { optionId: option.id, bookingReference };
     ids.push((await ok(operator.post(`cases/${caseId}/outside-bookings`, said))).id);
   }

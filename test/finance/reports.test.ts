@@ -106,7 +106,7 @@ describe("spend", () => {
   test("is what the budget counts, against the budget of its own month", async () => {
     const { months } = await report("spend");
     expect(months).toMatchObject([
-      { month: "2027-01", spent: usd(1655), held: usd(0), budget: usd(20_000), left: usd(18_345) },
+      { month: "2027-01", spent: usd(1635), held: usd(20), budget: usd(20_000), left: usd(18_345) },
       { month: "2027-02", spent: usd(0), held: usd(2300), budget: usd(5000), left: usd(2700) },
     ]);
     expect(await spendInMonth(world.desk.db, "2027-01")).toBe(1655_00);
@@ -116,13 +116,13 @@ describe("spend", () => {
   test("is broken down by cause, carrier and customer", async () => {
     const { byCause, byCarrier, byCustomer } = await report("spend");
     expect(figures(byCause)).toEqual([
-      ["delay", "1655.00", "2000.00"],
+      ["delay", "1635.00", "2020.00"],
       ["customs_hold", "0.00", "300.00"],
     ]);
     expect(figures(byCarrier)[0]).toEqual(["Sample Air", "1155.00", "2000.00"]);
     expect(figures(byCustomer)).toEqual([
       [null, "0.00", "2300.00"],
-      ["Example Cycles", "1270.00", "0.00"],
+      ["Example Cycles", "1250.00", "20.00"],
       ["Müller; =Söhne", "385.00", "0.00"],
     ]);
   });

@@ -115,6 +115,10 @@ const whoMay = {
   "POST /api/v1/bookings/:id/attestation": managers,
   "POST /api/v1/bookings/:id/settlement": managers,
   "POST /api/v1/bookings/:id/refund": managers,
+  "POST /api/v1/bookings/:id/variance-corrections": managers,
+  "POST /api/v1/bookings/:id/final-invoice": managers,
+  "POST /api/v1/bookings/:id/correction": deciders,
+  "POST /api/v1/bookings/:id/withdrawal": deciders,
   "POST /api/v1/bookings/:id/variances": managers,
 
   "GET /api/v1/cases/:id/customer-updates": signedIn,

@@ -48,17 +48,35 @@ test("a row with no number or expiry is still the same later, and at the same mo
   expect(await optionsOn(caseId)).toHaveLength(1);
 });
 
-test("a higher version supersedes, and other terms under the same one are pointed out", async () => {
+test("a quote that comes again under its number replaces the earlier one", async () => {
   const { reference, caseId } = await world.lateShipment();
   const version = (number, price) =>
     sheet(",Quote,Version", [reference, "Air", day(5), 240, price, "Q-1", number]);
   await send(version(1, 900));
   expect((await send(version(1, 950))).warnings).toContainEqual(
-    expect.stringContaining("both stand"),
+    expect.stringContaining("replaces OPT-"),
   );
 
   await send(version(2, 980));
   expect((await optionsOn(caseId)).map(({ eligible }) => eligible)).toEqual([false, false, true]);
+});
+
+test("rows that share a number stand together, and are replaced together", async () => {
+  const { reference, caseId } = await world.lateShipment();
+  const offers = (truck) =>
+    sheet(
+      ",Quote",
+      [reference, "Air", day(5), 240, 900, "Q-2"],
+      [reference, "Truck", day(6), 240, truck, "Q-2"],
+    );
+  const standing = async () =>
+    (await optionsOn(caseId)).filter(({ eligible }) => eligible).map(({ cost }) => cost);
+  await send(offers(500));
+  expect(await standing()).toEqual([usd(900), usd(500)]);
+
+  await send(offers(450));
+  for (const again of [450, 500]) expect((await send(offers(again))).added).toBe(0);
+  expect(await standing()).toEqual([usd(900), usd(450)]);
 });
 
 test("each row that cannot be taken says why, and the others are added", async () => {

@@ -14,6 +14,7 @@ import { type Moment, withBooking } from "../open-file.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
 import { confirmedByPerson } from "./manual.ts";
 import { type AnyOrder, isBooking, recordOrder } from "./record-order.ts";
+import { checkTypedTerms } from "./typed-terms.ts";
 
 export const attestedOutcomes = ["booked", "not_booked", "cancelled", "not_cancelled"] as const;
 
@@ -39,7 +40,7 @@ export function attestRefusal(
 
 /** A manager settles what the carrier's systems cannot. Look-ups go on, and can contradict them. */
 export function attest(desk: Desk, actor: Actor, bookingId: string, said: Attestation) {
-  return withBooking(desk, bookingId, (booking, locked) => {
+  return withBooking(desk, bookingId, async (booking, locked) => {
     const isOfBooking = said.outcome.endsWith("booked");
     const order = isOfBooking ? booking : cancellationInHand(booking);
     refuseIf(attestRefusal(actor, order, said.outcome, locked));
@@ -47,6 +48,7 @@ export function attest(desk: Desk, actor: Actor, bookingId: string, said: Attest
     const attested = said.outcome.startsWith("not_")
       ? absent(order, locked.now)
       : confirmedByPerson(order, said, said.evidence, locked.now);
+    await checkTypedTerms(locked, booking, said);
     const account = `Attested ${booking.id} as ${said.outcome.replace("_", " ")}.`;
     return recordOrder(locked, booking, attested, {
       actorId: actor.id,

@@ -15,6 +15,7 @@ import { type Moment, withBooking } from "../open-file.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
 import { lastCheck } from "./last-check.ts";
 import { type AnyOrder, isBooking, recordOrder } from "./record-order.ts";
+import { checkTypedTerms } from "./typed-terms.ts";
 
 /** Whichever is waiting on the carrier: the booking's cancellation if there is one, or itself. */
 export function orderInHand(booking: Booking): AnyOrder {
@@ -70,7 +71,7 @@ export function answerRefusal(actor: Actor, order: AnyOrder): Refusal | null {
 
 /** What the carrier told the person who placed the order. */
 export function recordAnswer(desk: Desk, actor: Actor, bookingId: string, said: CarrierAnswer) {
-  return withBooking(desk, bookingId, (booking, locked) => {
+  return withBooking(desk, bookingId, async (booking, locked) => {
     const order = orderInHand(booking);
     refuseIf(answerRefusal(actor, order));
 
@@ -79,6 +80,7 @@ export function recordAnswer(desk: Desk, actor: Actor, bookingId: string, said: 
       said.answer === "declined"
         ? markDeclined(order, locked.now)
         : confirmedByPerson(order, said, said.note ?? account, locked.now);
+    await checkTypedTerms(locked, booking, said);
     return recordOrder(locked, booking, answered, {
       actorId: actor.id,
       event: "answered",

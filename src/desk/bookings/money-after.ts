@@ -1,8 +1,11 @@
 import type { Booking, Variance } from "../../domain/booking/booking.ts";
 import type { Refund } from "../../domain/booking/connector.ts";
-import { formatMoney } from "../../domain/money.ts";
+import { givingBackRefusal } from "../../domain/booking/spend.ts";
+import { upsert } from "../../domain/lists.ts";
+import { amountRefusal, formatMoney, type Money } from "../../domain/money.ts";
 import { conflict, found, type Refusal, refuseIf } from "../../domain/refusal.ts";
-import { type Actor, permissionRefusal } from "../../domain/roles.ts";
+import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
+import type { Instant } from "../../domain/time.ts";
 import type { Desk } from "../desk.ts";
 import { withBooking } from "../open-file.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
@@ -11,37 +14,85 @@ import { unpricedRefusal } from "./settle-mismatch.ts";
 
 // Money that moves after a booking is made. Either kind can free budget, so a manager records it.
 
+type TypedVariance = Pick<Variance, "kind" | "amount" | "reason">;
+
 export function varianceRefusal(actor: Actor, { receipt }: Booking): Refusal | null {
   const none = conflict("no_receipt", "Only a booking that has a receipt can have a variance.");
   return permissionRefusal(actor, "manage") ?? (receipt ? null : none);
 }
 
-export function recordVariance(desk: Desk, actor: Actor, id: string, said: Omit<Variance, "at">) {
+export function recordVariance(desk: Desk, actor: Actor, id: string, said: TypedVariance) {
   return withBooking(desk, id, (booking, locked) => {
-    refuseIf(varianceRefusal(actor, booking) ?? unpricedRefusal(said.amount, booking, "amount"));
-    const variances = [...booking.variances, { ...said, at: locked.now }];
-    const account = `Recorded a ${said.kind} of ${formatMoney(said.amount)} on ${id}.`;
-    return recordOrder(
-      locked,
-      booking,
-      { ...booking, variances },
-      {
-        actorId: actor.id,
-        event: "variance_recorded",
-        evidence: [enteredBy(actor, account), ...saidBy(actor, said.reason)],
-      },
-    );
+    refuseIf(varianceRefusal(actor, booking));
+    const account = `Recorded ${describeVariance(said)} on ${id}.`;
+    return recordOrder(locked, booking, withVariance(booking, said, locked.now), {
+      actorId: actor.id,
+      event: "variance_recorded",
+      evidence: [enteredBy(actor, account), ...saidBy(actor, said.reason)],
+    });
   });
+}
+
+export interface VarianceCorrection {
+  number: number;
+  /** Left out, it is only withdrawn. */
+  replacement?: TypedVariance;
+  reason: string;
+}
+
+export function correctVariance(desk: Desk, actor: Actor, id: string, said: VarianceCorrection) {
+  return withBooking(desk, id, (booking, locked) => {
+    refuseIf(permissionRefusal(actor, "manage"));
+    const { number, replacement, reason } = said;
+    const wrong = found(booking.variances[number - 1], "variance", `${number} on ${id}`);
+    if (wrong.withdrawn) {
+      const message = `${wrong.withdrawn.by.name} has already withdrawn or corrected it.`;
+      refuseIf(conflict("variance_withdrawn", message, "number"));
+    }
+
+    const withdrawn = { by: actorOnRecord(actor), at: locked.now, reason };
+    const without = {
+      ...booking,
+      variances: booking.variances.with(number - 1, { ...wrong, withdrawn }),
+    };
+    const after = replacement ? withVariance(without, replacement, locked.now) : without;
+    const account = replacement
+      ? `Corrected ${describeVariance(wrong)} on ${id} to ${describeVariance(replacement)}.`
+      : `Withdrew ${describeVariance(wrong)} from ${id}.`;
+    return recordOrder(locked, booking, after, {
+      actorId: actor.id,
+      event: replacement ? "variance_corrected" : "variance_withdrawn",
+      evidence: [enteredBy(actor, account), ...saidBy(actor, reason)],
+    });
+  });
+}
+
+function withVariance(booking: Booking, said: TypedVariance, now: Instant): Booking {
+  refuseIf(typedAmountRefusal(said.amount, booking));
+  if (said.kind === "credit") refuseIf(givingBackRefusal(said.amount, booking));
+  return { ...booking, variances: [...booking.variances, { ...said, at: now }] };
+}
+
+function describeVariance({ kind, amount }: TypedVariance): string {
+  return `a ${kind} of ${formatMoney(amount)}`;
+}
+
+function typedAmountRefusal(amount: Money, booking: Booking): Refusal | null {
+  return (
+    unpricedRefusal(amount, booking, "amount") ?? amountRefusal(amount, booking.pricing, "amount")
+  );
 }
 
 export interface RefundRecord {
   cancellationId: string;
-  status: Exclude<Refund["status"], "pending">;
+  /** `pending` takes back a refund that was recorded by mistake. */
+  status: Refund["status"];
   /** Left out, all of it. */
-  amount?: NonNullable<Refund["amount"]>;
+  amount?: Money;
   evidence: string;
 }
 
+/** A cancellation has one refund, so recording it again corrects it. */
 export function recordRefund(desk: Desk, actor: Actor, id: string, said: RefundRecord) {
   return withBooking(desk, id, (booking, locked) => {
     refuseIf(permissionRefusal(actor, "manage"));
@@ -50,10 +101,17 @@ export function recordRefund(desk: Desk, actor: Actor, id: string, said: RefundR
     if (cancellation.status !== "confirmed") {
       refuseIf(conflict("not_cancelled", "Only a confirmed cancellation can have a refund."));
     }
-    if (said.amount) refuseIf(unpricedRefusal(said.amount, booking, "amount"));
+    if (said.amount) {
+      const cancellations = upsert(booking.cancellations, { ...cancellation, refund: null });
+      refuseIf(typedAmountRefusal(said.amount, booking));
+      refuseIf(givingBackRefusal(said.amount, { ...booking, cancellations }, cancellation));
+    }
 
     const refund = { status: said.status, amount: said.amount ?? null };
-    const account = `Recorded the refund for ${cancellation.id} as ${said.status}.`;
+    const earlier = cancellation.refund?.status === "pending" ? null : cancellation.refund;
+    const account = earlier
+      ? `Corrected the refund for ${cancellation.id} from ${describeRefund(earlier)} to ${describeRefund(refund)}.`
+      : `Recorded the refund for ${cancellation.id} as ${describeRefund(refund)}.`;
     return recordOrder(
       locked,
       booking,
@@ -65,4 +123,8 @@ export function recordRefund(desk: Desk, actor: Actor, id: string, said: RefundR
       },
     );
   });
+}
+
+function describeRefund({ status, amount }: Refund): string {
+  return amount ? `${status} (${formatMoney(amount)})` : status;
 }

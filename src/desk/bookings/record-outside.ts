@@ -5,7 +5,7 @@ import { authorize } from "../../domain/booking/order.ts";
 import { mismatchWording } from "../../domain/booking/wording.ts";
 import { stating } from "../../domain/case/evidence.ts";
 import { digestOf, wireReferenceOf } from "../../domain/decision/action.ts";
-import { conflict, refuseIf } from "../../domain/refusal.ts";
+import { refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
 import { monthOf } from "../../domain/time.ts";
 import { commit } from "../commit.ts";
@@ -16,6 +16,7 @@ import { withFile } from "../open-file.ts";
 import { situationOf } from "../situation.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
 import { unpricedRefusal } from "./settle-mismatch.ts";
+import { checkTypedTerms, outsideKeyFor } from "./typed-terms.ts";
 
 export interface OutsideBooking extends Pick<Confirmation, "bookingReference"> {
   optionId: string;
@@ -37,10 +38,7 @@ export async function recordOutside(
     const { bookingReference } = said;
     const { action } = actionFor(said.optionId, situationOf(locked, caseId, 0));
 
-    const idempotencyKey = `${caseId}:outside:${bookingReference}`;
-    if (file.bookings.some((each) => each.idempotencyKey === idempotencyKey)) {
-      refuseIf(conflict("already_recorded", `${bookingReference} is already on this case.`));
-    }
+    const idempotencyKey = outsideKeyFor(caseId, bookingReference, file.bookings);
 
     const recorder = actorOnRecord(actor);
     const proposed = { by: recorder, at: now, reason: null };
@@ -57,6 +55,7 @@ export async function recordOutside(
     const unapproved = bookingFrom(order, policy, monthOf(now, desk.timeZone));
     const booking = madeOutside(unapproved, { bookingReference, cost });
     refuseIf(unpricedRefusal(cost, booking));
+    await checkTypedTerms(locked, unapproved, { bookingReference, cost });
 
     const evidence = [
       enteredBy(actor, `Recorded ${booking.id}, a booking of ${said.optionId} made elsewhere.`),

@@ -2,6 +2,7 @@ import { settleMismatch } from "../../domain/booking/attestation.ts";
 import type { Booking } from "../../domain/booking/booking.ts";
 import { unsettledCancellationRefusal } from "../../domain/booking/cancellation.ts";
 import type { Confirmation } from "../../domain/booking/connector.ts";
+import { asRuled } from "../../domain/booking/correction.ts";
 import { receiptBorneOut, standingBookings } from "../../domain/booking/records.ts";
 import { spendOf } from "../../domain/booking/spend.ts";
 import { approverRefusal } from "../../domain/decision/validator.ts";
@@ -15,6 +16,7 @@ import { situationWithout } from "../situation.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
 import { confirmationIn } from "./manual.ts";
 import { recordOrder } from "./record-order.ts";
+import { checkTypedTerms } from "./typed-terms.ts";
 
 export interface Ruling extends Partial<Confirmation> {
   outcome: "booked" | "not_booked";
@@ -32,10 +34,14 @@ export function settleRefusal(actor: Actor, booking: Booking): Refusal | null {
 
 /** A manager says what the shipper keeps. Keeping it is spending, so their limit applies. */
 export function settle(desk: Desk, actor: Actor, bookingId: string, ruling: Ruling) {
-  return withBooking(desk, bookingId, (booking, locked) => {
+  return withBooking(desk, bookingId, async (booking, locked) => {
     refuseIf(settleRefusal(actor, booking));
+    await checkTypedTerms(locked, booking, ruling);
     const kept = ruling.outcome === "booked" ? keptIn(ruling, booking) : null;
-    const settled = settleMismatch(booking, kept, { evidence: ruling.evidence, now: locked.now });
+    const settled = settleMismatch(asRuled(booking, kept), kept, {
+      evidence: ruling.evidence,
+      now: locked.now,
+    });
     if (kept) refuseIf(unpricedRefusal(kept.cost, booking) ?? limitRefusal(actor, settled, locked));
 
     const account = `Settled the mismatch on ${booking.id} as ${ruling.outcome.replace("_", " ")}.`;
@@ -76,7 +82,7 @@ export function unpricedRefusal(
   return invalid("no_exchange_rate", message, field);
 }
 
-function limitRefusal(approver: Actor, settled: Booking, open: OpenFile): Refusal | null {
+export function limitRefusal(approver: Actor, settled: Booking, open: OpenFile): Refusal | null {
   const { commitments, policy } = situationWithout(settled, open);
   // What is invoiced on top is a variance, and a variance blocks nothing.
   const totalMinor = commitments.shipmentSpendMinor + spendOf({ ...settled, bills: [] });

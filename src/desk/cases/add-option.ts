@@ -11,9 +11,11 @@ import {
   type Quote,
   termsOf,
 } from "../../domain/decision/option.ts";
-import { nextVersionOf } from "../../domain/decision/quote-version.ts";
+import { isRepeat } from "../../domain/decision/quote-intake.ts";
+import { latestUnder, nextVersionOf, versionAfter } from "../../domain/decision/quote-version.ts";
 import type { Situation } from "../../domain/decision/situation.ts";
 import { type Rate, type SplitTerms, smallestSplit } from "../../domain/decision/split.ts";
+import { amountRefusal } from "../../domain/money.ts";
 import { conflict, invalid, type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { counted, untrusted } from "../../domain/text.ts";
@@ -32,12 +34,15 @@ export type EnteredQuote = (Quote | RatedQuote) & {
   carrierText?: string;
   /** The option that this is a new version of. */
   supersedes?: string;
+  /** It is one of several offers in one version of a quote, and replaces none of the others. */
+  isOneOfSeveral?: boolean;
 };
 
 export async function addOption(desk: Desk, actor: Actor, caseId: string, entered: EnteredQuote) {
   refuseIf(permissionRefusal(actor, "contribute"));
   return withFile(desk, { kind: "case", id: caseId }, async (locked) => {
-    const { change, assessed } = await draftOption(locked, actor, caseId, entered);
+    const { change, assessed, repeats } = await draftOption(locked, actor, caseId, entered);
+    if (repeats) return repeats;
     await commit(locked, actor.id, [change]);
     return assessed;
   });
@@ -54,6 +59,7 @@ export async function draftOption(
   const situation = await currentSituation(open, caseId);
   refuseIf(quoteRefusal(entered, situation));
   const quote = quoteFrom(entered, situation);
+  refuseIf(amountRefusal(quote.cost, situation.policy, "cost"));
   const connector = connectorNamed(desk, quote.connector);
   const bound = connector ? boundFor(connector, quote, situation) : quote;
 
@@ -69,8 +75,14 @@ export async function draftOption(
   const basis = option.split && { reliedOn: reliedOn(situation, open) };
 
   const change: Change = { type: "option.added", option, evidence, ...basis };
+  const same = latestUnder(entered, options).find((held) => {
+    const { quoteVersion = held.quoteVersion } = entered;
+    return quoteVersion === held.quoteVersion && isRepeat({ ...option, quoteVersion }, held, now);
+  });
   return {
     change,
+    /** The option that already holds this quote, on these very terms. */
+    repeats: same && !entered.supersedes && !carrierText ? assessOption(same, situation) : null,
     assessed: assessOption(option, { ...situation, options: [...options, option] }),
   };
 }
@@ -92,7 +104,10 @@ function splitFor({ rate, eta }: Pick<RatedQuote, "rate" | "eta">, situation: Si
 
 function quoteFrom(entered: EnteredQuote, situation: Situation): Quote {
   const quote = "rate" in entered ? { ...entered, ...splitFor(entered, situation) } : entered;
-  if (!entered.supersedes) return quote;
+  if (!entered.supersedes) {
+    const [held] = entered.isOneOfSeveral ? [] : latestUnder(entered, situation.options);
+    return held ? { ...quote, ...versionAfter(held, entered) } : quote;
+  }
   const version = nextVersionOf(entered.supersedes, entered, situation.options);
   return { ...quote, ...unlessRefused(version) };
 }

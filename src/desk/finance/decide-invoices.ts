@@ -1,23 +1,33 @@
+import { withFinalInvoice } from "../../domain/booking/spend.ts";
+import { isSame } from "../../domain/canonical.ts";
+import { reopened } from "../../domain/finance/billing.ts";
 import {
   assignmentRefusal,
   describeInvoice,
+  finalityRefusal,
   type Invoice,
   restatedRefusal,
+  unfiled,
   withBill,
   withoutBill,
 } from "../../domain/finance/invoice.ts";
 import type { Money } from "../../domain/money.ts";
 import { found, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
-import type { Transaction } from "../../store/database.ts";
-import { lockFiles } from "../../store/desk/files.ts";
 import { findInvoices, namesakesOf } from "../../store/finance/invoices.ts";
-import { shipmentsBookedIn } from "../../store/finance/references.ts";
+import { commit } from "../commit.ts";
 import type { Desk } from "../desk.ts";
+import { withBooking } from "../open-file.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
-import { type BookingChange, bookingsIn, commitFiling, withInvoices } from "./filing.ts";
+import {
+  type BookingChange,
+  bookingsIn,
+  commitFiling,
+  lockFilesOf,
+  withInvoices,
+} from "./filing.ts";
 
-// Either of these moves what counts against the budget, so like a variance it is a manager's.
+// Each of these moves what counts against the budget, so like a variance it is a manager's.
 
 export interface Assignment {
   bookingId: string;
@@ -92,10 +102,21 @@ export async function dismissInvoices(desk: Desk, actor: Actor, ids: string[], r
   });
 }
 
-async function lockFilesOf(tx: Transaction, bookingIds: string[]) {
-  return lockFiles(tx, await shipmentsBookedIn(tx, bookingIds));
-}
+/** Says that a booking's invoices are all there will be, which frees the rest, or takes that back. */
+export function setInvoicesFinal(desk: Desk, actor: Actor, id: string, said: { final: boolean }) {
+  refuseIf(permissionRefusal(actor, "manage"));
+  return withBooking(desk, id, async (before, locked) => {
+    refuseIf(finalityRefusal(before));
+    const booking = said.final
+      ? withFinalInvoice(before)
+      : { ...before, bills: reopened(before.bills ?? []) };
+    if (isSame(booking, before)) return before;
 
-function unfiled(invoice: Invoice): Invoice {
-  return { ...invoice, bookingId: null, snag: null, candidates: [] };
+    const account = said.final
+      ? `Marked the invoices of ${id} as final.`
+      : `More invoices are expected for ${id} after all.`;
+    const type = said.final ? "booking.invoices_final" : "booking.invoices_reopened";
+    await commit(locked, actor.id, [{ type, booking, evidence: [enteredBy(actor, account)] }]);
+    return booking;
+  });
 }

@@ -5,8 +5,9 @@ import { describeInvoice, type Invoice, matched, withBill } from "../../domain/f
 import { referenceKey } from "../../domain/finance/references.ts";
 import { groupBy } from "../../domain/lists.ts";
 import type { Database, Transaction } from "../../store/database.ts";
+import { lockFiles } from "../../store/desk/files.ts";
 import { saveInvoices } from "../../store/finance/invoices.ts";
-import { bookingsCalled } from "../../store/finance/references.ts";
+import { bookingsCalled, shipmentsBookedIn } from "../../store/finance/references.ts";
 import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
 import { commitAll } from "../commit.ts";
@@ -31,6 +32,10 @@ export function withInvoices<Result>(desk: Desk, work: (tx: Transaction) => Prom
     await takeLock(tx, "intake");
     return work(tx);
   });
+}
+
+export async function lockFilesOf(tx: Transaction, bookingIds: string[]): Promise<Files> {
+  return lockFiles(tx, await shipmentsBookedIn(tx, bookingIds));
 }
 
 export function bookingsIn(files: Files): Map<string, Booking> {

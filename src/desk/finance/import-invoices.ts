@@ -5,6 +5,7 @@ import {
   type Invoice,
   identityOf,
   invoiceFrom,
+  isCopyOf,
   restatedRefusal,
 } from "../../domain/finance/invoice.ts";
 import { groupBy, sum } from "../../domain/lists.ts";
@@ -13,6 +14,7 @@ import { refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { type InvoiceRows, readInvoices } from "../../feeds/invoices/read.ts";
 import { invoiceSheet } from "../../feeds/invoices/sheet.ts";
+import { parseTypeAnswers } from "../../feeds/invoices/types.ts";
 import type { RejectedRow } from "../../feeds/spreadsheet/outline.ts";
 import type { Database } from "../../store/database.ts";
 import { lockFiles, readFiles } from "../../store/desk/files.ts";
@@ -35,7 +37,7 @@ interface Plan extends Filing {
 /** What importing the file would do now, or what it needs first. It writes nothing. */
 export async function previewInvoices(desk: Desk, actor: Actor, upload: Upload) {
   refuseIf(permissionRefusal(actor, "manage"));
-  const sheet = await openSheet(desk, upload, invoiceSheet, readInvoices);
+  const sheet = await openInvoices(desk, upload);
   const moment = await momentOn(desk, desk.db);
   return reportOn(sheet, [await planImport(moment, sheet.items, upload, readFiles)], actor);
 }
@@ -43,7 +45,7 @@ export async function previewInvoices(desk: Desk, actor: Actor, upload: Upload) 
 /** If it is cut short, what was recorded stays, and importing the file again adds the rest. */
 export async function importInvoices(desk: Desk, actor: Actor, upload: Upload) {
   refuseIf(permissionRefusal(actor, "manage"));
-  const sheet = await openSheet(desk, upload, invoiceSheet, readInvoices);
+  const sheet = await openInvoices(desk, upload);
   refuseIf(sheet.refusal);
   await sheet.remember();
 
@@ -59,6 +61,13 @@ export async function importInvoices(desk: Desk, actor: Actor, upload: Upload) {
     });
   }
   return reportOn(sheet, plans, actor);
+}
+
+function openInvoices(desk: Desk, upload: Upload) {
+  const types = parseTypeAnswers(upload.form.types);
+  return openSheet(desk, upload, invoiceSheet, (bytes, options, context) =>
+    readInvoices(bytes, { ...options, types }, context),
+  );
 }
 
 async function planImport<Db extends Database>(
@@ -81,7 +90,9 @@ async function planImport<Db extends Database>(
   const rejected: RejectedRow[] = [];
   for (const { row, invoice } of read) {
     const earlier = onRecord.get(identityOf(invoice)) ?? [];
-    if (earlier.some(({ id }) => id === invoice.id)) continue;
+    const isKnown = (other: Invoice) =>
+      isCopyOf(other, invoice) && other.amount.minor === invoice.amount.minor;
+    if (earlier.some(isKnown)) continue;
     const refusal = restatedRefusal(invoice, earlier);
     if (refusal) rejected.push({ row, reason: refusal.message });
     else fresh.push(invoice);

@@ -2,7 +2,8 @@ import { setImmediate } from "node:timers/promises";
 import { isSame } from "../../domain/canonical.ts";
 import { applyChange, openCaseOf, type ShipmentFile } from "../../domain/case/file.ts";
 import type { AssessedOption } from "../../domain/decision/assessment.ts";
-import type { Option } from "../../domain/decision/option.ts";
+import { newerVersionOf, type Option } from "../../domain/decision/option.ts";
+import { latestUnder } from "../../domain/decision/quote-version.ts";
 import { conflict, notFound, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { endOf } from "../../domain/time.ts";
@@ -30,7 +31,7 @@ export async function previewQuotes(desk: Desk, actor: Actor, upload: Upload) {
 
   return takeRows(desk, sheet, async (row, stored) => {
     const file = drafts.get(stored.shipment.reference) ?? stored;
-    const drafted = await draftRow({ ...moment, file }, actor, row);
+    const drafted = await draftRow({ ...moment, file }, actor, row, sheet.items);
     if (drafted) drafts.set(file.shipment.reference, applyChange(file, drafted.change));
     return drafted;
   });
@@ -45,7 +46,7 @@ export async function importQuotes(desk: Desk, actor: Actor, upload: Upload) {
 
   return takeRows(desk, sheet, (row, { shipment }) =>
     withFile(desk, { kind: "shipment", id: shipment.reference }, async (locked) => {
-      const drafted = await draftRow(locked, actor, row);
+      const drafted = await draftRow(locked, actor, row, sheet.items);
       if (drafted) await commit(locked, actor.id, [drafted.change]);
       return drafted;
     }),
@@ -59,7 +60,7 @@ async function takeRows(
 ) {
   const options: (AssessedOption & { row: number; shipmentReference: string })[] = [];
   const refused: RejectedRow[] = [];
-  const rivalries = [];
+  const replacements = [];
   for (const item of sheet.items) {
     const { row } = item;
     await setImmediate();
@@ -68,7 +69,8 @@ async function takeRows(
       const drafted = await take(item, file);
       if (!drafted) continue;
       options.push({ ...drafted.assessed, row, shipmentReference: file.shipment.reference });
-      if (drafted.rival) rivalries.push({ topic: "rival", row, text: rivalryWith(drafted.rival) });
+      const text = `it replaces ${drafted.replaced.join(" and ")}, which came under the same quote number`;
+      if (drafted.replaced.length > 0) replacements.push({ topic: "replaces", row, text });
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       refused.push({ row, reason: error.message });
@@ -78,7 +80,7 @@ async function takeRows(
   const report = sheet.report(refused);
   return {
     ...report,
-    warnings: [...report.warnings, ...summarise(rivalries)],
+    warnings: [...report.warnings, ...summarise(replacements)],
     added: options.length,
     unchanged: sheet.items.length - options.length - refused.length,
     options,
@@ -95,27 +97,65 @@ async function fileNamed({ db }: Desk, reference: string): Promise<ShipmentFile>
   );
 }
 
-async function draftRow(open: OpenFile, actor: Actor, { reference, quote }: QuoteRow) {
+async function draftRow(
+  open: OpenFile,
+  actor: Actor,
+  { reference, quote }: QuoteRow,
+  rows: QuoteRow[],
+) {
   const { file, desk } = open;
   const named = file.cases.find(({ id }) => id === reference.toUpperCase());
   // An old sheet must not put its quotes on a case that the shipment has opened since.
   const earlier = file.options.filter(({ caseId }) => !named || caseId === named.id);
-  if (earlier.some((option) => isEntryOf(quote, option, desk.timeZone))) return null;
+  const isAmong = (options: Option[]) => (offer: SheetQuote) =>
+    options.some((option) => isEntryOf(offer, option, desk.timeZone));
+  const offers = offersBeside(quote, reference, rows);
+  if (offers.every(isAmong(earlier))) return null;
 
   const caseId = (named ?? openCaseOf(file))?.id;
-  if (!caseId)
+  if (!caseId) {
     throw new Refused(conflict("no_open_case", `${quoted(reference)} has no open case.`));
-  const drafted = await draftOption(open, actor, caseId, quote);
-  return { ...drafted, rival: earlier.find((option) => isNamesake(option, drafted.assessed)) };
+  }
+  // The first offer replaces the quote as it was, and the others join it.
+  const latest = latestUnder(
+    quote,
+    earlier.filter((option) => option.caseId === caseId),
+  );
+  const [joined] = latest.every((option) => offers.some(isAmong([option]))) ? latest : [];
+  if (joined && isAmong(latest)(quote)) return null;
+
+  const entered = joined ? { ...quote, ...identityOf(joined), isOneOfSeveral: true } : quote;
+  const drafted = await draftOption(open, actor, caseId, entered);
+  const replaced = latest.filter((option) => newerVersionOf(option, [drafted.assessed]));
+  return { ...drafted, replaced: replaced.map(({ id }) => id) };
+}
+
+/** The sheet's rows under this quote's number, itself among them: one quote may offer several things. */
+function offersBeside(quote: SheetQuote, reference: string, rows: QuoteRow[]): SheetQuote[] {
+  if (quote.quoteId === undefined) return [quote];
+  const keyOf = (each: SheetQuote) => [each.provider, each.quoteId, each.quoteVersion].join("\n");
+  return rows
+    .filter((row) => row.reference === reference && keyOf(row.quote) === keyOf(quote))
+    .map((row) => row.quote);
+}
+
+function identityOf({ provider, quoteId, quoteVersion }: Option) {
+  return { provider, quoteId, quoteVersion };
 }
 
 /** What a row leaves blank was filled in from the policy or the clock, and is not compared. */
 function isEntryOf(quote: SheetQuote, option: Option, workspaceZone: string): boolean {
-  const { connector, provider = connector, mode, eta, expiresAt } = quote;
+  const { connector, mode, eta, expiresAt, quoteId, quoteVersion = 1 } = quote;
+  const isNamed =
+    quoteId === undefined
+      ? option.provider === (quote.provider ?? connector)
+      : latestUnder(quote, [option]).length > 0;
+  if (!isNamed || option.quoteVersion < quoteVersion) return false;
+
   const pairs = [
     [
-      [connector, provider, mode, eta.iso],
-      [option.connector, option.provider, option.mode, option.eta?.iso ?? null],
+      [connector, mode, eta.iso],
+      [option.connector, option.mode, option.eta?.iso ?? null],
     ],
     [
       [quote.surchargesFinal ?? false, quote.capacityConfirmed ?? false],
@@ -127,19 +167,8 @@ function isEntryOf(quote: SheetQuote, option: Option, workspaceZone: string): bo
           [quote.cost, quote.unitsProtected],
           [option.cost, option.unitsProtected],
         ],
-    [quote.quoteId, option.quoteId],
-    [quote.quoteVersion, option.quoteVersion],
     [quote.confidence, option.confidence],
     [expiresAt && endOf(expiresAt, workspaceZone), option.expiresAt],
   ];
   return pairs.every(([given, held]) => given === undefined || isSame(given, held));
-}
-
-function isNamesake(one: Option, other: Option): boolean {
-  const fields = ["caseId", "provider", "quoteId", "quoteVersion"] as const;
-  return fields.every((field) => one[field] === other[field]);
-}
-
-function rivalryWith({ id }: Option): string {
-  return `${id} has the same quote number on other terms, and both stand. A higher version would replace it`;
 }

@@ -5,6 +5,7 @@ import type { Change } from "../../domain/case/file.ts";
 import { type Cargo, stillDescribes } from "../../domain/decision/cargo.ts";
 import { termsOf } from "../../domain/decision/option.ts";
 import { type Intake, takeIn } from "../../domain/decision/quote-intake.ts";
+import { amountRefusal, type Exchange } from "../../domain/money.ts";
 import type { Actor } from "../../domain/roles.ts";
 import { counted, type UntrustedText } from "../../domain/text.ts";
 import { commit } from "../commit.ts";
@@ -46,7 +47,7 @@ interface Asked {
 
 /** Whatever the answer, it is evidence: an auditor will ask who else was tried. */
 export function recordQuotes(desk: Desk, actor: Actor, caseId: string, asked: Asked) {
-  const { connector, cargo, answer } = asked;
+  const { connector, cargo } = asked;
   const { name } = connector.profile;
 
   return withFile(desk, { kind: "case", id: caseId }, async (locked): Promise<Outcome> => {
@@ -59,6 +60,7 @@ export function recordQuotes(desk: Desk, actor: Actor, caseId: string, asked: As
       );
     }
 
+    const answer = withinLimit(asked.answer, situation.policy);
     const offered = (answer.kind === "quoted" ? answer.quotes : []).map((quote) => ({
       ...quote,
       connector: name,
@@ -90,6 +92,17 @@ export function recordQuotes(desk: Desk, actor: Actor, caseId: string, asked: As
       carrierText: said?.untrusted ?? null,
     };
   });
+}
+
+/** A price that is past the limit, once added up or converted, counts as one that cannot be read. */
+function withinLimit(answer: QuoteAnswer, exchange: Exchange): QuoteAnswer {
+  if (answer.kind !== "quoted") return answer;
+  const quotes = answer.quotes.filter(({ cost }) => !amountRefusal(cost, exchange, "cost"));
+  return {
+    ...answer,
+    quotes,
+    unreadable: answer.unreadable + answer.quotes.length - quotes.length,
+  };
 }
 
 function wordsIn(answer: QuoteAnswer): UntrustedText | null {

@@ -15,6 +15,7 @@ import { settleRefusal } from "../bookings/settle-mismatch.ts";
 import { type Desk, declarationFor } from "../desk.ts";
 import { bookingIn, type Moment, viewFile } from "../open-file.ts";
 import { allowedAmong } from "./allowed.ts";
+import { correctionActions, correctionsAllowed, moneyView } from "./booking-money.ts";
 
 export const bookingActions = [
   "take",
@@ -28,6 +29,7 @@ export const bookingActions = [
   "record_refund",
   "record_variance",
   "download_label",
+  ...correctionActions,
 ] as const;
 
 export async function viewBooking(desk: Desk, actor: Actor, id: string) {
@@ -45,6 +47,7 @@ export function bookingView(booking: Booking, actor: Actor, moment: Moment) {
     standing: standingBookings(booking),
     variances: variancesOf(booking),
     spend: baseMoney(spendOf(booking), booking.pricing),
+    ...moneyView(booking),
     allowed: allowedOn(booking, actor, moment),
   };
 }
@@ -87,6 +90,7 @@ function allowedOn(booking: Booking, actor: Actor, moment: Moment) {
     propose_cancellation: may(actor.role, "decide") && isCancellable,
     record_refund: may(actor.role, "manage") && awaitsRefund,
     record_variance: !varianceRefusal(actor, booking),
+    ...correctionsAllowed(actor, booking),
     download_label: may(actor.role, "contribute") && labelledIn(booking) !== undefined,
   });
 }

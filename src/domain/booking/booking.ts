@@ -2,6 +2,7 @@ import { sha256Hex } from "../canonical.ts";
 import type { Cover, Recovery } from "../case/cover.ts";
 import type { BookAction, CancelAction } from "../decision/action.ts";
 import type { Policy } from "../decision/policy.ts";
+import type { Decision } from "../decision/proposal.ts";
 import type { Bill } from "../finance/billing.ts";
 import type { Exchange, Money } from "../money.ts";
 import type { UntrustedText } from "../text.ts";
@@ -23,6 +24,8 @@ export interface Receipt extends Confirmation {
   observedAt: Instant;
   /** The carrier's own words, or those of the person who attested. */
   raw: UntrustedText;
+  /** What it said before each correction, oldest first. */
+  corrections?: (Decision & Pick<Confirmation, "bookingReference" | "cost">)[];
 }
 
 export type Observation = Pick<Receipt, "basis" | "raw" | "observedAt">;
@@ -43,6 +46,8 @@ export interface Variance {
   amount: Money;
   reason: string;
   at: Instant;
+  /** It was a mistake, and counts for nothing. */
+  withdrawn?: Decision;
 }
 
 export interface Cancellation extends Order<CancellationStatus, CancelAction> {

@@ -1,50 +1,127 @@
-import { type Books, differenceMinor } from "../finance/billing.ts";
+import { type Balance, type Books, balanceOf, chargedMinor, reopened } from "../finance/billing.ts";
 import { sum } from "../lists.ts";
-import { baseMoney, inBaseMinor, type Money } from "../money.ts";
+import { baseMoney, formatMoney, inBaseMinor, type Money, storableMinor } from "../money.ts";
+import { invalid, type Refusal } from "../refusal.ts";
 import type { Booking, Cancellation, Variance } from "./booking.ts";
 import { bookingLifecycle } from "./lifecycle.ts";
 import { standingBookings } from "./records.ts";
 
 /** What a booking counts for against limits and budget: money spent, or money that may be. */
 export function spendOf(booking: Booking): number {
-  return booksOf(booking).expectedMinor + Math.max(0, invoiceDifferenceOf(booking));
+  const { costMinor, toComeMinor } = balanceOn(booking);
+  // No invoice or credit note settles a booking, so none frees what an unsettled one holds.
+  const leastMinor = isSettled(booking) ? 0 : booksOf(booking).expectedMinor;
+  return storableMinor(Math.max(leastMinor, costMinor + toComeMinor));
 }
 
-/** The part of its spend that is not certain: all of it until it is settled, then a refund to come. */
+/**
+ * The part of its spend that is not certain: all of it until it is settled, then a refund to come
+ * and whatever its invoices have yet to ask for.
+ */
 export function heldOf(booking: Booking): number {
-  if (!bookingLifecycle[booking.status].settled) return spendOf(booking);
+  if (!isSettled(booking)) return spendOf(booking);
   const awaited = cancelledIn(booking).filter(
     ({ refund }) => !refund || refund.status === "pending",
   );
-  return Math.min(spendOf(booking), costOf(awaited, booking));
+  return Math.min(spendOf(booking), costOf(awaited, booking) + balanceOn(booking).toComeMinor);
 }
 
 export function refundedOf(booking: Booking): number {
   return sum(cancelledIn(booking).map((cancellation) => refundOn(cancellation, booking)));
 }
 
-/** Above zero where it is invoiced for more than we expect. Less frees nothing: more may come. */
+/** Above zero where it is invoiced for more than we expect, and below where for less. */
 export function invoiceDifferenceOf(booking: Booking): number {
-  const { bills = [], pricing } = booking;
-  return bills.length > 0 ? differenceMinor(bills, booksOf(booking), pricing) : 0;
+  return storableMinor(balanceOn(booking).differenceMinor);
+}
+
+/** Those that a manager recorded and that stand. Each is numbered by its place, which never moves. */
+export function recordedVariances({ variances }: Booking) {
+  return variances
+    .map((variance, place) => ({ ...variance, number: place + 1 }))
+    .filter(({ withdrawn }) => !withdrawn);
 }
 
 /** Those that a manager recorded, and whatever the invoices charge beyond them. */
-export function variancesOf(booking: Booking): Variance[] {
+export function variancesOf(booking: Booking): (Variance & { number: number | null })[] {
+  const recorded = recordedVariances(booking);
   const excessMinor = invoiceDifferenceOf(booking);
   const at = booking.bills?.at(-1)?.matchedAt;
-  if (excessMinor <= 0 || !at) return booking.variances;
+  if (excessMinor <= 0 || !at) return recorded;
   const amount = baseMoney(excessMinor, booking.pricing);
   const reason = "Invoiced beyond what is on record.";
-  return [...booking.variances, { kind: "charge", amount, reason, at }];
+  return [...recorded, { kind: "charge", amount, reason, at, number: null }];
+}
+
+/** What an invoiced booking still holds for invoices to come. */
+export function uninvoicedOf(booking: Booking): number {
+  return storableMinor(balanceOn(booking).toComeMinor);
+}
+
+/** Its last invoice is final, so what was held for more is let go. */
+export function withFinalInvoice(booking: Booking): Booking {
+  const bills = reopened(booking.bills ?? []);
+  const last = bills.findLast(({ amount }) => amount.minor > 0);
+  const forgoneMinor = uninvoicedOf({ ...booking, bills });
+  return {
+    ...booking,
+    bills: bills.map((bill) => (bill === last ? { ...bill, forgoneMinor } : bill)),
+  };
+}
+
+/**
+ * Whether one more refund or credit is more than was paid. `booking` is without it, and `of` is
+ * the cancellation that a refund is for.
+ */
+export function givingBackRefusal(
+  amount: Money,
+  booking: Booking,
+  of?: Cancellation,
+): Refusal | null {
+  const { givenBackMinor } = booksOf(booking);
+  const paidMinor = Math.min(
+    paidOn(booking) - givenBackMinor,
+    of ? priced(of.action.cost, booking) + extrasOn(booking) : Infinity,
+  );
+  if (priced(amount, booking) <= paidMinor) return null;
+
+  const paid = formatMoney(baseMoney(Math.max(0, paidMinor), booking.pricing));
+  const rest = givenBackMinor > 0 ? " and has not been given back yet" : "";
+  const what = of ? "refund" : "credit";
+  const message = `A ${what} of ${formatMoney(amount)} is more than the ${paid} that was paid${rest}.`;
+  return invalid(`${what}_above_paid`, message, "amount");
+}
+
+function isSettled({ status }: Booking): boolean {
+  return bookingLifecycle[status].settled;
+}
+
+function balanceOn(booking: Booking): Balance {
+  return balanceOf(booking.bills ?? [], booksOf(booking), booking.pricing);
 }
 
 function booksOf(booking: Booking): Books {
-  const cancelledMinor = costOf(cancelledIn(booking), booking);
-  const priceMinor = principalOf(booking, cancelledMinor) + cancelledMinor;
   const givenBackMinor = refundedOf(booking) + recordedOf("credit", booking);
-  const expectedMinor = Math.max(0, priceMinor + recordedOf("charge", booking) - givenBackMinor);
-  return { priceMinor, givenBackMinor, expectedMinor };
+  const grossMinor = priceOf(booking) + recordedOf("charge", booking);
+  return { givenBackMinor, expectedMinor: Math.max(0, grossMinor - givenBackMinor) };
+}
+
+/** What was booked, whether or not it was cancelled since. */
+function priceOf(booking: Booking): number {
+  const cancelledMinor = costOf(cancelledIn(booking), booking);
+  return principalOf(booking, cancelledMinor) + cancelledMinor;
+}
+
+/** The price and its later charges, or the invoices where they ask for more. */
+function paidOn(booking: Booking): number {
+  const { bills = [], pricing } = booking;
+  const forgoneMinor = sum(bills.map((bill) => bill.forgoneMinor ?? 0));
+  const recordedMinor = priceOf(booking) + recordedOf("charge", booking) - forgoneMinor;
+  return Math.max(recordedMinor, chargedMinor(bills, pricing));
+}
+
+function extrasOn(booking: Booking): number {
+  return Math.max(0, paidOn(booking) - priceOf(booking));
 }
 
 function cancelledIn({ cancellations }: Booking): Cancellation[] {
@@ -56,7 +133,7 @@ function costOf(cancellations: Cancellation[], booking: Booking): number {
 }
 
 function recordedOf(kind: Variance["kind"], booking: Booking): number {
-  const recorded = booking.variances.filter((variance) => variance.kind === kind);
+  const recorded = recordedVariances(booking).filter((variance) => variance.kind === kind);
   return sum(recorded.map(({ amount }) => priced(amount, booking)));
 }
 
@@ -88,7 +165,7 @@ function refundOn({ action, refund }: Cancellation, booking: Booking): number {
   if (refund?.status !== "refunded") return 0;
   // A refund that cannot be converted releases nothing, until a manager records its worth.
   const refunded = refund.amount ? (inBaseMinor(refund.amount, booking.pricing) ?? 0) : cost;
-  return Math.min(cost, refunded);
+  return Math.min(cost + extrasOn(booking), refunded);
 }
 
 /** A charge in a currency with no rate counts as the approved amount until a manager rules. */

@@ -46,7 +46,8 @@ export function takeIn(
   return intake;
 }
 
-function isRepeat(offered: Option, earlier: Option, now: Instant): boolean {
+/** Whether the quote has nothing new to say. */
+export function isRepeat(offered: Option, earlier: Option, now: Instant): boolean {
   // An assumed expiry moves with the clock, so it renews a quote only once the old one has passed.
   const isStillAssumed = offered.assumed.includes("expiresAt") && now < earlier.expiresAt;
   const expiresAt = isStillAssumed ? earlier.expiresAt : offered.expiresAt;

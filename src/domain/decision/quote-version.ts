@@ -1,3 +1,5 @@
+import { referenceKey } from "../finance/references.ts";
+import { isSameCarrier } from "../names.ts";
 import { conflict, invalid, type Refusal } from "../refusal.ts";
 import { newerVersionOf, type Option, type Quote } from "./option.ts";
 
@@ -29,4 +31,28 @@ export function nextVersionOf(
     return invalid("version_not_higher", message, "quoteVersion");
   }
   return { provider: earlier.provider, quoteId: earlier.quoteId, quoteVersion };
+}
+
+/** The options that hold the latest version of this provider's quote number. */
+export function latestUnder(
+  quote: Identity & Pick<Quote, "connector">,
+  options: Option[],
+): Option[] {
+  const { connector, provider = connector, quoteId } = quote;
+  if (quoteId === undefined) return [];
+  const keyOf = (id: string) => referenceKey(id) || id;
+  const namesakes = options.filter(
+    (option) =>
+      keyOf(option.quoteId) === keyOf(quoteId) && isSameCarrier(option.provider, provider),
+  );
+  const highest = Math.max(...namesakes.map(({ quoteVersion }) => quoteVersion));
+  return namesakes.filter(({ quoteVersion }) => quoteVersion === highest);
+}
+
+/** A quote that comes again under its number is the next version, unless it names another itself. */
+export function versionAfter(held: Option, given: Identity): Required<Identity> {
+  const { provider, quoteId } = held;
+  const { quoteVersion = held.quoteVersion } = given;
+  const isRepeated = quoteVersion === held.quoteVersion;
+  return { provider, quoteId, quoteVersion: isRepeated ? quoteVersion + 1 : quoteVersion };
 }

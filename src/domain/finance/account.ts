@@ -3,7 +3,7 @@ import { bookingLifecycle } from "../booking/lifecycle.ts";
 import { heldOf, invoiceDifferenceOf, refundedOf, spendOf, variancesOf } from "../booking/spend.ts";
 import { sum } from "../lists.ts";
 import { baseMoney, inBaseMinor, type Money } from "../money.ts";
-import { invoicedMinor } from "./billing.ts";
+import { chargedMinor, invoicedMinor, isFinal } from "./billing.ts";
 
 /** `early`: it is invoiced, and whether it is booked is not settled. An invoice does not settle that. */
 export const invoicingStates = ["not_due", "not_invoiced", "early", "agrees", "differs"] as const;
@@ -13,7 +13,9 @@ export function invoicingOf(booking: Booking): Invoicing {
   const isInvoiced = (booking.bills ?? []).length > 0;
   if (!bookingLifecycle[booking.status].settled) return isInvoiced ? "early" : "not_due";
   if (!isInvoiced) return spendOf(booking) > 0 ? "not_invoiced" : "not_due";
-  return invoiceDifferenceOf(booking) === 0 ? "agrees" : "differs";
+  if (invoiceDifferenceOf(booking) !== 0) return "differs";
+  const hasOnlyCreditNotes = chargedMinor(booking.bills ?? [], booking.pricing) === 0;
+  return hasOnlyCreditNotes && spendOf(booking) > 0 ? "not_invoiced" : "agrees";
 }
 
 /** A booking's money from quote to invoice. All but the quote is at the rates frozen on approval. */
@@ -34,6 +36,7 @@ export function accountOf(booking: Booking) {
     variances: money(sum(variances)),
     invoiced: isInvoiced ? money(invoicedMinor(bills, pricing)) : null,
     difference: isInvoiced ? money(invoiceDifferenceOf(booking)) : null,
+    isFinal: isFinal(bills),
     refunded: money(refundedOf(booking)),
     spent: money(spendOf(booking) - heldOf(booking)),
     held: money(heldOf(booking)),

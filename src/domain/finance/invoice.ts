@@ -1,9 +1,13 @@
 import type { Booking } from "../booking/booking.ts";
+import { bookingLifecycle } from "../booking/lifecycle.ts";
+import { withFinalInvoice } from "../booking/spend.ts";
 import { isSame, sha256Hex } from "../canonical.ts";
 import type { Decision } from "../decision/proposal.ts";
 import { formatMoney, inBaseMinor, type Money } from "../money.ts";
+import { isSameCarrier, nameKey } from "../names.ts";
 import { conflict, invalid, type Refusal } from "../refusal.ts";
 import type { Instant } from "../time.ts";
+import type { Bill } from "./billing.ts";
 import { referenceKey } from "./references.ts";
 
 /** What one invoice or credit note asks for one booking, in one currency. */
@@ -14,6 +18,8 @@ export interface InvoiceEntry {
   issuedOn: string | null;
   /** Below zero on a credit note. */
   amount: Money;
+  /** Its type says that it is the last for its booking. */
+  isFinal?: true;
 }
 
 export const invoiceStatuses = ["matched", "unmatched", "dismissed"] as const;
@@ -48,15 +54,26 @@ export const snagWording: Record<Snag, string> = {
   repeat: "Its booking already has an invoice with this number.",
 };
 
-/** The same for every copy of an entry, whatever amount a copy gives. */
+/** The same for every copy of an entry, whatever amount a copy gives and whoever issued it. */
 export function identityOf({ number, reference, amount }: InvoiceEntry): string {
   const side = amount.minor < 0 ? "credit" : "charge";
   return [referenceKey(number), referenceKey(reference ?? ""), amount.currency, side].join(" ");
 }
 
+/** Each carrier numbers its own invoices. One that names no carrier could be anyone's. */
+export function mayShareIssuer(...[one, other]: { provider?: string | null }[]): boolean {
+  return !one?.provider || !other?.provider || isSameCarrier(one.provider, other.provider);
+}
+
+/** It is the same invoice, whatever amount each gives. */
+export function isCopyOf(one: InvoiceEntry, other: InvoiceEntry): boolean {
+  return identityOf(one) === identityOf(other) && mayShareIssuer(one, other);
+}
+
 /** The id follows from what the entry says, so the same entry is never on record twice. */
 export function invoiceFrom(entry: InvoiceEntry, fileName: string, now: Instant): Invoice {
-  const hash = sha256Hex(`${identityOf(entry)} ${entry.amount.minor}`);
+  const issuer = entry.provider ? ` ${nameKey(entry.provider)}` : "";
+  const hash = sha256Hex(`${identityOf(entry)} ${entry.amount.minor}${issuer}`);
   const id = `inv_${hash.slice(0, 20)}`;
   const unfiled = { bookingId: null, snag: null, candidates: [], decided: null };
   return { id, ...entry, fileName, importedAt: now, status: "unmatched", ...unfiled };
@@ -65,10 +82,7 @@ export function invoiceFrom(entry: InvoiceEntry, fileName: string, now: Instant)
 /** Another amount under the same number may be a correction or a slip, and only a person knows. */
 export function restatedRefusal(invoice: Invoice, onRecord: Invoice[]): Refusal | null {
   const rival = onRecord.find(
-    (other) =>
-      other.id !== invoice.id &&
-      other.status !== "dismissed" &&
-      identityOf(other) === identityOf(invoice),
+    (other) => other.id !== invoice.id && other.status !== "dismissed" && isCopyOf(other, invoice),
   );
   if (!rival) return null;
   const message =
@@ -89,7 +103,10 @@ function snagFor(invoice: Invoice, [booking, ...others]: Booking[]): Snag | null
   if (!invoice.reference) return "no_reference";
   if (!booking) return "no_booking";
   if (others.length > 0) return "several_bookings";
-  if (namesakesOn(booking, invoice).length > 0) return "repeat";
+  // One number and one amount under two names is more likely one carrier, spelled in two ways.
+  const mayRepeat = (bill: Bill) =>
+    mayShareIssuer(bill, invoice) || isSame(bill.amount, invoice.amount);
+  if (namesakesOn(booking, invoice).some(mayRepeat)) return "repeat";
   return hasRate(invoice, booking) ? null : "no_rate";
 }
 
@@ -114,7 +131,9 @@ export function assignmentRefusal(
     const message = `It is matched to ${invoice.bookingId}. To move it, dismiss it there first.`;
     return conflict("invoice_matched", message);
   }
-  if (namesakesOn(booking, invoice).some(({ amount }) => isSame(amount, invoice.amount))) {
+  const isRepeat = (bill: Bill) =>
+    mayShareIssuer(bill, invoice) && isSame(bill.amount, invoice.amount);
+  if (namesakesOn(booking, invoice).some(isRepeat)) {
     const message = `${booking.id} already has this invoice, and it would count twice. Dismiss it.`;
     return conflict("invoice_repeated", message, "bookingId");
   }
@@ -128,10 +147,11 @@ export function assignmentRefusal(
 }
 
 export function withBill(booking: Booking, invoice: Invoice, now: Instant, worth?: Money): Booking {
-  const { id, number, amount } = invoice;
+  const { id, number, provider, amount } = invoice;
   const signed = worth && { worth: { ...worth, minor: Math.sign(amount.minor) * worth.minor } };
-  const bill = { id, number, amount, ...signed, matchedAt: now };
-  return { ...booking, bills: [...(booking.bills ?? []), bill] };
+  const bill = { id, number, ...(provider && { provider }), amount, ...signed, matchedAt: now };
+  const billed = { ...booking, bills: [...(booking.bills ?? []), bill] };
+  return invoice.isFinal ? withFinalInvoice(billed) : billed;
 }
 
 export function withoutBill(booking: Booking, { id }: Invoice): Booking {
@@ -142,4 +162,16 @@ export function withoutBill(booking: Booking, { id }: Invoice): Booking {
 export function describeInvoice({ amount }: InvoiceEntry): string {
   const size = formatMoney({ ...amount, minor: Math.abs(amount.minor) });
   return `${amount.minor < 0 ? "a credit note" : "an invoice"} for ${size}`;
+}
+
+export function unfiled(invoice: Invoice): Invoice {
+  return { ...invoice, status: "unmatched", bookingId: null, snag: null, candidates: [] };
+}
+
+export function finalityRefusal({ status, bills = [] }: Booking): Refusal | null {
+  if (!bills.some(({ amount }) => amount.minor > 0)) {
+    return conflict("not_invoiced", "It has no invoice yet. Import its invoice first.");
+  }
+  if (bookingLifecycle[status].settled) return null;
+  return conflict("booking_unsettled", "Its money stays held until the booking is settled.");
 }

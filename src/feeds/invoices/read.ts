@@ -1,15 +1,15 @@
-import { type InvoiceEntry, identityOf } from "../../domain/finance/invoice.ts";
+import { type InvoiceEntry, identityOf, mayShareIssuer } from "../../domain/finance/invoice.ts";
 import { referenceKey } from "../../domain/finance/references.ts";
 import { groupBy, sum } from "../../domain/lists.ts";
-import { formatMoney } from "../../domain/money.ts";
+import { formatMoney, isPastLimit } from "../../domain/money.ts";
 import { readReference, readText } from "../spreadsheet/cells.ts";
-import { headerKey } from "../spreadsheet/headers.ts";
 import type { ReadingContext, ReadingOptions } from "../spreadsheet/options.ts";
 import { type Listing, type RejectedRow, summarise } from "../spreadsheet/outline.ts";
 import { readSheet } from "../spreadsheet/read-sheet.ts";
 import type { Note, RowCells, RowReading } from "../spreadsheet/row-cells.ts";
-import { type Cell, quoted, textOf, Unreadable } from "../spreadsheet/workbook.ts";
+import { quoted } from "../spreadsheet/workbook.ts";
 import { type InvoiceField, invoiceSheet } from "./sheet.ts";
+import { holdsTypes, type TypeAnswers, typeCalled, typeQuestion } from "./types.ts";
 
 /** An entry, and the first of the rows that add up to it. */
 export interface InvoiceRows {
@@ -20,26 +20,40 @@ export interface InvoiceRows {
 interface InvoiceRow {
   number: string | undefined;
   reference: string | undefined;
+  provider: string | null;
   entry: InvoiceEntry | null;
+  /** Its type, where that could mean an invoice or a credit note. */
+  unknownType: string | undefined;
   fingerprint: string;
 }
 
 type Row = RowReading<InvoiceRow>;
 
+export interface InvoiceOptions extends ReadingOptions {
+  types?: TypeAnswers;
+}
+
 export async function readInvoices(
   bytes: Buffer,
-  options: ReadingOptions = {},
+  options: InvoiceOptions = {},
   context: ReadingContext = {},
 ): Promise<Listing<InvoiceRows>> {
-  const { readings, ...outline } = await readSheet(bytes, {
-    kind: invoiceSheet,
-    readRow,
-    options,
-    context,
-  });
+  const { readings, ...outline } = await readWithTypes(bytes, options, context);
+  const unknown = readings.find(({ value }) => value.unknownType);
+  if (unknown?.value.unknownType) {
+    const asked = {
+      text: unknown.value.unknownType,
+      row: unknown.row,
+      column: outline.mapping.type ?? null,
+    };
+    return { ...outline, items: [], questions: [typeQuestion(asked, options.types)] };
+  }
+
   const { distinct, repeats } = withoutRepeats(readings);
   const { lines, rejected } = withoutBrokenInvoices(distinct);
-  const groups = [...groupBy(lines, ({ entry }) => identityOf(entry)).values()];
+  const groups = [...groupBy(lines, ({ entry }) => identityOf(entry)).values()].flatMap((alike) =>
+    byIssuer(alike, ({ entry }) => entry),
+  );
   const entries = groups.flatMap(addedUp);
   const oversized = entries.filter(isOversized).map(({ row, entry }) => ({
     row,
@@ -54,35 +68,72 @@ export async function readInvoices(
   };
 }
 
-function readRow(cells: RowCells<InvoiceField>): InvoiceRow {
+/** Types under a header that we do not know are still read, or credit notes would count as charges. */
+async function readWithTypes(bytes: Buffer, options: InvoiceOptions, context: ReadingContext) {
+  const read = (mapping = options.mapping) =>
+    readSheet(bytes, {
+      kind: invoiceSheet,
+      readRow: (cells) => readRow(cells, options.types),
+      options: { ...options, mapping },
+      context,
+    });
+  const sheet = await read();
+  if (sheet.mapping.type || options.mapping?.type === null) return sheet;
+
+  const rows = sheet.readings.map(({ value }): string[] => JSON.parse(value.fingerprint));
+  const mapped = Object.values(sheet.mapping);
+  const type = sheet.columns.find(
+    (name, place) => !mapped.includes(name) && holdsTypes(rows.map((cells) => cells[place] ?? "")),
+  );
+  if (!type) return sheet;
+  return { ...(await read({ ...sheet.mapping, type })), mappingSource: sheet.mappingSource };
+}
+
+function readRow(cells: RowCells<InvoiceField>, answers?: TypeAnswers): InvoiceRow {
   const number = cells.read("number", readReference);
   const reference = cells.read("reference", readReference);
   const stated = cells.balance("amount");
-  const isCredit = cells.read("type", readIsCredit);
+  const typeText = cells.read("type", (cell) => readText(cell, 200));
+  const type = typeText ? typeCalled(typeText, answers) : "invoice";
   const provider = cells.read("provider", (cell) => readText(cell, 200)) ?? null;
   const issuedOn = cells.date("issuedOn")?.iso.slice(0, 10) ?? null;
+  if (type === "skip")
+    cells.problems.push(`Rows of the type ${quoted(typeText ?? "")} are left out.`);
 
   // Some ledgers give a credit note a sign as well as a type, and some only the type.
   const amount =
-    stated && isCredit && stated.minor > 0 ? { ...stated, minor: -stated.minor } : stated;
+    stated && type === "credit" && stated.minor > 0 ? { ...stated, minor: -stated.minor } : stated;
+  const finality = type === "final" && { isFinal: true as const };
   const entry = number &&
-    amount && { number, reference: reference ?? null, provider, issuedOn, amount };
-  return { number, reference, entry: entry || null, fingerprint: cells.fingerprint() };
+    amount && { number, reference: reference ?? null, provider, issuedOn, amount, ...finality };
+  return {
+    number,
+    reference,
+    provider,
+    entry: entry || null,
+    unknownType: type ? undefined : typeText,
+    fingerprint: cells.fingerprint(),
+  };
 }
 
-const creditTypes =
-  /^(credit.*|cn|cr|c|crn|refund|gutschrift|avoir|abono|notadecredito|creditnota|381)$/;
-const chargeTypes =
-  /^(\p{L}*invoice|inv|in|i|debit(note|memo)?|dn|dr|d|charge|bill|standard|rechnung|facture|factura|factuur|380|383)$/u;
-
-/** A word that is not known could mean either, and the wrong sign would be the wrong spend. */
-function readIsCredit(cell: Cell): boolean | Unreadable {
-  const word = headerKey(textOf(cell).slice(0, 100));
-  if (creditTypes.test(word)) return true;
-  if (chargeTypes.test(word)) return false;
-  return new Unreadable(
-    "is neither Invoice nor Credit note. Write one, or leave the column unread",
-  );
+/** Parts rows of one number by carrier. A row that names none goes with the one above it. */
+function byIssuer<Line>(lines: Line[], issuerOf: (line: Line) => { provider: string | null }) {
+  const groups: Line[][] = [];
+  let last: Line[] | undefined;
+  for (const line of lines) {
+    const isTheirs = (group: Line[]) =>
+      mayShareIssuer(
+        issuerOf(group.find((other) => issuerOf(other).provider) ?? line),
+        issuerOf(line),
+      );
+    last = issuerOf(line).provider ? groups.find(isTheirs) : last;
+    if (!last) {
+      last = [];
+      groups.push(last);
+    }
+    last.push(line);
+  }
+  return groups;
 }
 
 function withoutRepeats(rows: Row[]) {
@@ -106,7 +157,10 @@ function withoutBrokenInvoices(rows: Row[]) {
   const invoiceOf = ({ value: { number = "", reference = "" } }: Row) =>
     `${referenceKey(number)} ${referenceKey(reference)}`;
 
-  for (const group of groupBy(rows, invoiceOf).values()) {
+  const invoices = [...groupBy(rows, invoiceOf).values()].flatMap((alike) =>
+    byIssuer(alike, ({ value }) => value),
+  );
+  for (const group of invoices) {
     const bad = group.filter(({ problems }) => problems.length > 0);
     for (const { row, value, problems } of bad) {
       const others = `The other lines of ${quoted(value.number ?? "")} for this booking are left out too.`;
@@ -125,14 +179,13 @@ function addedUp(lines: InvoiceRows[]): InvoiceRows[] {
   const [first] = lines;
   const minor = sum(lines.map(({ entry }) => entry.amount.minor));
   if (!first) return [];
-  return [{ row: first.row, entry: { ...first.entry, amount: { ...first.entry.amount, minor } } }];
+  const provider = lines.find(({ entry }) => entry.provider)?.entry.provider ?? null;
+  const amount = { ...first.entry.amount, minor };
+  return [{ row: first.row, entry: { ...first.entry, provider, amount } }];
 }
 
-/** Beyond any freight bill, and far enough inside exact arithmetic for thousands to be added up. */
-const amountMinorMax = 10 ** 12;
-
 function isOversized({ entry }: InvoiceRows): boolean {
-  return Math.abs(entry.amount.minor) > amountMinorMax;
+  return isPastLimit(entry.amount);
 }
 
 /** Lines that all give one amount may be an invoice's total, repeated on each. */

@@ -31,8 +31,9 @@ const fields = {
   type: {
     label: "Invoice or credit note",
     kind: "text",
-    headers:
-      "document type, doc type, invoice type, type, transaction type, debit credit, dr cr, belegart",
+    headers: `document type, doc type, invoice type, type, transaction type, debit credit, dr cr,
+      belegart, belegtyp, rechnungsart, rechnungstyp, dokumentart, typ, art, type de document,
+      type de piece, tipo de documento, tipo documento, tipo, documentsoort, soort`,
   },
   provider: {
     label: "Carrier",

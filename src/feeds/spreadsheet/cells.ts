@@ -1,5 +1,5 @@
 import { shipmentLimits } from "../../domain/case/shipment.ts";
-import { type Money, roundedMoney } from "../../domain/money.ts";
+import { amountLimit, formatMoney, type Money, roundedMoney } from "../../domain/money.ts";
 import { isStorable } from "../../domain/text.ts";
 import { isTimeZone } from "../../domain/time.ts";
 import { readDecimal, splitFigure, splitSign } from "./numbers.ts";
@@ -76,5 +76,8 @@ export function readMoney(
         "the same code, such as USD, and nothing else",
     );
   }
-  return roundedMoney(decimal, currency) ?? new Unreadable("is too large an amount");
+  return (
+    roundedMoney(decimal, currency) ??
+    new Unreadable(`is too large an amount. The limit is ${formatMoney(amountLimit(currency))}`)
+  );
 }

@@ -4,6 +4,7 @@ export const askableOptions = [
   "currency",
   "sheet",
   "encoding",
+  "types",
 ] as const;
 
 /** Something the file leaves open. It is answered by setting `option` to one choice's value. */

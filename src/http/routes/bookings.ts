@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { attest, attestedOutcomes } from "../../desk/bookings/attest.ts";
+import { correctBooking, withdrawBooking } from "../../desk/bookings/correct.ts";
 import { recordAnswer, takeOrder } from "../../desk/bookings/manual.ts";
-import { recordRefund, recordVariance } from "../../desk/bookings/money-after.ts";
+import { correctVariance, recordRefund, recordVariance } from "../../desk/bookings/money-after.ts";
 import { recordOutside } from "../../desk/bookings/record-outside.ts";
 import { settle } from "../../desk/bookings/settle-mismatch.ts";
 import type { Desk } from "../../desk/desk.ts";
+import { setInvoicesFinal } from "../../desk/finance/decide-invoices.ts";
 import { viewBooking } from "../../desk/views/booking-view.ts";
 import type { Actor, Permission } from "../../domain/roles.ts";
 import type { Routes } from "../routes.ts";
@@ -15,6 +17,8 @@ const tags = ["Bookings"];
 const terms = { bookingReference: omissible(name), cost: omissible(money) };
 const note = omissible(prose);
 const evidence = prose.describe("How you know: who you spoke to, or what you were sent.");
+const mistake = prose.describe("What was wrong. It goes on the record.");
+const variance = z.object({ kind: varianceKind, amount: money, reason: prose });
 
 interface Act<Body> {
   summary: string;
@@ -73,11 +77,11 @@ export const bookingRoutes =
     });
 
     act("/bookings/:id/refund", {
-      summary: "Record what became of a cancellation's refund",
+      summary: "Record what became of a cancellation's refund, or correct what was recorded",
       permission: "manage",
       body: z.object({
         cancellationId: name,
-        status: z.enum(["refunded", "rejected"]),
+        status: z.enum(["refunded", "rejected", "pending"]),
         amount: omissible(money),
         evidence,
       }),
@@ -87,8 +91,40 @@ export const bookingRoutes =
     act("/bookings/:id/variances", {
       summary: "Record a later charge or credit",
       permission: "manage",
-      body: z.object({ kind: varianceKind, amount: money, reason: prose }),
+      body: variance,
       run: recordVariance,
+    });
+
+    act("/bookings/:id/variance-corrections", {
+      summary: "Withdraw a later charge or credit, or put another in its place",
+      permission: "manage",
+      body: z.object({
+        number: z.int().min(1),
+        replacement: omissible(variance).describe("Left out, it is only withdrawn."),
+        reason: mistake,
+      }),
+      run: correctVariance,
+    });
+
+    act("/bookings/:id/correction", {
+      summary: "Correct a reference or a price that a person typed",
+      permission: "decide",
+      body: z.object({ ...terms, reason: mistake }),
+      run: correctBooking,
+    });
+
+    act("/bookings/:id/withdrawal", {
+      summary: "Withdraw an order that nobody has taken to place, or an outside booking",
+      permission: "decide",
+      body: z.object({ reason: mistake }),
+      run: withdrawBooking,
+    });
+
+    act("/bookings/:id/final-invoice", {
+      summary: "Say whether its invoices are final. If they are, nothing is held for more.",
+      permission: "manage",
+      body: z.object({ final: z.boolean() }),
+      run: setInvoicesFinal,
     });
 
     act("/cases/:id/outside-bookings", {

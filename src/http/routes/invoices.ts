@@ -17,7 +17,14 @@ import { receiveUpload } from "../uploads.ts";
 
 const tags = ["Invoices"];
 const managing = { permission: "manage" } as const;
-const sheet = { tags, ...takesSheet.schema, response: { 200: invoiceImport } };
+const types = z
+  .string()
+  .optional()
+  .describe(
+    'What unknown types mean, as JSON: {"Storno":"credit"}. Each is invoice, credit or skip.',
+  );
+const body = takesSheet.schema.body.extend({ types });
+const sheet = { tags, ...takesSheet.schema, body, response: { 200: invoiceImport } };
 
 export const invoiceRoutes =
   (desk: Desk): Routes =>

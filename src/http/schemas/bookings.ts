@@ -60,6 +60,10 @@ const receipt = confirmation
     basis: z.enum(receiptBases),
     observedAt: instant,
     raw: z.string().describe("The carrier's reply, or the attesting person's words. Untrusted."),
+    corrections: z
+      .array(confirmation.extend({ by: person, at: instant, reason: z.string().nullable() }))
+      .optional()
+      .describe("What it said before each correction, oldest first."),
   })
   .meta({ id: "Receipt" });
 
@@ -92,8 +96,25 @@ export const booking = order
     standing: z.array(confirmation).describe("The carrier's bookings that could be cancelled."),
     cancellations: z.array(cancellation),
     variances: z.array(
-      z.object({ kind: varianceKind, amount: money, reason: z.string(), at: instant }),
+      z.object({
+        number: z
+          .int()
+          .nullable()
+          .describe("Null for what the invoices charge beyond our records."),
+        kind: varianceKind,
+        amount: money,
+        reason: z.string(),
+        at: instant,
+      }),
     ),
+    isWithdrawn: z.boolean().describe("It was entered by mistake, and counts for nothing."),
+    invoices: z
+      .object({
+        total: money.describe("Less credit notes."),
+        toCome: money.describe("What is held in case more is invoiced."),
+        isFinal: z.boolean(),
+      })
+      .nullable(),
     spend: money.describe("What it counts for against limits and budget, spent or held."),
     allowed: z.array(z.enum(bookingActions)),
   })

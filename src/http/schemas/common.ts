@@ -1,5 +1,14 @@
 import { z } from "zod";
-import { decimalAmount, isCurrency, type Money, parseMoney } from "../../domain/money.ts";
+import {
+  amountLimit,
+  decimalAmount,
+  digitsOf,
+  formatMoney,
+  isCurrency,
+  type Money,
+  parseMoney,
+  withDecimalPoint,
+} from "../../domain/money.ts";
 import { roles } from "../../domain/roles.ts";
 import { isStorable } from "../../domain/text.ts";
 import { type StatedTime, statedTime } from "../../domain/time.ts";
@@ -34,15 +43,26 @@ export const money = z.codec(
   z.custom<Money>(),
   {
     decode(wire, context) {
-      const parsed = parseMoney(wire.amount, wire.currency);
+      const parsed = parseMoney(withDecimalPoint(wire.amount), wire.currency);
       if (parsed) return parsed;
-      const message = `must be a decimal such as "4200.00", in whole ${wire.currency} minor units`;
+      const message = faultIn(withDecimalPoint(wire.amount), wire.currency);
       context.issues.push({ code: "custom", path: ["amount"], input: wire, message });
       return z.NEVER;
     },
     encode: (value) => ({ amount: decimalAmount(value), currency: value.currency }),
   },
 );
+
+function faultIn(amount: string, code: string): string {
+  const limit = amountLimit(code);
+  if (Number(amount) > limit.minor / 10 ** digitsOf(code)) {
+    return `must be at most ${formatMoney(limit)}`;
+  }
+  if (/^\d{1,3},\d{3}$/.test(amount)) {
+    return `could be ${amount.replace(",", "")} or ${amount.replace(",", ".")}. Write it without the comma`;
+  }
+  return `must be a decimal such as "4200.00", in whole ${code} minor units`;
+}
 
 export const stated = z.codec(
   z.string().describe("An ISO 8601 date, or date and time with or without an offset."),

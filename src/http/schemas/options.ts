@@ -11,7 +11,7 @@ export const quote = z.object({
   provider: omissible(name).describe("Who is paid. By default, the connector's name."),
   mode: name,
   description: omissible(text(500)),
-  quoteId: omissible(name),
+  quoteId: omissible(name).describe("A quote that comes again under it replaces the earlier one."),
   quoteVersion: omissible(z.int().min(1)).describe("A higher version supersedes a lower one."),
   supersedes: omissible(name).describe("The option that this is the next version of."),
   expiresAt: omissible(stated),

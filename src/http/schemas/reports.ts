@@ -51,6 +51,7 @@ export const recovery = z
     difference: money
       .nullable()
       .describe("Above zero where it is invoiced for more than expected."),
+    isFinal: z.boolean().describe("No more invoices are expected."),
     refunded: money,
     spent: money,
     held: money.describe("May yet be spent. With `spent`, it is what the budget counts."),

@@ -21,7 +21,7 @@ export function bookingRows(
 export async function spendInMonth(db: Database, month: string): Promise<number> {
   const { total } = await db
     .selectFrom("bookings")
-    .select(sql<number>`coalesce(sum(spend_minor), 0)::bigint`.as("total"))
+    .select(sql<number>`coalesce(sum(spend_minor), 0)::float8`.as("total"))
     .where("spend_month", "=", month)
     .executeTakeFirstOrThrow();
   return total;

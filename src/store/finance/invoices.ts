@@ -31,6 +31,15 @@ export function namesakesOf(db: Database, invoices: Invoice[]) {
   return invoicesWhere(db, sql`identity = any(${invoices.map(identityOf)})`);
 }
 
+/** Those that cite these references, and that wait or were matched to this booking by them. */
+export function invoicesCiting(db: Database, bookingId: string, keys: string[]) {
+  return invoicesWhere(
+    db,
+    sql`(status = 'unmatched' or booking_id = ${bookingId} and record -> 'decided' = 'null')
+        and reference_key = any(${keys})`,
+  );
+}
+
 export function invoicesWaitingFor(db: Database, keys: string[]) {
   return invoicesWhere(db, sql`status = 'unmatched' and reference_key = any(${keys})`);
 }

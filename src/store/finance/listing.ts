@@ -1,4 +1,5 @@
 import { sql } from "kysely";
+import { nameKey } from "../../domain/names.ts";
 import type { Instant } from "../../domain/time.ts";
 
 /** Pages go up by their key, and these lists put the newest first. */
@@ -8,9 +9,9 @@ export function newestFirst(at: Instant, id: string): string {
 
 /** What a row is searched by. */
 export function wordsOf(texts: (string | null | undefined)[]): string {
-  return texts.filter(Boolean).join("\n").toLowerCase();
+  return texts.flatMap((text) => (text ? nameKey(text) : [])).join("\n");
 }
 
 export function hasWords(search: string) {
-  return sql<boolean>`strpos(words, ${search.toLowerCase()}) > 0`;
+  return sql<boolean>`strpos(replace(words, ' ', ''), ${nameKey(search)}) > 0`;
 }

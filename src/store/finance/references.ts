@@ -9,7 +9,7 @@ interface Reference {
   booking_id: string;
 }
 
-/** One that a booking once had is kept, since an invoice may still cite it. */
+/** One that a booking once had is kept unless it was a mistake, since an invoice may still cite it. */
 export function referenceRows(bookings: Booking[]): Write {
   const rows = bookings.flatMap((booking) =>
     referenceKeysOf(booking).map((key) => ({ key, booking_id: booking.id })),
@@ -53,4 +53,27 @@ export async function shipmentsBookedIn(db: Database, bookingIds: string[]): Pro
     .where(sql<boolean>`id = any(${bookingIds})`)
     .execute();
   return rows.map(({ shipment_reference }) => shipment_reference);
+}
+
+/** The other bookings that have had this reference. It stays locked until the transaction ends. */
+export async function lockReference(
+  tx: Transaction,
+  key: string,
+  ownId: string,
+): Promise<Booking[]> {
+  await sql`select pg_advisory_xact_lock(hashtextextended(${`reference ${key}`}, 0))`.execute(tx);
+  const rows = await tx
+    .selectFrom("booking_references")
+    .innerJoin("bookings", "bookings.id", "booking_id")
+    .select("record")
+    .where("key", "=", key)
+    .where("booking_id", "<>", ownId)
+    .execute();
+  return rows.map(({ record }) => record);
+}
+
+export async function forgetReferences(tx: Transaction, bookingId: string, keys: string[]) {
+  await sql`
+    delete from booking_references where booking_id = ${bookingId} and key = any(${keys})
+  `.execute(tx);
 }

@@ -29,6 +29,10 @@ export interface FinanceTables {
     held_minor: number;
     invoicing: Invoicing;
     difference_minor: number;
+    /** It was entered by mistake, so no report lists it. */
+    is_withdrawn: boolean;
+    /** Its sums are by the rules of an earlier release. */
+    is_stale: boolean;
     is_booked: boolean;
     /** Null until it is delivered. */
     promise_kept: boolean | null;

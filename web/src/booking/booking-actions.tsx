@@ -4,7 +4,14 @@ import { useAction } from "../api/use-action.ts";
 import { LabelButton } from "../quotes/label-button.tsx";
 import { ModalButton } from "../ui/modal-button.tsx";
 import { CancelModal } from "./cancel-modal.tsx";
-import { RefundModal, VarianceModal } from "./money-modals.tsx";
+import { CorrectModal, WithdrawModal } from "./correction-modals.tsx";
+import {
+  CorrectRefundModal,
+  CorrectVarianceModal,
+  FinalInvoiceModal,
+  RefundModal,
+  VarianceModal,
+} from "./money-modals.tsx";
 import { AnswerModal, AttestModal, SettleModal } from "./outcome-modals.tsx";
 
 type Booking = Schemas["Booking"];
@@ -16,6 +23,27 @@ const offers = [
   { needs: "attest_cancelled", label: "Attest the outcome", Form: AttestModal, isMain: false },
   { needs: "record_refund", label: "Record the refund", Form: RefundModal, isMain: false },
   { needs: "record_variance", label: "Add a later charge", Form: VarianceModal, isMain: false },
+  {
+    needs: "finalize_invoices",
+    label: "The invoice is final",
+    Form: FinalInvoiceModal,
+    isMain: false,
+  },
+  {
+    needs: "reopen_invoices",
+    label: "Expect another invoice",
+    Form: FinalInvoiceModal,
+    isMain: false,
+  },
+  { needs: "correct", label: "Correct the reference or price", Form: CorrectModal, isMain: false },
+  {
+    needs: "correct_variance",
+    label: "Correct a later charge",
+    Form: CorrectVarianceModal,
+    isMain: false,
+  },
+  { needs: "correct_refund", label: "Correct the refund", Form: CorrectRefundModal, isMain: false },
+  { needs: "withdraw", label: "Withdraw it", Form: WithdrawModal, isMain: false },
   { needs: "propose_cancellation", label: "Propose to cancel", Form: CancelModal, isMain: false },
 ] as const;
 

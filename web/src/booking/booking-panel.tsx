@@ -1,10 +1,11 @@
-import { Alert, Stack } from "@mantine/core";
+import { Alert, Badge, Stack, Text } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
 import { counted, formatMoney, inViewersZone } from "../ui/format.ts";
 import { Section } from "../ui/section.tsx";
 import { BookingActions } from "./booking-actions.tsx";
 import { CancellationNote } from "./cancellation-note.tsx";
 import { MismatchNote } from "./mismatch-note.tsx";
+import { MoneyNotes } from "./money-notes.tsx";
 import { OrderBadge } from "./order-badge.tsx";
 import { OrderSheet } from "./order-sheet.tsx";
 import { ThreeFacts } from "./three-facts.tsx";
@@ -14,6 +15,15 @@ export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {
   const { action } = booking;
   const terms = [action.provider, counted(action.units, "unit"), formatMoney(action.cost)];
 
+  if (booking.isWithdrawn) {
+    return (
+      <Section title={`Booking ${booking.id}`} actions={<Badge color="gray">Withdrawn</Badge>}>
+        <Text size="sm" c="dimmed">
+          {terms.join(" · ")}. {booking.refusal?.message} It counts for nothing.
+        </Text>
+      </Section>
+    );
+  }
   return (
     <Section
       title={`Booking ${booking.id}`}
@@ -30,6 +40,7 @@ export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {
         <MismatchNote booking={booking} />
         <OrderSheet order={booking} />
         <ThreeFacts booking={booking} />
+        <MoneyNotes booking={booking} />
         {booking.cancellations.map((cancellation) => (
           <CancellationNote key={cancellation.id} cancellation={cancellation} />
         ))}

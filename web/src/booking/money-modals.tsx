@@ -1,17 +1,28 @@
-import { NativeSelect, Textarea } from "@mantine/core";
+import { Checkbox, NativeSelect, Textarea } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { answerOf, api, byId } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
 import { FormModal } from "../ui/form-modal.tsx";
+import { formatMoney } from "../ui/format.ts";
 import { MoneyInput, typedMoney } from "../ui/money-input.tsx";
 import type { BookingModalProps } from "./outcome-modals.tsx";
 
-export function RefundModal({ booking, onClose }: BookingModalProps) {
-  const owed = booking.cancellations.filter(({ refund }) => refund && refund.status !== "refunded");
+export function CorrectRefundModal(props: BookingModalProps) {
+  return <RefundModal {...props} isCorrection />;
+}
+
+export function RefundModal({
+  booking,
+  onClose,
+  isCorrection = false,
+}: BookingModalProps & { isCorrection?: boolean }) {
+  const owed = booking.cancellations.filter(
+    ({ refund }) => refund && (refund.status === "refunded") === isCorrection,
+  );
   const form = useForm({
     initialValues: {
       cancellationId: owed[0]?.id ?? "",
-      status: "refunded" as "refunded" | "rejected",
+      status: "refunded" as "refunded" | "rejected" | "pending",
       amount: { amount: "", currency: booking.action.cost.currency },
       evidence: "",
     },
@@ -27,7 +38,7 @@ export function RefundModal({ booking, onClose }: BookingModalProps) {
 
   return (
     <FormModal
-      title="Record the refund"
+      title={isCorrection ? "Correct the refund" : "Record the refund"}
       intro="What is refunded goes back to the budget."
       submitLabel="Record it"
       action={record}
@@ -44,6 +55,7 @@ export function RefundModal({ booking, onClose }: BookingModalProps) {
         data={[
           { value: "refunded", label: "Refunded it" },
           { value: "rejected", label: "Rejected the refund" },
+          { value: "pending", label: "Not refunded it yet" },
         ]}
         {...form.getInputProps("status")}
       />
@@ -58,6 +70,11 @@ export function RefundModal({ booking, onClose }: BookingModalProps) {
     </FormModal>
   );
 }
+
+const kinds = [
+  { value: "charge", label: "Charge" },
+  { value: "credit", label: "Credit" },
+];
 
 export function VarianceModal({ booking, onClose }: BookingModalProps) {
   const form = useForm({
@@ -84,16 +101,93 @@ export function VarianceModal({ booking, onClose }: BookingModalProps) {
       onSubmit={() => record.mutate(form.values)}
       onClose={onClose}
     >
-      <NativeSelect
-        label="Kind"
-        data={[
-          { value: "charge", label: "Charge" },
-          { value: "credit", label: "Credit" },
-        ]}
-        {...form.getInputProps("kind")}
-      />
+      <NativeSelect label="Kind" data={kinds} {...form.getInputProps("kind")} />
       <MoneyInput label="Amount" required {...form.getInputProps("amount")} />
       <Textarea label="Reason" required {...form.getInputProps("reason")} />
     </FormModal>
+  );
+}
+
+export function CorrectVarianceModal({ booking, onClose }: BookingModalProps) {
+  const recorded = booking.variances.filter(({ number }) => number !== null);
+  const valuesOf = (variance = recorded.at(-1)) => ({
+    number: String(variance?.number),
+    kind: variance?.kind ?? "charge",
+    amount: variance?.amount ?? booking.action.cost,
+    label: variance?.reason ?? "",
+  });
+  const form = useForm({ initialValues: { ...valuesOf(), isVoid: false, reason: "" } });
+  const { isVoid } = form.values;
+  const correct = useAction(
+    ({ number, kind, amount, label, reason }: typeof form.values) => {
+      const replacement = isVoid ? null : { kind, amount: typedMoney(amount), reason: label };
+      const request = {
+        ...byId(booking.id),
+        body: { number: Number(number), replacement, reason },
+      };
+      return answerOf(api.POST("/api/v1/bookings/{id}/variance-corrections", request));
+    },
+    { onDone: onClose },
+  );
+
+  return (
+    <FormModal
+      title="Correct a later charge or credit"
+      intro="The wrong one stops counting. The case's record keeps it, under your name."
+      submitLabel={isVoid ? "Withdraw it" : "Correct it"}
+      action={correct}
+      onSubmit={() => correct.mutate(form.values)}
+      onClose={onClose}
+    >
+      <NativeSelect
+        label="Which one"
+        data={recorded.map(({ number, kind, amount, reason }) => ({
+          value: String(number),
+          label: `${formatMoney(amount)} ${kind}: ${reason}`,
+        }))}
+        value={form.values.number}
+        onChange={({ target }) =>
+          form.setValues(valuesOf(recorded.find(({ number }) => String(number) === target.value)))
+        }
+      />
+      <Checkbox
+        label="It should not be there at all"
+        {...form.getInputProps("isVoid", { type: "checkbox" })}
+      />
+      {!isVoid && (
+        <>
+          <NativeSelect label="Kind" data={kinds} {...form.getInputProps("kind")} />
+          <MoneyInput label="Amount" required {...form.getInputProps("amount")} />
+          <Textarea label="What it is for" required {...form.getInputProps("label")} />
+        </>
+      )}
+      <Textarea label="What was wrong" required {...form.getInputProps("reason")} />
+    </FormModal>
+  );
+}
+
+export function FinalInvoiceModal({ booking: { id, invoices }, onClose }: BookingModalProps) {
+  const final = Number(invoices?.toCome.amount) > 0;
+  const record = useAction(
+    () =>
+      answerOf(api.POST("/api/v1/bookings/{id}/final-invoice", { ...byId(id), body: { final } })),
+    { onDone: onClose },
+  );
+  if (!invoices) return null;
+
+  const invoiced = `${id} is invoiced for ${formatMoney(invoices.total)}.`;
+  return (
+    <FormModal
+      title={final ? "Mark the invoice as final" : "Expect another invoice"}
+      intro={
+        final
+          ? `${invoiced} The ${formatMoney(invoices.toCome)} that is held for more goes back to the budget.`
+          : `${invoiced} The rest of its price is held again.`
+      }
+      submitLabel={final ? "It is final" : "Hold the rest"}
+      action={record}
+      onSubmit={() => record.mutate()}
+      onClose={onClose}
+    />
   );
 }

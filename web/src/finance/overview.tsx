@@ -64,7 +64,7 @@ function Totals({ spent, held, recoveries, promises, months }: Schemas["SpendRep
       <Fact label="Spent" note={counted(recoveries, "approval")}>
         {formatMoney(spent)}
       </Fact>
-      <Fact label="Held" note="Not settled, or a refund to come">
+      <Fact label="Held" note="Not settled, or a refund or an invoice to come">
         {formatMoney(held)}
       </Fact>
       {left && budget && (

@@ -89,7 +89,7 @@ function NoRecoveries({ isFiltered }: { isFiltered: boolean }) {
     </EmptyState>
   ) : (
     <EmptyState icon={IconCoins} title="No recoveries yet">
-      Each approved booking gets a row here, whatever becomes of it.
+      Each approved booking gets a row here.
     </EmptyState>
   );
 }

@@ -44,13 +44,13 @@ function Invoiced({ invoiced, bookingId }: Recovery) {
   );
 }
 
-function InvoicingNote({ invoicing, difference }: Recovery) {
+function InvoicingNote({ invoicing, difference, isFinal }: Recovery) {
   if (invoicing !== "differs" || !difference) {
     return {
       not_due: null,
       not_invoiced: "Not yet",
       early: "Not settled",
-      agrees: "Agrees",
+      agrees: isFinal ? "Final" : "Agrees",
       differs: null,
     }[invoicing];
   }

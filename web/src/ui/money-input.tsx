@@ -26,7 +26,7 @@ export function MoneyInput({ value, onChange, ...input }: MoneyInputProps) {
       inputMode="decimal"
       autoComplete="off"
       pattern={amountPattern}
-      title="An amount such as 4200 or 4,200.50"
+      title="An amount such as 4200, 4,200.50 or 4200,50"
       value={amount}
       onChange={({ target }) => onChange({ amount: target.value, currency })}
       inputContainer={(field) => (
@@ -47,9 +47,16 @@ export function MoneyInput({ value, onChange, ...input }: MoneyInputProps) {
 }
 
 // "4.200" is refused: it is four thousand to some, and four to others. "4200.125" is not in doubt.
-const amountPattern = String.raw`\s*(?![1-9]\d{0,2}\.\d\d0\s*$)(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?\s*`;
+const withPoint = String.raw`(?![1-9]\d{0,2}\.\d\d0\s*$)(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?`;
+// A comma before one or two digits is a decimal one. Before three it parts thousands, as we show them.
+const withComma = String.raw`(\d+|[1-9]\d{0,2}([. ]\d{3})+),\d{1,2}`;
+const amountPattern = String.raw`\s*(${withPoint}|${withComma})\s*`;
 
 /** What was typed, as the API takes it. */
 export function typedMoney({ amount, currency }: Money): Money {
-  return { amount: amount.trim().replaceAll(",", ""), currency };
+  const typed = amount.trim();
+  if (new RegExp(`^${withComma}$`).test(typed)) {
+    return { amount: typed.replace(/[. ]/g, "").replace(",", "."), currency };
+  }
+  return { amount: typed.replaceAll(",", ""), currency };
 }
