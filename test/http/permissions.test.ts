@@ -92,6 +92,8 @@ const whoMay = {
   "POST /api/v1/cases/:id/comments": deciders,
   "GET /api/v1/cases/:id": signedIn,
   "POST /api/v1/cases/:id/options": contributors,
+  "POST /api/v1/cases/:id/options/:optionId/correction": contributors,
+  "POST /api/v1/cases/:id/options/:optionId/withdrawal": contributors,
   "POST /api/v1/cases/:id/splits": contributors,
   "POST /api/v1/cases/:id/splits/preview": signedIn,
   "POST /api/v1/cases/:id/options/:optionId/attachments": contributors,

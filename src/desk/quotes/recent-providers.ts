@@ -8,7 +8,9 @@ const quotesRecalled = 500;
 
 /** Who has quoted lately, newest first, each as they last quoted. */
 export async function recentProviders(desk: Desk) {
-  const options = await recentOptions(desk.db, quotesRecalled);
+  const options = (await recentOptions(desk.db, quotesRecalled)).filter(
+    ({ withdrawn }) => !withdrawn,
+  );
   const latest = [...groupBy(options, ({ provider }) => provider).values()].flatMap((theirs) =>
     theirs.slice(0, 1),
   );

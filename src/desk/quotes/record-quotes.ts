@@ -6,7 +6,7 @@ import { type Cargo, stillDescribes } from "../../domain/decision/cargo.ts";
 import { termsOf } from "../../domain/decision/option.ts";
 import { type Intake, takeIn } from "../../domain/decision/quote-intake.ts";
 import { amountRefusal, type Exchange } from "../../domain/money.ts";
-import type { Actor } from "../../domain/roles.ts";
+import { type Actor, actorOnRecord } from "../../domain/roles.ts";
 import { counted, type UntrustedText } from "../../domain/text.ts";
 import { commit } from "../commit.ts";
 import type { Desk } from "../desk.ts";
@@ -80,11 +80,21 @@ export function recordQuotes(desk: Desk, actor: Actor, caseId: string, asked: As
         ],
       }),
     );
+    const withdrawals = intake.restated.map(({ option, by }): Change => {
+      const reason = `${by} came under the same quote number.`;
+      const withdrawn = { by: actorOnRecord(actor), at: locked.now, reason, replacedBy: by };
+      const evidence = [stating("system", name, `${option.id} is withdrawn: ${reason}`)];
+      return { type: "option.withdrawn", option: { ...option, withdrawn }, evidence };
+    });
     const evidence = [
       stating("system", name, `${actor.name} asked for quotes. ${message}`),
       ...(said ? [quoting(name, said)] : []),
     ];
-    await commit(locked, actor.id, [{ type: "case.noted", evidence }, ...additions]);
+    await commit(locked, actor.id, [
+      { type: "case.noted", evidence },
+      ...additions,
+      ...withdrawals,
+    ]);
 
     return {
       ...outcome(connector, answer.kind, message),

@@ -15,7 +15,7 @@ export function caseSummary(situation: Situation, proposals: Proposal[], open: O
   const cards = proposals.map((proposal) => cardSummary(proposal, situation, open));
   const stage = stageOf(current, {
     hasReadyCard: cards.some(({ status }) => status === "ready_for_human_approval"),
-    hasOptions: situation.options.length > 0,
+    hasOptions: assessment.options.length > 0,
     recommends: assessment.recommendation.action,
   });
 

@@ -17,8 +17,8 @@ export type Terms = Pick<Confirmation, "bookingReference" | "cost">;
 
 /** No system has answered for it, so even the carrier's records are a person's word. */
 function isByHand({ action, authorization, dispatch }: Booking): boolean {
-  const isOutside = authorization.proposalId === null && dispatch.attempts === 0;
-  return action.connector.type === "manual" || isOutside;
+  if (dispatch.attempts === 0) return authorization.proposalId === null;
+  return action.connector.type === "manual";
 }
 
 /** What a person said that the carrier holds, while that can be corrected. */

@@ -71,6 +71,7 @@ export type Change =
   | ChangeOf<`case.${"opened" | "updated" | "reopened" | "upgraded"}`, "case">
   | ChangeOf<`case.${"noted" | "assigned" | "snoozed" | "commented"}`, "case">
   | ChangeOf<"option.added", "option", "reliedOn">
+  | ChangeOf<"option.withdrawn", "option">
   | ChangeOf<"option.attached", "attachment">
   | ChangeOf<
       `proposal.${"presented" | "challenged" | "denied" | "approved"}`,

@@ -2,7 +2,7 @@ import { splitUnits, unitsIn } from "../case/risk.ts";
 import { compareText } from "../lists.ts";
 import { baseMoney, formatMoney, inBaseMinor, type Money } from "../money.ts";
 import type { Refusal } from "../refusal.ts";
-import { isAfter, startOf } from "../time.ts";
+import { endOf, isAfter, startOf } from "../time.ts";
 import { barsTo } from "./eligibility.ts";
 import { type LossPart, lossAvoidedBy, lossOfWaiting, lossParts } from "./lateness.ts";
 import type { Option } from "./option.ts";
@@ -33,17 +33,38 @@ export interface Assessment {
   lossParts: LossPart[];
 }
 
+/** Why an option is not to be believed, however well it scores. */
+type Doubt = (option: Option, situation: Situation) => string | null;
+
+function likelySlipIn({ cost, eta }: Option, { now, shipment }: Situation): string | null {
+  if (cost.minor === 0) return "It costs nothing, which is likely a slip. Check its price.";
+  const hasPassed = eta !== null && endOf(eta, shipment.timeZone) < now;
+  return hasPassed ? "Its ETA has already passed. Check its date." : null;
+}
+
 export function assess(situation: Situation): Assessment {
-  const options = situation.options.map((option) => assessOption(option, situation));
-  const ranked = options.filter((option) => !shortcomingOf(option)).sort(bestFirst(situation));
+  return assessDoubting(likelySlipIn, situation);
+}
+
+/** Earlier rules had no doubts, and decisions that were made by them are checked by them. */
+export function assessDoubting(doubtIn: Doubt, situation: Situation): Assessment {
+  const options = situation.options
+    .filter(({ withdrawn }) => !withdrawn)
+    .map((option) => assessOption(option, situation));
+  const doubtOf = (option: AssessedOption) => (option.eligible ? doubtIn(option, situation) : null);
+  const believed = options.filter((option) => !doubtOf(option));
+  const ranked = believed.filter((option) => !shortcomingOf(option)).sort(bestFirst(situation));
   const best = ranked[0];
   const parts = lossParts(situation);
 
   return {
-    options: options.map((option) => ({ ...option, lostBecause: lostBecause(option, best) })),
+    options: options.map((option) => ({
+      ...option,
+      lostBecause: doubtOf(option) ?? lostBecause(option, best),
+    })),
     recommendation: best
       ? { action: "book", optionId: best.id, reason: reasonToBook(best) }
-      : { action: "wait", optionId: null, reason: reasonToWait(options, situation) },
+      : { action: "wait", optionId: null, reason: reasonToWait(options, believed, situation) },
     lossOfWaiting: moneyIfKnown(lossOfWaiting(parts), situation),
     lossParts: parts,
   };
@@ -129,11 +150,17 @@ function reasonToBook(best: AssessedOption): string {
   return `${best.id} is the best eligible option, with a score of ${best.score}. ${worth}`;
 }
 
-function reasonToWait(options: AssessedOption[], situation: Situation): string {
+function reasonToWait(
+  options: AssessedOption[],
+  believed: AssessedOption[],
+  situation: Situation,
+): string {
   if (situation.case.risk.units === 0) return "No units are at risk.";
   if (options.length === 0) return "There are no quotes yet.";
   const eligible = options.filter((option) => option.eligible);
   if (eligible.length === 0) return "No quote is eligible.";
+  if (believed.length < options.length)
+    return "A quote's price or date looks like a slip. Check it.";
   if (eligible.every((option) => option.eta && option.netBenefit)) {
     return "Every eligible option costs more than being late.";
   }

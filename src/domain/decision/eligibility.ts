@@ -10,6 +10,13 @@ export function barsTo(option: Option, situation: Situation): Refusal[] {
   const bars: Refusal[] = [];
   const bar = (code: string, message: string) => bars.push(conflict(code, message));
 
+  if (option.withdrawn) {
+    const { by, replacedBy } = option.withdrawn;
+    const message = replacedBy
+      ? `${replacedBy} has replaced this quote.`
+      : `${by.name} withdrew this quote.`;
+    bar("quote_withdrawn", message);
+  }
   if (situation.now >= option.expiresAt) {
     bar("quote_expired", `The quote expired at ${formatInstant(option.expiresAt)}.`);
   }

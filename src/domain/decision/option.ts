@@ -1,5 +1,6 @@
 import { idWithin } from "../case/ids.ts";
 import { formatMoney, type Money } from "../money.ts";
+import type { Actor } from "../roles.ts";
 import { counted } from "../text.ts";
 import { endOf, hourMs, type Instant, plusMs, type StatedTime } from "../time.ts";
 import type { Cargo } from "./cargo.ts";
@@ -33,7 +34,7 @@ export interface Quote {
 type Particulars = Pick<Quote, "cargo" | "handle" | "split">;
 type Stated = Required<Omit<Quote, "expiresAt" | "description" | keyof Particulars>>;
 
-/** A quote on a case. It never changes: other terms are another option. */
+/** A quote on a case. Its terms never change: other terms are another option. */
 export interface Option extends Stated, Particulars {
   id: string;
   caseId: string;
@@ -41,6 +42,8 @@ export interface Option extends Stated, Particulars {
   expiresAt: Instant;
   /** What the quote left out, and the policy's default stands in for. */
   assumed: ("expiresAt" | "confidence")[];
+  /** It was entered by mistake or taken back. `replacedBy` is the option that corrects it. */
+  withdrawn?: { by: Actor; at: Instant; reason: string; replacedBy: string | null };
 }
 
 /** Every card keeps a copy of the alternatives, so their number is bounded. */
@@ -57,7 +60,7 @@ interface Entry {
 
 export function optionFrom(quote: Quote, entry: Entry): Option {
   const { caseId, policy, now } = entry;
-  const id = idWithin(caseId, "OPT", lettersFor(entry.position));
+  const id = optionIdAt(caseId, entry.position);
   return {
     id,
     caseId,
@@ -81,6 +84,10 @@ export function optionFrom(quote: Quote, entry: Entry): Option {
     ...(quote.handle && { handle: quote.handle }),
     ...(quote.split && { split: quote.split }),
   };
+}
+
+export function optionIdAt(caseId: string, position: number): string {
+  return idWithin(caseId, "OPT", lettersFor(position));
 }
 
 /** A, B, … Z, AA, AB, as a spreadsheet names its columns. */

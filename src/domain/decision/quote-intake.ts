@@ -6,6 +6,8 @@ import type { Situation } from "./situation.ts";
 
 export interface Intake {
   added: { option: Option; note?: UntrustedText }[];
+  /** Those that the carrier has quoted again on other terms, under the very same version. */
+  restated: { option: Option; by: string }[];
   /** How many the case already holds, and how many it has no room for. */
   known: number;
   leftOut: number;
@@ -19,7 +21,7 @@ export function takeIn(
 ): Intake {
   const { policy, now } = situation;
   const options = [...situation.options];
-  const intake: Intake = { added: [], known: 0, leftOut: 0 };
+  const intake: Intake = { added: [], restated: [], known: 0, leftOut: 0 };
 
   for (const { note, ...quote } of quotes) {
     const entry = {
@@ -41,6 +43,10 @@ export function takeIn(
       const option = { ...offered, quoteVersion };
       options.push(option);
       intake.added.push({ option, note });
+      const isOnlyOffer = quotes.filter(({ quoteId }) => quoteId === quote.quoteId).length === 1;
+      if (isOnlyOffer && earlier?.quoteVersion === quoteVersion && !earlier.withdrawn) {
+        intake.restated.push({ option: earlier, by: option.id });
+      }
     }
   }
   return intake;

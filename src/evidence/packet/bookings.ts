@@ -1,5 +1,7 @@
 import type { Booking, Cancellation } from "../../domain/booking/booking.ts";
 import type { Order } from "../../domain/booking/order.ts";
+import { isWithdrawn } from "../../domain/booking/withdrawal.ts";
+import { isFinal } from "../../domain/finance/billing.ts";
 import { counted } from "../../domain/text.ts";
 import type { Audit } from "../bundle/format.ts";
 import { type History, ordersOf } from "../bundle/history.ts";
@@ -38,12 +40,18 @@ export function outcomeOf({ outlook }: Audit, { records }: History): string {
   return `Nothing has been booked. The recommendation is to **${inert(action)}**. ${inert(reason)}`;
 }
 
-function summaryOf({ id, status, action, authorization }: Booking): string {
+function summaryOf(booking: Booking): string {
+  const { id, status, action, authorization, receipt } = booking;
+  if (isWithdrawn(booking))
+    return `Booking ${inert(id)} was **withdrawn**, and nothing was spent on it.`;
   const goods = `${counted(action.units, "unit")} with ${inert(action.provider)}`;
   const authority = authorization.proposalId
     ? `approved at ${amount(action.cost)} by ${person(authorization.approver)}`
     : `quoted at ${amount(action.cost)} and made with no approval`;
-  return `Booking ${inert(id)} is **${words(status)}**: ${goods}, ${authority}.`;
+  const terms = receipt?.corrections
+    ? ` As corrected, it is ${code(receipt.bookingReference)}, for ${amount(receipt.cost)}.`
+    : "";
+  return `Booking ${inert(id)} is **${words(status)}**: ${goods}, ${authority}.${terms}`;
 }
 
 export function bookingsSection({ records }: History): string[] {
@@ -65,9 +73,12 @@ function account(order: Order, details: Parameters<typeof facts>[0]): string[] {
       "**Authorization**": authorizationOf(order),
       Sending: sendingOf(order),
       "**Acknowledgement**": acknowledgementOf(order),
-      "**Effect**": effects[order.status] ?? words(order.status),
+      "**Effect**": isWithdrawn(order)
+        ? "None. A person withdrew it."
+        : (effects[order.status] ?? words(order.status)),
       "Why it is unknown": order.doubt && words(order.doubt),
-      "Why it was refused": order.refusal && inert(order.refusal.message),
+      [isWithdrawn(order) ? "Withdrawal" : "Why it was refused"]:
+        order.refusal && inert(order.refusal.message),
       ...details,
       "Our reference": code(order.wireReference),
     }),
@@ -100,10 +111,17 @@ function acknowledgementOf(order: Order & Partial<Pick<Booking, "receipt">>): st
 }
 
 function bookingDetails({ receipt, mismatch, variances, bills = [] }: Booking) {
-  const later = variances.map(
-    (each) => `${amount(each.amount)} ${words(each.kind)}: ${inert(each.reason)}`,
+  const later = variances
+    .filter(({ withdrawn }) => !withdrawn)
+    .map((each) => `${amount(each.amount)} ${words(each.kind)}: ${inert(each.reason)}`);
+  const invoices = bills.map(
+    (bill) =>
+      `${code(bill.number)}, for ${amount(bill.amount)}${isFinal([bill]) ? " (final)" : ""}`,
   );
-  const invoices = bills.map((bill) => `${code(bill.number)}, for ${amount(bill.amount)}`);
+  const corrections = receipt?.corrections?.map(
+    ({ bookingReference, cost, by, at }) =>
+      `It said ${code(bookingReference)}, for ${amount(cost)}, until ${person(by)} corrected it at ${time(at)}.`,
+  );
   return {
     Mismatch: mismatch && words(mismatch),
     Receipt:
@@ -111,6 +129,7 @@ function bookingDetails({ receipt, mismatch, variances, bills = [] }: Booking) {
       `${code(receipt.id)}, for ${amount(receipt.cost)}. Observed at ${time(receipt.observedAt)}, ` +
         `from ${bases[receipt.basis] ?? words(receipt.basis)}.`,
     "Carrier's reference": receipt && code(receipt.bookingReference),
+    Corrections: corrections?.join(" "),
     "Later charges": later.length > 0 ? later.join("; ") : null,
     Invoices: invoices.length > 0 ? invoices.join("; ") : null,
   };

@@ -44,7 +44,7 @@ function quoteRow(option: Option) {
   const what = `${inert(option.mode)}, by ${inert(option.provider)}`;
   const isAssumed = option.assumed.includes("expiresAt");
   return [
-    inert(option.id),
+    `${inert(option.id)}${option.withdrawn ? " (withdrawn)" : ""}`,
     option.description ? `${inert(option.description)} (${what})` : what,
     option.unitsProtected,
     amount(option.cost),

@@ -14,7 +14,14 @@ type Step = History["steps"][number];
 
 // Spelled out, so that a later change to the roles does not change what old entries needed.
 const managers: Role[] = ["manager", "admin"];
-const rulings = ["booking.attested", "booking.settled", "cancellation.attested"];
+const rulings = [
+  "booking.attested",
+  "booking.settled",
+  "cancellation.attested",
+  "booking.variance_corrected",
+  "booking.variance_withdrawn",
+  "booking.invoices_final",
+];
 
 export function checkApprovers(history: History, find: Find): void {
   for (const step of history.steps) {

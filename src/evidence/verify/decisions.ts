@@ -91,7 +91,7 @@ function checkFrozen(proposal: Proposal, earlier: Proposal[], find: Find): void 
 
 function checkSplit({ entry, before }: History["steps"][number], find: Find): void {
   const { option, reliedOn } = entry.data;
-  if (!option?.split) return;
+  if (!option?.split || option.withdrawn) return;
   const shipment = before.shipment();
   if (!reliedOn || !shipment || !option.eta) {
     find("basis_missing", `Entry ${entry.seq} does not say what ${option.id} relied on.`);

@@ -1,5 +1,5 @@
 import { assessRisk } from "../../domain/case/risk.ts";
-import { assess } from "../../domain/decision/assessment.ts";
+import { assess, assessDoubting } from "../../domain/decision/assessment.ts";
 import { smallestSplit } from "../../domain/decision/split.ts";
 import { approverRefusal, totalSpendMinor, validate } from "../../domain/decision/validator.ts";
 import { rulesVersion } from "../../domain/decision/version.ts";
@@ -15,5 +15,12 @@ export type RuleSet = typeof current;
  */
 export const ruleSets = new Map<string, RuleSet>([
   [rulesVersion, current],
-  ["scx-rules/1", { ...current, assessRisk: assessRiskByFirstRules }],
+  [
+    "scx-rules/1",
+    {
+      ...current,
+      assessRisk: assessRiskByFirstRules,
+      assess: (situation) => assessDoubting(() => null, situation),
+    },
+  ],
 ]);

@@ -2,15 +2,17 @@ import { z } from "zod";
 import { acceptDelay } from "../../desk/cases/accept-delay.ts";
 import { addOption, previewSplit } from "../../desk/cases/add-option.ts";
 import type { Desk } from "../../desk/desk.ts";
+import { correctQuote, withdrawQuote } from "../../desk/quotes/correct-quote.ts";
 import { recentProviders } from "../../desk/quotes/recent-providers.ts";
 import { viewCase } from "../../desk/views/case-view.ts";
 import type { Routes } from "../routes.ts";
 import { fullCase } from "../schemas/cases.ts";
-import { byId, omissible, pageOf, prose } from "../schemas/common.ts";
+import { byId, money, name, omissible, pageOf, prose } from "../schemas/common.ts";
 import { quote, ratedQuote, scoredOption } from "../schemas/options.ts";
 import { splitTerms } from "../schemas/splits.ts";
 
 const tags = ["Cases"];
+const byOption = byId.extend({ optionId: name });
 
 const provider = z
   .object({ name: z.string(), mode: z.string(), currency: z.string() })
@@ -42,6 +44,40 @@ export const caseRoutes =
       },
       async ({ actor, params, body }, reply) =>
         reply.code(201).send(await addOption(desk, actor, params.id, body)),
+    );
+
+    api.post(
+      "/cases/:id/options/:optionId/correction",
+      {
+        config: { permission: "contribute" },
+        schema: {
+          summary: "Correct a quote's provider or price. It is withdrawn, and entered again.",
+          tags,
+          params: byOption,
+          body: z.object({ provider: omissible(name), cost: omissible(money), reason: prose }),
+          response: { 201: scoredOption },
+        },
+      },
+      async ({ actor, params: { id: caseId, optionId }, body }, reply) =>
+        reply.code(201).send(await correctQuote(desk, actor, { caseId, optionId }, body)),
+    );
+
+    api.post(
+      "/cases/:id/options/:optionId/withdrawal",
+      {
+        config: { permission: "contribute" },
+        schema: {
+          summary: "Withdraw a quote, which voids its open card",
+          tags,
+          params: byOption,
+          body: z.object({ reason: prose }),
+          response: { 200: fullCase },
+        },
+      },
+      async ({ actor, params: { id: caseId, optionId }, body }) => {
+        await withdrawQuote(desk, actor, { caseId, optionId }, body.reason);
+        return viewCase(desk, actor, caseId);
+      },
     );
 
     api.post(

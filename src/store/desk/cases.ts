@@ -9,7 +9,7 @@ import { rowsInto, type Write } from "../write.ts";
 const asRows = (records: object[]) => records.map((record) => ({ record }));
 
 export const caseRows = (cases: Case[]): Write => rowsInto("cases", asRows(cases), "id");
-export const optionRows = (options: Option[]): Write => rowsInto("options", asRows(options));
+export const optionRows = (options: Option[]): Write => rowsInto("options", asRows(options), "id");
 export const proposalRows = (cards: Proposal[]): Write =>
   rowsInto("proposals", asRows(cards), "id");
 

@@ -1,6 +1,7 @@
 import { type RawBuilder, sql } from "kysely";
 import type { Case } from "../../domain/case/case.ts";
 import type { ExceptionKind } from "../../domain/case/shipment.ts";
+import { storableMinor } from "../../domain/money.ts";
 import type { Listing } from "../../domain/queue/listing.ts";
 import { wordsIn } from "../../domain/queue/search.ts";
 import { type CaseStage, foldingStages } from "../../domain/queue/stage.ts";
@@ -31,7 +32,7 @@ export function listingRows(listings: Listing[]): Write[] {
     exceptions: current.risk.exceptions,
     incident: listing.incident,
     units: current.risk.units,
-    loss_minor: listing.loss?.minor ?? null,
+    loss_minor: listing.loss && storableMinor(listing.loss.minor),
     approvers: listing.approvers,
     words: listing.words.join(" "),
     policy_version: listing.policyVersion,

@@ -22,7 +22,7 @@ export interface RecoveryToSave {
   lossAvoidedMinor: number | null;
 }
 
-const frozenColumns = ["booking_id", "sort_key", "cause", "loss_avoided_minor"];
+const frozenColumns = ["booking_id", "sort_key", "cause", "loss_avoided_minor", "is_stale"];
 
 export function recoveryRows(recoveries: RecoveryToSave[], now: Instant): Write {
   const rows = recoveries.map((recovery) => rowOf(recovery, now));
@@ -83,10 +83,10 @@ export async function shipmentsWithStaleSums(db: Database, limit: number): Promi
   return rows.map(({ shipment_reference }) => shipment_reference);
 }
 
-/** Brings what the budget adds up into line with these bookings' report rows. */
+/** Brings what the budget adds up into line with these bookings' report rows, which are then fresh. */
 export async function copySpendToBookings(tx: Transaction, ids: string[]): Promise<void> {
   await sql`
-    update bookings set spend_minor = spent_minor + held_minor
-    from recoveries where booking_id = id and id = any(${ids})
+    with fresh as (update recoveries set is_stale = false where booking_id = any(${ids}) returning *)
+    update bookings set spend_minor = spent_minor + held_minor from fresh where booking_id = id
   `.execute(tx);
 }

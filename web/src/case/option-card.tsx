@@ -5,6 +5,7 @@ import { counted, formatEta, formatMoney, inViewersZone, words } from "../ui/for
 import { ModalButton } from "../ui/modal-button.tsx";
 import { Moment } from "../ui/moment.tsx";
 import { AttachButton, AttachedFact } from "./attachments.tsx";
+import { CorrectQuoteModal } from "./correct-quote-modal.tsx";
 import { ProposeButton } from "./propose-button.tsx";
 import { QuoteModal } from "./quote/quote-modal.tsx";
 import { ScoreParts } from "./score-parts.tsx";
@@ -95,12 +96,18 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
 
 function QuoteActions({ option, shown }: { option: Option; shown: Schemas["Case"] }) {
   const { allowed } = shown;
+  const isBooked = option.ineligibleBecause.some(({ code }) => code === "already_booked");
   if (!allowed.includes("attach")) return null;
   return (
     <Group gap={4} ml={-7}>
       {allowed.includes("add_option") && !isSuperseded(option) && (
         <ModalButton label="New version" variant="subtle" size="compact-xs">
           {(close) => <QuoteModal shown={shown} earlier={option} onClose={close} />}
+        </ModalButton>
+      )}
+      {allowed.includes("add_option") && !isBooked && (
+        <ModalButton label="Correct" variant="subtle" size="compact-xs">
+          {(close) => <CorrectQuoteModal caseId={shown.id} option={option} onClose={close} />}
         </ModalButton>
       )}
       <AttachButton caseId={shown.id} optionId={option.id} />

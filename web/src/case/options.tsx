@@ -34,7 +34,7 @@ export function Options({ shown }: { shown: Schemas["Case"] }) {
       }
       actions={
         <>
-          {allowed.includes("record_outside") && (
+          {allowed.includes("record_outside") && options.length > 0 && (
             <ModalButton label="Booked elsewhere?" variant="subtle" size="xs">
               {(close) => <OutsideBookingModal shown={shown} onClose={close} />}
             </ModalButton>

@@ -1,0 +1,109 @@
+import type { Change } from "../../domain/case/file.ts";
+import { idWithin } from "../../domain/case/ids.ts";
+import { assessOption } from "../../domain/decision/assessment.ts";
+import { type Option, optionIdAt } from "../../domain/decision/option.ts";
+import {
+  correctedQuote,
+  describeQuoteCorrection,
+  type QuoteTerms,
+  quoteCorrectionRefusal,
+  withdrawableRefusal,
+} from "../../domain/decision/quote-correction.ts";
+import type { Situation } from "../../domain/decision/situation.ts";
+import { amountRefusal } from "../../domain/money.ts";
+import { found, refuseIf } from "../../domain/refusal.ts";
+import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
+import { attachmentsOn } from "../../store/attachments/attachments.ts";
+import { commit } from "../commit.ts";
+import type { Desk } from "../desk.ts";
+import { type LockedFile, withFile } from "../open-file.ts";
+import { currentSituation } from "../situation.ts";
+import { enteredBy, saidBy } from "../testimony.ts";
+
+interface QuoteOnCase {
+  caseId: string;
+  optionId: string;
+}
+
+/** Takes a quote off its case, which voids any card that is open for it. */
+export function withdrawQuote(desk: Desk, actor: Actor, which: QuoteOnCase, reason: string) {
+  return withQuote(desk, actor, which, async (option, _, locked) => {
+    const withdrawn = { by: actorOnRecord(actor), at: locked.now, reason, replacedBy: null };
+    const evidence = [enteredBy(actor, `Withdrew ${option.id}.`), ...saidBy(actor, reason)];
+    await commit(locked, actor.id, [
+      { type: "option.withdrawn", option: { ...option, withdrawn }, evidence },
+    ]);
+  });
+}
+
+/** Withdraws a quote and enters it again, so that the right terms need an approval of their own. */
+export function correctQuote(
+  desk: Desk,
+  actor: Actor,
+  which: QuoteOnCase,
+  correction: Partial<QuoteTerms> & { reason: string },
+) {
+  return withQuote(desk, actor, which, async (wrong, situation, locked) => {
+    const { provider = wrong.provider, cost = wrong.cost, reason } = correction;
+    const said = { provider, cost };
+    refuseIf(
+      quoteCorrectionRefusal(wrong, said, situation) ??
+        amountRefusal(cost, situation.policy, "cost"),
+    );
+
+    const option = correctedQuote(wrong, said, optionIdAt(wrong.caseId, situation.options.length));
+    const withdrawn = { by: actorOnRecord(actor), at: locked.now, reason, replacedBy: option.id };
+    const account = `Corrected ${wrong.id}, as ${option.id}: ${describeQuoteCorrection(wrong, said)}.`;
+    await commit(locked, actor.id, [
+      {
+        type: "option.withdrawn",
+        option: { ...wrong, withdrawn },
+        evidence: [enteredBy(actor, `Withdrew ${wrong.id}.`)],
+      },
+      {
+        type: "option.added",
+        option,
+        evidence: [enteredBy(actor, account), ...saidBy(actor, reason)],
+      },
+      ...(await attachmentsCarriedOver(locked, wrong, option)),
+    ]);
+    return assessOption(option, { ...situation, options: [...situation.options, option] });
+  });
+}
+
+function withQuote<Result>(
+  desk: Desk,
+  actor: Actor,
+  { caseId, optionId }: QuoteOnCase,
+  work: (option: Option, situation: Situation, locked: LockedFile) => Promise<Result>,
+): Promise<Result> {
+  refuseIf(permissionRefusal(actor, "contribute"));
+  return withFile(desk, { kind: "case", id: caseId }, async (locked) => {
+    const situation = await currentSituation(locked, caseId);
+    const option = found(
+      situation.options.find(({ id }) => id === optionId),
+      "option",
+      optionId,
+    );
+    refuseIf(withdrawableRefusal(option, situation));
+    return work(option, situation, locked);
+  });
+}
+
+async function attachmentsCarriedOver(
+  { db }: LockedFile,
+  from: Option,
+  to: Option,
+): Promise<Change[]> {
+  const onCase = await attachmentsOn(db, from.caseId);
+  return onCase
+    .filter(({ optionId }) => optionId === from.id)
+    .map((attachment, place) => {
+      const id = idWithin(to.caseId, "ATT", onCase.length + place + 1);
+      return {
+        type: "option.attached",
+        attachment: { ...attachment, id, optionId: to.id },
+        evidence: [],
+      };
+    });
+}

@@ -1,0 +1,90 @@
+import { sql } from "kysely";
+import { afterAll, expect, test } from "vitest";
+import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
+import { download, findingsIn } from "../evidence/support.ts";
+import { ok, openWorld, usd } from "../support/world.ts";
+
+const world = await openWorld();
+afterAll(world.close);
+const { operator, day } = world;
+
+const amend = ({ caseId, option }, what, body = {}) =>
+  operator.post(`cases/${caseId}/options/${option.id}/${what}`, { ...body, reason: "A slip." });
+const findingsOn = async (caseId) => findingsIn(verifyBundle(await download(world, caseId)));
+
+test("a withdrawn quote leaves every list, and its card is void", async () => {
+  const story = await world.cardFor("manual", { provider: "Mistaken Air" });
+  expect(await ok(amend(story, "withdrawal"))).toMatchObject({
+    options: [],
+    stage: "needs_quotes",
+    proposals: [{ status: "superseded" }],
+  });
+  expect((await world.decide(story.card, "approve")).body.code).toBe("quote_withdrawn");
+  expect((await amend(story, "correction", { cost: usd(1) })).body.code).toBe("quote_withdrawn");
+  expect((await ok(operator.get("providers"))).items).toEqual([]);
+  expect(await findingsOn(story.caseId)).toEqual([]);
+
+  const rewrite = sql`update options set record = jsonb_set(record, '{mode}', '"sea"')`;
+  await expect(rewrite.execute(world.desk.db)).rejects.toThrow("append-only");
+});
+
+test("a corrected price needs an approval of its own, within the approver's limit", async () => {
+  const story = await world.cardFor("manual", { provider: "Exmaple Air", cost: usd(620) });
+  const right = { provider: "Example Air", cost: usd(6200) };
+  const { id } = await ok(amend(story, "correction", right));
+  expect((await world.readCase(story.caseId)).options).toMatchObject([{ id, ...right }]);
+  expect((await world.decide(story.card, "approve")).body.code).toBe("quote_withdrawn");
+
+  const card = await world.propose(story.caseId, id);
+  expect((await world.decide(card, "approve")).body.code).toBe("above_approver_limit");
+  await ok(world.decide(card, "approve", world.manager));
+  const booked = { ...story, option: { id } };
+  expect((await amend(booked, "correction", { cost: usd(1) })).body.code).toBe("already_booked");
+  expect(await findingsOn(story.caseId)).toEqual([]);
+});
+
+test("a corrected split still verifies", async () => {
+  const { caseId } = await world.lateShipment();
+  const rated = {
+    connector: "manual",
+    mode: "air",
+    eta: day(5),
+    rate: { per: "unit", price: usd(5) },
+  };
+  const option = await ok(operator.post(`cases/${caseId}/splits`, rated));
+  await ok(amend({ caseId, option }, "correction", { cost: usd(1250) }));
+  expect(await findingsOn(caseId)).toEqual([]);
+});
+
+test("a quote that comes again under its number replaces the earlier one", async () => {
+  const named = { provider: "Example Air", quoteId: "Q-77" };
+  const { caseId, card, option } = await world.cardFor("manual", named);
+  expect((await world.quote(caseId, "manual", named)).id).toBe(option.id);
+  await world.quote(caseId, "manual", { ...named, provider: "Other Air", cost: usd(4900) });
+
+  const again = await world.quote(caseId, "manual", {
+    provider: "EXAMPLE AIR",
+    quoteId: "q 77",
+    cost: usd(4500),
+  });
+  const { options, recommendation } = await world.readCase(caseId);
+  expect(options.map(({ eligible }) => eligible)).toEqual([false, true, true]);
+  expect(recommendation.optionId).toBe(again.id);
+  expect((await world.decide(card, "approve")).body.code).toBe("quote_superseded");
+});
+
+test.each([
+  ["has expired", { expiresAt: day(-1) }, "expired"],
+  ["lands in the past", { eta: day(-1) }, "already passed"],
+  ["costs nothing", { cost: usd(0) }, "costs nothing"],
+])("a quote that %s is not recommended", async (_, terms, why) => {
+  const { caseId } = await world.lateShipment();
+  await world.quote(caseId, "manual", { cost: usd(100), ...terms });
+  expect((await world.readCase(caseId)).recommendation.action).toBe("wait");
+
+  const sound = await world.quote(caseId, "manual", { eta: day(0) });
+  expect(await world.readCase(caseId)).toMatchObject({
+    recommendation: { optionId: sound.id },
+    options: [{ lostBecause: expect.stringContaining(why) }, { lostBecause: null }],
+  });
+});
