@@ -42,7 +42,6 @@ test("a mistyped price and reference are corrected, and report, export and bundl
   await expectAccessible(page);
   await submit(page, "Correct it");
   await page.getByText("It said AWB-1234, for USD 42,005.00").waitFor();
-  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT, fullPage: true });
 
   await page.getByRole("link", { name: "Finance", exact: true }).click();
   await page.locator('dt:text-is("Spent") + dd').getByText("USD 4,200.50").waitFor();

@@ -1,7 +1,11 @@
 import { sql } from "kysely";
 import { afterAll, expect, test } from "vitest";
+import { viewFile } from "../../src/desk/open-file.ts";
+import { situationOf } from "../../src/desk/situation.ts";
+import { ruleSets } from "../../src/evidence/verify/rule-sets.ts";
 import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
 import { download, findingsIn } from "../evidence/support.ts";
+import { fates } from "../support/carrier.ts";
 import { ok, openWorld, usd } from "../support/world.ts";
 
 const world = await openWorld();
@@ -87,4 +91,27 @@ test.each([
     recommendation: { optionId: sound.id },
     options: [{ lostBecause: expect.stringContaining(why) }, { lostBecause: null }],
   });
+});
+
+test("the first rules, which old decisions are checked by, still recommend a free quote", async () => {
+  const { caseId } = await world.lateShipment();
+  const { id } = await world.quote(caseId, "manual", { cost: usd(0) });
+  const situation = situationOf(
+    await viewFile(world.desk, { kind: "case", id: caseId }),
+    caseId,
+    0,
+  );
+  expect(ruleSets.get("scx-rules/1").assess(situation).recommendation.optionId).toBe(id);
+});
+
+test("a carrier's new price under the same number and version replaces its old one", async () => {
+  const carrier = await world.addCarrier({ quotes: true });
+  const { caseId } = await world.lateShipment();
+  const offer = { quoteId: "C-1", quoteVersion: 1, mode: "air", eta: day(5), units: 240 };
+  for (const dollars of [4200, 4500]) {
+    carrier.nextOrders(fates.answered(200, { quotes: [{ ...offer, cost: usd(dollars) }] }));
+    await ok(operator.post(`cases/${caseId}/quotes`, { connectors: [carrier.name] }));
+  }
+  expect((await world.readCase(caseId)).options).toMatchObject([{ cost: usd(4500) }]);
+  expect(await findingsOn(caseId)).toEqual([]);
 });

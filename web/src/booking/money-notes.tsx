@@ -7,10 +7,10 @@ import { Moment } from "../ui/moment.tsx";
 export function MoneyNotes({ booking: { receipt, invoices } }: { booking: Schemas["Booking"] }) {
   return (
     <>
-      {receipt && (
+      {invoices && (
         <Text size="sm">
-          Booked for {formatMoney(receipt.cost)}.{" "}
-          {invoices && `Invoiced for ${formatMoney(invoices.total)}${outlookOf(invoices)}.`}
+          Invoiced for {formatMoney(invoices.total)}
+          {outlookOf(invoices)}.
         </Text>
       )}
       {receipt?.corrections?.map(({ bookingReference, cost, by, at, reason }) => (
