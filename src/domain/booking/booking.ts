@@ -2,9 +2,9 @@ import { sha256Hex } from "../canonical.ts";
 import type { Cover, Recovery } from "../case/cover.ts";
 import type { BookAction, CancelAction } from "../decision/action.ts";
 import type { Policy } from "../decision/policy.ts";
-import type { Decision } from "../decision/proposal.ts";
 import type { Bill } from "../finance/billing.ts";
 import type { Exchange, Money } from "../money.ts";
+import type { Actor } from "../roles.ts";
 import type { UntrustedText } from "../text.ts";
 import type { Instant } from "../time.ts";
 import type { CarrierBooking, Confirmation, Particulars, Refund } from "./connector.ts";
@@ -18,6 +18,13 @@ import type { Order } from "./order.ts";
 
 export const receiptBases = ["reply", "lookup", "attestation"] as const;
 
+/** Who put a mistake right, when and why. */
+interface Amendment {
+  by: Actor;
+  at: Instant;
+  reason: string | null;
+}
+
 export interface Receipt extends Confirmation {
   id: string;
   basis: (typeof receiptBases)[number];
@@ -25,7 +32,7 @@ export interface Receipt extends Confirmation {
   /** The carrier's own words, or those of the person who attested. */
   raw: UntrustedText;
   /** What it said before each correction, oldest first. */
-  corrections?: (Decision & Pick<Confirmation, "bookingReference" | "cost">)[];
+  corrections?: (Amendment & Pick<Confirmation, "bookingReference" | "cost">)[];
 }
 
 export type Observation = Pick<Receipt, "basis" | "raw" | "observedAt">;
@@ -47,7 +54,7 @@ export interface Variance {
   reason: string;
   at: Instant;
   /** It was a mistake, and counts for nothing. */
-  withdrawn?: Decision;
+  withdrawn?: Amendment;
 }
 
 export interface Cancellation extends Order<CancellationStatus, CancelAction> {
