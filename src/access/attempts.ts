@@ -1,10 +1,12 @@
 import { instantAt, minuteMs, msBetween, plusMs } from "../domain/time.ts";
 import { addAttempt, deleteEndedAttempts, subtractAttempt } from "../store/access/attempts.ts";
+import { findUser, findUserByEmail } from "../store/access/users.ts";
 import type { AccessStore } from "./change.ts";
 import { hashOf } from "./secrets.ts";
 
 export interface Attempt {
   address: string;
+  /** The e-mail address that was typed, or the id of a user who is signed in. */
   account: string;
 }
 
@@ -12,10 +14,10 @@ export interface Attempt {
  * An address over all accounts, and one account from one address, so that a stranger elsewhere
  * cannot lock its owner out. Keys are hashed: people do type a password where the address goes.
  */
-function limitsOn({ address, account }: Attempt) {
+function limitsOn({ address, account }: Attempt, userId: string | null = null) {
   return [
-    { keyHash: hashOf(address), max: 60, windowMs: minuteMs },
-    { keyHash: hashOf(`${address} ${account}`), max: 10, windowMs: 10 * minuteMs },
+    { keyHash: hashOf(address), userId: null, max: 60, windowMs: minuteMs },
+    { keyHash: hashOf(`${address} ${account}`), userId, max: 10, windowMs: 10 * minuteMs },
   ];
 }
 
@@ -24,8 +26,10 @@ export async function countAttempt({ db }: AccessStore, attempt: Attempt): Promi
   // Real time, as for sessions: a demo's clock is moved by its visitors.
   const now = instantAt(Date.now());
   await deleteEndedAttempts(db, now);
-  for (const { keyHash, max, windowMs } of limitsOn(attempt)) {
-    const { count, endsAt } = await addAttempt(db, keyHash, plusMs(now, windowMs));
+  // The count names its user, so that a reset can lift it for every address.
+  const user = await (attempt.account.includes("@") ? findUserByEmail : findUser)(db, attempt.account);
+  for (const { max, windowMs, ...counter } of limitsOn(attempt, user?.id)) {
+    const { count, endsAt } = await addAttempt(db, counter, plusMs(now, windowMs));
     if (count > max) return Math.max(1, msBetween(now, endsAt));
   }
   return 0;

@@ -1,5 +1,6 @@
 import { conflict, found, invalid, Refused, refuseIf } from "../domain/refusal.ts";
 import { type Role, systemActorId } from "../domain/roles.ts";
+import { possibleHolders } from "../domain/second-person.ts";
 import { dayMs, instantAt } from "../domain/time.ts";
 import {
   closeInvitation,
@@ -23,29 +24,61 @@ export interface IssuedInvitation extends Invitation {
   link: string;
 }
 
-/** A link that lets a newcomer join in `role`, or an existing user set their password. */
-export function invite(
-  store: AccessStore,
-  by: Author,
-  wanted: { email: string; role?: Role },
-): Promise<IssuedInvitation> {
-  return changeAsAdmin(store, by, async (change) => {
-    const email = plainEmail(wanted.email);
-    refuseIf(emailRefusal(email));
-    const role = invitedRole(await findUserByEmail(change.tx, email), wanted.role);
+/** Sends a link to the address that it is for. Answers why it could not, or null. */
+export type MailLink = (invitation: IssuedInvitation) => Promise<string | null>;
 
-    await withdrawInvitations(change, (earlier) => earlier.email === email);
-    return issue(change, email, role, invitationLifeMs);
+/** With a role, for a newcomer. Without one, for an existing user to set their password. */
+export interface WantedLink {
+  email: string;
+  role?: Role;
+}
+
+/** A link for its maker to pass on. They could use it themselves, and the account will say so. */
+export function invite(store: AccessStore, by: Author, wanted: WantedLink) {
+  return changeAsAdmin(store, by, (change) => {
+    const { author } = change;
+    return issueFor(change, wanted, author === systemActorId ? [] : possibleHolders(author));
   });
 }
 
+export interface DeliveredInvitation extends Invitation {
+  /** Null once it has been mailed: nobody but its owner sees it then. */
+  link: string | null;
+  mailFault: string | null;
+}
+
+/** Mails the link where mail is set up and works, and otherwise hands one to its maker. */
+export async function deliverInvitation(
+  access: AccessStore & { mailLink?: MailLink },
+  by: Author,
+  wanted: WantedLink,
+): Promise<DeliveredInvitation> {
+  if (!access.mailLink) return { ...(await invite(access, by, wanted)), mailFault: null };
+
+  const unseen = await changeAsAdmin(access, by, (change) => issueFor(change, wanted, []));
+  const mailFault = await access.mailLink(unseen);
+  if (mailFault === null) return { ...unseen, link: null, mailFault };
+  return { ...(await invite(access, by, wanted)), mailFault };
+}
+
+async function issueFor(change: Change, wanted: WantedLink, seenBy: string[]) {
+  const email = plainEmail(wanted.email);
+  refuseIf(emailRefusal(email));
+  const role = invitedRole(await findUserByEmail(change.tx, email), wanted.role);
+
+  await withdrawInvitations(change, (earlier) => earlier.email === email);
+  return issue(change, { email, role, seenBy }, invitationLifeMs);
+}
+
 function invitedRole(user: User | null, wanted: Role | undefined): Role {
+  if (user && wanted) {
+    const message =
+      `${user.email} is already a user, with the role ${user.role}. Nothing was changed. ` +
+      "If they cannot sign in, give them a password link.";
+    throw new Refused(conflict("email_taken", message, "email"));
+  }
   const role = wanted ?? user?.role;
   if (!role) throw new Refused(invalid("role_needed", "Choose a role for the new user.", "role"));
-  if (user && user.role !== role) {
-    const message = `${user.email} already has the role ${user.role}, and a link cannot change it.`;
-    throw new Refused(conflict("role_differs", message, "role"));
-  }
   if (role === "integration") throw new Refused(integrationHasNoPassword);
   if (user) refuseIf(disabledRefusal(user));
   return role;
@@ -55,7 +88,8 @@ function invitedRole(user: User | null, wanted: Role | undefined): Role {
 export function firstAdminLink(store: AccessStore): Promise<string | null> {
   return changeAsAdmin(store, systemActorId, async (change) => {
     if (await anAdminCanSignIn(change)) return null;
-    return (await issue(change, null, "admin", firstAdminLinkLifeMs)).link;
+    const terms: LinkTerms = { email: null, role: "admin", seenBy: [] };
+    return (await issue(change, terms, firstAdminLinkLifeMs)).link;
   });
 }
 
@@ -63,12 +97,17 @@ export async function anAdminCanSignIn({ tx }: Change): Promise<boolean> {
   return (await enabledAdmins(tx)).some((admin) => admin.hasPassword);
 }
 
-async function issue(change: Change, email: string | null, role: Role, lifeMs: number) {
+interface LinkTerms extends Pick<Invitation, "email" | "role"> {
+  /** The users who may get to see the link, besides its owner. */
+  seenBy: string[];
+}
+
+async function issue(change: Change, { email, role, seenBy }: LinkTerms, lifeMs: number): Promise<IssuedInvitation> {
   const secret = newSecret();
   const expiresAt = instantAt(Date.now() + lifeMs);
   const invitation = { id: newId("inv"), email, role, createdBy: change.authorId, expiresAt };
-  await insertInvitation(change.tx, invitation, hashOf(secret));
-  await change.record("invitation.created", { invitation });
+  await insertInvitation(change.tx, invitation, { secretHash: hashOf(secret), seenBy });
+  await change.record("invitation.created", { invitation, seenBy });
   return { ...invitation, link: `/join#${secret}` };
 }
 

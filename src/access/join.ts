@@ -1,12 +1,13 @@
 import { conflict, notFound, Refused, refuseIf } from "../domain/refusal.ts";
-import { type Role, systemActorId } from "../domain/roles.ts";
+import { type AccessIssuer, type Role, systemActorId } from "../domain/roles.ts";
 import { type Instant, instantAt } from "../domain/time.ts";
+import { deleteAttemptsOn } from "../store/access/attempts.ts";
 import {
   closeInvitation,
   findInvitationBySecret,
   type Invitation,
 } from "../store/access/invitations.ts";
-import { findUserByEmail, type User, updateUser } from "../store/access/users.ts";
+import { findUserByEmail, setAccessIssuers, type User, updateUser } from "../store/access/users.ts";
 import type { Database } from "../store/database.ts";
 import { type AccessStore, type Change, changeAccess, userOnRecord } from "./change.ts";
 import { anAdminCanSignIn, withdrawInvitations } from "./invitations.ts";
@@ -37,7 +38,7 @@ export async function previewInvitation(
   { db }: AccessStore,
   token: string,
 ): Promise<InvitationPreview> {
-  const { email, role, expiresAt } = await usableInvitation(db, token);
+  const { email, role, expiresAt } = (await usableInvitation(db, token)).invitation;
   if (email === null) return { purpose: "first_admin", email, name: null, role, expiresAt };
   const user = await findUserByEmail(db, email);
   const purpose = user?.hasPassword ? "reset" : "join";
@@ -50,30 +51,42 @@ export async function acceptInvitation(store: AccessStore, acceptance: Acceptanc
   const passwordHash = await hashNewPassword(acceptance.password, "password");
 
   return changeAccess(store, systemActorId, async (change) => {
-    const invitation = await usableInvitation(change.tx, acceptance.token);
+    const { invitation, seenBy } = await usableInvitation(change.tx, acceptance.token);
     if (invitation.email === null && (await anAdminCanSignIn(change))) {
       throw new Refused(conflict("admin_exists", "There is an admin now. Ask them for a link."));
     }
     await closeInvitation(change.tx, invitation.id, "accepted");
 
     const user = await invitee(change, invitation, acceptance);
-    await change.record("invitation.accepted", { invitation, userId: user.id }, user.id);
+    const accessIssuers = issuersOf(user, seenBy);
+    await setAccessIssuers(change.tx, user.id, accessIssuers);
+    const accepted = { invitation, userId: user.id, accessIssuers };
+    await change.record("invitation.accepted", accepted, user.id);
     await replacePassword(change, user, passwordHash);
-    // A reset takes an account back, so nothing that its last holder made may outlive it.
-    if (user.hasPassword) await revokeTokensOf(change, user.id);
+    await deleteAttemptsOn(change.tx, user.id);
+    if (user.hasPassword) {
+      // A reset takes an account back, so its last holder must keep no way into it, or another.
+      await revokeTokensOf(change, user.id);
+      await withdrawInvitations(change, (link) => link.createdBy === user.id);
+    }
     if (user.role === "admin") await withdrawInvitations(change, (link) => link.email === null);
-    return { ...user, hasPassword: true };
+    return { ...user, hasPassword: true, accessIssuers };
   });
 }
 
-async function usableInvitation(db: Database, token: string): Promise<Invitation> {
+function issuersOf(user: User, seenBy: string[]): AccessIssuer[] {
+  const how = user.hasPassword ? "reset" : "invitation";
+  return seenBy.filter((id) => id !== user.id).map((id) => ({ id, how }));
+}
+
+async function usableInvitation(db: Database, token: string) {
   const match = await findInvitationBySecret(db, hashOf(token));
   if (!match) {
     const message = "This link is not one of ours. Check that all of it was copied.";
     throw new Refused(notFound("invitation_not_found", message));
   }
   refuseIf(spentLinkRefusal(match.invitation, match.closedAs, instantAt(Date.now())));
-  return match.invitation;
+  return match;
 }
 
 async function invitee(change: Change, invitation: Invitation, acceptance: Acceptance) {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { conflict, forbidden, invalid, type Refusal } from "../domain/refusal.ts";
 import { type Actor, isPerson, may, type Role } from "../domain/roles.ts";
+import { possibleHolders } from "../domain/second-person.ts";
 import type { Instant } from "../domain/time.ts";
 import type { Closure, Invitation } from "../store/access/invitations.ts";
 import type { User } from "../store/access/users.ts";
@@ -60,6 +61,16 @@ export function tokenGrantRefusal(actor: Actor, holder: User): Refusal | null {
   if (may(actor.role, "administer") && !isPerson(holder)) return null;
   const message = "You can create a token only for yourself or, as an admin, for an integration.";
   return forbidden("token_for_another", message, "userId");
+}
+
+/** Whoever could be behind the account cannot also be the one to say that they are not. */
+export function confirmationRefusal(witness: Actor, user: User): Refusal | null {
+  const suspects = possibleHolders(user);
+  if (!possibleHolders(witness).some((id) => suspects.includes(id))) return null;
+  const message =
+    `You cannot confirm the access of ${user.email}, because one person could be behind both ` +
+    "accounts. Ask another admin, or whoever runs the server: `scx user confirm` does it.";
+  return forbidden("not_independent", message);
 }
 
 export function spentLinkRefusal(

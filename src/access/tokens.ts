@@ -1,13 +1,15 @@
-import { found, refuseIf } from "../domain/refusal.ts";
+import { found, invalid, Refused, refuseIf } from "../domain/refusal.ts";
 import { type Actor, may, systemActorId } from "../domain/roles.ts";
 import {
   type ApiToken,
   findLiveToken,
   findTokenHolder,
   insertToken,
+  integrationTokensMadeBy,
   liveTokensOf,
   markTokenRevoked,
   pageOfLiveTokens,
+  setTokenMaker,
 } from "../store/access/tokens.ts";
 import { findUser } from "../store/access/users.ts";
 import type { Page, PageRequest } from "../store/page.ts";
@@ -63,6 +65,42 @@ export function revokeToken(store: AccessStore, by: Author, id: string): Promise
 
 export async function revokeTokensOf(change: Change, userId: string): Promise<void> {
   for (const token of await liveTokensOf(change.tx, userId)) await revoke(change, token);
+}
+
+export function listIntegrationTokens({ db }: AccessStore, makerId: string): Promise<ApiToken[]> {
+  return integrationTokensMadeBy(db, makerId);
+}
+
+export interface LeaversTokens {
+  tokensEnded: ApiToken[];
+  tokensHandedOver: ApiToken[];
+}
+
+/** A leaver has seen these secrets, so each ends unless the admin who removes them takes it on. */
+export async function settleIntegrationTokens(
+  change: Change,
+  leaverId: string,
+  handOver: string[],
+): Promise<LeaversTokens> {
+  const made = await integrationTokensMadeBy(change.tx, leaverId);
+  const takeable = change.authorId === leaverId ? [] : made.map(({ id }) => id);
+  const stray = handOver.find((id) => !takeable.includes(id));
+  if (stray) {
+    const message = `${stray} is not an integration token that you can take over from this person.`;
+    throw new Refused(invalid("token_not_theirs", message, "handOver"));
+  }
+
+  const tokensEnded = made.filter(({ id }) => !handOver.includes(id));
+  for (const token of tokensEnded) await revoke(change, token);
+
+  const tokensHandedOver = made
+    .filter(({ id }) => handOver.includes(id))
+    .map((token) => ({ ...token, createdBy: change.authorId }));
+  for (const token of tokensHandedOver) {
+    await setTokenMaker(change.tx, token.id, change.authorId);
+    await change.record("token.handed_over", { ...tokenOnRecord(token), from: leaverId });
+  }
+  return { tokensEnded, tokensHandedOver };
 }
 
 async function revoke(change: Change, token: ApiToken): Promise<void> {

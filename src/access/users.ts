@@ -1,5 +1,5 @@
 import { found, Refused, refuseIf } from "../domain/refusal.ts";
-import type { Role } from "../domain/roles.ts";
+import { isPerson, type Role, systemActorId } from "../domain/roles.ts";
 import { deleteSessionsOf } from "../store/access/credentials.ts";
 import {
   enabledAdmins,
@@ -7,6 +7,7 @@ import {
   findUserByEmail,
   insertUser,
   pageOfUsers,
+  setAccessIssuers,
   type User,
   updateUser,
 } from "../store/access/users.ts";
@@ -20,6 +21,7 @@ import {
 } from "./change.ts";
 import { withdrawInvitations } from "./invitations.ts";
 import {
+  confirmationRefusal,
   emailRefusal,
   emailTaken,
   lastAdminRefusal,
@@ -27,6 +29,7 @@ import {
   roleChangeRefusal,
 } from "./rules.ts";
 import { newId } from "./secrets.ts";
+import { type LeaversTokens, settleIntegrationTokens } from "./tokens.ts";
 
 export interface NewUser {
   email: string;
@@ -46,7 +49,7 @@ export async function enrol(change: Change, { role, ...wanted }: NewUser): Promi
   if (await findUserByEmail(change.tx, email)) throw new Refused(emailTaken(email));
 
   const name = wanted.name?.trim() || email;
-  const user = { id: newId("usr"), email, name, role, disabled: false, hasPassword: false };
+  const user = { id: newId("usr"), email, name, role, disabled: false, hasPassword: false, accessIssuers: [] };
   await insertUser(change.tx, user);
   await change.record("user.added", userOnRecord(user));
   // An earlier link was for another role, perhaps a lesser one, and must not open this account.
@@ -69,15 +72,21 @@ export function changeRole(store: AccessStore, by: Author, id: string, role: Rol
   });
 }
 
+/** `handOver` names the integration tokens that are to outlive the person who made them. */
 export function setDisabled(
   store: AccessStore,
   by: Author,
   id: string,
   disabled: boolean,
-): Promise<User> {
+  handOver: string[] = [],
+): Promise<User & LeaversTokens> {
   return changeAsAdmin(store, by, async (change) => {
     const before = found(await findUser(change.tx, id), "user", id);
-    if (before.disabled === disabled) return before;
+    const tokens =
+      disabled && isPerson(before)
+        ? await settleIntegrationTokens(change, id, handOver)
+        : { tokensEnded: [], tokensHandedOver: [] };
+    if (before.disabled === disabled) return { ...before, ...tokens };
     refuseIf(lastAdminRefusal(before, await enabledAdmins(change.tx)));
 
     const user = { ...before, disabled };
@@ -85,7 +94,21 @@ export function setDisabled(
     await change.record(disabled ? "user.disabled" : "user.enabled", userOnRecord(user));
     await deleteSessionsOf(change.tx, id);
     await withdrawLinksOf(change, user);
-    return user;
+    return { ...user, ...tokens };
+  });
+}
+
+/** An independent word that the account's owner, and not who issued its link, set its password. */
+export function confirmAccess(store: AccessStore, by: Author, id: string): Promise<User> {
+  return changeAsAdmin(store, by, async (change) => {
+    const before = found(await findUser(change.tx, id), "user", id);
+    const { accessIssuers } = before;
+    if (accessIssuers.length === 0) return before;
+    if (change.author !== systemActorId) refuseIf(confirmationRefusal(change.author, before));
+
+    await setAccessIssuers(change.tx, id, []);
+    await change.record("user.access_confirmed", { ...userOnRecord(before), accessIssuers });
+    return { ...before, accessIssuers: [] };
   });
 }
 

@@ -8,6 +8,7 @@ type Demo = Awaited<ReturnType<typeof openDemoWorkspace>>;
 interface PublicDemoOptions {
   host: string;
   port: number;
+  publicUrl?: string;
   stopRequested: Promise<void>;
   /** Runs `use` on a new demo, and throws that demo away afterwards. */
   withDemo(use: (demo: Demo) => Promise<void>): Promise<void>;
@@ -19,10 +20,10 @@ const token = "public";
 
 /**
  * Visitors share three cases and soon use them up, so the demo starts afresh every quarter of an
- * hour. It reads no settings and is given no agent, whatever the environment holds.
+ * hour. It is told only its address, and is given no agent, whatever the environment holds.
  */
 export async function hostPublicDemo(options: PublicDemoOptions): Promise<void> {
-  const { host, stopRequested, withDemo, lifetimeMs = 15 * minuteMs } = options;
+  const { host, publicUrl, stopRequested, withDemo, lifetimeMs = 15 * minuteMs } = options;
   const stopping = new AbortController();
   stopRequested.then(() => stopping.abort());
   let { port } = options;
@@ -30,8 +31,8 @@ export async function hostPublicDemo(options: PublicDemoOptions): Promise<void> 
   while (!stopping.signal.aborted) {
     await withDemo(async (demo) => {
       const controls = { ...demo, token, isPublic: true };
-      const serving = await serveWorkspace(demo, { host, port, demo: controls });
-      port = Number(new URL(serving.url).port || 80);
+      const serving = await serveWorkspace(demo, { host, port, publicUrl, demo: controls });
+      port = serving.port;
       demo.clock.run();
       console.log(
         `The public demo is running. All of it is synthetic: ${serving.url}/demo#${token}`,

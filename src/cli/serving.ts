@@ -3,8 +3,12 @@ import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { MailLink } from "../access/invitations.ts";
 import { type Access, openAccess } from "../access/open.ts";
 import type { Agent } from "../agent/agent.ts";
+import type { Desk } from "../desk/desk.ts";
+import { channelsOf, publicUrlOf } from "../desk/notifications/settings.ts";
+import { mailPasswordLink } from "../notify/password-link.ts";
 import { checkAgainstCheckpoint } from "../desk/evidence/check-checkpoint.ts";
 import { secondMs } from "../domain/time.ts";
 import { apiRoutes } from "../http/api.ts";
@@ -27,6 +31,7 @@ export interface ServingOptions extends Pick<Settings, HttpSettings> {
 
 export interface Serving {
   url: string;
+  port: number;
   access: Access;
   /** Finishes the requests and carrier calls that are in hand, and takes no more. */
   stop(): Promise<void>;
@@ -41,7 +46,7 @@ export async function serveWorkspace(
   const { host, port, publicUrl, demo, agent, drainSeconds = 0 } = options;
   const draining = new AbortController();
   await checkAgainstCheckpoint(desk);
-  const access = await openAccess({ db: desk.db, clock: desk.clock, publicUrl });
+  const access = await openAccess({ db: desk.db, clock: desk.clock, publicUrl, mailLink: linkMailer(desk) });
   const server = await buildServer({
     access,
     logger: log,
@@ -58,13 +63,15 @@ export async function serveWorkspace(
     if (error.code !== "EADDRINUSE") throw error;
     throw new CommandError(`Port ${port} is in use. Choose another with --port.`);
   });
-  const url = publicUrl ?? urlOf(server.server.address() as AddressInfo);
+  const address = server.server.address() as AddressInfo;
+  const url = publicUrl ?? urlOf(address);
   desk.publicUrl = url;
   const stopBackground = await startBackground(workspace);
   const stopDriving = agent?.drive(desk);
 
   return {
     url,
+    port: address.port,
     access,
     async stop() {
       // A balancer needs time to see that this server is no longer ready.
@@ -73,6 +80,12 @@ export async function serveWorkspace(
       await Promise.all([closeGently(server), stopBackground(), stopDriving?.()]);
     },
   };
+}
+
+/** The address is the server's own. One from a request's headers could lead the secret elsewhere. */
+function linkMailer(desk: Desk): MailLink | undefined {
+  const channel = channelsOf(desk).find(({ profile }) => profile.type === "email");
+  return channel && ((issued) => mailPasswordLink(channel, issued, publicUrlOf(desk) + issued.link));
 }
 
 function builtConsole(): string | undefined {

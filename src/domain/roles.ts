@@ -8,6 +8,14 @@ export interface Actor {
   id: string;
   name: string;
   role: Role;
+  /** Who else could have set this account's password, until somebody confirms that they did not. */
+  accessIssuers?: AccessIssuer[];
+}
+
+/** A person who was handed the link that set somebody else's password. */
+export interface AccessIssuer {
+  id: string;
+  how: "invitation" | "reset";
 }
 
 /** The actor id of what the product does by itself. */
@@ -44,6 +52,6 @@ export function permissionRefusal(actor: Actor, permission: Permission): Refusal
 }
 
 /** Just the fields that the record keeps, whatever else the caller knows of the person. */
-export function actorOnRecord({ id, name, role }: Actor): Actor {
-  return { id, name, role };
+export function actorOnRecord({ id, name, role, accessIssuers }: Actor): Actor {
+  return accessIssuers?.length ? { id, name, role, accessIssuers } : { id, name, role };
 }

@@ -1,4 +1,5 @@
 import helmet from "@fastify/helmet";
+import type { FastifyRequest } from "fastify";
 import type { Api } from "./routes.ts";
 
 export async function setSecurityHeaders(server: Api): Promise<void> {
@@ -26,4 +27,24 @@ export async function setSecurityHeaders(server: Api): Promise<void> {
   server.addHook("onRequest", async (_request, reply) => {
     reply.header("cache-control", "no-store");
   });
+  server.addHook("onSend", (request, reply, payload, done) => {
+    const cookies = reply.getHeader("set-cookie");
+    if (cookies && cameOverHttps(request)) {
+      reply.removeHeader("set-cookie").header("set-cookie", [cookies].flat().map(String).map(secured));
+    }
+    done(null, payload);
+  });
+}
+
+/** Any proxy is believed, since a sender who lies about this spoils only their own cookie. */
+function cameOverHttps({ headers }: FastifyRequest): boolean {
+  return (
+    /^https\b/i.test(String(headers["x-forwarded-proto"])) ||
+    /^[^,]*\bproto="?https\b/i.test(headers.forwarded ?? "") ||
+    headers.origin?.startsWith("https://") === true
+  );
+}
+
+function secured(cookie: string): string {
+  return /; Secure\b/i.test(cookie) ? cookie : `${cookie}; Secure`;
 }

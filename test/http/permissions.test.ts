@@ -16,6 +16,7 @@ const admins = "admin";
 
 const whoMay = {
   "GET /*": anyone,
+  "GET /api/live": anyone,
   "GET /api/health": anyone,
   "GET /api/ready": anyone,
   "GET /api/agent/health": anyone,
@@ -38,6 +39,8 @@ const whoMay = {
   "POST /api/v1/users": admins,
   "PUT /api/v1/users/:id/role": admins,
   "PUT /api/v1/users/:id/disabled": admins,
+  "GET /api/v1/users/:id/integration-tokens": admins,
+  "POST /api/v1/users/:id/confirmation": admins,
   "GET /api/v1/invitations": admins,
   "POST /api/v1/invitations": admins,
   "DELETE /api/v1/invitations/:id": admins,

@@ -5,6 +5,7 @@ import { type Command, Option } from "commander";
 import type { openDemoWorkspace } from "../demo-workspace.ts";
 import { CommandError } from "../errors.ts";
 import { askedToStop, openLog, portOption } from "../process.ts";
+import { readSettings } from "../settings.ts";
 
 type Demo = Awaited<ReturnType<typeof openDemoWorkspace>>;
 
@@ -45,7 +46,8 @@ export function demoCommand(program: Command): void {
       const stopRequested = askedToStop();
       if (flags.public) {
         const { hostPublicDemo } = await import("../public-demo.ts");
-        return hostPublicDemo({ host: "127.0.0.1", ...flags, stopRequested, withDemo });
+        const { publicUrl } = readSettings({ SCX_PUBLIC_URL: process.env.SCX_PUBLIC_URL });
+        return hostPublicDemo({ host: "127.0.0.1", ...flags, publicUrl, stopRequested, withDemo });
       }
       return withDemo((demo) =>
         flags.script ? narrate(demo, flags) : host(demo, flags, stopRequested),

@@ -5,7 +5,7 @@ import { withAccessStore } from "../access-store.ts";
 import { readSettings, type Settings } from "../settings.ts";
 
 export function userCommand(program: Command): void {
-  const user = program.command("user").description("add users and reset their passwords");
+  const user = program.command("user").description("add users, reset their passwords and confirm their access");
 
   user
     .command("add")
@@ -20,6 +20,12 @@ export function userCommand(program: Command): void {
     .description("print a link that sets a person's password anew")
     .argument("<email>")
     .action(reset);
+
+  user
+    .command("confirm")
+    .description("record that a person, and not the admin who made their link, set their password")
+    .argument("<email>")
+    .action(confirm);
 }
 
 async function add(email: string, options: { role: Role; name?: string }): Promise<void> {
@@ -39,6 +45,15 @@ async function reset(email: string): Promise<void> {
   await withAccessStore(settings, async (store) => {
     const user = await getUserByEmail(store, email);
     await printPasswordLink(store, settings, user.email);
+  });
+}
+
+async function confirm(email: string): Promise<void> {
+  const { confirmAccess, getUserByEmail } = await import("../../access/users.ts");
+  await withAccessStore(readSettings(), async (store) => {
+    const user = await getUserByEmail(store, email);
+    await confirmAccess(store, systemActorId, user.id);
+    console.error(`From now on ${user.email} counts as a second person beside anybody.`);
   });
 }
 

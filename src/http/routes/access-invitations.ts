@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { invite, listInvitations, revokeInvitation } from "../../access/invitations.ts";
+import { deliverInvitation, listInvitations, revokeInvitation } from "../../access/invitations.ts";
 import type { Access } from "../../access/open.ts";
 import { noContent, type Routes } from "../routes.ts";
 import { byId, instant, omissible, pageOf, pageQuery } from "../schemas/common.ts";
@@ -18,7 +18,11 @@ const invitation = z
   .meta({ id: "Invitation" });
 
 const issuedInvitation = invitation
-  .extend({ link: z.string().describe("Shown only now. Pass it on yourself.") })
+  .extend({
+    isMailed: z.boolean().describe("The link went to its owner's address, and you do not get it."),
+    link: z.string().describe("Shown only now, to pass on. If it was mailed, the sign-in page."),
+    mailFault: z.string().nullable().describe("Why mail that is set up could not take the link."),
+  })
   .meta({ id: "IssuedInvitation" });
 
 export const invitationRoutes =
@@ -44,16 +48,17 @@ export const invitationRoutes =
         config,
         schema: {
           summary: "Invite a newcomer, or let a user set a new password",
-          description: "`role` is needed only for a newcomer.",
+          description: "Give `role` for a newcomer. Leave it out to reset an existing user.",
           tags,
           body: z.object({ email, role: omissible(role) }),
           response: { 201: issuedInvitation },
         },
       },
       async ({ actor, body, headers, protocol, host }, reply) => {
-        const issued = await invite(access, actor, body);
+        const { link, ...issued } = await deliverInvitation(access, actor, body);
         const origin = access.publicUrl ?? headers.origin ?? `${protocol}://${host}`;
-        return reply.code(201).send({ ...issued, link: origin + issued.link });
+        const shown = { isMailed: link === null, link: origin + (link ?? "/sign-in") };
+        return reply.code(201).send({ ...issued, ...shown });
       },
     );
 

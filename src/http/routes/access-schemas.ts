@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { permissions, roles } from "../../domain/roles.ts";
-import { text } from "../schemas/common.ts";
+import { instant, text } from "../schemas/common.ts";
 
 export const tags = ["Access"];
 
@@ -17,9 +17,22 @@ export const user = z
     role,
     disabled: z.boolean(),
     hasPassword: z.boolean(),
+    accessIssuers: z
+      .array(z.object({ id: z.string(), how: z.enum(["invitation", "reset"]) }))
+      .describe("The admins who could have set this password. Empty once access is confirmed."),
   })
   .meta({ id: "User" });
 
 export const me = z
   .object({ user, permissions: z.array(z.enum(permissions).meta({ id: "Permission" })) })
   .meta({ id: "Me" });
+
+export const apiToken = z
+  .object({
+    id: z.string(),
+    userId: z.string(),
+    name: z.string(),
+    createdBy: z.string(),
+    createdAt: instant,
+  })
+  .meta({ id: "ApiToken" });

@@ -2,21 +2,11 @@ import { z } from "zod";
 import type { Access } from "../../access/open.ts";
 import { createToken, listTokens, revokeToken } from "../../access/tokens.ts";
 import { noContent, type Routes } from "../routes.ts";
-import { byId, instant, name, omissible, pageOf, pageQuery } from "../schemas/common.ts";
-import { tags } from "./access-schemas.ts";
+import { byId, name, omissible, pageOf, pageQuery } from "../schemas/common.ts";
+import { apiToken, tags } from "./access-schemas.ts";
 
 /** Everybody has tokens of their own. The use cases decide who may touch another's. */
 const config = { permission: "read" } as const;
-
-const apiToken = z
-  .object({
-    id: z.string(),
-    userId: z.string(),
-    name: z.string(),
-    createdBy: z.string(),
-    createdAt: instant,
-  })
-  .meta({ id: "ApiToken" });
 
 const issuedToken = apiToken
   .extend({ secret: z.string().describe("The bearer token, shown only now.") })

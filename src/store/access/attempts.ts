@@ -2,10 +2,14 @@ import type { Instant } from "../../domain/time.ts";
 import type { Database } from "../database.ts";
 
 /** Adds one to a count. A new count lasts until `endsAt`, and an old one keeps its own end. */
-export async function addAttempt(db: Database, keyHash: string, endsAt: Instant) {
+export async function addAttempt(
+  db: Database,
+  { keyHash, userId }: { keyHash: string; userId: string | null },
+  endsAt: Instant,
+) {
   const { count, ends_at } = await db
     .insertInto("password_attempts")
-    .values({ key_hash: keyHash, count: 1, ends_at: new Date(endsAt) })
+    .values({ key_hash: keyHash, user_id: userId, count: 1, ends_at: new Date(endsAt) })
     .onConflict((existing) =>
       existing
         .column("key_hash")
@@ -23,6 +27,10 @@ export async function subtractAttempt(db: Database, keyHash: string): Promise<vo
     .where("key_hash", "=", keyHash)
     .where("count", ">", 0)
     .execute();
+}
+
+export async function deleteAttemptsOn(db: Database, userId: string): Promise<void> {
+  await db.deleteFrom("password_attempts").where("user_id", "=", userId).execute();
 }
 
 export async function deleteEndedAttempts(db: Database, now: Instant): Promise<void> {

@@ -45,19 +45,19 @@ export async function pageOfOpenInvitations(
 export async function findInvitationBySecret(
   db: Database,
   secretHash: string,
-): Promise<{ invitation: Invitation; closedAs: Closure | null } | null> {
+): Promise<{ invitation: Invitation; closedAs: Closure | null; seenBy: string[] } | null> {
   const row = await db
     .selectFrom("invitations")
-    .select([...columns, "closed_as"])
+    .select([...columns, "closed_as", "seen_by"])
     .where("secret_hash", "=", secretHash)
     .executeTakeFirst();
-  return row ? { invitation: invitationOf(row), closedAs: row.closed_as } : null;
+  return row ? { invitation: invitationOf(row), closedAs: row.closed_as, seenBy: row.seen_by } : null;
 }
 
 export async function insertInvitation(
   tx: Transaction,
   { id, email, role, createdBy, expiresAt }: Invitation,
-  secretHash: string,
+  { secretHash, seenBy }: { secretHash: string; seenBy: string[] },
 ): Promise<void> {
   await tx
     .insertInto("invitations")
@@ -67,6 +67,7 @@ export async function insertInvitation(
       role,
       secret_hash: secretHash,
       created_by: createdBy,
+      seen_by: JSON.stringify(seenBy),
       expires_at: new Date(expiresAt),
     })
     .execute();

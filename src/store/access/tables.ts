@@ -1,5 +1,5 @@
-import type { Generated } from "kysely";
-import type { Role } from "../../domain/roles.ts";
+import type { ColumnType, Generated } from "kysely";
+import type { AccessIssuer, Role } from "../../domain/roles.ts";
 
 export interface AccessTables {
   users: {
@@ -8,6 +8,7 @@ export interface AccessTables {
     name: string;
     role: Role;
     disabled: Generated<boolean>;
+    access_issuers: ColumnType<AccessIssuer[], never, string>;
     created_at: Generated<Date>;
   };
   invitations: {
@@ -16,6 +17,7 @@ export interface AccessTables {
     email: string | null;
     role: Role;
     created_by: string;
+    seen_by: ColumnType<string[], string, never>;
     expires_at: Date;
     closed_as: "accepted" | "revoked" | null;
   };
@@ -29,7 +31,15 @@ export interface AccessTables {
     revoked: Generated<boolean>;
   };
   cookie_secret: { secret: string };
-  password_attempts: { key_hash: string; count: number; ends_at: Date };
+  password_attempts: { key_hash: string; user_id: string | null; count: number; ends_at: Date };
+  idempotency_keys: {
+    key_hash: string;
+    attempt: string;
+    credential_hash: string;
+    request_hash: string;
+    answer: Buffer | null;
+    created_at: Generated<Date>;
+  };
 
   // better-auth's tables, as far as our own queries touch them.
   auth_accounts: {

@@ -1,8 +1,9 @@
-import type { Actor } from "../../domain/roles.ts";
+import { type Actor, actorOnRecord } from "../../domain/roles.ts";
 import type { Instant } from "../../domain/time.ts";
 import type { Database, Transaction } from "../database.ts";
 import { type Page, type PageRequest, readPage } from "../page.ts";
 import { runPrepared } from "../prepared.ts";
+import { actorColumns } from "./users.ts";
 
 export interface ApiToken {
   id: string;
@@ -38,6 +39,22 @@ export async function liveTokensOf(db: Database, userId: string): Promise<ApiTok
   return (await selectLive(db).where("user_id", "=", userId).orderBy("id").execute()).map(tokenOf);
 }
 
+/** With those that an integration made for itself, which any holder of its token could have done. */
+export async function integrationTokensMadeBy(db: Database, userId: string): Promise<ApiToken[]> {
+  const integrations = db
+    .selectFrom("api_tokens as made")
+    .innerJoin("users", "users.id", "made.user_id")
+    .select("users.id")
+    .where("made.created_by", "=", userId)
+    .where("users.role", "=", "integration");
+  const rows = await selectLive(db)
+    .where("user_id", "in", integrations)
+    .where((row) => row("created_by", "in", [userId, row.ref("user_id")]))
+    .orderBy("id")
+    .execute();
+  return rows.map(tokenOf);
+}
+
 /** One user's tokens or, with null, everybody's. */
 export async function pageOfLiveTokens(
   db: Database,
@@ -52,11 +69,11 @@ export async function pageOfLiveTokens(
 export async function findTokenHolder(db: Database, secretHash: string): Promise<Actor | null> {
   const [holder] = await runPrepared<Actor>(
     db,
-    `select users.id, users.name, users.role from api_tokens join users on users.id = user_id
+    `select ${actorColumns} from api_tokens join users on users.id = user_id
      where secret_hash = $1 and not revoked and not disabled`,
     secretHash,
   );
-  return holder ?? null;
+  return holder ? actorOnRecord(holder) : null;
 }
 
 export async function insertToken(
@@ -74,4 +91,8 @@ export async function insertToken(
 
 export async function markTokenRevoked(tx: Transaction, id: string): Promise<void> {
   await tx.updateTable("api_tokens").set({ revoked: true }).where("id", "=", id).execute();
+}
+
+export async function setTokenMaker(tx: Transaction, id: string, userId: string): Promise<void> {
+  await tx.updateTable("api_tokens").set({ created_by: userId }).where("id", "=", id).execute();
 }

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { Actor, Role } from "../../domain/roles.ts";
+import { type AccessIssuer, type Actor, actorOnRecord, type Role } from "../../domain/roles.ts";
 import type { Database, Transaction } from "../database.ts";
 import { type Page, type PageRequest, readPage } from "../page.ts";
 import { runPrepared } from "../prepared.ts";
@@ -8,6 +8,7 @@ export interface User extends Actor {
   email: string;
   disabled: boolean;
   hasPassword: boolean;
+  accessIssuers: AccessIssuer[];
 }
 
 const hasPassword = sql<boolean>`exists (select from auth_accounts where "userId" = users.id)`;
@@ -15,7 +16,8 @@ const hasPassword = sql<boolean>`exists (select from auth_accounts where "userId
 function selectUsers(db: Database) {
   return db
     .selectFrom("users")
-    .select(["id", "email", "name", "role", "disabled", hasPassword.as("hasPassword")]);
+    .select(["id", "email", "name", "role", "disabled", hasPassword.as("hasPassword")])
+    .select("access_issuers as accessIssuers");
 }
 
 export async function findUser(db: Database, id: string): Promise<User | null> {
@@ -26,11 +28,13 @@ export async function findUserByEmail(db: Database, email: string): Promise<User
   return (await selectUsers(db).where("email", "=", email).executeTakeFirst()) ?? null;
 }
 
+export const actorColumns = `users.id, users.name, users.role, access_issuers as "accessIssuers"`;
+
 /** The user's rights as they stand now. Null when disabled. */
 export async function findActor(db: Database, id: string): Promise<Actor | null> {
-  const query = "select id, name, role from users where id = $1 and not disabled";
+  const query = `select ${actorColumns} from users where id = $1 and not disabled`;
   const [actor] = await runPrepared<Actor>(db, query, id);
-  return actor ?? null;
+  return actor ? actorOnRecord(actor) : null;
 }
 
 /** Names by id, disabled users included. An id that is no user's is left out. */
@@ -73,5 +77,10 @@ export async function updateUser(
   id: string,
   change: { name?: string; role?: Role; disabled?: boolean },
 ): Promise<void> {
+  await tx.updateTable("users").set(change).where("id", "=", id).execute();
+}
+
+export async function setAccessIssuers(tx: Transaction, id: string, issuers: AccessIssuer[]) {
+  const change = { access_issuers: JSON.stringify(issuers) };
   await tx.updateTable("users").set(change).where("id", "=", id).execute();
 }
