@@ -1,4 +1,5 @@
 import { isAPIError } from "better-auth/api";
+import { getSessionCookie } from "better-auth/cookies";
 import type { Actor } from "../domain/roles.ts";
 import { deleteExpiredSessions, findPasswordHash } from "../store/access/credentials.ts";
 import { findActor, findUserByEmail, type User } from "../store/access/users.ts";
@@ -51,4 +52,10 @@ export async function signOut({ auth }: Access, cookie: string): Promise<SetCook
 export async function actorOfCookie({ auth, db }: Access, cookie: string): Promise<Actor | null> {
   const session = await auth.api.getSession({ headers: new Headers({ cookie }) });
   return session && findActor(db, session.user.id);
+}
+
+/** Ours alone, since a proxy's cookies may change from one request to the next. */
+export function sessionIn({ auth }: Access, cookie: string): string | null {
+  const { cookiePrefix } = auth.options.advanced;
+  return getSessionCookie(new Headers({ cookie }), { cookiePrefix });
 }

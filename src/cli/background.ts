@@ -17,6 +17,7 @@ import { resumeMessages } from "../desk/tracking/receive-message.ts";
 import { trackNewLegs } from "../desk/tracking/track-legs.ts";
 import { watchedFolders } from "../desk/tracking/watch-folders.ts";
 import { minuteMs, secondMs } from "../domain/time.ts";
+import { pruneKeys } from "../store/idempotency.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** With the first look-up due half a second after an unknown, it is made well within two. */
@@ -59,6 +60,7 @@ export async function startBackground({ desk, store, jobs, log }: Workspace) {
     ),
     every(10 * secondMs, "check on expiring quotes", () => warnOfExpiries(desk)),
     every(5 * minuteMs, "pruning of the outbox", () => pruneOutbox(desk)),
+    every(5 * minuteMs, "pruning of idempotency keys", () => pruneKeys(desk.db)),
     every(5 * secondMs, "store's upkeep", () => store.maintain()),
   ];
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { machineFaultIn } from "../domain/machine-fault.ts";
 import { agentCommand } from "./commands/agent.ts";
 import { backupCommand } from "./commands/backup.ts";
 import { bundleCommand } from "./commands/bundle.ts";
@@ -50,7 +51,9 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 try {
   await program.parseAsync();
 } catch (error) {
-  if (!isExpected(error)) throw error;
-  console.error(error.message);
+  const fault = machineFaultIn(error);
+  if (isExpected(error)) console.error(error.message);
+  else if (fault) console.error(fault.message);
+  else throw error;
   process.exitCode = 1;
 }

@@ -7,13 +7,13 @@ import type { MailLink } from "../access/invitations.ts";
 import { type Access, openAccess } from "../access/open.ts";
 import type { Agent } from "../agent/agent.ts";
 import type { Desk } from "../desk/desk.ts";
-import { channelsOf, publicUrlOf } from "../desk/notifications/settings.ts";
-import { mailPasswordLink } from "../notify/password-link.ts";
 import { checkAgainstCheckpoint } from "../desk/evidence/check-checkpoint.ts";
+import { channelsOf, publicUrlOf } from "../desk/notifications/settings.ts";
 import { secondMs } from "../domain/time.ts";
 import { apiRoutes } from "../http/api.ts";
 import type { DemoControls } from "../http/routes/demo.ts";
 import { buildServer } from "../http/server.ts";
+import { mailPasswordLink } from "../notify/password-link.ts";
 import { startBackground } from "./background.ts";
 import { CommandError } from "./errors.ts";
 import { closeGently } from "./process.ts";
@@ -25,6 +25,7 @@ type HttpSettings = "publicUrl" | "trustedProxies" | "requestsPerMinuteMax" | "d
 export interface ServingOptions extends Pick<Settings, HttpSettings> {
   host: string;
   port: number;
+  dataDir?: string;
   demo?: DemoControls;
   agent?: Agent;
 }
@@ -46,13 +47,19 @@ export async function serveWorkspace(
   const { host, port, publicUrl, demo, agent, drainSeconds = 0 } = options;
   const draining = new AbortController();
   await checkAgainstCheckpoint(desk);
-  const access = await openAccess({ db: desk.db, clock: desk.clock, publicUrl, mailLink: linkMailer(desk) });
+  const access = await openAccess({
+    db: desk.db,
+    clock: desk.clock,
+    publicUrl,
+    mailLink: linkMailer(desk),
+  });
   const server = await buildServer({
     access,
     logger: log,
     routes: apiRoutes({ access, desk, demo, agent }),
     webRoot: builtConsole(),
     agent,
+    dataDir: options.dataDir,
     draining: draining.signal,
     trustedProxies: options.trustedProxies,
     requestsPerMinuteMax: options.requestsPerMinuteMax,
@@ -85,7 +92,9 @@ export async function serveWorkspace(
 /** The address is the server's own. One from a request's headers could lead the secret elsewhere. */
 function linkMailer(desk: Desk): MailLink | undefined {
   const channel = channelsOf(desk).find(({ profile }) => profile.type === "email");
-  return channel && ((issued) => mailPasswordLink(channel, issued, publicUrlOf(desk) + issued.link));
+  return (
+    channel && ((issued) => mailPasswordLink(channel, issued, publicUrlOf(desk) + issued.link))
+  );
 }
 
 function builtConsole(): string | undefined {

@@ -3,6 +3,7 @@ import swagger from "@fastify/swagger";
 import type { FastifySchema } from "fastify";
 import { z } from "zod";
 import { may, roles } from "../domain/roles.ts";
+import { keyHeader, takesKey } from "./idempotency.ts";
 import { problemDocument, problemType } from "./problems.ts";
 import type { Api, DeclaredRoute } from "./routes.ts";
 
@@ -21,7 +22,10 @@ export async function describeRoutes(server: Api): Promise<void> {
     transform: ({ url, schema, route }) => ({
       url,
       schema: withWireSchemas(
-        operation(schema, route.config?.permission),
+        {
+          ...(takesKey(route.method, route.config) && { headers: keyHeader }),
+          ...operation(schema, route.config?.permission),
+        },
         schemas,
       ) as FastifySchema,
     }),

@@ -1,6 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
+import { machineFaultIn } from "../domain/machine-fault.ts";
 import { type Refusal, Refused } from "../domain/refusal.ts";
 import { secondMs } from "../domain/time.ts";
 import { formFieldsMax, jsonMegabytesMax, uploadMegabytesMax } from "./bodies.ts";
@@ -101,20 +102,34 @@ function factsOf(error: unknown): Facts | null {
   return frameworkFaults[code] ?? (statusCode >= 400 && statusCode < 500 ? unnamed : null);
 }
 
+function machineFactsOf(error: unknown): Facts | null {
+  const fault = machineFaultIn(error);
+  if (!fault) return null;
+  return {
+    status: fault.code === "disk_full" ? 507 : 503,
+    code: fault.code,
+    detail: fault.message,
+  };
+}
+
+export function problemText(facts: Facts): string {
+  return JSON.stringify({ title: STATUS_CODES[facts.status], ...facts });
+}
+
 export function sendProblem(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
   const known = factsOf(error);
   if (!known) request.log.error({ err: error, req: request }, "unexpected error");
   // It says nothing of the outcome: the error may have come after a commit.
-  const facts = known ?? {
-    status: 500,
-    code: "internal_error",
-    detail: `The server met an unexpected error. Its log has the details, under ${request.id}.`,
-  };
+  const facts = known ??
+    machineFactsOf(error) ?? {
+      status: 500,
+      code: "internal_error",
+      detail: `The server met an unexpected error. Its log has the details, under ${request.id}.`,
+    };
 
   if (facts.status === 401) reply.header("www-authenticate", "Bearer");
   if (error instanceof Problem && error.waitMs !== undefined) {
     reply.header("retry-after", Math.ceil(error.waitMs / secondMs));
   }
-  const document = { title: STATUS_CODES[facts.status], ...facts };
-  reply.code(facts.status).type(problemType).send(JSON.stringify(document));
+  reply.code(facts.status).type(problemType).send(problemText(facts));
 }

@@ -36,6 +36,8 @@ declare module "fastify" {
   interface FastifyContextConfig {
     /** Who may call the route. The server does not start if a route leaves this out. */
     permission?: DeclaredRoute["permission"];
+    /** For a POST that creates nothing and whose answer cannot be kept: it takes no key. */
+    answersWithStream?: boolean;
   }
   interface FastifyRequest {
     /** Set on every route that is not public. */

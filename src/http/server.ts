@@ -8,6 +8,7 @@ import { limitWhatIsInHand } from "./capacity.ts";
 import { serveConsole } from "./console.ts";
 import { guardRoutes } from "./guard.ts";
 import { setSecurityHeaders } from "./headers.ts";
+import { honourIdempotencyKeys } from "./idempotency.ts";
 import { discreet, pathOf } from "./logging.ts";
 import { measureRequests } from "./metrics.ts";
 import { describeRoutes } from "./openapi.ts";
@@ -62,6 +63,7 @@ export async function buildServer(options: ServerOptions) {
   guardRoutes(server, access, options.requestsPerMinuteMax);
   await acceptBodies(server);
   limitWhatIsInHand(server);
+  honourIdempotencyKeys(server, access);
   if (visitorId) confineToPublicDemo(server, access, visitorId);
   await describeRoutes(server);
 

@@ -6,23 +6,42 @@ import { untrusted } from "../domain/text.ts";
 import { formFieldKilobytesMax, nestingFault } from "./bodies.ts";
 import { awaitTurnToRead } from "./capacity.ts";
 
+interface Form {
+  form: Upload["form"];
+  file: Omit<Upload, "form"> | undefined;
+}
+
+const forms = new WeakMap<FastifyRequest, Form>();
+
 /** The one file of a multipart form, with the fields on either side of it, once it may be read. */
 export async function receiveUpload(request: FastifyRequest): Promise<Upload> {
-  const form = new Map<string, string>();
-  let file: Omit<Upload, "form"> | undefined;
+  const { form, file } = await readForm(request);
+  if (!file) {
+    throw new Refused(invalid("file_missing", "Attach the file as the form field file.", "file"));
+  }
+  await awaitTurnToRead(request, file.bytes);
+  return { ...file, form };
+}
+
+/** A body arrives only once, so whoever asks second is given what the first read. */
+export async function readForm(request: FastifyRequest): Promise<Form> {
+  const form = forms.get(request) ?? (await readParts(request));
+  forms.set(request, form);
+  return form;
+}
+
+async function readParts(request: FastifyRequest): Promise<Form> {
+  const fields = new Map<string, string>();
+  let file: Form["file"];
   for await (const part of request.parts()) {
     if (part.type === "file") {
       const fileName = untrusted((part.filename || "upload").slice(0, 200)).untrusted;
       file = { fileName, bytes: await part.toBuffer() };
     } else {
-      form.set(part.fieldname, textOf(part));
+      fields.set(part.fieldname, textOf(part));
     }
   }
-  if (!file) {
-    throw new Refused(invalid("file_missing", "Attach the file as the form field file.", "file"));
-  }
-  await awaitTurnToRead(request, file.bytes);
-  return { ...file, form: Object.fromEntries(form) };
+  return { form: Object.fromEntries(fields), file };
 }
 
 /** A part that is labelled as JSON arrives parsed. */

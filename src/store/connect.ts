@@ -9,7 +9,10 @@ import {
 } from "kysely";
 import pg from "pg";
 import type { Database, Tables } from "./database.ts";
+import { WriteWatch, writeWatches } from "./health/writes.ts";
+import { claimingKeys } from "./idempotency.ts";
 import { namingStatements } from "./prepared.ts";
+import { aroundQueries } from "./statements.ts";
 
 /** Both engines are reached through node-postgres, so values travel the same way on each. */
 export const columnTypes = new pg.TypeOverrides();
@@ -22,7 +25,10 @@ function exactNumber(digits: string): number {
 }
 
 export async function databaseOver(pool: PostgresPool): Promise<Database> {
-  const dialect = new PostgresDialect({ pool: namingStatements(pool) });
+  const writes = new WriteWatch();
+  const dialect = new PostgresDialect({
+    pool: aroundQueries(namingStatements(pool), (query) => claimingKeys(writes.watch(query))),
+  });
   const driver = dialect.createDriver();
   await driver.init();
   const executor = new DefaultQueryExecutor(
@@ -30,7 +36,9 @@ export async function databaseOver(pool: PostgresPool): Promise<Database> {
     dialect.createAdapter(),
     oneAtATime(new DefaultConnectionProvider(driver)),
   );
-  return new Kysely<Tables>({ config: { dialect }, dialect, driver, executor });
+  const db = new Kysely<Tables>({ config: { dialect }, dialect, driver, executor });
+  writeWatches.set(db, writes);
+  return db;
 }
 
 /**

@@ -12,7 +12,7 @@ import { readSettings } from "../settings.ts";
 export function backupCommand(program: Command): void {
   program
     .command("backup")
-    .description("save a running server's whole workspace, secrets included, and print where")
+    .description("save a running server's workspace, all but its signing key, and print where")
     .option("--out <path>", "a folder to save it in, or a file to replace once it is whole", ".")
     .action(backUp);
 }
@@ -32,8 +32,8 @@ async function backUp({ out }: { out: string }): Promise<void> {
     const { rows } = await checkBackup({ path: draft, name: "What the server sent" });
     await rename(draft, path);
     console.error(
-      `Saved ${counted(rows, "row")}. The file holds the signing key and every password hash, ` +
-        "unencrypted. Guard it as you guard the server.",
+      `Saved ${counted(rows, "row")}. The file holds all your data, so guard it. It does not hold ` +
+        "the signing key: keep a copy of the server's signing-key.pem somewhere else.",
     );
     console.log(path);
   } finally {

@@ -1,8 +1,10 @@
+import type { KeyObject } from "node:crypto";
 import { statSync } from "node:fs";
 import type { Command } from "commander";
 import type { restoreBackup } from "../../desk/backup/restore.ts";
 import { counted } from "../../domain/text.ts";
 import { formatInstant } from "../../domain/time.ts";
+import { readSigningKey } from "../../evidence/log/key-file.ts";
 import { CommandError } from "../errors.ts";
 import { openLog } from "../process.ts";
 import { readSettings } from "../settings.ts";
@@ -14,11 +16,15 @@ export function restoreCommand(program: Command): void {
     .command("restore")
     .description("load a backup into an empty store, with sending paused")
     .argument("<file>", "a file that `scx backup` wrote")
+    .option("--key <file>", "your copy of signing-key.pem; without one, a new key is made")
     .option("--check", "only read the file, and say whether this release could restore it")
     .action(restore);
 }
 
-async function restore(path: string, { check }: { check?: boolean }): Promise<void> {
+async function restore(
+  path: string,
+  { check, key }: { check?: boolean; key?: string },
+): Promise<void> {
   const { checkBackup } = await import("../../desk/backup/read.ts");
   const { refuseNewerBackup } = await import("../../desk/backup/restore.ts");
 
@@ -35,11 +41,12 @@ async function restore(path: string, { check }: { check?: boolean }): Promise<vo
     `from release ${backup.release}`;
   if (check) return console.log(`${path} is whole: ${contents}.`);
 
+  const signingKey = key === undefined ? undefined : await readSigningKey(key);
   console.error(`Restoring ${contents}…`);
-  console.log(accountOf(await load(file)).join("\n"));
+  console.log(accountOf(await load(file, signingKey)).join("\n"));
 }
 
-async function load(file: { path: string; name: string }): Promise<Restored> {
+async function load(file: { path: string; name: string }, key?: KeyObject): Promise<Restored> {
   const { restoreBackup } = await import("../../desk/backup/restore.ts");
   const { checkAgainstCheckpoint } = await import("../../desk/evidence/check-checkpoint.ts");
   const { folderNotary } = await import("../../evidence/log/notary.ts");
@@ -56,7 +63,7 @@ async function load(file: { path: string; name: string }): Promise<Restored> {
   const store = await openRestoreTarget(settings);
   try {
     const desk = { ...config, db: store.db, clock, jobs, log, notary: folderNotary(settings) };
-    const restored = await restoreBackup(desk, { file, evidence: settings });
+    const restored = await restoreBackup(desk, { file, key, evidence: settings });
     await checkAgainstCheckpoint(desk);
     return restored;
   } finally {
@@ -65,7 +72,7 @@ async function load(file: { path: string; name: string }): Promise<Restored> {
 }
 
 function accountOf(restored: Restored): string[] {
-  const { gap, passedOver, signer, backupSigner } = restored;
+  const { gap, passedOver } = restored;
   const counts = {
     "Approved orders that are now unknown, and will never be sent": gap.doubted.length,
     "Open cards that may have been approved since": gap.undecided.length,
@@ -75,9 +82,7 @@ function accountOf(restored: Restored): string[] {
   const details = [
     ...Object.entries(counts).flatMap(([what, count]) => (count > 0 ? `${what}: ${count}` : [])),
     ...passedOver.map((table) => `Left out, since no migration makes it: the table ${table}`),
-    signer === backupSigner
-      ? `Evidence is signed by the same key as before: ${signer}`
-      : `The key that was here is kept, ${signer}. The backup's was ${backupSigner}.`,
+    ...accountOfKey(restored),
   ];
   return [
     "Restored. Sending is paused: a booking made after the backup exists at the carrier and not",
@@ -90,5 +95,16 @@ function accountOf(restored: Restored): string[] {
     "  2. An admin repeats any change of roles, tokens or passwords made since the backup.",
     "  3. A manager compares each carrier's books with ours, and reconciles the gap on the Audit page.",
     "  4. An admin resumes sending.",
+  ];
+}
+
+function accountOfKey({ signer, backupSigner, isKeyNew }: Restored): string[] {
+  if (signer === backupSigner) return [`Evidence is signed by the same key as before: ${signer}`];
+  if (!isKeyNew)
+    return [`The key that was here is kept, ${signer}. The backup's was ${backupSigner}.`];
+  return [
+    `No --key was given, so evidence is signed by a new key, which is journaled: ${signer}`,
+    `Give auditors that fingerprint. Earlier bundles keep theirs: ${backupSigner}`,
+    "If you have a copy of the old key, put it in place of the new one to go on with it.",
   ];
 }

@@ -14,6 +14,7 @@ export function serveCommand(program: Command): void {
 
 async function serve({ host, port }: { host: string; port: number }): Promise<void> {
   const { firstAdminLink } = await import("../../access/invitations.ts");
+  const { refuseLostKey } = await import("../../desk/evidence/lost-key.ts");
   const { openNotary } = await import("../../evidence/log/notary.ts");
   const { databaseClock: clock } = await import("../../store/clock.ts");
   const { openStore } = await import("../../store/open.ts");
@@ -30,6 +31,7 @@ async function serve({ host, port }: { host: string; port: number }): Promise<vo
   const store = await openStore(settings);
   if (store.kind === "embedded") collectGarbageSooner();
   try {
+    await refuseLostKey(store.db, settings);
     const notary = await openNotary(settings);
     const workspace = await openWorkspace({ ...config, store, clock, log, notary });
     const serving = await serveWorkspace(workspace, { ...settings, host, port, agent });

@@ -55,7 +55,7 @@ export async function checkSigningKey(settings: Settings): Promise<Finding> {
       if (!checkpoint) return ok("There is none yet. `scx serve` makes one when it first starts.");
       return problem(
         `The key that signed the last checkpoint is gone from ${path}.`,
-        "Put it back. Otherwise the server makes a new one, which auditors must be told of.",
+        "Put it back: no server starts without it. If it is lost for good, run `scx key replace`.",
       );
     }
 

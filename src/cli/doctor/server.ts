@@ -19,7 +19,7 @@ export async function checkServer(
     return { finding: skipped("No running server is named.", remedy) };
   }
 
-  const fault = await readinessFault(url);
+  const fault = (await readinessFault(url)) ?? (await writingFault(url));
   if (fault) return { finding: fault };
   const finding = ok(`${url} is ready.`);
   if (!token) return { finding };
@@ -50,4 +50,12 @@ async function readinessFault(url: string): Promise<Finding | null> {
   }
   const detail = `${url} answered ${answer.status}, but not as Exception Commander does.`;
   return problem(detail, "Check SCX_URL, and any proxy in front of the server.");
+}
+
+async function writingFault(url: string): Promise<Finding | null> {
+  const signal = AbortSignal.timeout(patienceMs);
+  const answer = await fetch(`${url}/api/health`, { signal, redirect: "manual" }).catch(() => null);
+  if (answer?.ok) return null;
+  const body = (await answer?.json().catch(() => null)) as { detail?: string } | null | undefined;
+  return problem(`${url} is not saving changes.`, body?.detail ?? "Read the server's log.");
 }

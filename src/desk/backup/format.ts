@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, type KeyObject } from "node:crypto";
 import { z } from "zod";
 import { instantSchema } from "../../evidence/log/checkpoint.ts";
 import { holdingsSchema } from "../../evidence/log/holdings.ts";
@@ -7,7 +7,9 @@ import type { Rows } from "../../store/backup/catalog.ts";
 // A backup is gzipped lines of JSON: a header, batches of rows, and an ending. Tables may come and
 // go within one format, since the header names the migrations that made them.
 
-export const backupFormat = "scx-backup/1";
+export const backupFormat = "scx-backup/2";
+/** It differs only in holding the private key. */
+export const firstBackupFormat = "scx-backup/1";
 
 /** What every format's header has, so that any release can say which one to run. */
 export const anyHeaderSchema = z.object({
@@ -28,7 +30,14 @@ export const headerSchema = anyHeaderSchema.extend({
   }),
 });
 
-export type Header = z.infer<typeof headerSchema>;
+export const firstHeaderSchema = headerSchema.extend({
+  notary: holdingsSchema.omit({ publicKey: true }).extend({ signingKey: z.string() }),
+});
+
+export type Header = z.infer<typeof headerSchema> & {
+  /** Only from a backup in the first format. */
+  signingKey?: KeyObject;
+};
 
 /** A batch, or the ending, which is the SHA-256 of every line before it. */
 export const laterLineSchema = z.union([

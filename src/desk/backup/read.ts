@@ -3,10 +3,14 @@ import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { conflict, invalid, Refused } from "../../domain/refusal.ts";
+import { parseSigningKey } from "../../evidence/log/key-file.ts";
+import { publicKeyOf } from "../../evidence/log/signing.ts";
 import type { Rows } from "../../store/backup/catalog.ts";
 import {
   anyHeaderSchema,
   backupFormat,
+  firstBackupFormat,
+  firstHeaderSchema,
   type Header,
   headerSchema,
   laterLineSchema,
@@ -50,11 +54,20 @@ function headerIn(line: Buffer, file: BackupFile): Header {
   const json = jsonIn(line);
   const { format, release } = anyHeaderSchema.safeParse(json).data ?? {};
   if (!release) throw notABackup(file);
+  if (format === firstBackupFormat) return firstHeaderIn(json, file);
   if (format !== backupFormat) throw tooNew(file, release);
 
   const header = headerSchema.safeParse(json).data;
   if (!header) throw damaged(file);
   return header;
+}
+
+function firstHeaderIn(json: unknown, file: BackupFile): Header {
+  const header = firstHeaderSchema.safeParse(json).data;
+  if (!header) throw damaged(file);
+  const { signingKey: pem, ...holdings } = header.notary;
+  const signingKey = parseSigningKey(pem, "The backup's key");
+  return { ...header, signingKey, notary: { ...holdings, publicKey: publicKeyOf(signingKey) } };
 }
 
 async function* batchesAfter(first: Buffer, lines: AsyncGenerator<Buffer>, file: BackupFile) {

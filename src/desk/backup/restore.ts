@@ -1,8 +1,15 @@
+import type { KeyObject } from "node:crypto";
+import { existsSync } from "node:fs";
 import { conflict, Refused } from "../../domain/refusal.ts";
 import type { Checkpoint } from "../../evidence/log/checkpoint.ts";
 import { laterCheckpoint, takeOver } from "../../evidence/log/holdings.ts";
-import type { NotarySettings } from "../../evidence/log/key-file.ts";
+import {
+  ensureSigningKey,
+  type NotarySettings,
+  signingKeyPath,
+} from "../../evidence/log/key-file.ts";
 import { folderNotary } from "../../evidence/log/notary.ts";
+import { fingerprintOf, publicKeyOf } from "../../evidence/log/signing.ts";
 import { endLiveRuns, withdrawWaitingMessages } from "../../store/backup/after-restore.ts";
 import { loadSnapshot } from "../../store/backup/load.ts";
 import type { Transaction } from "../../store/database.ts";
@@ -11,15 +18,19 @@ import type { Desk } from "../desk.ts";
 import { recordGap } from "../evidence/gap.ts";
 import { headSince } from "../evidence/log.ts";
 import { upgradeWithin } from "../workspace/upgrade.ts";
+import { journalNewKey } from "../evidence/lost-key.ts";
 import type { Header } from "./format.ts";
 import { type BackupFile, tooNew, withBackup } from "./read.ts";
 
 const remark = "The workspace was restored from a backup.";
+const withoutKey = "The workspace was restored from a backup, with no copy of its key.";
 
 export interface Restoring {
   file: BackupFile;
   /** Where its keys and checkpoints go. */
   evidence: NotarySettings;
+  /** The owner's own copy of the signing key. */
+  key?: KeyObject;
   release?: Release;
 }
 
@@ -27,11 +38,13 @@ export interface Restoring {
  * Fills a store that has no tables yet, in one transaction: nobody ever sees the rows without the
  * pause that goes with them, and a restore that stops leaves the store empty.
  */
-export function restoreBackup(desk: Desk, { file, evidence, release = thisRelease }: Restoring) {
+export function restoreBackup(desk: Desk, restoring: Restoring) {
+  const { file, evidence, key, release = thisRelease } = restoring;
   return withBackup(file, async (header, batches) => {
     refuseNewerBackup(header, file, release);
     const here = await folderNotary(evidence).lastCheckpoint();
     if (here && here.log !== header.installationId) throw anotherWorkspace(evidence);
+    if (key) refuseOtherKey(key, header);
 
     return desk.db.transaction().execute(async (tx) => {
       const passedOver = await loadSnapshot(tx, { layout: header.layout, batches }, release);
@@ -43,9 +56,16 @@ export function restoreBackup(desk: Desk, { file, evidence, release = thisReleas
         backupTakenAt: header.takenAt,
         checkpoint: await ifContradicted(tx, laterCheckpoint(here, header.notary)),
       });
-      // Before the commit, or a server could start on these rows and make itself a new key.
+      // A key that is there already may be the newer, so it stays.
+      const path = signingKeyPath(evidence);
+      const isKeyNew = !existsSync(path) && !key && !header.signingKey;
+      const replacement = { lostKey: header.notary.publicKey, reason: withoutKey };
+      const signingKey = isKeyNew
+        ? await journalNewKey(desk.clock, tx, replacement)
+        : (key ?? header.signingKey);
+      if (!existsSync(path)) await ensureSigningKey(path, signingKey);
       const keys = await takeOver(evidence, header.notary);
-      return { gap, passedOver, runsEnded, messagesWithdrawn, ...keys };
+      return { gap, passedOver, runsEnded, messagesWithdrawn, isKeyNew, ...keys };
     });
   });
 }
@@ -56,6 +76,14 @@ export function refuseNewerBackup(header: Header, file: BackupFile, release = th
   const numbers = header.release.replace(/[-+].*/, "");
   const isLater = numbers.localeCompare(release.version, "en", { numeric: true }) > 0;
   if (isLater || !header.layout.migrations.every(isKnown)) throw tooNew(file, header.release);
+}
+
+function refuseOtherKey(key: KeyObject, { notary }: Header): void {
+  if (publicKeyOf(key) === notary.publicKey) return;
+  const message =
+    "That is not the key that this workspace signed with when the backup was taken. " +
+    `The right one has the fingerprint ${fingerprintOf(notary.publicKey)}.`;
+  throw new Refused(conflict("other_signing_key", message));
 }
 
 function anotherWorkspace({ dataDir }: NotarySettings): Refused {

@@ -19,7 +19,7 @@ import { spooled } from "./spool.ts";
 
 const beingRead = new WeakSet<Database>();
 
-/** The whole workspace at one moment, secrets included. The stream fails rather than end early. */
+/** The whole workspace at one moment, but for its key. The stream fails rather than end early. */
 export async function takeBackup(desk: Desk, actor: Actor): Promise<Readable> {
   refuseIf(permissionRefusal(actor, "administer"));
   return spooled(async (append) => {
@@ -51,7 +51,7 @@ async function writeBackup(desk: Desk, actor: Actor, append: (bytes: Buffer) => 
   );
 }
 
-/** Whoever has a backup has the signing key, so the journal says who asked. */
+/** Whoever has a backup has all the data, so the journal says who asked. */
 function journalRequest(desk: Desk, actor: Actor) {
   return desk.db.transaction().execute(async (tx) => {
     await takeLock(tx, "workspace");

@@ -1,30 +1,22 @@
-import { existsSync } from "node:fs";
 import { z } from "zod";
 import { type Checkpoint, checkpointSchema } from "./checkpoint.ts";
-import {
-  ensureSigningKey,
-  type NotarySettings,
-  parseSigningKey,
-  pemOf,
-  recordRetiredKey,
-  signingKeyPath,
-} from "./key-file.ts";
+import { type NotarySettings, recordRetiredKeys } from "./key-file.ts";
 import { folderNotary, type Notary } from "./notary.ts";
 import { fingerprintOf, publicKeyOf } from "./signing.ts";
 
 export const holdingsSchema = z.object({
-  signingKey: z.string(),
+  publicKey: z.base64(),
   retiredKeys: z.array(z.base64()),
   checkpoint: checkpointSchema.nullable(),
   lostCheckpoints: z.array(checkpointSchema),
 });
 
-/** All that a notary holds, as a backup carries it. */
+/** What a backup carries of a notary. The private key is left out: a token must not fetch it. */
 export type Holdings = z.infer<typeof holdingsSchema>;
 
 export async function holdingsOf(notary: Notary): Promise<Holdings> {
   return {
-    signingKey: pemOf(await notary.signingKey()),
+    publicKey: publicKeyOf(await notary.signingKey()),
     retiredKeys: await notary.retiredKeys(),
     checkpoint: await notary.lastCheckpoint(),
     lostCheckpoints: await notary.lostCheckpoints(),
@@ -36,23 +28,12 @@ export function laterCheckpoint(here: Checkpoint | null, { checkpoint }: Holding
   return here && here.size >= (checkpoint?.size ?? 0) ? here : checkpoint;
 }
 
-/**
- * Adds them to what the folder holds. A key that is there already may be the newer, so it stays.
- * Returns the fingerprint of the key that now signs, and of the backup's.
- */
+/** Adds them to a folder that has its key. Returns that key's fingerprint, and the backup's. */
 export async function takeOver(settings: NotarySettings, holdings: Holdings) {
   const notary = folderNotary(settings);
-  const path = signingKeyPath(settings);
-  const key = parseSigningKey(holdings.signingKey, "The backup's key");
-  const hadKey = existsSync(path);
-  if (!hadKey) await ensureSigningKey(path, key);
-
-  const [current, backedUp] = [publicKeyOf(await notary.signingKey()), publicKeyOf(key)];
-  // One that is managed elsewhere is often mounted where nothing can be written beside it.
-  if (!(hadKey && settings.signingKeyFile)) {
-    const retired = [...holdings.retiredKeys, backedUp].filter((each) => each !== current);
-    for (const each of retired) await recordRetiredKey(path, each);
-  }
+  const [current, backedUp] = [publicKeyOf(await notary.signingKey()), holdings.publicKey];
+  const retired = [...holdings.retiredKeys, backedUp].filter((each) => each !== current);
+  await recordRetiredKeys(settings, retired);
 
   for (const lost of holdings.lostCheckpoints) await notary.setAside(lost);
   const last = laterCheckpoint(await notary.lastCheckpoint(), holdings);

@@ -7,7 +7,7 @@ import { fingerprintOf, newSigningKey, publicKeyOf } from "./signing.ts";
 
 export interface NotarySettings {
   dataDir: string;
-  /** A key that is managed elsewhere. It is never created here. */
+  /** A key that is managed elsewhere. A server never creates it. */
   signingKeyFile?: string | undefined;
 }
 
@@ -41,7 +41,16 @@ export async function rotateSigningKey(path: string): Promise<void> {
   await replace(path, pemOf(newSigningKey()));
 }
 
-export function recordRetiredKey(path: string, publicKey: string): Promise<void> {
+export async function recordRetiredKeys(settings: NotarySettings, publicKeys: string[]) {
+  for (const publicKey of publicKeys) {
+    await recordRetiredKey(signingKeyPath(settings), publicKey).catch((error) => {
+      // A key that is managed elsewhere is often mounted where nothing can be written beside it.
+      if (!settings.signingKeyFile) throw error;
+    });
+  }
+}
+
+function recordRetiredKey(path: string, publicKey: string): Promise<void> {
   const key = createPublicKey({
     key: Buffer.from(publicKey, "base64"),
     type: "spki",

@@ -11,9 +11,9 @@ export const backupRoutes =
     api.post(
       "/backups",
       {
-        config: { permission: "administer" },
+        config: { permission: "administer", answersWithStream: true },
         schema: {
-          summary: "Download a backup of the whole workspace, its secrets included",
+          summary: "Download a backup of the whole workspace, without its signing key",
           tags: ["Workspace"],
           response: {
             200: {

@@ -3,12 +3,15 @@ import type { Access } from "../../access/open.ts";
 import type { Agent } from "../../agent/agent.ts";
 import { availabilityOf } from "../../agent/view.ts";
 import { storeProbe } from "../../desk/health/store-answers.ts";
+import { writeProbe } from "../../desk/health/write-trouble.ts";
 import { Problem } from "../problems.ts";
 import type { Api } from "../routes.ts";
 
 export interface Watched {
   access: Access;
   agent?: Agent;
+  /** The folder that must have room, besides the store. */
+  dataDir?: string;
   /** Aborted once the server has been asked to stop. */
   draining?: AbortSignal;
 }
@@ -17,15 +20,34 @@ export interface Watched {
 const forMonitors = { permission: "public", rateLimit: false } as const;
 
 /** Under `/api`, with no version, so that a monitor never has to change. */
-export function healthRoutes(api: Api, { access, agent, draining }: Watched): void {
+export function healthRoutes(api: Api, { access, agent, dataDir, draining }: Watched): void {
   const storeAnswers = storeProbe();
+  const writeTrouble = writeProbe(dataDir);
 
   api.get(
     "/health",
     {
       config: forMonitors,
       schema: {
-        summary: "Whether the server is up",
+        summary: "Whether the server can save changes",
+        description: "503 while writes fail or hang, as on a full disk.",
+        tags: ["Service"],
+        response: { 200: z.object({ status: z.literal("ok") }) },
+      },
+    },
+    async () => {
+      const trouble = await writeTrouble(access.db);
+      if (trouble) throw new Problem(503, trouble.code, trouble.message);
+      return { status: "ok" as const };
+    },
+  );
+
+  api.get(
+    "/live",
+    {
+      config: forMonitors,
+      schema: {
+        summary: "Whether the process answers, whatever becomes of its store",
         tags: ["Service"],
         response: { 200: z.object({ status: z.literal("ok") }) },
       },

@@ -3,7 +3,7 @@ import { PGlite } from "@electric-sql/pglite";
 import { NodeFS } from "@electric-sql/pglite/nodefs";
 
 /** As shipped, PGlite never syncs: PostgreSQL runs with `-F`, on a file system with no fsync. */
-export function startDurably(folder: string): Promise<PGlite> {
+export function startDurably(folder: string, files = new SyncingFS(folder)): Promise<PGlite> {
   const settings = [
     "fsync=on",
     "wal_sync_method=fsync", // fdatasync, the default, does nothing in WebAssembly
@@ -11,7 +11,7 @@ export function startDurably(folder: string): Promise<PGlite> {
     "default_statistics_target=10", // every request waits while a table is sampled
   ];
   return PGlite.create({
-    fs: new SyncingFS(folder),
+    fs: files,
     startParams: [
       ...PGlite.defaultStartParams.filter((param) => param !== "-F"),
       ...settings.flatMap((setting) => ["-c", setting]),
@@ -19,17 +19,33 @@ export function startDurably(folder: string): Promise<PGlite> {
   });
 }
 
-class SyncingFS extends NodeFS {
+export class SyncingFS extends NodeFS {
+  #streams: (Stream | null)[] = [];
+
   override async init(...args: Parameters<NodeFS["init"]>) {
     const { emscriptenOpts } = await super.init(...args);
-    const preRun = [...(emscriptenOpts.preRun ?? []), addFsync];
+    const findStreams = (module: object) => {
+      this.#streams = (module as { FS: { streams: Stream[] } }).FS.streams;
+    };
+    const preRun = [...(emscriptenOpts.preRun ?? []), addFsync, findStreams];
     return { emscriptenOpts: { ...emscriptenOpts, preRun } };
   }
+
+  /** Closes the files of an engine that has crashed, which must not be asked to write any more. */
+  abandon(): void {
+    const descriptors = new Set(this.#streams.splice(0).flatMap((stream) => stream?.nfd ?? []));
+    for (const descriptor of descriptors) fs.closeSync(descriptor);
+  }
+}
+
+interface Stream {
+  nfd?: number;
+  node: unknown;
 }
 
 /** The internals of Emscripten's file system that the hook relies on. */
 interface NodeFileSystem {
-  stream_ops: { fsync?(stream: { nfd?: number; node: unknown }): number };
+  stream_ops: { fsync?(stream: Stream): number };
   realPath(node: unknown): string;
   tryFSOperation(operation: () => void): void;
 }

@@ -3,7 +3,6 @@ import { resolve } from "node:path";
 import { databaseOver } from "../connect.ts";
 import type { Store } from "../store.ts";
 import { createStoreFolder } from "./create.ts";
-import { startDurably } from "./durable.ts";
 import { lockDataDir } from "./lock.ts";
 import { poolOfOne } from "./pool.ts";
 import { maintain } from "./upkeep.ts";
@@ -14,13 +13,11 @@ export async function openEmbedded(dataDir: string): Promise<Store> {
   try {
     const folder = resolve(dataDir, "store");
     if (!existsSync(folder)) await createStoreFolder(folder);
-    const pglite = await startDurably(folder);
-    const db = await databaseOver(await poolOfOne(pglite));
+    const db = await databaseOver(await poolOfOne(folder));
 
     let closing: Promise<void> | undefined;
     const close = async () => {
       await db.destroy();
-      await pglite.close();
       unlock();
     };
     return {

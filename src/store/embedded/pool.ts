@@ -1,16 +1,10 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { PGlite } from "@electric-sql/pglite";
-import { createPgConfig } from "@electric-sql/pglite/node-postgres";
-import type { PostgresPool } from "kysely";
-import pg from "pg";
-import { columnTypes } from "../connect.ts";
+import type { PostgresPool, PostgresPoolClient } from "kysely";
+import { keepEngine } from "./engine.ts";
 
 /** PGlite's one connection, lent in turn, each time for a whole transaction. */
-export async function poolOfOne(pglite: PGlite): Promise<PostgresPool> {
-  const config: object = createPgConfig(pglite);
-  const client = new pg.Client({ ...config, ssl: false, types: columnTypes });
-  await client.connect();
-
+export async function poolOfOne(folder: string): Promise<PostgresPool> {
+  const engines = await keepEngine(folder);
   let lastInLine = Promise.resolve();
 
   async function waitInLine(): Promise<() => void> {
@@ -26,10 +20,14 @@ export async function poolOfOne(pglite: PGlite): Promise<PostgresPool> {
   }
 
   return {
-    connect: async () => ({ query: client.query.bind(client), release: await waitInLine() }),
+    async connect() {
+      const release = await waitInLine();
+      const { query } = await engines.current();
+      return { query: query as unknown as PostgresPoolClient["query"], release };
+    },
     async end() {
       const release = await waitInLine();
-      await client.end().finally(release);
+      await engines.close().finally(release);
     },
   };
 }

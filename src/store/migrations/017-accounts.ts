@@ -28,4 +28,9 @@ export const accounts = `
     created_at timestamptz not null default now()
   );
   create index idempotency_keys_by_age on idempotency_keys (created_at);
+
+  create table write_probe (
+    only_row boolean primary key default true check (only_row),
+    at timestamptz not null
+  );
 `;

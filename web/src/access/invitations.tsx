@@ -1,4 +1,4 @@
-import { Button, TextInput, VisuallyHidden } from "@mantine/core";
+import { Button, Group, Modal, Text, TextInput, VisuallyHidden } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { useQuery } from "@tanstack/react-query";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
@@ -59,7 +59,7 @@ export function InviteModal({ onClose }: { onClose(): void }) {
   return (
     <FormModal
       title="Invite a person"
-      intro="You get a link to pass on. No e-mail is sent."
+      intro="They get a link by e-mail. Where mail is not set up, you get it to pass on."
       submitLabel="Create the link"
       action={invite}
       onSubmit={invite.mutate}
@@ -85,7 +85,7 @@ export function PasswordLinkModal({ user, onClose }: { user: Schemas["User"]; on
   return (
     <FormModal
       title={`A password link for ${user.name}`}
-      intro="Whoever opens it sets the account's password. If that replaces one, the account's sessions end and its API tokens are revoked."
+      intro="It goes to their address or, where mail is not set up, to you to pass on. Once it replaces a password, the account's sessions and API tokens end, and any lock-out is lifted."
       submitLabel="Create the link"
       action={issue}
       onSubmit={issue.mutate}
@@ -95,9 +95,31 @@ export function PasswordLinkModal({ user, onClose }: { user: Schemas["User"]; on
 }
 
 function IssuedLink({ issued, onClose }: { issued: Schemas["IssuedInvitation"]; onClose(): void }) {
+  const life = `It works once, until ${formatInstant(issued.expiresAt)}.`;
+  if (issued.isMailed) {
+    return (
+      <Modal
+        opened
+        title="The link is on its way"
+        onClose={onClose}
+        styles={{ title: { fontWeight: 650 } }}
+      >
+        <Text size="sm">
+          It was mailed to {issued.email}. {life}
+        </Text>
+        <Group justify="flex-end" mt="md">
+          <Button data-autofocus onClick={onClose}>
+            Done
+          </Button>
+        </Group>
+      </Modal>
+    );
+  }
   return (
     <ShownOnce title={`The link for ${issued.email}`} secret={issued.link} onClose={onClose}>
-      Send it to them alone. It works once, until {formatInstant(issued.expiresAt)}.
+      {issued.mailFault && `It could not be mailed. ${issued.mailFault} `}
+      Send it to them alone. {life} Because you have seen it, you and they do not count as two
+      people on a card, until somebody else confirms their access.
     </ShownOnce>
   );
 }

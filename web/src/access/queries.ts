@@ -1,5 +1,5 @@
 import { queryOptions } from "@tanstack/react-query";
-import { answerOf, api } from "../api/client.ts";
+import { answerOf, api, byId } from "../api/client.ts";
 
 type PageParams = { params: { query: { limit: number; cursor?: string } } };
 
@@ -26,3 +26,9 @@ export const tokensQuery = queryOptions({
   queryKey: ["tokens"],
   queryFn: () => whole((page) => answerOf(api.GET("/api/v1/tokens", page))),
 });
+
+export const integrationTokensQuery = (makerId: string) =>
+  queryOptions({
+    queryKey: ["tokens", "made by", makerId],
+    queryFn: () => answerOf(api.GET("/api/v1/users/{id}/integration-tokens", byId(makerId))),
+  });

@@ -1,10 +1,12 @@
-import { ActionIcon, Menu } from "@mantine/core";
+import { ActionIcon, Checkbox, Menu, Stack } from "@mantine/core";
 import { IconDots } from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
 import { FormModal } from "../ui/form-modal.tsx";
 import { PasswordLinkModal } from "./invitations.tsx";
+import { integrationTokensQuery } from "./queries.ts";
 import { RoleChoice } from "./roles.tsx";
 import { NewTokenModal } from "./tokens.tsx";
 
@@ -18,16 +20,18 @@ interface UserModalProps {
 const modals = {
   "Change role": RoleModal,
   "Password link": PasswordLinkModal,
+  "Confirm access": ConfirmAccessModal,
   "New token": NewTokenModal,
   Disable: DisabledModal,
   Enable: DisabledModal,
 };
 type Choice = keyof typeof modals;
 
-function choicesFor({ role, disabled }: User): Choice[] {
+function choicesFor({ role, disabled, accessIssuers }: User): Choice[] {
   if (disabled) return ["Enable"];
   if (role === "integration") return ["New token", "Disable"];
-  return ["Change role", "Password link", "Disable"];
+  const confirm: Choice[] = accessIssuers.length > 0 ? ["Confirm access"] : [];
+  return ["Change role", "Password link", ...confirm, "Disable"];
 }
 
 export function UserActions({ user }: { user: User }) {
@@ -86,12 +90,35 @@ function RoleModal({ user, onClose }: UserModalProps) {
   );
 }
 
+function ConfirmAccessModal({ user, onClose }: UserModalProps) {
+  const confirm = useAction(
+    () => answerOf(api.POST("/api/v1/users/{id}/confirmation", byId(user.id))),
+    { onDone: onClose },
+  );
+  return (
+    <FormModal
+      title={`Confirm the access of ${user.name}`}
+      intro="An admin was handed the link that set this password, so the two do not count as two people on a card. Ask this person, face to face or by phone, whether they chose the password themselves. Only an admin who had no part in that link can confirm it."
+      submitLabel="They chose it themselves"
+      action={confirm}
+      onSubmit={confirm.mutate}
+      onClose={onClose}
+    />
+  );
+}
+
 function DisabledModal({ user, onClose }: UserModalProps) {
   // Fixed on opening, so that another admin's change cannot turn this button into its opposite.
   const [disabled] = useState(!user.disabled);
+  const [handOver, setHandOver] = useState<string[]>([]);
+  const isLeaving = disabled && user.role !== "integration";
+  const made = useQuery({ ...integrationTokensQuery(user.id), enabled: isLeaving });
+  const tokens = (isLeaving && made.data?.items) || [];
   const change = useAction(
     () =>
-      answerOf(api.PUT("/api/v1/users/{id}/disabled", { ...byId(user.id), body: { disabled } })),
+      answerOf(
+        api.PUT("/api/v1/users/{id}/disabled", { ...byId(user.id), body: { disabled, handOver } }),
+      ),
     { onDone: onClose },
   );
   const verb = disabled ? "Disable" : "Enable";
@@ -104,9 +131,24 @@ function DisabledModal({ user, onClose }: UserModalProps) {
           : "Their password and tokens work again."
       }
       submitLabel={verb}
-      action={change}
+      action={{ isPending: change.isPending || made.isLoading, error: change.error ?? made.error }}
       onSubmit={change.mutate}
       onClose={onClose}
-    />
+    >
+      {tokens.length > 0 && (
+        <Checkbox.Group
+          label="Integration tokens that they made"
+          description="They have seen these, so each one ends and whatever uses it stops. Tick those that you take over instead."
+          value={handOver}
+          onChange={setHandOver}
+        >
+          <Stack gap="xs" mt="xs">
+            {tokens.map(({ id, name }) => (
+              <Checkbox key={id} value={id} label={name} />
+            ))}
+          </Stack>
+        </Checkbox.Group>
+      )}
+    </FormModal>
   );
 }

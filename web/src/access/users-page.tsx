@@ -21,10 +21,14 @@ import { UserActions } from "./user-actions.tsx";
 
 type User = Schemas["User"];
 
-const columns: Column<User>[] = [
+const columnsFor = (users: User[]): Column<User>[] => [
   { title: "User", cell: ({ name }) => name, note: ({ name, email }) => name !== email && email },
   { title: "Role", cell: ({ role }) => words(role) },
-  { title: "Status", cell: (user) => <Standing {...user} /> },
+  {
+    title: "Status",
+    cell: (user) => <Standing {...user} />,
+    note: (user) => issuersOf(user, users),
+  },
   {
     title: "Actions",
     head: <VisuallyHidden>Actions</VisuallyHidden>,
@@ -67,7 +71,12 @@ function Users() {
         {(rows) => (
           <>
             <Paper>
-              <DataTable label="Users" rows={rows} columns={columns} keyOf={({ id }) => id} />
+              <DataTable
+                label="Users"
+                rows={rows}
+                columns={columnsFor(rows)}
+                keyOf={({ id }) => id}
+              />
             </Paper>
             <OpenInvitations />
             <Section flush title="API tokens" description="Everybody's, until they are revoked.">
@@ -78,6 +87,11 @@ function Users() {
       </Loaded>
     </Page>
   );
+}
+
+function issuersOf({ accessIssuers }: User, users: User[]): string | false {
+  const names = accessIssuers.map(({ id }) => users.find((user) => user.id === id)?.name ?? id);
+  return names.length > 0 && `Access issued by ${names.join(", ")}`;
 }
 
 function Standing({ role, disabled, hasPassword }: User) {

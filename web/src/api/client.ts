@@ -1,9 +1,10 @@
 import createClient from "openapi-fetch";
 import type { components, paths } from "./schema.gen.ts";
+import { sendOnce } from "./send-once.ts";
 
 export type Schemas = components["schemas"];
 
-export const api = createClient<paths>();
+export const api = createClient<paths>({ fetch: sendOnce });
 
 /** The server's refusal, in its own words. */
 export class ApiProblem extends Error {

@@ -1,0 +1,2 @@
+@rem The npm scripts use `exec`, so that a signal reaches the server. Windows has none, and finds this.
+@%*

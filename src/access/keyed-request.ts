@@ -1,0 +1,98 @@
+import { createCipheriv, createDecipheriv, createHmac, randomBytes, randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { secondMs } from "../domain/time.ts";
+import type { Database } from "../store/database.ts";
+import { type Claim, findKey, keepAnswer, underClaim } from "../store/idempotency.ts";
+import { hashOf } from "./secrets.ts";
+
+export { keyLifeDays } from "../store/idempotency.ts";
+
+const patienceMs = 10 * secondMs;
+const lookEveryMs = 50;
+const ivBytes = 12;
+const tagBytes = 16;
+
+export interface Answer {
+  status: number;
+  type: string | null;
+  body: string;
+}
+
+/** Why the first answer to a key cannot be given again. */
+export type NoAnswer = "other_request" | "other_credential" | "unanswered";
+
+interface Sent {
+  actorId: string;
+  /** The token or session cookie that it came with. */
+  credential: string;
+  key: string;
+  /** Everything that makes it this request and no other. */
+  content: string;
+}
+
+/**
+ * A request with an idempotency key. Its content may hold a password and its answer a token, so
+ * both are kept under a secret made of the key and the caller's credential, which is not stored.
+ */
+export class KeyedRequest {
+  readonly #db: Database;
+  readonly #claim: Claim;
+  readonly #cipherKey: Buffer;
+
+  constructor(db: Database, { actorId, credential, key, content }: Sent) {
+    const derive = (...parts: string[]) =>
+      createHmac("sha256", credential)
+        .update(JSON.stringify([key, ...parts]))
+        .digest();
+    this.#db = db;
+    this.#cipherKey = derive("answer");
+    this.#claim = {
+      keyHash: hashOf(`${actorId} ${key}`),
+      attempt: randomUUID(),
+      credentialHash: derive("credential").toString("hex"),
+      requestHash: derive("request", content).toString("hex"),
+      isSettled: false,
+    };
+  }
+
+  /** Nothing that `work` changes is committed if another attempt has the key. */
+  run<Result>(work: () => Result): Result {
+    return underClaim(this.#claim, work);
+  }
+
+  /** Says that the work is over, and whether it changed anything. */
+  end(): { hasWritten: boolean } {
+    const hasWritten = this.#claim.isSettled;
+    this.#claim.isSettled = true;
+    return { hasWritten };
+  }
+
+  /** False if another attempt has the key. */
+  keep(answer: Answer): Promise<boolean> {
+    const iv = randomBytes(ivBytes);
+    const cipher = createCipheriv("aes-256-gcm", this.#cipherKey, iv);
+    const hidden = Buffer.concat([cipher.update(JSON.stringify(answer)), cipher.final()]);
+    return keepAnswer(this.#db, this.#claim, Buffer.concat([iv, cipher.getAuthTag(), hidden]));
+  }
+
+  /** What another attempt with this key came to, waiting for one that is at work. Null with none. */
+  async earlier(): Promise<Answer | NoAnswer | null> {
+    const giveUpAt = performance.now() + patienceMs;
+    for (;;) {
+      const kept = await findKey(this.#db, this.#claim.keyHash);
+      if (!kept || kept.attempt === this.#claim.attempt) return null;
+      if (kept.credentialHash !== this.#claim.credentialHash) return "other_credential";
+      if (kept.requestHash !== this.#claim.requestHash) return "other_request";
+      if (kept.answer) return this.#read(Buffer.from(kept.answer));
+      if (!kept.isRecent || performance.now() > giveUpAt) return "unanswered";
+      await sleep(lookEveryMs);
+    }
+  }
+
+  #read(kept: Buffer): Answer {
+    const decipher = createDecipheriv("aes-256-gcm", this.#cipherKey, kept.subarray(0, ivBytes));
+    decipher.setAuthTag(kept.subarray(ivBytes, ivBytes + tagBytes));
+    const plain = [decipher.update(kept.subarray(ivBytes + tagBytes)), decipher.final()];
+    return JSON.parse(Buffer.concat(plain).toString());
+  }
+}

@@ -1,0 +1,43 @@
+// Gives each submission an Idempotency-Key, so that sending it twice cannot make two records.
+
+/** The keys of submissions that are on their way, or whose outcome never came back. */
+const unsettled = new Map<string, string>();
+/** The keys of what the latest click submitted. A quick server answers between two clicks. */
+const ofThisClick = new Map<string, string>();
+
+function noticeInput(event: UIEvent): void {
+  const isSecondClick = event.type === "click" && event.detail > 1;
+  if (!isSecondClick) ofThisClick.clear();
+}
+addEventListener("click", noticeInput, { capture: true });
+addEventListener("keydown", noticeInput, { capture: true });
+addEventListener("drop", noticeInput, { capture: true });
+
+export async function sendOnce(request: Request): Promise<Response> {
+  if (request.method !== "POST" || request.url.endsWith("/preview")) return fetch(request);
+
+  const submission = `${request.url} ${await contentOf(request.clone())}`;
+  const key = unsettled.get(submission) ?? ofThisClick.get(submission) ?? newKey();
+  unsettled.set(submission, key);
+  ofThisClick.set(submission, key);
+  request.headers.set("Idempotency-Key", key);
+
+  const response = await fetch(request);
+  if (response.status < 500) unsettled.delete(submission);
+  return response;
+}
+
+/** A form's boundary is new each time, so its parts are compared instead. */
+async function contentOf(request: Request): Promise<string> {
+  if (!request.headers.get("content-type")?.startsWith("multipart/")) return request.text();
+  const parts: unknown[] = [];
+  (await request.formData()).forEach((value, name) => {
+    parts.push(name, typeof value === "string" ? value : [value.name, value.size]);
+  });
+  return JSON.stringify(parts);
+}
+
+/** `crypto.randomUUID` is missing from a page that came over plain http. */
+function newKey(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
