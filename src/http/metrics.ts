@@ -79,6 +79,7 @@ export function workspaceMetrics(vitals: Vitals, channelNames: string[]): Regist
     "The longest that a cancellation has been unknown, or 0 with none.",
     unknownCancellations.oldestSeconds,
   );
+  gauge("records_set_aside", "Records that a background job fails on.", vitals.setAside.length);
   gauge("unsealed_entries", "Journal entries that wait to be sealed.", unsealedEntries.count);
   gauge(
     "oldest_unsealed_entry_age_seconds",

@@ -142,6 +142,19 @@ describe("signing in", () => {
     expect((await caller(second.url, viewer.headers).get("me")).body.user.id).toBe(viewer.id);
   });
 
+  test.each([
+    [{}, false],
+    [{ "x-forwarded-proto": "http" }, false],
+    [{ "x-forwarded-proto": "https, http" }, true],
+    [{ forwarded: "for=192.0.2.1;proto=https" }, true],
+    [{ origin: "https://scx.example.com", "sec-fetch-site": "same-origin" }, true],
+  ])("and out, given %j, marks each cookie Secure: %s", async (headers, isSecure) => {
+    const cookies = (await shell.browser().post("sign-out", {}, headers)).headers.getSetCookie();
+    expect(new Set(cookies.map((cookie) => cookie.endsWith("; Secure")))).toEqual(
+      new Set([isSecure]),
+    );
+  });
+
   test("can be vouched for, but never for an integration", async () => {
     const { user } = await shell.withToken("manager");
     const cookie = cookieHeader(await startSession(shell.access, user.id));
@@ -157,10 +170,9 @@ describe("a link", () => {
     const admin = await person("admin");
     const { body } = await admin.post("invitations", { email: "New@example.com", role: "manager" });
     expect(body.link).toBe(`${shell.url}/join#${tokenIn(body.link)}`);
-    expect((await admin.get("invitations")).body.items).toContainEqual({
-      ...body,
-      link: undefined,
-    });
+    const { link, isMailed, mailFault, ...listed } = body;
+    expect([isMailed, mailFault]).toEqual([false, null]);
+    expect((await admin.get("invitations")).body.items).toContainEqual(listed);
 
     const short = await follow(body.link, { password: "short" });
     expect(short.body).toMatchObject({ code: "bad_password_length", field: "password" });
@@ -214,12 +226,34 @@ describe("a link", () => {
     expect((await signIn(operator.email, newPassword)).status).toBe(200);
   });
 
+  test("that resets a password lifts the lock-out, and ends the links that its user made", async () => {
+    const admin = await person("admin");
+    const made = await admin.post("invitations", { email: "made@example.com", role: "admin" });
+    await sql`update password_attempts set count = 0`.execute(db);
+    await signIn(admin.email, "a guess");
+    await sql`update password_attempts set count = 10`.execute(db);
+    expect((await signIn(admin.email, password)).status).toBe(429);
+
+    const { link } = await invite(shell.access, "system", { email: admin.email });
+    await follow(link, { password: newPassword });
+    expect((await signIn(admin.email, newPassword)).status).toBe(200);
+    expect((await follow(made.body.link)).body.code).toBe("invitation_revoked");
+  });
+
+  test("is not made by inviting an address that is a user already", async () => {
+    const [admin, { user }] = [await shell.withToken("admin"), await shell.withToken("manager")];
+    const before = await readStream(db, "access");
+    const { body } = await admin.post("invitations", { email: user.email, role: "manager" });
+    expect(body).toMatchObject({ status: 409, code: "email_taken", field: "email" });
+    expect(await readStream(db, "access")).toEqual(before);
+  });
+
   test("cannot change a role, or give an integration a password", async () => {
     const admin = await shell.withToken("admin");
     const { user: program } = await shell.withToken("integration");
     const codeFor = async (wanted) => (await admin.post("invitations", wanted)).body.code;
     expect(await codeFor({ email: program.email })).toBe("integration_has_no_password");
-    expect(await codeFor({ email: program.email, role: "manager" })).toBe("role_differs");
+    expect(await codeFor({ email: program.email, role: "manager" })).toBe("email_taken");
     expect(await codeFor({ email: "unheard-of@example.com" })).toBe("role_needed");
   });
 });
@@ -282,6 +316,27 @@ describe("a token", () => {
     expect((await program.get("me")).body.user.email).toBe("tms@example.com");
     expect((await tokenOf(admin, manager.user.id)).code).toBe("token_for_another");
     expect((await tokenOf(manager, added.body.id)).code).toBe("token_for_another");
+  });
+
+  test("of an integration ends with the person who made it, unless it is handed over", async () => {
+    const [leaver, admin] = [await shell.withToken("admin"), await person("admin")];
+    const { user: erp, ...older } = await shell.withToken("integration");
+    const [ended, kept] = [await tokenOf(leaver, erp.id), await tokenOf(leaver, erp.id)];
+    const offspring = await tokenOf(ended);
+    const ids = (tokens) => tokens.map(({ id }) => id);
+    const listed = await admin.get(`users/${leaver.user.id}/integration-tokens`);
+    expect(ids(listed.body.items)).toEqual(ids([ended, kept, offspring]));
+
+    const disable = (who, handOver) =>
+      who.put(`users/${leaver.user.id}/disabled`, { disabled: true, handOver });
+    expect((await disable(admin, ["tok_mistyped"])).body.code).toBe("token_not_theirs");
+    expect((await disable(leaver, [kept.id])).body.code).toBe("token_not_theirs");
+    const { body } = await disable(admin, [kept.id]);
+    expect(ids(body.tokensEnded)).toEqual(ids([ended, offspring]));
+    expect(body.tokensHandedOver).toMatchObject([{ id: kept.id, createdBy: admin.id }]);
+
+    const answers = await Promise.all([ended, offspring, kept, older].map((one) => one.get("me")));
+    expect(answers.map(({ status }) => status)).toEqual([401, 401, 200, 200]);
   });
 
   test("is seen and revoked by its owner or an admin, and nobody else", async () => {

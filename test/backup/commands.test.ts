@@ -3,7 +3,7 @@ import { readdir, readFile, stat, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { gzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { unzipBundle } from "../../src/evidence/bundle/zip.ts";
 import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
@@ -75,6 +75,9 @@ test("a workspace goes from the embedded store to this run's engine, and back", 
     expect(saved).toMatchObject({ code: 0, stderr: expect.stringContaining("signing key") });
     const path = saved.stdout.trim();
     expect((await stat(path)).mode & 0o777).toBe(0o600);
+    const keyFile = join(from.dataDir, "evidence", "signing-key.pem");
+    const [, privateKey] = (await readFile(keyFile, "utf8")).split("\n");
+    expect(gunzipSync(await readFile(path)).includes(privateKey)).toBe(false);
 
     if (from === first) {
       const inPlace = { ...to, dataDir: from.dataDir };
@@ -83,7 +86,7 @@ test("a workspace goes from the embedded store to this run's engine, and back", 
     await server.stop();
     if (from === first) expect(await scx(from, "restore", path)).toEqual(refusal("not empty"));
 
-    const restored = await scx(to, "restore", path);
+    const restored = await scx(to, "restore", path, "--key", keyFile);
     expect(restored).toMatchObject({ code: 0, stdout: expect.stringContaining("is paused") });
     expect(restored.stdout).toContain(`the same key as before: ${signer}`);
     expect((await stat(join(to.dataDir, "evidence", "signing-key.pem"))).mode & 0o777).toBe(0o600);

@@ -118,7 +118,7 @@ describe("a restore that is refused leaves nothing behind", async () => {
     "no ending": [zipped(lines.slice(0, -1)), "backup_damaged"],
     "a batch left out": [zipped(lines.filter(({ table }) => table !== "queue")), "backup_damaged"],
     "two backups joined": [Buffer.concat([backup, backup]), "backup_damaged"],
-    "a newer format": [inHeader({ format: "scx-backup/2", layout: 1 }), "backup_too_new"],
+    "a newer format": [inHeader({ format: "scx-backup/3", layout: 1 }), "backup_too_new"],
     "a newer release": [inHeader({ release: "10.0.0" }), "backup_too_new"],
     "an unknown migration": [
       rewritten(backup, ([{ layout }]) => layout.migrations.push("900-later")),
@@ -174,6 +174,18 @@ describe("a restore that is refused leaves nothing behind", async () => {
     await expect(restore(backup)).rejects.toMatchObject({ refusal: { code: "store_not_empty" } });
     expect(await contentsOf(db)).toEqual(before);
   });
+});
+
+test("with no copy of the key, a restore makes a new one and journals why", async () => {
+  const { db, desk, restore, close } = await openTarget(world);
+  onTestFinished(close);
+  await expect(restore(backup, { key: newSigningKey() })).rejects.toThrow("not the key");
+
+  const { signer, backupSigner, isKeyNew } = await restore(backup);
+  expect([isKeyNew, signer === backupSigner]).toEqual([true, false]);
+  expect(await rowsOf(db, "select data from journal where type = 'key.replaced'")).toMatchObject([
+    { data: { key: publicKeyOf(await desk.notary.signingKey()), replaces: backupSigner } },
+  ]);
 });
 
 test("a folder that outlived its database keeps its key, and its checkpoint shows what was lost", async () => {

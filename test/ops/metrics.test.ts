@@ -100,7 +100,8 @@ test("a server whose store is gone is alive, and not ready", async ({ onTestFini
   await store.close();
   const { body } = await shell.browser().get("/api/ready");
   expect(body).toMatchObject({ status: 503, code: "store_unavailable" });
-  expect((await shell.browser().get("/api/health")).body).toEqual({ status: "ok" });
+  expect((await shell.browser().get("/api/health")).body.code).toBe("store_unavailable");
+  expect((await shell.browser().get("/api/live")).body).toEqual({ status: "ok" });
 });
 
 test("a store that hangs is asked once, and counts as ready again when it answers", async () => {

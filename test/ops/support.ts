@@ -35,5 +35,5 @@ export async function serve(env) {
   await expect.poll(() => output.stdout || child.exitCode).not.toBeNull();
   const url = /running at (\S+)/.exec(output.stdout)?.[1];
   if (!url) throw new Error(`The server did not start:\n${output.stderr}`);
-  return { url, output, end };
+  return { url, output, end, pid: child.pid };
 }

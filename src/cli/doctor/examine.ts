@@ -9,7 +9,7 @@ import { type Finding, findingsOn, wordsOf } from "./finding.ts";
 import { checkChannel } from "./notifications.ts";
 import { checkServer } from "./server.ts";
 import { checkStore } from "./store.ts";
-import { checkWork } from "./work.ts";
+import { checkJobs, checkWork } from "./work.ts";
 
 /** Every check that the environment allows. A fault in one holds up only those that need it. */
 export async function examine(env = process.env): Promise<Finding[]> {
@@ -42,6 +42,7 @@ export async function examine(env = process.env): Promise<Finding[]> {
     server.finding,
     ...(reading ? [checkClock(reading)] : []),
     ...checkWork(reading?.vitals),
+    ...(server.reading ? [checkJobs(server.reading.vitals)] : []),
     ...outside,
   ];
 }

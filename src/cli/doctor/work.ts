@@ -1,9 +1,11 @@
 import type { Vitals } from "../../desk/health/vitals.ts";
 import { counted } from "../../domain/text.ts";
+import { printable } from "../terminal.ts";
 import { type Finding, findingsOn, spanOf } from "./finding.ts";
 
 /** Look-ups settle most within minutes. One that outlasts this needs a person. */
 const unknownSecondsMax = 15 * 60;
+const namedMax = 5;
 const unsealedSecondsMax = 60;
 const undeliveredSecondsMax = 15 * 60;
 
@@ -19,6 +21,20 @@ export function checkWork(vitals: Vitals | undefined): Finding[] {
         "set SCX_URL and SCX_TOKEN.",
     ),
   ];
+}
+
+/** Only a running server knows this, so it is not read from the store. */
+export function checkJobs({ setAside }: Vitals): Finding {
+  const { ok, problem } = findingsOn("jobs");
+  if (setAside.length === 0) return ok("No background job has set a record aside.");
+  const named = setAside
+    .slice(0, namedMax)
+    .map(({ job, record }) => `${printable(record)} (${job})`);
+  return problem(
+    `${counted(setAside.length, "record")} could not be worked on, such as ${named.join(", ")}.`,
+    "The server's log says why. Other records are not held up, and these are tried again by " +
+      "themselves once they are corrected.",
+  );
 }
 
 function sending({ sendingPaused, resumeObstacle }: Vitals): Finding {

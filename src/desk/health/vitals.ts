@@ -14,6 +14,7 @@ import {
 } from "../../store/health/vitals.ts";
 import type { Desk } from "../desk.ts";
 import { readGaps, resumeRefusal } from "../workspace/pause.ts";
+import { recordsSetAside } from "./set-aside.ts";
 
 export type Vitals = Awaited<ReturnType<typeof readVitals>>;
 
@@ -47,6 +48,7 @@ export async function readVitals({ db, clock }: Pick<Desk, "db" | "clock">) {
     })),
     unknownCancellations: aged(cancellations),
     unsealedEntries: aged(unsealed),
+    setAside: recordsSetAside(db),
     outbox: outbox.map(({ channel, isFailing, ...rest }) => ({
       channel,
       isFailing,

@@ -19,7 +19,11 @@ export async function createOnce(path: string, content: string): Promise<void> {
 async function draft(path: string, content: string): Promise<string> {
   const name = `${path}.${randomUUID()}.draft`;
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  await writeFile(name, content, { mode: 0o600, flush: true });
+  await writeFile(name, content, { mode: 0o600, flush: true }).catch(async (error) => {
+    // On a full disk, each try would leave an empty file behind.
+    await rm(name, { force: true });
+    throw error;
+  });
   return name;
 }
 

@@ -25,6 +25,9 @@ const vitals = z
     unsettledBookings: z.array(waiting.extend({ status: z.enum(bookingStatuses) })),
     unknownCancellations: waiting,
     unsealedEntries: waiting,
+    setAside: z
+      .array(z.object({ job: z.string(), record: z.string(), failures: z.int() }))
+      .describe("The records that this server's background jobs could not get through."),
     outbox: z.array(waiting.extend({ channel: z.string(), isFailing: z.boolean() })),
   })
   .meta({ id: "Vitals" });

@@ -1,0 +1,114 @@
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { sql } from "kysely";
+import { expect, onTestFinished, test } from "vitest";
+import manifest from "../../package.json" with { type: "json" };
+import { createToken } from "../../src/access/tokens.ts";
+import { addUser } from "../../src/access/users.ts";
+import { writeProbe } from "../../src/desk/health/write-trouble.ts";
+import { databaseClock } from "../../src/store/clock.ts";
+import { openStore } from "../../src/store/open.ts";
+import { runCli } from "../support/cli.ts";
+import { caller } from "../support/http.ts";
+import { emptyDataDir, freshEmbeddedSettings, openTestStore } from "../support/store.ts";
+import { ok } from "../support/world.ts";
+import { installation, serve } from "./support.ts";
+
+async function installationWithToken() {
+  const settings = await installation({}, freshEmbeddedSettings);
+  const store = await openStore(settings);
+  const access = { db: store.db, clock: databaseClock };
+  const user = await addUser(access, "system", { email: "admin@example.com", role: "admin" });
+  const { secret } = await createToken(access, "system", { userId: user.id, name: "Test" });
+  await store.close();
+  return { ...settings, headers: { authorization: `Bearer ${secret}` } };
+}
+
+const canLimitFiles = spawnSync("prlimit", ["--version"]).status === 0;
+
+test.runIf(canLimitFiles)(
+  "a disk that takes no more is said to be full, and loses nothing",
+  async () => {
+    const { env, headers } = await installationWithToken();
+    const server = await serve(env);
+    const api = caller(server.url, headers);
+    const limitFiles = (bytes) =>
+      execFileSync("prlimit", [`--pid=${server.pid}`, `--fsize=${bytes}:`]);
+    const lines = [{ units: 1, promisedBy: "2099-01-01" }];
+    const add = (reference) =>
+      api.post("shipments", { reference, lines }, { "idempotency-key": reference });
+    await ok(add("before"));
+
+    // The write-ahead log is already longer than this, so the engine itself gives up.
+    limitFiles(1000);
+    expect((await add("during")).body).toMatchObject({ status: 507, code: "disk_full" });
+    expect((await api.get("/api/health")).body).toMatchObject({ status: 503, code: "disk_full" });
+    expect((await api.get("/api/live")).status).toBe(200);
+
+    limitFiles("unlimited");
+    await expect
+      .poll(async () => (await add("during")).status, { interval: 200 })
+      .toBeLessThan(300);
+    const { items } = await ok(api.get("shipments"));
+    expect(items.map(({ reference }) => reference).sort()).toEqual(["before", "during"]);
+    expect((await ok(api.post("journal/verification", {}))).verdict).toBe("satisfied");
+    await expect
+      .poll(async () => (await api.get("/api/health")).status, { interval: 500 })
+      .toBe(200);
+  },
+);
+
+test("health says so while a write hangs, and no longer", async () => {
+  const { db, close } = await openTestStore();
+  onTestFinished(close);
+  const trouble = writeProbe();
+  const holder = await db.startTransaction().execute();
+  await sql`lock table write_probe`.execute(holder);
+  expect(await trouble(db)).toMatchObject({ code: "writes_hang" });
+  await holder.rollback().execute();
+  await expect.poll(() => trouble(db)).toBeNull();
+});
+
+test("a lost key stops the start, until it is replaced for a stated reason", async () => {
+  const { env, dataDir, headers } = await installationWithToken();
+  await (await serve(env)).end("SIGTERM");
+  const replace = () => runCli(["key", "replace", "--reason", "The disk was wiped."], env);
+  expect((await replace()).stderr).toContain("The key is not lost");
+
+  await rm(join(dataDir, "evidence"), { recursive: true });
+  await expect(serve(env)).rejects.toThrow(/is not at .*signing-key.pem.*scx key replace/s);
+
+  const fingerprint = (await replace()).stdout.trim();
+  const api = caller((await serve(env)).url, headers);
+  const journal = await ok(api.get("journal"));
+  expect([journal.fingerprint, journal.keys.length]).toEqual([fingerprint, 2]);
+  const { items } = await ok(api.get("journal/entries?type=key.replaced"));
+  expect(items.map(({ data }) => data)).toMatchObject([
+    { fingerprint, replaces: journal.keys[0].fingerprint, reason: "The disk was wiped." },
+  ]);
+});
+
+test("SIGTERM to `npm start` reaches the server, and npm waits for it", async () => {
+  // The real script, with stand-ins for the build and the server.
+  const { dataDir: cwd, remove } = await emptyDataDir();
+  onTestFinished(remove);
+  await Promise.all(["scripts", "dist"].map((folder) => mkdir(join(cwd, folder))));
+  const files = {
+    "package.json": JSON.stringify({ scripts: { start: manifest.scripts.start } }),
+    "scripts/ready.js": "",
+    "scripts/local-env.js": "",
+    "dist/cli.js": `
+      const running = setTimeout(() => {}, 60_000);
+      process.on("SIGTERM", () => require("fs").writeFile("stopped", "gently", () => running.close()));
+      console.log("running");`,
+  };
+  for (const [name, text] of Object.entries(files)) await writeFile(join(cwd, name), text);
+
+  const npm = spawn("npm", ["start", "--silent"], { cwd });
+  await once(npm.stdout, "data");
+  npm.kill("SIGTERM");
+  await once(npm, "exit");
+  expect(await readFile(join(cwd, "stopped"), "utf8")).toBe("gently");
+});
