@@ -101,6 +101,64 @@ test("a withdrawn link says so, and an integration's token works until it is rev
   await expectAccessible(page);
 });
 
+test("a double click, or a repeat after a lost answer, makes one token", async () => {
+  const { page, url, admin } = await openWorkspace();
+  const keys = [];
+  await page.route("**/api/v1/tokens", async (route) => {
+    keys.push(route.request().headers()["idempotency-key"]);
+    const response = await route.fetch();
+    await (keys.length === 1 ? route.abort() : route.fulfill({ response }));
+  });
+  async function fillIn() {
+    await button(page, "New token").click();
+    await page.getByLabel("What it is for").fill("Laptop");
+    return button(page, "Create the token");
+  }
+  await page.goto(`${url}/account`);
+  const submit = await fillIn();
+  await submit.click();
+  await page.getByText("The server did not answer.").waitFor();
+  await submit.click();
+  const first = await takeSecret(page);
+  expect([keys.length, new Set(keys).size, (await admin.get("tokens")).body.total]).toEqual([
+    2, 1, 1,
+  ]);
+
+  // Both in one turn, so that the button has had no time to disable itself.
+  await (await fillIn()).evaluate((element) => [element.click(), element.click()]);
+  expect(await takeSecret(page)).not.toBe(first);
+  expect([new Set(keys).size, (await admin.get("tokens")).body.total]).toEqual([2, 2]);
+});
+
+test("removing a person shows their integration tokens, and ends those not taken over", async () => {
+  const { page, url, admin } = await openWorkspace();
+  const email = "it@example.com";
+  const { link } = (await admin.post("invitations", { email, role: "admin" })).body;
+  const leaver = caller(url);
+  await leaver.post("join", { token: link.split("#")[1], password });
+  const erp = (await leaver.post("users", { email: "erp@example.com", role: "integration" })).body;
+  const feeds = [];
+  for (const name of ["Nightly export", "Trial"]) {
+    const { secret } = (await leaver.post("tokens", { name, userId: erp.id })).body;
+    feeds.push(caller(url, { authorization: `Bearer ${secret}` }));
+  }
+
+  await page.goto(`${url}/users`);
+  await page.getByRole("row", { name: /it@example.com.*Access issued by First admin/ }).waitFor();
+  const confirming = await manage(page, email, "Confirm access");
+  await button(confirming, "They chose it themselves").click();
+  await confirming.getByText(/one person could be behind both accounts/).waitFor();
+  await button(confirming, "Back").click();
+
+  const dialog = await manage(page, email, "Disable");
+  await dialog.getByRole("checkbox", { name: "Nightly export" }).check();
+  await expectAccessible(page);
+  await button(dialog, "Disable").click();
+  await dialog.waitFor({ state: "detached" });
+  const answers = await Promise.all(feeds.map((feed) => feed.get("me")));
+  expect(answers.map(({ status }) => status)).toEqual([200, 401]);
+});
+
 test("a user makes a token, changes their password, and signs in where they were going", async () => {
   const { page, url } = await openWorkspace();
   await page.getByRole("button", { name: /First admin/ }).click();

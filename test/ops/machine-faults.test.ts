@@ -7,6 +7,7 @@ import { expect, onTestFinished, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { createToken } from "../../src/access/tokens.ts";
 import { addUser } from "../../src/access/users.ts";
+import { replaceLostKey } from "../../src/desk/evidence/lost-key.ts";
 import { writeProbe } from "../../src/desk/health/write-trouble.ts";
 import { databaseClock } from "../../src/store/clock.ts";
 import { openStore } from "../../src/store/open.ts";
@@ -74,20 +75,20 @@ test("health says so while a write hangs, and no longer", async () => {
 test("a lost key stops the start, until it is replaced for a stated reason", async () => {
   const { env, dataDir, headers } = await installationWithToken();
   await (await serve(env)).end("SIGTERM");
-  const replace = () => runCli(["key", "replace", "--reason", "The disk was wiped."], env);
-  expect((await replace()).stderr).toContain("The key is not lost");
+  const reason = "The disk was wiped.";
+  await expect(replaceLostKey({}, { dataDir }, reason)).rejects.toThrow("The key is not lost");
 
   await rm(join(dataDir, "evidence"), { recursive: true });
   await expect(serve(env)).rejects.toThrow(/is not at .*signing-key.pem.*scx key replace/s);
 
-  const fingerprint = (await replace()).stdout.trim();
+  const fingerprint = (await runCli(["key", "replace", "--reason", reason], env)).stdout.trim();
   const api = caller((await serve(env)).url, headers);
   const journal = await ok(api.get("journal"));
   expect([journal.fingerprint, journal.keys.length]).toEqual([fingerprint, 2]);
-  const { items } = await ok(api.get("journal/entries?type=key.replaced"));
-  expect(items.map(({ data }) => data)).toMatchObject([
-    { fingerprint, replaces: journal.keys[0].fingerprint, reason: "The disk was wiped." },
-  ]);
+  const { items } = await ok(api.get("journal/entries"));
+  const { position } = items.find(({ type }) => type === "key.replaced");
+  const { entry } = await ok(api.get(`journal/entries/${position}`));
+  expect(entry.data).toMatchObject({ fingerprint, replaces: journal.keys[0].fingerprint, reason });
 });
 
 test("SIGTERM to `npm start` reaches the server, and npm waits for it", async () => {

@@ -13,103 +13,92 @@ const restMsMax = 5 * minuteMs;
 /** A record that its job has not come back for by then is no longer due. */
 const forgottenAfterMs = 2 * minuteMs;
 
-type Site = Pick<Desk, "db" | "log">;
+type JobServices = Pick<Desk, "db" | "log">;
+type Failures = Map<string, { failures: number; restsUntil: number }>;
 
-export interface SetAside {
-  job: string;
-  record: string;
-  failures: number;
+const failuresByJob = new WeakMap<Database, Map<string, Failures>>();
+
+function failuresOf(db: Database, job: string): Failures {
+  const jobs = failuresByJob.get(db) ?? new Map<string, Failures>();
+  const records: Failures = jobs.get(job) ?? new Map();
+  failuresByJob.set(db, jobs.set(job, records));
+  return records;
 }
 
-const lists = new WeakMap<Database, Map<string, SetAside & { restsUntil: number }>>();
-
-function listOf(db: Database) {
-  const list = lists.get(db) ?? new Map<string, SetAside & { restsUntil: number }>();
-  lists.set(db, list);
-  for (const [key, { restsUntil }] of list) {
-    if (performance.now() > restsUntil + forgottenAfterMs) list.delete(key);
-  }
-  return list;
-}
-
-export function recordsSetAside(db: Database): SetAside[] {
-  return [...listOf(db).values()].map(({ job, record, failures }) => ({ job, record, failures }));
-}
-
-export function restMsAfter(failures: number): number {
-  return Math.min(firstRestMs * 2 ** (failures - 1), restMsMax);
-}
-
-interface Search<Item> {
-  limit: number;
-  find(limit: number): Promise<Item[]>;
-  recordOf(item: Item): string;
-}
-
-/** What is due, less what is resting. It asks for more, so that those cannot fill every batch. */
-export async function findDue<Item>({ db }: Site, job: string, search: Search<Item>) {
-  const resting = new Set(
-    [...listOf(db).values()]
-      .filter((each) => each.job === job && each.restsUntil > performance.now())
-      .map(({ record }) => record),
+export function recordsSetAside(db: Database) {
+  const jobs = [...(failuresByJob.get(db) ?? [])];
+  return jobs.flatMap(([job, records]) =>
+    [...records]
+      .filter(([, { restsUntil }]) => performance.now() < restsUntil + forgottenAfterMs)
+      .map(([record, { failures }]) => ({ job, record, failures })),
   );
-  const found = await search.find(search.limit + resting.size);
-  return found.filter((item) => !resting.has(search.recordOf(item))).slice(0, search.limit);
 }
 
-/** Works on one record, and says whether that went well. A fault of the store is thrown. */
+/**
+ * Works on one record, unless it is resting, and says whether it is done. A fault of the machine or
+ * of the store is thrown, since the next record would fare no better.
+ */
 export async function tryRecord(
-  site: Site,
-  job: string,
-  record: string,
+  { db, log }: JobServices,
+  { job, record }: { job: string; record: string },
   work: () => Promise<unknown>,
-) {
-  const key = `${job}: ${record}`;
+): Promise<boolean> {
+  const records = failuresOf(db, job);
+  if (isResting(records, record)) return false;
   try {
     await work();
-    lists.get(site.db)?.delete(key);
+    records.delete(record);
     return true;
   } catch (err) {
-    await throwIfNotTheRecords(site, err);
-    const list = listOf(site.db);
-    const failures = (list.get(key)?.failures ?? 0) + 1;
-    list.set(key, { job, record, failures, restsUntil: performance.now() + restMsAfter(failures) });
-    site.log.error({ err, record, failures }, `The ${job} has set a record aside, and goes on.`);
+    if (!(await mayBeTheRecord(db, err))) throw err;
+    const failures = (records.get(record)?.failures ?? 0) + 1;
+    const restMs = Math.min(firstRestMs * 2 ** (failures - 1), restMsMax);
+    records.set(record, { failures, restsUntil: performance.now() + restMs });
+    log.error({ err, record, failures }, `The ${job} has set a record aside, and goes on.`);
     return false;
   }
 }
 
-interface BatchJob<Item> extends Search<Item> {
-  /** All or nothing, and safe to repeat. */
+interface BatchJob<Item> {
+  job: string;
+  limit: number;
+  find(limit: number): Promise<Item[]>;
+  recordOf(item: Item): string;
+  /** All or nothing. */
   work(batch: Item[]): Promise<unknown>;
 }
 
 /** Does one batch, halving it until whatever fails stands alone. Returns the batch's size. */
-export async function workBatch<Item>(site: Site, job: string, batchJob: BatchJob<Item>) {
-  const { work, recordOf } = batchJob;
+export async function workBatch<Item>(services: JobServices, batchJob: BatchJob<Item>) {
+  const { job, limit, find, recordOf, work } = batchJob;
+  const records = failuresOf(services.db, job);
 
-  async function workOn(items: Item[]): Promise<void> {
-    const [first] = items;
-    if (first === undefined) return;
-    if (items.length === 1)
-      return void (await tryRecord(site, job, recordOf(first), () => work(items)));
+  async function workOn(items: Item[]): Promise<unknown> {
+    const [record, ...others] = new Set(items.map(recordOf));
+    if (record === undefined) return;
+    if (others.length === 0) return tryRecord(services, { job, record }, () => work(items));
     try {
       await work(items);
-      for (const item of items) lists.get(site.db)?.delete(`${job}: ${recordOf(item)}`);
+      for (const done of [record, ...others]) records.delete(done);
     } catch (error) {
-      await throwIfNotTheRecords(site, error);
+      if (!(await mayBeTheRecord(services.db, error))) throw error;
       const half = Math.ceil(items.length / 2);
       await workOn(items.slice(0, half));
       await workOn(items.slice(half));
     }
   }
 
-  const batch = await findDue(site, job, batchJob);
+  // More is asked for, so that the records set aside cannot fill every batch.
+  const found = await find(limit + records.size);
+  const batch = found.filter((item) => !isResting(records, recordOf(item))).slice(0, limit);
   await workOn(batch);
   return batch.length;
 }
 
-async function throwIfNotTheRecords({ db }: Site, error: unknown): Promise<void> {
-  const isStoreUp = !machineFaultIn(error) && (await databaseClock.now(db).catch(() => null));
-  if (!isStoreUp) throw error;
+function isResting(records: Failures, record: string): boolean {
+  return performance.now() < (records.get(record)?.restsUntil ?? 0);
+}
+
+async function mayBeTheRecord(db: Database, error: unknown): Promise<boolean> {
+  return !machineFaultIn(error) && (await databaseClock.now(db).catch(() => null)) !== null;
 }
