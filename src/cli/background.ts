@@ -4,6 +4,7 @@ import { advance } from "../desk/bookings/advance.ts";
 import { checkAgainstCheckpoint } from "../desk/evidence/check-checkpoint.ts";
 import { sealJournal } from "../desk/evidence/seal.ts";
 import { matchWaitingInvoices } from "../desk/finance/match-waiting.ts";
+import { tryRecord } from "../desk/health/set-aside.ts";
 import { giveUpSilentImports } from "../desk/imports/run-import.ts";
 import { deliverDue } from "../desk/notifications/deliver.ts";
 import { channelsOf } from "../desk/notifications/settings.ts";
@@ -40,7 +41,9 @@ export async function startBackground({ desk, store, jobs, log }: Workspace) {
   const checkForGap = sharedRuns(() => checkAgainstCheckpoint(desk));
   await jobs.work(async (bookingId) => {
     await checkForGap();
-    await advance(desk, bookingId);
+    await tryRecord(desk, { job: "booking engine", record: bookingId }, () =>
+      advance(desk, bookingId),
+    );
   });
   const chores = [
     every(sweepEveryMs, "sweep", () => sweep(desk)),

@@ -17,8 +17,8 @@ import { type Release, thisRelease } from "../../store/migrate.ts";
 import type { Desk } from "../desk.ts";
 import { recordGap } from "../evidence/gap.ts";
 import { headSince } from "../evidence/log.ts";
-import { upgradeWithin } from "../workspace/upgrade.ts";
 import { journalNewKey } from "../evidence/lost-key.ts";
+import { upgradeWithin } from "../workspace/upgrade.ts";
 import type { Header } from "./format.ts";
 import { type BackupFile, tooNew, withBackup } from "./read.ts";
 

@@ -4,6 +4,7 @@ import { lockFiles } from "../../store/desk/files.ts";
 import { invoicesWaitingFor } from "../../store/finance/invoices.ts";
 import { markReferencesTried, newReferences } from "../../store/finance/references.ts";
 import type { Desk } from "../desk.ts";
+import { workBatch } from "../health/set-aside.ts";
 import { momentOn } from "../open-file.ts";
 import { commitFiling, planFiling, withInvoices } from "./filing.ts";
 
@@ -11,9 +12,16 @@ const referencesPerTurn = 500;
 
 /** An invoice can come before the carrier's confirmation, which is what brings its reference. */
 export async function matchWaitingInvoices(desk: Desk): Promise<void> {
-  const references = await newReferences(desk.db, referencesPerTurn);
-  if (references.length === 0) return;
+  await workBatch(desk, {
+    job: "matching of invoices",
+    limit: referencesPerTurn,
+    find: (limit) => newReferences(desk.db, limit),
+    recordOf: ({ key, booking_id }) => `${key} on ${booking_id}`,
+    work: (references) => matchTo(desk, references),
+  });
+}
 
+async function matchTo(desk: Desk, references: Awaited<ReturnType<typeof newReferences>>) {
   await withInvoices(desk, async (tx) => {
     const waiting = await invoicesWaitingFor(
       tx,

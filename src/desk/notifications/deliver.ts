@@ -15,6 +15,7 @@ import {
 } from "../../store/outbox/messages.ts";
 import { obstacleTo } from "../decisions/obstacles.ts";
 import type { Desk } from "../desk.ts";
+import { tryRecord } from "../health/set-aside.ts";
 import { viewFile } from "../open-file.ts";
 import { currentSituation } from "../situation.ts";
 import { peopleFor, publicUrlOf } from "./settings.ts";
@@ -30,7 +31,11 @@ export async function deliverDue(desk: Desk, channel: Channel, stop?: AbortSigna
     const claimed = await claimNext(desk.db, name, now, plusMs(now, leaseMsFor(timeoutMs)));
     if (!claimed) return;
 
-    const setback = await deliver(desk, channel, claimed);
+    // A message that cannot be worded stays claimed, and is due again when its lease ends.
+    let setback: Setback | null = null;
+    await tryRecord(desk, { job: "delivery of notifications", record: claimed.id }, async () => {
+      setback = await deliver(desk, channel, claimed);
+    });
     if (setback) return postpone(desk, claimed, setback);
   }
 }

@@ -4,6 +4,7 @@ import { minuteMs, plusMs } from "../../domain/time.ts";
 import { proposalsOn } from "../../store/desk/cases.ts";
 import { unwarnedQuotes } from "../../store/outbox/subjects.ts";
 import type { Desk } from "../desk.ts";
+import { tryRecord } from "../health/set-aside.ts";
 import { viewFile } from "../open-file.ts";
 import { currentSituation } from "../situation.ts";
 import { announce } from "./announce.ts";
@@ -24,9 +25,11 @@ export async function warnOfExpiries(desk: Desk): Promise<void> {
   const quotes = await unwarnedQuotes(db, now, by);
 
   for (const [caseId, unwarned] of groupBy(quotes, (quote) => quote.caseId)) {
-    const open = await viewFile(desk, { kind: "case", id: caseId });
-    const situation = await currentSituation(open, caseId);
-    const optionIds = unwarned.map(({ optionId }) => optionId);
-    await announce(open, expiryNotices(situation, await proposalsOn(db, [caseId]), optionIds));
+    await tryRecord(desk, { job: "check on expiring quotes", record: caseId }, async () => {
+      const open = await viewFile(desk, { kind: "case", id: caseId });
+      const situation = await currentSituation(open, caseId);
+      const optionIds = unwarned.map(({ optionId }) => optionId);
+      await announce(open, expiryNotices(situation, await proposalsOn(db, [caseId]), optionIds));
+    });
   }
 }

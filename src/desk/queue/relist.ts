@@ -13,6 +13,7 @@ import { lockFiles } from "../../store/desk/files.ts";
 import { listingRows, staleInQueue } from "../../store/desk/queue.ts";
 import { write } from "../../store/write.ts";
 import type { Desk } from "../desk.ts";
+import { workBatch } from "../health/set-aside.ts";
 import { type Moment, momentOn, type OpenFile } from "../open-file.ts";
 import { monthSpendAt, situationOf } from "../situation.ts";
 import { caseSummary } from "../views/case-summary.ts";
@@ -77,10 +78,17 @@ function listingOf(situation: Situation, proposals: Proposal[], open: OpenFile):
 const batchSize = 200;
 
 /** Moves one batch of the cases that an expiry, a snooze's end or a new policy has displaced. */
-export async function refreshQueue(desk: Desk): Promise<number> {
-  const references = await staleInQueue(desk.db, await desk.clock.now(desk.db), batchSize);
-  if (references.length === 0) return 0;
+export function refreshQueue(desk: Desk): Promise<number> {
+  return workBatch(desk, {
+    job: "refresh of the queue",
+    limit: batchSize,
+    find: async (limit) => staleInQueue(desk.db, await desk.clock.now(desk.db), limit),
+    recordOf: (reference) => reference,
+    work: (references) => refresh(desk, references),
+  });
+}
 
+async function refresh(desk: Desk, references: string[]): Promise<void> {
   await desk.db.transaction().execute(async (tx) => {
     const files = await lockFiles(tx, references);
     const unchanged = [...files.values()].map((file) => ({
@@ -90,5 +98,4 @@ export async function refreshQueue(desk: Desk): Promise<number> {
     }));
     await write(tx, ...listingRows(await listingsAfter(await momentOn(desk, tx), unchanged)));
   });
-  return references.length;
 }

@@ -4,16 +4,24 @@ import { referencesToReview, shipmentRows } from "../../store/desk/shipments.ts"
 import { write } from "../../store/write.ts";
 import { commitAll } from "../commit.ts";
 import type { Desk } from "../desk.ts";
+import { workBatch } from "../health/set-aside.ts";
 import { momentOn } from "../open-file.ts";
 
 /** Small enough that the embedded store's one connection is soon free again. */
 const batchSize = 200;
 
 /** Opens or updates cases for one batch of promises that have passed. Returns the batch's size. */
-export async function reviewPassedPromises(desk: Desk): Promise<number> {
-  const references = await referencesToReview(desk.db, await desk.clock.now(desk.db), batchSize);
-  if (references.length === 0) return 0;
+export function reviewPassedPromises(desk: Desk): Promise<number> {
+  return workBatch(desk, {
+    job: "review of promises",
+    limit: batchSize,
+    find: async (limit) => referencesToReview(desk.db, await desk.clock.now(desk.db), limit),
+    recordOf: (reference) => reference,
+    work: (references) => review(desk, references),
+  });
+}
 
+async function review(desk: Desk, references: string[]): Promise<void> {
   await desk.db.transaction().execute(async (tx) => {
     const files = [...(await lockFiles(tx, references)).values()];
     const moment = await momentOn(desk, tx);
@@ -24,5 +32,4 @@ export async function reviewPassedPromises(desk: Desk): Promise<number> {
     const shipments = files.map(({ shipment }) => shipment);
     await write(tx, shipmentRows(shipments, moment.now));
   });
-  return references.length;
 }

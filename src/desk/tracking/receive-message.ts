@@ -11,6 +11,7 @@ import {
   recordReading,
 } from "../../store/tracking/messages.ts";
 import type { Desk } from "../desk.ts";
+import { tryRecord } from "../health/set-aside.ts";
 import { twoAtATime } from "../pacing.ts";
 import { caseTallyOf } from "../shipments/effects.ts";
 import { wayInNamed } from "./settings.ts";
@@ -44,8 +45,8 @@ export async function resumeMessages(desk: Desk, silenceMs = minuteMs): Promise<
   for (const id of await claimAbandonedMessages(desk.db, silenceMs)) {
     const kept = await findMessageWithBody(desk.db, id);
     if (!kept) continue;
-    await readAndTake(desk, kept.record, kept.body).catch((err) =>
-      desk.log.error({ err, messageId: id }, "A tracking message could not be taken in."),
+    await tryRecord(desk, { job: "check on tracking messages", record: id }, () =>
+      readAndTake(desk, kept.record, kept.body),
     );
   }
 }

@@ -3,6 +3,7 @@ import { lockFiles } from "../../store/desk/files.ts";
 import { takeLock } from "../../store/locks.ts";
 import { addKeys, markLegsTracked, referencesWithNewLegs } from "../../store/tracking/keys.ts";
 import type { Desk } from "../desk.ts";
+import { workBatch } from "../health/set-aside.ts";
 import { momentOn } from "../open-file.ts";
 import {
   commitEdits,
@@ -15,9 +16,17 @@ const batchSize = 200;
 
 /** Lets events find the legs that have been booked, those that came before the receipt too. */
 export async function trackNewLegs(desk: Desk): Promise<void> {
-  const references = await referencesWithNewLegs(desk.db, batchSize);
-  if (references.length === 0) return;
+  const count = await workBatch(desk, {
+    job: "check on new legs",
+    limit: batchSize,
+    find: (limit) => referencesWithNewLegs(desk.db, limit),
+    recordOf: (reference) => reference,
+    work: (references) => trackLegsOf(desk, references),
+  });
+  if (count === batchSize) await trackNewLegs(desk);
+}
 
+async function trackLegsOf(desk: Desk, references: string[]): Promise<void> {
   await desk.db.transaction().execute(async (tx) => {
     await takeLock(tx, "intake");
     const files = [...(await lockFiles(tx, references)).values()];
@@ -30,5 +39,4 @@ export async function trackNewLegs(desk: Desk): Promise<void> {
     );
     await commitEdits(await momentOn(desk, tx), systemActorId, edits);
   });
-  if (references.length === batchSize) await trackNewLegs(desk);
 }

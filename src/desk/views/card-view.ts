@@ -6,6 +6,7 @@ import { cardStatus, type Proposal } from "../../domain/decision/proposal.ts";
 import type { Situation } from "../../domain/decision/situation.ts";
 import { found } from "../../domain/refusal.ts";
 import { type Actor, may } from "../../domain/roles.ts";
+import { accessTie } from "../../domain/second-person.ts";
 import { attachmentsOn } from "../../store/attachments/attachments.ts";
 import { findProposal, proposalsOn } from "../../store/desk/cases.ts";
 import { obstacleTo, obstacleToApprover } from "../decisions/obstacles.ts";
@@ -47,6 +48,7 @@ export async function viewCard(desk: Desk, actor: Actor, id: string) {
     status,
     obstacle: isPending ? obstacle : null,
     approverObstacle,
+    accessTie: tieOn(proposal, actor),
     shipmentReference: situation.shipment.reference,
     timeZone: situation.shipment.timeZone,
     challenges: upToThis.flatMap((each) => each.grounds?.challenges ?? []),
@@ -66,6 +68,15 @@ export async function viewCard(desk: Desk, actor: Actor, id: string) {
       present_again: status === "denied" && alike.at(-1)?.id === id && !obstacle && mayDecide,
     }),
   };
+}
+
+/** On an open card, the approver in question is whoever is looking. */
+function tieOn({ status, grounds, proposed, decided }: Proposal, viewer: Actor): string | null {
+  if (status === "denied" || !grounds?.needsManager) return null;
+  const approver = decided?.by ?? viewer;
+  return may(approver.role, "manage")
+    ? (accessTie(proposed.by, approver)?.statement ?? null)
+    : null;
 }
 
 /** A line's cost of lateness is no part of the action, so a card outlives a change to it. */

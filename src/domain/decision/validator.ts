@@ -1,6 +1,7 @@
 import { baseMoney, formatMoney, inBaseMinor } from "../money.ts";
 import { conflict, forbidden, type Refusal } from "../refusal.ts";
 import { type Actor, isPerson, may, permissionRefusal } from "../roles.ts";
+import { accessTie } from "../second-person.ts";
 import { type Action, type BookAction, differingField } from "./action.ts";
 import { bookAction } from "./book-action.ts";
 import { barsTo } from "./eligibility.ts";
@@ -99,6 +100,13 @@ export function approverRefusal(
   }
   if (needsSecondPerson && (proposer.id === approver.id || !isPerson(proposer))) {
     const message = `Above ${limit}, one person must propose and another must approve.`;
+    return forbidden("second_person_required", message);
+  }
+  const tie = needsSecondPerson ? accessTie(proposer, approver) : null;
+  if (tie && !tie.countsAsTwo) {
+    const message =
+      `Above ${limit} two people are needed. ${tie.statement} So they count as one, until ` +
+      "another admin confirms that access under Users. Any other manager can approve it now.";
     return forbidden("second_person_required", message);
   }
   return null;

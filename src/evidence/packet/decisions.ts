@@ -1,6 +1,7 @@
 import type { BookAction, CancelAction } from "../../domain/decision/action.ts";
 import type { Challenge } from "../../domain/decision/challenge.ts";
 import type { Decision, Grounds, Proposal } from "../../domain/decision/proposal.ts";
+import { accessTie } from "../../domain/second-person.ts";
 import { counted } from "../../domain/text.ts";
 import type { History } from "../bundle/history.ts";
 import { amount, code, facts, inert, person, table, time, words } from "./markdown.ts";
@@ -23,6 +24,7 @@ function card(proposal: Proposal): string[] {
       "Who may approve": grounds ? authorityIn(grounds) : "A manager",
       Proposed: signature(proposed),
       [decision]: decided && signature(decided),
+      "Their access": decided && accessTie(proposed.by, decided.by)?.statement,
       "Idempotency key": code(proposal.idempotencyKey),
       Digest: code(proposal.digest),
     }),

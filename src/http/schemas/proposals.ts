@@ -37,6 +37,10 @@ export const cardSummary = z
 export const card = cardSummary
   .extend({
     approverObstacle: obstacle.nullable().describe("Why the caller cannot approve it."),
+    accessTie: z
+      .string()
+      .nullable()
+      .describe("How one person could be both its proposer and its approver, or the caller."),
     shipmentReference: z.string(),
     timeZone: z.string(),
     grounds: z

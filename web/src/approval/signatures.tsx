@@ -15,6 +15,7 @@ export function Signatures({ card }: { card: Card }) {
   return (
     <Stack gap={6}>
       <Text size="sm">{whoMayApprove(card)}</Text>
+      {card.accessTie && <Text size="sm">{card.accessTie}</Text>}
       {signatures.map(({ did, by, at, reason }) => (
         <Box key={`${did} ${at}`}>
           <Text size="xs" c="dimmed">
