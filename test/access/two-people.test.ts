@@ -72,13 +72,14 @@ test("an account that the proposer invited is no second person, until it is conf
 
 test("nor is one that was reset, invited at one remove, or used to propose", async () => {
   const invited = await invitedBy(admin, "admin");
+  const selfResetting = await invitedBy(admin, "admin");
   const taken = await resetBy(admin, await invitedBy(await world.person("admin"), "manager"));
   for (const [proposer, approver] of [
     [admin, taken],
     [invited, taken],
     [invited, admin],
     [admin, await invitedBy(invited, "manager")],
-    [admin, await resetBy(invited, invited)],
+    [admin, await resetBy(selfResetting, selfResetting)],
   ]) {
     expect(await refusalOf(proposer, approver)).toBe("second_person_required");
   }

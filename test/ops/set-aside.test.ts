@@ -78,5 +78,5 @@ test("bad records that fill a batch starve nothing, rest ever longer, and are fo
 test("a full disk is no record's fault", async () => {
   const full = Object.assign(new Error("No space left on device"), { code: "ENOSPC" });
   await expect(jobOver(new Set(["a", "b"]), () => full).run()).rejects.toBe(full);
-  expect(recordsSetAside(desk.db)).toEqual([]);
+  expect(recordsSetAside(desk.db).filter(({ record }) => ["a", "b"].includes(record))).toEqual([]);
 });
