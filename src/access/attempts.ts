@@ -27,7 +27,10 @@ export async function countAttempt({ db }: AccessStore, attempt: Attempt): Promi
   const now = instantAt(Date.now());
   await deleteEndedAttempts(db, now);
   // The count names its user, so that a reset can lift it for every address.
-  const user = await (attempt.account.includes("@") ? findUserByEmail : findUser)(db, attempt.account);
+  const user = await (attempt.account.includes("@") ? findUserByEmail : findUser)(
+    db,
+    attempt.account,
+  );
   for (const { max, windowMs, ...counter } of limitsOn(attempt, user?.id)) {
     const { count, endsAt } = await addAttempt(db, counter, plusMs(now, windowMs));
     if (count > max) return Math.max(1, msBetween(now, endsAt));

@@ -102,7 +102,11 @@ interface LinkTerms extends Pick<Invitation, "email" | "role"> {
   seenBy: string[];
 }
 
-async function issue(change: Change, { email, role, seenBy }: LinkTerms, lifeMs: number): Promise<IssuedInvitation> {
+async function issue(
+  change: Change,
+  { email, role, seenBy }: LinkTerms,
+  lifeMs: number,
+): Promise<IssuedInvitation> {
   const secret = newSecret();
   const expiresAt = instantAt(Date.now() + lifeMs);
   const invitation = { id: newId("inv"), email, role, createdBy: change.authorId, expiresAt };

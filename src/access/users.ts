@@ -49,7 +49,15 @@ export async function enrol(change: Change, { role, ...wanted }: NewUser): Promi
   if (await findUserByEmail(change.tx, email)) throw new Refused(emailTaken(email));
 
   const name = wanted.name?.trim() || email;
-  const user = { id: newId("usr"), email, name, role, disabled: false, hasPassword: false, accessIssuers: [] };
+  const user = {
+    id: newId("usr"),
+    email,
+    name,
+    role,
+    disabled: false,
+    hasPassword: false,
+    accessIssuers: [],
+  };
   await insertUser(change.tx, user);
   await change.record("user.added", userOnRecord(user));
   // An earlier link was for another role, perhaps a lesser one, and must not open this account.

@@ -28,7 +28,10 @@ export function accessTie(proposer: Actor, approver: Actor): AccessTie | null {
 
   // Every new team starts with one admin who invites the rest. A reset takes over a known name.
   if (ofBoth.every(({ how }) => how === "invitation")) {
-    return { statement: "One admin invited both the proposer and the approver.", countsAsTwo: true };
+    return {
+      statement: "One admin invited both the proposer and the approver.",
+      countsAsTwo: true,
+    };
   }
   return {
     statement: "One admin issued the access of both the proposer and the approver, by a reset.",

@@ -30,7 +30,9 @@ export async function setSecurityHeaders(server: Api): Promise<void> {
   server.addHook("onSend", (request, reply, payload, done) => {
     const cookies = reply.getHeader("set-cookie");
     if (cookies && cameOverHttps(request)) {
-      reply.removeHeader("set-cookie").header("set-cookie", [cookies].flat().map(String).map(secured));
+      reply
+        .removeHeader("set-cookie")
+        .header("set-cookie", [cookies].flat().map(String).map(secured));
     }
     done(null, payload);
   });

@@ -5,7 +5,9 @@ import { withAccessStore } from "../access-store.ts";
 import { readSettings, type Settings } from "../settings.ts";
 
 export function userCommand(program: Command): void {
-  const user = program.command("user").description("add users, reset their passwords and confirm their access");
+  const user = program
+    .command("user")
+    .description("add users, reset their passwords and confirm their access");
 
   user
     .command("add")

@@ -69,11 +69,15 @@ export const userRoutes =
             ),
           }),
           response: {
-            200: user.extend({ tokensEnded: z.array(apiToken), tokensHandedOver: z.array(apiToken) }),
+            200: user.extend({
+              tokensEnded: z.array(apiToken),
+              tokensHandedOver: z.array(apiToken),
+            }),
           },
         },
       },
-      ({ actor, params, body }) => setDisabled(access, actor, params.id, body.disabled, body.handOver),
+      ({ actor, params, body }) =>
+        setDisabled(access, actor, params.id, body.disabled, body.handOver),
     );
 
     api.get(
@@ -95,7 +99,8 @@ export const userRoutes =
       {
         config,
         schema: {
-          summary: "Confirm that a person set their own password, so that they count as a second person",
+          summary:
+            "Confirm that a person set their own password, so that they count as a second person",
           description: "Only for an admin who had no part in issuing that access.",
           tags,
           params: byId,

@@ -51,7 +51,9 @@ export async function findInvitationBySecret(
     .select([...columns, "closed_as", "seen_by"])
     .where("secret_hash", "=", secretHash)
     .executeTakeFirst();
-  return row ? { invitation: invitationOf(row), closedAs: row.closed_as, seenBy: row.seen_by } : null;
+  return row
+    ? { invitation: invitationOf(row), closedAs: row.closed_as, seenBy: row.seen_by }
+    : null;
 }
 
 export async function insertInvitation(
