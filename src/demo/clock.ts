@@ -1,13 +1,16 @@
 import { type Instant, instantAt } from "../domain/time.ts";
-import type { Clock } from "../store/clock.ts";
+import { type Clock, Stopwatch } from "../store/clock.ts";
 
 /** A clock that stands still until it is moved, or set running. It never goes back. */
 export class ControlledClock implements Clock {
   #epochMs: number;
   #runningSinceMs: number | null = null;
 
+  readonly stopwatch: Stopwatch;
+
   constructor(start: Instant) {
     this.#epochMs = Date.parse(start);
+    this.stopwatch = new Stopwatch(() => Date.parse(this.read()));
   }
 
   readonly read = (): Instant => {

@@ -12,6 +12,7 @@ import { listingRows } from "../store/desk/queue.ts";
 import { shipmentRows } from "../store/desk/shipments.ts";
 import { journalRows } from "../store/journal.ts";
 import { type Write, write } from "../store/write.ts";
+import { measuredFor } from "./bookings/measured-time.ts";
 import { declarationFor } from "./desk.ts";
 import { reportRows } from "./finance/report-rows.ts";
 import { announceChanges } from "./notifications/announce.ts";
@@ -101,5 +102,7 @@ function lastOfEach<Saved>(records: (Saved | undefined)[], keyOf: (record: Saved
 }
 
 export function stepFor(booking: Booking, { desk, sendingPaused, now }: Moment): Step | null {
-  return nextStep(booking, { declares: declarationFor(desk, booking), paused: sendingPaused, now });
+  const declares = declarationFor(desk, booking);
+  const measured = measuredFor(desk.clock, booking, declares, now);
+  return nextStep(booking, { declares, paused: sendingPaused, now, ...measured });
 }

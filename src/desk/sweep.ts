@@ -1,9 +1,16 @@
+import { secondMs } from "../domain/time.ts";
+import type { Clock } from "../store/clock.ts";
 import { dueBookingIds, makeUnsettledDue } from "../store/desk/bookings.ts";
 import { advance } from "./bookings/advance.ts";
+import { sinceLossMs } from "./bookings/first-send.ts";
 import type { Desk } from "./desk.ts";
+import { momentOn } from "./open-file.ts";
 import { reviewPassedPromises } from "./shipments/review-promises.ts";
 
 const bookingsPerSweep = 500;
+/** A smaller step back only delays a little, and may be no more than a slow reading. */
+const replanAfterMs = 30 * secondMs;
+const lastStepMs = new WeakMap<Clock, number>();
 
 async function dueBookings(desk: Desk): Promise<string[]> {
   return dueBookingIds(desk.db, await desk.clock.now(desk.db), bookingsPerSweep);
@@ -14,6 +21,7 @@ async function dueBookings(desk: Desk): Promise<string[]> {
  * shipment's lock, so a server that is frozen with one cannot hold it up.
  */
 export async function sweep(desk: Desk): Promise<void> {
+  await replanAfterClockStep(desk);
   const due = await dueBookings(desk);
   await desk.jobs.enqueue(desk.db, due);
   if (due.length > 0) desk.jobs.wake();
@@ -21,7 +29,19 @@ export async function sweep(desk: Desk): Promise<void> {
 
 /** After a start or a resume, when connectors or the pause may have changed what is due. */
 export async function replanUnsettled(desk: Desk): Promise<void> {
-  await makeUnsettledDue(desk.db, await desk.clock.now(desk.db));
+  const moment = await momentOn(desk, desk.db);
+  sinceLossMs(moment);
+  lastStepMs.set(desk.clock, desk.clock.stopwatch.stepMs(moment.now));
+  await makeUnsettledDue(desk.db, moment.now);
+}
+
+/** Due times that were written before the clock went back would otherwise lie far ahead. */
+async function replanAfterClockStep(desk: Desk): Promise<void> {
+  const { clock, db } = desk;
+  const stepMs = clock.stopwatch.stepMs(await clock.now(db));
+  const wentBackMs = (lastStepMs.get(clock) ?? 0) - stepMs;
+  lastStepMs.set(clock, stepMs);
+  if (wentBackMs > replanAfterMs) await replanUnsettled(desk);
 }
 
 /** Does all that is due, here and now, for a caller that runs no workers. */

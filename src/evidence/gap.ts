@@ -4,7 +4,7 @@ import { markSending, markUnknown } from "../domain/booking/dispatch.ts";
 import { type Order, withDispatch } from "../domain/booking/order.ts";
 import type { JournalEntry } from "../domain/journal.ts";
 import type { Actor } from "../domain/roles.ts";
-import type { Instant } from "../domain/time.ts";
+import { type Instant, minuteMs, msBetween } from "../domain/time.ts";
 import type { Checkpoint } from "./log/checkpoint.ts";
 
 // A gap is history that the database once held and has lost. Whatever was sent in it, the carrier
@@ -62,6 +62,21 @@ export function gapsIn(entries: JournalEntry[]): Gap[] {
     };
     return { ...data, id: seq, foundAt: at, reconciled: reconciled ?? null };
   });
+}
+
+/**
+ * How many case numbers to pass over, since people and carriers have seen those that were lost.
+ * Each took a journal entry, which a checkpoint counts. Where none survives, only the time is known.
+ */
+export function caseNumbersLostAtMost(
+  { checkpoint, backupTakenAt }: Pick<GapFound, "checkpoint" | "backupTakenAt">,
+  entriesKept: number,
+  now: Instant,
+): number {
+  const margin = 1000;
+  const entriesLost = Math.max(0, (checkpoint?.size ?? 0) - entriesKept);
+  const minutesLost = Math.max(0, Math.ceil(msBetween(backupTakenAt ?? now, now) / minuteMs));
+  return margin + entriesLost + minutesLost;
 }
 
 /**

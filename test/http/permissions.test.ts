@@ -115,6 +115,7 @@ const whoMay = {
   "GET /api/v1/bookings/:id/label": contributors,
   "POST /api/v1/connectors/:name/v2/booking-notifications": anyone,
   "POST /api/v1/bookings/:id/take": deciders,
+  "POST /api/v1/bookings/:id/clearance": deciders,
   "POST /api/v1/bookings/:id/answer": deciders,
   "POST /api/v1/bookings/:id/cancellation-proposals": deciders,
   "POST /api/v1/bookings/:id/attestation": managers,

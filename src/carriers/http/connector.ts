@@ -84,10 +84,12 @@ export function httpConnector(
   return {
     profile: { name, type: "http", endpoint, declares },
     ...(quotes && quoting),
-    ...(declares.lookup && { probe }),
+    ...(declares.lookup && { probe, findsByReference: true }),
     carrier: {
-      book: async (request) => bookingReply(await post("bookings", bookingBody(request))),
-      findBookings: async (reference) => bookingsAnswer(await find("bookings", reference)),
+      book: async (request) =>
+        bookingReply(await post("bookings", bookingBody(request)), request.action.quoteId),
+      findBookings: async (reference, trail) =>
+        bookingsAnswer(await find("bookings", reference), trail?.action.quoteId),
       cancel: async (request) =>
         cancellationReply(await post("cancellations", cancellationBody(request))),
       findCancellations: async (reference) =>

@@ -37,17 +37,20 @@ const stated = z.string().transform(strictly((iso) => statedTime(iso)));
 
 const pending = z.object({ status: z.literal("pending") });
 const declined = z.object({ status: z.literal("declined"), reason: orNull(z.string()) });
-const booked = z
-  .object({
-    status: z.literal("booked"),
-    bookingReference: reference,
-    cost: money,
-    // A blank or odd tracking number must not put a booking in doubt.
-    trackingNumber: optional(reference).catch(undefined),
-  })
-  .transform(({ trackingNumber, ...rest }) => ({
+const statedBooking = z.object({
+  status: z.literal("booked"),
+  bookingReference: reference,
+  cost: money,
+  // A blank or odd tracking number must not put a booking in doubt.
+  trackingNumber: optional(reference).catch(undefined),
+  quoteId: optional(reference).catch(undefined),
+});
+/** A carrier that names the quote shows when it is answering with an older purchase. */
+const bookedFor = (quoteAsked: string | undefined) =>
+  statedBooking.transform(({ trackingNumber, quoteId, ...rest }) => ({
     ...rest,
     ...(trackingNumber && { trackingNumber }),
+    ...(quoteId && quoteAsked && quoteId !== quoteAsked && { isOtherQuote: true }),
   }));
 const notBooked = z.object({
   status: z.enum(["pending", "declined", "cancelled"]),
@@ -94,8 +97,8 @@ export function quotesAnswer(exchange: Exchange, unitsAsked: number): QuoteAnswe
   return { kind: "quoted", quotes, unreadable, remark: null };
 }
 
-export function bookingReply(exchange: Exchange): Reply<Confirmation> {
-  const confirmation = booked.transform(({ status, ...confirmed }) => confirmed);
+export function bookingReply(exchange: Exchange, quoteId?: string): Reply<Confirmation> {
+  const confirmation = bookedFor(quoteId).transform(({ status, ...confirmed }) => confirmed);
   return replyFrom(exchange, confirmation);
 }
 
@@ -104,8 +107,8 @@ export function cancellationReply(exchange: Exchange): Reply<Refund> {
   return replyFrom(exchange, refund);
 }
 
-export function bookingsAnswer(exchange: Exchange): Answer<CarrierBooking> {
-  const list = z.object({ bookings: z.array(z.union([booked, notBooked])) });
+export function bookingsAnswer(exchange: Exchange, quoteId?: string): Answer<CarrierBooking> {
+  const list = z.object({ bookings: z.array(z.union([bookedFor(quoteId), notBooked])) });
   const records = list.transform(({ bookings }) => bookings);
   return answerFrom(exchange, records);
 }

@@ -18,6 +18,7 @@ import { type Instant, secondMs } from "../../domain/time.ts";
 import type { Desk } from "../desk.ts";
 import { withBooking } from "../open-file.ts";
 import { claimStep, type Errand } from "./claim-step.ts";
+import { isBeforeDeadline } from "./measured-time.ts";
 import { type AnyOrder, isBooking, recordOrder } from "./record-order.ts";
 
 /**
@@ -68,7 +69,7 @@ async function send(desk: Desk, { order, carrier }: Errand): Promise<Heard> {
   // This server may have stood still since it claimed the step. Nothing starts past the deadline.
   const notAfter = order.dispatch.sendDeadline ?? "";
   const isInTime = await desk.clock.now(desk.db).then(
-    (now) => now < notAfter,
+    (now) => isBeforeDeadline(desk.clock, order, now),
     () => false,
   );
   const request = { reference: order.wireReference, notAfter };
@@ -89,7 +90,7 @@ async function send(desk: Desk, { order, carrier }: Errand): Promise<Heard> {
   return heard(reply, (current, now) => afterCancelReply(sameIn(current, order), reply, now));
 }
 
-async function lookUp({ order, carrier, declares, startedAt }: Errand): Promise<Heard> {
+async function lookUp({ order, carrier, timing }: Errand): Promise<Heard> {
   const { provider } = order.action;
   if (isBooking(order)) {
     const trail = { action: order.action, handles: handlesOf(order) };
@@ -97,7 +98,7 @@ async function lookUp({ order, carrier, declares, startedAt }: Errand): Promise<
     return {
       event: "looked_up",
       evidence: [answerEvidence(answer, provider), ...remarkEvidence(answer, order)],
-      apply: (current, now) => afterLookup(current, { answer, startedAt, declares }, now),
+      apply: (current, now) => afterLookup(current, { answer, ...timing }, now),
     };
   }
   const { bookingReference } = order.action;
@@ -109,8 +110,8 @@ async function lookUp({ order, carrier, declares, startedAt }: Errand): Promise<
     apply(current, now) {
       const cancellation = sameIn(current, order);
       return isOvertaken(cancellation, current)
-        ? noteLookup(cancellation, answer, startedAt)
-        : afterCancelLookup(cancellation, { answer, startedAt, declares }, now);
+        ? noteLookup(cancellation, { answer, ...timing })
+        : afterCancelLookup(cancellation, { answer, ...timing }, now);
     },
   };
 }

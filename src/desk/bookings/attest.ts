@@ -13,6 +13,7 @@ import { type Desk, declarationFor } from "../desk.ts";
 import { type Moment, withBooking } from "../open-file.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
 import { confirmedByPerson } from "./manual.ts";
+import { unwatchedMs } from "./measured-time.ts";
 import { type AnyOrder, isBooking, recordOrder } from "./record-order.ts";
 import { checkTypedTerms } from "./typed-terms.ts";
 
@@ -31,10 +32,12 @@ export function attestRefusal(
   { desk, now }: Moment,
 ): Refusal | null {
   const isAbsence = outcome.startsWith("not_");
+  const declares = declarationFor(desk, order);
+  const watch = { now, unwatchedMs: unwatchedMs(desk.clock, order, declares) };
   return (
     permissionRefusal(actor, "manage") ??
     awaitingAnswerRefusal(order) ??
-    (isAbsence ? absenceRefusal(order, declarationFor(desk, order), now) : null)
+    (isAbsence ? absenceRefusal(order, declares, watch) : null)
   );
 }
 

@@ -1,24 +1,35 @@
 import type { Booking } from "../../domain/booking/booking.ts";
 import type { Carrier } from "../../domain/booking/connector.ts";
-import type { Declaration } from "../../domain/booking/declaration.ts";
 import {
-  markRefused,
+  type Lookup,
   markResending,
   markSending,
   markUnknown,
 } from "../../domain/booking/dispatch.ts";
-import { withDispatch } from "../../domain/booking/order.ts";
-import { nextRecheck, type Step } from "../../domain/booking/schedule.ts";
+import { type Hold, withDispatch } from "../../domain/booking/order.ts";
+import { nextRecheck, nextTryMs, type Step } from "../../domain/booking/schedule.ts";
+import { holdWording } from "../../domain/booking/wording.ts";
 import { type Evidence, stating } from "../../domain/case/evidence.ts";
 import { conflict } from "../../domain/refusal.ts";
 import { systemActorId } from "../../domain/roles.ts";
-import { type Instant, plusMs, secondMs } from "../../domain/time.ts";
+import { plusMs, secondMs } from "../../domain/time.ts";
 import { leaseIfDue, setDue } from "../../store/desk/bookings.ts";
 import { stepFor } from "../commit.ts";
 import { connectorFor, type Desk } from "../desk.ts";
 import { type LockedFile, withBooking } from "../open-file.ts";
-import { lastCheck } from "./last-check.ts";
-import { type AnyOrder, recordOrder } from "./record-order.ts";
+import {
+  holdAfter,
+  lossBearingOn,
+  planSurvey,
+  recordFinds,
+  runSurvey,
+  type Survey,
+  type Surveyed,
+  underUnusedReference,
+} from "./first-send.ts";
+import { failsOnlyByClock, lastCheck } from "./last-check.ts";
+import { boundsOfNow, isBeforeDeadline, unwatchedMs } from "./measured-time.ts";
+import { type AnyOrder, isBooking, recordOrder, recordRefusal } from "./record-order.ts";
 
 /** The right to make one call to the carrier, granted by a committed transaction. */
 export interface Errand {
@@ -26,79 +37,178 @@ export interface Errand {
   bookingId: string;
   order: AnyOrder;
   carrier: Carrier;
-  declares: Declaration;
-  /** By the database's clock, and so before the call itself. */
-  startedAt: Instant;
+  /** As of the claim, and so before the call itself. */
+  timing: Omit<Lookup<unknown>, "answer">;
 }
 
-/** Takes the booking's next step, if one is due. What needs the network comes back as an errand. */
-export function claimStep(desk: Desk, bookingId: string): Promise<Errand | null> {
+/**
+ * Takes the booking's next step, if one is due. What needs the network comes back as an errand. A
+ * first send takes two transactions, and between them the carriers are asked what they hold.
+ */
+export async function claimStep(desk: Desk, bookingId: string): Promise<Errand | null> {
+  const claimed = await withBooking(desk, bookingId, async (booking, locked) => {
+    const step = await dueStep(booking, locked);
+    return step && take(step, booking, locked);
+  });
+  if (!claimed || "kind" in claimed) return claimed;
+
+  const surveyed = await runSurvey(desk, claimed);
   return withBooking(desk, bookingId, async (booking, locked) => {
-    const step = stepFor(booking, locked);
-    if (step && step.at <= locked.now) return take(step, booking, locked);
-    await setDue(locked.db, bookingId, step?.at ?? null);
+    if (booking.status !== "authorized") return null;
+    const step = await dueStep(booking, locked);
+    if (step?.kind === "send" && surveyed.loss === lossBearingOn(locked)) {
+      return sendAfter(surveyed, booking, locked);
+    }
+    // Sending was paused or history was lost meanwhile, so the answers are out of date.
+    if (step) await setDue(locked.db, bookingId, locked.now);
     return null;
   });
 }
 
-async function take({ kind, order }: Step, booking: Booking, locked: LockedFile) {
-  const { desk, now } = locked;
-  const connector = connectorFor(desk, order);
+async function dueStep(booking: Booking, locked: LockedFile): Promise<Step | null> {
+  const step = stepFor(booking, locked);
+  if (step && step.at <= locked.now) return step;
+  await setDue(locked.db, booking.id, step?.at ?? null);
+  return null;
+}
 
-  async function record(changed: AnyOrder, event: string, evidence?: Evidence[]): Promise<null> {
-    await recordOrder(locked, booking, changed, { actorId: systemActorId, event, evidence });
-    return null;
-  }
-  function errand(errandKind: Errand["kind"], current: AnyOrder): Errand | null {
-    if (!connector?.carrier) return null;
-    const { carrier, profile } = connector;
-    const claim = { bookingId: booking.id, order: current, startedAt: now };
-    return { kind: errandKind, ...claim, carrier, declares: profile.declares };
-  }
-  async function refusal() {
-    const gone = conflict("connector_missing", "Its connector is no longer configured.");
-    return (await lastCheck(order, booking, locked)) ?? (connector ? null : gone);
-  }
+async function take(
+  { kind, order }: Step,
+  booking: Booking,
+  locked: LockedFile,
+): Promise<Errand | Survey | null> {
+  const { desk, now } = locked;
+  // A lease outlasts the call, so another server asks only if this one has died.
+  const timeoutMs = connectorFor(desk, order)?.profile.declares.timeoutMs ?? 0;
+  const lease = () => leaseIfDue(locked.db, booking.id, now, plusMs(now, timeoutMs + secondMs));
 
   switch (kind) {
     case "presume_lost":
-      return record(markUnknown(order, "interrupted", now), "presumed_lost");
+      return record(locked, booking, markUnknown(order, "interrupted", now), "presumed_lost");
 
     case "stop_waiting":
-      return record(markUnknown(order, "not_confirmed", now), "not_confirmed");
+      return record(locked, booking, markUnknown(order, "not_confirmed", now), "not_confirmed");
 
-    case "look_up": {
-      // The lease outlasts the call, so another server asks only if this one has died.
-      const until = plusMs(now, (connector?.profile.declares.timeoutMs ?? 0) + secondMs);
-      const isOurs = await leaseIfDue(locked.db, booking.id, now, until);
-      return isOurs ? errand("look_up", order) : null;
-    }
+    case "look_up":
+      return (await lease()) ? errand("look_up", order, booking, locked) : null;
 
-    case "recheck": {
-      const why = await refusal();
-      if (why) return record(markRefused(order, why, now), "refused");
+    case "recheck":
+      if (await isStopped(order, booking, locked)) return null;
       await setDue(locked.db, booking.id, nextRecheck(now));
       return null;
-    }
 
     case "send": {
-      const why = await refusal();
-      if (why) return record(markRefused(order, why, now), "refused");
-      const sending = markSending(order, now);
-      await record(sending, "sending");
-      return errand("send", sending);
+      if (!isBooking(order)) {
+        return (await isStopped(order, booking, locked)) ? null : send(order, booking, locked);
+      }
+      const survey = await planSurvey(booking, locked);
+      if (survey.inquiries.length > 0) return (await lease()) ? survey : null;
+      return sendAfter({ ...survey, listings: [], unanswered: [] }, booking, locked);
     }
 
     case "resend": {
-      const why = await refusal();
+      const late = conflict("deadline_passed", "Its send deadline has passed.");
+      const isInTime = isBeforeDeadline(desk.clock, order, now);
+      const why = isInTime ? await refusalOf(order, booking, locked) : late;
       if (why) {
         const note = stating("system", order.id, `It will not be sent again. ${why.message}`);
-        return record(withDispatch(order, { resendBarred: true }), "resend_barred", [note]);
+        const barred = withDispatch(order, { resendBarred: true });
+        return record(locked, booking, barred, "resend_barred", [note]);
       }
       const resending = markResending(order, now);
       const attempt = `Attempt ${resending.dispatch.attempts} goes out, under the same reference.`;
-      await record(resending, "resending", [stating("system", order.id, attempt)]);
-      return errand("send", resending);
+      await record(locked, booking, resending, "resending", [stating("system", order.id, attempt)]);
+      return errand("send", resending, booking, locked);
     }
   }
+}
+
+/** What was found comes first: a booking that the carrier holds must not be called refused. */
+async function sendAfter(surveyed: Surveyed, booking: Booking, locked: LockedFile) {
+  if (await recordFinds(booking, surveyed.listings, locked)) return null;
+  if (await isStopped(booking, booking, locked)) return null;
+
+  const hold = holdAfter(booking, surveyed, locked);
+  if (hold) {
+    const waitMs = hold.cause === "not_listed_yet" ? surveyed.unlistedForMs : Infinity;
+    return holdBack(booking, booking, locked, hold, waitMs);
+  }
+  const fresh = underUnusedReference(booking, surveyed.listings, locked);
+  const unheard = surveyed.unanswered.map(({ connector: { profile } }) =>
+    stating("system", profile.name, "It did not say whether it holds a booking for this shipment."),
+  );
+  return send(fresh.booking, booking, locked, [...fresh.evidence, ...unheard]);
+}
+
+async function send(order: AnyOrder, booking: Booking, locked: LockedFile, evidence?: Evidence[]) {
+  const { desk, now } = locked;
+  const sending = markSending(order, now, boundsOfNow(desk.clock, now).stepMs);
+  await record(locked, booking, sending, "sending", evidence);
+  return errand("send", sending, booking, locked);
+}
+
+async function refusalOf(order: AnyOrder, booking: Booking, locked: LockedFile) {
+  const gone = conflict("connector_missing", "Its connector is no longer configured.");
+  const connector = connectorFor(locked.desk, order);
+  return (await lastCheck(order, booking, locked)) ?? (connector ? null : gone);
+}
+
+/** Runs the last check, and records what it found against the order. */
+async function isStopped(order: AnyOrder, booking: Booking, locked: LockedFile): Promise<boolean> {
+  const why = await refusalOf(order, booking, locked);
+  if (!why) return false;
+  if (connectorFor(locked.desk, order) && (await failsOnlyByClock(order, booking, locked))) {
+    const hold = { cause: "clock_stepped", carrier: order.action.provider } as const;
+    await holdBack(order, booking, locked, hold);
+  } else {
+    await recordRefusal(locked, booking, { order, why, actorId: systemActorId });
+  }
+  return true;
+}
+
+/** The order stays authorized. Only a new cause is written, so a long outage fills no journal. */
+async function holdBack(
+  order: AnyOrder,
+  booking: Booking,
+  locked: LockedFile,
+  { cause, carrier }: Omit<Hold, "since">,
+  waitMsMax = Infinity,
+): Promise<null> {
+  const { now } = locked;
+  const before = order.dispatch.hold;
+  const isAsBefore = before?.cause === cause && before.carrier === carrier;
+  const hold = isAsBefore ? before : { cause, carrier, since: now };
+  if (!isAsBefore) {
+    const note = stating("system", order.id, holdWording(hold));
+    await record(locked, booking, withDispatch(order, { hold }), "held", [note]);
+  }
+  const waitMs = Math.min(nextTryMs(hold.since, now), waitMsMax);
+  await setDue(locked.db, booking.id, plusMs(now, waitMs));
+  return null;
+}
+
+async function record(
+  locked: LockedFile,
+  booking: Booking,
+  changed: AnyOrder,
+  event: string,
+  evidence?: Evidence[],
+): Promise<null> {
+  await recordOrder(locked, booking, changed, { actorId: systemActorId, event, evidence });
+  return null;
+}
+
+function errand(kind: Errand["kind"], order: AnyOrder, booking: Booking, locked: LockedFile) {
+  const { desk, now } = locked;
+  const connector = connectorFor(desk, order);
+  if (!connector?.carrier) return null;
+
+  const { declares } = connector.profile;
+  const timing = {
+    declares,
+    startedAt: now,
+    isEarly: unwatchedMs(desk.clock, order, declares) > 0,
+    clockAheadMs: boundsOfNow(desk.clock, now).aheadMs,
+  };
+  return { kind, bookingId: booking.id, order, carrier: connector.carrier, timing };
 }

@@ -5,16 +5,20 @@ import { findActor } from "../../store/access/users.ts";
 import { obstacleTo, obstacleToApprover } from "../decisions/obstacles.ts";
 import type { LockedFile } from "../open-file.ts";
 import { situationWithout } from "../situation.ts";
+import { boundsOfNow } from "./measured-time.ts";
 
 /**
  * Whether the approval still holds. It is the approval's own check, made again under the
  * shipment's lock as if this order were not there yet, and with the approver's rights as they are now.
+ * A clock that was stepped back revives no quote.
  */
 export async function lastCheck(
   order: Booking | Cancellation,
   booking: Booking,
-  locked: LockedFile,
+  current: LockedFile,
+  now = boundsOfNow(current.desk.clock, current.now).latest,
 ): Promise<Refusal | null> {
+  const locked = { ...current, now };
   const { action, authorization } = order;
   const approver = await findActor(locked.db, authorization.approver.id);
   if (!approver) {
@@ -29,4 +33,14 @@ export async function lastCheck(
     obstacleTo(action, situation, before) ??
     obstacleToApprover(action, { proposer: authorization.proposer, approver }, situation)
   );
+}
+
+/** The last check failed, and would pass had the clock not been stepped forward. */
+export async function failsOnlyByClock(
+  order: Booking | Cancellation,
+  booking: Booking,
+  locked: LockedFile,
+): Promise<boolean> {
+  const { aheadMs, earliest } = boundsOfNow(locked.desk.clock, locked.now);
+  return aheadMs > 0 && (await lastCheck(order, booking, locked, earliest)) === null;
 }

@@ -6,15 +6,19 @@ import {
 import { type Booking, unsettledCancellation } from "../../domain/booking/booking.ts";
 import { attestCancelled } from "../../domain/booking/cancellation.ts";
 import type { Confirmation } from "../../domain/booking/connector.ts";
-import { markDeclined, markRefused } from "../../domain/booking/dispatch.ts";
+import { markDeclined } from "../../domain/booking/dispatch.ts";
+import type { Listing } from "../../domain/booking/purchase.ts";
+import { askFirstWording, holdWording } from "../../domain/booking/wording.ts";
+import { stating } from "../../domain/case/evidence.ts";
 import { conflict, invalid, type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import type { Instant } from "../../domain/time.ts";
 import type { Desk } from "../desk.ts";
-import { type Moment, withBooking } from "../open-file.ts";
+import { bookingIn, type Moment, viewFile, withBooking } from "../open-file.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
-import { lastCheck } from "./last-check.ts";
-import { type AnyOrder, isBooking, recordOrder } from "./record-order.ts";
+import { lossBearingOn, planSurvey, recordFinds, runSurvey } from "./first-send.ts";
+import { failsOnlyByClock, lastCheck } from "./last-check.ts";
+import { type AnyOrder, isBooking, recordOrder, recordRefusal } from "./record-order.ts";
 import { checkTypedTerms } from "./typed-terms.ts";
 
 /** Whichever is waiting on the carrier: the booking's cancellation if there is one, or itself. */
@@ -41,22 +45,39 @@ export function takeRefusal(actor: Actor, order: AnyOrder, moment: Moment): Refu
 }
 
 /** One person takes an approved order to place by phone or e-mail. The last check may refuse it. */
-export function takeOrder(desk: Desk, actor: Actor, bookingId: string): Promise<Booking> {
+export async function takeOrder(desk: Desk, actor: Actor, bookingId: string): Promise<Booking> {
+  const listings = await listedElsewhere(desk, actor, bookingId);
   return withBooking(desk, bookingId, async (booking, locked) => {
     const order = orderInHand(booking);
     refuseIf(takeRefusal(actor, order, locked));
+    const forestalled = isBooking(order) && (await recordFinds(order, listings, locked));
+    if (forestalled) return forestalled;
 
     const why = await lastCheck(order, booking, locked);
-    if (why) {
-      const refused = markRefused(order, why, locked.now);
-      return recordOrder(locked, booking, refused, { actorId: actor.id, event: "refused" });
+    if (why && (await failsOnlyByClock(order, booking, locked))) {
+      const message = holdWording({ cause: "clock_stepped", carrier: order.action.provider });
+      throw new Refused(conflict("clock_stepped", message));
     }
+    if (why) return recordRefusal(locked, booking, { order, why, actorId: actor.id });
+
+    const mustAskFirst = isBooking(order) && lossBearingOn(locked);
     return recordOrder(locked, booking, markTaken(order, locked.now), {
       actorId: actor.id,
       event: "taken",
-      evidence: [enteredBy(actor, `Took ${order.id} to place by hand.`)],
+      evidence: [
+        enteredBy(actor, `Took ${order.id} to place by hand.`),
+        ...(mustAskFirst ? [stating("system", order.id, askFirstWording)] : []),
+      ],
     });
   });
+}
+
+/** A purchase that was lost may have gone through a connector, though this one goes by phone. */
+async function listedElsewhere(desk: Desk, actor: Actor, bookingId: string): Promise<Listing[]> {
+  const open = await viewFile(desk, { kind: "booking", id: bookingId });
+  const order = orderInHand(bookingIn(open, bookingId));
+  if (!isBooking(order) || takeRefusal(actor, order, open)) return [];
+  return (await runSurvey(desk, await planSurvey(order, open))).listings;
 }
 
 export interface CarrierAnswer extends Partial<Confirmation> {

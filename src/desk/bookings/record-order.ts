@@ -1,9 +1,12 @@
 import type { Booking, Cancellation } from "../../domain/booking/booking.ts";
 import { withCancellation } from "../../domain/booking/cancellation.ts";
+import { markRefused } from "../../domain/booking/dispatch.ts";
 import { lifecycleOf } from "../../domain/booking/order.ts";
+import { unnumbered } from "../../domain/booking/purchase.ts";
 import { doubtWording, mismatchWording } from "../../domain/booking/wording.ts";
 import { type Evidence, stating } from "../../domain/case/evidence.ts";
 import type { Change } from "../../domain/case/file.ts";
+import type { Refusal } from "../../domain/refusal.ts";
 import { commit } from "../commit.ts";
 import type { LockedFile } from "../open-file.ts";
 
@@ -45,6 +48,16 @@ export async function recordOrder(
     locked.desk.log[level]({ order: id, status, wireReference }, announce(each));
   }
   return after;
+}
+
+/** The last check has stopped it for good. */
+export function recordRefusal(
+  locked: LockedFile,
+  booking: Booking,
+  { order, why, actorId }: { order: AnyOrder; why: Refusal; actorId: string },
+): Promise<Booking> {
+  const refused = unnumbered(markRefused(order, why, locked.now), locked.installationId);
+  return recordOrder(locked, booking, refused, { actorId, event: "refused" });
 }
 
 function announce(order: AnyOrder): string {

@@ -6,7 +6,8 @@ import type { OpenFile } from "../open-file.ts";
 /** What stands in when a booking's connector is gone or points elsewhere: a person cancels it. */
 export function cancelContext(booking: Booking, { desk, policy }: OpenFile): CancelContext {
   const manual = desk.connectors.find(({ profile }) => profile.type === "manual");
-  const own = booking.authorization.proposalId ? connectorFor(desk, booking) : undefined;
+  const wentByConnector = booking.authorization.proposalId || booking.foundAt;
+  const own = wentByConnector ? connectorFor(desk, booking) : undefined;
   const connector = (own ?? manual)?.profile ?? booking.action.connector;
   return { booking, policy, connector };
 }

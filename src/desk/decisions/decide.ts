@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Booking, bookingFrom } from "../../domain/booking/booking.ts";
 import { withCancellation } from "../../domain/booking/cancellation.ts";
 import { authorize, type Order } from "../../domain/booking/order.ts";
+import { nextOrdinal, numbered } from "../../domain/booking/purchase.ts";
 import type { Change, ShipmentFile } from "../../domain/case/file.ts";
 import { idWithin } from "../../domain/case/ids.ts";
 import { wireReferenceOf } from "../../domain/decision/action.ts";
@@ -120,7 +121,8 @@ function authorizedBy(proposal: Proposal, decided: Decision, locked: LockedFile)
   if (proposal.grounds) {
     const orderId = nextBookingId(proposal.action.caseId, file);
     const order = authorize(proposal, { ...approval, orderId });
-    return bookingFrom(order, policy, monthOf(now, desk.timeZone));
+    const booking = bookingFrom(order, policy, monthOf(now, desk.timeZone));
+    return numbered(booking, nextOrdinal(file.bookings), installationId);
   }
   const { bookingId, ordinal } = proposal.action;
   const order = authorize(proposal, { ...approval, orderId: `${bookingId}-C${ordinal}` });

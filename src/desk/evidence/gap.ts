@@ -1,13 +1,16 @@
 import { lifecycleOf, type Order } from "../../domain/booking/order.ts";
+import { nextOrdinal } from "../../domain/booking/purchase.ts";
 import { doubtWording } from "../../domain/booking/wording.ts";
 import { stating } from "../../domain/case/evidence.ts";
 import type { Change } from "../../domain/case/file.ts";
-import { type Action, wireReferenceOf } from "../../domain/decision/action.ts";
+import { type Action, purchaseReferenceOf, wireReferenceOf } from "../../domain/decision/action.ts";
+import type { Proposal } from "../../domain/decision/proposal.ts";
 import { streams } from "../../domain/journal.ts";
 import { found, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal, systemActorId } from "../../domain/roles.ts";
 import {
   afterGap,
+  caseNumbersLostAtMost,
   type Gap,
   type GapFound,
   type GapReconciled,
@@ -15,12 +18,20 @@ import {
 } from "../../evidence/gap.ts";
 import type { Database, Transaction } from "../../store/database.ts";
 import { lockFiles } from "../../store/desk/files.ts";
-import { referencesWithUnsettled, undecidedProposals } from "../../store/evidence/in-doubt.ts";
+import {
+  countJournalEntries,
+  digestsOnceSentBy,
+  noteHistoryLost,
+  referencesWithUnsettled,
+  skipCaseNumbers,
+  undecidedProposals,
+} from "../../store/evidence/in-doubt.ts";
 import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
+import { sinceLossMs } from "../bookings/first-send.ts";
 import { commitAll } from "../commit.ts";
 import type { Desk } from "../desk.ts";
-import { type Moment, momentOn } from "../open-file.ts";
+import { type Moment, momentOn, viewFile } from "../open-file.ts";
 import { readGaps, setPaused } from "../workspace/pause.ts";
 import { unrecordedRefusal } from "./unrecorded.ts";
 
@@ -40,7 +51,10 @@ export async function declareGap(desk: Desk, loss: Loss): Promise<void> {
 /** Pauses sending, and makes every `authorized` order `unknown`. */
 export async function recordGap(desk: Desk, tx: Transaction, loss: Loss): Promise<GapFound> {
   await setPaused(desk, tx, systemActorId, { paused: true, reason: gapWording[loss.cause] });
+  await noteHistoryLost(tx, await desk.clock.now(tx));
   const moment = await momentOn(desk, tx);
+  sinceLossMs(moment);
+  await skipCaseNumbers(tx, caseNumbersLostAtMost(loss, await countJournalEntries(tx), moment.now));
   const data: GapFound = {
     ...loss,
     doubted: await doubtAuthorized(moment),
@@ -52,16 +66,11 @@ export async function recordGap(desk: Desk, tx: Transaction, loss: Loss): Promis
   return data;
 }
 
-async function doubtAuthorized(
-  moment: Moment<Transaction>,
-  isSuspect = (_: Order) => true,
-): Promise<GapFound["doubted"]> {
+async function doubtAuthorized(moment: Moment<Transaction>): Promise<GapFound["doubted"]> {
   const files = await lockFiles(moment.db, await referencesWithUnsettled(moment.db));
   const affected = [...files.values()].map((file) => ({
     file,
-    doubts: file.bookings
-      .flatMap((booking) => afterGap(booking, moment.now) ?? [])
-      .filter(({ order }) => isSuspect(order)),
+    doubts: file.bookings.flatMap((booking) => afterGap(booking, moment.now) ?? []),
   }));
 
   const drafts = affected.map(({ file, doubts }) => ({
@@ -82,11 +91,23 @@ function announcementOf(order: Order) {
   } satisfies Pick<Change, "type" | "evidence">;
 }
 
-async function openCards({ db, installationId }: Moment): Promise<GapFound["undecided"]> {
-  const proposals = await undecidedProposals(db);
-  return proposals.map(({ id, action, digest }) =>
-    toAskAfter(id, action, wireReferenceOf(installationId, digest)),
-  );
+async function openCards(moment: Moment): Promise<GapFound["undecided"]> {
+  const cards = [];
+  for (const card of await undecidedProposals(moment.db)) {
+    cards.push(toAskAfter(card.id, card.action, await referenceIfApproved(card, moment)));
+  }
+  return cards;
+}
+
+async function referenceIfApproved({ action, digest }: Proposal, moment: Moment): Promise<string> {
+  const { desk, db, installationId } = moment;
+  if (action.kind === "cancel") return wireReferenceOf(installationId, digest);
+  const { shipmentReference } = action;
+  const isByDigest = (await digestsOnceSentBy(db, shipmentReference)).includes(digest);
+  if (isByDigest) return wireReferenceOf(installationId, digest);
+
+  const { file } = await viewFile({ ...desk, db }, { kind: "case", id: action.caseId });
+  return purchaseReferenceOf(installationId, shipmentReference, nextOrdinal(file.bookings));
 }
 
 function toAskAfter(id: string, { caseId, provider }: Action, wireReference: string) {
@@ -97,19 +118,14 @@ function toAskAfter(id: string, { caseId, provider }: Action, wireReference: str
 export async function reconcileGap(desk: Desk, actor: Actor, id: number, account: string) {
   refuseIf(permissionRefusal(actor, "manage"));
   const before = await readGap(desk.db, id);
-  if (!before.reconciled) refuseIf(await unrecordedRefusal(desk, before));
+  if (!before.reconciled) refuseIf(await unrecordedRefusal(desk));
 
   return desk.db.transaction().execute(async (tx): Promise<Gap> => {
     await takeLock(tx, "workspace");
     const gap = await readGap(tx, id);
     if (gap.reconciled) return gap;
 
-    // A card that was approved during the pause may have been approved in the lost history too.
-    const moment = await momentOn(desk, tx);
-    const suspects = new Set(gap.undecided.map(({ wireReference }) => wireReference));
-    await doubtAuthorized(moment, ({ wireReference }) => suspects.has(wireReference));
-
-    const at = moment.now;
+    const at = await desk.clock.now(tx);
     const data: GapReconciled = { gap: id, by: actorOnRecord(actor), account };
     await appendToJournal(tx, [
       { stream: streams.gaps, at, actorId: actor.id, type: "gap.reconciled", data },

@@ -1,46 +1,58 @@
-import type { Booking } from "../../domain/booking/booking.ts";
-import { conflict, found, type Refusal } from "../../domain/refusal.ts";
-import type { Gap } from "../../evidence/gap.ts";
-import { findProposal } from "../../store/desk/cases.ts";
-import { connectorNamed, type Desk } from "../desk.ts";
-import { viewFile } from "../open-file.ts";
-import { caseIn } from "../situation.ts";
+import { type Listing, unrecordedAmong } from "../../domain/booking/purchase.ts";
+import { openCaseOf } from "../../domain/case/file.ts";
+import { conflict, type Refusal } from "../../domain/refusal.ts";
+import { openCaseIds } from "../../store/evidence/in-doubt.ts";
+import { askCarriers, inquiriesAbout, lookAhead } from "../bookings/ask-carriers.ts";
+import { recordFinds } from "../bookings/first-send.ts";
+import type { Desk } from "../desk.ts";
+import { viewFile, withFile } from "../open-file.ts";
 
-type Card = Gap["undecided"][number];
+const casesAtOnce = 4;
 
-const lookupsAtOnce = 8;
-
-/** Where a carrier can be asked, the manager's word is not taken against the carrier's own. */
-export async function unrecordedRefusal(desk: Desk, { undecided }: Gap): Promise<Refusal | null> {
+/** Where a carrier can be asked, the manager's word is not taken against it, nor in its place. */
+export async function unrecordedRefusal(desk: Desk): Promise<Refusal | null> {
+  if (!desk.connectors.some(({ profile }) => profile.declares.lookup)) return null;
+  const caseIds = await openCaseIds(desk.db);
   const missing: string[] = [];
-  async function check(card: Card): Promise<void> {
-    const { caseId, provider, wireReference } = card;
-    if (await isUnrecorded(desk, card)) missing.push(`${caseId} (${provider}, ${wireReference})`);
-  }
-  for (let start = 0; start < undecided.length; start += lookupsAtOnce) {
-    await Promise.all(undecided.slice(start, start + lookupsAtOnce).map(check));
+
+  for (let start = 0; start < caseIds.length; start += casesAtOnce) {
+    const batch = caseIds.slice(start, start + casesAtOnce);
+    const results = await Promise.all(batch.map((caseId) => askAbout(desk, caseId)));
+    const [silent] = results.flatMap(({ unanswered }) => unanswered);
+    if (silent) {
+      const message =
+        `${silent.connector.profile.name} did not answer when asked what it holds, so its ` +
+        "bookings have not been compared with ours. Try again once it answers.";
+      return conflict("carrier_not_answering", message);
+    }
+    missing.push(...results.flatMap((result) => result.missing));
   }
 
   if (missing.length === 0) return null;
   const message =
-    `The carrier holds a booking that is missing here, for ${missing.sort().join(", ")}. ` +
-    "Record it on its case as made outside, or it could be booked again.";
+    `The carrier holds a booking that is missing here, for ${missing.join(", ")}. ` +
+    "Record it on its case as made outside, with the carrier's reference.";
   return conflict("booking_not_recorded", message);
 }
 
-async function isUnrecorded(desk: Desk, { id, wireReference }: Card): Promise<boolean> {
-  const { action } = found(await findProposal(desk.db, id), "proposal", id);
-  const { carrier, profile } = connectorNamed(desk, action.connector.name) ?? {};
-  if (action.kind !== "book" || !carrier || !profile?.declares.lookup) return false;
+async function askAbout(desk: Desk, caseId: string) {
+  const locator = { kind: "case", id: caseId } as const;
+  const open = await viewFile(desk, locator);
+  const inquiries = await inquiriesAbout(open, lookAhead.usual);
+  const { listings, unanswered } = await askCarriers(inquiries, { inHaste: false });
+  if (unrecordedAmong(listings, open.file.bookings).length === 0)
+    return { unanswered, missing: [] };
 
-  const open = await viewFile(desk, { kind: "case", id: action.caseId });
-  const standsForIt = (booking: Booking) =>
-    booking.wireReference === wireReference ||
-    (booking.authorization.proposalId === null && booking.action.optionId === action.optionId);
-  const isClosed = caseIn(open, action.caseId).status === "closed";
-  if (isClosed || open.file.bookings.some(standsForIt)) return false;
+  const unrecorded = await withFile(desk, locator, async (locked) => {
+    // An approval that was given during the pause has terms to record them with.
+    const waiting = locked.file.bookings.find(({ status }) => status === "authorized");
+    if (waiting && (await recordFinds(waiting, listings, locked))) return [];
+    return openCaseOf(locked.file) ? unrecordedAmong(listings, locked.file.bookings) : [];
+  });
+  return { unanswered, missing: unrecorded.map((listing) => `${caseId} (${named(listing)})`) };
+}
 
-  const answer = await carrier.findBookings(wireReference, { action, handles: [] });
-  const records = answer.kind === "answered" ? answer.records : [];
-  return records.some(({ status }) => status === "booked" || status === "pending");
+function named({ connector, reference, records }: Listing): string {
+  const theirs = records.flatMap(({ bookingReference }) => bookingReference ?? []);
+  return [connector.name, ...(theirs.length > 0 ? theirs : [reference])].join(", ");
 }

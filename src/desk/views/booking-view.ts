@@ -1,24 +1,34 @@
+import { absenceAttestableAfter } from "../../domain/booking/attestation.ts";
 import type { Booking } from "../../domain/booking/booking.ts";
 import { cancellableRefusal } from "../../domain/booking/cancellation.ts";
-import { settlesAt } from "../../domain/booking/dispatch.ts";
 import { lifecycleOf } from "../../domain/booking/order.ts";
 import { labelledIn, standingBookings } from "../../domain/booking/records.ts";
 import { spendOf, variancesOf } from "../../domain/booking/spend.ts";
-import { briefingOn, guaranteeOf, mismatchWording } from "../../domain/booking/wording.ts";
+import {
+  askFirstWording,
+  briefingOn,
+  guaranteeOf,
+  holdWording,
+  mismatchWording,
+} from "../../domain/booking/wording.ts";
 import { baseMoney } from "../../domain/money.ts";
 import { type Actor, may } from "../../domain/roles.ts";
 import { attestRefusal } from "../bookings/attest.ts";
+import { clearRefusal } from "../bookings/clear.ts";
+import { lossBearingOn } from "../bookings/first-send.ts";
 import { answerRefusal, orderInHand, takeRefusal } from "../bookings/manual.ts";
+import { unwatchedMs } from "../bookings/measured-time.ts";
 import { varianceRefusal } from "../bookings/money-after.ts";
 import { type AnyOrder, isBooking } from "../bookings/record-order.ts";
 import { settleRefusal } from "../bookings/settle-mismatch.ts";
 import { type Desk, declarationFor } from "../desk.ts";
-import { bookingIn, type Moment, viewFile } from "../open-file.ts";
+import { bookingIn, type Moment, type OpenFile, viewFile } from "../open-file.ts";
 import { allowedAmong } from "./allowed.ts";
 import { correctionActions, correctionsAllowed, moneyView } from "./booking-money.ts";
 
 export const bookingActions = [
   "take",
+  "clear_to_send",
   "record_answer",
   "attest_booked",
   "attest_not_booked",
@@ -37,10 +47,13 @@ export async function viewBooking(desk: Desk, actor: Actor, id: string) {
   return bookingView(bookingIn(open, id), actor, open);
 }
 
-export function bookingView(booking: Booking, actor: Actor, moment: Moment) {
-  const { mismatch } = booking;
+export function bookingView(booking: Booking, actor: Actor, moment: OpenFile) {
+  const { mismatch, action, status } = booking;
+  const isToBePhoned =
+    action.connector.type === "manual" && ["authorized", "acknowledged"].includes(status);
   return {
     ...orderView(booking, moment),
+    askFirst: isToBePhoned && lossBearingOn(moment) ? askFirstWording : null,
     receipt: receiptView(booking),
     mismatch: mismatch && { cause: mismatch, message: mismatchWording[mismatch] },
     cancellations: booking.cancellations.map((cancellation) => orderView(cancellation, moment)),
@@ -56,18 +69,22 @@ export function receiptView({ receipt }: Booking) {
   return receipt && { ...receipt, raw: receipt.raw.untrusted };
 }
 
-function orderView<Shown extends AnyOrder>(order: Shown, { desk }: Moment) {
+function orderView<Shown extends AnyOrder>(order: Shown, { desk, now }: Moment) {
   const declares = declarationFor(desk, order);
   const { label = "", meaning = "", settled = false } = lifecycleOf(order)[order.status] ?? {};
   const isUnknown = order.status === "unknown";
+  const watch = { now, unwatchedMs: unwatchedMs(desk.clock, order, declares) };
+  const settlesAt = isUnknown ? absenceAttestableAfter(order, declares, watch) : null;
+  const hold = order.status === "authorized" ? order.dispatch.hold : null;
   return {
     ...order,
+    waiting: hold ? { cause: hold.cause, message: holdWording(hold), since: hold.since } : null,
     label,
     meaning,
     settled,
     guarantee: guaranteeOf(order.action.connector),
-    briefing: isUnknown ? briefingOn(order, declares) : null,
-    absenceAttestableAfter: isUnknown ? settlesAt(order, declares) : null,
+    briefing: isUnknown ? briefingOn(order, declares, settlesAt) : null,
+    absenceAttestableAfter: settlesAt,
   };
 }
 
@@ -81,6 +98,7 @@ function allowedOn(booking: Booking, actor: Actor, moment: Moment) {
 
   return allowedAmong<(typeof bookingActions)[number]>({
     take: !takeRefusal(actor, order, moment),
+    clear_to_send: !clearRefusal(actor, booking),
     record_answer: !answerRefusal(actor, order),
     attest_booked: !attestRefusal(actor, booking, "booked", moment),
     attest_not_booked: !attestRefusal(actor, booking, "not_booked", moment),

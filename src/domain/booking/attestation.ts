@@ -1,7 +1,7 @@
 import { isSame } from "../canonical.ts";
 import { conflict, type Refusal } from "../refusal.ts";
 import { untrusted } from "../text.ts";
-import { formatInstant, type Instant } from "../time.ts";
+import { formatInstant, type Instant, plusMs } from "../time.ts";
 import { type Booking, receiptFor } from "./booking.ts";
 import type { Confirmation } from "./connector.ts";
 import type { Declaration } from "./declaration.ts";
@@ -23,14 +23,26 @@ export function awaitingAnswerRefusal({ status }: Order): Refusal | null {
   return conflict("not_awaiting_an_answer", `It is ${status}, so it is not waiting for an answer.`);
 }
 
+/** The time, and how much longer this process must watch the order whatever the time is. */
+export interface Watch {
+  now: Instant;
+  unwatchedMs: number;
+}
+
+export function absenceAttestableAfter(order: Order, declares: Declaration, watch: Watch) {
+  const byWall = settlesAt(order, declares);
+  const measured = plusMs(watch.now, watch.unwatchedMs);
+  return byWall && watch.unwatchedMs > 0 && measured > byWall ? measured : byWall;
+}
+
 /** Nobody can know that a request is absent while it may still arrive. */
-export function absenceRefusal(order: Order, declares: Declaration, now: Instant): Refusal | null {
+export function absenceRefusal(order: Order, declares: Declaration, watch: Watch): Refusal | null {
   if (order.status === "acknowledged") {
     const message = "The carrier has acknowledged this request, so it cannot be attested absent.";
     return conflict("request_is_acknowledged", message);
   }
-  const from = settlesAt(order, declares);
-  if (!from || now > from) return null;
+  const from = absenceAttestableAfter(order, declares, watch);
+  if (!from || watch.now > from) return null;
   const message = `The request may still arrive. Absence can be attested after ${formatInstant(from)}.`;
   return conflict("too_early_to_attest", message);
 }

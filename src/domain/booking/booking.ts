@@ -44,6 +44,7 @@ export const mismatchCauses = [
   "reversal",
   "not_held",
   "made_outside",
+  "already_held",
 ] as const;
 export type MismatchCause = (typeof mismatchCauses)[number];
 

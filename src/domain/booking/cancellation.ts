@@ -77,7 +77,7 @@ export function afterCancelLookup(
   lookup: Lookup<CarrierCancellation>,
   now: Instant,
 ): Cancellation {
-  const asked = noteLookup(cancellation, lookup.answer, lookup.startedAt);
+  const asked = noteLookup(cancellation, lookup);
   const records = lookup.answer.kind === "answered" ? lookup.answer.records : [];
 
   const done = records.find((record) => record.status === "cancelled");

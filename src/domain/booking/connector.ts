@@ -11,6 +11,8 @@ export interface Connector {
   profile: ConnectorProfile;
   /** Null where a person carries the request. */
   carrier: Carrier | null;
+  /** Whether its carrier lists what it holds under any reference of ours, with no other clue. */
+  findsByReference?: boolean;
   /** The parts of the cargo that it sends, and those of them that it cannot do without. */
   cargo?: { sends: CargoPart[]; needs(cargo: Cargo): CargoPart[] };
   /** Asks for prices, which commits to nothing. It never throws. */

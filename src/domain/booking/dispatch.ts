@@ -1,5 +1,5 @@
 import type { Refusal } from "../refusal.ts";
-import { type Instant, minuteMs, plusMs, secondMs, soonest } from "../time.ts";
+import { type Instant, minuteMs, msBetween, plusMs, secondMs, soonest } from "../time.ts";
 import type { Answer, Reply } from "./connector.ts";
 import type { Declaration } from "./declaration.ts";
 import { type Doubt, isInFlight, move, nothingSent, type Order, withDispatch } from "./order.ts";
@@ -16,14 +16,25 @@ export function resendWindowMs(declares: Declaration): number {
   return windowMs > declares.timeoutMs ? windowMs : 0;
 }
 
-/** "About to send". Once this is committed, nobody may assume that the carrier has nothing. */
-export function markSending<Sent extends Order>(order: Sent, now: Instant): Sent {
-  const { action } = order;
+function sendWindowMs({ action }: Order): number {
   const { declares } = action.connector;
-  const limit = plusMs(now, resendWindowMs(declares) || declares.timeoutMs);
+  return resendWindowMs(declares) || declares.timeoutMs;
+}
+
+/**
+ * "About to send". Once this is committed, nobody may assume that the carrier has nothing. After a
+ * clock step the deadline goes by the later of the two times, since either may be the carrier's.
+ */
+export function markSending<Sent extends Order>(order: Sent, now: Instant, clockStepMs = 0): Sent {
+  const { action } = order;
+  const limit = plusMs(now, Math.max(0, -clockStepMs) + sendWindowMs(order));
   const sendDeadline = soonest([limit, action.kind === "book" ? action.quoteExpiresAt : null]);
   const sent = { attempts: 1, sentAt: now, lastAttemptAt: now, sendDeadline };
-  return withDispatch(move(order, "sending", now), sent);
+  const ahead = (clockStepMs > 0 || order.dispatch.clockAheadMs) && {
+    clockAheadMs: Math.max(0, clockStepMs),
+  };
+  const released = order.dispatch.hold && { hold: null };
+  return withDispatch(move(order, "sending", now), { ...sent, ...ahead, ...released });
 }
 
 /** A resend is counted first, and the order stays unknown. */
@@ -84,13 +95,13 @@ export function afterInconclusive<Asked extends Order>(
 
 export function noteLookup<Asked extends Order>(
   order: Asked,
-  answer: Answer<unknown>,
-  startedAt: Instant,
+  { answer, startedAt, isEarly }: Lookup<unknown>,
 ): Asked {
   const listed = answer.kind === "answered" && answer.records.length > 0 ? "something" : "nothing";
   const found = answer.kind === "answered" ? listed : "no_answer";
   const lookups = order.dispatch.lookups + 1;
-  const asked = withDispatch(order, { lookups, lastLookup: { startedAt, found } });
+  const lastLookup = { startedAt, found, ...(isEarly && { isEarly }) } as const;
+  const asked = withDispatch(order, { lookups, lastLookup });
   if (answer.kind !== "answered") return asked;
 
   const { remark } = answer;
@@ -102,10 +113,20 @@ export function noteLookup<Asked extends Order>(
   });
 }
 
+export function settlingMs(declares: Declaration): number {
+  return ((declares.settlesWithinSeconds ?? 0) + declares.maxClockSkewSeconds) * secondMs;
+}
+
 /** Until this moment a request may still be on its way, or accepted and not yet listed. */
 export function settlesAt({ dispatch }: Order, declares: Declaration): Instant | null {
-  const settlingSeconds = (declares.settlesWithinSeconds ?? 0) + declares.maxClockSkewSeconds;
-  return dispatch.sendDeadline && plusMs(dispatch.sendDeadline, settlingSeconds * secondMs);
+  return dispatch.sendDeadline && plusMs(dispatch.sendDeadline, settlingMs(declares));
+}
+
+/** The same wait as a length of time, from the sending, for a clock that cannot be stepped. */
+export function settlingSpanMs(order: Order, declares: Declaration): number {
+  const { sentAt, sendDeadline, clockAheadMs = 0 } = order.dispatch;
+  const openMs = sentAt && sendDeadline ? msBetween(sentAt, sendDeadline) : sendWindowMs(order);
+  return openMs + clockAheadMs + settlingMs(declares);
 }
 
 /** A look-up that began after this, and found nothing, is proof. Null: none ever is. */
@@ -119,22 +140,32 @@ export interface Lookup<Record> {
   startedAt: Instant;
   /** What the connector declares now, which an admin may have corrected since the approval. */
   declares: Declaration;
+  /** Whatever the wall clock says, the asker has not seen the order's settling time pass. */
+  isEarly?: boolean;
+  /** How far the wall clock had been stepped forward when it gave `startedAt`. */
+  clockAheadMs?: number;
+}
+
+/** Whether this look-up began late enough for an empty answer to be proof. */
+export function isConclusive(order: Order, lookup: Lookup<unknown>): boolean {
+  const provableAfter = absenceProvableAfter(order, lookup.declares);
+  return provableAfter !== null && lookup.startedAt > provableAfter && !lookup.isEarly;
 }
 
 /** The carrier lists nothing live. That settles an order only as a decline, or as proof. */
 export function afterNothingLive<Asked extends Order>(
   order: Asked,
-  { answer, startedAt, declares }: Lookup<{ status: string }>,
+  lookup: Lookup<{ status: string }>,
   absent: Asked["status"],
   now: Instant,
 ): Asked {
+  const { answer } = lookup;
   if (answer.kind !== "answered") return order;
   const isDeclined = answer.records.some(({ status }) => status === "declined");
   const heard = isDeclined ? markDeclined(order, now) : order;
 
   // A carrier that acknowledged a request and now lists nothing contradicts itself: no proof.
   const isConsistent = isDeclined || !order.dispatch.acknowledgedAt;
-  const provableAfter = absenceProvableAfter(order, declares);
-  const isProof = isConsistent && provableAfter !== null && startedAt > provableAfter;
+  const isProof = isConsistent && isConclusive(order, lookup);
   return heard.status === "unknown" && isProof ? move(heard, absent, now) : heard;
 }

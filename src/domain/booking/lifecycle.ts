@@ -20,7 +20,7 @@ export const bookingLifecycle: Lifecycle<BookingStatus> = {
     label: "Authorized",
     meaning: "Approved and stored. Nothing has been sent.",
     settled: false,
-    next: ["sending", "refused"],
+    next: ["sending", "refused", "mismatch"],
   },
   refused: {
     label: "Refused",

@@ -10,6 +10,16 @@ import { bookingLifecycle, cancellationLifecycle, type Lifecycle } from "./lifec
 export type Doubt =
   Silence | "interrupted" | "not_confirmed" | "conflicting_answers" | "history_lost";
 
+export const holdCauses = ["no_answer", "cannot_ask", "not_listed_yet", "clock_stepped"] as const;
+
+/** Why an approved order has not gone out yet. */
+export interface Hold {
+  cause: (typeof holdCauses)[number];
+  /** Whose answer is missing. */
+  carrier: string;
+  since: Instant;
+}
+
 /** What has gone out to the carrier, and what has come back. */
 export interface Dispatch {
   /** Requests that may have reached the carrier. Each is counted before it leaves. */
@@ -24,7 +34,15 @@ export interface Dispatch {
   /** The carrier declined an attempt, or the approval has lapsed, so there is no resending. */
   resendBarred: boolean;
   lookups: number;
-  lastLookup: { startedAt: Instant; found: "something" | "nothing" | "no_answer" } | null;
+  lastLookup: {
+    startedAt: Instant;
+    found: "something" | "nothing" | "no_answer";
+    /** Whatever the wall clock said, the asker had not seen the settling time pass. */
+    isEarly?: boolean;
+  } | null;
+  hold?: Hold | null;
+  /** How far the wall clock had been stepped forward when it set the send deadline. */
+  clockAheadMs?: number;
   /** The carrier's own ids for the request, where it gives any. Two would mean two bookings. */
   handles?: string[];
   /** When the carrier said that it has news, until a look-up has fetched it. */
@@ -42,6 +60,12 @@ export interface Order<Status extends string = string, Approved extends Action =
   digest: string;
   idempotencyKey: string;
   wireReference: string;
+  /** Which of its shipment's purchases this is, where the wire reference is made from that. */
+  ordinal?: number;
+  /** When the carrier was found to hold it already, before anything was sent from here. */
+  foundAt?: Instant;
+  /** A person's word that the carrier held nothing, and the loss of history that it answers for. */
+  clearance?: { by: Actor; at: Instant; loss: Instant | null };
   /** `proposalId` is null for a booking that was made outside and only recorded here. */
   authorization: { proposalId: string | null; proposer: Actor; approver: Actor; at: Instant };
   dispatch: Dispatch;
@@ -109,6 +133,11 @@ export function withDispatch<Changed extends Order>(
   change: Partial<Dispatch>,
 ): Changed {
   return { ...order, dispatch: { ...order.dispatch, ...change } };
+}
+
+/** The carrier may hold something under its reference. */
+export function isWithCarrier({ dispatch, foundAt }: Order): boolean {
+  return dispatch.attempts > 0 || foundAt !== undefined;
 }
 
 /** It has gone out, and its outcome is not known yet. */

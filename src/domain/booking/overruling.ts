@@ -1,16 +1,15 @@
-import { type Instant, plusMs, secondMs } from "../time.ts";
+import { type Instant, plusMs } from "../time.ts";
 import type { Booking, Cancellation } from "./booking.ts";
 import type { CarrierBooking } from "./connector.ts";
-import type { Declaration } from "./declaration.ts";
-import { absenceProvableAfter, type Lookup } from "./dispatch.ts";
+import { isConclusive, type Lookup, settlingMs } from "./dispatch.ts";
 import { move } from "./order.ts";
 
 // A person's word stands until the carrier's books say otherwise, in an answer too recent to doubt.
 
-/** An answer that began by then may show the books as they were at `since`. */
-export function lagsUntil(since: Instant, declares: Declaration): Instant {
-  const lagSeconds = (declares.settlesWithinSeconds ?? 0) + declares.maxClockSkewSeconds;
-  return plusMs(since, lagSeconds * secondMs);
+/** Whether this answer may show the books as they were at `since`. */
+export function mayLag(lookup: Lookup<unknown>, since: Instant): boolean {
+  const { startedAt, declares, clockAheadMs = 0 } = lookup;
+  return startedAt <= plusMs(since, settlingMs(declares) + clockAheadMs);
 }
 
 /** It is booked on a person's word, and no manager has yet weighed that against the carrier's. */
@@ -29,18 +28,15 @@ export function isDisprovedByDecline(booking: Booking): boolean {
 
 /** The carrier has declined an attested booking, or has been shown not to have it. */
 export function disprovesBooking(booking: Booking, lookup: Lookup<CarrierBooking>): boolean {
-  const { answer, startedAt, declares } = lookup;
+  const { answer } = lookup;
   if (answer.kind !== "answered" || !isOnlyAttested(booking)) return false;
   const isDeclined = answer.records.some(({ status }) => status === "declined");
-  if (isDeclined && isDisprovedByDecline(booking)) return true;
-
-  const provableAfter = absenceProvableAfter(booking, declares);
-  return provableAfter !== null && startedAt > provableAfter;
+  return (isDeclined && isDisprovedByDecline(booking)) || isConclusive(booking, lookup);
 }
 
 /** Attested cancellations of what the carrier, given time to catch up, still lists as booked. */
 export function disprovedCancellations(booking: Booking, lookup: Lookup<CarrierBooking>) {
-  const { answer, startedAt, declares } = lookup;
+  const { answer, declares } = lookup;
   if (answer.kind !== "answered" || declares.settlesWithinSeconds === null) return [];
 
   const standing = answer.records.filter(({ status }) => status === "booked");
@@ -48,7 +44,7 @@ export function disprovedCancellations(booking: Booking, lookup: Lookup<CarrierB
     ({ status, isAttested, statusSince, action }) =>
       status === "confirmed" &&
       isAttested &&
-      startedAt > lagsUntil(statusSince, declares) &&
+      !mayLag(lookup, statusSince) &&
       standing.some(({ bookingReference }) => bookingReference === action.bookingReference),
   );
 }

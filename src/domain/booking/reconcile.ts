@@ -15,7 +15,7 @@ import {
   disprovedCancellations,
   disprovesBooking,
   isDisprovedByDecline,
-  lagsUntil,
+  mayLag,
   restsOnAttestation,
   undoCancellation,
 } from "./overruling.ts";
@@ -40,7 +40,7 @@ export function afterReply(booking: Booking, reply: Reply<Confirmation>, now: In
 
 export function afterLookup(booking: Booking, lookup: Lookup<CarrierBooking>, now: Instant) {
   const { answer } = lookup;
-  const asked = noteLookup(booking, answer, lookup.startedAt);
+  const asked = noteLookup(booking, lookup);
   if (answer.kind === "no_answer" || predatesDecline(booking, answer.records, lookup)) return asked;
 
   const corrected = disprovedCancellations(asked, lookup).reduce(
@@ -57,7 +57,7 @@ export function afterLookup(booking: Booking, lookup: Lookup<CarrierBooking>, no
 /** The request that was declined, shown as it stood before. If it is ever booked, that is news. */
 function predatesDecline(booking: Booking, listed: CarrierBooking[], lookup: Lookup<unknown>) {
   const isLonePending = listed.length === 1 && listed[0]?.status === "pending";
-  const mayBeOld = lookup.startedAt <= lagsUntil(booking.statusSince, lookup.declares);
+  const mayBeOld = mayLag(lookup, booking.statusSince);
   return booking.status === "declined" && isLonePending && mayBeOld;
 }
 

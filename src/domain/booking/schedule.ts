@@ -12,6 +12,7 @@ import {
 import type { Booking, Cancellation } from "./booking.ts";
 import type { Declaration } from "./declaration.ts";
 import { absenceProvableAfter, resendWindowMs } from "./dispatch.ts";
+import { isWithCarrier } from "./order.ts";
 
 /** The next thing to do for a booking or one of its cancellations, and when it falls due. */
 export interface Step {
@@ -25,6 +26,10 @@ export interface Conditions {
   declares: Declaration;
   paused: boolean;
   now: Instant;
+  /** How far the wall clock has been stepped forward. */
+  clockAheadMs?: number;
+  /** How much longer this process must watch an order before its absence means anything. */
+  unwatchedMs?(order: Step["order"]): number;
 }
 
 export const attemptsMax = 5;
@@ -62,19 +67,22 @@ type DueTimes = Partial<Record<Step["kind"], Instant | null>>;
 
 function dueTimes(order: Step["order"], conditions: Conditions): DueTimes {
   const { connector } = order.action;
+  const { now, clockAheadMs = 0 } = conditions;
   const after = (ms: number) => plusMs(order.statusSince, ms);
+  // A wait that began before a forward step is not cut short by it.
+  const steppedMs = order.statusSince <= plusMs(now, -clockAheadMs) ? clockAheadMs : 0;
 
   switch (order.status) {
     case "authorized":
       return connector.type === "manual" || conditions.paused
         ? { recheck: conditions.now }
-        : { send: after(reconnectDelayMs(order.dispatch.connectionsMissed)) };
+        : { send: sendDue(order, now) };
     case "sending":
-      return { presume_lost: after(connector.declares.timeoutMs + senderGraceMs) };
+      return { presume_lost: after(connector.declares.timeoutMs + senderGraceMs + steppedMs) };
     case "acknowledged":
       return {
         look_up: lookupDue(order, conditions, paces.urgent),
-        stop_waiting: after(connector.declares.confirmsWithinSeconds * secondMs),
+        stop_waiting: after(connector.declares.confirmsWithinSeconds * secondMs + steppedMs),
       };
     case "unknown":
       return {
@@ -100,9 +108,9 @@ function dueTimes(order: Step["order"], conditions: Conditions): DueTimes {
 }
 
 /** A carrier that says it has news is asked at once, and until it answers, whatever the status. */
-function newsDue({ dispatch }: Step["order"], { declares }: Conditions): DueTimes {
-  const { notifiedAt, lastLookup, attempts } = dispatch;
-  if (!notifiedAt || !declares.lookup || attempts === 0) return {};
+function newsDue(order: Step["order"], { declares }: Conditions): DueTimes {
+  const { notifiedAt, lastLookup } = order.dispatch;
+  if (!notifiedAt || !declares.lookup || !isWithCarrier(order)) return {};
   if (!lastLookup || lastLookup.startedAt < notifiedAt) return { look_up: notifiedAt };
   const waitMs = waitAfter(msBetween(notifiedAt, lastLookup.startedAt), paces.urgent);
   return { look_up: plusMs(lastLookup.startedAt, waitMs) };
@@ -117,12 +125,24 @@ export function nextRecheck(now: Instant): Instant {
   return plusMs(now, recheckMs);
 }
 
+/** How long until the next try with an order that has been held back since then. */
+export function nextTryMs(heldSince: Instant, now: Instant): number {
+  return Math.min(waitAfter(msBetween(heldSince, now), paces.urgent), recheckMs);
+}
+
+function sendDue({ statusSince, dispatch }: Step["order"], now: Instant): Instant {
+  // An approval that lies in the future was given before the clock was stepped back.
+  if (statusSince > now) return now;
+  return plusMs(statusSince, reconnectDelayMs(dispatch.connectionsMissed));
+}
+
 function reconnectDelayMs(connectionsMissed: number): number {
   return connectionsMissed === 0 ? 0 : Math.min(2 ** (connectionsMissed - 1) * secondMs, minuteMs);
 }
 
-function lookupDue(order: Step["order"], { declares }: Conditions, pace: typeof paces.urgent) {
-  if (!declares.lookup || order.dispatch.attempts === 0) return null;
+function lookupDue(order: Step["order"], conditions: Conditions, pace: typeof paces.urgent) {
+  const { declares, now } = conditions;
+  if (!declares.lookup || !isWithCarrier(order)) return null;
 
   const lastAt = order.dispatch.lastLookup?.startedAt ?? "";
   const sinceMs = lastAt > order.statusSince ? msBetween(order.statusSince, lastAt) : 0;
@@ -134,8 +154,12 @@ function lookupDue(order: Step["order"], { declares }: Conditions, pace: typeof 
 
   // One look-up is made as soon as it can be conclusive, wherever the back-off has got to.
   const provableAfter = absenceProvableAfter(order, declares);
-  if (provableAfter === null || lastAt > provableAfter) return due;
-  return soonest([due, plusMs(provableAfter, 1)]);
+  if (provableAfter === null) return due;
+  if (lastAt > provableAfter && !order.dispatch.lastLookup?.isEarly) return due;
+  const unwatchedMs = conditions.unwatchedMs?.(order) ?? 0;
+  const measured = plusMs(now, unwatchedMs);
+  const isWatchedLast = unwatchedMs > 0 && measured > provableAfter;
+  return soonest([due, isWatchedLast ? measured : plusMs(provableAfter, 1)]);
 }
 
 function whileWatched(order: Step["order"], due: Instant | null): Instant | null {

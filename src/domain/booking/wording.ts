@@ -1,11 +1,12 @@
 import { formatMoney } from "../money.ts";
 import { counted } from "../text.ts";
-import { formatInstant } from "../time.ts";
+import { formatInstant, type Instant } from "../time.ts";
 import type { MismatchCause } from "./booking.ts";
 import type { ConnectorProfile, Declaration } from "./declaration.ts";
 import { absenceProvableAfter, resendWindowMs } from "./dispatch.ts";
 import { handlesOf } from "./handles.ts";
-import type { Doubt, Order } from "./order.ts";
+import type { Doubt, Hold, Order } from "./order.ts";
+import type { Listing } from "./purchase.ts";
 
 // The sentences that every outlet uses, so that none of them calls an unknown booking a failure.
 
@@ -28,7 +29,33 @@ export const mismatchWording: Record<MismatchCause, string> = {
   reversal: "The carrier cancelled the booking without an approved request.",
   not_held: "The carrier does not hold the booking that was attested.",
   made_outside: "This booking was made outside Exception Commander, without an approval.",
+  already_held:
+    "The carrier already held a booking for this shipment that was missing here, as after a " +
+    "restore. Nothing more was sent. Check what it is for before keeping it.",
 };
+
+export function holdWording({ cause, carrier }: Pick<Hold, "cause" | "carrier">): string {
+  switch (cause) {
+    case "no_answer":
+      return `Not sent yet: ${carrier} has not answered our look-up of whether it already holds a booking for this shipment. It is asked again automatically.`;
+    case "cannot_ask":
+      return `Not sent yet: records were lost in a restore, and ${carrier} cannot be asked automatically. Ask whether it already holds a booking for this shipment. If it does, record that as made outside.`;
+    case "not_listed_yet":
+      return `Not sent yet: after a restart or a restore, ${carrier} is given time to list any booking made just before. It then goes by itself.`;
+    case "clock_stepped":
+      return "Not sent yet: the server's clock has jumped forward, and by the new time this approval no longer holds. It waits for the clock to be put right.";
+  }
+}
+
+export const askFirstWording =
+  "Records were lost in a restore, so this may have been ordered already. First ask whether they " +
+  "hold a booking for this shipment. If they do, order nothing, and record theirs as the answer.";
+
+export function listingWording({ reference, quote, records }: Listing): string {
+  const statuses = records.map(({ status }) => status).join(", ");
+  const place = quote ? `for the quote of ${quote.id}` : `under ${reference}`;
+  return `Before sending, a look-up found ${counted(records.length, "record")} (${statuses}) ${place}.`;
+}
 
 export const onDenial =
   "Nothing is sent and nothing is spent. The case keeps its status and version, and the key stays unused.";
@@ -71,7 +98,7 @@ function duration(seconds: number): string {
 }
 
 /** For the person who has to ring the carrier about an unknown order. */
-export function briefingOn(order: Order, declares: Declaration) {
+export function briefingOn(order: Order, declares: Declaration, settlesAt?: Instant | null) {
   const { action, dispatch, wireReference } = order;
   const known = [
     `It was approved by ${order.authorization.approver.name}.`,
@@ -93,15 +120,15 @@ export function briefingOn(order: Order, declares: Declaration) {
     known: known.filter((sentence) => typeof sentence === "string"),
     notKnown: `Whether ${action.provider} has made ${subject}.`,
     askTheCarrier: `Do you hold ${subject}, under ${reference}? Please only check; do not create one.`,
-    whatHappensNext: outlookOf(order, declares),
+    whatHappensNext: outlookOf(order, declares, settlesAt),
   };
 }
 
-function outlookOf(order: Order, declares: Declaration): string {
+function outlookOf(order: Order, declares: Declaration, settlesAt?: Instant | null): string {
   if (!declares.lookup) return "This carrier cannot be asked automatically. Ask it yourself.";
   const provableAfter = absenceProvableAfter(order, declares);
   if (!provableAfter || order.dispatch.acknowledgedAt) {
     return "The carrier is asked automatically, but an empty answer proves nothing. Ask it yourself.";
   }
-  return `The carrier is asked automatically. An empty answer after ${formatInstant(provableAfter)} settles it.`;
+  return `The carrier is asked automatically. An empty answer after ${formatInstant(settlesAt ?? provableAfter)} settles it.`;
 }

@@ -57,9 +57,14 @@ export function idempotencyKeyOf(action: Action): string {
     : `${action.bookingId}:cancel:${action.ordinal}`;
 }
 
-/** What the carrier knows the request by. 35 characters is the shortest limit among carriers. */
-export function wireReferenceOf(installationId: string, digest: string): string {
-  return `SCX${sha256Hex(`${installationId}:${digest}`).slice(0, 32).toUpperCase()}`;
+/** A reference for a carrier to know a request by. 35 characters is the shortest limit among them. */
+export function wireReferenceOf(installationId: string, subject: string): string {
+  return `SCX${sha256Hex(`${installationId}:${subject}`).slice(0, 32).toUpperCase()}`;
+}
+
+/** The reference of a shipment's nth purchase. It is made of nothing that a rollback can change. */
+export function purchaseReferenceOf(installationId: string, shipment: string, ordinal: number) {
+  return wireReferenceOf(installationId, `purchase:${ordinal}:${shipment}`);
 }
 
 /** The first field, alphabetically, in which two actions differ. */

@@ -1,6 +1,6 @@
 import type { Order } from "../../domain/booking/order.ts";
 import { isSame } from "../../domain/canonical.ts";
-import { wireReferenceOf } from "../../domain/decision/action.ts";
+import { purchaseReferenceOf, wireReferenceOf } from "../../domain/decision/action.ts";
 import type { Proposal } from "../../domain/decision/proposal.ts";
 import type { Role } from "../../domain/roles.ts";
 import type { Audit } from "../bundle/format.ts";
@@ -98,6 +98,13 @@ function faultIn(order: Order, { before }: Step, installationId: string) {
   const isAsApproved =
     isSame(terms(order), terms(card)) &&
     isSame(approver, card.decided.by) &&
-    order.wireReference === wireReferenceOf(installationId, card.digest);
+    order.wireReference === referenceDue(order, installationId);
   return isAsApproved ? null : fault("not_as_approved", `is not what ${proposalId} approved`);
+}
+
+/** A purchase that has a number goes by that, and every other order by its digest. */
+function referenceDue({ action, ordinal, digest }: Order, installationId: string): string {
+  return action.kind === "book" && ordinal !== undefined
+    ? purchaseReferenceOf(installationId, action.shipmentReference, ordinal)
+    : wireReferenceOf(installationId, digest);
 }

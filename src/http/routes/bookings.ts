@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { attest, attestedOutcomes } from "../../desk/bookings/attest.ts";
+import { clearToSend } from "../../desk/bookings/clear.ts";
 import { correctBooking, withdrawBooking } from "../../desk/bookings/correct.ts";
 import { recordAnswer, takeOrder } from "../../desk/bookings/manual.ts";
 import { correctVariance, recordRefund, recordVariance } from "../../desk/bookings/money-after.ts";
@@ -60,6 +61,13 @@ export const bookingRoutes =
       permission: "decide",
       body: z.object({ answer: z.enum(["confirmed", "declined"]), ...terms, note }),
       run: recordAnswer,
+    });
+
+    act("/bookings/:id/clearance", {
+      summary: "Say that the carrier holds no earlier booking, so that a waiting one is sent",
+      permission: "decide",
+      body: z.object({ evidence }),
+      run: clearToSend,
     });
 
     act("/bookings/:id/attestation", {

@@ -3,6 +3,7 @@ import { bookingActions } from "../../desk/views/booking-view.ts";
 import { mismatchCauses, receiptBases } from "../../domain/booking/booking.ts";
 import { refundStatuses } from "../../domain/booking/connector.ts";
 import { bookingStatuses, cancellationStatuses } from "../../domain/booking/lifecycle.ts";
+import { holdCauses } from "../../domain/booking/order.ts";
 import { bookAction, cancelAction } from "./actions.ts";
 import { instant, money, obstacle, person } from "./common.ts";
 
@@ -32,6 +33,10 @@ const order = z.object({
     lookups: z.int(),
   }),
   refusal: obstacle.nullable().describe("Why the last check refused it."),
+  waiting: z
+    .object({ cause: z.enum(holdCauses), message: z.string(), since: instant })
+    .nullable()
+    .describe("Why an authorized order has not been sent yet."),
   guarantee: z.array(z.string()),
   briefing: z
     .object({
@@ -82,6 +87,10 @@ export const booking = order
     status: bookingStatus,
     caseId: z.string(),
     action: bookAction,
+    askFirst: z
+      .string()
+      .nullable()
+      .describe("After a restore: what to ask the carrier before ordering by hand."),
     receipt: receipt.nullable(),
     mismatch: z.object({ cause: z.enum(mismatchCauses), message: z.string() }).nullable(),
     carrierRecords: z

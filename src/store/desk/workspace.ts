@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import type { Policy } from "../../domain/decision/policy.ts";
+import type { Instant } from "../../domain/time.ts";
 import type { Database, Transaction } from "../database.ts";
 import { runPrepared } from "../prepared.ts";
 import { rowsInto, write } from "../write.ts";
@@ -7,6 +8,8 @@ import { rowsInto, write } from "../write.ts";
 export interface Workspace {
   installationId: string;
   sendingPaused: boolean;
+  /** When the database was last found to have lost history. */
+  historyLostAt: Instant | null;
   /** The one in force. */
   policy: Policy;
 }
@@ -17,6 +20,7 @@ export interface WorkspaceNow extends Workspace {
 
 export const workspaceNow = `
   select installation_id as "installationId", sending_paused as "sendingPaused",
+    to_char(history_lost_at at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') as "historyLostAt",
     (select record from policies order by version desc limit 1) as policy,
     clock_timestamp() as "databaseTime"
   from workspace limit 1`;

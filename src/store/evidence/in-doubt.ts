@@ -1,5 +1,7 @@
 import { sql } from "kysely";
+import type { Instant } from "../../domain/time.ts";
 import type { Database } from "../database.ts";
+import { runPrepared } from "../prepared.ts";
 
 // What a history that the database has lost could have carried further.
 
@@ -23,4 +25,29 @@ export async function undecidedProposals(db: Database) {
     .orderBy("proposals.position")
     .execute();
   return rows.map(({ record }) => record);
+}
+
+export async function openCaseIds(db: Database): Promise<string[]> {
+  const open = db.selectFrom("cases").where("status", "<>", "closed");
+  return (await open.select("id").orderBy("id").execute()).map(({ id }) => id);
+}
+
+/** Of the shipment's cards that date from when a wire reference was made from the digest. */
+export async function digestsOnceSentBy(db: Database, shipment: string): Promise<string[]> {
+  const query = "select digest from cards_sent_by_digest where shipment_reference = $1";
+  const rows = await runPrepared<{ digest: string }>(db, query, shipment);
+  return rows.map(({ digest }) => digest);
+}
+
+export async function noteHistoryLost(db: Database, at: Instant): Promise<void> {
+  await sql`update workspace set history_lost_at = ${at}`.execute(db);
+}
+
+export async function countJournalEntries(db: Database): Promise<number> {
+  const { rows } = await sql<{ count: number }>`select count(*) from journal`.execute(db);
+  return rows[0]?.count ?? 0;
+}
+
+export async function skipCaseNumbers(db: Database, count: number): Promise<void> {
+  await sql`select setval('case_numbers', nextval('case_numbers') + ${count}::bigint)`.execute(db);
 }

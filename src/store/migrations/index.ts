@@ -13,6 +13,7 @@ import { finance } from "./012-finance.ts";
 import { compression } from "./013-compression.ts";
 import { passwordAttempts } from "./014-password-attempts.ts";
 import { facts } from "./015-facts.ts";
+import { lostHistory } from "./016-lost-history.ts";
 import { accounts } from "./017-accounts.ts";
 import { corrections } from "./018-corrections.ts";
 
@@ -33,6 +34,7 @@ export const migrations: Record<string, string> = {
   "013-compression": compression,
   "014-password-attempts": passwordAttempts,
   "015-facts": facts,
+  "016-lost-history": lostHistory,
   "017-accounts": accounts,
   "018-corrections": corrections,
 };

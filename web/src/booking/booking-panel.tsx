@@ -10,6 +10,7 @@ import { OrderBadge } from "./order-badge.tsx";
 import { OrderSheet } from "./order-sheet.tsx";
 import { ThreeFacts } from "./three-facts.tsx";
 import { UnknownBriefing } from "./unknown-briefing.tsx";
+import { WaitingNote } from "./waiting-note.tsx";
 
 export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {
   const { action } = booking;
@@ -36,6 +37,7 @@ export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {
             {inViewersZone(booking.refusal.message)}
           </Alert>
         )}
+        <WaitingNote booking={booking} />
         <UnknownBriefing order={booking} />
         <MismatchNote booking={booking} />
         <OrderSheet order={booking} />

@@ -1,0 +1,136 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Booking } from "../../domain/booking/booking.ts";
+import type { BookingTrail, Connector } from "../../domain/booking/connector.ts";
+import { handleReferenceOf, type Listing, nextOrdinal } from "../../domain/booking/purchase.ts";
+import { purchaseReferenceOf, wireReferenceOf } from "../../domain/decision/action.ts";
+import { bookAction } from "../../domain/decision/book-action.ts";
+import { digestsOnceSentBy } from "../../store/evidence/in-doubt.ts";
+import { connectorNamed } from "../desk.ts";
+import type { OpenFile } from "../open-file.ts";
+import { situationOf } from "../situation.ts";
+
+/** An attempt that never arrived, or that went by phone, uses a number and leaves no trace. */
+export const lookAhead = { usual: 6, afterLoss: 16 };
+/** A carrier that lists something under every reference must not be asked for ever. */
+const roundsMax = 20;
+/** So that one carrier's outage does not hold up an order to another. */
+const bystanderPatienceMs = 600;
+
+interface Question extends Omit<Listing, "connector" | "records"> {
+  trail?: BookingTrail;
+}
+
+/** What to ask one connector about one shipment. */
+export interface Inquiry {
+  connector: Connector;
+  questions: Question[];
+  /** Where it can be asked by our reference: the numbers to ask for as well. */
+  ordinals?: { from: number; count: number; referenceOf(ordinal: number): string };
+  /** The order in hand goes through it, and so cannot go without its answer. */
+  isRequired: boolean;
+}
+
+export interface Findings {
+  listings: Listing[];
+  unanswered: Inquiry[];
+}
+
+/** Every way in which a carrier could show a purchase for this shipment that we have lost. */
+export async function inquiriesAbout(open: OpenFile, ahead: number, inHand?: Booking) {
+  const { desk, file, installationId } = open;
+  const shipment = file.shipment.reference;
+  const askable = desk.connectors.filter(({ findsByReference }) => findsByReference);
+  const digests = askable.length > 0 ? await digestsOnceSentBy(open.db, shipment) : [];
+
+  const questions = digests.map((digest) => ({
+    reference: wireReferenceOf(installationId, digest),
+  }));
+  const ordinals = {
+    from: nextOrdinal(file.bookings.filter(({ status }) => status !== "authorized")),
+    count: ahead,
+    referenceOf: (ordinal: number) => purchaseReferenceOf(installationId, shipment, ordinal),
+  };
+  const byReference = askable.map((connector): Inquiry => {
+    const isRequired = connector.profile.name === inHand?.action.connector.name;
+    return { connector, questions, ordinals, isRequired };
+  });
+  return [...byReference, ...inquiriesByHandle(open, inHand)];
+}
+
+/** A carrier that sells by a quote's handle is asked about each handle that we believe unbought. */
+function inquiriesByHandle(open: OpenFile, inHand?: Booking): Inquiry[] {
+  const { desk, file, installationId } = open;
+  const bought = file.bookings.filter(({ dispatch, foundAt }) => dispatch.attempts > 0 || foundAt);
+  const isInHand = ({ id }: { id: string }) => id === inHand?.action.optionId;
+  const options = [...file.options, ...file.options.filter(isInHand)];
+
+  return [...new Map(options.map((option) => [option.handle, option])).values()].flatMap(
+    (option) => {
+      const { handle } = option;
+      const connector = connectorNamed(desk, option.connector);
+      if (!handle || !connector?.profile.declares.lookup) return [];
+      if (bought.some(({ action }) => action.handle === handle)) return [];
+
+      const action = bookAction(option, connector.profile, situationOf(open, option.caseId, 0));
+      const question = {
+        reference: handleReferenceOf(installationId, handle),
+        quote: { ...option, handle },
+        trail: { action, handles: [handle] },
+      };
+      return [{ connector, questions: [question], isRequired: isInHand(option) }];
+    },
+  );
+}
+
+/** All at once, and outside any transaction. In haste, only required answers are waited for long. */
+export async function askCarriers(inquiries: Inquiry[], { inHaste }: { inHaste: boolean }) {
+  const results = await Promise.all(
+    inquiries.map(async (inquiry) => {
+      const listings: Listing[] = [];
+      const isOptional = inHaste && !inquiry.isRequired;
+      const isAnswered = await Promise.race([
+        follow(inquiry, listings),
+        ...(isOptional ? [sleep(bystanderPatienceMs, false)] : []),
+      ]);
+      return { inquiry, isAnswered, listings };
+    }),
+  );
+  return {
+    listings: results.flatMap(({ listings }) => listings),
+    unanswered: results.filter(({ isAnswered }) => !isAnswered).map(({ inquiry }) => inquiry),
+  } satisfies Findings;
+}
+
+/** Asks on until enough numbers in a row are unused. False if any question got no answer. */
+async function follow({ connector, questions, ordinals }: Inquiry, listings: Listing[]) {
+  let askedUpTo = (ordinals?.from ?? 1) - 1;
+  let lastUsed = askedUpTo;
+
+  for (let round = 0; round < roundsMax; round += 1) {
+    const asking = round === 0 ? [...questions] : [];
+    while (ordinals && askedUpTo < lastUsed + ordinals.count) {
+      askedUpTo += 1;
+      asking.push({ reference: ordinals.referenceOf(askedUpTo), ordinal: askedUpTo });
+    }
+    if (asking.length === 0) return true;
+
+    const answers = await Promise.all(
+      asking.map(async (question) => {
+        // With several questions to a booking, one lost answer should not cost it a whole try.
+        const listing = (await ask(connector, question)) ?? (await ask(connector, question));
+        if (listing) listings.push(listing);
+        return listing;
+      }),
+    );
+    if (answers.includes(null)) return false;
+    const used = answers.map((listing) => (listing?.records.length && listing.ordinal) || 0);
+    lastUsed = Math.max(lastUsed, ...used);
+  }
+  return false;
+}
+
+async function ask({ carrier, profile }: Connector, { trail, ...question }: Question) {
+  const answer = await carrier?.findBookings(question.reference, trail);
+  if (answer?.kind !== "answered") return null;
+  return { ...question, connector: profile, records: answer.records } satisfies Listing;
+}

@@ -1,0 +1,169 @@
+import type { Booking } from "../../domain/booking/booking.ts";
+import type { Hold } from "../../domain/booking/order.ts";
+import {
+  foundBeside,
+  isListingOf,
+  type Listing,
+  markForestalled,
+  markFound,
+  numbered,
+  unrecordedAmong,
+  unusedOrdinal,
+} from "../../domain/booking/purchase.ts";
+import { listingWording, mismatchWording } from "../../domain/booking/wording.ts";
+import { stating } from "../../domain/case/evidence.ts";
+import type { Change } from "../../domain/case/file.ts";
+import { systemActorId } from "../../domain/roles.ts";
+import { dayMs, type Instant, msBetween, secondMs } from "../../domain/time.ts";
+import { noteHistoryLost } from "../../store/evidence/in-doubt.ts";
+import { commit } from "../commit.ts";
+import { nextBookingId } from "../decisions/decide.ts";
+import { connectorFor, type Desk } from "../desk.ts";
+import type { LockedFile, Moment, OpenFile } from "../open-file.ts";
+import {
+  askCarriers,
+  type Findings,
+  type Inquiry,
+  inquiriesAbout,
+  lookAhead,
+} from "./ask-carriers.ts";
+
+// Before a booking first goes out, the carriers are asked whether this shipment has one that we lost.
+
+/** A case that was lost with the history opens again when its news next comes in. */
+const reopensWithinMs = 7 * dayMs;
+
+/** When history was lost, if this shipment could have been booked in it unknown to us. */
+export function lossBearingOn({ file, historyLostAt }: OpenFile): Instant | null {
+  if (!historyLostAt) return null;
+  const isOld = file.cases.some(
+    ({ openedAt }) => msBetween(historyLostAt, openedAt) < reopensWithinMs,
+  );
+  const isCleared = file.bookings.some(({ clearance }) => clearance?.loss === historyLostAt);
+  return isOld && !isCleared ? historyLostAt : null;
+}
+
+/** Starts this process's wait for what was sent just before the loss, and says how long it has run. */
+export function sinceLossMs({ desk, historyLostAt }: Pick<Moment, "desk" | "historyLostAt">) {
+  return desk.clock.stopwatch.sinceFirstSeenMs(`history lost ${historyLostAt}`);
+}
+
+/** A rollback of everything leaves no trace but the start of a process. */
+function predatesThisProcess(at: Instant, { desk, now }: Moment): boolean {
+  const { stopwatch } = desk.clock;
+  return msBetween(at, now) - stopwatch.stepMs(now) > stopwatch.runningMs() + 1;
+}
+
+/** How long until a request from a lost history is sure to be listed. */
+function unlistedForMs(booking: Booking, open: OpenFile): number {
+  const { desk, file } = open;
+  const connector = connectorFor(desk, booking);
+  const isCleared = booking.clearance && !predatesThisProcess(booking.clearance.at, open);
+  if (!connector?.findsByReference || isCleared) return 0;
+
+  const { timeoutMs, settlesWithinSeconds } = connector.profile.declares;
+  const isOld = file.cases.some(({ openedAt }) => predatesThisProcess(openedAt, open));
+  const quietMs = Math.min(
+    isOld ? desk.clock.stopwatch.runningMs() : Infinity,
+    lossBearingOn(open) ? sinceLossMs(open) : Infinity,
+  );
+  return Math.max(0, Math.ceil(timeoutMs + (settlesWithinSeconds ?? 0) * secondMs - quietMs));
+}
+
+/** What is to be asked, and what was true when the asking began. */
+export interface Survey {
+  inquiries: Inquiry[];
+  loss: Instant | null;
+  unlistedForMs: number;
+  /** The shipment's bookings, so that answers are not applied to a record that has moved on. */
+  bookings: Booking[];
+}
+
+export interface Surveyed extends Survey, Findings {}
+
+export async function planSurvey(booking: Booking, open: OpenFile): Promise<Survey> {
+  const loss = lossBearingOn(open);
+  const ahead = loss ? lookAhead.afterLoss : lookAhead.usual;
+  return {
+    inquiries: await inquiriesAbout(open, ahead, booking),
+    loss,
+    unlistedForMs: unlistedForMs(booking, open),
+    bookings: open.file.bookings,
+  };
+}
+
+export async function runSurvey(desk: Desk, survey: Survey): Promise<Surveyed> {
+  const findings = await askCarriers(survey.inquiries, { inHaste: survey.loss === null });
+  // One lost purchase means that others may be lost, at carriers that cannot be asked.
+  if (!survey.loss && unrecordedAmong(findings.listings, survey.bookings).length > 0) {
+    await noteHistoryLost(desk.db, await desk.clock.now(desk.db));
+  }
+  return { ...survey, ...findings };
+}
+
+/** Records each purchase that was missing, in place of sending this one. Null if there is none. */
+export async function recordFinds(booking: Booking, listings: Listing[], locked: LockedFile) {
+  const { file, installationId, now, desk } = locked;
+  const unrecorded = unrecordedAmong(listings, file.bookings);
+  const own =
+    unrecorded.find((listing) => isListingOf(booking, listing)) ??
+    listings.find((listing) => isCancelledSince(booking, listing, locked));
+  if (!own && unrecorded.length === 0) return null;
+
+  const stopped = own
+    ? markFound(booking, own, now)
+    : markForestalled(booking, installationId, now);
+  const changes = [own ? announced(stopped, own) : refusedChange(stopped)];
+  const bookings = [...file.bookings];
+  for (const listing of unrecorded.filter((each) => each !== own)) {
+    const id = nextBookingId(booking.caseId, { ...file, bookings });
+    const found = foundBeside(booking, listing, id, now);
+    bookings.push(found);
+    changes.push(announced(found, listing));
+  }
+  await commit(locked, systemActorId, changes);
+  desk.log.warn({ order: booking.id }, mismatchWording.already_held);
+  return stopped;
+}
+
+/** This very approval may have been sent, and then cancelled on purpose. */
+function isCancelledSince(booking: Booking, listing: Listing, moment: Moment): boolean {
+  const wasCancelled = listing.records.some(({ status }) => status === "cancelled");
+  const mayBeThisOne =
+    listing.quote !== undefined || predatesThisProcess(booking.authorization.at, moment);
+  return wasCancelled && mayBeThisOne && isListingOf(booking, listing);
+}
+
+function announced(booking: Booking, listing: Listing): Change {
+  const evidence = [
+    stating("carrier_data", booking.action.provider, listingWording(listing)),
+    stating("system", booking.id, `Mismatch. ${mismatchWording.already_held}`),
+  ];
+  return { type: "booking.found", booking, evidence };
+}
+
+function refusedChange(booking: Booking): Change {
+  const statement = `Refused. Nothing was sent. ${booking.refusal?.message}`;
+  return { type: "booking.refused", booking, evidence: [stating("system", booking.id, statement)] };
+}
+
+/** The booking under a reference that no carrier has seen, so that no old record answers for it. */
+export function underUnusedReference(booking: Booking, listings: Listing[], open: OpenFile) {
+  const ordinal = unusedOrdinal(booking, listings, open.file.bookings);
+  if (ordinal === null) return { booking, evidence: [] };
+  const evidence = listings
+    .filter(({ records }) => records.length > 0)
+    .map((listing) => stating("carrier_data", listing.connector.name, listingWording(listing)));
+  return { booking: numbered(booking, ordinal, open.installationId), evidence };
+}
+
+/** Why the carriers' answers are not yet enough to send on. */
+export function holdAfter(booking: Booking, surveyed: Surveyed, { desk }: Moment) {
+  const { unanswered, loss } = surveyed;
+  const hold = (cause: Hold["cause"], carrier = booking.action.provider) => ({ cause, carrier });
+
+  if (unanswered.some(({ isRequired }) => isRequired)) return hold("no_answer");
+  if (loss && !connectorFor(desk, booking)?.findsByReference) return hold("cannot_ask");
+  if (surveyed.unlistedForMs > 0) return hold("not_listed_yet");
+  return loss && unanswered[0] ? hold("cannot_ask", unanswered[0].connector.profile.name) : null;
+}

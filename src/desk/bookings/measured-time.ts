@@ -1,0 +1,38 @@
+import type { Booking } from "../../domain/booking/booking.ts";
+import type { Declaration } from "../../domain/booking/declaration.ts";
+import { settlingSpanMs } from "../../domain/booking/dispatch.ts";
+import type { Order } from "../../domain/booking/order.ts";
+import { type Instant, plusMs } from "../../domain/time.ts";
+import type { Clock } from "../../store/clock.ts";
+
+// The wall clock can be stepped. These hold it against the time that this process saw pass.
+
+/** How much longer this process must watch a sent order before its absence means anything. */
+export function unwatchedMs({ stopwatch }: Clock, order: Order, declares: Declaration): number {
+  const { sentAt, sendDeadline } = order.dispatch;
+  if (!sendDeadline) return 0;
+  const watchedMs = stopwatch.sinceFirstSeenMs(`${order.wireReference} ${sentAt} ${sendDeadline}`);
+  return Math.max(0, Math.ceil(settlingSpanMs(order, declares) - watchedMs));
+}
+
+/** The time by the wall clock and by measurement. They are the same unless it has been stepped. */
+export function boundsOfNow({ stopwatch }: Clock, now: Instant) {
+  const stepMs = stopwatch.stepMs(now);
+  const aheadMs = Math.max(0, stepMs);
+  const latest = plusMs(now, Math.max(0, -stepMs));
+  return { stepMs, aheadMs, earliest: plusMs(now, -aheadMs), latest };
+}
+
+/** What the schedule needs to know. It also starts the watch on each order that is new to us. */
+export function measuredFor(clock: Clock, booking: Booking, declares: Declaration, now: Instant) {
+  const unwatched = (order: Order) => unwatchedMs(clock, order, declares);
+  [booking, ...booking.cancellations].forEach(unwatched);
+  return { unwatchedMs: unwatched, clockAheadMs: boundsOfNow(clock, now).aheadMs };
+}
+
+export function isBeforeDeadline(clock: Clock, { dispatch }: Order, now: Instant): boolean {
+  const { sendDeadline, clockAheadMs = 0 } = dispatch;
+  // A deadline that was set by a clock that ran ahead is that much too late by measurement.
+  const measured = plusMs(now, clockAheadMs - clock.stopwatch.stepMs(now));
+  return sendDeadline !== null && now < sendDeadline && measured < sendDeadline;
+}

@@ -1,0 +1,130 @@
+import { sha256Hex } from "../canonical.ts";
+import { digestOf, purchaseReferenceOf, wireReferenceOf } from "../decision/action.ts";
+import type { Option } from "../decision/option.ts";
+import { conflict } from "../refusal.ts";
+import type { Instant } from "../time.ts";
+import type { Booking } from "./booking.ts";
+import type { CarrierBooking } from "./connector.ts";
+import type { ConnectorProfile } from "./declaration.ts";
+import { markRefused } from "./dispatch.ts";
+import { nothingSent, type Order } from "./order.ts";
+import { markMismatch } from "./reconcile.ts";
+import { mergeRecords } from "./records.ts";
+
+// A database can be put back to an earlier state, and a carrier's books cannot. So a shipment's
+// purchases are numbered, each goes out under a reference made from its number, and the carrier is
+// asked for the numbers that we believe unused.
+
+/** One more than the last that may have reached a carrier, on any of the shipment's cases. */
+export function nextOrdinal(bookings: Booking[]): number {
+  return Math.max(0, ...bookings.map(({ ordinal }) => ordinal ?? 0)) + 1;
+}
+
+export function numbered(booking: Booking, ordinal: number, installationId: string): Booking {
+  const { shipmentReference } = booking.action;
+  const wireReference = purchaseReferenceOf(installationId, shipmentReference, ordinal);
+  return { ...booking, ordinal, wireReference };
+}
+
+/** A refused purchase gives its number back, or a run of refusals could hide the purchase after them. */
+export function unnumbered<Stopped extends Order>(order: Stopped, installationId: string): Stopped {
+  if (order.ordinal === undefined) return order;
+  const released = { ...order, wireReference: wireReferenceOf(installationId, order.digest) };
+  delete released.ordinal;
+  return released;
+}
+
+/** What one carrier lists under one reference. */
+export interface Listing {
+  connector: ConnectorProfile;
+  reference: string;
+  ordinal?: number;
+  /** The quote that it was asked by, where the carrier knows nothing of our references. */
+  quote?: Pick<Option, "id" | "provider" | "quoteId" | "cost"> & { handle: string };
+  records: CarrierBooking[];
+}
+
+/** Stands in for the reference that a purchase found by its quote's handle went out under. */
+export function handleReferenceOf(installationId: string, handle: string): string {
+  return wireReferenceOf(installationId, sha256Hex(handle));
+}
+
+/** The listings that show a purchase of which these bookings know nothing, one for each reference. */
+export function unrecordedAmong(listings: Listing[], bookings: Booking[]): Listing[] {
+  const followed = bookings.filter(({ status }) => status !== "authorized" && status !== "refused");
+  const theirReferences = followed.flatMap(({ carrierRecords, receipt }) =>
+    [...carrierRecords, ...(receipt ? [receipt] : [])].map((each) => each.bookingReference),
+  );
+  // A request that is only pending may have no reference yet, so a person's record of it cannot match.
+  const hasOutsideBooking = followed.some(({ authorization }) => authorization.proposalId === null);
+  const isUnrecorded = ({ status, bookingReference }: CarrierBooking) =>
+    (status === "booked" || status === "pending") &&
+    (bookingReference === null ? !hasOutsideBooking : !theirReferences.includes(bookingReference));
+
+  const unrecorded = listings.filter(
+    ({ reference, records }) =>
+      !followed.some(({ wireReference }) => wireReference === reference) &&
+      records.some(isUnrecorded),
+  );
+  return [...new Map(unrecorded.map((listing) => [listing.reference, listing])).values()];
+}
+
+export function isListingOf({ action, wireReference }: Booking, listing: Listing): boolean {
+  const isSameRequest = listing.quote
+    ? listing.quote.handle === action.handle
+    : listing.reference === wireReference;
+  return listing.connector.name === action.connector.name && isSameRequest;
+}
+
+/** The first number past all that a carrier lists anything under, if this booking must move there. */
+export function unusedOrdinal(booking: Booking, listings: Listing[], bookings: Booking[]) {
+  const used = listings.filter(({ records }) => records.length > 0);
+  const last = Math.max(0, ...used.map(({ ordinal }) => ordinal ?? 0));
+  const isTaken = used.some(({ reference }) => reference === booking.wireReference);
+  if (!isTaken && last < (booking.ordinal ?? Infinity)) return null;
+  return Math.max(last + 1, nextOrdinal(bookings));
+}
+
+/** Nothing says that the carrier's booking is on this card's terms, so a manager must look at it. */
+export function markFound(booking: Booking, { records }: Listing, now: Instant): Booking {
+  const found = { ...booking, foundAt: now, carrierRecords: mergeRecords([], records) };
+  return markMismatch(found, "already_held", now);
+}
+
+export function markForestalled(booking: Booking, installationId: string, now: Instant): Booking {
+  const message = "A carrier already holds a booking for this shipment that was missing here.";
+  return unnumbered(markRefused(booking, conflict("already_booked", message), now), installationId);
+}
+
+/**
+ * A purchase that turned up under another reference, or at another carrier. Its own card is lost,
+ * so it borrows the terms of the one that was about to be sent.
+ */
+export function foundBeside(
+  approved: Booking,
+  listing: Listing,
+  id: string,
+  now: Instant,
+): Booking {
+  const { ordinal: _ordinal, ...model } = approved;
+  const { handle: _handle, ...terms } = approved.action;
+  const { connector, reference, ordinal, quote } = listing;
+  const provider = connector.name === terms.connector.name ? terms.provider : connector.name;
+  const action = { ...terms, connector, provider, ...(quote && termsOfQuote(quote)) };
+  const unapproved: Booking = {
+    ...model,
+    ...(ordinal !== undefined && { ordinal }),
+    id,
+    action,
+    digest: digestOf(action),
+    idempotencyKey: `${approved.caseId}:found:${reference}`,
+    wireReference: reference,
+    authorization: { ...approved.authorization, proposalId: null, at: now },
+    dispatch: nothingSent,
+  };
+  return markFound(unapproved, listing, now);
+}
+
+function termsOfQuote({ id, provider, quoteId, cost, handle }: NonNullable<Listing["quote"]>) {
+  return { optionId: id, provider, quoteId, cost, handle };
+}

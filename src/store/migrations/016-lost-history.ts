@@ -1,0 +1,19 @@
+/**
+ * `cards_sent_by_digest` lists the cards that a release before this one could have sent, under a
+ * reference made from the digest, in a history that the database has since lost.
+ */
+export const lostHistory = `
+  alter table workspace add column history_lost_at timestamptz;
+
+  create table cards_sent_by_digest (
+    shipment_reference text collate "C" not null,
+    digest text not null,
+    primary key (shipment_reference, digest)
+  );
+  insert into cards_sent_by_digest
+  select distinct record #>> '{action,shipmentReference}', digest
+  from proposals
+  where record #>> '{action,kind}' = 'book'
+    and (status = 'pending'
+      or id in (select proposal_id from bookings where status in ('authorized', 'refused')));
+`;

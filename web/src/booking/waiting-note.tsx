@@ -1,0 +1,46 @@
+import { Alert, Stack, Text } from "@mantine/core";
+import { IconHourglass } from "@tabler/icons-react";
+import { answerOf, api, byId, type Schemas } from "../api/client.ts";
+import { useAction } from "../api/use-action.ts";
+import { ModalButton } from "../ui/modal-button.tsx";
+import { ReasonModal } from "../ui/reason-modal.tsx";
+
+type Booking = Schemas["Booking"];
+
+/** Why an approved booking has not gone out, or what to ask before ordering it by hand. */
+export function WaitingNote({ booking }: { booking: Booking }) {
+  const message = booking.waiting?.message ?? booking.askFirst;
+  if (!message) return null;
+  return (
+    <Alert color="yellow" icon={<IconHourglass />} role="note">
+      <Stack gap="xs" align="flex-start">
+        <Text size="sm">{message}</Text>
+        {booking.allowed.includes("clear_to_send") && (
+          <ModalButton label="They hold none: send it" size="xs" variant="default">
+            {(close) => <ClearModal booking={booking} onClose={close} />}
+          </ModalButton>
+        )}
+      </Stack>
+    </Alert>
+  );
+}
+
+function ClearModal({ booking, onClose }: { booking: Booking; onClose(): void }) {
+  const clear = useAction(
+    (evidence: string) =>
+      answerOf(
+        api.POST("/api/v1/bookings/{id}/clearance", { ...byId(booking.id), body: { evidence } }),
+      ),
+    { onDone: onClose },
+  );
+  return (
+    <ReasonModal
+      title={`Send ${booking.id}`}
+      intro={`Say who told you that there is no earlier booking for ${booking.action.shipmentReference}. If there is one, this makes a second.`}
+      submitLabel="Send it"
+      required
+      action={clear}
+      onClose={onClose}
+    />
+  );
+}
