@@ -4,9 +4,10 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
+import { playDrills } from "../test/chaos/drills.ts";
 import type { Size } from "../test/chaos/plan.ts";
 import { playRound } from "../test/chaos/round.ts";
-import { isSound, summaryOf } from "../test/chaos/summary.ts";
+import { isSound, summaryOf, summaryOfDrills } from "../test/chaos/summary.ts";
 import { startPostgres, type ThrowawayPostgres } from "./postgres.ts";
 
 const full: Size = {
@@ -73,7 +74,11 @@ async function isSoundOn(store: StoreKind, folder: string): Promise<boolean> {
     const size = { bookings, faults: { ...faults, ...noDatabase } };
     const outcome = await playRound({ ...size, seed, folder, postgres, onProgress: console.error });
     console.log(`\n${titles[store]}, seed ${seed}\n\n${summaryOf(outcome)}\n`);
-    return isSound(outcome);
+    if (store === "postgres") return isSound(outcome);
+
+    const drilled = await playDrills(seed, folder, console.error);
+    console.log(`A restore, a rollback and clock steps\n\n${summaryOfDrills(drilled)}\n`);
+    return isSound(outcome) && isSound(drilled);
   } finally {
     await postgres?.stop();
   }

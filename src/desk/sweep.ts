@@ -2,8 +2,8 @@ import { secondMs } from "../domain/time.ts";
 import type { Clock } from "../store/clock.ts";
 import { dueBookingIds, makeUnsettledDue } from "../store/desk/bookings.ts";
 import { advance } from "./bookings/advance.ts";
-import { sinceLossMs } from "./bookings/first-send.ts";
 import type { Desk } from "./desk.ts";
+import { sinceLossMs } from "./evidence/lost-history.ts";
 import { momentOn } from "./open-file.ts";
 import { reviewPassedPromises } from "./shipments/review-promises.ts";
 
@@ -30,7 +30,7 @@ export async function sweep(desk: Desk): Promise<void> {
 /** After a start or a resume, when connectors or the pause may have changed what is due. */
 export async function replanUnsettled(desk: Desk): Promise<void> {
   const moment = await momentOn(desk, desk.db);
-  sinceLossMs(moment);
+  sinceLossMs(desk, moment.historyLostAt);
   lastStepMs.set(desk.clock, desk.clock.stopwatch.stepMs(moment.now));
   await makeUnsettledDue(desk.db, moment.now);
 }

@@ -69,7 +69,7 @@ export function gapsIn(entries: JournalEntry[]): Gap[] {
  * Each took a journal entry, which a checkpoint counts. Where none survives, only the time is known.
  */
 export function caseNumbersLostAtMost(
-  { checkpoint, backupTakenAt }: Pick<GapFound, "checkpoint" | "backupTakenAt">,
+  { checkpoint, backupTakenAt }: Partial<Pick<GapFound, "checkpoint" | "backupTakenAt">>,
   entriesKept: number,
   now: Instant,
 ): number {

@@ -11,6 +11,9 @@ export interface FleetOptions {
   store: StoreSettings;
   carrier: Carrier;
   size: number;
+  /** For the configuration files, where they must outlive the data folder. */
+  configDir?: string;
+  extraEnv?: NodeJS.ProcessEnv;
 }
 
 export interface Answer<Body> {
@@ -21,17 +24,19 @@ export interface Answer<Body> {
 export type Fleet = Awaited<ReturnType<typeof startFleet>>;
 
 /** Servers on one store, set up as an admin would: by the command line and a configuration file. */
-export async function startFleet({ command, store, carrier, size }: FleetOptions) {
+export async function startFleet(options: FleetOptions) {
+  const { command, store, carrier, size, configDir = store.dataDir } = options;
   // Nothing else is inherited, so that no server can reach a developer's own database or account.
   const env = {
     PATH: process.env.PATH,
     SCX_DATA_DIR: store.dataDir,
     DATABASE_URL: store.databaseUrl,
+    ...options.extraEnv,
   };
 
   async function run(...args: string[]): Promise<string> {
-    const options = { cwd: root, env };
-    const { stdout } = await promisify(execFile)(process.execPath, [...command, ...args], options);
+    const place = { cwd: root, env };
+    const { stdout } = await promisify(execFile)(process.execPath, [...command, ...args], place);
     return stdout.trim();
   }
   await run("user", "add", "admin@example.com", "--role", "admin");
@@ -40,7 +45,7 @@ export async function startFleet({ command, store, carrier, size }: FleetOptions
   const servers: Server[] = [];
   for (let number = 1; number <= size; number += 1) {
     const name = String(number);
-    const configPath = join(store.dataDir, `server-${name}.json`);
+    const configPath = join(configDir, `server-${name}.json`);
     await writeFile(configPath, JSON.stringify(carrier.configFor(name)));
     servers.push(new Server(name, command, { ...env, SCX_CONFIG: configPath }));
   }
@@ -65,6 +70,7 @@ export async function startFleet({ command, store, carrier, size }: FleetOptions
     servers,
     token,
     ask,
+    run,
     named(name: string): Server {
       const server = servers.find((each) => each.name === name);
       if (!server) throw new Error(`No server is called ${name}.`);

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { groupBy } from "../../src/domain/lists.ts";
 import { secondMs } from "../../src/domain/time.ts";
+import type { Drilled } from "./drills.ts";
 import type { Outcome } from "./round.ts";
 import type { Timing } from "./timings.ts";
 import type { Line } from "./unreliable.ts";
@@ -15,7 +16,7 @@ const findingNames: Record<keyof Outcome["findings"], string> = {
   crashes: "Servers that ended by themselves",
 };
 
-export function isSound({ findings }: Outcome): boolean {
+export function isSound({ findings }: Outcome | Drilled): boolean {
   return Object.values(findings).every((found) => found.length === 0);
 }
 
@@ -30,6 +31,20 @@ export function summaryOf(outcome: Outcome): string {
   return Object.entries(sections)
     .flatMap(([title, rows]) => [title, ...rows.map(([a, b]) => `  ${a.padEnd(48)}${b}`)])
     .join("\n");
+}
+
+export function summaryOfDrills({ shipments, findings }: Drilled): string {
+  const rows: Row[] = [
+    ["Shipments", shipments],
+    [findingNames.duplicates, listed(findings.duplicates)],
+    ["Left with no booking", listed(findings.unbooked)],
+    ["Gaps closed while the look-up was down", listed(findings.unchecked)],
+  ];
+  return rows.map(([name, value]) => `  ${name.padEnd(48)}${value}`).join("\n");
+}
+
+function listed(found: string[]): Row[1] {
+  return found.length === 0 ? 0 : `${found.length}: ${found.slice(0, 10).join(", ")}`;
 }
 
 type Row = [name: string, value: string | number];
@@ -77,7 +92,7 @@ function endingsOf({ facts: { approvals, reports } }: Outcome): Row[] {
 function findingsOf({ findings }: Outcome): Row[] {
   return Object.entries(findings).map(([key, found]) => [
     findingNames[key as keyof typeof findings],
-    found.length === 0 ? 0 : `${found.length}: ${found.slice(0, 10).join(", ")}`,
+    listed(found),
   ]);
 }
 

@@ -9,6 +9,8 @@ export interface Request {
   /** Null for an order that a person places. */
   notAfter: string | null;
   terms: Terms;
+  /** Where the network held it up. */
+  sentAtMs?: number;
 }
 
 export interface Response {
@@ -24,6 +26,7 @@ export class FaultyCarrier {
   readonly ledger = new Ledger();
   /** Told of each change in the books. */
   onChange = (_entry: Entry) => {};
+  lookUpDownUntilMs = 0;
   readonly #chronicle: Chronicle;
   readonly #declares: Declaration;
   readonly #skewMs: number;
@@ -62,7 +65,7 @@ export class FaultyCarrier {
     });
   }
 
-  takeIn({ reference, terms }: Request, source: Entry["source"]): Entry {
+  takeIn({ reference, terms, sentAtMs }: Request, source: Entry["source"]): Entry {
     const chronicle = this.#chronicle;
     const { timeline, dice } = chronicle;
     const isBooking = terms.kind === "book";
@@ -71,6 +74,7 @@ export class FaultyCarrier {
       reference,
       terms,
       source,
+      sentAtMs: sentAtMs ?? timeline.nowMs,
       receivedAtMs: timeline.nowMs,
       listedAtMs: timeline.nowMs,
       status: "pending",

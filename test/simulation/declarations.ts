@@ -24,8 +24,13 @@ const byHandle = {
   deduplicatesForSeconds: 0,
 };
 
+function losing(asks: keyof typeof asking, keys: keyof typeof deduplicating): typeof declarations {
+  const declares = { ...timing, ...asking[asks], deduplicatesForSeconds: deduplicating[keys] };
+  return [[`${asks}, ${keys}, while history is lost and the clock steps`, declares, true]];
+}
+
 /** Every way of being asked, with every way of deduplicating. Null is the manual connector. */
-export const declarations: [name: string, declares: Declaration | null][] = [
+export const declarations: [name: string, declares: Declaration | null, losesHistory?: true][] = [
   ...Object.entries(asking).flatMap(([asks, lookup]) =>
     Object.entries(deduplicating).map(([keys, deduplicatesForSeconds]): [string, Declaration] => [
       `${asks}, ${keys}`,
@@ -34,6 +39,10 @@ export const declarations: [name: string, declares: Declaration | null][] = [
   ),
   ["look-up by the carrier's own id, no keys", byHandle],
   ["manual", null],
+  ...losing("look-up with a settling time", "no keys"),
+  ...losing("look-up that is never behind", "no keys"),
+  ...losing("look-up with a settling time", "keys for an hour"),
+  ...losing("no look-up", "no keys"),
 ];
 
 export function canProveAbsence({ lookup, settlesWithinSeconds }: Declaration): boolean {

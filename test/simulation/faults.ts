@@ -59,6 +59,12 @@ export const happenings = [
   "request arrives past its deadline",
   "late reply after a takeover",
   "network makes a second booking",
+  "backup is restored",
+  "all is rolled back",
+  "look-up is down",
+  "clock steps forward",
+  "clock steps back",
+  "person is asked after a loss",
 ] as const;
 
 export type Happening = (typeof happenings)[number];

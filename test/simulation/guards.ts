@@ -36,7 +36,7 @@ export const guards: Guard[] = [
     patches: [
       {
         file: `${desk}/bookings/claim-step.ts`,
-        find: 'await record(sending, "sending");',
+        find: 'await record(locked, booking, sending, "sending", evidence);',
         put: "await setDue(locked.db, booking.id, plusMs(now, 10 * secondMs));",
       },
       {
@@ -118,7 +118,10 @@ export const guards: Guard[] = [
     name: "the wait before absence can be attested",
     breach: "is not_booked, but",
     patches: [
-      disarm(`${rules}/booking/attestation.ts`, "const from = settlesAt(order, declares);"),
+      disarm(
+        `${rules}/booking/attestation.ts`,
+        "const from = absenceAttestableAfter(order, declares, watch);",
+      ),
     ],
   },
   {
@@ -129,6 +132,112 @@ export const guards: Guard[] = [
         file: `${rules}/decision/eligibility.ts`,
         find: "(policy.monthlyBudgetMinor ?? Infinity)",
         put: "Infinity",
+      },
+    ],
+  },
+  {
+    name: "the look-ups before a first send",
+    breach: "for one shipment",
+    patches: [
+      {
+        file: `${desk}/bookings/first-send.ts`,
+        find: "inquiries: await inquiriesAbout(open, ahead, booking),",
+        put: "inquiries: [],",
+      },
+    ],
+  },
+  {
+    name: "the look-ahead past the next number",
+    breach: "for one shipment",
+    patches: [
+      {
+        file: `${desk}/bookings/ask-carriers.ts`,
+        find: "{ usual: 6, afterLoss: 16 }",
+        put: "{ usual: 1, afterLoss: 1 }",
+      },
+    ],
+  },
+  {
+    name: "the rule that a refused booking gives its number back",
+    breach: "for one shipment",
+    patches: [
+      {
+        file: `${rules}/booking/purchase.ts`,
+        find: "if (order.ordinal === undefined) return order;",
+        put: "return order;",
+      },
+    ],
+  },
+  {
+    name: "the wait for a look-up that is down",
+    breach: "for one shipment",
+    patches: [
+      {
+        file: `${desk}/bookings/first-send.ts`,
+        find: "const { unanswered, loss } = surveyed;",
+        put: "const { loss } = surveyed; const unanswered = [];",
+      },
+    ],
+  },
+  {
+    name: "the wait for what was sent just before a rollback",
+    breach: "for one shipment",
+    patches: [
+      {
+        file: `${desk}/bookings/first-send.ts`,
+        find: 'if (surveyed.unlistedForMs > 0) return hold("not_listed_yet");',
+        put: "",
+      },
+    ],
+  },
+  {
+    name: "the question to a person, where the carrier cannot be asked",
+    breach: "for one shipment",
+    patches: [
+      {
+        file: `${desk}/bookings/first-send.ts`,
+        find: 'findsByReference) return hold("cannot_ask");',
+        put: "findsByReference) return null;",
+      },
+    ],
+  },
+  {
+    name: "the rule that a gap stays open until the carrier answers",
+    breach: "reconciled on a look-up that did not answer",
+    patches: [
+      { file: `${desk}/evidence/unrecorded.ts`, find: "if (silent) {", put: "if (false) {" },
+    ],
+  },
+  {
+    name: "the measuring of the settling time",
+    breach: "was proved absent",
+    patches: [
+      {
+        file: `${desk}/bookings/measured-time.ts`,
+        find: "if (!sendDeadline) return 0;",
+        put: "return 0;",
+      },
+    ],
+  },
+  {
+    name: "the doubt of a clock that stepped forward",
+    breach: "refused before its quote had expired",
+    patches: [
+      {
+        file: `${desk}/bookings/last-check.ts`,
+        find: "return aheadMs > 0 &&",
+        put: "return false &&",
+      },
+    ],
+  },
+  {
+    name: "the doubt of a clock that stepped back",
+    breach: "went out on a quote that had expired",
+    patches: [
+      {
+        file: `${desk}/bookings/last-check.ts`,
+        find: "boundsOfNow(current.desk.clock, current.now).latest",
+        put: "current.now",
       },
     ],
   },

@@ -4,12 +4,14 @@ import { workUntilIdle } from "../../src/desk/sweep.ts";
 import { isUnsettled } from "../../src/domain/booking/booking.ts";
 import { dayMs, hourMs, minuteMs, secondMs } from "../../src/domain/time.ts";
 import { auditAgreement, auditEnd, auditHolds, auditSettling } from "./audit-closing.ts";
+import { auditLosses } from "./audit-losses.ts";
 import { auditLedger } from "./audit-orders.ts";
 import { auditReports } from "./audit-reports.ts";
 import { bookOutside, buy, cancel } from "./buying.ts";
 import { takeAndRing } from "./by-hand.ts";
 import { enact, shipmentOf } from "./changes.ts";
 import { Chronicle } from "./chronicle.ts";
+import { calmAfterLosses, stormOfLosses } from "./losing-history.ts";
 import { attestTo, enterRefunds, ruleOn } from "./managing.ts";
 import { bookingsIn, type Scene } from "./scene.ts";
 import { Servers } from "./servers.ts";
@@ -23,22 +25,20 @@ export async function playHistory(stage: Stage, seed: number): Promise<Chronicle
   const scene = setScene(stage, chronicle, seed);
   const servers = new Servers(scene);
 
+  const audits = scene.losesHistory ? [auditLosses] : [auditLedger, auditReports, auditHolds];
   const play = (act: (scene: Scene) => Promise<void>) =>
     chronicle.timeline.run(
       () => act(scene),
       () => {
-        auditLedger(scene);
-        auditReports(scene);
-        auditHolds(scene);
+        for (const audit of audits) audit(scene);
         if (!chronicle.isCalm) servers.plan();
       },
     );
   try {
-    await play(storm);
+    await play(scene.losesHistory ? () => stormOfLosses(scene, stage) : storm);
     chronicle.isCalm = true;
     chronicle.note("", "Faults stop.");
-    await play(calm);
-    await play(cleanUp);
+    for (const act of scene.losesHistory ? [calmAfterLosses] : [calm, cleanUp]) await play(act);
   } catch (error) {
     chronicle.breaks(
       "error",

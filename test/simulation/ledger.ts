@@ -20,6 +20,7 @@ export interface Entry {
   reference: string;
   terms: Terms;
   source: "desk" | "network" | "outsider";
+  sentAtMs: number;
   receivedAtMs: number;
   listedAtMs: number;
   status: Status;

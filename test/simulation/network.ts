@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { Exchange } from "../../src/carriers/exchange.ts";
 import {
   bookingReply,
@@ -59,7 +60,7 @@ export function faultyConnector({
       const nearDeadlineMs =
         Date.parse(request.notAfter ?? "") - startedAtMs + dice.between(-3000, 3000);
       const delayMs = Math.max(1, dice.pick([anyTimeMs, nearDeadlineMs]));
-      timeline.after(delayMs, () => carrier.receive(request, source));
+      timeline.after(delayMs, () => carrier.receive({ ...request, sentAtMs: startedAtMs }, source));
     };
     if (strikes("request repeated")) deliverLate("network");
     if (strikes("request lost")) return timeOut(startedAtMs);
@@ -80,6 +81,7 @@ export function faultyConnector({
   async function lookUp(list: string, reference: string, ids?: string[]): Promise<Exchange> {
     await beforeEachCall();
     if (!declares.lookup) chronicle.breaks("error", "A carrier that cannot be asked was asked.");
+    if (timeline.nowMs < carrier.lookUpDownUntilMs) return { kind: "unreachable" };
     if (strikes("look-up fails")) {
       return dice.chance(0.5) ? timeOut(timeline.nowMs) : { kind: "unreachable" };
     }
@@ -88,7 +90,21 @@ export function faultyConnector({
     return strikes("look-up garbled") ? garble(response) : intact(response);
   }
 
+  /** The look-ups before a first send go out together, and only one task may sleep at a time. */
+  let journey: Promise<void> | null = null;
+  async function lookUpTogether(reference: string): Promise<Exchange> {
+    const isDown = timeline.nowMs < carrier.lookUpDownUntilMs || strikes("look-up fails");
+    const response = { status: 200, body: { bookings: carrier.list(reference) } };
+    journey ??= setImmediate().then(() => {
+      journey = null;
+      return timeline.sleep(dice.duration(5, 300));
+    });
+    await journey;
+    return isDown ? { kind: "unreachable" } : intact(response);
+  }
+
   return {
+    findsByReference: declares.lookup && !declares.lookupNeedsHandle,
     profile: { name: "tms", type: "http", endpoint: "simulated", declares },
     readNotification: (body) => ({ kind: "read", ...JSON.parse(Buffer.from(body).toString()) }),
     carrier: {
@@ -101,6 +117,7 @@ export function faultyConnector({
         return { ...reply, handle: taken?.id };
       },
       async findBookings(reference, trail) {
+        if (!trail) return bookingsAnswer(await lookUpTogether(reference));
         const ids = declares.lookupNeedsHandle ? (trail?.handles ?? []) : undefined;
         return bookingsAnswer(await lookUp("bookings", reference, ids));
       },

@@ -19,6 +19,8 @@ const refusals = [
   "over_budget",
   "too_early_to_attest",
   "already_taken",
+  "carrier_not_answering",
+  "booking_not_recorded",
 ];
 
 /** A run that never reaches one of these says nothing about it. */

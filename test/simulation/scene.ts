@@ -71,8 +71,18 @@ export interface Scene {
   ruledOn: Set<string>;
   /** The stored bookings, as of the last `look`. */
   rows: Row[];
-  look(): Promise<void>;
+  look(options?: { afterLoss: true }): Promise<void>;
+  losesHistory: boolean;
+  lossesAtMs: number[];
+  /** How far the wall clock is from the true time. */
+  clockStepMs: number;
+  /** Replaces `desk` with one that has seen no time pass. */
+  startProcess(): void;
+  /** From now on, every desk that was started throws `Ended` at its next use. */
+  endProcesses(): void;
 }
+
+export class Ended extends Error {}
 
 export type AnyOrder = Booking | Cancellation;
 

@@ -2,9 +2,10 @@ import { type Heard, recordHeard, runErrand } from "../../src/desk/bookings/adva
 import { claimStep, type Errand } from "../../src/desk/bookings/claim-step.ts";
 import { replanUnsettled } from "../../src/desk/sweep.ts";
 import { isUnsettled } from "../../src/domain/booking/booking.ts";
+import { Refused } from "../../src/domain/refusal.ts";
 import { minuteMs, secondMs } from "../../src/domain/time.ts";
 import type { Fault } from "./faults.ts";
-import { dieBeforeCommit, ordersIn, type Row, type Scene } from "./scene.ts";
+import { dieBeforeCommit, Ended, ordersIn, type Row, type Scene } from "./scene.ts";
 
 /** Any number of servers on one store. Each takes one due step, and may die or freeze in it. */
 export class Servers {
@@ -22,8 +23,9 @@ export class Servers {
     const { timeline } = this.#scene.chronicle;
     for (const row of this.#scene.rows) {
       const { id } = row.record;
-      const dueMs = row.due_at?.getTime();
-      if (dueMs === undefined || this.#expected.get(id) === dueMs) continue;
+      if (!row.due_at) continue;
+      const dueMs = row.due_at.getTime() - this.#scene.clockStepMs;
+      if (this.#expected.get(id) === dueMs) continue;
 
       this.#expected.set(id, dueMs);
       const delayMs = Math.max(dueMs - timeline.nowMs, 0) + this.#latenessMs(row);
@@ -37,7 +39,7 @@ export class Servers {
     const moves = [record, ...record.cancellations].map(({ statusSince }) =>
       Date.parse(statusSince),
     );
-    const quietMs = timeline.nowMs - Math.max(...moves);
+    const quietMs = this.#scene.losesHistory ? 0 : timeline.nowMs - Math.max(...moves);
     if (!isUnsettled(record)) return dice.between(0, 10 * (quietMs + 2 * secondMs));
     const slack = quietMs > 30 * secondMs ? 4 : 1;
     return dice.between(0, 500 + slack * quietMs);
@@ -46,11 +48,20 @@ export class Servers {
   async #wake(id: string, dueMs: number): Promise<void> {
     if (this.#expected.get(id) !== dueMs) return;
     this.#expected.delete(id);
-    const { chronicle } = this.#scene;
+    const { chronicle, rows } = this.#scene;
+    if (!rows.some(({ record }) => record.id === id)) return;
     if (chronicle.strikes("two servers take one job", id)) {
-      chronicle.timeline.after(chronicle.dice.duration(1, 3 * secondMs), () => this.#step(id));
+      chronicle.timeline.after(chronicle.dice.duration(1, 3 * secondMs), () => this.#run(id));
     }
-    await this.#step(id);
+    await this.#run(id);
+  }
+
+  /** A loss of history ends every server, and may take the booking with it. */
+  async #run(id: string): Promise<void> {
+    await this.#step(id).catch((error) => {
+      const isGone = this.#scene.losesHistory && error instanceof Refused;
+      if (!(error instanceof Ended) && !isGone) throw error;
+    });
   }
 
   /** `advance`, taken apart so that something can go wrong at each of its joints. */
@@ -102,10 +113,11 @@ export class Servers {
   }
 
   async #restart(): Promise<void> {
-    const { chronicle, desk } = this.#scene;
+    const { chronicle } = this.#scene;
     this.plan();
     await chronicle.timeline.sleep(chronicle.dice.duration(secondMs, 30 * secondMs));
-    await replanUnsettled(desk);
+    this.#scene.startProcess();
+    await replanUnsettled(this.#scene.desk);
     await this.#scene.look();
   }
 }

@@ -1,20 +1,26 @@
 import { manualConnector } from "../../src/carriers/manual/connector.ts";
 import type { Desk } from "../../src/desk/desk.ts";
 import { firstPolicy } from "../../src/domain/decision/policy.ts";
+import { plusMs } from "../../src/domain/time.ts";
+import { type Clock, Stopwatch } from "../../src/store/clock.ts";
+import { auditDepartureTime } from "./audit-losses.ts";
 import { auditDeparture } from "./audit-orders.ts";
 import { FaultyCarrier } from "./carrier.ts";
 import type { Chronicle } from "./chronicle.ts";
 import { declarations } from "./declarations.ts";
 import { faultyConnector } from "./network.ts";
 import { notifyOf } from "./notifications.ts";
-import { type AnyOrder, ordersIn, type Scene } from "./scene.ts";
+import { type AnyOrder, Ended, ordersIn, type Scene } from "./scene.ts";
 import type { Stage } from "./stage.ts";
 
 /** Many times what the longest history needs. Past it, the engine is going round in circles. */
 const clockReadingsMax = 5000;
 
 export function setScene(stage: Stage, chronicle: Chronicle, seed: number): Scene {
-  const [name, declared] = declarations[seed % declarations.length] ?? ["manual", null];
+  const [name, declared, losesHistory = false] = declarations[seed % declarations.length] ?? [
+    "manual",
+    null,
+  ];
   const declares = declared ?? manualConnector.profile.declares;
   chronicle.count(`connector: ${name}`);
   chronicle.note("", `Seed ${seed}. Connector: ${name}.`);
@@ -25,16 +31,24 @@ export function setScene(stage: Stage, chronicle: Chronicle, seed: number): Scen
   const connector = declared && faultyConnector({ chronicle, carrier, declares, beforeEachCall });
 
   let clockReadings = 0;
+  let era = 0;
+  function newClock(): Clock {
+    const bornIn = era;
+    const stopwatch = new Stopwatch(() => chronicle.timeline.nowMs);
+    stopwatch.stepMs(chronicle.timeline.now);
+    async function now() {
+      if (bornIn !== era) throw new Ended();
+      clockReadings += 1;
+      if (clockReadings > clockReadingsMax) throw new Error("The engine never comes to rest.");
+      return plusMs(chronicle.timeline.now, scene.clockStepMs);
+    }
+    return { now, stopwatch };
+  }
+
   const ignore = () => {};
   const desk: Desk = {
     db: stage.db,
-    clock: {
-      async now() {
-        clockReadings += 1;
-        if (clockReadings > clockReadingsMax) throw new Error("The engine never comes to rest.");
-        return chronicle.timeline.now;
-      },
-    },
+    clock: newClock(),
     connectors: connector ? [manualConnector, connector] : [manualConnector],
     // A job is only a wake-up, so here every one is lost, and the tables alone say what is due.
     jobs: { enqueue: async () => {}, wake: ignore, runNow: async () => {} },
@@ -47,13 +61,22 @@ export function setScene(stage: Stage, chronicle: Chronicle, seed: number): Scen
     ...{ cast: structuredClone(stage.cast), policy: firstPolicy, isPaused: false },
     ...{ consignments: [], cards: [], approvals: new Map(), rows: [] },
     ...{ misattested: new Set(), ruledOn: new Set() },
-    look: () => look(scene),
+    ...{ losesHistory, lossesAtMs: [], clockStepMs: 0 },
+    look: (options) => look(scene, options?.afterLoss),
+    startProcess() {
+      // A machine sets its clock as it starts.
+      scene.clockStepMs = 0;
+      scene.desk = { ...desk, clock: newClock() };
+    },
+    endProcesses() {
+      era += 1;
+    },
   };
   if (declares.lookupNeedsHandle) carrier.onChange = (entry) => notifyOf(entry, scene);
   return scene;
 }
 
-async function look(scene: Scene): Promise<void> {
+async function look(scene: Scene, isAfterLoss = false): Promise<void> {
   const before = new Map(ordersIn(scene).map((order) => [order.id, order]));
   scene.rows = await scene.desk.db
     .selectFrom("bookings")
@@ -64,10 +87,20 @@ async function look(scene: Scene): Promise<void> {
   for (const order of ordersIn(scene)) {
     const was = before.get(order.id);
     if (order.status !== was?.status) noteMove(order, scene.chronicle);
-    if (order.dispatch.attempts <= (was?.dispatch.attempts ?? 0)) continue;
+    if (was) followReference(was, order, scene);
+    if (isAfterLoss || order.dispatch.attempts <= (was?.dispatch.attempts ?? 0)) continue;
     if (order.dispatch.attempts > 1) scene.chronicle.count("request is resent");
-    auditDeparture(order, scene);
+    if (scene.losesHistory) auditDepartureTime(order, scene);
+    else auditDeparture(order, scene);
   }
+}
+
+/** A refused booking gives its reference back, for the next one to use. */
+function followReference(was: AnyOrder, order: AnyOrder, { approvals }: Scene): void {
+  const approval = approvals.get(was.wireReference);
+  if (!approval || was.wireReference === order.wireReference) return;
+  approvals.delete(was.wireReference);
+  approvals.set(order.wireReference, approval);
 }
 
 function noteMove(order: AnyOrder, chronicle: Chronicle): void {

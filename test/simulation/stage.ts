@@ -19,6 +19,9 @@ export interface Stage {
   cast: Cast;
   /** Puts it back as it was, so that no history depends on the one before. */
   clear(): Promise<void>;
+  /** Copies the whole store, in place of the last copy. */
+  keepCopy(): Promise<void>;
+  putCopyBack(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -57,7 +60,7 @@ export async function openStage(): Promise<Stage> {
     await db.destroy();
     await engine.remove();
   }
-  return { db, cast, clear, close };
+  return { db, cast, clear, close, ...(await copierOf(db)) };
 }
 
 async function onServer() {
@@ -82,13 +85,43 @@ async function emptyTablesOf(db: Database): Promise<string[]> {
   return empty;
 }
 
+export async function copierOf(db: Database): Promise<Pick<Stage, "keepCopy" | "putCopyBack">> {
+  const { rows: tables } = await sql<{ name: string; columns: string }>`
+    select table_name as name, string_agg(quote_ident(column_name), ', ') as columns
+    from information_schema.columns join information_schema.tables using (table_schema, table_name)
+    where table_schema = 'public' and table_type = 'BASE TABLE' and is_generated = 'NEVER'
+    group by table_name
+  `.execute(db);
+  const each = (statement: (name: string, columns: string) => string) =>
+    tables.map(({ name, columns }) => statement(name, columns)).join("\n");
+  const run = async (body: string) =>
+    void (await sql.raw(`do $$ begin ${body} end $$`).execute(db));
+
+  await run(`create schema copy;
+    create table copy.case_number (last bigint, is_called boolean);
+    ${each((name, columns) => `create table copy.${name} as select ${columns} from ${name} limit 0;`)}`);
+  return {
+    keepCopy: () =>
+      run(`delete from copy.case_number;
+        insert into copy.case_number select last_value, is_called from case_numbers;
+        ${each((name) => `delete from copy.${name};`)}
+        ${each((name, columns) => `insert into copy.${name} (${columns}) select ${columns} from ${name};`)}`),
+    putCopyBack: () =>
+      run(`set local session_replication_role = replica;
+        perform setval('case_numbers', last, is_called) from copy.case_number;
+        ${each((name) => `delete from ${name};`)}
+        ${each((name, columns) => `insert into ${name} (${columns}) overriding system value select ${columns} from copy.${name};`)}`),
+  };
+}
+
 /** Triggers are off for this one statement, since the journal would rightly refuse it. */
 function clearing(tables: string[]): string {
   return `do $$ begin
     set local session_replication_role = replica;
     ${[...tables, "journal"].map((table) => `delete from ${table};`).join("\n")}
     delete from policies where version > 1;
-    update workspace set sending_paused = false, installation_id = 'simulation';
+    update workspace set sending_paused = false, installation_id = 'simulation',
+      history_lost_at = null;
     update users set disabled = false, role = replace(name, 'deputy', 'manager');
     perform setval('case_numbers', 1, false);
   end $$`;

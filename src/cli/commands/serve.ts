@@ -15,6 +15,7 @@ export function serveCommand(program: Command): void {
 async function serve({ host, port }: { host: string; port: number }): Promise<void> {
   const { firstAdminLink } = await import("../../access/invitations.ts");
   const { refuseLostKey } = await import("../../desk/evidence/lost-key.ts");
+  const { noticeCopiedFolder } = await import("../../desk/evidence/lost-history.ts");
   const { openNotary } = await import("../../evidence/log/notary.ts");
   const { databaseClock: clock } = await import("../../store/clock.ts");
   const { openStore } = await import("../../store/open.ts");
@@ -34,6 +35,7 @@ async function serve({ host, port }: { host: string; port: number }): Promise<vo
     await refuseLostKey(store.db, settings);
     const notary = await openNotary(settings);
     const workspace = await openWorkspace({ ...config, store, clock, log, notary });
+    if (store.kind === "embedded") await noticeCopiedFolder(workspace.desk, settings.dataDir);
     const serving = await serveWorkspace(workspace, { ...settings, host, port, agent });
     const link = await firstAdminLink(serving.access);
     console.log(`Exception Commander is running at ${serving.url}`);

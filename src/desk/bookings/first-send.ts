@@ -1,4 +1,5 @@
 import type { Booking } from "../../domain/booking/booking.ts";
+import { settlingMs } from "../../domain/booking/dispatch.ts";
 import type { Hold } from "../../domain/booking/order.ts";
 import {
   foundBeside,
@@ -14,11 +15,11 @@ import { listingWording, mismatchWording } from "../../domain/booking/wording.ts
 import { stating } from "../../domain/case/evidence.ts";
 import type { Change } from "../../domain/case/file.ts";
 import { systemActorId } from "../../domain/roles.ts";
-import { dayMs, type Instant, msBetween, secondMs } from "../../domain/time.ts";
-import { noteHistoryLost } from "../../store/evidence/in-doubt.ts";
+import { dayMs, type Instant, msBetween } from "../../domain/time.ts";
 import { commit } from "../commit.ts";
 import { nextBookingId } from "../decisions/decide.ts";
 import { connectorFor, type Desk } from "../desk.ts";
+import { noteLoss, sinceLossMs } from "../evidence/lost-history.ts";
 import type { LockedFile, Moment, OpenFile } from "../open-file.ts";
 import {
   askCarriers,
@@ -43,11 +44,6 @@ export function lossBearingOn({ file, historyLostAt }: OpenFile): Instant | null
   return isOld && !isCleared ? historyLostAt : null;
 }
 
-/** Starts this process's wait for what was sent just before the loss, and says how long it has run. */
-export function sinceLossMs({ desk, historyLostAt }: Pick<Moment, "desk" | "historyLostAt">) {
-  return desk.clock.stopwatch.sinceFirstSeenMs(`history lost ${historyLostAt}`);
-}
-
 /** A rollback of everything leaves no trace but the start of a process. */
 function predatesThisProcess(at: Instant, { desk, now }: Moment): boolean {
   const { stopwatch } = desk.clock;
@@ -61,13 +57,13 @@ function unlistedForMs(booking: Booking, open: OpenFile): number {
   const isCleared = booking.clearance && !predatesThisProcess(booking.clearance.at, open);
   if (!connector?.findsByReference || isCleared) return 0;
 
-  const { timeoutMs, settlesWithinSeconds } = connector.profile.declares;
+  const { declares } = connector.profile;
   const isOld = file.cases.some(({ openedAt }) => predatesThisProcess(openedAt, open));
   const quietMs = Math.min(
     isOld ? desk.clock.stopwatch.runningMs() : Infinity,
-    lossBearingOn(open) ? sinceLossMs(open) : Infinity,
+    lossBearingOn(open) ? sinceLossMs(desk, open.historyLostAt) : Infinity,
   );
-  return Math.max(0, Math.ceil(timeoutMs + (settlesWithinSeconds ?? 0) * secondMs - quietMs));
+  return Math.max(0, Math.ceil(declares.timeoutMs + settlingMs(declares) - quietMs));
 }
 
 /** What is to be asked, and what was true when the asking began. */
@@ -96,7 +92,7 @@ export async function runSurvey(desk: Desk, survey: Survey): Promise<Surveyed> {
   const findings = await askCarriers(survey.inquiries, { inHaste: survey.loss === null });
   // One lost purchase means that others may be lost, at carriers that cannot be asked.
   if (!survey.loss && unrecordedAmong(findings.listings, survey.bookings).length > 0) {
-    await noteHistoryLost(desk.db, await desk.clock.now(desk.db));
+    await noteLoss(desk, desk.db);
   }
   return { ...survey, ...findings };
 }

@@ -10,7 +10,6 @@ import { found, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal, systemActorId } from "../../domain/roles.ts";
 import {
   afterGap,
-  caseNumbersLostAtMost,
   type Gap,
   type GapFound,
   type GapReconciled,
@@ -19,20 +18,18 @@ import {
 import type { Database, Transaction } from "../../store/database.ts";
 import { lockFiles } from "../../store/desk/files.ts";
 import {
-  countJournalEntries,
   digestsOnceSentBy,
-  noteHistoryLost,
   referencesWithUnsettled,
-  skipCaseNumbers,
+  setFolderStamp,
   undecidedProposals,
 } from "../../store/evidence/in-doubt.ts";
 import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
-import { sinceLossMs } from "../bookings/first-send.ts";
 import { commitAll } from "../commit.ts";
 import type { Desk } from "../desk.ts";
 import { type Moment, momentOn, viewFile } from "../open-file.ts";
 import { readGaps, setPaused } from "../workspace/pause.ts";
+import { noteLoss } from "./lost-history.ts";
 import { unrecordedRefusal } from "./unrecorded.ts";
 
 type Loss = Pick<GapFound, "cause" | "checkpoint" | "backupTakenAt">;
@@ -51,10 +48,10 @@ export async function declareGap(desk: Desk, loss: Loss): Promise<void> {
 /** Pauses sending, and makes every `authorized` order `unknown`. */
 export async function recordGap(desk: Desk, tx: Transaction, loss: Loss): Promise<GapFound> {
   await setPaused(desk, tx, systemActorId, { paused: true, reason: gapWording[loss.cause] });
-  await noteHistoryLost(tx, await desk.clock.now(tx));
+  await noteLoss(desk, tx, loss);
+  // The loss is on record, so the next start need not discover that the folder is another.
+  await setFolderStamp(tx, null);
   const moment = await momentOn(desk, tx);
-  sinceLossMs(moment);
-  await skipCaseNumbers(tx, caseNumbersLostAtMost(loss, await countJournalEntries(tx), moment.now));
   const data: GapFound = {
     ...loss,
     doubted: await doubtAuthorized(moment),

@@ -39,13 +39,26 @@ export async function digestsOnceSentBy(db: Database, shipment: string): Promise
   return rows.map(({ digest }) => digest);
 }
 
-export async function noteHistoryLost(db: Database, at: Instant): Promise<void> {
+export async function setHistoryLost(db: Database, at: Instant): Promise<void> {
   await sql`update workspace set history_lost_at = ${at}`.execute(db);
 }
 
-export async function countJournalEntries(db: Database): Promise<number> {
-  const { rows } = await sql<{ count: number }>`select count(*) from journal`.execute(db);
-  return rows[0]?.count ?? 0;
+export async function journalExtent(db: Database) {
+  const { rows } = await sql<{ entries: number; lastAt: Date | null; hasCases: boolean }>`
+    select count(*) as entries, max(at) as "lastAt", exists (select from cases) as "hasCases"
+    from journal
+  `.execute(db);
+  const { entries = 0, lastAt, hasCases = false } = rows[0] ?? {};
+  return { entries, lastAt: lastAt?.toISOString(), hasCases };
+}
+
+export async function readFolderStamp(db: Database): Promise<string | null> {
+  const query = sql<{ stamp: string | null }>`select folder_stamp as stamp from workspace`;
+  return (await query.execute(db)).rows[0]?.stamp ?? null;
+}
+
+export async function setFolderStamp(db: Database, stamp: string | null): Promise<void> {
+  await sql`update workspace set folder_stamp = ${stamp}`.execute(db);
 }
 
 export async function skipCaseNumbers(db: Database, count: number): Promise<void> {

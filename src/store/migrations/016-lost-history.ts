@@ -3,7 +3,7 @@
  * reference made from the digest, in a history that the database has since lost.
  */
 export const lostHistory = `
-  alter table workspace add column history_lost_at timestamptz;
+  alter table workspace add column history_lost_at timestamptz, add column folder_stamp text;
 
   create table cards_sent_by_digest (
     shipment_reference text collate "C" not null,

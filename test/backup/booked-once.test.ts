@@ -1,0 +1,352 @@
+import { cp, rm } from "node:fs/promises";
+import { sql } from "kysely";
+import { afterAll, afterEach, beforeEach, describe, expect, test } from "vitest";
+import { noticeCopiedFolder } from "../../src/desk/evidence/lost-history.ts";
+import { replanUnsettled, sweep } from "../../src/desk/sweep.ts";
+import { wireReferenceOf } from "../../src/domain/decision/action.ts";
+import { dayMs, hourMs, minuteMs, plusMs } from "../../src/domain/time.ts";
+import { Stopwatch } from "../../src/store/clock.ts";
+import { copierOf } from "../simulation/stage.ts";
+import { fates } from "../support/carrier.ts";
+import { emptyDataDir } from "../support/store.ts";
+import { ok, openWorld, usd } from "../support/world.ts";
+import { backupOf, openTarget } from "./support.ts";
+
+// No carrier here deduplicates unless it says so: each books every request that it gets.
+const askable = { lookup: true, settlesWithinSeconds: 5, timeoutMs: 1000, maxClockSkewSeconds: 1 };
+const settlingSeconds = 8;
+
+const world = await openWorld();
+afterAll(world.close);
+const { desk, clock, operator, manager } = world;
+const { keepCopy, putCopyBack } = await copierOf(desk.db);
+
+let stepMs = 0;
+clock.now = async () => plusMs(clock.read(), stepMs);
+async function restart() {
+  clock.stopwatch = new Stopwatch(() => Date.parse(clock.read()));
+  await replanUnsettled(desk);
+}
+async function rollBack() {
+  clock.advance(100);
+  await putCopyBack();
+  await restart();
+}
+
+beforeEach(async () => {
+  stepMs = 0;
+  world.connectors.length = 1;
+  await sql`update workspace set history_lost_at = null`.execute(desk.db);
+  await restart();
+});
+
+const liveAt = (...carriers) =>
+  carriers.flatMap(({ ledger }) => ledger.bookings.filter(({ status }) => status === "booked"));
+const bookingsOn = async ({ caseId }) => (await world.readCase(caseId)).bookings;
+const statusesOn = async (story) => (await bookingsOn(story)).map(({ status }) => status);
+
+async function approve({ caseId }, connector, terms = {}) {
+  const option = await world.quote(caseId, connector.name, terms);
+  return (await ok(world.decide(await world.propose(caseId, option.id), "approve"))).booking.id;
+}
+async function book(story, carrier, terms = {}) {
+  const id = await approve(story, carrier, terms);
+  await world.work();
+  return id;
+}
+/** Approved on a quote that expires before it can be sent. */
+async function refuse(story, carrier) {
+  await approve(story, carrier, { expiresAt: plusMs(clock.read(), 10) });
+  clock.advance(20);
+  await world.work();
+}
+const lookUpsFail = (carrier) => {
+  const { handle } = carrier.ledger;
+  carrier.ledger.handle = (request, ...rest) =>
+    request.method === "GET"
+      ? { status: 503, body: {} }
+      : handle.call(carrier.ledger, request, ...rest);
+  return () => delete carrier.ledger.handle;
+};
+
+describe("after a restore", () => {
+  let target;
+  afterEach(() => target.close());
+  async function restore(backup) {
+    target = await openTarget(world);
+    await target.restore(backup);
+    const { as } = await target.serve();
+    const admin = as(world.admin);
+    const reconcile = () => admin.post("journal/gaps/1/reconciliation", { account: "Compared." });
+    return { admin, reconcile };
+  }
+
+  test("an earlier refused booking hides nothing, and a silent look-up closes no gap", async () => {
+    const carrier = await world.addCarrier(askable);
+    const story = await world.lateShipment();
+    await refuse(story, carrier);
+    const backup = await backupOf(world);
+    await book(story, carrier);
+    const lost = await world.lateShipment();
+
+    const { admin, reconcile } = await restore(backup);
+    const recover = lookUpsFail(carrier);
+    expect((await reconcile()).body.code).toBe("carrier_not_answering");
+    expect((await admin.put("workspace/sending", { paused: false })).status).toBe(409);
+    recover();
+    const { body } = await reconcile();
+    expect(body.code).toBe("booking_not_recorded");
+    expect(body.detail).toContain(
+      `${story.caseId} (${carrier.name}, ${liveAt(carrier)[0].bookingReference})`,
+    );
+    expect(liveAt(carrier)).toHaveLength(1);
+
+    const { openCaseId } = await ok(
+      admin.post("shipments", { ...lost.body, reference: "Another" }),
+    );
+    const numberOf = (id) => Number(id.split("-").at(-1));
+    expect(numberOf(openCaseId)).toBeGreaterThan(numberOf(lost.caseId));
+  });
+});
+
+describe("after everything is rolled back, with no gap to show it", () => {
+  test("a booking that was authorized is found, and not sent again", async () => {
+    const carrier = await world.addCarrier(askable);
+    const story = await world.approved(carrier.name);
+    await keepCopy();
+    await world.work();
+    await rollBack();
+    await world.work(settlingSeconds);
+
+    const [{ bookingReference }] = liveAt(carrier);
+    expect(carrier.orders()).toHaveLength(1);
+    expect(await bookingsOn(story)).toMatchObject([
+      { status: "mismatch", mismatch: { cause: "already_held" }, standing: [{ bookingReference }] },
+    ]);
+    const ruling = { outcome: "booked", evidence: "It is for these units." };
+    await ok(manager.post(`bookings/${story.bookingId}/settlement`, ruling));
+    expect((await world.readCase(story.caseId)).status).toBe("resolved");
+  });
+
+  test("so is one that the last release authorized, under its own kind of reference", async () => {
+    const carrier = await world.addCarrier(askable);
+    const story = await world.approved(carrier.name);
+    const { rows } = await sql`select installation_id as id from workspace`.execute(desk.db);
+    const old = wireReferenceOf(rows[0].id, story.card.digest);
+    await sql`update bookings set record = record - 'ordinal' || ${{ wireReference: old }}
+              where id = ${story.bookingId}`.execute(desk.db);
+    await sql`insert into cards_sent_by_digest values (${story.reference}, ${story.card.digest})`.execute(
+      desk.db,
+    );
+    await keepCopy();
+    await world.work();
+    await rollBack();
+    await world.work(settlingSeconds);
+
+    expect(liveAt(carrier)).toMatchObject([{ reference: old }]);
+    expect(await statusesOn(story)).toEqual(["mismatch"]);
+  });
+
+  test("a shipment, case and card that are all made again book nothing more", async () => {
+    const carrier = await world.addCarrier(askable);
+    await keepCopy();
+    const story = await world.lateShipment();
+    await book(story, carrier);
+    await rollBack();
+    await world.lateShipment();
+
+    const again = { caseId: (await ok(operator.post("shipments", story.body))).openCaseId };
+    await book(again, carrier, { cost: usd(3900) });
+    expect(again.caseId).not.toBe(story.caseId);
+    expect(liveAt(carrier)).toHaveLength(1);
+    expect(await bookingsOn(again)).toMatchObject([{ status: "mismatch", spend: usd(4200) }]);
+  });
+
+  test("lost refusals, declines and lost requests do not hide the purchase after them", async () => {
+    const carrier = await world.addCarrier(askable);
+    const story = await world.lateShipment();
+    await keepCopy();
+    for (let count = 0; count < 7; count += 1) await refuse(story, carrier);
+    carrier.nextOrders(
+      fates.requestLost(),
+      ...Array(6).fill(fates.treated({ outcome: "declined" })),
+    );
+    await book(story, carrier);
+    await world.work(settlingSeconds);
+    for (let count = 0; count < 7; count += 1) await book(story, carrier);
+    await rollBack();
+
+    await book(story, carrier);
+    await world.work(settlingSeconds);
+    const [held] = liveAt(carrier);
+    expect(liveAt(carrier)).toHaveLength(1);
+    expect(await bookingsOn(story)).toMatchObject([
+      { status: "refused", refusal: { code: "already_booked" } },
+      { status: "mismatch", wireReference: held.reference },
+    ]);
+  });
+
+  test("an old declined or cancelled record never answers for a new purchase", async () => {
+    const carrier = await world.addCarrier({ ...askable, deduplicatesForSeconds: 3600 });
+    const story = await world.lateShipment();
+    await keepCopy();
+    carrier.nextOrders(fates.treated({ outcome: "declined" }));
+    await book(story, carrier);
+    await book(story, carrier);
+    liveAt(carrier)[0].status = "cancelled";
+    await rollBack();
+
+    await book(story, carrier);
+    await world.work(settlingSeconds);
+    expect(carrier.ledger.bookings.map(({ status }) => status)).toEqual([
+      "declined",
+      "cancelled",
+      "booked",
+    ]);
+    const [{ bookingReference }] = liveAt(carrier);
+    expect(await bookingsOn(story)).toMatchObject([{ receipt: { bookingReference } }]);
+  });
+
+  test("a request that the carrier does not list yet is waited for", async () => {
+    const carrier = await world.addCarrier(askable);
+    const story = await world.lateShipment();
+    await keepCopy();
+    carrier.nextOrders(fates.treated({ listAfterMs: 5000 }));
+    await book(story, carrier);
+    await rollBack();
+
+    const id = await book(story, carrier);
+    expect((await world.readBooking(id)).waiting.cause).toBe("not_listed_yet");
+    await world.work(settlingSeconds);
+    expect(liveAt(carrier)).toHaveLength(1);
+    expect(await statusesOn(story)).toEqual(["mismatch"]);
+  });
+
+  test.each(["another carrier", "phone"])("nor is it booked again by %s", async (way) => {
+    const [first, second] = [await world.addCarrier(askable), await world.addCarrier(askable)];
+    const story = await world.lateShipment();
+    await keepCopy();
+    await book(story, first);
+    await rollBack();
+
+    const id = await book(story, way === "phone" ? { name: "manual" } : second);
+    if (way === "phone") await ok(operator.post(`bookings/${id}/take`, {}));
+    await world.work(settlingSeconds);
+    expect(liveAt(first, second)).toHaveLength(1);
+    expect(await bookingsOn(story)).toMatchObject([
+      { status: "refused" },
+      { status: "mismatch", action: { connector: { name: first.name } } },
+    ]);
+  });
+
+  test("a carrier that repeats its answer about another quote makes a mismatch", async () => {
+    const carrier = await world.addCarrier({ deduplicatesForSeconds: 3600 });
+    const old = { status: "booked", bookingReference: "BK-1", cost: usd(4200), quoteId: "Q-old" };
+    carrier.nextOrders(fates.answered(200, old));
+    const id = await book(await world.lateShipment(), carrier, { quoteId: "Q-new" });
+    expect((await world.readBooking(id)).mismatch.cause).toBe("other_terms");
+  });
+});
+
+test("while the look-up is down a booking waits and says why, and other carriers' do not", async () => {
+  const [down, up] = [await world.addCarrier(askable), await world.addCarrier(askable)];
+  const recover = lookUpsFail(down);
+  const id = await book(await world.lateShipment(), down);
+  await book(await world.lateShipment(), up);
+  await world.work(3);
+
+  const waiting = await world.readBooking(id);
+  expect(waiting).toMatchObject({ status: "authorized", waiting: { cause: "no_answer" } });
+  const word = { evidence: "I am sure." };
+  expect((await operator.post(`bookings/${id}/clearance`, word)).status).toBe(409);
+  expect([down.orders().length, liveAt(up).length]).toEqual([0, 1]);
+
+  recover();
+  await world.work(3);
+  expect(await world.readBooking(id)).toMatchObject({ status: "booked", waiting: null });
+});
+
+test("on a copy of the data folder, a person is asked where the carrier cannot be", async () => {
+  const { dataDir, remove } = await emptyDataDir();
+  const carrier = await world.addCarrier();
+  await noticeCopiedFolder(desk, dataDir);
+  await noticeCopiedFolder(desk, dataDir);
+  await book(await world.lateShipment(), carrier);
+  expect(liveAt(carrier)).toHaveLength(1);
+
+  await cp(dataDir, `${dataDir}-copy`, { recursive: true });
+  await noticeCopiedFolder(desk, `${dataDir}-copy`);
+  await Promise.all([remove(), rm(`${dataDir}-copy`, { recursive: true })]);
+  const id = await book(await world.lateShipment(), carrier);
+  const byPhone = await book(await world.lateShipment(), { name: "manual" });
+  await world.work(3);
+  expect((await world.readBooking(id)).waiting.cause).toBe("cannot_ask");
+  expect((await world.readBooking(byPhone)).askFirst).toContain("may have been ordered already");
+  expect(liveAt(carrier)).toHaveLength(1);
+
+  await ok(operator.post(`bookings/${id}/clearance`, { evidence: "Their desk has nothing." }));
+  await world.work();
+  expect(liveAt(carrier)).toHaveLength(2);
+});
+
+describe("when the clock is stepped", () => {
+  const attestAbsent = (id) =>
+    manager.post(`bookings/${id}/attestation`, { outcome: "not_booked", evidence: "Rang them." });
+
+  test("forward, absence is neither proved nor attested, and nothing is booked again", async () => {
+    const carrier = await world.addCarrier(askable);
+    const story = await world.lateShipment();
+    carrier.nextOrders(fates.replyLost({ listAfterMs: 5000 }));
+    const id = await book(story, carrier);
+    stepMs = hourMs;
+    await world.work(2);
+
+    expect((await attestAbsent(id)).body.code).toBe("too_early_to_attest");
+    const option = await world.quote(story.caseId, carrier.name);
+    expect((await world.tryToPropose(story.caseId, option.id)).status).toBe(409);
+    await world.work(settlingSeconds);
+    expect(await statusesOn(story)).toEqual(["booked"]);
+    expect(liveAt(carrier)).toHaveLength(1);
+  });
+
+  test("a restart starts the wait again, and absence is proved as soon as it is over", async () => {
+    const carrier = await world.addCarrier(askable);
+    carrier.nextOrders(fates.requestLost());
+    const story = await world.lateShipment();
+    await book(story, carrier);
+    clock.advance(minuteMs);
+    await restart();
+    await world.work(6);
+    expect(await statusesOn(story)).toEqual(["unknown"]);
+    await world.work(1);
+    expect(await statusesOn(story)).toEqual(["not_booked"]);
+  });
+
+  test("forward, an approval is not refused as expired, and goes once the clock is right", async () => {
+    const carrier = await world.addCarrier(askable);
+    const { bookingId } = await world.approved(carrier.name);
+    stepMs = 4 * dayMs;
+    await world.work();
+    expect((await world.readBooking(bookingId)).waiting.cause).toBe("clock_stepped");
+    await sweep(desk);
+    stepMs = 0;
+    await sweep(desk);
+    await world.work();
+    expect(liveAt(carrier)).toHaveLength(1);
+  });
+
+  test("back, neither an expired quote nor a resend past its deadline goes out", async () => {
+    const carrier = await world.addCarrier({ deduplicatesForSeconds: 30, timeoutMs: 1000 });
+    carrier.nextOrders(fates.requestLost());
+    await book(await world.lateShipment(), carrier);
+    const { bookingId } = await world.approved(carrier.name, {
+      expiresAt: plusMs(clock.read(), minuteMs),
+    });
+    clock.advance(hourMs);
+    stepMs = 5000 - hourMs;
+    await world.work(2);
+
+    expect((await world.readBooking(bookingId)).refusal.code).toBe("quote_expired");
+    expect(carrier.orders()).toHaveLength(1);
+  });
+});

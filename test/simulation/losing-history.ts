@@ -1,0 +1,213 @@
+import { attest } from "../../src/desk/bookings/attest.ts";
+import { clearToSend } from "../../src/desk/bookings/clear.ts";
+import { recordOutside } from "../../src/desk/bookings/record-outside.ts";
+import { addOption } from "../../src/desk/cases/add-option.ts";
+import { decide } from "../../src/desk/decisions/decide.ts";
+import { propose } from "../../src/desk/decisions/propose.ts";
+import { declareGap, reconcileGap } from "../../src/desk/evidence/gap.ts";
+import { noteLoss } from "../../src/desk/evidence/lost-history.ts";
+import { recordShipments } from "../../src/desk/shipments/record-shipments.ts";
+import { replanUnsettled, sweep, workUntilIdle } from "../../src/desk/sweep.ts";
+import { pauseSending, readGaps } from "../../src/desk/workspace/pause.ts";
+import { dayMs, hourMs, minuteMs, plusMs, secondMs } from "../../src/domain/time.ts";
+import { auditNothingForgotten, unrecordedIn } from "./audit-losses.ts";
+import { shipmentOf } from "./changes.ts";
+import { isLive } from "./ledger.ts";
+import { attempt, bookingsIn, type Scene, shipmentUnits, stated, usd } from "./scene.ts";
+import type { Stage } from "./stage.ts";
+
+// People keep trying to book one shipment, while its records are put back, the look-up goes down
+// and the clock is stepped. They know only what the desk shows them.
+
+const consignment = { reference: "S-1", destination: "Rotterdam", edition: 0 };
+
+export async function stormOfLosses(scene: Scene, stage: Stage): Promise<void> {
+  const { dice, timeline } = scene.chronicle;
+  await replanUnsettled(scene.desk);
+  await stage.keepCopy();
+  const acts = [
+    ...Array(5).fill(() => tryToBook(scene)),
+    ...Array(2).fill(() => stepClock(scene)),
+    () => keepCopy(scene, stage),
+    () => loseHistory(scene, stage, "restore"),
+    () => loseHistory(scene, stage, "rollback"),
+    () => takeLookUpDown(scene),
+    () => attestAbsence(scene),
+    () => refuseSeveral(scene),
+  ];
+  await tryToBook(scene);
+  for (let left = dice.between(6, 14); left > 0; left -= 1) {
+    await timeline.sleep(dice.duration(50, minuteMs));
+    await dice.pick(acts)();
+    await scene.look();
+    await reconcileAndResume(scene);
+  }
+  await timeline.sleep(dice.duration(secondMs, minuteMs));
+}
+
+/** The clock is put right and the carrier answers. Somebody tries once more, so nothing stays hidden. */
+export async function calmAfterLosses(scene: Scene): Promise<void> {
+  scene.clockStepMs = 0;
+  scene.carrier.lookUpDownUntilMs = 0;
+  await reconcileAndResume(scene);
+  for (const isLast of [false, true]) {
+    for (let round = 0; round < 3; round += 1) {
+      await replanUnsettled(scene.desk);
+      await workUntilIdle(scene.desk);
+      await scene.look();
+      await answerQuestions(scene);
+      await scene.chronicle.timeline.sleep(10 * minuteMs);
+    }
+    if (!isLast) await tryToBook(scene, dayMs);
+  }
+  auditNothingForgotten(scene);
+}
+
+/** The shipment comes in again with each try, as it would with the next import. */
+async function tryToBook(scene: Scene, validForMs?: number): Promise<void> {
+  const { desk, cast, chronicle, connectorName } = scene;
+  const { dice, timeline } = chronicle;
+  const shipments = [shipmentOf(consignment)];
+  const [recorded] = await recordShipments(desk, cast.admin, shipments, { source: "api" });
+  const caseId = recorded?.caseId ?? "";
+  const validMs = validForMs ?? dice.pick([hourMs, hourMs, dice.duration(secondMs, minuteMs)]);
+
+  await attempt(scene, cast.manager, "quotes, proposes and approves", async (actor) => {
+    const option = await addOption(desk, actor, caseId, {
+      connector: connectorName,
+      mode: "air",
+      eta: stated("2027-02-05"),
+      expiresAt: stated(plusMs(timeline.now, validMs)),
+      unitsProtected: shipmentUnits,
+      cost: usd(dice.pick([1800, 2600])),
+    });
+    const cases = desk.db.selectFrom("cases").select("record").where("id", "=", caseId);
+    const { record } = await cases.executeTakeFirstOrThrow();
+    const request = { optionId: option.id, expectedVersion: record.version, reason: "Urgent." };
+    const { id, digest } = await propose(desk, actor, caseId, request);
+    return decide(desk, actor, id, { decision: "approve", digest });
+  });
+  await scene.look();
+}
+
+/** More approvals lapse unsent than the carrier is ever asked ahead for. */
+async function refuseSeveral(scene: Scene): Promise<void> {
+  const { desk, cast, chronicle } = scene;
+  if (scene.isPaused || scene.clockStepMs !== 0 || bookingsIn(scene).some(isStanding)) return;
+  await pauseSending(desk, cast.admin, { paused: true });
+  for (let left = 7; left > 0; left -= 1) {
+    await tryToBook(scene, 10);
+    await chronicle.timeline.sleep(20);
+    await workUntilIdle(scene.desk);
+  }
+  await pauseSending(scene.desk, cast.admin, { paused: false });
+  await tryToBook(scene, hourMs);
+}
+
+function isStanding({ status }: { status: string }): boolean {
+  return !["refused", "declined", "not_booked"].includes(status);
+}
+
+async function keepCopy(scene: Scene, stage: Stage): Promise<void> {
+  await stage.keepCopy();
+  scene.chronicle.note("machine", "A copy of everything is kept.");
+}
+
+async function loseHistory(scene: Scene, stage: Stage, how: "restore" | "rollback") {
+  const { chronicle, declares } = scene;
+  scene.endProcesses();
+  scene.startProcess();
+  await stage.putCopyBack();
+  scene.rows = [];
+  scene.lossesAtMs.push(chronicle.timeline.nowMs);
+  chronicle.happens(how === "restore" ? "backup is restored" : "all is rolled back", "machine");
+
+  if (how === "restore") await declareGap(scene.desk, { cause: "restored", checkpoint: null });
+  // With no carrier to ask, only a rollback that the start can tell from its files is survived.
+  else if (!declares.lookup) await noteLoss(scene.desk, scene.desk.db);
+  await replanUnsettled(scene.desk);
+  await scene.look({ afterLoss: true });
+}
+
+async function reconcileAndResume(scene: Scene): Promise<void> {
+  const { cast, chronicle } = scene;
+  const open = (await readGaps(scene.desk.db)).filter(({ reconciled }) => !reconciled);
+  scene.isPaused = open.length > 0;
+
+  for (const { id } of open) {
+    const reconcile = () =>
+      attempt(scene, cast.manager, "reconciles the gap", (actor) =>
+        reconcileGap(scene.desk, actor, id, "Compared."),
+      );
+    const { lookUpDownUntilMs } = scene.carrier;
+    const startedMs = chronicle.timeline.nowMs;
+    const hasCases = (await scene.desk.db.selectFrom("cases").select("id").execute()).length > 0;
+    const isReconciled = (await reconcile()) !== undefined;
+    if (isReconciled && hasCases && startedMs + minuteMs < lookUpDownUntilMs) {
+      chronicle.breaks("contradiction", "A gap was reconciled on a look-up that did not answer.");
+    }
+    await scene.look();
+    if (!isReconciled && chronicle.isCalm) await recordWhatIsMissing(scene).then(reconcile);
+  }
+  const resumed = await pauseSending(scene.desk, cast.admin, { paused: false }).then(
+    () => true,
+    () => false,
+  );
+  scene.isPaused = !resumed;
+  await scene.look();
+}
+
+async function recordWhatIsMissing(scene: Scene): Promise<void> {
+  const { desk, cast } = scene;
+  const [recorded] = await recordShipments(desk, cast.admin, [shipmentOf(consignment)], {
+    source: "api",
+  });
+  const caseId = recorded?.caseId ?? "";
+  for (const { id, dollars } of unrecordedIn(scene)) {
+    await attempt(scene, cast.manager, `records ${id} as made outside`, async (actor) => {
+      const terms = { mode: "air", eta: stated("2027-02-05"), unitsProtected: shipmentUnits };
+      const quote = { ...terms, connector: scene.connectorName, cost: usd(dollars) };
+      const { id: optionId } = await addOption(desk, actor, caseId, quote);
+      return recordOutside(desk, actor, caseId, { optionId, bookingReference: id });
+    });
+  }
+  await scene.look();
+}
+
+/** Whoever is asked to check rings the carrier, and repeats what its books say. */
+async function answerQuestions(scene: Scene): Promise<void> {
+  const asked = bookingsIn(scene).find(
+    ({ status, dispatch }) => status === "authorized" && dispatch.hold?.cause === "cannot_ask",
+  );
+  if (!asked) return;
+  scene.chronicle.happens("person is asked after a loss", scene.cast.operator.name);
+  if (unrecordedIn(scene).length > 0) return recordWhatIsMissing(scene);
+  await clearToSend(scene.desk, scene.cast.operator, asked.id, { evidence: "Rang the carrier." });
+}
+
+/** A manager says "not booked" as soon as the desk lets them, if the carrier has nothing yet. */
+async function attestAbsence(scene: Scene): Promise<void> {
+  const unknown = bookingsIn(scene).find(({ status }) => status === "unknown");
+  const entries = scene.carrier.ledger.under(unknown?.wireReference ?? "");
+  if (!unknown || entries.some(isLive)) return;
+  await attempt(scene, scene.cast.deputy, `attests ${unknown.id} not_booked`, (actor) =>
+    attest(scene.desk, actor, unknown.id, { outcome: "not_booked", evidence: "Rang them." }),
+  );
+}
+
+function takeLookUpDown({ carrier, chronicle, declares }: Scene): void {
+  if (!declares.lookup) return;
+  const forMs = chronicle.dice.duration(10 * secondMs, 10 * minuteMs);
+  carrier.lookUpDownUntilMs = chronicle.timeline.nowMs + forMs;
+  chronicle.happens("look-up is down", "carrier", `for ${forMs} ms`);
+}
+
+async function stepClock(scene: Scene): Promise<void> {
+  const { dice } = scene.chronicle;
+  const sizeMs = dice.duration(10 * secondMs, dayMs);
+  const stepMs = scene.clockStepMs === 0 ? dice.pick([sizeMs, sizeMs, -sizeMs]) : 0;
+  const happening = stepMs > scene.clockStepMs ? "clock steps forward" : "clock steps back";
+  scene.clockStepMs = stepMs;
+  scene.chronicle.happens(happening, "machine", `it is now off by ${stepMs} ms`);
+  await sweep(scene.desk);
+}
