@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { Command } from "commander";
-import { filesWithout, type Guard, guards } from "../test/simulation/guards.ts";
+import { guards as allGuards, filesWithout, type Guard } from "../test/simulation/guards.ts";
 import { startPostgres } from "./postgres.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -24,8 +24,11 @@ const historiesMax = 1500;
 
 const options = new Command("npm run simulate:teeth --")
   .option("--postgres", "use a throwaway PostgreSQL server, which is faster")
+  .option("--only <words>", "only the guards whose names have these words", "")
   .parse()
-  .opts<{ postgres?: true }>();
+  .opts<{ postgres?: true; only: string }>();
+const guards = allGuards.filter(({ name }) => name.includes(options.only));
+if (guards.length === 0) throw new Error(`No guard has "${options.only}" in its name.`);
 
 // A stale patch is reported at once, and not after the guards before it have been played.
 await Promise.all(guards.map((guard) => filesWithout(guard, root)));
@@ -44,7 +47,15 @@ async function isEveryLossNoticed(): Promise<boolean> {
   const seeds: number[] = [];
   for (const guard of guards) {
     const { output } = await inCopyWithout(guard, (copy) =>
-      simulate(copy, "--histories", `${historiesMax}`, "--until", guard.breach),
+      simulate(
+        copy,
+        "--histories",
+        `${historiesMax}`,
+        "--until",
+        guard.breach,
+        "--among",
+        guard.among ?? "",
+      ),
     );
     const breach = output.split("\n").find((line) => line.includes(guard.breach));
     const seed = breach?.match(/^Seed (\d+)/)?.[1];

@@ -1,5 +1,6 @@
 // Plays seeded histories of the booking engine against a faulty carrier. See docs/simulation.md.
 import { Command, InvalidArgumentError, Option } from "commander";
+import { declarations, kindOf } from "../test/simulation/declarations.ts";
 import { playHistory } from "../test/simulation/history.ts";
 import { breachesIn, Tally } from "../test/simulation/report.ts";
 import type { Stage } from "../test/simulation/stage.ts";
@@ -16,18 +17,35 @@ function wholeNumber(text: string): number {
   throw new InvalidArgumentError("Give a whole number, from 1.");
 }
 
+function kindWords(words: string): string {
+  if (declarations.some(([name]) => name.includes(words))) return words;
+  throw new InvalidArgumentError("No kind of connector has these words.");
+}
+
 const options = new Command("npm run simulate --")
   .option("--histories <count>", "how many to play", wholeNumber, 10_000)
   .option("--from <seed>", "the first seed", wholeNumber, 1)
+  .option(
+    "--among <words>",
+    "play only the seeds whose kind of connector has these words",
+    kindWords,
+  )
   .option("--until <words>", "stop at the first breach that has these words")
   .addOption(
     new Option("--seed <seeds...>", "replay these histories and print their traces")
       .argParser((text, earlier: number[] = []) => [...earlier, wholeNumber(text)])
-      .conflicts(["histories", "from", "until"]),
+      .conflicts(["histories", "from", "among", "until"]),
   )
   .option("--postgres", "use a throwaway PostgreSQL server, which is faster")
   .parse()
-  .opts<{ histories: number; from: number; until?: string; seed?: number[]; postgres?: true }>();
+  .opts<{
+    histories: number;
+    from: number;
+    among?: string;
+    until?: string;
+    seed?: number[];
+    postgres?: true;
+  }>();
 
 // An interruption ends the run after the histories in hand, so that the store is still removed.
 let isStopped = false;
@@ -67,14 +85,21 @@ async function replay(stage: Stage, seeds: number[]): Promise<boolean> {
 }
 
 async function playMany(): Promise<boolean> {
-  const { histories, from, until } = options;
+  const { histories, from, among = "", until } = options;
   const tally = new Tally();
   const failed: number[] = [];
   let played = 0;
+  let next = from;
+
+  function takeSeed(): number {
+    while (!kindOf(next)[0].includes(among)) next += 1;
+    next += 1;
+    return next - 1;
+  }
 
   async function keepPlaying(stage: Stage): Promise<void> {
     while (played < histories && !isStopped) {
-      const seed = from + played;
+      const seed = takeSeed();
       played += 1;
       if (played % progressEvery === 0) console.error(`History ${played} of ${histories}`);
 
@@ -89,8 +114,8 @@ async function playMany(): Promise<boolean> {
   }
   await Promise.all(stages.map(keepPlaying));
 
-  const missed = played >= longRun ? tally.neverReached() : [];
-  const seeds = `Seeds ${from} to ${from + played - 1}`;
+  const missed = played >= longRun && !among ? tally.neverReached() : [];
+  const seeds = `Seeds ${from} to ${next - 1}`;
   console.log(`\n${tally}\n\n${seeds}: ${failed.length} of ${played} broke a promise.`);
   if (failed.length > 0) console.log(`For a trace: npm run simulate -- --seed ${failed[0]}`);
   if (missed.length > 0) console.log(`Never reached: ${missed.join("; ")}.`);

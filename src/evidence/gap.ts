@@ -1,7 +1,7 @@
 import type { Booking } from "../domain/booking/booking.ts";
 import { withCancellation } from "../domain/booking/cancellation.ts";
-import { markSending, markUnknown } from "../domain/booking/dispatch.ts";
-import { type Order, withDispatch } from "../domain/booking/order.ts";
+import { markPresumedSent } from "../domain/booking/dispatch.ts";
+import type { Order } from "../domain/booking/order.ts";
 import type { JournalEntry } from "../domain/journal.ts";
 import type { Actor } from "../domain/roles.ts";
 import { type Instant, minuteMs, msBetween } from "../domain/time.ts";
@@ -79,26 +79,17 @@ export function caseNumbersLostAtMost(
   return margin + entriesLost + minutesLost;
 }
 
-/**
- * An approved order may have gone out in the lost history, at any time up to now. So it is treated
- * as if it went out now: asked after, never sent, and absent only once that deadline has passed.
- */
-function inDoubt<Approved extends Order>(order: Approved, now: Instant): Approved {
-  const unknown = markUnknown(markSending(order, now), "history_lost", now);
-  return withDispatch(unknown, { sentAt: null, lastAttemptAt: null, resendBarred: true });
-}
-
 /** The booking after a gap, and which of its orders that put in doubt. Null if none. */
 export function afterGap(
   booking: Booking,
   now: Instant,
 ): { booking: Booking; order: Order } | null {
   if (booking.status === "authorized") {
-    const order = inDoubt(booking, now);
+    const order = markPresumedSent(booking, "history_lost", now);
     return { booking: order, order };
   }
   const waiting = booking.cancellations.find(({ status }) => status === "authorized");
   if (!waiting) return null;
-  const order = inDoubt(waiting, now);
+  const order = markPresumedSent(waiting, "history_lost", now);
   return { booking: withCancellation(booking, order, now), order };
 }

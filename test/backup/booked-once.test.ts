@@ -1,6 +1,6 @@
 import { cp, rm } from "node:fs/promises";
 import { sql } from "kysely";
-import { afterAll, afterEach, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { noticeCopiedFolder } from "../../src/desk/evidence/lost-history.ts";
 import { replanUnsettled, sweep } from "../../src/desk/sweep.ts";
 import { wireReferenceOf } from "../../src/domain/decision/action.ts";
@@ -70,10 +70,9 @@ const lookUpsFail = (carrier) => {
 };
 
 describe("after a restore", () => {
-  let target;
-  afterEach(() => target.close());
   async function restore(backup) {
-    target = await openTarget(world);
+    const target = await openTarget(world);
+    onTestFinished(target.close);
     await target.restore(backup);
     const { as } = await target.serve();
     const admin = as(world.admin);

@@ -101,7 +101,7 @@ test("once sending resumes, nothing that was booked after the backup is booked a
   expect(await Promise.all(stories.map(statusOn))).toEqual([
     ["booked"],
     ["unknown"],
-    ["booked"],
+    ["mismatch"],
     ["mismatch"],
     ["booked"],
   ]);

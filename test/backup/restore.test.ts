@@ -83,7 +83,8 @@ test("every table, value, sequence and guard comes back, in tables that nobody h
   await expect(sql`delete from journal`.execute(copy.db)).rejects.toThrow("append-only");
   const next = `insert into "Odd one" default values
     returning id, nextval('"Not called"') as fresh, nextval('case_numbers') as used`;
-  expect(await rowsOf(copy.db, next)).toEqual([{ id: 4, fresh: 71, used: 3 }]);
+  const [{ used }] = await rowsOf(source.db, "select nextval('case_numbers') as used");
+  expect(await rowsOf(copy.db, next)).toEqual([{ id: 4, fresh: 71, used }]);
 });
 
 test("an older backup is loaded at its own level, and then migrated on", async () => {

@@ -95,6 +95,7 @@ describe.each(Object.entries(rigs))("%s", (_, rigUp) => {
     const rig = await rigUp();
     const { read } = await rig.approved();
     rig.next("book", fates.replyLost());
+    await world.work();
     rig.next("lookup", fates.answered(404, {}), fates.answered(200, {}), fates.answered(503, ""));
 
     await rig.work(2);

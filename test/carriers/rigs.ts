@@ -35,6 +35,8 @@ export async function openYard() {
 
   function rigged(double, connect, own) {
     const name = `carrier-${world.connectors.length}`;
+    // Earlier tests' carriers are still watched, but need not be asked before each later send.
+    for (const earlier of world.connectors) delete earlier.findsByReference;
     world.connectors.push(connect(name));
     doubles.push(double);
     const rig = {

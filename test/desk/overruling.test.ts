@@ -41,8 +41,8 @@ async function cancel(bookingId) {
 async function lookUpNow(bookingId) {
   const order = bookingIn(await viewFile(desk, { kind: "booking", id: bookingId }), bookingId);
   const { carrier, profile } = connectorFor(desk, order);
-  const asking = { carrier, declares: profile.declares, startedAt: clock.read() };
-  const errand = { kind: "look_up", bookingId, order, ...asking };
+  const timing = { declares: profile.declares, startedAt: clock.read() };
+  const errand = { kind: "look_up", bookingId, order, carrier, timing };
   await recordHeard(desk, errand, await runErrand(desk, errand));
 }
 

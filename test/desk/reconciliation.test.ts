@@ -140,11 +140,8 @@ describe("the request is lost", () => {
     const { carrier, bookingId } = await sent(deduplicating, fates.requestLost());
     await world.work(2);
 
-    expect(carrier.requests.slice(0, 3).map(({ method }) => method)).toEqual([
-      "POST",
-      "GET",
-      "POST",
-    ]);
+    const methods = carrier.requests.map(({ method }) => method);
+    expect(methods.slice(methods.indexOf("POST")).slice(0, 3)).toEqual(["POST", "GET", "POST"]);
     expect(carrier.orders()[1].body).toEqual(carrier.orders()[0].body);
     expect(await statusOf(bookingId)).toBe("booked");
     expect(carrier.ledger.bookings).toHaveLength(1);

@@ -48,3 +48,8 @@ export const declarations: [name: string, declares: Declaration | null, losesHis
 export function canProveAbsence({ lookup, settlesWithinSeconds }: Declaration): boolean {
   return lookup && settlesWithinSeconds !== null;
 }
+
+/** Seeds take the kinds in turn. */
+export function kindOf(seed: number): (typeof declarations)[number] {
+  return declarations[seed % declarations.length] ?? ["manual", null];
+}

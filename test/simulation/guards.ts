@@ -13,6 +13,8 @@ export interface Guard {
   patches: Patch[];
   /** Words of the breach that must follow. Any other failure does not count. */
   breach: string;
+  /** Words in the names of the only kinds of history that can show it. */
+  among?: string;
 }
 
 const rules = "src/domain";
@@ -138,6 +140,7 @@ export const guards: Guard[] = [
   {
     name: "the look-ups before a first send",
     breach: "for one shipment",
+    among: "history is lost",
     patches: [
       {
         file: `${desk}/bookings/first-send.ts`,
@@ -149,6 +152,7 @@ export const guards: Guard[] = [
   {
     name: "the look-ahead past the next number",
     breach: "for one shipment",
+    among: "history is lost",
     patches: [
       {
         file: `${desk}/bookings/ask-carriers.ts`,
@@ -160,6 +164,7 @@ export const guards: Guard[] = [
   {
     name: "the rule that a refused booking gives its number back",
     breach: "for one shipment",
+    among: "history is lost",
     patches: [
       {
         file: `${rules}/booking/purchase.ts`,
@@ -171,6 +176,7 @@ export const guards: Guard[] = [
   {
     name: "the wait for a look-up that is down",
     breach: "for one shipment",
+    among: "history is lost",
     patches: [
       {
         file: `${desk}/bookings/first-send.ts`,
@@ -182,6 +188,7 @@ export const guards: Guard[] = [
   {
     name: "the wait for what was sent just before a rollback",
     breach: "for one shipment",
+    among: "history is lost",
     patches: [
       {
         file: `${desk}/bookings/first-send.ts`,
@@ -193,6 +200,7 @@ export const guards: Guard[] = [
   {
     name: "the question to a person, where the carrier cannot be asked",
     breach: "for one shipment",
+    among: "no look-up, no keys, while history is lost",
     patches: [
       {
         file: `${desk}/bookings/first-send.ts`,
@@ -204,6 +212,7 @@ export const guards: Guard[] = [
   {
     name: "the rule that a gap stays open until the carrier answers",
     breach: "reconciled on a look-up that did not answer",
+    among: "history is lost",
     patches: [
       { file: `${desk}/evidence/unrecorded.ts`, find: "if (silent) {", put: "if (false) {" },
     ],
@@ -211,6 +220,7 @@ export const guards: Guard[] = [
   {
     name: "the measuring of the settling time",
     breach: "was proved absent",
+    among: "history is lost",
     patches: [
       {
         file: `${desk}/bookings/measured-time.ts`,
@@ -222,6 +232,7 @@ export const guards: Guard[] = [
   {
     name: "the doubt of a clock that stepped forward",
     breach: "refused before its quote had expired",
+    among: "history is lost",
     patches: [
       {
         file: `${desk}/bookings/last-check.ts`,
@@ -233,6 +244,7 @@ export const guards: Guard[] = [
   {
     name: "the doubt of a clock that stepped back",
     breach: "went out on a quote that had expired",
+    among: "history is lost",
     patches: [
       {
         file: `${desk}/bookings/last-check.ts`,

@@ -7,7 +7,7 @@ import { auditDepartureTime } from "./audit-losses.ts";
 import { auditDeparture } from "./audit-orders.ts";
 import { FaultyCarrier } from "./carrier.ts";
 import type { Chronicle } from "./chronicle.ts";
-import { declarations } from "./declarations.ts";
+import { kindOf } from "./declarations.ts";
 import { faultyConnector } from "./network.ts";
 import { notifyOf } from "./notifications.ts";
 import { type AnyOrder, Ended, ordersIn, type Scene } from "./scene.ts";
@@ -17,10 +17,7 @@ import type { Stage } from "./stage.ts";
 const clockReadingsMax = 5000;
 
 export function setScene(stage: Stage, chronicle: Chronicle, seed: number): Scene {
-  const [name, declared, losesHistory = false] = declarations[seed % declarations.length] ?? [
-    "manual",
-    null,
-  ];
+  const [name, declared, losesHistory = false] = kindOf(seed);
   const declares = declared ?? manualConnector.profile.declares;
   chronicle.count(`connector: ${name}`);
   chronicle.note("", `Seed ${seed}. Connector: ${name}.`);

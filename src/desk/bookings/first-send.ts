@@ -1,5 +1,5 @@
 import type { Booking } from "../../domain/booking/booking.ts";
-import { settlingMs } from "../../domain/booking/dispatch.ts";
+import { markPresumedSent, settlingMs } from "../../domain/booking/dispatch.ts";
 import type { Hold } from "../../domain/booking/order.ts";
 import {
   foundBeside,
@@ -28,6 +28,7 @@ import {
   inquiriesAbout,
   lookAhead,
 } from "./ask-carriers.ts";
+import { announce } from "./record-order.ts";
 
 // Before a booking first goes out, the carriers are asked whether this shipment has one that we lost.
 
@@ -71,7 +72,6 @@ export interface Survey {
   inquiries: Inquiry[];
   loss: Instant | null;
   unlistedForMs: number;
-  /** The shipment's bookings, so that answers are not applied to a record that has moved on. */
   bookings: Booking[];
 }
 
@@ -91,25 +91,21 @@ export async function planSurvey(booking: Booking, open: OpenFile): Promise<Surv
 export async function runSurvey(desk: Desk, survey: Survey): Promise<Surveyed> {
   const findings = await askCarriers(survey.inquiries, { inHaste: survey.loss === null });
   // One lost purchase means that others may be lost, at carriers that cannot be asked.
-  if (!survey.loss && unrecordedAmong(findings.listings, survey.bookings).length > 0) {
-    await noteLoss(desk, desk.db);
-  }
+  const lost = unrecordedAmong(findings.listings, survey.bookings).filter(({ quote }) => !quote);
+  if (!survey.loss && lost.length > 0) await noteLoss(desk, desk.db);
   return { ...survey, ...findings };
 }
 
 /** Records each purchase that was missing, in place of sending this one. Null if there is none. */
 export async function recordFinds(booking: Booking, listings: Listing[], locked: LockedFile) {
-  const { file, installationId, now, desk } = locked;
+  const { file, now, desk } = locked;
   const unrecorded = unrecordedAmong(listings, file.bookings);
   const own =
     unrecorded.find((listing) => isListingOf(booking, listing)) ??
     listings.find((listing) => isCancelledSince(booking, listing, locked));
   if (!own && unrecorded.length === 0) return null;
 
-  const stopped = own
-    ? markFound(booking, own, now)
-    : markForestalled(booking, installationId, now);
-  const changes = [own ? announced(stopped, own) : refusedChange(stopped)];
+  const changes = [own ? foundInPlaceOf(booking, own, now) : forestalled(booking, locked)];
   const bookings = [...file.bookings];
   for (const listing of unrecorded.filter((each) => each !== own)) {
     const id = nextBookingId(booking.caseId, { ...file, bookings });
@@ -119,7 +115,7 @@ export async function recordFinds(booking: Booking, listings: Listing[], locked:
   }
   await commit(locked, systemActorId, changes);
   desk.log.warn({ order: booking.id }, mismatchWording.already_held);
-  return stopped;
+  return changes[0]?.booking ?? null;
 }
 
 /** This very approval may have been sent, and then cancelled on purpose. */
@@ -130,17 +126,28 @@ function isCancelledSince(booking: Booking, listing: Listing, moment: Moment): b
   return wasCancelled && mayBeThisOne && isListingOf(booking, listing);
 }
 
-function announced(booking: Booking, listing: Listing): Change {
+type BookingChange = Change & { booking: Booking };
+
+/** A look-up by a quote's handle tells the terms too, so the usual reconciling can judge them. */
+function foundInPlaceOf(booking: Booking, listing: Listing, now: Instant): BookingChange {
+  const found = listing.quote
+    ? markPresumedSent(booking, "already_bought", now)
+    : markFound(booking, listing, now);
+  return announced(found, listing);
+}
+
+function announced(booking: Booking, listing: Listing): BookingChange {
   const evidence = [
     stating("carrier_data", booking.action.provider, listingWording(listing)),
-    stating("system", booking.id, `Mismatch. ${mismatchWording.already_held}`),
+    stating("system", booking.id, announce(booking)),
   ];
   return { type: "booking.found", booking, evidence };
 }
 
-function refusedChange(booking: Booking): Change {
-  const statement = `Refused. Nothing was sent. ${booking.refusal?.message}`;
-  return { type: "booking.refused", booking, evidence: [stating("system", booking.id, statement)] };
+function forestalled(approved: Booking, { installationId, now }: Moment): BookingChange {
+  const booking = markForestalled(approved, installationId, now);
+  const evidence = [stating("system", booking.id, announce(booking))];
+  return { type: "booking.refused", booking, evidence };
 }
 
 /** The booking under a reference that no carrier has seen, so that no old record answers for it. */

@@ -60,7 +60,7 @@ export function recordRefusal(
   return recordOrder(locked, booking, refused, { actorId, event: "refused" });
 }
 
-function announce(order: AnyOrder): string {
+export function announce(order: AnyOrder): string {
   const stage = lifecycleOf(order)[order.status];
   const detail =
     order.refusal?.message ??

@@ -50,6 +50,19 @@ export function markUnknown<Lost extends Order>(order: Lost, doubt: Doubt, now: 
   return { ...move(order, "unknown", now), doubt };
 }
 
+/**
+ * An approved order may have gone out unknown to us, at any time up to now. So it is treated as if
+ * it went out now: asked after, never sent, and absent only once that deadline has passed.
+ */
+export function markPresumedSent<Approved extends Order>(
+  order: Approved,
+  doubt: Doubt,
+  now: Instant,
+): Approved {
+  const unknown = markUnknown(markSending(order, now), doubt, now);
+  return withDispatch(unknown, { sentAt: null, lastAttemptAt: null, resendBarred: true });
+}
+
 export function markAcknowledged<Held extends Order>(order: Held, now: Instant): Held {
   // Only the first acknowledgement counts, so a request that stays pending still escalates.
   if (!isInFlight(order) || order.dispatch.acknowledgedAt) return order;

@@ -8,7 +8,12 @@ import type { Silence } from "./connector.ts";
 import { bookingLifecycle, cancellationLifecycle, type Lifecycle } from "./lifecycle.ts";
 
 export type Doubt =
-  Silence | "interrupted" | "not_confirmed" | "conflicting_answers" | "history_lost";
+  | Silence
+  | "interrupted"
+  | "not_confirmed"
+  | "conflicting_answers"
+  | "history_lost"
+  | "already_bought";
 
 export const holdCauses = ["no_answer", "cannot_ask", "not_listed_yet", "clock_stepped"] as const;
 

@@ -20,6 +20,7 @@ export const doubtWording: Record<Doubt | "unreachable", string> = {
   not_confirmed: "The request was taken, and no confirmation came in time.",
   conflicting_answers: "One attempt was declined, which says nothing about the others.",
   history_lost: "The database lost part of its history, in which this may have been sent.",
+  already_bought: "The carrier had already sold this quote, so it was not ordered again.",
 };
 
 export const mismatchWording: Record<MismatchCause, string> = {
