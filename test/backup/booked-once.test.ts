@@ -1,11 +1,14 @@
 import { cp, rm } from "node:fs/promises";
 import { sql } from "kysely";
 import { afterAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { declareGap } from "../../src/desk/evidence/gap.ts";
 import { noticeCopiedFolder } from "../../src/desk/evidence/lost-history.ts";
 import { replanUnsettled, sweep } from "../../src/desk/sweep.ts";
 import { wireReferenceOf } from "../../src/domain/decision/action.ts";
 import { dayMs, hourMs, minuteMs, plusMs } from "../../src/domain/time.ts";
+import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
 import { Stopwatch } from "../../src/store/clock.ts";
+import { download } from "../evidence/support.ts";
 import { copierOf } from "../simulation/stage.ts";
 import { fates } from "../support/carrier.ts";
 import { emptyDataDir } from "../support/store.ts";
@@ -44,6 +47,8 @@ const liveAt = (...carriers) =>
   carriers.flatMap(({ ledger }) => ledger.bookings.filter(({ status }) => status === "booked"));
 const bookingsOn = async ({ caseId }) => (await world.readCase(caseId)).bookings;
 const statusesOn = async (story) => (await bookingsOn(story)).map(({ status }) => status);
+
+const verdictOn = async ({ caseId }) => verifyBundle(await download(world, caseId)).verdict;
 
 async function approve({ caseId }, connector, terms = {}) {
   const option = await world.quote(caseId, connector.name, terms);
@@ -106,6 +111,26 @@ describe("after a restore", () => {
     const numberOf = (id) => Number(id.split("-").at(-1));
     expect(numberOf(openCaseId)).toBeGreaterThan(numberOf(lost.caseId));
   });
+});
+
+test("a number that a lost refusal passed on to another carrier is asked for there", async () => {
+  const [first, second] = [await world.addCarrier(askable), await world.addCarrier(askable)];
+  const story = await world.lateShipment();
+  await approve(story, first, { expiresAt: plusMs(clock.read(), 10) });
+  await keepCopy();
+  clock.advance(20);
+  await world.work();
+  await book(story, second);
+  await rollBack();
+  await declareGap(desk, { cause: "restored", checkpoint: null });
+  await world.work(settlingSeconds);
+
+  await approve(story, first);
+  await ok(manager.post("journal/gaps/1/reconciliation", { account: "Compared." }));
+  await ok(world.admin.put("workspace/sending", { paused: false }));
+  await world.work(settlingSeconds);
+  expect(liveAt(first, second)).toHaveLength(1);
+  expect(await statusesOn(story)).toEqual(["not_booked", "refused", "mismatch"]);
 });
 
 describe("after everything is rolled back, with no gap to show it", () => {
@@ -183,6 +208,7 @@ describe("after everything is rolled back, with no gap to show it", () => {
       { status: "refused", refusal: { code: "already_booked" } },
       { status: "mismatch", wireReference: held.reference },
     ]);
+    expect(await verdictOn(story)).toBe("satisfied");
   });
 
   test("an old declined or cancelled record never answers for a new purchase", async () => {
@@ -204,6 +230,7 @@ describe("after everything is rolled back, with no gap to show it", () => {
     ]);
     const [{ bookingReference }] = liveAt(carrier);
     expect(await bookingsOn(story)).toMatchObject([{ receipt: { bookingReference } }]);
+    expect(await verdictOn(story)).toBe("satisfied");
   });
 
   test("a request that the carrier does not list yet is waited for", async () => {
@@ -280,6 +307,9 @@ test("on a copy of the data folder, a person is asked where the carrier cannot b
   const byPhone = await book(await world.lateShipment(), { name: "manual" });
   await world.work(3);
   expect((await world.readBooking(id)).waiting.cause).toBe("cannot_ask");
+  expect((await world.readCase((await world.readBooking(id)).caseId)).stage).toBe(
+    "awaiting_carrier_check",
+  );
   expect((await world.readBooking(byPhone)).askFirst).toContain("may have been ordered already");
   expect(liveAt(carrier)).toHaveLength(1);
 

@@ -1,7 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Booking } from "../../domain/booking/booking.ts";
 import type { BookingTrail, Connector } from "../../domain/booking/connector.ts";
-import { handleReferenceOf, type Listing, nextOrdinal } from "../../domain/booking/purchase.ts";
+import {
+  handleReferenceOf,
+  type Listing,
+  nextOrdinal,
+  presumedElsewhere,
+} from "../../domain/booking/purchase.ts";
+import { openCaseOf } from "../../domain/case/file.ts";
 import { purchaseReferenceOf, wireReferenceOf } from "../../domain/decision/action.ts";
 import { bookAction } from "../../domain/decision/book-action.ts";
 import { digestsOnceSentBy } from "../../store/evidence/in-doubt.ts";
@@ -42,19 +48,21 @@ export async function inquiriesAbout(open: OpenFile, ahead: number, inHand?: Boo
   const askable = desk.connectors.filter(({ findsByReference }) => findsByReference);
   const digests = askable.length > 0 ? await digestsOnceSentBy(open.db, shipment) : [];
 
-  const questions = digests.map((digest) => ({
-    reference: wireReferenceOf(installationId, digest),
-  }));
+  const byDigest = digests.map((digest) => wireReferenceOf(installationId, digest));
   const ordinals = {
     from: nextOrdinal(file.bookings.filter(({ status }) => status !== "authorized")),
     count: ahead,
     referenceOf: (ordinal: number) => purchaseReferenceOf(installationId, shipment, ordinal),
   };
   const byReference = askable.map((connector): Inquiry => {
-    const isRequired = connector.profile.name === inHand?.action.connector.name;
-    return { connector, questions, ordinals, isRequired };
+    const { name } = connector.profile;
+    const references = [...byDigest, ...presumedElsewhere(file.bookings, name)];
+    const questions = references.map((reference) => ({ reference }));
+    return { connector, questions, ordinals, isRequired: name === inHand?.action.connector.name };
   });
-  return [...byReference, ...inquiriesByHandle(open, inHand)];
+  // Two connectors may reach one carrier, and then the order's own should speak for it.
+  const inquiries = [...byReference, ...inquiriesByHandle(open, inHand)];
+  return inquiries.sort((a, b) => Number(b.isRequired) - Number(a.isRequired));
 }
 
 /** A carrier that sells by a quote's handle is asked about each handle that we believe unbought. */
@@ -62,7 +70,9 @@ function inquiriesByHandle(open: OpenFile, inHand?: Booking): Inquiry[] {
   const { desk, file, installationId } = open;
   const bought = file.bookings.filter(({ dispatch, foundAt }) => dispatch.attempts > 0 || foundAt);
   const isInHand = ({ id }: { id: string }) => id === inHand?.action.optionId;
-  const options = [...file.options, ...file.options.filter(isInHand)];
+  const current = file.options.filter(({ caseId }) => caseId === openCaseOf(file)?.id);
+  // One question a handle. The last option with it is the one that is asked by.
+  const options = [...current, ...current.filter(isInHand)];
 
   return [...new Map(options.map((option) => [option.handle, option])).values()].flatMap(
     (option) => {

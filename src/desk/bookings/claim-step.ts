@@ -94,6 +94,9 @@ async function take(
 
     case "recheck":
       if (await isStopped(order, booking, locked)) return null;
+      if (order.dispatch.hold?.cause === "clock_stepped") {
+        await record(locked, booking, withDispatch(order, { hold: null }), "released");
+      }
       await setDue(locked.db, booking.id, nextRecheck(now));
       return null;
 

@@ -14,6 +14,7 @@ import {
 import { listingWording, mismatchWording } from "../../domain/booking/wording.ts";
 import { stating } from "../../domain/case/evidence.ts";
 import type { Change } from "../../domain/case/file.ts";
+import { wireReferenceOf } from "../../domain/decision/action.ts";
 import { systemActorId } from "../../domain/roles.ts";
 import { dayMs, type Instant, msBetween } from "../../domain/time.ts";
 import { commit } from "../commit.ts";
@@ -98,7 +99,7 @@ export async function runSurvey(desk: Desk, survey: Survey): Promise<Surveyed> {
 
 /** Records each purchase that was missing, in place of sending this one. Null if there is none. */
 export async function recordFinds(booking: Booking, listings: Listing[], locked: LockedFile) {
-  const { file, now, desk } = locked;
+  const { file, installationId, now, desk } = locked;
   const unrecorded = unrecordedAmong(listings, file.bookings);
   const own =
     unrecorded.find((listing) => isListingOf(booking, listing)) ??
@@ -109,7 +110,15 @@ export async function recordFinds(booking: Booking, listings: Listing[], locked:
   const bookings = [...file.bookings];
   for (const listing of unrecorded.filter((each) => each !== own)) {
     const id = nextBookingId(booking.caseId, { ...file, bookings });
-    const found = foundBeside(booking, listing, id, now);
+    const isTaken = bookings.some(
+      (each) => each.id !== booking.id && each.wireReference === listing.reference,
+    );
+    const standIn = wireReferenceOf(
+      installationId,
+      `${listing.connector.name}:${listing.reference}`,
+    );
+    const wireReference = isTaken ? standIn : listing.reference;
+    const found = foundBeside(booking, listing, { id, now, wireReference });
     bookings.push(found);
     changes.push(announced(found, listing));
   }

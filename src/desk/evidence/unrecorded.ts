@@ -1,11 +1,10 @@
 import { type Listing, unrecordedAmong } from "../../domain/booking/purchase.ts";
-import { openCaseOf } from "../../domain/case/file.ts";
 import { conflict, type Refusal } from "../../domain/refusal.ts";
 import { openCaseIds } from "../../store/evidence/in-doubt.ts";
 import { askCarriers, inquiriesAbout, lookAhead } from "../bookings/ask-carriers.ts";
 import { recordFinds } from "../bookings/first-send.ts";
 import type { Desk } from "../desk.ts";
-import { viewFile, withFile } from "../open-file.ts";
+import { type OpenFile, viewFile, withFile } from "../open-file.ts";
 
 const casesAtOnce = 4;
 
@@ -43,13 +42,22 @@ async function askAbout(desk: Desk, caseId: string) {
   if (unrecordedAmong(listings, open.file.bookings).length === 0)
     return { unanswered, missing: [] };
 
-  const unrecorded = await withFile(desk, locator, async (locked) => {
+  const missing = await withFile(desk, locator, async (locked) => {
     // An approval that was given during the pause has terms to record them with.
     const waiting = locked.file.bookings.find(({ status }) => status === "authorized");
     if (waiting && (await recordFinds(waiting, listings, locked))) return [];
-    return openCaseOf(locked.file) ? unrecordedAmong(listings, locked.file.bookings) : [];
+    const unrecorded = unrecordedAmong(listings, locked.file.bookings);
+    return unrecorded.filter((listing) => !mayBeRecorded(listing, locked));
   });
-  return { unanswered, missing: unrecorded.map((listing) => `${caseId} (${named(listing)})`) };
+  return { unanswered, missing: missing.map((listing) => `${caseId} (${named(listing)})`) };
+}
+
+/** A request that is only pending may have no reference yet, by which to match a person's record. */
+function mayBeRecorded({ records }: Listing, { file, historyLostAt }: OpenFile): boolean {
+  const wasRecordedSince = file.bookings.some(
+    ({ authorization: { proposalId, at } }) => proposalId === null && at >= (historyLostAt ?? ""),
+  );
+  return wasRecordedSince && records.every(({ bookingReference }) => bookingReference === null);
 }
 
 function named({ connector, reference, records }: Listing): string {

@@ -145,6 +145,7 @@ export const unsettledStages = [
   "mismatch",
   "booking_unknown",
   "cancellation_unknown",
+  "awaiting_carrier_check",
   "awaiting_manual_order",
   "booking_in_progress",
   "cancellation_in_progress",
@@ -162,6 +163,9 @@ function stageOf(booking: Booking): Unsettled {
   if (booking.status === "unknown") return "booking_unknown";
   if (cancellation?.status === "unknown") return "cancellation_unknown";
 
+  if (booking.dispatch.hold?.cause === "cannot_ask" && booking.status === "authorized") {
+    return "awaiting_carrier_check";
+  }
   const { status, action } = cancellation ?? booking;
   if (status === "authorized" && action.connector.type === "manual") return "awaiting_manual_order";
   return cancellation ? "cancellation_in_progress" : "booking_in_progress";

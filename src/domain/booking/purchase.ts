@@ -53,20 +53,37 @@ export function handleReferenceOf(installationId: string, handle: string): strin
 export function unrecordedAmong(listings: Listing[], bookings: Booking[]): Listing[] {
   const followed = bookings.filter(({ status }) => status !== "authorized" && status !== "refused");
   const theirReferences = followed.flatMap(({ carrierRecords, receipt }) =>
-    [...carrierRecords, ...(receipt ? [receipt] : [])].map((each) => each.bookingReference),
+    [...carrierRecords, ...(receipt ? [receipt] : [])].flatMap(
+      (each) => each.bookingReference ?? [],
+    ),
   );
-  // A request that is only pending may have no reference yet, so a person's record of it cannot match.
-  const hasOutsideBooking = followed.some(({ authorization }) => authorization.proposalId === null);
   const isUnrecorded = ({ status, bookingReference }: CarrierBooking) =>
     (status === "booked" || status === "pending") &&
-    (bookingReference === null ? !hasOutsideBooking : !theirReferences.includes(bookingReference));
+    !theirReferences.some((known) => known === bookingReference);
+  const isFollowed = (listing: Listing) =>
+    followed.some((each) => isListingOf(each, listing) || each.idempotencyKey === keyOf(listing));
 
-  const unrecorded = listings.filter(
-    ({ reference, records }) =>
-      !followed.some(({ wireReference }) => wireReference === reference) &&
-      records.some(isUnrecorded),
-  );
-  return [...new Map(unrecorded.map((listing) => [listing.reference, listing])).values()];
+  return listings
+    .filter((listing) => !isFollowed(listing) && listing.records.some(isUnrecorded))
+    .filter(
+      ({ reference }, index, all) =>
+        all.findIndex((each) => each.reference === reference) === index,
+    );
+}
+
+function keyOf({ connector, reference }: Listing): string {
+  return `found:${connector.name}:${reference}`;
+}
+
+/**
+ * The references of bookings that were only presumed sent, after a loss. The lost history may have
+ * refused one, and given its number to a purchase from another carrier.
+ */
+export function presumedElsewhere(bookings: Booking[], connectorName: string): string[] {
+  return bookings
+    .filter(({ ordinal, dispatch }) => ordinal && dispatch.attempts > 0 && !dispatch.sentAt)
+    .filter(({ action }) => action.connector.name !== connectorName)
+    .map(({ wireReference }) => wireReference);
 }
 
 export function isListingOf({ action, wireReference }: Booking, listing: Listing): boolean {
@@ -103,12 +120,12 @@ export function markForestalled(booking: Booking, installationId: string, now: I
 export function foundBeside(
   approved: Booking,
   listing: Listing,
-  id: string,
-  now: Instant,
+  place: { id: string; now: Instant; wireReference: string },
 ): Booking {
-  const { ordinal: _ordinal, ...model } = approved;
+  const { id, now, wireReference } = place;
+  const { ordinal: _ordinal, clearance: _clearance, ...model } = approved;
   const { handle: _handle, ...terms } = approved.action;
-  const { connector, reference, ordinal, quote } = listing;
+  const { connector, ordinal, quote } = listing;
   const provider = connector.name === terms.connector.name ? terms.provider : connector.name;
   const action = { ...terms, connector, provider, ...(quote && termsOfQuote(quote)) };
   const unapproved: Booking = {
@@ -117,8 +134,8 @@ export function foundBeside(
     id,
     action,
     digest: digestOf(action),
-    idempotencyKey: `${approved.caseId}:found:${reference}`,
-    wireReference: reference,
+    idempotencyKey: keyOf(listing),
+    wireReference,
     authorization: { ...approved.authorization, proposalId: null, at: now },
     dispatch: nothingSent,
   };

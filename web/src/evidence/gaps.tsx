@@ -66,7 +66,10 @@ function OpenGap({ gap, mayReconcile }: { gap: Gap; mayReconcile: boolean }) {
           <List.Item>
             Record each booking that is missing here on its case, as made outside.
           </List.Item>
-          <List.Item>Reconcile the gap. An admin can then resume sending.</List.Item>
+          <List.Item>
+            Reconcile the gap, which also asks every carrier that can be asked automatically. An
+            admin can then resume sending.
+          </List.Item>
         </List>
       </Alert>
       <AskAfter gap={gap} />

@@ -9,6 +9,7 @@ export const stages: Record<Summary["stage"], { label: string; color: string }> 
   mismatch: { label: "Mismatch", color: "orange" },
   booking_unknown: { label: "Booking unknown", color: "yellow" },
   cancellation_unknown: { label: "Cancellation unknown", color: "yellow" },
+  awaiting_carrier_check: { label: "Ask the carrier", color: "yellow" },
   awaiting_manual_order: { label: "To order by hand", color: "violet" },
   booking_in_progress: { label: "Booking in progress", color: "violet" },
   cancellation_in_progress: { label: "Cancellation in progress", color: "violet" },
