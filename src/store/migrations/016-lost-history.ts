@@ -16,4 +16,8 @@ export const lostHistory = `
   where record #>> '{action,kind}' = 'book'
     and (status = 'pending'
       or id in (select proposal_id from bookings where status in ('authorized', 'refused')));
+
+  -- A sort key starts with its stage's rank, and waiting for a check with the carrier is now fourth.
+  update queue set sort_key = (left(sort_key, 1)::integer + 1) || substr(sort_key, 2)
+  where left(sort_key, 1) >= '3';
 `;
