@@ -24,10 +24,10 @@ const historiesMax = 1500;
 
 const options = new Command("npm run simulate:teeth --")
   .option("--postgres", "use a throwaway PostgreSQL server, which is faster")
-  .option("--only <words>", "only the guards whose names have these words", "")
+  .option("--only <words>", "only the guards whose name or kind of history has these words", "")
   .parse()
   .opts<{ postgres?: true; only: string }>();
-const guards = allGuards.filter(({ name }) => name.includes(options.only));
+const guards = allGuards.filter(({ name, among }) => `${name} ${among}`.includes(options.only));
 if (guards.length === 0) throw new Error(`No guard has "${options.only}" in its name.`);
 
 // A stale patch is reported at once, and not after the guards before it have been played.

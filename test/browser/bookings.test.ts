@@ -2,7 +2,10 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { signCheckpoint } from "../../src/evidence/log/checkpoint.ts";
+import { openNotary } from "../../src/evidence/log/notary.ts";
 import { fates, startTestCarrier } from "../support/carrier.ts";
+import { emptyDataDir } from "../support/store.ts";
 import { ok, usd } from "../support/world.ts";
 import { button, expectAccessible, openWorkspace } from "./support.ts";
 
@@ -12,14 +15,17 @@ const status = (page, label) => panel(page).getByRole("status").filter({ hasText
 const submit = (page, name) => button(page.getByRole("dialog"), name).click();
 
 /** A real workspace, on the page of its one case, with a carrier that cannot be asked. */
-async function openCase(shipment = {}, options = {}) {
+async function openCase(shipment = {}, options = {}, env = {}) {
   const carrier = await startTestCarrier(() => new Date().toISOString());
   const folder = await mkdtemp(join(tmpdir(), "scx-config-"));
   onTestFinished(() => carrier.close().then(() => rm(folder, { recursive: true })));
   const connectors = { tms: { type: "http", url: carrier.url } };
   await writeFile(join(folder, "config.json"), JSON.stringify({ connectors }));
 
-  const workspace = await openWorkspace({ SCX_CONFIG: join(folder, "config.json") }, options);
+  const workspace = await openWorkspace(
+    { SCX_CONFIG: join(folder, "config.json"), ...env },
+    options,
+  );
   const lines = [{ units: 240, promisedBy: day(10) }];
   const body = { reference: "S-1", eta: day(20), lines, ...shipment };
   const { openCaseId: caseId } = await ok(workspace.admin.post("shipments", body));
@@ -139,4 +145,27 @@ test("a phoned quote is ordered by hand, with outside text inert and dates unmov
   await page.getByRole("group", { name: "Receipt" }).getByText("AWB 020-1234").waitFor();
   expect(await page.locator("main img, main script").count()).toBe(0);
   await expectAccessible(page);
+});
+
+test("after lost history, a carrier that cannot be asked gets nothing until a person has asked", async () => {
+  const folder = await emptyDataDir();
+  onTestFinished(folder.remove);
+  const notary = await openNotary(folder);
+  const head = { size: 500, root: "a".repeat(64) };
+  await notary.keep(
+    signCheckpoint("lost", head, `${day(-1)}T00:00:00.000Z`, await notary.signingKey()),
+  );
+  const story = await openCase({}, {}, { SCX_DATA_DIR: folder.dataDir });
+  const { page, admin, carrier } = story;
+  await ok(admin.post("journal/gaps/1/reconciliation", { account: "Compared." }));
+  await ok(admin.put("workspace/sending", { paused: false }));
+  await quoteAndApprove(story);
+
+  await panel(page).getByText("cannot be asked automatically").waitFor();
+  expect(carrier.orders()).toEqual([]);
+  await button(page, "They hold none: send it").click();
+  await page.getByRole("dialog").getByRole("textbox").fill("Their desk has nothing for S-1.");
+  await submit(page, "Send it");
+  await status(page, "Booked").waitFor();
+  expect(carrier.ledger.bookings).toHaveLength(1);
 });

@@ -19,6 +19,7 @@ const stageShares = { unheard_of: 25, case_open: 25, card_up: 25, approved: 25 }
 const waitMsMax = 2 * minuteMs;
 
 interface ShownCase {
+  openedAt: string;
   bookings: { status: string }[];
 }
 
@@ -163,6 +164,10 @@ export async function playDrills(seed: number, folder: string, onProgress: (what
     };
     for (const name of names) await work(name);
     await bookUntilShown(names);
+
+    const { openedAt } = await caseOf("clock-witness");
+    const isStepped = Math.abs(Date.parse(openedAt) - Date.now() - stepMs) < minuteMs / 2;
+    if (!isStepped) throw new Error("The store's clock did not follow the steps.");
   }
 
   try {

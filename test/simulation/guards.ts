@@ -55,6 +55,7 @@ export const guards: Guard[] = [
   {
     name: "the settling time",
     breach: "is not_booked, but",
+    among: "look-up with a settling time",
     // Proof of absence and a manager's attestation both wait on this one rule.
     patches: [
       {
