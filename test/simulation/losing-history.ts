@@ -68,9 +68,9 @@ async function tryToBook(scene: Scene, validForMs?: number): Promise<void> {
   const { desk, cast, chronicle, connectorName } = scene;
   const { dice, timeline } = chronicle;
   const shipments = [shipmentOf(consignment)];
-  const [recorded] = await recordShipments(desk, cast.admin, shipments, { source: "api" });
+  const [recorded] = await recordShipments(desk, cast.admin, shipments);
   const caseId = recorded?.caseId ?? "";
-  const validMs = validForMs ?? dice.pick([hourMs, hourMs, dice.duration(secondMs, minuteMs)]);
+  const validMs = validForMs ?? dice.pick([hourMs, hourMs, dice.duration(20, minuteMs)]);
 
   await attempt(scene, cast.manager, "quotes, proposes and approves", async (actor) => {
     const option = await addOption(desk, actor, caseId, {
@@ -159,9 +159,7 @@ async function reconcileAndResume(scene: Scene): Promise<void> {
 
 async function recordWhatIsMissing(scene: Scene): Promise<void> {
   const { desk, cast } = scene;
-  const [recorded] = await recordShipments(desk, cast.admin, [shipmentOf(consignment)], {
-    source: "api",
-  });
+  const [recorded] = await recordShipments(desk, cast.admin, [shipmentOf(consignment)]);
   const caseId = recorded?.caseId ?? "";
   for (const { id, dollars } of unrecordedIn(scene)) {
     await attempt(scene, cast.manager, `records ${id} as made outside`, async (actor) => {
