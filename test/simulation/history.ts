@@ -97,6 +97,8 @@ async function calm(scene: Scene): Promise<void> {
   if (bookingsIn(scene).some(isUnsettled)) await work(scene, hourMs);
   auditSettling(scene);
   await work(scene, 2 * dayMs);
+  // A server that was restarted has only now seen some orders, and watches them before any proof.
+  await work(scene, 10 * minuteMs);
   auditSettling(scene);
   auditAgreement(scene);
 }

@@ -24,6 +24,8 @@ const consignment = { reference: "S-1", destination: "Rotterdam", edition: 0 };
 export async function stormOfLosses(scene: Scene, stage: Stage): Promise<void> {
   const { dice, timeline } = scene.chronicle;
   await replanUnsettled(scene.desk);
+  if (dice.chance(0.5))
+    await recordShipments(scene.desk, scene.cast.admin, [shipmentOf(consignment)]);
   await stage.keepCopy();
   const acts = [
     ...Array(5).fill(() => tryToBook(scene)),
@@ -208,4 +210,6 @@ async function stepClock(scene: Scene): Promise<void> {
   scene.clockStepMs = stepMs;
   scene.chronicle.happens(happening, "machine", `it is now off by ${stepMs} ms`);
   await sweep(scene.desk);
+  // This quote lapses between its approval and its sending, though not by the wall clock.
+  if (stepMs < 0) await tryToBook(scene, 20);
 }
