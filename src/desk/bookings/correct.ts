@@ -74,7 +74,8 @@ export function withdrawBooking(
   return withReferences(desk, actor, id, async (before, locked) => {
     refuseIf(withdrawalRefusal(actor, before));
     const cancellation = unsettledCancellation(before);
-    const booking = withdrawn(before, { by: actorOnRecord(actor), at: locked.now, reason });
+    const decided = { by: actorOnRecord(actor), at: locked.now, reason };
+    const booking = withdrawn(before, decided, locked.installationId);
 
     const account =
       cancellation || before.status === "authorized"

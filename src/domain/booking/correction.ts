@@ -16,7 +16,8 @@ import { isWithinTolerance } from "./spend.ts";
 export type Terms = Pick<Confirmation, "bookingReference" | "cost">;
 
 /** No system has answered for it, so even the carrier's records are a person's word. */
-function isByHand({ action, authorization, dispatch }: Booking): boolean {
+function isByHand({ action, authorization, dispatch, foundAt }: Booking): boolean {
+  if (foundAt) return false;
   if (dispatch.attempts === 0) return authorization.proposalId === null;
   return action.connector.type === "manual";
 }

@@ -4,7 +4,8 @@ import { type Actor, permissionRefusal } from "../roles.ts";
 import { type Booking, unsettledCancellation } from "./booking.ts";
 import { withCancellation } from "./cancellation.ts";
 import { markRefused } from "./dispatch.ts";
-import { move, type Order } from "./order.ts";
+import { isWithCarrier, move, type Order } from "./order.ts";
+import { unnumbered } from "./purchase.ts";
 
 // Two things can be taken back, because no carrier has heard of either from us: an order that
 // nobody has taken to place, and the record of a booking that was made outside.
@@ -18,7 +19,7 @@ function isWaitingToBePlaced({ status, action }: Order): boolean {
 }
 
 export function withdrawalRefusal(actor: Actor, booking: Booking): Refusal | null {
-  const { status, authorization, dispatch, cancellations, bills = [] } = booking;
+  const { status, authorization, cancellations, bills = [] } = booking;
   const refused = (message: string) => conflict("not_withdrawable", message);
   const cancellation = unsettledCancellation(booking);
   if (cancellation && isWaitingToBePlaced(cancellation)) return permissionRefusal(actor, "decide");
@@ -26,7 +27,7 @@ export function withdrawalRefusal(actor: Actor, booking: Booking): Refusal | nul
   if (bills.length > 0) return refused("It has been invoiced. Dismiss its invoices first.");
   if (isWaitingToBePlaced(booking)) return permissionRefusal(actor, "decide");
 
-  if (authorization.proposalId !== null || dispatch.attempts > 0) {
+  if (authorization.proposalId !== null || isWithCarrier(booking)) {
     return refused(
       "It may have been ordered. Record the carrier's answer, or propose to cancel it.",
     );
@@ -42,12 +43,14 @@ export function withdrawalRefusal(actor: Actor, booking: Booking): Refusal | nul
 }
 
 /** Withdraws the cancellation that is waiting to be placed if there is one, or else the booking. */
-export function withdrawn(booking: Booking, decided: Decision): Booking {
+export function withdrawn(booking: Booking, decided: Decision, installationId: string): Booking {
   const { by, at } = decided;
   const refusal = conflict("withdrawn", `${by.name} withdrew it.`);
   const cancellation = unsettledCancellation(booking);
   if (cancellation) return withCancellation(booking, markRefused(cancellation, refusal, at), at);
-  if (booking.status === "authorized") return markRefused(booking, refusal, at);
+  if (booking.status === "authorized") {
+    return unnumbered(markRefused(booking, refusal, at), installationId);
+  }
 
   return {
     ...move(move(booking, "mismatch", at), "not_booked", at),
