@@ -52,8 +52,8 @@ test("unknown headers are mapped by hand, and a bad row is named while the rest 
   await page.getByText("Choose the columns marked below.").waitFor();
   await expectAccessible(page);
   await page.getByLabel("Shipment reference").selectOption("Auftrag");
-  await page.getByLabel(/^Units/).selectOption("Kisten");
-  await page.getByLabel("Origin").selectOption("Not read");
+  await page.getByLabel(/^Units\W*$/).selectOption("Kisten");
+  await page.getByLabel("Origin", { exact: true }).selectOption("Not read");
   await page.getByLabel("Promised by").selectOption("Termin");
 
   expect(await rowsOf(page, "Rejected rows").innerText()).toMatch(/^3\s.*"many"/s);
@@ -109,6 +109,52 @@ test("a newer file shows what changes, and its vanished shipments are marked in 
   await drop(page, newer);
   expect(await region(page, "What importing would do").innerText()).toMatch(/Unchanged\s+2\s/);
   expect(await vanished.count()).toBe(0);
+});
+
+test("an import with the wrong mapping is undone, and the queue is as it was", async () => {
+  const { page, url, admin } = await openWorkspace();
+  const row = (reference, eta, other) =>
+    `${reference},10,${year}-07-14,${year}-07-${eta},${year}-07-${other}`;
+  const header = "Ref,Qty,Due,ETA,Audit";
+  const sheet = [header, row("U-1", 25, 10), row("U-2", 12, 20), row("U-3", 16, 20)];
+  async function queue() {
+    const { items } = (await admin.get("cases")).body;
+    return items.map(({ id, status, risk }) => ({ id, status, risk }));
+  }
+
+  await drop(page, sheet, "first.csv");
+  await button(page, "Name a new source").click();
+  await page.getByRole("dialog").getByLabel("Name").fill("ERP export");
+  await button(page, "Use this name").click();
+  expect(await importIt(page)).toContain("Source: ERP export");
+  const before = await queue();
+  expect(before).toHaveLength(2);
+
+  await drop(page, [...sheet, row("U-4", 12, 20)], "second.csv");
+  await page.getByLabel("ETA", { exact: true }).selectOption("Audit");
+  expect(await rowsOf(page, "Cases that would close").innerText()).toContain("U-1");
+  expect(await rowsOf(page, "Cases that would get worse").innerText()).toContain("U-3");
+  expect(await page.getByLabel("Source", { exact: true }).inputValue()).toBe("ERP export");
+  expect(await importIt(page)).toMatch(/opened\s+2\s+Cases made worse\s+1\s+Cases closed\s+1/);
+  const { openCaseId } = (await admin.get("shipments/U-4")).body;
+
+  await button(page, "Undo the import of second.csv").click();
+  await button(page, "Shipments that would go back: 3").click();
+  await button(page, "Shipments that would go away: 1").click();
+  await page.getByText(`ETA 10 Jul ${year} → 25 Jul ${year}`).waitFor();
+  await expectAccessible(page);
+  await page.getByLabel("Reason").fill("The wrong column.");
+  await button(page, "Undo the import").click();
+  await page.getByText("1 shipment went away. 1 case opened. 2 cases closed.").waitFor();
+  await button(page, "Done").click();
+  expect(await region(page, "Undone").innerText()).toMatch(/First admin undid.*wrong column/s);
+  expect(await queue()).toEqual(before);
+
+  await page.goto(`${url}/cases/${openCaseId}`);
+  await page.getByText("Closed: import undone").waitFor();
+  await page.getByText("so the shipment is gone").waitFor();
+  await expectAccessible(page);
+  expect(await page.getByRole("alert").count()).toBe(0);
 });
 
 test("a file that cannot be read says why, and one in another encoding is asked about", async () => {

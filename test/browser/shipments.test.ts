@@ -3,7 +3,7 @@ import { button, expectAccessible, openWorkspace } from "./support.ts";
 
 const year = new Date().getFullYear() + 1;
 
-test("a shipment is found, given news, cancelled and reinstated", async () => {
+test("a shipment is found, given news, cancelled and watched again", async () => {
   const { page, admin } = await openWorkspace();
   await page.getByRole("link", { name: "Shipments", exact: true }).click();
   await page.getByText("No shipments yet").waitFor();
@@ -44,8 +44,9 @@ test("a shipment is found, given news, cancelled and reinstated", async () => {
   await button(page.getByRole("dialog"), "Mark cancelled").click();
   await page.getByText("Cancelled", { exact: true }).waitFor();
   expect(await stored()).toMatchObject({ state: "cancelled", openCaseId: null });
-  await button(page, "Reinstate").click();
-  await button(page.getByRole("dialog"), "Reinstate").click();
+  await button(page, "Take back the cancellation").click();
+  await page.getByLabel("Reason").fill("It was another order.");
+  await button(page, "Take it back").click();
   await page.getByText("Under way").waitFor();
   expect((await stored()).state).toBe("under_way");
 

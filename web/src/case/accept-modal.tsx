@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
-import { counted } from "../ui/format.ts";
+import { counted, formatStated, words } from "../ui/format.ts";
 import { ReasonModal } from "../ui/reason-modal.tsx";
 
 export function AcceptModal({ shown, onClose }: { shown: Schemas["Case"]; onClose(): void }) {
@@ -21,10 +21,24 @@ export function AcceptModal({ shown, onClose }: { shown: Schemas["Case"]; onClos
   return (
     <ReasonModal
       title="Accept the delay"
-      intro={`Nothing is booked for the ${counted(risk.units, "unit")} at risk. The case comes back if things get worse.`}
+      intro={
+        <>
+          Nothing is booked. You accept {coverOf(risk)}. Anything worse brings the case back: a
+          later ETA, an earlier promise, more units or a new exception. So does the date passing
+          with no delivery.
+        </>
+      }
       submitLabel="Accept"
       action={accept}
       onClose={onClose}
     />
   );
+}
+
+function coverOf({ units, eta, exceptions }: Schemas["Risk"]): string {
+  const arrival = eta ? `an ETA of ${formatStated(eta)}` : "no ETA to rely on";
+  const troubles = exceptions.filter((kind) => kind !== "delay").map(words);
+  const reported =
+    troubles.length > 0 ? `, and what is reported (${troubles.join(", ").toLowerCase()})` : "";
+  return `${counted(units, "unit")} at risk, with ${arrival}${reported}`;
 }

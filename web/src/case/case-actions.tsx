@@ -14,7 +14,7 @@ export function CaseActions({ shown }: { shown: Schemas["Case"] }) {
           <SnoozeMenu cases={[shown]} />
         </>
       )}
-      <CustomerUpdate caseId={shown.id} />
+      {shown.shipment.lines.length > 0 && <CustomerUpdate caseId={shown.id} />}
       {shown.allowed.includes("report") && (
         <ModalButton label="Report news">
           {(close) => (

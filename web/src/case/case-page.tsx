@@ -1,4 +1,4 @@
-import { Grid, Stack } from "@mantine/core";
+import { Alert, Grid, Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useParams } from "@tanstack/react-router";
 import { AgentPanel } from "../agent/agent-panel.tsx";
@@ -9,6 +9,7 @@ import { AuditRecord } from "../evidence/audit-record.tsx";
 import { QueueLink } from "../queue/queue-link.tsx";
 import { SnoozeBadge, StageBadge, StatusBadge } from "../queue/stage.tsx";
 import { GetQuotes } from "../quotes/get-quotes.tsx";
+import { CaseLink } from "../shipments/shipment-state.tsx";
 import { TrackingEvents } from "../tracking/tracking-events.tsx";
 import { formatRoute } from "../ui/format.ts";
 import { Loaded } from "../ui/loaded.tsx";
@@ -34,6 +35,7 @@ function CaseFile({ shown }: { shown: Schemas["Case"] }) {
     shown.owner && `Owner: ${shown.owner.name}`,
   ];
   const bookings = [...shown.earlierBookings, ...shown.bookings].toReversed();
+  const isGone = shown.shipment.lines.length === 0;
 
   return (
     <Page
@@ -49,30 +51,51 @@ function CaseFile({ shown }: { shown: Schemas["Case"] }) {
       description={about.filter(Boolean).join(" · ")}
       actions={<CaseActions shown={shown} />}
     >
+      <ClosingNote shown={shown} isGone={isGone} />
       <OpenCards shown={shown} />
       {bookings.map((booking) => (
         <BookingPanel key={booking.id} booking={booking} />
       ))}
-      <Situation shown={shown} />
+      {!isGone && <Situation shown={shown} />}
       <AgentPanel caseId={shown.id} />
-      <Options shown={shown} />
-      <GetQuotes key={shown.id} shown={shown} />
+      {(!isGone || shown.options.length > 0) && <Options shown={shown} />}
+      {!isGone && <GetQuotes key={shown.id} shown={shown} />}
       <TradeOff shown={shown} />
       <Grid>
         <Grid.Col span={{ base: 12, md: 7 }}>
           <Stack>
             <EvidenceList shown={shown} />
-            <TrackingEvents reference={shown.shipment.reference} />
+            {!isGone && <TrackingEvents reference={shown.shipment.reference} />}
           </Stack>
         </Grid.Col>
         <Grid.Col span={{ base: 12, md: 5 }}>
           <Stack>
-            <ShipmentFacts shown={shown} />
+            {!isGone && <ShipmentFacts key={shown.id} shown={shown} />}
             <CardList shown={shown} />
             <AuditRecord caseId={shown.id} />
           </Stack>
         </Grid.Col>
       </Grid>
     </Page>
+  );
+}
+
+/** What a closed case's badge cannot say. */
+function ClosingNote({ shown, isGone }: { shown: Schemas["Case"]; isGone: boolean }) {
+  const { reference, openCaseId } = shown.shipment;
+  const isUndone = shown.closedBecause === "undone";
+  const successor = openCaseId !== shown.id && openCaseId;
+  if (!isGone && !isUndone && !successor) return null;
+  return (
+    <Alert color="gray" role="note">
+      {isUndone && "This case rested on an import that has been undone. "}
+      {isGone &&
+        `Only undone imports knew ${reference}, so the shipment is gone. The case is kept for the record.`}
+      {successor && (
+        <>
+          {reference} has an open case now: <CaseLink id={successor} />
+        </>
+      )}
+    </Alert>
   );
 }

@@ -1,5 +1,7 @@
 import { Box, Text } from "@mantine/core";
+import { Fragment } from "react";
 import type { Schemas } from "../api/client.ts";
+import { countingClaim, doorSumOf, isEtaWithdrawn } from "../shipments/eta-account.tsx";
 import { counted, dayAt, dayMs, formatStated } from "../ui/format.ts";
 import { Moment } from "../ui/moment.tsx";
 import classes from "./eta-timeline.module.css";
@@ -16,6 +18,7 @@ export function EtaTimeline({ promise, shipment }: Props) {
   const { etaClaims: claims, timeZone } = shipment;
   if (claims.length === 0) return <Text c="dimmed">No ETA has been given.</Text>;
 
+  const counting = countingClaim(shipment);
   const shown = claims.slice(-claimsShownMax);
   const slips = shown.map(({ eta }) => daysAfter(promise, eta, timeZone));
   const earliest = Math.min(-1, ...slips) - 0.5;
@@ -24,23 +27,37 @@ export function EtaTimeline({ promise, shipment }: Props) {
 
   return (
     <Box component="table" className={classes.timeline} style={{ "--promise": `${place(0)}%` }}>
-      <caption>ETAs against the promise</caption>
+      <caption>
+        {isEtaWithdrawn(shipment)
+          ? "Earlier ETAs against the promise. None counts now."
+          : "ETAs against the promise"}
+      </caption>
       <tbody>
-        {shown.map(({ eta, source, assertedAt }) => {
+        {shown.map((claim) => {
+          const { eta, source, assertedAt, via } = claim;
           const days = daysAfter(promise, eta, timeZone);
           const [from, to] = [place(Math.min(0, days)), place(Math.max(0, days))];
           return (
-            <tr key={`${assertedAt} ${source} ${eta}`} data-late={days > 0 || undefined}>
-              <th scope="row">
-                <Moment at={assertedAt} relative /> · {source}
-              </th>
-              <td className={classes.track}>
-                <span style={{ left: `${from}%`, width: `${to - from}%` }} />
-              </td>
-              <td className={classes.eta}>
-                {formatStated(eta)} <small>{slipOf(days)}</small>
-              </td>
-            </tr>
+            <Fragment key={`${assertedAt} ${source} ${eta}`}>
+              <tr data-late={days > 0 || undefined} data-counts={claim === counting || undefined}>
+                <th scope="row">
+                  <Moment at={assertedAt} relative /> · {source}
+                </th>
+                <td className={classes.track}>
+                  <span style={{ left: `${from}%`, width: `${to - from}%` }} />
+                </td>
+                <td className={classes.eta}>
+                  {formatStated(eta)} <small>{slipOf(days)}</small>
+                </td>
+              </tr>
+              {via && (
+                <tr>
+                  <td colSpan={3} className={classes.sum}>
+                    {doorSumOf(claim)}
+                  </td>
+                </tr>
+              )}
+            </Fragment>
           );
         })}
         <tr className={classes.axis}>

@@ -10,6 +10,7 @@ type Kind = Schemas["ExceptionKind"];
 
 const blank = {
   eta: "",
+  etaPlace: "",
   exception: "" as Kind | "",
   unitsAffected: "" as number | "",
   cleared: "" as Kind | "",
@@ -28,9 +29,10 @@ interface ReportModalProps {
 export function ReportModal({ shipment, legs = [], onClose }: ReportModalProps) {
   const form = useForm({ initialValues: blank });
   const params = { path: { reference: shipment.reference } };
+  const takesPlace = form.values.eta !== "" && form.values.bookingId === "";
+  const body = { ...form.values, etaPlace: takesPlace ? form.values.etaPlace : "" };
   const report = useAction(
-    () =>
-      answerOf(api.POST("/api/v1/shipments/{reference}/reports", { params, body: form.values })),
+    () => answerOf(api.POST("/api/v1/shipments/{reference}/reports", { params, body })),
     { onDone: onClose },
   );
 
@@ -54,8 +56,14 @@ export function ReportModal({ shipment, legs = [], onClose }: ReportModalProps) 
           {...form.getInputProps("bookingId")}
         />
       )}
-      <TextInput label="New ETA" type="date" data-autofocus {...form.getInputProps("eta")} />
-      <SimpleGrid cols={2}>
+      <SimpleGrid cols={2} verticalSpacing="sm">
+        <TextInput label="New ETA" type="date" data-autofocus {...form.getInputProps("eta")} />
+        <TextInput
+          label="At a port or airport?"
+          placeholder="No, at the door"
+          disabled={!takesPlace}
+          {...form.getInputProps("etaPlace")}
+        />
         <NativeSelect
           label="Exception"
           data={choices(exceptionKinds)}

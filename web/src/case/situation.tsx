@@ -1,15 +1,28 @@
-import { Alert, Grid, Paper } from "@mantine/core";
+import { Grid, Group, Modal, Paper, Stack, Text } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
 import { troubleOf } from "../queue/stage.tsx";
+import {
+  countingClaim,
+  Disagreement,
+  EtaAccount,
+  isEtaWithdrawn,
+} from "../shipments/eta-account.tsx";
+import { OtherWords, SaidBy, SourcesTable } from "../shipments/sources.tsx";
+import { TakeBacks } from "../shipments/take-backs.tsx";
+import { useSources } from "../shipments/use-sources.ts";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { counted, formatCount, formatMoney, formatStated } from "../ui/format.ts";
+import { ModalButton } from "../ui/modal-button.tsx";
 import { EtaTimeline } from "./eta-timeline.tsx";
 import { basisOf } from "./loss-parts.tsx";
 
 export function Situation({ shown }: { shown: Schemas["Case"] }) {
   const { risk, shipment, lossOfWaiting } = shown;
-  const promises = risk.units > 0 ? risk.exposures : shipment.lines;
-  const [promise] = promises.map(({ promisedBy }) => promisedBy).sort();
+  const promises =
+    risk.units > 0 ? risk.exposures : shipment.lines.map((line) => ({ ...line, lineId: line.id }));
+  const [earliest] = promises.toSorted((a, b) => a.promisedBy.localeCompare(b.promisedBy, "en"));
+  const promise = earliest?.promisedBy;
+  const noEta = isEtaWithdrawn(shipment) ? "Withdrawn" : "Not known";
   const recovered = risk.unitsRecovered > 0 && `, ${formatCount(risk.unitsRecovered)} recovered`;
 
   return (
@@ -27,7 +40,7 @@ export function Situation({ shown }: { shown: Schemas["Case"] }) {
               {promise && formatStated(promise)}
             </Fact>
             <Fact label="Shipment's ETA" note={shown.status !== "closed" && troubleOf(risk)}>
-              {risk.eta ? formatStated(risk.eta) : "Not known"}
+              {risk.eta ? formatStated(risk.eta) : noEta}
             </Fact>
           </Facts>
         </Grid.Col>
@@ -35,11 +48,44 @@ export function Situation({ shown }: { shown: Schemas["Case"] }) {
           {promise && <EtaTimeline promise={promise} shipment={shipment} />}
         </Grid.Col>
       </Grid>
-      {shipment.sourcesDisagree && (
-        <Alert color="yellow" mt="sm" py="xs" role="note">
-          The sources disagree about the ETA. The most recent one counts.
-        </Alert>
-      )}
+      <Stack gap="xs" mt="sm">
+        <Sources shipment={shipment} lineId={earliest?.lineId} />
+        <Disagreement shipment={shipment} />
+        <TakeBacks shipment={shipment} />
+      </Stack>
     </Paper>
+  );
+}
+
+/** Where the two dates that make the case came from. The rest are a press away. */
+function Sources({ shipment, lineId }: { shipment: Schemas["Shipment"]; lineId?: string }) {
+  const promise = useSources(shipment).data?.of("promisedBy", lineId);
+  // The timeline has the sum already.
+  const isSum = countingClaim(shipment)?.via !== undefined;
+  return (
+    <Group justify="space-between" align="flex-end" gap="xs">
+      <Text component="div" size="xs" c="dimmed" flex="1 1 300px" miw={0}>
+        {promise && (
+          <div>
+            Promise from <SaidBy {...promise} />
+            <OtherWords {...promise} />
+          </div>
+        )}
+        {!isSum && <EtaAccount shipment={shipment} />}
+      </Text>
+      <ModalButton label="Where each value came from" variant="subtle" size="compact-xs">
+        {(close) => (
+          <Modal
+            opened
+            title={`Where each value of ${shipment.reference} came from`}
+            size="xl"
+            onClose={close}
+            styles={{ title: { fontWeight: 650 }, body: { paddingInline: 0 } }}
+          >
+            <SourcesTable shipment={shipment} />
+          </Modal>
+        )}
+      </ModalButton>
+    </Group>
   );
 }

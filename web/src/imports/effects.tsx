@@ -1,8 +1,11 @@
 import { Badge, Spoiler, Text } from "@mantine/core";
+import type { ReactNode } from "react";
 import type { Schemas } from "../api/client.ts";
+import { formatField, labelOfField } from "../shipments/field-labels.ts";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 import { formatCount, formatStated } from "../ui/format.ts";
 import { Section } from "../ui/section.tsx";
+import type { CaseCounts } from "./case-tally.tsx";
 import type { Preview } from "./upload.ts";
 
 export type Glimpse = Preview["vanished"][number];
@@ -16,75 +19,87 @@ export const glimpseColumns: Column<Glimpse>[] = [
   { title: "ETA", cell: ({ eta }) => (eta ? formatStated(eta) : "None") },
 ];
 
-function partOf(shown: number, total: number): string | undefined {
-  return shown < total ? `The first ${formatCount(shown)} of ${formatCount(total)}.` : undefined;
+/** One kind of thing that an import, or its undoing, would do. */
+export interface EffectList {
+  title: string;
+  /** The server lists only the first of a great many. */
+  listed: number;
+  total: number;
+  content: ReactNode;
 }
 
-export function CasesToOpen({ cases, casesOpened }: Preview) {
-  if (cases.length === 0) return null;
-  return (
-    <Section flush title="Cases that would open" description={partOf(cases.length, casesOpened)}>
+export function partOf({ listed, total }: EffectList): string | undefined {
+  return listed < total ? `The first ${formatCount(listed)} of ${formatCount(total)}.` : undefined;
+}
+
+export function EffectSections({ lists }: { lists: EffectList[] }) {
+  return lists
+    .filter(({ listed }) => listed > 0)
+    .map((list) => (
+      <Section key={list.title} flush title={list.title} description={partOf(list)}>
+        {list.content}
+      </Section>
+    ));
+}
+
+type CaseEffects = CaseCounts & Pick<Preview, "cases" | "casesToWorsen" | "casesToClose">;
+
+export function caseListsOf(effects: CaseEffects): EffectList[] {
+  const atRisk: Column<Schemas["AffectedCase"]>[] = [
+    ...glimpseColumns,
+    { title: "Units at risk", align: "right", cell: ({ unitsAtRisk }) => formatCount(unitsAtRisk) },
+  ];
+  const list = (title: string, rows: Preview["cases"], total: number, columns = atRisk) => ({
+    title,
+    listed: rows.length,
+    total,
+    content: (
       <DataTable
-        label="Cases that would open"
-        rows={cases}
+        label={title}
+        rows={rows}
         keyOf={({ reference }) => reference}
         pageSize={10}
-        columns={[
-          ...glimpseColumns,
-          {
-            title: "Units at risk",
-            align: "right",
-            cell: ({ unitsAtRisk }) => formatCount(unitsAtRisk),
-          },
-        ]}
+        columns={columns}
       />
-    </Section>
-  );
+    ),
+  });
+  return [
+    list("Cases that would open", effects.cases, effects.casesOpened),
+    list("Cases that would get worse", effects.casesToWorsen, effects.casesWorsened),
+    list("Cases that would close", effects.casesToClose, effects.casesClosed, glimpseColumns),
+  ];
 }
 
-export function Changes({ changes, created, updated, fields }: Preview) {
-  if (changes.length === 0) return null;
-  const labels = {
-    identifiers: "Identifiers",
-    latenessCost: "Cost of lateness",
-    ...Object.fromEntries(fields.map(({ name, label }) => [name, label])),
-  };
-
-  return (
-    <Section
-      flush
-      title="What would change"
-      description={partOf(changes.length, created + updated)}
-    >
-      <DataTable
-        label="What would change"
-        rows={changes}
-        keyOf={({ reference }) => reference}
-        pageSize={10}
-        columns={[
-          {
-            title: "Shipment",
-            width: 200,
-            cell: ({ reference }) => reference,
-            note: ({ opensCase }) => opensCase && "Opens a case",
-          },
-          {
-            title: "Change",
-            width: 120,
-            cell: ({ change }) =>
-              change === "created" ? <Badge color="gray">New</Badge> : <Badge>Updated</Badge>,
-          },
-          { title: "As it is read", cell: (change) => <Differences {...change} labels={labels} /> },
-        ]}
-      />
-    </Section>
+export function changeListOf(title: string, changes: Change[], total: number): EffectList {
+  const content = (
+    <DataTable
+      label={title}
+      rows={changes}
+      keyOf={({ reference }) => reference}
+      pageSize={10}
+      minWidth={300}
+      columns={[
+        {
+          title: "Shipment",
+          cell: ({ reference, change }) => (
+            <>
+              {reference} {change === "created" && <Badge color="gray">New</Badge>}
+            </>
+          ),
+          note: ({ opensCase }) => opensCase && "Opens a case",
+        },
+        { title: "Change", cell: (change) => <Differences {...change} /> },
+      ]}
+    />
   );
+  return { title, listed: changes.length, total, content };
 }
 
-function Differences({ change, fields, labels }: Change & { labels: Record<string, string> }) {
+function Differences({ change, fields }: Change) {
+  if (fields.length === 0) return "Only what a source has on record. Every value stays.";
   const hasLines = fields.some(({ line }) => line !== null && line > 1);
   const labelOf = ({ field, line }: Difference) =>
-    `${labels[field] ?? field}${hasLines && line ? `, line ${line}` : ""}`;
+    `${labelOfField(field)}${hasLines && line ? `, line ${line}` : ""}`;
 
   return (
     <Spoiler
@@ -103,16 +118,10 @@ function Differences({ change, fields, labels }: Change & { labels: Record<strin
           <Text span inherit c="dimmed">
             {labelOf(difference)}
           </Text>{" "}
-          {change === "updated" && `${shown(difference.field, difference.before)} → `}
-          {shown(difference.field, difference.after)}{" "}
+          {change === "updated" && `${formatField(difference.field, difference.before)} → `}
+          {formatField(difference.field, difference.after)}{" "}
         </Text>
       ))}
     </Spoiler>
   );
-}
-
-/** Dates are spelt out, which is where a day taken for a month shows. */
-function shown(field: string, value: string | null): string {
-  if (value === null) return "none";
-  return ["eta", "promisedBy", "deliveredAt"].includes(field) ? formatStated(value) : value;
 }

@@ -1,4 +1,5 @@
 import { useParams } from "@tanstack/react-router";
+import { labelOfField } from "../shipments/field-labels.ts";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { TextLink } from "../ui/links.tsx";
 import { Loaded } from "../ui/loaded.tsx";
@@ -24,7 +25,7 @@ export function ImportPage() {
           <Facts>
             <Fact label="Sheet">{data?.sheet}</Fact>
             {mapping.map(([field, column]) => (
-              <Fact key={field} label={field}>
+              <Fact key={field} label={labelOfField(field)}>
                 {column}
               </Fact>
             ))}

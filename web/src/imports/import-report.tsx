@@ -7,7 +7,9 @@ import { Fact, Facts } from "../ui/facts.tsx";
 import { formatCount } from "../ui/format.ts";
 import { ButtonLink } from "../ui/links.tsx";
 import { Section } from "../ui/section.tsx";
+import { type CaseCounts, CaseTally } from "./case-tally.tsx";
 import { Faults } from "./faults.tsx";
+import { UndoButton, UndoneBy } from "./undo.tsx";
 
 type Summary = Schemas["ImportSummary"];
 
@@ -24,9 +26,11 @@ const statuses = {
   done: { label: "Imported", color: "teal" },
   rejected: { label: "Not imported", color: "red" },
   interrupted: { label: "Stopped part-way", color: "red" },
+  undone: { label: "Undone", color: "gray" },
 };
 
-function statusOf({ status, code }: Summary) {
+function statusOf({ status, code, undone }: Summary) {
+  if (undone) return statuses.undone;
   return statuses[code === "interrupted" ? code : status];
 }
 
@@ -35,21 +39,26 @@ export function ImportBadge(summary: Summary) {
   return <Badge color={color}>{label}</Badge>;
 }
 
-type Counts = Pick<
-  Summary,
-  "rows" | "created" | "updated" | "unchanged" | "casesOpened" | "rejectedRows" | "tracking"
->;
+type Counts = CaseCounts &
+  Pick<Summary, "rows" | "created" | "updated" | "unchanged" | "rejectedRows" | "tracking">;
 
-export function Tally({ counts, casesLabel }: { counts: Counts; casesLabel: string }) {
+export function Tally({ counts, isDone }: { counts: Counts; isDone: boolean }) {
   const { tracking } = counts;
-  if (tracking) return <EventTally {...counts} tracking={tracking} casesLabel={casesLabel} />;
+  return (
+    <Stack>
+      {tracking ? <EventTally {...counts} tracking={tracking} /> : <RowTally counts={counts} />}
+      <CaseTally counts={counts} isDone={isDone} />
+    </Stack>
+  );
+}
+
+function RowTally({ counts }: { counts: Counts }) {
   return (
     <Facts tiles>
       <Fact label="Rows">{formatCount(counts.rows)}</Fact>
       <Fact label="New shipments">{formatCount(counts.created)}</Fact>
       <Fact label="Updated">{formatCount(counts.updated)}</Fact>
       <Fact label="Unchanged">{formatCount(counts.unchanged)}</Fact>
-      <Fact label={casesLabel}>{formatCount(counts.casesOpened)}</Fact>
       <Fact label="Rows rejected">
         <Text span inherit c={counts.rejectedRows > 0 ? "red" : undefined}>
           {formatCount(counts.rejectedRows)}
@@ -60,21 +69,25 @@ export function Tally({ counts, casesLabel }: { counts: Counts; casesLabel: stri
 }
 
 export function ImportReport({ report }: { report: Schemas["Import"] }) {
-  const { status, progress, reason } = report;
+  const { status, progress, reason, feed, undone } = report;
+  const source = feed && `Source: ${feed.name}`;
   return (
     <>
       <Section
         title={statusOf(report).label}
-        description={status === "running" && "It goes on if you leave this page."}
+        description={status === "running" ? "It goes on if you leave this page." : source}
         actions={
-          status === "done" && (
-            <>
-              <ButtonLink to="/shipments" variant="default">
-                See the shipments
-              </ButtonLink>
-              <ButtonLink to="/">Go to the queue</ButtonLink>
-            </>
-          )
+          <>
+            <UndoButton summary={report} />
+            {status === "done" && !undone && (
+              <>
+                <ButtonLink to="/shipments" variant="default">
+                  See the shipments
+                </ButtonLink>
+                <ButtonLink to="/">Go to the queue</ButtonLink>
+              </>
+            )}
+          </>
         }
       >
         <Stack>
@@ -94,9 +107,8 @@ export function ImportReport({ report }: { report: Schemas["Import"] }) {
               {reason}
             </Alert>
           )}
-          {(status !== "rejected" || progress.done > 0) && (
-            <Tally counts={report} casesLabel="Cases opened" />
-          )}
+          {undone && <UndoneBy {...undone} />}
+          {(status !== "rejected" || progress.done > 0) && <Tally counts={report} isDone />}
         </Stack>
       </Section>
       <Faults {...report} />

@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { useMe } from "../api/queries.ts";
+import { AddShipment } from "../shipments/add-shipment.tsx";
 import { ButtonLink } from "../ui/links.tsx";
 import { Page } from "../ui/page.tsx";
 import { DropZone, type Examples } from "./drop-zone.tsx";
@@ -29,6 +30,7 @@ export function ImportsPage() {
       description="Bring in shipments. A newer file updates them, and the same file changes nothing."
       actions={
         <>
+          <AddShipment />
           {mayImport && (
             <ButtonLink to="/imports/quotes" variant="default">
               Import quotes

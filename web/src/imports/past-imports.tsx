@@ -1,4 +1,4 @@
-import { Text } from "@mantine/core";
+import { Group, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { answerOf, api, type Schemas } from "../api/client.ts";
 import { live } from "../api/queries.ts";
@@ -9,6 +9,7 @@ import { Loaded } from "../ui/loaded.tsx";
 import { Moment } from "../ui/moment.tsx";
 import { Section } from "../ui/section.tsx";
 import { ImportBadge } from "./import-report.tsx";
+import { UndoButton } from "./undo.tsx";
 
 type Summary = Schemas["ImportSummary"];
 
@@ -24,9 +25,28 @@ const columns: Column<Summary>[] = [
         {fileName}
       </TextLink>
     ),
-    note: ({ startedAt }) => <Moment at={startedAt} />,
+    note: ({ startedAt, feed }) => (
+      <>
+        {feed && `${feed.name} · `}
+        <Moment at={startedAt} />
+      </>
+    ),
   },
-  { title: "Outcome", cell: (summary) => <ImportBadge {...summary} /> },
+  {
+    title: "Outcome",
+    cell: (summary) => (
+      <Group gap={6}>
+        <ImportBadge {...summary} />
+        <UndoButton summary={summary} size="compact-xs" />
+      </Group>
+    ),
+    note: ({ undone }) =>
+      undone && (
+        <>
+          By {undone.by.name}, <Moment at={undone.at} relative />
+        </>
+      ),
+  },
   count("Rows", "rows"),
   count("New", "created"),
   count("Updated", "updated"),

@@ -22,12 +22,14 @@ interface ReviewPageProps<Preview extends Reading> {
   consequence?: string;
   /** Takes the preview's place once the import has started. */
   outcome: ReactNode;
+  /** Whose file it is. */
+  source?: ReactNode;
   children?: ReactNode;
 }
 
 /** One file of any kind, from its preview to the outcome of importing it. */
 export function ReviewPage<Preview extends Reading>(props: ReviewPageProps<Preview>) {
-  const { file, review, start, onLeave, tally, consequence, outcome, children } = props;
+  const { file, review, start, onLeave, tally, consequence, outcome, source, children } = props;
   const { query, preview, choices, questions, choose, answer } = review;
   const isUnanswered = query.error instanceof ApiProblem && query.error.code === "no_answer";
 
@@ -64,6 +66,7 @@ export function ReviewPage<Preview extends Reading>(props: ReviewPageProps<Previ
               {tally(preview)}
             </Summary>
           )}
+          {source}
           <Questions questions={questions} choices={choices} onAnswer={answer} />
           {preview && <Faults {...preview} consequence={consequence} />}
           {preview && preview.columns.length > 0 && (

@@ -28,6 +28,8 @@ export interface Reading
 /** What a person has said about a file. What is left out is remembered, suggested or asked. */
 export interface Choices extends Partial<Record<Question["option"], string>> {
   mapping?: Mapping;
+  /** The name of the source whose sheet it is. */
+  feed?: string;
 }
 
 export function previewFile(file: File, choices: Choices, signal: AbortSignal) {

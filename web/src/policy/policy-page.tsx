@@ -6,6 +6,7 @@ import { ModalButton } from "../ui/modal-button.tsx";
 import { Page } from "../ui/page.tsx";
 import { Section } from "../ui/section.tsx";
 import { LatenessCosts } from "./lateness-costs.tsx";
+import { OnwardTimes } from "./onward-times.tsx";
 import { PolicyModal } from "./policy-modal.tsx";
 import { Sending } from "./sending.tsx";
 import { type Policy, ratesOf, termsOf } from "./terms.ts";
@@ -31,7 +32,7 @@ export function PolicyPage() {
     <Page
       title="Policy"
       badges={<Badge>Version {policy.version}</Badge>}
-      description="Who may spend how much. Only an admin can change it."
+      description="Who may spend how much. Only an admin can change that."
       actions={
         mayChange && (
           <ModalButton label="Change the policy" variant="filled">
@@ -64,6 +65,7 @@ export function PolicyPage() {
       </SimpleGrid>
 
       <LatenessCosts policy={policy} />
+      <OnwardTimes />
       <Sending />
       <Versions latest={policy.version} />
     </Page>

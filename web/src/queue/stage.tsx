@@ -27,10 +27,11 @@ export function StageBadge({ stage }: Pick<Summary, "stage">) {
 const statusColors = { detected: "red", resolved: "teal", closed: "gray" };
 
 export function StatusBadge({ status, closedBecause }: Pick<Summary, "status" | "closedBecause">) {
+  const because = closedBecause === "undone" ? "import undone" : closedBecause;
   return (
     <Badge color={statusColors[status]}>
       {words(status)}
-      {closedBecause && `: ${words(closedBecause).toLowerCase()}`}
+      {because && `: ${words(because).toLowerCase()}`}
     </Badge>
   );
 }

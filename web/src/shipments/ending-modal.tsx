@@ -1,4 +1,4 @@
-import { TextInput } from "@mantine/core";
+import { Textarea, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useAction } from "../api/use-action.ts";
 import { FormModal } from "../ui/form-modal.tsx";
@@ -18,10 +18,6 @@ const endings = {
     submitLabel: "Keep watching",
     intro: "Promises are still watched, and later files will not ask again.",
   },
-  reinstated: {
-    submitLabel: "Reinstate",
-    intro: "This takes back the mark of delivered or cancelled, and promises are watched again.",
-  },
 };
 
 export type Outcome = keyof typeof endings;
@@ -34,14 +30,18 @@ interface EndingModalProps<Chosen extends Outcome> {
   /** "SH-1041", or "12 shipments". */
   subject: string;
   outcome: Chosen;
-  save(ending: { outcome: Chosen; deliveredAt: string }): Promise<unknown>;
+  takesReason?: boolean;
+  save(ending: { outcome: Chosen; deliveredAt: string; reason?: string }): Promise<unknown>;
   onClose(): void;
 }
 
 export function EndingModal<Chosen extends Outcome>(props: EndingModalProps<Chosen>) {
-  const { subject, outcome, save, onClose } = props;
+  const { subject, outcome, takesReason, save, onClose } = props;
   const [deliveredAt, setDeliveredAt] = useInputState("");
-  const end = useAction(() => save({ outcome, deliveredAt }), { onDone: onClose });
+  const [reason, setReason] = useInputState("");
+  const end = useAction(() => save({ outcome, deliveredAt, reason: reason || undefined }), {
+    onDone: onClose,
+  });
 
   return (
     <FormModal
@@ -60,6 +60,9 @@ export function EndingModal<Chosen extends Outcome>(props: EndingModalProps<Chos
           value={deliveredAt}
           onChange={setDeliveredAt}
         />
+      )}
+      {takesReason && (
+        <Textarea label="Reason" placeholder="Optional" value={reason} onChange={setReason} />
       )}
     </FormModal>
   );

@@ -1,20 +1,25 @@
-import { Grid, Group, Paper, Stack } from "@mantine/core";
+import { Grid, Group, Paper, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useParams } from "@tanstack/react-router";
-import { answerOf, api } from "../api/client.ts";
+import { ApiProblem, answerOf, api } from "../api/client.ts";
 import { live, useMe } from "../api/queries.ts";
 import { ReportModal } from "../case/report-modal.tsx";
 import { TrackingEvents } from "../tracking/tracking-events.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
-import { formatCount, formatRoute, formatStated, words } from "../ui/format.ts";
+import { counted, formatCount, formatRoute, formatStated } from "../ui/format.ts";
 import { ButtonLink, TextLink } from "../ui/links.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { ModalButton } from "../ui/modal-button.tsx";
 import { Page } from "../ui/page.tsx";
 import { Section } from "../ui/section.tsx";
-import { EndingModal, labelOf, type Outcome } from "./ending-modal.tsx";
+import { EndingModal, labelOf } from "./ending-modal.tsx";
+import { Disagreement, EtaAccount, isEtaWithdrawn } from "./eta-account.tsx";
+import { identifierLabels } from "./field-labels.ts";
+import { CorrectDetails } from "./lines-table.tsx";
 import { CaseLink, nextPromise, type Shipment, StateBadges } from "./shipment-state.tsx";
 import { EtaHistory, Exceptions, Lines } from "./shipment-tables.tsx";
+import { SourcesTable } from "./sources.tsx";
+import { TakeBacks } from "./take-backs.tsx";
 
 export function ShipmentPage() {
   const { reference } = useParams({ from: "/desk/shipments/$reference" });
@@ -24,7 +29,9 @@ export function ShipmentPage() {
     queryFn: () => answerOf(api.GET("/api/v1/shipments/{reference}", { params })),
     ...live,
   });
-  const { data } = shipment;
+  // Undoing an import can take a shipment away while its page is open.
+  const { error } = shipment;
+  const data = error instanceof ApiProblem && error.status === 404 ? undefined : shipment.data;
 
   return (
     <Page
@@ -34,49 +41,71 @@ export function ShipmentPage() {
       description={data && formatRoute(data)}
       actions={data && <Actions shipment={data} />}
     >
-      <Loaded query={shipment}>{(shown) => <Details shipment={shown} />}</Loaded>
+      <Loaded query={{ data, error }}>
+        {(shown) => <Details key={reference} shipment={shown} />}
+      </Loaded>
     </Page>
   );
 }
 
 function Details({ shipment }: { shipment: Shipment }) {
-  const { eta, deliveredAt, identifiers, caseIds } = shipment;
+  const { eta, deliveredAt, identifiers, caseIds, onwardDays } = shipment;
+  const noEta = isEtaWithdrawn(shipment) ? "Withdrawn" : "None";
   return (
     <>
       <Paper p="md">
-        <Facts tiles>
-          <Fact label="Units">{formatCount(shipment.units)}</Fact>
-          <Fact label="Promised by">{formatStated(nextPromise(shipment))}</Fact>
-          <Fact label="ETA">{eta ? formatStated(eta) : "None"}</Fact>
-          <Fact label="Delivered">{deliveredAt && formatStated(deliveredAt)}</Fact>
-        </Facts>
+        <Stack gap="sm">
+          <Facts tiles>
+            <Fact label="Units">{formatCount(shipment.units)}</Fact>
+            <Fact label="Promised by">{formatStated(nextPromise(shipment))}</Fact>
+            <Fact label="ETA">{eta ? formatStated(eta) : noEta}</Fact>
+            <Fact label="Delivered">{deliveredAt && formatStated(deliveredAt)}</Fact>
+          </Facts>
+          {shipment.etaClaims.length > 0 && (
+            <Text size="sm" c="dimmed">
+              <EtaAccount shipment={shipment} />
+            </Text>
+          )}
+          <Disagreement shipment={shipment} />
+          <TakeBacks shipment={shipment} />
+        </Stack>
       </Paper>
       <Lines {...shipment} />
       <Grid>
-        <Grid.Col span={{ base: 12, md: 5 }}>
-          <Section title="Details">
-            <Facts>
-              <Fact label="Carrier">{shipment.carrier}</Fact>
-              <Fact label="Mode">{shipment.mode}</Fact>
-              {identifiers.map(({ type, value }) => (
-                <Fact key={`${type} ${value}`} label={words(type)}>
-                  {value}
+        <Grid.Col span={{ base: 12, md: 6 }} miw={0}>
+          <Stack>
+            <Section title="Details" actions={<CorrectDetails shipment={shipment} />}>
+              <Facts>
+                <Fact label="Origin">{shipment.origin}</Fact>
+                <Fact label="Destination">{shipment.destination}</Fact>
+                <Fact label="Carrier">{shipment.carrier}</Fact>
+                <Fact label="Mode">{shipment.mode}</Fact>
+                {identifiers.map(({ type, value }) => (
+                  <Fact key={`${type} ${value}`} label={identifierLabels[type]}>
+                    {value}
+                  </Fact>
+                ))}
+                <Fact label="Port to door">
+                  {onwardDays !== undefined && counted(onwardDays, "day")}
                 </Fact>
-              ))}
-              <Fact label="Dates are in">{shipment.timeZone}</Fact>
-              <Fact label="Cases">
-                {caseIds.length > 0 && (
-                  <Group gap="xs">
-                    {caseIds.map((id) => (
-                      <CaseLink key={id} id={id} />
-                    ))}
-                  </Group>
-                )}
-              </Fact>
-            </Facts>
-          </Section>
+                <Fact label="Dates are in">{shipment.timeZone}</Fact>
+                <Fact label="Cases">
+                  {caseIds.length > 0 && (
+                    <Group gap="xs">
+                      {caseIds.map((id) => (
+                        <CaseLink key={id} id={id} />
+                      ))}
+                    </Group>
+                  )}
+                </Fact>
+              </Facts>
+            </Section>
+            <Section flush title="Where each value came from">
+              <SourcesTable shipment={shipment} />
+            </Section>
+          </Stack>
         </Grid.Col>
-        <Grid.Col span={{ base: 12, md: 7 }} miw={0}>
+        <Grid.Col span={{ base: 12, md: 6 }} miw={0}>
           <Stack>
             <Exceptions {...shipment} />
             <EtaHistory {...shipment} />
@@ -88,11 +117,7 @@ function Details({ shipment }: { shipment: Shipment }) {
   );
 }
 
-/** Deliveries that a sheet gave line by line are the sheet's to take back. */
-function endingsOf({ state, deliveredAt }: Shipment): Outcome[] {
-  if (state === "under_way") return ["delivered", "cancelled"];
-  return state === "cancelled" || deliveredAt ? ["reinstated"] : [];
-}
+const endings = ["delivered", "cancelled"] as const;
 
 function Actions({ shipment }: { shipment: Shipment }) {
   const { reference, openCaseId, state } = shipment;
@@ -107,12 +132,14 @@ function Actions({ shipment }: { shipment: Shipment }) {
         </ModalButton>
       )}
       {mayChange &&
-        endingsOf(shipment).map((outcome) => (
+        state === "under_way" &&
+        endings.map((outcome) => (
           <ModalButton key={outcome} label={labelOf(outcome)}>
             {(close) => (
               <EndingModal
                 subject={reference}
                 outcome={outcome}
+                takesReason
                 save={(body) =>
                   answerOf(api.POST("/api/v1/shipments/{reference}/ending", { params, body }))
                 }

@@ -1,82 +1,65 @@
-import { Badge } from "@mantine/core";
 import { useMe } from "../api/queries.ts";
-import { type Column, DataTable } from "../ui/data-table.tsx";
-import { formatCount, formatMoney, formatStated, words } from "../ui/format.ts";
+import { DataTable } from "../ui/data-table.tsx";
+import { formatCount, formatStated, words } from "../ui/format.ts";
 import { ModalButton } from "../ui/modal-button.tsx";
 import { Moment } from "../ui/moment.tsx";
 import { Section } from "../ui/section.tsx";
-import { formatLatenessCost } from "./lateness-cost.tsx";
+import { doorSumOf, isEtaWithdrawn } from "./eta-account.tsx";
+import { useLineSearch } from "./line-search.tsx";
 import { LineTermsModal } from "./line-terms-modal.tsx";
+import { AddLine, LinesTable } from "./lines-table.tsx";
 import type { Shipment } from "./shipment-state.tsx";
 
-const lineColumns: Column<Shipment["lines"][number]>[] = [
-  { title: "Item", cell: ({ item }) => item, note: ({ customer }) => customer },
-  { title: "Units", align: "right", cell: ({ units }) => formatCount(units) },
-  { title: "Promised by", cell: ({ promisedBy }) => formatStated(promisedBy) },
-  { title: "Delivered", cell: ({ deliveredAt }) => deliveredAt && formatStated(deliveredAt) },
-  {
-    title: "Stock cover",
-    align: "right",
-    cell: ({ stockCover }) => stockCover && formatCount(stockCover),
-  },
-  { title: "Value", align: "right", cell: ({ value }) => value && formatMoney(value) },
-  {
-    title: "Cost of lateness",
-    align: "right",
-    cell: ({ latenessCost: cost }) => cost && formatLatenessCost(cost),
-  },
-];
-
 export function Lines(shipment: Shipment) {
-  const { lines, state } = shipment;
-  const mayChange = useMe().may("contribute") && state === "under_way";
-  const used = lineColumns.filter(({ cell, note }) => lines.some((it) => cell(it) || note?.(it)));
+  const mayChange = useMe().may("contribute") && shipment.state === "under_way";
+  const { found, box } = useLineSearch(shipment, "Find a line");
   return (
     <Section
       flush
       title="Lines"
       actions={
-        mayChange && (
-          <ModalButton label="Change cost or stock cover" size="xs">
-            {(close) => <LineTermsModal shipment={shipment} onClose={close} />}
-          </ModalButton>
-        )
+        <>
+          {box}
+          <AddLine shipment={shipment} />
+          {mayChange && (
+            <ModalButton label="Change cost or stock cover" size="xs">
+              {(close) => <LineTermsModal shipment={shipment} onClose={close} />}
+            </ModalButton>
+          )}
+        </>
       }
     >
-      <DataTable
-        label="Lines"
-        rows={lines}
-        columns={used}
-        keyOf={(_, index) => index}
-        pageSize={25}
-      />
+      <LinesTable shipment={shipment} lines={found} />
     </Section>
   );
 }
 
-export function EtaHistory({ etaClaims, sourcesDisagree }: Shipment) {
+export function EtaHistory(shipment: Shipment) {
+  const { etaClaims } = shipment;
   if (etaClaims.length === 0) return null;
+  const description = isEtaWithdrawn(shipment)
+    ? "None of these counts, since the ETA was withdrawn."
+    : "The first one counts. The rest are newest first.";
   return (
-    <Section
-      flush
-      title="ETAs"
-      description="Newest first. The newest counts."
-      actions={sourcesDisagree && <Badge color="yellow">Sources disagree</Badge>}
-    >
+    <Section flush title="ETAs" description={description}>
       <DataTable
         label="ETAs"
         rows={etaClaims.toReversed()}
         keyOf={(_, index) => index}
         pageSize={10}
-        minWidth={420}
+        minWidth={300}
         columns={[
           {
-            title: "ETA",
+            title: "At the door",
             cell: ({ eta }) => formatStated(eta),
-            note: ({ eta, raw }) => raw !== eta && `Written as ${raw}`,
+            note: (claim) =>
+              doorSumOf(claim) ?? (claim.raw !== claim.eta && `Written as ${claim.raw}`),
           },
-          { title: "Source", cell: ({ source }) => source },
-          { title: "Said", cell: ({ assertedAt }) => <Moment at={assertedAt} /> },
+          {
+            title: "Source",
+            cell: ({ source }) => source,
+            note: ({ assertedAt }) => <Moment at={assertedAt} />,
+          },
         ]}
       />
     </Section>

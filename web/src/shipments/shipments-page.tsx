@@ -12,6 +12,8 @@ import { ButtonLink } from "../ui/links.tsx";
 import { byCursor, LoadMore } from "../ui/load-more.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Page } from "../ui/page.tsx";
+import { AddShipment } from "./add-shipment.tsx";
+import { isEtaWithdrawn } from "./eta-account.tsx";
 import {
   CaseLink,
   nextPromise,
@@ -44,11 +46,15 @@ const columns: Column<Shipment>[] = [
   {
     title: "Promise",
     cell: (shipment) => formatStated(nextPromise(shipment)),
-    note: ({ eta, state }) =>
-      state === "under_way" && (eta ? `ETA ${formatStated(eta)}` : "No ETA"),
+    note: (shipment) => shipment.state === "under_way" && etaOf(shipment),
   },
   { title: "Open case", cell: ({ openCaseId }) => openCaseId && <CaseLink id={openCaseId} /> },
 ];
+
+function etaOf(shipment: Shipment): string {
+  if (shipment.eta) return `ETA ${formatStated(shipment.eta)}`;
+  return isEtaWithdrawn(shipment) ? "ETA withdrawn" : "No ETA";
+}
 
 const views = { All: undefined, "Missed promise": "true" } as const;
 type View = keyof typeof views;
@@ -87,6 +93,7 @@ export function ShipmentsPage() {
             value={view}
             onChange={(chosen) => setView(chosen as View)}
           />
+          <AddShipment variant="filled" />
         </>
       }
     >
@@ -125,9 +132,17 @@ function NoShipments({ isFiltered }: { isFiltered: boolean }) {
     <EmptyState
       icon={IconPackage}
       title="No shipments yet"
-      action={mayImport && <ButtonLink to="/imports">Import a spreadsheet</ButtonLink>}
+      action={
+        mayImport && (
+          <Group gap="xs" justify="center">
+            <ButtonLink to="/imports">Import a spreadsheet</ButtonLink>
+            <AddShipment />
+          </Group>
+        )
+      }
     >
-      They come from the spreadsheet that you already keep, or through the API.
+      They come from the spreadsheet that you already keep, or through the API. You can also add one
+      by hand.
     </EmptyState>
   );
 }

@@ -5,13 +5,12 @@ import { TextLink } from "../ui/links.tsx";
 
 type Summary = Schemas["ImportSummary"];
 
-interface EventTallyProps extends Pick<Summary, "rows" | "updated" | "casesOpened"> {
+interface EventTallyProps extends Pick<Summary, "rows" | "updated"> {
   tracking: NonNullable<Summary["tracking"]>;
-  casesLabel: string;
 }
 
 /** What a tracking file's import comes to. Only one that has been kept has a message id. */
-export function EventTally({ rows, updated, casesOpened, tracking, casesLabel }: EventTallyProps) {
+export function EventTally({ rows, updated, tracking }: EventTallyProps) {
   const { format, attached, waiting, repeats, messageId } = tracking;
   return (
     <Facts tiles>
@@ -26,7 +25,6 @@ export function EventTally({ rows, updated, casesOpened, tracking, casesLabel }:
       </Fact>
       <Fact label="Already known">{formatCount(repeats)}</Fact>
       <Fact label="Shipments updated">{formatCount(updated)}</Fact>
-      <Fact label={casesLabel}>{formatCount(casesOpened)}</Fact>
     </Facts>
   );
 }

@@ -3,7 +3,8 @@ import { useDisclosure } from "@mantine/hooks";
 import { IconFlag } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import type { Schemas } from "../api/client.ts";
-import { counted, formatStated, words } from "../ui/format.ts";
+import { formatLocal } from "../shipments/eta-account.tsx";
+import { counted, words } from "../ui/format.ts";
 import { Quotation } from "../ui/quotation.tsx";
 import { RawMessageLink } from "./raw-message-link.tsx";
 
@@ -112,14 +113,9 @@ function Particulars(event: Event) {
       {eta && (
         <Text size="sm" c={etaCounts === false ? "dimmed" : undefined}>
           ETA{etaPlace && ` at ${etaPlace}`}: {formatLocal(eta)}
-          {etaCounts === false && ". It does not count, as that is not the destination."}
+          {etaCounts === false && ". It does not count towards the ETA at the door."}
         </Text>
       )}
     </>
   );
-}
-
-/** An event's clock is that of its own place, which need not be the destination. */
-function formatLocal(iso: string): string {
-  return formatStated(iso).replace(/at destination$/, "local time");
 }

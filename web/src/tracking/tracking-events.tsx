@@ -1,11 +1,10 @@
-import { Alert, Anchor, Stack, Text } from "@mantine/core";
+import { Anchor, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { answerOf, api, type Schemas } from "../api/client.ts";
 import { live } from "../api/queries.ts";
 import { formatCount, formatStated } from "../ui/format.ts";
 import { Loaded } from "../ui/loaded.tsx";
-import { Moment } from "../ui/moment.tsx";
 import { Section } from "../ui/section.tsx";
 import { DismissModal } from "./dismiss-modal.tsx";
 import { EventTimeline } from "./event-timeline.tsx";
@@ -30,8 +29,7 @@ export function TrackingEvents({ reference }: { reference: string }) {
   );
 }
 
-function Events(tracking: Tracking) {
-  const { events, total, legs, allowed } = tracking;
+function Events({ events, total, legs, allowed }: Tracking) {
   const [mistaken, setMistaken] = useState<string>();
   if (events.length === 0) {
     return (
@@ -44,7 +42,6 @@ function Events(tracking: Tracking) {
 
   return (
     <Stack gap="sm">
-      {tracking.sourcesDisagree && <Disagreement {...tracking} />}
       {legs.map(({ bookingId, eta, deliveredAt }) => (
         <Text key={bookingId} size="sm">
           Recovery leg {bookingId}: {standingOfLeg(eta, deliveredAt)}
@@ -85,17 +82,4 @@ function Events(tracking: Tracking) {
 function standingOfLeg(eta: string | null, deliveredAt: string | null): string {
   if (deliveredAt) return `delivered ${formatStated(deliveredAt)}`;
   return eta ? `ETA ${formatStated(eta)}` : "no ETA from its carrier yet";
-}
-
-function Disagreement({ sources }: Tracking) {
-  return (
-    <Alert color="yellow" title="Sources disagree on the ETA" role="note" p="sm">
-      {sources.map(({ source, eta, assertedAt }, place) => (
-        <Text key={source} size="sm">
-          <b>{formatStated(eta)}</b> from {source}, <Moment at={assertedAt} relative />
-          {place === 0 && ". This one counts."}
-        </Text>
-      ))}
-    </Alert>
-  );
 }

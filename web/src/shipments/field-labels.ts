@@ -1,0 +1,72 @@
+import type { Schemas } from "../api/client.ts";
+import { formatCount, formatStated } from "../ui/format.ts";
+
+export type Identifier = Schemas["Shipment"]["identifiers"][number];
+
+export const identifierLabels: Record<Identifier["type"], string> = {
+  container: "Container",
+  bill_of_lading: "Bill of lading",
+  booking: "Booking",
+  tracking_number: "Tracking number",
+  purchase_order: "Purchase order",
+  carrier_reference: "Carrier reference",
+  shipment: "Shipment number",
+  other: "Other reference",
+};
+
+const sheetLabels: Record<Schemas["ImportField"], string> = {
+  reference: "Shipment reference",
+  units: "Units",
+  promisedBy: "Promised by",
+  eta: "ETA",
+  originalEta: "Original ETA",
+  etaPlace: "Place that the ETA is for",
+  onwardDays: "Days from port to door",
+  deliveredAt: "Delivered on",
+  unitsDelivered: "Units delivered",
+  origin: "Origin",
+  destination: "Destination",
+  timeZone: "Time zone",
+  mode: "Mode",
+  carrier: "Carrier",
+  vessel: "Vessel",
+  voyage: "Voyage",
+  customer: "Customer",
+  item: "Item",
+  booking: identifierLabels.booking,
+  billOfLading: identifierLabels.bill_of_lading,
+  container: identifierLabels.container,
+  trackingNumber: identifierLabels.tracking_number,
+  purchaseOrder: identifierLabels.purchase_order,
+  lineNumber: "Line number",
+  value: "Value of the line",
+  currency: "Currency",
+  stockCover: "Stock cover",
+  latenessPerUnit: "Cost of lateness per unit",
+  latenessPerDay: "Cost of lateness per day",
+  latenessFixed: "Cost of lateness, once",
+};
+
+const labels: Record<string, string> = {
+  ...sheetLabels,
+  ...identifierLabels,
+  identifiers: "Identifiers",
+  latenessCost: "Cost of lateness",
+  exceptions: "Exceptions",
+  cancelled: "Cancelled",
+  acceptance: "Delay accepted",
+  acceptedUntil: "Delay accepted until",
+};
+
+export function labelOfField(field: string): string {
+  return labels[field] ?? "Another detail";
+}
+
+/** Dates are spelt out, which is where a day taken for a month shows. */
+export function formatField(field: string, value: string | null): string {
+  if (field === "cancelled" || field === "acceptance") return value ? "yes" : "no";
+  if (value === null) return "none";
+  if (["eta", "promisedBy", "deliveredAt"].includes(field)) return formatStated(value);
+  if (["units", "unitsDelivered", "stockCover"].includes(field)) return formatCount(Number(value));
+  return value;
+}

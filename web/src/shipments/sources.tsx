@@ -1,0 +1,98 @@
+import { Box, Text } from "@mantine/core";
+import { DataTable } from "../ui/data-table.tsx";
+import { dayAt, formatStated } from "../ui/format.ts";
+import { TextLink } from "../ui/links.tsx";
+import { Loaded } from "../ui/loaded.tsx";
+import { Moment } from "../ui/moment.tsx";
+import { formatField, labelOfField } from "./field-labels.ts";
+import { useLineSearch } from "./line-search.tsx";
+import type { Shipment } from "./shipment-state.tsx";
+import { type Provenance, type Saying, useSources } from "./use-sources.ts";
+
+/** Who said so, when and why. The name of a file's source leads to its import. */
+export function SaidBy({ source, at, importId, reason }: Saying) {
+  return (
+    <>
+      {importId ? (
+        <TextLink to="/imports/$id" params={{ id: importId }} underline="always">
+          {source.name}
+        </TextLink>
+      ) : (
+        source.name
+      )}
+      , <Moment at={at} relative />
+      {reason && (
+        <>
+          : <q dir="auto">{reason}</q>
+        </>
+      )}
+    </>
+  );
+}
+
+/** Another source's word is worth reading only where it bears on being late. */
+const weighty = ["eta", "promisedBy", "units", "unitsDelivered", "deliveredAt"];
+
+export function OtherWords({ field, others }: Provenance) {
+  if (!weighty.includes(field)) return null;
+  return others.map((other) => (
+    <Box component="span" display="block" key={`${other.source.name} ${other.at}`}>
+      {other.value === null ? "Withdrawn by" : `${formatField(field, other.value)} according to`}{" "}
+      <SaidBy {...other} />
+    </Box>
+  ));
+}
+
+/** Every value of a shipment and of its lines, with its source. */
+export function SourcesTable({ shipment }: { shipment: Shipment }) {
+  const sources = useSources(shipment);
+  const { found, box, isSearching } = useLineSearch(shipment, "Find a line's sources");
+  const names = new Map(found.map(({ id, name }) => [id, name]));
+  const isShown = ({ lineId }: Provenance) => (lineId ? names.has(lineId) : !isSearching);
+
+  function shownValue({ field, value }: Provenance): string {
+    if (value === null) return field === "eta" ? "Withdrawn" : "Cleared";
+    if (field === "acceptedUntil") return formatStated(dayAt(shipment.timeZone, value));
+    return formatField(field, value);
+  }
+
+  return (
+    <>
+      {box && (
+        <Box px="md" pb="xs" maw={300}>
+          {box}
+        </Box>
+      )}
+      <Loaded query={sources}>
+        {({ values }) => (
+          <DataTable
+            label="Where each value came from"
+            rows={values.filter(isShown)}
+            keyOf={(_, index) => index}
+            pageSize={12}
+            minWidth={300}
+            columns={[
+              {
+                title: "Value",
+                cell: (row) => (
+                  <>
+                    <Text span inherit c="dimmed">
+                      {labelOfField(row.field)}
+                    </Text>{" "}
+                    {shownValue(row)}
+                  </>
+                ),
+                note: ({ lineId }) => shipment.lines.length > 1 && lineId && names.get(lineId),
+              },
+              {
+                title: "From",
+                cell: (row) => <SaidBy {...row} />,
+                note: (row) => <OtherWords {...row} />,
+              },
+            ]}
+          />
+        )}
+      </Loaded>
+    </>
+  );
+}
