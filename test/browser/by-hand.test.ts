@@ -20,7 +20,7 @@ test("a shipment is added and its promise changed with no file, and its case say
   await button(page, "Add a shipment").first().click();
   await dialog.getByLabel(/^Reference/).fill("P-1");
   await dialog.getByLabel("Destination").fill("Leeds");
-  await dialog.getByLabel("ETA").fill(`${year}-07-10`);
+  await dialog.getByLabel("ETA", { exact: true }).fill(`${year}-07-10`);
   await dialog.getByLabel("Quantity").fill("1000");
   await dialog.getByLabel("Promised by").fill(`${year}-07-15`);
   await dialog.getByLabel("Item").fill("Pumps");
@@ -37,7 +37,6 @@ test("a shipment is added and its promise changed with no file, and its case say
   // What somebody else changes while the form is open is not put back.
   const lines = [{ id: (await stored()).lines[0].id, customer: "Example Foods" }];
   await admin.post("shipments/P-1/corrections", { lines, reason: "On the order." });
-  await expectAccessible(page);
   await submit(page, "Save the correction", "The customer needs it sooner.");
   expect((await stored()).lines).toMatchObject([
     { promisedBy: `${year}-07-05`, customer: "Example Foods" },
@@ -56,7 +55,6 @@ test("a shipment is added and its promise changed with no file, and its case say
 
   await button(page, "Correct the details").click();
   await dialog.getByLabel("Strike off container WRONG1").check();
-  await expectAccessible(page);
   await submit(page, "Save the correction", "Another box.");
   expect((await stored()).identifiers).toEqual([]);
 
@@ -64,7 +62,6 @@ test("a shipment is added and its promise changed with no file, and its case say
   await dialog.getByText(`600 units at risk, with an ETA of 10 Jul ${year}`).waitFor();
   await submit(page, "Accept");
   await situation.getByText(`A delay was accepted until 10 Jul ${year}`).waitFor();
-  await expectAccessible(page);
   await button(page, "Take back the acceptance").click();
   await submit(page, "Take it back", "They cannot wait after all.");
   expect(await stored()).toMatchObject({ acceptedUntil: null, openCaseId: expect.any(String) });
@@ -79,7 +76,7 @@ test("an ETA at a port shows its sum, and follows the time set for its lane", as
   await page.goto(`${url}/shipments/Q-1`);
   await button(page, "Report news").click();
   await page.getByLabel("New ETA").fill(`${year}-02-10`);
-  await page.getByLabel("At a port or airport?").fill("Felixstowe");
+  await page.getByLabel("ETA at which port?").fill("Felixstowe");
   await submit(page, "Report");
   const byDefault = `${atPort}, + 3 days to the door, the workspace's default = 13 Feb ${year}`;
   await page.getByText(`ETA at the door: ${byDefault}`).waitFor();

@@ -23,9 +23,9 @@ export function AcceptModal({ shown, onClose }: { shown: Schemas["Case"]; onClos
       title="Accept the delay"
       intro={
         <>
-          Nothing is booked. You accept {coverOf(risk)}. Anything worse brings the case back: a
-          later ETA, an earlier promise, more units or a new exception. So does the date passing
-          with no delivery.
+          You accept {coverOf(risk)}. Nothing is booked for them. Anything worse brings the case
+          back: a later ETA, an earlier promise, more units or a new exception. So does the date
+          passing with no delivery.
         </>
       }
       submitLabel="Accept"

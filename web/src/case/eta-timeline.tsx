@@ -33,6 +33,13 @@ export function EtaTimeline({ promise, shipment }: Props) {
           : "ETAs against the promise"}
       </caption>
       <tbody>
+        <tr className={classes.axis}>
+          <td />
+          <td>
+            <span>Promise</span>
+          </td>
+          <td />
+        </tr>
         {shown.map((claim) => {
           const { eta, source, assertedAt, via } = claim;
           const days = daysAfter(promise, eta, timeZone);
@@ -60,13 +67,6 @@ export function EtaTimeline({ promise, shipment }: Props) {
             </Fragment>
           );
         })}
-        <tr className={classes.axis}>
-          <td />
-          <td>
-            <span>Promise</span>
-          </td>
-          <td />
-        </tr>
       </tbody>
     </Box>
   );

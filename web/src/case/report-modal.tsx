@@ -59,8 +59,8 @@ export function ReportModal({ shipment, legs = [], onClose }: ReportModalProps) 
       <SimpleGrid cols={2} verticalSpacing="sm">
         <TextInput label="New ETA" type="date" data-autofocus {...form.getInputProps("eta")} />
         <TextInput
-          label="At a port or airport?"
-          placeholder="No, at the door"
+          label="ETA at which port?"
+          placeholder="None: at the door"
           disabled={!takesPlace}
           {...form.getInputProps("etaPlace")}
         />

@@ -71,7 +71,7 @@ function Sources({ shipment, lineId }: { shipment: Schemas["Shipment"]; lineId?:
             <OtherWords {...promise} />
           </div>
         )}
-        {!isSum && <EtaAccount shipment={shipment} />}
+        {!isSum && <EtaAccount shipment={shipment} size="xs" />}
       </Text>
       <ModalButton label="Where each value came from" variant="subtle" size="compact-xs">
         {(close) => (

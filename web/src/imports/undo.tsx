@@ -103,8 +103,8 @@ function Plan({ plan }: { plan: Undo }) {
         <Text size="sm">No shipment and no case would change.</Text>
       ) : (
         <Accordion multiple variant="contained" styles={{ content: { padding: 0 } }}>
-          {lists.map((list) => (
-            <Accordion.Item key={list.title} value={list.title}>
+          {lists.map((list, place) => (
+            <Accordion.Item key={list.title} value={String(place)}>
               <Accordion.Control fz="sm">
                 {list.title}: <b>{formatCount(list.total)}</b>
               </Accordion.Control>
@@ -125,7 +125,7 @@ function Plan({ plan }: { plan: Undo }) {
 
 function Result({ fileName, done, onClose }: { fileName: string; done: Undo; onClose(): void }) {
   const outcomes = [
-    [done.restored, "shipment", "went back to what other sources say"],
+    [done.restored, "shipment", "went back"],
     [done.removed, "shipment", "went away"],
     [done.eventsRemoved, "tracking event", "came off"],
     [done.casesOpened, "case", "opened"],

@@ -82,8 +82,8 @@ function AddShipmentModal({ onClose }: { onClose(): void }) {
         <TextInput label="Destination" {...form.getInputProps("destination")} />
         <TextInput label="ETA" type="date" {...form.getInputProps("eta")} />
         <TextInput
-          label="At a port or airport?"
-          placeholder="No, at the door"
+          label="ETA at which port?"
+          placeholder="None: at the door"
           {...form.getInputProps("etaPlace")}
         />
       </SimpleGrid>

@@ -1,4 +1,4 @@
-import { Alert } from "@mantine/core";
+import { Alert, Text } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
 import { counted, formatStated } from "../ui/format.ts";
 import type { Shipment } from "./shipment-state.tsx";
@@ -36,16 +36,21 @@ export function isEtaWithdrawn({ eta, etaClaims }: Shipment): boolean {
 }
 
 /** Where the ETA came from, or who took it back. */
-export function EtaAccount({ shipment }: { shipment: Shipment }) {
+export function EtaAccount({ shipment, size }: { shipment: Shipment; size: "xs" | "sm" }) {
   const said = useSources(shipment).data?.of("eta");
   const claim = countingClaim(shipment);
-  if (claim?.via) return `ETA at the door: ${doorSumOf(claim)}`;
-  if (!said) return null;
+  if (claim?.via)
+    return (
+      <Text size={size} c="dimmed">
+        ETA at the door: {doorSumOf(claim)}
+      </Text>
+    );
+  // Where sources disagree, that notice names them all.
+  if (!said || shipment.sourcesDisagree) return null;
   return (
-    <>
-      {claim ? "ETA from" : "The ETA was withdrawn, and there is no new one yet. Withdrawn by"}{" "}
-      <SaidBy {...said} />
-    </>
+    <Text size={size} c="dimmed">
+      {said.value ? "ETA from" : "No ETA now. The last was withdrawn by"} <SaidBy {...said} />
+    </Text>
   );
 }
 

@@ -1,4 +1,4 @@
-import { Grid, Group, Paper, Stack, Text } from "@mantine/core";
+import { Grid, Group, Paper, Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useParams } from "@tanstack/react-router";
 import { ApiProblem, answerOf, api } from "../api/client.ts";
@@ -61,11 +61,7 @@ function Details({ shipment }: { shipment: Shipment }) {
             <Fact label="ETA">{eta ? formatStated(eta) : noEta}</Fact>
             <Fact label="Delivered">{deliveredAt && formatStated(deliveredAt)}</Fact>
           </Facts>
-          {shipment.etaClaims.length > 0 && (
-            <Text size="sm" c="dimmed">
-              <EtaAccount shipment={shipment} />
-            </Text>
-          )}
+          <EtaAccount shipment={shipment} size="sm" />
           <Disagreement shipment={shipment} />
           <TakeBacks shipment={shipment} />
         </Stack>
@@ -100,17 +96,15 @@ function Details({ shipment }: { shipment: Shipment }) {
                 </Fact>
               </Facts>
             </Section>
-            <Section flush title="Where each value came from">
-              <SourcesTable shipment={shipment} />
-            </Section>
-          </Stack>
-        </Grid.Col>
-        <Grid.Col span={{ base: 12, md: 6 }} miw={0}>
-          <Stack>
             <Exceptions {...shipment} />
             <EtaHistory {...shipment} />
             <TrackingEvents reference={shipment.reference} />
           </Stack>
+        </Grid.Col>
+        <Grid.Col span={{ base: 12, md: 6 }} miw={0}>
+          <Section flush title="Where each value came from">
+            <SourcesTable shipment={shipment} />
+          </Section>
         </Grid.Col>
       </Grid>
     </>

@@ -11,6 +11,7 @@ import { type Provenance, type Saying, useSources } from "./use-sources.ts";
 
 /** Who said so, when and why. The name of a file's source leads to its import. */
 export function SaidBy({ source, at, importId, reason }: Saying) {
+  if (source.kind === "system") return source.name;
   return (
     <>
       {importId ? (
