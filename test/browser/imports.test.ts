@@ -226,6 +226,6 @@ test("markup in a sheet stays text on every page that shows it", async () => {
   await page.getByRole("link", { name: reference }).click();
   await page.getByRole("heading", { name: reference }).waitFor();
   await page.reload();
-  await page.getByText("<script>alert(2)</script>").waitFor();
+  await region(page, "Lines").getByText("<script>alert(2)</script>").waitFor();
   await expectOnlyText();
 });

@@ -42,7 +42,7 @@ test("a shipment is found, given news, cancelled and watched again", async () =>
   const stored = async () => (await admin.get("shipments/G-1")).body;
   await button(page, "Mark cancelled").click();
   await button(page.getByRole("dialog"), "Mark cancelled").click();
-  await page.getByText("Cancelled", { exact: true }).waitFor();
+  await page.getByText("The shipment was cancelled").waitFor();
   expect(await stored()).toMatchObject({ state: "cancelled", openCaseId: null });
   await button(page, "Take back the cancellation").click();
   await page.getByLabel("Reason").fill("It was another order.");
