@@ -18,12 +18,19 @@ export interface JournalEntry<Data extends object = object> extends JournalEvent
   seq: number;
 }
 
+/** An entry with the secret under which its private parts are sealed. The oldest have none. */
+export interface SaltedEntry extends JournalEntry {
+  salt?: string;
+}
+
 export const streams = {
   access: "access",
   policy: "policy",
   workspace: "workspace",
   gaps: "gaps",
   keys: "keys",
+  /** A policy whose entry had no salt, said again. It is no new version. */
+  restated: "policy-restated",
   case: (caseId: string) => `case:${caseId}`,
   shipment: (reference: string) => `shipment:${reference}`,
 };

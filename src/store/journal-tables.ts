@@ -11,6 +11,8 @@ export interface JournalTables {
     actor_id: string;
     type: string;
     data: object;
+    /** Null on entries of the first release. */
+    salt: Generated<string | null>;
   };
   unsealed: { position: number };
   leaves: { index: number; position: number; hashes: Buffer };

@@ -1,5 +1,10 @@
 import type { Selectable } from "kysely";
-import { type JournalEntry, type JournalEvent, journalVersion } from "../domain/journal.ts";
+import {
+  type JournalEntry,
+  type JournalEvent,
+  journalVersion,
+  type SaltedEntry,
+} from "../domain/journal.ts";
 import type { Database, Transaction } from "./database.ts";
 import type { JournalTables } from "./journal-tables.ts";
 import { type Write, write } from "./write.ts";
@@ -38,6 +43,11 @@ export async function readStream<Data extends object = object>(
     .orderBy("seq")
     .execute();
   return rows.map(entryOf) as JournalEntry<Data>[];
+}
+
+/** For hashing, and for nothing that shows an entry. */
+export function saltedEntryOf(row: Selectable<JournalTables["journal"]>): SaltedEntry {
+  return row.salt ? { ...entryOf(row), salt: row.salt } : entryOf(row);
 }
 
 export function entryOf(row: Selectable<JournalTables["journal"]>): JournalEntry {

@@ -124,7 +124,11 @@ describe("the policy's costs of lateness", () => {
     const otherCosts = forged(files, ({ context }) => {
       for (const { entry } of context) delete entry.data.policy?.latenessCosts;
     });
-    expect(codesIn(verifyBundle(otherCosts))).toEqual(["score_differs", "loss_differs"]);
+    expect(codesIn(verifyBundle(otherCosts))).toEqual([
+      "part_altered",
+      "score_differs",
+      "loss_differs",
+    ]);
   });
 });
 

@@ -119,7 +119,7 @@ describe("an attachment", () => {
     const files = await download(world, story.caseId);
     expect(codesIn(verifyBundle(files))).toEqual([]);
     expect(textOf(files, "recovery-packet.md")).toContain(
-      `| ${id} | ${story.option.id} | \`[pay](x) ¦ now.eml\` | 14 | 2027-01-04 09:00:00 UTC | \`${sha256}\` |`,
+      `| ${id} | ${story.option.id} | \`[pay](x) ¦ now.eml\` | 14 | 2027-01-04 09:00:00 UTC | \`attachments/${sha256}.eml\` |`,
     );
   });
 

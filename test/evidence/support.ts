@@ -10,6 +10,8 @@ import { entryHash, Frontier, hashOfSpan } from "../../src/evidence/log/tree.ts"
 export const textOf = (files, name) => Buffer.from(files.get(name)).toString();
 export const jsonOf = (files, name) => JSON.parse(textOf(files, name));
 
+export const allTextIn = (files) => [...files.keys()].map((name) => textOf(files, name)).join("\n");
+
 export const findingsIn = (report) => report.checks.flatMap(({ findings }) => findings);
 export const codesIn = (report) => [...new Set(findingsIn(report).map(({ code }) => code))];
 
@@ -44,7 +46,9 @@ export function forged(files, edit, key = newSigningKey()) {
 
   const places = audit.entries.map(({ index }) => index).sort((a, b) => a - b);
   for (const [place, proven] of audit.entries.entries()) proven.index = places[place];
-  const all = [...audit.context, ...audit.entries].sort((a, b) => a.index - b.index);
+  const all = [...audit.context, ...audit.facts, ...audit.entries].sort(
+    (a, b) => a.index - b.index,
+  );
   const frontier = new Frontier();
   const stored = all.map(({ entry }) => frontier.add(entryHash(entry)));
   for (const [index, proven] of all.entries()) {
@@ -52,7 +56,7 @@ export function forged(files, edit, key = newSigningKey()) {
     Object.assign(proven, { index, proof: inclusionPath(index, all.length).map(hash) });
   }
   audit.checkpoint = signCheckpoint(audit.checkpoint.log, frontier, audit.madeAt, key);
-  return bundleOf(audit, key);
+  return bundleOf(audit, key, new Map(audit.attachments.map((path) => [path, files.get(path)])));
 }
 
 /** As the database's owner, whom no trigger or foreign key stops. */

@@ -155,8 +155,8 @@ describe("signed anew by another key", () => {
       }),
     options_differ: (audit) => eachCard(audit, ({ grounds }) => grounds.assessment.options.pop()),
     risk_differs(audit) {
-      const { shipment } = dataIn(audit).findLast((data) => data.shipment);
-      for (const line of shipment.lines) line.units += 1;
+      const [{ lines }] = audit.facts[0].entry.data.facts.stated;
+      for (const line of Object.values(lines)) line.units += 1;
     },
     not_valid(audit) {
       entryOf(audit, "proposal.approved").at = "2026-04-01T00:00:00.000Z";
@@ -237,7 +237,7 @@ test("a finding cannot carry a forger's escape codes to the terminal", () => {
 
 test("a later format is refused, and not misread", () => {
   const files = withJson(denied, "manifest.json", (manifest) => {
-    manifest.format = "scx-bundle/2";
+    manifest.format = "scx-bundle/3";
   });
-  expect(() => verifyBundle(files)).toThrow("format scx-bundle/2. Verify it with a newer release.");
+  expect(() => verifyBundle(files)).toThrow("format scx-bundle/3. Verify it with a newer release.");
 });

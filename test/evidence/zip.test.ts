@@ -48,7 +48,10 @@ test("size is refused from what the zip declares, and a false declaration stops 
   expect(await refusalOf(declaring(bundleLimits.bytesMax + 1))).toBe("bundle_too_large");
   expect(await refusalOf(declaring(10))).toBe("bundle_damaged");
   expect(await refusalOf(Buffer.alloc(bundleLimits.zippedBytesMax + 1))).toBe("bundle_too_large");
-  const many = Array.from({ length: 101 }, (_, each) => [`${each}.txt`, text]);
+  const many = Array.from({ length: bundleLimits.filesMax + 1 }, (_, each) => [
+    `${each}.txt`,
+    text,
+  ]);
   expect(await refusalOf(zip(Object.fromEntries(many)))).toBe("bundle_too_large");
 });
 

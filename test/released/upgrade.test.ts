@@ -11,7 +11,7 @@ import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
 import { loadSnapshot } from "../../src/store/backup/load.ts";
 import { migrate, thisRelease } from "../../src/store/migrate.ts";
 import { openTarget } from "../backup/support.ts";
-import { download, findingsIn } from "../evidence/support.ts";
+import { allTextIn, download, findingsIn } from "../evidence/support.ts";
 import { importFile } from "../imports/support.ts";
 import { caller } from "../support/http.ts";
 import { ok } from "../support/world.ts";
@@ -111,6 +111,25 @@ describe.each(Object.keys(ways))("opened from %s", (way) => {
     for (const { id } of (await ok(admin.get("cases"))).items) {
       const bundle = await download({ url, operator: admin }, id);
       expect([id, findingsIn(verifyBundle(bundle, [facts.fingerprint]))]).toEqual([id, []]);
+      expect(allTextIn(bundle)).not.toMatch(/@example\.com/);
     }
+  });
+
+  test("an old case's bundle says what it cannot prove, and a new case's proves all", async () => {
+    const bundleOf = (id) => download({ url, operator: admin }, id);
+    const unproved = (files) =>
+      verifyBundle(files).notes.filter((note) => /^Not proved/.test(note));
+    const old = await bundleOf(facts.shipments["MANUAL-NOT-TAKEN"].cases[0].id);
+    expect(allTextIn(old)).not.toContain("127.0.0.1");
+    expect(unproved(old)).toEqual([
+      expect.stringMatching(/of this case.*roles of those who acted/),
+    ]);
+
+    const lines = [{ units: 1, promisedBy: "2027-01-20" }];
+    const { openCaseId } = await ok(
+      admin.post("shipments", { reference: "NEW", eta: "2027-02-20", lines }),
+    );
+    const fresh = await bundleOf(openCaseId);
+    expect([findingsIn(verifyBundle(fresh)), unproved(fresh)]).toEqual([[], []]);
   });
 });

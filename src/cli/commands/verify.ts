@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { refuseIf } from "../../domain/refusal.ts";
 import { formatInstant } from "../../domain/time.ts";
-import type { BundleFiles } from "../../evidence/bundle/format.ts";
+import { type BundleFiles, fileNames } from "../../evidence/bundle/format.ts";
 import { fingerprintOf, publicKeyOf } from "../../evidence/log/signing.ts";
 import type { BundleReport } from "../../evidence/verify/verify-bundle.ts";
 import { CommandError } from "../errors.ts";
@@ -64,11 +64,25 @@ async function readBundleAt(path: string): Promise<BundleFiles> {
 
   const files: BundleFiles = new Map();
   let bytes = 0;
-  for (const name of (await readdir(path)).filter((each) => !isLitter(each))) {
+  for (const name of (await namesIn(path)).filter((each) => !isLitter(each))) {
     const file = await stat(join(path, name));
     bytes += file.size;
     refuseIf(sizeRefusal(bytes, "bytesMax"));
     files.set(name, file.isFile() ? await readFile(join(path, name)) : new Uint8Array());
   }
   return files;
+}
+
+/** Named as in the zip. A bundle has one folder, and any other is reported as a stray file. */
+async function namesIn(folder: string): Promise<string[]> {
+  const names = [];
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    if (entry.isDirectory() && entry.name === fileNames.attachments) {
+      const inner = await readdir(join(folder, entry.name));
+      names.push(...inner.map((name) => `${entry.name}/${name}`));
+    } else {
+      names.push(entry.name);
+    }
+  }
+  return names;
 }

@@ -2,9 +2,20 @@ import { guaranteeOf, onDenial, onLostReply } from "../../domain/booking/wording
 import type { EntryData } from "../../domain/case/entries.ts";
 import { assess } from "../../domain/decision/assessment.ts";
 import { streams } from "../../domain/journal.ts";
+import { attachmentsToEnclose } from "../../evidence/bundle/attachments.ts";
+import { contextOf } from "../../evidence/bundle/context.ts";
+import { readable } from "../../evidence/bundle/disclosed.ts";
+import {
+  type IsOwn,
+  invitesGuesses,
+  ownPartsOf,
+  shownForm,
+  shownOutlook,
+} from "../../evidence/bundle/disclosure.ts";
 import { bundleOf, type Documents, documentsOf } from "../../evidence/bundle/documents.ts";
 import {
   type Audit,
+  type BundleFiles,
   bundleFormat,
   type Outlook,
   type Proven,
@@ -14,11 +25,14 @@ import { zipBundle } from "../../evidence/bundle/zip.ts";
 import type { Checkpoint } from "../../evidence/log/checkpoint.ts";
 import { inclusionPath } from "../../evidence/log/proofs.ts";
 import { hashOfSpan } from "../../evidence/log/tree.ts";
+import { fileWithHash } from "../../store/attachments/attachments.ts";
 import {
+  contextEntries,
   entriesIn,
-  entriesOnUsers,
   factEntries,
   type Placed,
+  staffAddresses,
+  unsaltedAtLeaves,
 } from "../../store/evidence/entries.ts";
 import { indexesOf } from "../../store/evidence/leaves.ts";
 import type { Desk } from "../desk.ts";
@@ -30,7 +44,13 @@ import { sealJournal } from "./seal.ts";
 /** The zip that `scx verify` checks. A case in any state has one. */
 export async function caseBundle(desk: Desk, caseId: string): Promise<Buffer> {
   const audit = await auditRecord(desk, caseId);
-  return zipBundle(bundleOf(audit, await notaryOf(desk).signingKey()));
+  const attachments: BundleFiles = new Map();
+  for (const [path, { sha256 }] of attachmentsToEnclose(shownIn(audit.entries))) {
+    const bytes = await fileWithHash(desk.db, sha256);
+    if (!bytes) throw journalDamaged();
+    attachments.set(path, bytes);
+  }
+  return zipBundle(bundleOf(audit, await notaryOf(desk).signingKey(), attachments));
 }
 
 /** The packet, the audit record and the raw receipt, as a bundle would hold them. */
@@ -41,19 +61,28 @@ export async function caseDocuments(desk: Desk, caseId: string): Promise<Documen
 /** It seals what it needs to, so it must not be called inside a transaction. */
 export async function auditRecord(desk: Desk, caseId: string): Promise<Audit> {
   const locator = { kind: "case", id: caseId } as const;
-  const { own, facts, context, ...read } = await withFile(desk, locator, (open) =>
-    gather(open, caseId),
-  );
-  const { checkpoint, prove } = await proofsFor(desk, [...own, ...facts, ...context]);
+  const read = await withFile(desk, locator, (open) => gather(open, caseId));
+  const { madeAt, outlook, isOwn } = read;
+
+  const { checkpoint, locate } = await sealThrough(desk, [
+    ...read.own,
+    ...read.facts,
+    ...read.context,
+  ]);
+  const [own, facts] = [read.own.map(locate), read.facts.map(locate)];
+  const context = contextOf(read.context.map(locate), own, outlook?.policyVersion);
+  const prove = await proverOf(desk, [...own, ...facts, ...context], checkpoint, isOwn);
+  const entries = own.map(prove);
   return {
     format: bundleFormat,
     caseId,
-    madeAt: read.madeAt,
+    madeAt,
     checkpoint,
-    entries: own.map(prove),
+    entries,
     facts: facts.map(prove),
     context: context.map(prove),
-    outlook: read.outlook,
+    attachments: [...attachmentsToEnclose(shownIn(entries)).keys()],
+    outlook: outlook && shownOutlook(outlook, isOwn),
     terms: { onDenial, onLostReply, guarantees: guaranteesIn(own) },
   };
 }
@@ -64,14 +93,12 @@ async function gather(locked: LockedFile, caseId: string) {
   if (own.length === 0) throw journalDamaged();
 
   const actorIds = [...new Set(own.map(({ entry }) => entry.actorId))];
-  const context = [
-    ...(await entriesIn(locked.db, [streams.policy, streams.gaps])),
-    ...(await entriesOnUsers(locked.db, actorIds)),
-  ];
+  const context = await contextEntries(locked.db, actorIds);
   const revision = changesIn(own).findLast((data) => data.revision)?.revision ?? 0;
   const facts = await factEntries(locked.db, locked.file.shipment.reference, revision);
   const outlook = await outlookOn(locked, caseId, own, facts);
-  return { own, facts, context, madeAt: locked.now, outlook };
+  const isOwn = ownPartsOf(changesIn(own), outlook, await staffAddresses(locked.db));
+  return { own, facts, context, madeAt: locked.now, outlook, isOwn };
 }
 
 /** Wanted while there is still something to decide, or where no card weighed every option. */
@@ -96,6 +123,10 @@ function changesIn(placed: Placed[]): EntryData[] {
   return placed.map(({ entry }) => entry.data);
 }
 
+function shownIn(proven: Proven[]): EntryData[] {
+  return proven.map((each) => readable(each).data);
+}
+
 function guaranteesIn(own: Placed[]): Audit["terms"]["guarantees"] {
   const frozen = changesIn(own).flatMap(({ proposal, booking }) => [
     ...(proposal ? [proposal] : []),
@@ -106,30 +137,46 @@ function guaranteesIn(own: Placed[]): Audit["terms"]["guarantees"] {
   );
 }
 
-async function proofsFor(desk: Desk, placed: Placed[]) {
-  const { checkpoint, indexes } = await sealThrough(desk, placed);
-  const pathOf = (index: number) => inclusionPath(index, checkpoint.size);
-  const hashOf = await readHashes(desk.db, [...indexes.values()].flatMap(pathOf));
+interface Leaf extends Placed {
+  index: number;
+}
 
-  function prove({ position, entry }: Placed): Proven {
-    const index = indexes.get(position);
-    if (index === undefined || !hashOf) throw journalDamaged();
-    return { entry, index, proof: pathOf(index).map((span) => hashOfSpan(span, hashOf)) };
-  }
-  return { checkpoint, prove };
+/** Gives each of these entries as the bundle shows it, with its proof where that leaks nothing. */
+async function proverOf(desk: Desk, leaves: Leaf[], { size }: Checkpoint, isOwn: IsOwn) {
+  const known = new Set(leaves.map(({ index }) => index));
+  const spans = [...known].flatMap((index) => inclusionPath(index, size));
+  const hashOf = await readHashes(desk.db, spans);
+
+  // A proof gives the hash of the very next leaf, which may be somebody else's and have no salt.
+  const nextDoor = spans.filter(({ start, end }) => end - start === 1).map(({ start }) => start);
+  const unsalted = [
+    ...leaves.filter(({ entry }) => !entry.salt),
+    ...(await unsaltedAtLeaves(desk.db, nextDoor)),
+  ];
+  const edited = new Set(
+    unsalted.filter(({ entry }) => shownForm(entry, isOwn).isEdited).map(({ index }) => index),
+  );
+
+  return ({ entry, index }: Leaf): Proven => {
+    if (!hashOf) throw journalDamaged();
+    const { isEdited, ...shown } = shownForm(entry, isOwn);
+    const path = inclusionPath(index, size);
+    const isSafe = !isEdited && !path.some((span) => invitesGuesses(span, edited, known));
+    return { ...shown, index, proof: isSafe ? path.map((span) => hashOfSpan(span, hashOf)) : null };
+  };
 }
 
 /** Seals until a checkpoint covers them all, which takes one round unless an import is ahead. */
-async function sealThrough(
-  desk: Desk,
-  placed: Placed[],
-): Promise<{ checkpoint: Checkpoint; indexes: Map<number, number> }> {
+async function sealThrough(desk: Desk, placed: Placed[]) {
   const positions = placed.map(({ position }) => position);
   for (;;) {
     const { checkpoint, sealed } = await sealJournal(desk);
     const indexes = await indexesOf(desk.db, positions);
-    const isCovered = (position: number) => (indexes.get(position) ?? Infinity) < checkpoint.size;
-    if (positions.every(isCovered)) return { checkpoint, indexes };
+    const locate = (each: Placed): Leaf => ({
+      ...each,
+      index: indexes.get(each.position) ?? Infinity,
+    });
+    if (placed.every((each) => locate(each).index < checkpoint.size)) return { checkpoint, locate };
     if (sealed === 0) throw journalDamaged();
   }
 }

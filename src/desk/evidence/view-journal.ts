@@ -85,6 +85,7 @@ function ownWords(evidence: Evidence): string[] {
 export async function viewEntry(desk: Desk, actor: Actor, position: number) {
   const placed = await entryAt(desk.db, position);
   const visible = placed?.entry.stream === hiddenFrom(actor) ? null : placed;
-  const { entry } = found(visible, "entry", String(position));
-  return { position, entry, hash: entryHash(entry) };
+  const { entry: salted } = found(visible, "entry", String(position));
+  const { salt: _, ...entry } = salted;
+  return { position, entry, hash: entryHash(salted) };
 }

@@ -12,6 +12,7 @@ import { type Actor, permissionRefusal, systemActorId } from "../../domain/roles
 import type { Transaction } from "../../store/database.ts";
 import { hasAnyBooking } from "../../store/desk/bookings.ts";
 import { addPolicy, hasPolicy, readWorkspace } from "../../store/desk/workspace.ts";
+import { unsaltedStandings } from "../../store/evidence/entries.ts";
 import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
 import type { Desk } from "../desk.ts";
@@ -21,7 +22,24 @@ export function ensurePolicy(desk: Desk): Promise<void> {
   return desk.db.transaction().execute(async (tx) => {
     await takeLock(tx, "policy");
     if (!(await hasPolicy(tx))) await enact(desk, tx, systemActorId, firstPolicy);
+    await restateUnsalted(desk, tx);
   });
+}
+
+/** A policy or a role that was sealed whole cannot be proved in part, so it is sealed once more. */
+async function restateUnsalted(desk: Desk, tx: Transaction): Promise<void> {
+  await takeLock(tx, "access");
+  const unsalted = await unsaltedStandings(tx);
+  if (unsalted.length === 0) return;
+
+  const occasion = { at: await desk.clock.now(tx), actorId: systemActorId };
+  const events = unsalted.map(({ entry: { data } }) => {
+    const { policy, user } = data as { policy?: Policy; user?: Actor };
+    return policy
+      ? { ...occasion, stream: streams.restated, type: "policy.restated", data: { policy } }
+      : { ...occasion, stream: streams.access, type: "user.restated", data: { user } };
+  });
+  await appendToJournal(tx, events);
 }
 
 /** A new version, which voids every open card and stops every booking that is not yet sent. */

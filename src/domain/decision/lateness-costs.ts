@@ -11,7 +11,7 @@ export interface LatenessCosts {
 
 export const noLatenessCosts: LatenessCosts = { default: null, customers: [] };
 
-/** Every request reads the policy, and every bundle carries it. */
+/** Every request reads the policy. */
 export const customerCostsMax = 500;
 
 /** Most specific first, which is the order in which they are tried. */

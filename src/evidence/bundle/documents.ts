@@ -44,11 +44,16 @@ function receiptsIn({ records }: History) {
   });
 }
 
-export function bundleOf(audit: Audit, key: KeyObject): BundleFiles {
+export function bundleOf(
+  audit: Audit,
+  key: KeyObject,
+  attachments: BundleFiles = new Map(),
+): BundleFiles {
   const { packet, audit: record, receipt } = documentsOf(audit);
   const files: BundleFiles = new Map([
     [fileNames.packet, Buffer.from(packet)],
     [fileNames.audit, Buffer.from(record)],
+    ...attachments,
   ]);
   if (receipt) files.set(fileNames.receipt, Buffer.from(receipt));
   return files.set(fileNames.manifest, Buffer.from(jsonText(manifestOf(audit, files, key))));

@@ -18,9 +18,19 @@ export const fileNames = {
   audit: "audit.json",
   receipt: "receipt.json",
   manifest: "manifest.json",
+  attachments: "attachments",
 } as const;
 
-export const bundleLimits = { zippedBytesMax: 32_000_000, bytesMax: 128_000_000, filesMax: 100 };
+/** Attachments have room of their own, enough for all of one quote's, and take none from the record. */
+const attachmentBytesMax = 110_000_000;
+
+export const bundleLimits = {
+  zippedBytesMax: 32_000_000 + attachmentBytesMax,
+  bytesMax: 128_000_000 + attachmentBytesMax,
+  filesMax: 1000,
+  attachmentBytesMax,
+  attachmentsMax: 400,
+};
 
 /** A bundle's files, by name. */
 export type BundleFiles = Map<string, Uint8Array>;
@@ -34,13 +44,18 @@ const entrySchema = z.strictObject({
   actorId: z.string(),
   type: z.string(),
   data: z.custom<object>((data) => typeof data === "object" && data !== null),
+  /** On an entry whose private parts are sealed apart. */
+  nonce: z.string().optional(),
 });
 
 const provenSchema = z.strictObject({
   entry: entrySchema,
   /** Its leaf in the log, from 0. */
   index: z.int().min(0),
-  proof: z.array(hashSchema).max(64),
+  /** Null where a proof would give away what is withheld. The entry is then the signer's word. */
+  proof: z.array(hashSchema).max(64).nullable(),
+  /** The private parts of the entry that are this case's own. */
+  disclosed: z.array(z.strictObject({ salt: z.string(), value: z.unknown() })).optional(),
 });
 export type Proven = z.infer<typeof provenSchema>;
 
@@ -60,8 +75,10 @@ export const auditSchema = z.strictObject({
   entries: z.array(provenSchema),
   /** The shipment's facts, up to the last revision that the case names. Format 1 has none. */
   facts: z.array(provenSchema).optional(),
-  /** Every policy, the roles of those who acted, and any gap in the journal. */
+  /** The policy and the roles that it relied on, and any gap in the journal. */
   context: z.array(provenSchema),
+  /** The paths of the attachments that the bundle holds. Format 1 has none. */
+  attachments: z.array(z.string()).optional(),
   outlook: z.custom<Outlook>((outlook) => typeof outlook === "object").nullable(),
   /** The product's own sentences, carried here so that rewording them changes no old packet. */
   terms: z.strictObject({

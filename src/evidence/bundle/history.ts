@@ -11,6 +11,7 @@ import { type JournalEntry, streams } from "../../domain/journal.ts";
 import { upsert } from "../../domain/lists.ts";
 import type { Actor } from "../../domain/roles.ts";
 import { dataOf, shipmentCarriedBy } from "../first-format/entries.ts";
+import { readable } from "./disclosed.ts";
 import type { Audit, Proven } from "./format.ts";
 
 // A case, replayed from its entries. Only the records that they carry are read, never their types,
@@ -46,10 +47,11 @@ export function historyOf(audit: Pick<Audit, "entries" | "facts" | "context">): 
     proposals: [],
     bookings: [],
   };
-  const steps = audit.entries.map(({ entry, index }) => {
+  const facts = (audit.facts ?? []).map(readable);
+  const steps = audit.entries.map(stepOf).map(({ entry, index }) => {
     const before = records;
     const data = dataOf(entry);
-    const shipment = shipmentAt(entry, audit.facts ?? []) ?? before.shipment;
+    const shipment = shipmentAt(entry, facts) ?? before.shipment;
     records = { ...after(before, data), shipment };
     // A case's entry is written after its transaction's facts, so it rests on the revision it names.
     const restsOn = data.revision === undefined ? before : { ...before, shipment };
@@ -58,21 +60,25 @@ export function historyOf(audit: Pick<Audit, "entries" | "facts" | "context">): 
   return {
     steps,
     records,
-    policies: carrying(audit.context, streams.policy, "policy"),
-    roles: carrying(audit.context, streams.access, "user"),
+    policies: carrying(audit.context, [streams.policy, streams.restated], "policy"),
+    roles: carrying(audit.context, [streams.access], "user"),
   };
 }
 
-function shipmentAt(entry: JournalEntry, facts: Proven[]): Records["shipment"] | undefined {
+function stepOf(proven: Proven): Step<object> {
+  return { entry: readable(proven), index: proven.index };
+}
+
+function shipmentAt(entry: JournalEntry, facts: JournalEntry[]): Records["shipment"] | undefined {
   const whole = shipmentCarriedBy(entry);
   if (whole) return () => whole;
   const { revision } = dataOf(entry);
   return revision === undefined ? undefined : () => foldedUpTo(revision, facts);
 }
 
-function foldedUpTo(revision: number, facts: Proven[]): Shipment | undefined {
-  const changes = facts.flatMap(({ entry }) => dataOf(entry).facts ?? []);
-  const reference = facts[0]?.entry.stream.slice(streams.shipment("").length);
+function foldedUpTo(revision: number, facts: JournalEntry[]): Shipment | undefined {
+  const changes = facts.flatMap((entry) => dataOf(entry).facts ?? []);
+  const reference = facts[0]?.stream.slice(streams.shipment("").length);
   const log = logOf(changes.filter((change) => change.revision <= revision));
   return reference === undefined ? undefined : foldShipment(reference, log);
 }
@@ -86,9 +92,15 @@ function after(records: Records, data: EntryData): Omit<Records, "shipment"> {
   };
 }
 
-function carrying<Data extends object>(context: Proven[], stream: string, record: keyof Data) {
-  const steps = context.filter(({ entry }) => entry.stream === stream && record in entry.data);
-  return steps.toSorted((a, b) => a.index - b.index) as Step[] as Step<Data>[];
+function carrying<Data extends object>(context: Proven[], names: string[], record: keyof Data) {
+  const steps = context
+    .filter(({ entry }) => names.includes(entry.stream) && record in entry.data)
+    .map(stepOf);
+  return steps.toSorted((a, b) => a.index - b.index) as Step<Data>[];
+}
+
+export function gapEntriesIn({ context }: Pick<Audit, "context">): JournalEntry[] {
+  return context.filter(({ entry }) => entry.stream === streams.gaps).map(readable);
 }
 
 export function ordersOf(bookings: Booking[]): Order[] {

@@ -1,6 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import { crc32 } from "node:zlib";
-import { zipSync } from "fflate";
+import { type Zippable, zipSync } from "fflate";
 import yauzl from "yauzl";
 import { sum } from "../../domain/lists.ts";
 import { invalid, type Refusal, Refused, refuseIf, tooLarge } from "../../domain/refusal.ts";
@@ -9,7 +9,12 @@ import { type BundleFiles, bundleLimits, fileNames } from "./format.ts";
 /** Held to the limits of reading, so that no bundle is made that could not be verified. */
 export function zipBundle(files: BundleFiles): Buffer {
   refuseIf(sizeRefusal(sum([...files.values()].map((bytes) => bytes.length)), "bytesMax"));
-  const zipped = Buffer.from(zipSync(Object.fromEntries(files)));
+  // Attachments are mostly compressed already, and deflating them again would hold up the server.
+  const entries: Zippable = {};
+  for (const [name, bytes] of files) {
+    entries[name] = name.startsWith(`${fileNames.attachments}/`) ? [bytes, { level: 0 }] : bytes;
+  }
+  const zipped = Buffer.from(zipSync(entries));
   refuseIf(sizeRefusal(zipped.length, "zippedBytesMax"));
   return zipped;
 }
@@ -32,7 +37,7 @@ export async function unzipBundle(zipped: Buffer): Promise<BundleFiles> {
   try {
     const zip = await yauzl.fromBufferPromise(zipped);
     if (zip.entryCount > bundleLimits.filesMax) {
-      const message = `This holds over ${bundleLimits.filesMax} files. A bundle holds four at most.`;
+      const message = `This holds over ${bundleLimits.filesMax} files, the limit for a bundle.`;
       throw new Refused(tooLarge("bundle_too_large", message));
     }
 

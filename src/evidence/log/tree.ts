@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { canonicalJson } from "../../domain/canonical.ts";
-import type { JournalEntry } from "../../domain/journal.ts";
+import type { SaltedEntry } from "../../domain/journal.ts";
+import { sealedForm } from "./sealed-form.ts";
 
 // The Merkle tree of RFC 9162, section 2.1. Sizes may pass 2^31, so nothing here shifts bits.
 
@@ -28,8 +29,9 @@ export function leafHash(content: string | Uint8Array): Hash {
   return createHash("sha256").update("\x00").update(content).digest("hex");
 }
 
-export function entryHash(entry: JournalEntry): Hash {
-  return leafHash(canonicalJson(entry));
+/** An entry with no salt is hashed as it is: one of the oldest, or one in its sealed form already. */
+export function entryHash(entry: SaltedEntry): Hash {
+  return leafHash(canonicalJson(entry.salt ? sealedForm(entry, entry.salt).entry : entry));
 }
 
 export function nodeHash(left: Hash, right: Hash): Hash {

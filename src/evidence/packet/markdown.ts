@@ -1,6 +1,7 @@
 import { formatMoney, type Money } from "../../domain/money.ts";
 import type { Actor } from "../../domain/roles.ts";
 import type { Instant, StatedTime } from "../../domain/time.ts";
+import { withheld } from "../bundle/disclosed.ts";
 
 // Anything that was typed, imported or received reaches the packet through `inert` or `quotation`.
 // Ranges are spelled out because Unicode's classes move between Node releases.
@@ -71,8 +72,9 @@ export function amount(money: Money | null | undefined): string {
   return money ? formatMoney(money) : "not known";
 }
 
-export function person({ name, role }: Actor): string {
-  return `${inert(name)} (${words(role)})`;
+/** Somebody whose only name is their e-mail address goes by their id. */
+export function person({ id, name, role }: Actor): string {
+  return `${inert(name === withheld ? id : name)} (${words(role)})`;
 }
 
 /** A code of ours, such as `not_booked`. */

@@ -3,6 +3,7 @@ import type { LossPart } from "../../domain/decision/lateness.ts";
 import { formatLatenessCost } from "../../domain/decision/lateness-costs.ts";
 import type { Option } from "../../domain/decision/option.ts";
 import { counted } from "../../domain/text.ts";
+import { pathOf } from "../bundle/attachments.ts";
 import type { Audit } from "../bundle/format.ts";
 import type { History } from "../bundle/history.ts";
 import { amount, code, inert, stated, table, time } from "./markdown.ts";
@@ -11,7 +12,8 @@ const formula =
   "A score is 50 for keeping the promise, plus up to 20 for cover, 20 for cost and 10 for " +
   "confidence. Net benefit is the loss avoided, less the cost. Waiting is always an alternative.";
 
-export function optionsSection({ outlook, madeAt }: Audit, history: History): string[] {
+export function optionsSection(audit: Audit, history: History): string[] {
+  const { outlook, madeAt } = audit;
   const { records } = history;
   if (records.options.length === 0) return ["## Options", "No quote has been entered."];
 
@@ -34,7 +36,7 @@ export function optionsSection({ outlook, madeAt }: Audit, history: History): st
       ["Option", "What", "Units", "Cost", "ETA", "Quote", "Quote expires"],
       records.options.map(quoteRow),
     ),
-    ...attachmentsIn(history),
+    ...attachmentsIn(audit, history),
     formula,
     ...weighings,
   ];
@@ -54,13 +56,24 @@ function quoteRow(option: Option) {
   ];
 }
 
-function attachmentsIn({ steps }: History): string[] {
+function attachmentsIn({ attachments: enclosed }: Audit, { steps }: History): string[] {
   const rows = steps.flatMap(({ entry: { at, data } }) => {
     if (!data.attachment) return [];
     const { id, optionId, fileName, sizeBytes, sha256 } = data.attachment;
-    return [[inert(id), inert(optionId), code(fileName), sizeBytes, time(at), code(sha256)]];
+    const path = pathOf(data.attachment);
+    const copy = enclosed?.includes(path)
+      ? code(path)
+      : `Left out. Its SHA-256 is ${code(sha256)}.`;
+    const where = enclosed ? copy : code(sha256);
+    return [[inert(id), inert(optionId), code(fileName), sizeBytes, time(at), where]];
   });
   if (rows.length === 0) return [];
+  if (enclosed) {
+    return [
+      "These files came with the quotes. In the bundle, each is named by its SHA-256.",
+      table(["Attachment", "Option", "Name", "Bytes", "Attached", "In the bundle"], rows),
+    ];
+  }
   return [
     "These files came with the quotes. The desk keeps them, and a copy can be checked by its hash.",
     table(["Attachment", "Option", "Name", "Bytes", "Attached", "SHA-256"], rows),

@@ -6,6 +6,7 @@ import { decisionsSection } from "./decisions.ts";
 import { code, facts, inert, table, time } from "./markdown.ts";
 import { optionsSection } from "./options.ts";
 import { evidenceSection, gapSection, situationSection, standingOf } from "./situation.ts";
+import { withheldSection } from "./withheld.ts";
 
 /**
  * The case, for people. The verifier renders it again and compares, so this folder's wording is
@@ -23,17 +24,19 @@ export function packetOf(audit: Audit, history: History): string {
     ...bookingsSection(history),
     ...guaranteeSection(audit, history),
     ...evidenceSection(history),
+    ...withheldSection(audit, history),
     ...filesSection(audit, history),
   ];
   return `${blocks.join("\n\n")}\n`;
 }
 
-function filesSection({ checkpoint, entries }: Audit, { records }: History): string[] {
+function filesSection({ checkpoint, entries, attachments }: Audit, { records }: History): string[] {
   const hasReceipt = records.bookings.some(({ receipt }) => receipt);
   const files = [
     [fileNames.packet, "This document."],
     [fileNames.audit, "The journal's entries, each with its proof of inclusion in the log."],
     ...(hasReceipt ? [[fileNames.receipt, "Each receipt, with the words that it rests on."]] : []),
+    ...(attachments?.length ? [[`${fileNames.attachments}/`, "The quotes' own files."]] : []),
     [fileNames.manifest, "The SHA-256 of each other file and of the last entry, signed."],
   ] satisfies string[][];
 

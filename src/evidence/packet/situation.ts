@@ -1,9 +1,8 @@
 import type { JournaledCase } from "../../domain/case/entries.ts";
 import type { Evidence } from "../../domain/case/evidence.ts";
-import { streams } from "../../domain/journal.ts";
 import { counted } from "../../domain/text.ts";
 import type { Audit } from "../bundle/format.ts";
-import type { History } from "../bundle/history.ts";
+import { gapEntriesIn, type History } from "../bundle/history.ts";
 import { gapsIn } from "../gap.ts";
 import { facts, inert, person, quotation, stated, table, time, words } from "./markdown.ts";
 
@@ -84,9 +83,8 @@ export function evidenceSection({ steps }: History): string[] {
 }
 
 /** Entries that were lost may have been this case's, so every packet says so. */
-export function gapSection({ context }: Audit): string[] {
-  const entries = context.map(({ entry }) => entry);
-  const gaps = gapsIn(entries.filter(({ stream }) => stream === streams.gaps));
+export function gapSection(audit: Audit): string[] {
+  const gaps = gapsIn(gapEntriesIn(audit));
   if (gaps.length === 0) return [];
 
   const rows = gaps.map(({ foundAt, cause, reconciled }) => [

@@ -21,7 +21,7 @@ export interface Basis {
 
 /** What a decision on this card rested on, or the finding that says why that cannot be known. */
 export function basisOf(
-  { id, action }: Proposal,
+  { id, action, grounds }: Proposal,
   step: History["steps"][number],
   history: History,
   find: Find,
@@ -37,7 +37,13 @@ export function basisOf(
     );
   } else {
     const rules = rulesNamed(reliedOn, find);
-    const situation = situationFrom(step.before, reliedOn, policy, step.entry.at);
+    const situation = situationFrom(
+      step.before,
+      reliedOn,
+      policy,
+      step.entry.at,
+      grounds?.assessment,
+    );
     return rules && { rules, situation, reliedOn };
   }
 }
@@ -155,7 +161,9 @@ const figures = ["cost", "score", "scoreParts", "eligible", "keepsPromise", "net
 function checkOutlook({ outlook, madeAt }: Audit, history: History, find: Find): void {
   if (!outlook) return;
   const { reliedOn, assessment, policyVersion } = outlook;
-  const enacted = history.policies.find(({ entry }) => entry.data.policy.version === policyVersion);
+  const enacted = history.policies.findLast(
+    ({ entry }) => entry.data.policy.version === policyVersion,
+  );
   if (!enacted) {
     find("policy_not_in_force", `The outlook rests on policy ${policyVersion}, which is not here.`);
     return;
@@ -163,7 +171,8 @@ function checkOutlook({ outlook, madeAt }: Audit, history: History, find: Find):
   const rules = rulesNamed(reliedOn, find);
   if (!rules) return;
 
-  const situation = situationFrom(history.records, reliedOn, enacted.entry.data.policy, madeAt);
+  const { policy } = enacted.entry.data;
+  const situation = situationFrom(history.records, reliedOn, policy, madeAt, assessment);
   checkRisk("the outlook", { rules, situation, reliedOn }, find);
   checkAssessment("the outlook", assessment, { rules, situation, reliedOn }, find);
 }

@@ -1,12 +1,12 @@
 import type { ReliedOn } from "../../domain/case/file.ts";
+import type { Assessment } from "../../domain/decision/assessment.ts";
 import type { Policy } from "../../domain/decision/policy.ts";
 import type { Situation } from "../../domain/decision/situation.ts";
 import type { Role } from "../../domain/roles.ts";
-import { type Instant, minuteMs, msBetween } from "../../domain/time.ts";
+import { type Instant, msBetween } from "../../domain/time.ts";
+import { overlapMs } from "../bundle/context.ts";
 import type { History, Records, Step } from "../bundle/history.ts";
-
-/** A request reads the policy and its caller's role, and may commit just after either changes. */
-const overlapMs = minuteMs;
+import { termsShown } from "./shown-policy.ts";
 
 /** The last of these changes that was sealed before the step, and any that it had only just replaced. */
 function inForce<Data extends object>(changes: Step<Data>[], step: Step): Data[] {
@@ -33,9 +33,9 @@ export function situationFrom(
   reliedOn: ReliedOn,
   policy: Policy,
   now: Instant,
+  recorded: Assessment | undefined,
 ): Situation {
   const [shipment, options] = [records.shipment(), records.options];
   if (!shipment) throw new Error("no entry before it carries the shipment");
-  const { commitments, connectors } = reliedOn;
-  return { now, policy, shipment, options, case: reliedOn.case, commitments, connectors };
+  return { now, shipment, options, case: reliedOn.case, ...termsShown(policy, reliedOn, recorded) };
 }

@@ -1,5 +1,7 @@
 import { sha256Hex } from "../../domain/canonical.ts";
 import { type JournalEntry, streams } from "../../domain/journal.ts";
+import { attachmentsIn, pathOf } from "../bundle/attachments.ts";
+import { opened, readable } from "../bundle/disclosed.ts";
 import { type Audit, fileNames, type Proven } from "../bundle/format.ts";
 import { dataOf } from "../first-format/entries.ts";
 import { isIncluded } from "../log/proofs.ts";
@@ -14,17 +16,34 @@ export function nameOf({ seq, type, stream }: JournalEntry): string {
   return `Entry ${seq} of ${stream} (${type})`;
 }
 
-export function checkFiles({ files, manifest }: Bundle, find: Find): void {
+export function checkFiles({ files, manifest, audit }: Bundle, find: Find): void {
   const listed = new Map(Object.entries(manifest.files));
   for (const [name, hash] of listed) {
     const bytes = files.get(name);
     if (!bytes) find("file_missing", `${name} is in the manifest, and not in the bundle.`);
     else if (sha256Hex(bytes) !== hash) find("file_altered", `${name} has been changed.`);
   }
-  const known: string[] = Object.values(fileNames);
+  const known = [
+    fileNames.packet,
+    fileNames.audit,
+    fileNames.receipt,
+    ...(audit.attachments ?? []),
+  ];
   for (const name of files.keys()) {
     const isCovered = name === fileNames.manifest || (listed.has(name) && known.includes(name));
     if (!isCovered) find("file_unlisted", `${name} is no part of the signed bundle.`);
+  }
+  checkAttachments({ files, audit }, find);
+}
+
+/** The manifest is only the signer's word. The journal has the hash from the day it was attached. */
+function checkAttachments({ files, audit }: Omit<Bundle, "manifest">, find: Find): void {
+  const attached = attachmentsIn(audit.entries.map((proven) => readable(proven).data));
+  const hashes = new Map(attached.map((attachment) => [pathOf(attachment), attachment.sha256]));
+  for (const path of audit.attachments ?? []) {
+    const bytes = files.get(path);
+    if (bytes && sha256Hex(bytes) === hashes.get(path)) continue;
+    find("attachment_differs", `${path} is not here as it was attached to this case.`);
   }
 }
 
@@ -47,15 +66,31 @@ export function checkSignatures({ manifest, audit }: Bundle, find: Find, pinned:
   }
 }
 
+export function provenIn({ entries, facts = [], context }: Audit): Proven[] {
+  return [...entries, ...facts, ...context];
+}
+
 export function checkProofs({ audit }: Bundle, find: Find): void {
-  for (const { entry, index, proof } of [
-    ...audit.entries,
-    ...(audit.facts ?? []),
-    ...audit.context,
-  ]) {
-    if (isIncluded(entryHash(entry), index, proof, audit.checkpoint)) continue;
-    find("entry_altered", `${nameOf(entry)} is not what was sealed in the log.`);
+  for (const { entry, index, proof, disclosed } of provenIn(audit)) {
+    if (proof && !isIncluded(entryHash(entry), index, proof, audit.checkpoint)) {
+      find("entry_altered", `${nameOf(entry)} is not what was sealed in the log.`);
+    }
+    // An entry that was sealed whole has no commitments, whatever its text may look like.
+    if (disclosed && (!entry.nonce || opened(entry.data, disclosed).unused > 0)) {
+      find("part_altered", `${nameOf(entry)} discloses a part that is not what was sealed.`);
+    }
+    if (!proof && !mayLackProof(index, audit)) {
+      find("entry_unproved", `${nameOf(entry)} has no proof.`);
+    }
   }
+}
+
+/** Only an entry that was sealed whole may, and one so close behind it that its proof would tell. */
+function mayLackProof(index: number, audit: Audit): boolean {
+  if (audit.format === "scx-bundle/1") return false;
+  const all = provenIn(audit);
+  const whole = all.filter(({ entry, proof }) => !entry.nonce && !proof);
+  return whole.some((each) => Math.abs(index - each.index) < 4 * all.length);
 }
 
 export function checkCompleteness({ audit, manifest }: Bundle, find: Find): void {
@@ -64,7 +99,8 @@ export function checkCompleteness({ audit, manifest }: Bundle, find: Find): void
     if (entry.stream !== stream) find("entry_misplaced", `${nameOf(entry)} is not this case's.`);
   }
   checkSequence(audit.entries, stream, find);
-  for (const whole of [streams.policy, streams.gaps]) {
+  const wholes = audit.format === "scx-bundle/1" ? [streams.policy, streams.gaps] : [streams.gaps];
+  for (const whole of wholes) {
     const entries = audit.context.filter(({ entry }) => entry.stream === whole);
     checkSequence(entries, whole, find);
   }
@@ -82,7 +118,7 @@ export function checkCompleteness({ audit, manifest }: Bundle, find: Find): void
 
 /** Every revision that the case names is here, once and in order, and is of the case's shipment. */
 function checkFacts({ entries, facts = [] }: Audit, find: Find): void {
-  const named = entries.map(({ entry }) => dataOf(entry));
+  const named = entries.map(readable).map(dataOf);
   const reference = named.find((data) => data.case)?.case?.shipmentReference ?? "";
   const needed = named.reduce((last, { revision = 0 }) => Math.max(last, revision), 0);
 

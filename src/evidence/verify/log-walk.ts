@@ -1,4 +1,4 @@
-import type { JournalEntry } from "../../domain/journal.ts";
+import type { SaltedEntry } from "../../domain/journal.ts";
 import { entryHash, Frontier, type Hash } from "../log/tree.ts";
 import type { Find } from "./findings.ts";
 import { nameOf } from "./integrity.ts";
@@ -6,7 +6,7 @@ import { nameOf } from "./integrity.ts";
 export interface StoredLeaf {
   index: number;
   hashes: Hash[];
-  entry: JournalEntry | null;
+  entry: SaltedEntry | null;
 }
 
 /** Builds the whole tree again, a leaf at a time, holding only its right edge. */

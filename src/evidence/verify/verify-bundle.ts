@@ -1,14 +1,20 @@
-import { streams } from "../../domain/journal.ts";
 import { formatInstant } from "../../domain/time.ts";
 import type { BundleFiles } from "../bundle/format.ts";
-import { historyOf, ordersOf } from "../bundle/history.ts";
+import { gapEntriesIn, historyOf, ordersOf } from "../bundle/history.ts";
 import { gapsIn } from "../gap.ts";
 import { fingerprintOf } from "../log/signing.ts";
+import { unprovedIn } from "../packet/withheld.ts";
 import { checkApprovers, checkOrders } from "./authority.ts";
 import { checkDecisions } from "./decisions.ts";
 import { checkDocuments } from "./documents.ts";
 import { type Check, type Find, Findings, printable, type Report, reportOn } from "./findings.ts";
-import { checkCompleteness, checkFiles, checkProofs, checkSignatures } from "./integrity.ts";
+import {
+  checkCompleteness,
+  checkFiles,
+  checkProofs,
+  checkSignatures,
+  provenIn,
+} from "./integrity.ts";
 import { type Bundle, readBundle } from "./read-bundle.ts";
 
 export interface BundleReport extends Report {
@@ -24,11 +30,12 @@ export function verifyBundle(files: BundleFiles, pinned: string[] = []): BundleR
   const bundle = readBundle(files);
   const { audit, manifest } = bundle;
   const history = () => historyOf(audit);
+  const which = provenIn(audit).every(({ proof }) => proof) ? "" : " that has a proof";
 
   const checks = Object.entries<(find: Find) => void>({
     "The files are those of the manifest": (find) => checkFiles(bundle, find),
     "The manifest and the checkpoint are signed": (find) => checkSignatures(bundle, find, pinned),
-    "Each entry is in the sealed log": (find) => checkProofs(bundle, find),
+    [`Each entry${which} is in the sealed log`]: (find) => checkProofs(bundle, find),
     "No entry of the case is missing or out of order": (find) => checkCompleteness(bundle, find),
     "Scores, recommendations, validation and digests follow from the evidence": (find) =>
       checkDecisions(audit, history(), find),
@@ -61,12 +68,13 @@ function run(claim: string, check: (find: Find) => void): Check {
 }
 
 function notesOn({ audit }: Bundle): string[] {
-  const orders = ordersOf(historyOf(audit).records.bookings);
+  const history = historyOf(audit);
+  const orders = ordersOf(history.records.bookings);
   const outside = orders.filter(({ authorization }) => authorization.proposalId === null);
   const unknown = orders.filter(({ status }) => status === "unknown");
-  const context = audit.context.map(({ entry }) => entry);
-  const gaps = gapsIn(context.filter(({ stream }) => stream === streams.gaps));
+  const gaps = gapsIn(gapEntriesIn(audit));
   return [
+    ...(audit.format === "scx-bundle/1" ? [] : unprovedIn(audit, history)),
     ...unknown.map(({ id }) => `The outcome of ${id} was unknown when this bundle was made.`),
     ...outside.map(({ id }) => `${id} was made outside Exception Commander, with no approval.`),
     ...gaps.map(({ foundAt }) => `The journal lost history, found at ${formatInstant(foundAt)}.`),

@@ -1,16 +1,16 @@
 import { type Selectable, sql } from "kysely";
-import { type JournalEntry, streams } from "../../domain/journal.ts";
+import { type SaltedEntry, streams } from "../../domain/journal.ts";
 import type { Database } from "../database.ts";
-import { entryOf } from "../journal.ts";
+import { saltedEntryOf } from "../journal.ts";
 import type { JournalTables } from "../journal-tables.ts";
 
 export interface Placed {
   position: number;
-  entry: JournalEntry;
+  entry: SaltedEntry;
 }
 
 function placed(row: Selectable<JournalTables["journal"]>): Placed {
-  return { position: row.position, entry: entryOf(row) };
+  return { position: row.position, entry: saltedEntryOf(row) };
 }
 
 export async function entriesIn(db: Database, names: string[]): Promise<Placed[]> {
@@ -30,16 +30,47 @@ export async function factEntries(db: Database, reference: string, revision: num
   return rows.map(placed);
 }
 
-/** Every entry that states the role of one of these users. */
-export async function entriesOnUsers(db: Database, userIds: string[]): Promise<Placed[]> {
+/** Every gap, and every entry that states the policy, or the role of one of these users. */
+export async function contextEntries(db: Database, userIds: string[]): Promise<Placed[]> {
   const rows = await db
     .selectFrom("journal")
     .selectAll()
-    .where("stream", "=", streams.access)
-    .where(sql<boolean>`data #>> '{user,id}' = any(${userIds}::text[])`)
-    .orderBy("seq")
+    .where("stream", "in", [streams.policy, streams.gaps, streams.access, streams.restated])
+    .where(
+      sql<boolean>`(stream = ${streams.gaps} or data ? 'policy'
+                    or data #>> '{user,id}' = any(${userIds}::text[]))`,
+    )
     .execute();
   return rows.map(placed);
+}
+
+/** The last entry on the policy, and on each user, where that entry has no salt. */
+export async function unsaltedStandings(db: Database): Promise<Placed[]> {
+  const { rows } = await sql<Selectable<JournalTables["journal"]>>`
+    select * from (
+      select distinct on (data #>> '{user,id}') * from journal
+      where stream in (${streams.policy}, ${streams.access}, ${streams.restated})
+        and (data ? 'policy' or data ? 'user')
+      order by data #>> '{user,id}', position desc
+    ) latest
+    where salt is null order by position
+  `.execute(db);
+  return rows.map(placed);
+}
+
+/** Those of these leaves whose entries have no salt. */
+export async function unsaltedAtLeaves(db: Database, indexes: number[]) {
+  const { rows } = await sql<Selectable<JournalTables["journal"]> & { index: number }>`
+    select index, journal.* from leaves join journal using (position)
+    where index = any(${indexes}::bigint[]) and salt is null
+  `.execute(db);
+  return rows.map((row) => ({ ...placed(row), index: row.index }));
+}
+
+/** In lower case, of everybody who has or had an account. */
+export async function staffAddresses(db: Database): Promise<string[]> {
+  const rows = await db.selectFrom("users").select("email").execute();
+  return rows.map(({ email }) => email.toLowerCase());
 }
 
 export async function entryAt(db: Database, position: number): Promise<Placed | null> {

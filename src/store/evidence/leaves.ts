@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { type RawBuilder, type Selectable, sql } from "kysely";
-import type { JournalEntry } from "../../domain/journal.ts";
+import type { SaltedEntry } from "../../domain/journal.ts";
 import type { Database, Transaction } from "../database.ts";
-import { entryOf } from "../journal.ts";
+import { saltedEntryOf } from "../journal.ts";
 import type { JournalTables } from "../journal-tables.ts";
 import { runPrepared } from "../prepared.ts";
 
@@ -45,7 +45,7 @@ export async function unsealedBatch(tx: Transaction) {
   const { rows } = await batch.execute(tx);
   return rows.map((row) => ({
     position: row.position,
-    entry: entryOf(row),
+    entry: saltedEntryOf(row),
     isSealed: row.is_sealed,
   }));
 }
@@ -99,13 +99,13 @@ export async function logAround(db: Database, index: number) {
 
 export interface SealedRow extends Leaf {
   /** Null where the journal has lost it. */
-  entry: JournalEntry | null;
+  entry: SaltedEntry | null;
 }
 
 /** The next leaves in order, from `start` up to but not including `end`, with their entries. */
 export async function sealedBatch(db: Database, start: number, end: number): Promise<SealedRow[]> {
   const sealed = sql`
-    select next.*, stream, seq, v, at, actor_id, type, data
+    select next.*, stream, seq, v, at, actor_id, type, data, salt
     from (select * from leaves where index >= ${start} and index < ${end}
           order by index limit ${batchRowsMax}) next
     left join lateral (select * from journal where position = next.position limit 1) journal on true
@@ -116,7 +116,7 @@ export async function sealedBatch(db: Database, start: number, end: number): Pro
     index: row.index,
     position: row.position,
     hashes: split(row.hashes),
-    entry: row.stream === null ? null : entryOf(row),
+    entry: row.stream === null ? null : saltedEntryOf(row),
   }));
 }
 

@@ -16,6 +16,7 @@ import { facts } from "./015-facts.ts";
 import { lostHistory } from "./016-lost-history.ts";
 import { accounts } from "./017-accounts.ts";
 import { corrections } from "./018-corrections.ts";
+import { salts } from "./019-salts.ts";
 
 /** Run in order of name. Once released, a migration is never edited: add another. */
 export const migrations: Record<string, string> = {
@@ -37,4 +38,5 @@ export const migrations: Record<string, string> = {
   "016-lost-history": lostHistory,
   "017-accounts": accounts,
   "018-corrections": corrections,
+  "019-salts": salts,
 };

@@ -9,7 +9,7 @@ export function AuditRecord({ caseId }: { caseId: string }) {
   return (
     <Section
       title="Audit record"
-      description="Everything on this case, sealed and signed, for somebody who was not here."
+      description="This case and its attachments, sealed and signed, for somebody who was not here. Other customers and the budget are left out."
     >
       <Group gap="xs">
         <DownloadBundle caseId={caseId} />

@@ -1,0 +1,88 @@
+import { randomUUID } from "node:crypto";
+import type { EntryData } from "../../domain/case/entries.ts";
+import type { SaltedEntry } from "../../domain/journal.ts";
+import { placeOf } from "../log/customer-tree.ts";
+import { type PrivatePart, sealedForm, sealParts } from "../log/sealed-form.ts";
+import type { Span } from "../log/tree.ts";
+import { opened } from "./disclosed.ts";
+import type { Outlook, Proven } from "./format.ts";
+
+// Which private parts are a case's own, and so go into its bundle.
+
+export type IsOwn = (part: PrivatePart) => boolean;
+
+/** A part is the case's own if one of its decisions or orders used it, or if it says nothing. */
+export function ownPartsOf(changes: EntryData[], outlook: Outlook | null, staff: string[]): IsOwn {
+  const bases = [...changes, outlook].flatMap((each) => each?.reliedOn ?? []);
+  const unpriced = bases.flatMap(({ case: { risk } }) =>
+    risk.exposures.filter(({ latenessCost }) => !latenessCost),
+  );
+  const places = [...new Set(unpriced.flatMap(({ customer }) => customer ?? []))].map(placeOf);
+
+  const assessments = [...changes.map(({ proposal }) => proposal?.grounds), outlook];
+  const costs = assessments.flatMap((each) => each?.assessment.lossParts ?? []);
+  const usesDefault = costs.some(({ cost }) => cost?.source === "default");
+
+  const connectors = new Set(changes.map(({ option }) => option?.connector));
+  const currencies = new Set(JSON.stringify([changes, outlook]).match(/(?<="currency":")\w+/g));
+
+  // An address that is on an order went to the carrier, and the order's digest covers it.
+  const actions = changes.flatMap(({ proposal, booking }) => [proposal?.action, booking?.action]);
+  const onOrders = new Set(sealParts(actions, "action", "").parts.map(({ value }) => value));
+  const isStaff = (text: string) => staff.some((email) => text.toLowerCase().includes(email));
+
+  return ({ subject, label, value }) => {
+    switch (subject) {
+      case "text":
+        return onOrders.has(value) || !isStaff(`${value}`);
+      case "customers":
+        return places.some((place) => place.startsWith(label));
+      case "default_cost":
+        return usesDefault || value === null;
+      case "rate":
+        return currencies.has(label);
+      case "connector": {
+        const { name, type } = value as { name: string; type: string };
+        return connectors.has(name) || type === "manual";
+      }
+      case "budget":
+        return value === null || value === 0 || onOrders.has(value);
+      case "elsewhere":
+        return Array.isArray(value) && value.length === 0;
+    }
+  };
+}
+
+export interface Shown extends Pick<Proven, "entry" | "disclosed"> {
+  /** It was sealed whole, so with parts withheld it is no longer what its leaf has. */
+  isEdited: boolean;
+}
+
+/** An entry as a bundle may show it. */
+export function shownForm(entry: SaltedEntry, isOwn: IsOwn): Shown {
+  const { entry: sealed, parts } = sealedForm(entry, entry.salt ?? randomUUID());
+  const own = parts.filter(isOwn);
+  const disclosed = own.map(({ salt, value }) => ({ salt, value }));
+  if (entry.salt) return { entry: sealed, disclosed, isEdited: false };
+  if (own.length === parts.length) return { entry, isEdited: false };
+  return { entry: { ...entry, data: opened(sealed.data, disclosed).data }, isEdited: true };
+}
+
+/** The outlook is in no log, so what is not the case's own is simply left out of it. */
+export function shownOutlook(outlook: Outlook, isOwn: IsOwn): Outlook {
+  const { sealed, parts } = sealParts(outlook, "outlook", randomUUID());
+  return opened(sealed, parts.filter(isOwn)).data as Outlook;
+}
+
+/**
+ * Whether a proof's hash would let somebody try guesses at what was withheld from an unsalted entry.
+ * It would if it covers such an entry, and nothing else that the reader does not know.
+ */
+export function invitesGuesses({ start, end }: Span, edited: Set<number>, known: Set<number>) {
+  let coversEdited = false;
+  for (let index = start; index < end; index += 1) {
+    if (edited.has(index)) coversEdited = true;
+    else if (!known.has(index)) return false;
+  }
+  return coversEdited;
+}
