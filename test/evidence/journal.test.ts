@@ -131,7 +131,7 @@ describe("a database that its owner has changed", async () => {
     "the journal truncated": [
       `delete from journal where position in (select position from leaves where index > 3);
        delete from leaves where index > 3`,
-      ["journal_truncated", "record_unjournaled"],
+      ["journal_truncated", "record_unjournaled", "record_differs"],
     ],
     "a booking's amount edited": [
       "update bookings set record = jsonb_set(record, '{action,cost,minor}', '1')",
