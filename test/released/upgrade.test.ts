@@ -7,6 +7,7 @@ import { ControlledClock } from "../../src/demo/clock.ts";
 import { withBackup } from "../../src/desk/backup/read.ts";
 import { unzipBundle } from "../../src/evidence/bundle/zip.ts";
 import { takeOver } from "../../src/evidence/log/holdings.ts";
+import { ensureSigningKey, signingKeyPath } from "../../src/evidence/log/key-file.ts";
 import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
 import { loadSnapshot } from "../../src/store/backup/load.ts";
 import { migrate, thisRelease } from "../../src/store/migrate.ts";
@@ -32,10 +33,11 @@ test.each(Object.keys(facts.bundles))("the release's bundle %s verifies", async 
 async function asTheReleaseLeftIt({ db, settings }) {
   const path = join(settings.dataDir, "backup.gz");
   writeFileSync(path, bytesOf("backup.jsonl.gz"));
-  await withBackup({ path, name: "The file" }, async ({ layout, notary }, batches) => {
+  await withBackup({ path, name: "The file" }, async ({ layout, notary, signingKey }, batches) => {
     const own = layout.migrations.map((name) => [name, thisRelease.migrations[name]]);
     const release = { version: "0.1.0", migrations: Object.fromEntries(own) };
     await db.transaction().execute((tx) => loadSnapshot(tx, { layout, batches }, release));
+    await ensureSigningKey(signingKeyPath(settings), signingKey);
     await takeOver(settings, notary);
   });
   await migrate(db);
