@@ -56,7 +56,7 @@ const event = z
 const attachedEvent = event
   .extend({
     bookingId: z.string().nullable().describe("The recovery leg, if it is about one."),
-    etaCounts: z.boolean().describe("Its ETA is for the destination."),
+    etaCounts: z.boolean().describe("Its ETA bears on the one at the door."),
     showsRollover: z.boolean(),
   })
   .meta({ id: "AttachedEvent" });
