@@ -39,7 +39,8 @@ test("a flown line that leaves the export passes its booking to no other", async
   const reference = desk.fresh();
   const [flown, other] = [14, 18].map((promise) => [reference, 100, jan(promise), jan(25)]);
   await desk.importing("erp.csv", csv(erpColumns, flown, other));
-  await desk.fly(reference, 100, jan(10));
+  const { carries } = await desk.readBooking(await desk.fly(reference, 100, jan(10)));
+  expect(carries).toEqual([{ lineId: "L1", units: 100, promisedBy: jan(14) }]);
 
   await desk.importing("erp.csv", csv(erpColumns, other));
   expect(await desk.atRisk(reference)).toBe(100);

@@ -2,6 +2,7 @@ import { systemActorId } from "../../domain/roles.ts";
 import { lockFiles } from "../../store/desk/files.ts";
 import { referencesToReview, shipmentRows } from "../../store/desk/shipments.ts";
 import { write } from "../../store/write.ts";
+import { boundsOfNow } from "../bookings/measured-time.ts";
 import { commitAll } from "../commit.ts";
 import type { Desk } from "../desk.ts";
 import { workBatch } from "../health/set-aside.ts";
@@ -15,7 +16,11 @@ export function reviewPassedPromises(desk: Desk): Promise<number> {
   return workBatch(desk, {
     job: "review of promises",
     limit: batchSize,
-    find: async (limit) => referencesToReview(desk.db, await desk.clock.now(desk.db), limit),
+    async find(limit) {
+      // A clock that has jumped ahead makes nothing overdue, which would void its cards.
+      const { earliest } = boundsOfNow(desk.clock, await desk.clock.now(desk.db));
+      return referencesToReview(desk.db, earliest, limit);
+    },
     recordOf: (reference) => reference,
     work: (references) => review(desk, references),
   });

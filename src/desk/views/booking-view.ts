@@ -11,6 +11,7 @@ import {
   holdWording,
   mismatchWording,
 } from "../../domain/booking/wording.ts";
+import type { Shipment } from "../../domain/case/shipment.ts";
 import { baseMoney } from "../../domain/money.ts";
 import { type Actor, may } from "../../domain/roles.ts";
 import { attestRefusal } from "../bookings/attest.ts";
@@ -54,6 +55,7 @@ export function bookingView(booking: Booking, actor: Actor, moment: OpenFile) {
   return {
     ...orderView(booking, moment),
     askFirst: isToBePhoned && lossBearingOn(moment) ? askFirstWording : null,
+    carries: linesCarriedBy(booking, moment.file.shipment),
     receipt: receiptView(booking),
     mismatch: mismatch && { cause: mismatch, message: mismatchWording[mismatch] },
     cancellations: booking.cancellations.map((cancellation) => orderView(cancellation, moment)),
@@ -63,6 +65,15 @@ export function bookingView(booking: Booking, actor: Actor, moment: OpenFile) {
     ...moneyView(booking),
     allowed: allowedOn(booking, actor, moment),
   };
+}
+
+/** A line that has left the shipment since has no item to show. */
+function linesCarriedBy({ cover }: Booking, shipment: Shipment) {
+  const lines = new Map(shipment.lines.map((line) => [line.id, line]));
+  return (cover?.lines ?? []).map(({ lineId, units, promisedBy, customer }) => {
+    const { item, purchaseOrder } = lines.get(lineId) ?? {};
+    return { lineId, units, promisedBy, customer, item, purchaseOrder };
+  });
 }
 
 export function receiptView({ receipt }: Booking) {

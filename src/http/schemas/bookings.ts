@@ -87,6 +87,18 @@ export const booking = order
     status: bookingStatus,
     caseId: z.string(),
     action: bookAction,
+    carries: z
+      .array(
+        z.object({
+          lineId: z.string(),
+          units: z.int(),
+          promisedBy: z.string(),
+          item: z.string().optional(),
+          customer: z.string().optional(),
+          purchaseOrder: z.string().optional(),
+        }),
+      )
+      .describe("The units of each line that it was approved for. Only these count as recovered."),
     askFirst: z
       .string()
       .nullable()

@@ -4,6 +4,7 @@ import { counted, formatMoney, inViewersZone } from "../ui/format.ts";
 import { Section } from "../ui/section.tsx";
 import { BookingActions } from "./booking-actions.tsx";
 import { CancellationNote } from "./cancellation-note.tsx";
+import { CarriedLines } from "./carried-lines.tsx";
 import { MismatchNote } from "./mismatch-note.tsx";
 import { MoneyNotes } from "./money-notes.tsx";
 import { OrderBadge } from "./order-badge.tsx";
@@ -41,6 +42,7 @@ export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {
         <UnknownBriefing order={booking} />
         <MismatchNote booking={booking} />
         <OrderSheet order={booking} />
+        <CarriedLines booking={booking} />
         <ThreeFacts booking={booking} />
         <MoneyNotes booking={booking} />
         {booking.cancellations.map((cancellation) => (

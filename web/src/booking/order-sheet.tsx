@@ -1,4 +1,4 @@
-import { Alert } from "@mantine/core";
+import { Alert, Text } from "@mantine/core";
 import { IconPhone } from "@tabler/icons-react";
 import { Copyable } from "../ui/copyable.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
@@ -41,6 +41,11 @@ export function OrderSheet({ order }: { order: Order }) {
           <Copyable>{order.wireReference}</Copyable>
         </Fact>
       </Facts>
+      {action.kind === "book" && (
+        <Text size="sm" mt="xs">
+          Give our reference first. If they have it already, order nothing, and record that booking.
+        </Text>
+      )}
     </Alert>
   );
 }
