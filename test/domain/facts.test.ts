@@ -1,6 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { foldShipment } from "../../src/domain/facts/fold.ts";
+import { withoutImport } from "../../src/domain/facts/undo.ts";
+import { loadAt } from "../../src/domain/tracking/loads.ts";
+import { delivered, said, tracked } from "../tracking/story.ts";
 import {
   ended,
   line,
@@ -9,6 +12,7 @@ import {
   opensCase,
   personSays,
   reported,
+  riskOf,
   sheetSays,
   shipment,
   usd,
@@ -97,6 +101,32 @@ describe("a feed", () => {
     expect(etaOf(sheetSays(late, { eta: on(28) }, intake))).toBe("2027-01-28");
   });
 
+  test("calls off its replayed alarm with its usual word, and nobody else's", () => {
+    const onTime = sheetSays(shipment({ eta: on(25) }), { eta: on(8) });
+    const replayed = (known) => sheetSays(known, { eta: on(25) }, { isReplay: true });
+    expect(etaOf(sheetSays(replayed(onTime), { eta: on(8) }))).toBe("2027-01-08");
+
+    const warned = reported(onTime, { eta: on(20) });
+    expect(etaOf(sheetSays(replayed(warned), { eta: on(8) }))).toBe("2027-01-20");
+  });
+
+  test("hides no worse news behind a replay, when what came between them is undone", () => {
+    const worst = shipment({ eta: on(28), lines: [line(300, 10)] });
+    const best = sheetSays(worst, { eta: on(8), lines: [line(200, 14)] });
+    const old = { eta: on(20), lines: [line(240, 12)] };
+    const log = logBehind(sheetSays(best, old, { isReplay: true }));
+    const statements = log.statements.filter(({ revision }) => revision !== best.revision);
+    const undone = foldShipment("S-1", { ...log, statements });
+    expect([etaOf(undone), undone.lines]).toMatchObject(["2027-01-28", [line(300, 10)]]);
+  });
+
+  test("takes no delivery back by a replay that lists a dropped line again", () => {
+    const [kept, part] = [line(10, 14), line(100, 20, { unitsDelivered: 40 })];
+    const dropped = sheetSays(shipment({ lines: [kept, part] }), { lines: [kept] });
+    const old = { lines: [kept, { ...part, unitsDelivered: 0 }] };
+    expect(sheetSays(dropped, old, { isReplay: true }).lines[1].partDelivered.units).toBe(40);
+  });
+
   test("corrects its own identifiers, and leaves another's", () => {
     const first = shipment({ identifiers: [box("WRONG")] });
     const both = sheetSays(first, { identifiers: [box("THEIRS")] }, forwarder);
@@ -111,6 +141,13 @@ describe("a feed", () => {
     const withdrawn = sheetSays(late, { eta: null }, forwarder);
     expect([etaOf(withdrawn), opensCase(withdrawn)]).toEqual([null, true]);
     expect(etaOf(sheetSays(late, { eta: null }))).toBe("2027-01-25");
+  });
+
+  test("can withdraw a first ETA that agreed with one worked out from a port", () => {
+    const first = shipment({ destination: "Leeds", onwardDays: 4, eta: on(12) });
+    const viaPort = reported(first, { eta: on(8), etaPlace: "Felixstowe" });
+    const agreed = sheetSays(viaPort, { eta: on(12) }, forwarder);
+    expect(etaOf(sheetSays(agreed, { eta: null }, forwarder))).toBeNull();
   });
 
   test("that blanks a revised ETA does not bring back the original", () => {
@@ -165,6 +202,38 @@ describe("a line keeps its id", () => {
     expect(idsOf(sheetSays(first, { lines: [numbered("20")] }))).toEqual(["L2"]);
   });
 
+  test("by the number that another feed gave it, unless the two count differently", () => {
+    const numbered = (lineNumber, row = pumps) => ({ ...row, lineNumber });
+    const first = shipment({ lines: [numbered("1"), numbered("2")] });
+    const same = sheetSays(first, { lines: [numbered("2"), numbered("1")] }, forwarder);
+    expect(same.lines.map(({ lineNumber }) => lineNumber)).toEqual(["1", "2"]);
+
+    const ours = shipment({ lines: [numbered("1"), numbered("2", seals)] });
+    const theirs = { lines: [numbered("1", seals), numbered("2")] };
+    expect(idsOf(sheetSays(ours, theirs, { ...forwarder, carried: ["L1"] }))).toEqual(["L1", "L2"]);
+  });
+
+  test("when a feed's first word on its promise was too old to count", () => {
+    const corrected = personSays(shipment({ lines: [pumps] }), {
+      lines: { L1: { promisedBy: on(10) } },
+    });
+    const both = sheetSays(corrected, { lines: [pumps] }, forwarder);
+    expect(idsOf(sheetSays(both, { lines: [pumps] }, forwarder))).toEqual(["L1"]);
+  });
+
+  test("while another feed awaits it, when other goods with no name take its row", () => {
+    const both = sheetSays(shipment(), {}, forwarder);
+    const replaced = sheetSays(both, { lines: [line(50, 28)] });
+    expect(replaced.lines).toMatchObject([line(240, 14), line(50, 28)]);
+  });
+
+  test("when a feed catches up with its promise after it was delivered", () => {
+    const both = sheetSays(shipment({ lines: [pumps] }), { lines: [pumps] }, forwarder);
+    const moved = { lines: [{ ...pumps, promisedBy: on(10) }] };
+    const come = ended(sheetSays(both, moved), { outcome: "delivered" });
+    expect(idsOf(sheetSays(come, moved, forwarder))).toEqual(["L1"]);
+  });
+
   test.each([
     ["flown", shipment({ lines: [pumps, pumps] }), { carried: ["L1"] }],
     ["delivered", shipment({ lines: [{ ...pumps, deliveredAt: on(3) }, pumps] }), {}],
@@ -195,5 +264,60 @@ describe("a line keeps its id", () => {
       const again = sheetSays(sheetSays(known, whole, forwarder), itemised);
       expect(again.lines).toMatchObject([pumps, seals]);
     }
+  });
+});
+
+test("no ETA answers a return to the sender, and a person can clear it", () => {
+  const turnedBack = said(2, { exception: "delivery_failed", isReturn: true });
+  const returning = tracked(shipment({ eta: on(12) }), [turnedBack]);
+  const withEta = sheetSays(returning, { eta: on(11) });
+  expect(riskOf(withEta).units).toBe(240);
+  expect(riskOf(reported(withEta, { cleared: "delivery_failed" })).units).toBe(0);
+});
+
+test("a delivery long after one load was due, and long before the next, ends neither unasked", () => {
+  const dueOn = (day) => shipment({ lines: [line(10, day)] });
+  const [last, next] = [dueOn("2026-12-14"), dueOn(30)];
+  expect(loadAt(said(4, delivered), last, [next])).toBe("perhaps");
+  expect(loadAt(said(4, delivered), last, [])).toBe("this");
+});
+
+test("a cancelled load's events do not pass to the container's last load", () => {
+  const last = shipment({ lines: [line(10, "2026-12-01")] });
+  const next = ended(shipment(), { outcome: "cancelled" });
+  expect(loadAt(said(3), last, [next])).toBe("another");
+});
+
+describe("an undone import leaves standing", () => {
+  const source = { kind: "feed", id: "ERP", name: "ERP" };
+  function passedOn(facts, ...later) {
+    const statement = { id: "2.1", source, importId: "undone", shipment: facts };
+    const imports = later.map((shipment, index) => ({ importId: `${index}`, said: { shipment } }));
+    const { stated } = withoutImport("undone", { statements: [statement] }, imports);
+    return stated.map(({ shipment }) => shipment);
+  }
+
+  test("what a later file repeated, though an old file came in between", () => {
+    const [late, old] = [{ eta: { time: on(25) } }, { eta: { time: on(8) } }];
+    expect(passedOn(late, old, late)).toEqual([late]);
+  });
+
+  test("what a later file repeated, though a replay had raised an alarm in between", () => {
+    const [usual, old] = [{ eta: { time: on(8) } }, { eta: { time: on(25) } }];
+    const statements = [
+      { id: "2.1", source, importId: "undone", shipment: usual },
+      { id: "3.1", source, importId: "replay", isReplay: true, shipment: old },
+    ];
+    const later = [
+      { importId: "replay", said: { shipment: old } },
+      { importId: "next", said: { shipment: usual } },
+    ];
+    const { stated } = withoutImport("undone", { statements }, later);
+    expect(stated).toMatchObject([{ importId: "next", shipment: usual }]);
+  });
+
+  test("a shipment's return, if a later file lists it too", () => {
+    expect(passedOn({ returned: 2 }, {})).toEqual([{ returned: 2 }]);
+    expect(passedOn({ returned: 2 })).toEqual([]);
   });
 });

@@ -114,7 +114,8 @@ async function editsFor(
     );
     if (known.has(reference)) saidOfKnown.push([reference, said]);
 
-    const stated = news ? [withoutBlanks({ source, importId, fileSeries, ...news })] : [];
+    const origin = { source, importId, fileSeries, isReplay: intake.isReplay || undefined };
+    const stated = news ? [withoutBlanks({ ...origin, ...news })] : [];
     const evidence = (after: Shipment) =>
       news ? [stating(trust, source.name, accountOf(file.shipment, after))] : [];
     const edit = { stated, retracted: [] };

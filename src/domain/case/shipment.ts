@@ -144,6 +144,8 @@ export function stopsTheGoods(kind: ExceptionKind): boolean {
 /** An exception that was reported and that still stands. */
 export interface OpenException {
   kind: ExceptionKind;
+  /** The goods are going back to their sender, which no ETA answers. */
+  isReturn?: true;
   reportedAt: Instant;
   /** When it began, where a carrier may report the same one again and again. */
   since?: Instant;

@@ -43,7 +43,7 @@ export function foldEta(index: FactIndex, bound: Bound): FoldedEta {
     value ? [{ value, by, rank, claim: claimOf({ value, by, rank }, onward, bound) }] : [],
   );
   const standing = standingAmong(words, all);
-  const counting = countingAmong(standing, bound.timeZone);
+  const counting = worstDespiteReplays(standing, bound.timeZone);
 
   const others = words.filter((word) => word !== counting);
   const shown = [...others, ...(counting ? [counting] : [])].slice(-etaClaimsKept);
@@ -88,6 +88,14 @@ function standingAmong(words: EtaWord[], all: Word<EtaFact | null>[]): EtaWord[]
     });
   const voidThrough = Math.max(-1, ...withdrawn);
   return words.filter(({ rank }) => rank > voidThrough);
+}
+
+/** An old file can raise an alarm, but it must not hide a worse one that comes to light later. */
+function worstDespiteReplays(standing: EtaWord[], zone: string): EtaWord | undefined {
+  const counting = countingAmong(standing, zone);
+  const firm = standing.filter(({ by }) => !by.isReplay);
+  const rival = firm.length < standing.length ? countingAmong(firm, zone) : undefined;
+  return counting && rival && isAfter(rival.claim.eta, counting.claim.eta, zone) ? rival : counting;
 }
 
 /**

@@ -62,7 +62,8 @@ export function afterEtas(
   etas: StatedTime[],
   bound: Bound,
 ): OpenException[] {
-  if (etas.length === 0 || exception.bookingId || stopsTheGoods(exception.kind)) return [exception];
+  const { kind, bookingId, isReturn } = exception;
+  if (etas.length === 0 || bookingId || isReturn || stopsTheGoods(kind)) return [exception];
   const isAnswered = etas.some((eta) => promisesMissedBy(eta, bound) === 0);
   return isAnswered ? [] : [{ ...exception, awaitsEta: false }];
 }

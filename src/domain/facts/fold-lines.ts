@@ -1,5 +1,5 @@
 import type { Line } from "../case/shipment.ts";
-import { withoutBlanks } from "../lists.ts";
+import { compareText, withoutBlanks } from "../lists.ts";
 import { isAfter, type StatedTime, statedDay } from "../time.ts";
 import type { Delivery, LineFacts } from "./statement.ts";
 import {
@@ -7,6 +7,7 @@ import {
   type FactIndex,
   isByPerson,
   lastWords,
+  rivalValues,
   type Said,
   type Word,
   wordsOn,
@@ -40,8 +41,8 @@ export function presenceOf(said: Said<LineFacts>[]): Presence {
 type Arrival = Required<Delivery>;
 
 function lineOf(id: string, said: Said<LineFacts>[], arrived: Arrival | undefined): Line | null {
-  const units = currentValue(said, "units");
-  const promisedBy = currentValue(said, "promisedBy");
+  const units = Math.max(0, ...rivalValues(said, "units"));
+  const [promisedBy] = rivalValues(said, "promisedBy").sort((a, b) => compareText(a.iso, b.iso));
   if (!units || !promisedBy) return null;
 
   const isWhole = arrived !== undefined && arrived.units >= units;

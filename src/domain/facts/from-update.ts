@@ -3,7 +3,7 @@ import type { LineUpdate, Shipment, ShipmentUpdate, Source } from "../case/shipm
 import { groupBy, withoutBlanks } from "../lists.ts";
 import { isAfter, isPlaceholderDate, type StatedTime } from "../time.ts";
 import { presenceOf } from "./fold-lines.ts";
-import { type KnownLine, matchLines } from "./match-lines.ts";
+import { hasHadTerms, type KnownLine, matchLines } from "./match-lines.ts";
 import {
   type Delivery,
   type FactLog,
@@ -22,6 +22,7 @@ import {
   indexFacts,
   isByPerson,
   lastWordBy,
+  lastWords,
   type Said,
   type Word,
   wordsOn,
@@ -69,9 +70,15 @@ export function factsOfUpdate(update: ShipmentUpdate, known: Known, intake: Inta
     // There is nothing to take back, unless the sheet itself shows that a date once stood there.
     if (!own && value === null) return field === "eta" && isWithdrawal;
     if (own && isSameFact(own.value, value)) return false;
+    // Agreeing with the ETA that counts is worth keeping, since the feed may yet take it back.
+    if (!own && field === "eta" && isTheDoorEta(value, known.shipment)) return true;
     return !mayBeStale(value, words, intake) || isWorse(field, value, part, known.shipment);
   }
   return { said, news: factsWhere(all, isNews) };
+}
+
+function isTheDoorEta(value: unknown, { eta }: Shipment): boolean {
+  return eta !== null && isSameFact(value, { time: eta.eta });
 }
 
 function saidOn(index: FactIndex, part: FactPart): Said<Record<string, unknown>>[] {
@@ -105,6 +112,7 @@ function isWorse(field: string, value: unknown, part: FactPart, shipment: Shipme
     if (eta && shipment.eta) return isAfter(eta.time, shipment.eta.eta, zone);
     return returned !== undefined;
   }
+  if (field === "delivered") return false;
   const { listing, units, promisedBy } = { [field]: value } as LineFacts;
   const line = shipment.lines.find(({ id }) => id === part.lineId);
   if (!line || listing) return listing !== "dropped";
@@ -150,7 +158,8 @@ function lineFactsOf(rows: LineUpdate[], index: FactIndex, known: Known, source:
   const isSummary = isSameGoods && rows.length === 1 && current.length > 1;
   const isItemised = isSameGoods && current.length === 1 && rows.length > 1;
   const isRegrouped = isSummary || (isItemised && known.carried.size === 0);
-  const pairs = matchLines(isRegrouped ? [] : knownLines(index, known, source), rows, isNewSource);
+  const candidates = isRegrouped ? [] : knownLines(index, known, source);
+  const pairs = matchLines(withSharedNumbers(candidates, rows, index), rows, isNewSource);
 
   let { linesEver } = known.log;
   const lines: Record<string, LineFacts> = {};
@@ -171,7 +180,10 @@ function lineFactsOf(rows: LineUpdate[], index: FactIndex, known: Known, source:
 
 /** To call another's line a summary is not to list it. */
 function hasListed(source: Source, said: Said<LineFacts>[]): boolean {
-  return said.some(({ by, facts }) => by.source.id === source.id && facts.units !== undefined);
+  return said.some(
+    ({ by, facts }) =>
+      by.source.id === source.id && (facts.units !== undefined || facts.listing === "listed"),
+  );
 }
 
 export function factsOfRow(row: LineUpdate): LineFacts {
@@ -198,20 +210,44 @@ function knownLines(index: FactIndex, { shipment, carried }: Known, source: Sour
     const isOwn = hasListed(source, said);
     const seen = <Field extends keyof LineFacts>(field: Field) =>
       currentValue(isOwn ? own : said, field);
-    const [units, promisedBy] = [seen("units"), seen("promisedBy")];
+    // A word that may have been stale was not kept, so the source can lack one of the two.
+    const units = seen("units") ?? currentValue(said, "units");
+    const promisedBy = seen("promisedBy") ?? currentValue(said, "promisedBy");
     const isOthersSummary = presenceOf(said) === "summary" && !isOwn;
     if (!units || !promisedBy || (isOthersSummary && !current.has(id))) return [];
 
     const isListedHere = isOwn && currentValue(own, "listing") !== "dropped";
+    const isListedElsewhere = lastWords(wordsOn(said, "listing")).some(
+      ({ by, value }) => by.source.id !== source.id && value === "listed",
+    );
     return {
       ...{ id, units, promisedBy, lineNumber: currentValue(own, "lineNumber") },
       ...{ item: seen("item"), customer: seen("customer"), purchaseOrder: seen("purchaseOrder") },
+      unitsEver: said.flatMap(({ facts }) => facts.units ?? []),
+      promisesEver: said.flatMap(({ facts }) => facts.promisedBy?.iso ?? []),
       deliveredAt: currentValue(own, "delivered")?.at,
       isDelivered: current.get(id)?.deliveredAt !== undefined,
       isCovered: carried.has(id) || shipment.acceptance?.lines[id] !== undefined,
+      isShared: isOwn && isListedElsewhere,
       isGone: !current.has(id) && !isListedHere,
     };
   });
+}
+
+/** Another source's line numbers count only where the rows bear them out, as each may have its own. */
+function withSharedNumbers(lines: KnownLine[], rows: LineUpdate[], index: FactIndex): KnownLine[] {
+  if (lines.every(({ lineNumber }) => lineNumber)) return lines;
+  const numbered = lines.map((line) => ({
+    ...line,
+    lineNumber: line.lineNumber ?? currentValue(index.lines.get(line.id) ?? [], "lineNumber"),
+  }));
+  const byNumber = groupBy(numbered, ({ lineNumber }) => lineNumber);
+  const verdicts = rows.flatMap((row) => {
+    const namesakes = row.lineNumber ? byNumber.get(row.lineNumber) : undefined;
+    return namesakes?.some((line) => hasHadTerms(line, row)) ?? [];
+  });
+  const borneOut = verdicts.filter(Boolean).length;
+  return borneOut > 0 && 2 * borneOut >= verdicts.length ? numbered : lines;
 }
 
 function hasReturned(index: FactIndex, { shipment, wasLeftOut }: Known, source: Source): boolean {

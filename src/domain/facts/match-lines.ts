@@ -9,9 +9,14 @@ export type Likeness = Pick<
 
 export interface KnownLine extends Likeness {
   id: string;
+  /** Every quantity and promise that any source has given it. */
+  unitsEver?: number[];
+  promisesEver?: string[];
   isDelivered: boolean;
   /** A booking carries some of it, or a person has accepted its lateness. */
   isCovered: boolean;
+  /** This source has listed it, and another still does. */
+  isShared?: boolean;
   /** No source lists it any more. */
   isGone: boolean;
 }
@@ -104,7 +109,9 @@ function hasHistory({ isDelivered, isCovered, isGone }: KnownLine): boolean {
 
 /** Other units and another promise may be a back order, which has neither come nor been flown. */
 function isNoNewOrder(row: Likeness, line: KnownLine): boolean {
-  if (!hasHistory(line) || terms(row) === terms(line)) return true;
+  // A row with no name must not overwrite goods that another source still awaits.
+  const hasNothingToLose = !hasHistory(line) && !(line.isShared && !row.item);
+  if (hasNothingToLose || hasHadTerms(line, row)) return true;
   const hasSameUnits = row.units === line.units;
   const hasSamePromise = row.promisedBy.iso === line.promisedBy.iso;
   const hasSameNumber = Boolean(row.lineNumber) && plain(row.lineNumber) === plain(line.lineNumber);
@@ -113,4 +120,10 @@ function isNoNewOrder(row: Likeness, line: KnownLine): boolean {
     return Boolean(row.deliveredAt) || (hasSamePromise && row.units > line.units);
   if (line.isGone) return hasSameNumber || (Boolean(row.item) && (hasSameUnits || hasSamePromise));
   return hasSameNumber || hasSameUnits || hasSamePromise;
+}
+
+/** A source that lags, or that is catching up, gives terms which the line has had before. */
+export function hasHadTerms(line: KnownLine, { units, promisedBy }: Likeness): boolean {
+  const { unitsEver = [line.units], promisesEver = [line.promisedBy.iso] } = line;
+  return unitsEver.includes(units) && promisesEver.includes(promisedBy.iso);
 }

@@ -97,6 +97,8 @@ export interface Statement extends Facts {
   importId?: string;
   /** The imported file's name, less its dates and numbers. */
   fileSeries?: string;
+  /** That very file had been imported before. */
+  isReplay?: true;
   eventId?: string;
   reason?: string;
 }

@@ -30,10 +30,17 @@ export function withoutImport(importId: string, log: FactLog, later: LaterImport
     let open: Facts | null = statement;
     return later.flatMap(({ importId: heir, said }): NewStatement[] => {
       if (!open) return [];
-      const repeated = factsWhere(open, (field, value, part) =>
-        isSameFact(wordIn(said, field, part), value),
+      // Whichever file lists a shipment next has brought it back just the same.
+      const repeated = factsWhere(
+        open,
+        (field, value, part) =>
+          field === "returned" || isSameFact(wordIn(said, field, part), value),
       );
-      open = factsWhere(open, (field, _, part) => wordIn(said, field, part) === undefined);
+      // An old file, or one that differed and was not believed, has replaced nothing.
+      const own = statementsBy(heir, log).filter(({ isReplay }) => !isReplay);
+      open = factsWhere(open, (field, _, part) =>
+        [repeated ?? {}, ...own].every((facts) => factIn(facts, field, part) === undefined),
+      );
       if (!repeated) return [];
       const passed = { id: `${id}/${heir}`, source, trueAt, revision, fileSeries, importId: heir };
       return [{ ...passed, ...repeated }];

@@ -54,13 +54,20 @@ export function indexFacts(statements: Statement[]): FactIndex {
 
 type Given<Value> = Exclude<Value, undefined>;
 
-/** Oldest first. A feed that repeats its own last word has said nothing. */
+/**
+ * Oldest first. A feed that repeats its own last word has said nothing. What an old file said again
+ * is forgotten once its feed speaks anew, so that going back to its usual word overrules nobody.
+ */
 export function wordsOn<Part, Field extends keyof Part>(said: Said<Part>[], field: Field) {
-  const words: Word<Given<Part[Field]>>[] = [];
+  let words: Word<Given<Part[Field]>>[] = [];
   for (const { facts, by, rank } of said) {
     const value = facts[field];
     if (value === undefined) continue;
-    const own = by.source.kind === "feed" ? lastWordBy(words, by.source.id) : undefined;
+    let own = by.source.kind === "feed" ? lastWordBy(words, by.source.id) : undefined;
+    if (own?.by.isReplay && !by.isReplay) {
+      words = words.filter((word) => !(word.by.isReplay && word.by.source.id === by.source.id));
+      own = lastWordBy(words, by.source.id);
+    }
     if (own && isSameFact(own.value, value)) continue;
     words.push({ value: value as Given<Part[Field]>, by, rank });
   }
@@ -70,6 +77,12 @@ export function wordsOn<Part, Field extends keyof Part>(said: Said<Part>[], fiel
 /** What the newest word says. */
 export function currentValue<Part, Field extends keyof Part>(said: Said<Part>[], field: Field) {
   return wordsOn(said, field).at(-1)?.value ?? undefined;
+}
+
+/** The newest word, and before it the newest that is no replay, which a replay can only worsen. */
+export function rivalValues<Part, Field extends keyof Part>(said: Said<Part>[], field: Field) {
+  const words = wordsOn(said, field);
+  return [words.findLast(({ by }) => !by.isReplay), words.at(-1)].flatMap((it) => it?.value ?? []);
 }
 
 export function lastWordBy<Value>(words: Word<Value>[], sourceId: string) {

@@ -65,7 +65,9 @@ function foldPiece(history: Entry[], shipment: Shipment) {
 
   const delivery = turn ? undefined : deliveryIn(history, shipment);
   if (!delivery) {
-    const exceptions = troubles.flatMap((trouble) => unanswered(trouble, etas, shipment));
+    const others = troubles.filter(({ kind }) => !turn || kind !== "delivery_failed");
+    const exceptions = others.flatMap((trouble) => unanswered(trouble, etas, shipment));
+    if (turn) exceptions.push(returnAt(turn));
     return { etas, exceptions, delivery: null };
   }
 
@@ -79,6 +81,12 @@ function foldPiece(history: Entry[], shipment: Shipment) {
     exceptions: spoiling.map(exceptionOf),
     delivery: spoiling.length > 0 ? null : { at, event },
   };
+}
+
+/** Sheets go on giving ETAs for goods that have turned back, so only a person can clear this. */
+function returnAt(turn: Entry): OpenException {
+  const failure = exceptionOf({ ...turn, kind: "delivery_failed", began: turn.happened });
+  return { ...failure, awaitsEta: true, isReturn: true };
 }
 
 /** For each kind that is not released, the last time that it happened, as that was first said. */
@@ -147,7 +155,10 @@ function oneOfEachKind(exceptions: OpenException[]): OpenException[] {
   const rankOf = (each: OpenException) => `${each.kind} ${each.reportedAt} ${each.eventId}`;
   const ordered = exceptions.toSorted((a, b) => compareText(rankOf(a), rankOf(b)));
   return [...groupBy(ordered, ({ kind }) => kind).values()].map((group) =>
-    group.reduce((last, each) => ({ ...each, awaitsEta: last.awaitsEta || each.awaitsEta })),
+    // One parcel's return is not hidden by another's later, lesser trouble.
+    group.reduce((last, each) =>
+      last.isReturn ? last : { ...each, awaitsEta: last.awaitsEta || each.awaitsEta },
+    ),
   );
 }
 

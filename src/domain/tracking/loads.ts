@@ -39,9 +39,11 @@ export function loadAt(
 ): "this" | "another" | "perhaps" {
   const at = timeOf(event, shipment);
   if (at === "") return "this";
-  const loads = others.filter(({ cancelledAt }) => !cancelledAt);
-  const earlier = loads.filter((other) => precedes(other, shipment));
-  const later = loads.filter((other) => precedes(shipment, other));
+  const earlier = others.filter((other) => !other.cancelledAt && precedes(other, shipment));
+  // Cancelling a load does not hand what happened to it back to the one before.
+  const later = others.filter(
+    (other) => at <= (other.cancelledAt ?? at) && precedes(shipment, other),
+  );
   if (earlier.some((other) => at <= handover(other, shipment, event))) return "another";
   if (later.some((other) => at > handover(shipment, other, event))) return "another";
   if (!isDelivery(event)) return "this";
@@ -51,7 +53,9 @@ export function loadAt(
   const isLongBefore = [knownSince, dueAt(shipment)].every(
     (it) => msBetween(at, it) > turnaroundMs,
   );
-  return isLongBefore || earlier.some((other) => wasUnderWay(other, event)) ? "perhaps" : "this";
+  const mayBeTheNextLoads = later.length > 0 && msBetween(dueAt(shipment), at) > turnaroundMs;
+  const mayBeTheLastLoads = isLongBefore || earlier.some((other) => wasUnderWay(other, event));
+  return mayBeTheNextLoads || mayBeTheLastLoads ? "perhaps" : "this";
 }
 
 /** Shipments that are due closer together than this share the box, or cannot be told apart. */
