@@ -178,7 +178,7 @@ function backOrdersIn({ lines }: OldShipment, { linesWhenDelivered }: Past): Lin
 
 function asKnown({ deliveredAt, ...line }: LineUpdate, place: number) {
   const standing = { isDelivered: Boolean(deliveredAt), isCovered: false, isGone: false };
-  return { ...line, ...standing, id: `then ${place}`, deliveredAt: deliveredAt ?? undefined };
+  return { ...line, ...standing, id: lineIdFor(place + 1), deliveredAt: deliveredAt ?? undefined };
 }
 
 function peopleStatements(old: OldShipment, past: Past, now: Instant): NewStatement[] {

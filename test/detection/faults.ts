@@ -56,7 +56,7 @@ export const faults: Guard[] = [
   ]),
   fault("8a: a blank revised ETA hides the original", [
     `${facts}/from-update.ts`,
-    "realDate(update.eta) ?? fallback",
+    "realDate(update.eta) ?? originalEta",
     "realDate(update.eta)",
   ]),
   fault("8b: TBC keeps the old date", [

@@ -116,7 +116,9 @@ export class Oracle {
       if (!listed.includes(true)) continue;
       const promise = (isGrim ? Math.min : Math.max)(...line.promise.values(isGrim));
       const units = (isGrim ? Math.max : Math.min)(...line.units.values(isGrim));
-      const come = returns.map((at) => this.#unitsCome(line, at, delivery, isGrim));
+      const come = line.arrival
+        .versions(isGrim)
+        .flatMap((told) => returns.map((at) => this.#unitsCome(line, told, at, delivery, isGrim)));
       const awaited = units - (isGrim ? Math.min : Math.max)(...come);
       if (awaited <= 0) continue;
 
@@ -199,11 +201,11 @@ export class Oracle {
 
   #unitsCome(
     line: LineNotes,
+    told: Word<Arrival>[],
     returnedAt: number,
     delivery: Message | undefined,
     isGrim: boolean,
   ): number {
-    const [told = []] = line.arrival.versions(false);
     const words: Word<Arrival>[] = [
       { by: "person", value: null, at: this.reinstatedAt },
       ...told.filter(({ by, value, at }) => !(by === "person" && value && at < returnedAt)),

@@ -193,7 +193,7 @@ describe("a line keeps its id", () => {
     const first = shipment({ lines: [pumps, seals] });
     const changed = sheetSays(first, { lines: [{ ...seals, units: 7 }] });
     expect(changed.lines).toMatchObject([{ id: "L2", units: 7 }]);
-    expect(idsOf(sheetSays(changed, { lines: [seals, pumps] }))).toEqual(["L1", "L2"]);
+    expect(idsOf(sheetSays(changed, { lines: [seals, pumps] }))).toEqual(["L2", "L1"]);
   });
 
   test("by the feed's own number, among lines that look alike", () => {
@@ -319,5 +319,58 @@ describe("an undone import leaves standing", () => {
   test("a shipment's return, if a later file lists it too", () => {
     expect(passedOn({ returned: 2 }, {})).toEqual([{ returned: 2 }]);
     expect(passedOn({ returned: 2 })).toEqual([]);
+  });
+});
+
+describe("late goods stay in sight", () => {
+  const late = shipment({ eta: on(25) });
+  const deliveredRow = { lines: [line(240, 14, { deliveredAt: on(3) })] };
+
+  test.each([
+    ["a wrong delivery", deliveredRow, { lines: [line(240, 14, { deliveredAt: null })] }],
+    [
+      "a wrong stock cover",
+      { lines: [line(240, 14, { stockCover: 240 })] },
+      { lines: [line(240, 14, { stockCover: 0 })] },
+    ],
+  ])("when mending %s makes the file what it was before", (_, wrong, mended) => {
+    expect(opensCase(sheetSays(late, wrong))).toBe(false);
+    expect(opensCase(sheetSays(sheetSays(late, wrong), mended, { isReplay: true }))).toBe(true);
+  });
+
+  test("when two sheets with the same columns take turns", () => {
+    const says = (known, day, fileSeries) =>
+      sheetSays(known, { eta: on(day) }, { fileSeries, takesTurns: true });
+    const slipped = says(says(says(null, 8, "forwarder"), 8, "erp"), 25, "forwarder");
+    expect(etaOf(says(slipped, 8, "erp"))).toBe("2027-01-25");
+  });
+
+  test("when a second feed repeats a delivery that a person has taken back", () => {
+    const takenBack = ended(sheetSays(late, deliveredRow), { outcome: "reinstated" });
+    expect(opensCase(sheetSays(takenBack, deliveredRow, forwarder))).toBe(true);
+  });
+
+  test("when the feed that gives one row for the shipment brings its promise forward", () => {
+    const whole = shipment({ eta: on(18), lines: [line(100, 20)] });
+    const itemised = sheetSays(whole, { lines: [line(60, 20), line(40, 20)] }, forwarder);
+    expect(opensCase(itemised)).toBe(false);
+    expect(opensCase(sheetSays(itemised, { lines: [line(100, 10)] }))).toBe(true);
+  });
+
+  test("when the feed drops the only line that a person had not removed", () => {
+    const [first, second] = [line(10, 14), line(5, 20)];
+    const both = shipment({ eta: on(25), lines: [first, second] });
+    const removed = personSays(both, { lines: { L1: { listing: "removed" } } });
+    expect(sheetSays(removed, { lines: [first] }).lines).toMatchObject([first]);
+  });
+
+  test("when an ETA is withdrawn, and all that is left echoes an older one", () => {
+    const revised = sheetSays(
+      sheetSays(null, { eta: on(10) }, forwarder),
+      { eta: on(6) },
+      forwarder,
+    );
+    const echoed = sheetSays(revised, { eta: on(10) });
+    expect(opensCase(sheetSays(echoed, { eta: null }, forwarder))).toBe(true);
   });
 });

@@ -109,12 +109,12 @@ describe("a later sheet with blank cells keeps stock cover and costs", () => {
     expect(termsAfter([line(10, 14, first), line(10, 14, first)], [line(10, 14)])).toEqual([first]);
   });
 
-  test("but never counts one stock cover on two lines, nor guesses which line was dropped", () => {
+  test("but never counts one stock cover on two lines, and in doubt keeps the smaller", () => {
     expect(termsAfter([line(10, 14, first)], [line(4, 15), line(6, 16)])).toEqual([
       first,
       undefined,
     ]);
-    const before = [line(10, 14, first), line(10, 14, second)];
-    expect(termsAfter(before, [line(10, 14)])).toEqual([undefined]);
+    const before = [line(10, 14, second), line(10, 14, first)];
+    expect(termsAfter(before, [line(10, 14)])).toEqual([first]);
   });
 });

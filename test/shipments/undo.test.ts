@@ -105,6 +105,26 @@ test("a feed's return to its old value is a mere repeat once the change is undon
   expect([(await desk.read(reference)).eta, await desk.atRisk(reference)]).toEqual([jan(28), 100]);
 });
 
+test("the original ETA counts once the only revised one is undone", async () => {
+  const reference = desk.fresh();
+  const headers = ["Shipment No", "Qty", "Promised Date", "Orig. ETA", "Revised ETA"];
+  const revisedTo = (eta) =>
+    desk.importing("erp.csv", csv(headers, [reference, 100, jan(14), jan(25), eta]));
+  const { id } = await revisedTo(jan(10));
+  await revisedTo("");
+  await desk.undo(id);
+  expect([(await desk.read(reference)).eta, await desk.atRisk(reference)]).toEqual([jan(25), 100]);
+});
+
+test("a shipment that was cancelled and then undone does not come back cancelled", async () => {
+  const reference = desk.fresh();
+  const { id } = await says(reference, 12);
+  await ok(desk.operator.post(`shipments/${reference}/ending`, { outcome: "cancelled" }));
+  await desk.undo(id);
+  await says(reference, 25);
+  expect(await desk.atRisk(reference)).toBe(100);
+});
+
 test("what a booking rests on stays, with a message, and what came after it goes", async () => {
   const reference = desk.fresh();
   const basis = await says(reference, 25);

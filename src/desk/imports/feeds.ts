@@ -24,11 +24,20 @@ export async function sheetIntake(db: Database, upload: Upload, reading: Reading
   const intake: FeedIntake = {
     source,
     fileSeries: `${feed.fileSeries} ${feed.layout.slice(0, 8)}`,
+    takesTurns: await takesTurns(db, feed, previous?.feed),
     isReplay: await wasImported(db, feed.id, fingerprint),
     previousImportId: previous?.fingerprint ? previous.id : undefined,
   };
   const isOld = intake.isReplay && previous?.fingerprint !== fingerprint;
   return { feed, fingerprint, intake, warnings: isOld ? [oldFileWarning] : [] };
+}
+
+/** Files of this series came before, and the feed's last one was of another. */
+async function takesTurns(db: Database, feed: Feed, previous: Feed | undefined): Promise<boolean> {
+  const isSameSeries = (other: Feed) =>
+    other.id === feed.id && other.layout === feed.layout && other.fileSeries === feed.fileSeries;
+  if (!previous || isSameSeries(previous)) return false;
+  return (await knownFeeds(db)).some(isSameSeries);
 }
 
 const oldFileWarning =

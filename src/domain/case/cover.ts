@@ -1,3 +1,4 @@
+import { numberOfLine } from "../facts/statement.ts";
 import { compareText, groupBy, sum, withoutBlanks } from "../lists.ts";
 import { endOf, type Instant, isAfter, type StatedTime, statedTime } from "../time.ts";
 import { type Line, type Shipment, unitsAwaited } from "./shipment.ts";
@@ -135,10 +136,11 @@ function stillOnTheirWay(loads: Load[], awaitedNow: number): LineCover["legs"] {
   return legs;
 }
 
+/** Ties go by id, so that sorting a sheet another way changes no case. */
 export function earliestPromiseFirst(lines: Line[], zone: string): Line[] {
   return lines
     .map((line) => ({ line, due: endOf(line.promisedBy, zone) }))
-    .sort((a, b) => compareText(a.due, b.due))
+    .sort((a, b) => compareText(a.due, b.due) || numberOfLine(a.line.id) - numberOfLine(b.line.id))
     .map(({ line }) => line);
 }
 

@@ -2,7 +2,7 @@ import type { EtaClaim, Onward, Shipment } from "../case/shipment.ts";
 import { withoutBlanks } from "../lists.ts";
 import { dayMs, isAfter, msBetween, plusDays, type StatedTime } from "../time.ts";
 import { isTheDestination } from "../tracking/places.ts";
-import type { EtaFact } from "./statement.ts";
+import { type EtaFact, isSameFact } from "./statement.ts";
 import {
   currentValue,
   type FactIndex,
@@ -87,7 +87,22 @@ function standingAmong(words: EtaWord[], all: Word<EtaFact | null>[]): EtaWord[]
       return lastWordBy(earlier, withdrawal.by.source.id)?.rank ?? -1;
     });
   const voidThrough = Math.max(-1, ...withdrawn);
-  return words.filter(({ rank }) => rank > voidThrough);
+  const lastWithdrawal = all.findLast(({ value }) => value === null)?.rank ?? -1;
+  // A word that may be older than it looks is not left to stand in for the one that was withdrawn.
+  const isTooOld = (word: EtaWord) => word.rank < lastWithdrawal && mayBeOlder(word, words);
+  return words.filter((word) => word.rank > voidThrough && !isTooOld(word));
+}
+
+/** It is from a replay, or is a feed's first word and one that another feed had been overruled on. */
+function mayBeOlder({ by, rank, value }: EtaWord, words: EtaWord[]): boolean {
+  if (by.source.kind !== "feed") return false;
+  const earlier = words.filter((word) => word.rank < rank);
+  const saysIt = (word: EtaWord | undefined) => isSameFact(word?.value, value);
+  const isEcho =
+    !lastWordBy(earlier, by.source.id) &&
+    !saysIt(earlier.at(-1)) &&
+    earlier.some((word) => word.by.source.kind === "feed" && saysIt(word));
+  return by.isReplay === true || isEcho;
 }
 
 /** An old file can raise an alarm, but it must not hide a worse one that comes to light later. */

@@ -1,5 +1,5 @@
 import type { Line } from "../case/shipment.ts";
-import { compareText, withoutBlanks } from "../lists.ts";
+import { compareText, groupBy, sum, withoutBlanks } from "../lists.ts";
 import { isAfter, type StatedTime, statedDay } from "../time.ts";
 import type { Delivery, LineFacts } from "./statement.ts";
 import {
@@ -13,29 +13,53 @@ import {
   wordsOn,
 } from "./words.ts";
 
-/** The lines that some source still lists. */
+/** The lines that some source still lists, in the order in which a feed last had them. */
 export function foldLines(index: FactIndex, zone: string): Line[] {
   const deliveryOf = deliveryFinder(index, zone);
-  function linesThatAre(wanted: Presence): Line[] {
-    return [...index.lines].flatMap(([id, said]) =>
-      presenceOf(said) === wanted ? (lineOf(id, said, deliveryOf(said)?.value) ?? []) : [],
+  const byPresence = groupBy([...index.lines], ([, said]) => presenceOf(said));
+  const linesThatAre = (presence: Presence) =>
+    (byPresence.get(presence) ?? []).flatMap(
+      ([id, said]) => lineOf(id, said, deliveryOf(said)?.value) ?? [],
     );
+
+  const [itemised, summaries] = [linesThatAre("listed"), linesThatAre("summary")];
+  if (itemised.length === 0) {
+    // A person's removal must not leave a shipment that a feed still lists with nothing to watch.
+    return summaries.length > 0 ? summaries : linesThatAre("removed");
   }
-  const itemised = linesThatAre("listed");
-  return itemised.length > 0 ? itemised : linesThatAre("summary");
+  const outgrown = summaries.filter((it) =>
+    hasOutgrown(it, index.lines.get(it.id) ?? [], itemised),
+  );
+  const lines = [...itemised, ...outgrown];
+
+  const order = currentValue(index.shipment, "lineOrder");
+  if (!order) return lines;
+  const places = new Map(order.map((id, place) => [id, place]));
+  const placeOf = ({ id }: Line) => places.get(id) ?? order.length;
+  return lines.sort((a, b) => placeOf(a) - placeOf(b));
 }
 
-type Presence = "listed" | "summary" | "gone";
+type Presence = "listed" | "summary" | "removed" | "gone";
 
 /** A feed withdraws only its own listing. A person's removal holds until a feed lists it anew. */
 export function presenceOf(said: Said<LineFacts>[]): Presence {
   const words = wordsOn(said, "listing");
   const removal = words.findLast(({ value }) => value === "removed")?.rank ?? -1;
-  const standing = lastWords(words).filter(
-    ({ value, rank }) => rank > removal && value !== "dropped",
+  const listings = lastWords(words).filter(
+    ({ value }) => value === "listed" || value === "summary",
   );
-  if (standing.length === 0) return "gone";
+  const standing = listings.filter(({ rank }) => rank > removal);
+  if (standing.length === 0) return listings.length > 0 ? "removed" : "gone";
   return standing.some(({ value }) => value === "summary") ? "summary" : "listed";
+}
+
+/** A summary row that has since asked for more, or sooner, than the lines do is no longer theirs. */
+function hasOutgrown(summary: Line, said: Said<LineFacts>[], lines: Line[]): boolean {
+  const since = said.findLast(({ facts }) => facts.listing === "summary")?.rank ?? 0;
+  const news = said.filter(({ rank }) => rank > since).map(({ facts }) => facts);
+  const isSooner = lines.every(({ promisedBy }) => summary.promisedBy.iso < promisedBy.iso);
+  const isMore = summary.units > sum(lines.map(({ units }) => units));
+  return news.some(({ units, promisedBy }) => (units && isMore) || (promisedBy && isSooner));
 }
 
 type Arrival = Required<Delivery>;

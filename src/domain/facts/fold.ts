@@ -5,9 +5,9 @@ import {
   type OpenException,
   type Shipment,
 } from "../case/shipment.ts";
-import { withoutBlanks } from "../lists.ts";
+import { groupBy, withoutBlanks } from "../lists.ts";
 import { latestOf } from "../time.ts";
-import { isSameIdentifier } from "../tracking/identifiers.ts";
+import { isSameIdentifier, spellingsOf } from "../tracking/identifiers.ts";
 import { foldEta } from "./fold-eta.ts";
 import { foldExceptions } from "./fold-exceptions.ts";
 import { foldLines, returnRankIn } from "./fold-lines.ts";
@@ -74,11 +74,15 @@ export function identifiersIn(index: FactIndex): Word<Identifier>[] {
       word.value.map((value) => ({ ...word, value: { type, value } })),
     );
   });
-  const strikes = wordsOn(index.shipment, "wrongIdentifiers");
+  const strikes = wordsOn(index.shipment, "wrongIdentifiers").flatMap(({ value, rank }) =>
+    value.flatMap((wrong) => spellingsOf(wrong).map((spelling) => ({ spelling, wrong, rank }))),
+  );
+  const bySpelling = groupBy(strikes, ({ spelling }) => spelling);
   const isStruckOff = ({ value, rank }: Word<Identifier>) =>
-    strikes.some(
-      (strike) => strike.rank > rank && strike.value.some((it) => isSameIdentifier(it, value)),
-    );
+    strikes.length > 0 &&
+    spellingsOf(value)
+      .flatMap((spelling) => bySpelling.get(spelling) ?? [])
+      .some((strike) => strike.rank > rank && isSameIdentifier(strike.wrong, value));
 
   const standing = given.filter((word) => !isStruckOff(word));
   const keyOf = ({ value }: Word<Identifier>) => `${value.type} ${value.value}`;

@@ -1,9 +1,16 @@
 import { unitsIn } from "../case/risk.ts";
-import type { LineUpdate, Shipment, ShipmentUpdate, Source } from "../case/shipment.ts";
+import {
+  isUndone,
+  type LineUpdate,
+  type Shipment,
+  type ShipmentUpdate,
+  type Source,
+} from "../case/shipment.ts";
 import { groupBy, withoutBlanks } from "../lists.ts";
-import { isAfter, isPlaceholderDate, type StatedTime } from "../time.ts";
-import { presenceOf } from "./fold-lines.ts";
+import { isPlaceholderDate, type StatedTime } from "../time.ts";
+import { deliveryFinder, presenceOf } from "./fold-lines.ts";
 import { hasHadTerms, type KnownLine, matchLines } from "./match-lines.ts";
+import { type FileHistory, mayBeStale, raisesAlarm } from "./stale.ts";
 import {
   type Delivery,
   type FactLog,
@@ -14,6 +21,7 @@ import {
   isSameFact,
   type LineFacts,
   lineIdFor,
+  numberOfLine,
   type ShipmentFacts,
 } from "./statement.ts";
 import {
@@ -29,12 +37,9 @@ import {
 } from "./words.ts";
 
 /** How an update came. */
-export interface Intake {
+export interface Intake extends FileHistory {
   source: Source;
   importId?: string;
-  fileSeries?: string;
-  /** This very file was imported before. */
-  isReplay?: boolean;
 }
 
 /** What is known of the shipment so far. */
@@ -52,7 +57,7 @@ export function factsOfUpdate(update: ShipmentUpdate, known: Known, intake: Inta
   const index = indexFacts(known.log.statements);
   const { lines, others } = lineFactsOf(update.lines, index, known, intake.source);
   const said: Facts = {
-    shipment: shipmentFactsOf(update, index, intake.source),
+    shipment: { ...shipmentFactsOf(update), lineOrder: orderOf(Object.keys(lines), index) },
     identifiers: identifierFactsOf(update.identifiers ?? []),
     lines,
   };
@@ -65,14 +70,16 @@ export function factsOfUpdate(update: ShipmentUpdate, known: Known, intake: Inta
   const isWithdrawal = update.eta === null && update.originalEta !== undefined;
 
   function isNews(field: string, value: unknown, part: FactPart): boolean {
-    const words = wordsOn(saidOn(index, part), field);
+    const words = wordsAbout(index, field, part);
     const own = lastWordBy(words, intake.source.id);
     // There is nothing to take back, unless the sheet itself shows that a date once stood there.
     if (!own && value === null) return field === "eta" && isWithdrawal;
     if (own && isSameFact(own.value, value)) return false;
+    if (own && field === "eta" && isOldOriginal(update, index, intake.source)) return false;
     // Agreeing with the ETA that counts is worth keeping, since the feed may yet take it back.
     if (!own && field === "eta" && isTheDoorEta(value, known.shipment)) return true;
-    return !mayBeStale(value, words, intake) || isWorse(field, value, part, known.shipment);
+    const isInDoubt = mayBeStale(value, words, intake.source.id, intake);
+    return !isInDoubt || raisesAlarm(field, value, part, known.shipment);
   }
   return { said, news: factsWhere(all, isNews) };
 }
@@ -87,46 +94,34 @@ function saidOn(index: FactIndex, part: FactPart): Said<Record<string, unknown>>
   return (said ?? []) as Said<Record<string, unknown>>[];
 }
 
-/**
- * Old news can look new: a file sent again, a second sheet that has the first one's columns, or an
- * export that has gained a column and so looks like another feed.
- */
-function mayBeStale(value: unknown, words: Word<unknown>[], intake: Intake): boolean {
-  const newest = words.at(-1);
-  if (!newest || isSameFact(newest.value, value)) return false;
-  if (intake.isReplay) return true;
-
-  const own = words.filter(({ by }) => by.source.id === intake.source.id);
-  if (own.length === 0) {
-    return words.some((word) => word.by.source.kind === "feed" && isSameFact(word.value, value));
-  }
-  const inSeries = own.findLast(({ by }) => by.fileSeries === intake.fileSeries);
-  return inSeries !== undefined && isSameFact(inSeries.value, value);
+/** The words on a field. A person who takes back every delivery has spoken of each line's. */
+function wordsAbout(index: FactIndex, field: string, part: FactPart): Word<unknown>[] {
+  const words = wordsOn(saidOn(index, part), field);
+  if (field !== "delivered") return words;
+  const takenBack = wordsOn(index.shipment, "deliveredAt").filter(
+    (word) => isByPerson(word) && word.value === null,
+  );
+  return [...words, ...takenBack].sort((a, b) => a.rank - b.rank);
 }
 
-/** News that may be stale can still raise an alarm. It cannot call one off. */
-function isWorse(field: string, value: unknown, part: FactPart, shipment: Shipment): boolean {
-  const zone = shipment.timeZone;
-  if (part.of !== "line") {
-    const { eta, returned } = { [field]: value } as ShipmentFacts;
-    if (eta && shipment.eta) return isAfter(eta.time, shipment.eta.eta, zone);
-    return returned !== undefined;
-  }
-  if (field === "delivered") return false;
-  const { listing, units, promisedBy } = { [field]: value } as LineFacts;
-  const line = shipment.lines.find(({ id }) => id === part.lineId);
-  if (!line || listing) return listing !== "dropped";
-  if (promisedBy) return isAfter(line.promisedBy, promisedBy, zone);
-  return units !== undefined && units > line.units;
+/** A revised ETA that has been left blank does not bring back the original that it replaced. */
+function isOldOriginal(update: ShipmentUpdate, index: FactIndex, source: Source): boolean {
+  const last = lastWordBy(wordsOn(index.shipment, "originalEta"), source.id);
+  const isRevised = update.eta === null || Boolean(realDate(update.eta));
+  return !isRevised && last !== undefined && isSameFact(last.value, update.originalEta);
 }
 
-function shipmentFactsOf(update: ShipmentUpdate, index: FactIndex, source: Source): ShipmentFacts {
+/** The order of the rows, where that is not the order in which their lines were added. */
+function orderOf(lineIds: string[], index: FactIndex): string[] | undefined {
+  const numbers = lineIds.map(numberOfLine);
+  const isAsAdded = numbers.every((number, place) => number > (numbers[place - 1] ?? 0));
+  return isAsAdded && !currentValue(index.shipment, "lineOrder") ? undefined : lineIds;
+}
+
+function shipmentFactsOf(update: ShipmentUpdate): ShipmentFacts {
   const { origin, destination, timeZone, mode, carrier, vessel, voyage, onwardDays } = update;
   const originalEta = realDate(update.originalEta) ?? undefined;
-  const lastOriginal = lastWordBy(wordsOn(index.shipment, "originalEta"), source.id)?.value;
-  // A revised ETA that has been left blank does not bring back the original that it replaced.
-  const fallback = isSameFact(originalEta, lastOriginal) ? undefined : originalEta;
-  const time = update.eta === null ? null : (realDate(update.eta) ?? fallback);
+  const time = update.eta === null ? null : (realDate(update.eta) ?? originalEta);
 
   return withoutBlanks({
     ...{ origin, destination, timeZone, mode, carrier, vessel, voyage, onwardDays, originalEta },
@@ -205,6 +200,7 @@ function deliveryIn({
 /** Each line as this source last described it, since that is what its rows will look like. */
 function knownLines(index: FactIndex, { shipment, carried }: Known, source: Source): KnownLine[] {
   const current = new Map(shipment.lines.map((line) => [line.id, line]));
+  const deliveryOf = deliveryFinder(index, shipment.timeZone);
   return [...index.lines].flatMap(([id, said]) => {
     const own = said.filter(({ by }) => by.source.id === source.id);
     const isOwn = hasListed(source, said);
@@ -226,7 +222,9 @@ function knownLines(index: FactIndex, { shipment, carried }: Known, source: Sour
       unitsEver: said.flatMap(({ facts }) => facts.units ?? []),
       promisesEver: said.flatMap(({ facts }) => facts.promisedBy?.iso ?? []),
       deliveredAt: currentValue(own, "delivered")?.at,
+      stockCover: currentValue(said, "stockCover"),
       isDelivered: current.get(id)?.deliveredAt !== undefined,
+      isUntouched: !current.has(id) && !deliveryOf(said) && !carried.has(id),
       isCovered: carried.has(id) || shipment.acceptance?.lines[id] !== undefined,
       isShared: isOwn && isListedElsewhere,
       isGone: !current.has(id) && !isListedHere,
@@ -251,6 +249,8 @@ function withSharedNumbers(lines: KnownLine[], rows: LineUpdate[], index: FactIn
 }
 
 function hasReturned(index: FactIndex, { shipment, wasLeftOut }: Known, source: Source): boolean {
+  // What people said of a shipment that was undone is not about the one that now takes its name.
+  if (isUndone(shipment)) return index.shipment.some(isByPerson);
   const said = [index.shipment, ...index.lines.values()].flat();
   if (!said.some(({ by }) => by.source.id === source.id)) return false;
   if (!shipment.listedIn.includes(source.id)) return true;

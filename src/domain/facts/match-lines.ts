@@ -19,6 +19,9 @@ export interface KnownLine extends Likeness {
   isShared?: boolean;
   /** No source lists it any more. */
   isGone: boolean;
+  /** It went with nothing delivered or booked, so it has nothing to pass on. */
+  isUntouched?: boolean;
+  stockCover?: number;
 }
 
 type KeyOf = (line: Likeness) => string;
@@ -36,12 +39,15 @@ const sureLikenesses: KeyOf[] = [
   terms,
 ];
 const looseLikenesses: KeyOf[] = [
-  (it) => `${names(it)} ${it.units}`,
   (it) => `${names(it)} ${it.promisedBy.iso}`,
+  (it) => `${names(it)} ${it.units}`,
   names,
   (it) => plain(it.lineNumber),
   (it) => plain(it.item),
 ];
+
+/** Among thousands that share a likeness and no name, trying every pair would take a minute. */
+const linesTriedMax = 50;
 
 /**
  * Each row's line, where it has one. A wrong pair could pass one line's delivery or booking to
@@ -61,7 +67,7 @@ export function matchLines<Row extends Likeness>(
     for (const [key, alike] of groupBy(rowsLeft, keyOf)) {
       const lines = key === "" ? [] : likeliest(linesByKey.get(key) ?? [], alike.length);
       for (const row of alike) {
-        const place = lines.findIndex((line) => fits(row, line));
+        const place = lines.slice(0, linesTriedMax).findIndex((line) => fits(row, line));
         const [line] = place === -1 ? [] : lines.splice(place, 1);
         if (line) pairs.set(row, line);
       }
@@ -83,11 +89,15 @@ export function matchLines<Row extends Likeness>(
 
 const unitsOf: KeyOf = ({ units }) => String(units);
 
-/** Where some look-alikes have left the feed, it is those that had come, or were dealt with. */
+/** Where some look-alikes have left the feed, it is those that had come, or were dealt with or in stock. */
 function likeliest(lines: KnownLine[], count: number): KnownLine[] {
   if (lines.length <= count) return [...lines];
   const doneWith = (line: KnownLine) => 4 * +line.isGone + 2 * +line.isDelivered + +line.isCovered;
-  const kept = new Set(lines.toSorted((a, b) => doneWith(a) - doneWith(b)).slice(0, count));
+  const kept = new Set(
+    lines
+      .toSorted((a, b) => doneWith(a) - doneWith(b) || (a.stockCover ?? 0) - (b.stockCover ?? 0))
+      .slice(0, count),
+  );
   return lines.filter((line) => kept.has(line));
 }
 
@@ -118,6 +128,7 @@ function isNoNewOrder(row: Likeness, line: KnownLine): boolean {
 
   if (line.isDelivered)
     return Boolean(row.deliveredAt) || (hasSamePromise && row.units > line.units);
+  if (line.isUntouched && hasSameUnits) return true;
   if (line.isGone) return hasSameNumber || (Boolean(row.item) && (hasSameUnits || hasSamePromise));
   return hasSameNumber || hasSameUnits || hasSamePromise;
 }

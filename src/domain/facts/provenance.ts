@@ -4,7 +4,7 @@ import type { Instant } from "../time.ts";
 import { identifiersIn } from "./fold.ts";
 import { foldEta } from "./fold-eta.ts";
 import { deliveryFinder } from "./fold-lines.ts";
-import { type FactLog, type LineFacts, textFields } from "./statement.ts";
+import { type FactLog, isSameFact, type LineFacts, textFields } from "./statement.ts";
 import { type FactIndex, indexFacts, lastWords, type Said, type Word, wordsOn } from "./words.ts";
 
 /** One source's word, for people to read. A null value is one that it took back. */
@@ -81,12 +81,19 @@ function etaProvenance(index: FactIndex, shipment: Shipment): Provenance[] {
   return traced("eta", null, [...others, current], String, current);
 }
 
+/** A feed that only agrees with a value is not where it came from. */
+function firstToSay<Value>(words: Word<Value>[]): Word<Value> | undefined {
+  const newest = words.at(-1);
+  const before = words.findLastIndex(({ value }) => !isSameFact(value, newest?.value));
+  return words[before + 1];
+}
+
 function traced<Value>(
   field: string,
   lineId: string | null,
   words: Word<Value | null>[],
   show: (value: Value) => string,
-  current = words.at(-1),
+  current = firstToSay(words),
 ): Provenance[] {
   if (!current) return [];
   const sayingOf = ({ value, by }: Word<Value | null>): Saying => ({

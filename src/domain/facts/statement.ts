@@ -55,6 +55,8 @@ export interface ShipmentFacts extends Partial<Record<(typeof textFields)[number
   unlisted?: true;
   /** The revision at which a feed listed it again, after leaving it out. */
   returned?: number;
+  /** Line ids, in the order of a feed's rows. */
+  lineOrder?: string[];
   legs?: TrackedLeg[];
   /** What stands in where no source gives the zone, or the onward time. */
   defaultZone?: string;

@@ -26,9 +26,8 @@ export function statementsBy(importId: string, log: FactLog): Statement[] {
 export function withoutImport(importId: string, log: FactLog, later: LaterImport[]) {
   const undone = statementsBy(importId, log);
   const stated = undone.flatMap((statement) => {
-    const { id, source, trueAt, revision, fileSeries } = statement;
     let open: Facts | null = statement;
-    return later.flatMap(({ importId: heir, said }): NewStatement[] => {
+    const inherited = later.flatMap(({ importId: heir, said }) => {
       if (!open) return [];
       // Whichever file lists a shipment next has brought it back just the same.
       const repeated = factsWhere(
@@ -41,10 +40,16 @@ export function withoutImport(importId: string, log: FactLog, later: LaterImport
       open = factsWhere(open, (field, _, part) =>
         [repeated ?? {}, ...own].every((facts) => factIn(facts, field, part) === undefined),
       );
-      if (!repeated) return [];
-      const passed = { id: `${id}/${heir}`, source, trueAt, revision, fileSeries, importId: heir };
-      return [{ ...passed, ...repeated }];
+      return repeated ? [{ importId: heir, facts: repeated }] : [];
     });
+
+    const { id, source, trueAt, revision, fileSeries } = statement;
+    return [...inherited, ...originalInPlaceOf(open, later, log, statement)].map(
+      ({ importId: heir, facts }, place): NewStatement => ({
+        ...{ id: `${id}/${place + 1}`, source, trueAt, revision, fileSeries, importId: heir },
+        ...facts,
+      }),
+    );
   });
   return { stated, retracted: undone.map(({ id }) => id) };
 }
@@ -52,9 +57,20 @@ export function withoutImport(importId: string, log: FactLog, later: LaterImport
 /** A file says that a line is dropped by not listing it. */
 function wordIn(said: Facts, field: string, part: FactPart): unknown {
   const word = factIn(said, field, part);
-  if (field === "listing") return word ?? "dropped";
-  if (field === "eta" && word === undefined && said.shipment?.originalEta) {
-    return { time: said.shipment.originalEta };
-  }
-  return word;
+  return field === "listing" ? (word ?? "dropped") : word;
+}
+
+/** A later file's original ETA went unsaid while the revised one stood. Without that, it counts. */
+function originalInPlaceOf(
+  left: Facts | null,
+  later: LaterImport[],
+  log: FactLog,
+  undone: Statement,
+) {
+  const isReplaced = log.statements.some(
+    (it) => it !== undone && it.source.id === undone.source.id && it.shipment?.eta !== undefined,
+  );
+  const heir = later.find(({ said }) => said.shipment?.originalEta && said.shipment.eta);
+  if (left?.shipment?.eta === undefined || isReplaced || !heir) return [];
+  return [{ importId: heir.importId, facts: { shipment: { eta: heir.said.shipment?.eta } } }];
 }

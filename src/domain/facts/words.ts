@@ -8,6 +8,9 @@ import {
   type Statement,
 } from "./statement.ts";
 
+// `rank` orders statements by when they were true, and settles whose word counts. Their `revision`
+// orders them by when we learnt them, and settles what a person had seen when they acted.
+
 /** One part of a statement. A higher rank was true later. */
 export interface Said<Part> {
   facts: Part;

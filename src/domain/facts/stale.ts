@@ -1,0 +1,63 @@
+import { type Line, type Shipment, unitsAwaited } from "../case/shipment.ts";
+import { isAfter } from "../time.ts";
+import { type FactPart, isSameFact, type LineFacts, type ShipmentFacts } from "./statement.ts";
+import type { Word } from "./words.ts";
+
+// Old news can look new. A word that may be stale can still raise an alarm, and never call one off.
+
+/** What is known of the file that an update came in. */
+export interface FileHistory {
+  /** Its name, less dates and numbers, and its columns. */
+  fileSeries?: string;
+  /** This very file was imported before. */
+  isReplay?: boolean;
+  /** Its feed's files take turns between two series, so they may be two sources'. */
+  takesTurns?: boolean;
+}
+
+/**
+ * A word may be old if its file has been seen before, or if it is a new feed's echo of what another
+ * has said and has been overruled on. `words` are all on that field, oldest first.
+ */
+export function mayBeStale(
+  value: unknown,
+  words: Word<unknown>[],
+  sourceId: string,
+  file: FileHistory,
+): boolean {
+  const newest = words.at(-1);
+  if (!newest || isSameFact(newest.value, value)) return false;
+  if (file.isReplay) return true;
+
+  const saysIt = (word: Word<unknown>) => isSameFact(word.value, value);
+  const own = words.filter(({ by }) => by.source.id === sourceId);
+  if (own.length === 0) return words.some((it) => it.by.source.kind === "feed" && saysIt(it));
+  const inSeries = own.findLast(({ by }) => by.fileSeries === file.fileSeries);
+  return inSeries ? saysIt(inSeries) : file.takesTurns === true && own.some(saysIt);
+}
+
+/** Whether a fact would put more at risk. False also where that cannot be told. */
+export function raisesAlarm(field: string, value: unknown, part: FactPart, shipment: Shipment) {
+  const fact = { [field]: value };
+  if (part.of !== "line") return worsensShipment(fact, shipment);
+  const line = shipment.lines.find(({ id }) => id === part.lineId);
+  return worsensLine(fact, line, shipment.timeZone);
+}
+
+function worsensShipment({ eta, onwardDays, returned }: ShipmentFacts, shipment: Shipment) {
+  if (eta === null) return true;
+  if (eta) return shipment.eta !== null && isAfter(eta.time, shipment.eta.eta, shipment.timeZone);
+  if (onwardDays) return onwardDays > (shipment.onwardDays ?? 0);
+  return returned !== undefined;
+}
+
+function worsensLine(fact: LineFacts, line: Line | undefined, zone: string): boolean {
+  const { listing, units, promisedBy, stockCover, delivered } = fact;
+  if (listing) return listing !== "dropped";
+  // A line that had left the shipment comes back with its own delivery.
+  if (!line) return delivered === undefined;
+  if (promisedBy) return isAfter(line.promisedBy, promisedBy, zone);
+  if (delivered !== undefined) return line.units - (delivered?.units ?? 0) > unitsAwaited(line);
+  if (stockCover !== undefined) return (stockCover ?? 0) < (line.stockCover ?? 0);
+  return units !== undefined && units > line.units;
+}
