@@ -206,7 +206,10 @@ describe("a line keeps its id", () => {
     const numbered = (lineNumber, row = pumps) => ({ ...row, lineNumber });
     const first = shipment({ lines: [numbered("1"), numbered("2")] });
     const same = sheetSays(first, { lines: [numbered("2"), numbered("1")] }, forwarder);
-    expect(same.lines.map(({ lineNumber }) => lineNumber)).toEqual(["1", "2"]);
+    expect(same.lines).toMatchObject([
+      { id: "L2", lineNumber: "2" },
+      { id: "L1", lineNumber: "1" },
+    ]);
 
     const ours = shipment({ lines: [numbered("1"), numbered("2", seals)] });
     const theirs = { lines: [numbered("1", seals), numbered("2")] };
@@ -372,5 +375,11 @@ describe("late goods stay in sight", () => {
     );
     const echoed = sheetSays(revised, { eta: on(10) });
     expect(opensCase(sheetSays(echoed, { eta: null }, forwarder))).toBe(true);
+  });
+
+  test("when a replay withdraws an ETA, and a newer one at a port is all that is left", () => {
+    const inland = shipment({ eta: on(24), destination: "Leeds" });
+    const atPort = reported(inland, { eta: on(8), etaPlace: "Felixstowe" });
+    expect(etaOf(sheetSays(atPort, { eta: null }, { isReplay: true }))).toBe("2027-01-24");
   });
 });

@@ -108,8 +108,10 @@ test("a wait that ends first answers with the booking as it is, and the order go
 });
 
 test("a lost reply is unknown to the waiting caller and on the command line, then adopted", async () => {
-  isListing = false;
-  replies.set("S-3", ({ hangUp }) => hangUp());
+  replies.set("S-3", ({ hangUp }) => {
+    isListing = false;
+    hangUp();
+  });
   const { caseId, booking } = await approve("S-3", "?wait=30");
   expect(booking).toMatchObject({ status: "unknown", receipt: null });
 

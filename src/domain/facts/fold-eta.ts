@@ -43,7 +43,7 @@ export function foldEta(index: FactIndex, bound: Bound): FoldedEta {
     value ? [{ value, by, rank, claim: claimOf({ value, by, rank }, onward, bound) }] : [],
   );
   const standing = standingAmong(words, all);
-  const counting = worstDespiteReplays(standing, bound.timeZone);
+  const counting = worstDespiteReplays(words, all, bound.timeZone);
 
   const others = words.filter((word) => word !== counting);
   const shown = [...others, ...(counting ? [counting] : [])].slice(-etaClaimsKept);
@@ -106,10 +106,11 @@ function mayBeOlder({ by, rank, value }: EtaWord, words: EtaWord[]): boolean {
 }
 
 /** An old file can raise an alarm, but it must not hide a worse one that comes to light later. */
-function worstDespiteReplays(standing: EtaWord[], zone: string): EtaWord | undefined {
-  const counting = countingAmong(standing, zone);
-  const firm = standing.filter(({ by }) => !by.isReplay);
-  const rival = firm.length < standing.length ? countingAmong(firm, zone) : undefined;
+function worstDespiteReplays(words: EtaWord[], all: Word<EtaFact | null>[], zone: string) {
+  const counting = countingAmong(standingAmong(words, all), zone);
+  const isFirm = ({ by }: Word<unknown>) => !by.isReplay;
+  if (all.every(isFirm)) return counting;
+  const rival = countingAmong(standingAmong(words.filter(isFirm), all.filter(isFirm)), zone);
   return counting && rival && isAfter(rival.claim.eta, counting.claim.eta, zone) ? rival : counting;
 }
 

@@ -1,4 +1,4 @@
-import { type Line, type Shipment, unitsAwaited } from "../case/shipment.ts";
+import type { Line, Shipment } from "../case/shipment.ts";
 import { isAfter } from "../time.ts";
 import { type FactPart, isSameFact, type LineFacts, type ShipmentFacts } from "./statement.ts";
 import type { Word } from "./words.ts";
@@ -57,7 +57,9 @@ function worsensLine(fact: LineFacts, line: Line | undefined, zone: string): boo
   // A line that had left the shipment comes back with its own delivery.
   if (!line) return delivered === undefined;
   if (promisedBy) return isAfter(line.promisedBy, promisedBy, zone);
-  if (delivered !== undefined) return line.units - (delivered?.units ?? 0) > unitsAwaited(line);
+  // A part delivery is left alone: the line is watched, and without it a carrier's would be whole.
+  if (delivered !== undefined)
+    return Boolean(line.deliveredAt) && (delivered?.units ?? 0) < line.units;
   if (stockCover !== undefined) return (stockCover ?? 0) < (line.stockCover ?? 0);
   return units !== undefined && units > line.units;
 }
