@@ -96,7 +96,9 @@ test("a workspace goes from the embedded store to this run's engine, and back", 
     from = to;
   }
 
-  expect(caseIds.map((id) => id.slice(-3))).toEqual(["001", "002", "003"]);
+  const numbers = caseIds.map((id) => Number(id.split("-").at(-1)));
+  // Each restore passes over the numbers that may have been given out since the backup.
+  expect(Math.min(numbers[1] - numbers[0], numbers[2] - numbers[1])).toBeGreaterThanOrEqual(1000);
   expect(await ok(api().post("journal/verification", { checkpoint }))).toMatchObject({
     verdict: "satisfied",
   });

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { request } from "node:http";
+import { tmpdir } from "node:os";
 import { json } from "node:stream/consumers";
 import { zipSync } from "fflate";
 import { pino } from "pino";
@@ -59,7 +60,7 @@ async function anotherServer(env) {
   const { access } = shell;
   const logger = pino({ enabled: false });
   const server = await buildServer({
-    ...readSettings(env),
+    ...readSettings({ SCX_DATA_DIR: tmpdir(), ...env }),
     access,
     logger,
     routes: apiRoutes({ access }),

@@ -47,7 +47,8 @@ async function carelessParties() {
   const url = new URL(carrier.url).origin;
   const config = {
     connectors: {
-      tms: { type: "http", url, headers: { authorization: "Bearer hush-bridge" }, lookup: true },
+      tms: { type: "http", url, headers: { authorization: "Bearer hush-bridge" } },
+      asked: { type: "http", url, headers: { authorization: "Bearer hush-asked" }, lookup: true },
       parcels: { type: "easypost", url, apiKey: "hush-easypost" },
       ocean: { type: "dcsa", ...ocean.settings },
     },
@@ -165,7 +166,7 @@ test("with every kind of secret in use, the most verbose log and the doctor show
 
   const easypostCredentials = btoa("hush-easypost:");
   const heard = JSON.stringify([carrier.requests, hook.requests, mailPasswords]);
-  for (const used of ["hush-bridge", easypostCredentials, secretPath, "hush-mail"]) {
+  for (const used of ["hush-bridge", "hush-asked", easypostCredentials, secretPath, "hush-mail"]) {
     expect(heard).toContain(used);
   }
 
