@@ -15,8 +15,11 @@ test.each([
   ["a time-out", () => new Promise(() => {})],
 ])("after %s, the API and the log say unknown and offer no second go", async (_, fate) => {
   const carrier = await world.addCarrier({ timeoutMs: 1500, lookup: true });
-  carrier.nextOrders(fate);
-  carrier.nextLookups(fates.answered(503, "error"), fates.requestLost());
+  carrier.nextOrders((...order) => {
+    // Only now, since a look-up that is down beforehand would keep the order from being sent.
+    carrier.nextLookups(fates.answered(503, "error"), fates.requestLost());
+    return fate(...order);
+  });
   const { reference, caseId, card, bookingId } = await world.approved(carrier.name);
   await world.work(2);
 
