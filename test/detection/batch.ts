@@ -8,7 +8,7 @@ import { hiddenIdOf, type Office, openOffice } from "./office.ts";
 import type { Message } from "./oracle.ts";
 import { act } from "./people.ts";
 import { batchOf, dateOf, type Feed, instantOf, type Step, scheduleOf } from "./schedule.ts";
-import { describeEntry, noteSheet, type Shipment, World } from "./world.ts";
+import { describeEntry, noteOriginalAfterUndo, noteSheet, type Shipment, World } from "./world.ts";
 
 export interface History {
   seed: number;
@@ -158,6 +158,7 @@ class Batch {
             (it) => it.by === undone?.by && it.at > importedAt && it.entry,
           );
           shipment.oracle.undo(file, relisting);
+          if (undone?.entry) noteOriginalAfterUndo(shipment, undone);
         } else if (world.bookedAt !== null && world.bookedAt > importedAt) {
           world.happens("an undo leaves what a booking rests on");
         } else {

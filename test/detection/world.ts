@@ -357,6 +357,16 @@ export function noteSheet(
   }
 }
 
+/** With a feed's only ETA undone, the original that its later sheets went on giving stands in. */
+export function noteOriginalAfterUndo({ oracle, sheets }: Shipment, { by, at }: Telling): void {
+  if (oracle.eta.words.some((word) => word.by === by && word.doubt !== "stale")) return;
+  const later = sheets.find((sheet) => sheet.by === by && sheet.at > at && sheet.entry);
+  const value = later?.entry?.originalEta;
+  if (!later || value === undefined || later.entry?.eta !== undefined) return;
+  oracle.eta.words.push({ by, at, file: later.file, doubt: later.doubt && "unsure", value });
+  oracle.eta.words.sort((a, b) => a.at - b.at);
+}
+
 export function describeEntry({ rows, eta, originalEta, box, onwardDays }: Entry): string {
   const lines = rows.map(({ id, units, promise, arrival }) => {
     const come = arrival ? `, ${arrival.units} delivered` : "";

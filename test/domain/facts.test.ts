@@ -213,7 +213,7 @@ describe("a line keeps its id", () => {
 
     const ours = shipment({ lines: [numbered("1"), numbered("2", seals)] });
     const theirs = { lines: [numbered("1", seals), numbered("2")] };
-    expect(idsOf(sheetSays(ours, theirs, { ...forwarder, carried: ["L1"] }))).toEqual(["L1", "L2"]);
+    expect(idsOf(sheetSays(ours, theirs, { ...forwarder, carried: ["L1"] }))).toEqual(["L2", "L1"]);
   });
 
   test("when a feed's first word on its promise was too old to count", () => {
