@@ -126,11 +126,11 @@ test("a phoned quote is ordered by hand, with outside text inert and dates unmov
   await page.getByLabel("Provider").fill(markup);
   await page.getByLabel("Arrives on").fill(day(5));
   const cost = page.getByLabel("Extra cost");
-  for (const ambiguous of ["4.200", "4200,50", "42,00"]) {
+  for (const ambiguous of ["4.200", "4200,500", "42,00.5"]) {
     await cost.fill(ambiguous);
     expect(await cost.evaluate((input) => input.checkValidity()), ambiguous).toBe(false);
   }
-  await cost.fill("4,200.5");
+  await cost.fill("4.200,5");
   await submit(page, "Add the quote");
   await button(page, "Propose").click();
   await button(page, "Approve USD 4,200.50").click();
