@@ -17,10 +17,12 @@ const isSame = (a: unknown, b: unknown) =>
 /** All that was said of one thing, oldest first, for the oracle. */
 export class Field<Value> {
   words: Word<Value>[] = [];
+  #undone: Word<Value>[] = [];
 
   /** `others` are words on the same thing that are kept elsewhere. */
   tell(telling: Telling, value: Value, others: Word<Value>[] = []): void {
-    const doubt = telling.doubt ?? this.#doubtOf({ ...telling, value }, others);
+    const word = { ...telling, value };
+    const doubt = telling.doubt ?? this.#doubtOf(word, others) ?? this.#doubtAfterUndo(word);
     this.words.push({ ...telling, doubt, value });
   }
 
@@ -36,6 +38,16 @@ export class Field<Value> {
     const hasHeldToIt = own.every((it) => it.doubt === "stale" && isSame(it.value, value));
     if (hasHeldToIt && isEcho && this.#isOverruled(value, others)) return "stale";
     return own.length > 0 ? "unsure" : undefined;
+  }
+
+  /** A file that says again what was undone may be the very word that a person then corrected. */
+  #doubtAfterUndo({ file, value }: Word<Value>): Telling["doubt"] {
+    const wasCorrected = this.#undone.some(
+      (undone) =>
+        isSame(undone.value, value) &&
+        this.words.some((it) => it.file === undefined && it.at > undone.at),
+    );
+    return file !== undefined && wasCorrected ? "unsure" : undefined;
   }
 
   #wasInAFile(by: string, value: Value): boolean {
@@ -81,6 +93,7 @@ export class Field<Value> {
       const next = later.find((it) => it.doubt !== "stale" || isSame(it.value, word.value));
       if (next && isSame(next.value, word.value)) word.file = next.file;
     }
+    this.#undone.push(...this.words.filter((word) => word.file === file));
     this.words = this.words.filter((word) => word.file !== file);
   }
 }

@@ -105,6 +105,19 @@ test("a feed's return to its old value is a mere repeat once the change is undon
   expect([(await desk.read(reference)).eta, await desk.atRisk(reference)]).toEqual([jan(28), 100]);
 });
 
+test("an import that is undone and made again does not overrule the person who corrected it", async () => {
+  const reference = desk.fresh();
+  await says(reference, 8);
+  const change = await says(reference, 9);
+  await desk.report(reference, { eta: jan(28) });
+  await desk.undo(change.id);
+  await says(reference, 9, 15);
+  expect([(await desk.read(reference)).eta, await desk.atRisk(reference)]).toEqual([jan(28), 100]);
+
+  await says(reference, 10, 15);
+  expect(await desk.atRisk(reference)).toBeNull();
+});
+
 test("the original ETA counts once the only revised one is undone", async () => {
   const reference = desk.fresh();
   const headers = ["Shipment No", "Qty", "Promised Date", "Orig. ETA", "Revised ETA"];

@@ -10,12 +10,13 @@ import { groupBy, withoutBlanks } from "../lists.ts";
 import { isPlaceholderDate, type StatedTime } from "../time.ts";
 import { deliveryFinder, presenceOf } from "./fold-lines.ts";
 import { hasHadTerms, type KnownLine, matchLines } from "./match-lines.ts";
-import { type FileHistory, mayBeStale, raisesAlarm } from "./stale.ts";
+import { type FileHistory, mayBeStale, raisesAlarm, wasCorrected } from "./stale.ts";
 import {
   type Delivery,
   type FactLog,
   type FactPart,
   type Facts,
+  factIn,
   factsWhere,
   type IdentifierFacts,
   isSameFact,
@@ -78,7 +79,9 @@ export function factsOfUpdate(update: ShipmentUpdate, known: Known, intake: Inta
     if (own && field === "eta" && isOldOriginal(update, index, intake.source)) return false;
     // Agreeing with the ETA that counts is worth keeping, since the feed may yet take it back.
     if (!own && field === "eta" && isTheDoorEta(value, known.shipment)) return true;
-    const isInDoubt = mayBeStale(value, words, intake.source.id, intake);
+    const isInDoubt =
+      mayBeStale(value, words, intake.source.id, intake) ||
+      wasCorrected(value, words, known.log.undone, (it) => factIn(it, field, part));
     return !isInDoubt || raisesAlarm(field, value, part, known.shipment);
   }
   return { said, news: factsWhere(all, isNews) };

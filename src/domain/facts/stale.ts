@@ -1,7 +1,13 @@
 import type { Line, Shipment } from "../case/shipment.ts";
 import { isAfter } from "../time.ts";
-import { type FactPart, isSameFact, type LineFacts, type ShipmentFacts } from "./statement.ts";
-import type { Word } from "./words.ts";
+import {
+  type FactPart,
+  isSameFact,
+  type LineFacts,
+  type ShipmentFacts,
+  type Statement,
+} from "./statement.ts";
+import { isByPerson, type Word } from "./words.ts";
 
 // Old news can look new. A word that may be stale can still raise an alarm, and never call one off.
 
@@ -34,6 +40,18 @@ export function mayBeStale(
   if (own.length === 0) return words.some((it) => it.by.source.kind === "feed" && saysIt(it));
   const inSeries = own.findLast(({ by }) => by.fileSeries === file.fileSeries);
   return inSeries ? saysIt(inSeries) : file.takesTurns === true && own.some(saysIt);
+}
+
+/** An import that is undone and made again must not overrule a person who had corrected it. */
+export function wasCorrected(
+  value: unknown,
+  words: Word<unknown>[],
+  undone: Statement[],
+  wordIn: (statement: Statement) => unknown,
+): boolean {
+  const newest = words.at(-1);
+  if (!newest || !isByPerson(newest) || isSameFact(newest.value, value)) return false;
+  return undone.some((it) => it.revision < newest.by.revision && isSameFact(wordIn(it), value));
 }
 
 /** Whether a fact would put more at risk. False also where that cannot be told. */

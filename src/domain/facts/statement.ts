@@ -121,24 +121,31 @@ export interface FactChange {
 export interface FactLog {
   revision: number;
   statements: Statement[];
+  /** What undone imports had said. It counts for nothing, but people may have answered it. */
+  undone: Statement[];
   /** Retracted lines count too, so that a line's id is never given to another. */
   linesEver: number;
 }
 
-export const emptyLog: FactLog = { revision: 0, statements: [], linesEver: 0 };
+export const emptyLog: FactLog = { revision: 0, statements: [], undone: [], linesEver: 0 };
 
 export function logOf(changes: FactChange[], from = emptyLog): FactLog {
   const byId = new Map(from.statements.map((statement) => [statement.id, statement]));
+  const undone = [...from.undone];
   let { revision, linesEver } = from;
   for (const change of changes) {
     revision = change.revision;
-    for (const id of change.retracted) byId.delete(id);
+    for (const id of change.retracted) {
+      const statement = byId.get(id);
+      if (statement?.source.kind === "feed") undone.push(statement);
+      byId.delete(id);
+    }
     for (const statement of change.stated) {
       byId.set(statement.id, statement);
       for (const id in statement.lines) linesEver = Math.max(linesEver, numberOfLine(id));
     }
   }
-  return { revision, statements: [...byId.values()], linesEver };
+  return { revision, statements: [...byId.values()], undone, linesEver };
 }
 
 /** Gives statements their ids and times, as the next revision of this log. */
