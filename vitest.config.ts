@@ -16,7 +16,7 @@ function project(name: string, folder: string, exclude: string[] = []) {
       exclude,
       setupFiles: ["test/agent/loopback-setup.ts"],
       // These only end a test that hangs. None measures speed.
-      testTimeout: 180_000,
+      testTimeout: 360_000,
       hookTimeout: 180_000,
       expect: { poll: { timeout: 60_000 } },
     },

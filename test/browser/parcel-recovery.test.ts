@@ -119,8 +119,10 @@ test("a signed delay webhook opens a case that ends in one EasyPost purchase, de
   const doubtSeen = new Promise<void>((resolve) => {
     answerLookups = resolve;
   });
-  easypost.next("book", fates.replyLost());
-  easypost.next("lookup", (handle) => doubtSeen.then(() => handle()));
+  easypost.next("book", (buy) => {
+    easypost.next("lookup", (handle) => doubtSeen.then(() => handle()));
+    return fates.replyLost()(buy);
+  });
   await button(page, "Approve USD 96.75").dblclick();
   await page.getByText("The outcome is not known").waitFor();
   expect(await page.getByRole("region", { name: /^Booking / }).innerText()).not.toMatch(

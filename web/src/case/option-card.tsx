@@ -75,20 +75,14 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
             <Working {...option.split} />
           </Box>
         )}
-        <QuoteActions option={option} shown={shown} />
-        {isDeciding && (
-          <>
-            <ScoreParts {...option} />
-            <Stack gap="xs" mt="auto">
-              {option.lostBecause && (
-                <Text size="xs" c="dimmed">
-                  {inViewersZone(option.lostBecause)}
-                </Text>
-              )}
-              {option.eligible && <ProposeButton option={option} shown={shown} />}
-            </Stack>
-          </>
+        {isDeciding && option.eligible && <ProposeButton option={option} shown={shown} />}
+        {isDeciding && <ScoreParts {...option} />}
+        {isDeciding && option.lostBecause && (
+          <Text size="xs" c="dimmed">
+            {inViewersZone(option.lostBecause)}
+          </Text>
         )}
+        <QuoteActions option={option} shown={shown} />
       </Stack>
     </Paper>
   );
@@ -99,7 +93,7 @@ function QuoteActions({ option, shown }: { option: Option; shown: Schemas["Case"
   const isBooked = option.ineligibleBecause.some(({ code }) => code === "already_booked");
   if (!allowed.includes("attach")) return null;
   return (
-    <Group gap={4} ml={-7}>
+    <Group gap={4} ml={-7} mt="auto">
       {allowed.includes("add_option") && !isSuperseded(option) && (
         <ModalButton label="New version" variant="subtle" size="compact-xs">
           {(close) => <QuoteModal shown={shown} earlier={option} onClose={close} />}
