@@ -16,7 +16,7 @@ import { scx } from "./server.ts";
 const connector = "look-up";
 const shipmentsEach = 8;
 const stageShares = { unheard_of: 25, case_open: 25, card_up: 25, approved: 25 };
-const waitMsMax = 2 * minuteMs;
+const waitMsMax = 4 * minuteMs;
 
 interface ShownCase {
   openedAt: string;

@@ -3,6 +3,7 @@ import { expect, onTestFinished } from "vitest";
 import { openAccess } from "../../src/access/open.ts";
 import { createToken } from "../../src/access/tokens.ts";
 import { addUser } from "../../src/access/users.ts";
+import { ControlledClock } from "../../src/demo/clock.ts";
 import { ensurePolicy } from "../../src/desk/workspace/policy.ts";
 import { systemActorId } from "../../src/domain/roles.ts";
 import { apiRoutes } from "../../src/http/api.ts";
@@ -16,7 +17,7 @@ export async function startImportServer({
   connectors = [],
 } = {}) {
   const { db, close } = await openTestStore();
-  const clock = { now: async () => now };
+  const clock = new ControlledClock(now);
   const logger = pino({ level: "error" });
   const jobs = { enqueue: async () => {}, wake: () => {}, runNow: async () => {} };
   const desk = { db, clock, connectors, jobs, timeZone: "UTC", log: logger };

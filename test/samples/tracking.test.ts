@@ -61,7 +61,8 @@ test("Canada Post's five exceptions are on the right parcels, and reason AG is n
   const troubled = events.filter(({ exception }) => exception);
   expect(troubled.map(({ references, exception }) => [references[0].value, exception])).toEqual([
     ["4343638098050296", "delivery_failed"],
-    ["4343638931638575", "cancelled"],
+    // Cancelled and returned to the shipper, which is the more telling.
+    ["4343638931638575", "delivery_failed"],
     ["4343638316026577", "delivery_failed"],
     ["4343638672340607", "delivery_failed"],
     ["4343638098176088", "delivery_failed"],

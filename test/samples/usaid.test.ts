@@ -4,6 +4,7 @@ import { httpConnector } from "../../src/carriers/http/connector.ts";
 import { Ledger } from "../../src/demo/sandbox/ledger.ts";
 import { serveCarrier } from "../../src/demo/sandbox/server.ts";
 import { workUntilIdle } from "../../src/desk/sweep.ts";
+import { hourMs } from "../../src/domain/time.ts";
 import { importFile, startImportServer } from "../imports/support.ts";
 
 // USAID's SCMS delivery history (CC-BY), read where it lies.
@@ -25,7 +26,7 @@ async function totalOf(caller, list) {
 }
 
 test("as history, 805 shipments missed a promise and none needs a case", async () => {
-  const { operator } = await startImportServer();
+  const { desk, operator } = await startImportServer();
   const report = await importFile(operator, history, {
     mapping: { ...mapping, deliveredAt: arrival },
   });
@@ -34,6 +35,8 @@ test("as history, 805 shipments missed a promise and none needs a case", async (
   expect(await totalOf(operator, "shipments")).toBe(7030);
   expect(await totalOf(operator, "shipments?missedPromise=true")).toBe(805);
   expect(await totalOf(operator, "cases")).toBe(0);
+  // Within a minute, the same file would be taken for a double click.
+  desk.clock.advance(hourMs);
   expect(await importFile(operator, history)).toMatchObject({ ...whole, unchanged: 7030 });
 });
 

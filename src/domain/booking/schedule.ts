@@ -141,15 +141,17 @@ function reconnectDelayMs(connectionsMissed: number): number {
 }
 
 function lookupDue(order: Step["order"], conditions: Conditions, pace: typeof paces.urgent) {
-  const { declares, now } = conditions;
+  const { declares, now, clockAheadMs = 0 } = conditions;
   if (!declares.lookup || !isWithCarrier(order)) return null;
 
   const lastAt = order.dispatch.lastLookup?.startedAt ?? "";
   const sinceMs = lastAt > order.statusSince ? msBetween(order.statusSince, lastAt) : 0;
   const isFirst = order.dispatch.lookups === 0 && pace === paces.urgent;
+  // Time that the clock jumped over was not spent waiting, so it must not lengthen the next wait.
+  const skippedMs = Math.max(0, clockAheadMs - (order.dispatch.clockAheadMs ?? 0));
   const due = plusMs(
     order.statusSince,
-    isFirst ? firstLookupMs : sinceMs + waitAfter(sinceMs, pace),
+    isFirst ? firstLookupMs : sinceMs + waitAfter(sinceMs - skippedMs, pace),
   );
 
   // One look-up is made as soon as it can be conclusive, wherever the back-off has got to.
