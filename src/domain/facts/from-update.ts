@@ -230,6 +230,7 @@ function knownLines(index: FactIndex, { shipment, carried }: Known, source: Sour
       isUntouched: !current.has(id) && !deliveryOf(said) && !carried.has(id),
       isCovered: carried.has(id) || shipment.acceptance?.lines[id] !== undefined,
       isShared: isOwn && isListedElsewhere,
+      isDropped: isOwn && !isListedHere,
       isGone: !current.has(id) && !isListedHere,
     };
   });

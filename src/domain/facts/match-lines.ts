@@ -17,6 +17,8 @@ export interface KnownLine extends Likeness {
   isCovered: boolean;
   /** This source has listed it, and another still does. */
   isShared?: boolean;
+  /** This source has stopped listing it. */
+  isDropped?: boolean;
   /** No source lists it any more. */
   isGone: boolean;
   /** It went with nothing delivered or booked, so it has nothing to pass on. */
@@ -110,7 +112,7 @@ function couldBe(row: Likeness, line: KnownLine): boolean {
 
 /** The same goods under a mended name or number, where a wrong guess can hide nothing. */
 function isRenamed(_: Likeness, line: KnownLine): boolean {
-  return !hasHistory(line);
+  return !hasHistory(line) && !line.isDropped;
 }
 
 function hasHistory({ isDelivered, isCovered, isGone }: KnownLine): boolean {

@@ -31,11 +31,13 @@ export function mayBeStale(
   sourceId: string,
   file: FileHistory,
 ): boolean {
+  const saysIt = (word: Word<unknown>) => isSameFact(word.value, value);
   const newest = words.at(-1);
-  if (!newest || isSameFact(newest.value, value)) return false;
+  // To agree with a replay alone is to agree with what may itself be old.
+  const believed = words.findLast(({ by }) => !by.isReplay) ?? newest;
+  if (!newest || !believed || (saysIt(newest) && saysIt(believed))) return false;
   if (file.isReplay) return true;
 
-  const saysIt = (word: Word<unknown>) => isSameFact(word.value, value);
   const own = words.filter(({ by }) => by.source.id === sourceId);
   if (own.length === 0) return words.some((it) => it.by.source.kind === "feed" && saysIt(it));
   const inSeries = own.findLast(({ by }) => by.fileSeries === file.fileSeries);
