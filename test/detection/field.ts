@@ -22,8 +22,7 @@ export class Field<Value> {
   /** `others` are words on the same thing that are kept elsewhere. */
   tell(telling: Telling, value: Value, others: Word<Value>[] = []): void {
     const word = { ...telling, value };
-    const doubt =
-      telling.doubt ?? this.#doubtOf(word, others) ?? this.#doubtAfterUndo(word, others);
+    const doubt = telling.doubt ?? this.#doubtOf(word, others) ?? this.doubtAfterUndo(word, others);
     this.words.push({ ...telling, doubt, value });
   }
 
@@ -42,7 +41,7 @@ export class Field<Value> {
   }
 
   /** A file that says again what was undone may be the very word that a person then corrected. */
-  #doubtAfterUndo({ file, value }: Word<Value>, others: Word<Value>[]): Telling["doubt"] {
+  doubtAfterUndo({ file, value }: Word<Value>, others: Word<Value>[]): Telling["doubt"] {
     const wasCorrected = this.#undone.some(
       (undone) =>
         isSame(undone.value, value) &&

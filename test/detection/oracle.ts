@@ -254,10 +254,7 @@ export class Oracle {
 
   #isAccepted({ eta, holds, lines }: Reading, now: number, isGrim: boolean): boolean {
     const seen = this.#accepted;
-    if (!seen || now >= seen.until) return false;
-    // An ETA that had passed already is hardly worse for being withdrawn.
-    const isVoidAgain = !isGrim && eta === unknownEta && seen.eta < seen.at;
-    if (eta > seen.eta && !isVoidAgain) return false;
+    if (!seen || now >= seen.until || eta > seen.eta) return false;
 
     // A date where there was none is news, and the loss of a date may be.
     const etas = this.#etas(true);

@@ -336,8 +336,10 @@ export function noteSheet(
   }
 
   // The original ETA stands in for a blank one, until the feed has revised it.
-  const hasSpoken = oracle.eta.words.some(({ by }) => by === telling.by);
-  const eta = entry.eta ?? (hasSpoken ? undefined : entry.originalEta);
+  const said = oracle.eta.words.filter(({ by }) => by === telling.by);
+  const hasSpoken = said.length > 0;
+  const mayBeUnheard = said.every((it) => it.doubt === "stale" && it.value === entry.originalEta);
+  const eta = entry.eta ?? (mayBeUnheard ? entry.originalEta : undefined);
   const takesNothingBack = eta === unknownEta && !hasSpoken && entry.originalEta === undefined;
   if (eta !== undefined && !takesNothingBack) oracle.eta.tell(telling, eta, oracle.carrierEtas());
   if (entry.box) oracle.box.tell(telling, entry.box);
@@ -349,8 +351,11 @@ export function noteSheet(
     line.units.tell(telling, units);
     line.promise.tell(telling, promise);
     const hasOwn = line.arrival.words.some(({ by }) => by === telling.by);
-    if (telling.by === "ERP" && (arrival || hasOwn))
-      line.arrival.words.push({ ...telling, value: arrival });
+    if (telling.by !== "ERP" || !(arrival || hasOwn)) continue;
+    const word = { ...telling, value: arrival };
+    const takenBack = { by: "person", at: oracle.reinstatedAt, value: null };
+    const doubt = telling.doubt ?? line.arrival.doubtAfterUndo(word, [takenBack]);
+    line.arrival.words.push({ ...word, doubt });
   }
   for (const [id, { listings }] of oracle.lines) {
     if (!entry.rows.some((row) => row.id === id)) listings.get(telling.by)?.tell(telling, false);
