@@ -338,6 +338,18 @@ describe("when the clock is stepped", () => {
     expect(liveAt(carrier)).toHaveLength(1);
   });
 
+  test("forward, the time that was jumped over does not put off the next look-up", async () => {
+    const carrier = await world.addCarrier(askable);
+    const story = await world.lateShipment();
+    await world.work();
+    stepMs = 5 * hourMs;
+    carrier.nextOrders(fates.replyLost({ listAfterMs: 5000 }));
+    await book(story, carrier);
+    stepMs += hourMs;
+    await world.work(20);
+    expect(await statusesOn(story)).toEqual(["booked"]);
+  });
+
   test("a restart starts the wait again, and absence is proved as soon as it is over", async () => {
     const carrier = await world.addCarrier(askable);
     carrier.nextOrders(fates.requestLost());

@@ -17,6 +17,11 @@ test("late goods have one case and others have none, whether a seed plays alone 
   expect((await playBatch([7])).histories).toEqual([histories[6]]);
 });
 
+test("late goods stay in a case after an undo, an echo of a replay or a look-alike line", async () => {
+  const { histories } = await playBatch([7063, 8777, 8809]);
+  for (const { breach, trace } of histories) expect(breach, trace.join("\n")).toBeNull();
+});
+
 test.each(faults)("the patches that put back fault $name still apply", async (fault) => {
   expect((await filesWithout(fault, root)).size).toBeGreaterThan(0);
 });
