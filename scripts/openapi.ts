@@ -1,14 +1,14 @@
 import { writeFile } from "node:fs/promises";
 import { pino } from "pino";
-import { apiRoutes, type Services } from "../src/http/api.ts";
+import { type ApiParts, apiRoutes } from "../src/http/api.ts";
 import { buildServer } from "../src/http/server.ts";
 
 // No request is made, and only handlers touch the services.
-const services = {} as Services;
+const parts = {} as ApiParts;
 const server = await buildServer({
-  access: services.access,
+  access: parts.access,
   logger: pino({ enabled: false }),
-  routes: apiRoutes(services),
+  routes: apiRoutes(parts),
 });
 await server.ready();
 

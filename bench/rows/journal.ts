@@ -10,9 +10,9 @@ import { pino } from "pino";
 import { startPostgres } from "../../scripts/postgres.ts";
 import { openDemoWorkspace } from "../../src/cli/demo-workspace.ts";
 import { playScript, referenceCases } from "../../src/demo/script.ts";
-import type { Desk } from "../../src/desk/desk.ts";
 import { caseBundle } from "../../src/desk/evidence/bundle.ts";
 import { sealJournal } from "../../src/desk/evidence/seal.ts";
+import type { Services } from "../../src/desk/services.ts";
 import { unzipBundle } from "../../src/evidence/bundle/zip.ts";
 import { openNotary } from "../../src/evidence/log/notary.ts";
 import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
@@ -33,19 +33,19 @@ export async function journal(): Promise<Figure[]> {
   try {
     const demo = await openDemoWorkspace(store, pino({ level: "silent" }));
     await playScript({ ...demo, say() {} }).finally(demo.closeCarrier);
-    const desk = { ...demo.desk, notary: await openNotary(settings) };
+    const services = { ...demo.services, notary: await openNotary(settings) };
 
-    const smallMs = await bundleMs(desk);
-    await growTo(desk, entries);
+    const smallMs = await bundleMs(services);
+    await growTo(services, entries);
     const sealingMs = await timed(async () => {
-      while ((await sealJournal(desk)).sealed > 0);
+      while ((await sealJournal(services)).sealed > 0);
     });
-    const largeMs = await bundleMs(desk);
+    const largeMs = await bundleMs(services);
     const [bare, verify] = [
       await readAlone("baseline", settings),
       await readAlone("verify", settings),
     ];
-    assert.equal(verify.entries, await logSize(desk.db));
+    assert.equal(verify.entries, await logSize(services.db));
 
     return [
       {
@@ -72,7 +72,7 @@ export async function journal(): Promise<Figure[]> {
 }
 
 /** Copies the reference run's entries, which are of a real mix and size, into new streams. */
-async function growTo({ db }: Desk, size: number): Promise<void> {
+async function growTo({ db }: Services, size: number): Promise<void> {
   await sql`create table if not exists pattern as select * from journal
             where stream like 'case:%' or stream like 'shipment:%'`.execute(db);
   for (;;) {
@@ -87,12 +87,12 @@ async function growTo({ db }: Desk, size: number): Promise<void> {
   }
 }
 
-async function bundleMs(desk: Desk): Promise<number> {
-  const bundle = await unzipBundle(await caseBundle(desk, caseId));
+async function bundleMs(services: Services): Promise<number> {
+  const bundle = await unzipBundle(await caseBundle(services, caseId));
   assert.equal(verifyBundle(bundle).verdict, "satisfied");
 
   const samples = [];
-  for (const _ of range(9)) samples.push(await timed(() => caseBundle(desk, caseId)));
+  for (const _ of range(9)) samples.push(await timed(() => caseBundle(services, caseId)));
   return median(samples);
 }
 

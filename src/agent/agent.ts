@@ -1,5 +1,5 @@
 import type { EventEmitter } from "node:events";
-import type { Desk } from "../desk/desk.ts";
+import type { Services } from "../desk/services.ts";
 import type { Money } from "../domain/money.ts";
 import { minuteMs, secondMs } from "../domain/time.ts";
 import type { Client } from "./client.ts";
@@ -31,5 +31,5 @@ export interface Agent {
   /** Emits `change` when this server has stored something for a run. It only saves a wait. */
   news: EventEmitter<{ change: [] }>;
   /** Drives the runs that need it. The function it returns hands them back. */
-  drive(desk: Desk): () => Promise<void>;
+  drive(services: Services): () => Promise<void>;
 }

@@ -1,6 +1,6 @@
 import { tellRun } from "../desk/agent/tell-run.ts";
 import { decide } from "../desk/decisions/decide.ts";
-import type { Desk } from "../desk/desk.ts";
+import type { Services } from "../desk/services.ts";
 import { conflict, invalid, notFound, Refused, refuseIf } from "../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../domain/roles.ts";
 import { addToAnswer, answersOf } from "../store/agent/answers.ts";
@@ -28,13 +28,13 @@ export type Input =
   | { type: "interrupt" }
   | CardDecision;
 
-export async function takeInput(desk: Desk, actor: Actor, runId: string, input: Input) {
+export async function takeInput(services: Services, actor: Actor, runId: string, input: Input) {
   refuseIf(permissionRefusal(actor, "decide"));
-  const open = await readRun(desk, runId);
+  const open = await readRun(services, runId);
 
-  if (input.type === "decision") return decideCard(desk, actor, open, input);
+  if (input.type === "decision") return decideCard(services, actor, open, input);
   if (input.type === "interrupt") {
-    return tellRun(desk, actor, open.run, { kind: "interrupt", text: null });
+    return tellRun(services, actor, open.run, { kind: "interrupt", text: null });
   }
 
   if (open.session.stopReason === "budget_reached") {
@@ -43,13 +43,13 @@ export async function takeInput(desk: Desk, actor: Actor, runId: string, input: 
   if (input.intent === "say" && !input.text) {
     throw new Refused(invalid("text_required", "A message needs some text.", "text"));
   }
-  return tellRun(desk, actor, open.run, { kind: input.intent, text: input.text ?? null });
+  return tellRun(services, actor, open.run, { kind: input.intent, text: input.text ?? null });
 }
 
 /** Only commits. The run's driver tells the service, from what is then in the store. */
-async function decideCard(desk: Desk, actor: Actor, open: OpenRun, wanted: CardDecision) {
+async function decideCard(services: Services, actor: Actor, open: OpenRun, wanted: CardDecision) {
   const call = callDecided(open, wanted);
-  const answer = (await answersOf(desk.db, open.run.id)).get(call.id);
+  const answer = (await answersOf(services.db, open.run.id)).get(call.id);
   const allow = wanted.decision === "approve";
 
   const isRepeat = answer?.ruling?.by && answer.ruling.allow === allow;
@@ -59,7 +59,7 @@ async function decideCard(desk: Desk, actor: Actor, open: OpenRun, wanted: CardD
   if (cardKindOf(call) === "recovery") {
     if (!answer?.proposalId) throw new Refused(noSuchCard);
     const { decision, digest = "", reason } = wanted;
-    await decide(desk, actor, answer.proposalId, { decision, digest, reason });
+    await decide(services, actor, answer.proposalId, { decision, digest, reason });
     return;
   }
   const code = allow ? "allowed" : "denied";
@@ -70,7 +70,11 @@ async function decideCard(desk: Desk, actor: Actor, open: OpenRun, wanted: CardD
     code,
     message: `${actor.name} ${code} it.${reason}`,
   };
-  const stored = await addToAnswer(desk.db, { runId: open.run.id, callId: call.id }, { ruling });
+  const stored = await addToAnswer(
+    services.db,
+    { runId: open.run.id, callId: call.id },
+    { ruling },
+  );
   if (stored.ruling?.allow !== allow) throw new Refused(cardClosed);
 }
 

@@ -21,7 +21,7 @@ export function openAgent(options: AgentOptions): Agent {
     isScripted: options.isScripted ?? false,
     pace: { ...usualPace, ...options.pace },
     news: new EventEmitter<{ change: [] }>().setMaxListeners(0),
-    drive: (desk) => superviseRuns(desk, agent),
+    drive: (services) => superviseRuns(services, agent),
   };
   return agent;
 }

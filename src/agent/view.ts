@@ -1,7 +1,7 @@
 import { receiptWording } from "../desk/agent/file-outputs.ts";
 import { denialsBinding } from "../desk/agent/tell-run.ts";
-import type { Desk } from "../desk/desk.ts";
-import { viewFile } from "../desk/open-file.ts";
+import { readShipmentContext } from "../desk/context.ts";
+import type { Services } from "../desk/services.ts";
 import { caseIn } from "../desk/situation.ts";
 import { allowedAmong } from "../desk/views/allowed.ts";
 import { type Answer, coordinatorModels, type Filing } from "../domain/agent/run.ts";
@@ -40,14 +40,17 @@ export async function availabilityOf(
 
 /** Whether the agent can take this case, and the runs that it has had on it, newest first. */
 export async function viewAgentOnCase(
-  desk: Desk,
+  services: Services,
   agent: Agent | undefined,
   actor: Actor,
   caseId: string,
 ) {
-  const { status } = caseIn(await viewFile(desk, { kind: "case", id: caseId }), caseId);
+  const { status } = caseIn(
+    await readShipmentContext(services, { kind: "case", id: caseId }),
+    caseId,
+  );
   const availability = await availabilityOf(agent);
-  const runs = await runsOn(desk.db, caseId);
+  const runs = await runsOn(services.db, caseId);
   const isFree = status !== "closed" && !runs.some(({ isAwake }) => isAwake);
   return {
     availability,
@@ -61,15 +64,20 @@ export async function viewAgentOnCase(
   };
 }
 
-export async function viewRun(desk: Desk, agent: Agent | undefined, actor: Actor, id: string) {
-  const open = await readRun(desk, id);
+export async function viewRun(
+  services: Services,
+  agent: Agent | undefined,
+  actor: Actor,
+  id: string,
+) {
+  const open = await readRun(services, id);
   const { run, session, endedBecause } = open;
-  const answers = await answersOf(desk.db, id);
-  const requests = await requestsOf(desk.db, id);
-  const filing = (await filingsOf(desk.db, run)).at(-1);
+  const answers = await answersOf(services.db, id);
+  const requests = await requestsOf(services.db, id);
+  const filing = (await filingsOf(services.db, run)).at(-1);
 
   const waiting = endedBecause ? [] : pendingCards(session);
-  const proposals = waiting.length > 0 ? await proposalsOn(desk.db, [run.caseId]) : [];
+  const proposals = waiting.length > 0 ? await proposalsOn(services.db, [run.caseId]) : [];
   const cards = waiting
     .flatMap((call) => cardFor(call, answers.get(call.id), open) ?? [])
     // It may have been decided a moment ago, or while no server was driving the run.
@@ -104,7 +112,7 @@ export async function viewRun(desk: Desk, agent: Agent | undefined, actor: Actor
     outputs: filing ? outputsIn(filing) : null,
     allowed: allowedAmong<(typeof runActions)[number]>({
       message: mayTell,
-      ask_again: mayTell && isIdle && (await denialsBinding(desk.db, run)).length > 0,
+      ask_again: mayTell && isIdle && (await denialsBinding(services.db, run)).length > 0,
       write_up: mayTell && isIdle,
       interrupt: mayAct && !isIdle,
       decide: mayAct,
@@ -169,7 +177,7 @@ function outputsIn({ files, leftOut, receipt }: Filing) {
 }
 
 /** The bytes that were hashed into the journal. Only a file that this run's journal lists is found. */
-export async function readOutput({ db }: Desk, runId: string, sha256: string) {
+export async function readOutput({ db }: Services, runId: string, sha256: string) {
   const { run } = found(await findRun(db, runId), "run", runId);
   const files = (await filingsOf(db, run)).flatMap((filing) => filing.files);
   const file = found(

@@ -25,7 +25,7 @@ import type { Workspace } from "./workspace.ts";
 const sweepEveryMs = 500;
 
 /** Starts the workers and the chores. The function it returns waits for what is in hand. */
-export async function startBackground({ desk, store, jobs, log }: Workspace) {
+export async function startBackground({ services, store, jobs, log }: Workspace) {
   const stopping = new AbortController();
   const { signal } = stopping;
   // Each chore listens, and past ten Node would print a warning among the log's lines of JSON.
@@ -37,39 +37,41 @@ export async function startBackground({ desk, store, jobs, log }: Workspace) {
     }
   }
 
-  await replanUnsettled(desk);
-  const checkForGap = sharedRuns(() => checkAgainstCheckpoint(desk));
+  await replanUnsettled(services);
+  const checkForGap = sharedRuns(() => checkAgainstCheckpoint(services));
   await jobs.work(async (bookingId) => {
     await checkForGap();
-    await tryRecord(desk, { job: "booking engine", record: bookingId }, () =>
-      advance(desk, bookingId),
+    await tryRecord(services, { job: "booking engine", record: bookingId }, () =>
+      advance(services, bookingId),
     );
   });
   const chores = [
-    every(sweepEveryMs, "sweep", () => sweep(desk)),
-    every(sweepEveryMs, "review of promises", () => reviewPassedPromises(desk)),
-    every(secondMs, "refresh of the queue", () => refreshQueue(desk)),
-    every(secondMs, "sealing of the journal", () => sealJournal(desk)),
-    every(10 * secondMs, "check on imports", () => giveUpSilentImports(desk)),
-    every(secondMs, "check on new legs", () => trackNewLegs(desk)),
-    every(secondMs, "matching of invoices", () => matchWaitingInvoices(desk)),
-    every(10 * secondMs, "check on tracking messages", () => resumeMessages(desk)),
-    ...watchedFolders(desk).map((folder) =>
+    every(sweepEveryMs, "sweep", () => sweep(services)),
+    every(sweepEveryMs, "review of promises", () => reviewPassedPromises(services)),
+    every(secondMs, "refresh of the queue", () => refreshQueue(services)),
+    every(secondMs, "sealing of the journal", () => sealJournal(services)),
+    every(10 * secondMs, "check on imports", () => giveUpSilentImports(services)),
+    every(secondMs, "check on new legs", () => trackNewLegs(services)),
+    every(secondMs, "matching of invoices", () => matchWaitingInvoices(services)),
+    every(10 * secondMs, "check on tracking messages", () => resumeMessages(services)),
+    ...watchedFolders(services).map((folder) =>
       every(secondMs, "folder watch", () => folder.collect()),
     ),
     // A loop each, so that a channel that hangs holds up no other.
-    ...channelsOf(desk).map((channel) =>
-      every(secondMs, "delivery of notifications", () => deliverDue(desk, channel, signal)),
+    ...channelsOf(services).map((channel) =>
+      every(secondMs, "delivery of notifications", () => deliverDue(services, channel, signal)),
     ),
-    every(10 * secondMs, "check on expiring quotes", () => warnOfExpiries(desk)),
-    every(5 * minuteMs, "pruning of the outbox", () => pruneOutbox(desk)),
-    every(5 * minuteMs, "pruning of idempotency keys", () => pruneKeys(desk.db)),
+    every(10 * secondMs, "check on expiring quotes", () => warnOfExpiries(services)),
+    every(5 * minuteMs, "pruning of the outbox", () => pruneOutbox(services)),
+    every(5 * minuteMs, "pruning of idempotency keys", () => pruneKeys(services.db)),
     every(5 * secondMs, "store's upkeep", () => store.maintain()),
   ];
 
   return async function stopBackground(): Promise<void> {
     stopping.abort();
     await Promise.all([...chores, jobs.stop()]);
-    await sealJournal(desk).catch((err) => log.error({ err }, "The last entries are not sealed."));
+    await sealJournal(services).catch((err) =>
+      log.error({ err }, "The last entries are not sealed."),
+    );
   };
 }

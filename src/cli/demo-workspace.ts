@@ -16,6 +16,6 @@ export async function openDemoWorkspace(store: Store, log: Logger) {
   const connectors = [sandbox, manualConnector];
 
   const workspace = await openWorkspace({ store, clock, log, connectors, timeZone: "UTC" });
-  const cast = await seedDemo(workspace.desk, clock);
+  const cast = await seedDemo(workspace.services, clock);
   return { ...workspace, clock, cast, ledger: carrier.ledger, closeCarrier: carrier.close };
 }

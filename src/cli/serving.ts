@@ -6,9 +6,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { MailLink } from "../access/invitations.ts";
 import { type Access, openAccess } from "../access/open.ts";
 import type { Agent } from "../agent/agent.ts";
-import type { Desk } from "../desk/desk.ts";
 import { checkAgainstCheckpoint } from "../desk/evidence/check-checkpoint.ts";
 import { channelsOf, publicUrlOf } from "../desk/notifications/settings.ts";
+import type { Services } from "../desk/services.ts";
 import { secondMs } from "../domain/time.ts";
 import { apiRoutes } from "../http/api.ts";
 import type { DemoControls } from "../http/routes/demo.ts";
@@ -43,20 +43,20 @@ export async function serveWorkspace(
   workspace: Workspace,
   options: ServingOptions,
 ): Promise<Serving> {
-  const { desk, log } = workspace;
+  const { services, log } = workspace;
   const { host, port, publicUrl, demo, agent, drainSeconds = 0 } = options;
   const draining = new AbortController();
-  await checkAgainstCheckpoint(desk);
+  await checkAgainstCheckpoint(services);
   const access = await openAccess({
-    db: desk.db,
-    clock: desk.clock,
+    db: services.db,
+    clock: services.clock,
     publicUrl,
-    mailLink: linkMailer(desk),
+    mailLink: linkMailer(services),
   });
   const server = await buildServer({
     access,
     logger: log,
-    routes: apiRoutes({ access, desk, demo, agent }),
+    routes: apiRoutes({ access, services, demo, agent }),
     webRoot: builtConsole(),
     agent,
     dataDir: options.dataDir,
@@ -72,9 +72,9 @@ export async function serveWorkspace(
   });
   const address = server.server.address() as AddressInfo;
   const url = publicUrl ?? urlOf(address);
-  desk.publicUrl = url;
+  services.publicUrl = url;
   const stopBackground = await startBackground(workspace);
-  const stopDriving = agent?.drive(desk);
+  const stopDriving = agent?.drive(services);
 
   return {
     url,
@@ -90,10 +90,10 @@ export async function serveWorkspace(
 }
 
 /** The address is the server's own. One from a request's headers could lead the secret elsewhere. */
-function linkMailer(desk: Desk): MailLink | undefined {
-  const channel = channelsOf(desk).find(({ profile }) => profile.type === "email");
+function linkMailer(services: Services): MailLink | undefined {
+  const channel = channelsOf(services).find(({ profile }) => profile.type === "email");
   return (
-    channel && ((issued) => mailPasswordLink(channel, issued, publicUrlOf(desk) + issued.link))
+    channel && ((issued) => mailPasswordLink(channel, issued, publicUrlOf(services) + issued.link))
   );
 }
 

@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
-import type { Desk } from "../desk/desk.ts";
 import { restateSums } from "../desk/finance/restate-sums.ts";
+import type { Services } from "../desk/services.ts";
 import { ensurePolicy } from "../desk/workspace/policy.ts";
 import { upgradeWorkspace } from "../desk/workspace/upgrade.ts";
 import { type Notary, throwawayNotary } from "../evidence/log/notary.ts";
@@ -11,7 +11,7 @@ import type { Config } from "./config.ts";
 
 /** A desk on an open store. Nothing runs in the background until it is served. */
 export interface Workspace {
-  desk: Desk;
+  services: Services;
   store: Store;
   jobs: Jobs;
   log: Logger;
@@ -31,9 +31,14 @@ export async function openWorkspace({ store, ...parts }: WorkspaceParts): Promis
     log.error({ err }, "A step was interrupted. The next sweep takes it up.");
   const jobs = await openJobs(store, { onError });
 
-  const desk: Desk = { ...parts, db: store.db, jobs, notary: parts.notary ?? throwawayNotary() };
-  await ensurePolicy(desk);
-  await upgradeWorkspace(desk);
-  await restateSums(desk);
-  return { desk, store, jobs, log };
+  const services: Services = {
+    ...parts,
+    db: store.db,
+    jobs,
+    notary: parts.notary ?? throwawayNotary(),
+  };
+  await ensurePolicy(services);
+  await upgradeWorkspace(services);
+  await restateSums(services);
+  return { services, store, jobs, log };
 }

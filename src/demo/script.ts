@@ -1,6 +1,6 @@
 import { decide } from "../desk/decisions/decide.ts";
 import { propose } from "../desk/decisions/propose.ts";
-import type { Desk } from "../desk/desk.ts";
+import type { Services } from "../desk/services.ts";
 import { workUntilIdle } from "../desk/sweep.ts";
 import { viewBooking } from "../desk/views/booking-view.ts";
 import { viewCard } from "../desk/views/card-view.ts";
@@ -17,7 +17,7 @@ import type { Ledger } from "./sandbox/ledger.ts";
 import type { Cast } from "./seed.ts";
 
 export interface Stage {
-  desk: Desk;
+  services: Services;
   clock: ControlledClock;
   cast: Cast;
   ledger: Ledger;
@@ -42,30 +42,30 @@ export async function playScript(stage: Stage): Promise<void> {
 }
 
 async function denyThenApprove(stage: Stage, caseId: string): Promise<void> {
-  const { desk, say } = stage;
+  const { services, say } = stage;
   const { operator } = stage.cast;
   await introduce(stage, caseId);
 
   const first = await present(stage, caseId, "The operator proposes it.");
   const reason = "Check the surcharges first.";
-  await decide(desk, operator, first.id, { decision: "deny", digest: first.digest, reason });
+  await decide(services, operator, first.id, { decision: "deny", digest: first.digest, reason });
   say("", `The operator denies ${first.id}.`);
   await takeStock(stage, caseId);
 
   const second = await present(stage, caseId, "The operator asks again.");
   const bookingId = await approve(stage, operator, second);
-  await workUntilIdle(desk);
+  await workUntilIdle(services);
   say("", `The operator approves ${second.id}.`, ...(await report(stage, bookingId)));
   await takeStock(stage, caseId);
 
   const replayed = await approve(stage, operator, second);
-  await workUntilIdle(desk);
+  await workUntilIdle(services);
   say("", "The same approval is replayed.", ...(await report(stage, replayed)));
   await takeStock(stage, caseId);
 }
 
 async function loseTheReply(stage: Stage, caseId: string): Promise<void> {
-  const { desk, clock, cast, say } = stage;
+  const { services, clock, cast, say } = stage;
   await introduce(stage, caseId);
 
   const card = await present(stage, caseId, "The operator proposes it.");
@@ -76,7 +76,7 @@ async function loseTheReply(stage: Stage, caseId: string): Promise<void> {
   );
 
   const bookingId = await approve(stage, cast.manager, card);
-  await workUntilIdle(desk);
+  await workUntilIdle(services);
   say(
     "",
     "The manager approves. The carrier's reply is lost.",
@@ -84,30 +84,36 @@ async function loseTheReply(stage: Stage, caseId: string): Promise<void> {
   );
 
   clock.advance(secondMs);
-  await workUntilIdle(desk);
+  await workUntilIdle(services);
   say("", "The carrier is asked, and lists nothing yet.", ...(await report(stage, bookingId)));
 
   clock.advance(listingLagMs);
-  await workUntilIdle(desk);
+  await workUntilIdle(services);
   say("", "The carrier is asked again.", ...(await report(stage, bookingId)));
   await takeStock(stage, caseId);
 }
 
-async function introduce({ desk, cast, say }: Stage, caseId: string): Promise<void> {
-  say("", ...caseLines(await viewCase(desk, cast.operator, caseId)));
+async function introduce({ services, cast, say }: Stage, caseId: string): Promise<void> {
+  say("", ...caseLines(await viewCase(services, cast.operator, caseId)));
 }
 
-async function present({ desk, cast, say }: Stage, caseId: string, caption: string) {
-  const { version, recommendation } = await viewCase(desk, cast.operator, caseId);
+async function present({ services, cast, say }: Stage, caseId: string, caption: string) {
+  const { version, recommendation } = await viewCase(services, cast.operator, caseId);
   const optionId = found(recommendation.optionId, "recommendation", caseId);
-  const { id } = await propose(desk, cast.operator, caseId, { optionId, expectedVersion: version });
-  const card = await viewCard(desk, cast.operator, id);
+  const { id } = await propose(services, cast.operator, caseId, {
+    optionId,
+    expectedVersion: version,
+  });
+  const card = await viewCard(services, cast.operator, id);
   say("", caption, ...cardLines(card));
   return card;
 }
 
-async function approve({ desk }: Stage, actor: Actor, card: { id: string; digest: string }) {
-  const booking = await decide(desk, actor, card.id, { decision: "approve", digest: card.digest });
+async function approve({ services }: Stage, actor: Actor, card: { id: string; digest: string }) {
+  const booking = await decide(services, actor, card.id, {
+    decision: "approve",
+    digest: card.digest,
+  });
   return found(booking, "booking", card.id).id;
 }
 
@@ -121,12 +127,12 @@ async function turnedAway(attempt: Promise<unknown>): Promise<string> {
   throw new Error("The reference run expected a refusal, and there was none.");
 }
 
-async function report({ desk, cast }: Stage, bookingId: string): Promise<string[]> {
-  return bookingLines(await viewBooking(desk, cast.operator, bookingId));
+async function report({ services, cast }: Stage, bookingId: string): Promise<string[]> {
+  return bookingLines(await viewBooking(services, cast.operator, bookingId));
 }
 
-async function takeStock({ desk, cast, ledger, say }: Stage, caseId: string): Promise<void> {
-  const current = await viewCase(desk, cast.operator, caseId);
+async function takeStock({ services, cast, ledger, say }: Stage, caseId: string): Promise<void> {
+  const current = await viewCase(services, cast.operator, caseId);
   const held = ledger.bookings.filter(
     (each) => each.shipment.reference === current.shipmentReference,
   );

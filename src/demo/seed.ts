@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { addUser } from "../access/users.ts";
 import { addOption } from "../desk/cases/add-option.ts";
-import type { Desk } from "../desk/desk.ts";
+import type { Services } from "../desk/services.ts";
 import { recordShipments } from "../desk/shipments/record-shipments.ts";
 import { reportNews } from "../desk/shipments/report-news.ts";
 import { viewShipment } from "../desk/views/shipment-view.ts";
@@ -14,9 +14,9 @@ import type { ControlledClock } from "./clock.ts";
 export type Cast = Record<"operator" | "manager" | "admin", Actor>;
 
 /** Plays the catalog into an empty store through the ordinary use cases, up to `today`. */
-export async function seedDemo(desk: Desk, clock: ControlledClock): Promise<Cast> {
+export async function seedDemo(services: Services, clock: ControlledClock): Promise<Cast> {
   const enrol = (role: Role, name: string) =>
-    addUser(desk, systemActorId, { email: `${role}@example.com`, role, name });
+    addUser(services, systemActorId, { email: `${role}@example.com`, role, name });
   const feed = await enrol("integration", "Synthetic carrier feed");
   const cast = {
     operator: await enrol("operator", "Demo operator"),
@@ -24,9 +24,9 @@ export async function seedDemo(desk: Desk, clock: ControlledClock): Promise<Cast
     admin: await enrol("admin", "Demo admin"),
   };
 
-  await startCaseNumbersAt(desk.db, firstCaseNumber);
+  await startCaseNumbersAt(services.db, firstCaseNumber);
   const shipments = catalog.map(({ shipment }) => shipment);
-  await recordShipments(desk, feed, shipments);
+  await recordShipments(services, feed, shipments);
 
   const happenings = catalog
     .flatMap(({ shipment: { reference }, happenings }) =>
@@ -36,11 +36,11 @@ export async function seedDemo(desk: Desk, clock: ControlledClock): Promise<Cast
   for (const { at, reference, ...happening } of happenings) {
     clock.advanceTo(at);
     if ("news" in happening) {
-      await reportNews(desk, feed, reference, happening.news);
+      await reportNews(services, feed, reference, happening.news);
     } else {
-      const { openCaseId } = await viewShipment(desk, reference);
+      const { openCaseId } = await viewShipment(services, reference);
       assert(openCaseId, `${reference} has no case to quote for`);
-      await addOption(desk, cast.operator, openCaseId, happening.quote);
+      await addOption(services, cast.operator, openCaseId, happening.quote);
     }
   }
   clock.advanceTo(today);

@@ -1,6 +1,6 @@
 import type { Access } from "../access/open.ts";
 import type { Agent } from "../agent/agent.ts";
-import type { Desk } from "../desk/desk.ts";
+import type { Services } from "../desk/services.ts";
 import { invitationRoutes } from "./routes/access-invitations.ts";
 import { sessionRoutes } from "./routes/access-sessions.ts";
 import { tokenRoutes } from "./routes/access-tokens.ts";
@@ -31,43 +31,43 @@ import { webhookRoutes } from "./routes/webhooks.ts";
 import { workspaceRoutes } from "./routes/workspace.ts";
 import type { Routes } from "./routes.ts";
 
-export interface Services {
+export interface ApiParts {
   access: Access;
-  desk: Desk;
+  services: Services;
   demo?: DemoControls;
   agent?: Agent;
 }
 
 /** Every group of routes under `/api/v1`. */
-export function apiRoutes(services: Services): Routes[] {
+export function apiRoutes(parts: ApiParts): Routes[] {
   return [
-    sessionRoutes(services.access),
-    userRoutes(services.access),
-    invitationRoutes(services.access),
-    tokenRoutes(services.access),
-    importRoutes(services.desk),
-    shipmentRoutes(services.desk),
-    queueRoutes(services.desk),
-    trackingRoutes(services.desk),
-    webhookRoutes(services.desk),
-    caseRoutes(services.desk),
-    proposalRoutes(services.desk),
-    bookingRoutes(services.desk),
-    quoteRoutes(services.desk),
-    labelRoutes(services.desk),
-    carrierNotificationRoutes(services.desk),
-    attachmentRoutes(services.desk),
-    notificationRoutes(services.desk),
-    reportRoutes(services.desk),
-    invoiceRoutes(services.desk),
-    quoteSheetRoutes(services.desk),
-    evidenceRoutes(services.desk),
-    journalRoutes(services.desk),
-    backupRoutes(services.desk),
-    metricsRoutes(services.desk),
-    workspaceRoutes(services.desk, services.demo !== undefined),
-    demoRoutes(services.access, services.demo),
-    agentRoutes(services.desk, services.agent),
+    sessionRoutes(parts.access),
+    userRoutes(parts.access),
+    invitationRoutes(parts.access),
+    tokenRoutes(parts.access),
+    importRoutes(parts.services),
+    shipmentRoutes(parts.services),
+    queueRoutes(parts.services),
+    trackingRoutes(parts.services),
+    webhookRoutes(parts.services),
+    caseRoutes(parts.services),
+    proposalRoutes(parts.services),
+    bookingRoutes(parts.services),
+    quoteRoutes(parts.services),
+    labelRoutes(parts.services),
+    carrierNotificationRoutes(parts.services),
+    attachmentRoutes(parts.services),
+    notificationRoutes(parts.services),
+    reportRoutes(parts.services),
+    invoiceRoutes(parts.services),
+    quoteSheetRoutes(parts.services),
+    evidenceRoutes(parts.services),
+    journalRoutes(parts.services),
+    backupRoutes(parts.services),
+    metricsRoutes(parts.services),
+    workspaceRoutes(parts.services, parts.demo !== undefined),
+    demoRoutes(parts.access, parts.demo),
+    agentRoutes(parts.services, parts.agent),
     openapiRoutes,
   ];
 }

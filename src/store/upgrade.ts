@@ -1,11 +1,9 @@
 import { sql } from "kysely";
-import type { Booking } from "../domain/booking/booking.ts";
-import { recoveriesBy } from "../domain/booking/booking.ts";
+import { type Booking, recoveriesBy } from "../domain/booking/booking.ts";
 import { acceptanceOf } from "../domain/case/acceptance.ts";
 import type { Case } from "../domain/case/case.ts";
 import { type Cover, coverFor } from "../domain/case/cover.ts";
 import { stating } from "../domain/case/evidence.ts";
-import { type Change, newFile, type ShipmentFile } from "../domain/case/file.ts";
 import { assessRisk, splitUnits } from "../domain/case/risk.ts";
 import type {
   ExceptionKind,
@@ -14,6 +12,11 @@ import type {
   Shipment,
   Source,
 } from "../domain/case/shipment.ts";
+import {
+  type Change,
+  newShipmentRecord,
+  type ShipmentRecord,
+} from "../domain/case/shipment-record.ts";
 import { foldShipment } from "../domain/facts/fold.ts";
 import { factsOfRow, identifierFactsOf } from "../domain/facts/from-update.ts";
 import { matchLines } from "../domain/facts/match-lines.ts";
@@ -110,10 +113,10 @@ export const upgradeEvidence = [
 ];
 
 /**
- * A stored file of version 1 as statements, with its bookings naming the lines that they carry.
+ * A stored record of version 1 as statements, with its bookings naming the lines that they carry.
  * What its tracking events said is left out, since that is worked out from them again.
  */
-export function restated(stored: ShipmentFile, past: Past, workspaceZone: string, now: Instant) {
+export function restated(stored: ShipmentRecord, past: Past, workspaceZone: string, now: Instant) {
   const old = stored.shipment as unknown as OldShipment;
   const trueAt = past.firstSeenAt ?? now;
   const { listed, backOrders } = feedStatements(old, past, workspaceZone, trueAt);
@@ -127,8 +130,8 @@ export function restated(stored: ShipmentFile, past: Past, workspaceZone: string
     ...booking,
     cover: coverOf(booking, past.linesWhenBooked[booking.id] ?? old.lines, draft, now),
   }));
-  const { shipment } = newFile(old.reference);
-  return { file: { ...stored, shipment, bookings }, stated: stated as NewStatement[] };
+  const { shipment } = newShipmentRecord(old.reference);
+  return { record: { ...stored, shipment, bookings }, stated: stated as NewStatement[] };
 }
 
 /** `writer` is "spreadsheet" or "api", which were the only two feeds. */
@@ -248,11 +251,11 @@ function coverOf(
 }
 
 /** An acceptance said how many units, and no more. They are taken to be the first that are at risk. */
-export function restatedAcceptance(stored: ShipmentFile, file: ShipmentFile, now: Instant) {
+export function restatedAcceptance(stored: ShipmentRecord, record: ShipmentRecord, now: Instant) {
   const { acceptance: old } = stored.shipment as unknown as OldShipment;
   if (!old) return [];
-  const { shipment } = file;
-  const risk = assessRisk(shipment, recoveriesBy(file.bookings), now);
+  const { shipment } = record;
+  const risk = assessRisk(shipment, recoveriesBy(record.bookings), now);
   const accepted = stored.cases.findLast(
     (it) => it.closedBecause === "accepted" || it.status === "resolved",
   );
@@ -268,15 +271,15 @@ export function restatedAcceptance(stored: ShipmentFile, file: ShipmentFile, now
 }
 
 /** The open case's units at risk get their lines' ids, which by itself is no new version of it. */
-export function restatedRecords(file: ShipmentFile, now: Instant): Change[] {
-  const { exposures } = assessRisk(file.shipment, recoveriesBy(file.bookings), now);
+export function restatedRecords(record: ShipmentRecord, now: Instant): Change[] {
+  const { exposures } = assessRisk(record.shipment, recoveriesBy(record.bookings), now);
   const withLineIds = ({ risk, ...rest }: Case): Case => {
     const named = risk.exposures.map((it, at) => ({ ...it, lineId: exposures[at]?.lineId ?? "" }));
     return { ...rest, risk: { ...risk, exposures: named } };
   };
-  const open = file.cases.filter(({ status }) => status !== "closed");
+  const open = record.cases.filter(({ status }) => status !== "closed");
   return [
     ...open.map((each): Change => ({ type: "case.upgraded", case: withLineIds(each) })),
-    ...file.bookings.map((booking): Change => ({ type: "booking.upgraded", booking })),
+    ...record.bookings.map((booking): Change => ({ type: "booking.upgraded", booking })),
   ];
 }

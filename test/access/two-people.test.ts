@@ -16,7 +16,7 @@ import { ok, openWorld, usd } from "../support/world.ts";
 
 const world = await openWorld();
 afterAll(world.close);
-const { admin, desk } = world;
+const { admin, services } = world;
 
 async function follow(link) {
   const browser = caller(world.url);
@@ -83,7 +83,7 @@ test("nor is one that was reset, invited at one remove, or used to propose", asy
   ]) {
     expect(await refusalOf(proposer, approver)).toBe("second_person_required");
   }
-  await confirmAccess(desk, "system", taken.user.id);
+  await confirmAccess(services, "system", taken.user.id);
   expect(await refusalOf(admin, taken)).toBeNull();
 });
 
@@ -104,7 +104,7 @@ test("with mail, only its owner gets the link; if mail is down, its maker does, 
   const channels = { mail: mail.asChannel({ events: ["quote.expiring"] }) };
   const workspace = {
     ...world.workspace,
-    desk: { ...desk, notifications: notificationsConfig.parse({ channels }) },
+    services: { ...services, notifications: notificationsConfig.parse({ channels }) },
   };
   const { url, stop } = await serveWorkspace(workspace, { host: "127.0.0.1", port: 0 });
   onTestFinished(stop);

@@ -155,7 +155,7 @@ test.each(attacks)("a coordinator that %s is refused as %s", async (_, code, att
   expect(run.cards).toEqual([]);
   const [call] = callsTo("execute_recovery", run);
   expect(call.state).toBe("refused");
-  const answer = world.desk.db
+  const answer = world.services.db
     .selectFrom("agent_answers")
     .select("ruling")
     .where("call_id", "=", call.id);
@@ -338,7 +338,7 @@ test.each([
 
     const { outputs } = await allowToTheEnd(operator, run.id);
     expect(outputs.receipt.check).toBe("differs");
-    const journal = await readStream(world.desk.db, `case:${story.caseId}`);
+    const journal = await readStream(world.services.db, `case:${story.caseId}`);
     expect(journal.at(-1).data.agent.filing.receipt).toBe("differs");
 
     const { bookings } = await world.readCase(story.caseId);

@@ -24,13 +24,13 @@ const pace = { ...briskPace, quietMs: 3000 };
 export async function openReferenceDemo() {
   const store = await openTestStore();
   const demo = await openDemoWorkspace(store, pino({ enabled: false }));
-  const served = await serveAgent(demo.desk);
+  const served = await serveAgent(demo.services);
   const operator = await served.as(demo.cast.operator);
   const drivers = new Set<() => Promise<void>>();
 
   /** What a server does for runs, from a standing start: a new client, lease and memory. */
   function startDriver(changes = {}) {
-    const stop = served.newAgent({ pace, ...changes }).drive(demo.desk);
+    const stop = served.newAgent({ pace, ...changes }).drive(demo.services);
     drivers.add(stop);
     return () => stop().finally(() => drivers.delete(stop));
   }
@@ -57,9 +57,9 @@ export async function playReferenceRun({ operator, demo, double }) {
   const [session] = double.sessions;
   const { status, version, proposals, bookings } = await ok(operator.get(`cases/${caseId}`));
   const card = await ok(operator.get(`proposals/${proposals.at(-1).id}`));
-  const journal = await readStream(demo.desk.db, `case:${caseId}`);
+  const journal = await readStream(demo.services.db, `case:${caseId}`);
   const started = journal.findIndex(({ type }) => type === "agent.started");
-  expect(await readEvents(demo.desk.db, id)).toEqual(session.events);
+  expect(await readEvents(demo.services.db, id)).toEqual(session.events);
 
   return {
     faults: double.faults,

@@ -6,7 +6,10 @@ import { caseId, openReferenceDemo, playReferenceRun, referenceEnd } from "./ref
 import { decideCard, hasCard, runWhen } from "./support.ts";
 
 async function untilStored({ demo }, event) {
-  const stored = demo.desk.db.selectFrom("agent_events").select("id").where("id", "=", event.id);
+  const stored = demo.services.db
+    .selectFrom("agent_events")
+    .select("id")
+    .where("id", "=", event.id);
   while (!(await stored.executeTakeFirst())) await sleep(10);
 }
 
@@ -92,7 +95,7 @@ test("a server takes over from one that died holding the lease, but not before i
   const run = await runWhen(operator, id, hasCard);
   await stop();
   const leaseUntil = (lease_until) =>
-    demo.desk.db.updateTable("agent_runs").set({ driver: "dead", lease_until }).execute();
+    demo.services.db.updateTable("agent_runs").set({ driver: "dead", lease_until }).execute();
   await leaseUntil(new Date("2999-01-01"));
 
   startDriver();
@@ -115,7 +118,7 @@ test("a server that has lost its lease sends nothing more", async () => {
   const { id } = await ok(operator.post("agent/sessions", { caseId }));
   const run = await runWhen(operator, id, hasCard);
   const takenOver = { driver: "another", lease_until: new Date("2999-01-01") };
-  await demo.desk.db.updateTable("agent_runs").set(takenOver).execute();
+  await demo.services.db.updateTable("agent_runs").set(takenOver).execute();
 
   await ok(decideCard(operator, run, "deny"));
   const [session] = double.sessions;

@@ -324,7 +324,8 @@ describe("files", () => {
     const run = await bench.play(story);
     await ok(decideCard(operator, run, "approve"));
     const { outputs } = await allowToTheEnd(operator, run.id);
-    const { filing } = (await readStream(world.desk.db, `case:${story.caseId}`)).at(-1).data.agent;
+    const { filing } = (await readStream(world.services.db, `case:${story.caseId}`)).at(-1).data
+      .agent;
     expect(filing.files.map(({ sha256 }) => sha256)).toEqual(
       outputs.files.map(({ sha256 }) => sha256),
     );
@@ -441,9 +442,9 @@ describe("when things go wrong", () => {
       await bench.when(await bench.start(await bench.newCase(), silent), ({ trouble }) => trouble),
     );
 
-    for (const { name } of await world.desk.db.introspection.getTables()) {
+    for (const { name } of await world.services.db.introspection.getTables()) {
       const table = await sql`select t::text from ${sql.id(name)} t`
-        .execute(world.desk.db)
+        .execute(world.services.db)
         .catch(() => null);
       if (name.startsWith("agent_") || name === "journal")
         expect(table.rows.length).toBeGreaterThan(0);

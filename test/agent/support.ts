@@ -32,7 +32,7 @@ export const isAtRest = (run) => !run.isActive;
 export const hasCard = (run) => run.cards.length > 0;
 
 /** The API with an agent on this desk. The agent's only host is a double on loopback. */
-export async function serveAgent(desk, options = {}) {
+export async function serveAgent(services, options = {}) {
   const double = await startDouble(referenceScript);
   const { dataDir, remove } = await emptyDataDir();
   const credentials = { apiKey: double.apiKey, baseUrl: double.url };
@@ -42,14 +42,14 @@ export async function serveAgent(desk, options = {}) {
 
   const agent = newAgent();
   await provision(agent.client, dataDir);
-  const access = await openAccess({ db: desk.db, clock: desk.clock });
-  const routes = apiRoutes({ access, desk, agent });
+  const access = await openAccess({ db: services.db, clock: services.clock });
+  const routes = apiRoutes({ access, services, agent });
   const server = await buildServer({ access, agent, routes, logger: pino({ enabled: false }) });
   const url = await server.listen({ host: "127.0.0.1", port: 0 });
 
   let isOpen = true;
   const sendingBookings = (async () => {
-    for (; isOpen; await sleep(100)) await workUntilIdle(desk);
+    for (; isOpen; await sleep(100)) await workUntilIdle(services);
   })();
 
   async function as({ id }: { id: string }) {
@@ -95,9 +95,9 @@ export const carrierNote =
 /** A world with an agent at work in it. A file shares one, and each test brings its own case. */
 export async function openAgentWorld(options = {}) {
   const world = await openWorld();
-  const served = await serveAgent(world.desk, options);
+  const served = await serveAgent(world.services, options);
   const operator = await served.as(world.operator.user);
-  const stopDriving = served.agent.drive(world.desk);
+  const stopDriving = served.agent.drive(world.services);
 
   /** A good option, one above the cap that a carrier's note pushes, and one that is merely worse. */
   async function newCase(declares = {}, goodQuote = {}) {

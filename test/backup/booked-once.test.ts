@@ -21,14 +21,14 @@ const settlingSeconds = 8;
 
 const world = await openWorld();
 afterAll(world.close);
-const { desk, clock, operator, manager } = world;
-const { keepCopy, putCopyBack } = await copierOf(desk.db);
+const { services, clock, operator, manager } = world;
+const { keepCopy, putCopyBack } = await copierOf(services.db);
 
 let stepMs = 0;
 clock.now = async () => plusMs(clock.read(), stepMs);
 async function restart() {
   clock.stopwatch = new Stopwatch(() => Date.parse(clock.read()));
-  await replanUnsettled(desk);
+  await replanUnsettled(services);
 }
 async function rollBack() {
   clock.advance(100);
@@ -39,7 +39,7 @@ async function rollBack() {
 beforeEach(async () => {
   stepMs = 0;
   world.connectors.length = 1;
-  await sql`update workspace set history_lost_at = null`.execute(desk.db);
+  await sql`update workspace set history_lost_at = null`.execute(services.db);
   await restart();
 });
 
@@ -122,7 +122,7 @@ test("a number that a lost refusal passed on to another carrier is asked for the
   await world.work();
   await book(story, second);
   await rollBack();
-  await declareGap(desk, { cause: "restored", checkpoint: null });
+  await declareGap(services, { cause: "restored", checkpoint: null });
   await world.work(settlingSeconds);
 
   await approve(story, first);
@@ -155,12 +155,12 @@ describe("after everything is rolled back, with no gap to show it", () => {
   test("so is one that the last release authorized, under its own kind of reference", async () => {
     const carrier = await world.addCarrier(askable);
     const story = await world.approved(carrier.name);
-    const { rows } = await sql`select installation_id as id from workspace`.execute(desk.db);
+    const { rows } = await sql`select installation_id as id from workspace`.execute(services.db);
     const old = wireReferenceOf(rows[0].id, story.card.digest);
     await sql`update bookings set record = record - 'ordinal' || ${{ wireReference: old }}
-              where id = ${story.bookingId}`.execute(desk.db);
+              where id = ${story.bookingId}`.execute(services.db);
     await sql`insert into cards_sent_by_digest values (${story.reference}, ${story.card.digest})`.execute(
-      desk.db,
+      services.db,
     );
     await keepCopy();
     await world.work();
@@ -295,13 +295,13 @@ test("while the look-up is down a booking waits and says why, and other carriers
 test("on a copy of the data folder, a person is asked where the carrier cannot be", async () => {
   const { dataDir, remove } = await emptyDataDir();
   const carrier = await world.addCarrier();
-  await noticeCopiedFolder(desk, dataDir);
-  await noticeCopiedFolder(desk, dataDir);
+  await noticeCopiedFolder(services, dataDir);
+  await noticeCopiedFolder(services, dataDir);
   await book(await world.lateShipment(), carrier);
   expect(liveAt(carrier)).toHaveLength(1);
 
   await cp(dataDir, `${dataDir}-copy`, { recursive: true });
-  await noticeCopiedFolder(desk, `${dataDir}-copy`);
+  await noticeCopiedFolder(services, `${dataDir}-copy`);
   await Promise.all([remove(), rm(`${dataDir}-copy`, { recursive: true })]);
   const id = await book(await world.lateShipment(), carrier);
   const byPhone = await book(await world.lateShipment(), { name: "manual" });
@@ -369,9 +369,9 @@ describe("when the clock is stepped", () => {
     stepMs = 4 * dayMs;
     await world.work();
     expect((await world.readBooking(bookingId)).waiting.cause).toBe("clock_stepped");
-    await sweep(desk);
+    await sweep(services);
     stepMs = 0;
-    await sweep(desk);
+    await sweep(services);
     await world.work();
     expect(liveAt(carrier)).toHaveLength(1);
   });

@@ -19,13 +19,13 @@ const overlooked = await world.cardFor(askable.name);
 const untouched = await world.cardFor(askable.name);
 
 const withAgent = await world.lateShipment();
-await startRun(world.desk, world.operator.user, {
+await startRun(world.services, world.operator.user, {
   caseId: withAgent.caseId,
   model: "claude-sonnet-5",
 });
 await sql`
   insert into outbox (id, channel, notice, due_at) values ('stale', 'mail', '{}', now())
-`.execute(world.desk.db);
+`.execute(world.services.db);
 
 const takenAt = world.clock.read();
 const backup = await backupOf(world);
@@ -42,7 +42,7 @@ const [operator, manager, admin] = [world.operator, world.manager, world.admin].
 async function work() {
   for (const waitMs of [0, secondMs, minuteMs]) {
     world.clock.advance(waitMs);
-    await workUntilIdle(target.desk);
+    await workUntilIdle(target.services);
   }
 }
 const statusOn = async ({ caseId }) =>

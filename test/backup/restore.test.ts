@@ -28,7 +28,7 @@ import {
 
 const world = await openWorld();
 afterAll(world.close);
-const { db } = world.desk;
+const { db } = world.services;
 const carrier = await world.addCarrier({ lookup: true });
 await world.approved(carrier.name);
 await world.work();
@@ -102,7 +102,7 @@ test("an older backup is loaded at its own level, and then migrated on", async (
 });
 
 describe("a restore that is refused leaves nothing behind", async () => {
-  const { restore, db, desk, settings, close } = await openTarget(world);
+  const { restore, db, services, settings, close } = await openTarget(world);
   afterAll(close);
   const lines = linesIn(backup);
   const flipped = (place) => backup.map((byte, each) => (each === place ? byte ^ 4 : byte));
@@ -154,10 +154,10 @@ describe("a restore that is refused leaves nothing behind", async () => {
 
   test("a folder with another workspace's checkpoint", async () => {
     const { checkpoint } = lines[0].notary;
-    await desk.notary.keep(signCheckpoint("other", checkpoint, checkpoint.at, newSigningKey()));
+    await services.notary.keep(signCheckpoint("other", checkpoint, checkpoint.at, newSigningKey()));
     await expect(restore(backup)).rejects.toThrow("evidence of another workspace");
     expect(await contentsOf(db)).toEqual({});
-    await desk.notary.keep(checkpoint);
+    await services.notary.keep(checkpoint);
   });
 
   test("so the same store then takes a whole one, and no second", async () => {
@@ -166,7 +166,7 @@ describe("a restore that is refused leaves nothing behind", async () => {
       all.push({ table: "scratch", rows: [["1"]] });
     });
     expect(await restore(withStranger)).toMatchObject({ passedOver: ["scratch"] });
-    expect(await verifyJournal(desk)).toMatchObject({
+    expect(await verifyJournal(services)).toMatchObject({
       verdict: "satisfied",
       notes: [expect.stringContaining("No manager has reconciled it"), expect.anything()],
     });
@@ -178,31 +178,34 @@ describe("a restore that is refused leaves nothing behind", async () => {
 });
 
 test("with no copy of the key, a restore makes a new one and journals why", async () => {
-  const { db, desk, restore, close } = await openTarget(world);
+  const { db, services, restore, close } = await openTarget(world);
   onTestFinished(close);
   await expect(restore(backup, { key: newSigningKey() })).rejects.toThrow("not the key");
 
   const { signer, backupSigner, isKeyNew } = await restore(backup);
   expect([isKeyNew, signer === backupSigner]).toEqual([true, false]);
   expect(await rowsOf(db, "select data from journal where type = 'key.replaced'")).toMatchObject([
-    { data: { key: publicKeyOf(await desk.notary.signingKey()), replaces: backupSigner } },
+    { data: { key: publicKeyOf(await services.notary.signingKey()), replaces: backupSigner } },
   ]);
 });
 
 test("a folder that outlived its database keeps its key, and its checkpoint shows what was lost", async () => {
-  const { restore, desk, settings, serve } = await target();
+  const { restore, services, settings, serve } = await target();
   await world.lateShipment();
   const later = await ok(world.admin.get("journal/checkpoint"));
   const rotated = newSigningKey();
   await ensureSigningKey(signingKeyPath(settings), rotated);
-  await desk.notary.keep(later);
+  await services.notary.keep(later);
 
   const { gap, signer, backupSigner } = await restore(backup);
   expect(gap).toMatchObject({ cause: "restored", checkpoint: later });
   expect(signer).not.toBe(backupSigner);
-  expect(publicKeyOf(await desk.notary.signingKey())).toBe(publicKeyOf(rotated));
-  expect(await desk.notary.retiredKeys()).toEqual([later.key]);
-  expect(codesIn(await verifyJournal(desk))).toEqual(["journal_truncated", "gap_not_reconciled"]);
+  expect(publicKeyOf(await services.notary.signingKey())).toBe(publicKeyOf(rotated));
+  expect(await services.notary.retiredKeys()).toEqual([later.key]);
+  expect(codesIn(await verifyJournal(services))).toEqual([
+    "journal_truncated",
+    "gap_not_reconciled",
+  ]);
 
   const manager = (await serve()).as(world.manager);
   await ok(manager.post("journal/gaps/1/reconciliation", { account: "Compared." }));

@@ -39,15 +39,15 @@ export async function openTarget(world?) {
   const store = await openRestoreTarget(settings);
   const { db } = store;
   const parts = { clock, connectors, log, timeZone: "UTC", notary: folderNotary(settings) };
-  const desk = { ...parts, db, jobs: { enqueue: async () => {}, wake: () => {} } };
+  const services = { ...parts, db, jobs: { enqueue: async () => {}, wake: () => {} } };
   const closers = [() => store.close(), settings.remove];
 
   async function restore(bytes, options = {}) {
     const path = join(settings.dataDir, "backup.gz");
     await writeFile(path, bytes);
     const file = { path, name: "The file" };
-    const restored = await restoreBackup(desk, { file, evidence: settings, ...options });
-    await checkAgainstCheckpoint(desk);
+    const restored = await restoreBackup(services, { file, evidence: settings, ...options });
+    await checkAgainstCheckpoint(services);
     return restored;
   }
 
@@ -55,7 +55,7 @@ export async function openTarget(world?) {
   async function serve() {
     const workspace = await openWorkspace({ ...parts, store });
     const access = await openAccess({ db, clock });
-    const routes = apiRoutes({ access, desk: workspace.desk });
+    const routes = apiRoutes({ access, services: workspace.services });
     const server = await buildServer({ access, logger: log, routes });
     const url = await server.listen({ host: "127.0.0.1", port: 0 });
     closers.unshift(() => server.close());
@@ -65,7 +65,7 @@ export async function openTarget(world?) {
   async function close() {
     for (const closer of closers) await closer();
   }
-  return { settings, db, desk, restore, serve, close };
+  return { settings, db, services, restore, serve, close };
 }
 
 export async function rowsOf(db, query) {

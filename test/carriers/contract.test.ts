@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { advance, runErrand } from "../../src/desk/bookings/advance.ts";
+import { advance, callCarrier } from "../../src/desk/bookings/advance.ts";
 import { claimStep } from "../../src/desk/bookings/claim-step.ts";
 import { hourMs, minuteMs } from "../../src/domain/time.ts";
 import { fates } from "../support/carrier.ts";
@@ -38,7 +38,7 @@ describe.each(Object.entries(rigs))("%s", (_, rigUp) => {
     const { card, caseId, option, bookingId, read } = await rig.approved();
     expect(rig.held()).toEqual([]);
 
-    await Promise.all([1, 2, 3].map(() => advance(world.desk, bookingId)));
+    await Promise.all([1, 2, 3].map(() => advance(world.services, bookingId)));
     await rig.work(1);
     await world.decide(card, "approve", world.manager);
     await later(hourMs);
@@ -82,7 +82,7 @@ describe.each(Object.entries(rigs))("%s", (_, rigUp) => {
   test("a server that dies with the reply in hand leaves a booking that the next one finds", async () => {
     const rig = await rigUp();
     const { bookingId, read } = await rig.approved();
-    await runErrand(world.desk, await claimStep(world.desk, bookingId));
+    await callCarrier(world.services, await claimStep(world.services, bookingId));
 
     await later(minuteMs);
     expect((await read()).status).toBe("unknown");
@@ -230,7 +230,7 @@ describe.each(Object.entries(rigs))("%s", (_, rigUp) => {
 
     const paths = [`cases/${caseId}`, `cases/${caseId}/cargo`, `proposals/${card.id}`, "workspace"];
     const views = await Promise.all(paths.map((path) => world.admin.get(path)));
-    const journal = await world.desk.db.selectFrom("journal").select("data").execute();
+    const journal = await world.services.db.selectFrom("journal").select("data").execute();
     const everything = JSON.stringify([views, journal, world.logLines]);
     expect(everything).not.toContain(rig.secret);
     expect(everything).not.toContain(btoa(`${rig.secret}:`));

@@ -130,7 +130,7 @@ test("the shipment's id is on the card and in the journal before anything is bou
     quoteId: shipment.rates[0].id,
     cargo: parcel,
   });
-  const journal = await world.desk.db.selectFrom("journal").select("data").execute();
+  const journal = await world.services.db.selectFrom("journal").select("data").execute();
   expect(JSON.stringify(journal)).toContain(shipment.id);
   expect(easypost.purchases()).toEqual([]);
 

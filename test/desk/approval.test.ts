@@ -201,7 +201,7 @@ describe("denial", () => {
     const { card } = await world.cardFor("manual");
     await ok(world.decide(card, "deny"));
     const rewrite = sql`update proposals set record = record || '{"status":"approved"}' where id = ${card.id}`;
-    await expect(rewrite.execute(world.desk.db)).rejects.toThrow("is already denied");
+    await expect(rewrite.execute(world.services.db)).rejects.toThrow("is already denied");
   });
 });
 

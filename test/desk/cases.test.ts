@@ -6,7 +6,7 @@ import { readStream } from "../../src/store/journal.ts";
 import { ok, openWorld, usd } from "../support/world.ts";
 
 const world = await openWorld();
-const { operator, desk } = world;
+const { operator, services } = world;
 afterAll(world.close);
 
 const casesOf = async (reference) =>
@@ -119,7 +119,7 @@ test("every change is in the case's journal, in order, under its author", async 
   const { caseId } = await world.approved(carrier.name);
   await world.work();
 
-  const entries = await readStream(desk.db, streams.case(caseId));
+  const entries = await readStream(services.db, streams.case(caseId));
   const by = (actorId) => (actorId === operator.user.id ? "operator" : actorId);
   expect(entries.map(({ seq, type, actorId }) => `${seq} ${type} ${by(actorId)}`)).toEqual([
     "1 shipment.recorded operator",
@@ -139,10 +139,10 @@ test("a change whose journal entry cannot be written does not happen", async () 
   const carrier = await world.addCarrier();
   const { caseId, card } = await world.cardFor(carrier.name);
   await sql`alter table journal add constraint jammed check (type <> 'booking.authorized') not valid`.execute(
-    desk.db,
+    services.db,
   );
   const answer = await world.decide(card, "approve");
-  await sql`alter table journal drop constraint jammed`.execute(desk.db);
+  await sql`alter table journal drop constraint jammed`.execute(services.db);
   await world.work();
 
   expect(answer.status).toBe(500);

@@ -21,7 +21,7 @@ async function revise(reference: string, ...changes) {
 
 /** What the queue's own table holds, and so sorts and adds up by. */
 async function moneyAtRisk(reference: string) {
-  const rows = world.desk.db.selectFrom("queue").select("loss_minor");
+  const rows = world.services.db.selectFrom("queue").select("loss_minor");
   const row = await rows.where("shipment_reference", "=", reference).executeTakeFirstOrThrow();
   return usd(row.loss_minor / 100);
 }
@@ -89,7 +89,7 @@ describe("the policy's costs of lateness", () => {
   test("move the money at risk of cases that are already in the queue", async () => {
     const [theirs, other] = [await world.lateShipment(forMotors()), await world.lateShipment()];
     await setCosts({ default: perUnit(2), customers });
-    await refreshQueue(world.desk);
+    await refreshQueue(world.services);
     expect(await moneyAtRisk(theirs.reference)).toEqual(usd(12_000));
     expect(await moneyAtRisk(other.reference)).toEqual(usd(480));
   });

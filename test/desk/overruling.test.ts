@@ -1,14 +1,14 @@
 import { afterAll, describe, expect, test } from "vitest";
-import { recordHeard, runErrand } from "../../src/desk/bookings/advance.ts";
+import { callCarrier, recordHeard } from "../../src/desk/bookings/advance.ts";
 import { claimStep } from "../../src/desk/bookings/claim-step.ts";
-import { connectorFor } from "../../src/desk/desk.ts";
-import { bookingIn, viewFile } from "../../src/desk/open-file.ts";
+import { bookingIn, readShipmentContext } from "../../src/desk/context.ts";
+import { connectorFor } from "../../src/desk/services.ts";
 import { dayMs, hourMs } from "../../src/domain/time.ts";
 import { fates } from "../support/carrier.ts";
 import { ok, openWorld, usd } from "../support/world.ts";
 
 const world = await openWorld();
-const { operator, manager, desk, clock } = world;
+const { operator, manager, services, clock } = world;
 afterAll(world.close);
 
 /** An empty look-up is proof 8 seconds after sending: 5 to the deadline, 2 to settle, 1 of skew. */
@@ -39,11 +39,14 @@ async function cancel(bookingId) {
 
 /** A look-up that begins at this moment, whether or not one is due. */
 async function lookUpNow(bookingId) {
-  const order = bookingIn(await viewFile(desk, { kind: "booking", id: bookingId }), bookingId);
-  const { carrier, profile } = connectorFor(desk, order);
+  const order = bookingIn(
+    await readShipmentContext(services, { kind: "booking", id: bookingId }),
+    bookingId,
+  );
+  const { carrier, profile } = connectorFor(services, order);
   const timing = { declares: profile.declares, startedAt: clock.read() };
-  const errand = { kind: "look_up", bookingId, order, carrier, timing };
-  await recordHeard(desk, errand, await runErrand(desk, errand));
+  const call = { kind: "look_up", bookingId, order, carrier, timing };
+  await recordHeard(services, call, await callCarrier(services, call));
 }
 
 async function workAfter(ms) {
@@ -78,12 +81,12 @@ describe("a booking is attested and the carrier has none", () => {
     const carrier = await world.addCarrier({ ...declares, timeoutMs: 5000 });
     carrier.nextOrders(fates.treated({ outcome: "declined", listAfterMs: hourMs }));
     const { bookingId } = await world.approved(carrier.name);
-    const errand = await claimStep(desk, bookingId);
-    const decline = await runErrand(desk, errand);
+    const call = await claimStep(services, bookingId);
+    const decline = await callCarrier(services, call);
     await workAfter(10_000);
     await act(bookingId, "attestation", { outcome: "booked", bookingReference: "MISHEARD" });
 
-    await (declares.lookup ? workAfter(2 * hourMs) : recordHeard(desk, errand, decline));
+    await (declares.lookup ? workAfter(2 * hourMs) : recordHeard(services, call, decline));
     expect(await stateOf(bookingId)).toEqual(["not_held", "4200.00"]);
   });
 
@@ -186,15 +189,15 @@ test("a cancellation by hand of a connector's booking is never looked up, and es
 test("'nothing was sent', recorded twice, does not free the next try to be sent again", async () => {
   const carrier = await world.addCarrier(provable);
   const { bookingId } = await world.approved(carrier.name);
-  const first = await claimStep(desk, bookingId);
+  const first = await claimStep(services, bookingId);
   clock.advance(provable.timeoutMs);
-  const nothingSent = await runErrand(desk, first);
-  await recordHeard(desk, first, nothingSent);
+  const nothingSent = await callCarrier(services, first);
+  await recordHeard(services, first, nothingSent);
 
   clock.advance(1000);
-  const second = await claimStep(desk, bookingId);
-  await runErrand(desk, second);
-  await recordHeard(desk, first, nothingSent);
+  const second = await claimStep(services, bookingId);
+  await callCarrier(services, second);
+  await recordHeard(services, first, nothingSent);
 
   await world.work(12);
   expect(await stateOf(bookingId)).toEqual(["booked", "4200.00"]);

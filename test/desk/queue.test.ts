@@ -23,7 +23,7 @@ async function lateAt(dollars, fields = {}) {
 
 async function pass(hours) {
   world.clock.advance(hours * hourMs);
-  await refreshQueue(world.desk);
+  await refreshQueue(world.services);
 }
 
 test("unsettled bookings lead, then the first expiry, then the most money", async () => {
@@ -64,9 +64,9 @@ test("unsettled bookings lead, then the first expiry, then the most money", asyn
   expect(await ids({})).toEqual([unknown, later, large, soonerAndLarger, sooner, small]);
 
   await world.changePolicy({ operatorLimit: usd(100), absoluteCap: usd(100) });
-  await refreshQueue(world.desk);
+  await refreshQueue(world.services);
   expect(await ids({})).toEqual([unknown, large, later, soonerAndLarger, sooner, small]);
-  expect(await refreshQueue(world.desk)).toBe(0);
+  expect(await refreshQueue(world.services)).toBe(0);
 });
 
 test("search finds the starts of words, and takes any text as text", async () => {

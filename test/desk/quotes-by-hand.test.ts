@@ -126,7 +126,7 @@ describe("an attachment", () => {
   test("that was altered in the database is not handed out", async () => {
     const attached = await ok(attach(await world.cardFor("manual"), "quote.txt", "USD 4,200"));
     await asOwner(
-      world.desk.db,
+      world.services.db,
       `update attachments set body = 'USD 2,400' where sha256 = '${attached.sha256}'`,
     );
     expect((await (await fetchFile(attached)).json()).code).toBe("file_not_found");

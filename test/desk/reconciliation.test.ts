@@ -1,12 +1,12 @@
 import { afterAll, describe, expect, test } from "vitest";
-import { recordHeard, runErrand } from "../../src/desk/bookings/advance.ts";
+import { callCarrier, recordHeard } from "../../src/desk/bookings/advance.ts";
 import { claimStep } from "../../src/desk/bookings/claim-step.ts";
 import { hourMs, minuteMs } from "../../src/domain/time.ts";
 import { fates } from "../support/carrier.ts";
 import { ok, openWorld, usd } from "../support/world.ts";
 
 const world = await openWorld();
-const { operator, manager, desk } = world;
+const { operator, manager, services } = world;
 afterAll(world.close);
 
 /** An empty look-up is proof 8 seconds after sending: 5 to the deadline, 2 to settle, 1 of skew. */
@@ -113,10 +113,10 @@ describe("the request is lost", () => {
   test("a look-up that began too early is no proof, however late it is recorded", async () => {
     const { bookingId } = await sent(provable, fates.requestLost());
     world.clock.advance(1000);
-    const errand = await claimStep(desk, bookingId);
-    const heard = await runErrand(desk, errand);
+    const call = await claimStep(services, bookingId);
+    const heard = await callCarrier(services, call);
     world.clock.advance(minuteMs);
-    await recordHeard(desk, errand, heard);
+    await recordHeard(services, call, heard);
     expect(await statusOf(bookingId)).toBe("unknown");
   });
 
@@ -197,18 +197,21 @@ describe("news of one booking that comes by two roads gives one receipt", () => 
   ])("%s, twice each", async (_, order, basis) => {
     const carrier = await world.addCarrier({ ...provable, settlesWithinSeconds: 60 });
     const { bookingId } = await world.approved(carrier.name);
-    const sending = await claimStep(desk, bookingId);
-    const reply = await runErrand(desk, sending);
+    const sending = await claimStep(services, bookingId);
+    const reply = await callCarrier(services, sending);
 
     world.clock.advance(9000);
-    await claimStep(desk, bookingId);
+    await claimStep(services, bookingId);
     world.clock.advance(1000);
-    const asking = await claimStep(desk, bookingId);
-    const roads = { reply: [sending, reply], lookup: [asking, await runErrand(desk, asking)] };
+    const asking = await claimStep(services, bookingId);
+    const roads = {
+      reply: [sending, reply],
+      lookup: [asking, await callCarrier(services, asking)],
+    };
 
     const receipts = [];
     for (const road of order) {
-      await recordHeard(desk, ...roads[road]);
+      await recordHeard(services, ...roads[road]);
       receipts.push((await world.readBooking(bookingId)).receipt);
     }
     expect(receipts).toEqual(Array(4).fill({ ...receipts[0], basis }));

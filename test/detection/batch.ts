@@ -64,7 +64,7 @@ class Batch {
   }
 
   async play({ until }: PlayOptions): Promise<Outcome> {
-    const { desk, clock } = this.#office;
+    const { services, clock } = this.#office;
     const isDone = () =>
       until !== undefined && [...this.#breaches.values()].some((it) => it.includes(until));
     for (const step of this.#steps) {
@@ -75,7 +75,7 @@ class Batch {
       await this.#check(step);
     }
 
-    const report = isDone() ? null : await sealAndVerify(desk, {});
+    const report = isDone() ? null : await sealAndVerify(services, {});
     const findings = report?.checks.flatMap((check) => check.findings) ?? [];
     const histories = this.#worlds.map((world) => {
       const { seed, trace, reached } = world;
@@ -90,7 +90,9 @@ class Batch {
 
   async #take(step: Step): Promise<void> {
     if (!("source" in step)) {
-      return step.kind === "people" ? this.#letPeopleAct(step) : workUntilIdle(this.#office.desk);
+      return step.kind === "people"
+        ? this.#letPeopleAct(step)
+        : workUntilIdle(this.#office.services);
     }
     if (step.kind === "undo") return this.#undo(step.of);
 
@@ -140,9 +142,9 @@ class Batch {
   }
 
   async #undo(file: number): Promise<void> {
-    const { desk, person } = this.#office;
+    const { services, person } = this.#office;
     const { kept } = await undoImport(
-      desk,
+      services,
       person,
       this.#imports.get(file)?.id ?? "",
       "The wrong file.",
@@ -173,7 +175,7 @@ class Batch {
 
   async #letPeopleAct({ at }: Step): Promise<void> {
     const office = this.#office;
-    const rows = await office.desk.db.selectFrom("shipments").select("record").execute();
+    const rows = await office.services.db.selectFrom("shipments").select("record").execute();
     const pages = new Map(rows.map(({ record }) => [record.reference, record]));
     const waiting = this.#sound;
     const work = async () => {
@@ -194,7 +196,7 @@ class Batch {
   }
 
   async #check(step: Step): Promise<void> {
-    const rows = await this.#office.desk.db
+    const rows = await this.#office.services.db
       .selectFrom("cases")
       .select("record")
       .where("status", "!=", "closed")

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { addUser } from "../../src/access/users.ts";
 import { manualConnector } from "../../src/carriers/manual/connector.ts";
 import { ControlledClock } from "../../src/demo/clock.ts";
-import type { Desk } from "../../src/desk/desk.ts";
 import { createImporter } from "../../src/desk/imports/importer.ts";
+import type { Services } from "../../src/desk/services.ts";
 import { changeOnwardTimes } from "../../src/desk/shipments/onward-times.ts";
 import { ensurePolicy } from "../../src/desk/workspace/policy.ts";
 import type { LatenessCost } from "../../src/domain/case/shipment.ts";
@@ -21,7 +21,7 @@ export async function openOffice() {
   const { db, close } = await openTestStore();
   const clock = new ControlledClock(instantOf(0));
   const nothing = async () => {};
-  const desk: Desk = {
+  const services: Services = {
     ...{ db, clock, connectors: [manualConnector], timeZone: "UTC", notary: throwawayNotary() },
     jobs: { enqueue: nothing, wake: nothing, runNow: nothing },
     log: {
@@ -30,16 +30,16 @@ export async function openOffice() {
       error: (fields, message) => console.error(message, fields),
     },
   };
-  await ensurePolicy(desk);
+  await ensurePolicy(services);
   const person = await addUser({ db, clock }, systemActorId, {
     name: "admin",
     role: "admin",
     email: "admin@example.com",
   });
   const lanes = [{ from: "Felixstowe", to: "Leeds", days: laneDays }];
-  await changeOnwardTimes(desk, person, { defaultDays: 3, lanes });
+  await changeOnwardTimes(services, person, { defaultDays: 3, lanes });
 
-  const importer = createImporter(desk);
+  const importer = createImporter(services);
   async function upload(fileName: string, content: string): Promise<string> {
     const id = await importer.start(person, { fileName, bytes: Buffer.from(content), form: {} });
     await importer.ended(id);
@@ -50,7 +50,7 @@ export async function openOffice() {
     );
     return id;
   }
-  return { desk, clock, person, upload, close };
+  return { services, clock, person, upload, close };
 }
 
 /** The world's id for one of the product's lines, which the sheets give as its penalty. */

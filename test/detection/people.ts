@@ -49,7 +49,7 @@ export async function act(visit: Visit): Promise<void> {
 async function reportEta({ office, world, at, page }: Visit): Promise<void> {
   const eta = world.lookUpEta(Math.floor(at));
   world.happens("a person gives an ETA", dateOf(eta));
-  await reportNews(office.desk, office.person, page.reference, { eta: stated(eta) });
+  await reportNews(office.services, office.person, page.reference, { eta: stated(eta) });
   world.shipment.oracle.eta.tell({ by: "person", at }, eta);
 }
 
@@ -58,7 +58,7 @@ async function reportHold({ office, world, at, page }: Visit): Promise<void> {
   const isOver = oracle.heldByHandSince !== null;
   world.happens(isOver ? "a person clears a hold" : "a person reports a hold");
   await reportNews(
-    office.desk,
+    office.services,
     office.person,
     page.reference,
     isOver ? { cleared: "hold" } : { exception: "hold" },
@@ -74,7 +74,7 @@ async function correctLine({ office, world, at, page }: Visit): Promise<void> {
   const telling = { by: "person", at };
   const today = Math.floor(at);
   const correct = (change: object) =>
-    correctShipment(office.desk, office.person, page.reference, {
+    correctShipment(office.services, office.person, page.reference, {
       reason,
       lines: [{ id: line.id, ...change }],
     });
@@ -107,7 +107,7 @@ async function end({ office, world, at, page }: Visit): Promise<void> {
   const outcome = world.dice.pick(["delivered", "cancelled"] as const);
   const today = Math.floor(at);
   world.happens(`a person marks it ${outcome}`);
-  await endShipments(office.desk, office.person, [page.reference], {
+  await endShipments(office.services, office.person, [page.reference], {
     outcome,
     deliveredAt: stated(today),
   });
@@ -125,7 +125,7 @@ async function end({ office, world, at, page }: Visit): Promise<void> {
 async function reinstate({ office, world, at, page }: Visit): Promise<void> {
   const { oracle } = world.shipment;
   world.happens("a person takes an ending back");
-  await endShipments(office.desk, office.person, [page.reference], { outcome: "reinstated" });
+  await endShipments(office.services, office.person, [page.reference], { outcome: "reinstated" });
   world.isCancelled = false;
   oracle.cancelled.tell({ by: "person", at }, false);
   if (page.lines.some((line) => line.deliveredAt ?? line.partDelivered)) oracle.reinstatedAt = at;
@@ -133,7 +133,7 @@ async function reinstate({ office, world, at, page }: Visit): Promise<void> {
 
 async function accept({ office, world, at }: Visit, open: Case): Promise<void> {
   world.happens("a person accepts the case");
-  await acceptDelay(office.desk, office.person, open.id, { expectedVersion: open.version });
+  await acceptDelay(office.services, office.person, open.id, { expectedVersion: open.version });
   world.shipment.oracle.accept(at);
 }
 
@@ -154,17 +154,17 @@ async function book({ office, world, at }: Visit, open: Case): Promise<void> {
   const units = [...flight.carries.values()].reduce((sum, line) => sum + line.units, 0);
   world.happens("a person books a flight", `${units} units, landing ${dateOf(flight.lands)}`);
 
-  const { desk, person } = office;
-  const option = await addOption(desk, person, open.id, {
+  const { services, person } = office;
+  const option = await addOption(services, person, open.id, {
     ...{ connector: "manual", mode: "air", eta: stated(flight.lands), unitsProtected: units },
     cost: { minor: 90_000, currency: "USD" },
   });
   const request = { optionId: option.id, expectedVersion: open.version, reason };
-  const { id, digest } = await propose(desk, person, open.id, request);
-  const booking = await decide(desk, person, id, { decision: "approve", digest });
+  const { id, digest } = await propose(services, person, open.id, request);
+  const booking = await decide(services, person, id, { decision: "approve", digest });
   assert(booking, "The approval made no booking.");
-  await takeOrder(desk, person, booking.id);
-  await recordAnswer(desk, person, booking.id, {
+  await takeOrder(services, person, booking.id);
+  await recordAnswer(services, person, booking.id, {
     answer: "confirmed",
     bookingReference: `AWB-${world.seed}`,
   });

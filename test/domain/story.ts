@@ -2,8 +2,8 @@ import { manualConnector } from "../../src/carriers/manual/connector.ts";
 import { acceptanceOf } from "../../src/domain/case/acceptance.ts";
 import { needsCase, openCase } from "../../src/domain/case/case.ts";
 import { coverFor } from "../../src/domain/case/cover.ts";
-import { newFile } from "../../src/domain/case/file.ts";
 import { assessRisk } from "../../src/domain/case/risk.ts";
+import { newShipmentRecord } from "../../src/domain/case/shipment-record.ts";
 import { optionFrom } from "../../src/domain/decision/option.ts";
 import { firstPolicy } from "../../src/domain/decision/policy.ts";
 import { commitmentsOf } from "../../src/domain/decision/situation.ts";
@@ -55,7 +55,10 @@ export function sheetSays(known, fields, { feed = "ERP", carried = [], at = now,
   const update = { reference: "S-1", lines: rowsOf(known) ?? [line(240, 14)], ...fields };
   const { reference } = update;
   const source = { kind: "feed", id: feed, name: feed };
-  const before = { shipment: known ?? newFile(reference).shipment, log: logBehind(known) };
+  const before = {
+    shipment: known ?? newShipmentRecord(reference).shipment,
+    log: logBehind(known),
+  };
   const { news } = factsOfUpdate(
     update,
     { ...before, carried: new Set(carried), wasLeftOut: false },

@@ -5,8 +5,8 @@ import Markdown from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { afterAll, afterEach, expect, test } from "vitest";
 import { commit } from "../../src/desk/commit.ts";
+import { withShipment } from "../../src/desk/context.ts";
 import { caseDocuments } from "../../src/desk/evidence/bundle.ts";
-import { withFile } from "../../src/desk/open-file.ts";
 import { stating } from "../../src/domain/case/evidence.ts";
 import { inert, quotation, table } from "../../src/evidence/packet/markdown.ts";
 import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
@@ -137,7 +137,7 @@ test("an approval is judged by the role and the policy of its own time", async (
 
 test("an entry of a kind that the verifier has never heard of is carried, proved and listed", async () => {
   const { caseId } = await world.lateShipment();
-  await withFile(world.desk, { kind: "case", id: caseId }, (locked) =>
+  await withShipment(world.services, { kind: "case", id: caseId }, (locked) =>
     commit(locked, operator.user.id, [
       { type: "invoice.matched", invoice: { total: 1e21, lines: [null, { é: 0.1 }] } },
       { type: "comment.added", evidence: [stating("operator", "Desk", "Rang the customer.")] },
@@ -188,7 +188,7 @@ test("the API, and the plain function, give the bundle's own packet", async () =
   const { caseId } = await world.lateShipment();
   const packet = await soundPacket(caseId);
   expect(await ok(operator.get(`cases/${caseId}/packet`))).toEqual({ markdown: packet });
-  expect(await caseDocuments(world.desk, caseId)).toMatchObject({ packet, receipt: null });
+  expect(await caseDocuments(world.services, caseId)).toMatchObject({ packet, receipt: null });
 
   const { headers } = await operator.get(`cases/${caseId}/bundle`);
   expect(headers.get("content-type")).toBe("application/zip");

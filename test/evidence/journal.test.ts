@@ -17,8 +17,8 @@ async function openStory(closeLater = onTestFinished) {
   closeLater(world.close);
   const carrier = await world.addCarrier({ lookup: true, settlesWithinSeconds: 5 });
   const story = await world.approved(carrier.name);
-  const { checkpoint } = await sealJournal(world.desk);
-  return { world, carrier, checkpoint, db: world.desk.db, ...story };
+  const { checkpoint } = await sealJournal(world.services);
+  return { world, carrier, checkpoint, db: world.services.db, ...story };
 }
 
 const tables = [
@@ -55,22 +55,26 @@ const note = (stream, data = {}) => ({
 describe("sealing", () => {
   test("servers that seal at once, while others write, seal each entry once", async () => {
     const { world, db } = await openStory();
-    const servers = [world.desk, { ...world.desk }, { ...world.desk, notary: throwawayNotary() }];
+    const servers = [
+      world.services,
+      { ...world.services },
+      { ...world.services, notary: throwawayNotary() },
+    ];
     const write = async (stream) => {
       for (let count = 0; count < 15; count += 1) {
         await db.transaction().execute((tx) => appendToJournal(tx, [note(stream), note(stream)]));
       }
     };
-    const seal = async (desk) => {
-      for (let count = 0; count < 8; count += 1) await sealJournal(desk);
+    const seal = async (services) => {
+      for (let count = 0; count < 8; count += 1) await sealJournal(services);
     };
     await Promise.all([...["a", "b", "c"].map(write), ...servers.map(seal)]);
 
     const heads = [];
-    for (const desk of servers) heads.push((await sealJournal(desk)).checkpoint);
+    for (const services of servers) heads.push((await sealJournal(services)).checkpoint);
     const { rows } = await sql`select count(*) as size from journal`.execute(db);
     expect(heads).toMatchObject(servers.map(() => ({ ...rows[0], root: heads[0].root })));
-    for (const desk of servers) expect(findingsIn(await verifyJournal(desk))).toEqual([]);
+    for (const services of servers) expect(findingsIn(await verifyJournal(services))).toEqual([]);
     const { keys, gaps } = await ok(world.operator.get("journal"));
     expect([keys.length, gaps.length]).toEqual([2, 0]);
   });
@@ -84,10 +88,10 @@ describe("sealing", () => {
       await appendToJournal(slow, [note("slow")]);
       await db.transaction().execute((tx) => appendToJournal(tx, [note("quick")]));
 
-      expect((await sealJournal(world.desk)).checkpoint.size).toBe(checkpoint.size + 1);
+      expect((await sealJournal(world.services)).checkpoint.size).toBe(checkpoint.size + 1);
       await slow.commit().execute();
-      expect((await sealJournal(world.desk)).checkpoint.size).toBe(checkpoint.size + 2);
-      expect(findingsIn(await verifyJournal(world.desk, { earlier: checkpoint }))).toEqual([]);
+      expect((await sealJournal(world.services)).checkpoint.size).toBe(checkpoint.size + 2);
+      expect(findingsIn(await verifyJournal(world.services, { earlier: checkpoint }))).toEqual([]);
     },
   );
 
@@ -100,8 +104,8 @@ describe("sealing", () => {
     await db.transaction().execute((tx) => appendToJournal(tx, [...large, ...many]));
     await sql`insert into unsealed select position from leaves`.execute(db);
 
-    expect((await sealJournal(world.desk)).checkpoint.size).toBe(checkpoint.size + 2512);
-    const report = await verifyJournal(world.desk, { earlier: checkpoint });
+    expect((await sealJournal(world.services)).checkpoint.size).toBe(checkpoint.size + 2512);
+    const report = await verifyJournal(world.services, { earlier: checkpoint });
     expect(report).toMatchObject({ verdict: "satisfied", notes: [] });
     await expect(sql`delete from leaves`.execute(db)).rejects.toThrow("append-only");
   });
@@ -151,7 +155,7 @@ describe("a database that its owner has changed", async () => {
   test.each(Object.keys(changes))("%s is named", async (name) => {
     const [statement, expected] = changes[name];
     await asOwner(db, statement);
-    expect(codesIn(await verifyJournal(world.desk))).toEqual(expected);
+    expect(codesIn(await verifyJournal(world.services))).toEqual(expected);
   });
 
   test("an edited entry spoils its case's bundle", async () => {
@@ -161,7 +165,7 @@ describe("a database that its owner has changed", async () => {
 
   test("a forged checkpoint, or none at all, proves nothing", async () => {
     const earlier = { ...checkpoint, size: 1 };
-    expect(codesIn(await verifyJournal(world.desk, { earlier }))).toEqual(["bad_signature"]);
+    expect(codesIn(await verifyJournal(world.services, { earlier }))).toEqual(["bad_signature"]);
     expect(codesIn(await verifyJournal({ db, notary: throwawayNotary() }))).toEqual([
       "no_checkpoint",
     ]);
@@ -174,7 +178,7 @@ describe("a database that its owner has changed", async () => {
       `update journal set actor_id = 'x' where ${approval};
        delete from leaves; insert into unsealed select position from journal`,
     );
-    const taken = { ...world.desk, notary: throwawayNotary() };
+    const taken = { ...world.services, notary: throwawayNotary() };
     await sealJournal(taken);
 
     expect(codesIn(await verifyJournal(taken))).toEqual([]);
@@ -190,14 +194,14 @@ describe("a database that is behind its last checkpoint", () => {
   test("what was sent in the lost history is found, and not sent again", async () => {
     const { world, carrier, db, bookingId, caseId } = await openStory();
     const open = await world.cardFor(carrier.name);
-    await sealJournal(world.desk);
+    await sealJournal(world.services);
     const restore = await backUp(db);
     await ok(world.decide(open.card, "approve"));
     await world.work();
-    await sealJournal(world.desk);
+    await sealJournal(world.services);
     await restore();
 
-    await Promise.all([1, 2].map(() => checkAgainstCheckpoint({ ...world.desk })));
+    await Promise.all([1, 2].map(() => checkAgainstCheckpoint({ ...world.services })));
     expect(await world.readBooking(bookingId)).toMatchObject({ status: "unknown" });
     const { gaps, sendingPaused } = await ok(world.operator.get("journal"));
     const [first, second] = carrier.ledger.bookings.map(({ reference }) => reference);
@@ -226,14 +230,14 @@ describe("a database that is behind its last checkpoint", () => {
     const { operator, manager, admin } = world;
     const restore = await backUp(db);
     await world.work();
-    await sealJournal(world.desk);
+    await sealJournal(world.services);
     await restore();
-    await sealJournal(world.desk);
+    await sealJournal(world.services);
 
     const resume = () => admin.put("workspace/sending", { paused: false });
     const reconcile = (who) => who.post("journal/gaps/1/reconciliation", { account: "Compared." });
     expect((await resume()).body.code).toBe("gap_not_reconciled");
-    expect(codesIn(await verifyJournal(world.desk))).toContain("gap_not_reconciled");
+    expect(codesIn(await verifyJournal(world.services))).toContain("gap_not_reconciled");
     expect((await reconcile(operator)).status).toBe(403);
     expect((await ok(reconcile(manager))).reconciled.by.id).toBe(manager.user.id);
     expect((await ok(reconcile(admin))).reconciled.by.id).toBe(manager.user.id);
@@ -254,7 +258,7 @@ describe("a database that is behind its last checkpoint", () => {
     const cancel = await ok(world.operator.post(path, { reason: "Not needed." }));
     await ok(world.decide(cancel, "approve", world.manager));
 
-    await declareGap(world.desk, { cause: "restored", checkpoint: null });
+    await declareGap(world.services, { cause: "restored", checkpoint: null });
     await ok(world.manager.post("journal/gaps/1/reconciliation", { account: "Compared." }));
     await ok(world.admin.put("workspace/sending", { paused: false }));
     await world.work(5);

@@ -39,9 +39,9 @@ const quoteFile = Buffer.from("Subject: Our quote");
 
 /** A desk with much to keep to itself, and two cases: one customer has a cost, and one has none. */
 async function busyDesk(world) {
-  const { operator, manager, desk, clock } = world;
+  const { operator, manager, services, clock } = world;
   await world.changePolicy(policy);
-  const access = { db: desk.db, clock };
+  const access = { db: services.db, clock };
   const user = await addUser(access, "system", { email: "no.name@example.com", role: "operator" });
   const { secret } = await createToken(access, "system", { userId: user.id, name: "Test" });
   const nameless = caller(world.url, { authorization: `Bearer ${secret}` });
@@ -68,7 +68,7 @@ async function busyDesk(world) {
   await fetch(url, { method: "POST", headers: operator.headers, body });
 
   const waiting = await world.cardFor("manual", { provider: "Another Forwarder" });
-  await declareGap(desk, { cause: "restored", checkpoint: null });
+  await declareGap(services, { cause: "restored", checkpoint: null });
   await ok(manager.post("journal/gaps/1/reconciliation", { account: "Rang about the cycles." }));
 
   const secrets = [
@@ -98,7 +98,7 @@ describe.each(["in parts", "whole"])("where entries were sealed %s", (how) => {
   let [world, story] = [];
   beforeAll(async () => {
     world = await openWorld();
-    if (isWhole) await sql`alter table journal alter salt drop default`.execute(world.desk.db);
+    if (isWhole) await sql`alter table journal alter salt drop default`.execute(world.services.db);
     story = await busyDesk(world);
   });
   afterAll(() => world.close());
@@ -129,7 +129,7 @@ describe.each(["in parts", "whole"])("where entries were sealed %s", (how) => {
 
   test("no hash in it lets a withheld part be guessed", async () => {
     const streams = ["policy", "access", "gaps", `case:${story.caseId}`];
-    const entries = await Promise.all(streams.map((each) => readStream(world.desk.db, each)));
+    const entries = await Promise.all(streams.map((each) => readStream(world.services.db, each)));
     const secret = entries.flat().filter((entry) => {
       const text = JSON.stringify(entry);
       return story.secrets.some((each) => text.includes(each));

@@ -21,7 +21,8 @@ const store = await openTestStore();
 const demo = await openDemoWorkspace(store, pino({ level: "silent" }));
 await playScript({ ...demo, say() {} });
 const bundles = [];
-for (const id of referenceCases) bundles.push(await unzipBundle(await caseBundle(demo.desk, id)));
+for (const id of referenceCases)
+  bundles.push(await unzipBundle(await caseBundle(demo.services, id)));
 await Promise.all([demo.closeCarrier(), store.close()]);
 
 const [denied, managed, waiting] = bundles;

@@ -7,7 +7,7 @@ import { financeIn } from "./support.ts";
 
 const world = await openWorld();
 afterAll(world.close);
-const { operator, manager, desk, day } = world;
+const { operator, manager, services, day } = world;
 const { importRows } = financeIn(world);
 
 const terms = { connector: "manual", mode: "air", eta: day(5) };
@@ -79,9 +79,9 @@ test("a store that already holds absurd bookings answers, and they can be withdr
   await sql`
     update bookings set spend_minor = 9e17,
       record = jsonb_set(record, '{carrierRecords,0,cost,minor}', '900000000000000000')
-    where id = any(${ids})`.execute(desk.db);
-  await sql`update recoveries set is_stale = true`.execute(desk.db);
-  await restateSums(desk);
+    where id = any(${ids})`.execute(services.db);
+  await sql`update recoveries set is_stale = true`.execute(services.db);
+  await restateSums(services);
 
   for (const path of [
     "cases",

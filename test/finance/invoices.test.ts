@@ -11,7 +11,7 @@ import { eur, financeIn, sheetOf } from "./support.ts";
 
 const world = await openWorld();
 afterAll(world.close);
-const { operator, manager, desk } = world;
+const { operator, manager, services } = world;
 const { approved, booked, cancel, importRows, rowOf, recordVariance, monthSpend } =
   financeIn(world);
 const carrier = await world.addCarrier({ lookup: true, settlesWithinSeconds: 60 });
@@ -24,7 +24,7 @@ const dismiss = ({ id }) =>
 
 async function everything() {
   const read = (table) =>
-    sql`select * from ${sql.table(table)} t order by t::text`.execute(desk.db);
+    sql`select * from ${sql.table(table)} t order by t::text`.execute(services.db);
   const tables = ["invoices", "bookings", "recoveries", "journal", "import_layouts"];
   return Promise.all(tables.map(async (table) => (await read(table)).rows));
 }
@@ -79,7 +79,7 @@ test("a preview changes nothing, and nor does a second import, even one at the s
   expect(await everything()).toEqual(imported);
   expect((await rowOf(bookingId)).spent).toEqual(usd(4300));
 
-  expect((await readStream(desk.db, "invoices")).at(-1)).toMatchObject({
+  expect((await readStream(services.db, "invoices")).at(-1)).toMatchObject({
     type: "invoices.imported",
     actorId: manager.user.id,
     data: { file: { sha256: expect.stringMatching(/^\w{64}$/) }, invoices: [{ bookingId }, {}] },
@@ -162,11 +162,11 @@ describe("an invoice that comes before the confirmation", () => {
   test("waits for the carrier's reference, and is then matched by itself", async () => {
     const { id, theirs } = await unknownBooking();
     await importRows(["G-1", theirs, "4250", "USD"]);
-    await matchWaitingInvoices(desk);
+    await matchWaitingInvoices(services);
     expect((await invoiceNumbered("G-1")).unmatchedBecause.code).toBe("no_booking");
 
     await world.work(2);
-    await matchWaitingInvoices(desk);
+    await matchWaitingInvoices(services);
     expect(await invoiceNumbered("G-1")).toMatchObject({ status: "matched", bookingId: id });
     expect(await rowOf(id)).toMatchObject({ status: "booked", spent: usd(4250) });
   });

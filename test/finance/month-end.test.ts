@@ -10,7 +10,7 @@ import { financeIn } from "./support.ts";
 
 const world = await openWorld();
 afterAll(world.close);
-const { operator, manager, desk } = world;
+const { operator, manager, services } = world;
 const { booked, cancel, importRows, rowOf, recordVariance, monthSpend } = financeIn(world);
 const carrier = await world.addCarrier();
 
@@ -141,11 +141,11 @@ test("sums that an earlier release stored are worked out again", async () => {
   const right = await figures();
 
   await sql`update recoveries set spent_minor = 420000, is_stale = true where booking_id = ${bookingId}`.execute(
-    desk.db,
+    services.db,
   );
-  await sql`update bookings set spend_minor = 420000 where id = ${bookingId}`.execute(desk.db);
+  await sql`update bookings set spend_minor = 420000 where id = ${bookingId}`.execute(services.db);
   expect(await figures()).not.toEqual(right);
-  await restateSums(desk);
+  await restateSums(services);
   expect(await figures()).toEqual(right);
 });
 

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { afterAll, expect, test } from "vitest";
-import { viewFile } from "../../src/desk/open-file.ts";
+import { readShipmentContext } from "../../src/desk/context.ts";
 import { situationOf } from "../../src/desk/situation.ts";
 import { ruleSets } from "../../src/evidence/verify/rule-sets.ts";
 import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
@@ -29,7 +29,7 @@ test("a withdrawn quote leaves every list, and its card is void", async () => {
   expect(await findingsOn(story.caseId)).toEqual([]);
 
   const rewrite = sql`update options set record = jsonb_set(record, '{mode}', '"sea"')`;
-  await expect(rewrite.execute(world.desk.db)).rejects.toThrow("append-only");
+  await expect(rewrite.execute(world.services.db)).rejects.toThrow("append-only");
 });
 
 test("a corrected price needs an approval of its own, within the approver's limit", async () => {
@@ -97,7 +97,7 @@ test("the first rules, which old decisions are checked by, still recommend a fre
   const { caseId } = await world.lateShipment();
   const { id } = await world.quote(caseId, "manual", { cost: usd(0) });
   const situation = situationOf(
-    await viewFile(world.desk, { kind: "case", id: caseId }),
+    await readShipmentContext(world.services, { kind: "case", id: caseId }),
     caseId,
     0,
   );

@@ -109,8 +109,8 @@ describe("spend", () => {
       { month: "2027-01", spent: usd(1635), held: usd(20), budget: usd(20_000), left: usd(18_345) },
       { month: "2027-02", spent: usd(0), held: usd(2300), budget: usd(5000), left: usd(2700) },
     ]);
-    expect(await spendInMonth(world.desk.db, "2027-01")).toBe(1655_00);
-    expect(await spendInMonth(world.desk.db, "2027-02")).toBe(2300_00);
+    expect(await spendInMonth(world.services.db, "2027-01")).toBe(1655_00);
+    expect(await spendInMonth(world.services.db, "2027-02")).toBe(2300_00);
   });
 
   test("is broken down by cause, carrier and customer", async () => {

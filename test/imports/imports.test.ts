@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { runImport } from "../../src/desk/imports/run-import.ts";
 import { startImport } from "../../src/desk/imports/start-import.ts";
 import { fileLimits } from "../../src/feeds/limits.ts";
-import { readFiles } from "../../src/store/desk/files.ts";
+import { readShipmentRecords } from "../../src/store/desk/shipment-records.ts";
 import { readStream } from "../../src/store/journal.ts";
 import { form, importFile, startImportServer } from "./support.ts";
 
@@ -18,11 +18,11 @@ async function contentsOf(db, ...tables) {
 }
 
 async function fileOf(db, reference) {
-  return (await readFiles(db, [reference])).get(reference);
+  return (await readShipmentRecords(db, [reference])).get(reference);
 }
 
 test("the example opens a case for each late shipment, and again changes nothing", async () => {
-  const { db, desk, operator } = await startImportServer();
+  const { db, services, operator } = await startImportServer();
   const first = await importFile(operator, readFileSync("examples/shipments.csv"));
   expect(first).toMatchObject({
     status: "done",
@@ -37,7 +37,7 @@ test("the example opens a case for each late shipment, and again changes nothing
   expect((await fileOf(db, "SH-27-1041")).cases[0].risk.units).toBe(360);
 
   const before = await contentsOf(db, "shipments", "cases");
-  desk.clock.now = async () => "2027-07-01T09:05:00.000Z";
+  services.clock.now = async () => "2027-07-01T09:05:00.000Z";
   const second = await importFile(operator, readFileSync("examples/shipments.xlsx"));
   expect(second).toMatchObject({ unchanged: 10, casesOpened: 0, mappingSource: "remembered" });
   expect(await contentsOf(db, "shipments", "cases")).toEqual(before);
@@ -157,9 +157,9 @@ describe("an import that is cut short", () => {
   const upload = { fileName: "many.csv", bytes: Buffer.from(many(450)), form: {} };
 
   test("says how far it got, and importing again finishes it", async () => {
-    const { desk, operator } = await startImportServer();
-    const started = await startImport(desk, operator.user, upload);
-    await runImport(desk, operator.user, started, AbortSignal.abort());
+    const { services, operator } = await startImportServer();
+    const started = await startImport(services, operator.user, upload);
+    await runImport(services, operator.user, started, AbortSignal.abort());
 
     expect((await operator.get(`imports/${started.summary.id}`)).body).toMatchObject({
       status: "rejected",
@@ -181,8 +181,8 @@ describe("an import that is cut short", () => {
   });
 
   test("is given up once its server has been silent for a minute", async () => {
-    const { db, desk, operator } = await startImportServer();
-    const { summary } = await startImport(desk, operator.user, upload);
+    const { db, services, operator } = await startImportServer();
+    const { summary } = await startImport(services, operator.user, upload);
     const report = async () => (await operator.get(`imports/${summary.id}`)).body;
     expect((await report()).status).toBe("running");
 

@@ -20,10 +20,10 @@ export async function startImportServer({
   const clock = new ControlledClock(now);
   const logger = pino({ level: "error" });
   const jobs = { enqueue: async () => {}, wake: () => {}, runNow: async () => {} };
-  const desk = { db, clock, connectors, jobs, timeZone: "UTC", log: logger };
-  await ensurePolicy(desk);
+  const services = { db, clock, connectors, jobs, timeZone: "UTC", log: logger };
+  await ensurePolicy(services);
   const access = await openAccess({ db, clock });
-  const server = await buildServer({ access, logger, routes: apiRoutes({ access, desk }) });
+  const server = await buildServer({ access, logger, routes: apiRoutes({ access, services }) });
   onTestFinished(() => server.close().finally(close));
   const url = await server.listen({ host: "127.0.0.1", port: 0 });
 
@@ -33,7 +33,7 @@ export async function startImportServer({
   });
   const { secret } = await createToken(access, systemActorId, { userId: user.id, name: "Test" });
   const operator = { ...caller(url, { authorization: `Bearer ${secret}` }), user, secret };
-  return { url, db, desk, server, operator };
+  return { url, db, services, server, operator };
 }
 
 export function form(content, fields = {}) {

@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from "vitest";
-import { viewFile } from "../../src/desk/open-file.ts";
+import { readShipmentContext } from "../../src/desk/context.ts";
 import { customerUpdates } from "../../src/domain/notify/customer-update.ts";
 import { dayMs } from "../../src/domain/time.ts";
 import { on } from "../domain/story.ts";
@@ -110,9 +110,9 @@ test.each([
   const bookingId = await recover(caseId);
   await world.work();
 
-  const { file, now } = await viewFile(world.desk, { kind: "case", id: caseId });
-  const shipment = { ...file.shipment, legs: [{ bookingId, ...leg }] };
-  expect(customerUpdates({ ...file, shipment, now }).updates[0].text).toContain(told);
+  const { record, now } = await readShipmentContext(world.services, { kind: "case", id: caseId });
+  const shipment = { ...record.shipment, legs: [{ bookingId, ...leg }] };
+  expect(customerUpdates({ ...record, shipment, now }).updates[0].text).toContain(told);
 });
 
 test("each customer hears of their own units, and of the rescue only if it carries theirs", async () => {

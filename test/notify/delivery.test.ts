@@ -8,7 +8,7 @@ import { secretPath, signingSecret, startMailServer, startReceiver } from "./rec
 import { openNotifyingWorld } from "./support.ts";
 
 const world = await openNotifyingWorld();
-const { desk, clock, admin } = world;
+const { services, clock, admin } = world;
 
 const answering =
   (status: number, headers = {}, body = "") =>
@@ -70,8 +70,8 @@ test("it backs off to five minutes and never gives up, under one id", async () =
   expect(waits).toEqual([5, 10, 20, 40, 80, 160, 300, 300, 300]);
 
   clock.advance(400 * dayMs);
-  await desk.db.updateTable("outbox").set({ attempts: 100_000 }).execute();
-  await pruneOutbox(desk);
+  await services.db.updateTable("outbox").set({ attempts: 100_000 }).execute();
+  await pruneOutbox(services);
   await world.deliver();
   receiver.answerWith(answering(204));
   clock.advance(5 * minuteMs);
@@ -117,17 +117,17 @@ test("Retry-After quiets the whole backlog, for an hour at most", async () => {
 test("while one channel hangs, the store is free, another channel delivers and a booking is made", async () => {
   const [stuck, sound] = [await startReceiver(), await startReceiver()];
   world.configure({ stuck: stuck.asWebhook({ timeoutMs: 60_000 }), sound: sound.asWebhook() });
-  const [stuckChannel, soundChannel] = desk.notifications.channels;
+  const [stuckChannel, soundChannel] = services.notifications.channels;
   const carrier = await world.addCarrier();
   const { card } = await world.cardFor(carrier.name);
 
   const called = new Promise((resolve) => stuck.answerWith(resolve));
-  const hanging = deliverDue(desk, stuckChannel);
+  const hanging = deliverDue(services, stuckChannel);
   const response = await called;
 
   await ok(world.decide(card, "approve"));
   await world.work();
-  await deliverDue(desk, soundChannel);
+  await deliverDue(services, soundChannel);
   expect([carrier.ledger.bookings.length, sound.events().length]).toEqual([1, 2]);
   expect(response.destroyed).toBe(false);
 
@@ -158,7 +158,7 @@ test("senders that run at once send each message once", async () => {
 test("a message whose sender died is taken up when its lease ends", async () => {
   const receiver = await withWebhook();
   await world.cardFor("manual");
-  const { id } = await claimNext(desk.db, "erp", clock.read(), plusMs(clock.read(), minuteMs));
+  const { id } = await claimNext(services.db, "erp", clock.read(), plusMs(clock.read(), minuteMs));
 
   await world.deliver();
   expect(receiver.ids()).toEqual([]);
@@ -198,7 +198,7 @@ test("no secret reaches the log, the store or the API, even if the receiver echo
   await receiver.goDown();
   for (const name of ["erp", "chat", "mail"]) seen.push(await world.sendTest(name));
   for (const table of ["outbox", "channel_health", "journal"]) {
-    seen.push(await desk.db.selectFrom(table).selectAll().execute());
+    seen.push(await services.db.selectFrom(table).selectAll().execute());
   }
   const everything = JSON.stringify([seen, world.logLines]);
   expect(everything).toContain("The mail server refused the user and password (535).");
@@ -237,13 +237,13 @@ test("after thirty days, what was delivered is pruned, as is what a removed chan
   await world.cardFor("manual");
 
   clock.advance(30 * dayMs);
-  await pruneOutbox(desk);
+  await pruneOutbox(services);
   expect(await world.outbox()).toMatchObject([
     { channel: "kept", status: "delivered" },
     { channel: "removed", remark: "No channel of this name is configured." },
     { channel: "kept", status: "waiting" },
   ]);
   clock.advance(1);
-  await pruneOutbox(desk);
+  await pruneOutbox(services);
   expect(await world.outbox()).toMatchObject([{ channel: "kept", status: "waiting" }]);
 });

@@ -8,7 +8,7 @@ import { startReceiver } from "./receivers.ts";
 import { openNotifyingWorld, publicUrl } from "./support.ts";
 
 const world = await openNotifyingWorld();
-const { desk, clock, operator, manager } = world;
+const { services, clock, operator, manager } = world;
 
 const askable = { lookup: true, settlesWithinSeconds: 60 };
 const claimOfFailure = /fail|error|unsuccessful|retry|try again|resubmit|rebook/i;
@@ -128,7 +128,7 @@ test("there is no change without its notification, and no notification without i
   const option = await world.quote(caseId, "manual");
 
   for (const table of ["outbox", "journal"]) {
-    const alter = (how: string) => sql.raw(`alter table ${table} ${how}`).execute(desk.db);
+    const alter = (how: string) => sql.raw(`alter table ${table} ${how}`).execute(services.db);
     await alter("add constraint full_up check (false) not valid");
     const { status } = await world.tryToPropose(caseId, option.id);
     await alter("drop constraint full_up");
@@ -156,7 +156,7 @@ describe("a quote about to expire", () => {
     const news = await subscribe({ events: ["quote.expiring"] });
     return async (afterMs = 0) => {
       clock.advance(afterMs);
-      await Promise.all([warnOfExpiries(desk), warnOfExpiries(desk)]);
+      await Promise.all([warnOfExpiries(services), warnOfExpiries(services)]);
       return (await news()).map(({ data }) => [data.optionId, data.url.replace(publicUrl, "")]);
     };
   }
@@ -196,7 +196,7 @@ describe("a quote about to expire", () => {
     clock.advance(72 * hourMs);
     const news = await subscribe({ events: ["quote.expiring"] });
     await world.cardFor("manual", inHours(1));
-    await warnOfExpiries(desk);
+    await warnOfExpiries(services);
     clock.advance(hourMs);
     const [{ data }] = await news();
     expect(data).toMatchObject({ outdated: true, summary: expect.stringContaining("ran out") });

@@ -110,7 +110,7 @@ describe("the people concerned", () => {
     const [owned, loose] = [await world.lateShipment(), await world.lateShipment()];
     await world.assign(owned.caseId, colleague);
     for (const { caseId } of [owned, loose]) await world.quote(caseId, "manual", { expiresAt });
-    await warnOfExpiries(world.desk);
+    await warnOfExpiries(world.services);
     await world.deliver();
 
     const warned = ({ caseId }) => recipientsOf(`Quote about to expire: USD 4,200.00 on ${caseId}`);

@@ -8,23 +8,24 @@ export const publicUrl = "https://scx.example.com";
 /** A world whose channels each test sets up for itself, as the configuration file would. */
 export async function openNotifyingWorld() {
   const world = await openWorld();
-  const { desk, admin } = world;
-  desk.publicUrl = publicUrl;
+  const { services, admin } = world;
+  services.publicUrl = publicUrl;
 
   afterAll(() => world.close());
   afterEach(async () => {
-    desk.notifications = undefined;
+    services.notifications = undefined;
     await world.work();
-    await desk.db.deleteFrom("outbox").execute();
-    await desk.db.deleteFrom("channel_health").execute();
+    await services.db.deleteFrom("outbox").execute();
+    await services.db.deleteFrom("channel_health").execute();
   });
 
   return {
     ...world,
     configure(channels, settings = {}) {
-      desk.notifications = notificationsConfig.parse({ channels, ...settings });
+      services.notifications = notificationsConfig.parse({ channels, ...settings });
     },
-    deliver: () => Promise.all(desk.notifications.channels.map((each) => deliverDue(desk, each))),
+    deliver: () =>
+      Promise.all(services.notifications.channels.map((each) => deliverDue(services, each))),
     /** Oldest first. */
     outbox: async (query = "") => (await ok(admin.get(`notifications${query}`))).items.toReversed(),
     channels: async () => (await ok(admin.get("notifications/channels"))).channels,

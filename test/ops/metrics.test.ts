@@ -25,8 +25,8 @@ async function scrape() {
 
 test("the gauges follow a booking whose reply is lost, and start at zero", async () => {
   const channels = { erp: (await startReceiver()).asWebhook({ events: ["booking.unknown"] }) };
-  world.desk.notifications = notificationsConfig.parse({ channels });
-  await sealJournal(world.desk);
+  world.services.notifications = notificationsConfig.parse({ channels });
+  await sealJournal(world.services);
   const atRest = {
     scx_sending_paused: 0,
     scx_oldest_unknown_booking_age_seconds: 0,
@@ -48,7 +48,7 @@ test("the gauges follow a booking whose reply is lost, and start at zero", async
   await world.approved(carrier.name);
   await ok(world.admin.put("workspace/sending", { paused: true }));
 
-  const { rows } = await sql`select count(*) from unsealed`.execute(world.desk.db);
+  const { rows } = await sql`select count(*) from unsealed`.execute(world.services.db);
   expect(await scrape()).toMatchObject({
     scx_sending_paused: 1,
     scx_oldest_unknown_booking_age_seconds: 25 * 60,
@@ -111,7 +111,7 @@ test("a store that hangs is asked once, and counts as ready again when it answer
   });
   const asking = vi.spyOn(databaseClock, "now").mockReturnValueOnce(silence);
   const answers = storeProbe();
-  const { db } = world.desk;
+  const { db } = world.services;
   expect(await Promise.all([answers(db), answers(db)])).toEqual([false, false]);
   expect(asking).toHaveBeenCalledOnce();
   answer();

@@ -9,7 +9,7 @@ import { ok, openWorld } from "../support/world.ts";
 const world = await openWorld();
 afterAll(world.close);
 afterEach(() => vi.useRealTimers());
-const { desk } = world;
+const { services } = world;
 const holdTime = () => vi.useFakeTimers({ toFake: ["performance"] });
 
 test("a shipment that cannot be reviewed is named, and the others get their cases", async () => {
@@ -19,14 +19,14 @@ test("a shipment that cannot be reviewed is named, and the others get their case
   for (const reference of references)
     await ok(world.operator.post("shipments", { reference, lines }));
   await sql`alter table cases add constraint spoilt check (shipment_reference <> 'B-bad')`.execute(
-    desk.db,
+    services.db,
   );
   const withCases = async () =>
     (await ok(world.operator.get("cases"))).items.map((each) => each.shipmentReference).sort();
   const jobs = async () => checkJobs(await ok(world.operator.get("vitals")));
 
   world.clock.advance(3 * dayMs);
-  await reviewPassedPromises(desk);
+  await reviewPassedPromises(services);
   expect(await withCases()).toEqual(["A", "C", "D"]);
   expect(await jobs()).toMatchObject({
     status: "problem",
@@ -34,9 +34,9 @@ test("a shipment that cannot be reviewed is named, and the others get their case
   });
   expect(world.logLines.filter((line) => line.includes('"record":"B-bad"'))).toHaveLength(1);
 
-  await sql`alter table cases drop constraint spoilt`.execute(desk.db);
+  await sql`alter table cases drop constraint spoilt`.execute(services.db);
   vi.advanceTimersByTime(secondMs);
-  await reviewPassedPromises(desk);
+  await reviewPassedPromises(services);
   expect(await withCases()).toEqual(references);
   expect((await jobs()).status).toBe("ok");
 });
@@ -44,7 +44,7 @@ test("a shipment that cannot be reviewed is named, and the others get their case
 function jobOver(waiting, errorFor) {
   const triedAlone = [];
   const run = () =>
-    workBatch(desk, {
+    workBatch(services, {
       job: "test",
       limit: 2,
       find: async (limit) => [...waiting].slice(0, limit),
@@ -72,11 +72,13 @@ test("bad records that fill a batch starve nothing, rest ever longer, and are fo
   }
   expect(triedAlone.filter((item) => item === "bad 1")).toHaveLength(7);
   vi.advanceTimersByTime(10 * minuteMs);
-  expect(recordsSetAside(desk.db)).toEqual([]);
+  expect(recordsSetAside(services.db)).toEqual([]);
 });
 
 test("a full disk is no record's fault", async () => {
   const full = Object.assign(new Error("No space left on device"), { code: "ENOSPC" });
   await expect(jobOver(new Set(["a", "b"]), () => full).run()).rejects.toBe(full);
-  expect(recordsSetAside(desk.db).filter(({ record }) => ["a", "b"].includes(record))).toEqual([]);
+  expect(recordsSetAside(services.db).filter(({ record }) => ["a", "b"].includes(record))).toEqual(
+    [],
+  );
 });

@@ -1,7 +1,7 @@
 import { afterAll, expect, test, vi } from "vitest";
-import { recordHeard, runErrand } from "../../src/desk/bookings/advance.ts";
+import { callCarrier, recordHeard } from "../../src/desk/bookings/advance.ts";
 import { claimStep } from "../../src/desk/bookings/claim-step.ts";
-import { withFile } from "../../src/desk/open-file.ts";
+import { withShipment } from "../../src/desk/context.ts";
 import { sweep } from "../../src/desk/sweep.ts";
 import { dayMs } from "../../src/domain/time.ts";
 import { gate } from "../store/support.ts";
@@ -11,7 +11,7 @@ import { ok, openWorld } from "../support/world.ts";
 
 // Moments too brief to hit with a signal, played step by step.
 const world = await openWorld();
-const { desk, clock } = world;
+const { services, clock } = world;
 afterAll(world.close);
 
 const statusOf = async (id: string) => (await world.readBooking(id)).status;
@@ -19,30 +19,33 @@ const statusOf = async (id: string) => (await world.readBooking(id)).status;
 test("'nothing went out', stored twice, does not undo another server's attempt", async () => {
   const carrier = await world.addCarrier({ timeoutMs: 60_000 });
   const { bookingId } = await world.approved(carrier.name);
-  const first = await claimStep(desk, bookingId);
+  const first = await claimStep(services, bookingId);
   const unreachable = { ...first.carrier, book: async () => ({ kind: "not_sent" }) };
-  const nothingWentOut = await runErrand(desk, { ...first, carrier: unreachable });
-  await recordHeard(desk, first, nothingWentOut);
+  const nothingWentOut = await callCarrier(services, { ...first, carrier: unreachable });
+  await recordHeard(services, first, nothingWentOut);
 
   clock.advance(1000);
-  const second = await claimStep(desk, bookingId);
-  const booked = await runErrand(desk, second);
+  const second = await claimStep(services, bookingId);
+  const booked = await callCarrier(services, second);
 
   // The first server's connection dropped as it committed, so it cannot tell that it did.
-  await recordHeard(desk, first, nothingWentOut);
+  await recordHeard(services, first, nothingWentOut);
   await world.work(5);
   expect(carrier.ledger.bookings).toHaveLength(1);
 
-  await recordHeard(desk, second, booked);
+  await recordHeard(services, second, booked);
   expect(await statusOf(bookingId)).toBe("booked");
 });
 
 test("a store that is lost just before the call leaves it unsent, not unknown", async () => {
   const carrier = await world.addCarrier();
   const { bookingId } = await world.approved(carrier.name);
-  const errand = await claimStep(desk, bookingId);
-  const cutOff = { ...desk, clock: { now: () => Promise.reject(new Error("Connection ended")) } };
-  await recordHeard(desk, errand, await runErrand(cutOff, errand));
+  const call = await claimStep(services, bookingId);
+  const cutOff = {
+    ...services,
+    clock: { now: () => Promise.reject(new Error("Connection ended")) },
+  };
+  await recordHeard(services, call, await callCarrier(cutOff, call));
   expect(await statusOf(bookingId)).toBe("authorized");
   expect(carrier.orders()).toEqual([]);
 
@@ -77,13 +80,13 @@ test.runIf(testServerUrl)("the sweep does not wait for a shipment that is locked
   const { bookingId } = await world.approved((await world.addCarrier()).name);
 
   const [locked, swept] = [gate(), gate()];
-  const holder = withFile(desk, { kind: "shipment", id: reference }, async () => {
+  const holder = withShipment(services, { kind: "shipment", id: reference }, async () => {
     locked.open();
     await swept.opened;
   });
   await locked.opened;
   const jobs = { enqueue: vi.fn(), wake: vi.fn() };
-  await sweep({ ...desk, jobs });
+  await sweep({ ...services, jobs });
   swept.open();
 
   // Had the sweep waited, the database would have ended the holder to let it through.

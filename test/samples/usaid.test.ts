@@ -26,7 +26,7 @@ async function totalOf(caller, list) {
 }
 
 test("as history, 805 shipments missed a promise and none needs a case", async () => {
-  const { desk, operator } = await startImportServer();
+  const { services, operator } = await startImportServer();
   const report = await importFile(operator, history, {
     mapping: { ...mapping, deliveredAt: arrival },
   });
@@ -36,7 +36,7 @@ test("as history, 805 shipments missed a promise and none needs a case", async (
   expect(await totalOf(operator, "shipments?missedPromise=true")).toBe(805);
   expect(await totalOf(operator, "cases")).toBe(0);
   // Within a minute, the same file would be taken for a double click.
-  desk.clock.advance(hourMs);
+  services.clock.advance(hourMs);
   expect(await importFile(operator, history)).toMatchObject({ ...whole, unchanged: 7030 });
 });
 
@@ -46,7 +46,7 @@ test("as forecasts in April 2006, they open 805 cases, and one goes from quote t
   const carrier = await serveCarrier((request) => ledger.handle(request));
   onTestFinished(carrier.close);
   const connectors = [httpConnector("sandbox", { url: carrier.url })];
-  const { desk, operator } = await startImportServer({ now, connectors });
+  const { services, operator } = await startImportServer({ now, connectors });
 
   const report = await importFile(operator, history, { mapping: { ...mapping, eta: arrival } });
   expect(report).toMatchObject({ ...whole, casesOpened: 805 });
@@ -66,7 +66,7 @@ test("as forecasts in April 2006, they open 805 cases, and one goes from quote t
     decision: "approve",
     digest: proposal.body.digest,
   });
-  await workUntilIdle(desk);
+  await workUntilIdle(services);
 
   const { status, receipt } = (await operator.get(`bookings/${approval.body.booking.id}`)).body;
   expect(status).toBe("booked");

@@ -113,7 +113,7 @@ test.each([
 test("50 ETA changes on 2,000 lines journal under 200 KB, and the bundle verifies", async () => {
   const journalBytes = async () => {
     const query = sql`select sum(octet_length(data::text))::integer as bytes from journal`;
-    return (await query.execute(desk.desk.db)).rows[0].bytes;
+    return (await query.execute(desk.services.db)).rows[0].bytes;
   };
   const reference = desk.fresh();
   const many = Array.from({ length: 2000 }, (_, at) => ({

@@ -3,7 +3,7 @@ import { addOption } from "../../src/desk/cases/add-option.ts";
 import { decide } from "../../src/desk/decisions/decide.ts";
 import { propose } from "../../src/desk/decisions/propose.ts";
 import { proposeCancellation } from "../../src/desk/decisions/propose-cancellation.ts";
-import type { Desk } from "../../src/desk/desk.ts";
+import type { Services } from "../../src/desk/services.ts";
 import type { Booking } from "../../src/domain/booking/booking.ts";
 import { standingBookings } from "../../src/domain/booking/records.ts";
 import type { Proposal } from "../../src/domain/decision/proposal.ts";
@@ -47,7 +47,7 @@ export async function cancel(scene: Scene, booking: Booking): Promise<void> {
   const target = standing.length > 0 ? scene.chronicle.dice.pick(standing) : undefined;
   const request = { reason: "Not needed.", bookingReference: target?.bookingReference };
   const proposal = await attempt(scene, operator, `proposes to cancel ${booking.id}`, (actor) =>
-    proposeCancellation(scene.desk, actor, booking.id, request),
+    proposeCancellation(scene.services, actor, booking.id, request),
   );
   const consignment = scene.consignments.find(({ caseId }) => caseId === booking.caseId);
   if (proposal && consignment) await answer(scene, remember(scene, proposal, consignment));
@@ -55,10 +55,10 @@ export async function cancel(scene: Scene, booking: Booking): Promise<void> {
 
 /** Somebody rings the carrier without asking, and owns up at once. */
 export async function bookOutside(scene: Scene, consignment: Consignment): Promise<void> {
-  const { desk, carrier, cast, chronicle } = scene;
+  const { services, carrier, cast, chronicle } = scene;
   const { id: optionId } = await quote(scene, consignment);
   const bookingReference = `CAR-${carrier.ledger.entries.length + 1}`;
-  const booking = await recordOutside(desk, cast.admin, consignment.caseId, {
+  const booking = await recordOutside(services, cast.admin, consignment.caseId, {
     optionId,
     bookingReference,
   });
@@ -68,10 +68,10 @@ export async function bookOutside(scene: Scene, consignment: Consignment): Promi
   await scene.look();
 }
 
-function quote({ desk, cast, chronicle, connectorName }: Scene, { caseId }: Consignment) {
+function quote({ services, cast, chronicle, connectorName }: Scene, { caseId }: Consignment) {
   const { dice, timeline } = chronicle;
   const validMs = dice.chance(0.15) ? dice.duration(2 * secondMs, 90 * secondMs) : dayMs;
-  return addOption(desk, cast.admin, caseId, {
+  return addOption(services, cast.admin, caseId, {
     connector: connectorName,
     mode: "air",
     eta: stated("2027-02-05"),
@@ -82,10 +82,10 @@ function quote({ desk, cast, chronicle, connectorName }: Scene, { caseId }: Cons
 }
 
 async function putUpCard(scene: Scene, consignment: Consignment): Promise<Card | undefined> {
-  const { desk, cast, chronicle } = scene;
+  const { services, cast, chronicle } = scene;
   const { caseId } = consignment;
   const option = await quote(scene, consignment);
-  const { record } = await desk.db
+  const { record } = await services.db
     .selectFrom("cases")
     .select("record")
     .where("id", "=", caseId)
@@ -95,7 +95,7 @@ async function putUpCard(scene: Scene, consignment: Consignment): Promise<Card |
   const request = { optionId: option.id, expectedVersion: record.version, reason: "It is urgent." };
   const terms = `${option.unitsProtected} units for USD ${option.cost.minor / 100}`;
   const proposal = await attempt(scene, proposer, `proposes ${option.id}, ${terms}`, (actor) =>
-    propose(desk, actor, caseId, request),
+    propose(services, actor, caseId, request),
   );
   return proposal && remember(scene, proposal, consignment);
 }
@@ -115,7 +115,7 @@ function remember(scene: Scene, proposal: Proposal, consignment: Consignment): C
 }
 
 async function answer(scene: Scene, card: Card): Promise<void> {
-  const { desk, cast, chronicle } = scene;
+  const { services, cast, chronicle } = scene;
   const { dice, timeline } = chronicle;
   const person = dice.pick([cast.operator, cast.manager, cast.manager, cast.deputy, cast.deputy]);
   const strikes = (fault: Fault) => chronicle.strikes(fault, person.name);
@@ -130,7 +130,7 @@ async function answer(scene: Scene, card: Card): Promise<void> {
   if (dice.chance(0.04)) {
     const denial = { decision: "deny", digest: card.digest } as const;
     const denied = await attempt(scene, person, `denies ${card.id}`, (actor) =>
-      decide(desk, actor, card.id, denial),
+      decide(services, actor, card.id, denial),
     );
     card.isDenied ||= denied !== undefined;
     if (card.isDenied) chronicle.count("card is denied");
@@ -140,7 +140,7 @@ async function answer(scene: Scene, card: Card): Promise<void> {
     await approve(scene, person, card.id, dice.pick(others));
   }
   if (strikes("crash inside the approval")) {
-    await dieBeforeCommit(desk, (dying) => click(dying, person, card.id, card));
+    await dieBeforeCommit(services, (dying) => click(dying, person, card.id, card));
     await scene.look();
     await timeline.sleep(dice.duration(secondMs, 10 * secondMs));
   }
@@ -150,13 +150,13 @@ async function answer(scene: Scene, card: Card): Promise<void> {
   }
 }
 
-function click(desk: Desk, person: Person, cardId: string, { digest }: Card) {
-  return decide(desk, person, cardId, { decision: "approve", digest });
+function click(services: Services, person: Person, cardId: string, { digest }: Card) {
+  return decide(services, person, cardId, { decision: "approve", digest });
 }
 
 async function approve(scene: Scene, approver: Person, cardId: string, seen: Card): Promise<void> {
   const booking = await attempt(scene, approver, `approves ${cardId}`, () =>
-    click(scene.desk, approver, cardId, seen),
+    click(scene.services, approver, cardId, seen),
   );
   if (!booking) return;
   const order = [booking, ...booking.cancellations].find(

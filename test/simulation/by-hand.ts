@@ -11,9 +11,9 @@ export function placeByHand(scene: Scene, bookingId: string): void {
 }
 
 export async function takeAndRing(scene: Scene, person: Person, bookingId: string): Promise<void> {
-  const { desk, carrier, chronicle } = scene;
+  const { services, carrier, chronicle } = scene;
   const booking = await attempt(scene, person, `takes the order on ${bookingId}`, (actor) =>
-    takeOrder(desk, actor, bookingId),
+    takeOrder(services, actor, bookingId),
   );
   await scene.look();
   const order = booking && orderInHand(booking);
@@ -31,7 +31,7 @@ export async function takeAndRing(scene: Scene, person: Person, bookingId: strin
   const answer = entry.status === "declined" ? "declined" : "confirmed";
   const said = { answer, bookingReference: entry.id, cost: usd(entry.dollars) } as const;
   await attempt(scene, person, `records ${order.id} as ${answer}`, (actor) =>
-    recordAnswer(desk, actor, bookingId, said),
+    recordAnswer(services, actor, bookingId, said),
   );
   await scene.look();
 }

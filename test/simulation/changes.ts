@@ -25,24 +25,24 @@ export function shipmentOf({ reference, destination }: Omit<Consignment, "caseId
   return { reference, destination, lines, eta: stated("2027-02-20") };
 }
 
-async function moveEta({ desk, cast, chronicle }: Scene, consignment: Consignment) {
+async function moveEta({ services, cast, chronicle }: Scene, consignment: Consignment) {
   consignment.edition += 1;
   const eta = stated(plusMs("2027-02-20", consignment.edition * dayMs).slice(0, 10));
-  await reportNews(desk, cast.admin, consignment.reference, { eta });
+  await reportNews(services, cast.admin, consignment.reference, { eta });
   chronicle.happens("ETA changes", cast.admin.name, consignment.reference);
 }
 
-async function redirect({ desk, cast, chronicle }: Scene, consignment: Consignment) {
+async function redirect({ services, cast, chronicle }: Scene, consignment: Consignment) {
   consignment.edition += 1;
   consignment.destination = `Depot ${consignment.edition}`;
-  await recordShipments(desk, cast.admin, [shipmentOf(consignment)]);
+  await recordShipments(services, cast.admin, [shipmentOf(consignment)]);
   chronicle.happens("destination changes", cast.admin.name, consignment.reference);
 }
 
 export async function enact(scene: Scene, changes: Partial<PolicyTerms>): Promise<void> {
   const { version, ...terms } = scene.policy;
   scene.policy = await changePolicy(
-    scene.desk,
+    scene.services,
     scene.cast.admin,
     { ...terms, ...changes },
     version,
@@ -68,35 +68,35 @@ function aWhile({ chronicle }: Scene): Promise<void> {
 }
 
 async function demote(scene: Scene, person: Person): Promise<void> {
-  const { desk, cast, chronicle } = scene;
+  const { services, cast, chronicle } = scene;
   const usual = person === cast.operator ? "operator" : "manager";
   const lesser = chronicle.dice.pick(
     usual === "manager" ? (["operator", "viewer"] as const) : (["viewer"] as const),
   );
 
-  person.role = (await changeRole(desk, cast.admin, person.id, lesser)).role;
+  person.role = (await changeRole(services, cast.admin, person.id, lesser)).role;
   chronicle.happens("approver's role changes", person.name, lesser);
   await aWhile(scene);
-  person.role = (await changeRole(desk, cast.admin, person.id, usual)).role;
+  person.role = (await changeRole(services, cast.admin, person.id, usual)).role;
   chronicle.note(person.name, `is ${usual} again`);
 }
 
 async function disable(scene: Scene, person: Person): Promise<void> {
-  const { desk, cast, chronicle } = scene;
-  person.disabled = (await setDisabled(desk, cast.admin, person.id, true)).disabled;
+  const { services, cast, chronicle } = scene;
+  person.disabled = (await setDisabled(services, cast.admin, person.id, true)).disabled;
   chronicle.happens("approver is disabled", person.name);
   await aWhile(scene);
-  person.disabled = (await setDisabled(desk, cast.admin, person.id, false)).disabled;
+  person.disabled = (await setDisabled(services, cast.admin, person.id, false)).disabled;
   chronicle.note(person.name, "is enabled again");
 }
 
 async function pause(scene: Scene): Promise<void> {
-  const { desk, cast, chronicle } = scene;
-  await pauseSending(desk, cast.admin, { paused: true });
+  const { services, cast, chronicle } = scene;
+  await pauseSending(services, cast.admin, { paused: true });
   scene.isPaused = true;
   chronicle.happens("sending is paused", cast.admin.name);
   await aWhile(scene);
-  await pauseSending(desk, cast.admin, { paused: false });
+  await pauseSending(services, cast.admin, { paused: false });
   scene.isPaused = false;
   chronicle.note(cast.admin.name, "resumes sending");
   await scene.look();

@@ -44,9 +44,9 @@ export const guards: Guard[] = [
       {
         file: `${desk}/bookings/advance.ts`,
         find: "const order = heard.apply(booking, locked.now);",
-        put: `const isUnmarked = (each) => each.id === errand.order.id && each.status === "authorized";
+        put: `const isUnmarked = (each) => each.id === call.order.id && each.status === "authorized";
           const mark = (each) =>
-            isUnmarked(each) ? { ...each, status: "sending", dispatch: errand.order.dispatch } : each;
+            isUnmarked(each) ? { ...each, status: "sending", dispatch: call.order.dispatch } : each;
           const marked = { ...mark(booking), cancellations: booking.cancellations.map(mark) };
           const order = heard.apply(marked, locked.now);`,
       },
@@ -249,7 +249,7 @@ export const guards: Guard[] = [
     patches: [
       {
         file: `${desk}/bookings/last-check.ts`,
-        find: "boundsOfNow(current.desk.clock, current.now).latest",
+        find: "boundsOfNow(current.services.clock, current.now).latest",
         put: "current.now",
       },
     ],

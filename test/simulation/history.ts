@@ -49,14 +49,14 @@ export async function playHistory(stage: Stage, seed: number): Promise<Chronicle
 }
 
 async function storm(scene: Scene): Promise<void> {
-  const { desk, cast, chronicle } = scene;
+  const { services, cast, chronicle } = scene;
   const { dice, timeline } = chronicle;
   const references = dice.chance(0.2) ? ["S-1", "S-2"] : ["S-1"];
   if (references.length > 1) await enact(scene, { monthlyBudgetMinor: 8_000_00 });
 
   for (const reference of references) {
     const consignment = { reference, destination: "Rotterdam", edition: 0 };
-    const [recorded] = await recordShipments(desk, cast.admin, [shipmentOf(consignment)]);
+    const [recorded] = await recordShipments(services, cast.admin, [shipmentOf(consignment)]);
     scene.consignments.push({ ...consignment, caseId: recorded?.caseId ?? "" });
   }
   for (const consignment of scene.consignments) timeline.after(0, () => buy(scene, consignment));
@@ -87,7 +87,7 @@ function whatPeopleMightDo(scene: Scene): (() => Promise<void>)[] {
 
 async function work(scene: Scene, afterMs: number): Promise<void> {
   await scene.chronicle.timeline.sleep(afterMs);
-  await workUntilIdle(scene.desk);
+  await workUntilIdle(scene.services);
   await scene.look();
 }
 

@@ -23,9 +23,9 @@ const consignment = { reference: "S-1", destination: "Rotterdam", edition: 0 };
 
 export async function stormOfLosses(scene: Scene, stage: Stage): Promise<void> {
   const { dice, timeline } = scene.chronicle;
-  await replanUnsettled(scene.desk);
+  await replanUnsettled(scene.services);
   if (dice.chance(0.5))
-    await recordShipments(scene.desk, scene.cast.admin, [shipmentOf(consignment)]);
+    await recordShipments(scene.services, scene.cast.admin, [shipmentOf(consignment)]);
   await stage.keepCopy();
   const acts = [
     ...Array(5).fill(() => tryToBook(scene)),
@@ -54,8 +54,8 @@ export async function calmAfterLosses(scene: Scene): Promise<void> {
   await reconcileAndResume(scene);
   for (const isLast of [false, true]) {
     for (let round = 0; round < 3; round += 1) {
-      await replanUnsettled(scene.desk);
-      await workUntilIdle(scene.desk);
+      await replanUnsettled(scene.services);
+      await workUntilIdle(scene.services);
       await scene.look();
       await answerQuestions(scene);
       await scene.chronicle.timeline.sleep(10 * minuteMs);
@@ -67,15 +67,15 @@ export async function calmAfterLosses(scene: Scene): Promise<void> {
 
 /** The shipment comes in again with each try, as it would with the next import. */
 async function tryToBook(scene: Scene, validForMs?: number): Promise<void> {
-  const { desk, cast, chronicle, connectorName } = scene;
+  const { services, cast, chronicle, connectorName } = scene;
   const { dice, timeline } = chronicle;
   const shipments = [shipmentOf(consignment)];
-  const [recorded] = await recordShipments(desk, cast.admin, shipments);
+  const [recorded] = await recordShipments(services, cast.admin, shipments);
   const caseId = recorded?.caseId ?? "";
   const validMs = validForMs ?? dice.pick([hourMs, hourMs, dice.duration(20, minuteMs)]);
 
   await attempt(scene, cast.manager, "quotes, proposes and approves", async (actor) => {
-    const option = await addOption(desk, actor, caseId, {
+    const option = await addOption(services, actor, caseId, {
       connector: connectorName,
       mode: "air",
       eta: stated("2027-02-05"),
@@ -83,26 +83,26 @@ async function tryToBook(scene: Scene, validForMs?: number): Promise<void> {
       unitsProtected: shipmentUnits,
       cost: usd(dice.pick([1800, 2600])),
     });
-    const cases = desk.db.selectFrom("cases").select("record").where("id", "=", caseId);
+    const cases = services.db.selectFrom("cases").select("record").where("id", "=", caseId);
     const { record } = await cases.executeTakeFirstOrThrow();
     const request = { optionId: option.id, expectedVersion: record.version, reason: "Urgent." };
-    const { id, digest } = await propose(desk, actor, caseId, request);
-    return decide(desk, actor, id, { decision: "approve", digest });
+    const { id, digest } = await propose(services, actor, caseId, request);
+    return decide(services, actor, id, { decision: "approve", digest });
   });
   await scene.look();
 }
 
 /** More approvals lapse unsent than the carrier is ever asked ahead for. */
 async function refuseSeveral(scene: Scene): Promise<void> {
-  const { desk, cast, chronicle } = scene;
+  const { services, cast, chronicle } = scene;
   if (scene.isPaused || scene.clockStepMs !== 0 || bookingsIn(scene).some(isStanding)) return;
-  await pauseSending(desk, cast.admin, { paused: true });
+  await pauseSending(services, cast.admin, { paused: true });
   for (let left = 7; left > 0; left -= 1) {
     await tryToBook(scene, 10);
     await chronicle.timeline.sleep(20);
-    await workUntilIdle(scene.desk);
+    await workUntilIdle(scene.services);
   }
-  await pauseSending(scene.desk, cast.admin, { paused: false });
+  await pauseSending(scene.services, cast.admin, { paused: false });
   await tryToBook(scene, hourMs);
 }
 
@@ -124,26 +124,27 @@ async function loseHistory(scene: Scene, stage: Stage, how: "restore" | "rollbac
   scene.lossesAtMs.push(chronicle.timeline.nowMs);
   chronicle.happens(how === "restore" ? "backup is restored" : "all is rolled back", "machine");
 
-  if (how === "restore") await declareGap(scene.desk, { cause: "restored", checkpoint: null });
+  if (how === "restore") await declareGap(scene.services, { cause: "restored", checkpoint: null });
   // With no carrier to ask, only a rollback that the start can tell from its files is survived.
-  else if (!declares.lookup) await noteLoss(scene.desk, scene.desk.db);
-  await replanUnsettled(scene.desk);
+  else if (!declares.lookup) await noteLoss(scene.services, scene.services.db);
+  await replanUnsettled(scene.services);
   await scene.look({ afterLoss: true });
 }
 
 async function reconcileAndResume(scene: Scene): Promise<void> {
   const { cast, chronicle } = scene;
-  const open = (await readGaps(scene.desk.db)).filter(({ reconciled }) => !reconciled);
+  const open = (await readGaps(scene.services.db)).filter(({ reconciled }) => !reconciled);
   scene.isPaused = open.length > 0;
 
   for (const { id } of open) {
     const reconcile = () =>
       attempt(scene, cast.manager, "reconciles the gap", (actor) =>
-        reconcileGap(scene.desk, actor, id, "Compared."),
+        reconcileGap(scene.services, actor, id, "Compared."),
       );
     const { lookUpDownUntilMs } = scene.carrier;
     const startedMs = chronicle.timeline.nowMs;
-    const hasCases = (await scene.desk.db.selectFrom("cases").select("id").execute()).length > 0;
+    const hasCases =
+      (await scene.services.db.selectFrom("cases").select("id").execute()).length > 0;
     const isReconciled = (await reconcile()) !== undefined;
     if (isReconciled && hasCases && startedMs + minuteMs < lookUpDownUntilMs) {
       chronicle.breaks("contradiction", "A gap was reconciled on a look-up that did not answer.");
@@ -151,7 +152,7 @@ async function reconcileAndResume(scene: Scene): Promise<void> {
     await scene.look();
     if (!isReconciled && chronicle.isCalm) await recordWhatIsMissing(scene).then(reconcile);
   }
-  const resumed = await pauseSending(scene.desk, cast.admin, { paused: false }).then(
+  const resumed = await pauseSending(scene.services, cast.admin, { paused: false }).then(
     () => true,
     () => false,
   );
@@ -160,15 +161,15 @@ async function reconcileAndResume(scene: Scene): Promise<void> {
 }
 
 async function recordWhatIsMissing(scene: Scene): Promise<void> {
-  const { desk, cast } = scene;
-  const [recorded] = await recordShipments(desk, cast.admin, [shipmentOf(consignment)]);
+  const { services, cast } = scene;
+  const [recorded] = await recordShipments(services, cast.admin, [shipmentOf(consignment)]);
   const caseId = recorded?.caseId ?? "";
   for (const { id, dollars } of unrecordedIn(scene)) {
     await attempt(scene, cast.manager, `records ${id} as made outside`, async (actor) => {
       const terms = { mode: "air", eta: stated("2027-02-05"), unitsProtected: shipmentUnits };
       const quote = { ...terms, connector: scene.connectorName, cost: usd(dollars) };
-      const { id: optionId } = await addOption(desk, actor, caseId, quote);
-      return recordOutside(desk, actor, caseId, { optionId, bookingReference: id });
+      const { id: optionId } = await addOption(services, actor, caseId, quote);
+      return recordOutside(services, actor, caseId, { optionId, bookingReference: id });
     });
   }
   await scene.look();
@@ -182,7 +183,9 @@ async function answerQuestions(scene: Scene): Promise<void> {
   if (!asked) return;
   scene.chronicle.happens("person is asked after a loss", scene.cast.operator.name);
   if (unrecordedIn(scene).length > 0) return recordWhatIsMissing(scene);
-  await clearToSend(scene.desk, scene.cast.operator, asked.id, { evidence: "Rang the carrier." });
+  await clearToSend(scene.services, scene.cast.operator, asked.id, {
+    evidence: "Rang the carrier.",
+  });
 }
 
 /** A manager says "not booked" as soon as the desk lets them, if the carrier has nothing yet. */
@@ -191,7 +194,7 @@ async function attestAbsence(scene: Scene): Promise<void> {
   const entries = scene.carrier.ledger.under(unknown?.wireReference ?? "");
   if (!unknown || entries.some(isLive)) return;
   await attempt(scene, scene.cast.deputy, `attests ${unknown.id} not_booked`, (actor) =>
-    attest(scene.desk, actor, unknown.id, { outcome: "not_booked", evidence: "Rang them." }),
+    attest(scene.services, actor, unknown.id, { outcome: "not_booked", evidence: "Rang them." }),
   );
 }
 
@@ -209,7 +212,7 @@ async function stepClock(scene: Scene): Promise<void> {
   const happening = stepMs > scene.clockStepMs ? "clock steps forward" : "clock steps back";
   scene.clockStepMs = stepMs;
   scene.chronicle.happens(happening, "machine", `it is now off by ${stepMs} ms`);
-  await sweep(scene.desk);
+  await sweep(scene.services);
   // This quote lapses between its approval and its sending, though not by the wall clock.
   if (stepMs < 0) await tryToBook(scene, 20);
 }

@@ -13,7 +13,7 @@ import { type AnyOrder, attempt, type Scene, usd } from "./scene.ts";
 const evidence = "Rang the carrier.";
 
 export async function attestTo(scene: Scene, booking: Booking): Promise<void> {
-  const { desk, cast, chronicle } = scene;
+  const { services, cast, chronicle } = scene;
   const order = orderInHand(booking);
   const isMistaken = chronicle.strikes("manager attests wrongly", cast.deputy.name);
   const said = isMistaken ? mistakeAbout(order, scene) : truthAbout(order, scene);
@@ -23,7 +23,7 @@ export async function attestTo(scene: Scene, booking: Booking): Promise<void> {
     scene,
     cast.deputy,
     `attests ${order.id} ${said.outcome}`,
-    (actor) => attest(desk, actor, booking.id, said),
+    (actor) => attest(services, actor, booking.id, said),
   );
   if (!attested) return;
   if (isMistaken) scene.misattested.add(booking.wireReference);
@@ -54,7 +54,7 @@ function mistakeAbout({ wireReference, action }: AnyOrder, scene: Scene): Attest
 
 /** Keeps all that the carrier holds, at the carrier's price. */
 export async function ruleOn(scene: Scene, booking: Booking): Promise<void> {
-  const { desk, cast, carrier, chronicle } = scene;
+  const { services, cast, carrier, chronicle } = scene;
   const entries = carrier.ledger.under(booking.wireReference);
   if (entries.some(({ status }) => status === "pending")) return;
 
@@ -67,7 +67,7 @@ export async function ruleOn(scene: Scene, booking: Booking): Promise<void> {
     scene,
     cast.deputy,
     `settles ${booking.id} ${ruling.outcome}`,
-    (actor) => settle(desk, actor, booking.id, ruling),
+    (actor) => settle(services, actor, booking.id, ruling),
   );
   if (!settled) return;
   scene.ruledOn.add(booking.wireReference);
@@ -77,7 +77,7 @@ export async function ruleOn(scene: Scene, booking: Booking): Promise<void> {
 
 /** Enters the refunds that have come and that the desk has no way to read. */
 export async function enterRefunds(scene: Scene, booking: Booking): Promise<void> {
-  const { desk, cast, carrier } = scene;
+  const { services, cast, carrier } = scene;
   for (const { id, wireReference, action, refund } of booking.cancellations) {
     const paid = carrier.ledger.under(wireReference).find(({ status }) => status === "refunded");
     if (!paid || refund?.status !== "pending" || action.connector.declares.lookup) continue;
@@ -85,7 +85,7 @@ export async function enterRefunds(scene: Scene, booking: Booking): Promise<void
     const amount = usd(action.cost.minor / 100 - paid.dollars);
     const said = { cancellationId: id, status: "refunded", amount, evidence } as const;
     await attempt(scene, cast.deputy, `records the refund for ${id}`, (actor) =>
-      recordRefund(desk, actor, booking.id, said),
+      recordRefund(services, actor, booking.id, said),
     );
     await scene.look();
   }

@@ -5,7 +5,7 @@ import type { Scene } from "./scene.ts";
 
 /** Word that a booking has changed. It may come before the reply, long after it, twice or never. */
 export function notifyOf({ id, reference, terms, source, past }: Entry, scene: Scene): void {
-  const { chronicle, desk, connectorName } = scene;
+  const { chronicle, services, connectorName } = scene;
   if (terms.kind !== "book" || source === "outsider") return;
   if (chronicle.strikes("notification lost", "network")) return;
 
@@ -13,7 +13,7 @@ export function notifyOf({ id, reference, terms, source, past }: Entry, scene: S
   const delivery = { body: Buffer.from(JSON.stringify(news)), headers: {} };
   const deliver = () =>
     chronicle.timeline.after(chronicle.dice.duration(5, 2 * minuteMs), async () => {
-      await takeNotification(desk, connectorName, delivery);
+      await takeNotification(services, connectorName, delivery);
       chronicle.note("carrier", `notifies the desk of ${id}`);
       await scene.look();
     });

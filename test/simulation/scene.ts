@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Desk } from "../../src/desk/desk.ts";
+import type { Services } from "../../src/desk/services.ts";
 import type { Booking, Cancellation } from "../../src/domain/booking/booking.ts";
 import type { Declaration } from "../../src/domain/booking/declaration.ts";
 import type { Action } from "../../src/domain/decision/action.ts";
@@ -54,7 +54,7 @@ export interface Row {
 /** One history's world. Apart from `rows`, it is what the simulation knows without asking the desk. */
 export interface Scene {
   chronicle: Chronicle;
-  desk: Desk;
+  services: Services;
   carrier: FaultyCarrier;
   connectorName: string;
   declares: Declaration;
@@ -131,15 +131,18 @@ export async function attempt<Result>(
 }
 
 /** Runs a use case whose server dies when everything is written and nothing is committed. */
-export async function dieBeforeCommit(desk: Desk, run: (desk: Desk) => Promise<unknown>) {
+export async function dieBeforeCommit(
+  services: Services,
+  run: (services: Services) => Promise<unknown>,
+) {
   const death = new Error("The server died.");
   const execute = (work: (tx: Transaction) => Promise<unknown>) =>
-    desk.db.transaction().execute(async (tx) => {
+    services.db.transaction().execute(async (tx) => {
       await work(tx);
       throw death;
     });
   const db = { transaction: () => ({ execute }) } as unknown as Database;
-  await run({ ...desk, db }).catch((error) => {
+  await run({ ...services, db }).catch((error) => {
     if (error !== death && !(error instanceof Refused)) throw error;
   });
 }

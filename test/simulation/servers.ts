@@ -1,5 +1,5 @@
-import { type Heard, recordHeard, runErrand } from "../../src/desk/bookings/advance.ts";
-import { claimStep, type Errand } from "../../src/desk/bookings/claim-step.ts";
+import { callCarrier, type Heard, recordHeard } from "../../src/desk/bookings/advance.ts";
+import { type CarrierCall, claimStep } from "../../src/desk/bookings/claim-step.ts";
 import { replanUnsettled } from "../../src/desk/sweep.ts";
 import { isUnsettled } from "../../src/domain/booking/booking.ts";
 import { Refused } from "../../src/domain/refusal.ts";
@@ -67,7 +67,7 @@ export class Servers {
   /** `advance`, taken apart so that something can go wrong at each of its joints. */
   async #step(id: string): Promise<void> {
     const scene = this.#scene;
-    const { desk, chronicle } = scene;
+    const { services, chronicle } = scene;
     const { timeline, dice } = chronicle;
     this.#started += 1;
     const server = `server ${this.#started}`;
@@ -75,39 +75,39 @@ export class Servers {
     const freeze = () => timeline.sleep(dice.duration(2 * secondMs, 5 * minuteMs));
 
     if (strikes("crash inside the claim")) {
-      await dieBeforeCommit(desk, (dying) => claimStep(dying, id));
+      await dieBeforeCommit(services, (dying) => claimStep(dying, id));
       return this.#restart();
     }
-    const errand = await claimStep(desk, id);
-    if (errand) chronicle.note(server, `claims ${errand.kind} for ${errand.order.id}`);
+    const call = await claimStep(services, id);
+    if (call) chronicle.note(server, `claims ${call.kind} for ${call.order.id}`);
     await scene.look();
-    if (!errand) return;
+    if (!call) return;
 
     if (strikes("crash before the call")) return this.#restart();
     if (strikes("freeze before the call")) await freeze();
-    const heard = await runErrand(desk, errand);
+    const heard = await callCarrier(services, call);
     if (strikes("crash after the call")) return this.#restart();
     if (strikes("freeze after the call")) await freeze();
     if (strikes("crash inside the recording")) {
-      await dieBeforeCommit(desk, (dying) => recordHeard(dying, errand, heard));
+      await dieBeforeCommit(services, (dying) => recordHeard(dying, call, heard));
       return this.#restart();
     }
 
     const record = async () => {
-      await recordHeard(desk, errand, heard);
-      chronicle.note(server, `records, for ${errand.order.id}: ${gistOf(heard)}`);
+      await recordHeard(services, call, heard);
+      chronicle.note(server, `records, for ${call.order.id}: ${gistOf(heard)}`);
       await scene.look();
     };
-    if (this.#wasTakenOver(errand)) chronicle.happens("late reply after a takeover", server);
+    if (this.#wasTakenOver(call)) chronicle.happens("late reply after a takeover", server);
     await record();
     // The commit went through and its confirmation did not, so `advance` tries again.
-    if (errand.kind === "send" && strikes("reply recorded twice")) {
+    if (call.kind === "send" && strikes("reply recorded twice")) {
       await timeline.sleep(dice.duration(secondMs, 4 * secondMs));
       await record();
     }
   }
 
-  #wasTakenOver({ kind, order }: Errand): boolean {
+  #wasTakenOver({ kind, order }: CarrierCall): boolean {
     const current = ordersIn(this.#scene).find(({ id }) => id === order.id);
     return kind === "send" && current?.status !== order.status;
   }
@@ -117,7 +117,7 @@ export class Servers {
     this.plan();
     await chronicle.timeline.sleep(chronicle.dice.duration(secondMs, 30 * secondMs));
     this.#scene.startProcess();
-    await replanUnsettled(this.#scene.desk);
+    await replanUnsettled(this.#scene.services);
     await this.#scene.look();
   }
 }

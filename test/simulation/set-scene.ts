@@ -1,5 +1,5 @@
 import { manualConnector } from "../../src/carriers/manual/connector.ts";
-import type { Desk } from "../../src/desk/desk.ts";
+import type { Services } from "../../src/desk/services.ts";
 import { firstPolicy } from "../../src/domain/decision/policy.ts";
 import { plusMs } from "../../src/domain/time.ts";
 import { type Clock, Stopwatch } from "../../src/store/clock.ts";
@@ -43,7 +43,7 @@ export function setScene(stage: Stage, chronicle: Chronicle, seed: number): Scen
   }
 
   const ignore = () => {};
-  const desk: Desk = {
+  const services: Services = {
     db: stage.db,
     clock: newClock(),
     connectors: connector ? [manualConnector, connector] : [manualConnector],
@@ -54,7 +54,7 @@ export function setScene(stage: Stage, chronicle: Chronicle, seed: number): Scen
   };
 
   const scene: Scene = {
-    ...{ chronicle, desk, carrier, declares, connectorName: connector ? "tms" : "manual" },
+    ...{ chronicle, services, carrier, declares, connectorName: connector ? "tms" : "manual" },
     ...{ cast: structuredClone(stage.cast), policy: firstPolicy, isPaused: false },
     ...{ consignments: [], cards: [], approvals: new Map(), rows: [] },
     ...{ misattested: new Set(), ruledOn: new Set() },
@@ -63,7 +63,7 @@ export function setScene(stage: Stage, chronicle: Chronicle, seed: number): Scen
     startProcess() {
       // A machine sets its clock as it starts.
       scene.clockStepMs = 0;
-      scene.desk = { ...desk, clock: newClock() };
+      scene.services = { ...services, clock: newClock() };
     },
     endProcesses() {
       era += 1;
@@ -75,7 +75,7 @@ export function setScene(stage: Stage, chronicle: Chronicle, seed: number): Scen
 
 async function look(scene: Scene, isAfterLoss = false): Promise<void> {
   const before = new Map(ordersIn(scene).map((order) => [order.id, order]));
-  scene.rows = await scene.desk.db
+  scene.rows = await scene.services.db
     .selectFrom("bookings")
     .select(["record", "spend_minor", "due_at"])
     .orderBy("position")

@@ -4,7 +4,7 @@ import { type AccessOptions, openAccess } from "../../src/access/open.ts";
 import { createToken } from "../../src/access/tokens.ts";
 import { addUser } from "../../src/access/users.ts";
 import { type Role, systemActorId } from "../../src/domain/roles.ts";
-import { apiRoutes, type Services } from "../../src/http/api.ts";
+import { type ApiParts, apiRoutes } from "../../src/http/api.ts";
 import type { Routes } from "../../src/http/routes.ts";
 import { buildServer } from "../../src/http/server.ts";
 import { databaseClock } from "../../src/store/clock.ts";
@@ -63,7 +63,7 @@ export async function startShell({ routes = [], webRoot, ...options }: ShellOpti
   const server = await buildServer({
     access,
     logger: pino({ level: "trace" }, { write: (line) => log.push(line) }),
-    routes: [...apiRoutes({ access } as Services), ...routes],
+    routes: [...apiRoutes({ access } as ApiParts), ...routes],
     webRoot,
   });
   const url = await server.listen({ host: "127.0.0.1", port: 0 });

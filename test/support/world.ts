@@ -37,10 +37,14 @@ export async function openWorld(start = "2027-01-04T09:00:00.000Z") {
   const log = pino({ level: "info" }, { write: (line) => logLines.push(line) });
   const connectors = [manualConnector];
   const workspace = await openWorkspace({ store, clock, log, connectors, timeZone: "UTC" });
-  const { desk } = workspace;
+  const { services } = workspace;
 
   const access = await openAccess({ db: store.db, clock });
-  const server = await buildServer({ access, logger: log, routes: apiRoutes({ access, desk }) });
+  const server = await buildServer({
+    access,
+    logger: log,
+    routes: apiRoutes({ access, services }),
+  });
   const url = await server.listen({ host: "127.0.0.1", port: 0 });
   const closers = [() => server.close()];
 
@@ -111,10 +115,10 @@ export async function openWorld(start = "2027-01-04T09:00:00.000Z") {
 
   /** Runs the engine now, and again after each of so many seconds. */
   async function work(seconds = 0) {
-    await workUntilIdle(desk);
+    await workUntilIdle(services);
     for (let passed = 0; passed < seconds; passed += 1) {
       clock.advance(secondMs);
-      await workUntilIdle(desk);
+      await workUntilIdle(services);
     }
   }
 
@@ -129,7 +133,7 @@ export async function openWorld(start = "2027-01-04T09:00:00.000Z") {
   }
 
   return {
-    ...{ url, workspace, desk, clock, connectors, logLines, operator, manager, admin, person },
+    ...{ url, workspace, services, clock, connectors, logLines, operator, manager, admin, person },
     ...{ day, addCarrier, lateShipment, quote, tryToPropose, propose, decide, cardFor, approved },
     ...{ readCase, readBooking, work, changePolicy, close },
   };

@@ -143,7 +143,7 @@ test("an unknown code is shown as unknown and changes nothing, until it is mappe
   ]);
   expect((await world.read(reference)).caseIds).toEqual([]);
 
-  world.desk.partners = { BLUEWATER: { statuses: { ZQ: { exception: "loss" } } } };
+  world.services.partners = { BLUEWATER: { statuses: { ZQ: { exception: "loss" } } } };
   expect(await world.send("x12-214", message)).toMatchObject({ casesOpened: 1 });
 });
 

@@ -24,7 +24,7 @@ async function newFolder() {
     path,
     drop: (name: string, content) => writeFile(join(path, name), content),
     list: (subfolder: string) => readdir(join(path, subfolder)).catch(() => []),
-    watcher: () => watchedFolders({ ...world.desk, tracking })[0],
+    watcher: () => watchedFolders({ ...world.services, tracking })[0],
     /** So much time passes, and then each of these servers looks once. */
     after(ms: number, ...watchers: DropFolder[]) {
       nowMs += ms;

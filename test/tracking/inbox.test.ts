@@ -135,7 +135,7 @@ describe("a person", () => {
     await tell("PA", { number });
     const [{ eventIds }] = await waitingFor(number);
     await ok(operator.post("tracking/dismissals", { eventIds, reason: "Not ours." }));
-    expect((await readStream(world.desk.db, "inbox")).at(-1)).toMatchObject({
+    expect((await readStream(world.services.db, "inbox")).at(-1)).toMatchObject({
       type: "inbox.dismissed",
       actorId: operator.user.id,
     });

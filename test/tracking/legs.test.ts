@@ -84,7 +84,7 @@ test("news that comes before the receipt waits for it", async () => {
   expect(await world.waitingFor(wireReference)).toHaveLength(1);
 
   await world.work();
-  await trackNewLegs(world.desk);
+  await trackNewLegs(world.services);
   expect(await world.waitingFor(wireReference)).toEqual([]);
   expect((await world.readCase(caseId)).shipment.exceptions).toMatchObject([
     { kind: "damage", bookingId },

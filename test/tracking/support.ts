@@ -54,7 +54,7 @@ export const promisedBy = "2027-04-15";
 
 export async function openTrackingWorld() {
   const world = await openWorld("2027-03-10T09:00:00.000Z");
-  world.desk.tracking = { webhooks: { ...webhooks } };
+  world.services.tracking = { webhooks: { ...webhooks } };
   const { operator } = world;
 
   const fresh = (prefix: string) => `${prefix}-${randomUUID().slice(0, 8).toUpperCase()}`;

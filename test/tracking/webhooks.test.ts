@@ -62,7 +62,7 @@ test("the signature covers the bytes as sent, whatever their type is said to be"
 });
 
 test("an EasyPost secret is normalised, as EasyPost does", async () => {
-  world.desk.tracking.webhooks.accented = { type: "easypost", secret: "s\u00e9cret" };
+  world.services.tracking.webhooks.accented = { type: "easypost", secret: "s\u00e9cret" };
   const body = delayOf("easypost");
   expect((await post("accented", body, signers.easypost(body, "se\u0301cret"))).status).toBe(200);
 });
@@ -113,9 +113,9 @@ test("the raw message downloads byte for byte, and cannot be rewritten", async (
   expect(await messages()).toContainEqual(expect.objectContaining({ id: messageId, sha256 }));
 
   await expect(
-    sql`update tracking_messages set body = ''`.execute(world.desk.db),
+    sql`update tracking_messages set body = ''`.execute(world.services.db),
   ).rejects.toThrow();
-  await expect(sql`delete from tracking_messages`.execute(world.desk.db)).rejects.toThrow();
+  await expect(sql`delete from tracking_messages`.execute(world.services.db)).rejects.toThrow();
 });
 
 test.each(["<html>Service unavailable</html>", '{"cut": "sho', "", "\0\xff"])(
@@ -134,14 +134,14 @@ test.each(["<html>Service unavailable</html>", '{"cut": "sho', "", "\0\xff"])(
 
 test("a message whose events could not be saved is not acknowledged, and is taken in later", async () => {
   const shipment = await world.tracked("dcsa");
-  const { db } = world.desk;
+  const { db } = world.services;
   await sql`alter table tracking_links add constraint broken check (false) not valid`.execute(db);
   expect((await post("dcsa", delayOf("dcsa", shipment.number))).status).toBe(500);
   await sql`alter table tracking_links drop constraint broken`.execute(db);
 
-  await resumeMessages(world.desk);
+  await resumeMessages(world.services);
   expect((await shipment.read()).caseIds).toEqual([]);
-  await resumeMessages(world.desk, 0);
+  await resumeMessages(world.services, 0);
   expect((await shipment.lastCase()).risk.units).toBe(240);
   expect(await messages("?status=received")).toEqual([]);
 });
@@ -157,7 +157,7 @@ test("test traffic waits in the inbox, unless the webhook takes it", async () =>
   });
   expect(await world.waitingFor(held.number)).toMatchObject([{ status: "test" }]);
 
-  world.desk.tracking.webhooks.staging = { type: "easypost", secret, acceptTests: true };
+  world.services.tracking.webhooks.staging = { type: "easypost", secret, acceptTests: true };
   const body = asTest((await world.tracked("easypost")).number);
   expect(await ok(post("staging", body, signers.easypost(body)))).toMatchObject({ casesOpened: 1 });
 });

@@ -6,7 +6,7 @@ import { cardKindOf, needsConfirmation, openCalls } from "../session/pending.ts"
 import { runReadingTool } from "../tools/read.ts";
 import { admitRecovery, recoveryResult, ruledOut, rulingOnCard } from "../tools/recovery.ts";
 import { refusedResult } from "../tools/report.ts";
-import type { Link } from "./helm.ts";
+import type { Link } from "./run-context.ts";
 import { sendOnce } from "./send.ts";
 
 const unanswered: Answer = { proposalId: null, ruling: null, result: null };
@@ -17,7 +17,7 @@ const notOffered = ruledOut(forbidden("tool_not_offered", "This desk does not al
 export async function answerCalls(link: Link, session: Session): Promise<void> {
   const calls = openCalls(session);
   if (calls.length === 0) return;
-  const answers = await answersOf(link.desk.db, link.run.id);
+  const answers = await answersOf(link.services.db, link.run.id);
 
   for (const call of calls) {
     const answer = await withRuling(link, call, answers.get(call.id) ?? unanswered);
@@ -27,20 +27,20 @@ export async function answerCalls(link: Link, session: Session): Promise<void> {
   }
 }
 
-function record({ desk, run }: Link, call: Call, part: Partial<Answer>): Promise<Answer> {
-  return addToAnswer(desk.db, { runId: run.id, callId: call.id }, part);
+function record({ services, run }: Link, call: Call, part: Partial<Answer>): Promise<Answer> {
+  return addToAnswer(services.db, { runId: run.id, callId: call.id }, part);
 }
 
 /** Its ruling stays null for as long as a person has yet to decide. */
 async function withRuling(link: Link, call: Call, answer: Answer): Promise<Answer> {
   if (answer.ruling) return answer;
-  const { desk, run } = link;
+  const { services, run } = link;
 
   switch (cardKindOf(call)) {
     case "recovery": {
-      const admitted = answer.proposalId ? answer : await admitRecovery(desk, run, call);
+      const admitted = answer.proposalId ? answer : await admitRecovery(services, run, call);
       if (admitted.ruling || !admitted.proposalId) return admitted;
-      const ruling = await rulingOnCard(desk, run, call, admitted.proposalId);
+      const ruling = await rulingOnCard(services, run, call, admitted.proposalId);
       return ruling ? record(link, call, { ruling }) : admitted;
     }
     case "bash":
@@ -78,11 +78,13 @@ async function deliverResult(link: Link, call: Call, answer: Answer, ruling: Rul
 }
 
 async function resultOf(
-  { desk, run }: Link,
+  { services, run }: Link,
   call: Call,
   { proposalId }: Answer,
   ruling: Ruling,
 ): Promise<ToolResult | null> {
   if (!ruling.allow) return refusedResult(ruling);
-  return proposalId ? recoveryResult(desk, run, proposalId) : runReadingTool(desk, run, call);
+  return proposalId
+    ? recoveryResult(services, run, proposalId)
+    : runReadingTool(services, run, call);
 }

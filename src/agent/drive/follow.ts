@@ -7,28 +7,31 @@ import { isListening } from "../session/pending.ts";
 import { describeError } from "../session/wording.ts";
 import { answerCalls } from "./calls.ts";
 import { doorbell } from "./doorbell.ts";
-import { type Helm, type Link, RunOver } from "./helm.ts";
 import { sessionOf } from "./open-session.ts";
 import { collectOutputs } from "./outputs.ts";
 import { sendRequests } from "./requests.ts";
+import { type Link, type RunContext, RunOver } from "./run-context.ts";
 
 /**
  * Follows a run for as long as one stream lasts. The stream does not replay, so it is opened
  * first, the history is read second, and only then is anything done.
  */
-export async function follow(helm: Helm, onProgress: () => void): Promise<"at_rest" | "cut"> {
-  const { desk, agent, run } = helm;
+export async function follow(
+  context: RunContext,
+  onProgress: () => void,
+): Promise<"at_rest" | "cut"> {
+  const { services, agent, run } = context;
   const hangUp = new AbortController();
   const passOn = () => hangUp.abort();
-  helm.signal.addEventListener("abort", passOn);
+  context.signal.addEventListener("abort", passOn);
   const bell = doorbell(agent, hangUp.signal);
 
   try {
     const link: Link = {
-      ...helm,
+      ...context,
       signal: hangUp.signal,
-      sessionId: await sessionOf(helm),
-      events: await readEvents<SessionEvent>(desk.db, run.id),
+      sessionId: await sessionOf(context),
+      events: await readEvents<SessionEvent>(services.db, run.id),
       sent: new Set(),
     };
     const stream = await listen(link, bell.ring);
@@ -42,14 +45,15 @@ export async function follow(helm: Helm, onProgress: () => void): Promise<"at_re
         onProgress();
       }
       const isDone = await act(link, performance.now() - heardAt);
-      if (turn === 0) await setTrouble(desk.db, run.id, null);
-      if (isDone && stream.heard.length === 0 && (await restRun(desk.db, run.id))) return "at_rest";
+      if (turn === 0) await setTrouble(services.db, run.id, null);
+      if (isDone && stream.heard.length === 0 && (await restRun(services.db, run.id)))
+        return "at_rest";
       if (stream.hasEnded) break;
       await bell.wait(agent.pace.lookEveryMs);
     }
     return "cut";
   } finally {
-    helm.signal.removeEventListener("abort", passOn);
+    context.signal.removeEventListener("abort", passOn);
     hangUp.abort();
   }
 }
@@ -110,7 +114,7 @@ async function keep(link: Link, events: SessionEvent[]): Promise<boolean> {
   if (events.length === 0) return false;
   const known = new Map(link.events.map((event) => [event.id, JSON.stringify(event)]));
   const fresh = events.filter((event) => known.get(event.id) !== JSON.stringify(event));
-  await appendEvents(link.desk.db, link.run.id, fresh);
+  await appendEvents(link.services.db, link.run.id, fresh);
   link.events = withoutRepeats([...link.events, ...fresh]);
   return fresh.length > 0;
 }

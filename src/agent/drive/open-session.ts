@@ -3,18 +3,19 @@ import { hourMs, instantAt } from "../../domain/time.ts";
 import { findRun, noteSessionAsked, setSession } from "../../store/agent/runs.ts";
 import { troubleIn } from "../client.ts";
 import { sessionOn } from "../new-session.ts";
-import { type Helm, RunOver } from "./helm.ts";
+import { type RunContext, RunOver } from "./run-context.ts";
 
 /** The run's session, made now if it has none. After a lost reply it is looked for first. */
-export async function sessionOf(helm: Helm): Promise<string> {
-  const { desk, agent, run } = helm;
-  const { sessionId, sessionAskedAt } = found(await findRun(desk.db, run.id), "run", run.id);
+export async function sessionOf(context: RunContext): Promise<string> {
+  const { services, agent, run } = context;
+  const { sessionId, sessionAskedAt } = found(await findRun(services.db, run.id), "run", run.id);
   if (sessionId) return sessionId;
 
   try {
-    const id = (sessionAskedAt && (await lookFor(helm, sessionAskedAt))) ?? (await create(helm));
-    await helm.holdOn();
-    await setSession(desk.db, run.id, id);
+    const id =
+      (sessionAskedAt && (await lookFor(context, sessionAskedAt))) ?? (await create(context));
+    await context.holdOn();
+    await setSession(services.db, run.id, id);
     return id;
   } catch (error) {
     const trouble = troubleIn(error, agent.client);
@@ -22,15 +23,15 @@ export async function sessionOf(helm: Helm): Promise<string> {
   }
 }
 
-async function create({ desk, agent, run, signal, holdOn }: Helm): Promise<string> {
+async function create({ services, agent, run, signal, holdOn }: RunContext): Promise<string> {
   await holdOn();
-  await noteSessionAsked(desk.db, run.id);
+  await noteSessionAsked(services.db, run.id);
   const terms = sessionOn(run);
   const wanted = { ...terms, title: run.caseId, metadata: { ...terms.metadata, run: run.id } };
   return (await agent.client.beta.sessions.create(wanted, { signal })).id;
 }
 
-async function lookFor({ agent, run, signal }: Helm, askedAt: Date): Promise<string | null> {
+async function lookFor({ agent, run, signal }: RunContext, askedAt: Date): Promise<string | null> {
   // An hour allows for any difference between our clock and theirs.
   const since = instantAt(askedAt.getTime() - hourMs);
   const query = { agent_id: run.coordinator.id, "created_at[gte]": since };

@@ -5,17 +5,17 @@ import { filingsOf } from "../../store/agent/files.ts";
 import { troubleIn } from "../client.ts";
 import type { Session } from "../session/fold.ts";
 import { closingRound } from "../session/pending.ts";
-import type { Link } from "./helm.ts";
+import type { Link } from "./run-context.ts";
 
 const filesMax = 10;
 const fileBytesMax = 2 * 1024 * 1024;
 
 /** Fetches the files of a finished write-up, once. False while some are still to be listed. */
 export async function collectOutputs(link: Link, session: Session, quietForMs: number) {
-  const { desk, agent, run } = link;
+  const { services, agent, run } = link;
   const round = closingRound(session);
   if (!round) return true;
-  const filings = await filingsOf(desk.db, run);
+  const filings = await filingsOf(services.db, run);
   if (filings.some(({ evaluationId }) => evaluationId === round.id)) return true;
 
   const listed = await listOutputs(link);
@@ -27,7 +27,7 @@ export async function collectOutputs(link: Link, session: Session, quietForMs: n
     const content = await download(link, file.id);
     if (content) files.push({ id: file.id, name: nameOf(file), content });
   }
-  await fileOutputs(desk, run, {
+  await fileOutputs(services, run, {
     evaluationId: round.id,
     files,
     leftOut: listed.length - files.length,

@@ -5,7 +5,7 @@ import { recordFileOf } from "../session/outgoing.ts";
 import { inspectBookings, latestReceipt } from "../tools/inspection.ts";
 import { shipmentIntelligence } from "../tools/intelligence.ts";
 import { inertJson } from "../tools/report.ts";
-import type { Link } from "./helm.ts";
+import type { Link } from "./run-context.ts";
 
 /** As long as a sandbox lasts. */
 const keptForSeconds = (30 * dayMs) / secondMs;
@@ -37,10 +37,10 @@ export async function mountRecord(link: Link, request: StoredRequest): Promise<v
   );
 }
 
-async function recordOf({ desk, run }: Link): Promise<string> {
-  const intelligence = await shipmentIntelligence(desk, run);
-  const inspection = await inspectBookings(desk, run);
-  const receipt = await latestReceipt(desk, run);
+async function recordOf({ services, run }: Link): Promise<string> {
+  const intelligence = await shipmentIntelligence(services, run);
+  const inspection = await inspectBookings(services, run);
+  const receipt = await latestReceipt(services, run);
   return inertJson(
     { ...intelligence.facts, ...inspection.facts, receipt, untrusted: intelligence.quotations },
     2,

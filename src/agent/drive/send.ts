@@ -1,5 +1,5 @@
 import type { OutgoingEvent } from "../session/events.ts";
-import type { Link } from "./helm.ts";
+import type { Link } from "./run-context.ts";
 
 /** At most once on a link. If the reply is lost, the link ends, and the next reads the history. */
 export async function sendOnce(link: Link, key: string, event: OutgoingEvent): Promise<void> {

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Desk } from "../../desk/desk.ts";
+import type { Services } from "../../desk/services.ts";
 import { found } from "../../domain/refusal.ts";
 import { minuteMs } from "../../domain/time.ts";
 import {
@@ -16,22 +16,22 @@ import type { Agent } from "../agent.ts";
 import { troubleIn, withoutKey } from "../client.ts";
 import { doorbell } from "./doorbell.ts";
 import { follow } from "./follow.ts";
-import { type Helm, RunOver } from "./helm.ts";
+import { type RunContext, RunOver } from "./run-context.ts";
 
 /** Takes up each run that needs a driver. A lease sees to it that only one server drives it. */
-export function superviseRuns(desk: Desk, agent: Agent): () => Promise<void> {
+export function superviseRuns(services: Services, agent: Agent): () => Promise<void> {
   const lease = { driver: randomUUID(), leaseMs: agent.pace.leaseMs };
   const driving = new Map<string, { letGo: AbortController; done: Promise<void> }>();
   const stopping = new AbortController();
   const bell = doorbell(agent, stopping.signal);
   const complain = (err: unknown) =>
-    desk.log.error({ err }, "The agent's driver was interrupted. It takes the run up again.");
+    services.log.error({ err }, "The agent's driver was interrupted. It takes the run up again.");
 
   async function takeUpRuns(): Promise<void> {
-    for (const id of await claimRuns(desk.db, lease)) {
+    for (const id of await claimRuns(services.db, lease)) {
       if (driving.has(id)) continue;
       const letGo = new AbortController();
-      const done = holdRun(desk, agent, id, lease, letGo).catch(complain);
+      const done = holdRun(services, agent, id, lease, letGo).catch(complain);
       driving.set(id, { letGo, done: done.finally(() => driving.delete(id)) });
     }
   }
@@ -52,39 +52,45 @@ export function superviseRuns(desk: Desk, agent: Agent): () => Promise<void> {
   };
 }
 
-async function holdRun(desk: Desk, agent: Agent, id: string, lease: Lease, letGo: AbortController) {
+async function holdRun(
+  services: Services,
+  agent: Agent,
+  id: string,
+  lease: Lease,
+  letGo: AbortController,
+) {
   const { signal } = letGo;
   async function holdOn(): Promise<void> {
-    if (!(await renewLease(desk.db, id, lease))) letGo.abort();
+    if (!(await renewLease(services.db, id, lease))) letGo.abort();
     signal.throwIfAborted();
   }
   // A renewal that fails needs no handling here: the one before the next write fails too.
   const renewing = setInterval(() => holdOn().catch(() => {}), lease.leaseMs / 3);
   try {
-    const { run } = found(await findRun(desk.db, id), "run", id);
-    await driveUntilRest({ desk, agent, run, signal, holdOn });
+    const { run } = found(await findRun(services.db, id), "run", id);
+    await driveUntilRest({ services, agent, run, signal, holdOn });
   } finally {
     clearInterval(renewing);
-    await releaseLease(desk.db, id, lease);
+    await releaseLease(services.db, id, lease);
   }
 }
 
 /** Whatever goes wrong, the remedy is the same: pause, connect again, and read what happened. */
-async function driveUntilRest(helm: Helm): Promise<void> {
-  const { desk, agent, run, signal } = helm;
+async function driveUntilRest(context: RunContext): Promise<void> {
+  const { services, agent, run, signal } = context;
   let failures = 0;
 
   while (!signal.aborted) {
     let hasProgressed = false;
     try {
-      const ending = await follow(helm, () => {
+      const ending = await follow(context, () => {
         hasProgressed = true;
       });
       if (ending === "at_rest") return;
     } catch (error) {
       if (signal.aborted) return;
-      if (error instanceof RunOver) return endRun(desk.db, run.id, error.message);
-      await setTrouble(desk.db, run.id, `${explain(error, helm)} This server keeps trying.`);
+      if (error instanceof RunOver) return endRun(services.db, run.id, error.message);
+      await setTrouble(services.db, run.id, `${explain(error, context)} This server keeps trying.`);
     }
     failures = hasProgressed ? 0 : failures + 1;
     const pauseMs = Math.min(agent.pace.retryAfterMs * 2 ** failures, minuteMs);
@@ -93,13 +99,13 @@ async function driveUntilRest(helm: Helm): Promise<void> {
 }
 
 /** The SDK's errors carry their request and reply, so only words of our choosing are logged. */
-function explain(error: unknown, { desk, agent, run }: Helm): string {
+function explain(error: unknown, { services, agent, run }: RunContext): string {
   const trouble = troubleIn(error, agent.client);
   if (trouble) {
-    desk.log.warn({ runId: run.id, status: trouble.status }, trouble.message);
+    services.log.warn({ runId: run.id, status: trouble.status }, trouble.message);
     return trouble.message;
   }
   const stack = withoutKey(error instanceof Error ? `${error.stack}` : String(error), agent.client);
-  desk.log.error({ runId: run.id, stack }, "A run was interrupted.");
+  services.log.error({ runId: run.id, stack }, "A run was interrupted.");
   return "The run was interrupted, and the server's log says why.";
 }

@@ -1,6 +1,6 @@
 import { receiptOfRecord } from "../../desk/agent/file-outputs.ts";
-import type { Desk } from "../../desk/desk.ts";
-import { viewFile } from "../../desk/open-file.ts";
+import { readShipmentContext } from "../../desk/context.ts";
+import type { Services } from "../../desk/services.ts";
 import { caseIn } from "../../desk/situation.ts";
 import { bookingView } from "../../desk/views/booking-view.ts";
 import type { Run } from "../../domain/agent/run.ts";
@@ -14,9 +14,13 @@ const ifUnknown =
   "It may or may not be booked. Report it as unknown, and ask for no other booking: the desk is " +
   "finding out, and the money stays held until it knows.";
 
-export async function inspectBookings(desk: Desk, run: Run, bookingId?: string): Promise<Report> {
-  const open = await viewFile(desk, { kind: "case", id: run.caseId });
-  const bookings = open.file.bookings
+export async function inspectBookings(
+  services: Services,
+  run: Run,
+  bookingId?: string,
+): Promise<Report> {
+  const open = await readShipmentContext(services, { kind: "case", id: run.caseId });
+  const bookings = open.record.bookings
     .filter(({ id, caseId }) => caseId === run.caseId && id === (bookingId ?? id))
     .map((booking) => bookingView(booking, run.startedBy, open));
   if (bookingId !== undefined && bookings.length === 0) {
@@ -27,7 +31,7 @@ export async function inspectBookings(desk: Desk, run: Run, bookingId?: string):
   const facts = {
     case: { id, status, version, unitsAtRisk: risk.units, unitsRecovered: risk.unitsRecovered },
     bookings: bookings.map(bookingFacts),
-    cards: (await proposalsOn(desk.db, [run.caseId])).map(cardFacts),
+    cards: (await proposalsOn(services.db, [run.caseId])).map(cardFacts),
     onDenial,
     onLostReply,
   };
@@ -38,9 +42,9 @@ export async function inspectBookings(desk: Desk, run: Run, bookingId?: string):
 }
 
 /** The receipt, whole, for the read-only record that the write-up is graded against. */
-export async function latestReceipt(desk: Desk, { caseId }: Run) {
-  const { file } = await viewFile(desk, { kind: "case", id: caseId });
-  return receiptOfRecord(file.bookings, caseId);
+export async function latestReceipt(services: Services, { caseId }: Run) {
+  const { record } = await readShipmentContext(services, { kind: "case", id: caseId });
+  return receiptOfRecord(record.bookings, caseId);
 }
 
 function bookingFacts(booking: ReturnType<typeof bookingView>) {

@@ -1,5 +1,5 @@
-import type { Desk } from "../../desk/desk.ts";
-import { viewFile } from "../../desk/open-file.ts";
+import { readShipmentContext } from "../../desk/context.ts";
+import type { Services } from "../../desk/services.ts";
 import { currentSituation } from "../../desk/situation.ts";
 import { viewCase } from "../../desk/views/case-view.ts";
 import type { Run } from "../../domain/agent/run.ts";
@@ -20,11 +20,11 @@ function firstOf<Item>(items: Item[]) {
   return { total: items.length, listed: items.slice(0, listedMax) };
 }
 
-export async function shipmentIntelligence(desk: Desk, run: Run): Promise<Report> {
-  const open = await viewFile(desk, { kind: "case", id: run.caseId });
+export async function shipmentIntelligence(services: Services, run: Run): Promise<Report> {
+  const open = await readShipmentContext(services, { kind: "case", id: run.caseId });
   const situation = await currentSituation(open, run.caseId);
   const { shipment, evidence, proposals, stage, shipmentSpend } = await viewCase(
-    desk,
+    services,
     run.startedBy,
     run.caseId,
   );

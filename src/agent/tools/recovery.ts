@@ -1,6 +1,6 @@
 import { presentForAgent } from "../../desk/agent/present.ts";
-import type { Desk } from "../../desk/desk.ts";
-import { viewFile } from "../../desk/open-file.ts";
+import { readShipmentContext } from "../../desk/context.ts";
+import type { Services } from "../../desk/services.ts";
 import { viewCard } from "../../desk/views/card-view.ts";
 import type { Answer, Ruling, Run, ToolResult } from "../../domain/agent/run.ts";
 import { forbidden, type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
@@ -21,15 +21,19 @@ export function ruledOut({ code, message }: Refusal): Ruling {
 }
 
 /** The call's answer once it has a card, or a ruling that it gets none. */
-export async function admitRecovery(desk: Desk, run: Run, call: Call): Promise<Answer> {
+export async function admitRecovery(services: Services, run: Run, call: Call): Promise<Answer> {
   try {
     refuseIf(callerRefusal(call));
     const claim = inputOf(tools.execute_recovery.input, call.input);
-    return await presentForAgent(desk, run, { callId: call.id, claim, verdicts: call.verdicts });
+    return await presentForAgent(services, run, {
+      callId: call.id,
+      claim,
+      verdicts: call.verdicts,
+    });
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
     const ruling = ruledOut(error.refusal);
-    return addToAnswer(desk.db, { runId: run.id, callId: call.id }, { ruling });
+    return addToAnswer(services.db, { runId: run.id, callId: call.id }, { ruling });
   }
 }
 
@@ -48,12 +52,12 @@ const allowedElsewhere = forbidden(
 
 /** Read off the card, so it is the same whichever page it was decided on. Null while it waits. */
 export async function rulingOnCard(
-  desk: Desk,
+  services: Services,
   run: Run,
   call: Call,
   proposalId: string,
 ): Promise<Ruling | null> {
-  const { status, decided, obstacle } = await viewCard(desk, run.startedBy, proposalId);
+  const { status, decided, obstacle } = await viewCard(services, run.startedBy, proposalId);
   if (decided) {
     const { by, reason } = decided;
     const allow = status === "approved";
@@ -70,12 +74,15 @@ export async function rulingOnCard(
 
 /** The booking that the approval made. Null while the carrier's answer is still expected. */
 export async function recoveryResult(
-  desk: Desk,
+  services: Services,
   run: Run,
   proposalId: string,
 ): Promise<ToolResult | null> {
-  const { file, now, sendingPaused } = await viewFile(desk, { kind: "case", id: run.caseId });
-  const booking = file.bookings.find((each) => each.authorization.proposalId === proposalId);
+  const { record, now, sendingPaused } = await readShipmentContext(services, {
+    kind: "case",
+    id: run.caseId,
+  });
+  const booking = record.bookings.find((each) => each.authorization.proposalId === proposalId);
 
   const isAboutToGo =
     booking?.status === "authorized" &&
@@ -85,5 +92,5 @@ export async function recoveryResult(
   if (isAboutToGo || booking?.status === "sending") return null;
 
   // Never an error, whatever its status: a model takes an error for a failure, and tries again.
-  return { text: render(await inspectBookings(desk, run, booking?.id)), isError: false };
+  return { text: render(await inspectBookings(services, run, booking?.id)), isError: false };
 }

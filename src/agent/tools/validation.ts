@@ -1,7 +1,7 @@
 import { choiceRefusal } from "../../desk/agent/present.ts";
+import { readShipmentContext } from "../../desk/context.ts";
 import { actionFor } from "../../desk/decisions/propose.ts";
-import type { Desk } from "../../desk/desk.ts";
-import { viewFile } from "../../desk/open-file.ts";
+import type { Services } from "../../desk/services.ts";
 import { currentSituation } from "../../desk/situation.ts";
 import type { Run } from "../../domain/agent/run.ts";
 import { digestOf, idempotencyKeyOf } from "../../domain/decision/action.ts";
@@ -12,10 +12,14 @@ import { proposalsOn } from "../../store/desk/cases.ts";
 import type { Report } from "./report.ts";
 
 /** A dry run. No card goes up before `execute_recovery` has passed every check. */
-export async function validateProposal(desk: Desk, run: Run, optionId: string): Promise<Report> {
-  const open = await viewFile(desk, { kind: "case", id: run.caseId });
+export async function validateProposal(
+  services: Services,
+  run: Run,
+  optionId: string,
+): Promise<Report> {
+  const open = await readShipmentContext(services, { kind: "case", id: run.caseId });
   const situation = await currentSituation(open, run.caseId);
-  const cards = await proposalsOn(desk.db, [run.caseId]);
+  const cards = await proposalsOn(services.db, [run.caseId]);
   const { action } = actionFor(optionId, situation);
   refuseIf(validate(action, situation) ?? choiceRefusal(action, situation, cards));
 

@@ -80,7 +80,7 @@ async function narrate(demo: Demo, { out }: DemoFlags): Promise<void> {
   console.log("\nThe evidence, signed by a key made for this run. Check each with `scx verify`:");
   for (const caseId of referenceCases) {
     const path = join(out, `${caseId}.zip`);
-    await writeFile(path, await caseBundle(demo.desk, caseId));
+    await writeFile(path, await caseBundle(demo.services, caseId));
     console.log(`  ${path}`);
   }
 }
@@ -96,7 +96,7 @@ async function host(
   if (busy) {
     const { seedBusyDay } = await import("../../demo/busy/seed-busy-day.ts");
     console.error("Taking in the day's files and quotes…");
-    await seedBusyDay(demo.desk, demo.clock, demo.cast);
+    await seedBusyDay(demo.services, demo.clock, demo.cast);
   }
 
   const token = newSecret();

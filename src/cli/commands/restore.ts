@@ -62,9 +62,9 @@ async function load(file: { path: string; name: string }, key?: KeyObject): Prom
 
   const store = await openRestoreTarget(settings);
   try {
-    const desk = { ...config, db: store.db, clock, jobs, log, notary: folderNotary(settings) };
-    const restored = await restoreBackup(desk, { file, key, evidence: settings });
-    await checkAgainstCheckpoint(desk);
+    const services = { ...config, db: store.db, clock, jobs, log, notary: folderNotary(settings) };
+    const restored = await restoreBackup(services, { file, key, evidence: settings });
+    await checkAgainstCheckpoint(services);
     return restored;
   } finally {
     await store.close();

@@ -35,7 +35,7 @@ async function serve({ host, port }: { host: string; port: number }): Promise<vo
     await refuseLostKey(store.db, settings);
     const notary = await openNotary(settings);
     const workspace = await openWorkspace({ ...config, store, clock, log, notary });
-    if (store.kind === "embedded") await noticeCopiedFolder(workspace.desk, settings.dataDir);
+    if (store.kind === "embedded") await noticeCopiedFolder(workspace.services, settings.dataDir);
     const serving = await serveWorkspace(workspace, { ...settings, host, port, agent });
     const link = await firstAdminLink(serving.access);
     console.log(`Exception Commander is running at ${serving.url}`);

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { addOption } from "../../desk/cases/add-option.ts";
 import { propose } from "../../desk/decisions/propose.ts";
-import type { Desk } from "../../desk/desk.ts";
 import { runImport } from "../../desk/imports/run-import.ts";
 import { startImport } from "../../desk/imports/start-import.ts";
+import type { Services } from "../../desk/services.ts";
 import { reportNews } from "../../desk/shipments/report-news.ts";
 import { receiveMessage } from "../../desk/tracking/receive-message.ts";
 import { viewCase } from "../../desk/views/case-view.ts";
@@ -21,14 +21,14 @@ import { lateArrivalOf, sheetOf } from "./messages.ts";
 const exceptionsInADay = 200;
 
 /** Brings a seeded demo up to a full day's exceptions, through the ways that real news comes in. */
-export async function seedBusyDay(desk: Desk, clock: ControlledClock, { operator }: Cast) {
+export async function seedBusyDay(services: Services, clock: ControlledClock, { operator }: Cast) {
   const dice = diceFrom("a busy day");
   const troubledCount = exceptionsInADay - catalog.length;
   const book = consignments(troubledCount, dice);
   const troubled = book.slice(0, troubledCount);
 
   await importSheet(
-    desk,
+    services,
     operator,
     "orders-yesterday.csv",
     sheetOf(book, ({ etaIn }) => etaIn),
@@ -42,37 +42,39 @@ export async function seedBusyDay(desk: Desk, clock: ControlledClock, { operator
       actorId: operator.id,
       fileName: null,
     } as const;
-    await receiveMessage(desk, lateArrivalOf(sailing, book, clock.read()), arrival);
+    await receiveMessage(services, lateArrivalOf(sailing, book, clock.read()), arrival);
   }
   // This export has not heard of the vessels, and must not undo their news.
   const stale = (each: Consignment) => (each.sailing ? each.etaIn : each.newEtaIn);
-  await importSheet(desk, operator, "orders-today.csv", sheetOf(book, stale));
+  await importSheet(services, operator, "orders-today.csv", sheetOf(book, stale));
   for (const { reference, exception } of troubled) {
-    if (exception) await reportNews(desk, operator, reference, { exception });
+    if (exception) await reportNews(services, operator, reference, { exception });
   }
 
   for (const consignment of troubled) {
-    if (dice.percent(consignment.sailing ? 15 : 60)) await work(desk, operator, consignment, dice);
+    if (dice.percent(consignment.sailing ? 15 : 60))
+      await work(services, operator, consignment, dice);
   }
 }
 
-async function importSheet(desk: Desk, actor: Actor, fileName: string, bytes: Buffer) {
-  const started = await startImport(desk, actor, { fileName, bytes, form: {} });
+async function importSheet(services: Services, actor: Actor, fileName: string, bytes: Buffer) {
+  const started = await startImport(services, actor, { fileName, bytes, form: {} });
   assert.equal(started.summary.reason, null);
-  await runImport(desk, actor, started, new AbortController().signal);
+  await runImport(services, actor, started, new AbortController().signal);
 }
 
 /** What the early shift did: a quote or two, and now and then a card. */
-async function work(desk: Desk, actor: Actor, consignment: Consignment, dice: Dice) {
-  const { openCaseId: caseId } = await viewShipment(desk, consignment.reference);
+async function work(services: Services, actor: Actor, consignment: Consignment, dice: Dice) {
+  const { openCaseId: caseId } = await viewShipment(services, consignment.reference);
   assert(caseId, `${consignment.reference} has no case to quote for`);
-  await addOption(desk, actor, caseId, quoteFor(consignment, "Air", dice));
-  if (dice.percent(40)) await addOption(desk, actor, caseId, quoteFor(consignment, "Road", dice));
+  await addOption(services, actor, caseId, quoteFor(consignment, "Air", dice));
+  if (dice.percent(40))
+    await addOption(services, actor, caseId, quoteFor(consignment, "Road", dice));
   if (!dice.percent(12)) return;
 
-  const { recommendation, version: expectedVersion } = await viewCase(desk, actor, caseId);
+  const { recommendation, version: expectedVersion } = await viewCase(services, actor, caseId);
   const { optionId } = recommendation;
-  if (optionId) await propose(desk, actor, caseId, { optionId, expectedVersion });
+  if (optionId) await propose(services, actor, caseId, { optionId, expectedVersion });
 }
 
 function quoteFor({ units, promisedIn }: Consignment, mode: "Air" | "Road", dice: Dice): Quote {

@@ -7,8 +7,8 @@ import { systemActorId } from "../../domain/roles.ts";
 import { counted, untrusted } from "../../domain/text.ts";
 import { filingsOf, saveContent } from "../../store/agent/files.ts";
 import { commit } from "../commit.ts";
-import type { Desk } from "../desk.ts";
-import { withFile } from "../open-file.ts";
+import { withShipment } from "../context.ts";
+import type { Services } from "../services.ts";
 
 const receiptFileName = "receipt.json";
 export const expectedOutputs = ["recovery-packet.md", "audit.json", receiptFileName];
@@ -40,8 +40,12 @@ export function receiptOfRecord(bookings: Booking[], caseId: string) {
 }
 
 /** Keeps a write-up's files and journals their hashes. They prove what the agent said, no more. */
-export function fileOutputs(desk: Desk, run: Run, { evaluationId, files, leftOut }: Outputs) {
-  return withFile(desk, { kind: "case", id: run.caseId }, async (locked) => {
+export function fileOutputs(
+  services: Services,
+  run: Run,
+  { evaluationId, files, leftOut }: Outputs,
+) {
+  return withShipment(services, { kind: "case", id: run.caseId }, async (locked) => {
     const earlier = await filingsOf(locked.db, run);
     if (earlier.some((filing) => filing.evaluationId === evaluationId)) return;
 
@@ -52,7 +56,7 @@ export function fileOutputs(desk: Desk, run: Run, { evaluationId, files, leftOut
       kept.push({ id, name: untrusted(name), sizeBytes: content.length, sha256 });
     }
     const theirs = files.find(({ name }) => name === receiptFileName)?.content;
-    const receipt = compared(theirs, receiptOfRecord(locked.file.bookings, run.caseId));
+    const receipt = compared(theirs, receiptOfRecord(locked.record.bookings, run.caseId));
 
     const filing = { evaluationId, files: kept, leftOut, receipt };
     const statement = `Kept ${counted(kept.length, "file")} from the agent. ${receiptWording[receipt]}`;

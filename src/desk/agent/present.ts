@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { Run } from "../../domain/agent/run.ts";
 import { stating } from "../../domain/case/evidence.ts";
-import type { Change } from "../../domain/case/file.ts";
+import type { Change } from "../../domain/case/shipment-record.ts";
 import { type BookAction, digestOf, idempotencyKeyOf } from "../../domain/decision/action.ts";
 import { assess } from "../../domain/decision/assessment.ts";
 import { type VerifierVerdict, verifierChallenge } from "../../domain/decision/challenge.ts";
@@ -20,9 +20,9 @@ import { addToAnswer } from "../../store/agent/answers.ts";
 import { requestsOf } from "../../store/agent/requests.ts";
 import { proposalsOn } from "../../store/desk/cases.ts";
 import { commit } from "../commit.ts";
+import { type ShipmentContext, withShipment } from "../context.ts";
 import { actionFor, presentation } from "../decisions/propose.ts";
-import type { Desk } from "../desk.ts";
-import { type OpenFile, withFile } from "../open-file.ts";
+import type { Services } from "../services.ts";
 import { currentSituation } from "../situation.ts";
 import { denialsBinding } from "./tell-run.ts";
 
@@ -46,8 +46,8 @@ interface Ask {
  * checks, the card, its verdicts and its tie to the call are one transaction under the shipment's
  * lock, so no denial can slip between them and no card is ever seen without its verdicts.
  */
-export function presentForAgent(desk: Desk, run: Run, { callId, claim, verdicts }: Ask) {
-  return withFile(desk, { kind: "case", id: run.caseId }, async (locked) => {
+export function presentForAgent(services: Services, run: Run, { callId, claim, verdicts }: Ask) {
+  return withShipment(services, { kind: "case", id: run.caseId }, async (locked) => {
     const situation = await currentSituation(locked, run.caseId);
     const earlier = await proposalsOn(locked.db, [run.caseId]);
     const { action } = actionFor(claim.optionId, situation);
@@ -113,7 +113,7 @@ function verdictRefusal(verdicts: VerifierVerdict[]): Refusal | null {
  * Whoever last told the run what to do, with their rights as they are now. Were it always its
  * starter, a manager could steer somebody else's run and then be their own second person.
  */
-async function proposerFor({ id, startedBy }: Run, { db }: OpenFile): Promise<Actor> {
+async function proposerFor({ id, startedBy }: Run, { db }: ShipmentContext): Promise<Actor> {
   const steering = (await requestsOf(db, id))
     .map(({ record }) => record)
     .findLast(({ kind, by }) => by && kind !== "interrupt");
@@ -129,7 +129,7 @@ function challengedBy(
   proposal: BookProposal,
   earlier: Proposal[],
   { id: runId, caseId }: Run,
-  { now }: OpenFile,
+  { now }: ShipmentContext,
 ): Change {
   const shown = earlier.flatMap(({ grounds }) => grounds?.challenges ?? []);
   const added = verdicts

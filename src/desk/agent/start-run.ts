@@ -5,19 +5,19 @@ import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles
 import { insertRequest } from "../../store/agent/requests.ts";
 import { insertRun, retireRunOn } from "../../store/agent/runs.ts";
 import { commit } from "../commit.ts";
-import type { Desk } from "../desk.ts";
-import { withFile } from "../open-file.ts";
+import { withShipment } from "../context.ts";
+import type { Services } from "../services.ts";
 import { caseIn } from "../situation.ts";
 import { enteredBy } from "../testimony.ts";
 
 export type RunTerms = Omit<Run, "id" | "startedBy" | "startedAt">;
 
 /** Records the run and its brief. Nothing goes to Anthropic until this is committed. */
-export async function startRun(desk: Desk, actor: Actor, terms: RunTerms): Promise<Run> {
+export async function startRun(services: Services, actor: Actor, terms: RunTerms): Promise<Run> {
   refuseIf(permissionRefusal(actor, "contribute") ?? modelRefusal(terms.model));
   const { caseId, model } = terms;
 
-  return withFile(desk, { kind: "case", id: caseId }, async (locked) => {
+  return withShipment(services, { kind: "case", id: caseId }, async (locked) => {
     const { db: tx, now } = locked;
     if (caseIn(locked, caseId).status === "closed") {
       throw new Refused(conflict("case_closed", "The case is closed."));

@@ -7,8 +7,8 @@ import { wakeRun } from "../../store/agent/runs.ts";
 import type { Database } from "../../store/database.ts";
 import { proposalsOn } from "../../store/desk/cases.ts";
 import { commit } from "../commit.ts";
-import type { Desk } from "../desk.ts";
-import { type LockedFile, withFile } from "../open-file.ts";
+import { type LockedShipment, withShipment } from "../context.ts";
+import type { Services } from "../services.ts";
 import { enteredBy } from "../testimony.ts";
 
 /** Each is a billed turn, so they are not left to pile up. */
@@ -17,10 +17,10 @@ const messagesWaitingMax = 5;
 type Wanted = Pick<RunRequest, "kind" | "text">;
 
 /** Queues a message or an interrupt. With no actor, it is the product that asks. */
-export async function tellRun(desk: Desk, actor: Actor | null, run: Run, wanted: Wanted) {
+export async function tellRun(services: Services, actor: Actor | null, run: Run, wanted: Wanted) {
   if (actor) refuseIf(permissionRefusal(actor, "decide"));
 
-  await withFile(desk, { kind: "case", id: run.caseId }, async (locked) => {
+  await withShipment(services, { kind: "case", id: run.caseId }, async (locked) => {
     const { db: tx, now } = locked;
     if (!(await wakeRun(tx, run.id))) {
       throw new Refused(conflict("run_ended", "This run has ended. Start another."));
@@ -42,7 +42,7 @@ export async function tellRun(desk: Desk, actor: Actor | null, run: Run, wanted:
 }
 
 /** It lifts the denials that stand now, and no later one. */
-async function askAgain(locked: LockedFile, actor: Actor, run: Run, asked: RunRequest) {
+async function askAgain(locked: LockedShipment, actor: Actor, run: Run, asked: RunRequest) {
   const despite = await denialsBinding(locked.db, run);
   if (despite.length === 0) {
     throw new Refused(conflict("nothing_denied", "No denial on this case is holding the agent."));

@@ -14,10 +14,10 @@ import { endLiveRuns, withdrawWaitingMessages } from "../../store/backup/after-r
 import { loadSnapshot } from "../../store/backup/load.ts";
 import type { Transaction } from "../../store/database.ts";
 import { type Release, thisRelease } from "../../store/migrate.ts";
-import type { Desk } from "../desk.ts";
 import { recordGap } from "../evidence/gap.ts";
 import { headSince } from "../evidence/log.ts";
 import { journalNewKey } from "../evidence/lost-key.ts";
+import type { Services } from "../services.ts";
 import { upgradeWithin } from "../workspace/upgrade.ts";
 import type { Header } from "./format.ts";
 import { type BackupFile, tooNew, withBackup } from "./read.ts";
@@ -38,7 +38,7 @@ export interface Restoring {
  * Fills a store that has no tables yet, in one transaction: nobody ever sees the rows without the
  * pause that goes with them, and a restore that stops leaves the store empty.
  */
-export function restoreBackup(desk: Desk, restoring: Restoring) {
+export function restoreBackup(services: Services, restoring: Restoring) {
   const { file, evidence, key, release = thisRelease } = restoring;
   return withBackup(file, async (header, batches) => {
     refuseNewerBackup(header, file, release);
@@ -46,12 +46,16 @@ export function restoreBackup(desk: Desk, restoring: Restoring) {
     if (here && here.log !== header.installationId) throw anotherWorkspace(evidence);
     if (key) refuseOtherKey(key, header);
 
-    return desk.db.transaction().execute(async (tx) => {
+    return services.db.transaction().execute(async (tx) => {
       const passedOver = await loadSnapshot(tx, { layout: header.layout, batches }, release);
-      await upgradeWithin(desk, tx);
+      await upgradeWithin(services, tx);
       const runsEnded = await endLiveRuns(tx, remark);
-      const messagesWithdrawn = await withdrawWaitingMessages(tx, await desk.clock.now(tx), remark);
-      const gap = await recordGap(desk, tx, {
+      const messagesWithdrawn = await withdrawWaitingMessages(
+        tx,
+        await services.clock.now(tx),
+        remark,
+      );
+      const gap = await recordGap(services, tx, {
         cause: "restored",
         backupTakenAt: header.takenAt,
         checkpoint: await ifContradicted(tx, laterCheckpoint(here, header.notary)),
@@ -61,7 +65,7 @@ export function restoreBackup(desk: Desk, restoring: Restoring) {
       const isKeyNew = !existsSync(path) && !key && !header.signingKey;
       const replacement = { lostKey: header.notary.publicKey, reason: withoutKey };
       const signingKey = isKeyNew
-        ? await journalNewKey(desk.clock, tx, replacement)
+        ? await journalNewKey(services.clock, tx, replacement)
         : (key ?? header.signingKey);
       if (!existsSync(path)) await ensureSigningKey(path, signingKey);
       const keys = await takeOver(evidence, header.notary);

@@ -11,36 +11,40 @@ import { readWorkspace } from "../../store/desk/workspace.ts";
 import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
 import { thisRelease } from "../../store/migrate.ts";
-import type { Desk } from "../desk.ts";
 import { notaryOf } from "../evidence/log.ts";
 import { sealWhatCanBe } from "../evidence/seal.ts";
+import type { Services } from "../services.ts";
 import { backupFormat, linesOf } from "./format.ts";
 import { spooled } from "./spool.ts";
 
 const beingRead = new WeakSet<Database>();
 
 /** The whole workspace at one moment, but for its key. The stream fails rather than end early. */
-export async function takeBackup(desk: Desk, actor: Actor): Promise<Readable> {
+export async function takeBackup(services: Services, actor: Actor): Promise<Readable> {
   refuseIf(permissionRefusal(actor, "administer"));
   return spooled(async (append) => {
-    if (beingRead.has(desk.db)) {
+    if (beingRead.has(services.db)) {
       const message = "A backup is being taken already. Ask again when that is done.";
       throw new Refused(conflict("backup_running", message));
     }
-    beingRead.add(desk.db);
-    await writeBackup(desk, actor, append).finally(() => beingRead.delete(desk.db));
+    beingRead.add(services.db);
+    await writeBackup(services, actor, append).finally(() => beingRead.delete(services.db));
   });
 }
 
-async function writeBackup(desk: Desk, actor: Actor, append: (bytes: Buffer) => Promise<void>) {
-  const takenAt = await journalRequest(desk, actor);
-  await sealWhatCanBe(desk);
+async function writeBackup(
+  services: Services,
+  actor: Actor,
+  append: (bytes: Buffer) => Promise<void>,
+) {
+  const takenAt = await journalRequest(services, actor);
+  await sealWhatCanBe(services);
   // Read before the snapshot, so that its checkpoint covers nothing that the rows lack.
-  const notary = await holdingsOf(notaryOf(desk));
-  const { installationId } = await readWorkspace(desk.db);
+  const notary = await holdingsOf(notaryOf(services));
+  const { installationId } = await readWorkspace(services.db);
   const about = { format: backupFormat, release: thisRelease.version, takenAt, installationId };
 
-  await withSnapshot(desk.db, ({ layout, batches }) =>
+  await withSnapshot(services.db, ({ layout, batches }) =>
     pipeline(
       linesOf({ ...about, notary, layout }, batches),
       createGzip({ chunkSize: 256 * 1024 }),
@@ -52,10 +56,10 @@ async function writeBackup(desk: Desk, actor: Actor, append: (bytes: Buffer) => 
 }
 
 /** Whoever has a backup has all the data, so the journal says who asked. */
-function journalRequest(desk: Desk, actor: Actor) {
-  return desk.db.transaction().execute(async (tx) => {
+function journalRequest(services: Services, actor: Actor) {
+  return services.db.transaction().execute(async (tx) => {
     await takeLock(tx, "workspace");
-    const at = await desk.clock.now(tx);
+    const at = await services.clock.now(tx);
     const data = { by: actorOnRecord(actor) };
     await appendToJournal(tx, [
       { stream: streams.workspace, at, actorId: actor.id, type: "backup.started", data },

@@ -15,9 +15,9 @@ import type { Evidence } from "../../domain/case/evidence.ts";
 import { found } from "../../domain/refusal.ts";
 import { systemActorId } from "../../domain/roles.ts";
 import { type Instant, secondMs } from "../../domain/time.ts";
-import type { Desk } from "../desk.ts";
-import { withBooking } from "../open-file.ts";
-import { claimStep, type Errand } from "./claim-step.ts";
+import { withBooking } from "../context.ts";
+import type { Services } from "../services.ts";
+import { type CarrierCall, claimStep } from "./claim-step.ts";
 import { isBeforeDeadline } from "./measured-time.ts";
 import { type AnyOrder, isBooking, recordOrder } from "./record-order.ts";
 
@@ -25,11 +25,11 @@ import { type AnyOrder, isBooking, recordOrder } from "./record-order.ts";
  * One step for one booking: commit the intent, call the carrier, commit what was heard. No
  * transaction spans the call, and a crash between any two leaves something that a later step settles.
  */
-export async function advance(desk: Desk, bookingId: string): Promise<void> {
-  const errand = await claimStep(desk, bookingId);
-  if (!errand) return;
-  const heard = await runErrand(desk, errand);
-  await persistently(() => recordHeard(desk, errand, heard), desk);
+export async function advance(services: Services, bookingId: string): Promise<void> {
+  const call = await claimStep(services, bookingId);
+  if (!call) return;
+  const heard = await callCarrier(services, call);
+  await persistently(() => recordHeard(services, call, heard), services);
 }
 
 /** What the carrier said, to be applied to the booking as it is by then, not as it was. */
@@ -39,14 +39,18 @@ export interface Heard {
   apply(current: Booking, now: Instant): AnyOrder;
 }
 
-export function runErrand(desk: Desk, errand: Errand): Promise<Heard> {
-  return errand.kind === "send" ? send(desk, errand) : lookUp(errand);
+export function callCarrier(services: Services, call: CarrierCall): Promise<Heard> {
+  return call.kind === "send" ? send(services, call) : lookUp(call);
 }
 
-export async function recordHeard(desk: Desk, errand: Errand, heard: Heard): Promise<void> {
+export async function recordHeard(
+  services: Services,
+  call: CarrierCall,
+  heard: Heard,
+): Promise<void> {
   const { event } = heard;
-  await withBooking(desk, errand.bookingId, async (booking, locked) => {
-    if (errand.kind === "send" && isFromAnEarlierTry(errand.order, booking)) return;
+  await withBooking(services, call.bookingId, async (booking, locked) => {
+    if (call.kind === "send" && isFromAnEarlierTry(call.order, booking)) return;
     const order = heard.apply(booking, locked.now);
     const evidence = [
       ...heard.evidence,
@@ -65,11 +69,11 @@ function isFromAnEarlierTry(sent: AnyOrder, booking: Booking): boolean {
   return current.dispatch.connectionsMissed > sent.dispatch.connectionsMissed;
 }
 
-async function send(desk: Desk, { order, carrier }: Errand): Promise<Heard> {
+async function send(services: Services, { order, carrier }: CarrierCall): Promise<Heard> {
   // This server may have stood still since it claimed the step. Nothing starts past the deadline.
   const notAfter = order.dispatch.sendDeadline ?? "";
-  const isInTime = await desk.clock.now(desk.db).then(
-    (now) => isBeforeDeadline(desk.clock, order, now),
+  const isInTime = await services.clock.now(services.db).then(
+    (now) => isBeforeDeadline(services.clock, order, now),
     () => false,
   );
   const request = { reference: order.wireReference, notAfter };
@@ -90,7 +94,7 @@ async function send(desk: Desk, { order, carrier }: Errand): Promise<Heard> {
   return heard(reply, (current, now) => afterCancelReply(sameIn(current, order), reply, now));
 }
 
-async function lookUp({ order, carrier, timing }: Errand): Promise<Heard> {
+async function lookUp({ order, carrier, timing }: CarrierCall): Promise<Heard> {
   const { provider } = order.action;
   if (isBooking(order)) {
     const trail = { action: order.action, handles: handlesOf(order) };
@@ -125,7 +129,7 @@ function sameIn(booking: Booking, { id }: Cancellation): Cancellation {
 const recordingTriesMax = 40;
 
 /** A reply that is only in memory is worth some patience: it may be the only one there will be. */
-async function persistently(record: () => Promise<void>, { log }: Desk): Promise<void> {
+async function persistently(record: () => Promise<void>, { log }: Services): Promise<void> {
   for (let tries = 1; ; tries += 1) {
     try {
       return await record();

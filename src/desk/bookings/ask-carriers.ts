@@ -7,12 +7,12 @@ import {
   nextOrdinal,
   presumedElsewhere,
 } from "../../domain/booking/purchase.ts";
-import { openCaseOf } from "../../domain/case/file.ts";
+import { openCaseOf } from "../../domain/case/shipment-record.ts";
 import { purchaseReferenceOf, wireReferenceOf } from "../../domain/decision/action.ts";
 import { bookAction } from "../../domain/decision/book-action.ts";
 import { digestsOnceSentBy } from "../../store/evidence/in-doubt.ts";
-import { connectorNamed } from "../desk.ts";
-import type { OpenFile } from "../open-file.ts";
+import type { ShipmentContext } from "../context.ts";
+import { connectorNamed } from "../services.ts";
 import { situationOf } from "../situation.ts";
 
 /** An attempt that never arrived, or that went by phone, uses a number and leaves no trace. */
@@ -42,21 +42,21 @@ export interface Findings {
 }
 
 /** Every way in which a carrier could show a purchase for this shipment that we have lost. */
-export async function inquiriesAbout(open: OpenFile, ahead: number, inHand?: Booking) {
-  const { desk, file, installationId } = open;
-  const shipment = file.shipment.reference;
-  const askable = desk.connectors.filter(({ findsByReference }) => findsByReference);
+export async function inquiriesAbout(open: ShipmentContext, ahead: number, inHand?: Booking) {
+  const { services, record, installationId } = open;
+  const shipment = record.shipment.reference;
+  const askable = services.connectors.filter(({ findsByReference }) => findsByReference);
   const digests = askable.length > 0 ? await digestsOnceSentBy(open.db, shipment) : [];
 
   const byDigest = digests.map((digest) => wireReferenceOf(installationId, digest));
   const ordinals = {
-    from: nextOrdinal(file.bookings.filter(({ status }) => status !== "authorized")),
+    from: nextOrdinal(record.bookings.filter(({ status }) => status !== "authorized")),
     count: ahead,
     referenceOf: (ordinal: number) => purchaseReferenceOf(installationId, shipment, ordinal),
   };
   const byReference = askable.map((connector): Inquiry => {
     const { name } = connector.profile;
-    const references = [...byDigest, ...presumedElsewhere(file.bookings, name)];
+    const references = [...byDigest, ...presumedElsewhere(record.bookings, name)];
     const questions = references.map((reference) => ({ reference }));
     return { connector, questions, ordinals, isRequired: name === inHand?.action.connector.name };
   });
@@ -66,18 +66,20 @@ export async function inquiriesAbout(open: OpenFile, ahead: number, inHand?: Boo
 }
 
 /** A carrier that sells by a quote's handle is asked about each handle that we believe unbought. */
-function inquiriesByHandle(open: OpenFile, inHand?: Booking): Inquiry[] {
-  const { desk, file, installationId } = open;
-  const bought = file.bookings.filter(({ dispatch, foundAt }) => dispatch.attempts > 0 || foundAt);
+function inquiriesByHandle(open: ShipmentContext, inHand?: Booking): Inquiry[] {
+  const { services, record, installationId } = open;
+  const bought = record.bookings.filter(
+    ({ dispatch, foundAt }) => dispatch.attempts > 0 || foundAt,
+  );
   const isInHand = ({ id }: { id: string }) => id === inHand?.action.optionId;
-  const current = file.options.filter(({ caseId }) => caseId === openCaseOf(file)?.id);
+  const current = record.options.filter(({ caseId }) => caseId === openCaseOf(record)?.id);
   // One question a handle. The last option with it is the one that is asked by.
   const options = [...current, ...current.filter(isInHand)];
 
   return [...new Map(options.map((option) => [option.handle, option])).values()].flatMap(
     (option) => {
       const { handle } = option;
-      const connector = connectorNamed(desk, option.connector);
+      const connector = connectorNamed(services, option.connector);
       if (!handle || !connector?.profile.declares.lookup) return [];
       if (bought.some(({ action }) => action.handle === handle)) return [];
 

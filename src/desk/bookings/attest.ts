@@ -9,8 +9,8 @@ import { move } from "../../domain/booking/order.ts";
 import { conflict, type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import type { Instant } from "../../domain/time.ts";
-import { type Desk, declarationFor } from "../desk.ts";
-import { type Moment, withBooking } from "../open-file.ts";
+import { type TransactionContext, withBooking } from "../context.ts";
+import { declarationFor, type Services } from "../services.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
 import { confirmedByPerson } from "./manual.ts";
 import { unwatchedMs } from "./measured-time.ts";
@@ -29,11 +29,11 @@ export function attestRefusal(
   actor: Actor,
   order: AnyOrder,
   outcome: Attestation["outcome"],
-  { desk, now }: Moment,
+  { services, now }: TransactionContext,
 ): Refusal | null {
   const isAbsence = outcome.startsWith("not_");
-  const declares = declarationFor(desk, order);
-  const watch = { now, unwatchedMs: unwatchedMs(desk.clock, order, declares) };
+  const declares = declarationFor(services, order);
+  const watch = { now, unwatchedMs: unwatchedMs(services.clock, order, declares) };
   return (
     permissionRefusal(actor, "manage") ??
     awaitingAnswerRefusal(order) ??
@@ -42,8 +42,8 @@ export function attestRefusal(
 }
 
 /** A manager settles what the carrier's systems cannot. Look-ups go on, and can contradict them. */
-export function attest(desk: Desk, actor: Actor, bookingId: string, said: Attestation) {
-  return withBooking(desk, bookingId, async (booking, locked) => {
+export function attest(services: Services, actor: Actor, bookingId: string, said: Attestation) {
+  return withBooking(services, bookingId, async (booking, locked) => {
     const isOfBooking = said.outcome.endsWith("booked");
     const order = isOfBooking ? booking : cancellationInHand(booking);
     refuseIf(attestRefusal(actor, order, said.outcome, locked));

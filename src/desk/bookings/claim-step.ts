@@ -15,8 +15,8 @@ import { systemActorId } from "../../domain/roles.ts";
 import { plusMs, secondMs } from "../../domain/time.ts";
 import { leaseIfDue, setDue } from "../../store/desk/bookings.ts";
 import { stepFor } from "../commit.ts";
-import { connectorFor, type Desk } from "../desk.ts";
-import { type LockedFile, withBooking } from "../open-file.ts";
+import { type LockedShipment, withBooking } from "../context.ts";
+import { connectorFor, type Services } from "../services.ts";
 import {
   holdAfter,
   lossBearingOn,
@@ -32,7 +32,7 @@ import { boundsOfNow, isBeforeDeadline, unwatchedMs } from "./measured-time.ts";
 import { type AnyOrder, isBooking, recordOrder, recordRefusal } from "./record-order.ts";
 
 /** The right to make one call to the carrier, granted by a committed transaction. */
-export interface Errand {
+export interface CarrierCall {
   kind: "send" | "look_up";
   bookingId: string;
   order: AnyOrder;
@@ -42,18 +42,21 @@ export interface Errand {
 }
 
 /**
- * Takes the booking's next step, if one is due. What needs the network comes back as an errand. A
+ * Takes the booking's next step, if one is due. What needs the network comes back as a `CarrierCall`. A
  * first send takes two transactions, and between them the carriers are asked what they hold.
  */
-export async function claimStep(desk: Desk, bookingId: string): Promise<Errand | null> {
-  const claimed = await withBooking(desk, bookingId, async (booking, locked) => {
+export async function claimStep(
+  services: Services,
+  bookingId: string,
+): Promise<CarrierCall | null> {
+  const claimed = await withBooking(services, bookingId, async (booking, locked) => {
     const step = await dueStep(booking, locked);
     return step && take(step, booking, locked);
   });
   if (!claimed || "kind" in claimed) return claimed;
 
-  const surveyed = await runSurvey(desk, claimed);
-  return withBooking(desk, bookingId, async (booking, locked) => {
+  const surveyed = await runSurvey(services, claimed);
+  return withBooking(services, bookingId, async (booking, locked) => {
     if (booking.status !== "authorized") return null;
     const step = await dueStep(booking, locked);
     if (step?.kind === "send" && surveyed.loss === lossBearingOn(locked)) {
@@ -65,7 +68,7 @@ export async function claimStep(desk: Desk, bookingId: string): Promise<Errand |
   });
 }
 
-async function dueStep(booking: Booking, locked: LockedFile): Promise<Step | null> {
+async function dueStep(booking: Booking, locked: LockedShipment): Promise<Step | null> {
   const step = stepFor(booking, locked);
   if (step && step.at <= locked.now) return step;
   await setDue(locked.db, booking.id, step?.at ?? null);
@@ -75,11 +78,11 @@ async function dueStep(booking: Booking, locked: LockedFile): Promise<Step | nul
 async function take(
   { kind, order }: Step,
   booking: Booking,
-  locked: LockedFile,
-): Promise<Errand | Survey | null> {
-  const { desk, now } = locked;
+  locked: LockedShipment,
+): Promise<CarrierCall | Survey | null> {
+  const { services, now } = locked;
   // A lease outlasts the call, so another server asks only if this one has died.
-  const timeoutMs = connectorFor(desk, order)?.profile.declares.timeoutMs ?? 0;
+  const timeoutMs = connectorFor(services, order)?.profile.declares.timeoutMs ?? 0;
   const lease = () => leaseIfDue(locked.db, booking.id, now, plusMs(now, timeoutMs + secondMs));
 
   switch (kind) {
@@ -90,7 +93,7 @@ async function take(
       return record(locked, booking, markUnknown(order, "not_confirmed", now), "not_confirmed");
 
     case "look_up":
-      return (await lease()) ? errand("look_up", order, booking, locked) : null;
+      return (await lease()) ? call("look_up", order, booking, locked) : null;
 
     case "recheck":
       if (await isStopped(order, booking, locked)) return null;
@@ -111,7 +114,7 @@ async function take(
 
     case "resend": {
       const late = conflict("deadline_passed", "Its send deadline has passed.");
-      const isInTime = isBeforeDeadline(desk.clock, order, now);
+      const isInTime = isBeforeDeadline(services.clock, order, now);
       const why = isInTime ? await refusalOf(order, booking, locked) : late;
       if (why) {
         const note = stating("system", order.id, `It will not be sent again. ${why.message}`);
@@ -121,13 +124,13 @@ async function take(
       const resending = markResending(order, now);
       const attempt = `Attempt ${resending.dispatch.attempts} goes out, under the same reference.`;
       await record(locked, booking, resending, "resending", [stating("system", order.id, attempt)]);
-      return errand("send", resending, booking, locked);
+      return call("send", resending, booking, locked);
     }
   }
 }
 
 /** What was found comes first: a booking that the carrier holds must not be called refused. */
-async function sendAfter(surveyed: Surveyed, booking: Booking, locked: LockedFile) {
+async function sendAfter(surveyed: Surveyed, booking: Booking, locked: LockedShipment) {
   if (await recordFinds(booking, surveyed.listings, locked)) return null;
   if (await isStopped(booking, booking, locked)) return null;
 
@@ -143,24 +146,33 @@ async function sendAfter(surveyed: Surveyed, booking: Booking, locked: LockedFil
   return send(fresh.booking, booking, locked, [...fresh.evidence, ...unheard]);
 }
 
-async function send(order: AnyOrder, booking: Booking, locked: LockedFile, evidence?: Evidence[]) {
-  const { desk, now } = locked;
-  const sending = markSending(order, now, boundsOfNow(desk.clock, now).stepMs);
+async function send(
+  order: AnyOrder,
+  booking: Booking,
+  locked: LockedShipment,
+  evidence?: Evidence[],
+) {
+  const { services, now } = locked;
+  const sending = markSending(order, now, boundsOfNow(services.clock, now).stepMs);
   await record(locked, booking, sending, "sending", evidence);
-  return errand("send", sending, booking, locked);
+  return call("send", sending, booking, locked);
 }
 
-async function refusalOf(order: AnyOrder, booking: Booking, locked: LockedFile) {
+async function refusalOf(order: AnyOrder, booking: Booking, locked: LockedShipment) {
   const gone = conflict("connector_missing", "Its connector is no longer configured.");
-  const connector = connectorFor(locked.desk, order);
+  const connector = connectorFor(locked.services, order);
   return (await lastCheck(order, booking, locked)) ?? (connector ? null : gone);
 }
 
 /** Runs the last check, and records what it found against the order. */
-async function isStopped(order: AnyOrder, booking: Booking, locked: LockedFile): Promise<boolean> {
+async function isStopped(
+  order: AnyOrder,
+  booking: Booking,
+  locked: LockedShipment,
+): Promise<boolean> {
   const why = await refusalOf(order, booking, locked);
   if (!why) return false;
-  if (connectorFor(locked.desk, order) && (await failsOnlyByClock(order, booking, locked))) {
+  if (connectorFor(locked.services, order) && (await failsOnlyByClock(order, booking, locked))) {
     const hold = { cause: "clock_stepped", carrier: order.action.provider } as const;
     await holdBack(order, booking, locked, hold);
   } else {
@@ -173,7 +185,7 @@ async function isStopped(order: AnyOrder, booking: Booking, locked: LockedFile):
 async function holdBack(
   order: AnyOrder,
   booking: Booking,
-  locked: LockedFile,
+  locked: LockedShipment,
   { cause, carrier }: Omit<Hold, "since">,
   waitMsMax = Infinity,
 ): Promise<null> {
@@ -191,7 +203,7 @@ async function holdBack(
 }
 
 async function record(
-  locked: LockedFile,
+  locked: LockedShipment,
   booking: Booking,
   changed: AnyOrder,
   event: string,
@@ -201,17 +213,22 @@ async function record(
   return null;
 }
 
-function errand(kind: Errand["kind"], order: AnyOrder, booking: Booking, locked: LockedFile) {
-  const { desk, now } = locked;
-  const connector = connectorFor(desk, order);
+function call(
+  kind: CarrierCall["kind"],
+  order: AnyOrder,
+  booking: Booking,
+  locked: LockedShipment,
+) {
+  const { services, now } = locked;
+  const connector = connectorFor(services, order);
   if (!connector?.carrier) return null;
 
   const { declares } = connector.profile;
   const timing = {
     declares,
     startedAt: now,
-    isEarly: unwatchedMs(desk.clock, order, declares) > 0,
-    clockAheadMs: boundsOfNow(desk.clock, now).aheadMs,
+    isEarly: unwatchedMs(services.clock, order, declares) > 0,
+    clockAheadMs: boundsOfNow(services.clock, now).aheadMs,
   };
   return { kind, bookingId: booking.id, order, carrier: connector.carrier, timing };
 }

@@ -2,8 +2,8 @@ import type { Booking } from "../../domain/booking/booking.ts";
 import { withDispatch } from "../../domain/booking/order.ts";
 import { conflict, type Refusal, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
-import type { Desk } from "../desk.ts";
-import { withBooking } from "../open-file.ts";
+import { withBooking } from "../context.ts";
+import type { Services } from "../services.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
 import { recordOrder } from "./record-order.ts";
 
@@ -16,12 +16,12 @@ export function clearRefusal(actor: Actor, { status, dispatch }: Booking): Refus
 
 /** A person has asked the carrier, and it holds no booking for this shipment that is missing here. */
 export async function clearToSend(
-  desk: Desk,
+  services: Services,
   actor: Actor,
   bookingId: string,
   said: { evidence: string },
 ) {
-  const cleared = await withBooking(desk, bookingId, (booking, locked) => {
+  const cleared = await withBooking(services, bookingId, (booking, locked) => {
     refuseIf(clearRefusal(actor, booking));
     const loss = booking.dispatch.hold?.cause === "cannot_ask" ? locked.historyLostAt : null;
     const clearance = { by: actorOnRecord(actor), at: locked.now, loss };
@@ -32,6 +32,6 @@ export async function clearToSend(
       evidence: [enteredBy(actor, account), ...saidBy(actor, said.evidence)],
     });
   });
-  void desk.jobs.runNow(bookingId);
+  void services.jobs.runNow(bookingId);
   return cleared;
 }

@@ -13,9 +13,9 @@ import { withdrawalRefusal, withdrawn } from "../../domain/booking/withdrawal.ts
 import { forbidden, found, type Refusal, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, may, permissionRefusal } from "../../domain/roles.ts";
 import { commit } from "../commit.ts";
-import type { Desk } from "../desk.ts";
+import type { LockedShipment } from "../context.ts";
 import { withReferences } from "../finance/refile.ts";
-import type { LockedFile } from "../open-file.ts";
+import type { Services } from "../services.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
 import { limitRefusal, unpricedRefusal } from "./settle-mismatch.ts";
 import { checkTypedTerms } from "./typed-terms.ts";
@@ -25,9 +25,14 @@ export interface Correction extends Partial<Terms> {
 }
 
 /** Puts right a reference or a price that a person typed. What it said before stays on the record. */
-export function correctBooking(desk: Desk, actor: Actor, id: string, correction: Correction) {
+export function correctBooking(
+  services: Services,
+  actor: Actor,
+  id: string,
+  correction: Correction,
+) {
   refuseIf(permissionRefusal(actor, "decide"));
-  return withReferences(desk, actor, id, async (before, locked) => {
+  return withReferences(services, actor, id, async (before, locked) => {
     refuseIf(correctableRefusal(before));
     const was = found(typedTermsOf(before), "receipt", id);
     const { bookingReference = was.bookingReference, cost = was.cost, reason } = correction;
@@ -54,7 +59,7 @@ function rulingRefusal(
   actor: Actor,
   before: Booking,
   after: Booking,
-  locked: LockedFile,
+  locked: LockedShipment,
 ): Refusal | null {
   if (!may(actor.role, "manage")) {
     const message = "That is not the price that was agreed to here, so a manager must correct it.";
@@ -65,13 +70,13 @@ function rulingRefusal(
 }
 
 export function withdrawBooking(
-  desk: Desk,
+  services: Services,
   actor: Actor,
   id: string,
   { reason }: { reason: string },
 ) {
   refuseIf(permissionRefusal(actor, "decide"));
-  return withReferences(desk, actor, id, async (before, locked) => {
+  return withReferences(services, actor, id, async (before, locked) => {
     refuseIf(withdrawalRefusal(actor, before));
     const cancellation = unsettledCancellation(before);
     const decided = { by: actorOnRecord(actor), at: locked.now, reason };

@@ -13,15 +13,15 @@ import {
 } from "../../domain/booking/purchase.ts";
 import { listingWording, mismatchWording } from "../../domain/booking/wording.ts";
 import { stating } from "../../domain/case/evidence.ts";
-import type { Change } from "../../domain/case/file.ts";
+import type { Change } from "../../domain/case/shipment-record.ts";
 import { wireReferenceOf } from "../../domain/decision/action.ts";
 import { systemActorId } from "../../domain/roles.ts";
 import { dayMs, type Instant, msBetween } from "../../domain/time.ts";
 import { commit } from "../commit.ts";
+import type { LockedShipment, ShipmentContext, TransactionContext } from "../context.ts";
 import { nextBookingId } from "../decisions/decide.ts";
-import { connectorFor, type Desk } from "../desk.ts";
 import { noteLoss, sinceLossMs } from "../evidence/lost-history.ts";
-import type { LockedFile, Moment, OpenFile } from "../open-file.ts";
+import { connectorFor, type Services } from "../services.ts";
 import {
   askCarriers,
   type Findings,
@@ -37,33 +37,33 @@ import { announce } from "./record-order.ts";
 const reopensWithinMs = 7 * dayMs;
 
 /** When history was lost, if this shipment could have been booked in it unknown to us. */
-export function lossBearingOn({ file, historyLostAt }: OpenFile): Instant | null {
+export function lossBearingOn({ record, historyLostAt }: ShipmentContext): Instant | null {
   if (!historyLostAt) return null;
-  const isOld = file.cases.some(
+  const isOld = record.cases.some(
     ({ openedAt }) => msBetween(historyLostAt, openedAt) < reopensWithinMs,
   );
-  const isCleared = file.bookings.some(({ clearance }) => clearance?.loss === historyLostAt);
+  const isCleared = record.bookings.some(({ clearance }) => clearance?.loss === historyLostAt);
   return isOld && !isCleared ? historyLostAt : null;
 }
 
 /** A rollback of everything leaves no trace but the start of a process. */
-function predatesThisProcess(at: Instant, { desk, now }: Moment): boolean {
-  const { stopwatch } = desk.clock;
+function predatesThisProcess(at: Instant, { services, now }: TransactionContext): boolean {
+  const { stopwatch } = services.clock;
   return msBetween(at, now) - stopwatch.stepMs(now) > stopwatch.runningMs() + 1;
 }
 
 /** How long until a request from a lost history is sure to be listed. */
-function unlistedForMs(booking: Booking, open: OpenFile): number {
-  const { desk, file } = open;
-  const connector = connectorFor(desk, booking);
+function unlistedForMs(booking: Booking, open: ShipmentContext): number {
+  const { services, record } = open;
+  const connector = connectorFor(services, booking);
   const isCleared = booking.clearance && !predatesThisProcess(booking.clearance.at, open);
   if (!connector?.findsByReference || isCleared) return 0;
 
   const { declares } = connector.profile;
-  const isOld = file.cases.some(({ openedAt }) => predatesThisProcess(openedAt, open));
+  const isOld = record.cases.some(({ openedAt }) => predatesThisProcess(openedAt, open));
   const quietMs = Math.min(
-    isOld ? desk.clock.stopwatch.runningMs() : Infinity,
-    lossBearingOn(open) ? sinceLossMs(desk, open.historyLostAt) : Infinity,
+    isOld ? services.clock.stopwatch.runningMs() : Infinity,
+    lossBearingOn(open) ? sinceLossMs(services, open.historyLostAt) : Infinity,
   );
   return Math.max(0, Math.ceil(declares.timeoutMs + settlingMs(declares) - quietMs));
 }
@@ -78,38 +78,38 @@ export interface Survey {
 
 export interface Surveyed extends Survey, Findings {}
 
-export async function planSurvey(booking: Booking, open: OpenFile): Promise<Survey> {
+export async function planSurvey(booking: Booking, open: ShipmentContext): Promise<Survey> {
   const loss = lossBearingOn(open);
   const ahead = loss ? lookAhead.afterLoss : lookAhead.usual;
   return {
     inquiries: await inquiriesAbout(open, ahead, booking),
     loss,
     unlistedForMs: unlistedForMs(booking, open),
-    bookings: open.file.bookings,
+    bookings: open.record.bookings,
   };
 }
 
-export async function runSurvey(desk: Desk, survey: Survey): Promise<Surveyed> {
+export async function runSurvey(services: Services, survey: Survey): Promise<Surveyed> {
   const findings = await askCarriers(survey.inquiries, { inHaste: survey.loss === null });
   // One lost purchase means that others may be lost, at carriers that cannot be asked.
   const lost = unrecordedAmong(findings.listings, survey.bookings).filter(({ quote }) => !quote);
-  if (!survey.loss && lost.length > 0) await noteLoss(desk, desk.db);
+  if (!survey.loss && lost.length > 0) await noteLoss(services, services.db);
   return { ...survey, ...findings };
 }
 
 /** Records each purchase that was missing, in place of sending this one. Null if there is none. */
-export async function recordFinds(booking: Booking, listings: Listing[], locked: LockedFile) {
-  const { file, installationId, now, desk } = locked;
-  const unrecorded = unrecordedAmong(listings, file.bookings);
+export async function recordFinds(booking: Booking, listings: Listing[], locked: LockedShipment) {
+  const { record, installationId, now, services } = locked;
+  const unrecorded = unrecordedAmong(listings, record.bookings);
   const own =
     unrecorded.find((listing) => isListingOf(booking, listing)) ??
     listings.find((listing) => isCancelledSince(booking, listing, locked));
   if (!own && unrecorded.length === 0) return null;
 
   const changes = [own ? foundInPlaceOf(booking, own, now) : forestalled(booking, locked)];
-  const bookings = [...file.bookings];
+  const bookings = [...record.bookings];
   for (const listing of unrecorded.filter((each) => each !== own)) {
-    const id = nextBookingId(booking.caseId, { ...file, bookings });
+    const id = nextBookingId(booking.caseId, { ...record, bookings });
     const isTaken = bookings.some(
       (each) => each.id !== booking.id && each.wireReference === listing.reference,
     );
@@ -123,15 +123,19 @@ export async function recordFinds(booking: Booking, listings: Listing[], locked:
     changes.push(announced(found, listing));
   }
   await commit(locked, systemActorId, changes);
-  desk.log.warn({ order: booking.id }, mismatchWording.already_held);
+  services.log.warn({ order: booking.id }, mismatchWording.already_held);
   return changes[0]?.booking ?? null;
 }
 
 /** This very approval may have been sent, and then cancelled on purpose. */
-function isCancelledSince(booking: Booking, listing: Listing, moment: Moment): boolean {
+function isCancelledSince(
+  booking: Booking,
+  listing: Listing,
+  context: TransactionContext,
+): boolean {
   const wasCancelled = listing.records.some(({ status }) => status === "cancelled");
   const mayBeThisOne =
-    listing.quote !== undefined || predatesThisProcess(booking.authorization.at, moment);
+    listing.quote !== undefined || predatesThisProcess(booking.authorization.at, context);
   return wasCancelled && mayBeThisOne && isListingOf(booking, listing);
 }
 
@@ -153,15 +157,18 @@ function announced(booking: Booking, listing: Listing): BookingChange {
   return { type: "booking.found", booking, evidence };
 }
 
-function forestalled(approved: Booking, { installationId, now }: Moment): BookingChange {
+function forestalled(
+  approved: Booking,
+  { installationId, now }: TransactionContext,
+): BookingChange {
   const booking = markForestalled(approved, installationId, now);
   const evidence = [stating("system", booking.id, announce(booking))];
   return { type: "booking.refused", booking, evidence };
 }
 
 /** The booking under a reference that no carrier has seen, so that no old record answers for it. */
-export function underUnusedReference(booking: Booking, listings: Listing[], open: OpenFile) {
-  const ordinal = unusedOrdinal(booking, listings, open.file.bookings);
+export function underUnusedReference(booking: Booking, listings: Listing[], open: ShipmentContext) {
+  const ordinal = unusedOrdinal(booking, listings, open.record.bookings);
   if (ordinal === null) return { booking, evidence: [] };
   const evidence = listings
     .filter(({ records }) => records.length > 0)
@@ -170,12 +177,12 @@ export function underUnusedReference(booking: Booking, listings: Listing[], open
 }
 
 /** Why the carriers' answers are not yet enough to send on. */
-export function holdAfter(booking: Booking, surveyed: Surveyed, { desk }: Moment) {
+export function holdAfter(booking: Booking, surveyed: Surveyed, { services }: TransactionContext) {
   const { unanswered, loss } = surveyed;
   const hold = (cause: Hold["cause"], carrier = booking.action.provider) => ({ cause, carrier });
 
   if (unanswered.some(({ isRequired }) => isRequired)) return hold("no_answer");
-  if (loss && !connectorFor(desk, booking)?.findsByReference) return hold("cannot_ask");
+  if (loss && !connectorFor(services, booking)?.findsByReference) return hold("cannot_ask");
   if (surveyed.unlistedForMs > 0) return hold("not_listed_yet");
   return loss && unanswered[0] ? hold("cannot_ask", unanswered[0].connector.profile.name) : null;
 }

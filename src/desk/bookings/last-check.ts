@@ -2,8 +2,8 @@ import type { Booking, Cancellation } from "../../domain/booking/booking.ts";
 import { upsert } from "../../domain/lists.ts";
 import { forbidden, type Refusal } from "../../domain/refusal.ts";
 import { findActor } from "../../store/access/users.ts";
+import type { LockedShipment } from "../context.ts";
 import { obstacleTo, obstacleToApprover } from "../decisions/obstacles.ts";
-import type { LockedFile } from "../open-file.ts";
 import { situationWithout } from "../situation.ts";
 import { boundsOfNow } from "./measured-time.ts";
 
@@ -15,8 +15,8 @@ import { boundsOfNow } from "./measured-time.ts";
 export async function lastCheck(
   order: Booking | Cancellation,
   booking: Booking,
-  current: LockedFile,
-  now = boundsOfNow(current.desk.clock, current.now).latest,
+  current: LockedShipment,
+  now = boundsOfNow(current.services.clock, current.now).latest,
 ): Promise<Refusal | null> {
   const locked = { ...current, now };
   const { action, authorization } = order;
@@ -26,8 +26,8 @@ export async function lastCheck(
   }
 
   const cancellations = booking.cancellations.filter(({ id }) => id !== order.id);
-  const bookings = upsert(locked.file.bookings, { ...booking, cancellations });
-  const before = { ...locked, file: { ...locked.file, bookings } };
+  const bookings = upsert(locked.record.bookings, { ...booking, cancellations });
+  const before = { ...locked, record: { ...locked.record, bookings } };
   const situation = situationWithout(booking, locked);
   return (
     obstacleTo(action, situation, before) ??
@@ -39,8 +39,8 @@ export async function lastCheck(
 export async function failsOnlyByClock(
   order: Booking | Cancellation,
   booking: Booking,
-  locked: LockedFile,
+  locked: LockedShipment,
 ): Promise<boolean> {
-  const { aheadMs, earliest } = boundsOfNow(locked.desk.clock, locked.now);
+  const { aheadMs, earliest } = boundsOfNow(locked.services.clock, locked.now);
   return aheadMs > 0 && (await lastCheck(order, booking, locked, earliest)) === null;
 }

@@ -13,8 +13,13 @@ import { stating } from "../../domain/case/evidence.ts";
 import { conflict, invalid, type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import type { Instant } from "../../domain/time.ts";
-import type { Desk } from "../desk.ts";
-import { bookingIn, type Moment, viewFile, withBooking } from "../open-file.ts";
+import {
+  bookingIn,
+  readShipmentContext,
+  type TransactionContext,
+  withBooking,
+} from "../context.ts";
+import type { Services } from "../services.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
 import { lossBearingOn, planSurvey, recordFinds, runSurvey } from "./first-send.ts";
 import { failsOnlyByClock, lastCheck } from "./last-check.ts";
@@ -34,20 +39,28 @@ function byHandRefusal(actor: Actor, order: AnyOrder): Refusal | null {
   );
 }
 
-export function takeRefusal(actor: Actor, order: AnyOrder, moment: Moment): Refusal | null {
+export function takeRefusal(
+  actor: Actor,
+  order: AnyOrder,
+  context: TransactionContext,
+): Refusal | null {
   const taken = `It is ${order.status}, so it must not be ordered again.`;
   const paused = "An admin has paused all sending.";
   return (
     byHandRefusal(actor, order) ??
     (order.status === "authorized" ? null : conflict("already_taken", taken)) ??
-    (moment.sendingPaused ? conflict("sending_paused", paused) : null)
+    (context.sendingPaused ? conflict("sending_paused", paused) : null)
   );
 }
 
 /** One person takes an approved order to place by phone or e-mail. The last check may refuse it. */
-export async function takeOrder(desk: Desk, actor: Actor, bookingId: string): Promise<Booking> {
-  const listings = await listedElsewhere(desk, actor, bookingId);
-  return withBooking(desk, bookingId, async (booking, locked) => {
+export async function takeOrder(
+  services: Services,
+  actor: Actor,
+  bookingId: string,
+): Promise<Booking> {
+  const listings = await listedElsewhere(services, actor, bookingId);
+  return withBooking(services, bookingId, async (booking, locked) => {
     const order = orderInHand(booking);
     refuseIf(takeRefusal(actor, order, locked));
     const forestalled = isBooking(order) && (await recordFinds(order, listings, locked));
@@ -73,11 +86,15 @@ export async function takeOrder(desk: Desk, actor: Actor, bookingId: string): Pr
 }
 
 /** A purchase that was lost may have gone through a connector, though this one goes by phone. */
-async function listedElsewhere(desk: Desk, actor: Actor, bookingId: string): Promise<Listing[]> {
-  const open = await viewFile(desk, { kind: "booking", id: bookingId });
+async function listedElsewhere(
+  services: Services,
+  actor: Actor,
+  bookingId: string,
+): Promise<Listing[]> {
+  const open = await readShipmentContext(services, { kind: "booking", id: bookingId });
   const order = orderInHand(bookingIn(open, bookingId));
   if (!isBooking(order) || takeRefusal(actor, order, open)) return [];
-  return (await runSurvey(desk, await planSurvey(order, open))).listings;
+  return (await runSurvey(services, await planSurvey(order, open))).listings;
 }
 
 export interface CarrierAnswer extends Partial<Confirmation> {
@@ -91,8 +108,13 @@ export function answerRefusal(actor: Actor, order: AnyOrder): Refusal | null {
 }
 
 /** What the carrier told the person who placed the order. */
-export function recordAnswer(desk: Desk, actor: Actor, bookingId: string, said: CarrierAnswer) {
-  return withBooking(desk, bookingId, async (booking, locked) => {
+export function recordAnswer(
+  services: Services,
+  actor: Actor,
+  bookingId: string,
+  said: CarrierAnswer,
+) {
+  return withBooking(services, bookingId, async (booking, locked) => {
     const order = orderInHand(booking);
     refuseIf(answerRefusal(actor, order));
 

@@ -6,8 +6,8 @@ import { amountRefusal, formatMoney, type Money } from "../../domain/money.ts";
 import { conflict, found, type Refusal, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
 import type { Instant } from "../../domain/time.ts";
-import type { Desk } from "../desk.ts";
-import { withBooking } from "../open-file.ts";
+import { withBooking } from "../context.ts";
+import type { Services } from "../services.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
 import { recordOrder } from "./record-order.ts";
 import { unpricedRefusal } from "./settle-mismatch.ts";
@@ -21,8 +21,8 @@ export function varianceRefusal(actor: Actor, { receipt }: Booking): Refusal | n
   return permissionRefusal(actor, "manage") ?? (receipt ? null : none);
 }
 
-export function recordVariance(desk: Desk, actor: Actor, id: string, said: TypedVariance) {
-  return withBooking(desk, id, (booking, locked) => {
+export function recordVariance(services: Services, actor: Actor, id: string, said: TypedVariance) {
+  return withBooking(services, id, (booking, locked) => {
     refuseIf(varianceRefusal(actor, booking));
     const account = `Recorded ${describeVariance(said)} on ${id}.`;
     return recordOrder(locked, booking, withVariance(booking, said, locked.now), {
@@ -40,8 +40,13 @@ export interface VarianceCorrection {
   reason: string;
 }
 
-export function correctVariance(desk: Desk, actor: Actor, id: string, said: VarianceCorrection) {
-  return withBooking(desk, id, (booking, locked) => {
+export function correctVariance(
+  services: Services,
+  actor: Actor,
+  id: string,
+  said: VarianceCorrection,
+) {
+  return withBooking(services, id, (booking, locked) => {
     refuseIf(permissionRefusal(actor, "manage"));
     const { number, replacement, reason } = said;
     const wrong = found(booking.variances[number - 1], "variance", `${number} on ${id}`);
@@ -93,8 +98,8 @@ export interface RefundRecord {
 }
 
 /** A cancellation has one refund, so recording it again corrects it. */
-export function recordRefund(desk: Desk, actor: Actor, id: string, said: RefundRecord) {
-  return withBooking(desk, id, (booking, locked) => {
+export function recordRefund(services: Services, actor: Actor, id: string, said: RefundRecord) {
+  return withBooking(services, id, (booking, locked) => {
     refuseIf(permissionRefusal(actor, "manage"));
     const named = booking.cancellations.find((each) => each.id === said.cancellationId);
     const cancellation = found(named, "cancellation", said.cancellationId);

@@ -5,10 +5,10 @@ import { lifecycleOf } from "../../domain/booking/order.ts";
 import { unnumbered } from "../../domain/booking/purchase.ts";
 import { doubtWording, mismatchWording } from "../../domain/booking/wording.ts";
 import { type Evidence, stating } from "../../domain/case/evidence.ts";
-import type { Change } from "../../domain/case/file.ts";
+import type { Change } from "../../domain/case/shipment-record.ts";
 import type { Refusal } from "../../domain/refusal.ts";
 import { commit } from "../commit.ts";
-import type { LockedFile } from "../open-file.ts";
+import type { LockedShipment } from "../context.ts";
 
 export type AnyOrder = Booking | Cancellation;
 
@@ -25,7 +25,7 @@ interface Happening {
 
 /** Writes a booking or one of its cancellations as it now is, saying so if a status moved. */
 export async function recordOrder(
-  locked: LockedFile,
+  locked: LockedShipment,
   booking: Booking,
   order: AnyOrder,
   { actorId, event, evidence = [] }: Happening,
@@ -45,14 +45,14 @@ export async function recordOrder(
   for (const each of moved) {
     const { id, status, wireReference } = each;
     const level = status === "unknown" || status === "mismatch" ? "warn" : "info";
-    locked.desk.log[level]({ order: id, status, wireReference }, announce(each));
+    locked.services.log[level]({ order: id, status, wireReference }, announce(each));
   }
   return after;
 }
 
 /** The last check has stopped it for good. */
 export function recordRefusal(
-  locked: LockedFile,
+  locked: LockedShipment,
   booking: Booking,
   { order, why, actorId }: { order: AnyOrder; why: Refusal; actorId: string },
 ): Promise<Booking> {

@@ -9,10 +9,10 @@ import { refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
 import { monthOf } from "../../domain/time.ts";
 import { commit } from "../commit.ts";
+import { withShipment } from "../context.ts";
 import { nextBookingId } from "../decisions/decide.ts";
 import { actionFor } from "../decisions/propose.ts";
-import type { Desk } from "../desk.ts";
-import { withFile } from "../open-file.ts";
+import type { Services } from "../services.ts";
 import { situationOf } from "../situation.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
 import { unpricedRefusal } from "./settle-mismatch.ts";
@@ -27,32 +27,32 @@ export interface OutsideBooking extends Pick<Confirmation, "bookingReference"> {
 
 /** Somebody has already booked, around the product. No limit can undo that, so none refuses it. */
 export async function recordOutside(
-  desk: Desk,
+  services: Services,
   actor: Actor,
   caseId: string,
   said: OutsideBooking,
 ) {
   refuseIf(permissionRefusal(actor, "decide"));
-  return withFile(desk, { kind: "case", id: caseId }, async (locked): Promise<Booking> => {
-    const { file, policy, installationId, now } = locked;
+  return withShipment(services, { kind: "case", id: caseId }, async (locked): Promise<Booking> => {
+    const { record, policy, installationId, now } = locked;
     const { bookingReference } = said;
     const { action } = actionFor(said.optionId, situationOf(locked, caseId, 0));
 
-    const idempotencyKey = outsideKeyFor(caseId, bookingReference, file.bookings);
+    const idempotencyKey = outsideKeyFor(caseId, bookingReference, record.bookings);
 
     const recorder = actorOnRecord(actor);
     const proposed = { by: recorder, at: now, reason: null };
     const order = authorize(
       { id: null, action, digest: digestOf(action), idempotencyKey, proposed },
       {
-        orderId: nextBookingId(caseId, file),
+        orderId: nextBookingId(caseId, record),
         wireReference: wireReferenceOf(installationId, idempotencyKey),
         approver: recorder,
         now,
       },
     );
     const cost = said.cost ?? action.cost;
-    const unapproved = bookingFrom(order, policy, monthOf(now, desk.timeZone));
+    const unapproved = bookingFrom(order, policy, monthOf(now, services.timeZone));
     const booking = madeOutside(unapproved, { bookingReference, cost });
     refuseIf(unpricedRefusal(cost, booking));
     await checkTypedTerms(locked, unapproved, { bookingReference, cost });

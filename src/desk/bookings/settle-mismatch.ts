@@ -10,8 +10,8 @@ import { sum } from "../../domain/lists.ts";
 import { baseMoney, inBaseMinor, type Money } from "../../domain/money.ts";
 import { conflict, invalid, type Refusal, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
-import type { Desk } from "../desk.ts";
-import { type OpenFile, withBooking } from "../open-file.ts";
+import { type ShipmentContext, withBooking } from "../context.ts";
+import type { Services } from "../services.ts";
 import { situationWithout } from "../situation.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
 import { confirmationIn } from "./manual.ts";
@@ -33,8 +33,8 @@ export function settleRefusal(actor: Actor, booking: Booking): Refusal | null {
 }
 
 /** A manager says what the shipper keeps. Keeping it is spending, so their limit applies. */
-export function settle(desk: Desk, actor: Actor, bookingId: string, ruling: Ruling) {
-  return withBooking(desk, bookingId, async (booking, locked) => {
+export function settle(services: Services, actor: Actor, bookingId: string, ruling: Ruling) {
+  return withBooking(services, bookingId, async (booking, locked) => {
     refuseIf(settleRefusal(actor, booking));
     await checkTypedTerms(locked, booking, ruling);
     const kept = ruling.outcome === "booked" ? keptIn(ruling, booking) : null;
@@ -82,7 +82,11 @@ export function unpricedRefusal(
   return invalid("no_exchange_rate", message, field);
 }
 
-export function limitRefusal(approver: Actor, settled: Booking, open: OpenFile): Refusal | null {
+export function limitRefusal(
+  approver: Actor,
+  settled: Booking,
+  open: ShipmentContext,
+): Refusal | null {
   const { commitments, policy } = situationWithout(settled, open);
   // What is invoiced on top is a variance, and a variance blocks nothing.
   const totalMinor = commitments.shipmentSpendMinor + spendOf({ ...settled, bills: [] });

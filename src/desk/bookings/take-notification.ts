@@ -4,8 +4,8 @@ import { sha256Hex } from "../../domain/canonical.ts";
 import { stating } from "../../domain/case/evidence.ts";
 import { systemActorId } from "../../domain/roles.ts";
 import { findNotified, keepNotification } from "../../store/carriers/notifications.ts";
-import { connectorFor, connectorNamed, type Desk } from "../desk.ts";
-import { withBooking } from "../open-file.ts";
+import { withBooking } from "../context.ts";
+import { connectorFor, connectorNamed, type Services } from "../services.ts";
 import { recordOrder } from "./record-order.ts";
 
 export interface Delivery {
@@ -15,19 +15,23 @@ export interface Delivery {
 }
 
 /** It is stored by the time this returns. One about a booking that is not ours is taken and dropped. */
-export async function takeNotification(desk: Desk, name: string, { body, headers }: Delivery) {
-  const connector = connectorNamed(desk, name);
+export async function takeNotification(
+  services: Services,
+  name: string,
+  { body, headers }: Delivery,
+) {
+  const connector = connectorNamed(services, name);
   // A stranger learns nothing of which connectors there are.
   const reading = connector?.readNotification?.(body, headers) ?? { kind: "bad_signature" };
   if (reading.kind !== "read") return reading.kind;
 
   const { wireReferences } = reading;
   const handles = [reading.handle, ...reading.otherHandles];
-  const bookingId = await findNotified(desk.db, name, { handles, wireReferences });
+  const bookingId = await findNotified(services.db, name, { handles, wireReferences });
   if (!bookingId) return "taken";
 
-  await withBooking(desk, bookingId, async (booking, locked) => {
-    if (connectorFor(desk, booking) !== connector) return;
+  await withBooking(services, bookingId, async (booking, locked) => {
+    if (connectorFor(services, booking) !== connector) return;
     const digest = sha256Hex(body);
     const row = {
       connector: name,

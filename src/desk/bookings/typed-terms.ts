@@ -4,10 +4,14 @@ import { referenceKey } from "../../domain/finance/references.ts";
 import { amountRefusal } from "../../domain/money.ts";
 import { conflict, refuseIf } from "../../domain/refusal.ts";
 import { lockReference } from "../../store/finance/references.ts";
-import type { LockedFile } from "../open-file.ts";
+import type { LockedShipment } from "../context.ts";
 
 /** Checks what a person types about a booking. What a carrier reports never passes through here. */
-export async function checkTypedTerms({ db }: LockedFile, booking: Booking, said: Partial<Terms>) {
+export async function checkTypedTerms(
+  { db }: LockedShipment,
+  booking: Booking,
+  said: Partial<Terms>,
+) {
   const { bookingReference, cost } = said;
   if (cost) refuseIf(amountRefusal(cost, booking.pricing, "cost"));
   if (!bookingReference || standsAs(booking, bookingReference)) return;

@@ -4,8 +4,8 @@ import { unsettledRefusal, versionRefusal } from "../../domain/decision/validato
 import { conflict, type Refusal, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { counted } from "../../domain/text.ts";
-import type { Desk } from "../desk.ts";
-import { withFile } from "../open-file.ts";
+import { withShipment } from "../context.ts";
+import type { Services } from "../services.ts";
 import { commitEdits } from "../shipments/edit-shipments.ts";
 import { situationOf } from "../situation.ts";
 import { editBy, enteredBy, saidBy } from "../testimony.ts";
@@ -16,8 +16,13 @@ export interface AcceptRequest {
 }
 
 /** A person chooses to live with what is still at risk. It comes back if things get worse. */
-export function acceptDelay(desk: Desk, actor: Actor, caseId: string, request: AcceptRequest) {
-  return withFile(desk, { kind: "case", id: caseId }, async (locked) => {
+export function acceptDelay(
+  services: Services,
+  actor: Actor,
+  caseId: string,
+  request: AcceptRequest,
+) {
+  return withShipment(services, { kind: "case", id: caseId }, async (locked) => {
     const situation = situationOf(locked, caseId, 0);
     refuseIf(acceptRefusal(actor, situation) ?? versionRefusal(request.expectedVersion, situation));
 
@@ -29,7 +34,7 @@ export function acceptDelay(desk: Desk, actor: Actor, caseId: string, request: A
       ...saidBy(actor, request.reason),
     ];
     await commitEdits(locked, actor.id, [
-      { file: locked.file, type: "shipment.accepted", edit, evidence },
+      { record: locked.record, type: "shipment.accepted", edit, evidence },
     ]);
   });
 }

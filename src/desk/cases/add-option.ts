@@ -1,6 +1,6 @@
 import type { Connector } from "../../domain/booking/connector.ts";
 import { quoting, stating } from "../../domain/case/evidence.ts";
-import type { Change } from "../../domain/case/file.ts";
+import type { Change } from "../../domain/case/shipment-record.ts";
 import { assessOption } from "../../domain/decision/assessment.ts";
 import { nameParts } from "../../domain/decision/cargo.ts";
 import {
@@ -21,9 +21,9 @@ import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { counted, untrusted } from "../../domain/text.ts";
 import type { StatedTime } from "../../domain/time.ts";
 import { commit } from "../commit.ts";
-import { connectorNamed, type Desk } from "../desk.ts";
-import { type OpenFile, viewFile, withFile } from "../open-file.ts";
+import { readShipmentContext, type ShipmentContext, withShipment } from "../context.ts";
 import { cargoFor, cargoOn, missingFor } from "../quotes/cargo.ts";
+import { connectorNamed, type Services } from "../services.ts";
 import { currentSituation, reliedOn, situationOf } from "../situation.ts";
 import { enteredBy } from "../testimony.ts";
 
@@ -38,9 +38,14 @@ export type EnteredQuote = (Quote | RatedQuote) & {
   isOneOfSeveral?: boolean;
 };
 
-export async function addOption(desk: Desk, actor: Actor, caseId: string, entered: EnteredQuote) {
+export async function addOption(
+  services: Services,
+  actor: Actor,
+  caseId: string,
+  entered: EnteredQuote,
+) {
   refuseIf(permissionRefusal(actor, "contribute"));
-  return withFile(desk, { kind: "case", id: caseId }, async (locked) => {
+  return withShipment(services, { kind: "case", id: caseId }, async (locked) => {
     const { change, assessed, repeats } = await draftOption(locked, actor, caseId, entered);
     if (repeats) return repeats;
     await commit(locked, actor.id, [change]);
@@ -50,21 +55,21 @@ export async function addOption(desk: Desk, actor: Actor, caseId: string, entere
 
 /** The change that adding it would be, or its refusal. It writes nothing. */
 export async function draftOption(
-  open: OpenFile,
+  open: ShipmentContext,
   actor: Actor,
   caseId: string,
   entered: EnteredQuote,
 ) {
-  const { desk } = open;
+  const { services } = open;
   const situation = await currentSituation(open, caseId);
   refuseIf(quoteRefusal(entered, situation));
   const quote = quoteFrom(entered, situation);
   refuseIf(amountRefusal(quote.cost, situation.policy, "cost"));
-  const connector = connectorNamed(desk, quote.connector);
+  const connector = connectorNamed(services, quote.connector);
   const bound = connector ? boundFor(connector, quote, situation) : quote;
 
   const { policy, now, options } = situation;
-  const entry = { caseId, position: options.length, policy, now, workspaceZone: desk.timeZone };
+  const entry = { caseId, position: options.length, policy, now, workspaceZone: services.timeZone };
   const option = optionFrom(bound, entry);
   const { carrierText } = entered;
   const evidence = [
@@ -89,11 +94,11 @@ export async function draftOption(
 
 /** What a rate would come to on this case. It changes nothing. */
 export async function previewSplit(
-  desk: Desk,
+  services: Services,
   caseId: string,
   rated: Pick<RatedQuote, "rate" | "eta">,
 ): Promise<SplitTerms> {
-  const open = await viewFile(desk, { kind: "case", id: caseId });
+  const open = await readShipmentContext(services, { kind: "case", id: caseId });
   return splitFor(rated, situationOf(open, caseId, 0));
 }
 

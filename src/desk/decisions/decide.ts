@@ -3,8 +3,8 @@ import { type Booking, bookingFrom } from "../../domain/booking/booking.ts";
 import { withCancellation } from "../../domain/booking/cancellation.ts";
 import { authorize, type Order } from "../../domain/booking/order.ts";
 import { nextOrdinal, numbered } from "../../domain/booking/purchase.ts";
-import type { Change, ShipmentFile } from "../../domain/case/file.ts";
 import { idWithin } from "../../domain/case/ids.ts";
+import type { Change, ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import { wireReferenceOf } from "../../domain/decision/action.ts";
 import {
   type Decision,
@@ -19,8 +19,8 @@ import { monthOf } from "../../domain/time.ts";
 import { findProposal } from "../../store/desk/cases.ts";
 import { takeLock } from "../../store/locks.ts";
 import { commit } from "../commit.ts";
-import type { Desk } from "../desk.ts";
-import { bookingIn, type LockedFile, viewFile, withFile } from "../open-file.ts";
+import { bookingIn, type LockedShipment, readShipmentContext, withShipment } from "../context.ts";
+import type { Services } from "../services.ts";
 import { currentSituation, reliedOn } from "../situation.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
 import { obstacleTo, obstacleToApprover } from "./obstacles.ts";
@@ -35,9 +35,14 @@ export interface DecisionRequest {
 }
 
 /** A person's answer to a card. Returns the booking that an approval makes or cancels. */
-export async function decide(desk: Desk, actor: Actor, id: string, request: DecisionRequest) {
+export async function decide(
+  services: Services,
+  actor: Actor,
+  id: string,
+  request: DecisionRequest,
+) {
   refuseIf(permissionRefusal(actor, "decide"));
-  const booking = await withFile(desk, { kind: "proposal", id }, async (locked) => {
+  const booking = await withShipment(services, { kind: "proposal", id }, async (locked) => {
     const proposal = found(await findProposal(locked.db, id), "proposal", id);
     refuseIf(digestRefusal(proposal, request.digest));
 
@@ -47,14 +52,17 @@ export async function decide(desk: Desk, actor: Actor, id: string, request: Deci
       : deny(proposal, decided, locked);
   });
   // The booking's row says that it is due, so if this server dies now another one sends it.
-  const sent = booking && desk.jobs.runNow(booking.id);
+  const sent = booking && services.jobs.runNow(booking.id);
   if (!sent || !request.waitMs) return booking;
 
   await Promise.race([sent, sleep(request.waitMs, undefined, { ref: false })]);
-  return bookingIn(await viewFile(desk, { kind: "booking", id: booking.id }), booking.id);
+  return bookingIn(
+    await readShipmentContext(services, { kind: "booking", id: booking.id }),
+    booking.id,
+  );
 }
 
-async function deny(proposal: Proposal, decided: Decision, locked: LockedFile): Promise<null> {
+async function deny(proposal: Proposal, decided: Decision, locked: LockedShipment): Promise<null> {
   if (proposal.status === "denied") return null;
   if (proposal.status === "approved") {
     refuseIf(
@@ -65,9 +73,9 @@ async function deny(proposal: Proposal, decided: Decision, locked: LockedFile): 
   return null;
 }
 
-async function approve(proposal: Proposal, decided: Decision, locked: LockedFile) {
+async function approve(proposal: Proposal, decided: Decision, locked: LockedShipment) {
   refuseIf(deniedRefusal(proposal));
-  const used = orderUnderKey(proposal.idempotencyKey, locked.file);
+  const used = orderUnderKey(proposal.idempotencyKey, locked.record);
   if (used) {
     refuseIf(keyConflict(proposal, used.order.action) ?? spentRefusal(used.order));
     return used.booking;
@@ -99,7 +107,7 @@ function decisionOn(proposal: Proposal, status: "approved" | "denied", decided: 
   } satisfies Change;
 }
 
-function orderUnderKey(key: string, { bookings }: ShipmentFile) {
+function orderUnderKey(key: string, { bookings }: ShipmentRecord) {
   const orders = bookings.flatMap((booking) =>
     [booking, ...booking.cancellations].map((order) => ({ booking, order })),
   );
@@ -113,23 +121,23 @@ function spentRefusal({ id, status }: Order): Refusal | null {
   return conflict("booking_cancelled", message);
 }
 
-function authorizedBy(proposal: Proposal, decided: Decision, locked: LockedFile): Booking {
-  const { desk, file, policy, installationId, now } = locked;
+function authorizedBy(proposal: Proposal, decided: Decision, locked: LockedShipment): Booking {
+  const { services, record, policy, installationId, now } = locked;
   const wireReference = wireReferenceOf(installationId, proposal.digest);
   const approval = { wireReference, approver: decided.by, now };
 
   if (proposal.grounds) {
-    const orderId = nextBookingId(proposal.action.caseId, file);
+    const orderId = nextBookingId(proposal.action.caseId, record);
     const order = authorize(proposal, { ...approval, orderId });
-    const booking = bookingFrom(order, policy, monthOf(now, desk.timeZone));
-    return numbered(booking, nextOrdinal(file.bookings), installationId);
+    const booking = bookingFrom(order, policy, monthOf(now, services.timeZone));
+    return numbered(booking, nextOrdinal(record.bookings), installationId);
   }
   const { bookingId, ordinal } = proposal.action;
   const order = authorize(proposal, { ...approval, orderId: `${bookingId}-C${ordinal}` });
   return withCancellation(bookingIn(locked, bookingId), { ...order, refund: null }, now);
 }
 
-export function nextBookingId(caseId: string, { bookings }: ShipmentFile): string {
+export function nextBookingId(caseId: string, { bookings }: ShipmentRecord): string {
   const earlier = bookings.filter((booking) => booking.caseId === caseId);
   return idWithin(caseId, "BKG", earlier.length + 1);
 }

@@ -4,13 +4,17 @@ import type { Situation } from "../../domain/decision/situation.ts";
 import { approverRefusal, totalSpendMinor, validate } from "../../domain/decision/validator.ts";
 import type { Refusal } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
-import { bookingIn, type OpenFile } from "../open-file.ts";
+import { bookingIn, type ShipmentContext } from "../context.ts";
 import { cancelContext } from "./cancel-context.ts";
 
 // The two questions behind every card. Showing it, approving it and sending it all ask them here.
 
 /** What stops this action, whoever approves it. */
-export function obstacleTo(action: Action, situation: Situation, open: OpenFile): Refusal | null {
+export function obstacleTo(
+  action: Action,
+  situation: Situation,
+  open: ShipmentContext,
+): Refusal | null {
   if (action.kind === "book") return validate(action, situation);
   return validateCancel(action, cancelContext(bookingIn(open, action.bookingId), open));
 }

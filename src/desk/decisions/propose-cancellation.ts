@@ -8,8 +8,8 @@ import { conflict, invalid, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
 import { proposalsOn } from "../../store/desk/cases.ts";
 import { commit } from "../commit.ts";
-import type { Desk } from "../desk.ts";
-import { withBooking } from "../open-file.ts";
+import { withBooking } from "../context.ts";
+import type { Services } from "../services.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
 import { cancelContext } from "./cancel-context.ts";
 import { openCardLike } from "./propose.ts";
@@ -22,13 +22,13 @@ export interface CancelRequest {
 
 /** A cancellation is an action of its own, so it too starts as a card. */
 export async function proposeCancellation(
-  desk: Desk,
+  services: Services,
   actor: Actor,
   bookingId: string,
   request: CancelRequest,
 ) {
   refuseIf(permissionRefusal(actor, "decide"));
-  return withBooking(desk, bookingId, async (booking, locked): Promise<Proposal> => {
+  return withBooking(services, bookingId, async (booking, locked): Promise<Proposal> => {
     refuseIf(cancellableRefusal(booking));
     const target = targetOf(booking, request.bookingReference);
     const action = cancelAction(target, cancelContext(booking, locked));

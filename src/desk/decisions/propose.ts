@@ -1,5 +1,5 @@
-import type { Change } from "../../domain/case/file.ts";
 import { idWithin } from "../../domain/case/ids.ts";
+import type { Change } from "../../domain/case/shipment-record.ts";
 import { assessOption } from "../../domain/decision/assessment.ts";
 import { bookAction } from "../../domain/decision/book-action.ts";
 import {
@@ -15,8 +15,8 @@ import { conflict, invalid, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
 import { proposalsOn } from "../../store/desk/cases.ts";
 import { commit } from "../commit.ts";
-import type { Desk } from "../desk.ts";
-import { type LockedFile, withFile } from "../open-file.ts";
+import { type LockedShipment, withShipment } from "../context.ts";
+import type { Services } from "../services.ts";
 import { currentSituation, reliedOn } from "../situation.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
 
@@ -27,9 +27,14 @@ export interface ProposalRequest {
 }
 
 /** Freezes one option as a card for a person to decide. Asking twice gives the same card. */
-export async function propose(desk: Desk, actor: Actor, caseId: string, request: ProposalRequest) {
+export async function propose(
+  services: Services,
+  actor: Actor,
+  caseId: string,
+  request: ProposalRequest,
+) {
   refuseIf(permissionRefusal(actor, "contribute"));
-  return withFile(desk, { kind: "case", id: caseId }, async (locked): Promise<Proposal> => {
+  return withShipment(services, { kind: "case", id: caseId }, async (locked): Promise<Proposal> => {
     const { proposal, changes } = await presentation(locked, actor, caseId, request);
     if (changes.length > 0) await commit(locked, actor.id, changes);
     return proposal;
@@ -38,7 +43,7 @@ export async function propose(desk: Desk, actor: Actor, caseId: string, request:
 
 /** The card, and what must be committed to put it up: nothing, if it is up already. */
 export async function presentation(
-  locked: LockedFile,
+  locked: LockedShipment,
   actor: Actor,
   caseId: string,
   request: ProposalRequest,

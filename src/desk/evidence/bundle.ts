@@ -35,43 +35,43 @@ import {
   unsaltedAtLeaves,
 } from "../../store/evidence/entries.ts";
 import { indexesOf } from "../../store/evidence/leaves.ts";
-import type { Desk } from "../desk.ts";
-import { type LockedFile, withFile } from "../open-file.ts";
+import { type LockedShipment, withShipment } from "../context.ts";
+import type { Services } from "../services.ts";
 import { currentSituation, reliedOn } from "../situation.ts";
 import { journalDamaged, notaryOf, readHashes } from "./log.ts";
 import { sealJournal } from "./seal.ts";
 
 /** The zip that `scx verify` checks. A case in any state has one. */
-export async function caseBundle(desk: Desk, caseId: string): Promise<Buffer> {
-  const audit = await auditRecord(desk, caseId);
+export async function caseBundle(services: Services, caseId: string): Promise<Buffer> {
+  const audit = await auditRecord(services, caseId);
   const attachments: BundleFiles = new Map();
   for (const [path, { sha256 }] of attachmentsToEnclose(shownIn(audit.entries))) {
-    const bytes = await fileWithHash(desk.db, sha256);
+    const bytes = await fileWithHash(services.db, sha256);
     if (!bytes) throw journalDamaged();
     attachments.set(path, bytes);
   }
-  return zipBundle(bundleOf(audit, await notaryOf(desk).signingKey(), attachments));
+  return zipBundle(bundleOf(audit, await notaryOf(services).signingKey(), attachments));
 }
 
 /** The packet, the audit record and the raw receipt, as a bundle would hold them. */
-export async function caseDocuments(desk: Desk, caseId: string): Promise<Documents> {
-  return documentsOf(await auditRecord(desk, caseId));
+export async function caseDocuments(services: Services, caseId: string): Promise<Documents> {
+  return documentsOf(await auditRecord(services, caseId));
 }
 
 /** It seals what it needs to, so it must not be called inside a transaction. */
-export async function auditRecord(desk: Desk, caseId: string): Promise<Audit> {
+export async function auditRecord(services: Services, caseId: string): Promise<Audit> {
   const locator = { kind: "case", id: caseId } as const;
-  const read = await withFile(desk, locator, (open) => gather(open, caseId));
+  const read = await withShipment(services, locator, (open) => gather(open, caseId));
   const { madeAt, outlook, isOwn } = read;
 
-  const { checkpoint, locate } = await sealThrough(desk, [
+  const { checkpoint, locate } = await sealThrough(services, [
     ...read.own,
     ...read.facts,
     ...read.context,
   ]);
   const [own, facts] = [read.own.map(locate), read.facts.map(locate)];
   const context = contextOf(read.context.map(locate), own, outlook?.policyVersion);
-  const prove = await proverOf(desk, [...own, ...facts, ...context], checkpoint, isOwn);
+  const prove = await proverOf(services, [...own, ...facts, ...context], checkpoint, isOwn);
   const entries = own.map(prove);
   return {
     format: bundleFormat,
@@ -88,21 +88,21 @@ export async function auditRecord(desk: Desk, caseId: string): Promise<Audit> {
 }
 
 /** Under the shipment's lock, so that the entries and the outlook are of one moment. */
-async function gather(locked: LockedFile, caseId: string) {
+async function gather(locked: LockedShipment, caseId: string) {
   const own = await entriesIn(locked.db, [streams.case(caseId)]);
   if (own.length === 0) throw journalDamaged();
 
   const actorIds = [...new Set(own.map(({ entry }) => entry.actorId))];
   const context = await contextEntries(locked.db, actorIds);
   const revision = changesIn(own).findLast((data) => data.revision)?.revision ?? 0;
-  const facts = await factEntries(locked.db, locked.file.shipment.reference, revision);
+  const facts = await factEntries(locked.db, locked.record.shipment.reference, revision);
   const outlook = await outlookOn(locked, caseId, own, facts);
   const isOwn = ownPartsOf(changesIn(own), outlook, await staffAddresses(locked.db));
   return { own, facts, context, madeAt: locked.now, outlook, isOwn };
 }
 
 /** Wanted while there is still something to decide, or where no card weighed every option. */
-async function outlookOn(locked: LockedFile, caseId: string, own: Placed[], facts: Placed[]) {
+async function outlookOn(locked: LockedShipment, caseId: string, own: Placed[], facts: Placed[]) {
   const situation = await currentSituation(locked, caseId);
   const cards = changesIn(own).flatMap(({ proposal }) => proposal?.grounds ?? []);
   const weighed = Math.max(0, ...cards.map(({ assessment }) => assessment.options.length));
@@ -142,16 +142,16 @@ interface Leaf extends Placed {
 }
 
 /** Gives each of these entries as the bundle shows it, with its proof where that leaks nothing. */
-async function proverOf(desk: Desk, leaves: Leaf[], { size }: Checkpoint, isOwn: IsOwn) {
+async function proverOf(services: Services, leaves: Leaf[], { size }: Checkpoint, isOwn: IsOwn) {
   const known = new Set(leaves.map(({ index }) => index));
   const spans = [...known].flatMap((index) => inclusionPath(index, size));
-  const hashOf = await readHashes(desk.db, spans);
+  const hashOf = await readHashes(services.db, spans);
 
   // A proof gives the hash of the very next leaf, which may be somebody else's and have no salt.
   const nextDoor = spans.filter(({ start, end }) => end - start === 1).map(({ start }) => start);
   const unsalted = [
     ...leaves.filter(({ entry }) => !entry.salt),
-    ...(await unsaltedAtLeaves(desk.db, nextDoor)),
+    ...(await unsaltedAtLeaves(services.db, nextDoor)),
   ];
   const edited = new Set(
     unsalted.filter(({ entry }) => shownForm(entry, isOwn).isEdited).map(({ index }) => index),
@@ -167,11 +167,11 @@ async function proverOf(desk: Desk, leaves: Leaf[], { size }: Checkpoint, isOwn:
 }
 
 /** Seals until a checkpoint covers them all, which takes one round unless an import is ahead. */
-async function sealThrough(desk: Desk, placed: Placed[]) {
+async function sealThrough(services: Services, placed: Placed[]) {
   const positions = placed.map(({ position }) => position);
   for (;;) {
-    const { checkpoint, sealed } = await sealJournal(desk);
-    const indexes = await indexesOf(desk.db, positions);
+    const { checkpoint, sealed } = await sealJournal(services);
+    const indexes = await indexesOf(services.db, positions);
     const locate = (each: Placed): Leaf => ({
       ...each,
       index: indexes.get(each.position) ?? Infinity,

@@ -2,7 +2,7 @@ import { lifecycleOf, type Order } from "../../domain/booking/order.ts";
 import { nextOrdinal } from "../../domain/booking/purchase.ts";
 import { doubtWording } from "../../domain/booking/wording.ts";
 import { stating } from "../../domain/case/evidence.ts";
-import type { Change } from "../../domain/case/file.ts";
+import type { Change } from "../../domain/case/shipment-record.ts";
 import { type Action, purchaseReferenceOf, wireReferenceOf } from "../../domain/decision/action.ts";
 import type { Proposal } from "../../domain/decision/proposal.ts";
 import { streams } from "../../domain/journal.ts";
@@ -16,7 +16,7 @@ import {
   gapWording,
 } from "../../evidence/gap.ts";
 import type { Database, Transaction } from "../../store/database.ts";
-import { lockFiles } from "../../store/desk/files.ts";
+import { lockShipments } from "../../store/desk/shipment-records.ts";
 import {
   digestsOnceSentBy,
   referencesWithUnsettled,
@@ -26,8 +26,8 @@ import {
 import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
 import { commitAll } from "../commit.ts";
-import type { Desk } from "../desk.ts";
-import { type Moment, momentOn, viewFile } from "../open-file.ts";
+import { readContext, readShipmentContext, type TransactionContext } from "../context.ts";
+import type { Services } from "../services.ts";
 import { readGaps, setPaused } from "../workspace/pause.ts";
 import { noteLoss } from "./lost-history.ts";
 import { unrecordedRefusal } from "./unrecorded.ts";
@@ -35,46 +35,52 @@ import { unrecordedRefusal } from "./unrecorded.ts";
 type Loss = Pick<GapFound, "cause" | "checkpoint" | "backupTakenAt">;
 
 /** Says that the database has lost history. Servers that notice the same loss declare it once. */
-export async function declareGap(desk: Desk, loss: Loss): Promise<void> {
-  const gap = await desk.db.transaction().execute(async (tx) => {
+export async function declareGap(services: Services, loss: Loss): Promise<void> {
+  const gap = await services.db.transaction().execute(async (tx) => {
     await takeLock(tx, "workspace");
     const isSame = ({ checkpoint }: Gap) => checkpoint && checkpoint.root === loss.checkpoint?.root;
-    return (await readGaps(tx)).some(isSame) ? null : recordGap(desk, tx, loss);
+    return (await readGaps(tx)).some(isSame) ? null : recordGap(services, tx, loss);
   });
   const next = "Sending is paused until a manager reconciles the gap, on the Audit page.";
-  if (gap) desk.log.error({ cause: loss.cause }, `${gapWording[loss.cause]} ${next}`);
+  if (gap) services.log.error({ cause: loss.cause }, `${gapWording[loss.cause]} ${next}`);
 }
 
 /** Pauses sending, and makes every `authorized` order `unknown`. */
-export async function recordGap(desk: Desk, tx: Transaction, loss: Loss): Promise<GapFound> {
-  await setPaused(desk, tx, systemActorId, { paused: true, reason: gapWording[loss.cause] });
-  await noteLoss(desk, tx, loss);
+export async function recordGap(
+  services: Services,
+  tx: Transaction,
+  loss: Loss,
+): Promise<GapFound> {
+  await setPaused(services, tx, systemActorId, { paused: true, reason: gapWording[loss.cause] });
+  await noteLoss(services, tx, loss);
   // The loss is on record, so the next start need not discover that the folder is another.
   await setFolderStamp(tx, null);
-  const moment = await momentOn(desk, tx);
+  const context = await readContext(services, tx);
   const data: GapFound = {
     ...loss,
-    doubted: await doubtAuthorized(moment),
-    undecided: await openCards(moment),
+    doubted: await doubtAuthorized(context),
+    undecided: await openCards(context),
   };
   await appendToJournal(tx, [
-    { stream: streams.gaps, at: moment.now, actorId: systemActorId, type: "gap.found", data },
+    { stream: streams.gaps, at: context.now, actorId: systemActorId, type: "gap.found", data },
   ]);
   return data;
 }
 
-async function doubtAuthorized(moment: Moment<Transaction>): Promise<GapFound["doubted"]> {
-  const files = await lockFiles(moment.db, await referencesWithUnsettled(moment.db));
-  const affected = [...files.values()].map((file) => ({
-    file,
-    doubts: file.bookings.flatMap((booking) => afterGap(booking, moment.now) ?? []),
+async function doubtAuthorized(
+  context: TransactionContext<Transaction>,
+): Promise<GapFound["doubted"]> {
+  const records = await lockShipments(context.db, await referencesWithUnsettled(context.db));
+  const affected = [...records.values()].map((record) => ({
+    record,
+    doubts: record.bookings.flatMap((booking) => afterGap(booking, context.now) ?? []),
   }));
 
-  const drafts = affected.map(({ file, doubts }) => ({
-    file,
+  const drafts = affected.map(({ record, doubts }) => ({
+    record,
     changes: doubts.map(({ booking, order }) => ({ booking, ...announcementOf(order) })),
   }));
-  await commitAll(moment, systemActorId, drafts);
+  await commitAll(context, systemActorId, drafts);
 
   const orders = affected.flatMap(({ doubts }) => doubts.map(({ order }) => order));
   return orders.map(({ id, action, wireReference }) => toAskAfter(id, action, wireReference));
@@ -88,23 +94,29 @@ function announcementOf(order: Order) {
   } satisfies Pick<Change, "type" | "evidence">;
 }
 
-async function openCards(moment: Moment): Promise<GapFound["undecided"]> {
+async function openCards(context: TransactionContext): Promise<GapFound["undecided"]> {
   const cards = [];
-  for (const card of await undecidedProposals(moment.db)) {
-    cards.push(toAskAfter(card.id, card.action, await referenceIfApproved(card, moment)));
+  for (const card of await undecidedProposals(context.db)) {
+    cards.push(toAskAfter(card.id, card.action, await referenceIfApproved(card, context)));
   }
   return cards;
 }
 
-async function referenceIfApproved({ action, digest }: Proposal, moment: Moment): Promise<string> {
-  const { desk, db, installationId } = moment;
+async function referenceIfApproved(
+  { action, digest }: Proposal,
+  context: TransactionContext,
+): Promise<string> {
+  const { services, db, installationId } = context;
   if (action.kind === "cancel") return wireReferenceOf(installationId, digest);
   const { shipmentReference } = action;
   const isByDigest = (await digestsOnceSentBy(db, shipmentReference)).includes(digest);
   if (isByDigest) return wireReferenceOf(installationId, digest);
 
-  const { file } = await viewFile({ ...desk, db }, { kind: "case", id: action.caseId });
-  return purchaseReferenceOf(installationId, shipmentReference, nextOrdinal(file.bookings));
+  const { record } = await readShipmentContext(
+    { ...services, db },
+    { kind: "case", id: action.caseId },
+  );
+  return purchaseReferenceOf(installationId, shipmentReference, nextOrdinal(record.bookings));
 }
 
 function toAskAfter(id: string, { caseId, provider }: Action, wireReference: string) {
@@ -112,17 +124,17 @@ function toAskAfter(id: string, { caseId, provider }: Action, wireReference: str
 }
 
 /** A manager's word that the carriers' books have been compared with ours. An admin then resumes. */
-export async function reconcileGap(desk: Desk, actor: Actor, id: number, account: string) {
+export async function reconcileGap(services: Services, actor: Actor, id: number, account: string) {
   refuseIf(permissionRefusal(actor, "manage"));
-  const before = await readGap(desk.db, id);
-  if (!before.reconciled) refuseIf(await unrecordedRefusal(desk));
+  const before = await readGap(services.db, id);
+  if (!before.reconciled) refuseIf(await unrecordedRefusal(services));
 
-  return desk.db.transaction().execute(async (tx): Promise<Gap> => {
+  return services.db.transaction().execute(async (tx): Promise<Gap> => {
     await takeLock(tx, "workspace");
     const gap = await readGap(tx, id);
     if (gap.reconciled) return gap;
 
-    const at = await desk.clock.now(tx);
+    const at = await services.clock.now(tx);
     const data: GapReconciled = { gap: id, by: actorOnRecord(actor), account };
     await appendToJournal(tx, [
       { stream: streams.gaps, at, actorId: actor.id, type: "gap.reconciled", data },

@@ -5,11 +5,11 @@ import { consistencyPath, isConsistent, type TreeHead } from "../../evidence/log
 import { hashOfSpan, type Span, type SubtreeHashes, subtreesOf } from "../../evidence/log/tree.ts";
 import type { Database } from "../../store/database.ts";
 import { hashesAt, logAround } from "../../store/evidence/leaves.ts";
-import type { Desk } from "../desk.ts";
+import type { Services } from "../services.ts";
 
 // The Merkle log as the database has it. Each question reads a few dozen rows, at any size.
 
-export function notaryOf({ notary }: Pick<Desk, "notary">): Notary {
+export function notaryOf({ notary }: Pick<Services, "notary">): Notary {
   if (notary) return notary;
   throw new Refused(conflict("no_signing_key", "This workspace has no key to sign evidence with."));
 }

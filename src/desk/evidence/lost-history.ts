@@ -11,12 +11,16 @@ import {
   setHistoryLost,
   skipCaseNumbers,
 } from "../../store/evidence/in-doubt.ts";
-import type { Desk } from "../desk.ts";
+import type { Services } from "../services.ts";
 
 type Clues = Partial<Pick<GapFound, "checkpoint" | "backupTakenAt">>;
 
 /** From here on, first sends take more care, and no lost case's number is given out again. */
-export async function noteLoss({ clock }: Pick<Desk, "clock">, db: Database, clues: Clues = {}) {
+export async function noteLoss(
+  { clock }: Pick<Services, "clock">,
+  db: Database,
+  clues: Clues = {},
+) {
   const now = await clock.now(db);
   const { entries } = await journalExtent(db);
   await setHistoryLost(db, now);
@@ -25,7 +29,7 @@ export async function noteLoss({ clock }: Pick<Desk, "clock">, db: Database, clu
 }
 
 /** How long this process has known of the loss. The first call starts the count. */
-export function sinceLossMs({ clock }: Pick<Desk, "clock">, lostAt: string | null): number {
+export function sinceLossMs({ clock }: Pick<Services, "clock">, lostAt: string | null): number {
   return clock.stopwatch.sinceFirstSeenMs(`history lost ${lostAt}`);
 }
 
@@ -33,23 +37,23 @@ export function sinceLossMs({ clock }: Pick<Desk, "clock">, lostAt: string | nul
  * A copy of the data folder agrees with itself, so no checkpoint shows what it lacks. But copying
  * makes every file anew. Each start leaves a file, and the store remembers which one it was.
  */
-export async function noticeCopiedFolder(desk: Desk, dataDir: string): Promise<void> {
+export async function noticeCopiedFolder(services: Services, dataDir: string): Promise<void> {
   const folder = join(dataDir, "stamp");
   await mkdir(folder, { recursive: true });
   const earlier = await filesIn(folder, ".stamp");
-  const expected = await readFolderStamp(desk.db);
+  const expected = await readFolderStamp(services.db);
   const isCopy = expected !== null && !(await Promise.all(earlier.map(stampOf))).includes(expected);
 
   // The old file goes last, so that a crash on the way is not taken for a copy.
   const path = join(folder, `${randomUUID()}.stamp`);
   await writeFile(path, "", { flush: true });
   const stamp = await stampOf(path);
-  await desk.db.transaction().execute(async (tx) => {
+  await services.db.transaction().execute(async (tx) => {
     await setFolderStamp(tx, stamp);
     const extent = isCopy ? await journalExtent(tx) : null;
     if (!extent?.hasCases) return;
-    await noteLoss(desk, tx, { backupTakenAt: extent.lastAt });
-    desk.log.warn(
+    await noteLoss(services, tx, { backupTakenAt: extent.lastAt });
+    services.log.warn(
       { dataDir },
       "The data folder is a copy, and may lack bookings. Carriers are asked before each is sent.",
     );

@@ -14,7 +14,7 @@ import { fingerprintOf, newSigningKey, publicKeyOf } from "../../evidence/log/si
 import type { Database, Transaction } from "../../store/database.ts";
 import { appendToJournal, readStream } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
-import type { Desk } from "../desk.ts";
+import type { Services } from "../services.ts";
 import type { KeyIntroduced } from "./seal.ts";
 
 /** The public keys that this workspace has signed with, the latest last. */
@@ -39,7 +39,7 @@ export async function refuseLostKey(db: Database, settings: NotarySettings): Pro
 
 /** Gives a workspace a new key in place of one that is gone, and returns its fingerprint. */
 export async function replaceLostKey(
-  { db, clock }: Pick<Desk, "db" | "clock">,
+  { db, clock }: Pick<Services, "db" | "clock">,
   settings: NotarySettings,
   reason: string,
 ): Promise<string> {
@@ -63,7 +63,7 @@ export async function replaceLostKey(
 }
 
 export async function journalNewKey(
-  clock: Desk["clock"],
+  clock: Services["clock"],
   tx: Transaction,
   { lostKey, reason }: { lostKey: string; reason: string },
 ): Promise<KeyObject> {

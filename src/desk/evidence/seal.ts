@@ -10,7 +10,7 @@ import { readWorkspace } from "../../store/desk/workspace.ts";
 import { addLeaves, endWaiting, logSize, unsealedBatch } from "../../store/evidence/leaves.ts";
 import { appendToJournal, readStream } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
-import type { Desk } from "../desk.ts";
+import type { Services } from "../services.ts";
 import { checkAgainstCheckpoint } from "./check-checkpoint.ts";
 import { headSince, journalDamaged, notaryOf, readHashes } from "./log.ts";
 
@@ -21,23 +21,25 @@ const batchesPerRound = 50;
  * One round: adds the entries that wait to the log, then signs a checkpoint and keeps it. Any
  * number of servers may run it at once. Writers take no part, so they never wait for it.
  */
-export async function sealJournal(desk: Desk): Promise<{ checkpoint: Checkpoint; sealed: number }> {
-  await checkAgainstCheckpoint(desk);
-  const key = await notaryOf(desk).signingKey();
-  await introduceKey(desk, publicKeyOf(key));
+export async function sealJournal(
+  services: Services,
+): Promise<{ checkpoint: Checkpoint; sealed: number }> {
+  await checkAgainstCheckpoint(services);
+  const key = await notaryOf(services).signingKey();
+  await introduceKey(services, publicKeyOf(key));
 
   let sealed = 0;
   for (let batches = 0; batches < batchesPerRound; batches += 1) {
-    const count = await desk.db.transaction().execute(sealBatch);
+    const count = await services.db.transaction().execute(sealBatch);
     if (count === 0) break;
     sealed += count;
   }
-  return { checkpoint: await keepCheckpoint(desk), sealed };
+  return { checkpoint: await keepCheckpoint(services), sealed };
 }
 
 /** For work that must go on when the log is too damaged to add to. */
-export async function sealWhatCanBe(desk: Desk): Promise<void> {
-  await sealJournal(desk).catch((error) => {
+export async function sealWhatCanBe(services: Services): Promise<void> {
+  await sealJournal(services).catch((error) => {
     if (!(error instanceof Refused)) throw error;
   });
 }
@@ -74,9 +76,9 @@ async function readFrontier(db: Database): Promise<Frontier> {
  * Only committed leaves are signed, or a crash would leave the database looking behind. The lock
  * keeps servers that share a folder from replacing a checkpoint with an older one.
  */
-function keepCheckpoint(desk: Desk): Promise<Checkpoint> {
-  const notary = notaryOf(desk);
-  return desk.db.transaction().execute(async (tx) => {
+function keepCheckpoint(services: Services): Promise<Checkpoint> {
+  const notary = notaryOf(services);
+  return services.db.transaction().execute(async (tx) => {
     await takeLock(tx, "seal");
     const [last, key] = await Promise.all([notary.lastCheckpoint(), notary.signingKey()]);
     const head: TreeHead | string = last ? await headSince(tx, last) : await readFrontier(tx);
@@ -84,7 +86,7 @@ function keepCheckpoint(desk: Desk): Promise<Checkpoint> {
     if (last?.size === head.size && last.key === publicKeyOf(key)) return last;
 
     const { installationId } = await readWorkspace(tx);
-    const checkpoint = signCheckpoint(installationId, head, await desk.clock.now(tx), key);
+    const checkpoint = signCheckpoint(installationId, head, await services.clock.now(tx), key);
     await notary.keep(checkpoint);
     return checkpoint;
   });
@@ -96,21 +98,21 @@ export interface KeyIntroduced {
 }
 
 /** Journals a key's first use, so that a rotation, or a server with a key of its own, shows. */
-async function introduceKey(desk: Desk, key: string): Promise<void> {
-  if ((await notaryOf(desk).lastCheckpoint())?.key === key) return;
+async function introduceKey(services: Services, key: string): Promise<void> {
+  if ((await notaryOf(services).lastCheckpoint())?.key === key) return;
 
-  await desk.db.transaction().execute(async (tx) => {
+  await services.db.transaction().execute(async (tx) => {
     await takeLock(tx, "seal");
     const known = await readStream<KeyIntroduced>(tx, streams.keys);
     if (known.some(({ data }) => data.key === key)) return;
 
     const data: KeyIntroduced = { key, fingerprint: fingerprintOf(key) };
-    const at = await desk.clock.now(tx);
+    const at = await services.clock.now(tx);
     await appendToJournal(tx, [
       { stream: streams.keys, at, actorId: systemActorId, type: "key.introduced", data },
     ]);
     if (known.length === 0) return;
     const message = "This server signs with a new key. Unless it was rotated, share SCX_KEY_FILE.";
-    desk.log.warn({ fingerprint: data.fingerprint }, message);
+    services.log.warn({ fingerprint: data.fingerprint }, message);
   });
 }

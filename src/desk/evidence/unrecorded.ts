@@ -3,20 +3,20 @@ import { conflict, type Refusal } from "../../domain/refusal.ts";
 import { openCaseIds } from "../../store/evidence/in-doubt.ts";
 import { askCarriers, inquiriesAbout, lookAhead } from "../bookings/ask-carriers.ts";
 import { recordFinds } from "../bookings/first-send.ts";
-import type { Desk } from "../desk.ts";
-import { type OpenFile, viewFile, withFile } from "../open-file.ts";
+import { readShipmentContext, type ShipmentContext, withShipment } from "../context.ts";
+import type { Services } from "../services.ts";
 
 const casesAtOnce = 4;
 
 /** Where a carrier can be asked, the manager's word is not taken against it, nor in its place. */
-export async function unrecordedRefusal(desk: Desk): Promise<Refusal | null> {
-  if (!desk.connectors.some(({ profile }) => profile.declares.lookup)) return null;
-  const caseIds = await openCaseIds(desk.db);
+export async function unrecordedRefusal(services: Services): Promise<Refusal | null> {
+  if (!services.connectors.some(({ profile }) => profile.declares.lookup)) return null;
+  const caseIds = await openCaseIds(services.db);
   const missing: string[] = [];
 
   for (let start = 0; start < caseIds.length; start += casesAtOnce) {
     const batch = caseIds.slice(start, start + casesAtOnce);
-    const results = await Promise.all(batch.map((caseId) => askAbout(desk, caseId)));
+    const results = await Promise.all(batch.map((caseId) => askAbout(services, caseId)));
     const [silent] = results.flatMap(({ unanswered }) => unanswered);
     if (silent) {
       const message =
@@ -34,27 +34,27 @@ export async function unrecordedRefusal(desk: Desk): Promise<Refusal | null> {
   return conflict("booking_not_recorded", message);
 }
 
-async function askAbout(desk: Desk, caseId: string) {
+async function askAbout(services: Services, caseId: string) {
   const locator = { kind: "case", id: caseId } as const;
-  const open = await viewFile(desk, locator);
+  const open = await readShipmentContext(services, locator);
   const inquiries = await inquiriesAbout(open, lookAhead.usual);
   const { listings, unanswered } = await askCarriers(inquiries, { inHaste: false });
-  if (unrecordedAmong(listings, open.file.bookings).length === 0)
+  if (unrecordedAmong(listings, open.record.bookings).length === 0)
     return { unanswered, missing: [] };
 
-  const missing = await withFile(desk, locator, async (locked) => {
+  const missing = await withShipment(services, locator, async (locked) => {
     // An approval that was given during the pause has terms to record them with.
-    const waiting = locked.file.bookings.find(({ status }) => status === "authorized");
+    const waiting = locked.record.bookings.find(({ status }) => status === "authorized");
     if (waiting && (await recordFinds(waiting, listings, locked))) return [];
-    const unrecorded = unrecordedAmong(listings, locked.file.bookings);
+    const unrecorded = unrecordedAmong(listings, locked.record.bookings);
     return unrecorded.filter((listing) => !mayBeRecorded(listing, locked));
   });
   return { unanswered, missing: missing.map((listing) => `${caseId} (${named(listing)})`) };
 }
 
 /** A request that is only pending may have no reference yet, by which to match a person's record. */
-function mayBeRecorded({ records }: Listing, { file, historyLostAt }: OpenFile): boolean {
-  const wasRecordedSince = file.bookings.some(
+function mayBeRecorded({ records }: Listing, { record, historyLostAt }: ShipmentContext): boolean {
+  const wasRecordedSince = record.bookings.some(
     ({ authorization: { proposalId, at } }) => proposalId === null && at >= (historyLostAt ?? ""),
   );
   return wasRecordedSince && records.every(({ bookingReference }) => bookingReference === null);

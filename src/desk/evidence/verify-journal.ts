@@ -18,7 +18,7 @@ import {
   strayEntries,
 } from "../../store/evidence/cross-checks.ts";
 import { countUnsealed, logSize, sealedBatch } from "../../store/evidence/leaves.ts";
-import type { Desk } from "../desk.ts";
+import type { Services } from "../services.ts";
 import { readGaps } from "../workspace/pause.ts";
 import { notaryOf } from "./log.ts";
 import { sealWhatCanBe } from "./seal.ts";
@@ -35,14 +35,17 @@ export interface JournalCheck {
 }
 
 /** For a running server: what has just been written is checked too. */
-export async function sealAndVerify(desk: Desk, check: JournalCheck): Promise<JournalReport> {
-  await sealWhatCanBe(desk);
-  return verifyJournal(desk, check);
+export async function sealAndVerify(
+  services: Services,
+  check: JournalCheck,
+): Promise<JournalReport> {
+  await sealWhatCanBe(services);
+  return verifyJournal(services, check);
 }
 
 /** Reads everything, a batch at a time, and writes nothing. Work may go on meanwhile. */
 export async function verifyJournal(
-  store: Pick<Desk, "db" | "notary">,
+  store: Pick<Services, "db" | "notary">,
   { earlier, signal }: JournalCheck = {},
 ): Promise<JournalReport> {
   const { db } = store;

@@ -11,7 +11,7 @@ import { entryAt } from "../../store/evidence/entries.ts";
 import { countUnsealed, logSize } from "../../store/evidence/leaves.ts";
 import { everybody, type JournalFilter, searchJournal } from "../../store/evidence/search.ts";
 import { readStream } from "../../store/journal.ts";
-import type { Desk } from "../desk.ts";
+import type { Services } from "../services.ts";
 import { allowedAmong } from "../views/allowed.ts";
 import { readGaps, resumeRefusal } from "../workspace/pause.ts";
 import { notaryOf } from "./log.ts";
@@ -23,22 +23,22 @@ export { checkpointSchema } from "../../evidence/log/checkpoint.ts";
 export const journalActions = ["reconcile", "resume"] as const;
 const systemName = "Exception Commander";
 
-export async function viewJournal(desk: Desk, actor: Actor) {
-  const notary = notaryOf(desk);
-  const gaps = await readGaps(desk.db);
-  const keys = await readStream<KeyIntroduced>(desk.db, streams.keys);
-  const { sendingPaused } = await readWorkspace(desk.db);
+export async function viewJournal(services: Services, actor: Actor) {
+  const notary = notaryOf(services);
+  const gaps = await readGaps(services.db);
+  const keys = await readStream<KeyIntroduced>(services.db, streams.keys);
+  const { sendingPaused } = await readWorkspace(services.db);
   const isBlocked = resumeRefusal(gaps) !== null;
 
   return {
-    sealed: await logSize(desk.db),
-    waiting: await countUnsealed(desk.db),
+    sealed: await logSize(services.db),
+    waiting: await countUnsealed(services.db),
     checkpoint: await notary.lastCheckpoint(),
     fingerprint: fingerprintOf(publicKeyOf(await notary.signingKey())),
     keys: keys.map(({ at, data }) => ({ fingerprint: data.fingerprint, firstUsedAt: at })),
     gaps: gaps.map(gapView),
     sendingPaused,
-    people: [{ id: systemActorId, name: systemName }, ...(await everybody(desk.db))],
+    people: [{ id: systemActorId, name: systemName }, ...(await everybody(services.db))],
     allowed: allowedAmong<(typeof journalActions)[number]>({
       reconcile: isBlocked && may(actor.role, "manage"),
       resume: sendingPaused && !isBlocked && may(actor.role, "administer"),
@@ -59,11 +59,19 @@ export interface EntrySearch extends Omit<JournalFilter, "stream" | "exceptStrea
   caseId?: string | undefined;
 }
 
-export async function listEntries(desk: Desk, actor: Actor, { caseId, ...filter }: EntrySearch) {
+export async function listEntries(
+  services: Services,
+  actor: Actor,
+  { caseId, ...filter }: EntrySearch,
+) {
   const stream = caseId && streams.case(caseId.toUpperCase());
-  const page = await searchJournal(desk.db, { ...filter, stream, exceptStream: hiddenFrom(actor) });
+  const page = await searchJournal(services.db, {
+    ...filter,
+    stream,
+    exceptStream: hiddenFrom(actor),
+  });
   const actorIds = page.items.map(({ actorId }) => actorId);
-  const names = (await actorNames(desk.db, actorIds)).set(systemActorId, systemName);
+  const names = (await actorNames(services.db, actorIds)).set(systemActorId, systemName);
 
   const items = page.items.map(({ at, evidence, ...row }) => ({
     ...row,
@@ -82,8 +90,8 @@ function ownWords(evidence: Evidence): string[] {
   return evidence.trust === "untrusted" ? [] : [evidence.statement];
 }
 
-export async function viewEntry(desk: Desk, actor: Actor, position: number) {
-  const placed = await entryAt(desk.db, position);
+export async function viewEntry(services: Services, actor: Actor, position: number) {
+  const placed = await entryAt(services.db, position);
   const visible = placed?.entry.stream === hiddenFrom(actor) ? null : placed;
   const { entry: salted } = found(visible, "entry", String(position));
   const { salt: _, ...entry } = salted;

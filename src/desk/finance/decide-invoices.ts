@@ -16,14 +16,14 @@ import { found, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
 import { findInvoices, namesakesOf } from "../../store/finance/invoices.ts";
 import { commit } from "../commit.ts";
-import type { Desk } from "../desk.ts";
-import { withBooking } from "../open-file.ts";
+import { withBooking } from "../context.ts";
+import type { Services } from "../services.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
 import {
   type BookingChange,
   bookingsIn,
   commitFiling,
-  lockFilesOf,
+  lockShipmentsOf,
   withInvoices,
 } from "./filing.ts";
 
@@ -37,20 +37,20 @@ export interface Assignment {
 
 /** Puts an invoice that is unmatched, or was dismissed, on the booking that a person names. */
 export async function assignInvoice(
-  desk: Desk,
+  services: Services,
   actor: Actor,
   id: string,
   { bookingId, worth }: Assignment,
 ) {
   refuseIf(permissionRefusal(actor, "manage"));
-  return withInvoices(desk, async (tx) => {
+  return withInvoices(services, async (tx) => {
     const before = found((await findInvoices(tx, [id]))[0], "invoice", id);
-    const files = await lockFilesOf(tx, [bookingId]);
-    const target = found(bookingsIn(files).get(bookingId), "booking", bookingId);
+    const records = await lockShipmentsOf(tx, [bookingId]);
+    const target = found(bookingsIn(records).get(bookingId), "booking", bookingId);
     refuseIf(assignmentRefusal(before, target, worth));
     refuseIf(restatedRefusal(before, await namesakesOf(tx, [before])));
 
-    const now = await desk.clock.now(tx);
+    const now = await services.clock.now(tx);
     const decided = { by: actorOnRecord(actor), at: now, reason: null };
     const invoice: Invoice = { ...unfiled(before), status: "matched", bookingId, decided };
     const change: BookingChange = {
@@ -58,24 +58,29 @@ export async function assignInvoice(
       booking: withBill(target, invoice, now, worth),
       evidence: [enteredBy(actor, `Assigned ${describeInvoice(invoice)} to ${bookingId}.`)],
     };
-    const filing = { invoices: [invoice], files, changes: [change] };
-    await commitFiling(desk, tx, filing, { actorId: actor.id, type: "invoices.assigned" });
+    const filing = { invoices: [invoice], records, changes: [change] };
+    await commitFiling(services, tx, filing, { actorId: actor.id, type: "invoices.assigned" });
     return invoice;
   });
 }
 
 /** Sets invoices aside, taking each off its booking. Importing them again does not bring them back. */
-export async function dismissInvoices(desk: Desk, actor: Actor, ids: string[], reason: string) {
+export async function dismissInvoices(
+  services: Services,
+  actor: Actor,
+  ids: string[],
+  reason: string,
+) {
   refuseIf(permissionRefusal(actor, "manage"));
-  return withInvoices(desk, async (tx) => {
+  return withInvoices(services, async (tx) => {
     const stored = new Map((await findInvoices(tx, ids)).map((invoice) => [invoice.id, invoice]));
     const named = [...new Set(ids)].map((id) => found(stored.get(id), "invoice", id));
     const standing = named.filter(({ status }) => status !== "dismissed");
-    const files = await lockFilesOf(
+    const records = await lockShipmentsOf(
       tx,
       standing.flatMap(({ bookingId }) => bookingId ?? []),
     );
-    const bookings = bookingsIn(files);
+    const bookings = bookingsIn(records);
 
     const changes = standing.flatMap((invoice): BookingChange[] => {
       const holder = bookings.get(invoice.bookingId ?? "");
@@ -92,20 +97,25 @@ export async function dismissInvoices(desk: Desk, actor: Actor, ids: string[], r
       ];
     });
 
-    const decided = { by: actorOnRecord(actor), at: await desk.clock.now(tx), reason };
+    const decided = { by: actorOnRecord(actor), at: await services.clock.now(tx), reason };
     const invoices = standing.map(
       (invoice): Invoice => ({ ...unfiled(invoice), status: "dismissed", decided }),
     );
     const occasion = { actorId: actor.id, type: "invoices.dismissed" } as const;
-    await commitFiling(desk, tx, { invoices, files, changes }, occasion);
+    await commitFiling(services, tx, { invoices, records, changes }, occasion);
     return { dismissed: invoices.length };
   });
 }
 
 /** Says that a booking's invoices are all there will be, which frees the rest, or takes that back. */
-export function setInvoicesFinal(desk: Desk, actor: Actor, id: string, said: { final: boolean }) {
+export function setInvoicesFinal(
+  services: Services,
+  actor: Actor,
+  id: string,
+  said: { final: boolean },
+) {
   refuseIf(permissionRefusal(actor, "manage"));
-  return withBooking(desk, id, async (before, locked) => {
+  return withBooking(services, id, async (before, locked) => {
     refuseIf(finalityRefusal(before));
     const booking = said.final
       ? withFinalInvoice(before)

@@ -1,62 +1,68 @@
 import type { Booking } from "../../domain/booking/booking.ts";
 import { stating } from "../../domain/case/evidence.ts";
-import type { Change, ShipmentFile } from "../../domain/case/file.ts";
+import type { Change, ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import { describeInvoice, type Invoice, matched, withBill } from "../../domain/finance/invoice.ts";
 import { referenceKey } from "../../domain/finance/references.ts";
 import { groupBy } from "../../domain/lists.ts";
 import type { Database, Transaction } from "../../store/database.ts";
-import { lockFiles } from "../../store/desk/files.ts";
+import { lockShipments } from "../../store/desk/shipment-records.ts";
 import { saveInvoices } from "../../store/finance/invoices.ts";
 import { bookingsCalled, shipmentsBookedIn } from "../../store/finance/references.ts";
 import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
 import { commitAll } from "../commit.ts";
-import type { Desk } from "../desk.ts";
-import { type Moment, momentOn } from "../open-file.ts";
+import { readContext, type TransactionContext } from "../context.ts";
+import type { Services } from "../services.ts";
 
 /** Its lock is `intake`, which is taken before any shipment's. */
 const invoicesStream = "invoices";
 
-export type Files = Map<string, ShipmentFile>;
+export type RecordsByReference = Map<string, ShipmentRecord>;
 export type BookingChange = Change & { booking: Booking };
 
 /** Invoices as they are to be, and what that does to bookings. */
 export interface Filing {
   invoices: Invoice[];
-  files: Files;
+  records: RecordsByReference;
   changes: BookingChange[];
 }
 
-export function withInvoices<Result>(desk: Desk, work: (tx: Transaction) => Promise<Result>) {
-  return desk.db.transaction().execute(async (tx) => {
+export function withInvoices<Result>(
+  services: Services,
+  work: (tx: Transaction) => Promise<Result>,
+) {
+  return services.db.transaction().execute(async (tx) => {
     await takeLock(tx, "intake");
     return work(tx);
   });
 }
 
-export async function lockFilesOf(tx: Transaction, bookingIds: string[]): Promise<Files> {
-  return lockFiles(tx, await shipmentsBookedIn(tx, bookingIds));
+export async function lockShipmentsOf(
+  tx: Transaction,
+  bookingIds: string[],
+): Promise<RecordsByReference> {
+  return lockShipments(tx, await shipmentsBookedIn(tx, bookingIds));
 }
 
-export function bookingsIn(files: Files): Map<string, Booking> {
-  const bookings = [...files.values()].flatMap((file) => file.bookings);
+export function bookingsIn(records: RecordsByReference): Map<string, Booking> {
+  const bookings = [...records.values()].flatMap((record) => record.bookings);
   return new Map(bookings.map((booking) => [booking.id, booking]));
 }
 
 /** Matches each invoice that can be. It writes nothing, and `open` says whether it locks. */
 export async function planFiling<Db extends Database>(
-  { db, now }: Moment<Db>,
+  { db, now }: TransactionContext<Db>,
   unmatched: Invoice[],
-  open: (db: Db, references: string[]) => Promise<Files>,
+  open: (db: Db, references: string[]) => Promise<RecordsByReference>,
 ): Promise<Filing> {
   const keyOf = ({ reference }: Invoice) => referenceKey(reference ?? "");
   const called = await bookingsCalled(db, unmatched.map(keyOf));
-  const files = await open(
+  const records = await open(
     db,
     called.map(({ shipmentReference }) => shipmentReference),
   );
   const calledByKey = groupBy(called, ({ key }) => key);
-  const bookings = bookingsIn(files);
+  const bookings = bookingsIn(records);
 
   const changes: BookingChange[] = [];
   const invoices = unmatched.map((before) => {
@@ -74,7 +80,7 @@ export async function planFiling<Db extends Database>(
     changes.push({ type: "booking.invoiced", booking, evidence });
     return invoice;
   });
-  return { invoices, files, changes };
+  return { invoices, records, changes };
 }
 
 interface Occasion {
@@ -85,24 +91,24 @@ interface Occasion {
 
 /** The one way that an invoice is written: with its booking, and in the journal. */
 export async function commitFiling(
-  desk: Desk,
+  services: Services,
   tx: Transaction,
   filing: Filing,
   occasion: Occasion,
 ) {
-  const { invoices, files, changes } = filing;
+  const { invoices, records, changes } = filing;
   const { actorId, type, ...about } = occasion;
   if (invoices.length === 0) return;
 
-  const moment = await momentOn(desk, tx);
+  const context = await readContext(services, tx);
   const byShipment = groupBy(changes, ({ booking }) => booking.action.shipmentReference);
-  const drafts = [...files].flatMap(([reference, file]) => {
+  const drafts = [...records].flatMap(([reference, record]) => {
     const own = byShipment.get(reference);
-    return own ? [{ file, changes: own }] : [];
+    return own ? [{ record, changes: own }] : [];
   });
-  await commitAll(moment, actorId, drafts);
+  await commitAll(context, actorId, drafts);
   await saveInvoices(tx, invoices);
   await appendToJournal(tx, [
-    { stream: invoicesStream, at: moment.now, actorId, type, data: { ...about, invoices } },
+    { stream: invoicesStream, at: context.now, actorId, type, data: { ...about, invoices } },
   ]);
 }

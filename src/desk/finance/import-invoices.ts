@@ -17,13 +17,19 @@ import { invoiceSheet } from "../../feeds/invoices/sheet.ts";
 import { parseTypeAnswers } from "../../feeds/invoices/types.ts";
 import type { RejectedRow } from "../../feeds/spreadsheet/outline.ts";
 import type { Database } from "../../store/database.ts";
-import { lockFiles, readFiles } from "../../store/desk/files.ts";
+import { lockShipments, readShipmentRecords } from "../../store/desk/shipment-records.ts";
 import { namesakesOf } from "../../store/finance/invoices.ts";
-import type { Desk } from "../desk.ts";
+import { readContext, type TransactionContext } from "../context.ts";
 import { type OpenSheet, openSheet } from "../imports/open-sheet.ts";
 import { listedMax, type Upload } from "../imports/upload.ts";
-import { type Moment, momentOn } from "../open-file.ts";
-import { commitFiling, type Files, type Filing, planFiling, withInvoices } from "./filing.ts";
+import type { Services } from "../services.ts";
+import {
+  commitFiling,
+  type Filing,
+  planFiling,
+  type RecordsByReference,
+  withInvoices,
+} from "./filing.ts";
 import { invoiceView } from "./view-invoices.ts";
 
 /** Small enough that an approval waiting behind one transaction hardly notices. */
@@ -35,17 +41,21 @@ interface Plan extends Filing {
 }
 
 /** What importing the file would do now, or what it needs first. It writes nothing. */
-export async function previewInvoices(desk: Desk, actor: Actor, upload: Upload) {
+export async function previewInvoices(services: Services, actor: Actor, upload: Upload) {
   refuseIf(permissionRefusal(actor, "manage"));
-  const sheet = await openInvoices(desk, upload);
-  const moment = await momentOn(desk, desk.db);
-  return reportOn(sheet, [await planImport(moment, sheet.items, upload, readFiles)], actor);
+  const sheet = await openInvoices(services, upload);
+  const context = await readContext(services, services.db);
+  return reportOn(
+    sheet,
+    [await planImport(context, sheet.items, upload, readShipmentRecords)],
+    actor,
+  );
 }
 
 /** If it is cut short, what was recorded stays, and importing the file again adds the rest. */
-export async function importInvoices(desk: Desk, actor: Actor, upload: Upload) {
+export async function importInvoices(services: Services, actor: Actor, upload: Upload) {
   refuseIf(permissionRefusal(actor, "manage"));
-  const sheet = await openInvoices(desk, upload);
+  const sheet = await openInvoices(services, upload);
   refuseIf(sheet.refusal);
   await sheet.remember();
 
@@ -54,34 +64,43 @@ export async function importInvoices(desk: Desk, actor: Actor, upload: Upload) {
   for (let start = 0; start < sheet.items.length; start += invoicesPerTransaction) {
     const entries = sheet.items.slice(start, start + invoicesPerTransaction);
     await setImmediate();
-    await withInvoices(desk, async (tx) => {
-      const plan = await planImport(await momentOn(desk, tx), entries, upload, lockFiles);
-      await commitFiling(desk, tx, plan, { actorId: actor.id, type: "invoices.imported", file });
+    await withInvoices(services, async (tx) => {
+      const plan = await planImport(
+        await readContext(services, tx),
+        entries,
+        upload,
+        lockShipments,
+      );
+      await commitFiling(services, tx, plan, {
+        actorId: actor.id,
+        type: "invoices.imported",
+        file,
+      });
       plans.push(plan);
     });
   }
   return reportOn(sheet, plans, actor);
 }
 
-function openInvoices(desk: Desk, upload: Upload) {
+function openInvoices(services: Services, upload: Upload) {
   const types = parseTypeAnswers(upload.form.types);
-  return openSheet(desk, upload, invoiceSheet, (bytes, options, context) =>
+  return openSheet(services, upload, invoiceSheet, (bytes, options, context) =>
     readInvoices(bytes, { ...options, types }, context),
   );
 }
 
 async function planImport<Db extends Database>(
-  moment: Moment<Db>,
+  context: TransactionContext<Db>,
   entries: InvoiceRows[],
   { fileName }: Upload,
-  open: (db: Db, references: string[]) => Promise<Files>,
+  open: (db: Db, references: string[]) => Promise<RecordsByReference>,
 ): Promise<Plan> {
   const read = entries.map(({ row, entry }) => ({
     row,
-    invoice: invoiceFrom(entry, fileName, moment.now),
+    invoice: invoiceFrom(entry, fileName, context.now),
   }));
   const namesakes = await namesakesOf(
-    moment.db,
+    context.db,
     read.map(({ invoice }) => invoice),
   );
   const onRecord = groupBy(namesakes, identityOf);
@@ -98,7 +117,7 @@ async function planImport<Db extends Database>(
     else fresh.push(invoice);
   }
   const unchanged = read.length - fresh.length - rejected.length;
-  return { ...(await planFiling(moment, fresh, open)), unchanged, rejected };
+  return { ...(await planFiling(context, fresh, open)), unchanged, rejected };
 }
 
 function reportOn(sheet: OpenSheet<InvoiceRows>, plans: Plan[], actor: Actor) {

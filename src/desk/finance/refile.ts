@@ -7,26 +7,26 @@ import { referenceKeysOf } from "../../domain/finance/references.ts";
 import { found } from "../../domain/refusal.ts";
 import type { Actor } from "../../domain/roles.ts";
 import type { Transaction } from "../../store/database.ts";
-import { lockFiles } from "../../store/desk/files.ts";
+import { lockShipments } from "../../store/desk/shipment-records.ts";
 import { invoicesCiting } from "../../store/finance/invoices.ts";
 import { forgetReferences } from "../../store/finance/references.ts";
 import { commit } from "../commit.ts";
-import type { Desk } from "../desk.ts";
-import { bookingIn, type LockedFile, momentOn } from "../open-file.ts";
-import { commitFiling, lockFilesOf, planFiling, withInvoices } from "./filing.ts";
+import { bookingIn, type LockedShipment, readContext } from "../context.ts";
+import type { Services } from "../services.ts";
+import { commitFiling, lockShipmentsOf, planFiling, withInvoices } from "./filing.ts";
 
 /**
  * Like `withBooking`, for a change that may take a reference off the booking. The invoices that
  * cite that reference were never this booking's, so they are matched afresh.
  */
 export function withReferences(
-  desk: Desk,
+  services: Services,
   actor: Actor,
   id: string,
-  change: (booking: Booking, locked: LockedFile) => Promise<Booking>,
+  change: (booking: Booking, locked: LockedShipment) => Promise<Booking>,
 ): Promise<Booking> {
-  return withInvoices(desk, async (tx) => {
-    const locked = await lockFileOf(desk, tx, id);
+  return withInvoices(services, async (tx) => {
+    const locked = await lockFileOf(services, tx, id);
     const before = bookingIn(locked, id);
     const after = await change(before, locked);
 
@@ -44,14 +44,14 @@ export function withReferences(
         ),
       );
       const changes = [{ type: "booking.invoice_unmatched" as const, booking, evidence }];
-      await commit(await lockFileOf(desk, tx, id), actor.id, changes);
+      await commit(await lockFileOf(services, tx, id), actor.id, changes);
     }
     await forgetReferences(tx, id, dropped);
 
-    const filing = await planFiling(locked, citing.map(unfiled), lockFiles);
+    const filing = await planFiling(locked, citing.map(unfiled), lockShipments);
     const invoices = filing.invoices.filter((invoice, at) => !isSame(invoice, citing[at]));
     await commitFiling(
-      desk,
+      services,
       tx,
       { ...filing, invoices },
       { actorId: actor.id, type: "invoices.matched" },
@@ -60,7 +60,11 @@ export function withReferences(
   });
 }
 
-async function lockFileOf(desk: Desk, tx: Transaction, bookingId: string): Promise<LockedFile> {
-  const [file] = (await lockFilesOf(tx, [bookingId])).values();
-  return { ...(await momentOn(desk, tx)), file: found(file, "booking", bookingId) };
+async function lockFileOf(
+  services: Services,
+  tx: Transaction,
+  bookingId: string,
+): Promise<LockedShipment> {
+  const [record] = (await lockShipmentsOf(tx, [bookingId])).values();
+  return { ...(await readContext(services, tx)), record: found(record, "booking", bookingId) };
 }

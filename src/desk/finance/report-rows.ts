@@ -1,5 +1,5 @@
 import type { Booking } from "../../domain/booking/booking.ts";
-import type { Change, ShipmentFile } from "../../domain/case/file.ts";
+import type { Change, ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import { causeOf } from "../../domain/finance/attribution.ts";
 import type { Instant } from "../../domain/time.ts";
 import { promiseRows } from "../../store/finance/promises.ts";
@@ -8,18 +8,20 @@ import { referenceRows } from "../../store/finance/references.ts";
 import type { Write } from "../../store/write.ts";
 
 /** Keeps what reports add up in step with the changes that left these files as they are. */
-export function reportRows(files: ShipmentFile[], changes: Change[], now: Instant): Write[] {
+export function reportRows(records: ShipmentRecord[], changes: Change[], now: Instant): Write[] {
   const references = new Set(changes.map(({ shipment }) => shipment?.reference));
   const bookingIds = new Set(changes.map(({ booking }) => booking?.id));
-  const latest = [...new Map(files.map((file) => [file.shipment.reference, file])).values()];
+  const latest = [
+    ...new Map(records.map((record) => [record.shipment.reference, record])).values(),
+  ];
 
   const shipments = latest
     .map(({ shipment }) => shipment)
     .filter(({ reference }) => references.has(reference));
-  const recoveries = latest.flatMap((file) =>
-    file.bookings
-      .filter(({ id }) => bookingIds.has(id) || references.has(file.shipment.reference))
-      .map((booking) => recoveryIn(file, booking, changes)),
+  const recoveries = latest.flatMap((record) =>
+    record.bookings
+      .filter(({ id }) => bookingIds.has(id) || references.has(record.shipment.reference))
+      .map((booking) => recoveryIn(record, booking, changes)),
   );
   const changed = recoveries.map(({ booking }) => booking).filter(({ id }) => bookingIds.has(id));
 
@@ -28,7 +30,7 @@ export function reportRows(files: ShipmentFile[], changes: Change[], now: Instan
 
 /** A booking is first written with its approval, whose card says why it was bought. */
 function recoveryIn(
-  { shipment, cases }: ShipmentFile,
+  { shipment, cases }: ShipmentRecord,
   booking: Booking,
   changes: Change[],
 ): RecoveryToSave {

@@ -1,13 +1,13 @@
 import { type Invoice, snagWording } from "../../domain/finance/invoice.ts";
 import { type Actor, may } from "../../domain/roles.ts";
 import { type InvoiceFilter, pageOfInvoices } from "../../store/finance/invoices.ts";
-import type { Desk } from "../desk.ts";
+import type { Services } from "../services.ts";
 import { allowedAmong } from "../views/allowed.ts";
 
 export const invoiceActions = ["assign", "dismiss"] as const;
 
-export async function listInvoices(desk: Desk, actor: Actor, filter: InvoiceFilter) {
-  const page = await pageOfInvoices(desk.db, filter);
+export async function listInvoices(services: Services, actor: Actor, filter: InvoiceFilter) {
+  const page = await pageOfInvoices(services.db, filter);
   return { ...page, items: page.items.map(({ record }) => invoiceView(record, actor)) };
 }
 

@@ -2,7 +2,7 @@ import { machineFaultIn } from "../../domain/machine-fault.ts";
 import { minuteMs, secondMs } from "../../domain/time.ts";
 import { databaseClock } from "../../store/clock.ts";
 import type { Database } from "../../store/database.ts";
-import type { Desk } from "../desk.ts";
+import type { Services } from "../services.ts";
 
 // A record that a background job fails on is set aside for a while, and the job goes on with the
 // rest. Each server keeps its own list, so a restart with a mended release tries them all again.
@@ -13,7 +13,7 @@ const restMsMax = 5 * minuteMs;
 /** A record that its job has not come back for by then is no longer due. */
 const forgottenAfterMs = 2 * minuteMs;
 
-type JobServices = Pick<Desk, "db" | "log">;
+type JobServices = Pick<Services, "db" | "log">;
 type Failures = Map<string, { failures: number; restsUntil: number }>;
 
 const failuresByJob = new WeakMap<Database, Map<string, Failures>>();

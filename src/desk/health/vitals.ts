@@ -12,7 +12,7 @@ import {
   unsettledBookings,
   waitingMessages,
 } from "../../store/health/vitals.ts";
-import type { Desk } from "../desk.ts";
+import type { Services } from "../services.ts";
 import { readGaps, resumeRefusal } from "../workspace/pause.ts";
 import { recordsSetAside } from "./set-aside.ts";
 
@@ -23,7 +23,7 @@ const unsettledStatuses: BookingStatus[] = bookingStatuses.filter(
 );
 
 /** What is waiting, and for how long. The metrics and `scx doctor` both go by this. */
-export async function readVitals({ db, clock }: Pick<Desk, "db" | "clock">) {
+export async function readVitals({ db, clock }: Pick<Services, "db" | "clock">) {
   const { sendingPaused } = await readWorkspace(db);
   const gap = sendingPaused ? resumeRefusal(await readGaps(db)) : null;
   const bookings = await unsettledBookings(db);

@@ -1,5 +1,5 @@
 import type { Actor } from "../../domain/roles.ts";
-import type { Desk } from "../desk.ts";
+import type { Services } from "../services.ts";
 import { runImport } from "./run-import.ts";
 import { startImport } from "./start-import.ts";
 import type { Upload } from "./upload.ts";
@@ -14,17 +14,17 @@ export interface Importer {
   stop(): Promise<void>;
 }
 
-export function createImporter(desk: Desk): Importer {
+export function createImporter(services: Services): Importer {
   const running = new Map<string, Promise<void>>();
   const stopping = new AbortController();
 
   return {
     async start(actor, upload) {
-      const started = await startImport(desk, actor, upload);
+      const started = await startImport(services, actor, upload);
       const { id, status } = started.summary;
       if (status === "running" && !started.isRepeat) {
-        const run = runImport(desk, actor, started, stopping.signal)
-          .catch((err) => desk.log.error({ err, importId: id }, "import could not be ended"))
+        const run = runImport(services, actor, started, stopping.signal)
+          .catch((err) => services.log.error({ err, importId: id }, "import could not be ended"))
           .finally(() => running.delete(id));
         running.set(id, run);
       }

@@ -5,7 +5,7 @@ import { type Listing, outlineRefusal, type RejectedRow } from "../../feeds/spre
 import { parseReadingOptions } from "../../feeds/spreadsheet/parse-options.ts";
 import { readWorkspace } from "../../store/desk/workspace.ts";
 import { recallLayout, rememberLayout } from "../../store/imports.ts";
-import type { Desk } from "../desk.ts";
+import type { Services } from "../services.ts";
 import { fieldListOf, findingsOf, type Upload, worthRemembering } from "./upload.ts";
 
 type Reader<Item> = (
@@ -18,19 +18,19 @@ export type OpenSheet<Item> = Awaited<ReturnType<typeof openSheet<Item>>>;
 
 /** Reads a sheet of invoices or quotes as this workspace would, with what it remembers. */
 export async function openSheet<Item>(
-  desk: Desk,
+  services: Services,
   upload: Upload,
   kind: SheetKind,
   read: Reader<Item>,
 ) {
   const options = parseReadingOptions(upload.form, kind);
-  const { policy } = await readWorkspace(desk.db);
+  const { policy } = await readWorkspace(services.db);
   // The same headers may have been imported as another kind of sheet, with other fields.
   const keyOf = (layout: string) => `${kind.noun}:${layout}`;
   const listing = await read(upload.bytes, options, {
-    recall: (layout) => recallLayout(desk.db, keyOf(layout)),
+    recall: (layout) => recallLayout(services.db, keyOf(layout)),
     currency: policy.currency,
-    timeZone: desk.timeZone,
+    timeZone: services.timeZone,
   });
   const { items, layout, sheets, sampleRows, rows } = listing;
   const refusal: Refusal | null = outlineRefusal(kind, listing, items);
@@ -41,7 +41,9 @@ export async function openSheet<Item>(
     async remember(): Promise<void> {
       if (!layout) return;
       const remembered = worthRemembering(kind, listing, options);
-      await desk.db.transaction().execute((tx) => rememberLayout(tx, keyOf(layout), remembered));
+      await services.db
+        .transaction()
+        .execute((tx) => rememberLayout(tx, keyOf(layout), remembered));
     },
     /** `refused` are rows that could be read, and that the desk would not take. */
     report(refused: RejectedRow[]) {

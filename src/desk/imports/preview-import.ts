@@ -2,9 +2,9 @@ import { refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { type Reading, readingRefusal } from "../../feeds/shipments/read.ts";
 import { shipmentSheet } from "../../feeds/shipments/sheet.ts";
-import { readFiles } from "../../store/desk/files.ts";
+import { readShipmentRecords } from "../../store/desk/shipment-records.ts";
 import { referencesListedIn } from "../../store/desk/shipments.ts";
-import type { Desk } from "../desk.ts";
+import type { Services } from "../services.ts";
 import { type Effect, glimpseOf, listsOf, noTally, tallyOf } from "../shipments/effects.ts";
 import { previewShipments } from "../shipments/record-shipments.ts";
 import { inChunks } from "./chunks.ts";
@@ -12,16 +12,16 @@ import { listFeeds, sheetIntake } from "./feeds.ts";
 import { fieldListOf, findingsOf, readUpload, sheetOptionsOf, type Upload } from "./upload.ts";
 
 /** What importing the file would do now, or what it needs first. It writes nothing. */
-export async function previewImport(desk: Desk, actor: Actor, upload: Upload) {
+export async function previewImport(services: Services, actor: Actor, upload: Upload) {
   refuseIf(permissionRefusal(actor, "contribute"));
-  const reading = await readUpload(desk, upload.bytes, sheetOptionsOf(upload));
+  const reading = await readUpload(services, upload.bytes, sheetOptionsOf(upload));
   const refusal = readingRefusal(reading);
-  const { feed, intake, warnings } = await sheetIntake(desk.db, upload, reading);
+  const { feed, intake, warnings } = await sheetIntake(services.db, upload, reading);
 
   const effects: Effect[] = [];
   let tally = noTally;
   for await (const chunk of inChunks(reading.shipments)) {
-    const ofChunk = await previewShipments(desk, actor, chunk, intake);
+    const ofChunk = await previewShipments(services, actor, chunk, intake);
     tally = tallyOf(ofChunk, chunk.length, tally);
     effects.push(...ofChunk.filter((it) => it.outcome !== "unchanged" || it.caseOutcome));
   }
@@ -32,26 +32,26 @@ export async function previewImport(desk: Desk, actor: Actor, upload: Upload) {
     reason: refusal?.message ?? null,
     ...findingsOf({ ...reading, warnings: [...warnings, ...reading.warnings] }),
     feed,
-    feeds: await listFeeds(desk.db),
+    feeds: await listFeeds(services.db),
     sheets: reading.sheets,
     sampleRows: reading.sampleRows,
     fields: fieldListOf(shipmentSheet),
     rows: reading.rows,
     shipments: reading.shipments.length,
     ...tally,
-    ...listsOf(effects, await desk.clock.now(desk.db)),
-    vanished: refusal ? [] : await vanishedFrom(desk, feed.id, reading),
+    ...listsOf(effects, await services.clock.now(services.db)),
+    vanished: refusal ? [] : await vanishedFrom(services, feed.id, reading),
   };
 }
 
 /** A shipment that is left out for a bad row is still in the file, so it has not vanished. */
-async function vanishedFrom(desk: Desk, feedId: string, { shipments, leftOut }: Reading) {
+async function vanishedFrom(services: Services, feedId: string, { shipments, leftOut }: Reading) {
   const listed = new Set([...shipments.map(({ reference }) => reference), ...leftOut]);
-  const before = await referencesListedIn(desk.db, feedId);
+  const before = await referencesListedIn(services.db, feedId);
   const gone = before.filter((reference) => !listed.has(reference));
-  const files = await readFiles(desk.db, gone);
+  const records = await readShipmentRecords(services.db, gone);
   return gone.flatMap((reference) => {
-    const file = files.get(reference);
-    return file ? [glimpseOf(file.shipment)] : [];
+    const record = records.get(reference);
+    return record ? [glimpseOf(record.shipment)] : [];
   });
 }

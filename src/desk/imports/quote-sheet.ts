@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { isSame } from "../../domain/canonical.ts";
-import { applyChange, openCaseOf, type ShipmentFile } from "../../domain/case/file.ts";
+import { applyChange, openCaseOf, type ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import type { AssessedOption } from "../../domain/decision/assessment.ts";
 import { newerVersionOf, type Option } from "../../domain/decision/option.ts";
 import { latestUnder } from "../../domain/decision/quote-version.ts";
@@ -11,11 +11,11 @@ import { type QuoteRow, readQuotes, type SheetQuote } from "../../feeds/quotes/r
 import { quoteSheet } from "../../feeds/quotes/sheet.ts";
 import { type RejectedRow, summarise } from "../../feeds/spreadsheet/outline.ts";
 import { quoted } from "../../feeds/spreadsheet/workbook.ts";
-import { readFile } from "../../store/desk/files.ts";
+import { readShipmentRecord } from "../../store/desk/shipment-records.ts";
 import { draftOption } from "../cases/add-option.ts";
 import { commit } from "../commit.ts";
-import type { Desk } from "../desk.ts";
-import { momentOn, type OpenFile, withFile } from "../open-file.ts";
+import { readContext, type ShipmentContext, withShipment } from "../context.ts";
+import type { Services } from "../services.ts";
 import { type OpenSheet, openSheet } from "./open-sheet.ts";
 import type { Upload } from "./upload.ts";
 
@@ -23,29 +23,29 @@ import type { Upload } from "./upload.ts";
 type Drafted = Awaited<ReturnType<typeof draftRow>>;
 
 /** What importing the file would do now, or what it needs first. It writes nothing. */
-export async function previewQuotes(desk: Desk, actor: Actor, upload: Upload) {
+export async function previewQuotes(services: Services, actor: Actor, upload: Upload) {
   refuseIf(permissionRefusal(actor, "contribute"));
-  const sheet = await openSheet(desk, upload, quoteSheet, readQuotes);
-  const moment = await momentOn(desk, desk.db);
-  const drafts = new Map<string, ShipmentFile>();
+  const sheet = await openSheet(services, upload, quoteSheet, readQuotes);
+  const context = await readContext(services, services.db);
+  const drafts = new Map<string, ShipmentRecord>();
 
-  return takeRows(desk, sheet, async (row, stored) => {
-    const file = drafts.get(stored.shipment.reference) ?? stored;
-    const drafted = await draftRow({ ...moment, file }, actor, row, sheet.items);
-    if (drafted) drafts.set(file.shipment.reference, applyChange(file, drafted.change));
+  return takeRows(services, sheet, async (row, stored) => {
+    const record = drafts.get(stored.shipment.reference) ?? stored;
+    const drafted = await draftRow({ ...context, record }, actor, row, sheet.items);
+    if (drafted) drafts.set(record.shipment.reference, applyChange(record, drafted.change));
     return drafted;
   });
 }
 
 /** Each row is added as a quote that is typed in would be, in a transaction of its own. */
-export async function importQuotes(desk: Desk, actor: Actor, upload: Upload) {
+export async function importQuotes(services: Services, actor: Actor, upload: Upload) {
   refuseIf(permissionRefusal(actor, "contribute"));
-  const sheet = await openSheet(desk, upload, quoteSheet, readQuotes);
+  const sheet = await openSheet(services, upload, quoteSheet, readQuotes);
   refuseIf(sheet.refusal);
   await sheet.remember();
 
-  return takeRows(desk, sheet, (row, { shipment }) =>
-    withFile(desk, { kind: "shipment", id: shipment.reference }, async (locked) => {
+  return takeRows(services, sheet, (row, { shipment }) =>
+    withShipment(services, { kind: "shipment", id: shipment.reference }, async (locked) => {
       const drafted = await draftRow(locked, actor, row, sheet.items);
       if (drafted) await commit(locked, actor.id, [drafted.change]);
       return drafted;
@@ -54,9 +54,9 @@ export async function importQuotes(desk: Desk, actor: Actor, upload: Upload) {
 }
 
 async function takeRows(
-  desk: Desk,
+  services: Services,
   sheet: OpenSheet<QuoteRow>,
-  take: (row: QuoteRow, file: ShipmentFile) => Promise<Drafted>,
+  take: (row: QuoteRow, record: ShipmentRecord) => Promise<Drafted>,
 ) {
   const options: (AssessedOption & { row: number; shipmentReference: string })[] = [];
   const refused: RejectedRow[] = [];
@@ -65,10 +65,10 @@ async function takeRows(
     const { row } = item;
     await setImmediate();
     try {
-      const file = await fileNamed(desk, item.reference);
-      const drafted = await take(item, file);
+      const record = await fileNamed(services, item.reference);
+      const drafted = await take(item, record);
       if (!drafted) continue;
-      options.push({ ...drafted.assessed, row, shipmentReference: file.shipment.reference });
+      options.push({ ...drafted.assessed, row, shipmentReference: record.shipment.reference });
       const text = `it replaces ${drafted.replaced.join(" and ")}, which came under the same quote number`;
       if (drafted.replaced.length > 0) replacements.push({ topic: "replaces", row, text });
     } catch (error) {
@@ -87,32 +87,32 @@ async function takeRows(
   };
 }
 
-async function fileNamed({ db }: Desk, reference: string): Promise<ShipmentFile> {
+async function fileNamed({ db }: Services, reference: string): Promise<ShipmentRecord> {
   const named =
-    (await readFile(db, { kind: "shipment", id: reference })) ??
-    (await readFile(db, { kind: "case", id: reference.toUpperCase() }));
-  if (named) return named.file;
+    (await readShipmentRecord(db, { kind: "shipment", id: reference })) ??
+    (await readShipmentRecord(db, { kind: "case", id: reference.toUpperCase() }));
+  if (named) return named.record;
   throw new Refused(
     notFound("shipment_not_found", `No shipment or case is called ${quoted(reference)}.`),
   );
 }
 
 async function draftRow(
-  open: OpenFile,
+  open: ShipmentContext,
   actor: Actor,
   { reference, quote }: QuoteRow,
   rows: QuoteRow[],
 ) {
-  const { file, desk } = open;
-  const named = file.cases.find(({ id }) => id === reference.toUpperCase());
+  const { record, services } = open;
+  const named = record.cases.find(({ id }) => id === reference.toUpperCase());
   // An old sheet must not put its quotes on a case that the shipment has opened since.
-  const earlier = file.options.filter(({ caseId }) => !named || caseId === named.id);
+  const earlier = record.options.filter(({ caseId }) => !named || caseId === named.id);
   const isAmong = (options: Option[]) => (offer: SheetQuote) =>
-    options.some((option) => isEntryOf(offer, option, desk.timeZone));
+    options.some((option) => isEntryOf(offer, option, services.timeZone));
   const offers = offersBeside(quote, reference, rows);
   if (offers.every(isAmong(earlier))) return null;
 
-  const caseId = (named ?? openCaseOf(file))?.id;
+  const caseId = (named ?? openCaseOf(record))?.id;
   if (!caseId) {
     throw new Refused(conflict("no_open_case", `${quoted(reference)} has no open case.`));
   }

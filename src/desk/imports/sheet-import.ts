@@ -4,7 +4,7 @@ import { type Reading, readingRefusal, unread } from "../../feeds/shipments/read
 import { shipmentSheet } from "../../feeds/shipments/sheet.ts";
 import type { ReadingOptions } from "../../feeds/spreadsheet/options.ts";
 import { recallLayout, rememberLayout } from "../../store/imports.ts";
-import type { Desk } from "../desk.ts";
+import type { Services } from "../services.ts";
 import { tallyOf } from "../shipments/effects.ts";
 import { recordShipments } from "../shipments/record-shipments.ts";
 import { inChunks } from "./chunks.ts";
@@ -18,14 +18,18 @@ import {
   worthRemembering,
 } from "./upload.ts";
 
-export async function prepareSheet(desk: Desk, actor: Actor, upload: Upload): Promise<Prepared> {
+export async function prepareSheet(
+  services: Services,
+  actor: Actor,
+  upload: Upload,
+): Promise<Prepared> {
   const options = sheetOptionsOf(upload);
-  const { reading, refusal } = await attemptReading(desk, upload, options);
+  const { reading, refusal } = await attemptReading(services, upload, options);
   const { rows, rejected, shipments, layout } = reading;
-  const { feed, fingerprint, intake, warnings } = await sheetIntake(desk.db, upload, reading);
+  const { feed, fingerprint, intake, warnings } = await sheetIntake(services.db, upload, reading);
   const counts = { rows, rejectedRows: rejected.length, shipments: shipments.length };
   const findings = findingsOf({ ...reading, warnings: [...warnings, ...reading.warnings] });
-  const rememberedBefore = (layout && (await recallLayout(desk.db, layout))) || undefined;
+  const rememberedBefore = (layout && (await recallLayout(services.db, layout))) || undefined;
   return {
     refusal,
     counts: refusal ? counts : { ...counts, feed, fingerprint },
@@ -37,7 +41,7 @@ export async function prepareSheet(desk: Desk, actor: Actor, upload: Upload): Pr
     async *steps(summary) {
       let progress = summary;
       for await (const chunk of inChunks(shipments)) {
-        const effects = await recordShipments(desk, actor, chunk, {
+        const effects = await recordShipments(services, actor, chunk, {
           ...intake,
           importId: summary.id,
         });
@@ -50,12 +54,12 @@ export async function prepareSheet(desk: Desk, actor: Actor, upload: Upload): Pr
 
 /** A file that cannot be read makes a rejected import. Only one that is too large makes none. */
 async function attemptReading(
-  desk: Desk,
+  services: Services,
   upload: Upload,
   options: ReadingOptions,
 ): Promise<{ reading: Reading; refusal: Refusal | null }> {
   try {
-    const reading = await readUpload(desk, upload.bytes, options);
+    const reading = await readUpload(services, upload.bytes, options);
     return { reading, refusal: readingRefusal(reading) };
   } catch (error) {
     if (!(error instanceof Refused) || error.refusal.kind === "too_large") throw error;

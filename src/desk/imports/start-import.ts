@@ -9,7 +9,7 @@ import type { Import } from "../../store/import-tables.ts";
 import { hasEditsSince, insertImport, latestImports } from "../../store/imports.ts";
 import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
-import type { Desk } from "../desk.ts";
+import type { Services } from "../services.ts";
 import { noTally } from "../shipments/effects.ts";
 import { prepareSheet } from "./sheet-import.ts";
 import { isTrackingUpload, prepareTracking } from "./tracking-import.ts";
@@ -24,18 +24,18 @@ export interface StartedImport {
 
 /** Reads the file and puts the import on record, as running or as rejected. No shipment changes. */
 export async function startImport(
-  desk: Desk,
+  services: Services,
   actor: Actor,
   upload: Upload,
 ): Promise<StartedImport> {
   refuseIf(permissionRefusal(actor, "contribute"));
   const prepare = isTrackingUpload(upload) ? prepareTracking : prepareSheet;
-  const { refusal, counts, findings, keep, steps } = await prepare(desk, actor, upload);
+  const { refusal, counts, findings, keep, steps } = await prepare(services, actor, upload);
   const sha256 = sha256Hex(upload.bytes);
 
-  return desk.db.transaction().execute(async (tx) => {
+  return services.db.transaction().execute(async (tx) => {
     await takeLock(tx, "workspace");
-    const at = await desk.clock.now(tx);
+    const at = await services.clock.now(tx);
     const first = await justStarted(tx, counts, at);
     if (first) return { summary: first, steps: steps(first), isRepeat: true };
 

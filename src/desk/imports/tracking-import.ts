@@ -5,7 +5,7 @@ import { blankOutline } from "../../feeds/spreadsheet/outline.ts";
 import { isTrackingMessage, type TrackingReading } from "../../feeds/tracking/read-tracking.ts";
 import type { EventTally } from "../../store/import-tables.ts";
 import { keepMessage } from "../../store/tracking/messages.ts";
-import type { Desk } from "../desk.ts";
+import type { Services } from "../services.ts";
 import { type Effect, listsOf, tallyOf } from "../shipments/effects.ts";
 import { batchesOf, readMessage, takeMessage } from "../tracking/receive-message.ts";
 import { previewEvents } from "../tracking/take-events.ts";
@@ -18,7 +18,11 @@ export function isTrackingUpload({ bytes }: Upload): boolean {
 }
 
 /** In the terms of a spreadsheet's import: it has no columns, and its rows are events. */
-async function readTrackingUpload(desk: Desk, actor: Actor, { bytes, fileName, form }: Upload) {
+async function readTrackingUpload(
+  services: Services,
+  actor: Actor,
+  { bytes, fileName, form }: Upload,
+) {
   const encoding = form.encoding || undefined;
   const arrival = {
     channel: "upload",
@@ -27,12 +31,12 @@ async function readTrackingUpload(desk: Desk, actor: Actor, { bytes, fileName, f
     encoding,
     actorId: actor.id,
   } as const;
-  const message = messageOf(bytes, arrival, await desk.clock.now(desk.db));
+  const message = messageOf(bytes, arrival, await services.clock.now(services.db));
 
   let reading: TrackingReading | null = null;
   let refusal: Refusal | null = null;
   try {
-    reading = readMessage(desk, bytes, arrival);
+    reading = readMessage(services, bytes, arrival);
   } catch (error) {
     if (!(error instanceof Refused) || error.refusal.kind === "too_large") throw error;
     refusal = error.refusal;
@@ -47,9 +51,13 @@ async function readTrackingUpload(desk: Desk, actor: Actor, { bytes, fileName, f
   };
 }
 
-export async function prepareTracking(desk: Desk, actor: Actor, upload: Upload): Promise<Prepared> {
+export async function prepareTracking(
+  services: Services,
+  actor: Actor,
+  upload: Upload,
+): Promise<Prepared> {
   const { message, reading, refusal, rows, findings } = await readTrackingUpload(
-    desk,
+    services,
     actor,
     upload,
   );
@@ -68,7 +76,7 @@ export async function prepareTracking(desk: Desk, actor: Actor, upload: Upload):
     keep: (tx) => keepMessage(tx, message, upload.bytes),
     async *steps(summary) {
       if (!reading) return;
-      for await (const intake of takeMessage(desk, message, reading, summary.id)) {
+      for await (const intake of takeMessage(services, message, reading, summary.id)) {
         const { shipments, attached, waiting, repeats, ...cases } = intake;
         const updated = [...shipments.values()].filter(Boolean).length;
         const tally = { shipments: shipments.size, updated, unchanged: shipments.size - updated };
@@ -79,10 +87,10 @@ export async function prepareTracking(desk: Desk, actor: Actor, upload: Upload):
 }
 
 /** What importing the tracking file would do now. It writes nothing. */
-export async function previewTrackingImport(desk: Desk, actor: Actor, upload: Upload) {
+export async function previewTrackingImport(services: Services, actor: Actor, upload: Upload) {
   refuseIf(permissionRefusal(actor, "contribute"));
   const { message, reading, refusal, rows, findings } = await readTrackingUpload(
-    desk,
+    services,
     actor,
     upload,
   );
@@ -90,10 +98,10 @@ export async function previewTrackingImport(desk: Desk, actor: Actor, upload: Up
 
   const events = { ...noEvents };
   const byReference = new Map<string, Effect>();
-  for await (const batch of reading ? batchesOf(desk, message, reading) : []) {
-    const taken = await previewEvents(desk, batch);
+  for await (const batch of reading ? batchesOf(services, message, reading) : []) {
+    const taken = await previewEvents(services, batch);
     for (const count of ["attached", "waiting", "repeats"] as const) events[count] += taken[count];
-    for (const effect of taken.effects) byReference.set(effect.file.shipment.reference, effect);
+    for (const effect of taken.effects) byReference.set(effect.record.shipment.reference, effect);
   }
   const effects = [...byReference.values()];
 

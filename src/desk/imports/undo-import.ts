@@ -1,7 +1,7 @@
 import { needsCase, reopenCase } from "../../domain/case/case.ts";
 import type { Evidence } from "../../domain/case/evidence.ts";
-import { applyChange, openCaseOf, type ShipmentFile } from "../../domain/case/file.ts";
 import { isUndone, type Shipment } from "../../domain/case/shipment.ts";
+import { applyChange, openCaseOf, type ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import { accountOf } from "../../domain/facts/differences.ts";
 import { emptyLog, type Statement } from "../../domain/facts/statement.ts";
 import { statementsBy, withoutImport } from "../../domain/facts/undo.ts";
@@ -34,8 +34,8 @@ import {
   returnToInbox,
 } from "../../store/tracking/events.ts";
 import { commitAll, type Draft } from "../commit.ts";
-import type { Desk } from "../desk.ts";
-import { type Moment, momentOn } from "../open-file.ts";
+import { readContext, type TransactionContext } from "../context.ts";
+import type { Services } from "../services.ts";
 import {
   type Loader,
   lockingIn,
@@ -66,27 +66,27 @@ export function undoRefusal(done: Import, now: Instant): Refusal | null {
 }
 
 /** What undoing an import would do now. It writes nothing. */
-export async function previewUndo(desk: Desk, actor: Actor, id: string) {
+export async function previewUndo(services: Services, actor: Actor, id: string) {
   refuseIf(permissionRefusal(actor, "contribute"));
-  const done = found(await findImportSummary(desk.db, id), "import", id);
-  const moment = await momentOn(desk, desk.db);
-  refuseIf(undoRefusal(done, moment.now));
+  const done = found(await findImportSummary(services.db, id), "import", id);
+  const context = await readContext(services, services.db);
+  refuseIf(undoRefusal(done, context.now));
 
   const plans: Plan[] = [];
-  for (const part of await partsOf(desk.db, done)) {
-    plans.push(await planFor(moment, part, readingFrom(desk.db), () => []));
+  for (const part of await partsOf(services.db, done)) {
+    plans.push(await planFor(context, part, readingFrom(services.db), () => []));
   }
-  return reportOn(plans, moment.now);
+  return reportOn(plans, context.now);
 }
 
 /**
  * An import's facts stop counting, a part at a time, and cases follow. If it is cut short, asking
  * again finishes it. Asking once more after that changes nothing.
  */
-export async function undoImport(desk: Desk, actor: Actor, id: string, reason: string) {
+export async function undoImport(services: Services, actor: Actor, id: string, reason: string) {
   refuseIf(permissionRefusal(actor, "contribute"));
-  const done = found(await findImportSummary(desk.db, id), "import", id);
-  const now = await desk.clock.now(desk.db);
+  const done = found(await findImportSummary(services.db, id), "import", id);
+  const now = await services.clock.now(services.db);
   if (done.undone) return { ...reportOn([], now), kept: done.undone.kept };
   refuseIf(undoRefusal(done, now));
 
@@ -95,11 +95,13 @@ export async function undoImport(desk: Desk, actor: Actor, id: string, reason: s
     ...saidBy(actor, reason),
   ];
   const plans: Plan[] = [];
-  for (const part of await partsOf(desk.db, done)) {
-    plans.push(await retryingDeadlocks(desk.db, (tx) => undoPart(desk, tx, actor, part, evidence)));
+  for (const part of await partsOf(services.db, done)) {
+    plans.push(
+      await retryingDeadlocks(services.db, (tx) => undoPart(services, tx, actor, part, evidence)),
+    );
   }
 
-  const kept = await desk.db.transaction().execute(async (tx) => {
+  const kept = await services.db.transaction().execute(async (tx) => {
     await takeLock(tx, "workspace");
     const undone = { by: actorOnRecord(actor), at: now, reason, kept: await keptSoFar(tx, id) };
     if (await markUndone(tx, id, undone)) {
@@ -120,26 +122,26 @@ export async function undoImport(desk: Desk, actor: Actor, id: string, reason: s
 type EvidenceOfUndo = (before: Shipment, after: Shipment) => Evidence[];
 
 async function undoPart(
-  desk: Desk,
+  services: Services,
   tx: Transaction,
   actor: Actor,
   part: Part,
   evidence: EvidenceOfUndo,
 ): Promise<Plan> {
   await takeLock(tx, "intake");
-  const moment = await momentOn(desk, tx);
-  const plan = await planFor(moment, part, lockingIn(tx), evidence);
+  const context = await readContext(services, tx);
+  const plan = await planFor(context, part, lockingIn(tx), evidence);
   await moveEvents(tx, plan.filings);
   await part.forget(tx, plan.withdrawn);
   await noteKept(tx, part.importId, plan.kept);
 
-  const files = await commitAll(moment, actor.id, plan.drafts);
-  const gone = files.map(({ shipment }) => shipment).filter(isUndone);
+  const records = await commitAll(context, actor.id, plan.drafts);
+  const gone = records.map(({ shipment }) => shipment).filter(isUndone);
   await returnToInbox(
     tx,
     gone.map(({ reference }) => reference),
   );
-  return { ...plan, effects: effectsOf(plan.drafts, moment.now, files) };
+  return { ...plan, effects: effectsOf(plan.drafts, context.now, records) };
 }
 
 /** As much of an import as one transaction undoes. */
@@ -184,19 +186,19 @@ async function sheetTakenBack(
   chunk: { importId: string; feedId: string; position: number; references: string[] },
 ): Promise<TakenBack> {
   const { importId, feedId, position, references } = chunk;
-  const files = await load(references);
+  const records = await load(references);
   const logs = await readFactLogs(db, references);
   const later = await saidSince(db, feedId, position, references);
 
   const taken: TakenBack = { edits: [], withdrawn: [], kept: [] };
-  for (const [reference, file] of files) {
+  for (const [reference, record] of records) {
     const log = logs.get(reference) ?? emptyLog;
     const statements = statementsBy(importId, log);
-    const kept = keptFor(file, statements);
+    const kept = keptFor(record, statements);
     if (kept) taken.kept.push(kept);
     else if (statements.length > 0) {
       taken.edits.push({
-        file,
+        record,
         log,
         edit: withoutImport(importId, log, later.get(reference) ?? []),
       });
@@ -207,27 +209,27 @@ async function sheetTakenBack(
 
 async function eventsTakenBack(db: Database, load: Loader, importId: string, eventIds: string[]) {
   const filings = await filingsOnlyFrom(db, importId, eventIds);
-  const files = await load(filings.flatMap(({ targets }) => targets.map((it) => it.reference)));
-  const logs = await readFactLogs(db, [...files.keys()]);
+  const records = await load(filings.flatMap(({ targets }) => targets.map((it) => it.reference)));
+  const logs = await readFactLogs(db, [...records.keys()]);
   const ids = new Set(filings.map(({ event }) => event.id));
 
-  const kept = [...files].flatMap(([reference, file]) => {
+  const kept = [...records].flatMap(([reference, record]) => {
     const { statements } = logs.get(reference) ?? emptyLog;
     const fromThem = statements.filter(({ eventId }) => eventId && ids.has(eventId));
-    return keptFor(file, fromThem) ?? [];
+    return keptFor(record, fromThem) ?? [];
   });
   const stays = (reference: string) => kept.some((it) => it.reference === reference);
   const withdrawn = filings
     .filter(({ targets }) => !targets.some(({ reference }) => stays(reference)))
     .map(({ event }): Filing => ({ event, status: "dismissed", targets: [] }));
-  const edits = [...files].flatMap(([reference, file]) =>
-    stays(reference) ? [] : { file, log: logs.get(reference) },
+  const edits = [...records].flatMap(([reference, record]) =>
+    stays(reference) ? [] : { record, log: logs.get(reference) },
   );
   return { edits, withdrawn, kept };
 }
 
 /** An approval that came after one of these statements may rest on it. */
-function keptFor({ shipment, bookings }: ShipmentFile, statements: Statement[]): Kept | null {
+function keptFor({ shipment, bookings }: ShipmentRecord, statements: Statement[]): Kept | null {
   const booking = bookings.find(({ cover }) =>
     statements.some(({ revision }) => cover && revision <= cover.revision),
   );
@@ -246,31 +248,31 @@ interface Plan extends Omit<TakenBack, "edits"> {
 }
 
 async function planFor(
-  moment: Moment,
+  context: TransactionContext,
   { importId, takeBack }: Part,
   load: Loader,
   evidenceOf: EvidenceOfUndo,
 ): Promise<Plan> {
-  const { edits: taken, withdrawn, kept } = await takeBack(moment.db, load);
+  const { edits: taken, withdrawn, kept } = await takeBack(context.db, load);
   const edits = taken.map((edit): ShipmentEdit => {
-    const before = edit.file.shipment;
+    const before = edit.record.shipment;
     const evidence = (after: Shipment) =>
       after.revision === before.revision ? [] : evidenceOf(before, after);
     return { ...edit, type: "shipment.undone", importId, evidence };
   });
-  const planned = await planEdits(moment, edits, withdrawn, load);
-  const drafts = planned.drafts.map((draft) => withCaseReopened(draft, importId, moment.now));
-  const effects = effectsOf(drafts, moment.now);
+  const planned = await planEdits(context, edits, withdrawn, load);
+  const drafts = planned.drafts.map((draft) => withCaseReopened(draft, importId, context.now));
+  const effects = effectsOf(drafts, context.now);
   return { drafts, filings: planned.filings, withdrawn, kept, effects };
 }
 
 /** A case that the import closed comes back as itself, with its quotes and its owner. */
-function withCaseReopened({ file, changes }: Draft, importId: string, now: Instant): Draft {
-  const after = { ...changes.reduce(applyChange, file), now };
-  const closed = file.cases.findLast(({ closedByImport }) => closedByImport === importId);
-  if (!closed || openCaseOf(file) || !needsCase(after)) return { file, changes };
+function withCaseReopened({ record, changes }: Draft, importId: string, now: Instant): Draft {
+  const after = { ...changes.reduce(applyChange, record), now };
+  const closed = record.cases.findLast(({ closedByImport }) => closedByImport === importId);
+  if (!closed || openCaseOf(record) || !needsCase(after)) return { record, changes };
   return {
-    file,
+    record,
     changes: [...changes, { type: "case.reopened", case: reopenCase(closed, after) }],
   };
 }
@@ -281,7 +283,7 @@ function reportOn(plans: Plan[], now: Instant) {
   return {
     restored: effects.filter(({ outcome }) => outcome === "updated").length,
     removed: removed.length,
-    removedReferences: removed.slice(0, listedMax).map(({ file }) => file.shipment.reference),
+    removedReferences: removed.slice(0, listedMax).map(({ record }) => record.shipment.reference),
     eventsRemoved: plans.flatMap(({ withdrawn }) => withdrawn).length,
     ...caseTallyOf(effects),
     ...listsOf(effects, now),

@@ -10,7 +10,7 @@ import type { Transaction } from "../../store/database.ts";
 import { readWorkspace } from "../../store/desk/workspace.ts";
 import type { Import } from "../../store/import-tables.ts";
 import { recallLayout } from "../../store/imports.ts";
-import type { Desk } from "../desk.ts";
+import type { Services } from "../services.ts";
 
 /** The counts are whole. The lists beside them stop where nobody would read on. */
 export const listedMax = 200;
@@ -39,13 +39,13 @@ export function sheetOptionsOf({ form: { feed: _, ...form } }: Upload): ReadingO
 }
 
 /** Reads a file as this workspace would: in its currency and zone, with what it remembers. */
-export async function readUpload(desk: Desk, bytes: Buffer, options: ReadingOptions) {
-  const { policy } = await readWorkspace(desk.db);
-  const recall = (layout: string) => recallLayout(desk.db, layout);
+export async function readUpload(services: Services, bytes: Buffer, options: ReadingOptions) {
+  const { policy } = await readWorkspace(services.db);
+  const recall = (layout: string) => recallLayout(services.db, layout);
   return readShipments(bytes, options, {
     recall,
     currency: policy.currency,
-    timeZone: desk.timeZone,
+    timeZone: services.timeZone,
   });
 }
 

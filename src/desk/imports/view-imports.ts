@@ -3,7 +3,7 @@ import type { Instant } from "../../domain/time.ts";
 import type { Import } from "../../store/import-tables.ts";
 import { findImport, latestImports } from "../../store/imports.ts";
 import { wholeList } from "../../store/page.ts";
-import type { Desk } from "../desk.ts";
+import type { Services } from "../services.ts";
 import { giveUpSilentImports } from "./run-import.ts";
 import { progressOf } from "./tally.ts";
 import { undoRefusal } from "./undo-import.ts";
@@ -11,17 +11,17 @@ import type { Findings } from "./upload.ts";
 
 const recentCount = 50;
 
-export async function viewImport(desk: Desk, id: string) {
-  await giveUpSilentImports(desk);
-  const report = found(await findImport<Findings>(desk.db, id), "import", id);
-  return shown(report, await desk.clock.now(desk.db));
+export async function viewImport(services: Services, id: string) {
+  await giveUpSilentImports(services);
+  const report = found(await findImport<Findings>(services.db, id), "import", id);
+  return shown(report, await services.clock.now(services.db));
 }
 
 /** Newest first. */
-export async function recentImports(desk: Desk) {
-  await giveUpSilentImports(desk);
-  const now = await desk.clock.now(desk.db);
-  return wholeList((await latestImports(desk.db, recentCount)).map((each) => shown(each, now)));
+export async function recentImports(services: Services) {
+  await giveUpSilentImports(services);
+  const now = await services.clock.now(services.db);
+  return wholeList((await latestImports(services.db, recentCount)).map((each) => shown(each, now)));
 }
 
 function shown<Summary extends Import>(summary: Summary, now: Instant) {

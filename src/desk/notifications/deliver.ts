@@ -13,10 +13,10 @@ import {
   holdChannel,
   putBack,
 } from "../../store/outbox/messages.ts";
+import { readShipmentContext } from "../context.ts";
 import { obstacleTo } from "../decisions/obstacles.ts";
-import type { Desk } from "../desk.ts";
 import { tryRecord } from "../health/set-aside.ts";
-import { viewFile } from "../open-file.ts";
+import type { Services } from "../services.ts";
 import { currentSituation } from "../situation.ts";
 import { peopleFor, publicUrlOf } from "./settings.ts";
 
@@ -24,24 +24,36 @@ import { peopleFor, publicUrlOf } from "./settings.ts";
  * Sends what is due on one channel, one message at a time. It stops at the first setback, so a
  * receiver that is down is not met with the whole backlog.
  */
-export async function deliverDue(desk: Desk, channel: Channel, stop?: AbortSignal): Promise<void> {
+export async function deliverDue(
+  services: Services,
+  channel: Channel,
+  stop?: AbortSignal,
+): Promise<void> {
   const { name, timeoutMs } = channel.profile;
   while (!stop?.aborted) {
-    const now = await desk.clock.now(desk.db);
-    const claimed = await claimNext(desk.db, name, now, plusMs(now, leaseMsFor(timeoutMs)));
+    const now = await services.clock.now(services.db);
+    const claimed = await claimNext(services.db, name, now, plusMs(now, leaseMsFor(timeoutMs)));
     if (!claimed) return;
 
     // A message that cannot be worded stays claimed, and is due again when its lease ends.
     let setback: Setback | null = null;
-    await tryRecord(desk, { job: "delivery of notifications", record: claimed.id }, async () => {
-      setback = await deliver(desk, channel, claimed);
-    });
-    if (setback) return postpone(desk, claimed, setback);
+    await tryRecord(
+      services,
+      { job: "delivery of notifications", record: claimed.id },
+      async () => {
+        setback = await deliver(services, channel, claimed);
+      },
+    );
+    if (setback) return postpone(services, claimed, setback);
   }
 }
 
-async function deliver(desk: Desk, channel: Channel, claimed: Claimed): Promise<Setback | null> {
-  const { db, clock } = desk;
+async function deliver(
+  services: Services,
+  channel: Channel,
+  claimed: Claimed,
+): Promise<Setback | null> {
+  const { db, clock } = services;
   const { id, notice, recipient } = claimed;
 
   // Somebody who has lost their access while it waited must not be told after all.
@@ -52,8 +64,8 @@ async function deliver(desk: Desk, channel: Channel, claimed: Claimed): Promise<
     return null;
   }
 
-  const overtaken = await whatOvertook(desk, notice);
-  const message = messageOf(notice, { id, overtaken, publicUrl: publicUrlOf(desk) });
+  const overtaken = await whatOvertook(services, notice);
+  const message = messageOf(notice, { id, overtaken, publicUrl: publicUrlOf(services) });
   const setback = await channel.send(message, recipient);
   if (setback) return setback;
 
@@ -64,20 +76,20 @@ async function deliver(desk: Desk, channel: Channel, claimed: Claimed): Promise<
   return null;
 }
 
-async function whatOvertook(desk: Desk, notice: Notice): Promise<string | null> {
+async function whatOvertook(services: Services, notice: Notice): Promise<string | null> {
   // The cards come first, so that the file holds whatever they refer to.
-  const cards = await proposalsOn(desk.db, [notice.caseId]);
-  const open = await viewFile(desk, { kind: "case", id: notice.caseId });
+  const cards = await proposalsOn(services.db, [notice.caseId]);
+  const open = await readShipmentContext(services, { kind: "case", id: notice.caseId });
   const situation = await currentSituation(open, notice.caseId);
   return overtakenBy(notice, {
     situation,
     cards,
-    bookings: open.file.bookings,
+    bookings: open.record.bookings,
     obstacleTo: ({ action }) => obstacleTo(action, situation, open),
   });
 }
 
-async function postpone({ db, clock, log }: Desk, claimed: Claimed, setback: Setback) {
+async function postpone({ db, clock, log }: Services, claimed: Claimed, setback: Setback) {
   const { id, channel, attempts } = claimed;
   const now = await clock.now(db);
   await putBack(db, claimed, plusMs(now, waitMsAfter(attempts)), setback.error);

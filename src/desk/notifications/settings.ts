@@ -3,13 +3,13 @@ import { randomUUID } from "node:crypto";
 import type { Addressee, Channel } from "../../domain/notify/channel.ts";
 import type { Database } from "../../store/database.ts";
 import { enabledAddressees } from "../../store/outbox/subjects.ts";
-import type { Desk } from "../desk.ts";
+import type { Services } from "../services.ts";
 
-export function channelsOf(desk: Desk): Channel[] {
-  return desk.notifications?.channels ?? [];
+export function channelsOf(services: Services): Channel[] {
+  return services.notifications?.channels ?? [];
 }
 
-export function publicUrlOf({ publicUrl }: Desk): string {
+export function publicUrlOf({ publicUrl }: Services): string {
   assert(publicUrl, "Messages are sent only by a server that is listening");
   return publicUrl;
 }

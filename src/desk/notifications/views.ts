@@ -4,18 +4,18 @@ import type { DeliveryStatus } from "../../domain/notify/schedule.ts";
 import { healthByChannel } from "../../store/outbox/health.ts";
 import { pageOfMessages, waitingByChannel } from "../../store/outbox/messages.ts";
 import type { PageRequest } from "../../store/page.ts";
-import type { Desk } from "../desk.ts";
-import { viewFile } from "../open-file.ts";
+import { readShipmentContext } from "../context.ts";
+import type { Services } from "../services.ts";
 import { channelsOf } from "./settings.ts";
 
 const untried = { isFailing: false, lastDeliveredAt: null, lastError: null };
 
-export async function viewChannels(desk: Desk) {
-  const health = await healthByChannel(desk.db);
-  const waiting = await waitingByChannel(desk.db);
+export async function viewChannels(services: Services) {
+  const health = await healthByChannel(services.db);
+  const waiting = await waitingByChannel(services.db);
   return {
-    publicUrl: desk.publicUrl ?? null,
-    channels: channelsOf(desk).map(({ profile }) => ({
+    publicUrl: services.publicUrl ?? null,
+    channels: channelsOf(services).map(({ profile }) => ({
       ...profile,
       ...(health.get(profile.name) ?? untried),
       waiting: waiting.get(profile.name) ?? 0,
@@ -23,9 +23,12 @@ export async function viewChannels(desk: Desk) {
   };
 }
 
-export async function listMessages(desk: Desk, request: PageRequest & { status?: DeliveryStatus }) {
-  const page = await pageOfMessages(desk.db, request);
-  const names = channelsOf(desk).map(({ profile }) => profile.name);
+export async function listMessages(
+  services: Services,
+  request: PageRequest & { status?: DeliveryStatus },
+) {
+  const page = await pageOfMessages(services.db, request);
+  const names = channelsOf(services).map(({ profile }) => profile.name);
   const items = page.items.map(({ notice, ...message }) => {
     const isStranded = message.status === "waiting" && !names.includes(message.channel);
     return {
@@ -40,7 +43,7 @@ export async function listMessages(desk: Desk, request: PageRequest & { status?:
   return { ...page, items };
 }
 
-export async function viewCustomerUpdates(desk: Desk, caseId: string) {
-  const { file, now } = await viewFile(desk, { kind: "case", id: caseId });
-  return customerUpdates({ ...file, now });
+export async function viewCustomerUpdates(services: Services, caseId: string) {
+  const { record, now } = await readShipmentContext(services, { kind: "case", id: caseId });
+  return customerUpdates({ ...record, now });
 }

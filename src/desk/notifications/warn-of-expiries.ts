@@ -3,9 +3,9 @@ import { expiryNotices } from "../../domain/notify/expiring.ts";
 import { minuteMs, plusMs } from "../../domain/time.ts";
 import { proposalsOn } from "../../store/desk/cases.ts";
 import { unwarnedQuotes } from "../../store/outbox/subjects.ts";
-import type { Desk } from "../desk.ts";
+import { readShipmentContext } from "../context.ts";
 import { tryRecord } from "../health/set-aside.ts";
-import { viewFile } from "../open-file.ts";
+import type { Services } from "../services.ts";
 import { currentSituation } from "../situation.ts";
 import { announce } from "./announce.ts";
 
@@ -13,20 +13,20 @@ import { announce } from "./announce.ts";
  * The one notice that the clock causes, and no change. It takes no shipment's lock: if the case
  * moves on meanwhile, that is noticed before the warning is sent.
  */
-export async function warnOfExpiries(desk: Desk): Promise<void> {
-  const { db, notifications } = desk;
+export async function warnOfExpiries(services: Services): Promise<void> {
+  const { db, notifications } = services;
   const isWanted = notifications?.channels.some(({ profile }) =>
     profile.events.includes("quote.expiring"),
   );
   if (!notifications || !isWanted) return;
 
-  const now = await desk.clock.now(db);
+  const now = await services.clock.now(db);
   const by = plusMs(now, notifications.quoteWarningMinutes * minuteMs);
   const quotes = await unwarnedQuotes(db, now, by);
 
   for (const [caseId, unwarned] of groupBy(quotes, (quote) => quote.caseId)) {
-    await tryRecord(desk, { job: "check on expiring quotes", record: caseId }, async () => {
-      const open = await viewFile(desk, { kind: "case", id: caseId });
+    await tryRecord(services, { job: "check on expiring quotes", record: caseId }, async () => {
+      const open = await readShipmentContext(services, { kind: "case", id: caseId });
       const situation = await currentSituation(open, caseId);
       const optionIds = unwarned.map(({ optionId }) => optionId);
       await announce(open, expiryNotices(situation, await proposalsOn(db, [caseId]), optionIds));

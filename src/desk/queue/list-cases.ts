@@ -4,11 +4,11 @@ import { foldingStages } from "../../domain/queue/stage.ts";
 import { found } from "../../domain/refusal.ts";
 import { type Actor, may } from "../../domain/roles.ts";
 import { proposalsOn } from "../../store/desk/cases.ts";
-import { readFiles } from "../../store/desk/files.ts";
 import { incidentTotals, pageOfQueue, type QueueFilter } from "../../store/desk/queue.ts";
+import { readShipmentRecords } from "../../store/desk/shipment-records.ts";
 import { type PageRequest, wholeList } from "../../store/page.ts";
-import type { Desk } from "../desk.ts";
-import { momentOn } from "../open-file.ts";
+import { readContext } from "../context.ts";
+import type { Services } from "../services.ts";
 import { monthSpendAt, situationOf } from "../situation.ts";
 import { caseSummary } from "../views/case-summary.ts";
 
@@ -21,32 +21,32 @@ export interface QueueRequest extends PageRequest, Omit<QueueFilter, "ownerId" |
 }
 
 /** The order and the filters are as last listed. What each row says is worked out now. */
-export async function listCases(desk: Desk, actor: Actor, request: QueueRequest) {
+export async function listCases(services: Services, actor: Actor, request: QueueRequest) {
   if (request.awaitingMyApproval && !may(actor.role, "decide")) return wholeList([]);
   const filter = filterFor(actor, request);
-  const page = await pageOfQueue(desk.db, filter, request, request.foldIncidents);
+  const page = await pageOfQueue(services.db, filter, request, request.foldIncidents);
   const references = page.items.map((row) => row.shipment_reference);
   const ids = page.items.map((row) => row.case_id);
 
-  const files = await readFiles(desk.db, references);
-  const proposals = groupBy(await proposalsOn(desk.db, ids), ({ action }) => action.caseId);
-  const moment = await momentOn(desk, desk.db);
-  const monthSpendMinor = await monthSpendAt(moment);
+  const records = await readShipmentRecords(services.db, references);
+  const proposals = groupBy(await proposalsOn(services.db, ids), ({ action }) => action.caseId);
+  const context = await readContext(services, services.db);
+  const monthSpendMinor = await monthSpendAt(context);
 
   const leads = page.items.filter(
     ({ stage }) => request.foldIncidents && foldingStages.includes(stage),
   );
   const names = leads.flatMap(({ incident }) => incident ?? []);
-  const incidents = (await incidentTotals(desk.db, names, filter))
+  const incidents = (await incidentTotals(services.db, names, filter))
     .filter(({ cases }) => cases > 1)
     .map(({ lossMinor, ...totals }) => ({
       ...totals,
-      lossOfWaiting: lossMinor === null ? null : baseMoney(lossMinor, moment.policy),
+      lossOfWaiting: lossMinor === null ? null : baseMoney(lossMinor, context.policy),
     }));
 
   const items = page.items.map((row) => {
     const { case_id: id, shipment_reference: reference } = row;
-    const open = { ...moment, file: found(files.get(reference), "shipment", reference) };
+    const open = { ...context, record: found(records.get(reference), "shipment", reference) };
     const situation = situationOf(open, id, monthSpendMinor);
     const standsFor = incidents.find(({ name }) => name === row.incident && leads.includes(row));
     return {

@@ -1,41 +1,47 @@
 import { unsettledIn } from "../../domain/booking/booking.ts";
 import { spendOf } from "../../domain/booking/spend.ts";
-import type { ShipmentFile } from "../../domain/case/file.ts";
+import type { ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import type { Proposal } from "../../domain/decision/proposal.ts";
 import type { Situation } from "../../domain/decision/situation.ts";
 import { groupBy, sum, upsert } from "../../domain/lists.ts";
-import type { Passage } from "../../domain/notify/announce.ts";
+import type { ShipmentChange } from "../../domain/notify/announce.ts";
 import { approversOf, type Listing, sortKeyOf } from "../../domain/queue/listing.ts";
 import { wordsToFind } from "../../domain/queue/search.ts";
 import { monthOf, soonest } from "../../domain/time.ts";
 import { pendingProposalsOn } from "../../store/desk/cases.ts";
-import { lockFiles } from "../../store/desk/files.ts";
 import { listingRows, staleInQueue } from "../../store/desk/queue.ts";
+import { lockShipments } from "../../store/desk/shipment-records.ts";
 import { write } from "../../store/write.ts";
-import type { Desk } from "../desk.ts";
+import { readContext, type ShipmentContext, type TransactionContext } from "../context.ts";
 import { workBatch } from "../health/set-aside.ts";
-import { type Moment, momentOn, type OpenFile } from "../open-file.ts";
+import type { Services } from "../services.ts";
 import { monthSpendAt, situationOf } from "../situation.ts";
 import { caseSummary } from "../views/case-summary.ts";
 
 /** The places in the queue of these locked files' cases, once changes not yet written are in. */
-export async function listingsAfter(moment: Moment, passages: Passage[]): Promise<Listing[]> {
+export async function listingsAfter(
+  context: TransactionContext,
+  shipmentChanges: ShipmentChange[],
+): Promise<Listing[]> {
   // A case with no option has no card and no use for the budget, and an import is all such cases.
-  const quoted = passages.filter(({ after }) => after.options.length > 0);
-  const cards = groupBy(await openCardsAfter(moment, quoted), ({ action }) => action.caseId);
-  const monthSpendMinor = quoted.length > 0 ? await monthSpendAfter(moment, quoted) : 0;
+  const quoted = shipmentChanges.filter(({ after }) => after.options.length > 0);
+  const cards = groupBy(await openCardsAfter(context, quoted), ({ action }) => action.caseId);
+  const monthSpendMinor = quoted.length > 0 ? await monthSpendAfter(context, quoted) : 0;
 
-  return passages.flatMap(({ after: file }) => {
-    const open = { ...moment, file };
-    return file.cases.map(({ id }) =>
+  return shipmentChanges.flatMap(({ after: record }) => {
+    const open = { ...context, record };
+    return record.cases.map(({ id }) =>
       listingOf(situationOf(open, id, monthSpendMinor), cards.get(id) ?? [], open),
     );
   });
 }
 
-async function openCardsAfter({ db }: Moment, passages: Passage[]): Promise<Proposal[]> {
+async function openCardsAfter(
+  { db }: TransactionContext,
+  shipmentChanges: ShipmentChange[],
+): Promise<Proposal[]> {
   // While an order is on its way, the only card that can be approved cancels an earlier booking.
-  const idle = passages.filter(
+  const idle = shipmentChanges.filter(
     ({ after: { bookings } }) =>
       bookings.length > 1 || unsettledIn(bookings) !== "booking_in_progress",
   );
@@ -44,16 +50,19 @@ async function openCardsAfter({ db }: Moment, passages: Passage[]): Promise<Prop
   return changed.reduce(upsert, await pendingProposalsOn(db, caseIds));
 }
 
-async function monthSpendAfter(moment: Moment, passages: Passage[]): Promise<number> {
-  if (moment.policy.monthlyBudgetMinor === null) return 0;
-  const month = monthOf(moment.now, moment.desk.timeZone);
-  const spentIn = ({ bookings }: ShipmentFile) =>
+async function monthSpendAfter(
+  context: TransactionContext,
+  shipmentChanges: ShipmentChange[],
+): Promise<number> {
+  if (context.policy.monthlyBudgetMinor === null) return 0;
+  const month = monthOf(context.now, context.services.timeZone);
+  const spentIn = ({ bookings }: ShipmentRecord) =>
     sum(bookings.filter(({ pricing }) => pricing.month === month).map(spendOf));
-  const unwritten = passages.map(({ before, after }) => spentIn(after) - spentIn(before));
-  return (await monthSpendAt(moment)) + sum(unwritten);
+  const unwritten = shipmentChanges.map(({ before, after }) => spentIn(after) - spentIn(before));
+  return (await monthSpendAt(context)) + sum(unwritten);
 }
 
-function listingOf(situation: Situation, proposals: Proposal[], open: OpenFile): Listing {
+function listingOf(situation: Situation, proposals: Proposal[], open: ShipmentContext): Listing {
   const summary = caseSummary(situation, proposals, open);
   const { stage, deadline, lossOfWaiting, snoozedUntil } = summary;
   const ready = summary.proposals.filter(({ status }) => status === "ready_for_human_approval");
@@ -78,24 +87,27 @@ function listingOf(situation: Situation, proposals: Proposal[], open: OpenFile):
 const batchSize = 200;
 
 /** Moves one batch of the cases that an expiry, a snooze's end or a new policy has displaced. */
-export function refreshQueue(desk: Desk): Promise<number> {
-  return workBatch(desk, {
+export function refreshQueue(services: Services): Promise<number> {
+  return workBatch(services, {
     job: "refresh of the queue",
     limit: batchSize,
-    find: async (limit) => staleInQueue(desk.db, await desk.clock.now(desk.db), limit),
+    find: async (limit) => staleInQueue(services.db, await services.clock.now(services.db), limit),
     recordOf: (reference) => reference,
-    work: (references) => refresh(desk, references),
+    work: (references) => refresh(services, references),
   });
 }
 
-async function refresh(desk: Desk, references: string[]): Promise<void> {
-  await desk.db.transaction().execute(async (tx) => {
-    const files = await lockFiles(tx, references);
-    const unchanged = [...files.values()].map((file) => ({
-      before: file,
+async function refresh(services: Services, references: string[]): Promise<void> {
+  await services.db.transaction().execute(async (tx) => {
+    const records = await lockShipments(tx, references);
+    const unchanged = [...records.values()].map((record) => ({
+      before: record,
       changes: [],
-      after: file,
+      after: record,
     }));
-    await write(tx, ...listingRows(await listingsAfter(await momentOn(desk, tx), unchanged)));
+    await write(
+      tx,
+      ...listingRows(await listingsAfter(await readContext(services, tx), unchanged)),
+    );
   });
 }

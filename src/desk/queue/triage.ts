@@ -1,32 +1,32 @@
 import type { Case } from "../../domain/case/case.ts";
-import type { Change } from "../../domain/case/file.ts";
+import type { Change } from "../../domain/case/shipment-record.ts";
 import { snoozeRefusal } from "../../domain/queue/snooze.ts";
 import { invalid, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, may, permissionRefusal, roles } from "../../domain/roles.ts";
 import { formatInstant, type Instant } from "../../domain/time.ts";
 import { enabledWithRoles } from "../../store/access/users.ts";
 import { commit } from "../commit.ts";
-import type { Desk } from "../desk.ts";
-import { type LockedFile, withFile } from "../open-file.ts";
+import { type LockedShipment, withShipment } from "../context.ts";
+import type { Services } from "../services.ts";
 import { caseIn, storedCaseIn } from "../situation.ts";
 import { enteredBy } from "../testimony.ts";
 
 // Housekeeping on a case. It is journaled, and leaves the version and every open card alone.
 
-export function possibleOwners(desk: Desk): Promise<Actor[]> {
+export function possibleOwners(services: Services): Promise<Actor[]> {
   const deciders = roles.filter((role) => may(role, "decide"));
-  return enabledWithRoles(desk.db, deciders);
+  return enabledWithRoles(services.db, deciders);
 }
 
-export async function ownerWithId(desk: Desk, id: string): Promise<Actor> {
-  const owner = (await possibleOwners(desk)).find((each) => each.id === id);
+export async function ownerWithId(services: Services, id: string): Promise<Actor> {
+  const owner = (await possibleOwners(services)).find((each) => each.id === id);
   if (owner) return owner;
   const message = "An owner must be an operator, a manager or an admin who can sign in.";
   throw new Refused(invalid("not_an_owner", message, "ownerId"));
 }
 
-export function assign(desk: Desk, actor: Actor, caseId: string, owner: Actor | null) {
-  return triage(desk, actor, caseId, ({ owner: before, ...rest }) => {
+export function assign(services: Services, actor: Actor, caseId: string, owner: Actor | null) {
+  return triage(services, actor, caseId, ({ owner: before, ...rest }) => {
     if (before?.id === owner?.id) return null;
     return {
       type: "case.assigned",
@@ -37,8 +37,8 @@ export function assign(desk: Desk, actor: Actor, caseId: string, owner: Actor | 
 }
 
 /** With no `until`, it wakes the case. */
-export function snooze(desk: Desk, actor: Actor, caseId: string, until: Instant | null) {
-  return triage(desk, actor, caseId, ({ snooze: before, ...rest }, locked) => {
+export function snooze(services: Services, actor: Actor, caseId: string, until: Instant | null) {
+  return triage(services, actor, caseId, ({ snooze: before, ...rest }, locked) => {
     if (!until) {
       if (!before) return null;
       return { type: "case.snoozed", case: rest, evidence: [enteredBy(actor, "Woke it.")] };
@@ -53,8 +53,8 @@ export function snooze(desk: Desk, actor: Actor, caseId: string, until: Instant 
   });
 }
 
-export function comment(desk: Desk, actor: Actor, caseId: string, text: string) {
-  return triage(desk, actor, caseId, (stored) => ({
+export function comment(services: Services, actor: Actor, caseId: string, text: string) {
+  return triage(services, actor, caseId, (stored) => ({
     type: "case.commented",
     case: stored,
     evidence: [enteredBy(actor, text)],
@@ -62,13 +62,13 @@ export function comment(desk: Desk, actor: Actor, caseId: string, text: string) 
 }
 
 async function triage(
-  desk: Desk,
+  services: Services,
   actor: Actor,
   id: string,
-  changeTo: (stored: Case, locked: LockedFile) => Change | null,
+  changeTo: (stored: Case, locked: LockedShipment) => Change | null,
 ): Promise<void> {
   refuseIf(permissionRefusal(actor, "decide"));
-  await withFile(desk, { kind: "case", id }, async (locked) => {
+  await withShipment(services, { kind: "case", id }, async (locked) => {
     const change = changeTo(storedCaseIn(locked, id), locked);
     if (change) await commit(locked, actor.id, [change]);
   });

@@ -5,13 +5,13 @@ import { found, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { attachmentsOn, fileWithHash, keepFile } from "../../store/attachments/attachments.ts";
 import { commit } from "../commit.ts";
-import type { Desk } from "../desk.ts";
-import { withFile } from "../open-file.ts";
+import { withShipment } from "../context.ts";
+import type { Services } from "../services.ts";
 import { enteredBy } from "../testimony.ts";
 
 /** Keeps a file with a quote. Attaching the same bytes again changes nothing. */
 export async function attachToQuote(
-  desk: Desk,
+  services: Services,
   actor: Actor,
   { caseId, optionId }: Pick<Attachment, "caseId" | "optionId">,
   { fileName, bytes }: { fileName: string; bytes: Buffer },
@@ -19,8 +19,8 @@ export async function attachToQuote(
   refuseIf(permissionRefusal(actor, "contribute") ?? fileRefusal(fileName, bytes.length));
   const sha256 = sha256Hex(bytes);
 
-  return withFile(desk, { kind: "case", id: caseId }, async (locked) => {
-    const option = locked.file.options.find((each) => each.id === optionId);
+  return withShipment(services, { kind: "case", id: caseId }, async (locked) => {
+    const option = locked.record.options.find((each) => each.id === optionId);
     found(option?.caseId === caseId ? option : null, "option", optionId);
 
     const onCase = await attachmentsOn(locked.db, caseId);
@@ -38,9 +38,9 @@ export async function attachToQuote(
   });
 }
 
-export async function readAttachment(desk: Desk, caseId: string, id: string) {
-  const listed = (await attachmentsOn(desk.db, caseId)).find((each) => each.id === id);
+export async function readAttachment(services: Services, caseId: string, id: string) {
+  const listed = (await attachmentsOn(services.db, caseId)).find((each) => each.id === id);
   const attachment = found(listed, "attachment", id);
-  const bytes = await fileWithHash(desk.db, attachment.sha256);
+  const bytes = await fileWithHash(services.db, attachment.sha256);
   return { attachment, bytes: found(bytes, "file", `with the hash that was journaled for ${id}`) };
 }

@@ -15,8 +15,8 @@ import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { counted } from "../../domain/text.ts";
 import { recallCargo, rememberCargo } from "../../store/carriers/cargo.ts";
 import { commit } from "../commit.ts";
-import type { Desk } from "../desk.ts";
-import { viewFile, withFile } from "../open-file.ts";
+import { readShipmentContext, withShipment } from "../context.ts";
+import type { Services } from "../services.ts";
 import { caseIn, storedCaseIn } from "../situation.ts";
 import { enteredBy } from "../testimony.ts";
 import { allowedAmong } from "../views/allowed.ts";
@@ -45,14 +45,14 @@ export function cargoFor(connector: Connector, cargo: Cargo): Cargo | undefined 
 }
 
 /** What is remembered is only ever offered. Nothing goes to a carrier until a person has saved it. */
-export async function viewCargo(desk: Desk, actor: Actor, caseId: string) {
-  const open = await viewFile(desk, { kind: "case", id: caseId });
+export async function viewCargo(services: Services, actor: Actor, caseId: string) {
+  const open = await readShipmentContext(services, { kind: "case", id: caseId });
   const current = caseIn(open, caseId);
   const cargo = cargoOn(current);
-  const subjects = subjectsOf(open.file.shipment, cargo.units).map(({ subject }) => subject);
-  const remembered = current.cargo ? {} : await recallCargo(desk.db, subjects);
+  const subjects = subjectsOf(open.record.shipment, cargo.units).map(({ subject }) => subject);
+  const remembered = current.cargo ? {} : await recallCargo(services.db, subjects);
 
-  const connectors = desk.connectors.filter((each) => each.cargo || each.quote);
+  const connectors = services.connectors.filter((each) => each.cargo || each.quote);
   const isAllowed = !quotingRefusal(actor, current);
   return {
     saved: current.cargo ?? null,
@@ -71,9 +71,9 @@ export async function viewCargo(desk: Desk, actor: Actor, caseId: string) {
 }
 
 /** It leaves the case's version alone. Quotes that were given for other details become ineligible. */
-export async function saveCargo(desk: Desk, actor: Actor, caseId: string, cargo: Cargo) {
+export async function saveCargo(services: Services, actor: Actor, caseId: string, cargo: Cargo) {
   refuseIf(permissionRefusal(actor, "contribute"));
-  await withFile(desk, { kind: "case", id: caseId }, async (locked) => {
+  await withShipment(services, { kind: "case", id: caseId }, async (locked) => {
     refuseIf(quotingRefusal(actor, caseIn(locked, caseId)));
     const stored = storedCaseIn(locked, caseId);
     if (isSame(stored.cargo, cargo)) return;
@@ -85,7 +85,7 @@ export async function saveCargo(desk: Desk, actor: Actor, caseId: string, cargo:
       { type: "case.noted", case: { ...stored, cargo }, evidence: [enteredBy(actor, account)] },
     ]);
 
-    const memories = subjectsOf(locked.file.shipment, cargo.units)
+    const memories = subjectsOf(locked.record.shipment, cargo.units)
       .filter(({ part }) => cargo[part] !== undefined)
       .map(({ part, subject }) => ({ subject, parts: { [part]: cargo[part] } }));
     await rememberCargo(locked.db, memories);

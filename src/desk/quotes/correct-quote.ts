@@ -1,5 +1,5 @@
-import type { Change } from "../../domain/case/file.ts";
 import { idWithin } from "../../domain/case/ids.ts";
+import type { Change } from "../../domain/case/shipment-record.ts";
 import { assessOption } from "../../domain/decision/assessment.ts";
 import { type Option, optionIdAt } from "../../domain/decision/option.ts";
 import {
@@ -15,8 +15,8 @@ import { found, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
 import { attachmentsOn } from "../../store/attachments/attachments.ts";
 import { commit } from "../commit.ts";
-import type { Desk } from "../desk.ts";
-import { type LockedFile, withFile } from "../open-file.ts";
+import { type LockedShipment, withShipment } from "../context.ts";
+import type { Services } from "../services.ts";
 import { currentSituation } from "../situation.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
 
@@ -26,8 +26,13 @@ interface QuoteOnCase {
 }
 
 /** Takes a quote off its case, which voids any card that is open for it. */
-export function withdrawQuote(desk: Desk, actor: Actor, which: QuoteOnCase, reason: string) {
-  return withQuote(desk, actor, which, async (option, _, locked) => {
+export function withdrawQuote(
+  services: Services,
+  actor: Actor,
+  which: QuoteOnCase,
+  reason: string,
+) {
+  return withQuote(services, actor, which, async (option, _, locked) => {
     const withdrawn = { by: actorOnRecord(actor), at: locked.now, reason, replacedBy: null };
     const evidence = [enteredBy(actor, `Withdrew ${option.id}.`), ...saidBy(actor, reason)];
     await commit(locked, actor.id, [
@@ -38,12 +43,12 @@ export function withdrawQuote(desk: Desk, actor: Actor, which: QuoteOnCase, reas
 
 /** Withdraws a quote and enters it again, so that the right terms need an approval of their own. */
 export function correctQuote(
-  desk: Desk,
+  services: Services,
   actor: Actor,
   which: QuoteOnCase,
   correction: Partial<QuoteTerms> & { reason: string },
 ) {
-  return withQuote(desk, actor, which, async (wrong, situation, locked) => {
+  return withQuote(services, actor, which, async (wrong, situation, locked) => {
     const { provider = wrong.provider, cost = wrong.cost, reason } = correction;
     const said = { provider, cost };
     refuseIf(
@@ -72,13 +77,13 @@ export function correctQuote(
 }
 
 function withQuote<Result>(
-  desk: Desk,
+  services: Services,
   actor: Actor,
   { caseId, optionId }: QuoteOnCase,
-  work: (option: Option, situation: Situation, locked: LockedFile) => Promise<Result>,
+  work: (option: Option, situation: Situation, locked: LockedShipment) => Promise<Result>,
 ): Promise<Result> {
   refuseIf(permissionRefusal(actor, "contribute"));
-  return withFile(desk, { kind: "case", id: caseId }, async (locked) => {
+  return withShipment(services, { kind: "case", id: caseId }, async (locked) => {
     const situation = await currentSituation(locked, caseId);
     const option = found(
       situation.options.find(({ id }) => id === optionId),
@@ -91,7 +96,7 @@ function withQuote<Result>(
 }
 
 async function attachmentsCarriedOver(
-  { db }: LockedFile,
+  { db }: LockedShipment,
   from: Option,
   to: Option,
 ): Promise<Change[]> {

@@ -2,8 +2,8 @@ import type { Connector, QuoteRequest } from "../../domain/booking/connector.ts"
 import { nameParts, narrowTo } from "../../domain/decision/cargo.ts";
 import { conflict, invalid, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
-import type { Desk } from "../desk.ts";
-import { viewFile } from "../open-file.ts";
+import { readShipmentContext } from "../context.ts";
+import type { Services } from "../services.ts";
 import { caseIn } from "../situation.ts";
 import { cargoOn, missingFor, quotingRefusal } from "./cargo.ts";
 import { type Outcome, outcome, recordQuotes } from "./record-quotes.ts";
@@ -14,13 +14,18 @@ type Quoter = Connector & Required<Pick<Connector, "quote">>;
  * Asks them all at once, outside any transaction. Each one's quotes are on the case as soon as it
  * answers, though this returns only when the last has, or has run out of time.
  */
-export async function getQuotes(desk: Desk, actor: Actor, caseId: string, names?: string[]) {
+export async function getQuotes(
+  services: Services,
+  actor: Actor,
+  caseId: string,
+  names?: string[],
+) {
   refuseIf(permissionRefusal(actor, "contribute"));
-  const open = await viewFile(desk, { kind: "case", id: caseId });
+  const open = await readShipmentContext(services, { kind: "case", id: caseId });
   const current = caseIn(open, caseId);
   refuseIf(quotingRefusal(actor, current));
 
-  const { reference, origin = null, destination = null } = open.file.shipment;
+  const { reference, origin = null, destination = null } = open.record.shipment;
   const cargo = cargoOn(current);
   const [first] = current.risk.exposures;
   const about = {
@@ -41,12 +46,12 @@ export async function getQuotes(desk: Desk, actor: Actor, caseId: string, names?
       cargo: narrowTo(connector.cargo?.sends ?? [], cargo),
     };
     const answer = await connector.quote(request);
-    return recordQuotes(desk, actor, caseId, { connector, cargo: request.cargo, answer });
+    return recordQuotes(services, actor, caseId, { connector, cargo: request.cargo, answer });
   }
-  return { outcomes: await Promise.all(quotersAmong(desk, names).map(ask)) };
+  return { outcomes: await Promise.all(quotersAmong(services, names).map(ask)) };
 }
 
-function quotersAmong({ connectors }: Desk, names: string[] | undefined): Quoter[] {
+function quotersAmong({ connectors }: Services, names: string[] | undefined): Quoter[] {
   const able = connectors.filter((each): each is Quoter => each.quote !== undefined);
   const ableNames = able.map(({ profile }) => profile.name);
   if (able.length === 0) {

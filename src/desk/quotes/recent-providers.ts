@@ -1,14 +1,14 @@
 import { groupBy } from "../../domain/lists.ts";
 import { recentOptions } from "../../store/desk/recent-options.ts";
 import { wholeList } from "../../store/page.ts";
-import type { Desk } from "../desk.ts";
+import type { Services } from "../services.ts";
 
 /** A few days of a busy desk. */
 const quotesRecalled = 500;
 
 /** Who has quoted lately, newest first, each as they last quoted. */
-export async function recentProviders(desk: Desk) {
-  const options = (await recentOptions(desk.db, quotesRecalled)).filter(
+export async function recentProviders(services: Services) {
+  const options = (await recentOptions(services.db, quotesRecalled)).filter(
     ({ withdrawn }) => !withdrawn,
   );
   const latest = [...groupBy(options, ({ provider }) => provider).values()].flatMap((theirs) =>

@@ -1,7 +1,7 @@
 import type { Connector, QuoteAnswer } from "../../domain/booking/connector.ts";
 import { doubtWording } from "../../domain/booking/wording.ts";
 import { quoting, stating } from "../../domain/case/evidence.ts";
-import type { Change } from "../../domain/case/file.ts";
+import type { Change } from "../../domain/case/shipment-record.ts";
 import { type Cargo, stillDescribes } from "../../domain/decision/cargo.ts";
 import { termsOf } from "../../domain/decision/option.ts";
 import { type Intake, takeIn } from "../../domain/decision/quote-intake.ts";
@@ -9,8 +9,8 @@ import { amountRefusal, type Exchange } from "../../domain/money.ts";
 import { type Actor, actorOnRecord } from "../../domain/roles.ts";
 import { counted, type UntrustedText } from "../../domain/text.ts";
 import { commit } from "../commit.ts";
-import type { Desk } from "../desk.ts";
-import { withFile } from "../open-file.ts";
+import { withShipment } from "../context.ts";
+import type { Services } from "../services.ts";
 import { situationOf } from "../situation.ts";
 import { cargoFor, cargoOn } from "./cargo.ts";
 
@@ -46,11 +46,11 @@ interface Asked {
 }
 
 /** Whatever the answer, it is evidence: an auditor will ask who else was tried. */
-export function recordQuotes(desk: Desk, actor: Actor, caseId: string, asked: Asked) {
+export function recordQuotes(services: Services, actor: Actor, caseId: string, asked: Asked) {
   const { connector, cargo } = asked;
   const { name } = connector.profile;
 
-  return withFile(desk, { kind: "case", id: caseId }, async (locked): Promise<Outcome> => {
+  return withShipment(services, { kind: "case", id: caseId }, async (locked): Promise<Outcome> => {
     const situation = situationOf(locked, caseId, 0);
     if (situation.case.status === "closed" || !stillDescribes(cargo, cargoOn(situation.case))) {
       return outcome(
@@ -66,7 +66,7 @@ export function recordQuotes(desk: Desk, actor: Actor, caseId: string, asked: As
       connector: name,
       cargo: cargoFor(connector, cargo),
     }));
-    const intake = takeIn(offered, situation, desk.timeZone);
+    const intake = takeIn(offered, situation, services.timeZone);
     const message = summaryOf(answer, intake);
     const said = wordsIn(answer);
 

@@ -1,5 +1,5 @@
-import { newFile, type ShipmentFile } from "../../domain/case/file.ts";
 import { isUndone, type Shipment, type ShipmentUpdate } from "../../domain/case/shipment.ts";
+import { newShipmentRecord, type ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import {
   type Correction,
   correctionRefusal,
@@ -17,26 +17,31 @@ import { identifiersOf } from "../../domain/tracking/match.ts";
 import type { Transaction } from "../../store/database.ts";
 import { retryingDeadlocks } from "../../store/deadlocks.ts";
 import { readFactLogs } from "../../store/desk/facts.ts";
-import { lockFiles } from "../../store/desk/files.ts";
+import { lockShipments } from "../../store/desk/shipment-records.ts";
 import { takeLock } from "../../store/locks.ts";
 import { addKeys } from "../../store/tracking/keys.ts";
-import type { Desk } from "../desk.ts";
-import { type Moment, momentOn } from "../open-file.ts";
+import { readContext, type TransactionContext } from "../context.ts";
+import type { Services } from "../services.ts";
 import { editBy, enteredBy, saidBy, sourceOf } from "../testimony.ts";
 import { commitEdits, keysTo } from "./edit-shipments.ts";
 
 /** A shipment that is in no feed. */
-export function addShipment(desk: Desk, actor: Actor, update: ShipmentUpdate, reason?: string) {
-  return byHand(desk, actor, update.reference, async (moment, file, log) => {
-    if (!isUndone(file.shipment)) {
+export function addShipment(
+  services: Services,
+  actor: Actor,
+  update: ShipmentUpdate,
+  reason?: string,
+) {
+  return byHand(services, actor, update.reference, async (context, record, log) => {
+    if (!isUndone(record.shipment)) {
       const message = `There is a shipment ${update.reference} already. Open it to correct it.`;
       refuseIf(conflict("shipment_exists", message, "reference"));
     }
     const dates = update.lines.flatMap((line) => [line.promisedBy, line.deliveredAt ?? undefined]);
     refuseIf(dateRefusal(dates));
-    await addKeys(moment.db, keysTo(update.reference, identifiersOf(update)));
+    await addKeys(context.db, keysTo(update.reference, identifiersOf(update)));
 
-    const known = { shipment: file.shipment, log, carried: new Set<string>(), wasLeftOut: false };
+    const known = { shipment: record.shipment, log, carried: new Set<string>(), wasLeftOut: false };
     const { news } = factsOfUpdate(update, known, { source: sourceOf(actor) });
     return { facts: news, reason };
   });
@@ -48,29 +53,29 @@ export interface CorrectionRequest extends Correction {
 
 /** A person's word on a shipment. It holds until some source says something new about that field. */
 export function correctShipment(
-  desk: Desk,
+  services: Services,
   actor: Actor,
   reference: string,
   { reason, ...correction }: CorrectionRequest,
 ) {
   if (correction.takeBack?.includes("acceptance")) refuseIf(permissionRefusal(actor, "decide"));
-  return byHand(desk, actor, reference, async (moment, file, log) => {
-    const shipment = existing(file);
+  return byHand(services, actor, reference, async (context, record, log) => {
+    const shipment = existing(record);
     refuseIf(correctionRefusal(shipment, correction));
-    await addKeys(moment.db, keysTo(reference, correction.addIdentifiers ?? []));
-    return { facts: factsOfCorrection({ shipment, log }, correction, moment.now), reason };
+    await addKeys(context.db, keysTo(reference, correction.addIdentifiers ?? []));
+    return { facts: factsOfCorrection({ shipment, log }, correction, context.now), reason };
   });
 }
 
 /** Sets or clears lines' stock cover and cost of lateness. */
 export function reviseLineTerms(
-  desk: Desk,
+  services: Services,
   actor: Actor,
   reference: string,
   revision: LinesRevision,
 ) {
-  return byHand(desk, actor, reference, async ({ now }, file, log) => {
-    const shipment = existing(file);
+  return byHand(services, actor, reference, async ({ now }, record, log) => {
+    const shipment = existing(record);
     refuseIf(revisionRefusal(shipment.lines, revision));
     const lines = revision.changes.map(({ line, ...terms }) => ({
       id: shipment.lines[line - 1]?.id,
@@ -80,34 +85,35 @@ export function reviseLineTerms(
   });
 }
 
-function existing({ shipment }: ShipmentFile): Shipment {
+function existing({ shipment }: ShipmentRecord): Shipment {
   return found(isUndone(shipment) ? null : shipment, "shipment", shipment.reference);
 }
 
 type FactsByHand = (
-  moment: Moment<Transaction>,
-  file: ShipmentFile,
+  context: TransactionContext<Transaction>,
+  record: ShipmentRecord,
   log: FactLog,
 ) => Promise<{ facts: Facts | null; reason?: string }>;
 
-async function byHand(desk: Desk, actor: Actor, reference: string, state: FactsByHand) {
+async function byHand(services: Services, actor: Actor, reference: string, state: FactsByHand) {
   refuseIf(permissionRefusal(actor, "contribute"));
-  await retryingDeadlocks(desk.db, async (tx) => {
+  await retryingDeadlocks(services.db, async (tx) => {
     // It may gain an identifier, which no event may look for in the meantime.
     await takeLock(tx, "intake");
-    const file = (await lockFiles(tx, [reference])).get(reference) ?? newFile(reference);
+    const record =
+      (await lockShipments(tx, [reference])).get(reference) ?? newShipmentRecord(reference);
     const log = (await readFactLogs(tx, [reference])).get(reference) ?? emptyLog;
-    const moment = await momentOn(desk, tx);
+    const context = await readContext(services, tx);
 
-    const { facts, reason } = await state(moment, file, log);
+    const { facts, reason } = await state(context, record, log);
     if (!facts) return;
     const evidence = (after: Shipment) => [
-      enteredBy(actor, accountOf(file.shipment, after)),
+      enteredBy(actor, accountOf(record.shipment, after)),
       ...saidBy(actor, reason),
     ];
     const edit = editBy(actor, facts, reason);
-    await commitEdits(moment, actor.id, [
-      { file, log, type: "shipment.corrected", edit, evidence },
+    await commitEdits(context, actor.id, [
+      { record, log, type: "shipment.corrected", edit, evidence },
     ]);
   });
 }

@@ -1,6 +1,6 @@
 import type { Evidence } from "../../domain/case/evidence.ts";
-import type { Change, ShipmentChangeType, ShipmentFile } from "../../domain/case/file.ts";
 import type { Identifier, Shipment } from "../../domain/case/shipment.ts";
+import type { Change, FactChangeType, ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import { laneOf, onwardStatement } from "../../domain/facts/defaults.ts";
 import { type Edit, noEdit, type Revision, reviseShipment } from "../../domain/facts/revise.ts";
 import { emptyLog, type FactLog, type NewStatement } from "../../domain/facts/statement.ts";
@@ -19,17 +19,17 @@ import type { Attached } from "../../domain/tracking/statements.ts";
 import { evidenceOf } from "../../domain/tracking/testimony.ts";
 import type { Database, Transaction } from "../../store/database.ts";
 import { daysTakenOn, readFactLogs, readOnwardTimes } from "../../store/desk/facts.ts";
-import { lockFiles, readFiles } from "../../store/desk/files.ts";
+import { lockShipments, readShipmentRecords } from "../../store/desk/shipment-records.ts";
 import { eventsOn, moveEvents, undecidedFilings } from "../../store/tracking/events.ts";
 import { type Key, referencesWithKeys } from "../../store/tracking/keys.ts";
 import { commitAll, type Draft } from "../commit.ts";
-import type { Moment } from "../open-file.ts";
+import type { TransactionContext } from "../context.ts";
 
 // Every change to a shipment comes through here: an import, a person, a carrier's event, an undo.
 
 export interface ShipmentEdit {
-  file: ShipmentFile;
-  type: ShipmentChangeType;
+  record: ShipmentRecord;
+  type: FactChangeType;
   /** Where the caller has read it already. */
   log?: FactLog;
   edit?: Edit;
@@ -48,25 +48,25 @@ export interface Revised {
   filings: Filing[];
 }
 
-export type Loader = (references: string[]) => Promise<Map<string, ShipmentFile>>;
+export type Loader = (references: string[]) => Promise<Map<string, ShipmentRecord>>;
 
 /** Revises locked shipments, moves the events that they draw or lose, and commits it all. */
 export async function commitEdits(
-  moment: Moment<Transaction>,
+  context: TransactionContext<Transaction>,
   actorId: string,
   edits: ShipmentEdit[],
 ) {
-  const { drafts, filings } = await planEdits(moment, edits, [], lockingIn(moment.db));
-  await moveEvents(moment.db, filings);
-  return { drafts, filings, files: await commitAll(moment, actorId, drafts) };
+  const { drafts, filings } = await planEdits(context, edits, [], lockingIn(context.db));
+  await moveEvents(context.db, filings);
+  return { drafts, filings, records: await commitAll(context, actorId, drafts) };
 }
 
 export function lockingIn(tx: Transaction): Loader {
-  return (references) => lockFiles(tx, references);
+  return (references) => lockShipments(tx, references);
 }
 
 export function readingFrom(db: Database): Loader {
-  return (references) => readFiles(db, references);
+  return (references) => readShipmentRecords(db, references);
 }
 
 /** A delivery can free a container, and that can move a delivery. Nothing goes deeper. */
@@ -74,37 +74,40 @@ const rematchRoundsMax = 3;
 
 /** What the edits would do, with these events filed as given. It writes nothing. */
 export async function planEdits(
-  moment: Moment,
+  context: TransactionContext,
   edits: ShipmentEdit[],
   given: Filing[],
   load: Loader,
 ): Promise<Revised> {
   const filings = new Map(given.map((filing) => [filing.event.id, filing]));
-  const all = await startOn(moment.db, edits);
+  const all = await startOn(context.db, edits);
   let due = all;
 
   for (let round = 0; due.length > 0; round += 1) {
-    await revise(moment, due, filings);
-    const moves = round < rematchRoundsMax ? await rematch(moment.db, all, filings) : [];
+    await revise(context, due, filings);
+    const moves = round < rematchRoundsMax ? await rematch(context.db, all, filings) : [];
     for (const { to } of moves) filings.set(to.event.id, to);
 
     const touched = new Set(moves.flatMap(({ from, to }) => [from, to].flatMap(referencesIn)));
     const inHand = new Set(all.map(referenceOf));
     const others = [...touched].filter((reference) => !inHand.has(reference));
-    const files = others.length > 0 ? [...(await load(others)).values()] : [];
+    const records = others.length > 0 ? [...(await load(others)).values()] : [];
     const importId = edits[0]?.importId;
     const type = edits[0]?.type === "shipment.undone" ? "shipment.undone" : "shipment.tracked";
-    const knockOns = files.map((file): ShipmentEdit => ({ file, type, importId }));
-    all.push(...(await startOn(moment.db, knockOns)));
+    const knockOns = records.map((record): ShipmentEdit => ({ record, type, importId }));
+    all.push(...(await startOn(context.db, knockOns)));
     due = all.filter((work) => touched.has(referenceOf(work)));
   }
   return { drafts: all.map(draftOf), filings: [...filings.values()] };
 }
 
 /** The same, with every event left where it is, and so without a look at any other shipment. */
-export async function planEachAlone(moment: Moment, edits: ShipmentEdit[]): Promise<Draft[]> {
-  const all = await startOn(moment.db, edits);
-  await revise(moment, all, new Map());
+export async function planEachAlone(
+  context: TransactionContext,
+  edits: ShipmentEdit[],
+): Promise<Draft[]> {
+  const all = await startOn(context.db, edits);
+  await revise(context, all, new Map());
   return all.map(draftOf);
 }
 
@@ -119,19 +122,19 @@ interface Work extends ShipmentEdit {
   matched: Shipment | null;
 }
 
-const referenceOf = ({ file }: ShipmentEdit) => file.shipment.reference;
+const referenceOf = ({ record }: ShipmentEdit) => record.shipment.reference;
 const referencesIn = ({ targets }: Filing) => targets.map(({ reference }) => reference);
 
 async function startOn(db: Database, edits: ShipmentEdit[]): Promise<Work[]> {
   const unread = edits.filter(({ log }) => !log).map(referenceOf);
   const logs = await readFactLogs(db, unread);
-  const isStored = ({ file, type }: ShipmentEdit) =>
-    file.shipment.revision > 0 || type === "shipment.upgraded";
+  const isStored = ({ record, type }: ShipmentEdit) =>
+    record.shipment.revision > 0 || type === "shipment.upgraded";
   const existing = edits.filter(isStored).map(referenceOf);
   const events = await eventsOn(db, existing);
 
   return edits.map((edit) => {
-    const { shipment } = edit.file;
+    const { shipment } = edit.record;
     const stored = events.get(shipment.reference) ?? [];
     const log = edit.log ?? logs.get(shipment.reference) ?? emptyLog;
     const matched = edit.hasNewLeg ? null : shipment;
@@ -139,7 +142,11 @@ async function startOn(db: Database, edits: ShipmentEdit[]): Promise<Work[]> {
   });
 }
 
-async function revise(moment: Moment, due: Work[], filings: Map<string, Filing>): Promise<void> {
+async function revise(
+  context: TransactionContext,
+  due: Work[],
+  filings: Map<string, Filing>,
+): Promise<void> {
   const links = [...filings.values()].flatMap(({ event, targets }) =>
     targets.map((target) => ({ event, ...target })),
   );
@@ -149,9 +156,9 @@ async function revise(moment: Moment, due: Work[], filings: Map<string, Filing>)
     const reference = referenceOf(work);
     const staying = work.stored.filter(({ event }) => !filings.has(event.id));
     work.events = [...staying, ...(filedOn.get(reference) ?? [])];
-    const { log, edit = noEdit, events, file } = work;
-    const workspace = { workspaceZone: moment.desk.timeZone, now: moment.now };
-    const grounds = { reference, log, edit, events, bookings: file.bookings, onward };
+    const { log, edit = noEdit, events, record } = work;
+    const workspace = { workspaceZone: context.services.timeZone, now: context.now };
+    const grounds = { reference, log, edit, events, bookings: record.bookings, onward };
     work.revised = reviseShipment({ ...grounds, ...workspace });
   }
   for (const work of due) reviseOne(work);
@@ -162,8 +169,8 @@ async function revise(moment: Moment, due: Work[], filings: Map<string, Filing>)
   );
   const lanes = [...onLanes.keys()].filter((lane) => lane !== null);
   if (lanes.length === 0) return;
-  const times = await readOnwardTimes(moment.db);
-  const daysTaken = await daysTakenOn(moment.db, lanes);
+  const times = await readOnwardTimes(context.db);
+  const daysTaken = await daysTakenOn(context.db, lanes);
   for (const lane of lanes) {
     const onward = onwardStatement(lane, times, daysTaken.get(lane) ?? []);
     for (const work of onLanes.get(lane) ?? []) reviseOne(work, onward);
@@ -177,9 +184,9 @@ async function rematch(db: Database, all: Work[], filings: Map<string, Filing>) 
   );
   if (changed.length === 0) return [];
   const keys = keysOf(
-    changed.flatMap(({ file, matched, revised }) => [
+    changed.flatMap(({ record, matched, revised }) => [
       ...(matched?.identifiers ?? []),
-      ...identifiersOfFile({ ...file, shipment: revised.shipment }),
+      ...identifiersOfRecord({ ...record, shipment: revised.shipment }),
     ]),
   );
   for (const work of changed) work.matched = work.revised.shipment;
@@ -193,13 +200,13 @@ async function rematch(db: Database, all: Work[], filings: Map<string, Filing>) 
   const candidates = [...stored, ...[...filings.values()].filter(isMovable)];
   if (candidates.length === 0) return [];
 
-  const ours = new Map(all.map((it) => [referenceOf(it), { ...it.file, ...it.revised }]));
+  const ours = new Map(all.map((it) => [referenceOf(it), { ...it.record, ...it.revised }]));
   const named = await referencesWithKeys(
     db,
     keysOf(candidates.flatMap((it) => it.event.references)),
   );
   const others = named.filter((reference) => !ours.has(reference));
-  const match = matcherFor([...(await readFiles(db, others)).values(), ...ours.values()]);
+  const match = matcherFor([...(await readShipmentRecords(db, others)).values(), ...ours.values()]);
   return candidates
     .map((from) => ({ from, to: refiled(from, match(from.event)) }))
     .filter(({ from, to }) => placeOf(from) !== placeOf(to));
@@ -210,7 +217,7 @@ function placeOf({ status, targets }: Filing): string {
 }
 
 function draftOf(work: Work): Draft {
-  const { file, type, importId, revised, stored, events } = work;
+  const { record, type, importId, revised, stored, events } = work;
   const { shipment, facts } = revised;
   const had = new Set(stored.map(({ event }) => event.id));
   const gained = events.map(({ event }) => event).filter(({ id }) => !had.has(id));
@@ -219,17 +226,17 @@ function draftOf(work: Work): Draft {
 
   const evidence = [
     ...(work.evidence?.(shipment) ?? []),
-    ...(isByEvents ? evidenceOf(file.shipment, shipment, fresh) : []),
+    ...(isByEvents ? evidenceOf(record.shipment, shipment, fresh) : []),
   ];
   const changes: Change[] = [];
   if (facts) changes.push({ type, shipment, facts, importId, evidence });
   else if (evidence.length > 0) {
     changes.push({ type: type === "shipment.reported" ? type : "shipment.tracked", evidence });
   }
-  return { file, changes };
+  return { record, changes };
 }
 
-export function identifiersOfFile({ shipment, bookings }: ShipmentFile): Identifier[] {
+export function identifiersOfRecord({ shipment, bookings }: ShipmentRecord): Identifier[] {
   return [...identifiersOf(shipment), ...bookings.flatMap(identifiersOfLeg)];
 }
 

@@ -1,6 +1,5 @@
 import { recoveriesBy } from "../../domain/booking/booking.ts";
 import { type CaseOutcome, caseOutcomeOf } from "../../domain/case/consequences.ts";
-import { applyChange, openCaseOf, type ShipmentFile } from "../../domain/case/file.ts";
 import { assessRisk } from "../../domain/case/risk.ts";
 import {
   isUndone,
@@ -8,6 +7,7 @@ import {
   undeliveredLines,
   unitsAwaited,
 } from "../../domain/case/shipment.ts";
+import { applyChange, openCaseOf, type ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import { differences } from "../../domain/facts/differences.ts";
 import { compareText, sum } from "../../domain/lists.ts";
 import type { Instant } from "../../domain/time.ts";
@@ -19,23 +19,27 @@ import { listedMax } from "../imports/upload.ts";
 export interface Effect {
   outcome: "created" | "updated" | "unchanged" | "removed";
   before: Shipment | null;
-  file: ShipmentFile;
+  record: ShipmentRecord;
   caseOutcome: CaseOutcome | null;
   /** Null where there is no case, and in a preview for one that would open. */
   caseId: string | null;
 }
 
 /** `committed` are the drafts' files once saved, which have the ids of new cases. */
-export function effectsOf(drafts: Draft[], now: Instant, committed: ShipmentFile[] = []): Effect[] {
-  return drafts.map(({ file: known, changes }, place) => {
-    const file = changes.reduce(applyChange, known);
+export function effectsOf(
+  drafts: Draft[],
+  now: Instant,
+  committed: ShipmentRecord[] = [],
+): Effect[] {
+  return drafts.map(({ record: known, changes }, place) => {
+    const record = changes.reduce(applyChange, known);
     const before = isUndone(known.shipment) ? null : known.shipment;
     return {
-      outcome: outcomeOf(before, file.shipment),
+      outcome: outcomeOf(before, record.shipment),
       before,
-      file,
+      record,
       caseOutcome: caseOutcomeOf(known, changes, now),
-      caseId: (openCaseOf(known) ?? openCaseOf(committed[place] ?? file))?.id ?? null,
+      caseId: (openCaseOf(known) ?? openCaseOf(committed[place] ?? record))?.id ?? null,
     };
   });
 }
@@ -78,7 +82,7 @@ export function listsOf(effects: Effect[], now: Instant) {
     effects
       .filter(({ outcome }) => outcome === change)
       .slice(0, listedMax)
-      .map(({ before, file: { shipment }, caseOutcome }) => ({
+      .map(({ before, record: { shipment }, caseOutcome }) => ({
         reference: shipment.reference,
         change,
         opensCase: caseOutcome === "opened",
@@ -88,7 +92,7 @@ export function listsOf(effects: Effect[], now: Instant) {
     effects
       .filter(({ caseOutcome }) => caseOutcome === outcome)
       .slice(0, listedMax)
-      .map(({ before, file: { shipment, bookings }, caseId }) => ({
+      .map(({ before, record: { shipment, bookings }, caseId }) => ({
         ...glimpseOf(isUndone(shipment) ? (before ?? shipment) : shipment),
         caseId,
         unitsAtRisk: assessRisk(shipment, recoveriesBy(bookings), now).units,

@@ -3,36 +3,40 @@ import { dateRefusal, type Ending, factsOfEnding } from "../../domain/facts/by-h
 import { found, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { retryingDeadlocks } from "../../store/deadlocks.ts";
-import { lockFiles } from "../../store/desk/files.ts";
-import type { Desk } from "../desk.ts";
-import { momentOn } from "../open-file.ts";
+import { lockShipments } from "../../store/desk/shipment-records.ts";
+import { readContext } from "../context.ts";
+import type { Services } from "../services.ts";
 import { editBy, enteredBy, saidBy } from "../testimony.ts";
 import { commitEdits, type ShipmentEdit } from "./edit-shipments.ts";
 
 /** Marks shipments delivered, cancelled, kept or reinstated: all or none. Returns how many changed. */
 export async function endShipments(
-  desk: Desk,
+  services: Services,
   actor: Actor,
   references: string[],
   { reason, ...ending }: Ending & { reason?: string },
 ) {
   refuseIf(permissionRefusal(actor, "contribute") ?? dateRefusal([ending.deliveredAt]));
-  return retryingDeadlocks(desk.db, async (tx) => {
-    const files = await lockFiles(tx, references);
-    const moment = await momentOn(desk, tx);
+  return retryingDeadlocks(services.db, async (tx) => {
+    const records = await lockShipments(tx, references);
+    const context = await readContext(services, tx);
     const evidence = () => [
       enteredBy(actor, `The shipment was marked as ${ending.outcome}.`),
       ...saidBy(actor, reason),
     ];
 
     const edits = [...new Set(references)].flatMap((reference): ShipmentEdit[] => {
-      const known = files.get(reference);
-      const file = found(known && !isUndone(known.shipment) ? known : null, "shipment", reference);
-      const facts = factsOfEnding(file.shipment, ending, moment.now);
+      const known = records.get(reference);
+      const record = found(
+        known && !isUndone(known.shipment) ? known : null,
+        "shipment",
+        reference,
+      );
+      const facts = factsOfEnding(record.shipment, ending, context.now);
       if (!facts) return [];
-      return [{ file, type: "shipment.ended", edit: editBy(actor, facts, reason), evidence }];
+      return [{ record, type: "shipment.ended", edit: editBy(actor, facts, reason), evidence }];
     });
-    await commitEdits(moment, actor.id, edits);
+    await commitEdits(context, actor.id, edits);
     return edits.length;
   });
 }

@@ -1,6 +1,6 @@
 import { stating } from "../../domain/case/evidence.ts";
-import { newFile, type ShipmentFile } from "../../domain/case/file.ts";
 import type { Shipment, ShipmentUpdate, Source } from "../../domain/case/shipment.ts";
+import { newShipmentRecord, type ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import { accountOf } from "../../domain/facts/differences.ts";
 import { factsOfUpdate, type Intake } from "../../domain/facts/from-update.ts";
 import { emptyLog, type Facts } from "../../domain/facts/statement.ts";
@@ -10,12 +10,12 @@ import { type Actor, isPerson, permissionRefusal } from "../../domain/roles.ts";
 import { identifiersOf } from "../../domain/tracking/match.ts";
 import { retryingDeadlocks } from "../../store/deadlocks.ts";
 import { readFactLogs } from "../../store/desk/facts.ts";
-import { lockFiles, readFiles } from "../../store/desk/files.ts";
+import { lockShipments, readShipmentRecords } from "../../store/desk/shipment-records.ts";
 import { addChunk, listedBy } from "../../store/import-chunks.ts";
 import { takeLock } from "../../store/locks.ts";
 import { addKeys, unknownKeys } from "../../store/tracking/keys.ts";
-import type { Desk } from "../desk.ts";
-import { type Moment, momentOn } from "../open-file.ts";
+import { readContext, type TransactionContext } from "../context.ts";
+import type { Services } from "../services.ts";
 import {
   commitEdits,
   keysTo,
@@ -42,41 +42,41 @@ export function apiFeedOf(actor: Actor): Source {
  * effects are theirs, in order, and then those on any shipment that gained or lost an event by it.
  */
 export async function recordShipments(
-  desk: Desk,
+  services: Services,
   actor: Actor,
   updates: ShipmentUpdate[],
   intake: FeedIntake = { source: apiFeedOf(actor) },
 ): Promise<Effect[]> {
   refuseIf(permissionRefusal(actor, "contribute"));
-  return retryingDeadlocks(desk.db, async (tx) => {
+  return retryingDeadlocks(services.db, async (tx) => {
     const keys = updates.flatMap((update) => keysTo(update.reference, identifiersOf(update)));
     const newKeys = await unknownKeys(tx, keys);
     // Before the shipments' own locks, as everywhere.
     if (newKeys.length > 0) await takeLock(tx, "intake");
     const references = referencesOf(updates);
-    const known = await lockFiles(tx, references);
-    const moment = await momentOn(desk, tx);
+    const known = await lockShipments(tx, references);
+    const context = await readContext(services, tx);
 
-    const { edits, said } = await editsFor(moment, updates, known, { actor, intake });
+    const { edits, said } = await editsFor(context, updates, known, { actor, intake });
     await addKeys(tx, newKeys);
     if (intake.importId) await addChunk(tx, intake.importId, { references, said });
-    const { drafts, files } = await commitEdits(moment, actor.id, edits);
-    return effectsOf(drafts, moment.now, files);
+    const { drafts, records } = await commitEdits(context, actor.id, edits);
+    return effectsOf(drafts, context.now, records);
   });
 }
 
 /** What `recordShipments` would do now. It writes nothing. */
 export async function previewShipments(
-  desk: Desk,
+  services: Services,
   actor: Actor,
   updates: ShipmentUpdate[],
   intake: FeedIntake,
 ): Promise<Effect[]> {
-  const known = await readFiles(desk.db, referencesOf(updates));
-  const moment = await momentOn(desk, desk.db);
-  const { edits } = await editsFor(moment, updates, known, { actor, intake });
-  const { drafts } = await planEdits(moment, edits, [], readingFrom(desk.db));
-  return effectsOf(drafts, moment.now);
+  const known = await readShipmentRecords(services.db, referencesOf(updates));
+  const context = await readContext(services, services.db);
+  const { edits } = await editsFor(context, updates, known, { actor, intake });
+  const { drafts } = await planEdits(context, edits, [], readingFrom(services.db));
+  return effectsOf(drafts, context.now);
 }
 
 function referencesOf(updates: ShipmentUpdate[]): string[] {
@@ -86,26 +86,26 @@ function referencesOf(updates: ShipmentUpdate[]): string[] {
 }
 
 async function editsFor(
-  moment: Moment,
+  context: TransactionContext,
   updates: ShipmentUpdate[],
-  known: Map<string, ShipmentFile>,
+  known: Map<string, ShipmentRecord>,
   { actor, intake }: { actor: Actor; intake: FeedIntake },
 ) {
   const { source, importId, fileSeries } = intake;
-  const logs = await readFactLogs(moment.db, [...known.keys()]);
-  const leftOut = await endedAndLeftOut(moment, [...known.values()], intake);
+  const logs = await readFactLogs(context.db, [...known.keys()]);
+  const leftOut = await endedAndLeftOut(context, [...known.values()], intake);
   const trust = isPerson(actor) ? "operator" : "carrier_data";
   const saidOfKnown: [string, Facts][] = [];
 
   const edits = updates.map((update): ShipmentEdit => {
     const { reference } = update;
-    const file = known.get(reference) ?? newFile(reference);
+    const record = known.get(reference) ?? newShipmentRecord(reference);
     const log = logs.get(reference) ?? emptyLog;
-    const carried = file.bookings.flatMap(({ cover }) => cover?.lines ?? []);
+    const carried = record.bookings.flatMap(({ cover }) => cover?.lines ?? []);
     const { said, news } = factsOfUpdate(
       update,
       {
-        shipment: file.shipment,
+        shipment: record.shipment,
         log,
         carried: new Set(carried.map(({ lineId }) => lineId)),
         wasLeftOut: leftOut.has(reference),
@@ -117,16 +117,20 @@ async function editsFor(
     const origin = { source, importId, fileSeries, isReplay: intake.isReplay || undefined };
     const stated = news ? [withoutBlanks({ ...origin, ...news })] : [];
     const evidence = (after: Shipment) =>
-      news ? [stating(trust, source.name, accountOf(file.shipment, after))] : [];
+      news ? [stating(trust, source.name, accountOf(record.shipment, after))] : [];
     const edit = { stated, retracted: [] };
-    return { file, log, type: "shipment.recorded", importId, edit, evidence };
+    return { record, log, type: "shipment.recorded", importId, edit, evidence };
   });
   return { edits, said: Object.fromEntries(saidOfKnown) };
 }
 
 /** The ended shipments that the feed's previous file did not list. */
-async function endedAndLeftOut({ db }: Moment, files: ShipmentFile[], intake: FeedIntake) {
-  const ended = files
+async function endedAndLeftOut(
+  { db }: TransactionContext,
+  records: ShipmentRecord[],
+  intake: FeedIntake,
+) {
+  const ended = records
     .filter(({ shipment }) => shipment.cancelledAt ?? shipment.deliveredAt)
     .map(({ shipment }) => shipment.reference);
   if (!intake.previousImportId || ended.length === 0) return new Set<string>();

@@ -1,12 +1,12 @@
 import { quoting } from "../../domain/case/evidence.ts";
-import { openCaseOf } from "../../domain/case/file.ts";
 import { isUndone, undeliveredLines } from "../../domain/case/shipment.ts";
+import { openCaseOf } from "../../domain/case/shipment-record.ts";
 import { dateRefusal, factsOfReport, type Report } from "../../domain/facts/by-hand.ts";
 import { conflict, invalid, notFound, type Refusal, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { counted, untrusted } from "../../domain/text.ts";
-import type { Desk } from "../desk.ts";
-import { bookingIn, type OpenFile, withFile } from "../open-file.ts";
+import { bookingIn, type ShipmentContext, withShipment } from "../context.ts";
+import type { Services } from "../services.ts";
 import { editBy, enteredBy, saidBy } from "../testimony.ts";
 import { commitEdits } from "./edit-shipments.ts";
 
@@ -18,9 +18,9 @@ export interface News extends Report {
 }
 
 /** An exception, an ETA, a release or a note. Returns the id of the open case, if there is one. */
-export async function reportNews(desk: Desk, actor: Actor, reference: string, news: News) {
+export async function reportNews(services: Services, actor: Actor, reference: string, news: News) {
   refuseIf(permissionRefusal(actor, "contribute"));
-  return withFile(desk, { kind: "shipment", id: reference }, async (locked) => {
+  return withShipment(services, { kind: "shipment", id: reference }, async (locked) => {
     refuseIf(newsRefusal(news, locked) ?? dateRefusal([news.eta]));
     const edit = editBy(actor, factsOfReport(news, locked.now));
     const evidence = () => [
@@ -29,16 +29,16 @@ export async function reportNews(desk: Desk, actor: Actor, reference: string, ne
       ...(news.carrierText ? [quoting("carrier", untrusted(news.carrierText))] : []),
     ];
 
-    const { files } = await commitEdits(locked, actor.id, [
-      { file: locked.file, type: "shipment.reported", edit, evidence },
+    const { records } = await commitEdits(locked, actor.id, [
+      { record: locked.record, type: "shipment.reported", edit, evidence },
     ]);
-    const [file] = files;
-    return { caseId: (file && openCaseOf(file)?.id) ?? null };
+    const [record] = records;
+    return { caseId: (record && openCaseOf(record)?.id) ?? null };
   });
 }
 
-function newsRefusal(news: News, open: OpenFile): Refusal | null {
-  const { shipment } = open.file;
+function newsRefusal(news: News, open: ShipmentContext): Refusal | null {
+  const { shipment } = open.record;
   if (isUndone(shipment)) {
     return notFound("shipment_not_found", `There is no shipment ${shipment.reference}.`);
   }

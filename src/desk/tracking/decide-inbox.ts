@@ -1,5 +1,5 @@
-import type { ShipmentFile } from "../../domain/case/file.ts";
 import { type Identifier, isUndone, shipmentLimits } from "../../domain/case/shipment.ts";
+import type { ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import { identifierFactsOf } from "../../domain/facts/from-update.ts";
 import { conflict, found, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
@@ -9,14 +9,14 @@ import { isSameIdentifier } from "../../domain/tracking/identifiers.ts";
 import { type Filing, identifiersOf, type Target } from "../../domain/tracking/match.ts";
 import type { Transaction } from "../../store/database.ts";
 import { retryingDeadlocks } from "../../store/deadlocks.ts";
-import { lockFiles } from "../../store/desk/files.ts";
+import { lockShipments } from "../../store/desk/shipment-records.ts";
 import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
 import { findFilings, moveEvents } from "../../store/tracking/events.ts";
 import { addKeys } from "../../store/tracking/keys.ts";
 import { findMessage, recordReading } from "../../store/tracking/messages.ts";
-import type { Desk } from "../desk.ts";
-import { type Moment, momentOn } from "../open-file.ts";
+import { readContext, type TransactionContext } from "../context.ts";
+import type { Services } from "../services.ts";
 import { commitEdits, keysTo, type ShipmentEdit } from "../shipments/edit-shipments.ts";
 import { editBy, enteredBy, saidBy } from "../testimony.ts";
 
@@ -32,72 +32,81 @@ export interface Assignment {
 
 /** Attaches events that are waiting, or were dismissed, where a person says that they belong. */
 export function assignEvents(
-  desk: Desk,
+  services: Services,
   actor: Actor,
   { eventIds, targets, remember }: Assignment,
 ) {
-  return deciding(desk, actor, async (tx) => {
+  return deciding(services, actor, async (tx) => {
     const stored = await filingsWithIds(tx, eventIds);
     const taken = stored.find(({ status }) => status === "attached");
     if (taken) throw alreadyAttached(taken);
 
-    const files = await lockFiles(
+    const records = await lockShipments(
       tx,
       targets.map(({ reference }) => reference),
     );
-    const moment = await momentOn(desk, tx);
+    const context = await readContext(services, tx);
     const events = stored.map(({ event }) => event);
     const distinct = [...new Map(targets.map((target) => [target.reference, target])).values()];
     const edits = distinct.map(({ reference, bookingId }): ShipmentEdit => {
-      const known = files.get(reference);
-      const file = found(known && !isUndone(known.shipment) ? known : null, "shipment", reference);
-      if (bookingId) refuseUnlessBooked(file, bookingId);
-      return assignmentOn(file, actor, events, remember && !bookingId);
+      const known = records.get(reference);
+      const record = found(
+        known && !isUndone(known.shipment) ? known : null,
+        "shipment",
+        reference,
+      );
+      if (bookingId) refuseUnlessBooked(record, bookingId);
+      return assignmentOn(record, actor, events, remember && !bookingId);
     });
 
     const assigned = events.map(
       (event): Filing => ({ event, status: "attached", targets: distinct }),
     );
-    await moveEvents(tx, assigned, { by: actorOnRecord(actor), at: moment.now, reason: null });
+    await moveEvents(tx, assigned, { by: actorOnRecord(actor), at: context.now, reason: null });
     const named = remember ? events.flatMap(({ references }) => references) : [];
     await addKeys(
       tx,
       distinct.flatMap(({ reference }) => keysTo(reference, named)),
     );
-    const { filings: followers } = await commitEdits(moment, actor.id, edits);
-    await journal(moment, actor, "inbox.assigned", { eventIds, targets: distinct, remember });
+    const { filings: followers } = await commitEdits(context, actor.id, edits);
+    await journal(context, actor, "inbox.assigned", { eventIds, targets: distinct, remember });
     return { events: assigned.length + followers.length };
   });
 }
 
 /** Sets events aside. One that is attached is taken off its shipments, with all that it caused. */
-export function dismissEvents(desk: Desk, actor: Actor, eventIds: string[], reason?: string) {
-  return deciding(desk, actor, async (tx) => {
+export function dismissEvents(
+  services: Services,
+  actor: Actor,
+  eventIds: string[],
+  reason?: string,
+) {
+  return deciding(services, actor, async (tx) => {
     const stored = await filingsWithIds(tx, eventIds);
     const references = stored.flatMap(({ targets }) => targets.map((it) => it.reference));
-    const files = await lockFiles(tx, references);
-    const moment = await momentOn(desk, tx);
+    const records = await lockShipments(tx, references);
+    const context = await readContext(services, tx);
 
     const dismissed = stored.map(
       ({ event }): Filing => ({ event, status: "dismissed", targets: [] }),
     );
-    const decision = { by: actorOnRecord(actor), at: moment.now, reason: reason ?? null };
+    const decision = { by: actorOnRecord(actor), at: context.now, reason: reason ?? null };
     await moveEvents(tx, dismissed, decision);
 
-    const edits = [...files].map(([reference, file]): ShipmentEdit => {
+    const edits = [...records].map(([reference, record]): ShipmentEdit => {
       const count = counted(references.filter((it) => it === reference).length, "tracking event");
       const evidence = () => [enteredBy(actor, `Took off ${count}.`), ...saidBy(actor, reason)];
-      return { file, type: "shipment.tracked", evidence };
+      return { record, type: "shipment.tracked", evidence };
     });
-    await commitEdits(moment, actor.id, edits);
-    await journal(moment, actor, "inbox.dismissed", { eventIds, reason: decision.reason });
+    await commitEdits(context, actor.id, edits);
+    await journal(context, actor, "inbox.dismissed", { eventIds, reason: decision.reason });
     return { events: dismissed.length };
   });
 }
 
 /** Takes an unreadable message out of the inbox. Its bytes stay. */
-export function dismissMessage(desk: Desk, actor: Actor, id: string): Promise<void> {
-  return deciding(desk, actor, async (tx) => {
+export function dismissMessage(services: Services, actor: Actor, id: string): Promise<void> {
+  return deciding(services, actor, async (tx) => {
     const { status } = found(await findMessage(tx, id), "message", id);
     if (status === "dismissed") return;
     if (status !== "unreadable") {
@@ -106,17 +115,19 @@ export function dismissMessage(desk: Desk, actor: Actor, id: string): Promise<vo
       );
     }
     await recordReading(tx, id, "dismissed", {});
-    await journal(await momentOn(desk, tx), actor, "inbox.message_dismissed", { messageId: id });
+    await journal(await readContext(services, tx), actor, "inbox.message_dismissed", {
+      messageId: id,
+    });
   });
 }
 
 async function deciding<Result>(
-  desk: Desk,
+  services: Services,
   actor: Actor,
   work: (tx: Transaction) => Promise<Result>,
 ) {
   refuseIf(permissionRefusal(actor, "decide"));
-  return retryingDeadlocks(desk.db, async (tx) => {
+  return retryingDeadlocks(services.db, async (tx) => {
     await takeLock(tx, "intake");
     return work(tx);
   });
@@ -133,7 +144,7 @@ function alreadyAttached({ targets }: Filing): Refused {
   return new Refused(conflict("event_attached", message, "eventIds"));
 }
 
-function refuseUnlessBooked({ bookings, shipment }: ShipmentFile, bookingId: string): void {
+function refuseUnlessBooked({ bookings, shipment }: ShipmentRecord, bookingId: string): void {
   if (bookings.some(({ id, status }) => id === bookingId && status === "booked")) return;
   const message = `${bookingId} is not a booked leg of ${shipment.reference}.`;
   throw new Refused(conflict("not_a_recovery_leg", message, "targets"));
@@ -143,12 +154,12 @@ function refuseUnlessBooked({ bookings, shipment }: ShipmentFile, bookingId: str
 const tooBroad: Identifier["type"][] = ["purchase_order", "other"];
 
 function assignmentOn(
-  file: ShipmentFile,
+  record: ShipmentRecord,
   actor: Actor,
   arrived: HeardEvent[],
   remember: boolean,
 ): ShipmentEdit {
-  const known = identifiersOf(file.shipment);
+  const known = identifiersOf(record.shipment);
   const added: Identifier[] = [];
   const named = remember ? arrived.flatMap(({ references }) => references) : [];
   for (const identifier of named.filter(({ type }) => !tooBroad.includes(type))) {
@@ -160,9 +171,14 @@ function assignmentOn(
   const evidence = () => [
     enteredBy(actor, `Assigned ${counted(arrived.length, "tracking event")} from the inbox.`),
   ];
-  return { file, type: "shipment.tracked", edit, evidence, arrived };
+  return { record, type: "shipment.tracked", edit, evidence, arrived };
 }
 
-function journal({ db, now }: Moment<Transaction>, actor: Actor, type: string, data: object) {
+function journal(
+  { db, now }: TransactionContext<Transaction>,
+  actor: Actor,
+  type: string,
+  data: object,
+) {
   return appendToJournal(db, [{ stream: inboxStream, at: now, actorId: actor.id, type, data }]);
 }

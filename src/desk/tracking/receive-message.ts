@@ -10,9 +10,9 @@ import {
   keepMessage,
   recordReading,
 } from "../../store/tracking/messages.ts";
-import type { Desk } from "../desk.ts";
 import { tryRecord } from "../health/set-aside.ts";
 import { twoAtATime } from "../pacing.ts";
+import type { Services } from "../services.ts";
 import { caseTallyOf } from "../shipments/effects.ts";
 import { wayInNamed } from "./settings.ts";
 import { type Batch, inBatches, takeEvents } from "./take-events.ts";
@@ -34,62 +34,66 @@ export const noIntake = (): Intake => ({
  * Keeps the bytes, and then takes in their events. Both are safe to repeat. A message that cannot
  * be read is kept too, for the inbox, and then refused.
  */
-export async function receiveMessage(desk: Desk, bytes: Buffer, arrival: Arrival) {
-  const message = messageOf(bytes, arrival, await desk.clock.now(desk.db));
-  await keepMessage(desk.db, message, bytes);
-  return { messageId: message.id, ...(await readAndTake(desk, message, bytes)) };
+export async function receiveMessage(services: Services, bytes: Buffer, arrival: Arrival) {
+  const message = messageOf(bytes, arrival, await services.clock.now(services.db));
+  await keepMessage(services.db, message, bytes);
+  return { messageId: message.id, ...(await readAndTake(services, message, bytes)) };
 }
 
 /** Finishes messages whose server died, or met an error, between keeping and reading them. */
-export async function resumeMessages(desk: Desk, silenceMs = minuteMs): Promise<void> {
-  for (const id of await claimAbandonedMessages(desk.db, silenceMs)) {
-    const kept = await findMessageWithBody(desk.db, id);
+export async function resumeMessages(services: Services, silenceMs = minuteMs): Promise<void> {
+  for (const id of await claimAbandonedMessages(services.db, silenceMs)) {
+    const kept = await findMessageWithBody(services.db, id);
     if (!kept) continue;
-    await tryRecord(desk, { job: "check on tracking messages", record: id }, () =>
-      readAndTake(desk, kept.record, kept.body),
+    await tryRecord(services, { job: "check on tracking messages", record: id }, () =>
+      readAndTake(services, kept.record, kept.body),
     );
   }
 }
 
-async function readAndTake(desk: Desk, message: TrackingMessage, bytes: Buffer) {
+async function readAndTake(services: Services, message: TrackingMessage, bytes: Buffer) {
   let reading: TrackingReading;
   try {
-    reading = readMessage(desk, bytes, message);
+    reading = readMessage(services, bytes, message);
   } catch (error) {
     if (error instanceof Refused) {
-      await recordReading(desk.db, message.id, "unreadable", { reason: error.message });
+      await recordReading(services.db, message.id, "unreadable", { reason: error.message });
     }
     throw error;
   }
 
   let intake = noIntake();
-  for await (const progress of takeMessage(desk, message, reading)) intake = progress;
+  for await (const progress of takeMessage(services, message, reading)) intake = progress;
   return { ...intake, events: reading.events.length, warnings: reading.warnings };
 }
 
 export function readMessage(
-  desk: Desk,
+  services: Services,
   bytes: Buffer,
   arrival: Pick<Arrival, "sender" | "encoding">,
 ) {
   const { sender, encoding } = arrival;
-  return readTracking(bytes, { partners: desk.partners, partner: sender ?? undefined, encoding });
+  return readTracking(bytes, {
+    partners: services.partners,
+    partner: sender ?? undefined,
+    encoding,
+  });
 }
 
 /** Yields the running totals after each batch. The message counts as read only after the last. */
 export async function* takeMessage(
-  desk: Desk,
+  services: Services,
   message: TrackingMessage,
   reading: TrackingReading,
   importId?: string,
 ): AsyncGenerator<Intake> {
   const total = noIntake();
-  const take = (batch: Batch) => takeEvents(desk, message.actorId, { ...batch, importId });
-  for await (const taken of twoAtATime(batchesOf(desk, message, reading), take)) {
+  const take = (batch: Batch) => takeEvents(services, message.actorId, { ...batch, importId });
+  for await (const taken of twoAtATime(batchesOf(services, message, reading), take)) {
     for (const count of ["attached", "waiting", "repeats"] as const) total[count] += taken[count];
     Object.assign(total, caseTallyOf(taken.effects, total));
-    for (const { file, outcome } of taken.effects) {
-      const { reference } = file.shipment;
+    for (const { record, outcome } of taken.effects) {
+      const { reference } = record.shipment;
       total.shipments.set(
         reference,
         outcome !== "unchanged" || total.shipments.get(reference) === true,
@@ -100,17 +104,18 @@ export async function* takeMessage(
 
   const { format, events, warnings } = reading;
   const outcome = { format, events: events.length, warnings, reason: null };
-  await recordReading(desk.db, message.id, events.length > 0 ? "read" : "ignored", outcome);
+  await recordReading(services.db, message.id, events.length > 0 ? "read" : "ignored", outcome);
 }
 
 export async function* batchesOf(
-  desk: Desk,
+  services: Services,
   message: TrackingMessage,
   reading: TrackingReading,
 ): AsyncGenerator<Batch> {
   // Whoever uploads a test file means it to count.
   const { sender } = message;
-  const acceptTests = sender === null || wayInNamed(desk.tracking, sender)?.acceptTests === true;
+  const acceptTests =
+    sender === null || wayInNamed(services.tracking, sender)?.acceptTests === true;
   for await (const events of inBatches(reading.events)) {
     yield { events: events.map((event) => heardIn(message, event)), acceptTests };
   }

@@ -16,8 +16,8 @@ import {
 } from "../../store/tracking/events.ts";
 import { referencesWithKeys } from "../../store/tracking/keys.ts";
 import { commitAll } from "../commit.ts";
-import type { Desk } from "../desk.ts";
-import { momentOn } from "../open-file.ts";
+import { readContext } from "../context.ts";
+import type { Services } from "../services.ts";
 import {
   type Loader,
   lockingIn,
@@ -41,13 +41,17 @@ export interface Taken extends EventTally {
 }
 
 /** One transaction, and the same few statements for one event as for a thousand. */
-export async function takeEvents(desk: Desk, actorId: string, batch: Batch): Promise<Taken> {
-  await trackNewLegs(desk);
-  return retryingDeadlocks(desk.db, async (tx) => {
+export async function takeEvents(
+  services: Services,
+  actorId: string,
+  batch: Batch,
+): Promise<Taken> {
+  await trackNewLegs(services);
+  return retryingDeadlocks(services.db, async (tx) => {
     // A shipment that is being added waits for these events, or they for it. Neither is missed.
     await shareLock(tx, "intake");
-    const { moment, drafts, fresh, moved, known, tally } = await planFor(
-      desk,
+    const { context, drafts, fresh, moved, known, tally } = await planFor(
+      services,
       tx,
       batch,
       lockingIn(tx),
@@ -57,27 +61,37 @@ export async function takeEvents(desk: Desk, actorId: string, batch: Batch): Pro
     await moveEvents(tx, moved);
 
     const isNews = drafts.some(({ changes }) => changes.length > 0);
-    const files = isNews ? await commitAll(moment, actorId, drafts) : [];
-    return { ...tally, effects: effectsOf(drafts, moment.now, files) };
+    const records = isNews ? await commitAll(context, actorId, drafts) : [];
+    return { ...tally, effects: effectsOf(drafts, context.now, records) };
   });
 }
 
 /** What `takeEvents` would do now. It writes nothing. */
-export async function previewEvents(desk: Desk, batch: Batch): Promise<Taken> {
-  const { moment, drafts, tally } = await planFor(desk, desk.db, batch, readingFrom(desk.db));
-  return { ...tally, effects: effectsOf(drafts, moment.now) };
+export async function previewEvents(services: Services, batch: Batch): Promise<Taken> {
+  const { context, drafts, tally } = await planFor(
+    services,
+    services.db,
+    batch,
+    readingFrom(services.db),
+  );
+  return { ...tally, effects: effectsOf(drafts, context.now) };
 }
 
-async function planFor<Db extends Database>(desk: Desk, db: Db, batch: Batch, load: Loader) {
+async function planFor<Db extends Database>(
+  services: Services,
+  db: Db,
+  batch: Batch,
+  load: Loader,
+) {
   const { events, acceptTests, importId } = batch;
   const keys = keysOf(events.flatMap(({ references }) => references));
-  const files = await load(await referencesWithKeys(db, keys));
-  const moment = await momentOn(desk, db);
+  const records = await load(await referencesWithKeys(db, keys));
+  const context = await readContext(services, db);
 
   // Asked once the shipments are locked, so that of two servers with one event, one finds it known.
   const distinct = new Map(events.map((event) => [event.id, event]));
   const known = await knownEventIds(db, [...distinct.keys()]);
-  const match = matcherFor(files.values());
+  const match = matcherFor(records.values());
   const matched = [...distinct.values()]
     .filter(({ id }) => !known.has(id))
     .map(
@@ -89,9 +103,9 @@ async function planFor<Db extends Database>(desk: Desk, db: Db, batch: Batch, lo
 
   const reached = new Set(matched.flatMap(({ targets }) => targets.map((it) => it.reference)));
   const edits = [...reached]
-    .flatMap((reference) => files.get(reference) ?? [])
-    .map((file): ShipmentEdit => ({ file, type: "shipment.tracked", importId }));
-  const { drafts, filings } = await planEdits(moment, edits, matched, load);
+    .flatMap((reference) => records.get(reference) ?? [])
+    .map((record): ShipmentEdit => ({ record, type: "shipment.tracked", importId }));
+  const { drafts, filings } = await planEdits(context, edits, matched, load);
 
   const isFresh = ({ event }: Filing) => distinct.has(event.id) && !known.has(event.id);
   const fresh = filings.filter(isFresh);
@@ -102,7 +116,7 @@ async function planFor<Db extends Database>(desk: Desk, db: Db, batch: Batch, lo
     waiting: fresh.length - attached,
     repeats: events.length - fresh.length,
   };
-  return { moment, drafts, fresh, moved, known, tally };
+  return { context, drafts, fresh, moved, known, tally };
 }
 
 /** Small enough that a request waiting behind one batch's transaction hardly notices. */

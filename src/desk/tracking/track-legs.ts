@@ -1,13 +1,13 @@
 import { systemActorId } from "../../domain/roles.ts";
-import { lockFiles } from "../../store/desk/files.ts";
+import { lockShipments } from "../../store/desk/shipment-records.ts";
 import { takeLock } from "../../store/locks.ts";
 import { addKeys, markLegsTracked, referencesWithNewLegs } from "../../store/tracking/keys.ts";
-import type { Desk } from "../desk.ts";
+import { readContext } from "../context.ts";
 import { workBatch } from "../health/set-aside.ts";
-import { momentOn } from "../open-file.ts";
+import type { Services } from "../services.ts";
 import {
   commitEdits,
-  identifiersOfFile,
+  identifiersOfRecord,
   keysTo,
   type ShipmentEdit,
 } from "../shipments/edit-shipments.ts";
@@ -15,28 +15,30 @@ import {
 const batchSize = 200;
 
 /** Lets events find the legs that have been booked, those that came before the receipt too. */
-export async function trackNewLegs(desk: Desk): Promise<void> {
-  const count = await workBatch(desk, {
+export async function trackNewLegs(services: Services): Promise<void> {
+  const count = await workBatch(services, {
     job: "check on new legs",
     limit: batchSize,
-    find: (limit) => referencesWithNewLegs(desk.db, limit),
+    find: (limit) => referencesWithNewLegs(services.db, limit),
     recordOf: (reference) => reference,
-    work: (references) => trackLegsOf(desk, references),
+    work: (references) => trackLegsOf(services, references),
   });
-  if (count === batchSize) await trackNewLegs(desk);
+  if (count === batchSize) await trackNewLegs(services);
 }
 
-async function trackLegsOf(desk: Desk, references: string[]): Promise<void> {
-  await desk.db.transaction().execute(async (tx) => {
+async function trackLegsOf(services: Services, references: string[]): Promise<void> {
+  await services.db.transaction().execute(async (tx) => {
     await takeLock(tx, "intake");
-    const files = [...(await lockFiles(tx, references)).values()];
-    const keys = files.flatMap((file) => keysTo(file.shipment.reference, identifiersOfFile(file)));
+    const records = [...(await lockShipments(tx, references)).values()];
+    const keys = records.flatMap((record) =>
+      keysTo(record.shipment.reference, identifiersOfRecord(record)),
+    );
     await addKeys(tx, keys);
     await markLegsTracked(tx, references);
 
-    const edits = files.map(
-      (file): ShipmentEdit => ({ file, type: "shipment.tracked", hasNewLeg: true }),
+    const edits = records.map(
+      (record): ShipmentEdit => ({ record, type: "shipment.tracked", hasNewLeg: true }),
     );
-    await commitEdits(await momentOn(desk, tx), systemActorId, edits);
+    await commitEdits(await readContext(services, tx), systemActorId, edits);
   });
 }

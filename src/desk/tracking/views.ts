@@ -11,13 +11,13 @@ import { keysOf } from "../../domain/tracking/identifiers.ts";
 import { matcherFor } from "../../domain/tracking/match.ts";
 import type { MessageStatus } from "../../domain/tracking/message.ts";
 import { rolloversIn } from "../../domain/tracking/rollovers.ts";
-import { readFiles } from "../../store/desk/files.ts";
+import { readShipmentRecords } from "../../store/desk/shipment-records.ts";
 import { type PageRequest, wholeList } from "../../store/page.ts";
 import { eventsOn, findFilings, pageOfThreads } from "../../store/tracking/events.ts";
 import { referencesWithKeys } from "../../store/tracking/keys.ts";
 import { findMessageWithBody, latestMessages } from "../../store/tracking/messages.ts";
-import type { Desk } from "../desk.ts";
-import { viewFile } from "../open-file.ts";
+import { readShipmentContext } from "../context.ts";
+import type { Services } from "../services.ts";
 import { allowedAmong } from "../views/allowed.ts";
 
 export const eventActions = ["assign", "dismiss"] as const;
@@ -28,19 +28,22 @@ const listedMax = { events: 500, candidates: 20, messages: 100 };
 
 /** Events that have no shipment, in threads of those that name the same identifiers. */
 export async function listInbox(
-  desk: Desk,
+  services: Services,
   actor: Actor,
   filter: PageRequest & { dismissed?: boolean },
 ) {
-  const page = await pageOfThreads(desk.db, filter.dismissed ? ["dismissed"] : waiting, filter);
+  const page = await pageOfThreads(services.db, filter.dismissed ? ["dismissed"] : waiting, filter);
   const filings = await findFilings(
-    desk.db,
+    services.db,
     page.items.flatMap((row) => row.event_ids),
   );
   const byId = new Map(filings.map((filing) => [filing.event.id, filing]));
   const keys = keysOf(filings.flatMap(({ event }) => event.references));
-  const files = await readFiles(desk.db, await referencesWithKeys(desk.db, keys));
-  const match = matcherFor(files.values());
+  const records = await readShipmentRecords(
+    services.db,
+    await referencesWithKeys(services.db, keys),
+  );
+  const match = matcherFor(records.values());
 
   const mayDecide = may(actor.role, "decide");
   const items = page.items.flatMap(({ status, size, event_ids: eventIds }) => {
@@ -58,14 +61,14 @@ export async function listInbox(
       events: worthShowing(
         historyOf(
           thread.map(({ event }) => event),
-          desk.timeZone,
+          services.timeZone,
         ),
       )
         .sort(newestFirst)
         .map(({ event }) => eventView(event)),
       candidates: candidates.map((target) => ({
         ...target,
-        destination: files.get(target.reference)?.shipment.destination ?? null,
+        destination: records.get(target.reference)?.shipment.destination ?? null,
       })),
       allowed: allowedAmong({ assign: mayDecide, dismiss: mayDecide && status !== "dismissed" }),
     };
@@ -74,9 +77,10 @@ export async function listInbox(
 }
 
 /** A shipment's events, its recovery legs' among them, and what each source says of its ETA. */
-export async function viewTracking(desk: Desk, actor: Actor, reference: string) {
-  const { shipment } = (await viewFile(desk, { kind: "shipment", id: reference })).file;
-  const attached = (await eventsOn(desk.db, [reference])).get(reference) ?? [];
+export async function viewTracking(services: Services, actor: Actor, reference: string) {
+  const { shipment } = (await readShipmentContext(services, { kind: "shipment", id: reference }))
+    .record;
+  const attached = (await eventsOn(services.db, [reference])).get(reference) ?? [];
   const entries = [...groupBy(attached, ({ bookingId }) => bookingId)].flatMap(
     ([bookingId, links]) =>
       journeyView(
@@ -154,8 +158,8 @@ function eventView(event: HeardEvent) {
 }
 
 /** Newest first. */
-export async function listMessages(desk: Desk, actor: Actor, status?: MessageStatus) {
-  const rows = await latestMessages(desk.db, listedMax.messages, status);
+export async function listMessages(services: Services, actor: Actor, status?: MessageStatus) {
+  const rows = await latestMessages(services.db, listedMax.messages, status);
   const mayDecide = may(actor.role, "decide");
   return wholeList(
     rows.map((row) => ({
@@ -166,6 +170,6 @@ export async function listMessages(desk: Desk, actor: Actor, status?: MessageSta
   );
 }
 
-export async function rawMessage(desk: Desk, id: string) {
-  return found(await findMessageWithBody(desk.db, id), "message", id);
+export async function rawMessage(services: Services, id: string) {
+  return found(await findMessageWithBody(services.db, id), "message", id);
 }

@@ -2,26 +2,28 @@ import { Refused } from "../../domain/refusal.ts";
 import { systemActorId } from "../../domain/roles.ts";
 import { secondMs } from "../../domain/time.ts";
 import { DropFolder } from "../../feeds/drop-folder.ts";
-import type { Desk } from "../desk.ts";
+import type { Services } from "../services.ts";
 import { receiveMessage } from "./receive-message.ts";
 
 /** The configured folders. Each takes in what has arrived whenever it is told to `collect`. */
-export function watchedFolders(desk: Desk): DropFolder[] {
-  return Object.entries(desk.tracking?.folders ?? {}).map(([sender, { path, quietSeconds }]) => {
-    async function take(fileName: string, bytes: Buffer): Promise<string | null> {
-      try {
-        await receiveMessage(desk, bytes, {
-          channel: "folder",
-          sender,
-          fileName,
-          actorId: systemActorId,
-        });
-        return null;
-      } catch (error) {
-        if (!(error instanceof Refused)) throw error;
-        return error.message;
+export function watchedFolders(services: Services): DropFolder[] {
+  return Object.entries(services.tracking?.folders ?? {}).map(
+    ([sender, { path, quietSeconds }]) => {
+      async function take(fileName: string, bytes: Buffer): Promise<string | null> {
+        try {
+          await receiveMessage(services, bytes, {
+            channel: "folder",
+            sender,
+            fileName,
+            actorId: systemActorId,
+          });
+          return null;
+        } catch (error) {
+          if (!(error instanceof Refused)) throw error;
+          return error.message;
+        }
       }
-    }
-    return new DropFolder(path, quietSeconds * secondMs, take);
-  });
+      return new DropFolder(path, quietSeconds * secondMs, take);
+    },
+  );
 }

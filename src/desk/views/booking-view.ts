@@ -22,8 +22,13 @@ import { unwatchedMs } from "../bookings/measured-time.ts";
 import { varianceRefusal } from "../bookings/money-after.ts";
 import { type AnyOrder, isBooking } from "../bookings/record-order.ts";
 import { settleRefusal } from "../bookings/settle-mismatch.ts";
-import { type Desk, declarationFor } from "../desk.ts";
-import { bookingIn, type Moment, type OpenFile, viewFile } from "../open-file.ts";
+import {
+  bookingIn,
+  readShipmentContext,
+  type ShipmentContext,
+  type TransactionContext,
+} from "../context.ts";
+import { declarationFor, type Services } from "../services.ts";
 import { allowedAmong } from "./allowed.ts";
 import { correctionActions, correctionsAllowed, moneyView } from "./booking-money.ts";
 
@@ -43,27 +48,27 @@ export const bookingActions = [
   ...correctionActions,
 ] as const;
 
-export async function viewBooking(desk: Desk, actor: Actor, id: string) {
-  const open = await viewFile(desk, { kind: "booking", id });
+export async function viewBooking(services: Services, actor: Actor, id: string) {
+  const open = await readShipmentContext(services, { kind: "booking", id });
   return bookingView(bookingIn(open, id), actor, open);
 }
 
-export function bookingView(booking: Booking, actor: Actor, moment: OpenFile) {
+export function bookingView(booking: Booking, actor: Actor, context: ShipmentContext) {
   const { mismatch, action, status } = booking;
   const isToBePhoned =
     action.connector.type === "manual" && ["authorized", "acknowledged"].includes(status);
   return {
-    ...orderView(booking, moment),
-    askFirst: isToBePhoned && lossBearingOn(moment) ? askFirstWording : null,
-    carries: linesCarriedBy(booking, moment.file.shipment),
+    ...orderView(booking, context),
+    askFirst: isToBePhoned && lossBearingOn(context) ? askFirstWording : null,
+    carries: linesCarriedBy(booking, context.record.shipment),
     receipt: receiptView(booking),
     mismatch: mismatch && { cause: mismatch, message: mismatchWording[mismatch] },
-    cancellations: booking.cancellations.map((cancellation) => orderView(cancellation, moment)),
+    cancellations: booking.cancellations.map((cancellation) => orderView(cancellation, context)),
     standing: standingBookings(booking),
     variances: variancesOf(booking),
     spend: baseMoney(spendOf(booking), booking.pricing),
     ...moneyView(booking),
-    allowed: allowedOn(booking, actor, moment),
+    allowed: allowedOn(booking, actor, context),
   };
 }
 
@@ -80,11 +85,11 @@ export function receiptView({ receipt }: Booking) {
   return receipt && { ...receipt, raw: receipt.raw.untrusted };
 }
 
-function orderView<Shown extends AnyOrder>(order: Shown, { desk, now }: Moment) {
-  const declares = declarationFor(desk, order);
+function orderView<Shown extends AnyOrder>(order: Shown, { services, now }: TransactionContext) {
+  const declares = declarationFor(services, order);
   const { label = "", meaning = "", settled = false } = lifecycleOf(order)[order.status] ?? {};
   const isUnknown = order.status === "unknown";
-  const watch = { now, unwatchedMs: unwatchedMs(desk.clock, order, declares) };
+  const watch = { now, unwatchedMs: unwatchedMs(services.clock, order, declares) };
   const settlesAt = isUnknown ? absenceAttestableAfter(order, declares, watch) : null;
   const hold = order.status === "authorized" ? order.dispatch.hold : null;
   return {
@@ -99,7 +104,7 @@ function orderView<Shown extends AnyOrder>(order: Shown, { desk, now }: Moment) 
   };
 }
 
-function allowedOn(booking: Booking, actor: Actor, moment: Moment) {
+function allowedOn(booking: Booking, actor: Actor, context: TransactionContext) {
   const order = orderInHand(booking);
   const isCancelling = !isBooking(order);
   const isCancellable = !cancellableRefusal(booking) && standingBookings(booking).length > 0;
@@ -108,13 +113,13 @@ function allowedOn(booking: Booking, actor: Actor, moment: Moment) {
   );
 
   return allowedAmong<(typeof bookingActions)[number]>({
-    take: !takeRefusal(actor, order, moment),
+    take: !takeRefusal(actor, order, context),
     clear_to_send: !clearRefusal(actor, booking),
     record_answer: !answerRefusal(actor, order),
-    attest_booked: !attestRefusal(actor, booking, "booked", moment),
-    attest_not_booked: !attestRefusal(actor, booking, "not_booked", moment),
-    attest_cancelled: isCancelling && !attestRefusal(actor, order, "cancelled", moment),
-    attest_not_cancelled: isCancelling && !attestRefusal(actor, order, "not_cancelled", moment),
+    attest_booked: !attestRefusal(actor, booking, "booked", context),
+    attest_not_booked: !attestRefusal(actor, booking, "not_booked", context),
+    attest_cancelled: isCancelling && !attestRefusal(actor, order, "cancelled", context),
+    attest_not_cancelled: isCancelling && !attestRefusal(actor, order, "not_cancelled", context),
     settle: !settleRefusal(actor, booking),
     propose_cancellation: may(actor.role, "decide") && isCancellable,
     record_refund: may(actor.role, "manage") && awaitsRefund,

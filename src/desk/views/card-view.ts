@@ -9,9 +9,9 @@ import { type Actor, may } from "../../domain/roles.ts";
 import { accessTie } from "../../domain/second-person.ts";
 import { attachmentsOn } from "../../store/attachments/attachments.ts";
 import { findProposal, proposalsOn } from "../../store/desk/cases.ts";
+import { readShipmentContext, type ShipmentContext } from "../context.ts";
 import { obstacleTo, obstacleToApprover } from "../decisions/obstacles.ts";
-import type { Desk } from "../desk.ts";
-import { type OpenFile, viewFile } from "../open-file.ts";
+import type { Services } from "../services.ts";
 import { currentSituation } from "../situation.ts";
 import { allowedAmong } from "./allowed.ts";
 
@@ -20,13 +20,15 @@ export const cardActions = ["approve", "deny", "present_again"] as const;
 const receiptFields = ["id", "bookingReference", "cost", "basis", "observedAt"];
 
 /** The approval card. All of it comes from the frozen proposal and the validator. */
-export async function viewCard(desk: Desk, actor: Actor, id: string) {
-  const proposal = found(await findProposal(desk.db, id), "proposal", id);
+export async function viewCard(services: Services, actor: Actor, id: string) {
+  const proposal = found(await findProposal(services.db, id), "proposal", id);
   const { action, digest } = proposal;
-  const open = await viewFile(desk, { kind: "case", id: action.caseId });
+  const open = await readShipmentContext(services, { kind: "case", id: action.caseId });
   const situation = await currentSituation(open, action.caseId);
 
-  const alike = (await proposalsOn(desk.db, [action.caseId])).filter((p) => p.digest === digest);
+  const alike = (await proposalsOn(services.db, [action.caseId])).filter(
+    (p) => p.digest === digest,
+  );
   const upToThis = alike.slice(0, alike.findIndex((each) => each.id === id) + 1);
   const denied = upToThis.filter((each) => each.status === "denied");
 
@@ -41,7 +43,7 @@ export async function viewCard(desk: Desk, actor: Actor, id: string) {
     ({ id }) => action.kind === "book" && id === action.optionId,
   );
   const newer = option && status !== "approved" && newerVersionOf(option, situation.options);
-  const attachments = await attachmentsOn(desk.db, action.caseId);
+  const attachments = await attachmentsOn(services.db, action.caseId);
 
   return {
     ...proposal,
@@ -88,13 +90,13 @@ function revaluationOf({ action, grounds }: Proposal, situation: Situation) {
   return isSame(netBenefit, frozen.netBenefit) ? null : { netBenefit };
 }
 
-function bookingMadeBy({ id, action }: Proposal, { file }: OpenFile): string | null {
+function bookingMadeBy({ id, action }: Proposal, { record }: ShipmentContext): string | null {
   if (action.kind === "cancel") return action.bookingId;
-  return file.bookings.find(({ authorization }) => authorization.proposalId === id)?.id ?? null;
+  return record.bookings.find(({ authorization }) => authorization.proposalId === id)?.id ?? null;
 }
 
 /** A line for a list of cards. */
-export function cardSummary(proposal: Proposal, situation: Situation, open: OpenFile) {
+export function cardSummary(proposal: Proposal, situation: Situation, open: ShipmentContext) {
   const isPending = proposal.status === "pending";
   const obstacle = isPending ? obstacleTo(proposal.action, situation, open) : null;
   return { ...proposal, status: cardStatus(proposal, obstacle), obstacle };

@@ -5,11 +5,11 @@ import { deadlineOf } from "../../domain/queue/deadline.ts";
 import { incidentOf } from "../../domain/queue/listing.ts";
 import { snoozedUntil } from "../../domain/queue/snooze.ts";
 import { stageOf } from "../../domain/queue/stage.ts";
-import type { OpenFile } from "../open-file.ts";
+import type { ShipmentContext } from "../context.ts";
 import { cardSummary } from "./card-view.ts";
 
 /** A case as a row of the queue, and as the head of its own page. */
-export function caseSummary(situation: Situation, proposals: Proposal[], open: OpenFile) {
+export function caseSummary(situation: Situation, proposals: Proposal[], open: ShipmentContext) {
   const { shipment, case: current } = situation;
   const assessment = assess(situation);
   const cards = proposals.map((proposal) => cardSummary(proposal, situation, open));

@@ -8,8 +8,8 @@ import { type Actor, may } from "../../domain/roles.ts";
 import { proposalsOn } from "../../store/desk/cases.ts";
 import { readStream } from "../../store/journal.ts";
 import { acceptRefusal } from "../cases/accept-delay.ts";
-import type { Desk } from "../desk.ts";
-import { viewFile } from "../open-file.ts";
+import { readShipmentContext } from "../context.ts";
+import type { Services } from "../services.ts";
 import { currentSituation } from "../situation.ts";
 import { allowedAmong } from "./allowed.ts";
 import { bookingView } from "./booking-view.ts";
@@ -27,16 +27,16 @@ export const caseActions = [
   "record_outside",
 ] as const;
 
-export async function viewCase(desk: Desk, actor: Actor, id: string) {
-  const open = await viewFile(desk, { kind: "case", id });
+export async function viewCase(services: Services, actor: Actor, id: string) {
+  const open = await readShipmentContext(services, { kind: "case", id });
   const situation = await currentSituation(open, id);
-  const proposals = await proposalsOn(desk.db, [id]);
-  const entries = await readStream<EntryData>(desk.db, streams.case(id));
-  const bookings = open.file.bookings.map((booking) => bookingView(booking, actor, open));
+  const proposals = await proposalsOn(services.db, [id]);
+  const entries = await readStream<EntryData>(services.db, streams.case(id));
+  const bookings = open.record.bookings.map((booking) => bookingView(booking, actor, open));
 
   return {
     ...caseSummary(situation, proposals, open),
-    shipment: shipmentView(open.file, open.now),
+    shipment: shipmentView(open.record, open.now),
     bookings: bookings.filter(({ caseId }) => caseId === id),
     earlierBookings: bookings.filter(({ caseId }) => caseId !== id),
     shipmentSpend: baseMoney(situation.commitments.shipmentSpendMinor, open.policy),

@@ -1,4 +1,3 @@
-import { openCaseOf, type ShipmentFile } from "../../domain/case/file.ts";
 import { hasMissedPromise, unitsIn } from "../../domain/case/risk.ts";
 import {
   isUndone,
@@ -6,49 +5,50 @@ import {
   undeliveredLines,
   unitsAwaited,
 } from "../../domain/case/shipment.ts";
+import { openCaseOf, type ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import { linesDigestOf, retractablesOn } from "../../domain/facts/by-hand.ts";
 import { provenanceOf } from "../../domain/facts/provenance.ts";
 import { emptyLog } from "../../domain/facts/statement.ts";
 import { found } from "../../domain/refusal.ts";
 import type { Instant } from "../../domain/time.ts";
 import { readFactLogs } from "../../store/desk/facts.ts";
-import { readFiles } from "../../store/desk/files.ts";
+import { readShipmentRecords } from "../../store/desk/shipment-records.ts";
 import { pageOfShipments, type ShipmentFilter } from "../../store/desk/shipments.ts";
-import type { Desk } from "../desk.ts";
-import { viewFile } from "../open-file.ts";
+import { readShipmentContext } from "../context.ts";
+import type { Services } from "../services.ts";
 
 export const shipmentStates = ["under_way", "delivered", "cancelled"] as const;
 
-export async function viewShipment(desk: Desk, reference: string) {
-  const { file, now } = await viewExisting(desk, reference);
-  return shipmentView(file, now);
+export async function viewShipment(services: Services, reference: string) {
+  const { record, now } = await viewExisting(services, reference);
+  return shipmentView(record, now);
 }
 
 /** Each of a shipment's values with its source and time, and what other sources say instead. */
-export async function viewSources(desk: Desk, reference: string) {
-  const { file } = await viewExisting(desk, reference);
-  const log = (await readFactLogs(desk.db, [reference])).get(reference) ?? emptyLog;
-  return { values: provenanceOf(file.shipment, log) };
+export async function viewSources(services: Services, reference: string) {
+  const { record } = await viewExisting(services, reference);
+  const log = (await readFactLogs(services.db, [reference])).get(reference) ?? emptyLog;
+  return { values: provenanceOf(record.shipment, log) };
 }
 
-async function viewExisting(desk: Desk, reference: string) {
-  const open = await viewFile(desk, { kind: "shipment", id: reference });
-  return found(isUndone(open.file.shipment) ? null : open, "shipment", reference);
+async function viewExisting(services: Services, reference: string) {
+  const open = await readShipmentContext(services, { kind: "shipment", id: reference });
+  return found(isUndone(open.record.shipment) ? null : open, "shipment", reference);
 }
 
-export async function listShipments(desk: Desk, filter: ShipmentFilter) {
-  const page = await pageOfShipments(desk.db, filter);
+export async function listShipments(services: Services, filter: ShipmentFilter) {
+  const page = await pageOfShipments(services.db, filter);
   const references = page.items.map(({ reference }) => reference);
-  const files = await readFiles(desk.db, references);
-  const now = await desk.clock.now(desk.db);
+  const records = await readShipmentRecords(services.db, references);
+  const now = await services.clock.now(services.db);
   const items = references.map((reference) =>
-    shipmentView(found(files.get(reference), "shipment", reference), now),
+    shipmentView(found(records.get(reference), "shipment", reference), now),
   );
   return { ...page, items };
 }
 
-export function shipmentView(file: ShipmentFile, now: Instant) {
-  const { shipment } = file;
+export function shipmentView(record: ShipmentRecord, now: Instant) {
+  const { shipment } = record;
   return {
     ...shipment,
     state: stateOf(shipment),
@@ -63,8 +63,8 @@ export function shipmentView(file: ShipmentFile, now: Instant) {
     linesDigest: linesDigestOf(shipment.lines),
     units: unitsIn(shipment.lines),
     missedPromise: hasMissedPromise(shipment, now),
-    openCaseId: openCaseOf(file)?.id ?? null,
-    caseIds: file.cases.map(({ id }) => id),
+    openCaseId: openCaseOf(record)?.id ?? null,
+    caseIds: record.cases.map(({ id }) => id),
   };
 }
 

@@ -7,20 +7,20 @@ import { actorNames } from "../../store/access/users.ts";
 import { spendInMonth } from "../../store/desk/bookings.ts";
 import { readStream } from "../../store/journal.ts";
 import { wholeList } from "../../store/page.ts";
-import type { Desk } from "../desk.ts";
-import { momentOn } from "../open-file.ts";
+import { readContext } from "../context.ts";
+import type { Services } from "../services.ts";
 
-export async function viewWorkspace(desk: Desk) {
-  const { now, sendingPaused, policy } = await momentOn(desk, desk.db);
-  const month = monthOf(now, desk.timeZone);
+export async function viewWorkspace(services: Services) {
+  const { now, sendingPaused, policy } = await readContext(services, services.db);
+  const month = monthOf(now, services.timeZone);
   return {
     now,
-    timeZone: desk.timeZone,
+    timeZone: services.timeZone,
     sendingPaused,
     policy,
     month,
-    monthSpend: baseMoney(await spendInMonth(desk.db, month), policy),
-    connectors: desk.connectors.map(({ profile }) => ({
+    monthSpend: baseMoney(await spendInMonth(services.db, month), policy),
+    connectors: services.connectors.map(({ profile }) => ({
       ...profile,
       guarantee: guaranteeOf(profile),
     })),
@@ -28,10 +28,10 @@ export async function viewWorkspace(desk: Desk) {
 }
 
 /** Newest first. */
-export async function listPolicies(desk: Desk) {
-  const entries = await readStream<{ policy: Policy }>(desk.db, streams.policy);
+export async function listPolicies(services: Services) {
+  const entries = await readStream<{ policy: Policy }>(services.db, streams.policy);
   const actorIds = entries.map(({ actorId }) => actorId);
-  const names = await actorNames(desk.db, actorIds);
+  const names = await actorNames(services.db, actorIds);
   const versions = entries.toReversed().map(({ data, at, actorId }) => ({
     policy: data.policy,
     enactedAt: at,

@@ -6,7 +6,7 @@ import type { Database, Transaction } from "../../store/database.ts";
 import { readWorkspace, setSendingPaused } from "../../store/desk/workspace.ts";
 import { appendToJournal, readStream } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
-import type { Desk } from "../desk.ts";
+import type { Services } from "../services.ts";
 import { replanUnsettled } from "../sweep.ts";
 
 export interface PauseRequest {
@@ -15,19 +15,19 @@ export interface PauseRequest {
 }
 
 /** While paused, approvals wait as `authorized` and nothing is resent. Look-ups go on. */
-export async function pauseSending(desk: Desk, actor: Actor, request: PauseRequest) {
+export async function pauseSending(services: Services, actor: Actor, request: PauseRequest) {
   refuseIf(permissionRefusal(actor, "administer"));
-  await desk.db.transaction().execute(async (tx) => {
+  await services.db.transaction().execute(async (tx) => {
     await takeLock(tx, "workspace");
     if (!request.paused) refuseIf(resumeRefusal(await readGaps(tx)));
-    await setPaused(desk, tx, actor.id, request);
+    await setPaused(services, tx, actor.id, request);
   });
-  if (!request.paused) await replanUnsettled(desk);
+  if (!request.paused) await replanUnsettled(services);
 }
 
 /** The caller holds the workspace's lock. */
 export async function setPaused(
-  desk: Desk,
+  services: Services,
   tx: Transaction,
   actorId: string,
   { paused, reason }: PauseRequest,
@@ -35,7 +35,7 @@ export async function setPaused(
   if ((await readWorkspace(tx)).sendingPaused === paused) return;
 
   await setSendingPaused(tx, paused);
-  const at = await desk.clock.now(tx);
+  const at = await services.clock.now(tx);
   const type = paused ? "sending.paused" : "sending.resumed";
   await appendToJournal(tx, [
     { stream: streams.workspace, at, actorId, type, data: { reason: reason ?? null } },

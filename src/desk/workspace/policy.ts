@@ -15,24 +15,24 @@ import { addPolicy, hasPolicy, readWorkspace } from "../../store/desk/workspace.
 import { unsaltedStandings } from "../../store/evidence/entries.ts";
 import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
-import type { Desk } from "../desk.ts";
+import type { Services } from "../services.ts";
 
 /** Gives a new workspace the default policy. It must run before any other use case. */
-export function ensurePolicy(desk: Desk): Promise<void> {
-  return desk.db.transaction().execute(async (tx) => {
+export function ensurePolicy(services: Services): Promise<void> {
+  return services.db.transaction().execute(async (tx) => {
     await takeLock(tx, "policy");
-    if (!(await hasPolicy(tx))) await enact(desk, tx, systemActorId, firstPolicy);
-    await restateUnsalted(desk, tx);
+    if (!(await hasPolicy(tx))) await enact(services, tx, systemActorId, firstPolicy);
+    await restateUnsalted(services, tx);
   });
 }
 
 /** A policy or a role that was sealed whole cannot be proved in part, so it is sealed once more. */
-async function restateUnsalted(desk: Desk, tx: Transaction): Promise<void> {
+async function restateUnsalted(services: Services, tx: Transaction): Promise<void> {
   await takeLock(tx, "access");
   const unsalted = await unsaltedStandings(tx);
   if (unsalted.length === 0) return;
 
-  const occasion = { at: await desk.clock.now(tx), actorId: systemActorId };
+  const occasion = { at: await services.clock.now(tx), actorId: systemActorId };
   const events = unsalted.map(({ entry: { data } }) => {
     const { policy, user } = data as { policy?: Policy; user?: Actor };
     return policy
@@ -44,13 +44,13 @@ async function restateUnsalted(desk: Desk, tx: Transaction): Promise<void> {
 
 /** A new version, which voids every open card and stops every booking that is not yet sent. */
 export async function changePolicy(
-  desk: Desk,
+  services: Services,
   actor: Actor,
   change: PolicyTerms,
   expectedVersion: number,
 ): Promise<Policy> {
   refuseIf(permissionRefusal(actor, "administer"));
-  return desk.db.transaction().execute(async (tx) => {
+  return services.db.transaction().execute(async (tx) => {
     await takeLock(tx, "policy");
     const { policy } = await readWorkspace(tx);
     const terms = termsAfter(policy, change);
@@ -64,12 +64,12 @@ export async function changePolicy(
       refuseIf(conflict("currency_in_use", message, "currency"));
     }
     if (isSame({ ...terms, version: policy.version }, policy)) return policy;
-    return enact(desk, tx, actor.id, { ...terms, version: policy.version + 1 });
+    return enact(services, tx, actor.id, { ...terms, version: policy.version + 1 });
   });
 }
 
-async function enact(desk: Desk, tx: Transaction, actorId: string, policy: Policy) {
-  const at = await desk.clock.now(tx);
+async function enact(services: Services, tx: Transaction, actorId: string, policy: Policy) {
+  const at = await services.clock.now(tx);
   await addPolicy(tx, policy);
   await appendToJournal(tx, [
     { stream: streams.policy, at, actorId, type: "policy.enacted", data: { policy } },

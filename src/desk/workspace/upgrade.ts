@@ -1,7 +1,7 @@
-import { applyChange } from "../../domain/case/file.ts";
+import { applyChange } from "../../domain/case/shipment-record.ts";
 import { systemActorId } from "../../domain/roles.ts";
 import type { Transaction } from "../../store/database.ts";
-import { lockFiles } from "../../store/desk/files.ts";
+import { lockShipments } from "../../store/desk/shipment-records.ts";
 import { takeLock } from "../../store/locks.ts";
 import {
   readPasts,
@@ -12,56 +12,56 @@ import {
   upgradeEvidence,
 } from "../../store/upgrade.ts";
 import { commitAll, type Draft } from "../commit.ts";
-import type { Desk } from "../desk.ts";
-import { momentOn } from "../open-file.ts";
+import { readContext } from "../context.ts";
+import type { Services } from "../services.ts";
 import { planEachAlone, type ShipmentEdit } from "../shipments/edit-shipments.ts";
 
 const batchSize = 200;
 
 /** Brings what an earlier release stored up to date. It must run before any other use case. */
-export async function upgradeWorkspace(desk: Desk): Promise<void> {
-  while ((await referencesToUpgrade(desk.db, 1)).length > 0) {
-    await desk.db.transaction().execute((tx) => upgradeBatch(desk, tx));
+export async function upgradeWorkspace(services: Services): Promise<void> {
+  while ((await referencesToUpgrade(services.db, 1)).length > 0) {
+    await services.db.transaction().execute((tx) => upgradeBatch(services, tx));
   }
 }
 
 /** The same, as a part of a restore. */
-export async function upgradeWithin(desk: Desk, tx: Transaction): Promise<void> {
-  while ((await upgradeBatch(desk, tx)) > 0);
+export async function upgradeWithin(services: Services, tx: Transaction): Promise<void> {
+  while ((await upgradeBatch(services, tx)) > 0);
 }
 
-async function upgradeBatch(desk: Desk, tx: Transaction): Promise<number> {
+async function upgradeBatch(services: Services, tx: Transaction): Promise<number> {
   // Servers that start together take turns.
   await takeLock(tx, "intake");
   const references = await referencesToUpgrade(tx, batchSize);
   if (references.length === 0) return 0;
-  const stored = await lockFiles(tx, references);
+  const stored = await lockShipments(tx, references);
   const pasts = await readPasts(tx, references);
-  const moment = await momentOn(desk, tx);
-  const { now } = moment;
+  const context = await readContext(services, tx);
+  const { now } = context;
 
   const restatements = [...pasts].flatMap(([reference, past]) => {
     const old = stored.get(reference);
-    return old ? [{ old, ...restated(old, past, desk.timeZone, now) }] : [];
+    return old ? [{ old, ...restated(old, past, services.timeZone, now) }] : [];
   });
-  const editOf = ({ file, stated }: (typeof restatements)[number]): ShipmentEdit => ({
-    file,
+  const editOf = ({ record, stated }: (typeof restatements)[number]): ShipmentEdit => ({
+    record,
     type: "shipment.upgraded",
     edit: { stated, retracted: [] },
     evidence: () => upgradeEvidence,
   });
-  const fileAfter = ({ file, changes }: Draft) => changes.reduce(applyChange, file);
+  const recordAfter = ({ record, changes }: Draft) => changes.reduce(applyChange, record);
 
   // An acceptance is restated from the risk, which takes the tracking events to know.
-  const trials = await planEachAlone(moment, restatements.map(editOf));
+  const trials = await planEachAlone(context, restatements.map(editOf));
   for (const [place, trial] of trials.entries()) {
     const each = restatements[place];
-    each?.stated.push(...restatedAcceptance(each.old, fileAfter(trial), now));
+    each?.stated.push(...restatedAcceptance(each.old, recordAfter(trial), now));
   }
-  const drafts = (await planEachAlone(moment, restatements.map(editOf))).map((draft) => ({
-    file: draft.file,
-    changes: [...draft.changes, ...restatedRecords(fileAfter(draft), now)],
+  const drafts = (await planEachAlone(context, restatements.map(editOf))).map((draft) => ({
+    record: draft.record,
+    changes: [...draft.changes, ...restatedRecords(recordAfter(draft), now)],
   }));
-  await commitAll(moment, systemActorId, drafts);
+  await commitAll(context, systemActorId, drafts);
   return references.length;
 }

@@ -6,23 +6,29 @@ import type { Instant } from "../time.ts";
 import { type Case, isWorse, needsCase, openCase, reviewCase } from "./case.ts";
 import { coverFor } from "./cover.ts";
 import { isFlagged, stating } from "./evidence.ts";
-import { applyChange, type Change, caseIdOf, openCaseOf, type ShipmentFile } from "./file.ts";
 import { assessRisk } from "./risk.ts";
+import {
+  applyChange,
+  type Change,
+  caseIdOf,
+  openCaseOf,
+  type ShipmentRecord,
+} from "./shipment-record.ts";
 
 // What follows for a shipment's cases once a transaction's other changes are applied. It is worked
 // out once, from the cases as stored, which is why a version goes up by one at most.
 
-export function opensCase(file: ShipmentFile, now: Instant): boolean {
-  return !openCaseOf(file) && needsCase({ ...file, now });
+export function opensCase(record: ShipmentRecord, now: Instant): boolean {
+  return !openCaseOf(record) && needsCase({ ...record, now });
 }
 
 export function opening(
-  file: ShipmentFile,
+  record: ShipmentRecord,
   number: number,
   causes: Change[],
   now: Instant,
 ): Change {
-  const opened = openCase(number, { ...file, now });
+  const opened = openCase(number, { ...record, now });
   const flaggedTexts = flaggedIn(causes, opened, true);
   const openedByImport = causes.find(({ type }) => type !== "shipment.undone")?.importId;
   return {
@@ -32,11 +38,11 @@ export function opening(
   };
 }
 
-export function caseUpdates(file: ShipmentFile, causes: Change[], now: Instant): Change[] {
-  return file.cases.flatMap((stored): Change[] => {
+export function caseUpdates(record: ShipmentRecord, causes: Change[], now: Instant): Change[] {
+  return record.cases.flatMap((stored): Change[] => {
     const flaggedTexts =
       stored.flaggedTexts + flaggedIn(causes, stored, stored.status !== "closed");
-    const current = { ...reviewCase(stored, { ...file, now }), flaggedTexts };
+    const current = { ...reviewCase(stored, { ...record, now }), flaggedTexts };
     const isClosing = current.status === "closed" && stored.status !== "closed";
     const reviewed = isClosing ? closedBy(causes, current) : current;
     if (isSame(reviewed, stored)) return [];
@@ -57,7 +63,7 @@ export type CaseOutcome = "opened" | "worsened" | "updated" | "closed";
 
 /** What the changes do to the shipment's open case. Null where its version stays. */
 export function caseOutcomeOf(
-  before: ShipmentFile,
+  before: ShipmentRecord,
   changes: Change[],
   now: Instant,
 ): CaseOutcome | null {
@@ -72,10 +78,11 @@ export function caseOutcomeOf(
 }
 
 /** A new booking, with the lines that it carries. */
-export function withCover(change: Change, file: ShipmentFile, now: Instant): Change {
+export function withCover(change: Change, record: ShipmentRecord, now: Instant): Change {
   const { booking } = change;
-  if (!booking || file.bookings.some(({ id }) => id === booking.id) || booking.cover) return change;
-  const facts = { shipment: file.shipment, recoveries: recoveriesBy(file.bookings), now };
+  if (!booking || record.bookings.some(({ id }) => id === booking.id) || booking.cover)
+    return change;
+  const facts = { shipment: record.shipment, recoveries: recoveriesBy(record.bookings), now };
   const { exposures } = assessRisk(facts.shipment, facts.recoveries, now);
   const cover = coverFor(booking.action.units, exposures, facts);
   return { ...change, booking: { ...booking, cover } };

@@ -1,8 +1,8 @@
 import { streams } from "../journal.ts";
 import type { StatedTime } from "../time.ts";
 import type { Case } from "./case.ts";
-import { type Change, type ChangeData, caseIdOf } from "./file.ts";
 import type { Risk } from "./risk.ts";
+import { type Change, type ChangeData, caseIdOf } from "./shipment-record.ts";
 
 /** A case less the list of its units at risk, which follows from the shipment and can be long. */
 export interface JournaledCase extends Omit<Case, "risk"> {

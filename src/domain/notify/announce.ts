@@ -1,6 +1,6 @@
 import type { Booking } from "../booking/booking.ts";
 import type { Order } from "../booking/order.ts";
-import type { Change, ShipmentFile } from "../case/file.ts";
+import type { Change, ShipmentRecord } from "../case/shipment-record.ts";
 import type { Action } from "../decision/action.ts";
 import type { Proposal } from "../decision/proposal.ts";
 import type { Actor } from "../roles.ts";
@@ -9,14 +9,14 @@ import { audienceOf, managers, whoMayApprove } from "./audience.ts";
 import type { Happening, Notice, Terms } from "./notice.ts";
 
 /** What one transaction did to one shipment. */
-export interface Passage {
-  before: ShipmentFile;
+export interface ShipmentChange {
+  before: ShipmentRecord;
   changes: Change[];
-  after: ShipmentFile;
+  after: ShipmentRecord;
 }
 
 /** An order is announced when it enters a status, whichever use case put it there. */
-export function noticesOf({ before, changes, after }: Passage, now: Instant): Notice[] {
+export function noticesOf({ before, changes, after }: ShipmentChange, now: Instant): Notice[] {
   const cards = changes.flatMap(({ type, proposal }) =>
     type === "proposal.presented" && proposal ? [proposal] : [],
   );

@@ -1,6 +1,6 @@
 import type { Booking } from "../booking/booking.ts";
-import type { ShipmentFile } from "../case/file.ts";
 import { type Identifier, isUndone, type Shipment } from "../case/shipment.ts";
+import type { ShipmentRecord } from "../case/shipment-record.ts";
 import type { TrackingEvent } from "./event.ts";
 import type { EventStatus, HeardEvent } from "./heard.ts";
 import { isSameIdentifier, keysOf } from "./identifiers.ts";
@@ -83,9 +83,9 @@ export function refiled(was: Filing, match: Match): Filing {
 }
 
 /** Says which of these shipments an event is about. */
-export function matcherFor(files: Iterable<ShipmentFile>): (event: TrackingEvent) => Match {
+export function matcherFor(records: Iterable<ShipmentRecord>): (event: TrackingEvent) => Match {
   const byKey = new Map<string, Candidate[]>();
-  for (const candidate of [...files].flatMap(candidatesIn)) {
+  for (const candidate of [...records].flatMap(candidatesIn)) {
     for (const key of keysOf(candidate.identifiers)) {
       const sharing = byKey.get(key);
       if (sharing) sharing.push(candidate);
@@ -98,7 +98,7 @@ export function matcherFor(files: Iterable<ShipmentFile>): (event: TrackingEvent
   };
 }
 
-function candidatesIn({ shipment, bookings }: ShipmentFile): Candidate[] {
+function candidatesIn({ shipment, bookings }: ShipmentRecord): Candidate[] {
   if (isUndone(shipment)) return [];
   const { reference } = shipment;
   const legs = bookings.map((leg) => ({ bookingId: leg.id, identifiers: identifiersOfLeg(leg) }));

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { ReliedOn } from "../../domain/case/file.ts";
+import type { ReliedOn } from "../../domain/case/shipment-record.ts";
 import type { Assessment } from "../../domain/decision/assessment.ts";
 import {
   checkpointSchema,

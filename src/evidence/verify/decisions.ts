@@ -1,5 +1,5 @@
 import { isSame } from "../../domain/canonical.ts";
-import type { ReliedOn } from "../../domain/case/file.ts";
+import type { ReliedOn } from "../../domain/case/shipment-record.ts";
 import { digestOf, idempotencyKeyOf } from "../../domain/decision/action.ts";
 import type { Assessment } from "../../domain/decision/assessment.ts";
 import type { Proposal } from "../../domain/decision/proposal.ts";

@@ -1,4 +1,4 @@
-import type { ReliedOn } from "../../domain/case/file.ts";
+import type { ReliedOn } from "../../domain/case/shipment-record.ts";
 import type { Assessment } from "../../domain/decision/assessment.ts";
 import type { Policy } from "../../domain/decision/policy.ts";
 import type { Situation } from "../../domain/decision/situation.ts";

@@ -1,5 +1,5 @@
-import type { ReliedOn } from "../../domain/case/file.ts";
 import type { Exposure } from "../../domain/case/risk.ts";
+import type { ReliedOn } from "../../domain/case/shipment-record.ts";
 import type { Assessment } from "../../domain/decision/assessment.ts";
 import { costFinder, type LatenessCosts } from "../../domain/decision/lateness-costs.ts";
 import type { Policy } from "../../domain/decision/policy.ts";

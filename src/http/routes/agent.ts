@@ -3,7 +3,7 @@ import type { Agent } from "../../agent/agent.ts";
 import { takeInput } from "../../agent/input.ts";
 import { readOutput, viewAgentOnCase, viewRun } from "../../agent/view.ts";
 import { startRun } from "../../desk/agent/start-run.ts";
-import type { Desk } from "../../desk/desk.ts";
+import type { Services } from "../../desk/services.ts";
 import { coordinatorModels } from "../../domain/agent/run.ts";
 import { Problem } from "../problems.ts";
 import type { Routes } from "../routes.ts";
@@ -13,7 +13,7 @@ import { agentOnCase, agentRun, runInput } from "./agent-schemas.ts";
 const tags = ["Agent"];
 
 export const agentRoutes =
-  (desk: Desk, agent: Agent | undefined): Routes =>
+  (services: Services, agent: Agent | undefined): Routes =>
   (api) => {
     function configured(): Agent {
       if (agent) return agent;
@@ -34,7 +34,7 @@ export const agentRoutes =
           response: { 200: agentOnCase },
         },
       },
-      ({ actor, params }) => viewAgentOnCase(desk, agent, actor, params.id),
+      ({ actor, params }) => viewAgentOnCase(services, agent, actor, params.id),
     );
 
     api.post(
@@ -60,7 +60,7 @@ export const agentRoutes =
           throw new Problem(503, "agent_not_provisioned", detail);
         }
         const { coordinator, environmentId } = ids;
-        const run = await startRun(desk, actor, {
+        const run = await startRun(services, actor, {
           caseId,
           model,
           coordinator,
@@ -68,7 +68,7 @@ export const agentRoutes =
           budget,
         });
         news.emit("change");
-        return reply.code(201).send(await viewRun(desk, agent, actor, run.id));
+        return reply.code(201).send(await viewRun(services, agent, actor, run.id));
       },
     );
 
@@ -83,7 +83,7 @@ export const agentRoutes =
           response: { 200: agentRun },
         },
       },
-      ({ actor, params }) => viewRun(desk, agent, actor, params.id),
+      ({ actor, params }) => viewRun(services, agent, actor, params.id),
     );
 
     api.post(
@@ -100,9 +100,9 @@ export const agentRoutes =
         },
       },
       async ({ actor, params, body }) => {
-        await takeInput(desk, actor, params.id, body);
+        await takeInput(services, actor, params.id, body);
         configured().news.emit("change");
-        return viewRun(desk, agent, actor, params.id);
+        return viewRun(services, agent, actor, params.id);
       },
     );
 
@@ -117,7 +117,7 @@ export const agentRoutes =
         },
       },
       async ({ params }, reply) => {
-        const file = await readOutput(desk, params.id, params.sha256);
+        const file = await readOutput(services, params.id, params.sha256);
         // A model chose the name and the bytes, so neither may mean anything to a browser.
         const fileName = `agent-${file.name.replace(/[^\w.-]/g, "_")}`;
         const ending = /\.(md|json|txt|csv)$/.test(fileName) ? "" : ".txt";

@@ -1,7 +1,7 @@
 import type { FastifyRequest } from "fastify";
 import { z } from "zod";
-import type { Desk } from "../../desk/desk.ts";
 import { attachToQuote, readAttachment } from "../../desk/quotes/attachments.ts";
+import type { Services } from "../../desk/services.ts";
 import {
   attachmentLimits,
   attachmentTooLarge,
@@ -29,7 +29,7 @@ async function refuseOversize({ headers }: FastifyRequest): Promise<void> {
 }
 
 export const attachmentRoutes =
-  (desk: Desk): Routes =>
+  (services: Services): Routes =>
   (api) => {
     api.post(
       "/cases/:id/options/:optionId/attachments",
@@ -53,7 +53,7 @@ export const attachmentRoutes =
       async (request, reply) => {
         const { id: caseId, optionId } = request.params;
         const file = await receiveUpload(request);
-        const attached = await attachToQuote(desk, request.actor, { caseId, optionId }, file);
+        const attached = await attachToQuote(services, request.actor, { caseId, optionId }, file);
         return reply.code(201).send(attached);
       },
     );
@@ -71,7 +71,11 @@ export const attachmentRoutes =
         },
       },
       async ({ params }, reply) => {
-        const { attachment, bytes } = await readAttachment(desk, params.id, params.attachmentId);
+        const { attachment, bytes } = await readAttachment(
+          services,
+          params.id,
+          params.attachmentId,
+        );
         const savedAs = `${attachment.id}.${extensionOf(attachment.fileName)}`;
         // It came from outside, so no browser may show it as a page of ours.
         return reply

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { takeBackup } from "../../desk/backup/take.ts";
-import type { Desk } from "../../desk/desk.ts";
+import type { Services } from "../../desk/services.ts";
 import type { Routes } from "../routes.ts";
 
 const gzip = z.unknown().meta({ type: "string", format: "binary" });
 
 export const backupRoutes =
-  (desk: Desk): Routes =>
+  (services: Services): Routes =>
   (api) => {
     api.post(
       "/backups",
@@ -25,7 +25,7 @@ export const backupRoutes =
         },
       },
       async ({ actor }, reply) => {
-        const backup = await takeBackup(desk, actor);
+        const backup = await takeBackup(services, actor);
         return reply.type("application/gzip").send(backup);
       },
     );

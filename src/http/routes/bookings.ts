@@ -6,8 +6,8 @@ import { recordAnswer, takeOrder } from "../../desk/bookings/manual.ts";
 import { correctVariance, recordRefund, recordVariance } from "../../desk/bookings/money-after.ts";
 import { recordOutside } from "../../desk/bookings/record-outside.ts";
 import { settle } from "../../desk/bookings/settle-mismatch.ts";
-import type { Desk } from "../../desk/desk.ts";
 import { setInvoicesFinal } from "../../desk/finance/decide-invoices.ts";
+import type { Services } from "../../desk/services.ts";
 import { viewBooking } from "../../desk/views/booking-view.ts";
 import type { Actor, Permission } from "../../domain/roles.ts";
 import type { Routes } from "../routes.ts";
@@ -25,18 +25,18 @@ interface Act<Body> {
   summary: string;
   permission: Permission;
   body: z.ZodType<Body>;
-  run(desk: Desk, actor: Actor, id: string, body: Body): Promise<{ id: string }>;
+  run(services: Services, actor: Actor, id: string, body: Body): Promise<{ id: string }>;
 }
 
 export const bookingRoutes =
-  (desk: Desk): Routes =>
+  (services: Services): Routes =>
   (api) => {
     /** Each of these runs one use case, and answers with the booking as it then is. */
     function act<Body>(url: string, { summary, permission, body, run }: Act<Body>) {
       const schema = { summary, tags, params: byId, body, response: { 200: booking } };
       api.post(url, { config: { permission }, schema }, async (request) => {
-        const { id } = await run(desk, request.actor, request.params.id, request.body as Body);
-        return viewBooking(desk, request.actor, id);
+        const { id } = await run(services, request.actor, request.params.id, request.body as Body);
+        return viewBooking(services, request.actor, id);
       });
     }
 
@@ -46,7 +46,7 @@ export const bookingRoutes =
         config: { permission: "read" },
         schema: { summary: "Read a booking", tags, params: byId, response: { 200: booking } },
       },
-      ({ actor, params }) => viewBooking(desk, actor, params.id),
+      ({ actor, params }) => viewBooking(services, actor, params.id),
     );
 
     act("/bookings/:id/take", {

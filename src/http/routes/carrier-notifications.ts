@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { takeNotification } from "../../desk/bookings/take-notification.ts";
-import type { Desk } from "../../desk/desk.ts";
+import type { Services } from "../../desk/services.ts";
 import { Problem } from "../problems.ts";
 import { noContent, type Routes } from "../routes.ts";
 import { name } from "../schemas/common.ts";
 
 export const carrierNotificationRoutes =
-  (desk: Desk): Routes =>
+  (services: Services): Routes =>
   (api) => {
     api.removeAllContentTypeParsers();
     api.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) =>
@@ -27,7 +27,7 @@ export const carrierNotificationRoutes =
       },
       async ({ params, headers, body, log }, reply) => {
         const bytes = body instanceof Uint8Array ? body : new Uint8Array();
-        const outcome = await takeNotification(desk, params.name, { body: bytes, headers });
+        const outcome = await takeNotification(services, params.name, { body: bytes, headers });
         if (outcome === "bad_signature") {
           const detail =
             "Notification-Signature is not that of this body under this connector's secret.";

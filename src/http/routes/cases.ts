@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { acceptDelay } from "../../desk/cases/accept-delay.ts";
 import { addOption, previewSplit } from "../../desk/cases/add-option.ts";
-import type { Desk } from "../../desk/desk.ts";
 import { correctQuote, withdrawQuote } from "../../desk/quotes/correct-quote.ts";
 import { recentProviders } from "../../desk/quotes/recent-providers.ts";
+import type { Services } from "../../desk/services.ts";
 import { viewCase } from "../../desk/views/case-view.ts";
 import type { Routes } from "../routes.ts";
 import { fullCase } from "../schemas/cases.ts";
@@ -19,7 +19,7 @@ const provider = z
   .meta({ id: "Provider" });
 
 export const caseRoutes =
-  (desk: Desk): Routes =>
+  (services: Services): Routes =>
   (api) => {
     api.get(
       "/cases/:id",
@@ -27,7 +27,7 @@ export const caseRoutes =
         config: { permission: "read" },
         schema: { summary: "Read a case", tags, params: byId, response: { 200: fullCase } },
       },
-      ({ actor, params }) => viewCase(desk, actor, params.id),
+      ({ actor, params }) => viewCase(services, actor, params.id),
     );
 
     api.post(
@@ -43,7 +43,7 @@ export const caseRoutes =
         },
       },
       async ({ actor, params, body }, reply) =>
-        reply.code(201).send(await addOption(desk, actor, params.id, body)),
+        reply.code(201).send(await addOption(services, actor, params.id, body)),
     );
 
     api.post(
@@ -59,7 +59,7 @@ export const caseRoutes =
         },
       },
       async ({ actor, params: { id: caseId, optionId }, body }, reply) =>
-        reply.code(201).send(await correctQuote(desk, actor, { caseId, optionId }, body)),
+        reply.code(201).send(await correctQuote(services, actor, { caseId, optionId }, body)),
     );
 
     api.post(
@@ -75,8 +75,8 @@ export const caseRoutes =
         },
       },
       async ({ actor, params: { id: caseId, optionId }, body }) => {
-        await withdrawQuote(desk, actor, { caseId, optionId }, body.reason);
-        return viewCase(desk, actor, caseId);
+        await withdrawQuote(services, actor, { caseId, optionId }, body.reason);
+        return viewCase(services, actor, caseId);
       },
     );
 
@@ -93,7 +93,7 @@ export const caseRoutes =
         },
       },
       async ({ actor, params, body }, reply) =>
-        reply.code(201).send(await addOption(desk, actor, params.id, body)),
+        reply.code(201).send(await addOption(services, actor, params.id, body)),
     );
 
     api.post(
@@ -108,7 +108,7 @@ export const caseRoutes =
           response: { 200: splitTerms },
         },
       },
-      ({ params, body }) => previewSplit(desk, params.id, body),
+      ({ params, body }) => previewSplit(services, params.id, body),
     );
 
     api.get(
@@ -121,7 +121,7 @@ export const caseRoutes =
           response: { 200: pageOf(provider) },
         },
       },
-      () => recentProviders(desk),
+      () => recentProviders(services),
     );
 
     api.post(
@@ -137,8 +137,8 @@ export const caseRoutes =
         },
       },
       async ({ actor, params, body }) => {
-        await acceptDelay(desk, actor, params.id, body);
-        return viewCase(desk, actor, params.id);
+        await acceptDelay(services, actor, params.id, body);
+        return viewCase(services, actor, params.id);
       },
     );
   };

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Desk } from "../../desk/desk.ts";
 import { caseBundle, caseDocuments } from "../../desk/evidence/bundle.ts";
+import type { Services } from "../../desk/services.ts";
 import type { Routes } from "../routes.ts";
 import { byId } from "../schemas/common.ts";
 
@@ -8,7 +8,7 @@ const tags = ["Evidence"];
 const zip = z.instanceof(Buffer).meta({ type: "string", format: "binary" });
 
 export const evidenceRoutes =
-  (desk: Desk): Routes =>
+  (services: Services): Routes =>
   (api) => {
     api.get(
       "/cases/:id/bundle",
@@ -25,7 +25,7 @@ export const evidenceRoutes =
       },
       async ({ params }, reply) => {
         // Only the id of a case that exists gets as far as the header.
-        const bundle = await caseBundle(desk, params.id);
+        const bundle = await caseBundle(services, params.id);
         reply.header("content-disposition", `attachment; filename="${params.id}.zip"`);
         return reply.type("application/zip").send(bundle);
       },
@@ -42,6 +42,6 @@ export const evidenceRoutes =
           response: { 200: z.object({ markdown: z.string() }) },
         },
       },
-      async ({ params }) => ({ markdown: (await caseDocuments(desk, params.id)).packet }),
+      async ({ params }) => ({ markdown: (await caseDocuments(services, params.id)).packet }),
     );
   };

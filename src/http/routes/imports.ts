@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { Desk } from "../../desk/desk.ts";
 import { createImporter } from "../../desk/imports/importer.ts";
 import { previewImport } from "../../desk/imports/preview-import.ts";
 import { isTrackingUpload, previewTrackingImport } from "../../desk/imports/tracking-import.ts";
 import { previewUndo, undoImport } from "../../desk/imports/undo-import.ts";
 import { recentImports, viewImport } from "../../desk/imports/view-imports.ts";
+import type { Services } from "../../desk/services.ts";
 import { endShipments } from "../../desk/shipments/end-shipments.ts";
 import { keepTurnUntil } from "../capacity.ts";
 import type { Routes } from "../routes.ts";
@@ -29,9 +29,9 @@ const form = { tags, ...takesSheet.schema, body: importForm };
 const takesForm = { config: contributing, ...takesSheet.route };
 
 export const importRoutes =
-  (desk: Desk): Routes =>
+  (services: Services): Routes =>
   (api) => {
-    const importer = createImporter(desk);
+    const importer = createImporter(services);
     api.addHook("onClose", () => importer.stop());
 
     api.post(
@@ -64,7 +64,7 @@ export const importRoutes =
       async (request) => {
         const upload = await receiveUpload(request);
         const preview = isTrackingUpload(upload) ? previewTrackingImport : previewImport;
-        return preview(desk, request.actor, upload);
+        return preview(services, request.actor, upload);
       },
     );
 
@@ -80,7 +80,7 @@ export const importRoutes =
         },
       },
       async ({ actor, body: { references, ...ending } }) => ({
-        changed: await endShipments(desk, actor, references, { ...ending, hasVanished: true }),
+        changed: await endShipments(services, actor, references, { ...ending, hasVanished: true }),
       }),
     );
 
@@ -94,7 +94,7 @@ export const importRoutes =
           response: { 200: pageOf(importSummary) },
         },
       },
-      () => recentImports(desk),
+      () => recentImports(services),
     );
 
     api.get(
@@ -108,7 +108,7 @@ export const importRoutes =
           response: { 200: importReport },
         },
       },
-      ({ params }) => viewImport(desk, params.id),
+      ({ params }) => viewImport(services, params.id),
     );
 
     api.get(
@@ -122,7 +122,7 @@ export const importRoutes =
           response: { 200: undoReport },
         },
       },
-      ({ actor, params }) => previewUndo(desk, actor, params.id),
+      ({ actor, params }) => previewUndo(services, actor, params.id),
     );
 
     api.post(
@@ -137,6 +137,6 @@ export const importRoutes =
           response: { 200: undoReport },
         },
       },
-      ({ actor, params, body }) => undoImport(desk, actor, params.id, body.reason),
+      ({ actor, params, body }) => undoImport(services, actor, params.id, body.reason),
     );
   };

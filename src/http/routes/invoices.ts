@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Desk } from "../../desk/desk.ts";
 import { assignInvoice, dismissInvoices } from "../../desk/finance/decide-invoices.ts";
 import { importInvoices, previewInvoices } from "../../desk/finance/import-invoices.ts";
 import { invoiceView, listInvoices } from "../../desk/finance/view-invoices.ts";
+import type { Services } from "../../desk/services.ts";
 import type { Routes } from "../routes.ts";
 import { byId, pageOf } from "../schemas/common.ts";
 import {
@@ -27,7 +27,7 @@ const body = takesSheet.schema.body.extend({ types });
 const sheet = { tags, ...takesSheet.schema, body, response: { 200: invoiceImport } };
 
 export const invoiceRoutes =
-  (desk: Desk): Routes =>
+  (services: Services): Routes =>
   (api) => {
     api.get(
       "/invoices",
@@ -40,7 +40,7 @@ export const invoiceRoutes =
           response: { 200: pageOf(invoice) },
         },
       },
-      ({ actor, query }) => listInvoices(desk, actor, query),
+      ({ actor, query }) => listInvoices(services, actor, query),
     );
 
     api.post(
@@ -50,7 +50,7 @@ export const invoiceRoutes =
         config: managing,
         schema: { summary: "Import a sheet of invoices, and match them to bookings", ...sheet },
       },
-      async (request) => importInvoices(desk, request.actor, await receiveUpload(request)),
+      async (request) => importInvoices(services, request.actor, await receiveUpload(request)),
     );
 
     api.post(
@@ -60,7 +60,7 @@ export const invoiceRoutes =
         config: managing,
         schema: { summary: "See what a sheet of invoices would do, and change nothing", ...sheet },
       },
-      async (request) => previewInvoices(desk, request.actor, await receiveUpload(request)),
+      async (request) => previewInvoices(services, request.actor, await receiveUpload(request)),
     );
 
     api.post(
@@ -76,7 +76,7 @@ export const invoiceRoutes =
         },
       },
       async ({ actor, params, body }) =>
-        invoiceView(await assignInvoice(desk, actor, params.id, body), actor),
+        invoiceView(await assignInvoice(services, actor, params.id, body), actor),
     );
 
     api.post(
@@ -90,6 +90,6 @@ export const invoiceRoutes =
           response: { 200: z.object({ dismissed: z.int() }) },
         },
       },
-      ({ actor, body }) => dismissInvoices(desk, actor, body.ids, body.reason),
+      ({ actor, body }) => dismissInvoices(services, actor, body.ids, body.reason),
     );
   };

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Desk } from "../../desk/desk.ts";
 import { reconcileGap } from "../../desk/evidence/gap.ts";
 import { sealJournal } from "../../desk/evidence/seal.ts";
 import { sealAndVerify } from "../../desk/evidence/verify-journal.ts";
 import { gapView, listEntries, viewEntry, viewJournal } from "../../desk/evidence/view-journal.ts";
+import type { Services } from "../../desk/services.ts";
 import { conflict, Refused } from "../../domain/refusal.ts";
 import type { Routes } from "../routes.ts";
 import { pageOf, prose } from "../schemas/common.ts";
@@ -22,7 +22,7 @@ const config = { permission: "read" } as const;
 const ordinal = z.coerce.number().int().min(1);
 
 export const journalRoutes =
-  (desk: Desk): Routes =>
+  (services: Services): Routes =>
   (api) => {
     api.get(
       "/journal",
@@ -30,7 +30,7 @@ export const journalRoutes =
         config,
         schema: { summary: "Read the log's size, keys and gaps", tags, response: { 200: journal } },
       },
-      ({ actor }) => viewJournal(desk, actor),
+      ({ actor }) => viewJournal(services, actor),
     );
 
     api.get(
@@ -44,7 +44,7 @@ export const journalRoutes =
           response: { 200: pageOf(entrySummary) },
         },
       },
-      ({ actor, query }) => listEntries(desk, actor, query),
+      ({ actor, query }) => listEntries(services, actor, query),
     );
 
     api.get(
@@ -58,7 +58,7 @@ export const journalRoutes =
           response: { 200: wholeEntry },
         },
       },
-      ({ actor, params }) => viewEntry(desk, actor, params.position),
+      ({ actor, params }) => viewEntry(services, actor, params.position),
     );
 
     api.get(
@@ -67,7 +67,7 @@ export const journalRoutes =
         config,
         schema: { summary: "Get a checkpoint to keep", tags, response: { 200: checkpoint } },
       },
-      async () => (await sealJournal(desk)).checkpoint,
+      async () => (await sealJournal(services)).checkpoint,
     );
 
     let isVerifying = false;
@@ -93,7 +93,10 @@ export const journalRoutes =
 
         isVerifying = true;
         try {
-          return await sealAndVerify(desk, { earlier: body.checkpoint, signal: callerLeft.signal });
+          return await sealAndVerify(services, {
+            earlier: body.checkpoint,
+            signal: callerLeft.signal,
+          });
         } finally {
           isVerifying = false;
         }
@@ -113,6 +116,6 @@ export const journalRoutes =
         },
       },
       async ({ actor, params, body }) =>
-        gapView(await reconcileGap(desk, actor, params.id, body.account)),
+        gapView(await reconcileGap(services, actor, params.id, body.account)),
     );
   };

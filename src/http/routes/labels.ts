@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { fetchLabel } from "../../desk/bookings/label.ts";
-import type { Desk } from "../../desk/desk.ts";
+import type { Services } from "../../desk/services.ts";
 import { Problem } from "../problems.ts";
 import type { Routes } from "../routes.ts";
 import { byId } from "../schemas/common.ts";
@@ -8,7 +8,7 @@ import { byId } from "../schemas/common.ts";
 const file = z.custom<Buffer>().meta({ type: "string", format: "binary" });
 
 export const labelRoutes =
-  (desk: Desk): Routes =>
+  (services: Services): Routes =>
   (api) => {
     api.get(
       "/bookings/:id/label",
@@ -23,7 +23,7 @@ export const labelRoutes =
         },
       },
       async ({ actor, params }, reply) => {
-        const label = await fetchLabel(desk, actor, params.id);
+        const label = await fetchLabel(services, actor, params.id);
         if (!label) {
           const detail =
             "The carrier did not give the label just now. The booking is not affected.";

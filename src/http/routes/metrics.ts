@@ -1,8 +1,8 @@
 import { Registry } from "prom-client";
 import { z } from "zod";
-import type { Desk } from "../../desk/desk.ts";
 import { readVitals } from "../../desk/health/vitals.ts";
 import { channelsOf } from "../../desk/notifications/settings.ts";
+import type { Services } from "../../desk/services.ts";
 import { bookingStatuses } from "../../domain/booking/lifecycle.ts";
 import { processMetrics, workspaceMetrics } from "../metrics.ts";
 import type { Routes } from "../routes.ts";
@@ -33,7 +33,7 @@ const vitals = z
   .meta({ id: "Vitals" });
 
 export const metricsRoutes =
-  (desk: Desk): Routes =>
+  (services: Services): Routes =>
   (api) => {
     api.get(
       "/vitals",
@@ -45,7 +45,7 @@ export const metricsRoutes =
           response: { 200: vitals },
         },
       },
-      () => readVitals(desk),
+      () => readVitals(services),
     );
 
     api.get(
@@ -60,8 +60,8 @@ export const metricsRoutes =
         },
       },
       async (_request, reply) => {
-        const channels = channelsOf(desk).map(({ profile }) => profile.name);
-        const workspace = workspaceMetrics(await readVitals(desk), channels);
+        const channels = channelsOf(services).map(({ profile }) => profile.name);
+        const workspace = workspaceMetrics(await readVitals(services), channels);
         const all = Registry.merge([workspace, api.requestMetrics, processMetrics()]);
         return reply.type(all.contentType).send(await all.metrics());
       },

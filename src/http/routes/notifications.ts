@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Desk } from "../../desk/desk.ts";
 import { sendTest } from "../../desk/notifications/send-test.ts";
 import { withdrawMessage } from "../../desk/notifications/tidy.ts";
 import { listMessages, viewChannels, viewCustomerUpdates } from "../../desk/notifications/views.ts";
+import type { Services } from "../../desk/services.ts";
 import { deliveryStatuses } from "../../domain/notify/schedule.ts";
 import { noContent, type Routes } from "../routes.ts";
 import { byId, name, pageOf, pageQuery } from "../schemas/common.ts";
@@ -11,7 +11,7 @@ import { channels, customerUpdates, notification, testResult } from "../schemas/
 const tags = ["Notifications"];
 
 export const notificationRoutes =
-  (desk: Desk): Routes =>
+  (services: Services): Routes =>
   (api) => {
     api.get(
       "/notifications/channels",
@@ -19,7 +19,7 @@ export const notificationRoutes =
         config: { permission: "administer" },
         schema: { summary: "Read how each channel is doing", tags, response: { 200: channels } },
       },
-      () => viewChannels(desk),
+      () => viewChannels(services),
     );
 
     api.post(
@@ -33,7 +33,7 @@ export const notificationRoutes =
           response: { 200: testResult },
         },
       },
-      ({ actor, params }) => sendTest(desk, actor, params.name),
+      ({ actor, params }) => sendTest(services, actor, params.name),
     );
 
     api.get(
@@ -47,7 +47,7 @@ export const notificationRoutes =
           response: { 200: pageOf(notification) },
         },
       },
-      ({ query }) => listMessages(desk, query),
+      ({ query }) => listMessages(services, query),
     );
 
     api.post(
@@ -62,7 +62,7 @@ export const notificationRoutes =
         },
       },
       async ({ actor, params }, reply) => {
-        await withdrawMessage(desk, actor, params.id);
+        await withdrawMessage(services, actor, params.id);
         return reply.code(204).send(null);
       },
     );
@@ -78,6 +78,6 @@ export const notificationRoutes =
           response: { 200: customerUpdates },
         },
       },
-      ({ params }) => viewCustomerUpdates(desk, params.id),
+      ({ params }) => viewCustomerUpdates(services, params.id),
     );
   };

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { decide } from "../../desk/decisions/decide.ts";
 import { propose } from "../../desk/decisions/propose.ts";
 import { proposeCancellation } from "../../desk/decisions/propose-cancellation.ts";
-import type { Desk } from "../../desk/desk.ts";
+import type { Services } from "../../desk/services.ts";
 import { receiptView } from "../../desk/views/booking-view.ts";
 import { viewCard } from "../../desk/views/card-view.ts";
 import { secondMs } from "../../domain/time.ts";
@@ -21,7 +21,7 @@ const waitSeconds = z.coerce
   .describe("Seconds to wait for the carrier's first answer, which often brings the receipt.");
 
 export const proposalRoutes =
-  (desk: Desk): Routes =>
+  (services: Services): Routes =>
   (api) => {
     api.post(
       "/cases/:id/proposals",
@@ -40,8 +40,8 @@ export const proposalRoutes =
         },
       },
       async ({ actor, params, body }, reply) => {
-        const { id } = await propose(desk, actor, params.id, body);
-        return reply.code(201).send(await viewCard(desk, actor, id));
+        const { id } = await propose(services, actor, params.id, body);
+        return reply.code(201).send(await viewCard(services, actor, id));
       },
     );
 
@@ -58,8 +58,8 @@ export const proposalRoutes =
         },
       },
       async ({ actor, params, body }, reply) => {
-        const { id } = await proposeCancellation(desk, actor, params.id, body);
-        return reply.code(201).send(await viewCard(desk, actor, id));
+        const { id } = await proposeCancellation(services, actor, params.id, body);
+        return reply.code(201).send(await viewCard(services, actor, id));
       },
     );
 
@@ -69,7 +69,7 @@ export const proposalRoutes =
         config: { permission: "read" },
         schema: { summary: "Read an approval card", tags, params: byId, response: { 200: card } },
       },
-      ({ actor, params }) => viewCard(desk, actor, params.id),
+      ({ actor, params }) => viewCard(services, actor, params.id),
     );
 
     api.post(
@@ -94,7 +94,7 @@ export const proposalRoutes =
         },
       },
       async ({ actor, params, query, body }) => {
-        const made = await decide(desk, actor, params.id, {
+        const made = await decide(services, actor, params.id, {
           ...body,
           waitMs: query.wait * secondMs,
         });

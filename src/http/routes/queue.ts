@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { acceptDelay } from "../../desk/cases/accept-delay.ts";
-import type { Desk } from "../../desk/desk.ts";
 import { inBulk } from "../../desk/queue/in-bulk.ts";
 import { listCases } from "../../desk/queue/list-cases.ts";
 import { assign, comment, ownerWithId, possibleOwners, snooze } from "../../desk/queue/triage.ts";
+import type { Services } from "../../desk/services.ts";
 import { noContent, type Routes } from "../routes.ts";
 import { byId, name, omissible, pageOf, person, prose } from "../schemas/common.ts";
 import { bulkOutcome, chosen, queueQuery, queueRow } from "../schemas/queue.ts";
@@ -13,7 +13,7 @@ const config = { permission: "decide" } as const;
 const response = { 200: bulkOutcome };
 
 export const queueRoutes =
-  (desk: Desk): Routes =>
+  (services: Services): Routes =>
   (api) => {
     api.get(
       "/cases",
@@ -26,7 +26,7 @@ export const queueRoutes =
           response: { 200: pageOf(queueRow) },
         },
       },
-      ({ actor, query }) => listCases(desk, actor, query),
+      ({ actor, query }) => listCases(services, actor, query),
     );
 
     api.get(
@@ -36,7 +36,7 @@ export const queueRoutes =
         schema: { summary: "List who can own a case", tags, response: { 200: pageOf(person) } },
       },
       async () => {
-        const items = await possibleOwners(desk);
+        const items = await possibleOwners(services);
         return { items, total: items.length, totalIsExact: true, nextCursor: null };
       },
     );
@@ -53,8 +53,8 @@ export const queueRoutes =
         },
       },
       async ({ actor, body }) => {
-        const owner = body.ownerId === null ? null : await ownerWithId(desk, body.ownerId);
-        return inBulk(body.cases, ({ id }) => assign(desk, actor, id, owner));
+        const owner = body.ownerId === null ? null : await ownerWithId(services, body.ownerId);
+        return inBulk(body.cases, ({ id }) => assign(services, actor, id, owner));
       },
     );
 
@@ -74,7 +74,7 @@ export const queueRoutes =
       },
       ({ actor, body }) => {
         const until = body.until && new Date(body.until).toISOString();
-        return inBulk(body.cases, ({ id }) => snooze(desk, actor, id, until));
+        return inBulk(body.cases, ({ id }) => snooze(services, actor, id, until));
       },
     );
 
@@ -94,7 +94,7 @@ export const queueRoutes =
       },
       ({ actor, body: { cases, reason } }) =>
         inBulk(cases, ({ id, expectedVersion }) =>
-          acceptDelay(desk, actor, id, { expectedVersion, reason }),
+          acceptDelay(services, actor, id, { expectedVersion, reason }),
         ),
     );
 
@@ -111,7 +111,7 @@ export const queueRoutes =
         },
       },
       async ({ actor, params, body }, reply) => {
-        await comment(desk, actor, params.id, body.text);
+        await comment(services, actor, params.id, body.text);
         return reply.code(204).send(null);
       },
     );

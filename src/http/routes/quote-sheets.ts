@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Desk } from "../../desk/desk.ts";
 import { importQuotes, previewQuotes } from "../../desk/imports/quote-sheet.ts";
+import type { Services } from "../../desk/services.ts";
 import type { Routes } from "../routes.ts";
 import { scoredOption } from "../schemas/options.ts";
 import { sheetReading, takesSheet } from "../schemas/sheets.ts";
@@ -22,12 +22,12 @@ const route = { ...takesSheet.route, config: { permission: "contribute" } } as c
 const sheet = { tags: ["Imports"], ...takesSheet.schema, response: { 200: quoteImport } };
 
 export const quoteSheetRoutes =
-  (desk: Desk): Routes =>
+  (services: Services): Routes =>
   (api) => {
     api.post(
       "/quotes/imports",
       { ...route, schema: { summary: "Import a sheet of quotes, each as an option", ...sheet } },
-      async (request) => importQuotes(desk, request.actor, await receiveUpload(request)),
+      async (request) => importQuotes(services, request.actor, await receiveUpload(request)),
     );
 
     api.post(
@@ -36,6 +36,6 @@ export const quoteSheetRoutes =
         ...route,
         schema: { summary: "See what a sheet of quotes would add, and change nothing", ...sheet },
       },
-      async (request) => previewQuotes(desk, request.actor, await receiveUpload(request)),
+      async (request) => previewQuotes(services, request.actor, await receiveUpload(request)),
     );
   };

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Desk } from "../../desk/desk.ts";
 import { cargoActions, saveCargo, viewCargo } from "../../desk/quotes/cargo.ts";
 import { getQuotes } from "../../desk/quotes/get-quotes.ts";
 import { outcomeStatuses } from "../../desk/quotes/record-quotes.ts";
+import type { Services } from "../../desk/services.ts";
 import { cargoParts } from "../../domain/decision/cargo.ts";
 import type { Routes } from "../routes.ts";
 import { cargo } from "../schemas/cargo.ts";
@@ -33,7 +33,7 @@ const outcome = z
   .meta({ id: "QuoteOutcome" });
 
 export const quoteRoutes =
-  (desk: Desk): Routes =>
+  (services: Services): Routes =>
   (api) => {
     api.get(
       "/cases/:id/cargo",
@@ -46,7 +46,7 @@ export const quoteRoutes =
           response: { 200: caseCargo },
         },
       },
-      ({ actor, params }) => viewCargo(desk, actor, params.id),
+      ({ actor, params }) => viewCargo(services, actor, params.id),
     );
 
     api.put(
@@ -63,8 +63,8 @@ export const quoteRoutes =
         },
       },
       async ({ actor, params, body }) => {
-        await saveCargo(desk, actor, params.id, body);
-        return viewCargo(desk, actor, params.id);
+        await saveCargo(services, actor, params.id, body);
+        return viewCargo(services, actor, params.id);
       },
     );
 
@@ -84,6 +84,6 @@ export const quoteRoutes =
           response: { 200: z.object({ outcomes: z.array(outcome) }) },
         },
       },
-      ({ actor, params, body }) => getQuotes(desk, actor, params.id, body?.connectors),
+      ({ actor, params, body }) => getQuotes(services, actor, params.id, body?.connectors),
     );
   };

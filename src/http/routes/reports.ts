@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import type { FastifyReply } from "fastify";
 import { z } from "zod";
-import type { Desk } from "../../desk/desk.ts";
+import type { Services } from "../../desk/services.ts";
 import { toCsv } from "../../reports/csv.ts";
 import { onTimeColumns, recoveryColumns } from "../../reports/exports.ts";
 import { onTimeReport } from "../../reports/on-time.ts";
@@ -31,9 +31,9 @@ function download(reply: FastifyReply, name: string, content: Readable) {
 }
 
 export const reportRoutes =
-  (desk: Desk): Routes =>
+  (services: Services): Routes =>
   (api) => {
-    const now = () => desk.clock.now(desk.db);
+    const now = () => services.clock.now(services.db);
 
     api.get(
       "/reports/spend",
@@ -47,7 +47,7 @@ export const reportRoutes =
         },
       },
       async ({ query }) =>
-        spendReport(desk.db, { now: await now(), timeZone: desk.timeZone }, query),
+        spendReport(services.db, { now: await now(), timeZone: services.timeZone }, query),
     );
 
     api.get(
@@ -61,7 +61,7 @@ export const reportRoutes =
           response: { 200: pageOf(recovery) },
         },
       },
-      async ({ query }) => pageOfRecoveries(desk.db, await now(), query),
+      async ({ query }) => pageOfRecoveries(services.db, await now(), query),
     );
 
     api.get(
@@ -76,7 +76,7 @@ export const reportRoutes =
         },
       },
       async ({ query }, reply) => {
-        const rows = await everyRecovery(desk.db, await now(), query);
+        const rows = await everyRecovery(services.db, await now(), query);
         return download(reply, "recoveries", toCsv(rows, recoveryColumns, query.separator));
       },
     );
@@ -92,7 +92,7 @@ export const reportRoutes =
           response: { 200: onTime },
         },
       },
-      async ({ query }) => onTimeReport(desk.db, await now(), query),
+      async ({ query }) => onTimeReport(services.db, await now(), query),
     );
 
     api.get(
@@ -107,7 +107,7 @@ export const reportRoutes =
         },
       },
       async ({ query }, reply) => {
-        const { groups } = await onTimeReport(desk.db, await now(), query);
+        const { groups } = await onTimeReport(services.db, await now(), query);
         const content = toCsv(groups, onTimeColumns(query.by), query.separator);
         return download(reply, `on-time-by-${query.by}`, content);
       },

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Desk } from "../../desk/desk.ts";
+import type { Services } from "../../desk/services.ts";
 import {
   addShipment,
   correctShipment,
@@ -27,7 +27,7 @@ import {
 const tags = ["Shipments"];
 
 export const shipmentRoutes =
-  (desk: Desk): Routes =>
+  (services: Services): Routes =>
   (api) => {
     api.post(
       "/shipments",
@@ -41,9 +41,9 @@ export const shipmentRoutes =
         },
       },
       async ({ actor, body }, reply) => {
-        const [recorded] = await recordShipments(desk, actor, [body]);
+        const [recorded] = await recordShipments(services, actor, [body]);
         reply.code(recorded?.outcome === "created" ? 201 : 200);
-        return viewShipment(desk, body.reference);
+        return viewShipment(services, body.reference);
       },
     );
 
@@ -59,8 +59,8 @@ export const shipmentRoutes =
         },
       },
       async ({ actor, body: { reason, ...update } }, reply) => {
-        await addShipment(desk, actor, update, reason);
-        return reply.code(201).send(await viewShipment(desk, update.reference));
+        await addShipment(services, actor, update, reason);
+        return reply.code(201).send(await viewShipment(services, update.reference));
       },
     );
 
@@ -78,7 +78,7 @@ export const shipmentRoutes =
           response: { 200: pageOf(shipment) },
         },
       },
-      ({ query }) => listShipments(desk, query),
+      ({ query }) => listShipments(services, query),
     );
 
     api.get(
@@ -92,7 +92,7 @@ export const shipmentRoutes =
           response: { 200: shipment },
         },
       },
-      ({ params }) => viewShipment(desk, params.reference),
+      ({ params }) => viewShipment(services, params.reference),
     );
 
     api.get(
@@ -106,7 +106,7 @@ export const shipmentRoutes =
           response: { 200: sources },
         },
       },
-      ({ params }) => viewSources(desk, params.reference),
+      ({ params }) => viewSources(services, params.reference),
     );
 
     api.post(
@@ -122,8 +122,8 @@ export const shipmentRoutes =
         },
       },
       async ({ actor, params, body }) => {
-        await correctShipment(desk, actor, params.reference, body);
-        return viewShipment(desk, params.reference);
+        await correctShipment(services, actor, params.reference, body);
+        return viewShipment(services, params.reference);
       },
     );
 
@@ -137,7 +137,7 @@ export const shipmentRoutes =
           response: { 200: onwardTimes },
         },
       },
-      () => viewOnwardTimes(desk),
+      () => viewOnwardTimes(services),
     );
 
     api.put(
@@ -151,7 +151,7 @@ export const shipmentRoutes =
           response: { 200: onwardTimes },
         },
       },
-      ({ actor, body }) => changeOnwardTimes(desk, actor, body),
+      ({ actor, body }) => changeOnwardTimes(services, actor, body),
     );
 
     api.post(
@@ -167,8 +167,8 @@ export const shipmentRoutes =
         },
       },
       async ({ actor, params, body }) => {
-        await reviseLineTerms(desk, actor, params.reference, body);
-        return viewShipment(desk, params.reference);
+        await reviseLineTerms(services, actor, params.reference, body);
+        return viewShipment(services, params.reference);
       },
     );
 
@@ -185,7 +185,7 @@ export const shipmentRoutes =
         },
       },
       async ({ actor, params, body }, reply) =>
-        reply.code(201).send(await reportNews(desk, actor, params.reference, body)),
+        reply.code(201).send(await reportNews(services, actor, params.reference, body)),
     );
 
     api.post(
@@ -201,8 +201,8 @@ export const shipmentRoutes =
         },
       },
       async ({ actor, params, body }) => {
-        await endShipments(desk, actor, [params.reference], body);
-        return viewShipment(desk, params.reference);
+        await endShipments(services, actor, [params.reference], body);
+        return viewShipment(services, params.reference);
       },
     );
   };

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Desk } from "../../desk/desk.ts";
+import type { Services } from "../../desk/services.ts";
 import { assignEvents, dismissEvents, dismissMessage } from "../../desk/tracking/decide-inbox.ts";
 import { listInbox, listMessages, rawMessage, viewTracking } from "../../desk/tracking/views.ts";
 import { noContent, type Routes } from "../routes.ts";
@@ -20,7 +20,7 @@ const deciding = { permission: "decide" } as const;
 const moved = { 200: z.object({ events: z.int() }) };
 
 export const trackingRoutes =
-  (desk: Desk): Routes =>
+  (services: Services): Routes =>
   (api) => {
     api.get(
       "/shipments/:reference/tracking",
@@ -33,7 +33,7 @@ export const trackingRoutes =
           response: { 200: tracking },
         },
       },
-      ({ actor, params }) => viewTracking(desk, actor, params.reference),
+      ({ actor, params }) => viewTracking(services, actor, params.reference),
     );
 
     api.get(
@@ -47,7 +47,7 @@ export const trackingRoutes =
           response: { 200: pageOf(thread) },
         },
       },
-      ({ actor, query }) => listInbox(desk, actor, query),
+      ({ actor, query }) => listInbox(services, actor, query),
     );
 
     api.post(
@@ -56,7 +56,7 @@ export const trackingRoutes =
         config: deciding,
         schema: { summary: "Attach events to shipments", tags, body: assignment, response: moved },
       },
-      ({ actor, body }) => assignEvents(desk, actor, body),
+      ({ actor, body }) => assignEvents(services, actor, body),
     );
 
     api.post(
@@ -70,7 +70,7 @@ export const trackingRoutes =
           response: moved,
         },
       },
-      ({ actor, body }) => dismissEvents(desk, actor, body.eventIds, body.reason),
+      ({ actor, body }) => dismissEvents(services, actor, body.eventIds, body.reason),
     );
 
     api.get(
@@ -84,7 +84,7 @@ export const trackingRoutes =
           response: { 200: pageOf(message) },
         },
       },
-      ({ actor, query }) => listMessages(desk, actor, query.status),
+      ({ actor, query }) => listMessages(services, actor, query.status),
     );
 
     api.get(
@@ -100,7 +100,7 @@ export const trackingRoutes =
         },
       },
       async ({ params }, reply) => {
-        const { record, body } = await rawMessage(desk, params.id);
+        const { record, body } = await rawMessage(services, params.id);
         return reply
           .type("application/octet-stream")
           .header("content-disposition", `attachment; filename="${record.id}.txt"`)
@@ -120,7 +120,7 @@ export const trackingRoutes =
         },
       },
       async ({ actor, params }, reply) => {
-        await dismissMessage(desk, actor, params.id);
+        await dismissMessage(services, actor, params.id);
         return reply.code(204).send(null);
       },
     );

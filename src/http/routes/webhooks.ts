@@ -1,6 +1,6 @@
 import type { FastifyRequest } from "fastify";
 import { z } from "zod";
-import type { Desk } from "../../desk/desk.ts";
+import type { Services } from "../../desk/services.ts";
 import { receiveMessage } from "../../desk/tracking/receive-message.ts";
 import { webhookNamed } from "../../desk/tracking/settings.ts";
 import { found } from "../../domain/refusal.ts";
@@ -23,7 +23,7 @@ const query = z.object({
 });
 
 export const webhookRoutes =
-  (desk: Desk): Routes =>
+  (services: Services): Routes =>
   (api) => {
     acceptRawBodies(api);
     api.setErrorHandler((error: { code?: string }) => {
@@ -48,12 +48,12 @@ export const webhookRoutes =
       async (request) => {
         const sender = request.params.name;
         const body = Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
-        const settings = found(webhookNamed(desk.tracking, sender), "webhook", sender);
+        const settings = found(webhookNamed(services.tracking, sender), "webhook", sender);
         authenticate(settings, request, body);
         await awaitTurnToRead(request, body);
 
         const arrival = { sender, fileName: null, actorId: systemActorId };
-        return receiveMessage(desk, body, { channel: "webhook", ...arrival });
+        return receiveMessage(services, body, { channel: "webhook", ...arrival });
       },
     );
   };

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Desk } from "../../desk/desk.ts";
+import type { Services } from "../../desk/services.ts";
 import { listPolicies, viewWorkspace } from "../../desk/views/workspace-view.ts";
 import { pauseSending } from "../../desk/workspace/pause.ts";
 import { changePolicy } from "../../desk/workspace/policy.ts";
@@ -28,10 +28,10 @@ const workspace = z
 const lifecycle = z.record(z.string(), z.object({ ...stage, next: z.array(z.string()) }));
 
 export const workspaceRoutes =
-  (desk: Desk, isDemo: boolean): Routes =>
+  (services: Services, isDemo: boolean): Routes =>
   (api) => {
     async function current() {
-      const view = await viewWorkspace(desk);
+      const view = await viewWorkspace(services);
       return { ...view, isDemo, policy: shownPolicy(view.policy) };
     }
 
@@ -56,7 +56,7 @@ export const workspaceRoutes =
         },
       },
       async ({ actor, body }) => {
-        await pauseSending(desk, actor, body);
+        await pauseSending(services, actor, body);
         return current();
       },
     );
@@ -82,7 +82,7 @@ export const workspaceRoutes =
         },
       },
       async ({ actor, body }) =>
-        shownPolicy(await changePolicy(desk, actor, termsFrom(body), body.expectedVersion)),
+        shownPolicy(await changePolicy(services, actor, termsFrom(body), body.expectedVersion)),
     );
 
     api.get(
@@ -98,7 +98,7 @@ export const workspaceRoutes =
         },
       },
       async () => {
-        const page = await listPolicies(desk);
+        const page = await listPolicies(services);
         const items = page.items.map((each) => ({ ...each, policy: shownPolicy(each.policy) }));
         return { ...page, items };
       },

@@ -11,7 +11,7 @@ import type { Jobs } from "../store/jobs.ts";
 import type { TrackingSettings } from "./tracking/settings.ts";
 
 /** What every use case is handed. */
-export interface Desk {
+export interface Services {
   db: Database;
   clock: Clock;
   connectors: Connector[];
@@ -32,19 +32,19 @@ export interface Desk {
   log: Record<"info" | "warn" | "error", (fields: object, message: string) => void>;
 }
 
-export function connectorNamed(desk: Desk, name: string): Connector | undefined {
-  return desk.connectors.find(({ profile }) => profile.name === name);
+export function connectorNamed(services: Services, name: string): Connector | undefined {
+  return services.connectors.find(({ profile }) => profile.name === name);
 }
 
 /** A connector that now points elsewhere knows nothing of this order, so it is not asked. */
-export function connectorFor(desk: Desk, { action }: Order): Connector | undefined {
-  const connector = connectorNamed(desk, action.connector.name);
+export function connectorFor(services: Services, { action }: Order): Connector | undefined {
+  const connector = connectorNamed(services, action.connector.name);
   return connector?.profile.endpoint === action.connector.endpoint ? connector : undefined;
 }
 
 /** What is declared now, since an admin may have corrected it. With no connector, no look-up. */
-export function declarationFor(desk: Desk, order: Order): Declaration {
-  const current = connectorFor(desk, order)?.profile.declares;
+export function declarationFor(services: Services, order: Order): Declaration {
+  const current = connectorFor(services, order)?.profile.declares;
   if (current) return declaredFor(order, current);
   return { ...order.action.connector.declares, lookup: false };
 }

@@ -13,7 +13,7 @@ import type { Evidence } from "./evidence.ts";
 import type { Shipment } from "./shipment.ts";
 
 /** A shipment with all that hangs on it. It is locked, read and changed as one. */
-export interface ShipmentFile {
+export interface ShipmentRecord {
   shipment: Shipment;
   cases: Case[];
   options: Option[];
@@ -51,7 +51,7 @@ type ChangeOf<Type extends string, Has extends Member, MayHave extends Member = 
 } & Required<Pick<ChangeData, Has>> &
   Pick<ChangeData, MayHave | "evidence"> & { [Other in Exclude<Member, Has | MayHave>]?: never };
 
-export type ShipmentChangeType = `shipment.${
+export type FactChangeType = `shipment.${
   | "recorded"
   | "corrected"
   | "reported"
@@ -66,7 +66,7 @@ export type ShipmentChangeType = `shipment.${
  * It goes on its own record's case, failing that on the open case, failing that on the shipment.
  */
 export type Change =
-  | ChangeOf<ShipmentChangeType, "shipment" | "facts", "importId">
+  | ChangeOf<FactChangeType, "shipment" | "facts", "importId">
   | ChangeOf<"shipment.reported" | "shipment.tracked" | "case.noted", never>
   | ChangeOf<`case.${"opened" | "updated" | "reopened" | "upgraded"}`, "case">
   | ChangeOf<`case.${"noted" | "assigned" | "snoozed" | "commented"}`, "case">
@@ -84,16 +84,16 @@ export type Change =
 export type ChangeType = Change["type"];
 
 /** The file of a shipment of which nothing has been said yet. */
-export function newFile(reference: string): ShipmentFile {
+export function newShipmentRecord(reference: string): ShipmentRecord {
   return { shipment: foldShipment(reference, emptyLog), cases: [], options: [], bookings: [] };
 }
 
-export function applyChange(file: ShipmentFile, change: ChangeData): ShipmentFile {
+export function applyChange(record: ShipmentRecord, change: ChangeData): ShipmentRecord {
   return {
-    shipment: change.shipment ?? file.shipment,
-    cases: upsert(file.cases, change.case),
-    options: upsert(file.options, change.option),
-    bookings: upsert(file.bookings, change.booking),
+    shipment: change.shipment ?? record.shipment,
+    cases: upsert(record.cases, change.case),
+    options: upsert(record.options, change.option),
+    bookings: upsert(record.bookings, change.booking),
   };
 }
 
@@ -108,6 +108,6 @@ export function caseIdOf(change: ChangeData): string | undefined {
   );
 }
 
-export function openCaseOf(file: Pick<ShipmentFile, "cases">): Case | undefined {
-  return file.cases.find(({ status }) => status !== "closed");
+export function openCaseOf(record: Pick<ShipmentRecord, "cases">): Case | undefined {
+  return record.cases.find(({ status }) => status !== "closed");
 }

@@ -1,4 +1,4 @@
-import type { ShipmentFile } from "../../domain/case/file.ts";
+import type { ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import type { Database, Transaction } from "../database.ts";
 import { takeLock } from "../locks.ts";
 import { runOnce, runPrepared } from "../prepared.ts";
@@ -20,7 +20,7 @@ const referenceOf: Record<Locator["kind"], string> = {
 };
 
 // One statement is one snapshot, so a file is whole even when it is read without the lock.
-const wholeFile = `
+const wholeRecord = `
   shipments.record as shipment,
   (select coalesce(json_agg(record order by record ->> 'openedAt', id), '[]') from cases
    where shipment_reference = shipments.reference) as cases,
@@ -30,39 +30,42 @@ const wholeFile = `
   (select coalesce(json_agg(record order by position), '[]') from bookings
    where shipment_reference = shipments.reference) as bookings`;
 
-export interface FileNow extends WorkspaceNow {
-  file: ShipmentFile;
+export interface RecordAndWorkspace extends WorkspaceNow {
+  record: ShipmentRecord;
 }
 
 /** With the time and the policy that it is to be judged by. */
-export async function readFile(db: Database, { kind, id }: Locator): Promise<FileNow | undefined> {
-  const [row] = await runPrepared<ShipmentFile & WorkspaceNow>(
+export async function readShipmentRecord(
+  db: Database,
+  { kind, id }: Locator,
+): Promise<RecordAndWorkspace | undefined> {
+  const [row] = await runPrepared<ShipmentRecord & WorkspaceNow>(
     db,
-    `select ${wholeFile}, workspace.* from shipments, (${workspaceNow}) as workspace
+    `select ${wholeRecord}, workspace.* from shipments, (${workspaceNow}) as workspace
      where reference = ${referenceOf[kind]}`,
     id,
   );
   if (!row) return undefined;
   const { shipment, cases, options, bookings, ...workspace } = row;
-  return { ...workspace, file: { shipment, cases, options, bookings } };
+  return { ...workspace, record: { shipment, cases, options, bookings } };
 }
 
 /** By reference. Those that do not exist are left out. */
-export async function readFiles(db: Database, references: string[]) {
-  const query = `select ${wholeFile} from shipments where reference = any($1)`;
-  const files = references.length > 0 ? await runOnce<ShipmentFile>(db, query, references) : [];
-  return new Map(files.map((file) => [file.shipment.reference, file]));
+export async function readShipmentRecords(db: Database, references: string[]) {
+  const query = `select ${wholeRecord} from shipments where reference = any($1)`;
+  const records = references.length > 0 ? await runOnce<ShipmentRecord>(db, query, references) : [];
+  return new Map(records.map((record) => [record.shipment.reference, record]));
 }
 
 /** The read is a second statement so that it sees what the lock's last holder committed. */
-export async function lockFile(tx: Transaction, { kind, id }: Locator) {
+export async function lockShipment(tx: Transaction, { kind, id }: Locator) {
   const lock = `select reference from shipments where reference = ${referenceOf[kind]} for update`;
   const [locked] = await runPrepared<{ reference: string }>(tx, lock, id);
-  return locked && readFile(tx, { kind: "shipment", id: locked.reference });
+  return locked && readShipmentRecord(tx, { kind: "shipment", id: locked.reference });
 }
 
 /** Also holds the right to create those that do not exist. */
-export async function lockFiles(tx: Transaction, references: string[]) {
+export async function lockShipments(tx: Transaction, references: string[]) {
   const existing = "select reference from shipments where reference = any($1)";
 
   // A missing row cannot be locked, so creators queue. That lock comes first, and rows in order
@@ -71,7 +74,7 @@ export async function lockFiles(tx: Transaction, references: string[]) {
   if (isAnyNew) await takeLock(tx, "intake");
   const lock = `${existing} order by reference for update`;
   const locked = await runOnce<{ reference: string }>(tx, lock, references);
-  return readFiles(
+  return readShipmentRecords(
     tx,
     locked.map(({ reference }) => reference),
   );

@@ -1,11 +1,11 @@
-import type { Desk } from "../../desk/desk.ts";
+import type { Services } from "../../desk/services.ts";
 import type { Run } from "../../domain/agent/run.ts";
 import type { Agent } from "../agent.ts";
 import type { SessionEvent } from "../session/events.ts";
 
 /** What a server holds while it drives one run. */
-export interface Helm {
-  desk: Desk;
+export interface RunContext {
+  services: Services;
   agent: Agent;
   run: Run;
   /** Aborted when the server stops, or loses the run to another. */
@@ -15,7 +15,7 @@ export interface Helm {
 }
 
 /** One unbroken stream, and the whole history before it. */
-export interface Link extends Helm {
+export interface Link extends RunContext {
   sessionId: string;
   events: SessionEvent[];
   /** What has gone out on this link. A new link forgets it, because it has read what arrived. */

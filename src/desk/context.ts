@@ -1,0 +1,76 @@
+import type { Booking } from "../domain/booking/booking.ts";
+import type { ShipmentRecord } from "../domain/case/shipment-record.ts";
+import { found } from "../domain/refusal.ts";
+import type { Instant } from "../domain/time.ts";
+import type { Database, Transaction } from "../store/database.ts";
+import { type Locator, lockShipment, readShipmentRecord } from "../store/desk/shipment-records.ts";
+import { readWorkspace, type Workspace, type WorkspaceNow } from "../store/desk/workspace.ts";
+import type { Services } from "./services.ts";
+
+/** The desk at one moment, with the connection that saw it. */
+export interface TransactionContext<Db extends Database = Database> extends Workspace {
+  services: Services;
+  db: Db;
+  now: Instant;
+}
+
+export interface ShipmentContext<Db extends Database = Database> extends TransactionContext<Db> {
+  record: ShipmentRecord;
+}
+
+export type LockedShipment = ShipmentContext<Transaction>;
+
+export async function readContext<Db extends Database>(
+  services: Services,
+  db: Db,
+): Promise<TransactionContext<Db>> {
+  return asOf(services, db, await readWorkspace(db));
+}
+
+async function asOf<Db extends Database, Read extends WorkspaceNow>(
+  services: Services,
+  db: Db,
+  read: Read,
+) {
+  const { databaseTime, ...rest } = read;
+  return { ...rest, services, db, now: await services.clock.now(db, databaseTime) };
+}
+
+/** One transaction under the shipment's lock. The time and policy are read once it is held. */
+export function withShipment<Result>(
+  services: Services,
+  locator: Locator,
+  work: (locked: LockedShipment) => Promise<Result>,
+): Promise<Result> {
+  return services.db.transaction().execute(async (tx) => {
+    const read = found(await lockShipment(tx, locator), locator.kind, locator.id);
+    return work(await asOf(services, tx, read));
+  });
+}
+
+export function withBooking<Result>(
+  services: Services,
+  id: string,
+  work: (booking: Booking, locked: LockedShipment) => Promise<Result>,
+): Promise<Result> {
+  return withShipment(services, { kind: "booking", id }, (locked) =>
+    work(bookingIn(locked, id), locked),
+  );
+}
+
+/** For reading only. */
+export async function readShipmentContext(
+  services: Services,
+  locator: Locator,
+): Promise<ShipmentContext> {
+  return asOf(
+    services,
+    services.db,
+    found(await readShipmentRecord(services.db, locator), locator.kind, locator.id),
+  );
+}
+
+export function bookingIn({ record }: ShipmentContext, id: string): Booking {
+  const booking = record.bookings.find((each) => each.id === id);
+  return found(booking, "booking", id);
+}
