@@ -10,16 +10,39 @@ import { CommandError } from "./errors.ts";
 import { notificationsConfig } from "./notifications-config.ts";
 import { trackingConfig } from "./tracking-config.ts";
 
-const configFile = z.strictObject({
-  timeZone: z
-    .string()
-    .refine(isTimeZone, "must be an IANA zone, such as Europe/Paris")
-    .default("UTC"),
-  connectors: connectorsConfig,
-  tracking: trackingConfig.optional(),
-  partners: partnersSchema.optional(),
-  notifications: notificationsConfig.optional(),
-});
+/** docs/config.schema.json is generated from this schema and its descriptions. */
+export const configFile = z
+  .strictObject({
+    $schema: z.string().optional().describe("Where your editor finds this schema. It is not read."),
+    timeZone: z
+      .string()
+      .refine(isTimeZone, "must be an IANA zone, such as Europe/Paris")
+      .default("UTC")
+      .describe(
+        "The workspace's IANA zone, for budget months, quotes' expiries and destinations whose " +
+          "own zone is not known.",
+      ),
+    connectors: connectorsConfig.describe(
+      "How approved bookings reach carriers, by name. One named `manual` is always there.",
+    ),
+    tracking: trackingConfig.optional().describe("Where tracking messages come in by themselves."),
+    partners: partnersSchema
+      .optional()
+      .describe(
+        "Partners' private codes, by EDI sender id (ISA06, or the UNB's sender) or by the name of " +
+          "a JSON format. An entry in `statuses` or `reasons` replaces that code's standard " +
+          "meaning, and {} marks it as known and harmless. `isEta` says that the status's time is " +
+          "the estimated arrival, and `isReturn` that the goods are going back to their sender. " +
+          "`references` maps a qualifier to a type of identifier. A parcel's status detail, subtag " +
+          "or substatus is its reason, as is the name of a Terminal49 hold. Terminal49's statuses " +
+          "are its event names without `container.transport.`.",
+      ),
+    notifications: notificationsConfig.optional().describe("Who is told when a case needs them."),
+  })
+  .meta({
+    title: "The SCX_CONFIG file",
+    description: "It is read when the server starts. Give every server the same file.",
+  });
 
 export interface Config {
   timeZone: string;

@@ -8,7 +8,10 @@ import type { Connector } from "../domain/booking/connector.ts";
 const yearSeconds = 365 * 24 * 3600;
 const seconds = z.number().min(0).max(yearSeconds);
 const timeoutMs = z.int().min(1).max(300_000).optional();
-const headers = z.record(z.string().regex(/^[\w-]+$/), z.string().regex(/^[ -~]*$/)).optional();
+const headers = z
+  .record(z.string().regex(/^[\w-]+$/), z.string().regex(/^[ -~]*$/))
+  .optional()
+  .describe("Sent with every request, and never stored. Credentials go here.");
 
 /** The endpoint is printed on cards and kept in the journal, so it may hold no secret. */
 function endpoint(whereSecretsGo: string) {
@@ -21,40 +24,109 @@ function endpoint(whereSecretsGo: string) {
 // Strict, because a misspelt declaration would silently change what the engine assumes.
 
 const http = z.strictObject({
-  type: z.literal("http"),
-  url: endpoint("headers"),
+  type: z.literal("http").describe("Your TMS or a bridge, as connector.openapi.json describes."),
+  url: endpoint("headers").describe(
+    "What comes before /bookings. It is printed on cards, so it may hold no user, password or query.",
+  ),
   headers,
-  quotes: z.boolean().optional(),
-  timeoutMs,
-  deduplicatesForSeconds: seconds.optional(),
-  lookup: z.boolean().optional(),
-  settlesWithinSeconds: seconds.nullable().optional(),
-  maxClockSkewSeconds: seconds.optional(),
-  confirmsWithinSeconds: seconds.optional(),
+  quotes: z
+    .boolean()
+    .optional()
+    .describe("Whether a case can ask the bridge for prices. By default, people enter them."),
+  timeoutMs: timeoutMs.describe(
+    "How long to wait for a reply before the booking becomes unknown. The default is 10000.",
+  ),
+  deduplicatesForSeconds: seconds
+    .optional()
+    .describe(
+      "You promise that for this long a repeated reference gets the first outcome, a decline " +
+        "included. If that is false, a resend books twice. The default is 0: nothing is resent.",
+    ),
+  lookup: z
+    .boolean()
+    .optional()
+    .describe(
+      "You promise that the bridge lists what it holds under our reference. It is asked before " +
+        "every first send, so if that is false, nothing is sent. The default is false.",
+    ),
+  settlesWithinSeconds: seconds
+    .nullable()
+    .optional()
+    .describe(
+      "You promise that an accepted request is listed within this time, on your worst day. If " +
+        "that is false, a real booking is settled as not booked, and somebody may buy again. " +
+        "By default, an empty answer proves nothing.",
+    ),
+  maxClockSkewSeconds: seconds
+    .optional()
+    .describe(
+      "You promise that the bridge's clock is this close to our database's. If that is false, " +
+        "a request can be accepted after it was proven absent. The default is 5.",
+    ),
+  confirmsWithinSeconds: seconds
+    .optional()
+    .describe(
+      "How long a request may stay pending before it becomes unknown. The default is 14400.",
+    ),
 });
 
 const easypost = z.strictObject({
-  type: z.literal("easypost"),
+  type: z.literal("easypost").describe("Parcel labels, bought through EasyPost."),
   // No default: where money is spent is always written down by whoever runs the server.
-  url: endpoint("apiKey"),
-  apiKey: z.string().regex(/^[\w-]{8,}$/, "must be an EasyPost API key, with no spaces around it"),
-  timeoutMs,
-  settlesWithinSeconds: seconds.nullable().optional(),
+  url: endpoint("apiKey").describe(
+    "EasyPost's address, https://api.easypost.com/v2. Labels are fetched only from this host " +
+      "and EasyPost's own.",
+  ),
+  apiKey: z
+    .string()
+    .regex(/^[\w-]{8,}$/, "must be an EasyPost API key, with no spaces around it")
+    .describe(
+      "A purchase belongs to the key that made it, so settle open bookings before you change accounts.",
+    ),
+  timeoutMs: timeoutMs.describe("How long to wait for a reply. The default is 30000."),
+  settlesWithinSeconds: seconds
+    .nullable()
+    .optional()
+    .describe(
+      "Set this only if you are sure how long a purchase can run on, which EasyPost does not " +
+        "say. By default, an unbought shipment proves nothing, and its booking stays unknown.",
+    ),
 });
 
 const dcsa = z.strictObject({
-  type: z.literal("dcsa"),
-  url: endpoint("headers").refine(
-    (url) => !/\/v2(\/bookings)?\/*$/.test(url),
-    "must stop before /v2, which is added to it",
-  ),
+  type: z.literal("dcsa").describe("An ocean carrier that offers DCSA Booking 2.0."),
+  url: endpoint("headers")
+    .refine(
+      (url) => !/\/v2(\/bookings)?\/*$/.test(url),
+      "must stop before /v2, which is added to it",
+    )
+    .describe(
+      "What comes before /v2/bookings. Only fixed headers are sent, so a carrier that needs " +
+        "OAuth takes a proxy.",
+    ),
   headers,
-  notificationSecret: z.base64("must be Base64").min(24, "must be at least 16 bytes").optional(),
-  timeoutMs,
-  confirmsWithinSeconds: seconds.optional(),
+  notificationSecret: z
+    .base64("must be Base64")
+    .min(24, "must be at least 16 bytes")
+    .optional()
+    .describe(
+      "Booking 2.0 names no signature, so agree on that of Track & Trace 2.2: the carrier sends " +
+        "`Notification-Signature: sha256=<hex>`, the HMAC-SHA256 of the body under this secret, " +
+        "decoded from Base64.",
+    ),
+  timeoutMs: timeoutMs.describe("How long to wait for a reply. The default is 30000."),
+  confirmsWithinSeconds: seconds
+    .optional()
+    .describe(
+      "How long a request may stay unconfirmed before it becomes unknown. The default is 86400.",
+    ),
 });
 
-const manual = z.strictObject({ type: z.literal("manual") });
+const manual = z.strictObject({
+  type: z
+    .literal("manual")
+    .describe("Orders that a person places. Add several to tell them apart on the cards."),
+});
 const settings = z.discriminatedUnion("type", [http, easypost, dcsa, manual]);
 
 /** The `connectors` of the configuration file. One named `manual` is always among them. */

@@ -11,10 +11,27 @@ const name = z
   .regex(/^[\w.-]{1,35}$/)
   .refine((text) => !ownSources.includes(text), `must not be ${ownSources.join(", ")}`);
 
-const acceptTests = z.boolean().optional();
+const acceptTests = z
+  .boolean()
+  .optional()
+  .describe("Take in what the sender marks as test traffic. By default it waits in the Inbox.");
 
 const webhook = z
-  .strictObject({ type: z.enum(signatureSchemes), secret: z.string().min(1), acceptTests })
+  .strictObject({
+    type: z
+      .enum(signatureSchemes)
+      .describe(
+        "Whose HMAC-SHA256 signature the body carries: easypost in X-Hmac-Signature, aftership in " +
+          "Aftership-Hmac-Sha256, shippo in Shippo-Auth-Signature (or the secret as ?token=), " +
+          "terminal49 in X-T49-Webhook-Signature, and dcsa in Notification-Signature. Your own " +
+          "gateway uses hmac, and sends any format with `X-Signature-256: sha256=<hex>`.",
+      ),
+    secret: z
+      .string()
+      .min(1)
+      .describe("The secret that the sender signs with. For dcsa, in Base64."),
+    acceptTests,
+  })
   .refine(({ type, secret }) => type !== "dcsa" || z.base64().safeParse(secret).success, {
     path: ["secret"],
     message: "must be Base64, as it was given to the carrier",
@@ -26,16 +43,35 @@ const folder = z.strictObject({
     .refine(
       (path) => isAbsolute(path) && statSync(path, { throwIfNoEntry: false })?.isDirectory(),
       "must be the absolute path of a folder that exists",
+    )
+    .describe(
+      "An absolute path. Links, and names such as *.tmp and *.part, are left alone. A file that " +
+        "has been read moves to done/, which nothing empties, or to unreadable/ beside a .why.txt. " +
+        "Any number of servers may watch one folder.",
     ),
-  quietSeconds: z.number().min(0).max(3600).default(5),
+  quietSeconds: z
+    .number()
+    .min(0)
+    .max(3600)
+    .default(5)
+    .describe(
+      "How long a file must stay unchanged before it is read. " +
+        "EDI with no closing segment is given ten minutes to finish.",
+    ),
   acceptTests,
 });
 
 /** The `tracking` section of the configuration file. */
 export const trackingConfig = z
   .strictObject({
-    webhooks: z.record(name, webhook).default({}),
-    folders: z.record(name, folder).default({}),
+    webhooks: z
+      .record(name, webhook)
+      .default({})
+      .describe("Senders, by name. Each posts to /api/v1/webhooks/NAME."),
+    folders: z
+      .record(name, folder)
+      .default({})
+      .describe("Watched folders, by name, such as those of SFTP and AS2 gateways."),
   })
   .refine(
     ({ webhooks, folders }) => Object.keys(folders).every((key) => !Object.hasOwn(webhooks, key)),
