@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+import { testFilesByProject } from "./test/support/projects.ts";
 
 // Tests, and the commands they start, must never reach a developer's own database or account.
 for (const name of Object.keys(process.env)) {
@@ -7,13 +8,15 @@ for (const name of Object.keys(process.env)) {
   if (isProductSetting) delete process.env[name];
 }
 
-function project(name: string, folder: string, exclude: string[] = []) {
+function project([name, include]: [string, string[]]) {
   return {
     envDir: false as const,
     test: {
       name,
-      include: [`${folder}/**/*.test.{ts,tsx}`],
-      exclude,
+      include,
+      // Loading the server's modules takes seconds, so a worker keeps them from file to file.
+      isolate: false,
+      globalSetup: name === "process" ? ["test/support/build-command.ts"] : [],
       setupFiles: ["test/agent/loopback-setup.ts"],
       // These only end a test that hangs. None measures speed.
       testTimeout: 360_000,
@@ -28,10 +31,7 @@ export default defineConfig({
   test: {
     // Vitest leaves one core idle, which on two is half of them, and many tests mostly wait.
     maxWorkers: Math.max(2, availableParallelism() - 1),
-    projects: [
-      project("unit", "test", ["test/browser/**", "test/samples/**"]),
-      project("browser", "test/browser"),
-      project("samples", "test/samples"),
-    ],
+    globalSetup: ["test/support/temporary-folder.ts"],
+    projects: Object.entries(testFilesByProject()).map(project),
   },
 });

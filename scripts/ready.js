@@ -1,5 +1,6 @@
 // Brings a clone up to date, skipping what is fresh. It runs before anything is installed.
 //   node scripts/ready.js            installs
+//   node scripts/ready.js --command  also builds the command if it has changed, and not the console
 //   node scripts/ready.js --build    also builds what has changed
 //   node scripts/ready.js --rebuild  also builds everything
 //   node scripts/ready.js --prepare  as --build, for npm to run on an install from git
@@ -12,28 +13,30 @@ import { dirname, join } from "node:path";
 
 const generatedTypes = join("web", "src", "api", "schema.gen.ts");
 
-/** @type {Target[]} */
-const targets = [
-  {
-    name: "command",
-    inputs: ["src", "package.json", "package-lock.json", "tsconfig.json", "tsdown.config.ts"],
-    commands: ["tsdown"],
-    output: "dist/cli.js",
-  },
-  {
-    name: "console",
-    inputs: ["web", "examples", "docs/openapi.json", "package-lock.json"],
-    commands: ["npm run --silent api:client", "vite build web --logLevel warn"],
-    output: "dist/web/index.html",
-  },
-];
+/** @type {Target} */
+const commandTarget = {
+  name: "command",
+  inputs: ["src", "package.json", "package-lock.json", "tsconfig.json", "tsdown.config.ts"],
+  commands: ["tsdown"],
+  output: "dist/cli.js",
+};
+
+/** @type {Target} */
+const consoleTarget = {
+  name: "console",
+  inputs: ["web", "examples", "docs/openapi.json", "package-lock.json"],
+  commands: ["npm run --silent api:client", "vite build web --logLevel warn"],
+  output: "dist/web/index.html",
+};
 
 const rebuild = process.argv.includes("--rebuild");
 const prepare = process.argv.includes("--prepare");
 // The install below makes npm run `prepare`, and whoever asked for it may not want a build.
 if (prepare && process.env.SCX_INSTALLING) process.exit();
 if (!isInstalled()) install();
-if (rebuild || prepare || process.argv.includes("--build")) targets.forEach(build);
+const buildsAll = rebuild || prepare || process.argv.includes("--build");
+if (buildsAll || process.argv.includes("--command")) build(commandTarget);
+if (buildsAll) build(consoleTarget);
 
 /** npm lists what it installed in a lock file of its own, which it writes last. */
 function isInstalled() {

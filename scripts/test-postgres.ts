@@ -5,7 +5,7 @@ import { startPostgres } from "./postgres.ts";
 
 const postgres = await startPostgres();
 try {
-  const args = ["run", "--project", "unit", ...process.argv.slice(2)];
+  const args = ["run", "--project=store", "--project=process", ...process.argv.slice(2)];
   const vitest = spawn(process.execPath, ["node_modules/vitest/vitest.mjs", ...args], {
     env: { ...process.env, SCX_TEST_DATABASE_URL: postgres.url },
     stdio: "inherit",

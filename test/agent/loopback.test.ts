@@ -47,6 +47,8 @@ test("a key in .env.local, or in the shell, never reaches a test", async () => {
     "vitest.config.ts",
     "test/agent/loopback-only.js",
     "test/agent/loopback-setup.ts",
+    "test/support/projects.ts",
+    "test/support/temporary-folder.ts",
   ]) {
     await cp(path, join(checkout, path));
   }
@@ -66,7 +68,7 @@ test("a key in .env.local, or in the shell, never reaches a test", async () => {
   );
 
   const env = { PATH: process.env.PATH, NO_COLOR: "1", ...settings };
-  const vitest = [resolve("node_modules/vitest/vitest.mjs"), "run", "--project", "unit"];
+  const vitest = [resolve("node_modules/vitest/vitest.mjs"), "run", "--project", "pure"];
   const { stdout } = await run(process.execPath, vitest, { cwd: checkout, env });
   expect(stdout).toMatch(/Tests\s+1 passed/);
   expect(double.requests).toEqual([]);

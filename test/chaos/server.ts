@@ -8,7 +8,7 @@ export const root = fileURLToPath(new URL("../..", import.meta.url));
 /** Node's arguments for `scx`. Each is one process, so a signal reaches the server itself. */
 export const scx = {
   built: ["dist/cli.js"],
-  fromSource: ["--import", "tsx", "src/cli/main.ts"],
+  fromSource: ["dist/cli.js"],
 };
 
 // A frozen or orphaned server would never end by itself.

@@ -8,9 +8,9 @@ type Environment = Record<string, string | undefined>;
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 
-/** Starts `scx` from source, as one process, so that a signal sent to it reaches the command. */
+/** Starts the built `scx`, as one process, so that a signal sent to it reaches the command. */
 export function spawnCli(args: string[], env: Environment = {}) {
-  return spawn(process.execPath, ["--import", "tsx", "src/cli/main.ts", ...args], {
+  return spawn(process.execPath, ["dist/cli.js", ...args], {
     cwd: root,
     env: { ...process.env, ...env },
     stdio: ["ignore", "pipe", "pipe"],

@@ -1,12 +1,16 @@
 import { createHash, randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { cp, mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { type PostgresPool, sql } from "kysely";
 import pg from "pg";
 import manifest from "../../package.json" with { type: "json" };
-import { thisRelease } from "../../src/store/migrate.ts";
+import { databaseOver } from "../../src/store/connect.ts";
+import { poolOfOne } from "../../src/store/embedded/pool.ts";
+import { maintain } from "../../src/store/embedded/upkeep.ts";
+import { migrate, thisRelease } from "../../src/store/migrate.ts";
 import { openStore, type Store } from "../../src/store/open.ts";
 
 export interface FreshStoreSettings {
@@ -22,7 +26,8 @@ const cache = fileURLToPath(new URL("../../node_modules/.cache/test-stores", imp
 
 /** A migrated, empty store. Closing it removes it. */
 export async function openTestStore(): Promise<Store> {
-  const settings = await freshStoreSettings();
+  if (!testServerUrl) return borrowEmbeddedStore();
+  const settings = await freshDatabase(testServerUrl);
   const store = await openStore(settings);
   return { ...store, close: () => store.close().finally(settings.remove) };
 }
@@ -42,6 +47,50 @@ export async function emptyDataDir(): Promise<FreshStoreSettings> {
   const dataDir = await mkdtemp(join(tmpdir(), "scx-test-"));
   return { dataDir, remove: () => rm(dataDir, { recursive: true, force: true }) };
 }
+
+/** Engines that no test is using. Starting one costs several times as much as emptying it. */
+const idleEngines: PostgresPool[] = [];
+
+/** A store with no trace of its last user. A test of files or of opening uses `openStore` itself. */
+async function borrowEmbeddedStore(): Promise<Store> {
+  const used = idleEngines.pop();
+  const engine = used ?? (await startEngine());
+  let closing: Promise<void> | undefined;
+
+  const db = await databaseOver({
+    connect: () => (closing ? Promise.reject(new Error("The store is closed.")) : engine.connect()),
+    end: () => (closing ??= giveBack(engine)),
+  });
+  if (used) {
+    await sql.raw(droppingEverything).execute(db);
+    await migrate(db);
+  }
+  return { db, kind: "embedded", maintain: () => maintain(db), close: () => db.destroy() };
+}
+
+async function startEngine(): Promise<PostgresPool> {
+  const { dataDir } = await freshEmbeddedSettings();
+  process.once("exit", () => rmSync(dataDir, { recursive: true, force: true }));
+  return poolOfOne(join(dataDir, "store"));
+}
+
+async function giveBack(engine: PostgresPool): Promise<void> {
+  // The one connection is lent in turn, so this waits for the queries that are running.
+  (await engine.connect()).release();
+  idleEngines.push(engine);
+}
+
+const droppingEverything = `
+  reset all;
+  discard temp;
+  unlisten *;
+  select pg_advisory_unlock_all();
+  do $$ declare name text; begin
+    for name in select nspname from pg_namespace where nspname !~ '^(pg_|information_schema)' loop
+      execute format('drop schema %I cascade', name);
+    end loop;
+  end $$;
+  create schema public`;
 
 async function freshDatabase(serverUrl: string): Promise<FreshStoreSettings> {
   const name = `scx_test_${randomUUID().replaceAll("-", "")}`;

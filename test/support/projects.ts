@@ -1,0 +1,34 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+type Project = "pure" | "store" | "process" | "browser" | "samples";
+
+/** Sorts the test files by what they need, which their imports show, so that no list is kept. */
+export function testFilesByProject(): Record<Project, string[]> {
+  const files = { pure: [], store: [], process: [], browser: [], samples: [] };
+  for (const name of readdirSync("test", { recursive: true, encoding: "utf8" })) {
+    const file = join("test", name).replaceAll("\\", "/");
+    if (/\.test\.tsx?$/.test(file)) files[projectOf(file)].push(file);
+  }
+  return files;
+}
+
+function projectOf(file: string): Project {
+  if (file.startsWith("test/browser/")) return "browser";
+  if (file.startsWith("test/samples/")) return "samples";
+  const imports = importsOf(file);
+  if (imports.has("node:child_process")) return "process";
+  return imports.has(join("test", "support", "store.ts")) ? "store" : "pure";
+}
+
+/** What a file imports, itself or through other test code. The product's files are not followed. */
+function importsOf(file: string, found = new Set<string>()): Set<string> {
+  const statements = /^(?:import (?!type )|export [*{])[^;]*?"([^"]+)"/gm;
+  for (const [, specifier] of readFileSync(file, "utf8").matchAll(statements)) {
+    const target = specifier.startsWith(".") ? join(dirname(file), specifier) : specifier;
+    if (found.has(target)) continue;
+    found.add(target);
+    if (/^(test|scripts)[\\/]/.test(target)) importsOf(target, found);
+  }
+  return found;
+}
