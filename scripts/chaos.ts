@@ -3,11 +3,12 @@ import { randomInt } from "node:crypto";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, Option } from "commander";
 import { playDrills } from "../test/chaos/drills.ts";
 import type { Size } from "../test/chaos/plan.ts";
 import { playRound } from "../test/chaos/round.ts";
 import { isSound, summaryOf, summaryOfDrills } from "../test/chaos/summary.ts";
+import { catchInterruption, wholeNumber } from "./command-line.ts";
 import { startPostgres, type ThrowawayPostgres } from "./postgres.ts";
 
 const full: Size = {
@@ -43,28 +44,21 @@ const titles = {
 type StoreKind = keyof typeof titles;
 const storeKinds = Object.keys(titles) as StoreKind[];
 
-function wholeNumber(text: string): number {
-  if (/^\d{1,9}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("It must be a whole number.");
-}
-
 const options = new Command("npm run chaos --")
   .addOption(new Option("--store <kind>", "only this store").choices(storeKinds))
   .option("--seed <number>", "repeat a round's choices (default: a new one)", wholeNumber)
   .option("--short", `${short.bookings} bookings a store, in place of ${full.bookings}`)
   .parse()
   .opts<{ store?: StoreKind; seed?: number; short?: true }>();
-const { seed = randomInt(1_000_000) } = options;
+const { seed = randomInt(1, 1_000_000) } = options;
 
 let postgres: ThrowawayPostgres | null = null;
 
 // The servers end with this process, but PostgreSQL would outlive it.
-for (const signal of ["SIGINT", "SIGTERM"]) {
-  process.on(signal, async () => {
-    await postgres?.stop();
-    process.exit(1);
-  });
-}
+catchInterruption().addEventListener("abort", async () => {
+  await postgres?.stop();
+  process.exit(1);
+});
 
 async function isSoundOn(store: StoreKind, folder: string): Promise<boolean> {
   const { bookings, faults } = options.short ? short : full;

@@ -1,16 +1,12 @@
 // Plays seeded histories of feeds, a carrier and people against an oracle. See docs/detection-simulation.md.
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, Option } from "commander";
 import { groupBy, inGroupsOf } from "../src/domain/lists.ts";
 import { batchOf } from "../test/detection/schedule.ts";
+import { catchInterruption, wholeNumber } from "./command-line.ts";
 import { startPostgres } from "./postgres.ts";
 
 /** A search for one breach mostly ends within so many seeds, so it plays no more at a time. */
 const searchedAtOnce = 50;
-
-function wholeNumber(text: string): number {
-  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("Give a whole number, from 1.");
-}
 
 const options = new Command("npm run simulate:detection --")
   .option("--histories <count>", "how many to play", wholeNumber, 10_000)
@@ -34,12 +30,7 @@ const options = new Command("npm run simulate:detection --")
   }>();
 
 // An interruption ends the run after the batch in hand, so that the store is still removed.
-let isStopped = false;
-for (const signal of ["SIGINT", "SIGTERM"] as const) {
-  process.on(signal, () => {
-    isStopped = true;
-  });
-}
+const interruption = catchInterruption();
 
 const postgres = options.postgres && (await startPostgres());
 try {
@@ -57,12 +48,13 @@ async function play(): Promise<boolean> {
   const sums = { played: 0, checks: 0, late: 0, inDoubt: 0, findings: 0 };
   const reached = new Map<string, number>();
   const failed: number[] = [];
+  let isFound = false;
 
   const batches = [...groupBy(seeds, batchOf).values()];
   const groups = until ? batches.flatMap((batch) => inGroupsOf(searchedAtOnce, batch)) : batches;
 
   for (const batch of groups) {
-    if (isStopped) break;
+    if (isFound || interruption.aborted) break;
     const { histories, counts, journalFindings } = await playBatch(batch, { until });
     for (const { seed, trace, breach, reached: happenings } of histories) {
       if (replayed || (breach && options.traces))
@@ -71,7 +63,7 @@ async function play(): Promise<boolean> {
       if (!breach) continue;
       console.log(`Seed ${seed}: ${breach}`);
       failed.push(seed);
-      isStopped ||= until !== undefined && breach.includes(until);
+      isFound ||= until !== undefined && breach.includes(until);
     }
     for (const finding of journalFindings)
       console.log(`The journal of seeds from ${batch[0]}: ${finding}`);

@@ -4,6 +4,7 @@ import { declarations, kindOf } from "../test/simulation/declarations.ts";
 import { playHistory } from "../test/simulation/history.ts";
 import { breachesIn, Tally } from "../test/simulation/report.ts";
 import type { Stage } from "../test/simulation/stage.ts";
+import { catchInterruption, wholeNumber } from "./command-line.ts";
 import { startPostgres } from "./postgres.ts";
 
 /** By this many histories, the rarest fault and status are each reached several times over. */
@@ -11,11 +12,6 @@ const longRun = 2000;
 const progressEvery = 500;
 /** On a server, histories are played side by side, each in a database of its own. */
 const serverLanes = 4;
-
-function wholeNumber(text: string): number {
-  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("Give a whole number, from 1.");
-}
 
 function kindWords(words: string): string {
   if (declarations.some(([name]) => name.includes(words))) return words;
@@ -48,12 +44,7 @@ const options = new Command("npm run simulate --")
   }>();
 
 // An interruption ends the run after the histories in hand, so that the store is still removed.
-let isStopped = false;
-for (const signal of ["SIGINT", "SIGTERM"] as const) {
-  process.on(signal, () => {
-    isStopped = true;
-  });
-}
+const interruption = catchInterruption();
 
 const postgres = options.postgres && (await startPostgres());
 const stages: Stage[] = [];
@@ -88,6 +79,7 @@ async function playMany(): Promise<boolean> {
   const { histories, from, among = "", until } = options;
   const tally = new Tally();
   const failed: number[] = [];
+  let isFound = false;
   let played = 0;
   let next = from;
 
@@ -98,7 +90,7 @@ async function playMany(): Promise<boolean> {
   }
 
   async function keepPlaying(stage: Stage): Promise<void> {
-    while (played < histories && !isStopped) {
+    while (played < histories && !isFound && !interruption.aborted) {
       const seed = takeSeed();
       played += 1;
       if (played % progressEvery === 0) console.error(`History ${played} of ${histories}`);
@@ -108,7 +100,7 @@ async function playMany(): Promise<boolean> {
       if (chronicle.breaches.length > 0) failed.push(seed);
       for (const breach of breachesIn(chronicle, seed)) {
         console.log(breach);
-        isStopped ||= until !== undefined && breach.includes(until);
+        isFound ||= until !== undefined && breach.includes(until);
       }
     }
   }
