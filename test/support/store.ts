@@ -57,10 +57,17 @@ async function borrowEmbeddedStore(): Promise<Store> {
   const engine = used ?? (await startEngine());
   let closing: Promise<void> | undefined;
 
-  const db = await databaseOver({
-    connect: () => (closing ? Promise.reject(new Error("The store is closed.")) : engine.connect()),
-    end: () => (closing ??= giveBack(engine)),
-  });
+  // The engine's client remembers what it has prepared by name, for tables that are gone by now.
+  const prefix = randomUUID();
+
+  async function connect() {
+    if (closing) throw new Error("The store is closed.");
+    const client = await engine.connect();
+    const query = ({ name, ...statement }) =>
+      client.query({ ...statement, name: name && `${prefix}_${name}` });
+    return { ...client, query };
+  }
+  const db = await databaseOver({ connect, end: () => (closing ??= giveBack(engine)) });
   if (used) {
     await sql.raw(droppingEverything).execute(db);
     await migrate(db);
@@ -82,6 +89,7 @@ async function giveBack(engine: PostgresPool): Promise<void> {
 
 const droppingEverything = `
   reset all;
+  deallocate all;
   discard temp;
   unlisten *;
   select pg_advisory_unlock_all();
