@@ -6,7 +6,7 @@ import type { Client } from "./client.ts";
 import type { Provisioned } from "./provision.ts";
 
 export const usualPace = {
-  /** How often to look in the store for what another server, or the card's own page, has done. */
+  /** How often a run at work looks in the store for what others have done. */
   lookEveryMs: secondMs,
   /** How long a dead server's runs wait for another. */
   leaseMs: 30 * secondMs,
@@ -28,7 +28,7 @@ export interface Agent {
   /** The service is a scripted double, and the console must say so. */
   isScripted: boolean;
   pace: typeof usualPace;
-  /** Emits `change` when this server has stored something for a run. It only saves a wait. */
+  /** Emits `change` when a run has something new in the store, or needs a driver. */
   news: EventEmitter<{ change: [] }>;
   /** Drives the runs that need it. The function it returns hands them back. */
   drive(services: Services): () => Promise<void>;

@@ -1,6 +1,7 @@
-import { setMaxListeners } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
+import type { Agent } from "../agent/agent.ts";
 import { advance } from "../desk/bookings/advance.ts";
+import { leaseDue, replanIfClockWentBack, replanUnsettled } from "../desk/bookings/due-work.ts";
+import { BookingWorker } from "../desk/bookings/worker.ts";
 import { checkAgainstCheckpoint } from "../desk/evidence/check-checkpoint.ts";
 import { sealJournal } from "../desk/evidence/seal.ts";
 import { matchWaitingInvoices } from "../desk/finance/match-waiting.ts";
@@ -12,66 +13,137 @@ import { pruneOutbox } from "../desk/notifications/tidy.ts";
 import { warnOfExpiries } from "../desk/notifications/warn-of-expiries.ts";
 import { sharedRuns } from "../desk/pacing.ts";
 import { refreshQueue } from "../desk/queue/relist.ts";
+import { type Job, type Scheduler, startScheduler } from "../desk/scheduler.ts";
+import type { Services } from "../desk/services.ts";
 import { reviewPassedPromises } from "../desk/shipments/review-promises.ts";
-import { replanUnsettled, sweep } from "../desk/sweep.ts";
 import { resumeMessages } from "../desk/tracking/receive-message.ts";
 import { trackNewLegs } from "../desk/tracking/track-legs.ts";
 import { watchedFolders } from "../desk/tracking/watch-folders.ts";
-import { minuteMs, secondMs } from "../domain/time.ts";
+import type { Booking } from "../domain/booking/booking.ts";
+import { hourMs, minuteMs, secondMs } from "../domain/time.ts";
+import { type DueTime, dueTimes, readWaits } from "../store/due-times.ts";
 import { pruneKeys } from "../store/idempotency.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** With the first look-up due half a second after an unknown, it is made well within two. */
-const sweepEveryMs = 500;
+/** Starts all the work that no request asks for. Stopping waits for what is in hand. */
+export async function startBackground(
+  { services, store, log }: Workspace,
+  agent?: Agent,
+): Promise<Scheduler> {
+  await replanUnsettled(services);
+  const worker = bookingWorker(services);
+  services.bookingWorker = worker;
 
-/** Starts the workers and the chores. The function it returns waits for what is in hand. */
-export async function startBackground({ services, store, jobs, log }: Workspace) {
-  const stopping = new AbortController();
-  const { signal } = stopping;
-  // Each chore listens, and past ten Node would print a warning among the log's lines of JSON.
-  setMaxListeners(0, signal);
-
-  async function every(intervalMs: number, name: string, chore: () => Promise<unknown>) {
-    while (await sleep(intervalMs, true, { signal }).catch(() => false)) {
-      await chore().catch((err) => log.error({ err }, `The ${name} was interrupted.`));
-    }
+  let needsUpkeep = true;
+  async function keepUp(): Promise<void> {
+    if (!needsUpkeep) return;
+    needsUpkeep = false;
+    await store.maintain();
   }
 
-  await replanUnsettled(services);
-  const checkForGap = sharedRuns(() => checkAgainstCheckpoint(services));
-  await jobs.work(async (bookingId) => {
-    await checkForGap();
-    await tryRecord(services, { job: "booking engine", record: bookingId }, () =>
-      advance(services, bookingId),
-    );
+  const scheduler = startScheduler({
+    log,
+    jobs: [
+      job("booking engine", dueTimes.bookingStep, () => worker.takeDue(), 0),
+      ...deskJobs(services),
+      ...notificationJobs(services),
+      sealingJob(services),
+      ...(agent ? [job("agent", dueTimes.agentRun, async () => agent.news.emit("change"))] : []),
+      { name: "store's upkeep", restMs: 5 * secondMs, run: keepUp },
+    ],
+    async readWaitsMs(wanted) {
+      const { now, waitsMs } = await readWaits(services.db, services.clock, wanted);
+      await replanIfClockWentBack(services, now);
+      return waitsMs;
+    },
   });
-  const chores = [
-    every(sweepEveryMs, "sweep", () => sweep(services)),
-    every(sweepEveryMs, "review of promises", () => reviewPassedPromises(services)),
-    every(secondMs, "refresh of the queue", () => refreshQueue(services)),
-    every(secondMs, "sealing of the journal", () => sealJournal(services)),
-    every(10 * secondMs, "check on imports", () => giveUpSilentImports(services)),
-    every(secondMs, "check on new legs", () => trackNewLegs(services)),
-    every(secondMs, "matching of invoices", () => matchWaitingInvoices(services)),
-    every(10 * secondMs, "check on tracking messages", () => resumeMessages(services)),
-    ...watchedFolders(services).map((folder) =>
-      every(secondMs, "folder watch", () => folder.collect()),
-    ),
-    // A loop each, so that a channel that hangs holds up no other.
-    ...channelsOf(services).map((channel) =>
-      every(secondMs, "delivery of notifications", () => deliverDue(services, channel, signal)),
-    ),
-    every(10 * secondMs, "check on expiring quotes", () => warnOfExpiries(services)),
-    every(5 * minuteMs, "pruning of the outbox", () => pruneOutbox(services)),
-    every(5 * minuteMs, "pruning of idempotency keys", () => pruneKeys(services.db)),
-    every(5 * secondMs, "store's upkeep", () => store.maintain()),
-  ];
+  const stopWatching = store.watchCommits(() => {
+    needsUpkeep = true;
+    scheduler.wake();
+  });
 
-  return async function stopBackground(): Promise<void> {
-    stopping.abort();
-    await Promise.all([...chores, jobs.stop()]);
-    await sealJournal(services).catch((err) =>
-      log.error({ err }, "The last entries are not sealed."),
-    );
+  return {
+    wake: scheduler.wake,
+    async stop() {
+      await Promise.all([scheduler.stop(), worker.stop()]);
+      await stopWatching();
+      await sealJournal(services).catch((err) =>
+        log.error({ err }, "The last entries are not sealed."),
+      );
+    },
+  };
+}
+
+function job(name: string, due: DueTime, run: Job["run"], restMs = secondMs): Job {
+  return { name, due, run, restMs };
+}
+
+function bookingWorker(services: Services): BookingWorker {
+  const checkForGap = sharedRuns(() => checkAgainstCheckpoint(services));
+  return new BookingWorker({
+    lease: (count) => leaseDue(services, count),
+    async takeStep(bookingId, approval) {
+      await checkForGap();
+      let booking: Booking | undefined;
+      await tryRecord(services, { job: "booking engine", record: bookingId }, async () => {
+        booking = await advance(services, bookingId, approval);
+      });
+      return booking;
+    },
+    onError: (err) => services.log.error({ err }, "A step was interrupted, and is tried again."),
+  });
+}
+
+function deskJobs(services: Services): Job[] {
+  const inBatches =
+    (work: (services: Services) => Promise<number>) => async (stop: AbortSignal) => {
+      while (!stop.aborted && (await work(services)) > 0);
+    };
+  return [
+    job("review of promises", dueTimes.passedPromise, inBatches(reviewPassedPromises)),
+    job("refresh of the queue", dueTimes.staleListing, inBatches(refreshQueue)),
+    job("check on new legs", dueTimes.untrackedLeg, () => trackNewLegs(services)),
+    job("matching of invoices", dueTimes.newReference, () => matchWaitingInvoices(services)),
+    job("check on imports", dueTimes.silentImport(minuteMs), () => giveUpSilentImports(services)),
+    job("check on tracking messages", dueTimes.abandonedMessage(minuteMs), () =>
+      resumeMessages(services),
+    ),
+    ...watchedFolders(services).map((folder) => ({
+      name: "folder watch",
+      restMs: secondMs,
+      run: () => folder.collect(),
+    })),
+    { name: "pruning of idempotency keys", restMs: hourMs, run: () => pruneKeys(services.db) },
+  ];
+}
+
+function notificationJobs(services: Services): Job[] {
+  // A job each, so that a channel that hangs holds up no other.
+  const deliveries = channelsOf(services).map((channel) =>
+    job("delivery of notifications", dueTimes.notification(channel.profile.name), (stop) =>
+      deliverDue(services, channel, stop),
+    ),
+  );
+  const warningMs = (services.notifications?.quoteWarningMinutes ?? 0) * minuteMs;
+  const warn = () => warnOfExpiries(services);
+  return [
+    ...deliveries,
+    job("check on expiring quotes", dueTimes.expiringQuote(warningMs), warn, 10 * secondMs),
+    { name: "pruning of the outbox", restMs: hourMs, run: () => pruneOutbox(services) },
+  ];
+}
+
+/** Each server signs for itself, so it also runs when another has sealed, or the log has shrunk. */
+function sealingJob(services: Services): Job {
+  let signedSize = -1;
+  return {
+    name: "sealing of the journal",
+    restMs: secondMs,
+    get due() {
+      return dueTimes.unsignedEntry(signedSize);
+    },
+    async run() {
+      signedSize = (await sealJournal(services)).checkpoint.size;
+    },
   };
 }

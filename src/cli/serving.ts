@@ -8,6 +8,7 @@ import { type Access, openAccess } from "../access/open.ts";
 import type { Agent } from "../agent/agent.ts";
 import { checkAgainstCheckpoint } from "../desk/evidence/check-checkpoint.ts";
 import { channelsOf, publicUrlOf } from "../desk/notifications/settings.ts";
+import type { Scheduler } from "../desk/scheduler.ts";
 import type { Services } from "../desk/services.ts";
 import { secondMs } from "../domain/time.ts";
 import { apiRoutes } from "../http/api.ts";
@@ -53,10 +54,17 @@ export async function serveWorkspace(
     publicUrl,
     mailLink: linkMailer(services),
   });
+  let background: Scheduler | undefined;
+  const demoClock = {
+    advance(ms: number) {
+      demo?.clock.advance(ms);
+      background?.wake();
+    },
+  };
   const server = await buildServer({
     access,
     logger: log,
-    routes: apiRoutes({ access, services, demo, agent }),
+    routes: apiRoutes({ access, services, agent, demo: demo && { ...demo, clock: demoClock } }),
     webRoot: builtConsole(),
     agent,
     dataDir: options.dataDir,
@@ -73,8 +81,8 @@ export async function serveWorkspace(
   const address = server.server.address() as AddressInfo;
   const url = publicUrl ?? urlOf(address);
   services.publicUrl = url;
-  const stopBackground = await startBackground(workspace);
   const stopDriving = agent?.drive(services);
+  background = await startBackground(workspace, agent);
 
   return {
     url,
@@ -84,7 +92,7 @@ export async function serveWorkspace(
       // A balancer needs time to see that this server is no longer ready.
       draining.abort();
       await sleep(drainSeconds * secondMs);
-      await Promise.all([closeGently(server), stopBackground(), stopDriving?.()]);
+      await Promise.all([closeGently(server), background?.stop(), stopDriving?.()]);
     },
   };
 }

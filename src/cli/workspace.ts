@@ -5,7 +5,6 @@ import { ensurePolicy } from "../desk/workspace/policy.ts";
 import { upgradeWorkspace } from "../desk/workspace/upgrade.ts";
 import { type Notary, throwawayNotary } from "../evidence/log/notary.ts";
 import type { Clock } from "../store/clock.ts";
-import { type Jobs, openJobs } from "../store/jobs.ts";
 import type { Store } from "../store/open.ts";
 import type { Config } from "./config.ts";
 
@@ -13,7 +12,6 @@ import type { Config } from "./config.ts";
 export interface Workspace {
   services: Services;
   store: Store;
-  jobs: Jobs;
   log: Logger;
 }
 
@@ -26,19 +24,13 @@ export interface WorkspaceParts extends Config {
 }
 
 export async function openWorkspace({ store, ...parts }: WorkspaceParts): Promise<Workspace> {
-  const { log } = parts;
-  const onError = (err: unknown) =>
-    log.error({ err }, "A step was interrupted. The next sweep takes it up.");
-  const jobs = await openJobs(store, { onError });
-
   const services: Services = {
     ...parts,
     db: store.db,
-    jobs,
     notary: parts.notary ?? throwawayNotary(),
   };
   await ensurePolicy(services);
   await upgradeWorkspace(services);
   await restateSums(services);
-  return { services, store, jobs, log };
+  return { services, store, log: parts.log };
 }

@@ -1,7 +1,7 @@
+import { workUntilIdle } from "../desk/bookings/due-work.ts";
 import { decide } from "../desk/decisions/decide.ts";
 import { propose } from "../desk/decisions/propose.ts";
 import type { Services } from "../desk/services.ts";
-import { workUntilIdle } from "../desk/sweep.ts";
 import { viewBooking } from "../desk/views/booking-view.ts";
 import { viewCard } from "../desk/views/card-view.ts";
 import { viewCase } from "../desk/views/case-view.ts";

@@ -10,6 +10,7 @@ import {
 } from "../domain/case/shipment-record.ts";
 import type { JournalEvent } from "../domain/journal.ts";
 import type { ShipmentChange } from "../domain/notify/announce.ts";
+import { type Instant, plusMs, secondMs } from "../domain/time.ts";
 import type { Transaction } from "../store/database.ts";
 import { bookingRows } from "../store/desk/bookings.ts";
 import { caseRows, optionRows, proposalRows, takeCaseNumbers } from "../store/desk/cases.ts";
@@ -30,8 +31,12 @@ export interface Draft {
   changes: Change[];
 }
 
+/** Returns the shipment as the changes leave it. */
 export async function commit(locked: LockedShipment, actorId: string, changes: Change[]) {
-  await commitAll(locked, actorId, [{ record: locked.record, changes }]);
+  const [record = locked.record] = await commitAll(locked, actorId, [
+    { record: locked.record, changes },
+  ]);
+  return record;
 }
 
 /**
@@ -101,13 +106,21 @@ function recordRows(context: TransactionContext, changes: Change[]): Write[] {
     caseRows(cases),
     optionRows(options),
     proposalRows(proposals),
-    bookingRows(bookings, (booking) => stepFor(booking, context)?.at ?? null),
+    bookingRows(bookings, (booking) => dueAt(booking, context)),
   ];
 }
 
 function lastOfEach<Saved>(records: (Saved | undefined)[], keyOf: (record: Saved) => string) {
   const given = records.filter((record) => record !== undefined);
   return [...new Map(given.map((record) => [keyOf(record), record])).values()];
+}
+
+/** A server that has just taken an approval sends it itself, so the others wait a moment. */
+function dueAt(booking: Booking, context: TransactionContext): Instant | null {
+  const step = stepFor(booking, context);
+  const isJustApproved = step?.kind === "send" && step.order.authorization.at === context.now;
+  const isInHand = isJustApproved && context.services.bookingWorker !== undefined;
+  return isInHand ? plusMs(context.now, secondMs) : (step?.at ?? null);
 }
 
 export function stepFor(

@@ -7,7 +7,7 @@ import type { Notary } from "../evidence/log/notary.ts";
 import type { Partners } from "../feeds/tracking/options.ts";
 import type { Clock } from "../store/clock.ts";
 import type { Database } from "../store/database.ts";
-import type { Jobs } from "../store/jobs.ts";
+import type { BookingWorker } from "./bookings/worker.ts";
 import type { TrackingSettings } from "./tracking/settings.ts";
 
 /** What every use case is handed. */
@@ -15,8 +15,8 @@ export interface Services {
   db: Database;
   clock: Clock;
   connectors: Connector[];
-  /** A job's key is the id of a booking that may have a step due. */
-  jobs: Pick<Jobs, "enqueue" | "wake" | "runNow">;
+  /** Set while a server runs. Without one, a booking waits in the store until it is taken. */
+  bookingWorker?: Pick<BookingWorker, "runNow">;
   /** For dates at a destination whose own zone is not known, and for the budget's months. */
   timeZone: string;
   /** Without one, nothing can be sealed or bundled. */

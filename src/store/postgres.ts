@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import pg from "pg";
 import { conflict, invalid, Refused } from "../domain/refusal.ts";
 import { secondMs } from "../domain/time.ts";
+import { acrossServers, watchingCommits } from "./commits.ts";
 import { columnTypes, databaseOver } from "./connect.ts";
 import type { Database } from "./database.ts";
 import type { Store } from "./store.ts";
@@ -20,7 +21,8 @@ export async function openPostgres(databaseUrl: string): Promise<Store> {
   const address = addressOf(databaseUrl);
   const config = configFor(databaseUrl);
   const pool = poolOf(config);
-  const db = await databaseOver(pool);
+  const commits = watchingCommits(pool);
+  const db = await databaseOver(commits.pool);
   const stopWatching = watchConnections(pool, config);
   const close = () => db.destroy().finally(stopWatching);
   try {
@@ -29,8 +31,9 @@ export async function openPostgres(databaseUrl: string): Promise<Store> {
     await close();
     throw error;
   }
+  const watchCommits = acrossServers(commits.watch, config);
   // The server vacuums, analyses and checkpoints by itself.
-  return { db, kind: "postgres", maintain: async () => {}, close };
+  return { db, kind: "postgres", watchCommits, maintain: async () => {}, close };
 }
 
 function configFor(databaseUrl: string): pg.ClientConfig {

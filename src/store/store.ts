@@ -1,9 +1,11 @@
+import type { WatchCommits } from "./commits.ts";
 import type { Database } from "./database.ts";
 
 export interface Store {
   db: Database;
   kind: "embedded" | "postgres";
-  /** Housekeeping that the engine does not do by itself. Call it every few seconds. */
+  watchCommits: WatchCommits;
+  /** Housekeeping that the engine does not do by itself. Call it every few seconds while there are writes. */
   maintain(): Promise<void>;
   /** Waits for running queries. Closing twice is harmless. */
   close(): Promise<void>;

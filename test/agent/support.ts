@@ -7,7 +7,7 @@ import { openAccess } from "../../src/access/open.ts";
 import { createToken } from "../../src/access/tokens.ts";
 import { openAgent } from "../../src/agent/open.ts";
 import { provision } from "../../src/agent/provision.ts";
-import { workUntilIdle } from "../../src/desk/sweep.ts";
+import { workUntilIdle } from "../../src/desk/bookings/due-work.ts";
 import { systemActorId } from "../../src/domain/roles.ts";
 import { apiRoutes } from "../../src/http/api.ts";
 import { buildServer } from "../../src/http/server.ts";
@@ -37,8 +37,13 @@ export async function serveAgent(services, options = {}) {
   const { dataDir, remove } = await emptyDataDir();
   const credentials = { apiKey: double.apiKey, baseUrl: double.url };
   const budget = { minor: 500, currency: "USD" };
-  const newAgent = (changes = {}) =>
-    openAgent({ ...credentials, dataDir, budget, pace: briskPace, ...options, ...changes });
+  const agents = [];
+  function newAgent(changes = {}) {
+    const settings = { ...credentials, dataDir, budget, pace: briskPace, ...options, ...changes };
+    const agent = openAgent(settings);
+    agents.push(agent);
+    return agent;
+  }
 
   const agent = newAgent();
   await provision(agent.client, dataDir);
@@ -48,8 +53,12 @@ export async function serveAgent(services, options = {}) {
   const url = await server.listen({ host: "127.0.0.1", port: 0 });
 
   let isOpen = true;
+  // Stands in for the scheduler, which a test's world does not run.
   const sendingBookings = (async () => {
-    for (; isOpen; await sleep(100)) await workUntilIdle(services);
+    for (; isOpen; await sleep(100)) {
+      for (const { news } of agents) news.emit("change");
+      await workUntilIdle(services);
+    }
   })();
 
   async function as({ id }: { id: string }) {

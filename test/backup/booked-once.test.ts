@@ -1,9 +1,9 @@
 import { cp, rm } from "node:fs/promises";
 import { sql } from "kysely";
 import { afterAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { replanIfClockWentBack, replanUnsettled } from "../../src/desk/bookings/due-work.ts";
 import { declareGap } from "../../src/desk/evidence/gap.ts";
 import { noticeCopiedFolder } from "../../src/desk/evidence/lost-history.ts";
-import { replanUnsettled, sweep } from "../../src/desk/sweep.ts";
 import { wireReferenceOf } from "../../src/domain/decision/action.ts";
 import { dayMs, hourMs, minuteMs, plusMs } from "../../src/domain/time.ts";
 import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
@@ -369,9 +369,9 @@ describe("when the clock is stepped", () => {
     stepMs = 4 * dayMs;
     await world.work();
     expect((await world.readBooking(bookingId)).waiting.cause).toBe("clock_stepped");
-    await sweep(services);
+    await replanIfClockWentBack(services, await services.clock.now(services.db));
     stepMs = 0;
-    await sweep(services);
+    await replanIfClockWentBack(services, await services.clock.now(services.db));
     await world.work();
     expect(liveAt(carrier)).toHaveLength(1);
   });

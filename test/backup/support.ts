@@ -39,7 +39,7 @@ export async function openTarget(world?) {
   const store = await openRestoreTarget(settings);
   const { db } = store;
   const parts = { clock, connectors, log, timeZone: "UTC", notary: folderNotary(settings) };
-  const services = { ...parts, db, jobs: { enqueue: async () => {}, wake: () => {} } };
+  const services = { ...parts, db };
   const closers = [() => store.close(), settings.remove];
 
   async function restore(bytes, options = {}) {

@@ -23,7 +23,6 @@ export async function openOffice() {
   const nothing = async () => {};
   const services: Services = {
     ...{ db, clock, connectors: [manualConnector], timeZone: "UTC", notary: throwawayNotary() },
-    jobs: { enqueue: nothing, wake: nothing, runNow: nothing },
     log: {
       info: nothing,
       warn: nothing,

@@ -19,8 +19,7 @@ export async function startImportServer({
   const { db, close } = await openTestStore();
   const clock = new ControlledClock(now);
   const logger = pino({ level: "error" });
-  const jobs = { enqueue: async () => {}, wake: () => {}, runNow: async () => {} };
-  const services = { db, clock, connectors, jobs, timeZone: "UTC", log: logger };
+  const services = { db, clock, connectors, timeZone: "UTC", log: logger };
   await ensurePolicy(services);
   const access = await openAccess({ db, clock });
   const server = await buildServer({ access, logger, routes: apiRoutes({ access, services }) });

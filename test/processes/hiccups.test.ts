@@ -1,8 +1,8 @@
-import { afterAll, expect, test, vi } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { callCarrier, recordHeard } from "../../src/desk/bookings/advance.ts";
 import { claimStep } from "../../src/desk/bookings/claim-step.ts";
+import { leaseDue } from "../../src/desk/bookings/due-work.ts";
 import { withShipment } from "../../src/desk/context.ts";
-import { sweep } from "../../src/desk/sweep.ts";
 import { dayMs } from "../../src/domain/time.ts";
 import { gate } from "../store/support.ts";
 import { fates } from "../support/carrier.ts";
@@ -74,22 +74,24 @@ test("a look-up that lists a decline contradicts an attested booking, once", asy
   expect(await statusOf(bookingId)).toBe("booked");
 });
 
-test.runIf(testServerUrl)("the sweep does not wait for a shipment that is locked", async () => {
-  const { reference } = await world.lateShipment({ eta: world.day(5) });
-  clock.advance(12 * dayMs);
-  const { bookingId } = await world.approved((await world.addCarrier()).name);
+test.runIf(testServerUrl)(
+  "taking due work does not wait for a shipment that is locked",
+  async () => {
+    const { reference } = await world.lateShipment({ eta: world.day(5) });
+    clock.advance(12 * dayMs);
+    const { bookingId } = await world.approved((await world.addCarrier()).name);
 
-  const [locked, swept] = [gate(), gate()];
-  const holder = withShipment(services, { kind: "shipment", id: reference }, async () => {
-    locked.open();
-    await swept.opened;
-  });
-  await locked.opened;
-  const jobs = { enqueue: vi.fn(), wake: vi.fn() };
-  await sweep({ ...services, jobs });
-  swept.open();
+    const [locked, taken] = [gate(), gate()];
+    const holder = withShipment(services, { kind: "shipment", id: reference }, async () => {
+      locked.open();
+      await taken.opened;
+    });
+    await locked.opened;
+    const leased = await leaseDue(services, 100);
+    taken.open();
 
-  // Had the sweep waited, the database would have ended the holder to let it through.
-  await expect(holder).resolves.toBeUndefined();
-  expect(jobs.enqueue.mock.calls[0][1]).toContain(bookingId);
-});
+    // Had it waited, the database would have ended the holder to let it through.
+    await expect(holder).resolves.toBeUndefined();
+    expect(leased).toContain(bookingId);
+  },
+);

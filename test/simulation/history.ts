@@ -1,6 +1,6 @@
+import { workUntilIdle } from "../../src/desk/bookings/due-work.ts";
 import { orderInHand } from "../../src/desk/bookings/manual.ts";
 import { recordShipments } from "../../src/desk/shipments/record-shipments.ts";
-import { workUntilIdle } from "../../src/desk/sweep.ts";
 import { isUnsettled } from "../../src/domain/booking/booking.ts";
 import { dayMs, hourMs, minuteMs, secondMs } from "../../src/domain/time.ts";
 import { auditAgreement, auditEnd, auditHolds, auditSettling } from "./audit-closing.ts";

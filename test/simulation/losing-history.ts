@@ -1,5 +1,10 @@
 import { attest } from "../../src/desk/bookings/attest.ts";
 import { clearToSend } from "../../src/desk/bookings/clear.ts";
+import {
+  replanIfClockWentBack,
+  replanUnsettled,
+  workUntilIdle,
+} from "../../src/desk/bookings/due-work.ts";
 import { recordOutside } from "../../src/desk/bookings/record-outside.ts";
 import { addOption } from "../../src/desk/cases/add-option.ts";
 import { decide } from "../../src/desk/decisions/decide.ts";
@@ -7,7 +12,6 @@ import { propose } from "../../src/desk/decisions/propose.ts";
 import { declareGap, reconcileGap } from "../../src/desk/evidence/gap.ts";
 import { noteLoss } from "../../src/desk/evidence/lost-history.ts";
 import { recordShipments } from "../../src/desk/shipments/record-shipments.ts";
-import { replanUnsettled, sweep, workUntilIdle } from "../../src/desk/sweep.ts";
 import { pauseSending, readGaps } from "../../src/desk/workspace/pause.ts";
 import { dayMs, hourMs, minuteMs, plusMs, secondMs } from "../../src/domain/time.ts";
 import { auditNothingForgotten, unrecordedIn } from "./audit-losses.ts";
@@ -212,7 +216,7 @@ async function stepClock(scene: Scene): Promise<void> {
   const happening = stepMs > scene.clockStepMs ? "clock steps forward" : "clock steps back";
   scene.clockStepMs = stepMs;
   scene.chronicle.happens(happening, "machine", `it is now off by ${stepMs} ms`);
-  await sweep(scene.services);
+  await replanIfClockWentBack(scene.services, await scene.services.clock.now(scene.services.db));
   // This quote lapses between its approval and its sending, though not by the wall clock.
   if (stepMs < 0) await tryToBook(scene, 20);
 }

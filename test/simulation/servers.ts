@@ -1,6 +1,6 @@
 import { callCarrier, type Heard, recordHeard } from "../../src/desk/bookings/advance.ts";
 import { type CarrierCall, claimStep } from "../../src/desk/bookings/claim-step.ts";
-import { replanUnsettled } from "../../src/desk/sweep.ts";
+import { replanUnsettled } from "../../src/desk/bookings/due-work.ts";
 import { isUnsettled } from "../../src/domain/booking/booking.ts";
 import { Refused } from "../../src/domain/refusal.ts";
 import { minuteMs, secondMs } from "../../src/domain/time.ts";
@@ -18,7 +18,7 @@ export class Servers {
     this.#scene = scene;
   }
 
-  /** Does the sweep's work: sends a server to each booking that the store says will be due. */
+  /** Does the scheduler's work: sends a server to each booking that the store says will be due. */
   plan(): void {
     const { timeline } = this.#scene.chronicle;
     for (const row of this.#scene.rows) {

@@ -48,7 +48,6 @@ export function setScene(stage: Stage, chronicle: Chronicle, seed: number): Scen
     clock: newClock(),
     connectors: connector ? [manualConnector, connector] : [manualConnector],
     // A job is only a wake-up, so here every one is lost, and the tables alone say what is due.
-    jobs: { enqueue: async () => {}, wake: ignore, runNow: async () => {} },
     timeZone: "UTC",
     log: { info: ignore, warn: ignore, error: ignore },
   };

@@ -3,7 +3,6 @@ import { createServer } from "node:net";
 import { sql } from "kysely";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { startPostgres, type ThrowawayPostgres } from "../../scripts/postgres.ts";
-import { openJobs } from "../../src/store/jobs.ts";
 import { appendToJournal, readStream } from "../../src/store/journal.ts";
 import { takeLock } from "../../src/store/locks.ts";
 import { openStore } from "../../src/store/open.ts";
@@ -55,21 +54,10 @@ describe.runIf(testServerUrl)("on a PostgreSQL server", () => {
     return store;
   }
 
-  test("six servers start at once on an empty database, and share its jobs", async () => {
-    const onError = vi.fn();
+  test("six servers start at once on an empty database", async () => {
     const stores = await Promise.all(Array.from({ length: 6 }, openForTest));
-    const queues = await Promise.all(stores.map((store) => openJobs(store, { onError })));
-    const keys = Array.from({ length: 500 }, (_, index) => `key-${index}`);
-    await Promise.all(
-      queues.map((jobs, n) => jobs.enqueue(stores[n].db, n % 2 ? keys : keys.toReversed())),
-    );
-
-    const ran: string[] = [];
-    for (const jobs of queues) await jobs.work(async (key) => void ran.push(key));
-    await expect.poll(() => ran.length).toBeGreaterThanOrEqual(keys.length);
-    await Promise.all(queues.map((jobs) => jobs.stop()));
-    expect(ran.sort()).toEqual(keys.sort());
-    expect(onError).not.toHaveBeenCalled();
+    await stores[0].db.transaction().execute((tx) => appendToJournal(tx, [event("shared")]));
+    for (const { db } of stores) expect(await readStream(db, "shared")).toHaveLength(1);
   });
 
   test("a wrong password is named as the cause, and not shown", async () => {
@@ -91,18 +79,24 @@ describe.runIf(testServerUrl)("on a PostgreSQL server", () => {
     expect(await readStream(db, "interrupted")).toEqual([]);
   });
 
-  test("the worker reports an outage and carries on after it", async () => {
-    const store = await openForTest();
-    const [onError, handler] = [vi.fn(), vi.fn(async () => {})];
-    const jobs = await openJobs(store, { onError });
-    await jobs.work(handler);
+  test("one server's commit wakes another, also after an outage", async () => {
+    const [writer, other] = [await openForTest(), await openForTest()];
+    const [own, woken] = [vi.fn(), vi.fn()];
+    const stops = [writer.watchCommits(own), other.watchCommits(woken)];
 
+    async function expectWakeUp() {
+      // Each is woken once when it begins to listen.
+      for (const listener of [own, woken]) await expect.poll(() => listener).toHaveBeenCalled();
+      woken.mockClear();
+      await writer.db.transaction().execute((tx) => appendToJournal(tx, [event("news")]));
+      await expect.poll(() => woken).toHaveBeenCalled();
+    }
+    await expectWakeUp();
     await server.crash();
-    await expect.poll(() => onError).toHaveBeenCalled();
+    for (const listener of [own, woken]) listener.mockClear();
     await server.restart();
-    await jobs.enqueue(store.db, ["after"]);
-    await expect.poll(() => handler).toHaveBeenCalledWith("after");
-    await jobs.stop();
+    await expectWakeUp();
+    await Promise.all(stops.map((stop) => stop()));
   });
 
   test("a frozen server loses its locks, and its transaction", async () => {

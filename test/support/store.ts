@@ -4,9 +4,10 @@ import { cp, mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type PostgresPool, sql } from "kysely";
+import { type PostgresPool, type PostgresPoolClient, sql } from "kysely";
 import pg from "pg";
 import manifest from "../../package.json" with { type: "json" };
+import { watchingCommits } from "../../src/store/commits.ts";
 import { databaseOver } from "../../src/store/connect.ts";
 import { poolOfOne } from "../../src/store/embedded/pool.ts";
 import { maintain } from "../../src/store/embedded/upkeep.ts";
@@ -62,17 +63,24 @@ async function borrowEmbeddedStore(): Promise<Store> {
 
   async function connect() {
     if (closing) throw new Error("The store is closed.");
-    const client = await engine.connect();
-    const query = ({ name, ...statement }) =>
+    const client = (await engine.connect()) as unknown as pg.PoolClient;
+    const query = ({ name, ...statement }: pg.QueryConfig) =>
       client.query({ ...statement, name: name && `${prefix}_${name}` });
-    return { ...client, query };
+    return { ...client, query } as unknown as PostgresPoolClient;
   }
-  const db = await databaseOver({ connect, end: () => (closing ??= giveBack(engine)) });
+  const { pool, watch } = watchingCommits({ connect, end: () => (closing ??= giveBack(engine)) });
+  const db = await databaseOver(pool);
   if (used) {
     await sql.raw(droppingEverything).execute(db);
     await migrate(db);
   }
-  return { db, kind: "embedded", maintain: () => maintain(db), close: () => db.destroy() };
+  return {
+    db,
+    kind: "embedded",
+    watchCommits: watch,
+    maintain: () => maintain(db),
+    close: () => db.destroy(),
+  };
 }
 
 async function startEngine(): Promise<PostgresPool> {

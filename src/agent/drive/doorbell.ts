@@ -15,9 +15,9 @@ export function doorbell({ news }: Agent, signal: AbortSignal) {
     ring();
   });
 
-  async function wait(atMostMs: number): Promise<void> {
+  async function wait(atMostMs?: number): Promise<void> {
     if (!hasRung && !signal.aborted) {
-      const timer = setTimeout(ring, atMostMs);
+      const timer = atMostMs === undefined ? undefined : setTimeout(ring, atMostMs);
       await new Promise<void>((resolve) => {
         answer = resolve;
       });

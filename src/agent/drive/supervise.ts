@@ -18,7 +18,7 @@ import { doorbell } from "./doorbell.ts";
 import { follow } from "./follow.ts";
 import { type RunContext, RunOver } from "./run-context.ts";
 
-/** Takes up each run that needs a driver. A lease sees to it that only one server drives it. */
+/** On each `change`, takes up the runs that need a driver. A lease gives each run to one server. */
 export function superviseRuns(services: Services, agent: Agent): () => Promise<void> {
   const lease = { driver: randomUUID(), leaseMs: agent.pace.leaseMs };
   const driving = new Map<string, { letGo: AbortController; done: Promise<void> }>();
@@ -39,7 +39,7 @@ export function superviseRuns(services: Services, agent: Agent): () => Promise<v
   const supervising = (async () => {
     while (!stopping.signal.aborted) {
       await takeUpRuns().catch(complain);
-      await bell.wait(agent.pace.lookEveryMs);
+      await bell.wait();
     }
   })();
 

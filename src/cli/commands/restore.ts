@@ -58,11 +58,10 @@ async function load(file: { path: string; name: string }, key?: KeyObject): Prom
   const config = await readConfig(settings.configPath);
   const log = await openLog(settings.logLevel);
   // The first server to start finds what is due.
-  const jobs = { enqueue: async () => {}, wake: () => {}, runNow: async () => {} };
 
   const store = await openRestoreTarget(settings);
   try {
-    const services = { ...config, db: store.db, clock, jobs, log, notary: folderNotary(settings) };
+    const services = { ...config, db: store.db, clock, log, notary: folderNotary(settings) };
     const restored = await restoreBackup(services, { file, key, evidence: settings });
     await checkAgainstCheckpoint(services);
     return restored;

@@ -15,7 +15,7 @@ import type { Evidence } from "../../domain/case/evidence.ts";
 import { found } from "../../domain/refusal.ts";
 import { systemActorId } from "../../domain/roles.ts";
 import { type Instant, secondMs } from "../../domain/time.ts";
-import { withBooking } from "../context.ts";
+import { type ShipmentContext, withBooking } from "../context.ts";
 import type { Services } from "../services.ts";
 import { type CarrierCall, claimStep } from "./claim-step.ts";
 import { isBeforeDeadline } from "./measured-time.ts";
@@ -25,11 +25,15 @@ import { type AnyOrder, isBooking, recordOrder } from "./record-order.ts";
  * One step for one booking: commit the intent, call the carrier, commit what was heard. No
  * transaction spans the call, and a crash between any two leaves something that a later step settles.
  */
-export async function advance(services: Services, bookingId: string): Promise<void> {
-  const call = await claimStep(services, bookingId);
-  if (!call) return;
+export async function advance(
+  services: Services,
+  bookingId: string,
+  approval?: ShipmentContext,
+): Promise<Booking | undefined> {
+  const call = await claimStep(services, bookingId, approval);
+  if (!call) return undefined;
   const heard = await callCarrier(services, call);
-  await persistently(() => recordHeard(services, call, heard), services);
+  return persistently(() => recordHeard(services, call, heard), services);
 }
 
 /** What the carrier said, to be applied to the booking as it is by then, not as it was. */
@@ -43,20 +47,16 @@ export function callCarrier(services: Services, call: CarrierCall): Promise<Hear
   return call.kind === "send" ? send(services, call) : lookUp(call);
 }
 
-export async function recordHeard(
-  services: Services,
-  call: CarrierCall,
-  heard: Heard,
-): Promise<void> {
+export function recordHeard(services: Services, call: CarrierCall, heard: Heard): Promise<Booking> {
   const { event } = heard;
-  await withBooking(services, call.bookingId, async (booking, locked) => {
-    if (call.kind === "send" && isFromAnEarlierTry(call.order, booking)) return;
+  return withBooking(services, call.bookingId, async (booking, locked) => {
+    if (call.kind === "send" && isFromAnEarlierTry(call.order, booking)) return booking;
     const order = heard.apply(booking, locked.now);
     const evidence = [
       ...heard.evidence,
       ...(isBooking(order) ? termsEvidence(booking, order) : []),
     ];
-    await recordOrder(locked, booking, order, { actorId: systemActorId, event, evidence });
+    return recordOrder(locked, booking, order, { actorId: systemActorId, event, evidence });
   });
 }
 
@@ -129,7 +129,7 @@ function sameIn(booking: Booking, { id }: Cancellation): Cancellation {
 const recordingTriesMax = 40;
 
 /** A reply that is only in memory is worth some patience: it may be the only one there will be. */
-async function persistently(record: () => Promise<void>, { log }: Services): Promise<void> {
+async function persistently(record: () => Promise<Booking>, { log }: Services): Promise<Booking> {
   for (let tries = 1; ; tries += 1) {
     try {
       return await record();

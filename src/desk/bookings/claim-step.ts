@@ -13,9 +13,9 @@ import { type Evidence, stating } from "../../domain/case/evidence.ts";
 import { conflict } from "../../domain/refusal.ts";
 import { systemActorId } from "../../domain/roles.ts";
 import { plusMs, secondMs } from "../../domain/time.ts";
-import { leaseIfDue, setDue } from "../../store/desk/bookings.ts";
+import { setDue } from "../../store/desk/bookings.ts";
 import { stepFor } from "../commit.ts";
-import { type LockedShipment, withBooking } from "../context.ts";
+import { bookingIn, type LockedShipment, type ShipmentContext, withBooking } from "../context.ts";
 import { connectorFor, type Services } from "../services.ts";
 import {
   holdAfter,
@@ -42,17 +42,21 @@ export interface CarrierCall {
 }
 
 /**
- * Takes the booking's next step, if one is due. What needs the network comes back as a `CarrierCall`. A
- * first send takes two transactions, and between them the carriers are asked what they hold.
+ * Takes the booking's next step, if one is due, and returns the call that it needs. A first send
+ * takes two transactions, and between them the carriers are asked what they hold. An approval that
+ * was just committed serves as the first.
  */
 export async function claimStep(
   services: Services,
   bookingId: string,
+  approval?: ShipmentContext,
 ): Promise<CarrierCall | null> {
-  const claimed = await withBooking(services, bookingId, async (booking, locked) => {
-    const step = await dueStep(booking, locked);
-    return step && take(step, booking, locked);
-  });
+  const claimed =
+    (approval && (await surveyAfter(approval, bookingId))) ??
+    (await withBooking(services, bookingId, async (booking, locked) => {
+      const step = await dueStep(booking, locked);
+      return step && take(step, booking, locked);
+    }));
   if (!claimed || "kind" in claimed) return claimed;
 
   const surveyed = await runSurvey(services, claimed);
@@ -66,6 +70,14 @@ export async function claimStep(
     if (step) await setDue(locked.db, bookingId, locked.now);
     return null;
   });
+}
+
+async function surveyAfter(approval: ShipmentContext, bookingId: string): Promise<Survey | null> {
+  const booking = bookingIn(approval, bookingId);
+  const step = stepFor(booking, approval);
+  if (step?.kind !== "send" || !isBooking(step.order) || step.at > approval.now) return null;
+  const survey = await planSurvey(booking, approval);
+  return survey.inquiries.length > 0 ? survey : null;
 }
 
 async function dueStep(booking: Booking, locked: LockedShipment): Promise<Step | null> {
@@ -83,7 +95,7 @@ async function take(
   const { services, now } = locked;
   // A lease outlasts the call, so another server asks only if this one has died.
   const timeoutMs = connectorFor(services, order)?.profile.declares.timeoutMs ?? 0;
-  const lease = () => leaseIfDue(locked.db, booking.id, now, plusMs(now, timeoutMs + secondMs));
+  const lease = () => setDue(locked.db, booking.id, plusMs(now, timeoutMs + secondMs));
 
   switch (kind) {
     case "presume_lost":
@@ -93,7 +105,8 @@ async function take(
       return record(locked, booking, markUnknown(order, "not_confirmed", now), "not_confirmed");
 
     case "look_up":
-      return (await lease()) ? call("look_up", order, booking, locked) : null;
+      await lease();
+      return call("look_up", order, booking, locked);
 
     case "recheck":
       if (await isStopped(order, booking, locked)) return null;
@@ -108,8 +121,11 @@ async function take(
         return (await isStopped(order, booking, locked)) ? null : send(order, booking, locked);
       }
       const survey = await planSurvey(booking, locked);
-      if (survey.inquiries.length > 0) return (await lease()) ? survey : null;
-      return sendAfter({ ...survey, listings: [], unanswered: [] }, booking, locked);
+      if (survey.inquiries.length === 0) {
+        return sendAfter({ ...survey, listings: [], unanswered: [] }, booking, locked);
+      }
+      await lease();
+      return survey;
     }
 
     case "resend": {

@@ -32,6 +32,6 @@ export async function clearToSend(
       evidence: [enteredBy(actor, account), ...saidBy(actor, said.evidence)],
     });
   });
-  void services.jobs.runNow(bookingId);
+  void services.bookingWorker?.runNow(bookingId);
   return cleared;
 }

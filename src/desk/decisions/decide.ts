@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { type Booking, bookingFrom } from "../../domain/booking/booking.ts";
 import { withCancellation } from "../../domain/booking/cancellation.ts";
 import { authorize, type Order } from "../../domain/booking/order.ts";
@@ -42,24 +41,33 @@ export async function decide(
   request: DecisionRequest,
 ) {
   refuseIf(permissionRefusal(actor, "decide"));
-  const booking = await withShipment(services, { kind: "proposal", id }, async (locked) => {
+  const approval = await withShipment(services, { kind: "proposal", id }, async (locked) => {
     const proposal = found(await findProposal(locked.db, id), "proposal", id);
     refuseIf(digestRefusal(proposal, request.digest));
 
     const decided = { by: actorOnRecord(actor), at: locked.now, reason: request.reason ?? null };
-    return request.decision === "approve"
-      ? approve(proposal, decided, locked)
-      : deny(proposal, decided, locked);
+    if (request.decision === "deny") return deny(proposal, decided, locked);
+    const { booking, record } = await approve(proposal, decided, locked);
+    return { booking, context: { ...locked, record, db: services.db } };
   });
-  // The booking's row says that it is due, so if this server dies now another one sends it.
-  const sent = booking && services.jobs.runNow(booking.id);
-  if (!sent || !request.waitMs) return booking;
+  if (!approval) return null;
 
-  await Promise.race([sent, sleep(request.waitMs, undefined, { ref: false })]);
-  return bookingIn(
-    await readShipmentContext(services, { kind: "booking", id: booking.id }),
-    booking.id,
-  );
+  // The booking's row says when it is due, so if this server dies now another one sends it.
+  const { booking, context } = approval;
+  const step = services.bookingWorker?.runNow(booking.id, context);
+  if (!request.waitMs) return booking;
+
+  const heard = await atMost(request.waitMs, step);
+  const locator = { kind: "booking", id: booking.id } as const;
+  return heard ?? bookingIn(await readShipmentContext(services, locator), booking.id);
+}
+
+async function atMost<Result>(waitMs: number, work: Result): Promise<Awaited<Result> | undefined> {
+  let timer: NodeJS.Timeout | undefined;
+  const timeUp = new Promise<undefined>((resolve) => {
+    timer = setTimeout(() => resolve(undefined), waitMs);
+  });
+  return await Promise.race([work, timeUp]).finally(() => clearTimeout(timer));
 }
 
 async function deny(proposal: Proposal, decided: Decision, locked: LockedShipment): Promise<null> {
@@ -78,7 +86,7 @@ async function approve(proposal: Proposal, decided: Decision, locked: LockedShip
   const used = orderUnderKey(proposal.idempotencyKey, locked.record);
   if (used) {
     refuseIf(keyConflict(proposal, used.order.action) ?? spentRefusal(used.order));
-    return used.booking;
+    return { booking: used.booking, record: locked.record };
   }
 
   const { action, proposed } = proposal;
@@ -88,11 +96,11 @@ async function approve(proposal: Proposal, decided: Decision, locked: LockedShip
   refuseIf(obstacleToApprover(action, { proposer: proposed.by, approver: decided.by }, situation));
 
   const booking = authorizedBy(proposal, decided, locked);
-  await commit(locked, decided.by.id, [
+  const record = await commit(locked, decided.by.id, [
     { ...decisionOn(proposal, "approved", decided), reliedOn: reliedOn(situation, locked) },
     { type: action.kind === "book" ? "booking.authorized" : "cancellation.authorized", booking },
   ]);
-  return booking;
+  return { booking, record };
 }
 
 function decisionOn(proposal: Proposal, status: "approved" | "denied", decided: Decision) {

@@ -6,8 +6,8 @@ import type { Database, Transaction } from "../../store/database.ts";
 import { readWorkspace, setSendingPaused } from "../../store/desk/workspace.ts";
 import { appendToJournal, readStream } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
+import { replanUnsettled } from "../bookings/due-work.ts";
 import type { Services } from "../services.ts";
-import { replanUnsettled } from "../sweep.ts";
 
 export interface PauseRequest {
   paused: boolean;

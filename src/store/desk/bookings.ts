@@ -33,35 +33,29 @@ export async function hasAnyBooking(db: Database): Promise<boolean> {
 
 // `due_at` only says when to look at a booking again. What to do then follows from its record.
 
-/** Unsettled ones first, so that routine watching never holds up an approval. */
-export async function dueBookingIds(db: Database, now: Instant, limit: number): Promise<string[]> {
-  const rows = await db
-    .selectFrom("bookings")
-    .select("id")
-    .where("due_at", "<=", new Date(now))
-    .orderBy("is_unsettled", "desc")
-    .orderBy("due_at")
-    .orderBy("id")
-    .limit(limit)
-    .execute();
+/**
+ * Takes due bookings by moving their due time on, so those of a server that dies fall due again.
+ * Unsettled ones come first, so that routine watching never holds up an approval.
+ */
+export async function leaseDueBookings(
+  db: Database,
+  { now, until, count }: { now: Instant; until: Instant; count: number },
+): Promise<string[]> {
+  const { rows } = await sql<{ id: string }>`
+    update bookings set due_at = ${until}
+    where id = any(array(
+      select id from bookings where due_at <= ${now}
+      order by is_unsettled desc, due_at, id limit ${count}
+      for no key update skip locked
+    ))
+    returning id
+  `.execute(db);
   return rows.map(({ id }) => id);
 }
 
 export async function setDue(tx: Transaction, id: string, at: Instant | null): Promise<void> {
   const due_at = at === null ? null : new Date(at);
   await tx.updateTable("bookings").set({ due_at }).where("id", "=", id).execute();
-}
-
-/** Keeps other servers away until then. False if one of them got there first. */
-export async function leaseIfDue(tx: Transaction, id: string, now: Instant, until: Instant) {
-  const leased = await tx
-    .updateTable("bookings")
-    .set({ due_at: new Date(until) })
-    .where("id", "=", id)
-    .where((where) => where("due_at", "is", null).or("due_at", "<=", new Date(now)))
-    .returning("id")
-    .executeTakeFirst();
-  return leased !== undefined;
 }
 
 /** A row that is locked is being worked on, and whoever holds it will say when it is next due. */

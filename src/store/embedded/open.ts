@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { resolve } from "node:path";
+import { watchingCommits } from "../commits.ts";
 import { databaseOver } from "../connect.ts";
 import type { Store } from "../store.ts";
 import { createStoreFolder } from "./create.ts";
@@ -13,7 +14,8 @@ export async function openEmbedded(dataDir: string): Promise<Store> {
   try {
     const folder = resolve(dataDir, "store");
     if (!existsSync(folder)) await createStoreFolder(folder);
-    const db = await databaseOver(await poolOfOne(folder));
+    const { pool, watch } = watchingCommits(await poolOfOne(folder));
+    const db = await databaseOver(pool);
 
     let closing: Promise<void> | undefined;
     const close = async () => {
@@ -23,6 +25,7 @@ export async function openEmbedded(dataDir: string): Promise<Store> {
     return {
       db,
       kind: "embedded",
+      watchCommits: watch,
       maintain: () => maintain(db),
       close: () => (closing ??= close()),
     };

@@ -17,6 +17,7 @@ import { lostHistory } from "./016-lost-history.ts";
 import { accounts } from "./017-accounts.ts";
 import { corrections } from "./018-corrections.ts";
 import { salts } from "./019-salts.ts";
+import { scheduler } from "./020-scheduler.ts";
 
 /** Run in order of name. Once released, a migration is never edited: add another. */
 export const migrations: Record<string, string> = {
@@ -39,4 +40,5 @@ export const migrations: Record<string, string> = {
   "017-accounts": accounts,
   "018-corrections": corrections,
   "019-salts": salts,
+  "020-scheduler": scheduler,
 };

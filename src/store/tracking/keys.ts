@@ -40,7 +40,7 @@ export async function referencesWithKeys(db: Database, keys: string[]): Promise<
   return rows.map((row) => row.shipment_reference);
 }
 
-const hasUntrackedReceipt = sql`
+export const hasUntrackedReceipt = sql`
   status = 'booked' and tracked_receipt is distinct from md5(record ->> 'receipt')
 `;
 

@@ -1,0 +1,86 @@
+// The tables hold what is due. Each query here says when one kind of work next is, from an index.
+import assert from "node:assert";
+import { type RawBuilder, sql } from "kysely";
+import type { Instant } from "../domain/time.ts";
+import type { Clock } from "./clock.ts";
+import type { Database } from "./database.ts";
+import { runPrepared } from "./prepared.ts";
+import { hasUntrackedReceipt } from "./tracking/keys.ts";
+
+export interface DueTime {
+  /** Gives one time, or null if no such work waits. */
+  query: RawBuilder<unknown>;
+  /** Set for leases and silences, which go by the database's clock even where a demo has its own. */
+  byDatabaseClock?: true;
+}
+
+const longAgo = sql`to_timestamp(0)`;
+const interval = (ms: number) => sql`${ms}::float8 * interval '1 ms'`;
+
+/** Asks for the least of an indexed column, since with `exists` the planner may scan the table. */
+function atOnceIfAny(column: string, rows: RawBuilder<unknown>): DueTime {
+  const least = sql`select min(${sql.ref(column)}) from ${rows}`;
+  return { query: sql`select ${longAgo} where (${least}) is not null` };
+}
+
+function afterSilence(rows: RawBuilder<unknown>, silenceMs: number): DueTime {
+  const query = sql`select min(heard_from_at) + ${interval(silenceMs)} from ${rows}`;
+  return { query, byDatabaseClock: true };
+}
+
+export const dueTimes = {
+  bookingStep: { query: sql`select min(due_at) from bookings` },
+  passedPromise: { query: sql`select min(review_at) from shipments` },
+  staleListing: {
+    query: sql`select least(
+      (select min(review_at) from queue),
+      (select ${longAgo} where (select min(policy_version) from queue where stage <> 'done')
+        < (select max(version) from policies)))`,
+  },
+  untrackedLeg: atOnceIfAny("shipment_reference", sql`bookings where ${hasUntrackedReceipt}`),
+  newReference: atOnceIfAny("key", sql`booking_references where is_new`),
+  unsignedEntry: (signedSize: number) => ({
+    query: sql`select ${longAgo} where (select min(position) from unsealed) is not null
+      or (select coalesce(max(index) + 1, 0) from leaves) <> ${signedSize}`,
+  }),
+  agentRun: {
+    query: sql`select min(coalesce(lease_until, ${longAgo})) from agent_runs where is_awake`,
+    byDatabaseClock: true,
+  },
+  silentImport: (silenceMs: number) =>
+    afterSilence(sql`imports where status = 'running'`, silenceMs),
+  abandonedMessage: (silenceMs: number) =>
+    afterSilence(sql`tracking_messages where status = 'received'`, silenceMs),
+  notification: (channel: string) => ({
+    query: sql`select min(due_at) from outbox where status = 'waiting' and channel = ${channel}`,
+  }),
+  // A listing is reviewed no later than its next quote expires.
+  expiringQuote: (warningMs: number) => ({
+    query: sql`select min(review_at) - ${interval(warningMs)} from queue`,
+  }),
+} satisfies Record<string, DueTime | ((setting: never) => DueTime)>;
+
+export interface Waits {
+  now: Instant;
+  /** How long until each is due: zero or less if it is, and `Infinity` if nothing waits. */
+  waitsMs: number[];
+}
+
+/** Reads them all in one statement. */
+export async function readWaits(db: Database, clock: Clock, wanted: DueTime[]): Promise<Waits> {
+  const times = sql.join(wanted.map(({ query }) => sql`(${query})`));
+  const statement = sql`select clock_timestamp() as now, array[${times}] as times`.compile(db);
+  const [row] = await runPrepared<{ now: Date; times: (Date | null)[] }>(
+    db,
+    statement.sql,
+    ...statement.parameters,
+  );
+  assert(row);
+
+  const now = await clock.now(db, row.now);
+  const waitsMs = wanted.map(({ byDatabaseClock }, at) => {
+    const nowMs = byDatabaseClock ? row.now.getTime() : Date.parse(now);
+    return (row.times[at]?.getTime() ?? Infinity) - nowMs;
+  });
+  return { now, waitsMs };
+}
