@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+import { nodeFlags } from "./test/support/node-flags.ts";
 import { testFilesByProject } from "./test/support/projects.ts";
 
 // Tests, and the commands they start, must never reach a developer's own database or account.
@@ -16,8 +17,9 @@ function project([name, include]: [string, string[]]) {
       include,
       // Loading the server's modules takes seconds, so a worker keeps them from file to file.
       isolate: false,
+      execArgv: nodeFlags,
       globalSetup: name === "process" ? ["test/support/build-command.ts"] : [],
-      setupFiles: ["test/agent/loopback-setup.ts"],
+      setupFiles: ["test/support/loopback-setup.ts"],
       // These only end a test that hangs. None measures speed.
       testTimeout: 360_000,
       hookTimeout: 180_000,

@@ -17,8 +17,8 @@ export interface ThrowawayPostgres {
 }
 
 /** Starts a PostgreSQL server on a free loopback port, in a temporary folder. */
-export async function startPostgres(): Promise<ThrowawayPostgres> {
-  const home = fs.mkdtempSync(join(tmpdir(), "scx-postgres-"));
+export async function startPostgres(parentFolder = tmpdir()): Promise<ThrowawayPostgres> {
+  const home = fs.mkdtempSync(join(parentFolder, "scx-postgres-"));
   const data = join(home, "data");
   const password = randomUUID();
   const port = await freePort();

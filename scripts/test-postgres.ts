@@ -1,9 +1,10 @@
-// Runs the unit project on a throwaway PostgreSQL server. Arguments go to Vitest.
+// Runs the tests that use a store on a throwaway PostgreSQL server. Arguments go to Vitest.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { fastestTemporaryFolder } from "../test/support/temporary-folder.ts";
 import { startPostgres } from "./postgres.ts";
 
-const postgres = await startPostgres();
+const postgres = await startPostgres(fastestTemporaryFolder());
 try {
   const args = ["run", "--project=store", "--project=process", ...process.argv.slice(2)];
   const vitest = spawn(process.execPath, ["node_modules/vitest/vitest.mjs", ...args], {

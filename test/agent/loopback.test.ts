@@ -7,8 +7,8 @@ import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { referenceScript } from "../../scripts/agent-double/reference.ts";
 import { startDouble } from "../../scripts/agent-double/service.ts";
 import { openClient } from "../../src/agent/client.ts";
+import { guard, isLoopback } from "../support/loopback-only.js";
 import { emptyDataDir } from "../support/store.ts";
-import { guard, isLoopback } from "./loopback-only.js";
 
 const run = promisify(execFile);
 const double = await startDouble(referenceScript);
@@ -45,8 +45,9 @@ test("a key in .env.local, or in the shell, never reaches a test", async () => {
   onTestFinished(remove);
   for (const path of [
     "vitest.config.ts",
-    "test/agent/loopback-only.js",
-    "test/agent/loopback-setup.ts",
+    "test/support/loopback-only.js",
+    "test/support/loopback-setup.ts",
+    "test/support/node-flags.ts",
     "test/support/projects.ts",
     "test/support/temporary-folder.ts",
   ]) {

@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { groupBy } from "../../src/domain/lists.ts";
 import { hourMs, minuteMs, secondMs } from "../../src/domain/time.ts";
+import { scx } from "../support/cli.ts";
 import { type Call, startCarrier } from "./carrier.ts";
 import { clerkOf } from "./clerk.ts";
 import { startFleet } from "./fleet.ts";
 import { drawUpCard, openCase, type Send } from "./paperwork.ts";
 import { connectors, diceFor, pick, settlesWithinSeconds } from "./plan.ts";
-import { scx } from "./server.ts";
 
 // What kills and freezes cannot do: take records back, and move the clock. The carrier books every
 // request that it gets, and lists each as late as it may.
@@ -41,7 +41,7 @@ export async function playDrills(seed: number, folder: string, onProgress: (what
   await mkdir(dataDir);
   await writeFile(stepFile, "0");
   const fleet = await startFleet({
-    command: ["--import", "./test/chaos/stepped-clock.js", ...scx.built],
+    command: ["--import", "./test/chaos/stepped-clock.js", ...scx],
     store: { dataDir },
     configDir: folder,
     extraEnv: { CLOCK_STEP_FILE: stepFile },

@@ -3,11 +3,13 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import type { StoreSettings } from "../../src/store/open.ts";
+import { root, scx } from "../support/cli.ts";
 import type { Carrier } from "./carrier.ts";
-import { root, Server } from "./server.ts";
+import { Server } from "./server.ts";
 
 export interface FleetOptions {
-  command: string[];
+  /** Node's arguments, in place of the plain command. */
+  command?: string[];
   store: StoreSettings;
   carrier: Carrier;
   size: number;
@@ -25,7 +27,7 @@ export type Fleet = Awaited<ReturnType<typeof startFleet>>;
 
 /** Servers on one store, set up as an admin would: by the command line and a configuration file. */
 export async function startFleet(options: FleetOptions) {
-  const { command, store, carrier, size, configDir = store.dataDir } = options;
+  const { command = scx, store, carrier, size, configDir = store.dataDir } = options;
   // Nothing else is inherited, so that no server can reach a developer's own database or account.
   const env = {
     PATH: process.env.PATH,

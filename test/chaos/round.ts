@@ -11,7 +11,6 @@ import { type Fleet, startFleet } from "./fleet.ts";
 import { connectors, diceFor, planWaves, type Size, type Wave } from "./plan.ts";
 import { readReports } from "./reports.ts";
 import { type Blow, saboteurOf } from "./saboteur.ts";
-import { scx } from "./server.ts";
 import { timingsOf } from "./timings.ts";
 import { unreliably } from "./unreliable.ts";
 
@@ -41,7 +40,7 @@ export async function playRound(options: RoundOptions) {
     call.kind === "order" ? onOrder(call) : line.answer(call),
   );
   const store = { dataDir: folder, databaseUrl: postgres?.url };
-  const fleet = await startFleet({ command: scx.built, store, carrier, size: postgres ? 3 : 1 });
+  const fleet = await startFleet({ store, carrier, size: postgres ? 3 : 1 });
   const clerk = clerkOf(fleet);
   const saboteur = saboteurOf(fleet, carrier, postgres);
 

@@ -1,15 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
-import { fileURLToPath } from "node:url";
-
-export const root = fileURLToPath(new URL("../..", import.meta.url));
-
-/** Node's arguments for `scx`. Each is one process, so a signal reaches the server itself. */
-export const scx = {
-  built: ["dist/cli.js"],
-  fromSource: ["dist/cli.js"],
-};
+import { root } from "../support/cli.ts";
 
 // A frozen or orphaned server would never end by itself.
 const living = new Set<ChildProcess>();

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { instantAt } from "../../src/domain/time.ts";
 import { drawUpCard, openCase } from "../chaos/paperwork.ts";
-import { Server, scx } from "../chaos/server.ts";
+import { Server } from "../chaos/server.ts";
 import { startTestCarrier } from "../support/carrier.ts";
-import { runCli, storeEnvironment } from "../support/cli.ts";
+import { runCli, scx, storeEnvironment } from "../support/cli.ts";
 import { caller } from "../support/http.ts";
 import { freshStoreSettings, testServerUrl } from "../support/store.ts";
 import { ok } from "../support/world.ts";
@@ -29,7 +29,7 @@ async function startServers(config, trustedCertificate: string) {
   const token = (await runCli(["token", "create", "admin@example.com"], env)).stdout.trim();
 
   const names = testServerUrl ? ["1", "2"] : ["1"];
-  const servers = names.map((name) => new Server(name, scx.fromSource, env));
+  const servers = names.map((name) => new Server(name, scx, env));
   const start = () => Promise.all(servers.map((server) => server.revive()));
   const kill = () => Promise.all(servers.map((server) => server.end("SIGKILL")));
   onTestFinished(() => kill().finally(remove));

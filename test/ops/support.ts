@@ -3,8 +3,7 @@ import { once } from "node:events";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { scx } from "../chaos/server.ts";
-import { storeEnvironment } from "../support/cli.ts";
+import { scx, storeEnvironment } from "../support/cli.ts";
 import { freshStoreSettings } from "../support/store.ts";
 
 /** A store and a configuration file until the test ends, and the environment that names them. */
@@ -18,7 +17,7 @@ export async function installation(config = {}, open = freshStoreSettings) {
 
 /** `scx serve` until the test ends, with all that it has written. */
 export async function serve(env) {
-  const child = spawn(process.execPath, [...scx.fromSource, "serve", "--port", "0"], { env });
+  const child = spawn(process.execPath, [...scx, "serve", "--port", "0"], { env });
   const closed = once(child, "close");
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) {

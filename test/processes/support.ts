@@ -4,7 +4,7 @@ import type { StoreSettings } from "../../src/store/open.ts";
 import { type Call, startCarrier } from "../chaos/carrier.ts";
 import { startFleet } from "../chaos/fleet.ts";
 import { type Card, drawUpCard, openCase, type Send } from "../chaos/paperwork.ts";
-import { type Server, scx } from "../chaos/server.ts";
+import type { Server } from "../chaos/server.ts";
 
 const brief = { timeoutMs: 5000, maxClockSkewSeconds: 0 };
 const connectors = {
@@ -28,7 +28,7 @@ export async function openOffice(store: StoreSettings, size: number) {
     else if (unlisted.has(call.wireReference)) call.hangUp();
     else call.reply(call.handle());
   });
-  const fleet = await startFleet({ command: scx.fromSource, store, carrier, size });
+  const fleet = await startFleet({ store, carrier, size });
 
   beforeEach(async () => void (await fleet.revive()));
   afterAll(async () => {

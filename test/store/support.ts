@@ -4,6 +4,7 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import type { JournalEvent } from "../../src/domain/journal.ts";
 import type { StoreSettings } from "../../src/store/open.ts";
+import { nodeFlags } from "../support/node-flags.ts";
 
 export function event(stream: string, data: object = {}): JournalEvent {
   return { stream, at: "2027-01-05T09:00:00.123Z", actorId: "system", type: "noted", data };
@@ -21,7 +22,8 @@ export function gate() {
 /** Starts writer.ts, and resolves once it has acknowledged this many commits. */
 export async function startWriter(settings: StoreSettings, commits: number) {
   const script = fileURLToPath(new URL("writer.ts", import.meta.url));
-  const child = spawn(process.execPath, ["--import", "tsx", script, JSON.stringify(settings)], {
+  const args = [...nodeFlags, "--import", "tsx", script, JSON.stringify(settings)];
+  const child = spawn(process.execPath, args, {
     stdio: ["ignore", "pipe", "inherit"],
   });
   const closed = once(child, "close");

@@ -3,14 +3,17 @@ import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import type { StoreSettings } from "../../src/store/open.ts";
+import { nodeFlags } from "./node-flags.ts";
 
 type Environment = Record<string, string | undefined>;
 
-const root = fileURLToPath(new URL("../..", import.meta.url));
+export const root = fileURLToPath(new URL("../..", import.meta.url));
 
-/** Starts the built `scx`, as one process, so that a signal sent to it reaches the command. */
+/** Node's arguments for the built `scx`. It is one process, so a signal reaches the command. */
+export const scx = [...nodeFlags, "dist/cli.js"];
+
 export function spawnCli(args: string[], env: Environment = {}) {
-  return spawn(process.execPath, ["dist/cli.js", ...args], {
+  return spawn(process.execPath, [...scx, ...args], {
     cwd: root,
     env: { ...process.env, ...env },
     stdio: ["ignore", "pipe", "pipe"],
