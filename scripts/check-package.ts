@@ -30,8 +30,11 @@ function run(cwd: string, [program = "", ...args]: string[], settings = {}): str
 
 /** Each gives what a user would pass to `npm install`. */
 const sources: Record<string, () => string> = {
+  /** It packs the build that is there, since a rebuild would empty `dist/` under other tests. */
   tarball() {
-    run(checkout, ["npm", "pack", "--loglevel=warn", "--pack-destination", folder]);
+    run(checkout, ["node", "scripts/ready.js", "--build"], { PATH: process.env.PATH });
+    const flags = ["--ignore-scripts", "--loglevel=warn"];
+    run(checkout, ["npm", "pack", ...flags, "--pack-destination", folder]);
     return join(folder, `${manifest.name}-${manifest.version}.tgz`);
   },
 

@@ -10,6 +10,7 @@ import { provision } from "../../src/agent/provision.ts";
 import { openDemoWorkspace } from "../../src/cli/demo-workspace.ts";
 import { serveWorkspace } from "../../src/cli/serving.ts";
 import { sha256Hex } from "../../src/domain/canonical.ts";
+import { nodeFlags } from "../support/node-flags.ts";
 import { emptyDataDir, openTestStore } from "../support/store.ts";
 import { ok } from "../support/world.ts";
 import { apiOf, expectAccessible, openDemo, openPage, startScx } from "./support.ts";
@@ -19,6 +20,7 @@ const caseId = "SCX-2026-071";
 /** What `npm run demo:agent` runs. */
 async function startAgentDemo() {
   const child = spawn(process.execPath, [
+    ...nodeFlags,
     "--import",
     "tsx",
     "scripts/demo-agent.ts",

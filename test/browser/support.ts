@@ -1,23 +1,37 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { AxeBuilder } from "@axe-core/playwright";
-import { type BrowserContextOptions, chromium, type Locator, type Page } from "playwright-core";
+import { pino } from "pino";
+import {
+  type Browser,
+  type BrowserContextOptions,
+  chromium,
+  type Locator,
+  type Page,
+} from "playwright-core";
 import { expect, onTestFinished } from "vitest";
+import { firstAdminLink } from "../../src/access/invitations.ts";
+import { newSecret } from "../../src/access/secrets.ts";
+import { readConfig } from "../../src/cli/config.ts";
+import { openDemoWorkspace } from "../../src/cli/demo-workspace.ts";
+import { serveWorkspace } from "../../src/cli/serving.ts";
+import { readSettings } from "../../src/cli/settings.ts";
+import { openWorkspace as openServices } from "../../src/cli/workspace.ts";
+import { openNotary } from "../../src/evidence/log/notary.ts";
+import { databaseClock } from "../../src/store/clock.ts";
+import { spawnCli } from "../support/cli.ts";
 import { caller, password } from "../support/http.ts";
-import { freshEmbeddedSettings } from "../support/store.ts";
+import { emptyDataDir, freshEmbeddedSettings, openTestStore } from "../support/store.ts";
 
 export const phone = { viewport: { width: 390, height: 844 } };
 
 /** The built command, until the test ends. It is ready once it has printed its link. */
 export async function startScx(args: string[], env = {}) {
   const dataDir = await mkdtemp(join(tmpdir(), "scx-browser-"));
-  const child = spawn(process.execPath, ["dist/cli.js", ...args, "--port", "0"], {
-    env: { ...process.env, SCX_DATA_DIR: dataDir, ...env },
-  });
+  const child = spawnCli([...args, "--port", "0"], { SCX_DATA_DIR: dataDir, ...env });
   const closed = once(child, "close");
   let log = "";
   child.stderr.on("data", (text) => {
@@ -38,11 +52,47 @@ export async function startScx(args: string[], env = {}) {
   throw new Error(`scx ${args.join(" ")} stopped before it printed a link:\n${log}`);
 }
 
+// Starting the command takes seconds, and making a store from nothing takes more. So a test that
+// gives it no setting or flag gets the same server inside this process, on a borrowed store.
+
+const log = pino({ enabled: false });
+const address = { host: "127.0.0.1", port: 0 };
+
+async function serveDemo() {
+  const store = await openTestStore();
+  const demo = await openDemoWorkspace(store, log);
+  const token = newSecret();
+  const { url, stop } = await serveWorkspace(demo, { ...address, demo: { ...demo, token } });
+  demo.clock.run();
+  onTestFinished(() => stop().finally(demo.closeCarrier).finally(store.close));
+  return { url, link: `${url}/demo#${token}` };
+}
+
+async function serveEmptyWorkspace() {
+  const [store, { dataDir, remove }] = [await openTestStore(), await emptyDataDir()];
+  const settings = readSettings({ SCX_DATA_DIR: dataDir });
+  const config = await readConfig(settings.configPath);
+  const notary = await openNotary(settings);
+  const workspace = await openServices({ ...config, store, clock: databaseClock, log, notary });
+  const { url, access, stop } = await serveWorkspace(workspace, { ...settings, ...address });
+  onTestFinished(() => stop().finally(store.close).finally(remove));
+  return { url, link: `${url}${await firstAdminLink(access)}` };
+}
+
+async function startScxServe(env: object) {
+  const { dataDir, remove } = await freshEmbeddedSettings();
+  onTestFinished(remove);
+  return startScx(["serve"], { SCX_DATA_DIR: dataDir, ...env });
+}
+
+/** One Chromium serves every test of a worker, and ends with it. Each page has a new profile. */
+let browser: Promise<Browser> | undefined;
+
 /** A page in Chromium. A script error or a breach of the content security policy fails the test. */
 export async function openPage(options: BrowserContextOptions = {}) {
   const executablePath = process.env.SCX_TEST_CHROMIUM ?? "/usr/bin/chromium";
-  const browser = await chromium.launch({ executablePath });
-  const context = await browser.newContext({
+  browser ??= chromium.launch({ executablePath, args: ["--disable-gpu"] });
+  const context = await (await browser).newContext({
     viewport: { width: 1440, height: 900 },
     timezoneId: "Europe/Amsterdam",
     reducedMotion: "reduce",
@@ -56,7 +106,7 @@ export async function openPage(options: BrowserContextOptions = {}) {
     if (message.text().includes("Content Security Policy")) faults.push(message.text());
   });
   onTestFinished(async () => {
-    await browser.close();
+    await context.close();
     expect(faults).toEqual([]);
   });
   return context.newPage();
@@ -71,7 +121,8 @@ export async function apiOf(page: Page) {
 
 /** `scx demo`, entered through its link and showing the queue. */
 export async function openDemo(options: BrowserContextOptions = {}, flags: string[] = []) {
-  const [server, page] = await Promise.all([startScx(["demo", ...flags]), openPage(options)]);
+  const server = await (flags.length > 0 ? startScx(["demo", ...flags]) : serveDemo());
+  const page = await openPage(options);
   await page.goto(server.link);
   await page.getByRole("heading", { name: "Queue" }).waitFor();
   return { ...server, page };
@@ -79,11 +130,8 @@ export async function openDemo(options: BrowserContextOptions = {}, flags: strin
 
 /** An empty `scx serve`, with its first admin signed in and looking at the queue. */
 export async function openWorkspace(env = {}, options: BrowserContextOptions = {}) {
-  // A store that is made from nothing takes seconds, and the newcomer's test tries that.
-  const { dataDir, remove } = await freshEmbeddedSettings();
-  onTestFinished(remove);
-  const starting = startScx(["serve"], { SCX_DATA_DIR: dataDir, ...env });
-  const [server, page] = await Promise.all([starting, openPage(options)]);
+  const server = await (Object.keys(env).length > 0 ? startScxServe(env) : serveEmptyWorkspace());
+  const page = await openPage(options);
   const token = new URL(server.link).hash.slice(1);
   const data = { token, password, email: "admin@example.com", name: "First admin" };
   await page.request.post(`${server.url}/api/v1/join`, { data, failOnStatusCode: true });
@@ -107,13 +155,21 @@ async function waitForFades(page: Page) {
   await expect.poll(() => page.evaluate(fading)).toBe(false);
 }
 
+/** A theme changes only colours, so these are the rules that can differ from one to the other. */
+const colourRules = ["color-contrast", "link-in-text-block"];
+
 /** The page as it stands has no serious violation in either theme, and fits a phone's width. */
 export async function expectAccessible(page: Page) {
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme });
     await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
     await waitForFades(page);
-    const { violations } = await new AxeBuilder({ page }).analyze();
+    // The console has no frames, which is all that legacy mode leaves out, and it opens no second page.
+    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+    const { violations } = await (colorScheme === "dark"
+      ? axe.withRules(colourRules)
+      : axe
+    ).analyze();
     const serious = violations
       .filter(({ impact }) => impact === "serious" || impact === "critical")
       .flatMap(({ id, nodes }) =>
