@@ -10,7 +10,7 @@ afterAll(() => rm(folder, { recursive: true }));
 
 async function read(channel) {
   const path = join(folder, "scx.json");
-  await writeFile(path, JSON.stringify({ notifications: { channels: { services: channel } } }));
+  await writeFile(path, JSON.stringify({ notifications: { channels: { desk: channel } } }));
   return (await readConfig(path)).notifications;
 }
 
