@@ -31,8 +31,8 @@ function project([name, include]: [string, string[]]) {
 export default defineConfig({
   envDir: false,
   test: {
-    // Vitest leaves one core idle, which on two is half of them, and many tests mostly wait.
-    maxWorkers: Math.max(2, availableParallelism() - 1),
+    // Many tests mostly wait, so one worker more than there are cores keeps the cores busy.
+    maxWorkers: availableParallelism() + 1,
     globalSetup: ["test/support/temporary-folder.ts"],
     projects: Object.entries(testFilesByProject()).map(project),
   },

@@ -24,7 +24,7 @@ export async function runWhen(who, runId: string, isWanted: (run) => unknown) {
     const run = await ok(who.get(`agent/sessions/${runId}`));
     if (isWanted(run)) return run;
     if (Date.now() > deadline) throw new Error(`The run is stuck: ${JSON.stringify(run, null, 1)}`);
-    await sleep(60);
+    await sleep(150);
   }
 }
 

@@ -15,12 +15,12 @@ import { buildServer } from "../../src/http/server.ts";
 import { openRestoreTarget } from "../../src/store/backup/open-target.ts";
 import { databaseClock } from "../../src/store/clock.ts";
 import { caller } from "../support/http.ts";
-import { emptyDataDir, freshStoreSettings, testServerUrl } from "../support/store.ts";
+import { unmigratedStoreSettings } from "../support/store.ts";
 
 const log = pino({ enabled: false });
 
 /** With no tables, on whichever engine the tests are running on. */
-export const newStoreSettings = () => (testServerUrl ? freshStoreSettings() : emptyDataDir());
+export const newStoreSettings = () => unmigratedStoreSettings();
 
 export function requestBackup(url, { headers }, signal?) {
   return fetch(`${url}/api/v1/backups`, { method: "POST", headers, signal });

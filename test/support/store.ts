@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
-import { existsSync, rmSync } from "node:fs";
-import { cp, mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import { cpSync, existsSync, rmSync } from "node:fs";
+import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -9,6 +9,7 @@ import pg from "pg";
 import manifest from "../../package.json" with { type: "json" };
 import { watchingCommits } from "../../src/store/commits.ts";
 import { databaseOver } from "../../src/store/connect.ts";
+import { createStoreFolder } from "../../src/store/embedded/create.ts";
 import { poolOfOne } from "../../src/store/embedded/pool.ts";
 import { maintain } from "../../src/store/embedded/upkeep.ts";
 import { migrate, thisRelease } from "../../src/store/migrate.ts";
@@ -39,8 +40,17 @@ export function freshStoreSettings(): Promise<FreshStoreSettings> {
 }
 
 export async function freshEmbeddedSettings(): Promise<FreshStoreSettings> {
+  return copyOf(await migratedTemplate());
+}
+
+/** A store with no tables, as a restore or an upgrade test needs. */
+export async function unmigratedStoreSettings(): Promise<FreshStoreSettings> {
+  return testServerUrl ? freshDatabase(testServerUrl) : copyOf(await blankTemplate());
+}
+
+async function copyOf(template: string): Promise<FreshStoreSettings> {
   const settings = await emptyDataDir();
-  await cp(await template(), settings.dataDir, { recursive: true });
+  cpSync(template, settings.dataDir, { recursive: true });
   return settings;
 }
 
@@ -128,17 +138,29 @@ async function administer(serverUrl: string, statement: string) {
   await client.query(statement).finally(() => client.end());
 }
 
-/** Creating an embedded store takes seconds, so it is done once for each schema and copied. */
-async function template(): Promise<string> {
-  const recipe = JSON.stringify([thisRelease, manifest.dependencies["@electric-sql/pglite"]]);
-  const folder = join(cache, createHash("sha256").update(recipe).digest("hex").slice(0, 16));
+const engineVersion = manifest.dependencies["@electric-sql/pglite"];
+
+function blankTemplate(): Promise<string> {
+  return cachedFolder([engineVersion], (dataDir) => createStoreFolder(join(dataDir, "store")));
+}
+
+function migratedTemplate(): Promise<string> {
+  return cachedFolder([engineVersion, thisRelease], async (dataDir) => {
+    cpSync(await blankTemplate(), dataDir, { recursive: true });
+    await (await openStore({ dataDir })).close();
+  });
+}
+
+/** Creating an embedded store takes seconds, so it is done once for each key and then copied. */
+async function cachedFolder(key: unknown[], fill: (folder: string) => Promise<void>) {
+  const hash = createHash("sha256").update(JSON.stringify(key)).digest("hex");
+  const folder = join(cache, hash.slice(0, 16));
   if (existsSync(folder)) return folder;
 
   await mkdir(cache, { recursive: true });
   const draft = await mkdtemp(`${folder}-draft-`);
   try {
-    const store = await openStore({ dataDir: draft });
-    await store.close();
+    await fill(draft);
     await rename(draft, folder);
   } catch (error) {
     // Another process may have finished the same template first.
