@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { pino } from "pino";
-import { expect } from "vitest";
+import { afterAll, afterEach, expect } from "vitest";
 import { referenceScript } from "../../scripts/agent-double/reference.ts";
 import { startDouble } from "../../scripts/agent-double/service.ts";
 import { openAccess } from "../../src/access/open.ts";
@@ -138,3 +138,24 @@ export async function openAgentWorld(options = {}) {
   const when = (run, isWanted) => runWhen(operator, run.id, isWanted);
   return { ...served, world, operator, newCase, start, play, when, close };
 }
+
+/** Opens a world for the whole file, and undoes after each test what it changed in the agent. */
+export async function shareAgentWorld() {
+  const bench = await openAgentWorld();
+  const { agent, double } = bench;
+  afterAll(bench.close);
+  afterEach(() => {
+    Object.assign(double, { fateOf: () => undefined, afterEvent: () => {} });
+    agent.budget = { minor: 500, currency: "USD" };
+    agent.pace.listingPatienceMs = 60_000;
+    expect(double.faults.splice(0)).toEqual([]);
+  });
+  return { ...bench, sessionOf: (run) => double.sessions.find(({ id }) => id === run.sessionId) };
+}
+
+export const recoveryCall = (run) => callsTo("execute_recovery", run)[0];
+export const codeOf = async (request) => (await request).body.code;
+
+/** Scripts for a model that does nothing, and for one that asks to run a command. */
+export const silent = async () => {};
+export const listing = (stage) => stage.call("bash", { command: "ls" });

@@ -1,0 +1,107 @@
+import { sql } from "kysely";
+import { expect, test } from "vitest";
+import { Halt } from "../../scripts/agent-double/stage.ts";
+import { ServiceError } from "../../scripts/agent-double/wire.ts";
+import { dayMs } from "../../src/domain/time.ts";
+import { ok, usd } from "../support/world.ts";
+import {
+  codeOf,
+  hasCard,
+  isAtRest,
+  listing,
+  recoveryCall,
+  send,
+  shareAgentWorld,
+  silent,
+} from "./support.ts";
+
+const bench = await shareAgentWorld();
+const { world, operator, double, sessionOf } = bench;
+
+test("a run stops at its budget, shows its cost, and takes no more messages", async () => {
+  bench.agent.budget = { minor: 4, currency: "USD" };
+  const run = await bench.play(await bench.newCase());
+  expect(run).toMatchObject({
+    status: "stopped",
+    cost: usd(0.04),
+    budget: usd(0.04),
+    allowed: ["decide"],
+  });
+  expect(run.message).toContain("spent its budget");
+  expect(await codeOf(send(operator, run, { type: "message", text: "Go on." }))).toBe(
+    "budget_reached",
+  );
+});
+
+test.each([
+  ["refusal", "The model declined to go on."],
+  ["retries_exhausted", "gave up on this turn"],
+  ["something_new", "a reason that this release does not know"],
+])("the stop reason %s is put plainly", async (type, words) => {
+  const run = await bench.play(await bench.newCase(), () => Promise.reject(new Halt({ type })));
+  expect(run).toMatchObject({ status: "stopped", message: expect.stringContaining(words) });
+});
+
+test("a session that Anthropic ends takes its cards with it", async () => {
+  const run = await bench.play(await bench.newCase(), listing);
+  const error = { type: "billing_error", message: "", retry_status: { type: "terminal" } };
+  await sessionOf(run).emit({ type: "session.error", error });
+  await sessionOf(run).emit({ type: "session.status_terminated" });
+  expect(await bench.when(run, isAtRest)).toMatchObject({
+    status: "ended",
+    message: expect.stringContaining("could not bill"),
+    cards: [],
+  });
+});
+
+test("a session that was archived, which leaves no event, is noticed", async () => {
+  const run = await bench.play(await bench.newCase(), silent);
+  await expect.poll(() => sessionOf(run).status).toBe("idle");
+  await bench.agent.client.beta.sessions.archive(run.sessionId);
+  await ok(send(operator, run, { type: "message", text: "Hello?" }));
+  expect((await bench.when(run, isAtRest)).message).toBe("The session was archived at Anthropic.");
+});
+
+test("an outage is shown while it lasts, and the run goes on afterwards", async () => {
+  double.fateOf = () => new ServiceError(529, "Overloaded");
+  const run = await bench.start(await bench.newCase());
+  const troubled = await bench.when(run, ({ trouble }) => trouble);
+  expect(troubled.trouble).toBe("Anthropic is overloaded. This server keeps trying.");
+  double.fateOf = () => undefined;
+  expect((await bench.when(run, hasCard)).trouble).toBeNull();
+});
+
+test("the key reaches no log, table or answer, even when the service quotes it", async () => {
+  const quoting = (status) => () => new ServiceError(status, `Bad key ${double.apiKey}`);
+  const seen = [];
+  for (const status of [400, 401]) {
+    double.fateOf = quoting(status);
+    seen.push(await bench.play(await bench.newCase()));
+  }
+  expect(seen.map(({ message }) => message)).toEqual([
+    "The run could not start. Anthropic refused the request: Bad key [key]",
+    "The run could not start. Anthropic did not accept the API key. Check ANTHROPIC_API_KEY.",
+  ]);
+  double.fateOf = quoting(500);
+  seen.push(
+    await bench.when(await bench.start(await bench.newCase(), silent), ({ trouble }) => trouble),
+  );
+
+  for (const { name } of await world.services.db.introspection.getTables()) {
+    const table = await sql`select t::text from ${sql.id(name)} t`
+      .execute(world.services.db)
+      .catch(() => null);
+    if (name.startsWith("agent_") || name === "journal")
+      expect(table.rows.length).toBeGreaterThan(0);
+    seen.push(table?.rows);
+  }
+  expect(world.logLines.join("")).toContain("Anthropic met an error.");
+  expect(JSON.stringify([seen, world.logLines])).not.toContain(double.apiKey);
+});
+
+// Last, because it moves the clock that the file shares.
+test("a card whose quote expires is closed", async () => {
+  const run = await bench.play(await bench.newCase());
+  world.clock.advance(4 * dayMs);
+  expect(recoveryCall(await bench.when(run, isAtRest)).ruling).toMatch(/expired/);
+});
