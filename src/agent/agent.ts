@@ -5,7 +5,7 @@ import { minuteMs, secondMs } from "../domain/time.ts";
 import type { Client } from "./client.ts";
 import type { Provisioned } from "./provision.ts";
 
-export const usualPace = {
+export const defaultPace = {
   /** How often a run at work looks in the store for what others have done. */
   lookEveryMs: secondMs,
   /** How long a dead server's runs wait for another. */
@@ -18,16 +18,16 @@ export const usualPace = {
   listingPatienceMs: minuteMs,
 };
 
-/** A key, and what goes with it. A server that has none has no `Agent`, and so no way to bill. */
+/** A server with no API key has no `Agent`, so it cannot run up a bill. */
 export interface Agent {
   client: Client;
-  /** Read afresh each time, so that provisioning needs no restart. */
+  /** The ids are read on each call, so that provisioning needs no restart. */
   provisioned(): Promise<Provisioned | null>;
-  /** For each run. */
+  /** The most that one run may spend. */
   budget: Money;
   /** The service is a scripted double, and the console must say so. */
   isScripted: boolean;
-  pace: typeof usualPace;
+  pace: typeof defaultPace;
   /** Emits `change` when a run has something new in the store, or needs a driver. */
   news: EventEmitter<{ change: [] }>;
   /** Drives the runs that need it. The function it returns hands them back. */

@@ -8,7 +8,7 @@ export interface Credentials {
 
 export type Client = Anthropic;
 
-/** Shorter than a run's lease, so that a write is over before another server can take the run. */
+/** This is shorter than a lease, so a write ends before another server can take the run. */
 const requestTimeoutMs = 20 * secondMs;
 
 /**
@@ -27,7 +27,7 @@ export function openClient({ apiKey, baseUrl }: Credentials): Client {
 }
 
 export interface Trouble {
-  /** In plain words, and never with the key in them. */
+  /** The message is in plain words, and never holds the API key. */
   message: string;
   status: number | null;
   /** The service understood and said no, so nothing happened and the same request is no use. */
@@ -46,7 +46,7 @@ const statusWording: Record<number, string> = {
 
 const passingStatuses = [408, 409, 429, 499];
 
-/** Null for an error that is none of the SDK's. */
+/** Returns null for an error that did not come from the SDK. */
 export function troubleIn(error: unknown, client: Client): Trouble | null {
   if (error instanceof APIConnectionError) {
     return { message: "Anthropic did not answer.", status: null, isRefusal: false };

@@ -4,8 +4,9 @@ import type {
   BetaManagedAgentsAgentToolset20260401Params as Toolset,
 } from "@anthropic-ai/sdk/resources/beta/agents/agents";
 import type { EnvironmentCreateParams } from "@anthropic-ai/sdk/resources/beta/environments/environments";
+import type { SessionCreateParams } from "@anthropic-ai/sdk/resources/beta/sessions/sessions";
 import { z } from "zod";
-import { coordinatorModels } from "../domain/agent/run.ts";
+import { coordinatorModels, type Run } from "../domain/agent/run.ts";
 import { canonicalJson, sha256Hex } from "../domain/canonical.ts";
 import { verifierConcerns } from "../domain/decision/challenge.ts";
 import { prompt } from "./prompts.ts";
@@ -13,14 +14,14 @@ import { recoveryTool } from "./session/pending.ts";
 import { verifierName } from "./session/verdict.ts";
 import { type ToolName, tools } from "./tools/catalog.ts";
 
-/** How provisioning knows what it made before. */
-export const madeByUs = { product: "exception-commander" };
+/** Provisioning recognises what it made earlier by this metadata. */
+export const productMetadata = { product: "exception-commander" };
 
 /** The service has no "off" for the network. This is its limited one, with nothing let through. */
 export const environmentDefinition = {
   name: "scx-no-network",
   description: "Exception Commander's sandbox. It can reach nothing.",
-  metadata: madeByUs,
+  metadata: productMetadata,
   config: {
     type: "cloud",
     networking: {
@@ -64,8 +65,8 @@ function customTool(name: ToolName): CustomTool {
   return { type: "custom", name, description, input_schema: schema, permission_policy: { type } };
 }
 
-/** Stated although they are empty, so that provisioning takes away any that were added by hand. */
-const nothingElse = { mcp_servers: [], skills: [], metadata: madeByUs };
+/** These are sent empty so that provisioning removes any that were added by hand. */
+const nothingElse = { mcp_servers: [], skills: [], metadata: productMetadata };
 
 export function verifierDefinition(): AgentCreateParams {
   const concerns = Object.entries(verifierConcerns).map(([code, text]) => `- ${code}: ${text}`);
@@ -108,8 +109,28 @@ export function coordinatorDefinition(verifier: {
   };
 }
 
-/** Changes with any prompt, tool or permission, so that an out-of-date agent is never run. */
+/** The digest covers every prompt, tool and permission, so an outdated agent is never run. */
 export function definitionsDigest(): string {
   const coordinator = coordinatorDefinition({ id: "", version: 0 });
   return sha256Hex(canonicalJson([environmentDefinition, verifierDefinition(), coordinator]));
+}
+
+type Terms = Pick<Run, "model" | "coordinator" | "environmentId" | "budget">;
+
+/** A session starts with no message, so one made twice after a lost reply costs nothing. */
+export function sessionParams({
+  model,
+  coordinator,
+  environmentId,
+  budget,
+}: Terms): SessionCreateParams {
+  return {
+    agent:
+      model === coordinatorModels[0]
+        ? { type: "agent", ...coordinator }
+        : { type: "agent_with_overrides", ...coordinator, model },
+    environment_id: environmentId,
+    budget: { type: "limit", max_list_cost: { amount: String(budget.minor), currency: "USD" } },
+    metadata: productMetadata,
+  };
 }

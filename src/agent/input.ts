@@ -3,8 +3,8 @@ import { decide } from "../desk/decisions/decide.ts";
 import type { Services } from "../desk/services.ts";
 import { conflict, invalid, notFound, Refused, refuseIf } from "../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../domain/roles.ts";
-import { addToAnswer, answersOf } from "../store/agent/answers.ts";
-import { type OpenRun, readRun } from "./read-run.ts";
+import { addToAnswer, answersOf } from "../store/agent/conversation.ts";
+import { type RunRecord, readRun } from "./read-run.ts";
 import type { Call } from "./session/fold.ts";
 import { cardKindOf, pendingCards } from "./session/pending.ts";
 import { describeStop } from "./session/wording.ts";
@@ -17,7 +17,7 @@ export interface CardDecision {
   eventId: string;
   threadId: string | null;
   decision: "approve" | "deny";
-  /** For a recovery. */
+  /** The card's digest, which only a recovery has. */
   digest?: string;
   reason?: string;
 }
@@ -30,30 +30,35 @@ export type Input =
 
 export async function takeInput(services: Services, actor: Actor, runId: string, input: Input) {
   refuseIf(permissionRefusal(actor, "decide"));
-  const open = await readRun(services, runId);
+  const runRecord = await readRun(services, runId);
 
-  if (input.type === "decision") return decideCard(services, actor, open, input);
+  if (input.type === "decision") return decideCard(services, actor, runRecord, input);
   if (input.type === "interrupt") {
-    return tellRun(services, actor, open.run, { kind: "interrupt", text: null });
+    return tellRun(services, actor, runRecord.run, { kind: "interrupt", text: null });
   }
 
-  if (open.session.stopReason === "budget_reached") {
+  if (runRecord.session.stopReason === "budget_reached") {
     throw new Refused(conflict("budget_reached", describeStop("budget_reached")));
   }
   if (input.intent === "say" && !input.text) {
     throw new Refused(invalid("text_required", "A message needs some text.", "text"));
   }
-  return tellRun(services, actor, open.run, { kind: input.intent, text: input.text ?? null });
+  return tellRun(services, actor, runRecord.run, { kind: input.intent, text: input.text ?? null });
 }
 
-/** Only commits. The run's driver tells the service, from what is then in the store. */
-async function decideCard(services: Services, actor: Actor, open: OpenRun, wanted: CardDecision) {
-  const call = callDecided(open, wanted);
-  const answer = (await answersOf(services.db, open.run.id)).get(call.id);
+/** This only stores the decision. The run's driver reads it and tells Anthropic. */
+async function decideCard(
+  services: Services,
+  actor: Actor,
+  runRecord: RunRecord,
+  wanted: CardDecision,
+) {
+  const call = callDecided(runRecord, wanted);
+  const answer = (await answersOf(services.db, runRecord.run.id)).get(call.id);
   const allow = wanted.decision === "approve";
 
   const isRepeat = answer?.ruling?.by && answer.ruling.allow === allow;
-  const isPending = !open.endedBecause && pendingCards(open.session).includes(call);
+  const isPending = !runRecord.endedBecause && pendingCards(runRecord.session).includes(call);
   if (!isRepeat && (!isPending || answer?.ruling)) throw new Refused(cardClosed);
 
   if (cardKindOf(call) === "recovery") {
@@ -72,7 +77,7 @@ async function decideCard(services: Services, actor: Actor, open: OpenRun, wante
   };
   const stored = await addToAnswer(
     services.db,
-    { runId: open.run.id, callId: call.id },
+    { runId: runRecord.run.id, callId: call.id },
     { ruling },
   );
   if (stored.ruling?.allow !== allow) throw new Refused(cardClosed);
@@ -81,7 +86,7 @@ async function decideCard(services: Services, actor: Actor, open: OpenRun, wante
 const noSuchCard = notFound("card_not_found", "That event put up no card in this run.");
 const cardClosed = conflict("card_closed", "That card is no longer waiting for a decision.");
 
-function callDecided({ session }: OpenRun, { eventId, threadId }: CardDecision): Call {
+function callDecided({ session }: RunRecord, { eventId, threadId }: CardDecision): Call {
   const call = session.calls.get(eventId);
   if (!call || !cardKindOf(call)) throw new Refused(noSuchCard);
   if (call.threadId !== threadId) {

@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events";
 import type { Money } from "../domain/money.ts";
-import { type Agent, usualPace } from "./agent.ts";
+import { type Agent, defaultPace } from "./agent.ts";
 import { type Credentials, openClient } from "./client.ts";
 import { superviseRuns } from "./drive/supervise.ts";
 import { readProvisioned } from "./provision.ts";
@@ -12,14 +12,14 @@ export interface AgentOptions extends Credentials {
   pace?: Partial<Agent["pace"]>;
 }
 
-/** It makes no request until somebody starts a run. */
+/** The agent makes no request until somebody starts a run. */
 export function openAgent(options: AgentOptions): Agent {
   const agent: Agent = {
     client: openClient(options),
     provisioned: () => readProvisioned(options.dataDir),
     budget: options.budget,
     isScripted: options.isScripted ?? false,
-    pace: { ...usualPace, ...options.pace },
+    pace: { ...defaultPace, ...options.pace },
     news: new EventEmitter<{ change: [] }>().setMaxListeners(0),
     drive: (services) => superviseRuns(services, agent),
   };

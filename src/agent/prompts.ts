@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 type PromptName =
   "coordinator" | "verifier" | "brief" | "ask-again" | "write-up" | "rubric" | "smoke";
 
-// Found from the package's root, which is the same place from source and from the bundle.
+// Prompts are found from the package's root, which is the same for source and bundle.
 const manifest = createRequire(import.meta.url).resolve("exception-commander/package.json");
 
 /** A file of `prompts/`, with each `{{name}}` in it filled in. */

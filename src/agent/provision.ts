@@ -8,7 +8,7 @@ import {
   coordinatorDefinition,
   definitionsDigest,
   environmentDefinition,
-  madeByUs,
+  productMetadata,
   verifierDefinition,
 } from "./definitions.ts";
 
@@ -45,7 +45,7 @@ export async function provision(client: Client, dataDir: string): Promise<Provis
   return ids;
 }
 
-/** Null unless the file is there, whole, and made from this release's definitions. */
+/** Returns null unless the file is whole and was made from this release's definitions. */
 export async function readProvisioned(dataDir: string): Promise<Provisioned | null> {
   const saved = await readFile(provisionedFile(dataDir), "utf8")
     .then(JSON.parse)
@@ -55,7 +55,7 @@ export async function readProvisioned(dataDir: string): Promise<Provisioned | nu
 }
 
 async function ensureEnvironment({ beta: { environments } }: Client): Promise<string> {
-  const existing = await oursIn(environments.list(), environmentDefinition.name);
+  const existing = await findOwn(environments.list(), environmentDefinition.name);
   const saved = existing
     ? await environments.update(existing.id, environmentDefinition)
     : await environments.create(environmentDefinition);
@@ -63,7 +63,7 @@ async function ensureEnvironment({ beta: { environments } }: Client): Promise<st
 }
 
 async function ensureAgent({ beta: { agents } }: Client, definition: AgentCreateParams) {
-  const existing = await oursIn(agents.list(), definition.name);
+  const existing = await findOwn(agents.list(), definition.name);
   const { id, version } = existing
     ? await agents.update(existing.id, { ...definition, version: existing.version })
     : await agents.create(definition);
@@ -76,9 +76,9 @@ interface Listed {
   archived_at: string | null;
 }
 
-async function oursIn<Item extends Listed>(list: AsyncIterable<Item>, name: string) {
+async function findOwn<Item extends Listed>(list: AsyncIterable<Item>, name: string) {
   for await (const item of list) {
-    const isOurs = item.name === name && item.metadata.product === madeByUs.product;
+    const isOurs = item.name === name && item.metadata.product === productMetadata.product;
     if (isOurs && item.archived_at === null) return item;
   }
   return undefined;

@@ -3,7 +3,7 @@ import { coordinatorModels } from "../domain/agent/run.ts";
 import type { Money } from "../domain/money.ts";
 import { minuteMs, secondMs } from "../domain/time.ts";
 import type { Client } from "./client.ts";
-import { sessionOn } from "./new-session.ts";
+import { sessionParams } from "./definitions.ts";
 import { prompt } from "./prompts.ts";
 import type { Provisioned } from "./provision.ts";
 import { type SessionEvent, type StreamedEvent, textIn } from "./session/events.ts";
@@ -14,11 +14,11 @@ export const smokeAnswer = "SMOKE OK";
 export const smokeBudget: Money = { minor: 25, currency: "USD" };
 export const smokeModel = coordinatorModels[1];
 
-const patienceMs = 3 * minuteMs;
+const turnTimeoutMs = 3 * minuteMs;
 
 export interface SmokeResult {
   sessionId: string;
-  /** Null if it answered as it should. */
+  /** The fault is null if the agent gave the expected answer. */
   fault: string | null;
   cost: Money | null;
 }
@@ -26,21 +26,25 @@ export interface SmokeResult {
 /** One turn of the provisioned coordinator, on the cheaper model and with no case to look at. */
 export async function smoke(client: Client, ids: Provisioned): Promise<SmokeResult> {
   const { sessions } = client.beta;
-  const terms = sessionOn({ ...ids, model: smokeModel, budget: smokeBudget });
+  const terms = sessionParams({ ...ids, model: smokeModel, budget: smokeBudget });
   const { id } = await sessions.create({ ...terms, title: "Exception Commander smoke test" });
 
-  const stream = await sessions.events.stream(id, {}, { signal: AbortSignal.timeout(patienceMs) });
+  const stream = await sessions.events.stream(
+    id,
+    {},
+    { signal: AbortSignal.timeout(turnTimeoutMs) },
+  );
   const text = prompt("smoke", { answer: smokeAnswer });
   await sessions.events.send(id, {
     events: [{ type: "user.message", content: [{ type: "text", text }] }],
   });
 
   const events = await firstTurnOn(stream);
-  await putAway(client, id);
+  await archiveSession(client, id);
   return { sessionId: id, fault: faultIn(events), cost: foldSession(events).cost };
 }
 
-/** What was heard, even if the stream broke. The caller judges whether that was a whole turn. */
+/** Returns the events received even if the stream broke, for the caller to judge. */
 async function firstTurnOn(stream: AsyncIterable<StreamedEvent>): Promise<SessionEvent[]> {
   const events: SessionEvent[] = [];
   try {
@@ -66,8 +70,8 @@ function faultIn(events: SessionEvent[]): string | null {
   return answer === smokeAnswer ? null : `It answered ${JSON.stringify(answer.slice(0, 200))}.`;
 }
 
-/** Only tidiness. Just after a turn the service may still call the session running, and refuse. */
-async function putAway(client: Client, id: string): Promise<void> {
+/** Archiving may fail harmlessly, since a session can still count as running after a turn. */
+async function archiveSession(client: Client, id: string): Promise<void> {
   await sleep(secondMs);
   await client.beta.sessions.archive(id).catch(() => {});
 }

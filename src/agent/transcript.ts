@@ -1,7 +1,7 @@
 import type { Answer } from "../domain/agent/run.ts";
 import type { Challenge } from "../domain/decision/challenge.ts";
-import type { StoredRequest } from "../store/agent/requests.ts";
-import type { OpenRun } from "./read-run.ts";
+import type { StoredRequest } from "../store/agent/conversation.ts";
+import type { RunRecord } from "./read-run.ts";
 import { type SessionEvent, textIn } from "./session/events.ts";
 import type { Call, Session } from "./session/fold.ts";
 import { countAlike, eventFor } from "./session/outgoing.ts";
@@ -48,7 +48,7 @@ export type Entry = { id: string } & (
   | { kind: "notice"; notice: string; isProblem: boolean }
 );
 
-interface Sources extends OpenRun {
+interface Sources extends RunRecord {
   answers: Map<string, Answer>;
   requests: StoredRequest[];
 }
@@ -128,7 +128,7 @@ function entryFor(event: SessionEvent, sources: Sources): Entry | undefined {
   }
 }
 
-/** Null for one that came from outside the desk, such as from Anthropic's own console. */
+/** Returns null for an event sent from elsewhere, such as Anthropic's own console. */
 function senderOf(event: SessionEvent, { run, events, requests }: Sources): string | null {
   const earlier = events.slice(0, events.indexOf(event));
   const request = requests.find((each) => {

@@ -7,13 +7,12 @@ import { allowedAmong } from "../desk/views/allowed.ts";
 import { type Answer, coordinatorModels, type Filing } from "../domain/agent/run.ts";
 import { found } from "../domain/refusal.ts";
 import { type Actor, may } from "../domain/roles.ts";
-import { answersOf } from "../store/agent/answers.ts";
+import { answersOf, isOutstanding, requestsOf } from "../store/agent/conversation.ts";
 import { filingsOf, findContent } from "../store/agent/files.ts";
-import { isOutstanding, requestsOf } from "../store/agent/requests.ts";
 import { findRun, runsOn } from "../store/agent/runs.ts";
 import { proposalsOn } from "../store/desk/cases.ts";
 import type { Agent } from "./agent.ts";
-import { type OpenRun, readRun } from "./read-run.ts";
+import { type RunRecord, readRun } from "./read-run.ts";
 import type { Call } from "./session/fold.ts";
 import { cardKindOf, pendingCards } from "./session/pending.ts";
 import { describeError, describeStop } from "./session/wording.ts";
@@ -65,13 +64,13 @@ export async function viewAgentOnCase(
 }
 
 export async function viewRun(
-  services: Services,
+  services: Pick<Services, "db">,
   agent: Agent | undefined,
   actor: Actor,
   id: string,
 ) {
-  const open = await readRun(services, id);
-  const { run, session, endedBecause } = open;
+  const runRecord = await readRun(services, id);
+  const { run, session, endedBecause } = runRecord;
   const answers = await answersOf(services.db, id);
   const requests = await requestsOf(services.db, id);
   const filing = (await filingsOf(services.db, run)).at(-1);
@@ -79,10 +78,10 @@ export async function viewRun(
   const waiting = endedBecause ? [] : pendingCards(session);
   const proposals = waiting.length > 0 ? await proposalsOn(services.db, [run.caseId]) : [];
   const cards = waiting
-    .flatMap((call) => cardFor(call, answers.get(call.id), open) ?? [])
-    // It may have been decided a moment ago, or while no server was driving the run.
+    .flatMap((call) => cardFor(call, answers.get(call.id), runRecord) ?? [])
+    // A card may have been decided before the run's driver has recorded its ruling.
     .filter(({ proposalId }) => !proposals.some(({ id, decided }) => id === proposalId && decided));
-  const state = stateOf(open, cards.length > 0, requests.some(isOutstanding));
+  const state = stateOf(runRecord, cards.length > 0, requests.some(isOutstanding));
 
   const mayAct = agent !== undefined && !endedBecause && may(actor.role, "decide");
   const mayTell = mayAct && session.stopReason !== "budget_reached";
@@ -92,16 +91,16 @@ export async function viewRun(
   return {
     ...run,
     ...state,
-    sessionId: open.sessionId,
-    isActive: open.isAwake,
-    trouble: open.trouble,
+    sessionId: runRecord.sessionId,
+    isActive: runRecord.isAwake,
+    trouble: runRecord.trouble,
     cost: session.cost,
     threads: [...session.threads.values()].map(({ id, status }) => ({
       id,
       name: speakerOn(id, session),
       status,
     })),
-    transcript: transcriptOf({ ...open, answers, requests }),
+    transcript: transcriptOf({ ...runRecord, answers, requests }),
     unsent: unsent.map(({ id, record, problem }) => ({
       id,
       kind: record.kind,
@@ -121,7 +120,7 @@ export async function viewRun(
 }
 
 /** A recovery is shown only by the id of the ordinary card, and only once our checks have passed. */
-function cardFor(call: Call, answer: Answer | undefined, { session }: OpenRun) {
+function cardFor(call: Call, answer: Answer | undefined, { session }: RunRecord) {
   const kind = cardKindOf(call);
   const proposalId = answer?.proposalId ?? null;
   if (!kind || answer?.ruling || (kind === "recovery" && !proposalId)) return null;
@@ -135,7 +134,7 @@ function cardFor(call: Call, answer: Answer | undefined, { session }: OpenRun) {
 }
 
 function stateOf(
-  { session, endedBecause, sessionId }: OpenRun,
+  { session, endedBecause, sessionId }: RunRecord,
   hasCards: boolean,
   hasUnsent: boolean,
 ) {
@@ -176,8 +175,8 @@ function outputsIn({ files, leftOut, receipt }: Filing) {
   };
 }
 
-/** The bytes that were hashed into the journal. Only a file that this run's journal lists is found. */
-export async function readOutput({ db }: Services, runId: string, sha256: string) {
+/** Returns a file only if the run's journal entries list its hash. */
+export async function readOutput({ db }: Pick<Services, "db">, runId: string, sha256: string) {
   const { run } = found(await findRun(db, runId), "run", runId);
   const files = (await filingsOf(db, run)).flatMap((filing) => filing.files);
   const file = found(

@@ -1,9 +1,10 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import { createTransport, type NodemailerError, type Transporter } from "nodemailer";
-import type { Channel, Setback } from "../domain/notify/channel.ts";
-import { htmlOf, textOf } from "./mail-body.ts";
-import { unreachable } from "./unreachable.ts";
+import type { Channel, DeliveryError } from "../domain/notify/channel.ts";
+import type { Message } from "../domain/notify/message.ts";
+import { escapeMarkup } from "../domain/notify/safe-text.ts";
+import { unreachable } from "./reach.ts";
 
 export interface MailSettings {
   host: string;
@@ -31,7 +32,7 @@ export function mailSender(settings: MailSettings): Channel["send"] {
     );
 }
 
-/** Connects, agrees TLS and signs in. */
+/** The probe connects, agrees TLS and signs in, but sends no mail. */
 export function mailProbe(settings: MailSettings): Channel["probe"] {
   return () => withMailServer(settings, (transport) => transport.verify());
 }
@@ -39,7 +40,7 @@ export function mailProbe(settings: MailSettings): Channel["probe"] {
 async function withMailServer(
   { host, port, tls, user, password, timeoutMs }: MailSettings,
   use: (transport: Transporter) => Promise<unknown>,
-): Promise<Setback | null> {
+): Promise<DeliveryError | null> {
   const security = {
     secure: tls === "implicit",
     requireTLS: tls === "starttls",
@@ -66,8 +67,8 @@ function refusalIn({
   command = "",
   response = "",
   message,
-}: NodemailerError): Setback | null {
-  // Such as "550 5.1.1", and none of the words after it.
+}: NodemailerError): DeliveryError | null {
+  // Only the status, such as "550 5.1.1", is kept, since the words after it may echo a secret.
   const [status] = /^\d{3}([ -]\d\.\d{1,3}\.\d{1,3})?/.exec(response) ?? [];
   const what = refusedAt[code === "EAUTH" ? "AUTH" : command] ?? "the connection";
   if (status) return { error: `The mail server refused ${what} (${status}).` };
@@ -89,3 +90,41 @@ const refusedAt: Record<string, string> = {
   "RCPT TO": "the recipient",
   DATA: "the message",
 };
+
+const footer = "Sent by Exception Commander. Nothing can be approved from a message or by a reply.";
+
+function textOf({ summary, facts, link }: Message): string {
+  const lines = facts.map(({ label, value }) => `${label}: ${value}`).join("\n");
+  return [summary, lines, `${link.label}: ${link.url}`, footer].join("\n\n");
+}
+
+// Mail programs drop style sheets, so each element carries its own.
+const styles = {
+  page: "max-width:560px;margin:0 auto;padding:24px 16px;font:15px/1.5 system-ui,Arial,sans-serif",
+  title: "margin:0 0 8px;font-size:19px;line-height:1.3",
+  label: "padding:3px 20px 3px 0;text-align:left;vertical-align:top;font-weight:400;color:#667085",
+  value: "overflow-wrap:anywhere",
+  button:
+    "display:inline-block;margin:8px 0;padding:10px 18px;border-radius:6px;" +
+    "background:#2f4fd0;color:#ffffff;font-weight:600;text-decoration:none",
+  footer: "font-size:12px;color:#667085",
+};
+
+function htmlOf({ title, summary, facts, link }: Message): string {
+  const rows = facts.map(
+    ({ label, value }) =>
+      `<tr><th scope="row" style="${styles.label}">${label}</th>` +
+      `<td style="${styles.value}">${escapeMarkup(value)}</td></tr>`,
+  );
+  return `<!doctype html>
+<html lang="en">
+<head><meta name="viewport" content="width=device-width"><title>${escapeMarkup(title)}</title></head>
+<body><div style="${styles.page}">
+<h1 style="${styles.title}">${escapeMarkup(title)}</h1>
+<p>${escapeMarkup(summary)}</p>
+<table>${rows.join("\n")}</table>
+<p><a href="${link.url}" style="${styles.button}">${link.label}</a></p>
+<p style="${styles.footer}">${footer}</p>
+</div></body>
+</html>`;
+}

@@ -2,7 +2,7 @@ import type { Channel } from "../domain/notify/channel.ts";
 import { formatInstant, instantAt } from "../domain/time.ts";
 import type { Invitation } from "../store/access/invitations.ts";
 
-/** Sent at once, and not through the outbox, which would keep the secret. Null means that it went. */
+/** The link skips the outbox, which would store its secret. Returns the error, or null. */
 export async function mailPasswordLink(
   channel: Channel,
   { id, email, role, expiresAt }: Invitation,

@@ -1,6 +1,6 @@
-import type { Setback } from "../domain/notify/channel.ts";
+import type { DeliveryError } from "../domain/notify/channel.ts";
 import { secondMs } from "../domain/time.ts";
-import { unreachable } from "./unreachable.ts";
+import { unreachable } from "./reach.ts";
 
 interface Posting {
   url: string;
@@ -12,8 +12,8 @@ interface Posting {
 /** Posts JSON once. `judge` says what an answer means, and may read it within the time-out. */
 export async function post(
   { url, headers, body, timeoutMs }: Posting,
-  judge: (response: Response) => Promise<Setback | null> | Setback | null,
-): Promise<Setback | null> {
+  judge: (response: Response) => Promise<DeliveryError | null> | DeliveryError | null,
+): Promise<DeliveryError | null> {
   const deadline = AbortSignal.timeout(timeoutMs);
   const finished = new AbortController();
   try {
@@ -32,7 +32,7 @@ export async function post(
   }
 }
 
-export function refusedWith({ status, headers }: Response, meaning?: string): Setback {
+export function refusedWith({ status, headers }: Response, meaning?: string): DeliveryError {
   const isRedirect = status >= 300 && status < 400;
   const explanation = isRedirect ? "Redirects are not followed: give the final address." : meaning;
   const seconds = Number(headers.get("retry-after"));

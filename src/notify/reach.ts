@@ -1,11 +1,10 @@
 import { once } from "node:events";
 import { connect, isIP } from "node:net";
 import { connect as connectSecurely } from "node:tls";
-import type { Setback } from "../domain/notify/channel.ts";
-import { unreachable } from "./unreachable.ts";
+import type { DeliveryError } from "../domain/notify/channel.ts";
 
 /** Connects to the address's host, agrees TLS if it is https, and hangs up. It makes no request. */
-export async function reach(url: string, timeoutMs: number): Promise<Setback | null> {
+export async function reach(url: string, timeoutMs: number): Promise<DeliveryError | null> {
   const { protocol, hostname, port } = new URL(url);
   const host = hostname.replace(/^\[|\]$/g, "");
   const isTls = protocol === "https:";
@@ -22,4 +21,20 @@ export async function reach(url: string, timeoutMs: number): Promise<Setback | n
   } finally {
     socket.destroy();
   }
+}
+
+const causes: [RegExp, string][] = [
+  [/^ECONNREFUSED$/, "The connection was refused."],
+  [/^(ENOTFOUND|EAI_AGAIN)$/, "The host name could not be found."],
+  [/^(ECONNRESET|EPIPE|ECONNECTION|UND_ERR_SOCKET)$/, "The connection dropped before an answer."],
+  [/CERT|SIGNATURE/, "The receiver's certificate is not trusted."],
+  [/SSL|TLS/, "No secure connection could be agreed."],
+];
+
+/** Only the error's code is read, because its message may quote a secret address. */
+export function unreachable(error: unknown, deadline: AbortSignal): DeliveryError {
+  if (deadline.aborted) return { error: "No answer came in time." };
+  const code = String((error as NodeJS.ErrnoException | undefined)?.code);
+  const [, cause] = causes.find(([pattern]) => pattern.test(code)) ?? [];
+  return { error: cause ?? "The receiver could not be reached." };
 }

@@ -1,10 +1,10 @@
-import type { Channel, Setback } from "../domain/notify/channel.ts";
+import type { Channel, DeliveryError } from "../domain/notify/channel.ts";
 import type { Message } from "../domain/notify/message.ts";
-import { escapeMarkup } from "./escape.ts";
+import { escapeMarkup } from "../domain/notify/safe-text.ts";
 import { post, refusedWith } from "./post.ts";
 
 export interface SlackSettings {
-  /** Whoever has it can post, so it is the secret. */
+  /** The address is a secret, because anyone who has it can post. */
   url: string;
   timeoutMs: number;
 }
@@ -37,7 +37,7 @@ const meanings: Record<number, string> = {
 };
 
 /** A mistyped address can lead to a web page, which answers 200 too. */
-async function judge(response: Response): Promise<Setback | null> {
+async function judge(response: Response): Promise<DeliveryError | null> {
   if (!response.ok) return refusedWith(response, meanings[response.status]);
   const start = await response.body?.getReader().read();
   const isTaken = new TextDecoder().decode(start?.value).trim() === "ok";

@@ -12,7 +12,7 @@ export interface WebhookSettings {
   timeoutMs: number;
 }
 
-/** Standard Webhooks. Each attempt is signed afresh, since a receiver refuses an old signature. */
+/** Signs each attempt anew by Standard Webhooks, since receivers refuse an old signature. */
 export function webhookSender({ url, secret, timeoutMs }: WebhookSettings): Channel["send"] {
   const signer = new Webhook(secret);
   return (message) => {
@@ -37,7 +37,7 @@ function payloadOf({ at, title, summary, link, notice, isOutdated }: Message) {
   };
 }
 
-/** Picked one by one, since receivers come to depend on whatever they are sent. */
+/** Fields are picked one by one, since receivers come to depend on whatever they are sent. */
 function dataOf(notice: Notice) {
   const { provider, cost, carriage } = notice.terms;
   return {

@@ -1,7 +1,7 @@
 import { pino } from "pino";
 import { expect, onTestFinished } from "vitest";
 import { openDemoWorkspace } from "../../src/cli/demo-workspace.ts";
-import { readEvents } from "../../src/store/agent/events.ts";
+import { readEvents } from "../../src/store/agent/conversation.ts";
 import { readStream } from "../../src/store/journal.ts";
 import { openTestStore } from "../support/store.ts";
 import { ok } from "../support/world.ts";

@@ -1,47 +1,46 @@
 import type { Answer, Ruling, ToolResult } from "../../domain/agent/run.ts";
 import { forbidden } from "../../domain/refusal.ts";
-import { addToAnswer, answersOf } from "../../store/agent/answers.ts";
+import { addToAnswer, answersOf } from "../../store/agent/conversation.ts";
 import type { Call, Session } from "../session/fold.ts";
 import { cardKindOf, needsConfirmation, openCalls } from "../session/pending.ts";
 import { runReadingTool } from "../tools/read.ts";
 import { admitRecovery, recoveryResult, ruledOut, rulingOnCard } from "../tools/recovery.ts";
 import { refusedResult } from "../tools/report.ts";
-import type { Link } from "./run-context.ts";
-import { sendOnce } from "./send.ts";
+import { type Connection, sendOnce } from "./run-context.ts";
 
 const unanswered: Answer = { proposalId: null, ruling: null, result: null };
 const harmless: Ruling = { allow: true, by: null, code: "read_only", message: "It only reads." };
 const notOffered = ruledOut(forbidden("tool_not_offered", "This desk does not allow that tool."));
 
-/** Takes each open call one step on. Every step is stored before the service hears of it. */
-export async function answerCalls(link: Link, session: Session): Promise<void> {
+/** Moves each open call one step on, storing every step before Anthropic is told of it. */
+export async function answerCalls(connection: Connection, session: Session): Promise<void> {
   const calls = openCalls(session);
   if (calls.length === 0) return;
-  const answers = await answersOf(link.services.db, link.run.id);
+  const answers = await answersOf(connection.services.db, connection.run.id);
 
   for (const call of calls) {
-    const answer = await withRuling(link, call, answers.get(call.id) ?? unanswered);
+    const answer = await withRuling(connection, call, answers.get(call.id) ?? unanswered);
     if (!answer.ruling) continue;
-    if (needsConfirmation(call)) await confirm(link, call, answer.ruling);
-    else await deliverResult(link, call, answer, answer.ruling);
+    if (needsConfirmation(call)) await confirm(connection, call, answer.ruling);
+    else await deliverResult(connection, call, answer, answer.ruling);
   }
 }
 
-function record({ services, run }: Link, call: Call, part: Partial<Answer>): Promise<Answer> {
+function record({ services, run }: Connection, call: Call, part: Partial<Answer>): Promise<Answer> {
   return addToAnswer(services.db, { runId: run.id, callId: call.id }, part);
 }
 
-/** Its ruling stays null for as long as a person has yet to decide. */
-async function withRuling(link: Link, call: Call, answer: Answer): Promise<Answer> {
+/** The answer's ruling stays null until a person has decided. */
+async function withRuling(connection: Connection, call: Call, answer: Answer): Promise<Answer> {
   if (answer.ruling) return answer;
-  const { services, run } = link;
+  const { services, run } = connection;
 
   switch (cardKindOf(call)) {
     case "recovery": {
       const admitted = answer.proposalId ? answer : await admitRecovery(services, run, call);
       if (admitted.ruling || !admitted.proposalId) return admitted;
       const ruling = await rulingOnCard(services, run, call, admitted.proposalId);
-      return ruling ? record(link, call, { ruling }) : admitted;
+      return ruling ? record(connection, call, { ruling }) : admitted;
     }
     case "bash":
     case "write":
@@ -49,27 +48,27 @@ async function withRuling(link: Link, call: Call, answer: Answer): Promise<Answe
     case null:
       return call.isCustom
         ? { ...answer, ruling: harmless }
-        : record(link, call, { ruling: notOffered });
+        : record(connection, call, { ruling: notOffered });
   }
 }
 
-function confirm(link: Link, { id }: Call, { allow, message }: Ruling): Promise<void> {
+function confirm(connection: Connection, { id }: Call, { allow, message }: Ruling): Promise<void> {
   const verdict = allow
     ? { result: "allow" as const }
     : { result: "deny" as const, deny_message: message };
-  return sendOnce(link, `confirmation ${id}`, {
+  return sendOnce(connection, `confirmation ${id}`, {
     type: "user.tool_confirmation",
     tool_use_id: id,
     ...verdict,
   });
 }
 
-async function deliverResult(link: Link, call: Call, answer: Answer, ruling: Ruling) {
-  const fresh = answer.result ? null : await resultOf(link, call, answer, ruling);
-  const { result } = fresh ? await record(link, call, { result: fresh }) : answer;
+async function deliverResult(connection: Connection, call: Call, answer: Answer, ruling: Ruling) {
+  const fresh = answer.result ? null : await resultOf(connection, call, answer, ruling);
+  const { result } = fresh ? await record(connection, call, { result: fresh }) : answer;
   if (!result) return;
 
-  await sendOnce(link, `result ${call.id}`, {
+  await sendOnce(connection, `result ${call.id}`, {
     type: "user.custom_tool_result",
     custom_tool_use_id: call.id,
     content: [{ type: "text", text: result.text }],
@@ -78,7 +77,7 @@ async function deliverResult(link: Link, call: Call, answer: Answer, ruling: Rul
 }
 
 async function resultOf(
-  { services, run }: Link,
+  { services, run }: Connection,
   call: Call,
   { proposalId }: Answer,
   ruling: Ruling,

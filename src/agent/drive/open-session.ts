@@ -2,10 +2,10 @@ import { found } from "../../domain/refusal.ts";
 import { hourMs, instantAt } from "../../domain/time.ts";
 import { findRun, noteSessionAsked, setSession } from "../../store/agent/runs.ts";
 import { troubleIn } from "../client.ts";
-import { sessionOn } from "../new-session.ts";
+import { sessionParams } from "../definitions.ts";
 import { type RunContext, RunOver } from "./run-context.ts";
 
-/** The run's session, made now if it has none. After a lost reply it is looked for first. */
+/** Creates the run's session if it has none, first looking for one whose reply was lost. */
 export async function sessionOf(context: RunContext): Promise<string> {
   const { services, agent, run } = context;
   const { sessionId, sessionAskedAt } = found(await findRun(services.db, run.id), "run", run.id);
@@ -14,7 +14,7 @@ export async function sessionOf(context: RunContext): Promise<string> {
   try {
     const id =
       (sessionAskedAt && (await lookFor(context, sessionAskedAt))) ?? (await create(context));
-    await context.holdOn();
+    await context.keepLease();
     await setSession(services.db, run.id, id);
     return id;
   } catch (error) {
@@ -23,10 +23,10 @@ export async function sessionOf(context: RunContext): Promise<string> {
   }
 }
 
-async function create({ services, agent, run, signal, holdOn }: RunContext): Promise<string> {
-  await holdOn();
+async function create({ services, agent, run, signal, keepLease }: RunContext): Promise<string> {
+  await keepLease();
   await noteSessionAsked(services.db, run.id);
-  const terms = sessionOn(run);
+  const terms = sessionParams(run);
   const wanted = { ...terms, title: run.caseId, metadata: { ...terms.metadata, run: run.id } };
   return (await agent.client.beta.sessions.create(wanted, { signal })).id;
 }

@@ -5,26 +5,26 @@ import { filingsOf } from "../../store/agent/files.ts";
 import { troubleIn } from "../client.ts";
 import type { Session } from "../session/fold.ts";
 import { closingRound } from "../session/pending.ts";
-import type { Link } from "./run-context.ts";
+import type { Connection } from "./run-context.ts";
 
 const filesMax = 10;
 const fileBytesMax = 2 * 1024 * 1024;
 
-/** Fetches the files of a finished write-up, once. False while some are still to be listed. */
-export async function collectOutputs(link: Link, session: Session, quietForMs: number) {
-  const { services, agent, run } = link;
+/** Fetches a finished write-up's files once, and returns false until all are listed. */
+export async function collectOutputs(connection: Connection, session: Session, quietForMs: number) {
+  const { services, agent, run } = connection;
   const round = closingRound(session);
   if (!round) return true;
   const filings = await filingsOf(services.db, run);
   if (filings.some(({ evaluationId }) => evaluationId === round.id)) return true;
 
-  const listed = await listOutputs(link);
+  const listed = await listOutputs(connection);
   const isComplete = expectedOutputs.every((name) => listed.some((file) => nameOf(file) === name));
   if (!isComplete && quietForMs < agent.pace.listingPatienceMs) return false;
 
   const files: Outputs["files"] = [];
   for (const file of listed.filter((each) => each.size_bytes <= fileBytesMax).slice(0, filesMax)) {
-    const content = await download(link, file.id);
+    const content = await download(connection, file.id);
     if (content) files.push({ id: file.id, name: nameOf(file), content });
   }
   await fileOutputs(services, run, {
@@ -39,8 +39,8 @@ function nameOf({ filename }: BetaFileMetadata): string {
   return filename.replace("/mnt/session/outputs/", "").slice(0, 200);
 }
 
-/** This session's own outputs, the latest of each name, with the expected ones first. */
-async function listOutputs({ agent, sessionId, signal }: Link): Promise<BetaFileMetadata[]> {
+/** Lists the session's latest output of each name, with the expected names first. */
+async function listOutputs({ agent, sessionId, signal }: Connection): Promise<BetaFileMetadata[]> {
   // File methods add no beta header by themselves, and without it there is no listing by scope.
   const query = { scope_id: sessionId, betas: ["managed-agents-2026-04-01"] };
   const outputs: BetaFileMetadata[] = [];
@@ -54,8 +54,8 @@ async function listOutputs({ agent, sessionId, signal }: Link): Promise<BetaFile
   return latest.sort((a, b) => rank(a) - rank(b));
 }
 
-/** Null for a file that the service lists and will not give. */
-async function download({ agent, signal }: Link, id: string): Promise<Buffer | null> {
+/** Returns null for a file that Anthropic lists but refuses to give. */
+async function download({ agent, signal }: Connection, id: string): Promise<Buffer | null> {
   try {
     const response = await agent.client.beta.files.download(id, {}, { signal });
     return Buffer.from(await response.arrayBuffer());

@@ -14,32 +14,32 @@ import {
 } from "../../store/agent/runs.ts";
 import type { Agent } from "../agent.ts";
 import { troubleIn, withoutKey } from "../client.ts";
-import { doorbell } from "./doorbell.ts";
+import { changeWaiter } from "./change-waiter.ts";
 import { follow } from "./follow.ts";
 import { type RunContext, RunOver } from "./run-context.ts";
 
 /** On each `change`, takes up the runs that need a driver. A lease gives each run to one server. */
 export function superviseRuns(services: Services, agent: Agent): () => Promise<void> {
   const lease = { driver: randomUUID(), leaseMs: agent.pace.leaseMs };
-  const driving = new Map<string, { letGo: AbortController; done: Promise<void> }>();
+  const driving = new Map<string, { release: AbortController; done: Promise<void> }>();
   const stopping = new AbortController();
-  const bell = doorbell(agent, stopping.signal);
-  const complain = (err: unknown) =>
+  const waiter = changeWaiter(agent, stopping.signal);
+  const logError = (err: unknown) =>
     services.log.error({ err }, "The agent's driver was interrupted. It takes the run up again.");
 
-  async function takeUpRuns(): Promise<void> {
+  async function driveDueRuns(): Promise<void> {
     for (const id of await claimRuns(services.db, lease)) {
       if (driving.has(id)) continue;
-      const letGo = new AbortController();
-      const done = holdRun(services, agent, id, lease, letGo).catch(complain);
-      driving.set(id, { letGo, done: done.finally(() => driving.delete(id)) });
+      const release = new AbortController();
+      const done = driveUnderLease(services, agent, id, lease, release).catch(logError);
+      driving.set(id, { release, done: done.finally(() => driving.delete(id)) });
     }
   }
 
   const supervising = (async () => {
     while (!stopping.signal.aborted) {
-      await takeUpRuns().catch(complain);
-      await bell.wait();
+      await driveDueRuns().catch(logError);
+      await waiter.wait();
     }
   })();
 
@@ -47,35 +47,35 @@ export function superviseRuns(services: Services, agent: Agent): () => Promise<v
     stopping.abort();
     await supervising;
     const held = [...driving.values()];
-    for (const { letGo } of held) letGo.abort();
+    for (const { release } of held) release.abort();
     await Promise.all(held.map(({ done }) => done));
   };
 }
 
-async function holdRun(
+async function driveUnderLease(
   services: Services,
   agent: Agent,
   id: string,
   lease: Lease,
-  letGo: AbortController,
+  release: AbortController,
 ) {
-  const { signal } = letGo;
-  async function holdOn(): Promise<void> {
-    if (!(await renewLease(services.db, id, lease))) letGo.abort();
+  const { signal } = release;
+  async function keepLease(): Promise<void> {
+    if (!(await renewLease(services.db, id, lease))) release.abort();
     signal.throwIfAborted();
   }
   // A renewal that fails needs no handling here: the one before the next write fails too.
-  const renewing = setInterval(() => holdOn().catch(() => {}), lease.leaseMs / 3);
+  const renewing = setInterval(() => keepLease().catch(() => {}), lease.leaseMs / 3);
   try {
     const { run } = found(await findRun(services.db, id), "run", id);
-    await driveUntilRest({ services, agent, run, signal, holdOn });
+    await driveUntilRest({ services, agent, run, signal, keepLease });
   } finally {
     clearInterval(renewing);
     await releaseLease(services.db, id, lease);
   }
 }
 
-/** Whatever goes wrong, the remedy is the same: pause, connect again, and read what happened. */
+/** After any error, the driver pauses, connects again and reads what happened. */
 async function driveUntilRest(context: RunContext): Promise<void> {
   const { services, agent, run, signal } = context;
   let failures = 0;

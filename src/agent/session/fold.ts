@@ -11,18 +11,18 @@ export interface Call {
   id: string;
   name: string;
   input: Record<string, unknown>;
-  /** Whether it is ours to run. The others run in Anthropic's sandbox. */
+  /** A custom tool runs on this server, and the others run in Anthropic's sandbox. */
   isCustom: boolean;
-  /** Null for the coordinator's own. */
+  /** The thread is null for the coordinator's own calls. */
   threadId: string | null;
   permission: ToolUse["evaluated_permission"] | null;
-  /** An idle event has named it as something that is waited for. */
+  /** An idle event has listed the call as one that the session waits for. */
   isListed: boolean;
   confirmation: "allow" | "deny" | null;
   result: ToolResult | null;
-  /** Its thread stopped waiting for it. */
+  /** The call's thread has stopped waiting for it. */
   isAbandoned: boolean;
-  /** The verifier's verdicts that were in the log when it was made. */
+  /** The verdicts that the verifier had given when the call was made. */
   verdicts: VerifierVerdict[];
 }
 
@@ -32,20 +32,20 @@ export interface Thread {
   status: "running" | "idle" | "terminated";
 }
 
-/** One look by the grader. */
+/** One evaluation of the write-up by the grader. */
 export interface Round {
-  /** Of the event that began it. */
+  /** The id of the event that began the round. */
   id: string;
   iteration: number;
   result: string | null;
   explanation: string | null;
 }
 
-/** All that the events say of a session. */
+/** A session's state, as folded from its events. */
 export interface Session {
   status: "new" | "running" | "rescheduling" | "idle" | "terminated";
   stopReason: StopReason | null;
-  /** Somebody interrupted it, and nobody has spoken to it since. */
+  /** The session was interrupted, and has had no message since. */
   isInterrupted: boolean;
   error: EventOf<"session.error">["error"] | null;
   calls: Map<string, Call>;
@@ -53,12 +53,12 @@ export interface Session {
   threads: Map<string, Thread>;
   verdicts: VerifierVerdict[];
   rounds: Round[];
-  /** A write-up has been asked for, and the grader has not had its last word. */
+  /** A write-up has been asked for, and grading has not ended. */
   isWritingUp: boolean;
   cost: Money | null;
 }
 
-/** Pure, and blind to repeats: the same events in the same first order give the same session. */
+/** The fold ignores repeated events, so reading the history again changes nothing. */
 export function foldSession(events: SessionEvent[]): Session {
   const session: Session = {
     status: "new",

@@ -42,7 +42,7 @@ export function eventFor(request: Numbered, { caseId }: Run): OutgoingEvent {
   }
 }
 
-/** Outgoing events carry no id of ours, so an arrival is known by there being one more like it. */
+/** Sent events carry no id of ours, so one has arrived when the count of its like goes up. */
 export function countAlike(event: OutgoingEvent, log: SessionEvent[]): number {
   const wordsOf = (each: OutgoingEvent | SessionEvent) =>
     each.type === "user.message" ? textIn(each.content).trim() : null;

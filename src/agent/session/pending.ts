@@ -12,7 +12,7 @@ export function needsConfirmation(call: Call): boolean {
   return asks && call.confirmation === null;
 }
 
-/** The calls that the session cannot get past without a word from us, oldest first. */
+/** The calls that wait for this server's confirmation or result, oldest first. */
 export function openCalls({ calls }: Session): Call[] {
   return [...calls.values()].filter((call) => {
     const isOver = call.result !== null || call.isAbandoned || call.confirmation === "deny";
@@ -20,7 +20,7 @@ export function openCalls({ calls }: Session): Call[] {
   });
 }
 
-/** A recovery takes a person whatever the service says of its permission. */
+/** A recovery needs a person's approval, whatever permission Anthropic gives the call. */
 export function cardKindOf({ isCustom, name }: Call): "recovery" | "bash" | "write" | null {
   if (isCustom) return name === recoveryTool ? "recovery" : null;
   return name === "bash" || name === "write" ? name : null;
@@ -39,7 +39,7 @@ export function isListening(session: Session): boolean {
   return session.status === "new" || (isIdle && !isBusy && openCalls(session).length === 0);
 }
 
-/** The round that closed the latest write-up, whose files are then there to fetch. */
+/** The round that ended the latest write-up, after which its files can be fetched. */
 export function closingRound({ rounds, isWritingUp }: Session): Round | undefined {
   return isWritingUp ? undefined : rounds.at(-1);
 }

@@ -19,15 +19,15 @@ export async function inspectBookings(
   run: Run,
   bookingId?: string,
 ): Promise<Report> {
-  const open = await readShipmentContext(services, { kind: "case", id: run.caseId });
-  const bookings = open.record.bookings
+  const context = await readShipmentContext(services, { kind: "case", id: run.caseId });
+  const bookings = context.record.bookings
     .filter(({ id, caseId }) => caseId === run.caseId && id === (bookingId ?? id))
-    .map((booking) => bookingView(booking, run.startedBy, open));
+    .map((booking) => bookingView(booking, run.startedBy, context));
   if (bookingId !== undefined && bookings.length === 0) {
     throw new Refused(notFound("booking_not_found", "This case has no such booking."));
   }
 
-  const { id, status, version, risk } = caseIn(open, run.caseId);
+  const { id, status, version, risk } = caseIn(context, run.caseId);
   const facts = {
     case: { id, status, version, unitsAtRisk: risk.units, unitsRecovered: risk.unitsRecovered },
     bookings: bookings.map(bookingFacts),

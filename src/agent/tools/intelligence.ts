@@ -12,7 +12,7 @@ import { connectorNamed, type Situation } from "../../domain/decision/situation.
 import { baseMoney } from "../../domain/money.ts";
 import type { Quotation, Report } from "./report.ts";
 
-/** Keeps an answer under the size at which the service would spill it into a file. */
+/** This limit keeps an answer under the size at which Anthropic would move it to a file. */
 const listedMax = 20;
 
 /** Says how many were left off, so that the model never takes a part for the whole. */
@@ -21,8 +21,8 @@ function firstOf<Item>(items: Item[]) {
 }
 
 export async function shipmentIntelligence(services: Services, run: Run): Promise<Report> {
-  const open = await readShipmentContext(services, { kind: "case", id: run.caseId });
-  const situation = await currentSituation(open, run.caseId);
+  const context = await readShipmentContext(services, { kind: "case", id: run.caseId });
+  const situation = await currentSituation(context, run.caseId);
   const { shipment, evidence, proposals, stage, shipmentSpend } = await viewCase(
     services,
     run.startedBy,

@@ -1,12 +1,19 @@
+import { choiceRefusal } from "../../desk/agent/present.ts";
+import { readShipmentContext } from "../../desk/context.ts";
+import { actionFor } from "../../desk/decisions/propose.ts";
 import type { Services } from "../../desk/services.ts";
+import { currentSituation } from "../../desk/situation.ts";
 import type { Run, ToolResult } from "../../domain/agent/run.ts";
-import { notFound, Refused } from "../../domain/refusal.ts";
+import { digestOf, idempotencyKeyOf } from "../../domain/decision/action.ts";
+import { authorityFor } from "../../domain/decision/policy.ts";
+import { totalSpendMinor, validate } from "../../domain/decision/validator.ts";
+import { notFound, Refused, refuseIf } from "../../domain/refusal.ts";
+import { proposalsOn } from "../../store/desk/cases.ts";
 import type { Call } from "../session/fold.ts";
 import { tools } from "./catalog.ts";
 import { inspectBookings } from "./inspection.ts";
 import { shipmentIntelligence } from "./intelligence.ts";
 import { inputOf, type Report, refusedResult, render } from "./report.ts";
-import { validateProposal } from "./validation.ts";
 
 /** Answers a tool that only reads, which any thread may call. */
 export async function runReadingTool(
@@ -34,4 +41,29 @@ function reportFor(services: Services, run: Run, { name, input }: Call): Promise
     default:
       throw new Refused(notFound("unknown_tool", "There is no such tool."));
   }
+}
+
+/** This is a dry run: only `execute_recovery` puts up a card. */
+async function validateProposal(services: Services, run: Run, optionId: string): Promise<Report> {
+  const context = await readShipmentContext(services, { kind: "case", id: run.caseId });
+  const situation = await currentSituation(context, run.caseId);
+  const cards = await proposalsOn(services.db, [run.caseId]);
+  const { action } = actionFor(optionId, situation);
+  refuseIf(validate(action, situation) ?? choiceRefusal(action, situation, cards));
+
+  const { cost, units, quoteExpiresAt, caseVersion, policyVersion } = action;
+  return {
+    facts: {
+      status: "ready_for_human_approval",
+      optionId,
+      digest: digestOf(action),
+      idempotencyKey: idempotencyKeyOf(action),
+      cost,
+      units,
+      quoteExpiresAt,
+      caseVersion,
+      policyVersion,
+      ...authorityFor(totalSpendMinor(action, situation), situation.policy),
+    },
+  };
 }

@@ -5,7 +5,7 @@ import { viewCard } from "../../desk/views/card-view.ts";
 import type { Answer, Ruling, Run, ToolResult } from "../../domain/agent/run.ts";
 import { forbidden, type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
 import { msBetween, secondMs } from "../../domain/time.ts";
-import { addToAnswer } from "../../store/agent/answers.ts";
+import { addToAnswer } from "../../store/agent/conversation.ts";
 import type { Call } from "../session/fold.ts";
 import { tools } from "./catalog.ts";
 import { inspectBookings } from "./inspection.ts";
@@ -20,7 +20,7 @@ export function ruledOut({ code, message }: Refusal): Ruling {
   return { allow: false, by: null, code, message };
 }
 
-/** The call's answer once it has a card, or a ruling that it gets none. */
+/** Puts up a card for the call, or stores the ruling that refuses it one. */
 export async function admitRecovery(services: Services, run: Run, call: Call): Promise<Answer> {
   try {
     refuseIf(callerRefusal(call));
@@ -50,7 +50,7 @@ const allowedElsewhere = forbidden(
   "This call was allowed outside the desk, which is no approval. Nothing was booked by it.",
 );
 
-/** Read off the card, so it is the same whichever page it was decided on. Null while it waits. */
+/** The ruling comes from the card, wherever that was decided, and is null until then. */
 export async function rulingOnCard(
   services: Services,
   run: Run,
@@ -72,7 +72,7 @@ export async function rulingOnCard(
   return obstacle && status !== "blocked" ? ruledOut(obstacle) : null;
 }
 
-/** The booking that the approval made. Null while the carrier's answer is still expected. */
+/** Reports the approved booking, or returns null while the carrier's answer is expected. */
 export async function recoveryResult(
   services: Services,
   run: Run,
@@ -91,6 +91,6 @@ export async function recoveryResult(
     msBetween(booking.authorization.at, now) < unsentWaitMs;
   if (isAboutToGo || booking?.status === "sending") return null;
 
-  // Never an error, whatever its status: a model takes an error for a failure, and tries again.
+  // The result is never an error, because a model would take that as a cue to try again.
   return { text: render(await inspectBookings(services, run, booking?.id)), isError: false };
 }

@@ -31,14 +31,14 @@ export function render({ facts, quotations = [] }: Report): string {
   return [inertJson(facts), ...(fenced.length > 0 ? [warning, ...fenced] : [])].join("\n");
 }
 
-/** JSON with no angle bracket in it, so that no name or note can pose as a tag. */
+/** Angle brackets are escaped, so that no name or note can pose as a tag. */
 export function inertJson(value: unknown, indent?: number): string {
-  const json = JSON.stringify(value, (_, each) => asOnTheWire(each), indent);
+  const json = JSON.stringify(value, (_, each) => asInApi(each), indent);
   return json.replaceAll("<", "\\u003c").replaceAll(">", "\\u003e");
 }
 
-/** Money and times as the API gives them. A model should not have to count cents. */
-function asOnTheWire(value: unknown): unknown {
+/** Money and times are written as in the API, so that a model need not count cents. */
+function asInApi(value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
   if ("minor" in value && "currency" in value) {
     return { amount: decimalAmount(value as Money), currency: value.currency };

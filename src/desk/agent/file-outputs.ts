@@ -39,7 +39,7 @@ export function receiptOfRecord(bookings: Booking[], caseId: string) {
   };
 }
 
-/** Keeps a write-up's files and journals their hashes. They prove what the agent said, no more. */
+/** Stores a write-up's files and journals their hashes, as proof of what the agent said. */
 export function fileOutputs(
   services: Services,
   run: Run,

@@ -16,8 +16,7 @@ import { formatMoney, parseMoney } from "../../domain/money.ts";
 import { conflict, forbidden, type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, may } from "../../domain/roles.ts";
 import { findActor } from "../../store/access/users.ts";
-import { addToAnswer } from "../../store/agent/answers.ts";
-import { requestsOf } from "../../store/agent/requests.ts";
+import { addToAnswer, requestsOf } from "../../store/agent/conversation.ts";
 import { proposalsOn } from "../../store/desk/cases.ts";
 import { commit } from "../commit.ts";
 import { type ShipmentContext, withShipment } from "../context.ts";
@@ -26,7 +25,7 @@ import type { Services } from "../services.ts";
 import { currentSituation } from "../situation.ts";
 import { denialsBinding } from "./tell-run.ts";
 
-/** What the model says that it is asking for. It is only ever compared, and never used. */
+/** What the model says it asks for, which is only compared with the real action. */
 export interface Claim {
   optionId: string;
   digest: string;
@@ -37,7 +36,7 @@ export interface Claim {
 interface Ask {
   callId: string;
   claim: Claim;
-  /** Every verdict that the verifier had given by then. */
+  /** The verdicts that the verifier had given when the call was made. */
   verdicts: VerifierVerdict[];
 }
 
@@ -110,8 +109,8 @@ function verdictRefusal(verdicts: VerifierVerdict[]): Refusal | null {
 }
 
 /**
- * Whoever last told the run what to do, with their rights as they are now. Were it always its
- * starter, a manager could steer somebody else's run and then be their own second person.
+ * The proposer is whoever last sent the run a message, with their current rights. Otherwise a
+ * manager could steer somebody else's run and then approve it as the second person.
  */
 async function proposerFor({ id, startedBy }: Run, { db }: ShipmentContext): Promise<Actor> {
   const steering = (await requestsOf(db, id))

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { modelRefusal, type Run } from "../../domain/agent/run.ts";
 import { conflict, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
-import { insertRequest } from "../../store/agent/requests.ts";
+import { insertRequest } from "../../store/agent/conversation.ts";
 import { insertRun, retireRunOn } from "../../store/agent/runs.ts";
 import { commit } from "../commit.ts";
 import { withShipment } from "../context.ts";

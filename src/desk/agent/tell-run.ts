@@ -2,7 +2,7 @@ import type { Run, RunRequest } from "../../domain/agent/run.ts";
 import { standingDenials } from "../../domain/decision/proposal.ts";
 import { conflict, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
-import { insertRequest, isOutstanding, requestsOf } from "../../store/agent/requests.ts";
+import { insertRequest, isOutstanding, requestsOf } from "../../store/agent/conversation.ts";
 import { wakeRun } from "../../store/agent/runs.ts";
 import type { Database } from "../../store/database.ts";
 import { proposalsOn } from "../../store/desk/cases.ts";
@@ -11,7 +11,7 @@ import { type LockedShipment, withShipment } from "../context.ts";
 import type { Services } from "../services.ts";
 import { enteredBy } from "../testimony.ts";
 
-/** Each is a billed turn, so they are not left to pile up. */
+/** Each message is a billed turn, so only a few may wait. */
 const messagesWaitingMax = 5;
 
 type Wanted = Pick<RunRequest, "kind" | "text">;
@@ -41,7 +41,7 @@ export async function tellRun(services: Services, actor: Actor | null, run: Run,
   });
 }
 
-/** It lifts the denials that stand now, and no later one. */
+/** Asking again lifts the denials that stand now, and no later one. */
 async function askAgain(locked: LockedShipment, actor: Actor, run: Run, asked: RunRequest) {
   const despite = await denialsBinding(locked.db, run);
   if (despite.length === 0) {

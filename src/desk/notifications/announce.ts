@@ -6,7 +6,7 @@ import { addToOutbox } from "../../store/outbox/messages.ts";
 import type { TransactionContext } from "../context.ts";
 import { channelsOf, newMessageId, peopleFor } from "./settings.ts";
 
-/** In the transaction of the changes, so that there is never one without the other. */
+/** Notices are stored in the transaction of their changes, so neither exists alone. */
 export async function announceChanges(
   context: TransactionContext<Transaction>,
   shipmentChanges: ShipmentChange[],

@@ -1,16 +1,16 @@
-import { type Channel, recipientsOf, type Setback } from "../../domain/notify/channel.ts";
+import { type Channel, type DeliveryError, recipientsOf } from "../../domain/notify/channel.ts";
 import { messageOf } from "../../domain/notify/message.ts";
 import type { Notice } from "../../domain/notify/notice.ts";
 import { overtakenBy } from "../../domain/notify/outdated.ts";
 import { leaseMsFor, quietMsFor, waitMsAfter } from "../../domain/notify/schedule.ts";
 import { plusMs } from "../../domain/time.ts";
 import { proposalsOn } from "../../store/desk/cases.ts";
-import { noteAttempt } from "../../store/outbox/health.ts";
 import {
   type Claimed,
   claimNext,
   endMessage,
   holdChannel,
+  noteAttempt,
   putBack,
 } from "../../store/outbox/messages.ts";
 import { readShipmentContext } from "../context.ts";
@@ -21,7 +21,7 @@ import { currentSituation } from "../situation.ts";
 import { peopleFor, publicUrlOf } from "./settings.ts";
 
 /**
- * Sends what is due on one channel, one message at a time. It stops at the first setback, so a
+ * Sends what is due on one channel, one message at a time. It stops at the first failure, so a
  * receiver that is down is not met with the whole backlog.
  */
 export async function deliverDue(
@@ -36,15 +36,15 @@ export async function deliverDue(
     if (!claimed) return;
 
     // A message that cannot be worded stays claimed, and is due again when its lease ends.
-    let setback: Setback | null = null;
+    let failure: DeliveryError | null = null;
     await tryRecord(
       services,
       { job: "delivery of notifications", record: claimed.id },
       async () => {
-        setback = await deliver(services, channel, claimed);
+        failure = await deliver(services, channel, claimed);
       },
     );
-    if (setback) return postpone(services, claimed, setback);
+    if (failure) return postpone(services, claimed, failure);
   }
 }
 
@@ -52,7 +52,7 @@ async function deliver(
   services: Services,
   channel: Channel,
   claimed: Claimed,
-): Promise<Setback | null> {
+): Promise<DeliveryError | null> {
   const { db, clock } = services;
   const { id, notice, recipient } = claimed;
 
@@ -66,8 +66,8 @@ async function deliver(
 
   const overtaken = await whatOvertook(services, notice);
   const message = messageOf(notice, { id, overtaken, publicUrl: publicUrlOf(services) });
-  const setback = await channel.send(message, recipient);
-  if (setback) return setback;
+  const failure = await channel.send(message, recipient);
+  if (failure) return failure;
 
   const at = await clock.now(db);
   const remark = overtaken && `Sent as out of date. ${overtaken}`;
@@ -77,23 +77,27 @@ async function deliver(
 }
 
 async function whatOvertook(services: Services, notice: Notice): Promise<string | null> {
-  // The cards come first, so that the file holds whatever they refer to.
+  // The cards are read first, so that the shipment's record holds whatever they refer to.
   const cards = await proposalsOn(services.db, [notice.caseId]);
-  const open = await readShipmentContext(services, { kind: "case", id: notice.caseId });
-  const situation = await currentSituation(open, notice.caseId);
+  const context = await readShipmentContext(services, { kind: "case", id: notice.caseId });
+  const situation = await currentSituation(context, notice.caseId);
   return overtakenBy(notice, {
     situation,
     cards,
-    bookings: open.record.bookings,
-    obstacleTo: ({ action }) => obstacleTo(action, situation, open),
+    bookings: context.record.bookings,
+    obstacleTo: ({ action }) => obstacleTo(action, situation, context),
   });
 }
 
-async function postpone({ db, clock, log }: Services, claimed: Claimed, setback: Setback) {
+async function postpone(
+  { db, clock, log }: Pick<Services, "db" | "clock" | "log">,
+  claimed: Claimed,
+  failure: DeliveryError,
+) {
   const { id, channel, attempts } = claimed;
   const now = await clock.now(db);
-  await putBack(db, claimed, plusMs(now, waitMsAfter(attempts)), setback.error);
-  if (setback.waitMs) await holdChannel(db, channel, plusMs(now, quietMsFor(setback.waitMs)));
-  await noteAttempt(db, channel, now, setback);
-  log.warn({ channel, messageId: id, attempts }, `A notification is waiting. ${setback.error}`);
+  await putBack(db, claimed, plusMs(now, waitMsAfter(attempts)), failure.error);
+  if (failure.waitMs) await holdChannel(db, channel, plusMs(now, quietMsFor(failure.waitMs)));
+  await noteAttempt(db, channel, now, failure);
+  log.warn({ channel, messageId: id, attempts }, `A notification is waiting. ${failure.error}`);
 }

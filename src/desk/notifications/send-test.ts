@@ -2,12 +2,16 @@ import { recipientsAmong } from "../../domain/notify/channel.ts";
 import { testMessage } from "../../domain/notify/message.ts";
 import { found, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
-import { noteAttempt } from "../../store/outbox/health.ts";
+import { noteAttempt } from "../../store/outbox/messages.ts";
 import type { Services } from "../services.ts";
 import { channelsOf, newMessageId, peopleFor, publicUrlOf } from "./settings.ts";
 
-/** One attempt, while the admin waits. In a test, the admin stands for the people concerned. */
-export async function sendTest(services: Services, actor: Actor, name: string) {
+/** Makes one attempt while the admin waits, with the admin in place of the people concerned. */
+export async function sendTest(
+  services: Pick<Services, "db" | "clock" | "notifications" | "publicUrl">,
+  actor: Actor,
+  name: string,
+) {
   refuseIf(permissionRefusal(actor, "administer"));
   const { db, clock } = services;
   const named = channelsOf(services).find(({ profile }) => profile.name === name);
@@ -22,10 +26,10 @@ export async function sendTest(services: Services, actor: Actor, name: string) {
       actor.name,
       await clock.now(db),
     );
-    const setback = await channel.send(message, recipient);
-    await noteAttempt(db, name, await clock.now(db), setback);
-    if (setback) {
-      const error = recipient ? `To ${recipient}: ${setback.error}` : setback.error;
+    const failure = await channel.send(message, recipient);
+    await noteAttempt(db, name, await clock.now(db), failure);
+    if (failure) {
+      const error = recipient ? `To ${recipient}: ${failure.error}` : failure.error;
       return { delivered: false, reached, error };
     }
     if (recipient) reached.push(recipient);

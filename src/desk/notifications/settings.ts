@@ -5,16 +5,16 @@ import type { Database } from "../../store/database.ts";
 import { enabledAddressees } from "../../store/outbox/subjects.ts";
 import type { Services } from "../services.ts";
 
-export function channelsOf(services: Services): Channel[] {
+export function channelsOf(services: Pick<Services, "notifications">): Channel[] {
   return services.notifications?.channels ?? [];
 }
 
-export function publicUrlOf({ publicUrl }: Services): string {
+export function publicUrlOf({ publicUrl }: Pick<Services, "publicUrl">): string {
   assert(publicUrl, "Messages are sent only by a server that is listening");
   return publicUrl;
 }
 
-/** Not worth the query unless one of these channels writes to people. */
+/** Users are read only if one of these channels writes to the people concerned. */
 export async function peopleFor(db: Database, channels: Channel[]): Promise<Addressee[]> {
   return channels.some(({ profile }) => profile.toPeopleConcerned) ? enabledAddressees(db) : [];
 }

@@ -6,14 +6,20 @@ import { endMessage, removeOldMessages, statusOfMessage } from "../../store/outb
 import type { Services } from "../services.ts";
 import { channelsOf } from "./settings.ts";
 
-export async function pruneOutbox(services: Services): Promise<void> {
+export async function pruneOutbox(
+  services: Pick<Services, "db" | "clock" | "notifications">,
+): Promise<void> {
   const before = plusMs(await services.clock.now(services.db), -keptForMs);
   const names = channelsOf(services).map(({ profile }) => profile.name);
   await removeOldMessages(services.db, before, names);
 }
 
 /** Delivery never gives up by itself, so an admin ends a message that can never arrive. */
-export async function withdrawMessage(services: Services, actor: Actor, id: string): Promise<void> {
+export async function withdrawMessage(
+  services: Pick<Services, "db" | "clock">,
+  actor: Actor,
+  id: string,
+): Promise<void> {
   refuseIf(permissionRefusal(actor, "administer"));
   const at = await services.clock.now(services.db);
   await endMessage(services.db, id, {

@@ -1,8 +1,7 @@
 import { customerUpdates } from "../../domain/notify/customer-update.ts";
 import { titleOf } from "../../domain/notify/message.ts";
 import type { DeliveryStatus } from "../../domain/notify/schedule.ts";
-import { healthByChannel } from "../../store/outbox/health.ts";
-import { pageOfMessages, waitingByChannel } from "../../store/outbox/messages.ts";
+import { healthByChannel, pageOfMessages, waitingByChannel } from "../../store/outbox/messages.ts";
 import type { PageRequest } from "../../store/page.ts";
 import { readShipmentContext } from "../context.ts";
 import type { Services } from "../services.ts";
@@ -10,7 +9,7 @@ import { channelsOf } from "./settings.ts";
 
 const untried = { isFailing: false, lastDeliveredAt: null, lastError: null };
 
-export async function viewChannels(services: Services) {
+export async function viewChannels(services: Pick<Services, "db" | "notifications" | "publicUrl">) {
   const health = await healthByChannel(services.db);
   const waiting = await waitingByChannel(services.db);
   return {
@@ -24,7 +23,7 @@ export async function viewChannels(services: Services) {
 }
 
 export async function listMessages(
-  services: Services,
+  services: Pick<Services, "db" | "notifications">,
   request: PageRequest & { status?: DeliveryStatus },
 ) {
   const page = await pageOfMessages(services.db, request);

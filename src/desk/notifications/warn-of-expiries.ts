@@ -10,8 +10,8 @@ import { currentSituation } from "../situation.ts";
 import { announce } from "./announce.ts";
 
 /**
- * The one notice that the clock causes, and no change. It takes no shipment's lock: if the case
- * moves on meanwhile, that is noticed before the warning is sent.
+ * Queues a warning for each quote that is about to expire. It takes no shipment's lock, because
+ * delivery checks again whether the case has moved on.
  */
 export async function warnOfExpiries(services: Services): Promise<void> {
   const { db, notifications } = services;
@@ -26,10 +26,10 @@ export async function warnOfExpiries(services: Services): Promise<void> {
 
   for (const [caseId, unwarned] of groupBy(quotes, (quote) => quote.caseId)) {
     await tryRecord(services, { job: "check on expiring quotes", record: caseId }, async () => {
-      const open = await readShipmentContext(services, { kind: "case", id: caseId });
-      const situation = await currentSituation(open, caseId);
+      const context = await readShipmentContext(services, { kind: "case", id: caseId });
+      const situation = await currentSituation(context, caseId);
       const optionIds = unwarned.map(({ optionId }) => optionId);
-      await announce(open, expiryNotices(situation, await proposalsOn(db, [caseId]), optionIds));
+      await announce(context, expiryNotices(situation, await proposalsOn(db, [caseId]), optionIds));
     });
   }
 }

@@ -5,8 +5,14 @@ import type { Action } from "../decision/action.ts";
 import type { Proposal } from "../decision/proposal.ts";
 import type { Actor } from "../roles.ts";
 import type { Instant } from "../time.ts";
-import { audienceOf, managers, whoMayApprove } from "./audience.ts";
-import type { Happening, Notice, Terms } from "./notice.ts";
+import {
+  audienceOf,
+  managers,
+  type Notice,
+  type NoticeDetails,
+  type Terms,
+  whoMayApprove,
+} from "./notice.ts";
 
 /** What one transaction did to one shipment. */
 export interface ShipmentChange {
@@ -25,21 +31,21 @@ export function noticesOf({ before, changes, after }: ShipmentChange, now: Insta
     earlier.find(({ id }) => id === order.id)?.status !== order.status;
 
   const ownerOf = (caseId: string) => after.cases.find(({ id }) => id === caseId)?.owner;
-  const news = [
-    ...cards.map((card) => newsOfCard(card, ownerOf(card.action.caseId))),
+  const drafts = [
+    ...cards.map((card) => cardNotice(card, ownerOf(card.action.caseId))),
     ...after.bookings.flatMap((booking) => [
-      ...(hasMoved(booking) ? newsOfBooking(booking, ownerOf(booking.caseId)) : []),
+      ...(hasMoved(booking) ? bookingNotices(booking, ownerOf(booking.caseId)) : []),
       ...booking.cancellations
         .filter((order) => order.status === "unknown" && hasMoved(order))
-        .map((order) => newsOfCancellation(order, booking, ownerOf(booking.caseId))),
+        .map((order) => cancellationNotice(order, booking, ownerOf(booking.caseId))),
     ]),
   ];
-  return news.map((each) => ({ ...each, at: now, shipmentReference: after.shipment.reference }));
+  return drafts.map((each) => ({ ...each, at: now, shipmentReference: after.shipment.reference }));
 }
 
-type News = Happening & Pick<Notice, "caseId" | "terms" | "audience">;
+type DraftNotice = NoticeDetails & Pick<Notice, "caseId" | "terms" | "audience">;
 
-function newsOfCard(card: Proposal, owner: Actor | undefined): News {
+function cardNotice(card: Proposal, owner: Actor | undefined): DraftNotice {
   const { action } = card;
   const approvers = whoMayApprove(card);
   return {
@@ -54,7 +60,7 @@ function newsOfCard(card: Proposal, owner: Actor | undefined): News {
   };
 }
 
-function newsOfBooking(booking: Booking, owner: Actor | undefined): News[] {
+function bookingNotices(booking: Booking, owner: Actor | undefined): DraftNotice[] {
   const { id: bookingId, caseId, action, status, receipt } = booking;
   const { proposer, approver } = booking.authorization;
   const terms = termsIn(action);
@@ -77,7 +83,7 @@ function newsOfBooking(booking: Booking, owner: Actor | undefined): News[] {
   ];
 }
 
-function newsOfCancellation(order: Order, booking: Booking, owner: Actor | undefined): News {
+function cancellationNotice(order: Order, booking: Booking, owner: Actor | undefined): DraftNotice {
   return {
     event: "cancellation.unknown",
     bookingId: booking.id,

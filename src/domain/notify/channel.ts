@@ -1,7 +1,6 @@
 import type { Actor } from "../roles.ts";
-import { concerns } from "./audience.ts";
 import type { Message } from "./message.ts";
-import type { Notice, NoticeEvent } from "./notice.ts";
+import { concerns, type Notice, type NoticeEvent } from "./notice.ts";
 
 export const channelTypes = ["email", "slack", "webhook"] as const;
 
@@ -20,17 +19,17 @@ export interface ChannelProfile {
 
 export interface Channel {
   profile: ChannelProfile;
-  /** One attempt, over within `timeoutMs`. It never throws. Null means that it was taken. */
-  send(message: Message, recipient: Recipient): Promise<Setback | null>;
-  /** Goes as far as it can without sending a message. */
-  probe(): Promise<Setback | null>;
+  /** Makes one attempt within `timeoutMs`, never throws, and returns null on success. */
+  send(message: Message, recipient: Recipient): Promise<DeliveryError | null>;
+  /** Checks the connection as far as it can without sending a message. */
+  probe(): Promise<DeliveryError | null>;
 }
 
 /** A mail address. Null on a channel that has only one place to go. */
 export type Recipient = string | null;
 
-export interface Setback {
-  /** Our own sentence. A receiver's words are never kept, because they can echo a secret. */
+export interface DeliveryError {
+  /** The error is in our own words, because a receiver's words can echo a secret. */
   error: string;
   /** How long the receiver asked to be left alone. */
   waitMs?: number;
@@ -43,7 +42,7 @@ export interface NotificationSettings {
 
 export type Addressee = Actor & { email: string };
 
-/** Each gets a message of their own, so that one bad address holds up no other. */
+/** Each recipient gets a separate message, so that one bad address holds up no other. */
 export function recipientsOf(notice: Notice, profile: ChannelProfile, people: Addressee[]) {
   if (!profile.events.includes(notice.event)) return [];
   const concerned = people.filter((person) => concerns(notice.audience, person));

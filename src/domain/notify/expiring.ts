@@ -3,16 +3,15 @@ import type { Option } from "../decision/option.ts";
 import type { BookProposal, Proposal } from "../decision/proposal.ts";
 import type { Situation } from "../decision/situation.ts";
 import { caseRefusal, unsettledRefusal, validate } from "../decision/validator.ts";
-import { audienceOf, deciders, whoMayApprove } from "./audience.ts";
-import type { Notice } from "./notice.ts";
+import { audienceOf, deciders, type Notice, whoMayApprove } from "./notice.ts";
 
 interface WantedQuote {
   option: Option;
   card: BookProposal | undefined;
 }
 
-/** The recommendation, and any quote on a card that is ready. A quote that was denied is neither. */
-export function quotesWorthHaving(situation: Situation, cards: Proposal[]): WantedQuote[] {
+/** Returns the recommended quote unless it was denied, and any quote on a ready card. */
+export function wantedQuotes(situation: Situation, cards: Proposal[]): WantedQuote[] {
   if (unsettledRefusal(situation) ?? caseRefusal(situation.case.version, situation)) return [];
   const recommendedId = assess(situation).recommendation.optionId;
 
@@ -28,7 +27,7 @@ export function quotesWorthHaving(situation: Situation, cards: Proposal[]): Want
   });
 }
 
-/** A warning for each of these options that is worth having. */
+/** Returns a warning for each of these options that is still wanted. */
 export function expiryNotices(
   situation: Situation,
   cards: Proposal[],
@@ -37,7 +36,7 @@ export function expiryNotices(
   const { id: caseId, shipmentReference, owner } = situation.case;
   const withNoCard = owner ? null : deciders;
 
-  return quotesWorthHaving(situation, cards)
+  return wantedQuotes(situation, cards)
     .filter(({ option }) => optionIds.includes(option.id))
     .map(({ option, card }) => ({
       event: "quote.expiring",

@@ -3,19 +3,19 @@ import { formatMoney } from "../money.ts";
 import { counted } from "../text.ts";
 import { formatInstant, type Instant } from "../time.ts";
 import type { Notice } from "./notice.ts";
-import { oneLine } from "./one-line.ts";
+import { oneLine } from "./safe-text.ts";
 
 /** The same words for every channel. Only the facts' values hold text that anybody typed. */
 export interface Message {
-  /** The same on every attempt, so that a receiver can drop a repeat. */
+  /** The id is the same on every attempt, so that a receiver can drop a repeat. */
   id: string;
   at: Instant;
   title: string;
   summary: string;
   facts: Fact[];
-  /** A page that needs sign-in. Following it changes nothing. */
+  /** The link opens a page that needs sign-in, and following it changes nothing. */
   link: { label: string; url: string };
-  /** Null for a test. */
+  /** The notice is null for a test message and for a password link. */
   notice: Notice | null;
   isOutdated: boolean;
 }

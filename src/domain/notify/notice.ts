@@ -1,8 +1,10 @@
 import type { MismatchCause } from "../booking/booking.ts";
 import type { Doubt } from "../booking/order.ts";
+import type { Proposal } from "../decision/proposal.ts";
 import type { Money } from "../money.ts";
+import { approversOf } from "../queue/listing.ts";
+import { type Actor, may } from "../roles.ts";
 import type { Instant } from "../time.ts";
-import type { Audience } from "./audience.ts";
 
 export const noticeEvents = [
   "approval.needed",
@@ -18,11 +20,11 @@ export type NoticeEvent = (typeof noticeEvents)[number];
 export interface Terms {
   provider: string;
   cost: Money;
-  /** Null for a cancellation. */
+  /** The carriage is null for a cancellation. */
   carriage: { units: number; mode: string; eta: string | null } | null;
 }
 
-export type Happening =
+export type NoticeDetails =
   | {
       event: "approval.needed";
       proposalId: string;
@@ -33,7 +35,7 @@ export type Happening =
   | {
       event: "quote.expiring";
       optionId: string;
-      /** The card that it is waiting on, if there is one. */
+      /** The card that the quote is on, if there is one. */
       proposalId: string | null;
       quoteExpiresAt: Instant;
       isExpiryAssumed: boolean;
@@ -49,10 +51,34 @@ export type Happening =
     };
 
 /** Something to announce, as it stood when it happened. */
-export type Notice = Happening & {
+export type Notice = NoticeDetails & {
   at: Instant;
   caseId: string;
   shipmentReference: string;
   terms: Terms;
   audience: Audience;
 };
+
+/** The people whom a notice concerns: some by name, and whoever has the right to act on it. */
+export interface Audience {
+  userIds: string[];
+  holders: { of: "decide" | "manage"; except: string | null } | null;
+}
+
+export const deciders: Audience["holders"] = { of: "decide", except: null };
+export const managers: Audience["holders"] = { of: "manage", except: null };
+
+export function whoMayApprove(card: Pick<Proposal, "grounds" | "proposed">): Audience["holders"] {
+  const { needsManager, except } = approversOf(card);
+  return { of: needsManager ? "manage" : "decide", except };
+}
+
+export function audienceOf(named: (Actor | undefined)[], holders: Audience["holders"]): Audience {
+  return { userIds: named.flatMap((person) => person?.id ?? []), holders };
+}
+
+export function concerns({ userIds, holders }: Audience, { id, role }: Actor): boolean {
+  if (!may(role, "decide")) return false;
+  if (userIds.includes(id)) return true;
+  return holders !== null && may(role, holders.of) && id !== holders.except;
+}

@@ -5,11 +5,11 @@ import { type CardStatus, cardStatus, type Proposal } from "../decision/proposal
 import type { Situation } from "../decision/situation.ts";
 import type { Refusal } from "../refusal.ts";
 import { formatInstant } from "../time.ts";
-import { quotesWorthHaving } from "./expiring.ts";
+import { wantedQuotes } from "./expiring.ts";
 import type { Notice } from "./notice.ts";
 
-/** How a notice's case stands at the moment of sending. */
-export interface Present {
+/** How a notice's case stands at the time of sending. */
+export interface CurrentCase {
   situation: Situation;
   bookings: Booking[];
   cards: Proposal[];
@@ -25,19 +25,19 @@ const cardOutcomes: Record<CardStatus, string | null> = {
   blocked: "The card cannot be approved just now, and the case says why.",
 };
 
-/** What has overtaken a notice while it waited. Null if it still holds. */
-export function overtakenBy(notice: Notice, present: Present): string | null {
-  const { situation, bookings, cards } = present;
+/** Says what has made a waiting notice out of date, or returns null if it still holds. */
+export function overtakenBy(notice: Notice, current: CurrentCase): string | null {
+  const { situation, bookings, cards } = current;
   switch (notice.event) {
     case "approval.needed": {
       const card = withId(cards, notice.proposalId);
-      return cardOutcomes[cardStatus(card, present.obstacleTo(card))];
+      return cardOutcomes[cardStatus(card, current.obstacleTo(card))];
     }
     case "quote.expiring": {
       if (situation.now >= notice.quoteExpiresAt) {
         return `The quote's time ran out at ${formatInstant(notice.quoteExpiresAt)}.`;
       }
-      const wanted = quotesWorthHaving(situation, cards);
+      const wanted = wantedQuotes(situation, cards);
       const isWanted = wanted.some(({ option }) => option.id === notice.optionId);
       return isWanted ? null : "The case has moved on, and no longer waits on this quote.";
     }

@@ -21,7 +21,7 @@ export async function findContent(db: Database, runId: string, sha256: string) {
   return row?.content;
 }
 
-/** Oldest first. The journal is the only list of a run's files, so what is shown is what it holds. */
+/** A run's files are listed from the journal alone, oldest first, so no list can differ. */
 export async function filingsOf(db: Database, run: Run): Promise<Filing[]> {
   const rows = await db
     .selectFrom("journal")

@@ -30,7 +30,7 @@ export function findRun(db: Database, id: string): Promise<StoredRun | undefined
   return storedRuns(db).where("id", "=", id).executeTakeFirst();
 }
 
-/** Newest first. */
+/** Returns the case's runs, newest first. */
 export function runsOn(db: Database, caseId: string): Promise<StoredRun[]> {
   return storedRuns(db).where("case_id", "=", caseId).orderBy("position", "desc").execute();
 }
@@ -42,7 +42,7 @@ export async function insertRun(tx: Transaction, run: Run): Promise<void> {
     .execute();
 }
 
-/** Ends the case's run if it is at rest. False if it is still at work. */
+/** Ends the case's run if it is at rest, and returns false if it is still working. */
 export async function retireRunOn(tx: Transaction, caseId: string, because: string) {
   const live = await storedRuns(tx)
     .where("case_id", "=", caseId)
@@ -60,13 +60,13 @@ export async function endRun(db: Database, id: string, because: string): Promise
   await updateRun(db, id).set({ ended_because: because, is_awake: false, trouble: null }).execute();
 }
 
-/** False if it has ended. */
+/** Returns false if the run has ended. */
 export async function wakeRun(tx: Transaction, id: string): Promise<boolean> {
   const woken = updateRun(tx, id).set({ is_awake: true }).where("ended_because", "is", null);
   return (await woken.returning("id").execute()).length > 0;
 }
 
-/** False if a request has come in meanwhile. Whoever adds one holds this row, so none is missed. */
+/** Returns false if a request is waiting. Adding one locks this row, so none is missed. */
 export function restRun(db: Database, id: string): Promise<boolean> {
   return db.transaction().execute(async (tx) => {
     await storedRuns(tx).where("id", "=", id).forUpdate().execute();
@@ -115,7 +115,7 @@ export async function claimRuns(db: Database, { driver, leaseMs }: Lease): Promi
   return claimed.map(({ id }) => id);
 }
 
-/** False if another server has taken the run over. */
+/** Returns false if another server has taken the run over. */
 export async function renewLease(db: Database, id: string, { driver, leaseMs }: Lease) {
   const held = updateRun(db, id).where("driver", "=", driver);
   const renewed = await held

@@ -7,10 +7,10 @@ export interface AgentTables {
     case_id: GeneratedAlways<string>;
     position: GeneratedAlways<number>;
     record: Run;
-    /** Set before the service is asked for a session, so that a lost reply can be looked into. */
+    /** This is set before a session is requested, so that a lost reply can be looked up. */
     session_asked_at: Date | null;
     session_id: string | null;
-    /** Whether it needs a server to drive it. */
+    /** Whether the run needs a server to drive it. */
     is_awake: Generated<boolean>;
     driver: string | null;
     lease_until: Date | null;
@@ -23,7 +23,7 @@ export interface AgentTables {
     run_id: string;
     record: RunRequest;
     status: Generated<"queued" | "sending" | "sent" | "refused">;
-    /** How many events just like it the log held when it went out. One more means it arrived. */
+    /** How many identical events the log held at sending. One more means that it arrived. */
     alike_before: number | null;
     problem: string | null;
   };

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { Recipient } from "../../domain/notify/channel.ts";
+import type { DeliveryError, Recipient } from "../../domain/notify/channel.ts";
 import type { Notice } from "../../domain/notify/notice.ts";
 import type { DeliveryStatus } from "../../domain/notify/schedule.ts";
 import type { Instant } from "../../domain/time.ts";
@@ -27,7 +27,7 @@ export async function addToOutbox(db: Database, messages: Outgoing[], now: Insta
   `.execute(db);
 }
 
-/** Takes the channel's most overdue message. If its taker dies, it is due again at `until`. */
+/** Leases the channel's most overdue message, which is due again at `until` if not sent. */
 export function claimNext(db: Database, channel: string, now: Instant, until: Instant) {
   const next = db
     .selectFrom("outbox")
@@ -87,7 +87,7 @@ export async function statusOfMessage(db: Database, id: string) {
   return (await query.executeTakeFirst())?.status;
 }
 
-/** Those that ended before then, and those that no channel has been there to attempt since. */
+/** Removes messages that ended before the date, and old ones whose channel is gone. */
 export async function removeOldMessages(db: Database, before: Instant, channels: string[]) {
   await sql`
     delete from outbox
@@ -126,4 +126,34 @@ export async function waitingByChannel(db: Database): Promise<Map<string, number
     .groupBy("channel")
     .execute();
   return new Map(rows.map(({ channel, count }) => [channel, count]));
+}
+
+export async function noteAttempt(
+  db: Database,
+  channel: string,
+  at: Instant,
+  failure: DeliveryError | null,
+) {
+  const outcome = failure
+    ? { is_failing: true, error: failure.error, error_at: at }
+    : { is_failing: false, delivered_at: at };
+  await db
+    .insertInto("channel_health")
+    .values({ channel, ...outcome })
+    .onConflict((existing) => existing.column("channel").doUpdateSet(outcome))
+    .execute();
+}
+
+export async function healthByChannel(db: Database) {
+  const rows = await db.selectFrom("channel_health").selectAll().execute();
+  return new Map(
+    rows.map(({ channel, is_failing, delivered_at, error, error_at }) => [
+      channel,
+      {
+        isFailing: is_failing,
+        lastDeliveredAt: delivered_at?.toISOString() ?? null,
+        lastError: error && error_at ? { message: error, at: error_at.toISOString() } : null,
+      },
+    ]),
+  );
 }

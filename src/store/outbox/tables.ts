@@ -18,7 +18,7 @@ export interface OutboxTables {
     /** The next attempt or, while one is being made, the end of its lease. */
     due_at: Time;
     ended_at: Time;
-    /** The last error while it waits, and afterwards anything unusual in how it ended. */
+    /** The last error of a waiting message, or anything unusual in how a message ended. */
     remark: string | null;
     sort_key: GeneratedAlways<string>;
   };

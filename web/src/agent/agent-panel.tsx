@@ -12,7 +12,7 @@ import { RunView } from "./run-view.tsx";
 
 type Agent = Schemas["AgentOnCase"];
 
-/** With no key and no earlier run there is nothing to show, and the page is whole without it. */
+/** The panel is left out when there is no API key and no earlier run. */
 export function AgentPanel({ caseId }: { caseId: string }) {
   const { data: agent } = useQuery(agentQuery(caseId));
   const [chosenId, choose] = useState<string>();

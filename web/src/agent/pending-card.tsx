@@ -37,7 +37,7 @@ export function PendingCard(props: PendingCardProps) {
   );
 }
 
-/** The ordinary card, read from the ordinary route. Nothing on it comes from the run. */
+/** The card is read from the proposals route, so nothing on it comes from the model. */
 function RecoveryCard({ proposalId, ...props }: PendingCardProps & { proposalId: string }) {
   return (
     <Loaded query={useQuery(cardQuery(proposalId))}>

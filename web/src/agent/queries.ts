@@ -14,7 +14,7 @@ export function agentQuery(caseId: string) {
   });
 }
 
-/** The server holds the stream. A page only reads what it has stored, so it can come and go. */
+/** The server follows the run and a page only reads it, so closing the page loses nothing. */
 export function runQuery(id: string) {
   return queryOptions({
     queryKey: ["agent", id],

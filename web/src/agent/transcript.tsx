@@ -1,11 +1,12 @@
-import { Badge, Box, Group, Text } from "@mantine/core";
+import { Badge, Box, Code, Group, Stack, Text } from "@mantine/core";
 import { type ReactNode, useLayoutEffect, useRef } from "react";
+import Markdown from "react-markdown";
+import remarkGfm from "remark-gfm";
 import type { Schemas } from "../api/client.ts";
 import { words } from "../ui/format.ts";
 import classes from "./agent.module.css";
-import { CallEntry } from "./call-entry.tsx";
-import { ModelText } from "./model-text.tsx";
 import type { Run } from "./queries.ts";
+import { Verbatim } from "./verbatim.tsx";
 
 const unsentNames: Record<Run["unsent"][number]["kind"], string> = {
   brief: "The brief",
@@ -19,7 +20,7 @@ export function Transcript({ run: { transcript, unsent } }: { run: Run }) {
   const pane = useRef<HTMLDivElement>(null);
   const isAtEnd = useRef(true);
 
-  // It follows the run, unless the reader has scrolled back.
+  // The transcript scrolls with the run, unless the reader has scrolled back.
   useLayoutEffect(() => {
     if (pane.current && isAtEnd.current) pane.current.scrollTop = pane.current.scrollHeight;
   });
@@ -114,6 +115,58 @@ function Said({ by, badge, isAdvice, className = classes.advice, children }: Sai
         {badge}
       </Group>
       {children}
+    </Box>
+  );
+}
+
+type Call = Extract<Schemas["AgentEntry"], { kind: "call" }>;
+
+const states: Record<Call["state"], { label: string; color: string }> = {
+  running: { label: "Running", color: "brand" },
+  waiting: { label: "Waiting", color: "violet" },
+  done: { label: "Answered", color: "gray" },
+  error: { label: "Turned down", color: "orange" },
+  denied: { label: "Denied", color: "red" },
+  refused: { label: "Refused", color: "red" },
+  dropped: { label: "Dropped", color: "gray" },
+};
+
+function CallEntry({ call }: { call: Call }) {
+  const { label, color } = states[call.state];
+  return (
+    <details className={classes.call}>
+      <summary>
+        {call.from} called <Code>{call.tool}</Code>{" "}
+        <Badge color={color} size="sm">
+          {label}
+        </Badge>{" "}
+        {call.ruling}
+      </summary>
+      <Stack gap={4} mt={4}>
+        <Text size="xs">Input, as the model wrote it</Text>
+        <Verbatim>{call.input}</Verbatim>
+        {call.result !== null && (
+          <>
+            <Text size="xs">Result</Text>
+            <Verbatim>{call.result}</Verbatim>
+          </>
+        )}
+      </Stack>
+    </details>
+  );
+}
+
+/** Links, images, headings and checkboxes are left out, so a model cannot load or fake UI. */
+const allowedElements =
+  "p strong em del code pre ul ol li br blockquote table thead tbody tr th td".split(" ");
+
+/** Shows a model's Markdown, with any HTML in it as plain text. */
+function ModelText({ children }: { children: string }) {
+  return (
+    <Box className={classes.modelText} dir="auto">
+      <Markdown remarkPlugins={[remarkGfm]} allowedElements={allowedElements} unwrapDisallowed>
+        {children}
+      </Markdown>
     </Box>
   );
 }

@@ -1,10 +1,10 @@
 import { Code } from "@mantine/core";
 import classes from "./agent.module.css";
 
-/** Control and formatting characters, but for tab and newline. They can hide or reorder text. */
+/** These characters can hide or reorder text, so they are shown as escapes. */
 const unseen = /[^\P{Cc}\t\n]|\p{Cf}/gu;
 
-/** Every character of it, wrapped and never scrolled, so that none is out of sight. */
+/** The text wraps and never scrolls, so that no part of it is out of sight. */
 export function Verbatim({ children: text }: { children: string }) {
   return (
     <Code block className={classes.verbatim}>
