@@ -5,7 +5,9 @@ import { ServiceError } from "../../scripts/agent-double/wire.ts";
 import { dayMs } from "../../src/domain/time.ts";
 import { ok, usd } from "../support/world.ts";
 import {
+  allowToTheEnd,
   codeOf,
+  decideCard,
   hasCard,
   isAtRest,
   listing,
@@ -73,12 +75,15 @@ test("an outage is shown while it lasts, and the run goes on afterwards", async 
 
 test("the key reaches no log, table or answer, even when the service quotes it", async () => {
   const quoting = (status) => () => new ServiceError(status, `Bad key ${double.apiKey}`);
-  const seen = [];
+  // A whole run comes first, so that every table of the agent's holds something.
+  const whole = await bench.play(await bench.newCase());
+  await ok(decideCard(operator, whole, "approve"));
+  const seen = [await allowToTheEnd(operator, whole.id)];
   for (const status of [400, 401]) {
     double.fateOf = quoting(status);
     seen.push(await bench.play(await bench.newCase()));
   }
-  expect(seen.map(({ message }) => message)).toEqual([
+  expect(seen.slice(1).map(({ message }) => message)).toEqual([
     "The run could not start. Anthropic refused the request: Bad key [key]",
     "The run could not start. Anthropic did not accept the API key. Check ANTHROPIC_API_KEY.",
   ]);
