@@ -25,6 +25,11 @@ export async function booking(): Promise<Figure[]> {
     const peerOn = (route: string) =>
       withServer(workspace, ({ send }) => measure(peer(send, route), carrier), peers);
     const [dbos, sql] = [await peerOn("dbos"), await peerOn("sql")];
+    const blindDuplicates = await withServer(
+      workspace,
+      ({ send }) => duplicatesOf(peer(send, "dbos-blind"), carrier),
+      peers,
+    );
 
     const rateAt = (lanes: 1 | 32): Figure => ({
       work: `Approval to receipt, ${lanes} at a time`,
@@ -33,7 +38,7 @@ export async function booking(): Promise<Figure[]> {
     });
     const duplicates = {
       work: `Duplicates in ${whole(lossyBookings)} bookings, with 10% of replies lost`,
-      measured: `${ours.duplicates}; DBOS ${dbos.duplicates}; plain SQL ${sql.duplicates}`,
+      measured: `${ours.duplicates}; DBOS asking before it retries ${dbos.duplicates}; DBOS with its own retry ${blindDuplicates}`,
     };
     return [rateAt(1), rateAt(32), duplicates];
   }
@@ -41,30 +46,35 @@ export async function booking(): Promise<Figure[]> {
   return withWorkspace({ store: "postgres", config }, compare).finally(carrier.close);
 }
 
+/** Bookings a second, and how many too many the carrier's ledger then has. */
+async function play(contender: Contender, carrier: Carrier, count: number, lanes: number) {
+  const bookings = await contender(count);
+  const before = carrier.bookingCount();
+  const tookMs = await timed(() => inLanes(bookings, lanes, (book) => book()));
+  return { rate: (count * 1000) / tookMs, duplicates: carrier.bookingCount() - before - count };
+}
+
+async function duplicatesOf(contender: Contender, carrier: Carrier): Promise<number> {
+  carrier.loseReplies(true);
+  const { duplicates } = await play(contender, carrier, lossyBookings, 32);
+  carrier.loseReplies(false);
+  return duplicates;
+}
+
 async function measure(contender: Contender, carrier: Carrier) {
-  /** Bookings a second, and how many too many the carrier's ledger then has. */
-  async function play(count: number, lanes: number) {
-    const bookings = await contender(count);
-    const before = carrier.bookingCount();
-    const tookMs = await timed(() => inLanes(bookings, lanes, (book) => book()));
-    return { rate: (count * 1000) / tookMs, duplicates: carrier.bookingCount() - before - count };
-  }
   async function rateAt(lanes: 1 | 32): Promise<number> {
     const rates = [];
     for (const _ of range(rounds)) {
-      const { rate, duplicates } = await play(bookingsInARound[lanes], lanes);
+      const { rate, duplicates } = await play(contender, carrier, bookingsInARound[lanes], lanes);
       assert.equal(duplicates, 0);
       rates.push(rate);
     }
     return median(rates);
   }
 
-  await play(warmUps, 8);
+  await play(contender, carrier, warmUps, 8);
   const rates = { 1: await rateAt(1), 32: await rateAt(32) };
-  carrier.loseReplies(true);
-  const { duplicates } = await play(lossyBookings, 32);
-  carrier.loseReplies(false);
-  return { ...rates, duplicates };
+  return { ...rates, duplicates: await duplicatesOf(contender, carrier) };
 }
 
 function product(send: Send): Contender {
