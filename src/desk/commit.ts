@@ -59,6 +59,7 @@ export async function commitAll(
 
   const events: JournalEvent[] = [];
   const written: Change[] = [];
+  const reported: Change[] = [];
   const shipmentChanges: ShipmentChange[] = [];
   const records = changed.map(({ before, record, changes, opens }) => {
     const consequences = caseUpdates(record, changes, now);
@@ -68,12 +69,14 @@ export async function commitAll(
     const after = consequences.reduce(applyChange, record);
     const openCaseId = (openCaseOf(record) ?? openCaseOf(after))?.id;
     const { reference, revision } = record.shipment;
+    const isListedAsBefore = consequences.length === 0 && onlyStartsSending(before, changes);
     for (const change of [...changes, ...consequences]) {
       const entries = entriesOf(change, { reference, revision, openCaseId });
       events.push(...entries.map((entry) => ({ ...entry, at: now, actorId })));
       written.push(change);
+      if (!isListedAsBefore) reported.push(change);
     }
-    if (changes.length + consequences.length > 0) shipmentChanges.push({ before, changes, after });
+    if (!isListedAsBefore) shipmentChanges.push({ before, changes, after });
     return after;
   });
 
@@ -81,12 +84,21 @@ export async function commitAll(
   await write(
     tx,
     ...recordRows(context, written),
-    ...reportRows(records, written, now),
+    ...reportRows(records, reported, now),
     ...listingRows(listings),
     journalRows(events),
   );
   await announceChanges(context, shipmentChanges);
   return records;
+}
+
+/** The queue, reports and notifications make no difference between about to be sent and being sent. */
+function onlyStartsSending({ bookings }: ShipmentRecord, changes: Change[]): boolean {
+  const keepsReference = (booking?: Booking) =>
+    bookings.some(({ wireReference }) => wireReference === booking?.wireReference);
+  return changes.every(
+    ({ type, booking }) => type === "booking.sending" && keepsReference(booking),
+  );
 }
 
 function recordRows(context: TransactionContext, changes: Change[]): Write[] {

@@ -1,12 +1,11 @@
 import { createHash } from "node:crypto";
-import canonicalize from "canonicalize";
+import { configure } from "safe-stable-stringify";
 
-// The package is CommonJS, and its types describe an ES module.
-const serialize = canonicalize as unknown as (value: unknown) => string;
+const serialize = configure({ strict: true });
 
 /** RFC 8785: equal values give equal bytes, whatever order their keys came in. */
 export function canonicalJson(value: object): string {
-  return serialize(value);
+  return serialize(value) as string;
 }
 
 export function sha256Hex(content: string | Uint8Array): string {

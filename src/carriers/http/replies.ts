@@ -45,13 +45,18 @@ const statedBooking = z.object({
   trackingNumber: optional(reference).catch(undefined),
   quoteId: optional(reference).catch(undefined),
 });
+
 /** A carrier that names the quote shows when it is answering with an older purchase. */
-const bookedFor = (quoteAsked: string | undefined) =>
-  statedBooking.transform(({ trackingNumber, quoteId, ...rest }) => ({
-    ...rest,
+function confirmationOf(booked: z.infer<typeof statedBooking>, quoteAsked?: string): Confirmation {
+  const { bookingReference, cost, trackingNumber, quoteId } = booked;
+  return {
+    bookingReference,
+    cost,
     ...(trackingNumber && { trackingNumber }),
     ...(quoteId && quoteAsked && quoteId !== quoteAsked && { isOtherQuote: true }),
-  }));
+  };
+}
+
 const notBooked = z.object({
   status: z.enum(["pending", "declined", "cancelled"]),
   bookingReference: orNull(reference),
@@ -64,6 +69,14 @@ const cancelled = z.object({
     .nullish()
     .transform((refund): Refund => refund ?? { status: "pending", amount: null }),
 });
+
+const refundIn = cancelled.transform(({ refund }) => refund);
+const bookingsIn = z
+  .object({ bookings: z.array(z.union([statedBooking, notBooked])) })
+  .transform(({ bookings }) => bookings);
+const cancellationsIn = z
+  .object({ cancellations: z.array(z.union([cancelled, pending, declined])) })
+  .transform(({ cancellations }) => cancellations);
 
 const quote = z.object({
   quoteId: reference,
@@ -98,25 +111,29 @@ export function quotesAnswer(exchange: Exchange, unitsAsked: number): QuoteAnswe
 }
 
 export function bookingReply(exchange: Exchange, quoteId?: string): Reply<Confirmation> {
-  const confirmation = bookedFor(quoteId).transform(({ status, ...confirmed }) => confirmed);
-  return replyFrom(exchange, confirmation);
+  const reply = replyFrom(exchange, statedBooking);
+  return reply.kind === "done"
+    ? { ...reply, effect: confirmationOf(reply.effect, quoteId) }
+    : reply;
 }
 
 export function cancellationReply(exchange: Exchange): Reply<Refund> {
-  const refund = cancelled.transform((body) => body.refund);
-  return replyFrom(exchange, refund);
+  return replyFrom(exchange, refundIn);
 }
 
 export function bookingsAnswer(exchange: Exchange, quoteId?: string): Answer<CarrierBooking> {
-  const list = z.object({ bookings: z.array(z.union([bookedFor(quoteId), notBooked])) });
-  const records = list.transform(({ bookings }) => bookings);
-  return answerFrom(exchange, records);
+  const answer = answerFrom(exchange, bookingsIn);
+  if (answer.kind !== "answered") return answer;
+  const records = answer.records.map((record) =>
+    record.status === "booked"
+      ? { status: record.status, ...confirmationOf(record, quoteId) }
+      : record,
+  );
+  return { ...answer, records };
 }
 
 export function cancellationsAnswer(exchange: Exchange): Answer<CarrierCancellation> {
-  const list = z.object({ cancellations: z.array(z.union([cancelled, pending, declined])) });
-  const records = list.transform(({ cancellations }) => cancellations);
-  return answerFrom(exchange, records);
+  return answerFrom(exchange, cancellationsIn);
 }
 
 function replyFrom<Effect>(exchange: Exchange, done: z.ZodType<Effect>): Reply<Effect> {

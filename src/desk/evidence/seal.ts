@@ -7,7 +7,13 @@ import { fingerprintOf, publicKeyOf } from "../../evidence/log/signing.ts";
 import { entryHash, Frontier, subtreesOf } from "../../evidence/log/tree.ts";
 import type { Database, Transaction } from "../../store/database.ts";
 import { readWorkspace } from "../../store/desk/workspace.ts";
-import { addLeaves, endWaiting, logSize, unsealedBatch } from "../../store/evidence/leaves.ts";
+import {
+  addLeaves,
+  endWaiting,
+  logSize,
+  newestUnsealed,
+  unsealedBatch,
+} from "../../store/evidence/leaves.ts";
 import { appendToJournal, readStream } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
 import type { Services } from "../services.ts";
@@ -29,10 +35,12 @@ export async function sealJournal(
   await introduceKey(services, publicKeyOf(key));
 
   let sealed = 0;
-  for (let batches = 0; batches < batchesPerRound; batches += 1) {
-    const count = await services.db.transaction().execute(sealBatch);
-    if (count === 0) break;
-    sealed += count;
+  // Entries that come meanwhile wait for the next round, so that batches stay large.
+  const newest = await newestUnsealed(services.db);
+  for (let batches = 0; newest !== null && batches < batchesPerRound; batches += 1) {
+    const positions = await services.db.transaction().execute(sealBatch);
+    sealed += positions.length;
+    if ((positions.at(-1) ?? newest) >= newest) break;
   }
   return { checkpoint: await keepCheckpoint(services), sealed };
 }
@@ -44,10 +52,11 @@ export async function sealWhatCanBe(services: Services): Promise<void> {
   });
 }
 
-async function sealBatch(tx: Transaction): Promise<number> {
+/** Returns the journal positions that it sealed, in order. */
+async function sealBatch(tx: Transaction): Promise<number[]> {
   await takeLock(tx, "seal");
   const batch = await unsealedBatch(tx);
-  if (batch.length === 0) return 0;
+  if (batch.length === 0) return [];
 
   // Rows that a data-only dump has put back wait again, though their leaves came with them.
   const fresh = batch.filter(({ isSealed }) => !isSealed);
@@ -58,11 +67,9 @@ async function sealBatch(tx: Transaction): Promise<number> {
     hashes: frontier.add(entryHash(entry)),
   }));
   await addLeaves(tx, leaves);
-  await endWaiting(
-    tx,
-    batch.map(({ position }) => position),
-  );
-  return batch.length;
+  const positions = batch.map(({ position }) => position);
+  await endWaiting(tx, positions);
+  return positions;
 }
 
 async function readFrontier(db: Database): Promise<Frontier> {

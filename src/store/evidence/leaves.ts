@@ -50,6 +50,12 @@ export async function unsealedBatch(tx: Transaction) {
   }));
 }
 
+export async function newestUnsealed(db: Database): Promise<number | null> {
+  const query = "select max(position) as position from unsealed";
+  const [newest] = await runPrepared<{ position: number | null }>(db, query);
+  return newest?.position ?? null;
+}
+
 export async function addLeaves(tx: Transaction, leaves: Leaf[]): Promise<void> {
   await sql`
     insert into leaves (index, position, hashes)
