@@ -14,31 +14,42 @@ const lossyBookings = 1000;
 /** Makes the paperwork for so many bookings, untimed, and returns what books each of them. */
 type Contender = (count: number) => Promise<(() => Promise<void>)[]>;
 type Carrier = Awaited<ReturnType<typeof startCarrier>>;
+type Measure<Result> = (contender: Contender, carrier: Carrier) => Promise<Result>;
 
 export async function booking(): Promise<Figure[]> {
   const carrier = await startCarrier();
   const tms = { type: "http", url: carrier.url, lookup: true, settlesWithinSeconds: 60 };
 
   async function compare(workspace: Workspace): Promise<Figure[]> {
-    const ours = await withServer(workspace, ({ send }) => measure(product(send), carrier));
+    const ours = await withServer(workspace, async ({ send }) => {
+      const contender = product(send);
+      const rates = await ratesOf(contender, carrier);
+      return { ...rates, duplicates: await duplicatesOf(contender, carrier) };
+    });
     const peers = ["--import", "tsx", "bench/rows/booking-peers.ts", carrier.url];
-    const peerOn = (route: string) =>
+    const onPeer = <Result>(route: string, measure: Measure<Result>) =>
       withServer(workspace, ({ send }) => measure(peer(send, route), carrier), peers);
-    const [dbos, sql] = [await peerOn("dbos"), await peerOn("sql")];
-    const blindDuplicates = await withServer(
-      workspace,
-      ({ send }) => duplicatesOf(peer(send, "dbos-blind"), carrier),
-      peers,
-    );
+    const dbos = await onPeer("dbos", ratesOf);
+    const statusOnly = await onPeer("dbos-status-only", ratesOf);
+    const sql = await onPeer("sql", ratesOf);
 
     const rateAt = (lanes: 1 | 32): Figure => ({
       work: `Approval to receipt, ${lanes} at a time`,
-      measured: `${whole(ours[lanes])} a second; DBOS ${whole(dbos[lanes])}; plain SQL ${whole(sql[lanes])}`,
+      measured: [
+        `${whole(ours[lanes])} a second`,
+        `DBOS ${whole(dbos[lanes])}`,
+        `DBOS storing only a status ${whole(statusOnly[lanes])}`,
+        `plain SQL ${whole(sql[lanes])}`,
+      ].join("; "),
       target: atLeast(1, ours[lanes] / dbos[lanes]),
     });
     const duplicates = {
       work: `Duplicates in ${whole(lossyBookings)} bookings, with 10% of replies lost`,
-      measured: `${ours.duplicates}; DBOS asking before it retries ${dbos.duplicates}; DBOS with its own retry ${blindDuplicates}`,
+      measured: [
+        ours.duplicates,
+        `DBOS asking before it retries ${await onPeer("dbos", duplicatesOf)}`,
+        `DBOS with its own retry ${await onPeer("dbos-blind-retry", duplicatesOf)}`,
+      ].join("; "),
     };
     return [rateAt(1), rateAt(32), duplicates];
   }
@@ -61,7 +72,7 @@ async function duplicatesOf(contender: Contender, carrier: Carrier): Promise<num
   return duplicates;
 }
 
-async function measure(contender: Contender, carrier: Carrier) {
+async function ratesOf(contender: Contender, carrier: Carrier) {
   async function rateAt(lanes: 1 | 32): Promise<number> {
     const rates = [];
     for (const _ of range(rounds)) {
@@ -73,8 +84,7 @@ async function measure(contender: Contender, carrier: Carrier) {
   }
 
   await play(contender, carrier, warmUps, 8);
-  const rates = { 1: await rateAt(1), 32: await rateAt(32) };
-  return { ...rates, duplicates: await duplicatesOf(contender, carrier) };
+  return { 1: await rateAt(1), 32: await rateAt(32) };
 }
 
 function product(send: Send): Contender {
@@ -102,7 +112,13 @@ function product(send: Send): Contender {
 }
 
 function peer(send: Send, route: string): Contender {
-  return async (count) => range(count).map(() => () => send(`POST ${route}`, {}));
+  return async (count) => {
+    const ids: string[] = [];
+    await inLanes(range(count), 8, async () => {
+      ids.push((await send<{ id: string }>("POST paperwork", {})).id);
+    });
+    return ids.map((id) => () => send(`POST ${route}/${id}`, {}));
+  };
 }
 
 /** It books whatever it is sent and does not deduplicate. It can be asked what it holds. */
