@@ -1,3 +1,4 @@
+import { recordHeartbeat } from "../store/desk/downtime.ts";
 import type { Agent } from "../agent/agent.ts";
 import { advance } from "../desk/bookings/advance.ts";
 import { leaseDue, replanIfClockWentBack, replanUnsettled } from "../desk/bookings/due-work.ts";
@@ -34,17 +35,23 @@ export async function startBackground(
   const worker = bookingWorker(services);
   services.bookingWorker = worker;
 
-  let needsUpkeep = true;
+  let commitsSinceUpkeep = 1;
   async function keepUp(): Promise<void> {
-    if (!needsUpkeep) return;
-    needsUpkeep = false;
+    if (commitsSinceUpkeep <= 0) return;
+    commitsSinceUpkeep = 0;
     await store.maintain();
+  }
+  async function beat(): Promise<void> {
+    await recordHeartbeat(services.db);
+    // An idle server's heartbeat calls for no upkeep.
+    commitsSinceUpkeep -= 1;
   }
 
   const scheduler = startScheduler({
     log,
     jobs: [
       job("booking engine", dueTimes.bookingStep, () => worker.takeDue(), 0),
+      job("heartbeat", dueTimes.heartbeat, beat, 10 * secondMs),
       ...deskJobs(services),
       ...notificationJobs(services),
       sealingJob(services),
@@ -58,7 +65,7 @@ export async function startBackground(
     },
   });
   const stopWatching = store.watchCommits(() => {
-    needsUpkeep = true;
+    commitsSinceUpkeep += 1;
     scheduler.wake();
   });
 

@@ -11,8 +11,8 @@ export interface Clock {
 
 /** A smaller difference is drift, or the time that a reading took to arrive. */
 const stepMsMin = 2 * secondMs;
-/** A machine that was suspended wakes to a clock that is rightly ahead, so doubt must end. */
-const forwardStepDoubtedMs = hourMs;
+/** Doubt must end, since a step may be a wrong clock put right, or a suspended machine waking. */
+const stepDoubtedMs = hourMs;
 const marksMax = 100_000;
 
 /** Measures the time that this process has seen pass, which nobody can set. */
@@ -22,7 +22,7 @@ export class Stopwatch {
   readonly #marks = new Map<string, number>();
   /** What the wall clock showed at the start, going by the readings that agreed with this one. */
   #wallAtStartMs: number | null = null;
-  #aheadSinceMs: number | null = null;
+  #doubted: { direction: number; sinceMs: number } | null = null;
 
   constructor(readMonotonicMs: () => number) {
     this.#readMs = readMonotonicMs;
@@ -49,14 +49,16 @@ export class Stopwatch {
     const wallAtStartMs = Date.parse(wall) - runningMs;
     const stepMs = Math.round(wallAtStartMs - (this.#wallAtStartMs ?? wallAtStartMs));
 
-    this.#aheadSinceMs = stepMs >= stepMsMin ? (this.#aheadSinceMs ?? runningMs) : null;
-    const isBelieved = runningMs - (this.#aheadSinceMs ?? runningMs) >= forwardStepDoubtedMs;
-    if (Math.abs(stepMs) >= stepMsMin && !isBelieved) return stepMs;
-
-    // A late reading seems behind, so only one that is ahead moves the start by much.
-    const earliestMs = (this.#wallAtStartMs ?? wallAtStartMs) - 1;
-    this.#wallAtStartMs = Math.max(wallAtStartMs, earliestMs);
-    this.#aheadSinceMs = null;
+    if (Math.abs(stepMs) < stepMsMin) {
+      // A late reading seems behind, so only one that is ahead moves the start by much.
+      this.#wallAtStartMs = Math.max(wallAtStartMs, (this.#wallAtStartMs ?? wallAtStartMs) - 1);
+    } else {
+      const direction = Math.sign(stepMs);
+      if (this.#doubted?.direction !== direction) this.#doubted = { direction, sinceMs: runningMs };
+      if (runningMs - this.#doubted.sinceMs < stepDoubtedMs) return stepMs;
+      this.#wallAtStartMs = wallAtStartMs;
+    }
+    this.#doubted = null;
     return 0;
   }
 }

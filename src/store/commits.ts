@@ -1,4 +1,5 @@
 // Tells a server that something was committed, so that it need not keep asking for work.
+import { randomUUID } from "node:crypto";
 import type { PostgresPool, PostgresPoolClient } from "kysely";
 import pg from "pg";
 import { secondMs } from "../domain/time.ts";
@@ -47,6 +48,7 @@ const replyMsMax = 10 * secondMs;
  */
 export function acrossServers(watchOwn: WatchCommits, config: pg.ClientConfig): WatchCommits {
   return (listener) => {
+    const ownName = randomUUID();
     let client = listen();
     let isStopped = false;
     let reconnecting: NodeJS.Timeout | undefined;
@@ -56,7 +58,7 @@ export function acrossServers(watchOwn: WatchCommits, config: pg.ClientConfig): 
       const fresh = new pg.Client({ ...config, query_timeout: replyMsMax });
       const hangUp = () => fresh.connection.stream.destroy();
       fresh.on("error", hangUp);
-      fresh.on("notification", listener);
+      fresh.on("notification", ({ payload }) => payload !== ownName && listener());
       fresh.once("end", () => {
         if (!isStopped) reconnecting = setTimeout(reconnect, reconnectAfterMs);
       });
@@ -75,7 +77,7 @@ export function acrossServers(watchOwn: WatchCommits, config: pg.ClientConfig): 
     function notify(): void {
       notifying = undefined;
       const { connection } = client;
-      client.query(`notify ${channel}`).catch(() => connection.stream.destroy());
+      client.query(`notify ${channel}, '${ownName}'`).catch(() => connection.stream.destroy());
     }
 
     const stopWatchingOwn = watchOwn(() => {

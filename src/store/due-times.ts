@@ -1,4 +1,5 @@
 // The tables hold what is due. Each query here says when one kind of work next is, from an index.
+import { heartbeatMs } from "./desk/downtime.ts";
 import assert from "node:assert";
 import { type RawBuilder, sql } from "kysely";
 import type { Instant } from "../domain/time.ts";
@@ -30,6 +31,12 @@ function afterSilence(rows: RawBuilder<unknown>, silenceMs: number): DueTime {
 
 export const dueTimes = {
   bookingStep: { query: sql`select min(due_at) from bookings` },
+  heartbeat: {
+    // After a step back of the clock, the last heartbeat lies ahead.
+    query: sql`select case when alive_at <= clock_timestamp()
+      then alive_at + ${interval(heartbeatMs)} else ${longAgo} end from workspace limit 1`,
+    byDatabaseClock: true,
+  },
   passedPromise: { query: sql`select min(review_at) from shipments` },
   staleListing: {
     query: sql`select least(

@@ -1,3 +1,4 @@
+import { recordHeartbeat } from "../../src/store/desk/downtime.ts";
 import { cp, rm } from "node:fs/promises";
 import { sql } from "kysely";
 import { afterAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
@@ -5,7 +6,7 @@ import { replanIfClockWentBack, replanUnsettled } from "../../src/desk/bookings/
 import { declareGap } from "../../src/desk/evidence/gap.ts";
 import { noticeCopiedFolder } from "../../src/desk/evidence/lost-history.ts";
 import { wireReferenceOf } from "../../src/domain/decision/action.ts";
-import { dayMs, hourMs, minuteMs, plusMs } from "../../src/domain/time.ts";
+import { dayMs, hourMs, minuteMs, msBetween, plusMs } from "../../src/domain/time.ts";
 import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
 import { Stopwatch } from "../../src/store/clock.ts";
 import { download } from "../evidence/support.ts";
@@ -39,7 +40,7 @@ async function rollBack() {
 beforeEach(async () => {
   stepMs = 0;
   world.connectors.length = 1;
-  await sql`update workspace set history_lost_at = null`.execute(services.db);
+  await sql`update workspace set history_lost_at = null, alive_at = null, down_from = null`.execute(services.db);
   await restart();
 });
 
@@ -318,6 +319,63 @@ test("on a copy of the data folder, a person is asked where the carrier cannot b
   expect(liveAt(carrier)).toHaveLength(2);
 });
 
+describe("after a snapshot of the whole machine is put back", () => {
+  const setHeartbeatAge = (minutes) =>
+    sql`update workspace set alive_at = now() - ${minutes} * interval '1 minute'`.execute(
+      services.db,
+    );
+
+  test("a carrier that cannot be asked gets no second order, even before the next heartbeat", async () => {
+    const carrier = await world.addCarrier();
+    const story = await world.lateShipment();
+    const id = await approve(story, carrier);
+    await keepCopy();
+    await world.work();
+    await putCopyBack();
+    await setHeartbeatAge(10);
+
+    await world.work(3);
+    await recordHeartbeat(services.db);
+    await world.work(3);
+    const held = await world.readBooking(id);
+    expect(held.waiting.cause).toBe("cannot_ask");
+    expect(msBetween(held.downtime.from, held.downtime.until)).toBeGreaterThan(10 * minuteMs);
+    expect(liveAt(carrier)).toHaveLength(1);
+  });
+
+  test("a person's check frees one booking, and a manager's word frees them all", async () => {
+    const carrier = await world.addCarrier();
+    await setHeartbeatAge(10);
+    await recordHeartbeat(services.db);
+    const checked = await book(await world.lateShipment(), carrier);
+    const other = await book(await world.lateShipment(), carrier);
+    const byPhone = await book(await world.lateShipment(), { name: "manual" });
+    await ok(operator.post(`bookings/${checked}/clearance`, { evidence: "They have nothing." }));
+    await world.work(3);
+    expect(liveAt(carrier)).toHaveLength(1);
+    expect((await world.readBooking(byPhone)).askFirst).toContain("may have been ordered already");
+
+    const { downtime, allowed } = await ok(manager.get(`bookings/${other}`));
+    expect(allowed).toContain("explain_downtime");
+    const older = await manager.post("workspace/downtime", { from: plusMs(downtime.from, -1) });
+    expect(older.body.code).toBe("downtime_changed");
+    await ok(manager.post("workspace/downtime", { from: downtime.from }));
+    await world.work();
+    expect(liveAt(carrier)).toHaveLength(2);
+    expect(await world.readBooking(byPhone)).toMatchObject({ askFirst: null, downtime: null });
+  });
+
+  test("a quick restart, or a carrier that can be asked, needs nobody", async () => {
+    const [unaskable, carrier] = [await world.addCarrier(), await world.addCarrier(askable)];
+    await setHeartbeatAge(2);
+    await book(await world.lateShipment(), unaskable);
+    await setHeartbeatAge(10);
+    await book(await world.lateShipment(), carrier);
+    await world.work(settlingSeconds);
+    expect([liveAt(unaskable).length, liveAt(carrier).length]).toEqual([1, 1]);
+  });
+});
+
 describe("when the clock is stepped", () => {
   const attestAbsent = (id) =>
     manager.post(`bookings/${id}/attestation`, { outcome: "not_booked", evidence: "Rang them." });
@@ -374,6 +432,31 @@ describe("when the clock is stepped", () => {
     await replanIfClockWentBack(services, await services.clock.now(services.db));
     await world.work();
     expect(liveAt(carrier)).toHaveLength(1);
+  });
+
+  test("forward, a card is not said to have expired: the clock is named", async () => {
+    const carrier = await world.addCarrier(askable);
+    const { caseId } = await world.lateShipment();
+    const card = await world.propose(caseId, (await world.quote(caseId, carrier.name)).id);
+    await world.work();
+    stepMs = 4 * dayMs;
+    expect((await world.decide(card, "approve")).body.code).toBe("clock_stepped");
+    stepMs = 0;
+    await ok(world.decide(card, "approve"));
+    await world.work();
+    expect(liveAt(carrier)).toHaveLength(1);
+  });
+
+  test("back, it is believed after an hour, and still nothing is resent past its window", async () => {
+    const carrier = await world.addCarrier({ deduplicatesForSeconds: 30, timeoutMs: 1000 });
+    carrier.nextOrders(fates.requestLost());
+    await book(await world.lateShipment(), carrier);
+    stepMs = -hourMs;
+    expect(clock.stopwatch.stepMs(await clock.now())).toBe(-hourMs);
+    clock.advance(hourMs);
+    expect(clock.stopwatch.stepMs(await clock.now())).toBe(0);
+    await world.work(5);
+    expect(carrier.orders()).toHaveLength(1);
   });
 
   test("back, neither an expired quote nor a resend past its deadline goes out", async () => {

@@ -135,6 +135,7 @@ const whoMay = {
 
   "GET /api/v1/workspace": signedIn,
   "PUT /api/v1/workspace/sending": admins,
+  "POST /api/v1/workspace/downtime": managers,
   "GET /api/v1/policy": signedIn,
   "GET /api/v1/policy/versions": signedIn,
   "PUT /api/v1/policy": admins,

@@ -1,3 +1,4 @@
+import { lossBearingOn } from "./first-send.ts";
 import type { Booking } from "../../domain/booking/booking.ts";
 import { withDispatch } from "../../domain/booking/order.ts";
 import { conflict, type Refusal, refuseIf } from "../../domain/refusal.ts";
@@ -23,7 +24,7 @@ export async function clearToSend(
 ) {
   const cleared = await withBooking(services, bookingId, (booking, locked) => {
     refuseIf(clearRefusal(actor, booking));
-    const loss = booking.dispatch.hold?.cause === "cannot_ask" ? locked.historyLostAt : null;
+    const loss = booking.dispatch.hold?.cause === "cannot_ask" ? lossBearingOn(locked) : null;
     const clearance = { by: actorOnRecord(actor), at: locked.now, loss };
     const account = `Confirmed that the carrier holds no earlier booking, so ${booking.id} can go.`;
     return recordOrder(locked, booking, withDispatch({ ...booking, clearance }, { hold: null }), {

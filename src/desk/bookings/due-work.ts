@@ -23,6 +23,7 @@ export async function leaseDue({ db, clock }: Pick<Services, "db" | "clock">, co
 export async function replanUnsettled(services: Services): Promise<void> {
   const context = await readContext(services, services.db);
   sinceLossMs(services, context.historyLostAt);
+  sinceLossMs(services, context.downtime?.from ?? null);
   lastStepMs.set(services.clock, services.clock.stopwatch.stepMs(context.now));
   await makeUnsettledDue(services.db, context.now);
 }

@@ -1,3 +1,5 @@
+import { type ShipmentRecord } from "../../domain/case/shipment-record.ts";
+import { type Downtime } from "../../store/desk/downtime.ts";
 import type { Booking } from "../../domain/booking/booking.ts";
 import { markPresumedSent, settlingMs } from "../../domain/booking/dispatch.ts";
 import type { Hold } from "../../domain/booking/order.ts";
@@ -36,14 +38,24 @@ import { announce } from "./record-order.ts";
 /** A case that was lost with the history opens again when its news next comes in. */
 const reopensWithinMs = 7 * dayMs;
 
-/** When history was lost, if this shipment could have been booked in it unknown to us. */
-export function lossBearingOn({ record, historyLostAt }: ShipmentContext): Instant | null {
-  if (!historyLostAt) return null;
-  const isOld = record.cases.some(
-    ({ openedAt }) => msBetween(historyLostAt, openedAt) < reopensWithinMs,
+/** When history was or may have been lost, if this shipment could have been booked in it. */
+export function lossBearingOn(open: ShipmentContext): Instant | null {
+  const { record, historyLostAt } = open;
+  const isLost = historyLostAt && mayHaveBeenBooked(record, historyLostAt, historyLostAt);
+  return isLost ? historyLostAt : (downtimeBearingOn(open)?.from ?? null);
+}
+
+export function downtimeBearingOn({ record, downtime }: ShipmentContext): Downtime | null {
+  return downtime && mayHaveBeenBooked(record, downtime.from, downtime.until) ? downtime : null;
+}
+
+/** A person's check with the carrier covers the loss that it was asked for, and any before it. */
+function mayHaveBeenBooked({ cases, bookings }: ShipmentRecord, loss: Instant, until: Instant) {
+  const isOld = cases.some(({ openedAt }) => msBetween(until, openedAt) < reopensWithinMs);
+  const isCleared = bookings.some(
+    ({ clearance }) => clearance?.loss && (clearance.loss === loss || clearance.at > until),
   );
-  const isCleared = record.bookings.some(({ clearance }) => clearance?.loss === historyLostAt);
-  return isOld && !isCleared ? historyLostAt : null;
+  return isOld && !isCleared;
 }
 
 /** A rollback of everything leaves no trace but the start of a process. */
@@ -61,9 +73,10 @@ function unlistedForMs(booking: Booking, open: ShipmentContext): number {
 
   const { declares } = connector.profile;
   const isOld = record.cases.some(({ openedAt }) => predatesThisProcess(openedAt, open));
+  const loss = lossBearingOn(open);
   const quietMs = Math.min(
     isOld ? services.clock.stopwatch.runningMs() : Infinity,
-    lossBearingOn(open) ? sinceLossMs(services, open.historyLostAt) : Infinity,
+    loss ? sinceLossMs(services, loss) : Infinity,
   );
   return Math.max(0, Math.ceil(declares.timeoutMs + settlingMs(declares) - quietMs));
 }

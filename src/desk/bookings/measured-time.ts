@@ -1,6 +1,6 @@
 import type { Booking } from "../../domain/booking/booking.ts";
 import type { Declaration } from "../../domain/booking/declaration.ts";
-import { settlingSpanMs } from "../../domain/booking/dispatch.ts";
+import { sendWindowMs, settlingSpanMs } from "../../domain/booking/dispatch.ts";
 import type { Order } from "../../domain/booking/order.ts";
 import { type Instant, plusMs } from "../../domain/time.ts";
 import type { Clock } from "../../store/clock.ts";
@@ -8,11 +8,13 @@ import type { Clock } from "../../store/clock.ts";
 // The wall clock can be stepped. These hold it against the time that this process saw pass.
 
 /** How much longer this process must watch a sent order before its absence means anything. */
-export function unwatchedMs({ stopwatch }: Clock, order: Order, declares: Declaration): number {
-  const { sentAt, sendDeadline } = order.dispatch;
-  if (!sendDeadline) return 0;
-  const watchedMs = stopwatch.sinceFirstSeenMs(`${order.wireReference} ${sentAt} ${sendDeadline}`);
-  return Math.max(0, Math.ceil(settlingSpanMs(order, declares) - watchedMs));
+export function unwatchedMs(clock: Clock, order: Order, declares: Declaration): number {
+  if (!order.dispatch.sendDeadline) return 0;
+  return Math.max(0, Math.ceil(settlingSpanMs(order, declares) - watchedMs(clock, order)));
+}
+
+function watchedMs({ stopwatch }: Clock, { wireReference, dispatch }: Order): number {
+  return stopwatch.sinceFirstSeenMs(`${wireReference} ${dispatch.sentAt} ${dispatch.sendDeadline}`);
 }
 
 /** The time by the wall clock and by measurement. They are the same unless it has been stepped. */
@@ -30,9 +32,11 @@ export function measuredFor(clock: Clock, booking: Booking, declares: Declaratio
   return { unwatchedMs: unwatched, clockAheadMs: boundsOfNow(clock, now).aheadMs };
 }
 
-export function isBeforeDeadline(clock: Clock, { dispatch }: Order, now: Instant): boolean {
-  const { sendDeadline, clockAheadMs = 0 } = dispatch;
+export function isBeforeDeadline(clock: Clock, order: Order, now: Instant): boolean {
+  const { sendDeadline, clockAheadMs = 0 } = order.dispatch;
   // A deadline that was set by a clock that ran ahead is that much too late by measurement.
   const measured = plusMs(now, clockAheadMs - clock.stopwatch.stepMs(now));
-  return sendDeadline !== null && now < sendDeadline && measured < sendDeadline;
+  // Even a step back that has come to be believed does not open the window again.
+  const isInWindow = watchedMs(clock, order) < sendWindowMs(order);
+  return sendDeadline !== null && now < sendDeadline && measured < sendDeadline && isInWindow;
 }

@@ -1,3 +1,5 @@
+import { type Action } from "../../domain/decision/action.ts";
+import { boundsOfNow } from "../bookings/measured-time.ts";
 import { type Booking, bookingFrom } from "../../domain/booking/booking.ts";
 import { withCancellation } from "../../domain/booking/cancellation.ts";
 import { authorize, type Order } from "../../domain/booking/order.ts";
@@ -92,7 +94,8 @@ async function approve(proposal: Proposal, decided: Decision, locked: LockedShip
   const { action, proposed } = proposal;
   if (locked.policy.monthlyBudgetMinor !== null) await takeLock(locked.db, "budget");
   const situation = await currentSituation(locked, action.caseId);
-  refuseIf(obstacleTo(action, situation, locked));
+  const obstacle = obstacleTo(action, situation, locked);
+  refuseIf(obstacle && ((await clockRefusal(action, locked)) ?? obstacle));
   refuseIf(obstacleToApprover(action, { proposer: proposed.by, approver: decided.by }, situation));
 
   const booking = authorizedBy(proposal, decided, locked);
@@ -101,6 +104,18 @@ async function approve(proposal: Proposal, decided: Decision, locked: LockedShip
     { type: action.kind === "book" ? "booking.authorized" : "cancellation.authorized", booking },
   ]);
   return { booking, record };
+}
+
+/** Names the clock, where the card would be approved had that not been stepped forward. */
+async function clockRefusal(action: Action, locked: LockedShipment): Promise<Refusal | null> {
+  const { aheadMs, earliest } = boundsOfNow(locked.services.clock, locked.now);
+  if (aheadMs === 0) return null;
+  const measured = { ...locked, now: earliest };
+  if (obstacleTo(action, await currentSituation(measured, action.caseId), measured)) return null;
+  const message =
+    "The server's clock has jumped forward, and by the new time this card no longer holds. " +
+    "Have the clock put right, and approve it again.";
+  return conflict("clock_stepped", message);
 }
 
 function decisionOn(proposal: Proposal, status: "approved" | "denied", decided: Decision) {

@@ -1,3 +1,4 @@
+import { downtimeRefusal } from "../workspace/pause.ts";
 import { absenceAttestableAfter } from "../../domain/booking/attestation.ts";
 import type { Booking } from "../../domain/booking/booking.ts";
 import { cancellableRefusal } from "../../domain/booking/cancellation.ts";
@@ -16,7 +17,7 @@ import { baseMoney } from "../../domain/money.ts";
 import { type Actor, may } from "../../domain/roles.ts";
 import { attestRefusal } from "../bookings/attest.ts";
 import { clearRefusal } from "../bookings/clear.ts";
-import { lossBearingOn } from "../bookings/first-send.ts";
+import { downtimeBearingOn, lossBearingOn } from "../bookings/first-send.ts";
 import { answerRefusal, orderInHand, takeRefusal } from "../bookings/manual.ts";
 import { unwatchedMs } from "../bookings/measured-time.ts";
 import { varianceRefusal } from "../bookings/money-after.ts";
@@ -35,6 +36,7 @@ import { correctionActions, correctionsAllowed, moneyView } from "./booking-mone
 export const bookingActions = [
   "take",
   "clear_to_send",
+  "explain_downtime",
   "record_answer",
   "attest_booked",
   "attest_not_booked",
@@ -54,12 +56,11 @@ export async function viewBooking(services: Services, actor: Actor, id: string) 
 }
 
 export function bookingView(booking: Booking, actor: Actor, context: ShipmentContext) {
-  const { mismatch, action, status } = booking;
-  const isToBePhoned =
-    action.connector.type === "manual" && ["authorized", "acknowledged"].includes(status);
+  const { mismatch } = booking;
   return {
     ...orderView(booking, context),
-    askFirst: isToBePhoned && lossBearingOn(context) ? askFirstWording : null,
+    askFirst: isToBePhoned(booking) && lossBearingOn(context) ? askFirstWording : null,
+    downtime: downtimeAskedAbout(booking, context),
     carries: linesCarriedBy(booking, context.record.shipment),
     receipt: receiptView(booking),
     mismatch: mismatch && { cause: mismatch, message: mismatchWording[mismatch] },
@@ -70,6 +71,18 @@ export function bookingView(booking: Booking, actor: Actor, context: ShipmentCon
     ...moneyView(booking),
     allowed: allowedOn(booking, actor, context),
   };
+}
+
+function isToBePhoned({ action, status }: Booking): boolean {
+  return action.connector.type === "manual" && ["authorized", "acknowledged"].includes(status);
+}
+
+/** The downtime, where it alone is why a person has to ask the carrier. */
+function downtimeAskedAbout(booking: Booking, context: ShipmentContext) {
+  const downtime = downtimeBearingOn(context);
+  const isHeld = booking.status === "authorized" && booking.dispatch.hold?.cause === "cannot_ask";
+  const isTheCause = downtime?.from === lossBearingOn(context);
+  return isTheCause && (isHeld || isToBePhoned(booking)) ? downtime : null;
 }
 
 /** A line that has left the shipment since has no item to show. */
@@ -115,6 +128,7 @@ function allowedOn(booking: Booking, actor: Actor, context: TransactionContext) 
   return allowedAmong<(typeof bookingActions)[number]>({
     take: !takeRefusal(actor, order, context),
     clear_to_send: !clearRefusal(actor, booking),
+    explain_downtime: !downtimeRefusal(actor, downtimeAskedAbout(booking, context)),
     record_answer: !answerRefusal(actor, order),
     attest_booked: !attestRefusal(actor, booking, "booked", context),
     attest_not_booked: !attestRefusal(actor, booking, "not_booked", context),

@@ -1,3 +1,6 @@
+import { readContext } from "../context.ts";
+import { type Instant } from "../../domain/time.ts";
+import { type Downtime, forgetDowntime } from "../../store/desk/downtime.ts";
 import { streams } from "../../domain/journal.ts";
 import { conflict, type Refusal, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
@@ -23,6 +26,24 @@ export async function pauseSending(services: Services, actor: Actor, request: Pa
     await setPaused(services, tx, actor.id, request);
   });
   if (!request.paused) await replanUnsettled(services);
+}
+
+export function downtimeRefusal(actor: Actor, downtime: Downtime | null, from = downtime?.from) {
+  const other = conflict("downtime_changed", "That is not the last time that the server was off.");
+  return permissionRefusal(actor, "manage") ?? (downtime && downtime.from === from ? null : other);
+}
+
+/** A manager's word that the server was only off, so that nobody has to ask carriers about it. */
+export async function explainDowntime(services: Services, actor: Actor, from: Instant) {
+  await services.db.transaction().execute(async (tx) => {
+    await takeLock(tx, "workspace");
+    const { downtime, now: at } = await readContext(services, tx);
+    refuseIf(downtimeRefusal(actor, downtime, from));
+    await forgetDowntime(tx);
+    const entry = { at, actorId: actor.id, type: "downtime.explained", data: { ...downtime } };
+    await appendToJournal(tx, [{ stream: streams.workspace, ...entry }]);
+  });
+  await replanUnsettled(services);
 }
 
 /** The caller holds the workspace's lock. */

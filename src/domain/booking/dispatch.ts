@@ -16,7 +16,7 @@ export function resendWindowMs(declares: Declaration): number {
   return windowMs > declares.timeoutMs ? windowMs : 0;
 }
 
-function sendWindowMs({ action }: Order): number {
+export function sendWindowMs({ action }: Order): number {
   const { declares } = action.connector;
   return resendWindowMs(declares) || declares.timeoutMs;
 }

@@ -40,7 +40,7 @@ export function holdWording({ cause, carrier }: Pick<Hold, "cause" | "carrier">)
     case "no_answer":
       return `Not sent yet: ${carrier} has not answered our look-up of whether it already holds a booking for this shipment. It is asked again automatically.`;
     case "cannot_ask":
-      return `Not sent yet: our records were put back to an earlier copy, and ${carrier} cannot be asked automatically. Ask whether it already holds a booking for this shipment. If it does, record that as made outside.`;
+      return `Not sent yet: our records may have been put back to an earlier copy, and ${carrier} cannot be asked automatically. Ask whether it already holds a booking for this shipment. If it does, record that as made outside.`;
     case "not_listed_yet":
       return `Not sent yet: after a restart or a restore, ${carrier} is given time to list any booking made just before. It then goes by itself.`;
     case "clock_stepped":
@@ -49,8 +49,9 @@ export function holdWording({ cause, carrier }: Pick<Hold, "cause" | "carrier">)
 }
 
 export const askFirstWording =
-  "Our records were put back to an earlier copy, so this may have been ordered already. First ask " +
-  "whether they hold a booking for this shipment. If they do, order nothing, and record theirs as the answer.";
+  "Our records may have been put back to an earlier copy, so this may have been ordered already. " +
+  "First ask whether they hold a booking for this shipment. If they do, order nothing, and " +
+  "record theirs as the answer.";
 
 export function listingWording({ reference, quote, records }: Listing): string {
   const statuses = records.map(({ status }) => status).join(", ");

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Services } from "../../desk/services.ts";
 import { listPolicies, viewWorkspace } from "../../desk/views/workspace-view.ts";
-import { pauseSending } from "../../desk/workspace/pause.ts";
+import { explainDowntime, pauseSending } from "../../desk/workspace/pause.ts";
 import { changePolicy } from "../../desk/workspace/policy.ts";
 import { bookingLifecycle, cancellationLifecycle } from "../../domain/booking/lifecycle.ts";
 import type { Routes } from "../routes.ts";
@@ -57,6 +57,23 @@ export const workspaceRoutes =
       },
       async ({ actor, body }) => {
         await pauseSending(services, actor, body);
+        return current();
+      },
+    );
+
+    api.post(
+      "/workspace/downtime",
+      {
+        config: { permission: "manage" },
+        schema: {
+          summary: "Say that the server was only switched off, and not put back to a snapshot",
+          tags,
+          body: z.object({ from: z.iso.datetime().describe("A booking's `downtime.from`.") }),
+          response: { 200: workspace },
+        },
+      },
+      async ({ actor, body }) => {
+        await explainDowntime(services, actor, body.from);
         return current();
       },
     );

@@ -103,6 +103,10 @@ export const booking = order
       .string()
       .nullable()
       .describe("After a restore: what to ask the carrier before ordering by hand."),
+    downtime: z
+      .object({ from: instant, until: instant })
+      .nullable()
+      .describe("When the server was off, if that is why a person must ask the carrier."),
     receipt: receipt.nullable(),
     mismatch: z.object({ cause: z.enum(mismatchCauses), message: z.string() }).nullable(),
     carrierRecords: z

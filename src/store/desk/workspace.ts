@@ -1,3 +1,4 @@
+import { asInstant, type Downtime, latestDowntime } from "./downtime.ts";
 import assert from "node:assert/strict";
 import type { Policy } from "../../domain/decision/policy.ts";
 import type { Instant } from "../../domain/time.ts";
@@ -10,6 +11,8 @@ export interface Workspace {
   sendingPaused: boolean;
   /** When the database was last found to have lost history. */
   historyLostAt: Instant | null;
+  /** The last time that no server ran, unless a manager has said that nothing was put back. */
+  downtime: Downtime | null;
   /** The one in force. */
   policy: Policy;
 }
@@ -20,7 +23,7 @@ export interface WorkspaceNow extends Workspace {
 
 export const workspaceNow = `
   select installation_id as "installationId", sending_paused as "sendingPaused",
-    to_char(history_lost_at at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') as "historyLostAt",
+    ${asInstant("history_lost_at")} as "historyLostAt", ${latestDowntime} as downtime,
     (select record from policies order by version desc limit 1) as policy,
     clock_timestamp() as "databaseTime"
   from workspace limit 1`;

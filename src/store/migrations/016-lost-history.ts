@@ -3,7 +3,9 @@
  * reference made from the digest, in a history that the database has since lost.
  */
 export const lostHistory = `
-  alter table workspace add column history_lost_at timestamptz, add column folder_stamp text;
+  alter table workspace add column history_lost_at timestamptz, add column folder_stamp text,
+    add column alive_at timestamptz, add column down_from timestamptz,
+    add column down_until timestamptz;
 
   create table cards_sent_by_digest (
     shipment_reference text collate "C" not null,

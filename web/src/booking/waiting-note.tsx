@@ -1,4 +1,5 @@
-import { Alert, Stack, Text } from "@mantine/core";
+import { formatInstant } from "../ui/format.ts";
+import { Alert, Button, Stack, Text } from "@mantine/core";
 import { IconHourglass } from "@tabler/icons-react";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
@@ -20,8 +21,36 @@ export function WaitingNote({ booking }: { booking: Booking }) {
             {(close) => <ClearModal booking={booking} onClose={close} />}
           </ModalButton>
         )}
+        <DowntimeNote booking={booking} />
       </Stack>
     </Alert>
+  );
+}
+
+function DowntimeNote({ booking: { downtime, allowed } }: { booking: Booking }) {
+  const explain = useAction(
+    (from: string) => answerOf(api.POST("/api/v1/workspace/downtime", { body: { from } })),
+    { toastRefusal: true },
+  );
+  if (!downtime) return null;
+  return (
+    <>
+      <Text size="sm">
+        We have no record of the time from {formatInstant(downtime.from)} to{" "}
+{formatInstant(downtime.until)}. If the server was only switched off, and nobody put it back to
+        a snapshot, a manager can say so. Then no booking needs this check.
+      </Text>
+      {allowed.includes("explain_downtime") && (
+        <Button
+          size="xs"
+          variant="default"
+          loading={explain.isPending}
+          onClick={() => explain.mutate(downtime.from)}
+        >
+          It was only switched off
+        </Button>
+      )}
+    </>
   );
 }
 
