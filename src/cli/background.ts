@@ -1,4 +1,3 @@
-import { recordHeartbeat } from "../store/desk/downtime.ts";
 import type { Agent } from "../agent/agent.ts";
 import { advance } from "../desk/bookings/advance.ts";
 import { leaseDue, replanIfClockWentBack, replanUnsettled } from "../desk/bookings/due-work.ts";
@@ -22,6 +21,7 @@ import { trackNewLegs } from "../desk/tracking/track-legs.ts";
 import { watchedFolders } from "../desk/tracking/watch-folders.ts";
 import type { Booking } from "../domain/booking/booking.ts";
 import { hourMs, minuteMs, secondMs } from "../domain/time.ts";
+import { recordHeartbeat } from "../store/desk/downtime.ts";
 import { type DueTime, dueTimes, readWaits } from "../store/due-times.ts";
 import { pruneKeys } from "../store/idempotency.ts";
 import type { Workspace } from "./workspace.ts";

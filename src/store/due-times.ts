@@ -1,10 +1,11 @@
 // The tables hold what is due. Each query here says when one kind of work next is, from an index.
-import { heartbeatMs } from "./desk/downtime.ts";
+
 import assert from "node:assert";
 import { type RawBuilder, sql } from "kysely";
 import type { Instant } from "../domain/time.ts";
 import type { Clock } from "./clock.ts";
 import type { Database } from "./database.ts";
+import { heartbeatMs } from "./desk/downtime.ts";
 import { runPrepared } from "./prepared.ts";
 import { hasUntrackedReceipt } from "./tracking/keys.ts";
 

@@ -1,4 +1,3 @@
-import { recordHeartbeat } from "../../src/store/desk/downtime.ts";
 import { cp, rm } from "node:fs/promises";
 import { sql } from "kysely";
 import { afterAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
@@ -9,6 +8,7 @@ import { wireReferenceOf } from "../../src/domain/decision/action.ts";
 import { dayMs, hourMs, minuteMs, msBetween, plusMs } from "../../src/domain/time.ts";
 import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
 import { Stopwatch } from "../../src/store/clock.ts";
+import { recordHeartbeat } from "../../src/store/desk/downtime.ts";
 import { download } from "../evidence/support.ts";
 import { copierOf } from "../simulation/stage.ts";
 import { fates } from "../support/carrier.ts";
@@ -40,7 +40,9 @@ async function rollBack() {
 beforeEach(async () => {
   stepMs = 0;
   world.connectors.length = 1;
-  await sql`update workspace set history_lost_at = null, alive_at = null, down_from = null`.execute(services.db);
+  await sql`update workspace set history_lost_at = null, alive_at = null, down_from = null`.execute(
+    services.db,
+  );
   await restart();
 });
 

@@ -225,7 +225,7 @@ export const guards: Guard[] = [
     patches: [
       {
         file: `${desk}/bookings/measured-time.ts`,
-        find: "if (!sendDeadline) return 0;",
+        find: "if (!order.dispatch.sendDeadline) return 0;",
         put: "return 0;",
       },
     ],

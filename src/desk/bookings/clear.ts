@@ -1,4 +1,3 @@
-import { lossBearingOn } from "./first-send.ts";
 import type { Booking } from "../../domain/booking/booking.ts";
 import { withDispatch } from "../../domain/booking/order.ts";
 import { conflict, type Refusal, refuseIf } from "../../domain/refusal.ts";
@@ -6,6 +5,7 @@ import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles
 import { withBooking } from "../context.ts";
 import type { Services } from "../services.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
+import { lossBearingOn } from "./first-send.ts";
 import { recordOrder } from "./record-order.ts";
 
 export function clearRefusal(actor: Actor, { status, dispatch }: Booking): Refusal | null {

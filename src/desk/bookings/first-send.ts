@@ -1,5 +1,3 @@
-import { type ShipmentRecord } from "../../domain/case/shipment-record.ts";
-import { type Downtime } from "../../store/desk/downtime.ts";
 import type { Booking } from "../../domain/booking/booking.ts";
 import { markPresumedSent, settlingMs } from "../../domain/booking/dispatch.ts";
 import type { Hold } from "../../domain/booking/order.ts";
@@ -15,10 +13,11 @@ import {
 } from "../../domain/booking/purchase.ts";
 import { listingWording, mismatchWording } from "../../domain/booking/wording.ts";
 import { stating } from "../../domain/case/evidence.ts";
-import type { Change } from "../../domain/case/shipment-record.ts";
+import type { Change, ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import { wireReferenceOf } from "../../domain/decision/action.ts";
 import { systemActorId } from "../../domain/roles.ts";
 import { dayMs, type Instant, msBetween } from "../../domain/time.ts";
+import type { Downtime } from "../../store/desk/downtime.ts";
 import { commit } from "../commit.ts";
 import type { LockedShipment, ShipmentContext, TransactionContext } from "../context.ts";
 import { nextBookingId } from "../decisions/decide.ts";

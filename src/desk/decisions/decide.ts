@@ -1,12 +1,10 @@
-import { type Action } from "../../domain/decision/action.ts";
-import { boundsOfNow } from "../bookings/measured-time.ts";
 import { type Booking, bookingFrom } from "../../domain/booking/booking.ts";
 import { withCancellation } from "../../domain/booking/cancellation.ts";
 import { authorize, type Order } from "../../domain/booking/order.ts";
 import { nextOrdinal, numbered } from "../../domain/booking/purchase.ts";
 import { idWithin } from "../../domain/case/ids.ts";
 import type { Change, ShipmentRecord } from "../../domain/case/shipment-record.ts";
-import { wireReferenceOf } from "../../domain/decision/action.ts";
+import { type Action, wireReferenceOf } from "../../domain/decision/action.ts";
 import {
   type Decision,
   deniedRefusal,
@@ -19,6 +17,7 @@ import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles
 import { monthOf } from "../../domain/time.ts";
 import { findProposal } from "../../store/desk/cases.ts";
 import { takeLock } from "../../store/locks.ts";
+import { boundsOfNow } from "../bookings/measured-time.ts";
 import { commit } from "../commit.ts";
 import { bookingIn, type LockedShipment, readShipmentContext, withShipment } from "../context.ts";
 import type { Services } from "../services.ts";

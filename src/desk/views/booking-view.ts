@@ -1,4 +1,3 @@
-import { downtimeRefusal } from "../workspace/pause.ts";
 import { absenceAttestableAfter } from "../../domain/booking/attestation.ts";
 import type { Booking } from "../../domain/booking/booking.ts";
 import { cancellableRefusal } from "../../domain/booking/cancellation.ts";
@@ -30,6 +29,7 @@ import {
   type TransactionContext,
 } from "../context.ts";
 import { declarationFor, type Services } from "../services.ts";
+import { downtimeRefusal } from "../workspace/pause.ts";
 import { allowedAmong } from "./allowed.ts";
 import { correctionActions, correctionsAllowed, moneyView } from "./booking-money.ts";
 
@@ -117,7 +117,7 @@ function orderView<Shown extends AnyOrder>(order: Shown, { services, now }: Tran
   };
 }
 
-function allowedOn(booking: Booking, actor: Actor, context: TransactionContext) {
+function allowedOn(booking: Booking, actor: Actor, context: ShipmentContext) {
   const order = orderInHand(booking);
   const isCancelling = !isBooking(order);
   const isCancellable = !cancellableRefusal(booking) && standingBookings(booking).length > 0;

@@ -1,15 +1,15 @@
-import { readContext } from "../context.ts";
-import { type Instant } from "../../domain/time.ts";
-import { type Downtime, forgetDowntime } from "../../store/desk/downtime.ts";
 import { streams } from "../../domain/journal.ts";
 import { conflict, type Refusal, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
+import type { Instant } from "../../domain/time.ts";
 import { type Gap, gapsIn, gapWording } from "../../evidence/gap.ts";
 import type { Database, Transaction } from "../../store/database.ts";
+import { type Downtime, forgetDowntime } from "../../store/desk/downtime.ts";
 import { readWorkspace, setSendingPaused } from "../../store/desk/workspace.ts";
 import { appendToJournal, readStream } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
 import { replanUnsettled } from "../bookings/due-work.ts";
+import { readContext } from "../context.ts";
 import type { Services } from "../services.ts";
 
 export interface PauseRequest {

@@ -1,10 +1,10 @@
-import { asInstant, type Downtime, latestDowntime } from "./downtime.ts";
 import assert from "node:assert/strict";
 import type { Policy } from "../../domain/decision/policy.ts";
 import type { Instant } from "../../domain/time.ts";
 import type { Database, Transaction } from "../database.ts";
 import { runPrepared } from "../prepared.ts";
 import { rowsInto, write } from "../write.ts";
+import { asInstant, type Downtime, latestDowntime } from "./downtime.ts";
 
 export interface Workspace {
   installationId: string;

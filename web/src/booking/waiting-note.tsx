@@ -1,8 +1,8 @@
-import { formatInstant } from "../ui/format.ts";
 import { Alert, Button, Stack, Text } from "@mantine/core";
 import { IconHourglass } from "@tabler/icons-react";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
+import { formatInstant } from "../ui/format.ts";
 import { ModalButton } from "../ui/modal-button.tsx";
 import { ReasonModal } from "../ui/reason-modal.tsx";
 
@@ -37,8 +37,8 @@ function DowntimeNote({ booking: { downtime, allowed } }: { booking: Booking }) 
     <>
       <Text size="sm">
         We have no record of the time from {formatInstant(downtime.from)} to{" "}
-{formatInstant(downtime.until)}. If the server was only switched off, and nobody put it back to
-        a snapshot, a manager can say so. Then no booking needs this check.
+        {formatInstant(downtime.until)}. If the server was only switched off, and nobody put it back
+        to a snapshot, a manager can say so. Then no booking needs this check.
       </Text>
       {allowed.includes("explain_downtime") && (
         <Button
