@@ -3,6 +3,7 @@ import { cpus, loadavg, totalmem } from "node:os";
 import { Argument, Command } from "commander";
 import { booking } from "./rows/booking.ts";
 import { footprint } from "./rows/footprint.ts";
+import { idle } from "./rows/idle.ts";
 import { importing } from "./rows/importing.ts";
 import { journal } from "./rows/journal.ts";
 import { pages } from "./rows/pages.ts";
@@ -10,7 +11,7 @@ import { tokenising } from "./rows/tokenising.ts";
 import { tracking } from "./rows/tracking.ts";
 import { whole } from "./support/figures.ts";
 
-const rows = { booking, importing, tokenising, tracking, pages, footprint, journal };
+const rows = { booking, idle, importing, tokenising, tracking, pages, footprint, journal };
 
 const { args: chosen } = new Command("npm run bench --")
   .addArgument(new Argument("[rows...]", "only these").choices(Object.keys(rows)))
