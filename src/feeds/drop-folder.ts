@@ -4,6 +4,7 @@ import { mkdir, readdir, readFile, rename, stat, utimes, writeFile } from "node:
 import { join } from "node:path";
 import { compareText } from "../domain/lists.ts";
 import { minuteMs } from "../domain/time.ts";
+import { openingOf } from "./format.ts";
 import { fileLimits, fileTooLarge } from "./limits.ts";
 
 /** Takes a file in, and answers with why it is unreadable, or null. It must be safe to repeat. */
@@ -129,16 +130,17 @@ async function unlessGone<Result>(work: Promise<Result>): Promise<Result | undef
 
 /** How a message opens, and how it must then close. */
 const envelopes: [RegExp, RegExp][] = [
-  [/^\W*ISA/, /IEA\W\d+\W *\w+ *\W*$/],
-  [/^\W*UN[AB]/, /UNZ\W\d+\W[^']*'?\W*$/],
-  [/^[^\w{[]*[{[]/, /[}\]]\s*$/],
+  [/^ISA/, /IEA\W\d+\W *\w+ *\W*$/],
+  [/^UN[AB]/, /UNZ\W\d+\W[^']*'?\W*$/],
+  [/^[{[]/, /[}\]]\s*$/],
 ];
 
 /** A transfer can pause in the middle, and half a message may read as a different one. */
 function looksUnfinished(bytes: Buffer): boolean {
-  const unwrapped = (part: Buffer) => part.toString("latin1").replace(/[\r\n\0]/g, "");
-  const opening = unwrapped(bytes.subarray(0, 100));
-  const closing = unwrapped(bytes.subarray(-400));
+  const opening = openingOf(bytes);
+  const closing = bytes
+    .toString("latin1", Math.max(0, bytes.length - 400))
+    .replace(/[\r\n\0]/g, "");
   const isOpen = ([opens, closes]: [RegExp, RegExp]) =>
     opens.test(opening) && !closes.test(closing);
   return bytes.length === 0 || envelopes.some(isOpen);

@@ -5,7 +5,7 @@ export function isEncoding(label: string): boolean {
   return name !== null && name !== "replacement";
 }
 
-/** A byte-order mark decides, then the user, and otherwise it is UTF-8. Null if it is not that. */
+/** A byte-order mark overrules the encoding. The result is null where the bytes do not fit it. */
 export function decodeText(bytes: Uint8Array, encoding = "utf-8"): string | null {
   const decoder = new TextDecoder(getBOMEncoding(bytes) ?? encoding, { fatal: true });
   try {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { DateTime } from "luxon";
 import { describe, expect, test } from "vitest";
-import { promisesOf, read, readColumn } from "./support.ts";
+import { linesOf, promisesOf, read, readColumn } from "./support.ts";
 
 const readDates = (cells, ...rest) => readColumn("promisedBy", cells, ...rest);
 const recalling = (remembered) => ({ recall: async () => remembered });
@@ -11,6 +11,9 @@ test.each([
   ["20270703", "2027-07-03"],
   ["2027年7月3日", "2027-07-03"],
   ["3-Jul-27", "2027-07-03"],
+  ["Jul-03-27", "2027-07-03"],
+  ["Jul 3, 27", "2027-07-03"],
+  ["2027-07-03T03:00-05:00", "2027-07-03T03:00:00-05:00"],
   ["03JUL27", "2027-07-03"],
   ["2027-Jul-03", "2027-07-03"],
   ["Saturday, July 3rd, 2027", "2027-07-03"],
@@ -37,6 +40,10 @@ test.each([
   ["2027-02-30", "not a date"],
   ["3-Jul", "not a date"],
   ["Jul-27", "not a date"],
+  ["Mar 9-12", "not a date"],
+  ["9-12 Mar", "not a date"],
+  ["9-12/03", "not a date"],
+  ["2027-07-03 08:00-12:00", "window of hours"],
   ["July 2027", "not a date"],
   ["week 27", "not a date"],
   ["2027", "not a date"],
@@ -48,9 +55,66 @@ test.each([
   expect((await readDates([raw])).rejected[0].reason).toContain(cause);
 });
 
-test("a header may say that its times are UTC", async () => {
-  const reading = await readColumn("ETA (UTC)", ["2027-07-03 09:15"]);
-  expect(reading.shipments[0].eta.iso).toBe("2027-07-03T09:15:00Z");
+test.each([
+  ["ETA (UTC)", "2027-07-03 09:15", "2027-07-03T09:15:00Z"],
+  ["ETA (CET)", "2027-01-03 09:15", "2027-01-03T09:15:00+01:00"],
+  ["ETA CET", "2027-07-03 09:15", "2027-07-03T09:15:00+02:00"],
+  ["ETA_UTC+5:30", "2027-07-03 09:15", "2027-07-03T09:15:00+05:30"],
+  ["ETA [Asia/Tokyo]", "2027-07-03 09:15", "2027-07-03T09:15:00+09:00"],
+  ["ETA (ET)", "2027-07-03 09:15", "2027-07-03T09:15:00-04:00"],
+  ["ETA (CET)", "2027-07-03 09:15 UTC", "2027-07-03T09:15:00Z"],
+  ["ETA (CET)", "2027-07-03", "2027-07-03"],
+  ["ETA (CST)", "2027-07-03 09:15", "2027-07-03"],
+  ["EST ARRIVAL", "2027-07-03 09:15", "2027-07-03T09:15:00"],
+])("under %s, %s is %s", async (header, cell, iso) => {
+  expect((await readColumn(header, [cell])).shipments[0].eta.iso).toBe(iso);
+});
+
+describe("text in an optional date, beside a promise for 31 July 2027,", () => {
+  test.each([
+    ["22/07/2027 (TBC)", "2027-07-22"],
+    ["est. 22 Jul 2027", "2027-07-22"],
+    ["2027-07-22?", "2027-07-22"],
+    ["22/07/2027 PM", "2027-07-22"],
+    ["22-Jul", "2027-07-22"],
+    ["Thu 22 Jul 14:00", "2027-07-22T14:00:00"],
+    ["22/07", "2027-07-22"],
+    ["Aug 9-12", "2027-08-12"],
+    ["9-12 Aug 2027", "2027-08-12"],
+    ["19.-22.07.2027", "2027-07-22"],
+    ["28 Jul - 2 Aug", "2027-08-02"],
+    ["2027-07-28 to 2027-08-02", "2027-08-02"],
+    ["2027-07-22 08:00-12:00", "2027-07-22T12:00:00"],
+  ])("is read where it has one meaning: %s", async (raw, iso) => {
+    const { shipments, warnings } = await readColumn("eta", [raw]);
+    expect(shipments[0].eta).toMatchObject({ raw, iso });
+    expect(warnings).toEqual([`Row 2: "${raw}" in "eta" is read as ${iso}.`]);
+  });
+
+  test.each(["w/c 19 Jul", "22-Jan", "Jul-27", "07/08", "Jul 28-2", "22/07/2027 (ETD)", "#VALUE!"])(
+    "leaves the ETA unknown, and says so: %s",
+    async (raw) => {
+      const { shipments, warnings } = await readColumn("eta", [raw]);
+      expect(shipments).toMatchObject([{ eta: null }]);
+      expect(warnings).toEqual([expect.stringContaining(`read without "${raw}"`)]);
+    },
+  );
+
+  test.each(["22/07/2027 (TBC)", "Jul 9-12", "yes"])("is no delivery: %s", async (raw) => {
+    expect(linesOf(await readColumn("deliveredAt", [raw]))).toEqual([
+      { units: 5, promisedBy: expect.anything() },
+    ]);
+  });
+
+  test("is asked about like any other where its order is open", async () => {
+    const { questions } = await readColumn("eta", ["03/08/2027 (TBC)"]);
+    expect(questions).toMatchObject([{ option: "dateOrder" }]);
+  });
+});
+
+test("a date with no year may be in the year after its promise", async () => {
+  const { shipments } = await read("Ref,Qty,Due,ETA\nS-1,5,2027-12-20,4-Jan");
+  expect(shipments[0].eta.iso).toBe("2028-01-04");
 });
 
 describe("day and month order", () => {

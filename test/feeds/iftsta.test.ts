@@ -110,23 +110,23 @@ const inSete = arrived("LOC+175+FRSET:::Sète");
 const declaring = (level) => inSete.replace("UNOC", level);
 
 test.each([
-  ["Latin-1, as declared", Buffer.from(inSete, "latin1"), undefined, "Sète", ""],
-  ["Latin-2, as declared", Buffer.from(declaring("UNOD"), "latin1"), undefined, "Sčte", ""],
-  ["UTF-8, as declared", Buffer.from(declaring("UNOY")), undefined, "Sète", ""],
-  ["a byte-order mark", Buffer.from(`\uFEFF${inSete}`, "utf16le"), "latin1", "Sète", ""],
-  ["the user's word", Buffer.from(inSete), "utf-8", "Sète", ""],
-  ["UTF-8 called Latin-1", Buffer.from(inSete), undefined, "SÃ¨te", "looks like UTF-8"],
-  [
-    "Latin-1 called ASCII",
-    Buffer.from(declaring("UNOA"), "latin1"),
-    undefined,
-    "S\uFFFDte",
-    "not valid",
-  ],
-])("the character set: %s", (_, bytes, encoding, name, warning) => {
+  ["Latin-1, as declared", Buffer.from(inSete, "latin1"), undefined, "Sète"],
+  ["Latin-2, as declared", Buffer.from(declaring("UNOD"), "latin1"), undefined, "Sčte"],
+  ["UTF-8, as declared", Buffer.from(declaring("UNOY")), undefined, "Sète"],
+  ["a byte-order mark", Buffer.from(`\uFEFF${inSete}`, "utf16le"), "latin1", "Sète"],
+  ["a byte-order mark against the UNB", Buffer.from(`\uFEFF${inSete}`), undefined, "Sète"],
+  ["the user's word", Buffer.from(inSete), "utf-8", "Sète"],
+])("the character set: %s", (_, bytes, encoding, name) => {
   const { events, warnings } = readMessage(bytes, { encoding });
   expect(events[0].place.name).toBe(name);
-  expect(warnings).toEqual(warning ? [expect.stringContaining(warning)] : []);
+  expect(warnings).toEqual([]);
+});
+
+test.each([
+  ["declares UNOC (iso-8859-1), but looks like UTF-8", Buffer.from(inSete)],
+  ["is not valid UTF-8", Buffer.from(declaring("UNOA"), "latin1")],
+])("a message that %s is refused, and no name is garbled", (cause, bytes) => {
+  expect(() => readMessage(bytes)).toThrow(cause);
 });
 
 test("other uses of EDIFACT are refused by name", () => {

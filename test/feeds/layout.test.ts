@@ -26,11 +26,84 @@ test.each([
   ["a totals row with no label", `${clean}\n,12,,`],
   ["other header case and spacing", ["SHIPMENT_NO , qty,due  date,ITEM", first, second].join("\n")],
   ["a separator ending each row", `${header}\n${first},\n${second},`],
+  ["subtotals and a total with no labels", `${header}\n${first}\n,5,,\n${second}\n,7,,\n,12,,`],
+  ["a total in another language", `${clean}\n,12,,Totaal`],
+  ["apostrophes that keep cells as text", clean.replace("S-1,5,", "'S-1,'5,'")],
   ["cells wrapped as formulas", clean.replace("S-1", '="S-1"')],
 ])("%s changes nothing", async (_, text) => {
   const { shipments, layout } = await read(clean);
   expect(shipments).toHaveLength(2);
   expect(await read(text)).toMatchObject({ shipments, layout, rows: 2, rejected: [] });
+});
+
+test.each([
+  ["beside the others", "Ref,Qty,Due,ETA,\n,,,Original,Revised"],
+  ["above the others", ",,,ETA,\nRef,Qty,Due,Original,Revised"],
+  ["that repeats", ",,,Original,Revised\nRef,Qty,Due,ETA,ETA"],
+])("a header of two rows, with a label %s, is one header on every page", async (_, headers) => {
+  const page = (id) => `${headers}\n${id},5,2027-07-31,2027-07-20,2027-08-04`;
+  const shipment = { originalEta: { iso: "2027-07-20" }, eta: { iso: "2027-08-04" } };
+  expect(await read(`Week 30\n${page("S-1")}\n${page("S-2")}`)).toMatchObject({
+    shipments: [shipment, shipment],
+    rejected: [],
+  });
+});
+
+test.each(["Shipment No,Due Date,Qty,Item", "Ref,Qty,Due,ETA,Carrier,Origin"])(
+  "a second table under %s is refused, since one of the two would be misread",
+  async (other) => {
+    await expect(read(`${clean}\n\n${other}\nS-3,1,2`)).rejects.toThrow(
+      "Rows 1 and 5 are both headers",
+    );
+  },
+);
+
+describe("a row with no reference", () => {
+  const order =
+    "Order,Customer,Due,Delivered On,Item,Qty\nP-1,Example Co,2027-07-31,2027-07-30,Bolts,10";
+
+  test.each(["Nuts", "104422", "Total Care Shampoo"])(
+    "continues the order above with %s, where it leaves the order's columns blank",
+    async (item) => {
+      const reading = await read(`${order}\n,,,,${item},4\n,,2027-08-09,,Washers,10`);
+      const ofOrder = { customer: "Example Co", purchaseOrder: "P-1" };
+      expect(reading).toMatchObject({ rejected: [], shipments: [{ reference: "P-1" }] });
+      expect(linesOf(reading)).toMatchObject([
+        { ...ofOrder, units: 10 },
+        {
+          ...ofOrder,
+          units: 4,
+          item,
+          promisedBy: { iso: "2027-07-31" },
+          deliveredAt: { iso: "2027-07-30" },
+        },
+        { ...ofOrder, units: 10, promisedBy: { iso: "2027-08-09" }, deliveredAt: null },
+      ]);
+    },
+  );
+
+  test.each([
+    ["has a customer of its own", ",Other Co,2027-08-09,,Nuts,4"],
+    ["is a bare figure that is no sum", ",,,,,4"],
+  ])("is rejected where it %s", async (_, row) => {
+    const reading = await read(`${order}\n${row}`);
+    expect(linesOf(reading)).toHaveLength(1);
+    expect(reading.rejected).toEqual([
+      { row: 3, reason: expect.stringContaining('"Order" is empty') },
+    ]);
+  });
+
+  test("keeps its order out where it continues it and cannot be read", async () => {
+    expect(await read(`${order}\n,,,,Nuts,some`)).toMatchObject({
+      shipments: [],
+      leftOut: ["P-1"],
+    });
+  });
+});
+
+test("an apostrophe that is part of a name is kept", async () => {
+  const { shipments } = await readColumn("destination", ["'s-Hertogenbosch", "'01067"]);
+  expect(shipments.map(({ destination }) => destination)).toEqual(["'s-Hertogenbosch", "01067"]);
 });
 
 describe("mapping", () => {

@@ -103,7 +103,11 @@ test.each([
   ["(.ods)", () => zipped({ "META-INF/manifest.xml": "<manifest/>" })],
   ["a zip archive that is not", () => zipped({ "shipments.csv": header })],
   ["a PDF", () => "%PDF-1.7"],
-  ["a web page", () => "<html><table></table></html>"],
+  ["a web page (HTML)", () => '<?xml version="1.0"?>\n<html><table></table></html>'],
+  ["a web archive (MHTML)", () => "MIME-Version: 1.0\r\nX-Document-Type: Workbook\r\n"],
+  ["XML spreadsheet", () => '<?xml version="1.0"?>\n<?mso-application progid="Excel.Sheet"?>'],
+  ["(.xlsb)", () => zipped({ "[Content_Types].xml": "", "xl/workbook.bin": "" })],
+  ["a Markdown fence", () => 'Here it is:\n```json\n{"reference":"S-1"}\n```'],
   ["JSON", () => '{"reference":"S-1"}'],
   ["The file is JSON", () => '// Sample\n{"reference":"S-1"}'],
   ["UTF-16 with no byte-order mark", () => Buffer.from(header, "utf16le")],
@@ -115,6 +119,14 @@ test.each([
   ["unzips to over 150 MB", () => claiming("size", fileLimits.unzippedBytesMax + 1)],
   ["more than 250,000 rows", () => "a,b\n".repeat(fileLimits.rowsMax + 1)],
   ["more than 500 columns", () => "a,".repeat(501)],
+  [
+    "more than 500 columns",
+    () => workbook({ Wide: [] }, { tail: `<row>${"<c><v>1</v></c>".repeat(501)}</row>` }),
+  ],
+  [
+    "more than 5,000,000 cells",
+    () => workbook({ Far: [] }, { tail: '<row><c r="Z200000"><v>1</v></c></row>' }),
+  ],
   [
     "more than 250,000 rows",
     () => workbook({ Far: [] }, { tail: '<row r="999999"><c r="A999999"><v>1</v></c></row>' }),

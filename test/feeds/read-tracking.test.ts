@@ -5,9 +5,9 @@ import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { trackingJson, trackingLines } from "../../src/cli/tracking-report.ts";
 import { trackingFormats } from "../../src/domain/tracking/event.ts";
+import { isTrackingMessage } from "../../src/feeds/format.ts";
 import { trackingLimits } from "../../src/feeds/tracking/limits.ts";
 import { partnersSchema } from "../../src/feeds/tracking/options.ts";
-import { isTrackingMessage } from "../../src/feeds/tracking/read-tracking.ts";
 import { runCli } from "../support/cli.ts";
 import { trackingMessage, x12 } from "../support/tracking-messages.ts";
 import { damaged, ownMessages, readOrRefuse } from "./tracking-damage.ts";
@@ -63,6 +63,15 @@ test.each([
     "too_many_references",
     () => x12("214", [...many(5000, (at) => `L11*${at}*PO`), ...many(201, () => "AT7*X6")]),
   ],
+  ["malformed_edi", () => x12("214", ["B10*1", `AT7*SD*${"x".repeat(10_000)}`])],
+  ["field_too_large", () => x12("214", [`B10**${"7".repeat(201)}`, "AT7*SD****20270105"])],
+  [
+    "too_many_references",
+    () => ({
+      data: { id: "1", type: "shipment", attributes: { ref_numbers: many(1001, String) } },
+    }),
+  ],
+  ["encoding_needed", () => Buffer.from(x12("214", ["B10**Käse-1", "AT7*SD"]), "latin1")],
   ["malformed_json", () => delay("easypost").slice(0, -9)],
   ["malformed_edi", () => delay("x12-214").slice(0, 60)],
   ["malformed_edi", () => `UNA++.? '${delay("iftsta")}`],
@@ -88,11 +97,8 @@ test.each([
   );
 });
 
-test("an overlong segment is left out, and sinks no status", () => {
-  const remark = `K1*${"x".repeat(trackingLimits.segmentLengthMax)}`;
-  const { events, warnings } = readMessage(x12("214", ["B10*1", "AT7*SD****20270105", remark]));
-  expect(events).toMatchObject([{ exception: "delay", text: null }]);
-  expect(warnings[0]).toContain("too long to be one segment");
+test("JSON inside a Markdown fence is refused for that", () => {
+  expect(() => readMessage(`\`\`\`json\n${delay("shippo")}\n\`\`\``)).toThrow("Markdown fence");
 });
 
 test("brackets inside text are no nesting", () => {

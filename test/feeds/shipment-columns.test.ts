@@ -53,13 +53,13 @@ describe("deliveries", () => {
     expect(reading.warnings).toHaveLength(1);
   });
 
-  test("so are Excel's, but a mistyped year is rejected", async () => {
+  test("so are Excel's, but a mistyped year is pointed out", async () => {
     const rows = [0, 1, 2958465].map((serial) => ["S-1", 5, "2027-07-20", dated(serial)]);
     const reading = await read(
       workbook({ Open: [["Ref", "Qty", "Due", "Delivered On"], ...rows] }),
     );
     expect(linesOf(reading).map((line) => line.deliveredAt)).toEqual([null, null, null]);
-    expect((await readColumn("eta", ["2207-07-20"])).rejected).toHaveLength(1);
+    expect((await readColumn("eta", ["2207-07-20"])).warnings[0]).toContain("is not a date");
   });
 });
 
@@ -100,6 +100,11 @@ describe("ETAs", () => {
   ])("under %s the ETA's place is %s", async (headers, etaPlace) => {
     const shipment = await shipmentIn(headers, "2027-07-10;Felixstowe;Leeds");
     expect([shipment.etaPlace, shipment.destination]).toEqual([etaPlace, "Leeds"]);
+  });
+
+  test("the place is that of the ETA that counts", async () => {
+    const shipment = await shipmentIn("ETA;ETA Location", "2027-07-10;Leeds", "2027-07-12;Hull");
+    expect([shipment.eta.iso, shipment.etaPlace]).toEqual(["2027-07-12", "Hull"]);
   });
 
   test("onward days are whole and bounded", async () => {
@@ -159,4 +164,26 @@ test("a sheet of quotes may say what is final and confirmed", async () => {
     [undefined, undefined],
   ]);
   expect(rejected[0].reason).toContain("neither yes nor no");
+});
+
+test.each([
+  ["Price,Surcharges", "300,45", 34500],
+  ["Cost,Handling", "300,45", 34500],
+  ["All-in price,Surcharges", "345,45", 34500],
+])("a quote under %s costs what is to be paid", async (headers, cells, minor) => {
+  const text = `Ref,Mode,ETA,Units,${headers}\nS-1,Air,2027-07-10,5,${cells}`;
+  expect((await readQuotes(Buffer.from(text))).items[0].quote.cost.minor).toBe(minor);
+});
+
+test.each([
+  [
+    "container",
+    "EXMU4410273 EXMU4410280/EXMU 441029-1",
+    ["EXMU4410273", "EXMU4410280", "EXMU 441029-1"],
+  ],
+  ["purchaseOrder", "PO/27/1 / PO/27/2", ["PO/27/1", "PO/27/2"]],
+  ["trackingNumber", "'0071, '0072", ["0071", "0072"]],
+])("a %s cell of %s lists several", async (column, cell, values) => {
+  const [{ identifiers }] = (await readColumn(column, [cell])).shipments;
+  expect(identifiers.map(({ value }) => value)).toEqual(values);
 });

@@ -17,7 +17,7 @@ export function inspectCommand(program: Command): void {
 }
 
 async function inspect(path: string, flags: ReadingFlags & { json?: boolean }): Promise<void> {
-  const { isTrackingMessage } = await import("../../feeds/tracking/read-tracking.ts");
+  const { isTrackingMessage } = await import("../../feeds/format.ts");
   const { parseReadingOptions } = await import("../../feeds/spreadsheet/parse-options.ts");
   const options = parseReadingOptions(formFields(flags), shipmentSheet);
   const bytes = await loadFile(path);

@@ -1,8 +1,10 @@
 import { type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { messageOf } from "../../domain/tracking/message.ts";
+import { isTrackingMessage } from "../../feeds/format.ts";
 import { blankOutline } from "../../feeds/spreadsheet/outline.ts";
-import { isTrackingMessage, type TrackingReading } from "../../feeds/tracking/read-tracking.ts";
+import { encodingQuestion } from "../../feeds/spreadsheet/questions.ts";
+import type { TrackingReading } from "../../feeds/tracking/read-tracking.ts";
 import type { EventTally } from "../../store/import-tables.ts";
 import { keepMessage } from "../../store/tracking/messages.ts";
 import type { Services } from "../services.ts";
@@ -42,12 +44,16 @@ async function readTrackingUpload(
     refusal = error.refusal;
   }
 
+  const questions = refusal?.code === "encoding_needed" ? [encodingQuestion(refusal.message)] : [];
   return {
     message,
     reading,
     refusal,
     rows: reading?.events.length ?? 0,
-    findings: { ...findingsOf(blankOutline("csv")), warnings: reading?.warnings ?? [] },
+    findings: {
+      ...findingsOf(blankOutline("csv", ...questions)),
+      warnings: reading?.warnings ?? [],
+    },
   };
 }
 

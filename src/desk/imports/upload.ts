@@ -72,5 +72,7 @@ export function worthRemembering(
 ): Remembered {
   const { dateOrder, decimalMark, currency } = options;
   const sheet = options.sheet && reading.sheet ? reading.sheet : undefined;
-  return { mapping: closedMapping(kind, reading.mapping), dateOrder, decimalMark, currency, sheet };
+  const sheetsOffered = reading.sheets.length > 1 || sheet ? reading.sheets : undefined;
+  const mapping = closedMapping(kind, reading.mapping);
+  return { mapping, dateOrder, decimalMark, currency, sheet, sheetsOffered };
 }

@@ -58,5 +58,6 @@ export const invoiceSheet: SheetKind<InvoiceField> = {
   mayBeBlank: ["reference"],
   key: { field: "number", standIns: [] },
   neverTotalled: "reference",
+  continuation: { own: ["provider", "issuedOn", "type"], shared: ["currency"] },
   rowsMax: 20_000,
 };

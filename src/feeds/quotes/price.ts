@@ -14,7 +14,7 @@ export function priceIn(cells: Cells): Price | undefined {
   const cost = cells.money("cost");
   const unitsProtected = cells.count("unitsProtected", 1);
   // Where a row works its rate out to a total, the total is what was quoted.
-  if (cost && unitsProtected) return withFees({ cost, unitsProtected }, cells);
+  if (cost && unitsProtected) return withFees(cost, unitsProtected, cells);
   if (cost) return lacking(cells, "It has a total price, but not the units that it is for.");
 
   const rate = rateIn(cells);
@@ -24,12 +24,20 @@ export function priceIn(cells: Cells): Price | undefined {
   return rate && { rate };
 }
 
-/** A total may or may not include the fees beside it, and the amount is what gets approved. */
-function withFees(price: Price, cells: Cells): Price {
-  if (cells.money("fees")?.minor) {
-    cells.note("fees", "the total price is taken to include the fees");
+const includesFees = /total|all.?in|incl|inkl|gesamt/i;
+
+/** Fees come on top of a price, unless its header says that it is the total. */
+function withFees(price: Money, unitsProtected: number, cells: Cells): Price | undefined {
+  const fees = cells.money("fees");
+  if (!fees?.minor) return { cost: price, unitsProtected };
+  if (includesFees.test(cells.headerOf("cost"))) {
+    cells.note("fees", "the total price includes the fees beside it");
+    return { cost: price, unitsProtected };
   }
-  return price;
+  if (fees.currency !== price.currency) {
+    return lacking(cells, `Its fees must be in ${price.currency}, as its price is.`);
+  }
+  return { cost: { ...price, minor: price.minor + fees.minor }, unitsProtected };
 }
 
 function rateIn(cells: Cells): Rate | undefined {

@@ -57,7 +57,11 @@ const fields = {
     headers: "kg per unit, kilos per unit, weight per unit kg, chargeable kg per unit, kg unit",
   },
   minimumCharge: { label: "Minimum charge", kind: "money", headers: "min charge, minimum, min" },
-  fees: { label: "Fees", kind: "money", headers: "fee, fixed fees, handling, surcharges" },
+  fees: {
+    label: "Fees",
+    kind: "money",
+    headers: "fee, fixed fees, handling, surcharges, surcharge",
+  },
   capacity: { label: "Capacity, in units or kilos", kind: "number", headers: "space" },
   quoteId: {
     label: "Quote number",

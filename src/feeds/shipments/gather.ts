@@ -67,6 +67,13 @@ function merge(reference: string, group: Row[], workspaceZone: string): Shipment
   }
 
   Object.assign(shipment, etasOf(updates, shipment.timeZone ?? workspaceZone));
+  // The place belongs to the ETA that counts, and another row's ETA may be for another place.
+  const counting = shipment.eta ?? shipment.originalEta;
+  const source = updates.find(
+    ({ eta, originalEta }) => counting && (eta ?? originalEta) === counting,
+  );
+  if (source?.etaPlace) shipment.etaPlace = source.etaPlace;
+
   const onwardDays = updates.flatMap((update) => update.onwardDays ?? []);
   if (onwardDays.length > 0) shipment.onwardDays = onwardDays.reduce((a, b) => Math.max(a, b));
 
@@ -100,7 +107,7 @@ function disagreements(shipment: ShipmentUpdate, group: Row[]): Note[] {
     const kept = shipment[field];
     const other = group.find(({ value: { update } }) => update?.[field] && update[field] !== kept);
     if (!other || !kept) return [];
-    const text = `shipment ${quoted(shipment.reference)} keeps its first ${field}, ${quoted(kept)}`;
+    const text = `shipment ${quoted(shipment.reference)} has one ${field}, ${quoted(kept)}`;
     return [{ topic: `differing ${field}`, row: other.row, text }];
   });
 }

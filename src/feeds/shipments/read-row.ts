@@ -5,6 +5,7 @@ import {
   shipmentLimits,
 } from "../../domain/case/shipment.ts";
 import { withoutBlanks } from "../../domain/lists.ts";
+import type { StatedTime } from "../../domain/time.ts";
 import {
   mangledAdvice,
   readReference,
@@ -53,8 +54,8 @@ export function readShipmentRow(cells: Cells): ShipmentRow {
     carrier: cells.text("carrier"),
     vessel: cells.text("vessel"),
     voyage: cells.text("voyage"),
-    eta: cells.estimate("eta"),
-    originalEta: cells.date("originalEta"),
+    eta: cells.estimate("eta", promisedBy),
+    originalEta: cells.estimate("originalEta", promisedBy) ?? undefined,
     etaPlace: cells.text("etaPlace"),
     onwardDays: cells.number("onwardDays", readOnwardDays),
   });
@@ -66,12 +67,19 @@ export function readShipmentRow(cells: Cells): ShipmentRow {
     value: cells.money("value"),
     stockCover: cells.count("stockCover", 0),
     latenessCost: latenessCostIn(cells),
-    deliveredAt: cells.has("deliveredAt") ? (cells.date("deliveredAt") ?? null) : undefined,
+    deliveredAt: deliveryIn(cells, promisedBy),
     unitsDelivered: cells.count("unitsDelivered", 0),
   });
 
   if (!reference || !units || !promisedBy) return { reference, update: null };
   return { reference, update: { reference, ...shipment, lines: [{ units, promisedBy, ...line }] } };
+}
+
+/** A blank says that the line has not arrived (null), and text that is no date says nothing. */
+function deliveryIn(cells: Cells, promisedBy: StatedTime | undefined) {
+  if (!cells.has("deliveredAt")) return undefined;
+  const date = cells.optionalDate("deliveredAt", promisedBy);
+  return date === undefined ? null : (date ?? undefined);
 }
 
 function readOnwardDays(decimal: string | null, label: string): number | Unreadable {
@@ -92,10 +100,16 @@ function identifiersIn(cells: Cells): Identifier[] {
       );
       return "";
     });
-    const values = listed?.split(/[,;\n]/).map((value) => value.trim()) ?? [];
-    return values.filter(Boolean).map((value) => ({ type, value }));
+    if (!listed) return [];
+    const values = listed.split(type === "container" ? betweenContainers : betweenIdentifiers);
+    return values.map((value) => ({ type, value: value.trim() })).filter(({ value }) => value);
   });
 }
+
+/** A slash or a space may be part of an identifier, so it parts two only where it stands alone. */
+const betweenIdentifiers = /[,;\n|] ?'?| [/&+] /;
+/** A container's number has a known shape, so anything may part one from the next. */
+const betweenContainers = /[,;\n|]| [/&+] |(?<=\d)[ /&+]+(?=[a-z]{3}[ujz] ?\d{6})/i;
 
 function latenessCostIn(cells: Cells): LatenessCost | undefined {
   const costs = latenessFields.flatMap(([field, basis]) => {

@@ -1,6 +1,6 @@
 import { readCount } from "../spreadsheet/cells.ts";
 import { isPlaceholder } from "../spreadsheet/columns.ts";
-import { dateReadings, readDate } from "../spreadsheet/dates.ts";
+import { dateReadings, plainStyle, readDate } from "../spreadsheet/dates.ts";
 import { headerKey } from "../spreadsheet/headers.ts";
 import type { Guess } from "../spreadsheet/kind.ts";
 import type { Mapping } from "../spreadsheet/mapping.ts";
@@ -74,7 +74,7 @@ function deliveryFieldOf(table: Table, column: string, unitsColumn: Mapping[stri
 }
 
 function isDate(cell: Cell): boolean {
-  const read = readDate(cell, { order: null, countsFrom1904: false, inUtc: false });
+  const read = readDate(cell, plainStyle);
   return cell instanceof Date || !(read instanceof Unreadable) || dateReadings(cell).size > 0;
 }
 

@@ -179,6 +179,10 @@ export const shipmentSheet: SheetKind<ShipmentField> = {
     standIns: ["booking", "billOfLading", "container", "trackingNumber", "purchaseOrder"],
   },
   neverTotalled: "promisedBy",
+  continuation: {
+    own: ["customer", "origin", "destination", "mode", "carrier", "booking", "billOfLading"],
+    shared: ["promisedBy", "eta", "originalEta", "purchaseOrder", "currency"],
+  },
   alwaysGuessed: ["unitsDelivered", "originalEta"],
   refine: refineMapping,
 };

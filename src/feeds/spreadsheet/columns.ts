@@ -3,18 +3,19 @@ import { type FieldSpec, isFigure, type SheetKind } from "./kind.ts";
 import type { Mapping } from "./mapping.ts";
 import { splitSign } from "./numbers.ts";
 import type { Row, Table } from "./table.ts";
-import { type Cell, textOf } from "./workbook.ts";
+import type { Cell } from "./workbook.ts";
+import { zoneInHeader } from "./zones.ts";
 
 export interface Column {
   name: string;
   index: number;
   kind: FieldSpec["kind"];
   isNeededInEveryRow: boolean;
-  /** What the header says of its amounts and times: "Value (EUR)", "ETA (UTC)". */
+  /** What the header says of its amounts and times: "Value (EUR)", "ETA (CET)". */
   currencies: string[] | undefined;
-  inUtc: boolean;
-  /** A name or date merged over several rows is true of each. A figure would be counted twice. */
-  sharesMerged: boolean;
+  zone: string | null;
+  /** A name or date from a row above is true of this one too. A figure would be counted twice. */
+  inherits: boolean;
 }
 
 /** Where each mapped field is. */
@@ -31,8 +32,8 @@ export function locateColumns(sheet: SheetKind, table: Table, mapping: Mapping):
       kind,
       isNeededInEveryRow: sheet.required.includes(field) && !sheet.mayBeBlank?.includes(field),
       currencies: currenciesNamedIn(name)[0],
-      inUtc: /\b(UTC|GMT)\b(?! ?[+-])/i.test(name),
-      sharesMerged: !isFigure({ kind }),
+      zone: zoneInHeader(name),
+      inherits: !isFigure({ kind }),
     });
   }
   return columns;
@@ -40,8 +41,15 @@ export function locateColumns(sheet: SheetKind, table: Table, mapping: Mapping):
 
 export function cellAt(row: Row, column: Column | undefined): Cell {
   if (!column) return "";
-  const merged = column.sharesMerged ? row.mergedFromAbove?.[column.index] : undefined;
-  return merged ?? row.cells[column.index] ?? "";
+  const inherited = column.inherits ? row.inherited?.[column.index] : undefined;
+  const cell = inherited ?? row.cells[column.index] ?? "";
+  return typeof cell === "string" && cell.startsWith("'") ? withoutApostrophe(cell, column) : cell;
+}
+
+/** An apostrophe makes a spreadsheet keep a cell as text, but the one in 's-Hertogenbosch is meant. */
+function withoutApostrophe(cell: string, { kind }: Column): string {
+  if (kind === "text" && !/^'[-+=@\d\p{Lu}]/u.test(cell)) return cell;
+  return cell.replace(/^'([^']*)'$|^'/, "$1").trim();
 }
 
 /** The cell without its sign, in a column that may have one. */
@@ -69,34 +77,4 @@ export function isPlaceholder(cell: Cell, amongFigures: boolean): boolean {
   if (typeof cell !== "string") return false;
   if (blankWords.test(cell)) return true;
   return amongFigures && (blankWordsAmongFigures.test(cell) || saysUnknown(cell));
-}
-
-/** One that runs on into a number, as "SUM-001" does, is a reference. */
-const opensWithTotal = /^((grand |sub-? ?)?totals?|sum|summe|gesamt)\b(?![-/.#]\S*\d)/i;
-
-function isTotalsLabel(cell: Cell): boolean {
-  return typeof cell === "string" && (opensWithTotal.test(cell) || /\btotal:?$/i.test(cell));
-}
-
-/** "Total Quality Logistics" could be a name, where "Total:" and "Order total" could not. */
-function couldBeName(cell: Cell): boolean {
-  const rest = textOf(cell).replace(opensWithTotal, "");
-  return /\p{L}/u.test(rest) && !isTotalsLabel(rest);
-}
-
-/** A totals row is either labelled as one or holds nothing but figures. */
-export function isTotalsRow(sheet: SheetKind, row: Row, columns: Columns): boolean {
-  const telltale = cellAt(row, columns.get(sheet.neverTotalled));
-  if (telltale !== "" && !isTotalsLabel(telltale)) return false;
-
-  if (cellAt(row, columns.get(sheet.key.field)) === "") {
-    const isNumeric = (cell: Cell) =>
-      typeof cell === "number" || /^[\d\s.,'\p{Sc}]*$/u.test(`${cell}`);
-    return row.cells.some(isTotalsLabel) || row.cells.every(isNumeric);
-  }
-  const names = [...columns.values()]
-    .filter(({ kind }) => kind === "text")
-    .map((column) => cellAt(row, column))
-    .filter(couldBeName);
-  return row.cells.some((cell) => isTotalsLabel(cell) && !names.includes(cell));
 }

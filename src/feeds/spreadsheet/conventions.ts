@@ -1,5 +1,8 @@
-import { type Column, type Columns, unsignedAt } from "./columns.ts";
+import { sum } from "../../domain/lists.ts";
+import { invalid, Refused } from "../../domain/refusal.ts";
+import { type Column, type Columns, cellAt, unsignedAt } from "./columns.ts";
 import { dateReadings } from "./dates.ts";
+import { looseDateReadings } from "./estimates.ts";
 import { isFigure } from "./kind.ts";
 import { numberReadings } from "./numbers.ts";
 import { type DateOrder, type DecimalMark, dateOrders, decimalMarks } from "./options.ts";
@@ -32,7 +35,7 @@ export const dateOrder: Convention<DateOrder> = {
   appliesTo: ({ kind }) => kind === "date",
   choices: dateOrders,
   labels: { dmy: "Day first", mdy: "Month first", ymd: "Year first" },
-  readingsOf: dateReadings,
+  readingsOf: looseDateReadings,
   // Nearly any 21/07/27 could be year first, but not in a column that would then span more years.
   isCredible(order, witnesses) {
     if (order !== "ymd") return true;
@@ -96,11 +99,17 @@ function witnessesIn<Choice extends string>(
   rows: Row[],
   convention: Convention<Choice>,
 ): Witness<Choice>[] {
-  return rows.flatMap((row) => {
+  const witnesses: Witness<Choice>[] = [];
+  const seen = new Set<Cell>();
+  for (const row of rows) {
     const cell = unsignedAt(row, column);
+    // A number or a date that a workbook holds as such is not written in any way.
+    if (typeof cell !== "string" || seen.has(cell)) continue;
+    seen.add(cell);
     const readings = convention.readingsOf(cell);
-    return readings.size > 0 ? [{ row: row.number, cell, readings }] : [];
-  });
+    if (readings.size > 0) witnesses.push({ row: row.number, cell, readings });
+  }
+  return witnesses;
 }
 
 function fittingChoices<Choice extends string>(
@@ -156,4 +165,37 @@ function askAboutMixture<Choice extends string>(
       `Correct the cells, or choose the ${noun} and the rows that do not fit will be rejected.`,
     choices: used.map((value) => ({ value, label: labels[value] })),
   };
+}
+
+/**
+ * Excel, opening dates in the other order from its own, turns 03/07 into the wrong date and leaves
+ * 21/07 as text. That is taken to have happened where swapping them back brings the two together.
+ */
+export function refuseSwappedDates(rows: Row[], column: Column): void {
+  const cells = rows.map((row) => ({ row: row.number, cell: cellAt(row, column) }));
+  const dates = cells.flatMap(({ row, cell }) => (cell instanceof Date ? [{ row, cell }] : []));
+  const swappable = dates.find(({ cell }) => cell.getUTCDate() !== cell.getUTCMonth() + 1);
+  if (!swappable || dates.some(({ cell }) => cell.getUTCDate() > 12)) return;
+
+  const texts = cells.flatMap(({ row, cell }) => {
+    const readings = dateReadings(cell);
+    const [day, other] = [readings.get("dmy"), readings.get("mdy")].filter(Boolean);
+    return day ? [{ row, cell, time: Date.parse(day), fitsBoth: Boolean(other) }] : [];
+  });
+  const [text] = texts;
+  if (!text || texts.some(({ fitsBoth }) => fitsBoth)) return;
+
+  const middle = sum(texts.map(({ time }) => time)) / texts.length;
+  const distance = (timeOf: (date: Date) => number) =>
+    sum(dates.map(({ cell }) => Math.abs(timeOf(cell) - middle)));
+  const swapped = (it: Date) =>
+    Date.UTC(it.getUTCFullYear(), it.getUTCDate() - 1, it.getUTCMonth() + 1);
+  if (distance(swapped) >= distance((date) => date.getTime())) return;
+
+  const message =
+    `${quoted(column.name)} mixes dates with text: row ${swappable.row} is the date ` +
+    `${textOf(swappable.cell)}, and row ${text.row} is the text ${quoted(text.cell)}. Excel may have ` +
+    "swapped days and months when it opened the file. Import the original, or check the dates " +
+    "and enter the text as dates too.";
+  throw new Refused(invalid("dates_may_be_swapped", message));
 }

@@ -24,7 +24,7 @@ export async function readCsv(text: string, kind: SheetKind): Promise<Workbook> 
   const body = text.slice(sepLine.length);
   const rows = await readRows(body, declared ?? delimiterOf(body, kind));
   const sheets = [{ name: null, rows }];
-  return { format: "csv", sheets, countsFrom1904: false, numberFormats: [] };
+  return { format: "csv", sheets, countsFrom1904: false };
 }
 
 /** The delimiter under which the opening rows hold the most convincing header. */

@@ -4,19 +4,27 @@ import { isAmount } from "./kind.ts";
 import { readDecimal, splitFigure } from "./numbers.ts";
 import type { Question } from "./questions.ts";
 import type { Row } from "./table.ts";
-import { type Cell, quoted, textOf } from "./workbook.ts";
+import { quoted, textOf } from "./workbook.ts";
 
 /**
  * The currencies that an amount can be in, going by its cell, its row's currency cell and its
- * header. Null where none of them says; empty where they contradict each other.
+ * header, or else by its number format. The result is null where none of them says, and empty
+ * where they contradict each other.
  */
-export function statedCurrencies(cell: Cell, currencyCell: Cell, column: Column): string[] | null {
+export function statedCurrencies(row: Row, column: Column, columns: Columns): string[] | null {
+  const currencyCell = cellAt(row, columns.get("currency"));
   const ofRow = isPlaceholder(currencyCell, true) ? "" : textOf(currencyCell);
-  const own = [...splitFigure(cell).label.split(" "), ofRow].filter(Boolean);
-  const claims = own.map(currenciesCalled);
+  const { label } = splitFigure(unsignedAt(row, column));
+  const claims = [...label.split(" "), ofRow].filter(Boolean).map(currenciesCalled);
   if (column.currencies) claims.push(column.currencies);
-  if (claims.length === 0) return null;
+  if (claims.length === 0) return currenciesInFormat(row.numberFormats?.[column.index])[0] ?? null;
   return claims.reduce((left, claim) => left.filter((code) => claim.includes(code)));
+}
+
+/** "[$-409]" in a format is a language, and "[$€-407]" is a currency and a language. */
+function currenciesInFormat(format = ""): string[][] {
+  if (format === "") return [];
+  return currenciesNamedIn(format.replace(/\[\$|-[\w-]+\]/g, " ").replaceAll("\\", ""));
 }
 
 interface CurrencySources {
@@ -24,7 +32,6 @@ interface CurrencySources {
   remembered?: string;
   workspace: string;
   headers: string[];
-  numberFormats: string[];
 }
 
 export interface SettledCurrency {
@@ -45,11 +52,10 @@ export function settleCurrency(
   const open = amounts.find(({ stated }) => stated === null || stated.length > 1);
   if (!open || sources.given) return { currency, question: null, warning: null };
 
-  // "[$-409]" in a format is a language, and "[$€-407]" is a currency and a language.
-  const formats = sources.numberFormats.map((code) => code.replace(/\[\$|-\w+\]/g, " "));
+  const formats = new Set(rows.flatMap((row) => row.numberFormats ?? []));
   const ofAmounts = [
     ...amounts.flatMap(({ stated }) => (stated?.length ? [stated] : [])),
-    ...formats.flatMap(currenciesNamedIn),
+    ...[...formats].flatMap((format) => currenciesInFormat(format)),
   ];
   const ofHeaders = sources.headers.flatMap(currenciesNamedIn);
   const hints = sources.remembered ? ofAmounts : [...ofAmounts, ...ofHeaders];
@@ -78,7 +84,7 @@ function amountsIn(rows: Row[], columns: Columns) {
     return rows.flatMap((row) => {
       const cell = unsignedAt(row, column);
       if ((readDecimal(cell, "point") ?? readDecimal(cell, "comma")) === null) return [];
-      const stated = statedCurrencies(cell, cellAt(row, columns.get("currency")), column);
+      const stated = statedCurrencies(row, column, columns);
       return [{ row: row.number, column: column.name, cell, stated }];
     });
   });

@@ -1,19 +1,32 @@
-import { dayMs, isPlaceholderDate, type StatedTime, statedTime } from "../../domain/time.ts";
+import {
+  dayMs,
+  isPlaceholderDate,
+  msBetween,
+  type StatedTime,
+  statedTime,
+} from "../../domain/time.ts";
 import { type DateOrder, dateOrders } from "./options.ts";
 import { type Cell, textOf, Unreadable } from "./workbook.ts";
+import { headerOffsetAt, offsetOf } from "./zones.ts";
 
 export interface DateStyle {
   /** Null where the column has no date that depends on it. */
   order: DateOrder | null;
   countsFrom1904: boolean;
-  /** The header says that times are UTC. */
-  inUtc: boolean;
+  /** The zone that the header names. */
+  zone: string | null;
+  /** A date that has no year takes the one that puts it near this. Without it, it needs a year. */
+  near?: StatedTime;
 }
+
+/** The style of a column about which nothing is known. */
+export const plainStyle: DateStyle = { order: null, countsFrom1904: false, zone: null };
 
 const clockPattern =
   /(?:T|,? (?:at )?)(\d{1,2})(?:[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)?|(?= ?[ap]\.?m))(?: ?([ap])\.?m\.?)? ?([A-Z]{0,5} ?(?:[+-][\d:]+)?)$/i;
 const yearFirstPattern = /^(\d{4})(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)[.日]?|(\d\d)(\d\d))$/;
-const figuresPattern = /^(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{4}|\d\d)\.?$/;
+/** The look-ahead rules out "9-12/03", which is a window of days in March. */
+const figuresPattern = /^(?!\d+\.?-\d+[/.]\d\d\.?$)(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{4}|\d\d)\.?$/;
 const serialPattern = /^\d{5}(?:[.,]\d+)?$/;
 
 /** Outside these a date is a slip or a system's "never", such as 9999-12-31. */
@@ -22,13 +35,13 @@ const years = { first: 1970, last: 2199 };
 export function readDate(cell: Cell, style: DateStyle): StatedTime | Unreadable {
   const raw = textOf(cell);
   const { day, clock } = split(serialPattern.test(raw) ? fromSerial(raw, style) : raw);
-  const date = dayOf(day, style.order);
+  const date = dayOf(day, style.order) ?? dayWithNoYear(day, style);
   if (date === null) {
     const expected = style.order && figuresPattern.test(day) ? ` in ${style.order} order` : "";
     return new Unreadable(`is not a date${expected}. Write it like 2027-07-31`);
   }
 
-  const time = clock ? timeOf(clock, style) : "";
+  const time = clock ? timeOf(date, clock, style) : "";
   if (time instanceof Unreadable) return time;
   const stated = statedTime(`${date}${time}`, raw);
   return stated ?? new Unreadable("has no such time of day. Write it like 2027-07-31 14:30");
@@ -51,7 +64,7 @@ export function standsForNoDate(cell: Cell): boolean {
   // Only 1 January 1970 is left, and most cells need not be read twice to rule it out.
   if (!/70|^25569/.test(day)) return false;
   return dateOrders.some((order) => {
-    const date = readDate(cell, { order, countsFrom1904: false, inUtc: false });
+    const date = readDate(cell, { ...plainStyle, order });
     return !(date instanceof Unreadable) && isPlaceholderDate(date);
   });
 }
@@ -90,7 +103,10 @@ function dayOf(text: string, order: DateOrder | null): string | null {
   return order === "ymd" ? calendarDate(first, second, third) : null;
 }
 
-/** "2-Jun-06", "03JUL27", "Saturday, July 3rd, 2027", "3. März 2027". */
+/** "9 Mar 12", "Mar-09-12" and "Mar 9, 12" end in a year, where "Mar 9-12" and "9-12 Mar" do not. */
+const twoDigitYearPattern = /\d\P{N}*\p{L}\P{N}*\d|\p{L}([-/.])\d+\1\d|\p{L}\.? \d+,? '?\d/u;
+
+/** Reads "2-Jun-06", "03JUL27", "Saturday, July 3rd, 2027", "3. März 2027". */
 function namedDay(text: string): string | null {
   const plain = text
     .toLowerCase()
@@ -99,9 +115,32 @@ function namedDay(text: string): string | null {
   const [first, second, ...otherFigures] = plain.match(/\d+/g) ?? [];
   const month = monthsByName().get(name);
   if (!month || otherWords.length > 0 || otherFigures.length > 0) return null;
+  if (second?.length === 2 && first?.length !== 4 && !twoDigitYearPattern.test(plain)) return null;
   return first?.length === 4
     ? calendarDate(first, month, second)
     : calendarDate(second, month, first);
+}
+
+/** Further than this from the date beside it, another year is as likely. */
+const nearDaysMax = 120;
+
+/** Reads "22-Jan" or "22/01", where only one year and one order put it near the date beside it. */
+function dayWithNoYear(text: string, { near, order }: DateStyle): string | null {
+  const figures = text.match(/\d+/g) ?? [];
+  if (!near || figures.some((figure) => figure.length > 2)) return null;
+  const isInFigures = /^\d\d?[/.]\d\d?\.?$/.test(text);
+  if (!isInFigures && figures.length !== 1) return null;
+
+  const orders: DateOrder[] = order ? [order] : ["dmy", "mdy"];
+  const nearDay = near.iso.slice(0, 10);
+  const days = [-1, 0, 1]
+    .map((step) => Number(nearDay.slice(0, 4)) + step)
+    .flatMap((year) => orders.map((it) => dayOf(`${text.replace(/\.$/, "")} ${year}`, it)))
+    .filter((day) => day && Math.abs(msBetween(nearDay, day)) <= nearDaysMax * dayMs);
+  const [day = null, ...others] = new Set(days);
+  // "Jul-27" is as likely to be a month of 2027.
+  const couldBeMonth = day && /^\D/.test(text) && figures[0] === day.slice(2, 4);
+  return others.length > 0 || couldBeMonth ? null : day;
 }
 
 let months: Map<string, string> | undefined;
@@ -129,40 +168,28 @@ function calendarDate(year = "", month = "", day = ""): string | null {
 }
 
 /** "T14:30:00+02:00". A bare midnight is how spreadsheets write a date, so it gives "". */
-function timeOf(clock: RegExpExecArray, style: DateStyle): string | Unreadable {
-  const [, figure, minute = "00", second = "00", half, zone = ""] = clock;
+function timeOf(date: string, clock: RegExpExecArray, style: DateStyle): string | Unreadable {
+  const [written, figure, minute = "00", second = "00", half, zone = ""] = clock;
   let hour = Number(figure);
   if (half && hour <= 12) hour = (hour % 12) + (half.toLowerCase() === "p" ? 12 : 0);
 
   const time = `T${twoDigits(hour)}:${minute}:${second}`;
   if (zone === "" && time === "T00:00:00") return "";
-  if (zone === "") return style.inUtc ? `${time}Z` : time;
+  if (isWindowOfHours(written)) {
+    return new Unreadable("could be a window of hours or a time with its offset. Give one time");
+  }
 
-  const offset = offsetOf(zone.toUpperCase());
+  const named = zone || style.zone;
+  if (!named) return time;
+  const offset = zone ? offsetOf(zone) : headerOffsetAt(named, `${date}${time}`);
   if (offset) return `${time}${offset}`;
-  return new Unreadable(`is in the zone ${zone}, which is unclear. Write an offset like +02:00`);
+  return new Unreadable(`is in the zone ${named}, which is unclear. Write an offset like UTC+2`);
 }
 
-/** CST, IST and BST each name several zones, so they are not here. */
-const offsetsByName: Record<string, string> = {
-  Z: "Z",
-  UTC: "Z",
-  GMT: "Z",
-  CET: "+01:00",
-  CEST: "+02:00",
-  EST: "-05:00",
-  EDT: "-04:00",
-  PST: "-08:00",
-  PDT: "-07:00",
-  SGT: "+08:00",
-  HKT: "+08:00",
-  JST: "+09:00",
-};
-
-function offsetOf(zone: string): string | undefined {
-  const [, sign, hours = "", minutes = "00"] =
-    /^(?:UTC|GMT)? ?([+-])(\d\d?)(?::?(\d\d))?$/.exec(zone) ?? [];
-  return sign ? `${sign}${twoDigits(hours)}:${minutes}` : offsetsByName[zone];
+/** "08:00-12:00" ends later than it starts, and has neither the "T" nor the seconds of ISO 8601. */
+function isWindowOfHours(clock: string): boolean {
+  const [, from, to] = /^[^T\d]*(\d\d?):\d\d-(\d\d?):\d\d$/.exec(clock) ?? [];
+  return Number(to) > Number(from);
 }
 
 function twoDigits(figure: string | number): string {

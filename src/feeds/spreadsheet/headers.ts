@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { isCurrency } from "../../domain/money.ts";
 import { type FieldSpec, isFigure, type SheetKind } from "./kind.ts";
+import { zoneInHeader } from "./zones.ts";
 
 /** A header without its case, accents, spacing or punctuation. A percentage is no amount. */
 export function headerKey(header: string): string {
@@ -62,11 +63,12 @@ export function meaningOf(sheet: SheetKind, header: string): Meaning | undefined
 
   const plain = header
     .slice(0, 200)
+    .replace(zoneInHeader(header.slice(0, 200)) ?? "", "")
     .normalize("NFKC")
     .replace(/(?<![a-z])(?:in )?([a-z]{3})(?=[)\]]?\s*$)/i, (all, code: string) =>
       isCurrency(code.toUpperCase()) ? "" : all,
     )
-    .replace(/[([](units|pcs|pieces|ea|each|\p{L}{0,2}\p{Sc})[)\]]|\bUTC\b/giu, "");
+    .replace(/[([](units|pcs|pieces|ea|each|\p{L}{0,2}\p{Sc})[)\]]/giu, "");
   const meaning = meanings.get(headerKey(plain)) ?? meaningBesideRemark(meanings, plain);
   return meaning && { ...meaning, rank: meaning.rank + 0.5 };
 }

@@ -24,7 +24,9 @@ export interface SheetKind<Field extends string = string> {
   key: { field: Field; standIns: Field[] };
   /** A field that real rows fill in, and that a row of totals does not. */
   neverTotalled: Field;
-  /** Where it is lower than the limit on any file. */
+  /** Where rows may continue the one above: the fields that only the first has, or that any may. */
+  continuation?: { own: Field[]; shared: Field[] };
+  /** The limit on rows, where it is lower than the limit on any file. */
   rowsMax?: number;
   /** Fields that are guessed even beside a given mapping, as late goods would be missed without. */
   alwaysGuessed?: Field[];

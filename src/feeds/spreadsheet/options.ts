@@ -18,7 +18,10 @@ export interface ReadingOptions {
 }
 
 /** The layout is known only once the text is decoded, so the encoding cannot be kept with it. */
-export type Remembered = Omit<ReadingOptions, "encoding">;
+export interface Remembered extends Omit<ReadingOptions, "encoding"> {
+  /** The workbook's sheets when it was last imported. */
+  sheetsOffered?: string[];
+}
 
 export interface ReadingContext {
   /** What was said when a file with these headers was last imported. */

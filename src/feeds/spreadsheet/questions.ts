@@ -19,13 +19,11 @@ export interface Question {
 
 const wholeFile = { column: null, row: null, example: null };
 
-export function encodingQuestion(tried = "UTF-8"): Question {
+export function encodingQuestion(message: string): Question {
   return {
     ...wholeFile,
     option: "encoding",
-    message:
-      `The file is not valid ${tried} text. Save it as "CSV UTF-8", or choose its encoding: ` +
-      "Excel's plain CSV is windows-1252 in Western Europe and the Americas.",
+    message,
     choices: [
       { value: "windows-1252", label: "Western (Windows)" },
       { value: "windows-1250", label: "Central European (Windows)" },
@@ -35,6 +33,7 @@ export function encodingQuestion(tried = "UTF-8"): Question {
       { value: "gbk", label: "Simplified Chinese" },
       { value: "big5", label: "Traditional Chinese" },
       { value: "euc-kr", label: "Korean" },
+      { value: "utf-8", label: "Unicode (UTF-8)" },
     ],
   };
 }

@@ -1,5 +1,9 @@
 import { invalid, Refused, tooLarge } from "../../domain/refusal.ts";
 import { counted } from "../../domain/text.ts";
+import { formatOf } from "../format.ts";
+import { fileLimits, fileTooLarge } from "../limits.ts";
+import { decodeText } from "../text.ts";
+import { readCsv } from "./csv.ts";
 import type { SheetKind } from "./kind.ts";
 import {
   type MappingSource,
@@ -7,14 +11,14 @@ import {
   refuseUnknownColumns,
   suggestionWarnings,
 } from "./mapping.ts";
-import { openWorkbook } from "./open-workbook.ts";
-import type { ReadingContext, ReadingOptions } from "./options.ts";
+import type { ReadingContext, ReadingOptions, Remembered } from "./options.ts";
 import { blankOutline, type Outline } from "./outline.ts";
 import { encodingQuestion, sheetQuestion } from "./questions.ts";
 import { type MappedTable, readTable, type SheetRequest } from "./read-table.ts";
 import type { RowReading } from "./row-cells.ts";
-import { type Table, tableIn } from "./table.ts";
-import { quoted, textOf } from "./workbook.ts";
+import { refuseSecondTable, type Table, tableIn } from "./table.ts";
+import { quoted, textOf, type Workbook } from "./workbook.ts";
+import { readXlsx } from "./xlsx.ts";
 
 interface Candidate extends MappedTable {
   mappingSource: MappingSource;
@@ -36,7 +40,10 @@ export async function readSheet<Field extends string, Value>(
   const { kind, options, context } = request;
   const workbook = await openWorkbook(bytes, kind, options.encoding);
   if (!workbook) {
-    return { ...blankOutline("csv", encodingQuestion(options.encoding)), readings: [] };
+    const problem =
+      `The file is not valid ${options.encoding ?? "UTF-8"} text. Save it as "CSV UTF-8", or choose ` +
+      "its encoding: Excel's plain CSV is windows-1252 in Western Europe and the Americas.";
+    return { ...blankOutline("csv", encodingQuestion(problem)), readings: [] };
   }
 
   const tables = workbook.sheets.flatMap((sheet) => tableIn(kind, sheet) ?? []);
@@ -58,6 +65,7 @@ export async function readSheet<Field extends string, Value>(
 
   const { table, mapping, mappingSource } = chosen;
   refuseLongSheet(kind, table);
+  refuseSecondTable(table);
   refuseUnknownColumns(options.mapping ?? {}, table.columns);
   const outline = {
     ...blank,
@@ -73,13 +81,34 @@ export async function readSheet<Field extends string, Value>(
     rows: table.rows.length,
     warnings: mappingSource === "suggested" ? suggestionWarnings(kind, mapping, table.columns) : [],
   };
-  if (outline.sheets.length > 1) {
-    outline.warnings.push(`Only the sheet ${quoted(table.sheet ?? "")} is read.`);
+  const unread = outline.sheets.filter((name) => name !== table.sheet).map(quoted);
+  if (unread.length > 0) {
+    outline.warnings.push(
+      `Only the sheet ${quoted(table.sheet ?? "")} is read, and not ${unread.join(", ")}.`,
+    );
   }
   if (outline.missingFields.length > 0) return outline;
 
   const content = await readTable(request, workbook, chosen);
   return { ...outline, ...content, warnings: [...outline.warnings, ...content.warnings] };
+}
+
+/** The result is null for text that is not in the given encoding. */
+async function openWorkbook(
+  bytes: Buffer,
+  kind: SheetKind,
+  encoding: string | undefined,
+): Promise<Workbook | null> {
+  if (bytes.length > fileLimits.bytesMax) throw fileTooLarge();
+  const { reader, name, remedy, code } = formatOf(bytes);
+  if (reader === "xlsx") return readXlsx(bytes);
+  if (reader === "csv") {
+    const text = decodeText(bytes, encoding);
+    return text === null ? null : readCsv(text, kind);
+  }
+  const advice = remedy ?? "Save the sheet as .xlsx or CSV.";
+  const message = `The file is ${name}, which cannot be read. ${advice}`;
+  throw new Refused(invalid(code ?? "unsupported_file", message));
 }
 
 async function mapTable(
@@ -105,7 +134,12 @@ function likeliest(candidates: Candidate[], named: string | undefined): Candidat
     );
   }
   const usable = candidates.filter((it) => it.isWhole && it.table.rows.length > 0);
-  const usual = usable.filter(({ table, remembered }) => remembered.sheet === table.sheet);
+  // A sheet that was added since the choice was made, such as the next month's, reopens it.
+  const wasOffered = (remembered: Remembered) =>
+    sheetNames(usable).every((name) => remembered.sheetsOffered?.includes(name) ?? true);
+  const usual = usable.filter(
+    ({ table, remembered }) => remembered.sheet === table.sheet && wasOffered(remembered),
+  );
   if (usual.length > 0) return usual;
   if (usable.length > 0) return usable;
   return candidates.toSorted((a, b) => b.table.headerScore - a.table.headerScore).slice(0, 1);

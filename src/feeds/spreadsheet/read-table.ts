@@ -1,14 +1,16 @@
 import { setImmediate } from "node:timers/promises";
-import { isTotalsRow, locateColumns } from "./columns.ts";
-import { dateOrder, decimalMark, settle } from "./conventions.ts";
+import { counted } from "../../domain/text.ts";
+import { type Columns, locateColumns } from "./columns.ts";
+import { dateOrder, decimalMark, refuseSwappedDates, settle } from "./conventions.ts";
 import { settleCurrency } from "./currency.ts";
+import { dataRowsOf } from "./data-rows.ts";
 import type { SheetKind } from "./kind.ts";
 import type { Mapping } from "./mapping.ts";
 import type { ReadingContext, ReadingOptions, Remembered } from "./options.ts";
 import { type Outline, summarise } from "./outline.ts";
 import { RowCells, type RowReading } from "./row-cells.ts";
 import type { Row, Table } from "./table.ts";
-import type { Workbook } from "./workbook.ts";
+import { quoted, type Workbook } from "./workbook.ts";
 
 export interface SheetRequest<Field extends string, Value> {
   kind: SheetKind<Field>;
@@ -33,10 +35,12 @@ export async function readTable<Field extends string, Value>(
   { table, mapping, remembered }: MappedTable,
 ): Promise<Pick<Outline, "rows" | "questions" | "warnings"> & { readings: RowReading<Value>[] }> {
   const columns = locateColumns(kind, table, mapping);
-  const totals = new Set(table.rows.filter((row) => isTotalsRow(kind, row, columns)));
-  const rows = table.rows.filter((row) => !totals.has(row));
+  const { rows, totals } = dataRowsOf(kind, table.rows, columns);
   const isShifted = shiftedRowTest(table);
   const aligned = rows.filter((row) => !isShifted(row));
+  for (const column of columns.values()) {
+    if (column.kind === "date" && workbook.format === "xlsx") refuseSwappedDates(rows, column);
+  }
 
   const dates = settle(dateOrder, aligned, columns, {
     given: options.dateOrder,
@@ -51,7 +55,6 @@ export async function readTable<Field extends string, Value>(
     remembered: remembered.currency,
     workspace: context.currency ?? "USD",
     headers: table.columns,
-    numberFormats: workbook.numberFormats,
   });
   const questions = [dates, numbers, money].flatMap(({ question }) => question ?? []);
   if (questions.length > 0) return { rows: rows.length, questions, warnings: [], readings: [] };
@@ -72,11 +75,27 @@ export async function readTable<Field extends string, Value>(
     readings.push(isShifted(row) ? asShifted(reading) : reading);
   }
   const warnings = summarise([
-    ...[...totals].map((row) => ({ topic: "totals", row: row.number, text: "skipped as a total" })),
+    ...totals.map((row) => ({ topic: "totals", row: row.number, text: "skipped as a total" })),
     ...readings.flatMap((reading) => reading.notes),
   ]);
+  warnings.push(...hiddenWarnings(table, rows, columns));
   if (money.warning) warnings.push(money.warning);
   return { rows: rows.length, questions, warnings, readings };
+}
+
+/** A filter is a view, and rows that it hides are still shipments, but the person may not see them. */
+function hiddenWarnings({ hiddenColumns }: Table, rows: Row[], columns: Columns): string[] {
+  const warnings = [...columns.values()]
+    .filter(({ name }) => hiddenColumns.includes(name))
+    .map(({ name }) => `The column ${quoted(name)} is hidden, and is read like the others.`);
+  const hidden = rows.filter((row) => row.isHidden);
+  if (hidden.length > 0) {
+    warnings.push(
+      `The sheet has ${counted(hidden.length, "row")} hidden or filtered out, from row ` +
+        `${hidden[0]?.number} on. Hidden rows are read like the others.`,
+    );
+  }
+  return warnings;
 }
 
 /** An unquoted separator in a cell pushes the rest of its row under the wrong headers. */

@@ -1,13 +1,15 @@
 import type { Money } from "../../domain/money.ts";
+import type { StatedTime } from "../../domain/time.ts";
 import { readCount, readMoney, readText } from "./cells.ts";
 import { type Column, type Columns, cellAt, isPlaceholder, saysUnknown } from "./columns.ts";
 import { statedCurrencies } from "./currency.ts";
 import { currenciesCalled } from "./currency-names.ts";
-import { readDate, standsForNoDate } from "./dates.ts";
+import { type DateStyle, dateReadings, readDate, standsForNoDate } from "./dates.ts";
+import { readEstimate } from "./estimates.ts";
 import { readDecimal, splitFigure, splitSign } from "./numbers.ts";
 import type { DateOrder, DecimalMark } from "./options.ts";
 import type { Row } from "./table.ts";
-import { type Cell, quoted, textOf, Unreadable } from "./workbook.ts";
+import { type Cell, quoted, textOf, Unreadable, uncomputed } from "./workbook.ts";
 
 /** Everything that was settled about the sheet before any row is read. */
 export interface SheetStyle {
@@ -33,7 +35,20 @@ export interface RowReading<Value> {
   notes: Note[];
 }
 
-const formulaError = /^#(REF!|VALUE!|DIV\/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|UNCOMPUTED!|#+)$/;
+const formulaError = /^#(REF!|VALUE!|DIV\/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|#+)$/;
+
+function formulaFault(cell: Cell, readsErrors: boolean): Unreadable | null {
+  if (cell === uncomputed) {
+    return new Unreadable("is a formula with no result yet. Open the file in Excel and save it");
+  }
+  const isError = !readsErrors && typeof cell === "string" && formulaError.test(cell);
+  return isError ? new Unreadable("is a spreadsheet error. Correct it, and save again") : null;
+}
+
+function isInOtherOrder(cell: Cell, { order }: DateStyle): boolean {
+  const readings = dateReadings(cell);
+  return order !== null && readings.size > 0 && !readings.has(order);
+}
 
 /** Reads a row's cells by field. One that is blank or at fault gives undefined. */
 export class RowCells<Field extends string> {
@@ -47,7 +62,11 @@ export class RowCells<Field extends string> {
     this.#style = style;
   }
 
-  read<Value>(field: Field, reader: (cell: Cell, column: Column) => Value | Unreadable) {
+  read<Value>(
+    field: Field,
+    reader: (cell: Cell, column: Column) => Value | Unreadable,
+    { readsErrors = false } = {},
+  ) {
     const column = this.#style.columns.get(field);
     if (!column) return undefined;
     const cell = cellAt(this.#row, column);
@@ -69,10 +88,7 @@ export class RowCells<Field extends string> {
       return undefined;
     }
 
-    const value =
-      typeof cell === "string" && formulaError.test(cell)
-        ? new Unreadable("is a spreadsheet error. Mend or recalculate it, and save again")
-        : reader(cell, column);
+    const value = formulaFault(cell, readsErrors) ?? reader(cell, column);
     if (!(value instanceof Unreadable)) return value;
     this.problems.push(`${quoted(cell)} in ${quoted(column.name)} ${value.why}.`);
     return undefined;
@@ -80,6 +96,10 @@ export class RowCells<Field extends string> {
 
   has(field: Field): boolean {
     return this.#style.columns.has(field);
+  }
+
+  headerOf(field: Field): string {
+    return this.#style.columns.get(field)?.name ?? "";
   }
 
   text(field: Field) {
@@ -92,18 +112,41 @@ export class RowCells<Field extends string> {
   }
 
   date(field: Field) {
-    const { dateOrders, countsFrom1904 } = this.#style;
-    const order = dateOrders.get(field) ?? null;
-    return this.read(field, (cell, { inUtc }) => readDate(cell, { order, countsFrom1904, inUtc }));
+    return this.read(field, (cell, column) => readDate(cell, this.#dateStyle(field, column)));
   }
 
-  /** A date, or null where the cell says that it is not known. */
-  estimate(field: Field) {
+  /** An estimated date, or null where the cell says that it is not known or cannot be read. */
+  estimate(field: Field, near: StatedTime | undefined) {
     const column = this.#style.columns.get(field);
     const cell = cellAt(this.#row, column);
-    if (!column || !saysUnknown(cell)) return this.date(field);
+    if (!column || !saysUnknown(cell)) return this.optionalDate(field, near, readEstimate);
     this.note(`unknown ${field}`, `${quoted(cell)} in ${quoted(column.name)} is read as not known`);
     return null;
+  }
+
+  /** A date that the row can do without. Text that cannot be read gives null, and a note. */
+  optionalDate(field: Field, near: StatedTime | undefined, reader = readDate) {
+    const readOrNote = (cell: Cell, column: Column) => {
+      const style = this.#dateStyle(field, column);
+      const exact = readDate(cell, style);
+      // A date in the wrong order is no loose text. It casts doubt on the row's other dates.
+      if (!(exact instanceof Unreadable) || isInOtherOrder(cell, style)) return exact;
+
+      const loose = reader(cell, { ...style, near });
+      const cited = `${quoted(cell)} in ${quoted(column.name)}`;
+      if (loose instanceof Unreadable) {
+        this.note(`unread ${field}`, `the row is read without ${cited}, which ${loose.why}`);
+        return null;
+      }
+      this.note(`loose ${field}`, `${cited} is read as ${loose.iso}`);
+      return loose;
+    };
+    return this.read(field, readOrNote, { readsErrors: true });
+  }
+
+  #dateStyle(field: Field, { zone }: Column): DateStyle {
+    const { dateOrders, countsFrom1904 } = this.#style;
+    return { order: dateOrders.get(field) ?? null, countsFrom1904, zone };
   }
 
   /** `reader` is given the figure as a plain decimal, and the word or "%" beside it. */
@@ -134,7 +177,7 @@ export class RowCells<Field extends string> {
     if (code !== "" && !isPlaceholder(code, true) && currenciesCalled(textOf(code)).length === 0) {
       return new Unreadable(`is not an amount in a known currency: its row says ${quoted(code)}`);
     }
-    const stated = statedCurrencies(cell, code, column);
+    const stated = statedCurrencies(this.#row, column, columns);
     return readMoney(cell, decimalMarks.get(field) ?? null, stated, currency);
   }
 

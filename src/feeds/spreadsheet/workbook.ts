@@ -6,17 +6,30 @@ export interface Sheet {
   name: string | null;
   /** Empty rows are kept, so that an index gives the row number that a spreadsheet shows. */
   rows: Cell[][];
-  /** By the same indexes, the merged cells that reach into a row from one above it. */
-  mergedFromAbove?: Cell[][];
+  /** The format of each number that has one, by the same indexes as `rows`. */
+  numberFormats?: string[][];
+  merges?: Merge[];
+  /** The indexes of the rows that are hidden, by hand or by a filter. */
+  hiddenRows?: Set<number>;
+  hiddenColumns?: number[];
 }
+
+/** The indexes of a merged range, both ends included. Its first cell alone holds the value. */
+export interface Merge {
+  startRow: number;
+  endRow: number;
+  startCol: number;
+  endCol: number;
+}
+
+/** This stands for a formula that a program wrote and that no spreadsheet has calculated yet. */
+export const uncomputed = "#UNCOMPUTED!";
 
 export interface Workbook {
   format: "csv" | "xlsx";
   sheets: Sheet[];
   /** Whether serial dates count from 1904, as in workbooks from old Macs. */
   countsFrom1904: boolean;
-  /** Number formats, where a currency may show that the cells themselves do not hold. */
-  numberFormats: string[];
 }
 
 /** Text without what nobody can see: outer spaces, odd spaces, two spellings of one accent. */

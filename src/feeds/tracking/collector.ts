@@ -1,7 +1,7 @@
 import type { Identifier } from "../../domain/case/shipment.ts";
 import type { TrackingEvent, Voyage } from "../../domain/tracking/event.ts";
 import { Codebook, ownEntry, type StandardCodes } from "./codebook.ts";
-import { refuseTooMany, trackingLimits } from "./limits.ts";
+import { identifierTooLong, refuseTooMany, trackingLimits } from "./limits.ts";
 import type { TrackingOptions } from "./options.ts";
 import { clipped, quoted, type Warn } from "./warnings.ts";
 
@@ -84,9 +84,11 @@ function optionalName(name: string | null | undefined): string | null {
 }
 
 function distinct(references: Identifier[]): Identifier[] {
+  const { identifierLengthMax } = trackingLimits;
   const byKey = new Map<string, Identifier>();
   for (const { type, value: stated } of references) {
-    const value = clipped(stated);
+    if (stated.length > identifierLengthMax) throw identifierTooLong(quoted(stated));
+    const value = clipped(stated, identifierLengthMax);
     byKey.set(`${type} ${value}`, { type, value });
   }
   return [...byKey.values()];

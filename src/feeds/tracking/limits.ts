@@ -1,4 +1,4 @@
-import { Refused, tooLarge } from "../../domain/refusal.ts";
+import { invalid, Refused, tooLarge } from "../../domain/refusal.ts";
 
 const megabyte = 1024 * 1024;
 
@@ -13,7 +13,8 @@ export const trackingLimits = {
   eventsMax: 100_000,
   /** Counted once for each event that carries them, since a header's are shared by all. */
   referencesMax: 1_000_000,
-  /** Of a code, a name or an identifier. */
+  identifierLengthMax: 200,
+  /** A longer name or remark is shown shortened. The stored message still has all of it. */
   nameLengthMax: 200,
   textLengthMax: 2000,
   /** Of a JSON list of reference numbers. */
@@ -44,4 +45,23 @@ export function refuseTooMany(noun: keyof typeof countLimits, count: number): vo
   if (count <= limit) return;
   const message = `The tracking message has more than ${limit.toLocaleString("en")} ${noun}. Send it in smaller parts.`;
   throw new Refused(tooLarge(`too_many_${noun}`, message));
+}
+
+export function unsupportedMessage(what: string): Refused {
+  const message =
+    `The file is ${what}, which cannot be read. Tracking is read from X12 214 and 315, ` +
+    "EDIFACT IFTSTA, DCSA Track & Trace 2.2, EasyPost, AfterShip, Shippo and Terminal49.";
+  return new Refused(invalid("unsupported_file", message));
+}
+
+export function listTooLong(path: string): Refused {
+  const limit = trackingLimits.listedTextsMax.toLocaleString("en");
+  const message = `${path} lists more than ${limit} references. Send the message in smaller parts.`;
+  return new Refused(tooLarge("too_many_references", message));
+}
+
+/** A shortened identifier would match no shipment, or the wrong one. */
+export function identifierTooLong(quotedIdentifier: string): Refused {
+  const message = `The identifier ${quotedIdentifier} is longer than ${trackingLimits.identifierLengthMax} characters.`;
+  return new Refused(tooLarge("field_too_large", message));
 }

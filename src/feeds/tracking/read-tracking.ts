@@ -1,53 +1,70 @@
+import { isAscii, isUtf8 } from "node:buffer";
+import { invalid, Refused } from "../../domain/refusal.ts";
 import type { TrackingEvent, TrackingFormat } from "../../domain/tracking/event.ts";
-import { isJsonBehindComments, jsonOpening } from "../json-opening.ts";
+import { formatOf, openingOf } from "../format.ts";
+import { decodeText } from "../text.ts";
 import { Collector } from "./collector.ts";
-import { decodeMessage, openingOf } from "./decode.ts";
 import { readEdifact } from "./edifact/read.ts";
 import { readJson } from "./json/read.ts";
-import { messageTooLarge, trackingLimits } from "./limits.ts";
+import { messageTooLarge, trackingLimits, unsupportedMessage } from "./limits.ts";
 import type { TrackingOptions } from "./options.ts";
-import { unsupportedMessage } from "./unsupported.ts";
 import { collectWarnings } from "./warnings.ts";
 import { readX12 } from "./x12/read.ts";
 
 export interface TrackingReading {
   format: TrackingFormat;
-  /** In the message's order, repeats included. None for a sender's other kinds of webhook. */
+  /** The events keep the message's order and its repeats. Other kinds of webhook have none. */
   events: TrackingEvent[];
   warnings: string[];
 }
 
-/** Each is exact enough that no sheet's header, such as "ISA,GS,ST", passes for it. */
-const syntaxes = [
-  { opening: /^ISA([^A-Za-z0-9 ])(\d\d| *)\1/, read: readX12 },
-  { opening: /^(?:GS(\W)[A-Z]{2}\1.*)?ST(\W)\d{3}\2/, read: readX12 },
-  { opening: /^(UNA\W{5,8}UN[BH]|UNB\W[A-Z]{4}\W\d|UNH\+)/, read: readEdifact },
-  { opening: jsonOpening, read: readJson },
-];
-
-function readerFor(bytes: Buffer) {
-  const text = openingOf(bytes);
-  const syntax = syntaxes.find(({ opening }) => opening.test(text));
-  if (syntax) return syntax.read;
-  return isJsonBehindComments(bytes) ? readJson : undefined;
-}
-
-/**
- * Whether the bytes open as EDI or JSON, and so belong to `readTracking` and not to the
- * spreadsheet readers. It looks only at the opening, and never throws.
- */
-export function isTrackingMessage(bytes: Buffer): boolean {
-  return readerFor(bytes) !== undefined;
-}
+const readers = { x12: readX12, edifact: readEdifact, json: readJson };
 
 /** Reads a message by its content. What cannot be read at all is thrown as `Refused`. */
 export function readTracking(bytes: Buffer, options: TrackingOptions = {}): TrackingReading {
   if (bytes.length > trackingLimits.bytesMax) throw messageTooLarge();
-  const read = readerFor(bytes);
-  if (!read) throw unsupportedMessage(bytes.length === 0 ? "empty" : "neither EDI nor JSON");
+  const { reader, name } = formatOf(bytes);
+  if (reader === null || reader === "csv" || reader === "xlsx") {
+    throw unsupportedMessage(bytes.length === 0 ? "empty" : name);
+  }
+
+  const encoding = options.encoding ?? declaredEncoding(bytes);
+  const text = decodeText(bytes, encoding);
+  if (text === null) throw wrongEncoding(`The message is not valid ${encoding ?? "UTF-8"} text.`);
 
   const { warn, list } = collectWarnings();
   const collector = new Collector(options, warn);
-  const format = read(decodeMessage(bytes, options.encoding, warn), collector);
+  const format = readers[reader](text, collector);
   return { format, events: collector.events, warnings: list() };
+}
+
+/** The character sets that a UNB can declare, other than UTF-8 and parts of ASCII. */
+const declaredSets = new Map([
+  ["UNOC", "iso-8859-1"],
+  ["UNOD", "iso-8859-2"],
+  ["UNOE", "iso-8859-5"],
+  ["UNOF", "iso-8859-7"],
+  ["UNOG", "iso-8859-3"],
+  ["UNOH", "iso-8859-4"],
+  ["UNOI", "iso-8859-6"],
+  ["UNOJ", "iso-8859-8"],
+  ["UNOK", "iso-8859-9"],
+]);
+
+function declaredEncoding(bytes: Buffer): string | undefined {
+  const level = /^(?:UNA\W{5,})?UNB.(UNO[A-Z])/.exec(openingOf(bytes))?.[1] ?? "";
+  const declared = declaredSets.get(level);
+  // Any bytes fit these sets, so decoding would not notice a UNB that is wrong, and garble names.
+  const isMarked = bytes[0] === 0xef;
+  if (declared && !isMarked && !isAscii(bytes) && isUtf8(bytes)) {
+    throw wrongEncoding(`The message declares ${level} (${declared}), but looks like UTF-8.`);
+  }
+  return declared;
+}
+
+function wrongEncoding(cause: string): Refused {
+  const message =
+    `${cause} Give its encoding, such as windows-1252 or utf-8, with the file or in the ` +
+    "settings of its folder or webhook.";
+  return new Refused(invalid("encoding_needed", message, "encoding"));
 }

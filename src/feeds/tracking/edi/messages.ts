@@ -1,6 +1,6 @@
 import type { TrackingFormat } from "../../../domain/tracking/event.ts";
 import type { Collector } from "../collector.ts";
-import { unsupportedMessage } from "../unsupported.ts";
+import { unsupportedMessage } from "../limits.ts";
 import type { Message } from "./envelope.ts";
 import { malformedEdi } from "./scanning.ts";
 

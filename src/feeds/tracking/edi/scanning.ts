@@ -28,8 +28,8 @@ const trailer = /^(IEA|GE|SE|UNZ|UNE|UNT)/;
 /** Half a segment could pass for a whole one, with an earlier date or another shipment's number. */
 export function isUsable(segment: string, isTerminated: boolean, warn: Warn): boolean {
   if (segment.length > trackingLimits.segmentLengthMax) {
-    warn(`${quoted(segment)} is too long to be one segment, and was left out.`);
-    return false;
+    const limit = trackingLimits.segmentLengthMax.toLocaleString("en");
+    throw malformedEdi(`the segment ${quoted(segment)} does not end within ${limit} characters`);
   }
   if (!isTerminated && !trailer.test(segment)) {
     warn(`The file ends in the middle of ${quoted(segment)}, which was left out.`);

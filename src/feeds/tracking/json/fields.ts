@@ -1,5 +1,5 @@
 import { type StatedTime, statedTime } from "../../../domain/time.ts";
-import { refuseTooMany, trackingLimits } from "../limits.ts";
+import { listTooLong, refuseTooMany, trackingLimits } from "../limits.ts";
 import { quoted, type Warn } from "../warnings.ts";
 
 export type JsonObject = Record<string, unknown>;
@@ -73,10 +73,7 @@ export class Fields {
   texts(key: string): string[] {
     const value = this.peek(key);
     const values: unknown[] = Array.isArray(value) ? value : [value];
-    if (values.length > trackingLimits.listedTextsMax) {
-      this.#unreadable(key, "is too long");
-      return [];
-    }
+    if (values.length > trackingLimits.listedTextsMax) throw listTooLong(this.#pathTo(key));
     return values.flatMap((each) => (typeof each === "string" && trimmed(each)) || []);
   }
 

@@ -3,9 +3,9 @@ import { aftership } from "../aftership/read.ts";
 import type { Collector } from "../collector.ts";
 import { dcsa } from "../dcsa/read.ts";
 import { easypost } from "../easypost/read.ts";
+import { unsupportedMessage } from "../limits.ts";
 import { shippo } from "../shippo/read.ts";
 import { terminal49 } from "../terminal49/read.ts";
-import { unsupportedMessage } from "../unsupported.ts";
 import { isObject, objectsOf } from "./fields.ts";
 import { parseJson } from "./parse.ts";
 
