@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { z } from "zod";
 import { signatureSchemes } from "../domain/tracking/signature.ts";
+import { isEncoding } from "../feeds/text.ts";
 
 /** ETAs are shown by source, and these three are taken. */
 const ownSources = ["spreadsheet", "api", "operator"];
@@ -15,6 +16,12 @@ const acceptTests = z
   .boolean()
   .optional()
   .describe("Take in what the sender marks as test traffic. By default it waits in the Inbox.");
+
+const encoding = z
+  .string()
+  .refine(isEncoding, "must be the name of an encoding, such as windows-1252")
+  .optional()
+  .describe("The encoding of what this sender sends, where that is not UTF-8 or as its UNB says.");
 
 const webhook = z
   .strictObject({
@@ -31,6 +38,7 @@ const webhook = z
       .min(1)
       .describe("The secret that the sender signs with. For dcsa, in Base64."),
     acceptTests,
+    encoding,
   })
   .refine(({ type, secret }) => type !== "dcsa" || z.base64().safeParse(secret).success, {
     path: ["secret"],
@@ -59,6 +67,7 @@ const folder = z.strictObject({
         "EDI with no closing segment is given ten minutes to finish.",
     ),
   acceptTests,
+  encoding,
 });
 
 /** The `tracking` section of the configuration file. */

@@ -14,10 +14,10 @@ afterAll(world.close);
 
 const quietMs = 5000;
 
-async function newFolder() {
+async function newFolder(settings = {}) {
   const path = await mkdtemp(join(tmpdir(), "scx-drop-"));
   onTestFinished(() => rm(path, { recursive: true, force: true }));
-  const tracking = { folders: { edi: { path, quietSeconds: quietMs / 1000 } } };
+  const tracking = { folders: { edi: { path, quietSeconds: quietMs / 1000, ...settings } } };
   let nowMs = Date.now();
 
   return {
@@ -52,6 +52,23 @@ test("a file is taken once it is quiet, and a name can be used again", async () 
   }
   expect(await folder.list("done")).toHaveLength(2);
   expect((await folder.list("")).sort()).toEqual(["done", "reading"]);
+});
+
+test("a file that is not UTF-8 is read once its folder names the encoding", async () => {
+  const news = await lateNews();
+  const latin1 = Buffer.from(news.bytes.toString().replace("SE*", "K1*Sète~SE*"), "latin1");
+  for (const [encoding, outcome, cases] of [
+    [undefined, "unreadable", 0],
+    ["windows-1252", "done", 1],
+  ] as const) {
+    const folder = await newFolder({ encoding });
+    const watcher = folder.watcher();
+    await folder.drop("status.edi", latin1);
+    await folder.after(0, watcher);
+    await folder.after(quietMs, watcher);
+    expect(await folder.list(outcome)).toContainEqual(expect.stringMatching(/status.edi$/));
+    expect(await news.caseIds()).toHaveLength(cases);
+  }
 });
 
 test.each(["x12-315", "iftsta", "dcsa"])("half of a %s file waits for the rest", async (format) => {

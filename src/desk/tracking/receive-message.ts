@@ -76,7 +76,7 @@ export function readMessage(
   return readTracking(bytes, {
     partners: services.partners,
     partner: sender ?? undefined,
-    encoding,
+    encoding: encoding ?? (sender ? wayInNamed(services.tracking, sender)?.encoding : undefined),
   });
 }
 

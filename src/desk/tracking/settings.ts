@@ -4,6 +4,7 @@ import { ownEntry } from "../../feeds/tracking/codebook.ts";
 interface WayIn {
   /** What a sender marks as test traffic waits in the inbox, unless this is set. */
   acceptTests?: boolean;
+  encoding?: string;
 }
 
 /** The ways in, by name. No webhook and folder share one. */
