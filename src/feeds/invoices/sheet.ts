@@ -58,6 +58,5 @@ export const invoiceSheet: SheetKind<InvoiceField> = {
   mayBeBlank: ["reference"],
   key: { field: "number", standIns: [] },
   neverTotalled: "reference",
-  continuation: { own: ["provider", "issuedOn", "type"], shared: ["currency"] },
   rowsMax: 20_000,
 };

@@ -4,7 +4,7 @@ import type { Mapping } from "./mapping.ts";
 import { splitSign } from "./numbers.ts";
 import type { Row, Table } from "./table.ts";
 import type { Cell } from "./workbook.ts";
-import { zoneInHeader } from "./zones.ts";
+import { splitZone } from "./zones.ts";
 
 export interface Column {
   name: string;
@@ -32,7 +32,7 @@ export function locateColumns(sheet: SheetKind, table: Table, mapping: Mapping):
       kind,
       isNeededInEveryRow: sheet.required.includes(field) && !sheet.mayBeBlank?.includes(field),
       currencies: currenciesNamedIn(name)[0],
-      zone: zoneInHeader(name),
+      zone: splitZone(name).zone,
       inherits: !isFigure({ kind }),
     });
   }

@@ -31,6 +31,7 @@ export async function readCsv(text: string, kind: SheetKind): Promise<Workbook> 
 function delimiterOf(text: string, kind: SheetKind): string {
   const opening = text.slice(0, sliceBytes);
   const scores = delimiters.map((delimiter) => {
+    if (!opening.includes(delimiter)) return 0;
     const options = { ...dialect, delimiter, to: 50, skip_records_with_error: true };
     const rows: string[][] = parseSync(opening, options);
     // A header is about as wide as the rows under it, which prose with commas in it is not.

@@ -2,6 +2,7 @@ import { type Column, type Columns, cellAt } from "./columns.ts";
 import { isFigure, type SheetKind } from "./kind.ts";
 import { readDecimal, splitSign } from "./numbers.ts";
 import { type DecimalMark, decimalMarks } from "./options.ts";
+import type { Note } from "./row-cells.ts";
 import type { Row } from "./table.ts";
 import { type Cell, textOf } from "./workbook.ts";
 
@@ -9,8 +10,18 @@ import { type Cell, textOf } from "./workbook.ts";
 export function dataRowsOf(kind: SheetKind, rows: Row[], columns: Columns) {
   const addsUp = sumTest(rows);
   const totals = new Set(rows.filter((row) => isTotalsRow(kind, row, columns, addsUp)));
-  const data = withContinuations(kind, rows, totals, columns);
-  return { rows: data.filter((row) => !totals.has(row)), totals: [...totals] };
+  const filledIn = withContinuations(kind, rows, totals, columns);
+  const continuations = filledIn.filter((row, at) => row !== rows[at]);
+  const noteOn =
+    (text: string) =>
+    (row: Row): Note => ({ topic: text, row: row.number, text });
+  return {
+    rows: filledIn.filter((row) => !totals.has(row)),
+    notes: [
+      ...[...totals].map(noteOn("skipped as a total")),
+      ...continuations.map(noteOn(`read as another line of the ${kind.noun} above`)),
+    ],
+  };
 }
 
 /** A word that runs on into a number, as "SUM-001" does, is a reference. */

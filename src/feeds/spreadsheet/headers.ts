@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { isCurrency } from "../../domain/money.ts";
 import { type FieldSpec, isFigure, type SheetKind } from "./kind.ts";
-import { zoneInHeader } from "./zones.ts";
+import { splitZone } from "./zones.ts";
 
 /** A header without its case, accents, spacing or punctuation. A percentage is no amount. */
 export function headerKey(header: string): string {
@@ -61,10 +61,8 @@ export function meaningOf(sheet: SheetKind, header: string): Meaning | undefined
   const exact = meanings.get(headerKey(header));
   if (exact) return exact;
 
-  const plain = header
-    .slice(0, 200)
-    .replace(zoneInHeader(header.slice(0, 200)) ?? "", "")
-    .normalize("NFKC")
+  const plain = splitZone(header.slice(0, 200))
+    .rest.normalize("NFKC")
     .replace(/(?<![a-z])(?:in )?([a-z]{3})(?=[)\]]?\s*$)/i, (all, code: string) =>
       isCurrency(code.toUpperCase()) ? "" : all,
     )

@@ -9,10 +9,14 @@ const patterns = {
 const exponentPatterns = { point: /^\d+(\.\d+)?e[+-]?\d\d?$/i, comma: /^\d+(,\d+)?e[+-]?\d\d?$/i };
 
 const figureLengthMax = 60;
+/** Most cells are like this, and need none of the slower work below. */
+const plainFigure = /^[\d.,]{1,30}$/;
 
 /** Parts "EUR 1.200,50" or "40 pcs" into the figure and the one word or symbol beside it. */
 export function splitFigure(cell: Cell): { figure: string; label: string } {
-  const text = textOf(cell).normalize("NFKC");
+  const written = textOf(cell);
+  if (plainFigure.test(written)) return { figure: written, label: "" };
+  const text = written.normalize("NFKC");
   const match =
     text.length > figureLengthMax
       ? null

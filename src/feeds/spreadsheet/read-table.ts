@@ -35,7 +35,7 @@ export async function readTable<Field extends string, Value>(
   { table, mapping, remembered }: MappedTable,
 ): Promise<Pick<Outline, "rows" | "questions" | "warnings"> & { readings: RowReading<Value>[] }> {
   const columns = locateColumns(kind, table, mapping);
-  const { rows, totals } = dataRowsOf(kind, table.rows, columns);
+  const { rows, notes } = dataRowsOf(kind, table.rows, columns);
   const isShifted = shiftedRowTest(table);
   const aligned = rows.filter((row) => !isShifted(row));
   for (const column of columns.values()) {
@@ -65,6 +65,7 @@ export async function readTable<Field extends string, Value>(
     decimalMarks: numbers.byField,
     currency: money.currency,
     countsFrom1904: workbook.countsFrom1904,
+    datesRead: new Map(),
   };
   const readings: RowReading<Value>[] = [];
   for (const row of rows) {
@@ -74,10 +75,7 @@ export async function readTable<Field extends string, Value>(
     const reading = { row: row.number, value, problems: cells.problems, notes: cells.notes };
     readings.push(isShifted(row) ? asShifted(reading) : reading);
   }
-  const warnings = summarise([
-    ...totals.map((row) => ({ topic: "totals", row: row.number, text: "skipped as a total" })),
-    ...readings.flatMap((reading) => reading.notes),
-  ]);
+  const warnings = summarise([...notes, ...readings.flatMap((reading) => reading.notes)]);
   warnings.push(...hiddenWarnings(table, rows, columns));
   if (money.warning) warnings.push(money.warning);
   return { rows: rows.length, questions, warnings, readings };

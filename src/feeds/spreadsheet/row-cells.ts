@@ -18,6 +18,13 @@ export interface SheetStyle {
   decimalMarks: Map<string, DecimalMark>;
   currency: string;
   countsFrom1904: boolean;
+  /** Each field's dates by their text. A sheet names the same days again and again. */
+  datesRead: Map<string, Map<string | number, DateCell>>;
+}
+
+interface DateCell {
+  isNoDate: boolean;
+  exact: StatedTime | Unreadable;
 }
 
 /** Something worth knowing that stops no row. Those on one topic are reported together. */
@@ -34,6 +41,8 @@ export interface RowReading<Value> {
   problems: string[];
   notes: Note[];
 }
+
+const datesRememberedMax = 10_000;
 
 const formulaError = /^#(REF!|VALUE!|DIV\/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|#+)$/;
 
@@ -71,7 +80,7 @@ export class RowCells<Field extends string> {
     if (!column) return undefined;
     const cell = cellAt(this.#row, column);
     const amongFigures = column.kind !== "text" && column.kind !== "identifier";
-    const isNoDate = column.kind === "date" && standsForNoDate(cell);
+    const isNoDate = column.kind === "date" && this.#dateCell(field, cell, column).isNoDate;
 
     if (cell === "" || isNoDate || isPlaceholder(cell, amongFigures)) {
       if (column.isNeededInEveryRow) {
@@ -112,7 +121,7 @@ export class RowCells<Field extends string> {
   }
 
   date(field: Field) {
-    return this.read(field, (cell, column) => readDate(cell, this.#dateStyle(field, column)));
+    return this.read(field, (cell, column) => this.#dateCell(field, cell, column).exact);
   }
 
   /** An estimated date, or null where the cell says that it is not known or cannot be read. */
@@ -128,7 +137,7 @@ export class RowCells<Field extends string> {
   optionalDate(field: Field, near: StatedTime | undefined, reader = readDate) {
     const readOrNote = (cell: Cell, column: Column) => {
       const style = this.#dateStyle(field, column);
-      const exact = readDate(cell, style);
+      const { exact } = this.#dateCell(field, cell, column);
       // A date in the wrong order is no loose text. It casts doubt on the row's other dates.
       if (!(exact instanceof Unreadable) || isInOtherOrder(cell, style)) return exact;
 
@@ -142,6 +151,18 @@ export class RowCells<Field extends string> {
       return loose;
     };
     return this.read(field, readOrNote, { readsErrors: true });
+  }
+
+  #dateCell(field: Field, cell: Cell, column: Column): DateCell {
+    const { datesRead } = this.#style;
+    const known = datesRead.get(field) ?? new Map<string | number, DateCell>();
+    const key = cell instanceof Date ? cell.getTime() : String(cell);
+    const dateCell = known.get(key) ?? {
+      isNoDate: standsForNoDate(cell),
+      exact: readDate(cell, this.#dateStyle(field, column)),
+    };
+    if (known.size < datesRememberedMax) datesRead.set(field, known.set(key, dateCell));
+    return dateCell;
   }
 
   #dateStyle(field: Field, { zone }: Column): DateStyle {

@@ -63,13 +63,15 @@ const wordLike = /^(Z|ET|CT|MT|PT|EST|WEST|WET|IST)$/i;
 
 const headerWords = /[a-z]+(?:\/[a-z_-]+)+|(?:(?:UTC|GMT) ?)?[+-] ?\d\d?(?::?\d\d)?|\p{L}+/giu;
 
-/** The zone that a header such as "ETA (CET)" names, as it is written there. */
-export function zoneInHeader(header: string): string | null {
+/** Parts a header such as "ETA (CET)" into the zone that it names, if any, and the rest. */
+export function splitZone(header: string): { zone: string | null; rest: string } {
   for (const { 0: word, index } of header.matchAll(headerWords)) {
-    const isBracketed = /[([][^)\]]*$/.test(header.slice(0, index));
-    if (namesZone(word, isBracketed)) return word;
+    const before = header.slice(0, index);
+    if (namesZone(word, /[([][^)\]]*$/.test(before))) {
+      return { zone: word, rest: before + header.slice(index + word.length) };
+    }
   }
-  return null;
+  return { zone: null, rest: header };
 }
 
 function namesZone(word: string, isBracketed: boolean): boolean {
