@@ -90,29 +90,18 @@ test("an invoice with a bad line is left out for that booking alone", async () =
   expect(reading.rejected).toEqual([{ row: 3, reason: expect.stringContaining("left out too") }]);
 });
 
-test("a row that is there twice counts once", async () => {
-  const reading = await read([`${header};For`, "1;B;5;THC", "1;B;5;THC"]);
-  expect(amountsOf(reading)).toEqual(["5.00 USD"]);
+test("a row that is there twice counts once, and lines of one amount are pointed out", async () => {
+  const reading = await read([
+    `${header};For`,
+    "1;B;5;THC",
+    "1;B;5;THC",
+    "2;B;9;Freight",
+    "2;B;9;Fuel",
+  ]);
+  expect(amountsOf(reading)).toEqual(["5.00 USD", "18.00 USD"]);
   expect(reading.rejected).toEqual([{ row: 3, reason: expect.stringContaining("repeats row 2") }]);
+  expect(reading.warnings).toContainEqual(expect.stringMatching(/^Row 4: every line of "2"/));
 });
-
-test.each([
-  ["Line Amount", "B", ["18.00 USD"], 0],
-  ["Amount", "B", [], 2],
-  ["Amount", "C", ["9.00 USD", "9.00 USD"], 0],
-  ["Invoice Total", "C", [], 2],
-])(
-  "lines of one %s, for B and %s, are never a total counted twice",
-  async (column, booking, amounts, rejected) => {
-    const reading = await read([
-      `Invoice;Booking;${column};For`,
-      "2;B;9;Freight",
-      `2;${booking};9;Fuel`,
-    ]);
-    expect(amountsOf(reading)).toEqual(amounts);
-    expect(reading.rejected).toHaveLength(rejected);
-  },
-);
 
 test("a workbook is read past its title, its other sheets and its totals", async () => {
   const rows = [

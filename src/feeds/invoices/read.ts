@@ -4,9 +4,9 @@ import { groupBy, sum } from "../../domain/lists.ts";
 import { formatMoney, isPastLimit } from "../../domain/money.ts";
 import { readReference, readText } from "../spreadsheet/cells.ts";
 import type { ReadingContext, ReadingOptions } from "../spreadsheet/options.ts";
-import type { Listing, RejectedRow } from "../spreadsheet/outline.ts";
+import { type Listing, type RejectedRow, summarise } from "../spreadsheet/outline.ts";
 import { readSheet } from "../spreadsheet/read-sheet.ts";
-import type { RowCells, RowReading } from "../spreadsheet/row-cells.ts";
+import type { Note, RowCells, RowReading } from "../spreadsheet/row-cells.ts";
 import { quoted } from "../spreadsheet/workbook.ts";
 import { type InvoiceField, invoiceSheet } from "./sheet.ts";
 import { holdsTypes, type TypeAnswers, typeCalled, typeQuestion } from "./types.ts";
@@ -54,8 +54,7 @@ export async function readInvoices(
   const groups = [...groupBy(lines, ({ entry }) => identityOf(entry)).values()].flatMap((alike) =>
     byIssuer(alike, ({ entry }) => entry),
   );
-  const doubtful = withRepeatedTotals(groups, outline.mapping.amount ?? "");
-  const entries = groups.filter((group) => !doubtful.has(group)).flatMap(addedUp);
+  const entries = groups.flatMap(addedUp);
   const oversized = entries.filter(isOversized).map(({ row, entry }) => ({
     row,
     reason: `Its invoice comes to ${formatMoney(entry.amount)}. Check that the column holds amounts.`,
@@ -64,12 +63,8 @@ export async function readInvoices(
   return {
     ...outline,
     items: entries.filter((entry) => !isOversized(entry)),
-    rejected: [
-      ...repeats,
-      ...rejected,
-      ...oversized,
-      ...[...doubtful].flat().map(asRepeatedTotal),
-    ].sort((a, b) => a.row - b.row),
+    rejected: [...repeats, ...rejected, ...oversized].sort((a, b) => a.row - b.row),
+    warnings: [...outline.warnings, ...summarise(groups.flatMap(notesOn))],
   };
 }
 
@@ -193,27 +188,12 @@ function isOversized({ entry }: InvoiceRows): boolean {
   return isPastLimit(entry.amount);
 }
 
-/**
- * The groups whose lines all give one amount, which may be the invoice's total repeated on each.
- * Under a header such as "Invoice Total", that may be so across its bookings as well.
- */
-function withRepeatedTotals(groups: InvoiceRows[][], header: string): Set<InvoiceRows[]> {
-  if (/line|charge|position|ligne|linea|regel/i.test(header)) return new Set();
-  const isOfWholeInvoice = /invoice[ _]?(total|amount)|due|rechnung/i.test(header);
-  const invoiceOf = ([first]: InvoiceRows[]) => `${first?.entry.provider} ${first?.entry.number}`;
-  const invoices = isOfWholeInvoice
-    ? [...groupBy(groups, invoiceOf).values()]
-    : groups.map((group) => [group]);
-  const repeatsOneAmount = (invoice: InvoiceRows[][]) => {
-    const amounts = invoice.flat().map(({ entry }) => entry.amount.minor);
-    return amounts.length > 1 && new Set(amounts).size === 1 && amounts[0] !== 0;
-  };
-  return new Set(invoices.filter(repeatsOneAmount).flat());
-}
-
-function asRepeatedTotal({ row, entry }: InvoiceRows): RejectedRow {
-  const reason =
-    `Every line of ${quoted(entry.number)} has the same amount, which may be its total. If it is, ` +
-    'keep it on one line only. If each is a charge, call the column "Line Amount".';
-  return { row, reason };
+/** Lines that all give one amount may be an invoice's total, repeated on each. */
+function notesOn([first, ...others]: InvoiceRows[]): Note[] {
+  const isEcho = ({ entry }: InvoiceRows) => entry.amount.minor === first?.entry.amount.minor;
+  if (!first || others.length === 0 || !others.every(isEcho)) return [];
+  const text =
+    `every line of ${quoted(first.entry.number)} has the same amount, and they are added up. ` +
+    "If that is the invoice's total, read the amount from the lines' own column";
+  return [{ topic: "repeated total", row: first.row, text }];
 }
