@@ -7,7 +7,7 @@ import { minuteMs } from "../domain/time.ts";
 import { openingOf } from "./format.ts";
 import { fileLimits, fileTooLarge } from "./limits.ts";
 
-/** Takes a file in, and answers with why it is unreadable, or null. It must be safe to repeat. */
+/** Imports a file, and returns why it is unreadable, or null. It must be safe to repeat. */
 export type TakeFile = (name: string, bytes: Buffer) => Promise<string | null>;
 
 /** How gateways name a file that they are still writing. */
@@ -25,8 +25,8 @@ export class DropFolder {
   readonly #path: string;
   readonly #quietMs: number;
   readonly #take: TakeFile;
-  /** Timed here and not by the file's date, which a gateway may copy from the sender's. */
-  #sightings = new Map<string, { look: string; sinceMs: number }>();
+  /** Quiet time is measured here, because a gateway may copy the sender's date onto the file. */
+  #lastSeen = new Map<string, { version: string; sinceMs: number }>();
 
   constructor(path: string, quietMs: number, take: TakeFile) {
     this.#path = path;
@@ -34,7 +34,7 @@ export class DropFolder {
     this.#take = take;
   }
 
-  /** One round. A file that fails stays where it is for a later one, and holds up no other. */
+  /** Looks once. A file that fails stays in place for a later look, and holds up no other file. */
   async collect(nowMs = Date.now()): Promise<void> {
     const arrivals = await this.#quietFiles(nowMs);
     const reading = await this.#subfolder("reading");
@@ -51,13 +51,13 @@ export class DropFolder {
 
   async #quietFiles(nowMs: number): Promise<Arrival[]> {
     const files = (await filesIn(this.#path)).filter(({ name }) => !temporaryName.test(name));
-    const before = this.#sightings;
-    this.#sightings = new Map();
+    const before = this.#lastSeen;
+    this.#lastSeen = new Map();
     return files.flatMap(({ name, stats }) => {
-      const look = `${stats.size} ${stats.mtimeMs}`;
+      const version = `${stats.size} ${stats.mtimeMs}`;
       const earlier = before.get(name);
-      const sinceMs = earlier?.look === look ? earlier.sinceMs : nowMs;
-      this.#sightings.set(name, { look, sinceMs });
+      const sinceMs = earlier?.version === version ? earlier.sinceMs : nowMs;
+      this.#lastSeen.set(name, { version, sinceMs });
       const quietMs = nowMs - sinceMs;
       return quietMs >= this.#quietMs ? [{ name, size: stats.size, quietMs }] : [];
     });
@@ -77,7 +77,8 @@ export class DropFolder {
 
   async #read(claimed: string, nowMs: number): Promise<void> {
     const path = join(this.#path, "reading", claimed);
-    // Only the file's owner may. Without it, another server may read the file too, which is safe.
+    // Only the file's owner may touch it. If this fails, another server may read it too, which is
+    // safe.
     await utimes(path, new Date(nowMs), new Date(nowMs)).catch(() => {});
 
     const { size } = await stat(path);
@@ -118,7 +119,7 @@ async function filesIn(folder: string): Promise<{ name: string; stats: Stats }[]
   return files.sort((a, b) => compareText(a.name, b.name));
 }
 
-/** Another server got there first. */
+/** A file that has gone was claimed by another server, which is no error. */
 async function unlessGone<Result>(work: Promise<Result>): Promise<Result | undefined> {
   try {
     return await work;
@@ -128,7 +129,7 @@ async function unlessGone<Result>(work: Promise<Result>): Promise<Result | undef
   }
 }
 
-/** How a message opens, and how it must then close. */
+/** A message that opens with the first pattern is whole once it closes with the second. */
 const envelopes: [RegExp, RegExp][] = [
   [/^ISA/, /IEA\W\d+\W *\w+ *\W*$/],
   [/^UN[AB]/, /UNZ\W\d+\W[^']*'?\W*$/],

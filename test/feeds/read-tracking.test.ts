@@ -101,6 +101,11 @@ test("JSON inside a Markdown fence is refused for that", () => {
   expect(() => readMessage(`\`\`\`json\n${delay("shippo")}\n\`\`\``)).toThrow("Markdown fence");
 });
 
+test("a no-break space in a name is a space", () => {
+  const message = x12("214", ["B10*1", "AT7*SD****20270105", "MS1*New\u00A0York"]);
+  expect(readMessage(message).events[0].place.name).toBe("New York");
+});
+
 test("brackets inside text are no nesting", () => {
   const message = { ...JSON.parse(delay("shippo")), note: `\\"${"[".repeat(100)}` };
   expect(readMessage(message).format).toBe("shippo");

@@ -21,7 +21,7 @@ type Cells = RowCells<ShipmentField>;
 
 export interface ShipmentRow {
   reference: string | undefined;
-  /** The row as a shipment of one line. Null where it lacks something that is required. */
+  /** The row as a shipment of one line, or null where it lacks a required field. */
   update: ShipmentUpdate | null;
 }
 
@@ -89,7 +89,7 @@ function readOnwardDays(decimal: string | null, label: string): number | Unreada
   return new Unreadable(`is not a whole number of days from 0 to ${onwardDaysMax}`);
 }
 
-/** A cell may list several. One that Excel ruined is dropped, as the row is sound without it. */
+/** A cell may list several identifiers. One that Excel ruined is beyond repair, and is reported. */
 function identifiersIn(cells: Cells): Identifier[] {
   return identifierFields.flatMap(([field, type]) => {
     const listed = cells.read(field, (cell, column) => {

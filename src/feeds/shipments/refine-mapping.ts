@@ -78,7 +78,7 @@ function isDate(cell: Cell): boolean {
   return cell instanceof Date || !(read instanceof Unreadable) || dateReadings(cell).size > 0;
 }
 
-/** NaN where the cell is no count. */
+/** The result is NaN where the cell is no count. */
 function countIn(cell: Cell): number {
   const counts = decimalMarks.map((mark) => readCount(cell, mark, 0));
   return counts.find((count) => typeof count === "number") ?? Number.NaN;

@@ -68,11 +68,11 @@ export function saysUnknown(cell: Cell): boolean {
   return typeof cell === "string" && unknownWords.test(cell);
 }
 
-/** In a column of text these could be meant: NA is Namibia. */
+/** These are blanks only among figures, because in a column of text NA may be Namibia. */
 const blankWordsAmongFigures =
   /^(na|nan|nat|none|nil|open|in transit|not (yet|available|applicable)|not (yet )?delivered|\p{Sc} ?-)$/iu;
 
-/** What people type to say that a cell has nothing in it. */
+/** Recognises what people type to say that a cell has nothing in it. */
 export function isPlaceholder(cell: Cell, amongFigures: boolean): boolean {
   if (typeof cell !== "string") return false;
   if (blankWords.test(cell)) return true;

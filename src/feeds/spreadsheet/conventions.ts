@@ -19,11 +19,11 @@ interface Convention<Choice extends string> {
   labels: Record<Choice, string>;
   readingsOf(cell: Cell): Map<Choice, string>;
   /** Whether a choice that fits every cell is still worth asking about. */
-  isCredible?(choice: Choice, witnesses: Witness<Choice>[]): boolean;
+  isCredible?(choice: Choice, samples: Sample<Choice>[]): boolean;
 }
 
 /** A cell that depends on the convention, with what it means under each choice that fits it. */
-interface Witness<Choice> {
+interface Sample<Choice> {
   row: number;
   cell: Cell;
   readings: Map<Choice, string>;
@@ -37,10 +37,10 @@ export const dateOrder: Convention<DateOrder> = {
   labels: { dmy: "Day first", mdy: "Month first", ymd: "Year first" },
   readingsOf: looseDateReadings,
   // Nearly any 21/07/27 could be year first, but not in a column that would then span more years.
-  isCredible(order, witnesses) {
+  isCredible(order, samples) {
     if (order !== "ymd") return true;
     const distinct = (yearOf: (readings: Map<DateOrder, string>) => string | undefined) =>
-      new Set(witnesses.map(({ readings }) => yearOf(readings)?.slice(0, 4))).size;
+      new Set(samples.map(({ readings }) => yearOf(readings)?.slice(0, 4))).size;
     const otherwise = distinct((readings) => readings.get("dmy") ?? readings.get("mdy"));
     return distinct((readings) => readings.get("ymd")) <= otherwise;
   },
@@ -72,34 +72,34 @@ export function settle<Choice extends string>(
 ): Settled<Choice> {
   const evidence = [...columns].flatMap(([field, column]) => {
     if (!convention.appliesTo(column)) return [];
-    const witnesses = witnessesIn(column, rows, convention);
-    return [{ field, column, witnesses, fitting: fittingChoices(convention, witnesses) }];
+    const samples = samplesIn(column, rows, convention);
+    return [{ field, column, samples, fitting: fittingChoices(convention, samples) }];
   });
-  const everyWitness = evidence.flatMap(({ witnesses }) => witnesses);
-  const fittingAll = fittingChoices(convention, everyWitness);
+  const allSamples = evidence.flatMap(({ samples }) => samples);
+  const fittingAll = fittingChoices(convention, allSamples);
 
   const settled: Settled<Choice> = { byField: new Map(), question: null };
-  for (const { field, column, witnesses, fitting } of evidence) {
-    if (witnesses.length === 0) continue;
+  for (const { field, column, samples, fitting } of evidence) {
+    if (samples.length === 0) continue;
     const shared = fitting.filter((choice) => fittingAll.includes(choice));
     const open = shared.length > 0 ? shared : fitting;
-    const doubtful = witnesses.find(({ readings }) => disagree(readings, open));
+    const doubtful = samples.find(({ readings }) => disagree(readings, open));
     const proven = doubtful ? undefined : open[0];
     const choice = answers.given ?? proven ?? open.find((one) => one === answers.remembered);
 
     if (choice) settled.byField.set(field, choice);
     else if (doubtful) settled.question ??= askBetween(convention, column, doubtful, open);
-    else settled.question ??= askAboutMixture(convention, column, witnesses);
+    else settled.question ??= askAboutMixture(convention, column, samples);
   }
   return settled;
 }
 
-function witnessesIn<Choice extends string>(
+function samplesIn<Choice extends string>(
   column: Column,
   rows: Row[],
   convention: Convention<Choice>,
-): Witness<Choice>[] {
-  const witnesses: Witness<Choice>[] = [];
+): Sample<Choice>[] {
+  const samples: Sample<Choice>[] = [];
   const seen = new Set<Cell>();
   for (const row of rows) {
     const cell = unsignedAt(row, column);
@@ -107,18 +107,18 @@ function witnessesIn<Choice extends string>(
     if (typeof cell !== "string" || seen.has(cell)) continue;
     seen.add(cell);
     const readings = convention.readingsOf(cell);
-    if (readings.size > 0) witnesses.push({ row: row.number, cell, readings });
+    if (readings.size > 0) samples.push({ row: row.number, cell, readings });
   }
-  return witnesses;
+  return samples;
 }
 
 function fittingChoices<Choice extends string>(
   { choices, isCredible }: Convention<Choice>,
-  witnesses: Witness<Choice>[],
+  samples: Sample<Choice>[],
 ): Choice[] {
   return choices
-    .filter((choice) => witnesses.every(({ readings }) => readings.has(choice)))
-    .filter((choice) => isCredible?.(choice, witnesses) ?? true);
+    .filter((choice) => samples.every(({ readings }) => readings.has(choice)))
+    .filter((choice) => isCredible?.(choice, samples) ?? true);
 }
 
 function disagree<Choice>(readings: Map<Choice, string>, choices: Choice[]): boolean {
@@ -128,7 +128,7 @@ function disagree<Choice>(readings: Map<Choice, string>, choices: Choice[]): boo
 function askBetween<Choice extends string>(
   { option, noun, labels }: Convention<Choice>,
   column: Column,
-  { row, cell, readings }: Witness<Choice>,
+  { row, cell, readings }: Sample<Choice>,
   open: Choice[],
 ): Question {
   const meanings = open.map((choice) => `${readings.get(choice)} (${choice})`).join(" or ");
@@ -147,11 +147,11 @@ function askBetween<Choice extends string>(
 function askAboutMixture<Choice extends string>(
   { option, noun, labels, choices }: Convention<Choice>,
   column: Column,
-  witnesses: Witness<Choice>[],
+  samples: Sample<Choice>[],
 ): Question {
-  const used = choices.filter((choice) => witnesses.some(({ readings }) => readings.has(choice)));
+  const used = choices.filter((choice) => samples.some(({ readings }) => readings.has(choice)));
   const misfits = used.flatMap((choice) => {
-    const misfit = witnesses.find(({ readings }) => !readings.has(choice));
+    const misfit = samples.find(({ readings }) => !readings.has(choice));
     return misfit ? [{ choice, ...misfit }] : [];
   });
   const cited = misfits.map((it) => `${quoted(it.cell)} in row ${it.row} cannot be ${it.choice}`);

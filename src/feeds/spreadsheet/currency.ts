@@ -35,13 +35,16 @@ interface CurrencySources {
 }
 
 export interface SettledCurrency {
-  /** For amounts that do not name exactly one. */
+  /** The currency of amounts that do not name exactly one. */
   currency: string;
   question: Question | null;
   warning: string | null;
 }
 
-/** The workspace's currency is assumed, aloud, only while nothing in the file points elsewhere. */
+/**
+ * The workspace's currency is assumed, with a warning, only if nothing in the file points
+ * elsewhere.
+ */
 export function settleCurrency(
   rows: Row[],
   columns: Columns,

@@ -10,7 +10,7 @@ import { type Cell, textOf, Unreadable } from "./workbook.ts";
 import { headerOffsetAt, offsetOf } from "./zones.ts";
 
 export interface DateStyle {
-  /** Null where the column has no date that depends on it. */
+  /** The order is null where the column has no date that depends on it. */
   order: DateOrder | null;
   countsFrom1904: boolean;
   /** The zone that the header names. */
@@ -29,7 +29,7 @@ const yearFirstPattern = /^(\d{4})(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)[.日]?|(
 const figuresPattern = /^(?!\d+\.?-\d+[/.]\d\d\.?$)(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{4}|\d\d)\.?$/;
 const serialPattern = /^\d{5}(?:[.,]\d+)?$/;
 
-/** Outside these a date is a slip or a system's "never", such as 9999-12-31. */
+/** A date outside these years is a typing error or a system's "never", such as 9999-12-31. */
 const years = { first: 1970, last: 2199 };
 
 export function readDate(cell: Cell, style: DateStyle): StatedTime | Unreadable {
@@ -167,7 +167,7 @@ function calendarDate(year = "", month = "", day = ""): string | null {
   return statedTime(`${fullYear}-${twoDigits(month)}-${twoDigits(day)}`)?.iso ?? null;
 }
 
-/** "T14:30:00+02:00". A bare midnight is how spreadsheets write a date, so it gives "". */
+/** Gives "T14:30:00+02:00", or "" for a bare midnight, which is how spreadsheets write a date. */
 function timeOf(date: string, clock: RegExpExecArray, style: DateStyle): string | Unreadable {
   const [written, figure, minute = "00", second = "00", half, zone = ""] = clock;
   let hour = Number(figure);

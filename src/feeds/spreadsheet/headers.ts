@@ -3,7 +3,9 @@ import { isCurrency } from "../../domain/money.ts";
 import { type FieldSpec, isFigure, type SheetKind } from "./kind.ts";
 import { splitZone } from "./zones.ts";
 
-/** A header without its case, accents, spacing or punctuation. A percentage is no amount. */
+/**
+ * Strips a header's case, accents, spacing and punctuation. "%" stays, as it changes the meaning.
+ */
 export function headerKey(header: string): string {
   return header
     .normalize("NFKD")
@@ -20,7 +22,7 @@ export function layoutOf(headers: string[]): string {
 export interface Meaning {
   field: string;
   kind: FieldSpec["kind"];
-  /** Lower is surer. */
+  /** A lower rank is a surer match. */
   rank: number;
 }
 
@@ -34,7 +36,7 @@ const spellingsByKind = {
   balance: ["*"],
 };
 
-/** By `headerKey`. */
+/** The map's keys come from `headerKey`. */
 type Meanings = Map<string, Meaning>;
 
 const knownMeanings = new Map<SheetKind, Meanings>();

@@ -11,16 +11,16 @@ export interface FieldSpec {
   headers: string;
 }
 
-/** What a sheet lists, and so what its columns can mean. The rest of the reader is shared. */
+/** Describes one kind of sheet: shipments, quotes or invoices. The rest of the reader is shared. */
 export interface SheetKind<Field extends string = string> {
-  /** "shipment". */
+  /** The word for one of the things that it lists, such as "shipment". */
   noun: string;
   fields: Record<Field, FieldSpec>;
   /** The sheet needs a column for each, and every row a value. */
   required: Field[];
   /** Required fields that a row may leave blank all the same. */
   mayBeBlank?: Field[];
-  /** What names a row, and the fields that do so in a sheet with no column for it. */
+  /** The field that identifies a row, and those that do so in a sheet with no column for it. */
   key: { field: Field; standIns: Field[] };
   /** A field that real rows fill in, and that a row of totals does not. */
   neverTotalled: Field;
@@ -34,7 +34,7 @@ export interface SheetKind<Field extends string = string> {
   refine?(guess: Guess): Guess["mapping"];
 }
 
-/** A mapping as far as headers alone can take it. */
+/** A mapping that was guessed from the headers alone. */
 export interface Guess {
   table: { columns: string[]; rows: { cells: Cell[] }[] };
   mapping: Partial<Record<string, string | null>>;

@@ -3,7 +3,7 @@ import { headerKey, meaningOf } from "./headers.ts";
 import { fieldsOf, type Guess, type SheetKind } from "./kind.ts";
 import { quoted } from "./workbook.ts";
 
-/** Our field to their column. Null leaves a field unread even where a header bears its name. */
+/** Maps our fields to the sheet's columns. Null leaves a field unread whatever the headers say. */
 export type Mapping = Partial<Record<string, string | null>>;
 
 export const mappingSources = ["given", "remembered", "suggested"] as const;
@@ -43,7 +43,7 @@ export function mappingFor(
   return inFieldOrder(kind, (field) => refined[field]);
 }
 
-/** What was chosen, plus unclaimed headers that are a field's own name. Nothing is guessed. */
+/** Adds to the chosen columns any unused header that is a field's own name. Nothing is guessed. */
 function completeMapping(kind: SheetKind, chosen: Mapping, columns: string[]): Mapping {
   const named = inFieldOrder(kind, (field) => columnCalled(chosen[field], columns));
   const unclaimed = columns.filter((column) => !Object.values(named).includes(column));
@@ -52,7 +52,7 @@ function completeMapping(kind: SheetKind, chosen: Mapping, columns: string[]): M
   );
 }
 
-/** Says of every field where it is or that it is nowhere, so that nothing can be added to it. */
+/** Sets every unmapped field to null, so that no column is guessed for it later. */
 export function closedMapping(kind: SheetKind, mapping: Mapping): Mapping {
   return Object.fromEntries(fieldsOf(kind).map((field) => [field, mapping[field] ?? null]));
 }

@@ -11,7 +11,7 @@ export interface ReadingOptions {
   mapping?: Mapping;
   dateOrder?: DateOrder;
   decimalMark?: DecimalMark;
-  /** Of amounts that name none. */
+  /** The currency of amounts that name none. */
   currency?: string;
   sheet?: string;
   encoding?: string;
@@ -24,9 +24,9 @@ export interface Remembered extends Omit<ReadingOptions, "encoding"> {
 }
 
 export interface ReadingContext {
-  /** What was said when a file with these headers was last imported. */
+  /** Finds the answers that were given when a file with these headers was last imported. */
   recall?: (layout: string) => Promise<Remembered | null>;
-  /** The workspace's own, for amounts in a file that hints at no other. */
+  /** The workspace's currency, for amounts in a file that hints at no other. */
   currency?: string;
   timeZone?: string;
 }

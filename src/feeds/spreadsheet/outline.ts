@@ -8,7 +8,7 @@ import type { Note } from "./row-cells.ts";
 import { quoted, type Workbook } from "./workbook.ts";
 
 export interface RejectedRow {
-  /** As a spreadsheet numbers it. */
+  /** The number that a spreadsheet shows for the row. */
   row: number;
   reason: string;
 }
@@ -18,7 +18,7 @@ export interface Outline<Field extends string = string> {
   format: Workbook["format"];
   sheets: string[];
   sheet: string | null;
-  /** The same for every file with these headers. Null until the headers can be read. */
+  /** A key that every file with these headers shares. It is null until the headers can be read. */
   layout: string | null;
   columns: string[];
   sampleRows: { row: number; cells: string[] }[];
@@ -26,7 +26,7 @@ export interface Outline<Field extends string = string> {
   mappingSource: MappingSource;
   missingFields: Field[];
   questions: Question[];
-  /** Data rows, the rejected among them. */
+  /** The count of data rows, including the rejected ones. */
   rows: number;
   rejected: RejectedRow[];
   warnings: string[];
@@ -78,7 +78,7 @@ export function outlineRefusal(
   return invalid("no_readable_rows", `No ${kind.noun} could be read. Row ${row}: ${reason}`);
 }
 
-/** One warning a topic, citing its first row. */
+/** Makes one warning for each topic, and cites its first row. */
 export function summarise(notes: Note[]): string[] {
   return [...groupBy(notes, (note) => note.topic).values()].map(([first, ...others]) => {
     const more = others.length > 0 ? ` (and ${counted(others.length, "other")} like it)` : "";

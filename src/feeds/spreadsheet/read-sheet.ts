@@ -26,7 +26,7 @@ interface Candidate extends MappedTable {
 }
 
 export interface SheetReading<Field extends string, Value> extends Outline<Field> {
-  /** Each data row. Those with problems are not yet among the rejected. */
+  /** There is a reading for each data row. Those with problems are not yet among the rejected. */
   readings: RowReading<Value>[];
 }
 
@@ -126,7 +126,7 @@ async function mapTable(
   return { table, remembered, mapping, mappingSource, isWhole };
 }
 
-/** The sheet that was named, or all that could be imported, or else the most like a table. */
+/** Picks the named sheet, or else all that could be imported, or else the one most like a table. */
 function likeliest(candidates: Candidate[], named: string | undefined): Candidate[] {
   if (named !== undefined) {
     return candidates.filter(

@@ -36,7 +36,7 @@ export interface Note {
 
 export interface RowReading<Value> {
   row: number;
-  /** What could be read of it. Where it has problems, that is not the whole. */
+  /** The value is incomplete where the row has problems. */
   value: Value;
   problems: string[];
   notes: Note[];
@@ -202,7 +202,7 @@ export class RowCells<Field extends string> {
     return readMoney(cell, decimalMarks.get(field) ?? null, stated, currency);
   }
 
-  /** The same for two rows only if they agree in every cell, whether it is read or not. */
+  /** Two rows have the same fingerprint only if they agree in every cell, mapped or not. */
   fingerprint(): string {
     return JSON.stringify(this.#row.cells.map(textOf));
   }

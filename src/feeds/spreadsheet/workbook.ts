@@ -2,7 +2,7 @@
 export type Cell = string | number | Date;
 
 export interface Sheet {
-  /** Null in a CSV. */
+  /** A CSV's one sheet has no name. */
   name: string | null;
   /** Empty rows are kept, so that an index gives the row number that a spreadsheet shows. */
   rows: Cell[][];
@@ -32,7 +32,9 @@ export interface Workbook {
   countsFrom1904: boolean;
 }
 
-/** Text without what nobody can see: outer spaces, odd spaces, two spellings of one accent. */
+/**
+ * Removes differences that nobody can see: outer spaces, odd spaces, two spellings of an accent.
+ */
 export function tidy(text: string): string {
   if (/^[ -~]*$/.test(text)) return text.trim();
   return text

@@ -12,7 +12,7 @@ export interface StandardCodes {
   references?: CodeList<ReferenceType>;
 }
 
-/** The codes of one sender: its own, then the format's. */
+/** Looks a code up in one sender's own list, and then in the format's. */
 export class Codebook {
   readonly #standard: StandardCodes;
   readonly #own: PartnerCodes;
@@ -26,7 +26,7 @@ export class Codebook {
     this.#warn = warn;
   }
 
-  /** Null, with a warning, if it is unknown. `standard` stands in for the format's usual list. */
+  /** An unknown code gives null and a warning. `standard` replaces the format's usual list. */
   status(code: string, standard = this.#standard.statuses): Meaning | null {
     const meaning = ownEntry(this.#own.statuses, code) ?? standard.get(code.toUpperCase());
     if (code === "") this.#warn(`A status from ${quoted(this.#sender)} has no code.`);
@@ -34,7 +34,7 @@ export class Codebook {
     return meaning ?? null;
   }
 
-  /** The meanings of those that are known, with a warning for each of the rest. */
+  /** Gives the meanings of the known codes, and warns of each of the rest. */
   reasons(codes: (string | null)[], standard = this.#standard.reasons): Meaning[] {
     return codes.flatMap((code) => {
       if (!code) return [];

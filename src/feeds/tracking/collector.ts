@@ -7,14 +7,16 @@ import { clipped, quoted, type Warn } from "./warnings.ts";
 
 type Stated = "format" | "sender" | "references" | "code" | "milestone";
 
-/** An event as a reader gives it. What it leaves out, the message did not say. */
+/** An event as a reader gives it, without the fields that the message did not state. */
 export type Draft = Pick<TrackingEvent, Stated> &
   Partial<Omit<TrackingEvent, Stated | "text" | "voyage">> & {
     text?: string | null;
     voyage?: Partial<Voyage> | null;
   };
 
-/** What every reader writes to. It holds events to the limits, and makes them fit to be stored. */
+/**
+ * Every reader adds its events here, where they are checked against the limits and made storable.
+ */
 export class Collector {
   readonly events: TrackingEvent[] = [];
   readonly warn: Warn;

@@ -11,7 +11,7 @@ export const trackingLimits = {
   segmentsMax: 1_000_000,
   segmentLengthMax: 10_000,
   eventsMax: 100_000,
-  /** Counted once for each event that carries them, since a header's are shared by all. */
+  /** A reference counts once for each event that carries it, since all share the header's. */
   referencesMax: 1_000_000,
   identifierLengthMax: 200,
   /** A longer name or remark is shown shortened. The stored message still has all of it. */

@@ -13,17 +13,17 @@ export function codeList<T = Meaning>(rows: [NoInfer<T>, string][]): CodeList<T>
 }
 
 export const reached = (milestone: Milestone): Meaning => ({ milestone });
-export const trouble = (exception: ExceptionKind): Meaning => ({ exception });
-export const lifted = (...releases: ExceptionKind[]): Meaning => ({ releases });
+export const raises = (exception: ExceptionKind): Meaning => ({ exception });
+export const releasing = (...releases: ExceptionKind[]): Meaning => ({ releases });
 export const routine: Meaning = {};
 export const estimate: Meaning = { isEta: true };
 /** Many lists have no code for a release, but goods that are on the van are no longer held. */
-export const onTheVan: Meaning = {
+export const outForDelivery: Meaning = {
   milestone: "out_for_delivery",
   releases: ["hold", "customs_hold"],
 };
 /** A reason that undoes its status: goods that were refused at the door were not delivered. */
-export const turnedBack: Meaning = { milestone: "notice", exception: "delivery_failed" };
+export const refusedAtDoor: Meaning = { milestone: "notice", exception: "delivery_failed" };
 /** Unlike a refusal or a missed attempt, this is not followed by another try. */
 export const returned: Meaning = { isReturn: true };
 
@@ -44,7 +44,7 @@ export function gravest(kinds: (ExceptionKind | null | undefined)[]): ExceptionK
   return precedence.find((kind) => kinds.includes(kind)) ?? null;
 }
 
-/** Given as the reason for a delivery, these only say why it was late. */
+/** On a delivery, these exceptions are over, and only explain why it was late. */
 const overOnceDelivered: ExceptionKind[] = ["customs_hold", "hold", "delivery_failed", "rollover"];
 
 export interface Interpretation {
@@ -59,7 +59,9 @@ export function asReturn(): Interpretation {
   return { milestone: "notice", exception: "delivery_failed", releases: [], isReturn: true };
 }
 
-/** A status, null if unknown, with its reasons. The reason for a release is not a new hold. */
+/**
+ * Combines a status (null if unknown) with its reasons. The reason for a release is no new hold.
+ */
 export function combined(status: Meaning | null, reasons: Meaning[]): Interpretation {
   const all = status ? [status, ...reasons] : reasons;
   if (all.some((meaning) => meaning.isReturn)) return asReturn();

@@ -12,7 +12,7 @@ const meaning = z.strictObject({
   isReturn: z.boolean().optional(),
 });
 
-/** What a code says. An empty one is known, and says nothing. */
+/** The meaning of a code. An empty meaning marks the code as known and harmless. */
 export type Meaning = z.infer<typeof meaning>;
 
 /** One partner's private codes. Each replaces the format's own meaning of that code. */
@@ -30,7 +30,9 @@ export type Partners = z.infer<typeof partnersSchema>;
 
 export interface TrackingOptions {
   partners?: Partners | undefined;
-  /** Whose codes apply, where the way in knows better than the message who sent it. */
+  /**
+   * The name of the webhook or folder, whose private codes come before those of the stated sender.
+   */
   partner?: string | undefined;
   /** Replaces the character set that the message declares. A byte-order mark beats both. */
   encoding?: string | undefined;

@@ -7,7 +7,7 @@ import { combined, type Interpretation } from "./meaning.ts";
 import { asDestination, placeOf } from "./places.ts";
 import { quoted } from "./warnings.ts";
 
-/** Midnight is how a day is written in a field that must hold a time. */
+/** Senders write a whole day as midnight, because the field must hold a time. */
 function dayIfMidnight(time: StatedTime): StatedTime {
   if (!/T00:00:00(\.0+)?(Z|[+-]\d\d:\d\d)?$/.test(time.iso)) return time;
   return { raw: time.raw, iso: time.iso.slice(0, 10), precision: "day", zone: null };
@@ -28,7 +28,7 @@ export interface ParcelStatus extends Interpretation {
   reasonCode: string | null;
 }
 
-/** A parcel's status is broad and its detail exact, so the detail's exception is the one. */
+/** A parcel's status is broad and its detail exact, so the detail decides the exception. */
 export function parcelStatus(
   codes: Codebook,
   status: string | null,

@@ -3,7 +3,9 @@ import { clipped } from "./warnings.ts";
 
 type Text = string | null | undefined;
 
-/** The parts of the name run from the town outwards. Null if there is nothing to go on. */
+/**
+ * The parts of the name run from the town outwards. With no name and no code, there is no place.
+ */
 export function placeOf(nameParts: Text[], code?: Text): Place | null {
   const squeezed = code?.replace(" ", "").toUpperCase() ?? "";
   const locode = /^[A-Z]{2}[A-Z2-9]{3}$/.test(squeezed) ? squeezed : null;

@@ -3,17 +3,18 @@ import { trackingLimits } from "./limits.ts";
 
 export type Warn = (warning: string) => void;
 
-/** Cut to a length, and fit to be stored. */
+/** Shortens text to a length, and replaces what the store cannot hold. */
 export function clipped(text: string, lengthMax = trackingLimits.nameLengthMax): string {
-  return untrusted(text.length > lengthMax ? `${text.slice(0, lengthMax - 1)}…` : text).untrusted;
+  const shortened = text.length > lengthMax ? `${text.slice(0, lengthMax - 1)}…` : text;
+  return untrusted(shortened.replaceAll("\u00A0", " ")).untrusted;
 }
 
-/** A sender's words inside a sentence of ours. */
+/** Quotes a sender's text, shortened, for use in a warning. */
 export function quoted(text: string): string {
   return JSON.stringify(clipped(text, 40));
 }
 
-/** Says each thing once, and keeps a badly broken file from burying its reader. */
+/** Keeps each warning once, and only counts those past the limit. */
 export function collectWarnings(): { warn: Warn; list: () => string[] } {
   const kept = new Set<string>();
   let unlisted = 0;

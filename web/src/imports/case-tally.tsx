@@ -10,7 +10,7 @@ export type CaseCounts = Pick<
 
 export function CaseTally({ counts, isDone }: { counts: CaseCounts; isDone: boolean }) {
   return (
-    // Its three figures line up with the first three of the five above it.
+    // This width lines these three figures up with the first three of the five above them.
     <Box w={{ md: "calc(60% - 6px)" }}>
       <Facts tiles>
         <Fact label={isDone ? "Cases opened" : "Cases to open"}>

@@ -70,7 +70,7 @@ export function ColumnMapping({ preview, choices, onChoose }: MappingProps) {
   );
 }
 
-/** Also the way to correct an answer that was remembered, and so is no longer asked for. */
+/** These fields also let a person correct a remembered answer, which is no longer asked for. */
 function Formats({ preview: { sheets, sheet }, choices, onChoose }: MappingProps) {
   const select = (
     option: "dateOrder" | "decimalMark" | "currency",

@@ -15,7 +15,7 @@ type Example = { name: string; href: string };
 interface DropZoneProps {
   examples: Examples;
   onFile(file: File): void;
-  /** What to drop. */
+  /** The text that says which files to drop here. */
   children: ReactNode;
 }
 
@@ -72,7 +72,7 @@ export function DropZone({ examples, onFile, children }: DropZoneProps) {
   );
 }
 
-/** In memory, so that what is imported is what was previewed, even if the file is saved again. */
+/** The file is copied to memory, so that saving it again cannot change what was previewed. */
 async function copyOf(file: File | undefined, rejections: FileRejection[]): Promise<File> {
   if (file && rejections.length === 0) return new File([await file.arrayBuffer()], file.name);
   if (file || rejections.length !== 1) throw new Error("Drop one file at a time.");

@@ -8,11 +8,11 @@ import { Section } from "../ui/section.tsx";
 import type { CaseCounts } from "./case-tally.tsx";
 import type { Preview } from "./upload.ts";
 
-export type Glimpse = Preview["vanished"][number];
+export type ShipmentSummary = Preview["vanished"][number];
 type Change = Schemas["ImportChange"];
 type Difference = Change["fields"][number];
 
-export const glimpseColumns: Column<Glimpse>[] = [
+export const summaryColumns: Column<ShipmentSummary>[] = [
   { title: "Shipment", cell: ({ reference }) => reference },
   { title: "Destination", cell: ({ destination }) => destination },
   { title: "Promised by", cell: ({ promisedBy }) => promisedBy && formatStated(promisedBy) },
@@ -22,7 +22,7 @@ export const glimpseColumns: Column<Glimpse>[] = [
 /** One kind of thing that an import, or its undoing, would do. */
 export interface EffectList {
   title: string;
-  /** The server lists only the first of a great many. */
+  /** The count of items in the list, which the server cuts short where there are a great many. */
   listed: number;
   total: number;
   content: ReactNode;
@@ -46,7 +46,7 @@ type CaseEffects = CaseCounts & Pick<Preview, "cases" | "casesToWorsen" | "cases
 
 export function caseListsOf(effects: CaseEffects): EffectList[] {
   const atRisk: Column<Schemas["AffectedCase"]>[] = [
-    ...glimpseColumns,
+    ...summaryColumns,
     { title: "Units at risk", align: "right", cell: ({ unitsAtRisk }) => formatCount(unitsAtRisk) },
   ];
   const list = (title: string, rows: Preview["cases"], total: number, columns = atRisk) => ({
@@ -66,7 +66,7 @@ export function caseListsOf(effects: CaseEffects): EffectList[] {
   return [
     list("Cases that would open", effects.cases, effects.casesOpened),
     list("Cases that would get worse", effects.casesToWorsen, effects.casesWorsened),
-    list("Cases that would close", effects.casesToClose, effects.casesClosed, glimpseColumns),
+    list("Cases that would close", effects.casesToClose, effects.casesClosed, summaryColumns),
   ];
 }
 

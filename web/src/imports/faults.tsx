@@ -5,7 +5,7 @@ import { Section } from "../ui/section.tsx";
 import type { Reading } from "./upload.ts";
 
 interface FaultsProps extends Pick<Reading, "rejected" | "warnings"> {
-  /** What a rejected row means for the rest. */
+  /** The sentence that says what a rejected row means for the other rows. */
   consequence?: string;
 }
 
@@ -29,7 +29,7 @@ export function Faults({
         <Section
           flush
           title="Rejected rows"
-          description={`${consequence} Mend the row and import the file again.`}
+          description={`${consequence} Correct the row and import the file again.`}
         >
           <DataTable
             label="Rejected rows"

@@ -1,4 +1,4 @@
-import { Alert, Button, Group, Loader, Text } from "@mantine/core";
+import { Alert, Button, Group, Loader, Radio, Stack, Text } from "@mantine/core";
 import { IconAlertCircle } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { ApiProblem } from "../api/client.ts";
@@ -8,8 +8,7 @@ import { ProblemAlert } from "../ui/problem-alert.tsx";
 import { Section } from "../ui/section.tsx";
 import { ColumnMapping } from "./column-mapping.tsx";
 import { Faults } from "./faults.tsx";
-import { Questions } from "./questions.tsx";
-import type { Reading } from "./upload.ts";
+import type { Choices, Question, Reading } from "./upload.ts";
 import type { Review } from "./use-review.ts";
 
 interface ReviewPageProps<Preview extends Reading> {
@@ -18,11 +17,11 @@ interface ReviewPageProps<Preview extends Reading> {
   start: Action<void>;
   onLeave(): void;
   tally(preview: Preview): ReactNode;
-  /** What a rejected row means for the rest. */
+  /** The sentence that says what a rejected row means for the other rows. */
   consequence?: string;
-  /** Takes the preview's place once the import has started. */
+  /** The outcome takes the preview's place once the import has started. */
   outcome: ReactNode;
-  /** Whose file it is. */
+  /** The control for choosing the file's source. */
   source?: ReactNode;
   children?: ReactNode;
 }
@@ -117,6 +116,36 @@ function Summary({ preview, isStale, children }: SummaryProps) {
           {reason}
         </Alert>
       )}
+    </Section>
+  );
+}
+
+interface QuestionsProps {
+  questions: Question[];
+  choices: Choices;
+  onAnswer(question: Question, answer: string): void;
+}
+
+function Questions({ questions, choices, onAnswer }: QuestionsProps) {
+  if (questions.length === 0) return null;
+  return (
+    <Section title="Questions" description="What the file leaves open is asked, and never guessed.">
+      <Stack>
+        {questions.map((question) => (
+          <Radio.Group
+            key={question.option}
+            label={question.message}
+            value={choices[question.option] ?? null}
+            onChange={(answer) => onAnswer(question, answer)}
+          >
+            <Stack gap="xs" mt="xs">
+              {question.choices.map(({ value, label }) => (
+                <Radio key={value} value={value} label={label} />
+              ))}
+            </Stack>
+          </Radio.Group>
+        ))}
+      </Stack>
     </Section>
   );
 }

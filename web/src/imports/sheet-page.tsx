@@ -16,10 +16,10 @@ import { type Previewer, useReview } from "./use-review.ts";
 export interface SheetKind<Report extends Reading> {
   title: string;
   description: string;
-  /** What to drop. */
+  /** The text that says which files to drop here. */
   wanted: string;
   needs: Schemas["Permission"];
-  /** For whoever lacks that. */
+  /** The message for a person who lacks the permission. */
   whoMay: string;
   consequence: string;
   examples: Examples;
@@ -27,7 +27,7 @@ export interface SheetKind<Report extends Reading> {
   importFile(file: File, choices: Choices): Promise<Report>;
   tally(report: Report): ReactNode;
   details(report: Report): ReactNode;
-  /** Where to go once it is imported. */
+  /** The link to follow once the file is imported. */
   onward: ReactNode;
 }
 

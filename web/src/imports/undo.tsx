@@ -27,7 +27,7 @@ import { caseListsOf, changeListOf, type EffectList, partOf } from "./effects.ts
 type Summary = Schemas["ImportSummary"];
 type Undo = Schemas["ImportUndo"];
 
-/** Its modal outlives the button, to show the result once there is nothing left to undo. */
+/** The modal outlives the button, to show the result once there is nothing left to undo. */
 export function UndoButton({ summary, size }: { summary: Summary } & Pick<ButtonProps, "size">) {
   const [opened, { open, close }] = useDisclosure();
   useFocusReturn({ opened });

@@ -49,7 +49,7 @@ export function formOf(file: File, { mapping, ...answers }: Choices) {
   return { body: { file: file.name }, bodySerializer: () => form };
 }
 
-/** Null for every field that is not read, so that the server adds none by its name. */
+/** Every unread field is sent as null, so that the server does not map it by its name. */
 export function withColumn(preview: Reading, shown: Mapping, change: Mapping): Mapping {
   const unread = Object.fromEntries(preview.fields.map(({ name }) => [name, null]));
   return { ...unread, ...shown, ...change };

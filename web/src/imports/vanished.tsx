@@ -6,15 +6,15 @@ import { DataTable } from "../ui/data-table.tsx";
 import { counted, formatCount } from "../ui/format.ts";
 import { ModalButton } from "../ui/modal-button.tsx";
 import { Section } from "../ui/section.tsx";
-import { type Glimpse, glimpseColumns } from "./effects.tsx";
+import { type ShipmentSummary, summaryColumns } from "./effects.tsx";
 
 const outcomes = ["delivered", "cancelled", "kept"] as const;
 type Outcome = (typeof outcomes)[number];
 
-/** As many as the API takes at once. */
+/** The API takes at most this many references at once. */
 const batchSize = 5000;
 
-export function Vanished({ shipments }: { shipments: Glimpse[] }) {
+export function Vanished({ shipments }: { shipments: ShipmentSummary[] }) {
   const [decided, setDecided] = useState(new Map<string, Outcome>());
   const [ticked, setTicked] = useState(new Set<string>());
   const rows = shipments.filter(({ reference }) => !decided.has(reference));
@@ -46,7 +46,7 @@ export function Vanished({ shipments }: { shipments: Glimpse[] }) {
       onChange={() => setTicked(new Set(isAllChosen ? [] : rows.map((row) => row.reference)))}
     />
   );
-  const tickOne = ({ reference }: Glimpse) => (
+  const tickOne = ({ reference }: ShipmentSummary) => (
     <Checkbox
       size="xs"
       aria-label={`Select ${reference}`}
@@ -91,7 +91,7 @@ export function Vanished({ shipments }: { shipments: Glimpse[] }) {
           pageSize={25}
           columns={[
             { title: "Select", head: tickAll, width: 48, cell: tickOne },
-            ...glimpseColumns,
+            ...summaryColumns,
             { title: "Units", align: "right", cell: ({ units }) => formatCount(units) },
           ]}
         />

@@ -1,4 +1,4 @@
-/** These fields of an address, each as text. The router reads `?search=1234` as a number. */
+/** Gives these query parameters as text, because the router reads `?search=1234` as a number. */
 export function textsIn(address: Record<string, unknown>, fields: readonly string[]) {
   return Object.fromEntries(
     fields.map((field) => [field, String(address[field] ?? "").trim() || undefined]),

@@ -4,7 +4,7 @@ import { formatCount } from "./format.ts";
 
 export interface Column<Row> {
   title: string;
-  /** Shown in place of the title. */
+  /** This is shown in place of the title. */
   head?: ReactNode;
   align?: "right";
   width?: number;
@@ -18,7 +18,7 @@ interface DataTableProps<Row> {
   rows: Row[];
   columns: Column<NoInfer<Row>>[];
   keyOf(row: Row, index: number): string | number;
-  /** Below this width it scrolls sideways. */
+  /** The table scrolls sideways below this width. */
   minWidth?: number;
   pageSize?: number;
 }

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 interface EmptyStateProps {
   icon: Icon;
   title: string;
-  /** What would fill it. */
+  /** The text that says what would appear here. */
   children: ReactNode;
   action?: ReactNode;
 }

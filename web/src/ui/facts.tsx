@@ -13,7 +13,7 @@ interface FactProps {
   children: ReactNode;
 }
 
-/** Left out when it has no value. */
+/** A fact with no value is not shown. */
 export function Fact({ label, note, children }: FactProps) {
   if (!children && children !== 0) return null;
   return (

@@ -4,7 +4,7 @@ import { ProblemAlert } from "./problem-alert.tsx";
 
 interface FormModalProps {
   title: string;
-  /** What submitting will do. */
+  /** The text that says what submitting will do. */
   intro?: ReactNode;
   submitLabel: string;
   size?: ModalProps["size"];
@@ -19,7 +19,9 @@ function bringIntoView(alert: HTMLElement | null): void {
   alert?.scrollIntoView({ block: "nearest" });
 }
 
-/** Open for as long as it is rendered. A refusal is shown in place, and keeps what was typed. */
+/**
+ * The modal is open while it is rendered. It shows a refusal in place, and keeps what was typed.
+ */
 export function FormModal(props: FormModalProps) {
   const { title, intro, submitLabel, size, action, onSubmit, onClose, children } = props;
   return (

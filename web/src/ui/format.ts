@@ -2,7 +2,7 @@ import type { Schemas } from "../api/client.ts";
 
 export const dayMs = 86_400_000;
 
-/** "USD 4,200.00". It works on the digits, so that no amount is ever rounded for show. */
+/** Formats "USD 4,200.00" from the digits, so that no amount is ever rounded for show. */
 export function formatMoney({ amount, currency }: Schemas["Money"]): string {
   return `${currency} ${amount.replace(/\d+/, (whole) => BigInt(whole).toLocaleString("en"))}`;
 }
@@ -15,7 +15,7 @@ export function counted(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** "customs_hold" as "Customs hold". */
+/** Turns "customs_hold" into "Customs hold". */
 export function words(code: string): string {
   return code.charAt(0).toUpperCase() + code.slice(1).replaceAll("_", " ");
 }
@@ -47,14 +47,14 @@ export function dayAt(timeZone: string, iso: string): string {
   return new Date(iso).toLocaleDateString("sv-SE", { timeZone }); // Sweden writes ISO dates.
 }
 
-/** A promise or an ETA. Only one with an offset is moved to the viewer's zone. */
+/** Formats a promise or an ETA. Only a time with an offset is moved to the viewer's zone. */
 export function formatStated(iso: string): string {
   if (!iso.includes("T")) return asDay.format(new Date(iso));
   if (hasOffset(iso)) return formatInstant(iso);
   return `${asWritten.format(new Date(`${iso}Z`))} at destination`;
 }
 
-/** "in 8 h", "3 days ago". */
+/** Formats an instant as "in 8 h" or "3 days ago". */
 export function formatRelative(instant: string, now: string): string {
   const ms = Date.parse(instant) - Date.parse(now);
   const minutes = Math.floor(Math.abs(ms) / 60_000);

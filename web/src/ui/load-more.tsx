@@ -9,7 +9,7 @@ interface ListPage {
   nextCursor: string | null;
 }
 
-/** Spread into `useInfiniteQuery` for any of the API's lists. */
+/** These options make `useInfiniteQuery` page through any of the API's lists. */
 export const byCursor = {
   initialPageParam: undefined as string | undefined,
   getNextPageParam: ({ nextCursor }: { nextCursor: string | null }) => nextCursor ?? undefined,

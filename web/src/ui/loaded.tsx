@@ -7,7 +7,7 @@ interface LoadedProps<Data> {
   children(data: Data): ReactNode;
 }
 
-/** What was last read stays on show when a refresh goes wrong, under a word that it is old. */
+/** When a refresh fails, the last data stays on show under a notice that it may be out of date. */
 export function Loaded<Data>({ query: { data, error }, children }: LoadedProps<Data>) {
   if (data === undefined) return error ? <ProblemAlert error={error} /> : <Loading />;
   return (

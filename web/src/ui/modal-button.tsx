@@ -7,7 +7,7 @@ interface ModalButtonProps extends Omit<ButtonProps, "children"> {
   children(close: () => void): ReactNode;
 }
 
-/** Its modal is made anew on each press, so a form never opens with old answers in it. */
+/** The modal is made anew on each press, so a form never opens with old answers in it. */
 export function ModalButton({ label, children, ...button }: ModalButtonProps) {
   const [opened, { open, close }] = useDisclosure();
   useFocusReturn({ opened });

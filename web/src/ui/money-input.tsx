@@ -52,7 +52,7 @@ const withPoint = String.raw`(?![1-9]\d{0,2}\.\d\d0\s*$)(\d+|[1-9]\d{0,2}(,\d{3}
 const withComma = String.raw`(\d+|[1-9]\d{0,2}([. ]\d{3})+),\d{1,2}`;
 const amountPattern = String.raw`\s*(${withPoint}|${withComma})\s*`;
 
-/** What was typed, as the API takes it. */
+/** Converts a typed amount to the form that the API takes. */
 export function typedMoney({ amount, currency }: Money): Money {
   const typed = amount.trim();
   if (new RegExp(`^${withComma}$`).test(typed)) {

@@ -1,6 +1,6 @@
 import { Text } from "@mantine/core";
 
-/** Text from outside, verbatim and plainly not ours. */
+/** Shows text from outside word for word, styled so that nobody takes it for ours. */
 export function Quotation({ children }: { children: string }) {
   return (
     <Text

@@ -1,4 +1,4 @@
-/** Long enough for a browser that asks where to save it. */
+/** The download stays available long enough for a browser that asks where to save it. */
 const keptMs = 60_000;
 
 /** With a plain link, a refusal would be saved under the file's name instead of being shown. */

@@ -5,7 +5,7 @@ interface SectionProps {
   title: string;
   description?: ReactNode;
   actions?: ReactNode;
-  /** For a table that runs from edge to edge. */
+  /** This removes the padding, for a table that runs from edge to edge. */
   flush?: boolean;
   children: ReactNode;
 }

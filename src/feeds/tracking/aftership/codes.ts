@@ -1,5 +1,13 @@
 import type { StandardCodes } from "../codebook.ts";
-import { codeList, lifted, onTheVan, reached, returned, routine, trouble } from "../meaning.ts";
+import {
+  codeList,
+  outForDelivery,
+  raises,
+  reached,
+  releasing,
+  returned,
+  routine,
+} from "../meaning.ts";
 
 /** `subtags("Exception", 1, 2)` is "Exception_001 Exception_002". */
 function subtags(tag: string, ...numbers: number[]): string {
@@ -11,23 +19,23 @@ export const aftershipCodes: StandardCodes = {
     [reached("unknown"), "Pending Expired"],
     [reached("pre_transit"), "InfoReceived"],
     [reached("in_transit"), "InTransit"],
-    [onTheVan, "OutForDelivery"],
+    [outForDelivery, "OutForDelivery"],
     [reached("available_for_pickup"), "AvailableForPickup"],
     [reached("delivered"), "Delivered"],
-    [trouble("delivery_failed"), "AttemptFail Exception"],
+    [raises("delivery_failed"), "AttemptFail Exception"],
   ]),
   reasons: codeList([
     [reached("picked_up"), subtags("InTransit", 2)],
     [reached("arrived"), subtags("InTransit", 3, 4)],
     [reached("departed"), subtags("InTransit", 7)],
-    [lifted("customs_hold"), subtags("InTransit", 5)],
-    [lifted("hold", "customs_hold"), subtags("InTransit", 8)],
-    [trouble("delay"), subtags("Exception", 5, 16, 17)],
-    [trouble("customs_hold"), subtags("Exception", 4)],
-    [trouble("hold"), subtags("Exception", 6, 18)],
-    [trouble("damage"), subtags("Exception", 12)],
-    [trouble("loss"), subtags("Exception", 13)],
-    [trouble("delivery_failed"), subtags("Exception", 1, 2, 3, 7, 8, 9)],
+    [releasing("customs_hold"), subtags("InTransit", 5)],
+    [releasing("hold", "customs_hold"), subtags("InTransit", 8)],
+    [raises("delay"), subtags("Exception", 5, 16, 17)],
+    [raises("customs_hold"), subtags("Exception", 4)],
+    [raises("hold"), subtags("Exception", 6, 18)],
+    [raises("damage"), subtags("Exception", 12)],
+    [raises("loss"), subtags("Exception", 13)],
+    [raises("delivery_failed"), subtags("Exception", 1, 2, 3, 7, 8, 9)],
     [returned, subtags("Exception", 10, 11)],
     [routine, subtags("AttemptFail", 1, 2, 3)],
     [routine, subtags("InTransit", 1, 6, 9)],

@@ -1,8 +1,7 @@
 import { instantAt, type StatedTime, secondMs, statedTime } from "../../../domain/time.ts";
 import { identifiers } from "../codebook.ts";
 import type { Collector } from "../collector.ts";
-import { type Fields, isObject } from "../json/fields.ts";
-import type { JsonReader } from "../json/reader.ts";
+import { type Fields, isObject, type JsonReader } from "../json/fields.ts";
 import { asReturn } from "../meaning.ts";
 import { addParcel, deliveryEta, parcelStatus } from "../parcel.ts";
 import { placeOf } from "../places.ts";
@@ -91,7 +90,9 @@ function sentAt(webhook: Fields): StatedTime | null {
   return statedTime(instantAt(Number(seconds) * secondMs), seconds);
 }
 
-/** AfterShip's own pick, then the carrier's word, then its prediction. A range counts as its end. */
+/**
+ * Prefers AfterShip's chosen estimate, then the carrier's, then a prediction. A range is its end.
+ */
 function latestEstimate(tracking: Fields): StatedTime | null {
   const estimate = (key: string, field: string) =>
     tracking.object(key).time(field) ?? tracking.object(key).time(`${field}_max`);

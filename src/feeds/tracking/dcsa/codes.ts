@@ -1,5 +1,5 @@
 import type { ReferenceType, StandardCodes } from "../codebook.ts";
-import { type CodeList, codeList, lifted, reached, routine, trouble } from "../meaning.ts";
+import { type CodeList, codeList, raises, reached, releasing, routine } from "../meaning.ts";
 import type { Meaning } from "../options.ts";
 
 const statuses = codeList([
@@ -12,11 +12,11 @@ const statuses = codeList([
   [reached("picked_up"), "PICK"],
   [routine, "DROP STUF STRP INSP RSEA RMVD"],
   [routine, "RECE DRFT PENA PENU REJE APPR ISSU SURR SUBM VOID CONF REQS CMPL"],
-  [trouble("hold"), "HOLD"],
-  [lifted("hold"), "RELS"],
+  [raises("hold"), "HOLD"],
+  [releasing("hold"), "RELS"],
   // These came after 2.2, but carriers send them in its shape.
-  [trouble("customs_hold"), "CUSS CUSI"],
-  [lifted("customs_hold"), "CUSR"],
+  [raises("customs_hold"), "CUSS CUSI"],
+  [releasing("customs_hold"), "CUSR"],
 ]);
 
 export const dcsaCodes: StandardCodes = {
@@ -34,9 +34,9 @@ function amended(rows: [Meaning, string][]): CodeList {
   return new Map([...statuses, ...codeList(rows)]);
 }
 
-const ofBooking = amended([[trouble("cancelled"), "REJE VOID CANC"]]);
+const ofBooking = amended([[raises("cancelled"), "REJE VOID CANC"]]);
 
-/** Where a code's meaning depends on the document that it is about. */
+/** The meaning of these codes depends on the type of document that they are about. */
 export const statusesByDocument = new Map([
   ["BKG", ofBooking],
   ["BOK", ofBooking],
@@ -44,8 +44,8 @@ export const statusesByDocument = new Map([
   [
     "CUS",
     amended([
-      [trouble("customs_hold"), "HOLD REJE"],
-      [lifted("customs_hold"), "RELS"],
+      [raises("customs_hold"), "HOLD REJE"],
+      [releasing("customs_hold"), "RELS"],
     ]),
   ],
 ]);

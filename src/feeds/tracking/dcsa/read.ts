@@ -5,9 +5,8 @@ import { isAfter } from "../../../domain/time.ts";
 import type { Place, TrackingEvent } from "../../../domain/tracking/event.ts";
 import { type Codebook, identifiers } from "../codebook.ts";
 import type { Collector, Draft } from "../collector.ts";
-import { type Fields, isObject } from "../json/fields.ts";
-import type { JsonReader } from "../json/reader.ts";
-import { codeList, combined, trouble } from "../meaning.ts";
+import { type Fields, isObject, type JsonReader } from "../json/fields.ts";
+import { codeList, combined, raises } from "../meaning.ts";
 import { comparedTo, placeOf, unnamedPlace } from "../places.ts";
 import {
   dcsaCodes,
@@ -51,7 +50,7 @@ function isEvent(event: Fields): boolean {
   return event.has("eventClassifierCode", ...codeFields) && event.has("eventDateTime", "eventType");
 }
 
-/** Any of the shapes that 3.0 has had. */
+/** Recognises each shape that the drafts of version 3.0 have had. */
 function isDraft(event: Fields): boolean {
   const metadata = event.peek("metadata");
   if (isObject(metadata) && "eventID" in metadata) return true;
@@ -70,7 +69,7 @@ function draftOf(event: Fields, codes: Codebook, collector: Collector): Draft {
   const call = event.peek("transportCall") ? event.object("transportCall") : event;
   const reasonCode = event.text("delayReasonCode");
   // The field holds nothing but causes of delay, so no list of them is needed.
-  const reasons = codes.reasons([reasonCode], codeList([[trouble("delay"), reasonCode ?? ""]]));
+  const reasons = codes.reasons([reasonCode], codeList([[raises("delay"), reasonCode ?? ""]]));
   const meaning = codes.status(code, statusesFor(event, call));
 
   const certainty = certainties.get(event.text("eventClassifierCode")?.toUpperCase() ?? "");

@@ -1,8 +1,7 @@
 import { type StatedTime, statedTime } from "../../../domain/time.ts";
 import { identifiers } from "../codebook.ts";
 import type { Collector } from "../collector.ts";
-import type { Fields } from "../json/fields.ts";
-import type { JsonReader } from "../json/reader.ts";
+import type { Fields, JsonReader } from "../json/fields.ts";
 import { addParcel, addressPlace, deliveryEta, parcelStatus } from "../parcel.ts";
 import { placeOf } from "../places.ts";
 import { quoted } from "../warnings.ts";
@@ -75,7 +74,7 @@ function readTracker(tracker: Fields, event: Fields | null, collector: Collector
   });
 }
 
-/** The carrier's own words, before EasyPost labelled them UTC. */
+/** Reads the carrier's local date and time, because EasyPost labels its own copy as UTC. */
 function localEstimate(carrierDetail: Fields): StatedTime | null {
   const day = carrierDetail.time("est_delivery_date_local");
   const clock = carrierDetail.text("est_delivery_time_local");

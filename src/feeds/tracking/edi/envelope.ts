@@ -1,8 +1,11 @@
+import type { TrackingFormat } from "../../../domain/tracking/event.ts";
+import type { Collector } from "../collector.ts";
+import { unsupportedMessage } from "../limits.ts";
 import { quoted, type Warn } from "../warnings.ts";
-import { type Segment, tagOf, valueAt } from "./segment.ts";
+import { malformedEdi, type Segment, tagOf, valueAt } from "./segment.ts";
 
 /** One layer of an envelope. Its trailer gives a count, then repeats the control number. */
-export interface Layer {
+interface Layer {
   header: string;
   trailer: string;
   /** The element of the header that holds the control number. */
@@ -111,4 +114,27 @@ function checkTrailer(opened: Opened, trailer: Segment, found: number, warn: War
 
 function unpadded(control: string): string {
   return control.replace(/^0+/, "");
+}
+
+/** The format that a message was read as, or else what kind of message it is. */
+type Outcome = { format: TrackingFormat } | { unread: string };
+
+/** A file may mix kinds of message. It is refused only if none of them is a status message. */
+export function readMessages(
+  messages: Message[],
+  collector: Collector,
+  read: (message: Message) => Outcome,
+): TrackingFormat {
+  const outcomes = messages.map((message) => {
+    const countBefore = collector.events.length;
+    const outcome = read(message);
+    if ("unread" in outcome) message.warn(`It is ${outcome.unread}, and was left out.`);
+    else if (collector.events.length === countBefore) message.warn("It holds no status.");
+    return outcome;
+  });
+
+  const outcome = outcomes.find((each) => "format" in each) ?? outcomes[0];
+  if (!outcome) throw malformedEdi("its envelope holds no message");
+  if ("unread" in outcome) throw unsupportedMessage(outcome.unread);
+  return outcome.format;
 }

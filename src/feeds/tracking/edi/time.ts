@@ -1,7 +1,7 @@
 import { type StatedTime, statedTime } from "../../../domain/time.ts";
 import { clipped, quoted, type Warn } from "../warnings.ts";
 
-/** From CCYYMMDD or YYMMDD, and HHMM with optional seconds. A bad clock still leaves the day. */
+/** Reads CCYYMMDD or YYMMDD, and HHMM with optional seconds. A bad time still leaves the day. */
 export function compactTime(date: string, clock: string, raw: string, warn: Warn) {
   const [, century = "20", year, month, day] = /^(\d\d)?(\d\d)(\d\d)(\d\d)$/.exec(date) ?? [];
   const wholeDay = statedTime(`${century}${year}-${month}-${day}`, clipped(raw));

@@ -1,5 +1,13 @@
 import type { ReferenceType, StandardCodes } from "../codebook.ts";
-import { codeList, lifted, reached, returned, routine, trouble, turnedBack } from "../meaning.ts";
+import {
+  codeList,
+  raises,
+  reached,
+  refusedAtDoor,
+  releasing,
+  returned,
+  routine,
+} from "../meaning.ts";
 
 export const iftstaCodes: StandardCodes = {
   /** Element 9011, which UN Recommendation 24 continues. */
@@ -16,32 +24,32 @@ export const iftstaCodes: StandardCodes = {
     [reached("delivered"), "21 22 72"],
     [reached("empty_returned"), "RD"],
     [routine, "5 14 15 28 38 39 45 46 47 50 58 60 61 65 68 75 83 88 89 91 95 96 103"],
-    [trouble("delay"), "20 25 101 51 52 53 59 62 63 85 87"],
-    [trouble("rollover"), "57 86"],
-    [trouble("customs_hold"), "17"],
-    [lifted("customs_hold"), "8 9 10 12"],
-    [trouble("hold"), "90"],
-    [lifted("hold"), "11 76 78"],
-    [trouble("damage"), "3 18 69 97"],
-    [trouble("shortage"), "73"],
-    [trouble("loss"), "36 49 66"],
-    [lifted("loss"), "37"],
-    [trouble("delivery_failed"), "23 55 56 77"],
+    [raises("delay"), "20 25 101 51 52 53 59 62 63 85 87"],
+    [raises("rollover"), "57 86"],
+    [raises("customs_hold"), "17"],
+    [releasing("customs_hold"), "8 9 10 12"],
+    [raises("hold"), "90"],
+    [releasing("hold"), "11 76 78"],
+    [raises("damage"), "3 18 69 97"],
+    [raises("shortage"), "73"],
+    [raises("loss"), "36 49 66"],
+    [releasing("loss"), "37"],
+    [raises("delivery_failed"), "23 55 56 77"],
     [returned, "80 81 82"],
-    [trouble("cancelled"), "7"],
+    [raises("cancelled"), "7"],
   ]),
   /** Element 9013. */
   reasons: codeList([
     [routine, "5 12 15 38 42 52 54 55 57 61 62 65 89 91 95"],
-    [trouble("delay"), "2 8 10 16 17 18 20 21 23 29 31 34 35 36 43 51 53 58 63 67 88"],
-    [trouble("rollover"), "41 50"],
-    [trouble("customs_hold"), "13 24 25 26 28 37 93"],
-    [trouble("hold"), "32 46 47 64 105"],
-    [trouble("damage"), "4 14 60 74 75 76 94"],
-    [trouble("shortage"), "22 27 92 96"],
-    [trouble("loss"), "33 45 48 56 59 66"],
-    [trouble("delivery_failed"), "1 6 7 9 30 39"],
-    [turnedBack, "3 49 90"],
+    [raises("delay"), "2 8 10 16 17 18 20 21 23 29 31 34 35 36 43 51 53 58 63 67 88"],
+    [raises("rollover"), "41 50"],
+    [raises("customs_hold"), "13 24 25 26 28 37 93"],
+    [raises("hold"), "32 46 47 64 105"],
+    [raises("damage"), "4 14 60 74 75 76 94"],
+    [raises("shortage"), "22 27 92 96"],
+    [raises("loss"), "33 45 48 56 59 66"],
+    [raises("delivery_failed"), "1 6 7 9 30 39"],
+    [refusedAtDoor, "3 49 90"],
   ]),
   /** Element 1153. Any other qualifier gives an identifier of the type "other". */
   references: codeList<ReferenceType>([

@@ -13,7 +13,9 @@ import { iftstaCodes } from "./codes.ts";
 import { destinationIn, furthestEta, placeIn, voyageIn } from "./route.ts";
 import { qualifierOf, timeAmong } from "./time.ts";
 
-/** What the message, a consignment or a status says, over what the level around it said. */
+/**
+ * The facts that hold inside a message, consignment or status. An inner level overrides an outer.
+ */
 interface Scope {
   references: Identifier[];
   at: StatedTime | null;
@@ -32,7 +34,9 @@ const nothingSaid: Scope = {
   voyage: null,
 };
 
-/** Status change, effective, processing, event, and the one that partners agree between them. */
+/**
+ * These DTM qualifiers date a status: changed, effective, processed, event and mutually defined.
+ */
 const statusTimes = ["334", "7", "9", "78", "ZZZ"];
 /** An actual delivery, arrival or departure. Under a leg, these are the leg's own. */
 const movementTimes = ["35", "178", "186"];

@@ -1,7 +1,6 @@
 import type { TrackingFormat } from "../../../domain/tracking/event.ts";
 import type { Collector } from "../collector.ts";
-import { type Envelope, messagesOf } from "../edi/envelope.ts";
-import { readMessages } from "../edi/messages.ts";
+import { type Envelope, messagesOf, readMessages } from "../edi/envelope.ts";
 import { firstTagged, type Segment, tagged, valueAt } from "../edi/segment.ts";
 import { quoted } from "../warnings.ts";
 import { readIftsta } from "./iftsta.ts";
@@ -27,7 +26,7 @@ export function readEdifact(text: string, collector: Collector): TrackingFormat 
   });
 }
 
-/** It borrows the message for meters and contracts, with private document types and no carrier. */
+/** The energy market uses IFTSTA for meters and contracts, with private document types. */
 function isOfEnergyMarket(body: Segment[]): boolean {
   const parties = tagged(body, "NAD").map((nad) => valueAt(nad, 1));
   const isPrivateDocument = /^Z\d\d$/.test(valueAt(firstTagged(body, "BGM"), 1));

@@ -29,7 +29,7 @@ export function placeIn(loc: Segment | undefined): Place | null {
   return placeOf([valueAt(loc, 2, 3)], code);
 }
 
-/** Of equals, the last. */
+/** Finds the item furthest along the route. The last one wins a tie. */
 function furthest<Item>(items: Item[], reachOfItem: (item: Item) => number): Item | undefined {
   const further = (best: Item | undefined, item: Item) =>
     best && reachOfItem(best) > reachOfItem(item) ? best : item;

@@ -18,10 +18,10 @@ const formats = new Map([
   ["304", { digits: 14, ofDate: 8 }],
 ]);
 
-/** CCYYMMDD and CCYYMMDDHHMM, from and to. */
+/** These formats give a period, as two values of CCYYMMDD or of CCYYMMDDHHMM. */
 const periodFormats = ["718", "719"];
 
-/** Only names that mean one offset the world over. "CST" means three. */
+/** These names mean one offset the world over. "CST" is left out because it means three. */
 const namedZones = new Map([
   ["Z", "Z"],
   ["UTC", "Z"],
@@ -61,7 +61,7 @@ function offsetOf(zone: string): string | undefined {
   return sign ? `${sign}${hours.padStart(2, "0")}:${minutes}` : namedZones.get(zone);
 }
 
-/** The first of these qualifiers that the segments have a DTM for. */
+/** Reads the DTM of the first qualifier that the segments have one for. */
 export function timeAmong(segments: Segment[], qualifiers: string[], warn: Warn) {
   const dated = (qualifier: string) =>
     segments.find((each) => valueAt(each, 0) === "DTM" && qualifierOf(each) === qualifier);

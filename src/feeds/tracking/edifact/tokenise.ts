@@ -1,12 +1,19 @@
-import { isUsable, lineBreakIn, malformedEdi, skipGap, unwrapped } from "../edi/scanning.ts";
-import { partsMax, type Segment } from "../edi/segment.ts";
+import {
+  isUsable,
+  lineBreakIn,
+  malformedEdi,
+  partsMax,
+  type Segment,
+  skipGap,
+  unwrapped,
+} from "../edi/segment.ts";
 import { refuseTooMany } from "../limits.ts";
 import type { Warn } from "../warnings.ts";
 
 interface Delimiters {
   component: string;
   element: string;
-  /** Makes the next character plain text. Null where the sender uses none. */
+  /** This character makes the next one plain text. It is null where the sender uses none. */
   release: string | null;
   segment: string;
 }
@@ -15,7 +22,7 @@ const usual: Delimiters = { component: ":", element: "+", release: "?", segment:
 /** The defaults of syntax level B, which are control characters. */
 const levelB: Delimiters = { component: "\x1F", element: "\x1D", release: null, segment: "\x1C" };
 
-/** Longer than any UNB. */
+/** No UNB is longer than this. */
 const headerLengthMax = 400;
 
 /** Splits EDIFACT into segments, with escapes undone. Each UNA of a file sets new delimiters. */

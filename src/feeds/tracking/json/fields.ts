@@ -1,8 +1,17 @@
 import { type StatedTime, statedTime } from "../../../domain/time.ts";
+import type { TrackingFormat } from "../../../domain/tracking/event.ts";
+import type { Collector } from "../collector.ts";
 import { listTooLong, refuseTooMany, trackingLimits } from "../limits.ts";
 import { quoted, type Warn } from "../warnings.ts";
 
-export type JsonObject = Record<string, unknown>;
+/** A JSON format. A document is the whole message, or one item of a message that is a list. */
+export interface JsonReader {
+  format: TrackingFormat;
+  recognises(document: Fields): boolean;
+  read(documents: Fields[], collector: Collector): void;
+}
+
+type JsonObject = Record<string, unknown>;
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -23,12 +32,12 @@ export class Fields {
     this.#warn = warn;
   }
 
-  /** Where it is, to start a warning with. */
+  /** The object's place in the message, as the subject of a warning. */
   get name(): string {
     return this.#path ? `The object at ${this.#path}` : "The message";
   }
 
-  /** For telling shapes apart, so it warns of nothing. */
+  /** This gives no warning, because it is used to tell formats apart. */
   peek(key: string): unknown {
     return Object.hasOwn(this.#values, key) ? this.#values[key] : undefined;
   }
@@ -51,7 +60,7 @@ export class Fields {
     return statedTime(asIso(raw), raw) ?? this.#unreadable(key, `is ${quoted(raw)}, not a time`);
   }
 
-  /** One that is absent reads as empty. */
+  /** An absent object reads as an empty one. */
   object(key: string): Fields {
     const value = this.peek(key) ?? {};
     if (!isObject(value)) this.#unreadable(key, "is not an object");

@@ -1,5 +1,5 @@
 import type { StandardCodes } from "../codebook.ts";
-import { codeList, onTheVan, reached, returned, routine, trouble } from "../meaning.ts";
+import { codeList, outForDelivery, raises, reached, returned, routine } from "../meaning.ts";
 
 export const shippoCodes: StandardCodes = {
   statuses: codeList([
@@ -7,7 +7,7 @@ export const shippoCodes: StandardCodes = {
     [reached("pre_transit"), "PRE_TRANSIT"],
     [reached("in_transit"), "TRANSIT"],
     [reached("delivered"), "DELIVERED"],
-    [trouble("delivery_failed"), "FAILURE"],
+    [raises("delivery_failed"), "FAILURE"],
     [returned, "RETURNED"],
   ]),
   reasons: codeList([
@@ -15,14 +15,14 @@ export const shippoCodes: StandardCodes = {
     [reached("arrived"), "package_arrived"],
     [reached("departed"), "package_departed"],
     [reached("available_for_pickup"), "pickup_available"],
-    [onTheVan, "out_for_delivery"],
-    [trouble("delay"), "delayed delivery_rescheduled"],
-    [trouble("hold"), "package_held contact_carrier"],
-    [trouble("damage"), "package_damaged"],
-    [trouble("loss"), "package_lost package_disposed"],
-    [trouble("delivery_failed"), "address_issue delivery_attempted location_inaccessible"],
-    [trouble("delivery_failed"), "notice_left reschedule_delivery"],
-    [trouble("delivery_failed"), "package_unclaimed package_undeliverable"],
+    [outForDelivery, "out_for_delivery"],
+    [raises("delay"), "delayed delivery_rescheduled"],
+    [raises("hold"), "package_held contact_carrier"],
+    [raises("damage"), "package_damaged"],
+    [raises("loss"), "package_lost package_disposed"],
+    [raises("delivery_failed"), "address_issue delivery_attempted location_inaccessible"],
+    [raises("delivery_failed"), "notice_left reschedule_delivery"],
+    [raises("delivery_failed"), "package_unclaimed package_undeliverable"],
     [returned, "return_to_sender"],
     [routine, "information_received delivery_scheduled package_forwarded delivered other"],
     [routine, "package_processed package_processing"],

@@ -1,7 +1,6 @@
 import { type Codebook, identifiers } from "../codebook.ts";
 import type { Collector } from "../collector.ts";
-import { type Fields, isObject } from "../json/fields.ts";
-import type { JsonReader } from "../json/reader.ts";
+import { type Fields, isObject, type JsonReader } from "../json/fields.ts";
 import { addParcel, addressPlace, deliveryEta, parcelStatus } from "../parcel.ts";
 import { quoted } from "../warnings.ts";
 import { shippoCodes } from "./codes.ts";

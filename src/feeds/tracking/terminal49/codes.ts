@@ -1,5 +1,5 @@
 import type { StandardCodes } from "../codebook.ts";
-import { codeList, lifted, reached, routine, trouble } from "../meaning.ts";
+import { codeList, raises, reached, releasing, routine } from "../meaning.ts";
 
 /** Statuses are event names without "container.transport." or "estimated.". Reasons are holds. */
 export const terminal49Codes: StandardCodes = {
@@ -12,7 +12,7 @@ export const terminal49Codes: StandardCodes = {
     [reached("arrived"), "arrival vessel_berthed arrived_at_inland_destination"],
     [reached("discharged"), "vessel_discharged transshipment_discharged feeder_discharged"],
     [reached("discharged"), "rail_unloaded"],
-    [{ ...reached("available_for_pickup"), ...lifted("hold", "customs_hold") }, "available"],
+    [{ ...reached("available_for_pickup"), ...releasing("hold", "customs_hold") }, "available"],
     [reached("gate_out"), "full_out"],
     [reached("delivered"), "delivered"],
     [reached("empty_returned"), "empty_in"],
@@ -20,7 +20,7 @@ export const terminal49Codes: StandardCodes = {
     [routine, "pickup_lfd_terminal.changed pickup_lfd_rail.changed pickup_appointment.changed"],
   ]),
   reasons: codeList([
-    [trouble("customs_hold"), "customs USDA VACIS"],
-    [trouble("hold"), "freight TMF other"],
+    [raises("customs_hold"), "customs USDA VACIS"],
+    [raises("hold"), "freight TMF other"],
   ]),
 };

@@ -2,14 +2,20 @@ import type { StatedTime } from "../../../domain/time.ts";
 import type { Eta } from "../../../domain/tracking/event.ts";
 import type { Codebook } from "../codebook.ts";
 import type { Collector, Draft } from "../collector.ts";
-import { type Fields, isObject } from "../json/fields.ts";
-import type { JsonReader } from "../json/reader.ts";
+import { type Fields, isObject, type JsonReader } from "../json/fields.ts";
 import { combined } from "../meaning.ts";
 import { asDestination, comparedTo, etaPlace, placeOf } from "../places.ts";
 import { quoted } from "../warnings.ts";
 import { terminal49Codes } from "./codes.ts";
-import { holdsInForce, withHolds } from "./holds.ts";
-import { type Resource, referencesOf, resourcesOf, shipmentPlace, zonedTime } from "./resources.ts";
+import {
+  holdsInForce,
+  type Resource,
+  referencesOf,
+  resourcesOf,
+  shipmentPlace,
+  withHolds,
+  zonedTime,
+} from "./resources.ts";
 
 const movementTypes = ["transport_event", "estimated_event", "raw_event"];
 const changeType = "container_updated_event";

@@ -1,8 +1,10 @@
-import type { Identifier } from "../../../domain/case/shipment.ts";
+import type { ExceptionKind, Identifier } from "../../../domain/case/shipment.ts";
 import { type StatedTime, statedTime } from "../../../domain/time.ts";
 import type { Place } from "../../../domain/tracking/event.ts";
-import { identifiers } from "../codebook.ts";
+import { type Codebook, identifiers } from "../codebook.ts";
+import type { Draft } from "../collector.ts";
 import type { Fields } from "../json/fields.ts";
+import { gravest } from "../meaning.ts";
 import { placeOf } from "../places.ts";
 
 /** One object of a JSON:API document. */
@@ -10,7 +12,7 @@ export interface Resource {
   id: string | null;
   type: string | null;
   attributes: Fields;
-  /** Undefined where there is no such link, or the document does not include its target. */
+  /** The result is undefined where there is no such link, or the document lacks its target. */
   related(name: string): Resource | undefined;
 }
 
@@ -58,4 +60,35 @@ export function shipmentPlace(
 ): Place | null {
   const attributes = shipment?.attributes;
   return placeOf([attributes?.text(`${which}_name`)], attributes?.text(`${which}_locode`));
+}
+
+interface Hold {
+  kind: ExceptionKind;
+  name: string | null;
+  description: string | null;
+}
+
+/** Lists one hold of each kind, the most serious first. A pending hold stops nothing yet. */
+export function holdsInForce(holds: Fields[], codes: Codebook): Hold[] {
+  const byKind = new Map<ExceptionKind, Hold>();
+  for (const hold of holds.filter((each) => each.text("status")?.toLowerCase() !== "pending")) {
+    const name = hold.text("name");
+    const [meaning] = codes.reasons([name]);
+    const kind = meaning ? meaning.exception : "hold";
+    if (kind) byKind.set(kind, { kind, name, description: hold.text("description") });
+  }
+  const first = gravest([...byKind.keys()]);
+  return [...byKind.values()].sort((a, b) => Number(b.kind === first) - Number(a.kind === first));
+}
+
+/** An event has one exception, so each further kind of hold gets a summary of its own. */
+export function withHolds(draft: Draft, holds: Hold[]): Draft[] {
+  if (holds.length === 0) return [draft];
+  return holds.map(({ kind, name, description }, index) => ({
+    ...draft,
+    ...(index > 0 && { role: "summary", senderEventId: null, eta: null, releases: [] }),
+    exception: kind,
+    reasonCode: name,
+    text: description,
+  }));
 }

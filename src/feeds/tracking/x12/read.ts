@@ -1,7 +1,6 @@
 import type { TrackingFormat } from "../../../domain/tracking/event.ts";
 import type { Collector } from "../collector.ts";
-import { type Envelope, type Message, messagesOf } from "../edi/envelope.ts";
-import { readMessages } from "../edi/messages.ts";
+import { type Envelope, type Message, messagesOf, readMessages } from "../edi/envelope.ts";
 import { valueAt } from "../edi/segment.ts";
 import { quoted } from "../warnings.ts";
 import { readOceanStatus } from "./ocean.ts";

@@ -11,7 +11,7 @@ import { ladingExceptions, oceanCodes, roadCodes } from "./codes.ts";
 import { containerOf, type TransactionSet } from "./set.ts";
 import { x12Time } from "./time.ts";
 
-/** What a loop, with the loops around it, says of every status inside it. */
+/** The references and place that a loop and its outer loops give to each status inside it. */
 interface Scope {
   references: Identifier[];
   faults: Meaning[];
@@ -91,7 +91,7 @@ function referencesIn(segment: Segment, codes: Codebook): Identifier[] {
     case "OID":
       return [...identifiers("other", value(1)), ...identifiers("purchase_order", value(2))];
     case "MS2":
-      // Usually a trailer, which says nothing of what is in it.
+      // This equipment is usually a trailer, whose number says nothing of what is in it.
       return containerOf(value(1), value(2), value(4)).filter(isIsoContainer);
     default:
       return [];

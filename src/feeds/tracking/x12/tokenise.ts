@@ -1,5 +1,12 @@
-import { isUsable, lineBreakIn, malformedEdi, skipGap, unwrapped } from "../edi/scanning.ts";
-import { partsMax, type Segment } from "../edi/segment.ts";
+import {
+  isUsable,
+  lineBreakIn,
+  malformedEdi,
+  partsMax,
+  type Segment,
+  skipGap,
+  unwrapped,
+} from "../edi/segment.ts";
 import { refuseTooMany } from "../limits.ts";
 import type { Warn } from "../warnings.ts";
 
@@ -31,7 +38,10 @@ export function tokeniseX12(text: string, warn: Warn): Segment[] {
   return segments;
 }
 
-/** Null unless an ISA starts here. Senders leave out its padding, so positions cannot be trusted. */
+/**
+ * Reads the delimiters of an ISA that starts here, if any. Senders drop its padding, so positions
+ * vary.
+ */
 function interchangeDelimiters(text: string, at: number): Delimiters | null {
   const element = /^ISA([^A-Za-z0-9 ])/.exec(unwrapped(text.slice(at, at + 8)))?.[1];
   if (!element) return null;
