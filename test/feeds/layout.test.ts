@@ -58,6 +58,13 @@ test.each(["Shipment No,Due Date,Qty,Item", "Ref,Qty,Due,ETA,Carrier,Origin"])(
   },
 );
 
+test("a header that is repeated in another language is no second table", async () => {
+  const { shipments } = await read(
+    [header, "Sendung,Menge,Liefertermin,Artikel", first].join("\n"),
+  );
+  expect(shipments).toMatchObject([{ reference: "S-1" }]);
+});
+
 describe("a row with no reference", () => {
   const order =
     "Order,Customer,Due,Delivered On,Item,Qty\nP-1,Example Co,2027-07-31,2027-07-30,Bolts,10";

@@ -48,7 +48,7 @@ export function cellAt(row: Row, column: Column | undefined): Cell {
 
 /** An apostrophe makes a spreadsheet keep a cell as text, but the one in 's-Hertogenbosch is meant. */
 function withoutApostrophe(cell: string, { kind }: Column): string {
-  if (kind === "text" && !/^'[-+=@\d\p{Lu}]/u.test(cell)) return cell;
+  if (kind === "text" && !/^'([-+=@]|\S*\d)/.test(cell)) return cell;
   return cell.replace(/^'([^']*)'$|^'/, "$1").trim();
 }
 

@@ -50,8 +50,13 @@ export function tableIn(kind: SheetKind, sheet: Sheet): Table | null {
   const layout = layoutOf(header.names);
   const isRepeat = repeatTest(header.rows);
   const others = filled.filter((row) => !isRepeat(row));
-  const rival = others.find((row) => isAnotherHeader(kind, row, layout));
   const [{ number }] = header.rows;
+  // A header that is given in a second language too names the same fields in the same places.
+  const isTranslation = (row: Row) =>
+    row.number >= number - 1 &&
+    layoutOf(row.cells.map(headerText)) !== layout &&
+    namesSameFields(kind, row, header.names);
+  const rival = others.find((row) => isAnotherHeader(kind, row, layout) && !isTranslation(row));
   return {
     sheet: sheet.name,
     layout,
@@ -162,6 +167,13 @@ function isAnotherHeader(kind: SheetKind, row: Row, layout: string): boolean {
   const named = fieldsNamed(kind, names);
   if (kind.key.standIns.some((field) => named.has(field))) named.add(kind.key.field);
   return kind.required.every((field) => named.has(field)) || layoutOf(names) === layout;
+}
+
+function namesSameFields(kind: SheetKind, { cells }: Row, names: string[]): boolean {
+  return cells.every((cell, at) => {
+    const field = meaningOf(kind, headerText(cell))?.field;
+    return !field || field === meaningOf(kind, names[at] ?? "")?.field;
+  });
 }
 
 /** A merged cell is stored in its first row only. This gives it for each row that it also covers. */
