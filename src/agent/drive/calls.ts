@@ -5,6 +5,7 @@ import type { Call, Session } from "../session/fold.ts";
 import { cardKindOf, needsConfirmation, openCalls } from "../session/pending.ts";
 import { runReadingTool } from "../tools/read.ts";
 import { admitRecovery, recoveryResult, ruledOut, rulingOnCard } from "../tools/recovery.ts";
+import { redacted } from "../tools/redaction.ts";
 import { refusedResult } from "../tools/report.ts";
 import { type Connection, sendOnce } from "./run-context.ts";
 
@@ -52,10 +53,14 @@ async function withRuling(connection: Connection, call: Call, answer: Answer): P
   }
 }
 
-function confirm(connection: Connection, { id }: Call, { allow, message }: Ruling): Promise<void> {
+async function confirm(
+  connection: Connection,
+  { id }: Call,
+  { allow, message }: Ruling,
+): Promise<void> {
   const verdict = allow
     ? { result: "allow" as const }
-    : { result: "deny" as const, deny_message: message };
+    : { result: "deny" as const, deny_message: await redacted(connection.services.db, message) };
   return sendOnce(connection, `confirmation ${id}`, {
     type: "user.tool_confirmation",
     tool_use_id: id,
@@ -65,7 +70,8 @@ function confirm(connection: Connection, { id }: Call, { allow, message }: Rulin
 
 async function deliverResult(connection: Connection, call: Call, answer: Answer, ruling: Ruling) {
   const fresh = answer.result ? null : await resultOf(connection, call, answer, ruling);
-  const { result } = fresh ? await record(connection, call, { result: fresh }) : answer;
+  const shown = fresh && { ...fresh, text: await redacted(connection.services.db, fresh.text) };
+  const { result } = shown ? await record(connection, call, { result: shown }) : answer;
   if (!result) return;
 
   await sendOnce(connection, `result ${call.id}`, {

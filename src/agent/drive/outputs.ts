@@ -5,6 +5,7 @@ import { filingsOf } from "../../store/agent/files.ts";
 import { troubleIn } from "../client.ts";
 import type { Session } from "../session/fold.ts";
 import { closingRound } from "../session/pending.ts";
+import { latestReceipt } from "../tools/inspection.ts";
 import type { Connection } from "./run-context.ts";
 
 const filesMax = 10;
@@ -31,6 +32,7 @@ export async function collectOutputs(connection: Connection, session: Session, q
     evaluationId: round.id,
     files,
     leftOut: listed.length - files.length,
+    expectedReceipt: await latestReceipt(services, run),
   });
   return true;
 }

@@ -14,6 +14,7 @@ import { countAlike, eventFor, recordFileOf } from "../session/outgoing.ts";
 import { isListening } from "../session/pending.ts";
 import { inspectBookings, latestReceipt } from "../tools/inspection.ts";
 import { shipmentIntelligence } from "../tools/intelligence.ts";
+import { redacted } from "../tools/redaction.ts";
 import { inertJson } from "../tools/report.ts";
 import { type Connection, sendOnce } from "./run-context.ts";
 
@@ -112,8 +113,7 @@ async function recordOf({ services, run }: Connection): Promise<string> {
   const intelligence = await shipmentIntelligence(services, run);
   const inspection = await inspectBookings(services, run);
   const receipt = await latestReceipt(services, run);
-  return inertJson(
-    { ...intelligence.facts, ...inspection.facts, receipt, untrusted: intelligence.quotations },
-    2,
-  );
+  const facts = { ...intelligence.facts, ...inspection.facts };
+  const record = { ...facts, receipt, untrusted: intelligence.quotations };
+  return redacted(services.db, inertJson(record, 2));
 }

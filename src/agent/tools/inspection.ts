@@ -1,4 +1,3 @@
-import { receiptOfRecord } from "../../desk/agent/file-outputs.ts";
 import { readShipmentContext } from "../../desk/context.ts";
 import type { Services } from "../../desk/services.ts";
 import { caseIn } from "../../desk/situation.ts";
@@ -8,7 +7,8 @@ import { onDenial, onLostReply } from "../../domain/booking/wording.ts";
 import type { Decision, Proposal } from "../../domain/decision/proposal.ts";
 import { notFound, Refused } from "../../domain/refusal.ts";
 import { proposalsOn } from "../../store/desk/cases.ts";
-import type { Report } from "./report.ts";
+import { redacted } from "./redaction.ts";
+import { inertJson, type Report } from "./report.ts";
 
 const ifUnknown =
   "It may or may not be booked. Report it as unknown, and ask for no other booking: the desk is " +
@@ -41,10 +41,14 @@ export async function inspectBookings(
   return { facts, quotations };
 }
 
-/** The receipt, whole, for the read-only record that the write-up is graded against. */
-export async function latestReceipt(services: Services, { caseId }: Run) {
+/** The case's latest receipt as the model is shown it, which its `receipt.json` must repeat. */
+export async function latestReceipt(services: Services, { caseId }: Run): Promise<object | null> {
   const { record } = await readShipmentContext(services, { kind: "case", id: caseId });
-  return receiptOfRecord(record.bookings, caseId);
+  const booking = record.bookings.findLast((each) => each.caseId === caseId && each.receipt);
+  if (!booking?.receipt) return null;
+  const { id: bookingId, idempotencyKey, receipt } = booking;
+  const whole = { ...receipt, bookingId, idempotencyKey, raw: receipt.raw.untrusted };
+  return JSON.parse(await redacted(services.db, inertJson(whole)));
 }
 
 function bookingFacts(booking: ReturnType<typeof bookingView>) {

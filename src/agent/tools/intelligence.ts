@@ -79,7 +79,7 @@ function policyFacts(policy: Policy) {
     version,
     operatorLimit: baseMoney(policy.operatorLimitMinor, policy),
     absoluteCap: baseMoney(policy.absoluteCapMinor, policy),
-    monthlyBudget: monthlyBudgetMinor === null ? null : baseMoney(monthlyBudgetMinor, policy),
+    hasMonthlyBudget: monthlyBudgetMinor !== null,
     twoPersonRule,
     costTolerancePercent,
   };

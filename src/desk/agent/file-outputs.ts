@@ -1,8 +1,6 @@
 import type { Filing, Run } from "../../domain/agent/run.ts";
-import type { Booking } from "../../domain/booking/booking.ts";
 import { isSame, sha256Hex } from "../../domain/canonical.ts";
 import { stating } from "../../domain/case/evidence.ts";
-import { decimalAmount } from "../../domain/money.ts";
 import { systemActorId } from "../../domain/roles.ts";
 import { counted, untrusted } from "../../domain/text.ts";
 import { filingsOf, saveContent } from "../../store/agent/files.ts";
@@ -23,27 +21,15 @@ export interface Outputs {
   evaluationId: string;
   files: { id: string; name: string; content: Buffer }[];
   leftOut: number;
-}
-
-/** What the agent's `receipt.json` must hold: the case's latest receipt, or null. */
-export function receiptOfRecord(bookings: Booking[], caseId: string) {
-  const booking = bookings.findLast((each) => each.caseId === caseId && each.receipt);
-  if (!booking?.receipt) return null;
-  const { cost, raw, ...receipt } = booking.receipt;
-  return {
-    ...receipt,
-    cost: { amount: decimalAmount(cost), currency: cost.currency },
-    bookingId: booking.id,
-    idempotencyKey: booking.idempotencyKey,
-    raw: raw.untrusted,
-  };
+  /** What the agent's `receipt.json` must hold. */
+  expectedReceipt: object | null;
 }
 
 /** Stores a write-up's files and journals their hashes, as proof of what the agent said. */
 export function fileOutputs(
   services: Services,
   run: Run,
-  { evaluationId, files, leftOut }: Outputs,
+  { evaluationId, files, leftOut, expectedReceipt }: Outputs,
 ) {
   return withShipment(services, { kind: "case", id: run.caseId }, async (locked) => {
     const earlier = await filingsOf(locked.db, run);
@@ -56,7 +42,7 @@ export function fileOutputs(
       kept.push({ id, name: untrusted(name), sizeBytes: content.length, sha256 });
     }
     const theirs = files.find(({ name }) => name === receiptFileName)?.content;
-    const receipt = compared(theirs, receiptOfRecord(locked.record.bookings, run.caseId));
+    const receipt = compared(theirs, expectedReceipt);
 
     const filing = { evaluationId, files: kept, leftOut, receipt };
     const statement = `Kept ${counted(kept.length, "file")} from the agent. ${receiptWording[receipt]}`;

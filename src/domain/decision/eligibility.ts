@@ -5,6 +5,9 @@ import { stillDescribes } from "./cargo.ts";
 import { isOnOlderDraft, newerVersionOf, type Option } from "./option.ts";
 import { connectorNamed, type Situation } from "./situation.ts";
 
+/** Finds the amount in the sentence that says a quote is over budget. */
+export const budgetLeft = /(?<=budget has only ).{1,40}?(?= left\.)/;
+
 /** Every reason that this option cannot be bought, whatever it scores. */
 export function barsTo(option: Option, situation: Situation): Refusal[] {
   const bars: Refusal[] = [];
@@ -60,9 +63,9 @@ function spendBars({ cost }: Option, { policy, commitments }: Situation): Refusa
     bars.push(conflict("above_absolute_cap", message));
   }
 
-  const budgetLeft = (policy.monthlyBudgetMinor ?? Infinity) - commitments.monthSpendMinor;
-  if (costMinor > Math.max(0, budgetLeft)) {
-    const message = `This month's budget has only ${shown(Math.max(0, budgetLeft))} left.`;
+  const leftMinor = (policy.monthlyBudgetMinor ?? Infinity) - commitments.monthSpendMinor;
+  if (costMinor > Math.max(0, leftMinor)) {
+    const message = `This month's budget has only ${shown(Math.max(0, leftMinor))} left.`;
     bars.push(conflict("over_budget", message));
   }
   return bars;
