@@ -67,6 +67,54 @@ test.each([
   expect(await rowOf(bookingId)).toMatchObject({ spent: usd(spent), held: usd(0) });
 });
 
+test.each([
+  ["an unequal credit note comes on top", [100], [200], false, [3900, 100], 3900],
+  ["an unequal credit note includes it", [100], [200], true, [3900, 100], 4000],
+  ["an equal credit note comes on top", [200], [200], false, [4000, 0], 3800],
+  ["two credit notes add up to it", [300], [100, 200], true, [3900, 0], 3900],
+  ["one credit note adds up two", [100, 200], [300], true, [3900, 0], 3900],
+  ["each credit note has its twin", [100, 200], [200, 100], true, [3900, 0], 3900],
+])(
+  "a recorded credit counts rightly where %s",
+  async (_, credits, notes, isOnRecord, [spent, held], explained) => {
+    const { bookingId, theirs } = await booked(carrier);
+    for (const credit of credits) await recordVariance(bookingId, "credit", usd(credit));
+    const rows = notes.map((note, at) => [`CN-${at}`, theirs, -note, "USD"]);
+    await importRows(["I-1", theirs, 4200, "USD"], ...rows);
+    const invoicing = held > 0 ? "differs" : "agrees";
+    expect(await rowOf(bookingId)).toMatchObject({ spent: usd(spent), held: usd(held), invoicing });
+
+    const { invoices } = await world.readBooking(bookingId);
+    const creditNotes = invoices.creditNotes.map(({ id }) => ({ id, isOnRecord }));
+    await ok(manager.post(`bookings/${bookingId}/credit-notes`, { creditNotes }));
+    expect(await rowOf(bookingId)).toMatchObject({
+      spent: usd(explained),
+      held: usd(0),
+      invoicing: "agrees",
+    });
+  },
+);
+
+test("an invoice that was credited and issued again costs nothing once it is refunded", async () => {
+  const { bookingId, theirs } = await booked(carrier);
+  const { invoices } = await importRows(
+    ["R-1", theirs, 4200, "USD"],
+    ["R-2", theirs, -4200, "USD"],
+    ["R-3", theirs, 4000, "USD"],
+  );
+  const { id: cancellationId } = await cancel(bookingId);
+  const refund = { cancellationId, status: "refunded", amount: usd(4000), evidence: "Bank." };
+  await ok(manager.post(`bookings/${bookingId}/refund`, refund));
+  expect(await rowOf(bookingId)).toMatchObject({ spent: usd(0), held: usd(4000) });
+
+  const explain = ({ id }) =>
+    manager.post(`bookings/${bookingId}/credit-notes`, {
+      creditNotes: [{ id, isOnRecord: false }],
+    });
+  expect((await explain(invoices[0])).status).toBe(404);
+  expect((await ok(explain(invoices[1]))).spend).toEqual(usd(0));
+});
+
 test("types are read under any header, and one that is not understood is asked about", async () => {
   const { bookingId, theirs } = await booked(carrier);
   const rows = [

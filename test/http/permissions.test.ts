@@ -123,6 +123,7 @@ const whoMay = {
   "POST /api/v1/bookings/:id/refund": managers,
   "POST /api/v1/bookings/:id/variance-corrections": managers,
   "POST /api/v1/bookings/:id/final-invoice": managers,
+  "POST /api/v1/bookings/:id/credit-notes": managers,
   "POST /api/v1/bookings/:id/correction": deciders,
   "POST /api/v1/bookings/:id/withdrawal": deciders,
   "POST /api/v1/bookings/:id/variances": managers,

@@ -1,6 +1,6 @@
 import { withFinalInvoice } from "../../domain/booking/spend.ts";
 import { isSame } from "../../domain/canonical.ts";
-import { reopened } from "../../domain/finance/billing.ts";
+import { type Bill, creditNotesIn, reopened } from "../../domain/finance/billing.ts";
 import {
   assignmentRefusal,
   describeInvoice,
@@ -11,6 +11,7 @@ import {
   withBill,
   withoutBill,
 } from "../../domain/finance/invoice.ts";
+import { upsert } from "../../domain/lists.ts";
 import type { Money } from "../../domain/money.ts";
 import { found, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
@@ -127,6 +128,33 @@ export function setInvoicesFinal(
       : `More invoices are expected for ${id} after all.`;
     const type = said.final ? "booking.invoices_final" : "booking.invoices_reopened";
     await commit(locked, actor.id, [{ type, booking, evidence: [enteredBy(actor, account)] }]);
+    return booking;
+  });
+}
+
+/** Says of each credit note whether it is the same money as a refund or credit on record. */
+export function explainCreditNotes(
+  services: Services,
+  actor: Actor,
+  id: string,
+  said: { creditNotes: { id: string; isOnRecord: boolean }[] },
+) {
+  refuseIf(permissionRefusal(actor, "manage"));
+  return withBooking(services, id, async (before, locked) => {
+    const notes = new Map(creditNotesIn(before.bills).map((note) => [note.id, note]));
+    const explained = said.creditNotes.map((answer) => ({
+      ...found(notes.get(answer.id), "invoice", answer.id),
+      isOnRecord: answer.isOnRecord,
+    }));
+    const booking = { ...before, bills: explained.reduce(upsert<Bill>, before.bills ?? []) };
+    if (isSame(booking, before)) return before;
+
+    const evidence = explained.map((note) => {
+      const relation = note.isOnRecord ? "is the same money as" : "comes on top of";
+      const account = `Said that ${describeInvoice(note)} ${relation} the refunds and credits on ${id}.`;
+      return enteredBy(actor, account);
+    });
+    await commit(locked, actor.id, [{ type: "booking.credit_notes_explained", booking, evidence }]);
     return booking;
   });
 }

@@ -15,15 +15,26 @@ export function spendOf(booking: Booking): number {
 }
 
 /**
- * The part of its spend that is not certain: all of it until it is settled, then a refund to come
- * and whatever its invoices have yet to ask for.
+ * The part of a booking's spend that is not certain: all of it until it is settled, then a refund to
+ * come, whatever its invoices have yet to ask for, and a credit note that nobody has explained.
  */
 export function heldOf(booking: Booking): number {
   if (!isSettled(booking)) return spendOf(booking);
   const awaited = cancelledIn(booking).filter(
     ({ refund }) => !refund || refund.status === "pending",
   );
-  return Math.min(spendOf(booking), costOf(awaited, booking) + balanceOn(booking).toComeMinor);
+  const { toComeMinor, unclearMinor } = balanceOn(booking);
+  return Math.min(spendOf(booking), costOf(awaited, booking) + toComeMinor + unclearMinor);
+}
+
+/** What is held until a manager says whether the credit notes are the refunds on record. */
+export function unclearOf(booking: Booking): number {
+  return storableMinor(balanceOn(booking).unclearMinor);
+}
+
+/** Refunds, and the credits that a manager recorded. */
+export function givenBackOf(booking: Booking): number {
+  return sum(booksOf(booking).givenBack);
 }
 
 export function refundedOf(booking: Booking): number {
@@ -78,7 +89,7 @@ export function givingBackRefusal(
   booking: Booking,
   of?: Cancellation,
 ): Refusal | null {
-  const { givenBackMinor } = booksOf(booking);
+  const givenBackMinor = givenBackOf(booking);
   const paidMinor = Math.min(
     paidOn(booking) - givenBackMinor,
     of ? priced(of.action.cost, booking) + extrasOn(booking) : Infinity,
@@ -101,9 +112,10 @@ function balanceOn(booking: Booking): Balance {
 }
 
 function booksOf(booking: Booking): Books {
-  const givenBackMinor = refundedOf(booking) + recordedOf("credit", booking);
-  const grossMinor = priceOf(booking) + recordedOf("charge", booking);
-  return { givenBackMinor, expectedMinor: Math.max(0, grossMinor - givenBackMinor) };
+  const refunds = cancelledIn(booking).map((cancellation) => refundOn(cancellation, booking));
+  const givenBack = [...refunds, ...recordedOf("credit", booking)];
+  const grossMinor = priceOf(booking) + sum(recordedOf("charge", booking));
+  return { givenBack, expectedMinor: Math.max(0, grossMinor - sum(givenBack)) };
 }
 
 /** What was booked, whether or not it was cancelled since. */
@@ -116,7 +128,7 @@ function priceOf(booking: Booking): number {
 function paidOn(booking: Booking): number {
   const { bills = [], pricing } = booking;
   const forgoneMinor = sum(bills.map((bill) => bill.forgoneMinor ?? 0));
-  const recordedMinor = priceOf(booking) + recordedOf("charge", booking) - forgoneMinor;
+  const recordedMinor = priceOf(booking) + sum(recordedOf("charge", booking)) - forgoneMinor;
   return Math.max(recordedMinor, chargedMinor(bills, pricing));
 }
 
@@ -132,9 +144,9 @@ function costOf(cancellations: Cancellation[], booking: Booking): number {
   return sum(cancellations.map(({ action }) => priced(action.cost, booking)));
 }
 
-function recordedOf(kind: Variance["kind"], booking: Booking): number {
+function recordedOf(kind: Variance["kind"], booking: Booking): number[] {
   const recorded = recordedVariances(booking).filter((variance) => variance.kind === kind);
-  return sum(recorded.map(({ amount }) => priced(amount, booking)));
+  return recorded.map(({ amount }) => priced(amount, booking));
 }
 
 function principalOf(booking: Booking, cancelledMinor: number): number {

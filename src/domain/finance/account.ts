@@ -1,6 +1,13 @@
 import type { Booking } from "../booking/booking.ts";
 import { bookingLifecycle } from "../booking/lifecycle.ts";
-import { heldOf, invoiceDifferenceOf, refundedOf, spendOf, variancesOf } from "../booking/spend.ts";
+import {
+  heldOf,
+  invoiceDifferenceOf,
+  refundedOf,
+  spendOf,
+  unclearOf,
+  variancesOf,
+} from "../booking/spend.ts";
 import { sum } from "../lists.ts";
 import { baseMoney, inBaseMinor, type Money } from "../money.ts";
 import { chargedMinor, invoicedMinor, isFinal } from "./billing.ts";
@@ -13,7 +20,7 @@ export function invoicingOf(booking: Booking): Invoicing {
   const isInvoiced = (booking.bills ?? []).length > 0;
   if (!bookingLifecycle[booking.status].settled) return isInvoiced ? "early" : "not_due";
   if (!isInvoiced) return spendOf(booking) > 0 ? "not_invoiced" : "not_due";
-  if (invoiceDifferenceOf(booking) !== 0) return "differs";
+  if (invoiceDifferenceOf(booking) !== 0 || unclearOf(booking) > 0) return "differs";
   const hasOnlyCreditNotes = chargedMinor(booking.bills ?? [], booking.pricing) === 0;
   return hasOnlyCreditNotes && spendOf(booking) > 0 ? "not_invoiced" : "agrees";
 }

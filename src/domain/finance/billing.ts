@@ -15,17 +15,19 @@ export interface Bill {
   matchedAt: Instant;
   /** Set on a final invoice: how much of what we expected will now never be invoiced. */
   forgoneMinor?: number;
+  /** Whether a credit note repeats a refund or credit on record, where a manager has said. */
+  isOnRecord?: boolean;
 }
 
 /** What our own records say of a booking's money, in minor units of the policy's currency. */
 export interface Books {
-  /** Refunds and credits that are on record. */
-  givenBackMinor: number;
-  /** What it should come to in the end. */
+  /** Each refund and credit that is on record. */
+  givenBack: number[];
+  /** What the booking should cost in the end. */
   expectedMinor: number;
 }
 
-/** A booking's money once its invoices have had their say. */
+/** A booking's money, with its invoices taken into account. */
 export interface Balance {
   /** What it has cost so far. */
   costMinor: number;
@@ -33,6 +35,8 @@ export interface Balance {
   toComeMinor: number;
   /** By how much the invoices exceed our records, or fall short of them. */
   differenceMinor: number;
+  /** The part of the cost that falls away if its credit notes are not the refunds on record. */
+  unclearMinor: number;
 }
 
 /** Invoices less credit notes, at the booking's rates. */
@@ -41,14 +45,42 @@ export function invoicedMinor(bills: Bill[], exchange: Exchange): number {
   return chargesMinor - creditsMinor;
 }
 
-/**
- * Totals are compared, never single entries. That keeps a charge or a refund that is both on record
- * and invoiced from counting twice, whichever came first.
- */
 export function balanceOf(bills: Bill[], books: Books, exchange: Exchange): Balance {
+  const { leastMinor, mostMinor } = overlapOf(bills, books, exchange);
+  const highest = balanceWith(mostMinor, bills, books, exchange);
+  const lowest = balanceWith(leastMinor, bills, books, exchange);
+  return { ...highest, unclearMinor: Math.max(0, highest.costMinor - lowest.costMinor) };
+}
+
+/**
+ * How much of the credit notes is also on record as a refund or a credit. Equal amounts are taken
+ * for the same money. Unequal ones may or may not be, until a manager says.
+ */
+function overlapOf(bills: Bill[], { givenBack }: Books, exchange: Exchange) {
+  const notes = creditNotesIn(bills).filter(({ isOnRecord }) => isOnRecord !== false);
+  const creditedBy = (some: Bill[]) => totalsOf(some, exchange).creditsMinor;
+  const isEqual = (some: Bill[], minor: number) =>
+    Math.abs(creditedBy(some) - minor) <= roundingIn(some, exchange);
+
+  const unpaired = [...givenBack];
+  const certain = notes.filter((note) => {
+    const twin = unpaired.findIndex((minor) => isEqual([note], minor));
+    if (twin >= 0) unpaired.splice(twin, 1);
+    return twin >= 0 || note.isOnRecord;
+  });
+  const mostMinor = Math.min(creditedBy(notes), sum(givenBack));
+  const addsUp = isEqual(notes, sum(givenBack));
+  return { leastMinor: addsUp ? mostMinor : Math.min(creditedBy(certain), mostMinor), mostMinor };
+}
+
+/**
+ * Totals are compared, never single entries, so a charge that is both on record and invoiced counts
+ * once, whichever came first.
+ */
+function balanceWith(overlapMinor: number, bills: Bill[], books: Books, exchange: Exchange) {
   const { chargesMinor, creditsMinor } = totalsOf(bills, exchange);
-  const { givenBackMinor, expectedMinor } = books;
-  const onlyCreditedMinor = Math.max(0, creditsMinor - givenBackMinor);
+  const { givenBack, expectedMinor } = books;
+  const onlyCreditedMinor = creditsMinor - overlapMinor;
   const dueMinor = expectedMinor - onlyCreditedMinor;
   if (chargesMinor === 0) {
     return {
@@ -62,12 +94,11 @@ export function balanceOf(bills: Bill[], books: Books, exchange: Exchange): Bala
   // Money given back with no credit note was either left off the invoices or paid back after them.
   // The reading that comes nearer to our records is taken.
   const leftOff = chargesMinor - creditsMinor;
-  const paidBack = chargesMinor - Math.max(creditsMinor, givenBackMinor);
+  const paidBack = chargesMinor - onlyCreditedMinor - sum(givenBack);
   const distanceOf = (minor: number) => Math.abs(minor - (dueMinor - forgoneMinor));
   const netMinor = distanceOf(paidBack) < distanceOf(leftOff) ? paidBack : leftOff;
 
-  const isConverted = bills.some(({ amount }) => amount.currency !== exchange.currency);
-  const beyondRounding = (minor: number) => (minor > (isConverted ? 1 : 0) ? minor : 0);
+  const beyondRounding = (minor: number) => (minor > roundingIn(bills, exchange) ? minor : 0);
   const costMinor = Math.max(0, netMinor);
   const overMinor = beyondRounding(netMinor - expectedMinor);
   const underMinor = beyondRounding(dueMinor - forgoneMinor - netMinor);
@@ -76,6 +107,15 @@ export function balanceOf(bills: Bill[], books: Books, exchange: Exchange): Bala
     toComeMinor: beyondRounding(dueMinor - forgoneMinor - costMinor),
     differenceMinor: overMinor - Math.max(underMinor, costMinor - netMinor),
   };
+}
+
+/** Converting a currency can leave an amount one minor unit out. */
+function roundingIn(bills: Bill[], { currency }: Exchange): number {
+  return bills.some(({ amount }) => amount.currency !== currency) ? 1 : 0;
+}
+
+export function creditNotesIn(bills: Bill[] = []): Bill[] {
+  return bills.filter(({ amount }) => amount.minor < 0);
 }
 
 /** The invoices alone, before any credit note. */

@@ -159,7 +159,7 @@ export function withoutBill(booking: Booking, { id }: Invoice): Booking {
 }
 
 /** "an invoice for USD 300.00". Its number is outside text, so our own sentences leave it out. */
-export function describeInvoice({ amount }: InvoiceEntry): string {
+export function describeInvoice({ amount }: Pick<InvoiceEntry, "amount">): string {
   const size = formatMoney({ ...amount, minor: Math.abs(amount.minor) });
   return `${amount.minor < 0 ? "a credit note" : "an invoice"} for ${size}`;
 }

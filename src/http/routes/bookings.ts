@@ -6,7 +6,7 @@ import { recordAnswer, takeOrder } from "../../desk/bookings/manual.ts";
 import { correctVariance, recordRefund, recordVariance } from "../../desk/bookings/money-after.ts";
 import { recordOutside } from "../../desk/bookings/record-outside.ts";
 import { settle } from "../../desk/bookings/settle-mismatch.ts";
-import { setInvoicesFinal } from "../../desk/finance/decide-invoices.ts";
+import { explainCreditNotes, setInvoicesFinal } from "../../desk/finance/decide-invoices.ts";
 import type { Services } from "../../desk/services.ts";
 import { viewBooking } from "../../desk/views/booking-view.ts";
 import type { Actor, Permission } from "../../domain/roles.ts";
@@ -133,6 +133,18 @@ export const bookingRoutes =
       permission: "manage",
       body: z.object({ final: z.boolean() }),
       run: setInvoicesFinal,
+    });
+
+    act("/bookings/:id/credit-notes", {
+      summary: "Say whether each credit note is the same money as a refund or credit on record",
+      permission: "manage",
+      body: z.object({
+        creditNotes: z
+          .array(z.object({ id: name, isOnRecord: z.boolean() }))
+          .min(1)
+          .max(200),
+      }),
+      run: explainCreditNotes,
     });
 
     act("/cases/:id/outside-bookings", {

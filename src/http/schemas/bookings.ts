@@ -138,6 +138,16 @@ export const booking = order
         total: money.describe("Less credit notes."),
         toCome: money.describe("What is held in case more is invoiced."),
         isFinal: z.boolean(),
+        creditNotes: z.array(
+          z.object({
+            id: z.string(),
+            number: z.string(),
+            amount: money,
+            isOnRecord: z.boolean().optional().describe("Set once a manager has said."),
+          }),
+        ),
+        givenBack: money.describe("The refunds and credits that are on record."),
+        unclear: money.describe("Held until a manager says if credit notes repeat `givenBack`."),
       })
       .nullable(),
     spend: money.describe("What it counts for against limits and budget, spent or held."),

@@ -1,6 +1,7 @@
 import { Button, Group } from "@mantine/core";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
+import { CreditNotesModal } from "../finance/credit-notes-modal.tsx";
 import { LabelButton } from "../quotes/label-button.tsx";
 import { ModalButton } from "../ui/modal-button.tsx";
 import { CancelModal } from "./cancel-modal.tsx";
@@ -33,6 +34,12 @@ const offers = [
     needs: "reopen_invoices",
     label: "Expect another invoice",
     Form: FinalInvoiceModal,
+    isMain: false,
+  },
+  {
+    needs: "explain_credit_notes",
+    label: "Check the credit notes",
+    Form: CreditNotesModal,
     isMain: false,
   },
   { needs: "correct", label: "Correct the reference or price", Form: CorrectModal, isMain: false },

@@ -13,6 +13,12 @@ export function MoneyNotes({ booking: { receipt, invoices } }: { booking: Schema
           {outlookOf(invoices)}.
         </Text>
       )}
+      {invoices && Number(invoices.unclear.amount) > 0 && (
+        <Text size="sm">
+          {formatMoney(invoices.unclear)} is held until a manager says whether its credit notes are
+          the same money as the refunds and credits on record.
+        </Text>
+      )}
       {receipt?.corrections?.map(({ bookingReference, cost, by, at, reason }) => (
         <Text key={`${at} ${bookingReference} ${cost.amount}`} size="sm" c="dimmed">
           It said {bookingReference}, for {formatMoney(cost)}, until {by.name} corrected it on{" "}

@@ -3,7 +3,7 @@ import type { Schemas } from "../api/client.ts";
 import type { Column } from "../ui/data-table.tsx";
 import { formatMoney } from "../ui/format.ts";
 import { TextLink } from "../ui/links.tsx";
-import { formatAmount, formatMonth, sizeOf } from "./wording.ts";
+import { formatAmount, formatMonth, sizeOf, unsigned } from "./wording.ts";
 
 type Recovery = Schemas["Recovery"];
 
@@ -54,9 +54,10 @@ function InvoicingNote({ invoicing, difference, isFinal }: Recovery) {
       differs: null,
     }[invoicing];
   }
+  const gap = `${formatAmount(unsigned(difference))} ${sizeOf(difference) < 0 ? "under" : "over"}`;
   return (
     <Badge component="span" color="orange" size="sm" styles={whole}>
-      {formatAmount(difference).replace("-", "")} {sizeOf(difference) < 0 ? "under" : "over"}
+      {sizeOf(difference) === 0 ? "Check credit note" : gap}
     </Badge>
   );
 }

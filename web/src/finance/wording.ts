@@ -33,9 +33,13 @@ export function formatAmount(money: Money): string {
   return formatMoney(money).slice(money.currency.length + 1);
 }
 
+export function unsigned(money: Money): Money {
+  return { ...money, amount: money.amount.replace("-", "") };
+}
+
 /** "USD 310.00 over", or "under". */
 export function differenceInWords(difference: Money): string {
-  const size = formatMoney({ ...difference, amount: difference.amount.replace("-", "") });
+  const size = formatMoney(unsigned(difference));
   return `${size} ${sizeOf(difference) < 0 ? "under" : "over"}`;
 }
 
