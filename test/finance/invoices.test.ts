@@ -240,6 +240,40 @@ test("a reference that two bookings share is left for a person", async () => {
   ]);
 });
 
+describe("an invoice whose reference may be a coincidence", () => {
+  async function byPhone(provider, bookingReference?) {
+    const { bookingId, reference } = await world.approved("manual", { provider });
+    await ok(operator.post(`bookings/${bookingId}/take`, {}));
+    const said = { answer: "confirmed", bookingReference: bookingReference ?? reference };
+    await ok(operator.post(`bookings/${bookingId}/answer`, said));
+    return { bookingId, cited: said.bookingReference };
+  }
+  async function imported(cited, issuer, day) {
+    const sheet = `Invoice,Booking,Amount,Carrier,Date\nQ-${cited},${cited},900,${issuer},${world.day(day)}`;
+    return (await ok(manager.post("invoices/imports", form(sheet)))).invoices[0];
+  }
+
+  test.each([
+    ["other_carrier", "5501", "Sample Trucks", 0],
+    ["before_booking", "5502", "Example Air", -30],
+    ["shipment_reference", undefined, "Example Air", 0],
+  ])("is left for a person: %s", async (code, bookingReference, issuer, day) => {
+    const { bookingId, cited } = await byPhone("Example Air", bookingReference);
+    const invoice = await imported(cited, issuer, day);
+    expect(invoice).toMatchObject({ unmatchedBecause: { code }, candidates: [bookingId] });
+    expect((await rowOf(bookingId)).invoiced).toBeNull();
+    await ok(assign(invoice, { bookingId }));
+  });
+
+  test("goes to its own carrier's booking, and a forwarder's goes by the air waybill", async () => {
+    await byPhone("Example Air", "5503");
+    const trucks = await byPhone("Sample Trucks", "5503");
+    expect((await imported("5503", "SAMPLE TRUCKS Ltd", 0)).bookingId).toBe(trucks.bookingId);
+    const air = await byPhone("Example Air", "176-12345675");
+    expect((await imported(air.cited, "A Forwarder", 0)).bookingId).toBe(air.bookingId);
+  });
+});
+
 test("what is invoiced beyond the price uses up the budget", async () => {
   const { theirs } = await booked(carrier);
   await world.changePolicy({ monthlyBudget: usd((await monthSpend()) + 4200) });

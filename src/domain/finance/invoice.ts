@@ -6,7 +6,7 @@ import type { Decision } from "../decision/proposal.ts";
 import { formatMoney, inBaseMinor, type Money } from "../money.ts";
 import { isSameCarrier, nameKey } from "../names.ts";
 import { conflict, invalid, type Refusal } from "../refusal.ts";
-import type { Instant } from "../time.ts";
+import { dayMs, type Instant, plusMs } from "../time.ts";
 import type { Bill } from "./billing.ts";
 import { referenceKey } from "./references.ts";
 
@@ -29,6 +29,9 @@ export const snags = [
   "several_bookings",
   "no_rate",
   "repeat",
+  "other_carrier",
+  "before_booking",
+  "shipment_reference",
 ] as const;
 export type Snag = (typeof snags)[number];
 
@@ -52,6 +55,10 @@ export const snagWording: Record<Snag, string> = {
   several_bookings: "Several bookings have this reference.",
   no_rate: "Its booking was approved with no exchange rate for this currency.",
   repeat: "Its booking already has an invoice with this number.",
+  other_carrier: "The booking that has this reference is with another carrier.",
+  before_booking: "It is dated before the booking that has this reference was approved.",
+  shipment_reference:
+    "Its reference is also the shipment's, so it may be the ordinary freight bill.",
 };
 
 /** The same for every copy of an entry, whatever amount a copy gives and whoever issued it. */
@@ -91,8 +98,10 @@ export function restatedRefusal(invoice: Invoice, onRecord: Invoice[]): Refusal 
   return conflict("invoice_restated", message);
 }
 
-/** Matched where there is no doubt, and otherwise left for a person, saying why. */
-export function matched(invoice: Invoice, candidates: Booking[]): Invoice {
+/** The invoice matched where there is no doubt, and otherwise left for a person, saying why. */
+export function matched(invoice: Invoice, named: Booking[]): Invoice {
+  const issuers = named.filter((booking) => mayBeIssuerOf(invoice, booking));
+  const candidates = issuers.length > 0 ? issuers : named;
   const snag = snagFor(invoice, candidates);
   const ids = candidates.map(({ id }) => id);
   if (snag) return { ...invoice, snag, candidates: ids };
@@ -107,7 +116,30 @@ function snagFor(invoice: Invoice, [booking, ...others]: Booking[]): Snag | null
   const mayRepeat = (bill: Bill) =>
     mayShareIssuer(bill, invoice) || isSame(bill.amount, invoice.amount);
   if (namesakesOn(booking, invoice).some(mayRepeat)) return "repeat";
-  return hasRate(invoice, booking) ? null : "no_rate";
+  return coincidenceIn(invoice, booking) ?? (hasRate(invoice, booking) ? null : "no_rate");
+}
+
+/** An air waybill's number is this long. Carriers reuse shorter ones, and share them by chance. */
+const uniqueReferenceLength = 11;
+
+/** Why the invoice may be for other freight, though it has the booking's reference. */
+function coincidenceIn(invoice: Invoice, booking: Booking): Snag | null {
+  const key = referenceKey(invoice.reference ?? "");
+  if (key === referenceKey(booking.action.shipmentReference)) return "shipment_reference";
+  if (key.length >= uniqueReferenceLength) return null;
+  if (!mayBeIssuerOf(invoice, booking)) return "other_carrier";
+
+  const { proposalId, at } = booking.authorization;
+  const wasOrderedOnApproval = proposalId !== null && !booking.foundAt;
+  // The carrier's calendar may be a day behind ours.
+  const earliest = plusMs(at, -dayMs).slice(0, 10);
+  const isOlder = invoice.issuedOn !== null && invoice.issuedOn < earliest;
+  return wasOrderedOnApproval && isOlder ? "before_booking" : null;
+}
+
+/** A quote that named no provider goes by its connector's name, which could be any carrier. */
+function mayBeIssuerOf(invoice: Invoice, { action }: Booking): boolean {
+  return action.provider === action.connector.name || mayShareIssuer(invoice, action);
 }
 
 /** A booking has several references, so one invoice can come again under another, or under none. */
