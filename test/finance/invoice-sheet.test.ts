@@ -90,17 +90,20 @@ test("an invoice with a bad line is left out for that booking alone", async () =
   expect(reading.rejected).toEqual([{ row: 3, reason: expect.stringContaining("left out too") }]);
 });
 
-test("a row that is there twice counts once, and lines of one amount are pointed out", async () => {
-  const reading = await read([
-    `${header};For`,
-    "1;B;5;THC",
-    "1;B;5;THC",
-    "2;B;9;Freight",
-    "2;B;9;Fuel",
-  ]);
-  expect(amountsOf(reading)).toEqual(["5.00 USD", "18.00 USD"]);
+test("a row that is there twice counts once", async () => {
+  const reading = await read([`${header};For`, "1;B;5;THC", "1;B;5;THC"]);
+  expect(amountsOf(reading)).toEqual(["5.00 USD"]);
   expect(reading.rejected).toEqual([{ row: 3, reason: expect.stringContaining("repeats row 2") }]);
-  expect(reading.warnings).toContainEqual(expect.stringMatching(/^Row 4: every line of "2"/));
+});
+
+test("an amount on every line of an invoice may be its total, and is asked about", async () => {
+  const lines = [`${header};For`, "1;B;5;THC", "1;B;2;Seal", "2;B;9;Freight", "2;B;9;Fuel"];
+  expect(await read(lines)).toMatchObject({
+    items: [],
+    questions: [{ option: "equalLines", row: 4 }],
+  });
+  expect(amountsOf(await read(lines, { equalLines: "once" }))).toEqual(["7.00 USD", "9.00 USD"]);
+  expect(amountsOf(await read(lines, { equalLines: "add" }))).toEqual(["7.00 USD", "18.00 USD"]);
 });
 
 test("a workbook is read past its title, its other sheets and its totals", async () => {

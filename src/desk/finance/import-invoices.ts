@@ -85,7 +85,7 @@ export async function importInvoices(services: Services, actor: Actor, upload: U
 function openInvoices(services: Services, upload: Upload) {
   const types = parseTypeAnswers(upload.form.types);
   return openSheet(services, upload, invoiceSheet, (bytes, options, context) =>
-    readInvoices(bytes, { ...options, types }, context),
+    readInvoices(bytes, { ...options, types, equalLines: upload.form.equalLines }, context),
   );
 }
 

@@ -4,9 +4,10 @@ import { groupBy, sum } from "../../domain/lists.ts";
 import { formatMoney, isPastLimit } from "../../domain/money.ts";
 import { readReference, readText } from "../spreadsheet/cells.ts";
 import type { ReadingContext, ReadingOptions } from "../spreadsheet/options.ts";
-import { type Listing, type RejectedRow, summarise } from "../spreadsheet/outline.ts";
+import type { Listing, RejectedRow } from "../spreadsheet/outline.ts";
+import type { Question } from "../spreadsheet/questions.ts";
 import { readSheet } from "../spreadsheet/read-sheet.ts";
-import type { Note, RowCells, RowReading } from "../spreadsheet/row-cells.ts";
+import type { RowCells, RowReading } from "../spreadsheet/row-cells.ts";
 import { quoted } from "../spreadsheet/workbook.ts";
 import { type InvoiceField, invoiceSheet } from "./sheet.ts";
 import { holdsTypes, type TypeAnswers, typeCalled, typeQuestion } from "./types.ts";
@@ -31,6 +32,8 @@ type Row = RowReading<InvoiceRow>;
 
 export interface InvoiceOptions extends ReadingOptions {
   types?: TypeAnswers;
+  /** "add" or "once": what to do where every line of an invoice gives the same amount. */
+  equalLines?: string;
 }
 
 export async function readInvoices(
@@ -54,7 +57,14 @@ export async function readInvoices(
   const groups = [...groupBy(lines, ({ entry }) => identityOf(entry)).values()].flatMap((alike) =>
     byIssuer(alike, ({ entry }) => entry),
   );
-  const entries = groups.flatMap(addedUp);
+  const [echo] = groups.find(hasEqualLines) ?? [];
+  if (echo && !equalLineChoices.some(({ value }) => value === options.equalLines)) {
+    const question = equalLinesQuestion(echo, outline.mapping.amount ?? null);
+    return { ...outline, items: [], questions: [question] };
+  }
+
+  const isTotal = (group: InvoiceRows[]) => options.equalLines === "once" && hasEqualLines(group);
+  const entries = groups.flatMap((group) => addedUp(isTotal(group) ? group.slice(0, 1) : group));
   const oversized = entries.filter(isOversized).map(({ row, entry }) => ({
     row,
     reason: `Its invoice comes to ${formatMoney(entry.amount)}. Check that the column holds amounts.`,
@@ -64,7 +74,6 @@ export async function readInvoices(
     ...outline,
     items: entries.filter((entry) => !isOversized(entry)),
     rejected: [...repeats, ...rejected, ...oversized].sort((a, b) => a.row - b.row),
-    warnings: [...outline.warnings, ...summarise(groups.flatMap(notesOn))],
   };
 }
 
@@ -189,11 +198,23 @@ function isOversized({ entry }: InvoiceRows): boolean {
 }
 
 /** Lines that all give one amount may be an invoice's total, repeated on each. */
-function notesOn([first, ...others]: InvoiceRows[]): Note[] {
-  const isEcho = ({ entry }: InvoiceRows) => entry.amount.minor === first?.entry.amount.minor;
-  if (!first || others.length === 0 || !others.every(isEcho)) return [];
-  const text =
-    `every line of ${quoted(first.entry.number)} has the same amount, and they are added up. ` +
-    "If that is the invoice's total, read the amount from the lines' own column";
-  return [{ topic: "repeated total", row: first.row, text }];
+function hasEqualLines(lines: InvoiceRows[]): boolean {
+  return lines.length > 1 && new Set(lines.map(({ entry }) => entry.amount.minor)).size === 1;
+}
+
+const equalLineChoices = [
+  { value: "once", label: "It is the invoice's total. Count it once" },
+  { value: "add", label: "Each line is a charge of its own. Add them up" },
+];
+
+function equalLinesQuestion({ row, entry }: InvoiceRows, column: string | null): Question {
+  const example = formatMoney(entry.amount);
+  return {
+    option: "equalLines",
+    message: `Every line of ${quoted(entry.number)}, from row ${row}, says ${example}. Is that its total?`,
+    column,
+    row,
+    example,
+    choices: equalLineChoices,
+  };
 }

@@ -5,6 +5,7 @@ export const askableOptions = [
   "sheet",
   "encoding",
   "types",
+  "equalLines",
 ] as const;
 
 /** Something the file leaves open. It is answered by setting `option` to one choice's value. */

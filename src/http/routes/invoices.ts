@@ -23,7 +23,11 @@ const types = z
   .describe(
     'What unknown types mean, as JSON: {"Storno":"credit"}. Each is invoice, credit or skip.',
   );
-const body = takesSheet.schema.body.extend({ types });
+const equalLines = z
+  .enum(["add", "once"])
+  .optional()
+  .describe("Whether to add up an invoice's lines where all of them give the same amount.");
+const body = takesSheet.schema.body.extend({ types, equalLines });
 const sheet = { tags, ...takesSheet.schema, body, response: { 200: invoiceImport } };
 
 export const invoiceRoutes =
