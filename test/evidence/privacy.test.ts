@@ -5,6 +5,7 @@ import { addUser } from "../../src/access/users.ts";
 import { declareGap } from "../../src/desk/evidence/gap.ts";
 import { sha256Hex } from "../../src/domain/canonical.ts";
 import { attachmentsToEnclose } from "../../src/evidence/bundle/attachments.ts";
+import { inclusionPath } from "../../src/evidence/log/proofs.ts";
 import { entryHash } from "../../src/evidence/log/tree.ts";
 import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
 import { readStream } from "../../src/store/journal.ts";
@@ -137,6 +138,23 @@ describe.each(["in parts", "whole"])("where entries were sealed %s", (how) => {
     expect(secret.length).toBeGreaterThan(5);
     const text = allTextIn(story.listed) + allTextIn(story.unlisted);
     expect(secret.filter((entry) => text.includes(entryHash(entry)))).toEqual([]);
+  });
+
+  test("no hash in it covers a few unsalted entries of others, which could be guessed", async () => {
+    const { rows } = await sql`
+      select index from leaves join journal using (position) where salt is null
+    `.execute(world.services.db);
+    const unsalted = new Set(rows.map(({ index }) => index));
+    const audit = jsonOf(story.listed, "audit.json");
+    const proven = [...audit.entries, ...audit.facts, ...audit.context];
+    const guessable = proven
+      .flatMap(({ index, proof }) => (proof ? inclusionPath(index, audit.checkpoint.size) : []))
+      .map(({ start, end }) => Array.from({ length: end - start }, (_, at) => start + at))
+      .map((covered) => covered.filter((leaf) => !proven.some(({ index }) => index === leaf)))
+      .filter((others) => others.length > 0 && others.length < 8)
+      .filter((others) => others.every((leaf) => unsalted.has(leaf)));
+    expect(guessable).toEqual([]);
+    expect(proven.every(({ proof }) => proof)).toBe(!isWhole);
   });
 
   test("an attachment is enclosed, and one that is swapped is caught", () => {

@@ -6,6 +6,7 @@ import { attachmentsToEnclose } from "../../evidence/bundle/attachments.ts";
 import { contextOf } from "../../evidence/bundle/context.ts";
 import { readable } from "../../evidence/bundle/disclosed.ts";
 import {
+  fewUnknownIn,
   type IsOwn,
   invitesGuesses,
   ownPartsOf,
@@ -32,7 +33,7 @@ import {
   factEntries,
   type Placed,
   staffAddresses,
-  unsaltedAtLeaves,
+  unsaltedAmong,
 } from "../../store/evidence/entries.ts";
 import { indexesOf } from "../../store/evidence/leaves.ts";
 import { type LockedShipment, withShipment } from "../context.ts";
@@ -143,25 +144,23 @@ interface Leaf extends Placed {
 
 /** Gives each of these entries as the bundle shows it, with its proof where that leaks nothing. */
 async function proverOf(services: Services, leaves: Leaf[], { size }: Checkpoint, isOwn: IsOwn) {
-  const known = new Set(leaves.map(({ index }) => index));
-  const spans = [...known].flatMap((index) => inclusionPath(index, size));
+  const indexes = new Set(leaves.map(({ index }) => index));
+  const spans = [...indexes].flatMap((index) => inclusionPath(index, size));
   const hashOf = await readHashes(services.db, spans);
 
-  // A proof gives the hash of the very next leaf, which may be somebody else's and have no salt.
-  const nextDoor = spans.filter(({ start, end }) => end - start === 1).map(({ start }) => start);
-  const unsalted = [
-    ...leaves.filter(({ entry }) => !entry.salt),
-    ...(await unsaltedAtLeaves(services.db, nextDoor)),
-  ];
-  const edited = new Set(
-    unsalted.filter(({ entry }) => shownForm(entry, isOwn).isEdited).map(({ index }) => index),
-  );
+  const neighbours = new Set(spans.flatMap((span) => fewUnknownIn(span, indexes) ?? []));
+  const edited = leaves.filter(({ entry }) => !entry.salt && shownForm(entry, isOwn).isEdited);
+  const around = {
+    shown: indexes,
+    edited: new Set(edited.map(({ index }) => index)),
+    unsalted: await unsaltedAmong(services.db, [...neighbours]),
+  };
 
   return ({ entry, index }: Leaf): Proven => {
     if (!hashOf) throw journalDamaged();
     const { isEdited, ...shown } = shownForm(entry, isOwn);
     const path = inclusionPath(index, size);
-    const isSafe = !isEdited && !path.some((span) => invitesGuesses(span, edited, known));
+    const isSafe = !isEdited && !path.some((span) => invitesGuesses(span, around));
     return { ...shown, index, proof: isSafe ? path.map((span) => hashOfSpan(span, hashOf)) : null };
   };
 }

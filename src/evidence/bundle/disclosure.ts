@@ -74,15 +74,32 @@ export function shownOutlook(outlook: Outlook, isOwn: IsOwn): Outlook {
   return opened(sealed, parts.filter(isOwn)).data as Outlook;
 }
 
-/**
- * Whether a proof's hash would let somebody try guesses at what was withheld from an unsalted entry.
- * It would if it covers such an entry, and nothing else that the reader does not know.
- */
-export function invitesGuesses({ start, end }: Span, edited: Set<number>, known: Set<number>) {
-  let coversEdited = false;
+/** To try a guess against a hash of this many unknown entries, all must be guessed at once. */
+export const unguessableCount = 8;
+
+/** The leaves under a hash that the bundle does not show, or null if they are too many to guess. */
+export function fewUnknownIn({ start, end }: Span, shown: Set<number>): number[] | null {
+  const unknown: number[] = [];
   for (let index = start; index < end; index += 1) {
-    if (edited.has(index)) coversEdited = true;
-    else if (!known.has(index)) return false;
+    if (!shown.has(index)) unknown.push(index);
+    if (unknown.length === unguessableCount) return null;
   }
-  return coversEdited;
+  return unknown;
+}
+
+interface Leaves {
+  /** The indexes of the bundle's entries, and of those among them that were edited. */
+  shown: Set<number>;
+  edited: Set<number>;
+  unsalted: Set<number>;
+}
+
+/**
+ * Whether a proof's hash would let somebody try guesses at another case's entry, or at what was
+ * withheld from an edited one. One salted entry that the reader does not know rules that out.
+ */
+export function invitesGuesses(span: Span, { shown, edited, unsalted }: Leaves): boolean {
+  const unknown = fewUnknownIn(span, shown);
+  if (!unknown?.every((index) => unsalted.has(index))) return false;
+  return unknown.length > 0 || [...edited].some((index) => index >= span.start && index < span.end);
 }

@@ -2,6 +2,7 @@ import { sha256Hex } from "../../domain/canonical.ts";
 import { type JournalEntry, streams } from "../../domain/journal.ts";
 import { attachmentsIn, pathOf } from "../bundle/attachments.ts";
 import { opened, readable } from "../bundle/disclosed.ts";
+import { unguessableCount } from "../bundle/disclosure.ts";
 import { type Audit, fileNames, type Proven } from "../bundle/format.ts";
 import { dataOf } from "../first-format/entries.ts";
 import { isIncluded } from "../log/proofs.ts";
@@ -90,7 +91,7 @@ function mayLackProof(index: number, audit: Audit): boolean {
   if (audit.format === "scx-bundle/1") return false;
   const all = provenIn(audit);
   const whole = all.filter(({ entry, proof }) => !entry.nonce && !proof);
-  return whole.some((each) => Math.abs(index - each.index) < 4 * all.length);
+  return whole.some((each) => Math.abs(index - each.index) < 2 * (all.length + unguessableCount));
 }
 
 export function checkCompleteness({ audit, manifest }: Bundle, find: Find): void {

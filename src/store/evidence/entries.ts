@@ -59,12 +59,12 @@ export async function unsaltedStandings(db: Database): Promise<Placed[]> {
 }
 
 /** Those of these leaves whose entries have no salt. */
-export async function unsaltedAtLeaves(db: Database, indexes: number[]) {
-  const { rows } = await sql<Selectable<JournalTables["journal"]> & { index: number }>`
-    select index, journal.* from leaves join journal using (position)
+export async function unsaltedAmong(db: Database, indexes: number[]): Promise<Set<number>> {
+  const { rows } = await sql<{ index: number }>`
+    select index from leaves join journal using (position)
     where index = any(${indexes}::bigint[]) and salt is null
   `.execute(db);
-  return rows.map((row) => ({ ...placed(row), index: row.index }));
+  return new Set(rows.map(({ index }) => index));
 }
 
 /** In lower case, of everybody who has or had an account. */
