@@ -7,12 +7,15 @@ import { minuteMs, msBetween } from "../../domain/time.ts";
 /** A request reads the policy and its caller's role, and may commit just after either changes. */
 export const overlapMs = minuteMs;
 
+/** Entries that accept a price, and so are held to the policy's limits as an approval is. */
+const priceRulings = ["booking.settled", "booking.corrected"];
+
 interface Sealed {
   entry: JournalEntry;
   index: number;
 }
 
-/** Every gap, the policy while cards were made and decided, and each role while its holder acted. */
+/** Every gap, the policy while decisions were made, and each role while its holder acted. */
 export function contextOf<Item extends Sealed>(
   candidates: Item[],
   own: Sealed[],
@@ -20,7 +23,9 @@ export function contextOf<Item extends Sealed>(
 ): Item[] {
   const inOrder = candidates.toSorted((a, b) => a.index - b.index);
   const policies = inOrder.filter(({ entry }) => "policy" in entry.data);
-  const cards = own.filter(({ entry }) => "proposal" in entry.data);
+  const decisions = own.filter(
+    ({ entry }) => "proposal" in entry.data || priceRulings.includes(entry.type),
+  );
   const roles = groupBy(
     inOrder.filter(({ entry }) => "user" in entry.data),
     ({ entry }) => (entry.data as { user: { id: string } }).user.id,
@@ -28,7 +33,7 @@ export function contextOf<Item extends Sealed>(
   const actsOf = (userId: string) => own.filter(({ entry }) => entry.actorId === userId);
 
   const needed = new Set([
-    ...inForceOver(cards, policies),
+    ...inForceOver(decisions, policies),
     ...policies.filter((each) => versionIn(each) === outlookVersion).slice(-1),
     ...[...roles].flatMap(([userId, changes]) => inForceOver(actsOf(userId), changes)),
   ]);

@@ -8,31 +8,17 @@ import { type History, newProposalIn, ordersOf } from "../bundle/history.ts";
 import { basisOf } from "./decisions.ts";
 import type { Find } from "./findings.ts";
 import { rolesAt } from "./in-force.ts";
-import { nameOf } from "./integrity.ts";
 
 type Step = History["steps"][number];
 
 // Spelled out, so that a later change to the roles does not change what old entries needed.
-const managers: Role[] = ["manager", "admin"];
-const rulings = [
-  "booking.attested",
-  "booking.settled",
-  "cancellation.attested",
-  "booking.variance_corrected",
-  "booking.variance_withdrawn",
-  "booking.invoices_final",
-];
+export const managers: Role[] = ["manager", "admin"];
 
 export function checkApprovers(history: History, find: Find): void {
   for (const step of history.steps) {
     const approved = newProposalIn(step, "approved");
     const lack = approved && lackOfRight(approved, step, history);
     if (lack) find("approver_not_entitled", `${approved.id}: ${lack}`);
-
-    if (!rulings.includes(step.entry.type)) continue;
-    const roles = rolesAt(history, step, step.entry.actorId);
-    if (roles.some((role) => managers.includes(role))) continue;
-    find("ruling_not_entitled", `${nameOf(step.entry)} needed a manager.`);
   }
 }
 

@@ -18,8 +18,12 @@ function inForce<Data extends object>(changes: Step<Data>[], step: Step): Data[]
   return earlier.filter(stillCounts).map(({ entry }) => entry.data);
 }
 
+export function policiesAt(history: History, step: Step): Policy[] {
+  return inForce(history.policies, step).map(({ policy }) => policy);
+}
+
 export function policyAt(history: History, step: Step, version: number): Policy | undefined {
-  return inForce(history.policies, step).find(({ policy }) => policy.version === version)?.policy;
+  return policiesAt(history, step).find((policy) => policy.version === version);
 }
 
 /** Empty for somebody who was disabled, or of whom the journal knows nothing. */

@@ -16,6 +16,7 @@ import {
   provenIn,
 } from "./integrity.ts";
 import { type Bundle, readBundle } from "./read-bundle.ts";
+import { checkRulings } from "./rulings.ts";
 
 export interface BundleReport extends Report {
   caseId: string;
@@ -39,7 +40,10 @@ export function verifyBundle(files: BundleFiles, pinned: string[] = []): BundleR
     "No entry of the case is missing or out of order": (find) => checkCompleteness(bundle, find),
     "Scores, recommendations, validation and digests follow from the evidence": (find) =>
       checkDecisions(audit, history(), find),
-    "Each approver had the right": (find) => checkApprovers(history(), find),
+    "Each approver had the right": (find) => {
+      checkApprovers(history(), find);
+      checkRulings(audit, history(), find);
+    },
     "Each order was approved, exactly, before it was sent": (find) =>
       checkOrders(audit, history(), find),
     "The packet and the receipt say what the journal says": (find) => checkDocuments(bundle, find),
