@@ -115,3 +115,40 @@ test("a carrier's new price under the same number and version replaces its old o
   expect((await world.readCase(caseId)).options).toMatchObject([{ cost: usd(4500) }]);
   expect(await findingsOn(caseId)).toEqual([]);
 });
+
+const standingOn = async (caseId) =>
+  (await world.readCase(caseId)).options.filter((each) => each.eligible).map(({ cost }) => cost);
+
+test.each([[[1, 1, 1]], [[1, 1, 1, 2]], [[undefined, undefined, undefined, 2]]])(
+  "of a quote that is typed under the versions %j, the last terms stand",
+  async (versions) => {
+    const { caseId } = await world.lateShipment();
+    const given = [];
+    for (const [at, quoteVersion] of versions.entries()) {
+      const terms = { quoteId: "Q-8", quoteVersion, cost: usd(at % 2 ? 4500 : 4200) };
+      const option = await world.quote(caseId, "manual", terms);
+      expect((await world.quote(caseId, "manual", terms)).id).toBe(option.id);
+      expect(await standingOn(caseId)).toEqual([terms.cost]);
+      given.push(option.quoteVersion);
+    }
+    expect(given).toEqual(versions.map((_, at) => at + 1));
+  },
+);
+
+test.each([
+  ["goes back to its first price", [undefined, [4200]], [undefined, [4500]], [undefined, [4200]]],
+  ["does so under one version", [1, [4200]], [1, [4500]], [1, [4200]]],
+  ["gives an old version in between", [2, [4500]], [1, [4200]], [2, [4600]]],
+  ["changes one of two offers", [1, [900, 500]], [1, [900, 500]], [1, [900, 450]]],
+  ["does so with no version", [undefined, [900, 500]], [undefined, [900, 450]]],
+])("a carrier's last answer stands where it %s", async (_, ...answers) => {
+  const carrier = await world.addCarrier({ quotes: true });
+  const { caseId } = await world.lateShipment();
+  for (const [quoteVersion, prices] of answers) {
+    const offer = { quoteId: "C-2", quoteVersion, mode: "air", eta: day(5), units: 240 };
+    const quotes = prices.map((dollars) => ({ ...offer, cost: usd(dollars) }));
+    carrier.nextOrders(fates.answered(200, { quotes }));
+    await ok(operator.post(`cases/${caseId}/quotes`, { connectors: [carrier.name] }));
+  }
+  expect(await standingOn(caseId)).toEqual(answers.at(-1)[1].map(usd));
+});

@@ -75,7 +75,11 @@ test("rows that share a number stand together, and are replaced together", async
   expect(await standing()).toEqual([usd(900), usd(500)]);
 
   await send(offers(450));
-  for (const again of [450, 500]) expect((await send(offers(again))).added).toBe(0);
+  expect(await send(offers(450))).toMatchObject({ added: 0, rejected: [] });
+  expect(await send(offers(500))).toMatchObject({
+    added: 0,
+    rejected: [{ row: 3, reason: expect.stringContaining("If the provider has gone back") }],
+  });
   expect(await standing()).toEqual([usd(900), usd(450)]);
 });
 

@@ -12,7 +12,12 @@ import {
   termsOf,
 } from "../../domain/decision/option.ts";
 import { isRepeat } from "../../domain/decision/quote-intake.ts";
-import { latestUnder, nextVersionOf, versionAfter } from "../../domain/decision/quote-version.ts";
+import {
+  latestUnder,
+  nextVersionOf,
+  providerVersionOf,
+  versionAfter,
+} from "../../domain/decision/quote-version.ts";
 import type { Situation } from "../../domain/decision/situation.ts";
 import { type Rate, type SplitTerms, smallestSplit } from "../../domain/decision/split.ts";
 import { amountRefusal } from "../../domain/money.ts";
@@ -82,7 +87,8 @@ export async function draftOption(
   const change: Change = { type: "option.added", option, evidence, ...basis };
   const same = latestUnder(entered, options).find((held) => {
     const { quoteVersion = held.quoteVersion } = entered;
-    return quoteVersion === held.quoteVersion && isRepeat({ ...option, quoteVersion }, held, now);
+    const isSameVersion = [held.quoteVersion, providerVersionOf(held)].includes(quoteVersion);
+    return isSameVersion && isRepeat({ ...option, quoteVersion }, held, now);
   });
   return {
     change,

@@ -3,8 +3,8 @@ import { isSame } from "../../domain/canonical.ts";
 import { applyChange, openCaseOf, type ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import type { AssessedOption } from "../../domain/decision/assessment.ts";
 import { newerVersionOf, type Option } from "../../domain/decision/option.ts";
-import { latestUnder } from "../../domain/decision/quote-version.ts";
-import { conflict, notFound, Refused, refuseIf } from "../../domain/refusal.ts";
+import { latestUnder, providerVersionOf } from "../../domain/decision/quote-version.ts";
+import { conflict, notFound, type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { endOf } from "../../domain/time.ts";
 import { type QuoteRow, readQuotes, type SheetQuote } from "../../feeds/quotes/read.ts";
@@ -110,7 +110,11 @@ async function draftRow(
   const isAmong = (options: Option[]) => (offer: SheetQuote) =>
     options.some((option) => isEntryOf(offer, option, services.timeZone));
   const offers = offersBeside(quote, reference, rows);
-  if (offers.every(isAmong(earlier))) return null;
+  if (offers.every(isAmong(earlier))) {
+    const onOpenCase = earlier.filter(({ caseId }) => caseId === openCaseOf(record)?.id);
+    refuseIf(replacedTermsRefusal(quote, onOpenCase, services.timeZone));
+    return null;
+  }
 
   const caseId = (named ?? openCaseOf(record))?.id;
   if (!caseId) {
@@ -130,6 +134,19 @@ async function draftRow(
   return { ...drafted, replaced: replaced.map(({ id }) => id) };
 }
 
+/** Terms that were replaced may be an old sheet sent again, or the provider going back to them. */
+function replacedTermsRefusal(quote: SheetQuote, options: Option[], zone: string): Refusal | null {
+  const latest = latestUnder(quote, options);
+  const [current] = latest;
+  const old = options.findLast((option) => isEntryOf(quote, option, zone));
+  if (!current || !old || latest.includes(old)) return null;
+  if ((quote.quoteVersion ?? Infinity) < providerVersionOf(current)) return null;
+  const message =
+    `These are the terms of ${old.id}, which ${current.id} has replaced. If the provider has gone ` +
+    `back to them, use New version on ${current.id}.`;
+  return conflict("quote_superseded", message);
+}
+
 /** The sheet's rows under this quote's number, itself among them: one quote may offer several things. */
 function offersBeside(quote: SheetQuote, reference: string, rows: QuoteRow[]): SheetQuote[] {
   if (quote.quoteId === undefined) return [quote];
@@ -139,8 +156,8 @@ function offersBeside(quote: SheetQuote, reference: string, rows: QuoteRow[]): S
     .map((row) => row.quote);
 }
 
-function identityOf({ provider, quoteId, quoteVersion }: Option) {
-  return { provider, quoteId, quoteVersion };
+function identityOf({ provider, quoteId, quoteVersion, providerVersion }: Option) {
+  return { provider, quoteId, quoteVersion, providerVersion };
 }
 
 /** What a row leaves blank was filled in from the policy or the clock, and is not compared. */

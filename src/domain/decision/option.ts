@@ -15,6 +15,8 @@ export interface Quote {
   description?: string;
   quoteId?: string;
   quoteVersion?: number;
+  /** The provider's own version, where new terms came under an old one and ours had to move on. */
+  providerVersion?: number;
   expiresAt?: StatedTime;
   /** Null where the carrier gives no delivery date. Such a quote keeps no promise. */
   eta: StatedTime | null;
@@ -31,7 +33,7 @@ export interface Quote {
   split?: Split;
 }
 
-type Particulars = Pick<Quote, "cargo" | "handle" | "split">;
+type Particulars = Pick<Quote, "cargo" | "handle" | "split" | "providerVersion">;
 type Stated = Required<Omit<Quote, "expiresAt" | "description" | keyof Particulars>>;
 
 /** A quote on a case. Its terms never change: other terms are another option. */
@@ -80,6 +82,7 @@ export function optionFrom(quote: Quote, entry: Entry): Option {
     surchargesFinal: quote.surchargesFinal ?? false,
     capacityConfirmed: quote.capacityConfirmed ?? false,
     assumed: (["expiresAt", "confidence"] as const).filter((field) => quote[field] === undefined),
+    ...(quote.providerVersion && { providerVersion: quote.providerVersion }),
     ...(quote.cargo && { cargo: quote.cargo }),
     ...(quote.handle && { handle: quote.handle }),
     ...(quote.split && { split: quote.split }),

@@ -20,33 +20,39 @@ export function takeIn(
   workspaceZone: string,
 ): Intake {
   const { policy, now } = situation;
-  const options = [...situation.options];
   const intake: Intake = { added: [], restated: [], known: 0, leftOut: 0 };
+  const optionAt = (position: number, quote: Quote) =>
+    optionFrom(quote, { caseId: situation.case.id, position, policy, now, workspaceZone });
 
   for (const { note, ...quote } of quotes) {
-    const entry = {
-      caseId: situation.case.id,
-      position: options.length,
-      policy,
-      now,
-      workspaceZone,
-    };
-    const offered = optionFrom(quote, entry);
-    const earlier = options.findLast(
-      ({ provider, quoteId }) => provider === offered.provider && quoteId === offered.quoteId,
-    );
+    const added = intake.added.map(({ option }) => option);
+    const position = situation.options.length + added.length;
+    const offered = optionAt(position, quote);
+    const isNamesake = ({ provider, quoteId }: Option) =>
+      provider === offered.provider && quoteId === offered.quoteId;
+    const isAmong = (held: Option[]) => (offer: Option) =>
+      held.some((option) => isRepeat(offer, option, now));
 
-    if (earlier && isRepeat(offered, earlier, now)) intake.known += 1;
-    else if (options.length >= optionsMax) intake.leftOut += 1;
+    // One quote number may hold several offers, which stand or fall together.
+    const offers = quotes.map((each) => optionAt(position, each)).filter(isNamesake);
+    const earlier = situation.options.filter(isNamesake);
+    const latestVersion = Math.max(0, ...earlier.map(({ quoteVersion }) => quoteVersion));
+    const latest = earlier.filter(({ quoteVersion }) => quoteVersion === latestVersion);
+    const { quoteVersion = latestVersion + 1 } = quote;
+    const ofThatVersion = earlier.filter((option) => option.quoteVersion === quoteVersion);
+    const isKnown =
+      quote.quoteVersion === undefined && quote.quoteId !== undefined
+        ? offers.every(isAmong(latest))
+        : isAmong([...latest, ...ofThatVersion])(offered);
+
+    if (isKnown || isAmong(added)(offered)) intake.known += 1;
+    else if (position >= optionsMax) intake.leftOut += 1;
     else {
-      const quoteVersion = quote.quoteVersion ?? (earlier?.quoteVersion ?? 0) + 1;
-      const option = { ...offered, quoteVersion };
-      options.push(option);
-      intake.added.push({ option, note });
-      const isOnlyOffer = quotes.filter(({ quoteId }) => quoteId === quote.quoteId).length === 1;
-      if (isOnlyOffer && earlier?.quoteVersion === quoteVersion && !earlier.withdrawn) {
-        intake.restated.push({ option: earlier, by: option.id });
-      }
+      intake.added.push({ option: { ...offered, quoteVersion }, note });
+      const dropped = ofThatVersion
+        .filter((option) => !option.withdrawn && !offers.some(isAmong([option])))
+        .filter(({ id }) => !intake.restated.some(({ option }) => option.id === id));
+      intake.restated.push(...dropped.map((option) => ({ option, by: offered.id })));
     }
   }
   return intake;
@@ -58,5 +64,6 @@ export function isRepeat(offered: Option, earlier: Option, now: Instant): boolea
   const isStillAssumed = offered.assumed.includes("expiresAt") && now < earlier.expiresAt;
   const expiresAt = isStillAssumed ? earlier.expiresAt : offered.expiresAt;
   const quoteVersion = Math.max(offered.quoteVersion, earlier.quoteVersion);
-  return isSame({ ...offered, id: earlier.id, expiresAt, quoteVersion }, earlier);
+  const { id, providerVersion } = earlier;
+  return isSame({ ...offered, id, expiresAt, quoteVersion, providerVersion }, earlier);
 }

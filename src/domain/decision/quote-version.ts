@@ -49,10 +49,20 @@ export function latestUnder(
   return namesakes.filter(({ quoteVersion }) => quoteVersion === highest);
 }
 
-/** A quote that comes again under its number is the next version, unless it names another itself. */
-export function versionAfter(held: Option, given: Identity): Required<Identity> {
+export function providerVersionOf({ providerVersion, quoteVersion }: Option): number {
+  return providerVersion ?? quoteVersion;
+}
+
+/** A quote that comes again under its number is the next version, unless it names an earlier one. */
+export function versionAfter(held: Option, given: Identity) {
   const { provider, quoteId } = held;
-  const { quoteVersion = held.quoteVersion } = given;
-  const isRepeated = quoteVersion === held.quoteVersion;
-  return { provider, quoteId, quoteVersion: isRepeated ? quoteVersion + 1 : quoteVersion };
+  const { quoteVersion: stated = providerVersionOf(held) } = given;
+  const isEarlier = stated < providerVersionOf(held);
+  const quoteVersion = isEarlier ? stated : Math.max(stated, held.quoteVersion + 1);
+  return {
+    provider,
+    quoteId,
+    quoteVersion,
+    ...(quoteVersion > stated && { providerVersion: stated }),
+  };
 }
