@@ -206,6 +206,7 @@ test("attachments past the limit are left out, and never those of the quote that
   const tenOn = (optionId) =>
     Array.from({ length: 10 }, (_, each) => ({
       attachment: {
+        id: `${optionId}${each}`,
         optionId,
         fileName: "a.pdf",
         sha256: `${optionId}${each}`,

@@ -100,6 +100,7 @@ const whoMay = {
   "POST /api/v1/cases/:id/splits": contributors,
   "POST /api/v1/cases/:id/splits/preview": signedIn,
   "POST /api/v1/cases/:id/options/:optionId/attachments": contributors,
+  "POST /api/v1/cases/:id/attachments/:attachmentId/removal": contributors,
   "GET /api/v1/cases/:id/attachments/:attachmentId": signedIn,
   "GET /api/v1/providers": signedIn,
   "GET /api/v1/cases/:id/cargo": signedIn,

@@ -1,13 +1,19 @@
 import { sha256Hex } from "../../domain/canonical.ts";
 import { idWithin } from "../../domain/case/ids.ts";
-import { type Attachment, fileRefusal, roomRefusal } from "../../domain/decision/attachment.ts";
+import type { Change } from "../../domain/case/shipment-record.ts";
+import {
+  type Attachment,
+  fileRefusal,
+  roomRefusal,
+  withoutRemoved,
+} from "../../domain/decision/attachment.ts";
 import { found, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { attachmentsOn, fileWithHash, keepFile } from "../../store/attachments/attachments.ts";
 import { commit } from "../commit.ts";
-import { withShipment } from "../context.ts";
+import { type LockedShipment, withShipment } from "../context.ts";
 import type { Services } from "../services.ts";
-import { enteredBy } from "../testimony.ts";
+import { enteredBy, saidBy } from "../testimony.ts";
 
 /** Keeps a file with a quote. Attaching the same bytes again changes nothing. */
 export async function attachToQuote(
@@ -24,18 +30,59 @@ export async function attachToQuote(
     found(option?.caseId === caseId ? option : null, "option", optionId);
 
     const onCase = await attachmentsOn(locked.db, caseId);
-    const onOption = onCase.filter((each) => each.optionId === optionId);
-    const same = onOption.find((each) => each.sha256 === sha256);
+    const standing = withoutRemoved(onCase);
+    const same = standing.find((each) => each.optionId === optionId && each.sha256 === sha256);
     if (same) return same;
-    refuseIf(roomRefusal(onOption));
 
     const id = idWithin(caseId, "ATT", onCase.length + 1);
     const attachment = { id, caseId, optionId, fileName, sizeBytes: bytes.length, sha256 };
+    refuseIf(roomRefusal(attachment, standing));
     const evidence = [enteredBy(actor, `Attached a file to ${optionId}, as ${id}.`)];
     await keepFile(locked.db, bytes);
     await commit(locked, actor.id, [{ type: "option.attached", attachment, evidence }]);
     return attachment;
   });
+}
+
+/** Takes a file that was attached by mistake off its quote, and out of the case's bundle. */
+export async function removeAttachment(
+  services: Services,
+  actor: Actor,
+  { caseId, id }: Pick<Attachment, "caseId" | "id">,
+  reason: string,
+): Promise<void> {
+  refuseIf(permissionRefusal(actor, "contribute"));
+  await withShipment(services, { kind: "case", id: caseId }, async (locked) => {
+    const onCase = await attachmentsOn(locked.db, caseId);
+    const named = found(
+      onCase.find((each) => each.id === id),
+      "attachment",
+      id,
+    );
+    if (named.isRemoved) return;
+    const changes = removalsOf([named], onCase, locked, actor);
+    changes.at(-1)?.evidence?.push(...saidBy(actor, reason));
+    await commit(locked, actor.id, changes);
+  });
+}
+
+/** Removes these, and their copies on withdrawn quotes, which no page shows. */
+export function removalsOf(
+  wrong: Attachment[],
+  onCase: Attachment[],
+  { record }: LockedShipment,
+  actor: Actor,
+): Change[] {
+  const withdrawnIds = record.options.filter(({ withdrawn }) => withdrawn).map(({ id }) => id);
+  const isCopy = ({ optionId, sha256 }: Attachment) =>
+    withdrawnIds.includes(optionId) && wrong.some((each) => each.sha256 === sha256);
+  return withoutRemoved(onCase)
+    .filter((attachment) => wrong.includes(attachment) || isCopy(attachment))
+    .map((attachment) => ({
+      type: "option.attachment_removed",
+      attachment: { ...attachment, isRemoved: true },
+      evidence: [enteredBy(actor, `Removed ${attachment.id} from ${attachment.optionId}.`)],
+    }));
 }
 
 export async function readAttachment(services: Services, caseId: string, id: string) {

@@ -1,6 +1,7 @@
 import { idWithin } from "../../domain/case/ids.ts";
 import type { Change } from "../../domain/case/shipment-record.ts";
 import { assessOption } from "../../domain/decision/assessment.ts";
+import { withoutRemoved } from "../../domain/decision/attachment.ts";
 import { type Option, optionIdAt } from "../../domain/decision/option.ts";
 import {
   correctedQuote,
@@ -19,13 +20,14 @@ import { type LockedShipment, withShipment } from "../context.ts";
 import type { Services } from "../services.ts";
 import { currentSituation } from "../situation.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
+import { removalsOf } from "./attachments.ts";
 
 interface QuoteOnCase {
   caseId: string;
   optionId: string;
 }
 
-/** Takes a quote off its case, which voids any card that is open for it. */
+/** Takes a quote and its files off its case, which voids any card that is open for it. */
 export function withdrawQuote(
   services: Services,
   actor: Actor,
@@ -35,8 +37,11 @@ export function withdrawQuote(
   return withQuote(services, actor, which, async (option, _, locked) => {
     const withdrawn = { by: actorOnRecord(actor), at: locked.now, reason, replacedBy: null };
     const evidence = [enteredBy(actor, `Withdrew ${option.id}.`), ...saidBy(actor, reason)];
+    const onCase = await attachmentsOn(locked.db, option.caseId);
+    const attached = withoutRemoved(onCase).filter(({ optionId }) => optionId === option.id);
     await commit(locked, actor.id, [
       { type: "option.withdrawn", option: { ...option, withdrawn }, evidence },
+      ...removalsOf(attached, onCase, locked, actor),
     ]);
   });
 }
@@ -101,7 +106,7 @@ async function attachmentsCarriedOver(
   to: Option,
 ): Promise<Change[]> {
   const onCase = await attachmentsOn(db, from.caseId);
-  return onCase
+  return withoutRemoved(onCase)
     .filter(({ optionId }) => optionId === from.id)
     .map((attachment, place) => {
       const id = idWithin(to.caseId, "ATT", onCase.length + place + 1);

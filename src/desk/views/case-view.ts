@@ -1,5 +1,6 @@
 import type { EntryData } from "../../domain/case/entries.ts";
 import type { Evidence } from "../../domain/case/evidence.ts";
+import { attachmentsIn, withoutRemoved } from "../../domain/decision/attachment.ts";
 import type { Situation } from "../../domain/decision/situation.ts";
 import { caseRefusal, unsettledRefusal } from "../../domain/decision/validator.ts";
 import { streams } from "../../domain/journal.ts";
@@ -40,7 +41,7 @@ export async function viewCase(services: Services, actor: Actor, id: string) {
     bookings: bookings.filter(({ caseId }) => caseId === id),
     earlierBookings: bookings.filter(({ caseId }) => caseId !== id),
     shipmentSpend: baseMoney(situation.commitments.shipmentSpendMinor, open.policy),
-    attachments: entries.flatMap(({ data }) => data.attachment ?? []),
+    attachments: withoutRemoved(attachmentsIn(entries.map(({ data }) => data))),
     evidence: entries.flatMap(({ data, at, type }) =>
       (data.evidence ?? []).map((evidence) => ({ at, event: type, ...evidenceView(evidence) })),
     ),

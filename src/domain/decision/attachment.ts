@@ -1,3 +1,4 @@
+import { sum } from "../lists.ts";
 import { conflict, invalid, type Refusal, tooLarge } from "../refusal.ts";
 
 /** The e-mail or document that a quote came in. Its bytes are kept under their hash, unread. */
@@ -9,6 +10,8 @@ export interface Attachment {
   fileName: string;
   sizeBytes: number;
   sha256: string;
+  /** A removed file is in no list and no bundle. The desk still has its bytes. */
+  isRemoved?: true;
 }
 
 const megabytesMax = 10;
@@ -16,6 +19,9 @@ const megabytesMax = 10;
 export const attachmentLimits = {
   bytesMax: megabytesMax * 1024 * 1024,
   perOptionMax: 10,
+  /** A case holds no more than its bundle can enclose. */
+  perCaseMax: 400,
+  perCaseBytesMax: 110_000_000,
   /** What quotes come as. None is a program or a web page, which a colleague might then open. */
   extensions: ["pdf", "eml", "msg", "txt", "png", "jpg", "jpeg", "xlsx"],
 };
@@ -40,8 +46,25 @@ export function fileRefusal(fileName: string, sizeBytes: number): Refusal | null
   return invalid("file_type_not_allowed", `Attach a file whose name ends in ${list}.`, "file");
 }
 
-export function roomRefusal(onOption: Attachment[]): Refusal | null {
-  const { perOptionMax } = attachmentLimits;
-  if (onOption.length < perOptionMax) return null;
-  return conflict("too_many_attachments", `A quote holds ${perOptionMax} files at most.`);
+/** Each attachment as the last of these journal entries left it, oldest first. */
+export function attachmentsIn(entries: { attachment?: Attachment }[]): Attachment[] {
+  const all = entries.flatMap(({ attachment }) => attachment ?? []);
+  return [...new Map(all.map((attachment) => [attachment.id, attachment])).values()];
+}
+
+export function withoutRemoved(attachments: Attachment[]): Attachment[] {
+  return attachments.filter(({ isRemoved }) => !isRemoved);
+}
+
+export function roomRefusal(added: Attachment, onCase: Attachment[]): Refusal | null {
+  const { perOptionMax, perCaseMax, perCaseBytesMax } = attachmentLimits;
+  if (onCase.filter(({ optionId }) => optionId === added.optionId).length >= perOptionMax) {
+    return conflict("too_many_attachments", `A quote holds ${perOptionMax} files at most.`);
+  }
+
+  const keyOf = ({ sha256, fileName }: Attachment) => `${sha256} ${extensionOf(fileName)}`;
+  const sizes = new Map([...onCase, added].map((each) => [keyOf(each), each.sizeBytes]));
+  if (sizes.size <= perCaseMax && sum([...sizes.values()]) <= perCaseBytesMax) return null;
+  const message = `A case holds ${perCaseMax} files and ${perCaseBytesMax / 1e6} MB at most. Remove one first.`;
+  return conflict("too_many_attachments", message);
 }

@@ -1,5 +1,10 @@
 import type { EntryData } from "../../domain/case/entries.ts";
-import { type Attachment, extensionOf } from "../../domain/decision/attachment.ts";
+import {
+  type Attachment,
+  attachmentsIn,
+  extensionOf,
+  withoutRemoved,
+} from "../../domain/decision/attachment.ts";
 import { bundleLimits, fileNames } from "./format.ts";
 
 /** Made of its hash and a known ending, so nothing that its sender wrote becomes a path. */
@@ -7,11 +12,7 @@ export function pathOf({ sha256, fileName }: Attachment): string {
   return `${fileNames.attachments}/${sha256}.${extensionOf(fileName) ?? "bin"}`;
 }
 
-export function attachmentsIn(changes: EntryData[]): Attachment[] {
-  return changes.flatMap(({ attachment }) => attachment ?? []);
-}
-
-/** As many as fit, by path: first those of the quotes that were ordered, then of those proposed. */
+/** By path. A case of 0.1.0 may have more than fit, so those of ordered and proposed quotes go first. */
 export function attachmentsToEnclose(changes: EntryData[]): Map<string, Attachment> {
   const ordered = new Set(changes.map(({ booking }) => booking?.action.optionId));
   const actions = changes.map(({ proposal }) => proposal?.action);
@@ -21,7 +22,8 @@ export function attachmentsToEnclose(changes: EntryData[]): Map<string, Attachme
 
   const enclosed = new Map<string, Attachment>();
   let room = bundleLimits.attachmentBytesMax;
-  for (const attachment of attachmentsIn(changes).sort((a, b) => weightOf(b) - weightOf(a))) {
+  const attachments = withoutRemoved(attachmentsIn(changes));
+  for (const attachment of attachments.sort((a, b) => weightOf(b) - weightOf(a))) {
     const fits = attachment.sizeBytes <= room && enclosed.size < bundleLimits.attachmentsMax;
     if (!fits || enclosed.has(pathOf(attachment))) continue;
     enclosed.set(pathOf(attachment), attachment);

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { EntryData } from "../../domain/case/entries.ts";
+import { attachmentsIn, withoutRemoved } from "../../domain/decision/attachment.ts";
 import type { SaltedEntry } from "../../domain/journal.ts";
 import { placeOf } from "../log/customer-tree.ts";
 import { type PrivatePart, sealedForm, sealParts } from "../log/sealed-form.ts";
@@ -24,6 +25,7 @@ export function ownPartsOf(changes: EntryData[], outlook: Outlook | null, staff:
   const usesDefault = costs.some(({ cost }) => cost?.source === "default");
 
   const connectors = new Set(changes.map(({ option }) => option?.connector));
+  const fileNames = withoutRemoved(attachmentsIn(changes)).map(({ fileName }) => fileName);
   const currencies = new Set(JSON.stringify([changes, outlook]).match(/(?<="currency":")\w+/g));
 
   // An address that is on an order went to the carrier, and the order's digest covers it.
@@ -35,6 +37,8 @@ export function ownPartsOf(changes: EntryData[], outlook: Outlook | null, staff:
     switch (subject) {
       case "text":
         return onOrders.has(value) || !isStaff(`${value}`);
+      case "file_name":
+        return fileNames.includes(`${value}`) && !isStaff(`${value}`);
       case "customers":
         return places.some((place) => place.startsWith(label));
       case "default_cost":

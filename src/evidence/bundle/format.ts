@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { ReliedOn } from "../../domain/case/shipment-record.ts";
 import type { Assessment } from "../../domain/decision/assessment.ts";
+import { attachmentLimits } from "../../domain/decision/attachment.ts";
 import {
   checkpointSchema,
   hashSchema,
@@ -21,15 +22,15 @@ export const fileNames = {
   attachments: "attachments",
 } as const;
 
-/** Attachments have room of their own, enough for all of one quote's, and take none from the record. */
-const attachmentBytesMax = 110_000_000;
+/** Attachments have room of their own, and take none from the record. */
+const attachmentBytesMax = attachmentLimits.perCaseBytesMax;
 
 export const bundleLimits = {
   zippedBytesMax: 32_000_000 + attachmentBytesMax,
   bytesMax: 128_000_000 + attachmentBytesMax,
   filesMax: 1000,
   attachmentBytesMax,
-  attachmentsMax: 400,
+  attachmentsMax: attachmentLimits.perCaseMax,
 };
 
 /** A bundle's files, by name. */

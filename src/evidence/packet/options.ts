@@ -36,7 +36,7 @@ export function optionsSection(audit: Audit, history: History): string[] {
       ["Option", "What", "Units", "Cost", "ETA", "Quote", "Quote expires"],
       records.options.map(quoteRow),
     ),
-    ...attachmentsIn(audit, history),
+    ...attachmentTable(audit, history),
     formula,
     ...weighings,
   ];
@@ -56,14 +56,18 @@ function quoteRow(option: Option) {
   ];
 }
 
-function attachmentsIn({ attachments: enclosed }: Audit, { steps }: History): string[] {
+function attachmentTable({ attachments: enclosed }: Audit, { steps }: History): string[] {
+  const removals = steps.flatMap(({ entry: { data } }) =>
+    data.attachment?.isRemoved ? data.attachment.id : [],
+  );
   const rows = steps.flatMap(({ entry: { at, data } }) => {
-    if (!data.attachment) return [];
+    if (!data.attachment || data.attachment.isRemoved) return [];
     const { id, optionId, fileName, sizeBytes, sha256 } = data.attachment;
     const path = pathOf(data.attachment);
+    const absence = removals.includes(id) ? "Removed" : "Left out";
     const copy = enclosed?.includes(path)
       ? code(path)
-      : `Left out. Its SHA-256 is ${code(sha256)}.`;
+      : `${absence}. Its SHA-256 is ${code(sha256)}.`;
     const where = enclosed ? copy : code(sha256);
     return [[inert(id), inert(optionId), code(fileName), sizeBytes, time(at), where]];
   });

@@ -1,5 +1,6 @@
+import { attachmentsIn, withoutRemoved } from "../../domain/decision/attachment.ts";
 import { counted } from "../../domain/text.ts";
-import { attachmentsIn, pathOf } from "../bundle/attachments.ts";
+import { pathOf } from "../bundle/attachments.ts";
 import { withheld } from "../bundle/disclosed.ts";
 import type { Audit, Proven } from "../bundle/format.ts";
 import type { History } from "../bundle/history.ts";
@@ -54,7 +55,8 @@ function withheldBudget({ policies }: History): string[] {
 }
 
 function attachmentsLeftOut({ attachments = [] }: Audit, { steps }: History): string[] {
-  const paths = new Set(attachmentsIn(steps.map(({ entry }) => entry.data)).map(pathOf));
+  const attached = withoutRemoved(attachmentsIn(steps.map(({ entry }) => entry.data)));
+  const paths = new Set(attached.map(pathOf));
   const count = [...paths].filter((path) => !attachments.includes(path)).length;
   if (count === 0) return [];
   return [`${counted(count, "attachment")} did not fit in the bundle. Ask the desk for a copy.`];

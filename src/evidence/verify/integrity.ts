@@ -1,6 +1,7 @@
 import { sha256Hex } from "../../domain/canonical.ts";
+import { attachmentsIn } from "../../domain/decision/attachment.ts";
 import { type JournalEntry, streams } from "../../domain/journal.ts";
-import { attachmentsIn, pathOf } from "../bundle/attachments.ts";
+import { pathOf } from "../bundle/attachments.ts";
 import { opened, readable } from "../bundle/disclosed.ts";
 import { unguessableCount } from "../bundle/disclosure.ts";
 import { type Audit, fileNames, type Proven } from "../bundle/format.ts";

@@ -1,6 +1,6 @@
 import type { FastifyRequest } from "fastify";
 import { z } from "zod";
-import { attachToQuote, readAttachment } from "../../desk/quotes/attachments.ts";
+import { attachToQuote, readAttachment, removeAttachment } from "../../desk/quotes/attachments.ts";
 import type { Services } from "../../desk/services.ts";
 import {
   attachmentLimits,
@@ -10,12 +10,13 @@ import {
 import { Refused } from "../../domain/refusal.ts";
 import type { Routes } from "../routes.ts";
 import { attachment, attachmentForm } from "../schemas/attachments.ts";
-import { byId, name } from "../schemas/common.ts";
+import { byId, name, prose } from "../schemas/common.ts";
 import { receiveUpload } from "../uploads.ts";
 import { validatorCompiler } from "../validation.ts";
 
 const tags = ["Cases"];
 const byOption = byId.extend({ optionId: name });
+const byAttachment = byId.extend({ attachmentId: name });
 
 /** Room for the form's boundaries and headers. */
 const formOverheadBytes = 16 * 1024;
@@ -58,6 +59,24 @@ export const attachmentRoutes =
       },
     );
 
+    api.post(
+      "/cases/:id/attachments/:attachmentId/removal",
+      {
+        config: { permission: "contribute" },
+        schema: {
+          summary: "Take a file off its quote, and out of the case's bundle",
+          tags,
+          params: byAttachment,
+          body: z.object({ reason: prose }),
+          response: { 200: z.object({ id: z.string() }) },
+        },
+      },
+      async ({ actor, params: { id: caseId, attachmentId: id }, body }) => {
+        await removeAttachment(services, actor, { caseId, id }, body.reason);
+        return { id };
+      },
+    );
+
     api.get(
       "/cases/:id/attachments/:attachmentId",
       {
@@ -65,7 +84,7 @@ export const attachmentRoutes =
         schema: {
           summary: "Download an attachment, byte for byte as it came",
           tags,
-          params: byId.extend({ attachmentId: name }),
+          params: byAttachment,
           produces: ["application/octet-stream"],
           response: { 200: z.custom<Buffer>().meta({ type: "string", format: "binary" }) },
         },

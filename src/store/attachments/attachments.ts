@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { Attachment } from "../../domain/decision/attachment.ts";
+import { type Attachment, attachmentsIn } from "../../domain/decision/attachment.ts";
 import { streams } from "../../domain/journal.ts";
 import type { Database, Transaction } from "../database.ts";
 
@@ -18,12 +18,12 @@ export async function fileWithHash(db: Database, sha256: string): Promise<Buffer
   return row && Buffer.from(row.body);
 }
 
-/** Oldest first. The journal is their only list. */
+/** A case's attachments, the removed ones too. The journal is their only list. */
 export async function attachmentsOn(db: Database, caseId: string): Promise<Attachment[]> {
   const { rows } = await sql<{ attachment: Attachment }>`
     select data -> 'attachment' as attachment from journal
-    where stream = ${streams.case(caseId)} and type = 'option.attached'
+    where stream = ${streams.case(caseId)} and type in ('option.attached', 'option.attachment_removed')
     order by seq
   `.execute(db);
-  return rows.map(({ attachment }) => attachment);
+  return attachmentsIn(rows);
 }

@@ -1,9 +1,11 @@
-import { Anchor, Button, FileButton } from "@mantine/core";
+import { Anchor, Button, FileButton, NativeSelect, Textarea } from "@mantine/core";
+import { useForm } from "@mantine/form";
 import { IconPaperclip } from "@tabler/icons-react";
 import { useRef } from "react";
 import { answerOf, api, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
 import { Fact } from "../ui/facts.tsx";
+import { FormModal } from "../ui/form-modal.tsx";
 
 /** A hint for the file picker. The server decides. */
 export const attachable = ".pdf,.eml,.msg,.txt,.png,.jpg,.jpeg,.xlsx";
@@ -45,6 +47,46 @@ export function AttachButton({ caseId, optionId }: { caseId: string; optionId: s
         </Button>
       )}
     </FileButton>
+  );
+}
+
+interface RemoveFileModalProps {
+  caseId: string;
+  attachments: Schemas["Attachment"][];
+  onClose(): void;
+}
+
+export function RemoveFileModal({ caseId, attachments, onClose }: RemoveFileModalProps) {
+  const form = useForm({
+    initialValues: { attachmentId: attachments.at(-1)?.id ?? "", reason: "" },
+  });
+  const remove = useAction(
+    ({ attachmentId, reason }: typeof form.values) =>
+      answerOf(
+        api.POST("/api/v1/cases/{id}/attachments/{attachmentId}/removal", {
+          params: { path: { id: caseId, attachmentId } },
+          body: { reason },
+        }),
+      ),
+    { onDone: onClose },
+  );
+
+  return (
+    <FormModal
+      title="Remove a file"
+      intro="It leaves the quote and the case's bundle. The record says who removed it, and why."
+      submitLabel="Remove it"
+      action={remove}
+      onSubmit={() => remove.mutate(form.values)}
+      onClose={onClose}
+    >
+      <NativeSelect
+        label="File"
+        data={attachments.map(({ id, fileName }) => ({ value: id, label: fileName }))}
+        {...form.getInputProps("attachmentId")}
+      />
+      <Textarea label="What was wrong" required {...form.getInputProps("reason")} />
+    </FormModal>
   );
 }
 

@@ -4,7 +4,7 @@ import { Fact, Facts } from "../ui/facts.tsx";
 import { counted, formatEta, formatMoney, inViewersZone, words } from "../ui/format.ts";
 import { ModalButton } from "../ui/modal-button.tsx";
 import { Moment } from "../ui/moment.tsx";
-import { AttachButton, AttachedFact } from "./attachments.tsx";
+import { AttachButton, AttachedFact, RemoveFileModal } from "./attachments.tsx";
 import { CorrectQuoteModal } from "./correct-quote-modal.tsx";
 import { ProposeButton } from "./propose-button.tsx";
 import { QuoteModal } from "./quote/quote-modal.tsx";
@@ -91,6 +91,7 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
 function QuoteActions({ option, shown }: { option: Option; shown: Schemas["Case"] }) {
   const { allowed } = shown;
   const isBooked = option.ineligibleBecause.some(({ code }) => code === "already_booked");
+  const attachments = shown.attachments.filter(({ optionId }) => optionId === option.id);
   if (!allowed.includes("attach")) return null;
   return (
     <Group gap={4} ml={-7} mt="auto">
@@ -105,6 +106,13 @@ function QuoteActions({ option, shown }: { option: Option; shown: Schemas["Case"
         </ModalButton>
       )}
       <AttachButton caseId={shown.id} optionId={option.id} />
+      {attachments.length > 0 && (
+        <ModalButton label="Remove a file" variant="subtle" size="compact-xs">
+          {(close) => (
+            <RemoveFileModal caseId={shown.id} attachments={attachments} onClose={close} />
+          )}
+        </ModalButton>
+      )}
     </Group>
   );
 }
