@@ -1,12 +1,13 @@
 import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { sql } from "kysely";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { restateSums } from "../../src/desk/finance/restate-sums.ts";
 import { sum } from "../../src/domain/lists.ts";
+import { dayMs } from "../../src/domain/time.ts";
 import { form } from "../imports/support.ts";
 import { ok, openWorld, usd } from "../support/world.ts";
-import { financeIn } from "./support.ts";
+import { eur, financeIn } from "./support.ts";
 
 const world = await openWorld();
 afterAll(world.close);
@@ -180,6 +181,31 @@ test("a customer is one customer whatever its spacing or letter case", async () 
     { recoveries: 2, spent: usd(8400) },
   ]);
   expect((await ok(operator.get("reports/recoveries?search=müller%20%20gmbh"))).total).toBe(2);
+});
+
+test("an outside booking goes in the month, and at the rate, of the day it was made", async () => {
+  const late = await openWorld("2027-01-31T09:00:00.000Z");
+  onTestFinished(late.close);
+  await late.changePolicy({ exchangeRates: { EUR: "1.1" } });
+  late.clock.advance(2 * dayMs);
+  await late.changePolicy({ exchangeRates: { EUR: "1.5" } });
+  const { caseId } = await late.lateShipment();
+  const { id: optionId } = await late.quote(caseId, "manual", { cost: eur(1000) });
+  const record = (bookedOn) =>
+    late.operator.post(`cases/${caseId}/outside-bookings`, {
+      optionId,
+      bookingReference: "OUT-31",
+      bookedOn,
+    });
+
+  for (const slip of ["2027-03-01", "2025-01-31"]) {
+    expect((await record(slip)).body.code).toBe("day_out_of_range");
+  }
+  await ok(record("2027-01-31"));
+  expect((await ok(late.operator.get("reports/spend"))).months).toMatchObject([
+    { month: "2027-01", held: usd(1100) },
+    { month: "2027-02", held: usd(0) },
+  ]);
 });
 
 test("sums that an earlier release stored are worked out again", async () => {

@@ -7,11 +7,12 @@ import { stating } from "../../domain/case/evidence.ts";
 import { digestOf, wireReferenceOf } from "../../domain/decision/action.ts";
 import { refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
-import { monthOf } from "../../domain/time.ts";
+import { monthOf, type StatedTime } from "../../domain/time.ts";
 import { commit } from "../commit.ts";
 import { withShipment } from "../context.ts";
 import { nextBookingId } from "../decisions/decide.ts";
 import { actionFor } from "../decisions/propose.ts";
+import { backdated } from "../finance/backdating.ts";
 import type { Services } from "../services.ts";
 import { situationOf } from "../situation.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
@@ -22,6 +23,8 @@ export interface OutsideBooking extends Pick<Confirmation, "bookingReference"> {
   optionId: string;
   /** Where it differs from the quote. */
   cost?: Confirmation["cost"];
+  /** Left out, today. */
+  bookedOn?: StatedTime;
   note?: string;
 }
 
@@ -52,13 +55,18 @@ export async function recordOutside(
       },
     );
     const cost = said.cost ?? action.cost;
-    const unapproved = bookingFrom(order, policy, monthOf(now, services.timeZone));
+    const asOfToday = bookingFrom(order, policy, monthOf(now, services.timeZone));
+    const unapproved = await backdated(asOfToday, said.bookedOn, locked);
     const booking = madeOutside(unapproved, { bookingReference, cost });
     refuseIf(unpricedRefusal(cost, booking));
     await checkTypedTerms(locked, unapproved, { bookingReference, cost });
 
+    const when = said.bookedOn ? ` on ${said.bookedOn.iso}` : "";
     const evidence = [
-      enteredBy(actor, `Recorded ${booking.id}, a booking of ${said.optionId} made elsewhere.`),
+      enteredBy(
+        actor,
+        `Recorded ${booking.id}, a booking of ${said.optionId} made elsewhere${when}.`,
+      ),
       ...saidBy(actor, said.note),
       stating("system", booking.id, mismatchWording.made_outside),
     ];

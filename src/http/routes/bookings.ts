@@ -12,13 +12,14 @@ import { viewBooking } from "../../desk/views/booking-view.ts";
 import type { Actor, Permission } from "../../domain/roles.ts";
 import type { Routes } from "../routes.ts";
 import { booking, varianceKind } from "../schemas/bookings.ts";
-import { byId, money, name, omissible, prose } from "../schemas/common.ts";
+import { byId, money, name, omissible, prose, stated } from "../schemas/common.ts";
 
 const tags = ["Bookings"];
 const terms = { bookingReference: omissible(name), cost: omissible(money) };
 const note = omissible(prose);
 const evidence = prose.describe("How you know: who you spoke to, or what you were sent.");
 const mistake = prose.describe("What was wrong. It goes on the record.");
+const bookedOn = omissible(stated).describe("Its spend goes in that month, at that day's rates.");
 const variance = z.object({ kind: varianceKind, amount: money, reason: prose });
 
 interface Act<Body> {
@@ -150,7 +151,7 @@ export const bookingRoutes =
     act("/cases/:id/outside-bookings", {
       summary: "Record a booking made outside the product. It goes to a manager as a mismatch.",
       permission: "decide",
-      body: z.object({ optionId: name, ...terms, bookingReference: name, note }),
+      body: z.object({ optionId: name, ...terms, bookingReference: name, bookedOn, note }),
       run: recordOutside,
     });
   };

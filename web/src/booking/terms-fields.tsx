@@ -1,4 +1,4 @@
-import { TextInput } from "@mantine/core";
+import { TextInput, type TextInputProps } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
 import { MoneyInput, typedMoney } from "../ui/money-input.tsx";
 
@@ -43,5 +43,16 @@ export function TermsFields(props: TermsFieldsProps) {
         onChange={(cost) => onChange({ ...value, cost })}
       />
     </>
+  );
+}
+
+export function BookedOnInput(props: TextInputProps) {
+  return (
+    <TextInput
+      type="date"
+      label="Booked on"
+      description="If it was before today. Its spend goes in that month."
+      {...props}
+    />
   );
 }

@@ -3,7 +3,7 @@ import { useForm } from "@mantine/form";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
 import { useWorkspace } from "../api/queries.ts";
 import { useAction } from "../api/use-action.ts";
-import { blankTerms, TermsFields, typedTerms } from "../booking/terms-fields.tsx";
+import { BookedOnInput, blankTerms, TermsFields, typedTerms } from "../booking/terms-fields.tsx";
 import { FormModal } from "../ui/form-modal.tsx";
 import { formatMoney } from "../ui/format.ts";
 
@@ -16,7 +16,12 @@ export function OutsideBookingModal({
 }) {
   const { currency } = useWorkspace().policy;
   const form = useForm({
-    initialValues: { optionId: shown.options[0]?.id ?? "", terms: blankTerms(currency), note: "" },
+    initialValues: {
+      optionId: shown.options[0]?.id ?? "",
+      terms: blankTerms(currency),
+      bookedOn: "",
+      note: "",
+    },
   });
   const record = useAction(
     ({ terms, ...rest }: typeof form.values) => {
@@ -44,6 +49,7 @@ export function OutsideBookingModal({
         {...form.getInputProps("optionId")}
       />
       <TermsFields required {...form.getInputProps("terms")} />
+      <BookedOnInput {...form.getInputProps("bookedOn")} />
       <Textarea label="Who ordered it, and why" {...form.getInputProps("note")} />
     </FormModal>
   );
