@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { Booking } from "../domain/booking/booking.ts";
+import { type Booking, carriageOf } from "../domain/booking/booking.ts";
 import { bookingLifecycle } from "../domain/booking/lifecycle.ts";
 import { standingBookings } from "../domain/booking/records.ts";
 import type { Shipment } from "../domain/case/shipment.ts";
@@ -89,7 +89,7 @@ function recoveryOf(
     provider: action.provider,
     mode: action.mode,
     customers: customers.flatMap(({ customer }) => customer ?? []),
-    units: action.units,
+    units: carriageOf(booking)?.units ?? 0,
     ...accountOf(booking),
     invoiceNumbers: [...new Set(booking.bills?.map(({ number }) => number))],
     estimatedLossAvoided:

@@ -150,12 +150,34 @@ describe("after everything is rolled back, with no gap to show it", () => {
     expect(await bookingsOn(story)).toMatchObject([
       { status: "mismatch", mismatch: { cause: "already_held" }, standing: [{ bookingReference }] },
     ]);
-    const ruling = { outcome: "booked", evidence: "It is for these units." };
+    const ruling = { outcome: "booked", units: 240, evidence: "It is for these units." };
     await ok(manager.post(`bookings/${story.bookingId}/settlement`, ruling));
     expect((await world.readCase(story.caseId)).status).toBe("resolved");
   });
 
-  test("so is one that the last release authorized, under its own kind of reference", async () => {
+  test("a found booking recovers only the units that a manager says it carries", async () => {
+    const carrier = await world.addCarrier(askable);
+    const story = await world.lateShipment();
+    await keepCopy();
+    await book(story, carrier, { unitsProtected: 100, cost: usd(2000) });
+    await rollBack();
+    const id = await book(story, carrier);
+    await world.work(settlingSeconds);
+    expect(await world.readBooking(id)).toMatchObject({ carriage: null, carries: [] });
+
+    const keep = (said) =>
+      manager.post(`bookings/${id}/settlement`, { outcome: "booked", evidence: "Rang.", ...said });
+    expect((await keep({})).body.code).toBe("units_required");
+    const carriage = { units: 100, eta: world.day(6) };
+    expect(await ok(keep(carriage))).toMatchObject({ carriage, spend: usd(2000) });
+    expect(await world.readCase(story.caseId)).toMatchObject({
+      status: "detected",
+      risk: { units: 140 },
+    });
+    expect(await verdictOn(story)).toBe("satisfied");
+  });
+
+  test("a booking that the last release authorized is found too, under its own kind of reference", async () => {
     const carrier = await world.addCarrier(askable);
     const story = await world.approved(carrier.name);
     const { rows } = await sql`select installation_id as id from workspace`.execute(services.db);

@@ -4,6 +4,7 @@ import { recordRefund } from "../../src/desk/bookings/money-after.ts";
 import { type Ruling, settle } from "../../src/desk/bookings/settle-mismatch.ts";
 import type { Booking } from "../../src/domain/booking/booking.ts";
 import { sum } from "../../src/domain/lists.ts";
+import { statedTime } from "../../src/domain/time.ts";
 import { isBooked, tookEffect, wasBooked } from "./ledger.ts";
 import { type AnyOrder, attempt, type Scene, usd } from "./scene.ts";
 
@@ -60,8 +61,10 @@ export async function ruleOn(scene: Scene, booking: Booking): Promise<void> {
 
   const kept = entries.filter(isBooked);
   const cost = usd(sum(kept.map(({ dollars }) => dollars)));
+  const { units, eta } = booking.action;
+  const carriage = { units, eta: statedTime(eta ?? "") ?? undefined };
   const ruling: Ruling = kept[0]
-    ? { outcome: "booked", bookingReference: kept[0].id, cost, evidence }
+    ? { outcome: "booked", bookingReference: kept[0].id, cost, ...carriage, evidence }
     : { outcome: "not_booked", evidence };
   const settled = await attempt(
     scene,

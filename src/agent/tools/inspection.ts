@@ -59,7 +59,7 @@ function bookingFacts(booking: ReturnType<typeof bookingView>) {
     meaning: status === "unknown" ? ifUnknown : meaning,
     settled,
     optionId: action.optionId,
-    units: action.units,
+    units: booking.carriage?.units ?? null,
     cost: action.cost,
     quoteExpiresAt: action.quoteExpiresAt,
     idempotencyKey: booking.idempotencyKey,

@@ -1,16 +1,19 @@
 import { settleMismatch } from "../../domain/booking/attestation.ts";
-import type { Booking } from "../../domain/booking/booking.ts";
+import { type Booking, carriageOf } from "../../domain/booking/booking.ts";
 import { unsettledCancellationRefusal } from "../../domain/booking/cancellation.ts";
 import type { Confirmation } from "../../domain/booking/connector.ts";
 import { asRuled } from "../../domain/booking/correction.ts";
 import { receiptBorneOut, standingBookings } from "../../domain/booking/records.ts";
 import { spendOf } from "../../domain/booking/spend.ts";
+import { coverOn } from "../../domain/case/consequences.ts";
 import { approverRefusal } from "../../domain/decision/validator.ts";
 import { sum } from "../../domain/lists.ts";
 import { baseMoney, inBaseMinor, type Money } from "../../domain/money.ts";
-import { conflict, invalid, type Refusal, refuseIf } from "../../domain/refusal.ts";
+import { conflict, invalid, type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
-import { type ShipmentContext, withBooking } from "../context.ts";
+import type { StatedTime } from "../../domain/time.ts";
+import { type LockedShipment, type ShipmentContext, withBooking } from "../context.ts";
+import { backdated } from "../finance/backdating.ts";
 import type { Services } from "../services.ts";
 import { situationWithout } from "../situation.ts";
 import { enteredBy, saidBy } from "../testimony.ts";
@@ -21,6 +24,10 @@ import { checkTypedTerms } from "./typed-terms.ts";
 export interface Ruling extends Partial<Confirmation> {
   outcome: "booked" | "not_booked";
   evidence: string;
+  /** These three are for a booking that was found at the carrier. */
+  units?: number;
+  eta?: StatedTime;
+  bookedOn?: StatedTime;
 }
 
 export function settleRefusal(actor: Actor, booking: Booking): Refusal | null {
@@ -38,7 +45,8 @@ export function settle(services: Services, actor: Actor, bookingId: string, ruli
     refuseIf(settleRefusal(actor, booking));
     await checkTypedTerms(locked, booking, ruling);
     const kept = ruling.outcome === "booked" ? keptIn(ruling, booking) : null;
-    const settled = settleMismatch(asRuled(booking, kept), kept, {
+    const described = kept ? await withCarriage(booking, ruling, locked) : booking;
+    const settled = settleMismatch(asRuled(described, kept), kept, {
       evidence: ruling.evidence,
       now: locked.now,
     });
@@ -51,6 +59,19 @@ export function settle(services: Services, actor: Actor, bookingId: string, ruli
       evidence: [enteredBy(actor, account), ...saidBy(actor, ruling.evidence)],
     });
   });
+}
+
+/** A carrier's look-up does not say what a found booking carries, so whoever keeps it must. */
+async function withCarriage(booking: Booking, ruling: Ruling, locked: LockedShipment) {
+  if (carriageOf(booking)) return booking;
+  const { units, eta, bookedOn } = ruling;
+  if (units === undefined) {
+    const message = "This booking was found at the carrier. Ask it how many units it carries.";
+    throw new Refused(invalid("units_required", message, "units"));
+  }
+  const cover = coverOn(locked.record, units, locked.now);
+  const carriage = { units, eta: eta?.iso ?? null };
+  return backdated({ ...booking, carriage, cover }, bookedOn, locked);
 }
 
 /** Left unsaid, what is kept is all that the carrier holds, at the carrier's price. */

@@ -1,5 +1,5 @@
 import { absenceAttestableAfter } from "../../domain/booking/attestation.ts";
-import type { Booking } from "../../domain/booking/booking.ts";
+import { type Booking, carriageOf } from "../../domain/booking/booking.ts";
 import { cancellableRefusal } from "../../domain/booking/cancellation.ts";
 import { lifecycleOf } from "../../domain/booking/order.ts";
 import { labelledIn, standingBookings } from "../../domain/booking/records.ts";
@@ -57,11 +57,13 @@ export async function viewBooking(services: Services, actor: Actor, id: string) 
 
 export function bookingView(booking: Booking, actor: Actor, context: ShipmentContext) {
   const { mismatch } = booking;
+  const carriage = carriageOf(booking);
   return {
     ...orderView(booking, context),
     askFirst: isToBePhoned(booking) && lossBearingOn(context) ? askFirstWording : null,
     downtime: downtimeAskedAbout(booking, context),
-    carries: linesCarriedBy(booking, context.record.shipment),
+    carriage,
+    carries: carriage ? linesCarriedBy(booking, context.record.shipment) : [],
     receipt: receiptView(booking),
     mismatch: mismatch && { cause: mismatch, message: mismatchWording[mismatch] },
     cancellations: booking.cancellations.map((cancellation) => orderView(cancellation, context)),

@@ -64,10 +64,15 @@ export interface Cancellation extends Order<CancellationStatus, CancelAction> {
   isAttested?: boolean;
 }
 
+/** How many units a booking carries, and when they are to arrive. */
+export type Carriage = Pick<BookAction, "units" | "eta">;
+
 export interface Booking extends Order<BookingStatus, BookAction> {
   caseId: string;
   /** Set by the commit that first stores it. */
   cover?: Cover;
+  /** What a manager says that a found booking carries. Its action only borrows a card's terms. */
+  carriage?: Carriage;
   /** Frozen at approval: spend stays in that month, at those rates. */
   pricing: Exchange & { costTolerancePercent: number; month: string };
   receipt: Receipt | null;
@@ -120,13 +125,18 @@ function particularsOf({ carrierRecords }: Booking, reference: string): Particul
   return particulars;
 }
 
+/** Null for a booking that was found at the carrier, until a manager has said. */
+export function carriageOf({ action, foundAt, carriage }: Booking): Carriage | null {
+  return carriage ?? (foundAt ? null : { units: action.units, eta: action.eta });
+}
+
 export function recoveriesBy(bookings: Booking[]): Recovery[] {
   return bookings
     .filter(({ status }) => status === "booked")
-    .map(({ id, action, authorization, receipt, cover }) => ({
+    .map(({ id, action, carriage, authorization, receipt, cover }) => ({
       bookingId: id,
       approvedAt: authorization.at,
-      approvedEta: action.eta,
+      approvedEta: (carriage ?? action).eta,
       confirmedEta: receipt?.eta ?? null,
       lines: cover?.lines ?? [],
     }));

@@ -123,7 +123,7 @@ export function foundBeside(
   place: { id: string; now: Instant; wireReference: string },
 ): Booking {
   const { id, now, wireReference } = place;
-  const { ordinal: _ordinal, clearance: _clearance, ...model } = approved;
+  const { ordinal: _ordinal, clearance: _clearance, bills: _bills, ...model } = approved;
   const { handle: _handle, ...terms } = approved.action;
   const { connector, ordinal, quote } = listing;
   const provider = connector.name === terms.connector.name ? terms.provider : connector.name;

@@ -82,10 +82,14 @@ export function withCover(change: Change, record: ShipmentRecord, now: Instant):
   const { booking } = change;
   if (!booking || record.bookings.some(({ id }) => id === booking.id) || booking.cover)
     return change;
-  const facts = { shipment: record.shipment, recoveries: recoveriesBy(record.bookings), now };
-  const { exposures } = assessRisk(facts.shipment, facts.recoveries, now);
-  const cover = coverFor(booking.action.units, exposures, facts);
-  return { ...change, booking: { ...booking, cover } };
+  return { ...change, booking: { ...booking, cover: coverOn(record, booking.action.units, now) } };
+}
+
+/** The lines that a further booking of so many units would carry. */
+export function coverOn({ shipment, bookings }: ShipmentRecord, units: number, now: Instant) {
+  const recoveries = recoveriesBy(bookings);
+  const { exposures } = assessRisk(shipment, recoveries, now);
+  return coverFor(units, exposures, { shipment, recoveries, now });
 }
 
 function flaggedIn(causes: Change[], { id }: Case, isTheOpenCase: boolean): number {

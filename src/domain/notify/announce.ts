@@ -77,7 +77,12 @@ function bookingNotices(booking: Booking, owner: Actor | undefined): DraftNotice
       event: "booking.booked",
       receiptId: receipt.id,
       bookingReference: receipt.bookingReference,
-      terms: termsIn({ ...action, cost: receipt.cost, eta: receipt.eta ?? action.eta }),
+      terms: termsIn({
+        ...action,
+        ...booking.carriage,
+        cost: receipt.cost,
+        ...(receipt.eta && { eta: receipt.eta }),
+      }),
       audience: audienceOf([owner, proposer, approver], null),
     },
   ];

@@ -164,14 +164,14 @@ function deliveriesOf(lines: Line[]) {
   }));
 }
 
-function arrivalBy({ id, action, receipt }: Booking, facts: Facts) {
+function arrivalBy({ id, action, carriage, receipt }: Booking, facts: Facts) {
   const { legs, exceptions } = facts.shipment;
   const leg = legs.find(({ bookingId }) => bookingId === id);
   const isInTrouble = exceptions.some(({ bookingId }) => bookingId === id);
   if (isInTrouble) return { isDelivered: false, arrival: null };
   if (leg?.deliveredAt) return { isDelivered: true, arrival: leg.deliveredAt };
 
-  const eta = leg?.eta ?? statedTime(receipt?.eta ?? action.eta ?? "");
+  const eta = leg?.eta ?? statedTime(receipt?.eta ?? (carriage ?? action).eta ?? "");
   return { isDelivered: false, arrival: stillAhead(eta, facts) };
 }
 

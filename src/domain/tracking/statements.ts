@@ -83,7 +83,7 @@ function etaStatements(etas: EtaEntry[]): NewStatement[] {
 
 /** Where a leg has an ETA, that alone says whether a delay matters. */
 function exceptionsOn({ booking, journey }: Leg): OpenException[] {
-  const hasEta = journey.etas.length > 0 || booking.action.eta !== null;
+  const hasEta = journey.etas.length > 0 || (booking.carriage ?? booking.action).eta !== null;
   return journey.exceptions
     .filter(({ kind }) => kind !== "delay" || !hasEta)
     .map((each) => ({ ...each, bookingId: booking.id, awaitsEta: false }));
@@ -126,7 +126,7 @@ function legStatements(shipment: Shipment, legs: Leg[]): NewStatement[] {
   if (legs.length === 0) return [];
   const tracked = legs.map(({ booking, journey }) => ({
     bookingId: booking.id,
-    bookedEta: booking.action.eta,
+    bookedEta: (booking.carriage ?? booking.action).eta,
     eta: journey.etas.at(-1)?.eta ?? null,
     deliveredAt: journey.delivery?.at ?? null,
   }));

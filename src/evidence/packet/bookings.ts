@@ -1,4 +1,4 @@
-import type { Booking, Cancellation } from "../../domain/booking/booking.ts";
+import { type Booking, type Cancellation, carriageOf } from "../../domain/booking/booking.ts";
 import type { Order } from "../../domain/booking/order.ts";
 import { isWithdrawn } from "../../domain/booking/withdrawal.ts";
 import { isFinal } from "../../domain/finance/billing.ts";
@@ -44,7 +44,9 @@ function summaryOf(booking: Booking): string {
   const { id, status, action, authorization, receipt } = booking;
   if (isWithdrawn(booking))
     return `Booking ${inert(id)} was **withdrawn**, and nothing was spent on it.`;
-  const goods = `${counted(action.units, "unit")} with ${inert(action.provider)}`;
+  const carriage = carriageOf(booking);
+  const units = carriage ? counted(carriage.units, "unit") : "an unknown number of units";
+  const goods = `${units} with ${inert(action.provider)}`;
   const authority = authorization.proposalId
     ? `approved at ${amount(action.cost)} by ${person(authorization.approver)}`
     : `quoted at ${amount(action.cost)} and made with no approval`;

@@ -81,7 +81,16 @@ export const bookingRoutes =
     act("/bookings/:id/settlement", {
       summary: "Settle a mismatch. Left out, the terms are those that the carrier holds.",
       permission: "manage",
-      body: z.object({ outcome: z.enum(["booked", "not_booked"]), ...terms, evidence }),
+      body: z.object({
+        outcome: z.enum(["booked", "not_booked"]),
+        ...terms,
+        units: omissible(z.int().min(1).max(1e9)).describe(
+          "Needed to keep one with no `carriage`.",
+        ),
+        eta: omissible(stated),
+        bookedOn,
+        evidence,
+      }),
       run: settle,
     });
 

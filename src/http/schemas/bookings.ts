@@ -87,6 +87,10 @@ export const booking = order
     status: bookingStatus,
     caseId: z.string(),
     action: bookAction,
+    carriage: z
+      .object({ units: z.int(), eta: z.string().nullable() })
+      .nullable()
+      .describe("Null for a booking that was found at the carrier, until a manager says."),
     carries: z
       .array(
         z.object({

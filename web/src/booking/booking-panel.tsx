@@ -14,8 +14,9 @@ import { UnknownBriefing } from "./unknown-briefing.tsx";
 import { WaitingNote } from "./waiting-note.tsx";
 
 export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {
-  const { action } = booking;
-  const terms = [action.provider, counted(action.units, "unit"), formatMoney(action.cost)];
+  const { action, carriage } = booking;
+  const units = carriage ? counted(carriage.units, "unit") : "units not known";
+  const terms = [action.provider, units, formatMoney(action.cost)];
 
   if (booking.isWithdrawn) {
     return (

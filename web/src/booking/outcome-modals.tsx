@@ -1,10 +1,11 @@
-import { Radio, Stack, Textarea } from "@mantine/core";
+import { Radio, Stack, Textarea, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
+import type { ReactNode } from "react";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
 import { FormModal } from "../ui/form-modal.tsx";
 import { words } from "../ui/format.ts";
-import { blankTerms, TermsFields, typedTerms } from "./terms-fields.tsx";
+import { BookedOnInput, blankTerms, TermsFields, typedTerms } from "./terms-fields.tsx";
 
 // Three ways in which a person tells us what the carrier holds.
 
@@ -50,7 +51,9 @@ export function AttestModal(props: BookingModalProps) {
 }
 
 export function SettleModal(props: BookingModalProps) {
-  const { id } = props.booking;
+  const { id, carriage } = props.booking;
+  const found = useForm({ initialValues: { units: "", eta: "", bookedOn: "" } });
+  const said = { ...found.values, units: Number(found.values.units) || undefined };
   return (
     <OutcomeModal
       {...props}
@@ -60,7 +63,26 @@ export function SettleModal(props: BookingModalProps) {
       termsOn="booked"
       needsEvidence
       defaultsToCarrier
-      send={(body) => answerOf(api.POST("/api/v1/bookings/{id}/settlement", { ...byId(id), body }))}
+      moreTerms={
+        !carriage && (
+          <>
+            <TextInput
+              type="number"
+              min={1}
+              required
+              label="Units that it carries"
+              description="Ask the carrier. Any others stay at risk."
+              {...found.getInputProps("units")}
+            />
+            <TextInput type="date" required label="It arrives on" {...found.getInputProps("eta")} />
+            <BookedOnInput {...found.getInputProps("bookedOn")} />
+          </>
+        )
+      }
+      send={(ruling) => {
+        const request = { ...byId(id), body: { ...ruling, ...said } };
+        return answerOf(api.POST("/api/v1/bookings/{id}/settlement", request));
+      }}
     />
   );
 }
@@ -71,6 +93,7 @@ interface OutcomeModalProps<Outcome> extends BookingModalProps {
   outcomes: Outcome[];
   /** The outcome that comes with a reference and a cost. */
   termsOn?: NoInfer<Outcome>;
+  moreTerms?: ReactNode;
   needsEvidence?: boolean;
   defaultsToCarrier?: boolean;
   send(
@@ -112,6 +135,7 @@ function OutcomeModal<Outcome extends string>(props: OutcomeModalProps<Outcome>)
           {...form.getInputProps("terms")}
         />
       )}
+      {hasTerms && props.moreTerms}
       <Textarea
         label="How you know"
         description="Who you spoke to, or what you were sent."
