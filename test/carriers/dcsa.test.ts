@@ -195,17 +195,26 @@ test("only a body signed with this connector's secret is taken, and only for its
 
 test.each([
   ["no charges", { charges: [] }, "The carrier states no price, so the approved one stands in."],
-  [
-    "a local charge",
-    { charges: [charge("Terminal", 250, "EUR"), charge("Freight", 4200)] },
-    "A further EUR 250.00",
-  ],
   ["a later vessel", { arrival: "2099-01-01" }, "The carrier plans to arrive on 2099-01-01"],
 ])("a confirmation with %s is booked, and says so", async (_, terms, statement) => {
   const { dcsa, caseId, read } = await sent(fates.treated(terms));
   await dcsa.work(1);
   expect(await read()).toMatchObject({ status: "booked", spend: usd(4200) });
   expect((await saidOn(caseId)).join("\n")).toContain(statement);
+});
+
+test("a charge in another currency is a mismatch, and counts towards what is kept", async () => {
+  await world.changePolicy({ exchangeRates: { EUR: "1.2" } });
+  const charges = [charge("Terminal", 250, "EUR"), charge("Freight", 4200)];
+  const { dcsa, bookingId, caseId, read } = await sent(fates.treated({ charges }));
+  await dcsa.work(1);
+  expect(await read()).toMatchObject({ status: "mismatch", spend: usd(4500) });
+  expect((await saidOn(caseId)).join("\n")).toContain("A further EUR 250.00");
+
+  const ruling = { outcome: "booked", evidence: "Local charges were agreed." };
+  await ok(world.manager.post(`bookings/${bookingId}/settlement`, ruling));
+  await dcsa.work(90);
+  expect(await read()).toMatchObject({ status: "booked", spend: usd(4500) });
 });
 
 test("a quote needs the cargo, its units, and a quotation or a contract to price it", async () => {

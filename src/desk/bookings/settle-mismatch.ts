@@ -3,7 +3,7 @@ import { type Booking, carriageOf } from "../../domain/booking/booking.ts";
 import { unsettledCancellationRefusal } from "../../domain/booking/cancellation.ts";
 import type { Confirmation } from "../../domain/booking/connector.ts";
 import { asRuled } from "../../domain/booking/correction.ts";
-import { receiptBorneOut, standingBookings } from "../../domain/booking/records.ts";
+import { foreignCharges, receiptBorneOut, standingBookings } from "../../domain/booking/records.ts";
 import { spendOf } from "../../domain/booking/spend.ts";
 import { coverOn } from "../../domain/case/consequences.ts";
 import { approverRefusal } from "../../domain/decision/validator.ts";
@@ -87,7 +87,7 @@ function keptIn(ruling: Ruling, booking: Booking): Confirmation {
 }
 
 function totalOf(standing: Confirmation[], { pricing }: Booking): Money | undefined {
-  const costs = standing.map(({ cost }) => cost);
+  const costs = standing.flatMap((each) => [each.cost, ...foreignCharges(each)]);
   const unpriced = costs.find((cost) => inBaseMinor(cost, pricing) === null);
   if (costs.length <= 1 || unpriced) return unpriced ?? costs[0];
   return baseMoney(sum(costs.map((cost) => inBaseMinor(cost, pricing) ?? 0)), pricing);

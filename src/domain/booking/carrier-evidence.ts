@@ -61,10 +61,7 @@ export function termsEvidence(before: Booking, { action, carrierRecords }: Booki
       `The carrier charges ${formatMoney(cost)}, against ${formatMoney(action.cost)} approved.`,
     ...charges
       .filter(({ amount }) => amount.currency !== cost.currency)
-      .map(
-        ({ amount }) =>
-          `A further ${formatMoney(amount)} counts as spend only once it is recorded as a variance.`,
-      ),
+      .map(({ amount }) => `A further ${formatMoney(amount)} is charged in another currency.`),
     eta &&
       action.eta &&
       eta > action.eta &&

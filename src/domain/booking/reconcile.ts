@@ -19,7 +19,7 @@ import {
   restsOnAttestation,
   undoCancellation,
 } from "./overruling.ts";
-import { liveRecords, mergeRecords, reversedRecords } from "./records.ts";
+import { foreignCharges, liveRecords, mergeRecords, reversedRecords } from "./records.ts";
 import { isWithinTolerance } from "./spend.ts";
 
 // What the carrier's words mean for a booking. They may come at any time, in any status.
@@ -89,7 +89,10 @@ export function discrepancyIn(booking: Booking): MismatchCause | null {
   if (news?.status !== "booked") return null;
 
   const { receipt } = booking;
-  const isAsApproved = isWithinTolerance(news.cost, booking) && !news.isOtherQuote;
+  const isAsApproved =
+    isWithinTolerance(news.cost, booking) &&
+    !news.isOtherQuote &&
+    foreignCharges(news).length === 0;
   if (!receipt) return isAsApproved ? null : "other_terms";
   if (news.bookingReference !== receipt.bookingReference) return "other_terms";
   // Once the carrier has confirmed a price, a later one is a variance for finance.

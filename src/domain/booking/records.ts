@@ -1,3 +1,4 @@
+import type { Money } from "../money.ts";
 import { type Booking, unsettledCancellation } from "./booking.ts";
 import type { CarrierBooking, Confirmation } from "./connector.ts";
 import { isInFlight } from "./order.ts";
@@ -68,4 +69,10 @@ export function reversedRecords(booking: Booking): CarrierBooking[] {
     ({ status, bookingReference }) =>
       status === "cancelled" && !askedFor.includes(bookingReference),
   );
+}
+
+/** What a carrier charges beyond its `cost`, which holds only the charges in one currency. */
+export function foreignCharges({ cost, charges = [] }: Confirmation): Money[] {
+  const amounts = charges.map(({ amount }) => amount);
+  return amounts.filter(({ currency, minor }) => currency !== cost.currency && minor > 0);
 }

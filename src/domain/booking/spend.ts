@@ -4,7 +4,7 @@ import { baseMoney, formatMoney, inBaseMinor, type Money, storableMinor } from "
 import { invalid, type Refusal } from "../refusal.ts";
 import type { Booking, Cancellation, Variance } from "./booking.ts";
 import { bookingLifecycle } from "./lifecycle.ts";
-import { standingBookings } from "./records.ts";
+import { foreignCharges, standingBookings } from "./records.ts";
 
 /** What a booking counts for against limits and budget: money spent, or money that may be. */
 export function spendOf(booking: Booking): number {
@@ -161,7 +161,13 @@ function principalOf(booking: Booking, cancelledMinor: number): number {
       return booking.receipt ? priced(booking.receipt.cost, booking) : approved;
     case "mismatch": {
       // Until a manager rules, hold the larger of our figure and the carrier's.
-      const theirs = sum(standingBookings(booking).map(({ cost }) => priced(cost, booking)));
+      const standing = standingBookings(booking);
+      const theirs = sum([
+        ...standing.map(({ cost }) => priced(cost, booking)),
+        ...standing
+          .flatMap(foreignCharges)
+          .map((charge) => inBaseMinor(charge, booking.pricing) ?? 0),
+      ]);
       return Math.max(theirs, approved - cancelledMinor);
     }
     case "refused":
