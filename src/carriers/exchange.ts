@@ -83,10 +83,15 @@ function strikeOut(text: string, secret: string): string {
 /** Anything shorter could be an ordinary word, or part of a reference. */
 const secretLengthMin = 8;
 
+const secretName = /auth|key|token|secret|pass|pwd|cookie|credential|signature|session|jwt/i;
+/** Striking out an account number or a plain word could spoil a booking's reference or status. */
+const generatedValue = /^(?=.*\d)(?=.*[a-z])\S{16,}$/i;
+
 /** The credentials among a user's own headers, without a scheme such as "Bearer". */
 export function secretsIn(headers: Record<string, string> = {}): string[] {
-  return Object.entries(headers)
-    .filter(([name]) => /auth|key|token|secret|password|cookie/i.test(name))
-    .map(([, value]) => value.replace(/^(Basic|Bearer|Token) +/i, ""))
-    .filter((secret) => secret.length >= secretLengthMin);
+  return Object.entries(headers).flatMap(([name, value]) => {
+    const bare = value.replace(/^(Basic|Bearer|Token) +/i, "");
+    const isSecret = bare !== value || secretName.test(name) || generatedValue.test(bare);
+    return isSecret && bare.length >= secretLengthMin ? bare : [];
+  });
 }
