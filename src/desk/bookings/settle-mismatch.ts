@@ -2,7 +2,7 @@ import { settleMismatch } from "../../domain/booking/attestation.ts";
 import { type Booking, carriageOf } from "../../domain/booking/booking.ts";
 import { unsettledCancellationRefusal } from "../../domain/booking/cancellation.ts";
 import type { Confirmation } from "../../domain/booking/connector.ts";
-import { asRuled } from "../../domain/booking/correction.ts";
+import { asRuled, type Terms } from "../../domain/booking/correction.ts";
 import { foreignCharges, receiptBorneOut, standingBookings } from "../../domain/booking/records.ts";
 import { spendOf } from "../../domain/booking/spend.ts";
 import { coverOn } from "../../domain/case/consequences.ts";
@@ -21,7 +21,7 @@ import { confirmationIn } from "./manual.ts";
 import { recordOrder } from "./record-order.ts";
 import { checkTypedTerms } from "./typed-terms.ts";
 
-export interface Ruling extends Partial<Confirmation> {
+export interface Ruling extends Partial<Terms> {
   outcome: "booked" | "not_booked";
   evidence: string;
   /** These three are for a booking that was found at the carrier. */
