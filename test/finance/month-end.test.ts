@@ -296,3 +296,20 @@ test("page, report, export and budget give the same sums, whatever happens to th
   });
   await fc.assert(property, { seed: 12, numRuns: 12, endOnFailure: true });
 });
+
+test("a line that a recovery carried whole is on time for that carrier, not for the late one", async () => {
+  const line = (item) => ({ item, units: 120, promisedBy: world.day(10) });
+  const shipment = { carrier: "Slow Lines", mode: "Ocean", lines: [line("A"), line("B")] };
+  const quote = { provider: "Rescue Air", unitsProtected: 180 };
+  const { body, bookingId } = await booked(carrier, { shipment, quote });
+  const lines = body.lines.map((each) => ({ ...each, deliveredAt: world.day(0) }));
+  await ok(operator.post("shipments", { ...body, lines }));
+
+  const linesByCarrier = async () => {
+    const { groups } = await ok(operator.get("reports/on-time?by=carrier"));
+    return Object.fromEntries(groups.map(({ name, onTime }) => [name, onTime]));
+  };
+  expect(await linesByCarrier()).toEqual({ "Rescue Air": 1, "Slow Lines": 1 });
+  await cancel(bookingId);
+  expect(await linesByCarrier()).toEqual({ "Slow Lines": 2 });
+});

@@ -1,4 +1,5 @@
 import type { Booking } from "../../domain/booking/booking.ts";
+import { isInFlight } from "../../domain/booking/order.ts";
 import type { Change, ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import { causeOf } from "../../domain/finance/attribution.ts";
 import type { Instant } from "../../domain/time.ts";
@@ -7,7 +8,7 @@ import { type RecoveryToSave, recoveryRows } from "../../store/finance/recoverie
 import { referenceRows } from "../../store/finance/references.ts";
 import type { Write } from "../../store/write.ts";
 
-/** Keeps what reports add up in step with the changes that left these files as they are. */
+/** The writes that keep the reports' tables in step with these changes and their records. */
 export function reportRows(records: ShipmentRecord[], changes: Change[], now: Instant): Write[] {
   const references = new Set(changes.map(({ shipment }) => shipment?.reference));
   const bookingIds = new Set(changes.map(({ booking }) => booking?.id));
@@ -15,9 +16,11 @@ export function reportRows(records: ShipmentRecord[], changes: Change[], now: In
     ...new Map(records.map((record) => [record.shipment.reference, record])).values(),
   ];
 
-  const shipments = latest
-    .map(({ shipment }) => shipment)
-    .filter(({ reference }) => references.has(reference));
+  const withNewPromises = latest.filter(
+    ({ shipment, bookings }) =>
+      references.has(shipment.reference) ||
+      bookings.some((booking) => bookingIds.has(booking.id) && !isInFlight(booking)),
+  );
   const recoveries = latest.flatMap((record) =>
     record.bookings
       .filter(({ id }) => bookingIds.has(id) || references.has(record.shipment.reference))
@@ -25,7 +28,7 @@ export function reportRows(records: ShipmentRecord[], changes: Change[], now: In
   );
   const changed = recoveries.map(({ booking }) => booking).filter(({ id }) => bookingIds.has(id));
 
-  return [...promiseRows(shipments), recoveryRows(recoveries, now), referenceRows(changed)];
+  return [...promiseRows(withNewPromises), recoveryRows(recoveries, now), referenceRows(changed)];
 }
 
 /** A booking is first written with its approval, whose card says why it was bought. */

@@ -1,11 +1,14 @@
-import type { Shipment } from "../case/shipment.ts";
+import type { Booking } from "../booking/booking.ts";
+import type { ShipmentRecord } from "../case/shipment-record.ts";
 import { groupBy } from "../lists.ts";
 import { daysLate, endOf, type Instant } from "../time.ts";
 
-/** Lines of one shipment that share a promise and an outcome. */
+/** Lines of one shipment that share a promise, an outcome and a carrier. */
 export interface PromisedLines {
-  /** Of the promise. */
+  /** The month of the promise. */
   month: string;
+  mode: string | null;
+  carrier: string | null;
   lines: number;
   /** Zero is on time. Null until they are delivered. */
   daysLate: number | null;
@@ -14,16 +17,22 @@ export interface PromisedLines {
 }
 
 /** A line that was called off before it arrived has no promise left, and is left out. */
-export function promisesOf(shipment: Shipment): PromisedLines[] {
+export function promisesOf({ shipment, bookings }: ShipmentRecord): PromisedLines[] {
   const zone = shipment.timeZone;
-  const alike = groupBy(
-    shipment.lines,
-    (line) => `${line.promisedBy.iso} ${line.deliveredAt?.iso}`,
+  const recovered = recoveredLines(bookings);
+  const alike = groupBy(shipment.lines, ({ id, promisedBy, deliveredAt }) =>
+    [promisedBy.iso, deliveredAt?.iso, recovered.get(id)?.id].join(" "),
   );
   return [...alike.values()].flatMap(([line, ...others]): PromisedLines[] => {
     if (!line) return [];
     const { promisedBy } = line;
-    const group = { month: promisedBy.iso.slice(0, 7), lines: others.length + 1 };
+    const action = recovered.get(line.id)?.action;
+    const group = {
+      month: promisedBy.iso.slice(0, 7),
+      mode: action?.mode ?? shipment.mode ?? null,
+      carrier: action?.provider ?? shipment.carrier ?? null,
+      lines: others.length + 1,
+    };
     const delivery = line.deliveredAt;
     if (delivery) {
       return [{ ...group, daysLate: daysLate(delivery, promisedBy, zone), dueAt: null }];
@@ -31,4 +40,21 @@ export function promisesOf(shipment: Shipment): PromisedLines[] {
     if (shipment.cancelledAt) return [];
     return [{ ...group, daysLate: null, dueAt: endOf(promisedBy, zone) }];
   });
+}
+
+/**
+ * By line id, the booking that took the last of a line's units off the shipment. Such a line counts
+ * for that booking's carrier, or a late carrier would get the credit for its own rescue.
+ */
+function recoveredLines(bookings: Booking[]): Map<string, Booking> {
+  const unitsTaken = new Map<string, number>();
+  const recovered = new Map<string, Booking>();
+  for (const booking of bookings.filter(({ status }) => status === "booked")) {
+    for (const { lineId, units, replaces, unitsAwaited } of booking.cover?.lines ?? []) {
+      const taken = (unitsTaken.get(lineId) ?? 0) + units - replaces;
+      unitsTaken.set(lineId, taken);
+      if (taken >= unitsAwaited) recovered.set(lineId, booking);
+    }
+  }
+  return recovered;
 }

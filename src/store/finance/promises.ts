@@ -1,16 +1,16 @@
-import type { Shipment } from "../../domain/case/shipment.ts";
+import type { ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import { promisesOf } from "../../domain/finance/punctuality.ts";
 import { rowsInto, type Write } from "../write.ts";
 
-/** Replaces those that the shipments had. The deletion cannot see the rows added beside it. */
-export function promiseRows(shipments: Shipment[]): Write[] {
-  const rows = shipments.flatMap((shipment) =>
-    promisesOf(shipment).map(({ month, lines, daysLate, dueAt }) => ({
-      shipment_reference: shipment.reference,
-      mode: shipment.mode ?? null,
-      carrier: shipment.carrier ?? null,
-      origin: shipment.origin ?? null,
-      destination: shipment.destination ?? null,
+/** Replaces the rows that these shipments had. The deletion cannot see the rows added beside it. */
+export function promiseRows(records: ShipmentRecord[]): Write[] {
+  const rows = records.flatMap((record) =>
+    promisesOf(record).map(({ month, mode, carrier, lines, daysLate, dueAt }) => ({
+      shipment_reference: record.shipment.reference,
+      mode,
+      carrier,
+      origin: record.shipment.origin ?? null,
+      destination: record.shipment.destination ?? null,
       month,
       lines,
       days_late: daysLate,
@@ -18,7 +18,7 @@ export function promiseRows(shipments: Shipment[]): Write[] {
     })),
   );
   const deletion: Write = {
-    rows: shipments.map(({ reference }) => ({ reference })),
+    rows: records.map(({ shipment }) => ({ reference: shipment.reference })),
     statementFor: (json) => `
       delete from promises where shipment_reference = any(
         array(select reference from jsonb_to_recordset(${json}) as (reference text)))`,
