@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { callCarrier, recordHeard } from "../../src/desk/bookings/advance.ts";
 import { claimStep } from "../../src/desk/bookings/claim-step.ts";
-import { hourMs, minuteMs } from "../../src/domain/time.ts";
+import { dayMs, hourMs, minuteMs } from "../../src/domain/time.ts";
 import { fates } from "../support/carrier.ts";
 import { ok, openWorld, usd } from "../support/world.ts";
 
@@ -300,4 +300,19 @@ describe("the carrier's books differ from ours", () => {
       risk: { units: 240 },
     });
   });
+});
+
+test("a booking is watched until it is due to arrive, so a late reversal is seen", async () => {
+  const carrier = await world.addCarrier({ lookup: true });
+  const { bookingId } = await world.approved(carrier.name, { eta: world.day(30) });
+  async function passDays(count) {
+    for (let day = 0; day < count; day += 2) {
+      await world.work();
+      world.clock.advance(2 * dayMs);
+    }
+  }
+  await passDays(12);
+  carrier.ledger.bookings[0].status = "cancelled";
+  await passDays(4);
+  expect((await world.readBooking(bookingId)).mismatch).toMatchObject({ cause: "reversal" });
 });

@@ -165,7 +165,10 @@ function lookupDue(order: Step["order"], conditions: Conditions, pace: typeof pa
 }
 
 function whileWatched(order: Step["order"], due: Instant | null): Instant | null {
-  return due && due <= plusMs(order.statusSince, watchMs) ? due : null;
+  // A carrier can take a booking back until the goods have moved, which by sea is weeks away.
+  const eta = order.status === "booked" && order.action.kind === "book" ? order.action.eta : null;
+  const isUnderWay = due !== null && eta !== null && due.slice(0, 10) <= eta;
+  return due && (isUnderWay || due <= plusMs(order.statusSince, watchMs)) ? due : null;
 }
 
 function resendDue({ dispatch, action }: Step["order"], conditions: Conditions): Instant | null {
