@@ -32,10 +32,8 @@ test.each([
   ],
 ])("a file that %s leaves the bundle, with its name", async (_, putRight) => {
   const { caseId } = await world.lateShipment();
-  const [sound, mistaken] = [
-    await world.quote(caseId, "manual"),
-    await world.quote(caseId, "manual"),
-  ];
+  const quote = async () => ({ caseId, ...(await world.quote(caseId, "manual")) });
+  const [sound, mistaken] = [await quote(), await quote()];
   await attach(sound, "ours.txt", "Our own quote");
   await attach(mistaken, "Sample Cycles.txt", "Their rates");
   await putRight(mistaken);
