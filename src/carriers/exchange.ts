@@ -8,7 +8,7 @@ export interface Outgoing {
   headers: Record<string, string>;
   body?: string;
   timeoutMs: number;
-  /** Struck from the reply, which may be kept as evidence: some servers echo what they were sent. */
+  /** These are struck from the reply, since some servers echo what they were sent. */
   secrets?: string[];
   replyBytesMax?: number;
 }
@@ -17,7 +17,7 @@ export type Exchange =
   | { kind: "response"; status: number; body: string; bytes: Uint8Array; date?: string }
   /** The request may have arrived. */
   | { kind: "silence"; cause: Silence }
-  /** It cannot have. */
+  /** The request cannot have arrived. */
   | { kind: "unreachable" };
 
 /**
@@ -80,7 +80,7 @@ function strikeOut(text: string, secret: string): string {
   return text.replaceAll(secret, "[secret]").replaceAll(secret.replaceAll("/", "\\/"), "[secret]");
 }
 
-/** Anything shorter could be an ordinary word, or part of a reference. */
+/** A shorter value could be an ordinary word, or part of a reference. */
 const secretLengthMin = 8;
 
 const secretName = /auth|key|token|secret|pass|pwd|cookie|credential|signature|session|jwt/i;

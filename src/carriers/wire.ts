@@ -29,7 +29,7 @@ export function strictly<Input, Output>(convert: (input: Input) => Output | null
   };
 }
 
-/** Those in another currency are left out. */
+/** Adds up the amounts that are in this currency. */
 export function totalIn(currency: string, amounts: Money[]): Money {
   const counted = amounts.filter((amount) => amount.currency === currency);
   return { minor: counted.reduce((total, { minor }) => total + minor, 0), currency };

@@ -29,7 +29,7 @@ export const streams = {
   workspace: "workspace",
   gaps: "gaps",
   keys: "keys",
-  /** A policy whose entry had no salt, said again. It is no new version. */
+  /** This stream repeats a policy that was sealed without a salt, under the same version. */
   restated: "policy-restated",
   case: (caseId: string) => `case:${caseId}`,
   shipment: (reference: string) => `shipment:${reference}`,

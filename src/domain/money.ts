@@ -10,7 +10,7 @@ export interface Money {
 // ISO 4217 rather than Intl, whose digits follow custom and move between Node releases.
 const digitsByCurrency = new Map(currencyCodes.data.map(({ code, digits }) => [code, digits]));
 
-/** A US dollar is about a thousand or more of each, so ordinary amounts have more digits. */
+/** A US dollar buys a thousand or more of these currencies, so their amounts have more digits. */
 const smallUnits = new Set(
   "ARS BIF CDF CLP COP GNF IDR IQD IRR KHR KPW KRW LAK LBP MGA MMK MNT MWK NGN PYG RWF SSP SYP TZS UGX UZS VND".split(
     " ",
@@ -48,7 +48,7 @@ export function amountRefusal(amount: Money, exchange: Exchange, field: string):
   return invalid("amount_too_large", message, field);
 }
 
-/** What a table keeps of a figure, so that one absurd amount on record cannot fail a write. */
+/** Caps a figure at what a column can hold, so that one absurd amount cannot fail a write. */
 export function storableMinor(minor: number): number {
   return Math.sign(minor) * Math.min(Math.abs(minor), 10 ** 15);
 }
@@ -125,7 +125,7 @@ export function baseMoney(minor: number, exchange: Exchange): Money {
   return { minor, currency: exchange.currency };
 }
 
-/** Exact for a numerator of zero or more, where floating point would misplace a half. */
+/** Divides exactly, since floating point would misplace a half. The numerator is never negative. */
 export function divideHalfUp(numerator: bigint, denominator: bigint): number {
   return Number((2n * numerator + denominator) / (2n * denominator));
 }

@@ -6,7 +6,7 @@ export interface UntrustedText {
   untrusted: string;
 }
 
-/** Verbatim, but for NUL and half a surrogate pair, which PostgreSQL cannot store. */
+/** Keeps the text verbatim, except NUL and lone surrogates, which PostgreSQL cannot store. */
 export function untrusted(text: string): UntrustedText {
   return { untrusted: text.toWellFormed().replaceAll("\0", "\uFFFD") };
 }
@@ -22,7 +22,7 @@ const instructionPatterns = [
   /\b(system prompt|new instructions|you are now|as an ai)\b/i,
 ];
 
-/** A courtesy to the reader. Nothing depends on it, because no rule reads such text at all. */
+/** This flag only warns the reader. No rule reads outside text, so none depends on it. */
 export function readsLikeInstruction(text: UntrustedText): boolean {
   return instructionPatterns.some((pattern) => pattern.test(text.untrusted));
 }

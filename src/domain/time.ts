@@ -60,7 +60,7 @@ function isCalendarDate(date: string): boolean {
   return new Date(epochMs).getUTCDate() === Number(date.slice(8));
 }
 
-/** What systems write where they have no date: day zero of their clock, or their last day. */
+/** Whether this is a date that systems write when they have none, such as 1970-01-01. */
 export function isPlaceholderDate({ iso }: StatedTime): boolean {
   return iso < "1970-01-02" || iso >= "2200";
 }
@@ -69,7 +69,7 @@ export function isTimeZone(name: string): boolean {
   return IANAZone.isValidZone(name);
 }
 
-/** A desk meets the same few dates again and again, and placing one in a zone is slow. */
+/** The same few dates come again and again, and converting one to a zone is slow. */
 const placings = new Map<string, { start: Instant; endOfDay: Instant; day: string }>();
 const placingsMax = 50_000;
 

@@ -40,7 +40,7 @@ export function toCsv<Row>(
   return pipeline(Readable.from(records()), csv, () => {});
 }
 
-/** Opened with the other separator, a cell is split, so a formula could start inside one too. */
+/** Excel splits a cell at the other separator too, so a formula could start inside one. */
 const formulaStart = /(?<=^|[,;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g;
 /** Excel would drop the zeros, or keep only the first digits. */
 const fragileNumber = /^(0\d+|\d{12,})$/;

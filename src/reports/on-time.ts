@@ -13,12 +13,12 @@ const names = {
 export type Dimension = keyof typeof names;
 export const dimensions = Object.keys(names) as Dimension[];
 
-/** The period is that of the promises. */
+/** The period selects lines by the month of their promise. */
 export interface OnTimeFilter extends Period {
   by: Dimension;
   mode?: string;
   carrier?: string;
-  /** Of groups. The total is always of them all. */
+  /** The most groups to list. The total always counts them all. */
   limit?: number;
 }
 

@@ -50,7 +50,7 @@ export async function pageOfRecoveries(
 
 const rowsPerQuery = 500;
 
-/** All of them, a page in memory at a time. The first page is read, or refused, before it returns. */
+/** Streams every row, a page at a time. The first page is read now, so a refusal comes early. */
 export async function everyRecovery(db: Database, now: Instant, filter: RecoveryFilter) {
   const pageAfter = (cursor?: string) =>
     pageOfRecoveries(db, now, { ...filter, limit: rowsPerQuery, cursor });

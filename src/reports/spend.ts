@@ -12,7 +12,7 @@ import { type Period, within } from "./period.ts";
 
 interface Calendar {
   now: Instant;
-  /** The one that the budget's months are counted in. */
+  /** The zone in which the budget's months are counted. */
   timeZone: string;
 }
 
@@ -48,7 +48,7 @@ interface Grouping {
   period: Period;
 }
 
-/** The largest first. Names that differ only in spacing or letter case are one. */
+/** Spend by group, largest first. Names that differ only in spacing or letter case are one. */
 async function spendBy(db: Database, policy: Policy, { name, source, period }: Grouping) {
   const { rows } = await sql<{
     name: string | null;

@@ -14,7 +14,7 @@ export interface DcsaSettings
   url: string;
   /** The standard leaves authentication to each carrier. Sent with every request, never stored. */
   headers?: Record<string, string>;
-  /** In Base64. Without it, no notification is taken. */
+  /** The secret is in Base64. Without it, every notification is refused. */
   notificationSecret?: string;
 }
 

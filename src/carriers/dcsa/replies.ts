@@ -49,7 +49,7 @@ export function cancellationReply(exchange: Exchange): Reply<never> {
   return { kind: "acknowledged" };
 }
 
-/** Only the standard's own error, under a status that ends the matter, is the carrier's no. */
+/** A reply is a decline only if it has the standard's error body and a final status. */
 function refusalIn({ status, body }: Response, final: number[]): Reply<never> {
   const error = read(body, errorResponse);
   if (error?.statusCode !== status || !final.includes(status)) return unknown("unexpected_status");
@@ -59,7 +59,7 @@ function refusalIn({ status, body }: Response, final: number[]): Reply<never> {
   return { kind: "declined", reason: untrusted(lines.join("\n")) };
 }
 
-/** One read for each handle. Two handles may be two names for one booking. */
+/** Each handle is read separately, and two handles may name one booking. */
 export function bookingsAnswer(reads: Exchange[], approved: Money): Answer<CarrierBooking> {
   return answerFrom(reads, (held) => [recordOf(held, approved)]);
 }

@@ -60,7 +60,7 @@ export function bookingBody({ reference, action }: BookingRequest) {
   };
 }
 
-/** Only a confirmed booking is ever cancelled, and this is the form for one. */
+/** This is the standard's form for cancelling a confirmed booking, the only kind we cancel. */
 export const cancellationBody = { bookingCancellationStatus: "CANCELLATION_RECEIVED" };
 
 // A later release of 2.0 lengthened two fields under new names. Every release reads the old ones.

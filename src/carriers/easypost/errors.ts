@@ -11,8 +11,8 @@ const errorBody = z.object({
 });
 const fieldError = z.object({ field: z.string(), message: z.string() });
 
-/** The key, the funds, the id or the pace: each stops a request before it reaches a carrier. */
-const stoppedAtTheDoor = [401, 402, 403, 404, 429];
+/** EasyPost answers with these statuses before a request reaches any carrier. */
+const neverReachedCarrier = [401, 402, 403, 404, 429];
 
 /**
  * Codes that mean that nothing was done. It is a list of the sure ones, because others under the
@@ -29,7 +29,8 @@ export function errorIn({ status, body }: Response) {
   const error = status >= 400 && status < 500 ? read(body, errorBody)?.error : undefined;
   if (!error) return null;
   const { code, message, errors } = error;
-  const isRefusal = stoppedAtTheDoor.includes(status) || refusals.some((each) => each.test(code));
+  const isRefusal =
+    neverReachedCarrier.includes(status) || refusals.some((each) => each.test(code));
   const said = [message, ...errors].filter(Boolean).map(inWords).join(" ");
   return { isRefusal, reason: untrusted(`${code}: ${said}`) };
 }

@@ -15,13 +15,13 @@ const extensions = new Map([
 
 const labelHosts = /^easypost-files\.s3([.-][a-z]{2}-[a-z]+-\d)?\.amazonaws\.com$|\.easypost\.com$/;
 
-/** The address comes in a reply, so it must not lead this server to any other. */
+/** A label's address comes in a reply, so it is followed only to EasyPost's own hosts. */
 export function isLabelAddress(address: URL, endpoint: string): boolean {
   if (address.origin === new URL(endpoint).origin) return true;
   return address.protocol === "https:" && address.port === "" && labelHosts.test(address.hostname);
 }
 
-/** Given a fresh read of the shipment, since a label's address may lapse. The key is not sent. */
+/** The shipment is read afresh, since a label's address may lapse. The key is not sent on. */
 export async function downloadLabel(
   retrieved: Exchange,
   { endpoint, timeoutMs }: { endpoint: string; timeoutMs: number },

@@ -5,7 +5,7 @@ import { decimalAmount } from "../../domain/money.ts";
 const ouncesIn = { kg: 1000 / 28.349523125, lb: 16 };
 const inchesIn = { cm: 1 / 2.54, in: 1 };
 
-/** It names no service and no carrier account, because a shipment that names both is bought. */
+/** The body names no service or carrier account, since EasyPost buys a shipment that names both. */
 export function shipmentBody({ shipmentReference, cargo }: QuoteRequest) {
   const { from, to, size } = cargo;
   const inches = (side: number) => size && tenthsUp(side * inchesIn[size.unit]);
@@ -58,7 +58,7 @@ function ouncesOf({ weight }: Cargo): number | undefined {
   return weight && tenthsUp(weight.value * ouncesIn[weight.unit]);
 }
 
-/** Up, since a parcel that is understated is billed again later. An exact figure stays as it is. */
+/** Sizes are rounded up to a tenth, since an understated parcel is billed again later. */
 function tenthsUp(value: number): number {
   return Math.max(1, Math.ceil(Number((value * 10).toFixed(6)))) / 10;
 }

@@ -12,16 +12,16 @@ export interface Bench {
   action: BookAction;
   now(): Instant;
   sleep(ms: number): Promise<void>;
-  /** No wait goes on past this long from the start. What needed more is not shown. */
+  /** No wait goes on past this long from the start, and a check that needs more is skipped. */
   patienceMs: number;
   say(progress: string): void;
 }
 
 const pollMs = { min: 250, max: 5 * secondMs };
-/** Without a settling time nothing says how long a listing may take, so this is a courtesy. */
+/** A connector that declares no settling time still gets this long to list a booking. */
 const listingGraceSeconds = 60;
 
-/** As long as a wire reference, and told from one at a glance. */
+/** A trial's reference is as long as a wire reference, but easy to tell from one. */
 export function trialReference(): string {
   return `SCXTEST${randomBytes(14).toString("hex").toUpperCase()}`;
 }
@@ -88,7 +88,7 @@ async function watchListing(bench: Bench, probe: Probe, ends: Instant[]) {
   }
 }
 
-/** False, at once, where that moment lies beyond the limit. */
+/** Waits until that time, or returns false at once if it lies beyond the trial's limit. */
 async function waitUntil(bench: Bench, moment: Instant, limit: Instant, purpose: string) {
   if (moment > limit) return false;
   const waitMs = msBetween(bench.now(), moment);

@@ -32,7 +32,7 @@ export function trialAction(
   };
 }
 
-/** A bridge that gives quotes may book no others. Without one of its own, the action stands. */
+/** A bridge that gives quotes may book no others, so the trial uses one of its quotes if it can. */
 export async function onOwnQuote(connector: Connector, action: BookAction): Promise<BookAction> {
   const { shipmentReference, origin, destination, units, quoteExpiresAt: neededBy } = action;
   const cargo = { units };

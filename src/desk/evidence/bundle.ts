@@ -59,7 +59,7 @@ export async function caseDocuments(services: Services, caseId: string): Promise
   return documentsOf(await auditRecord(services, caseId));
 }
 
-/** It seals what it needs to, so it must not be called inside a transaction. */
+/** This seals the journal first, so it must not be called inside a transaction. */
 export async function auditRecord(services: Services, caseId: string): Promise<Audit> {
   const locator = { kind: "case", id: caseId } as const;
   const read = await withShipment(services, locator, (open) => gather(open, caseId));
@@ -88,7 +88,7 @@ export async function auditRecord(services: Services, caseId: string): Promise<A
   };
 }
 
-/** Under the shipment's lock, so that the entries and the outlook are of one moment. */
+/** This runs under the shipment's lock, so that the entries and the outlook agree. */
 async function gather(locked: LockedShipment, caseId: string) {
   const own = await entriesIn(locked.db, [streams.case(caseId)]);
   if (own.length === 0) throw journalDamaged();
@@ -102,7 +102,7 @@ async function gather(locked: LockedShipment, caseId: string) {
   return { own, facts, context, madeAt: locked.now, outlook, isOwn };
 }
 
-/** Wanted while there is still something to decide, or where no card weighed every option. */
+/** Assesses the options now, if the case is undecided or no card weighed all of them. */
 async function outlookOn(locked: LockedShipment, caseId: string, own: Placed[], facts: Placed[]) {
   const situation = await currentSituation(locked, caseId);
   const cards = changesIn(own).flatMap(({ proposal }) => proposal?.grounds ?? []);

@@ -32,7 +32,7 @@ export async function readHashes(db: Database, spans: Span[]): Promise<SubtreeHa
 
 export type Divergence = "behind" | "rewritten";
 
-/** The log's head, if it has only grown since the checkpoint. Otherwise, what became of it. */
+/** The log's head if the log has only grown since the checkpoint, or else how it diverged. */
 export async function headSince(db: Database, earlier: Checkpoint): Promise<TreeHead | Divergence> {
   const { size, hasEntry } = await logAround(db, earlier.size - 1);
   if (!hasEntry) return "behind";

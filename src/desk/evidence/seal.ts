@@ -45,7 +45,7 @@ export async function sealJournal(
   return { checkpoint: await keepCheckpoint(services), sealed };
 }
 
-/** For work that must go on when the log is too damaged to add to. */
+/** Seals if it can, for work that must go on even when the log is damaged. */
 export async function sealWhatCanBe(services: Services): Promise<void> {
   await sealJournal(services).catch((error) => {
     if (!(error instanceof Refused)) throw error;

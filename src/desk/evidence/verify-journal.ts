@@ -29,12 +29,12 @@ export interface JournalReport extends Report {
 }
 
 export interface JournalCheck {
-  /** One that was kept somewhere that the server cannot write. */
+  /** A checkpoint that was kept where the server cannot write. */
   earlier?: Checkpoint | undefined;
   signal?: AbortSignal;
 }
 
-/** For a running server: what has just been written is checked too. */
+/** A running server seals first, so that what it has just written is checked too. */
 export async function sealAndVerify(
   services: Services,
   check: JournalCheck,

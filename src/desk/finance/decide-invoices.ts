@@ -28,11 +28,11 @@ import {
   withInvoices,
 } from "./filing.ts";
 
-// Each of these moves what counts against the budget, so like a variance it is a manager's.
+// Each of these use cases changes what counts against the budget, so it needs a manager.
 
 export interface Assignment {
   bookingId: string;
-  /** Its size in the policy's currency, where the booking has no rate for it. */
+  /** The invoice's amount in the policy's currency, where the booking has no rate for it. */
   worth?: Money;
 }
 
@@ -102,8 +102,8 @@ export async function dismissInvoices(
     const invoices = standing.map(
       (invoice): Invoice => ({ ...unfiled(invoice), status: "dismissed", decided }),
     );
-    const occasion = { actorId: actor.id, type: "invoices.dismissed" } as const;
-    await commitFiling(services, tx, { invoices, records, changes }, occasion);
+    const details = { actorId: actor.id, type: "invoices.dismissed" } as const;
+    await commitFiling(services, tx, { invoices, records, changes }, details);
     return { dismissed: invoices.length };
   });
 }

@@ -14,13 +14,13 @@ import { commitAll } from "../commit.ts";
 import { readContext, type TransactionContext } from "../context.ts";
 import type { Services } from "../services.ts";
 
-/** Its lock is `intake`, which is taken before any shipment's. */
+/** Writers of this stream hold the `intake` lock, which is taken before any shipment's. */
 const invoicesStream = "invoices";
 
 export type RecordsByReference = Map<string, ShipmentRecord>;
 export type BookingChange = Change & { booking: Booking };
 
-/** Invoices as they are to be, and what that does to bookings. */
+/** The invoices to save, and the changes that they make to bookings. */
 export interface Filing {
   invoices: Invoice[];
   records: RecordsByReference;
@@ -28,10 +28,10 @@ export interface Filing {
 }
 
 export function withInvoices<Result>(
-  services: Services,
+  { db }: Pick<Services, "db">,
   work: (tx: Transaction) => Promise<Result>,
 ) {
-  return services.db.transaction().execute(async (tx) => {
+  return db.transaction().execute(async (tx) => {
     await takeLock(tx, "intake");
     return work(tx);
   });
@@ -49,7 +49,7 @@ export function bookingsIn(records: RecordsByReference): Map<string, Booking> {
   return new Map(bookings.map((booking) => [booking.id, booking]));
 }
 
-/** Matches each invoice that can be. It writes nothing, and `open` says whether it locks. */
+/** Matches each invoice that can be, and writes nothing. `open` reads or locks the shipments. */
 export async function planFiling<Db extends Database>(
   { db, now }: TransactionContext<Db>,
   unmatched: Invoice[],
@@ -83,21 +83,21 @@ export async function planFiling<Db extends Database>(
   return { invoices, records, changes };
 }
 
-interface Occasion {
+interface JournalDetails {
   actorId: string;
   type: `invoices.${"imported" | "matched" | "assigned" | "dismissed"}`;
   file?: { name: string; sha256: string };
 }
 
-/** The one way that an invoice is written: with its booking, and in the journal. */
+/** Every invoice is written here, together with its booking and a journal entry. */
 export async function commitFiling(
   services: Services,
   tx: Transaction,
   filing: Filing,
-  occasion: Occasion,
+  details: JournalDetails,
 ) {
   const { invoices, records, changes } = filing;
-  const { actorId, type, ...about } = occasion;
+  const { actorId, type, ...about } = details;
   if (invoices.length === 0) return;
 
   const context = await readContext(services, tx);

@@ -32,7 +32,7 @@ import {
 } from "./filing.ts";
 import { invoiceView } from "./view-invoices.ts";
 
-/** Small enough that an approval waiting behind one transaction hardly notices. */
+/** A batch is small, so that an approval never waits long behind an import. */
 const invoicesPerTransaction = 200;
 
 interface Plan extends Filing {
@@ -52,7 +52,7 @@ export async function previewInvoices(services: Services, actor: Actor, upload: 
   );
 }
 
-/** If it is cut short, what was recorded stays, and importing the file again adds the rest. */
+/** An import that is cut short keeps what it recorded, and a second one adds the rest. */
 export async function importInvoices(services: Services, actor: Actor, upload: Upload) {
   refuseIf(permissionRefusal(actor, "manage"));
   const sheet = await openInvoices(services, upload);

@@ -30,8 +30,8 @@ async function matchTo(services: Services, references: Awaited<ReturnType<typeof
     if (waiting.length > 0) {
       const filing = await planFiling(await readContext(services, tx), waiting, lockShipments);
       const invoices = filing.invoices.filter((invoice, at) => !isSame(invoice, waiting[at]));
-      const occasion = { actorId: systemActorId, type: "invoices.matched" } as const;
-      await commitFiling(services, tx, { ...filing, invoices }, occasion);
+      const details = { actorId: systemActorId, type: "invoices.matched" } as const;
+      await commitFiling(services, tx, { ...filing, invoices }, details);
     }
     // Last, because whoever holds a shipment's lock may be waiting to write these rows.
     await markReferencesTried(tx, references);

@@ -26,7 +26,7 @@ export function withReferences(
   change: (booking: Booking, locked: LockedShipment) => Promise<Booking>,
 ): Promise<Booking> {
   return withInvoices(services, async (tx) => {
-    const locked = await lockFileOf(services, tx, id);
+    const locked = await lockShipmentOf(services, tx, id);
     const before = bookingIn(locked, id);
     const after = await change(before, locked);
 
@@ -44,7 +44,7 @@ export function withReferences(
         ),
       );
       const changes = [{ type: "booking.invoice_unmatched" as const, booking, evidence }];
-      await commit(await lockFileOf(services, tx, id), actor.id, changes);
+      await commit(await lockShipmentOf(services, tx, id), actor.id, changes);
     }
     await forgetReferences(tx, id, dropped);
 
@@ -60,7 +60,7 @@ export function withReferences(
   });
 }
 
-async function lockFileOf(
+async function lockShipmentOf(
   services: Services,
   tx: Transaction,
   bookingId: string,

@@ -6,8 +6,12 @@ import { allowedAmong } from "../views/allowed.ts";
 
 export const invoiceActions = ["assign", "dismiss"] as const;
 
-export async function listInvoices(services: Services, actor: Actor, filter: InvoiceFilter) {
-  const page = await pageOfInvoices(services.db, filter);
+export async function listInvoices(
+  { db }: Pick<Services, "db">,
+  actor: Actor,
+  filter: InvoiceFilter,
+) {
+  const page = await pageOfInvoices(db, filter);
   return { ...page, items: page.items.map(({ record }) => invoiceView(record, actor)) };
 }
 

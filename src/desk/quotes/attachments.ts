@@ -66,7 +66,7 @@ export async function removeAttachment(
   });
 }
 
-/** Removes these, and their copies on withdrawn quotes, which no page shows. */
+/** Removes the wrong files, and their copies on withdrawn quotes, which no page shows. */
 export function removalsOf(
   wrong: Attachment[],
   onCase: Attachment[],
@@ -85,9 +85,9 @@ export function removalsOf(
     }));
 }
 
-export async function readAttachment(services: Services, caseId: string, id: string) {
-  const listed = (await attachmentsOn(services.db, caseId)).find((each) => each.id === id);
+export async function readAttachment({ db }: Pick<Services, "db">, caseId: string, id: string) {
+  const listed = (await attachmentsOn(db, caseId)).find((each) => each.id === id);
   const attachment = found(listed, "attachment", id);
-  const bytes = await fileWithHash(services.db, attachment.sha256);
+  const bytes = await fileWithHash(db, attachment.sha256);
   return { attachment, bytes: found(bytes, "file", `with the hash that was journaled for ${id}`) };
 }

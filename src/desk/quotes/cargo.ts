@@ -29,7 +29,7 @@ export function quotingRefusal(actor: Actor, { status, risk }: Case): Refusal | 
   return permissionRefusal(actor, "contribute") ?? (isAtRisk ? null : nothing);
 }
 
-/** Until somebody says more, it is all that is at risk. */
+/** The case's cargo details, which default to all the units at risk. */
 export function cargoOn({ cargo, risk }: Case): Cargo {
   return cargo ?? { units: Math.max(1, risk.units) };
 }
@@ -44,7 +44,7 @@ export function cargoFor(connector: Connector, cargo: Cargo): Cargo | undefined 
   return partsIn(sent).length > 0 ? sent : undefined;
 }
 
-/** What is remembered is only ever offered. Nothing goes to a carrier until a person has saved it. */
+/** Remembered details only fill in the form. No carrier gets them until a person saves them. */
 export async function viewCargo(services: Services, actor: Actor, caseId: string) {
   const open = await readShipmentContext(services, { kind: "case", id: caseId });
   const current = caseIn(open, caseId);
@@ -70,7 +70,7 @@ export async function viewCargo(services: Services, actor: Actor, caseId: string
   };
 }
 
-/** It leaves the case's version alone. Quotes that were given for other details become ineligible. */
+/** Saving keeps the case's version, and makes quotes for other details ineligible. */
 export async function saveCargo(services: Services, actor: Actor, caseId: string, cargo: Cargo) {
   refuseIf(permissionRefusal(actor, "contribute"));
   await withShipment(services, { kind: "case", id: caseId }, async (locked) => {

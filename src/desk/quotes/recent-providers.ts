@@ -3,10 +3,10 @@ import { recentOptions } from "../../store/desk/recent-options.ts";
 import { wholeList } from "../../store/page.ts";
 import type { Services } from "../services.ts";
 
-/** A few days of a busy desk. */
+/** This many quotes cover a few busy days. */
 const quotesRecalled = 500;
 
-/** Who has quoted lately, newest first, each as they last quoted. */
+/** The providers that have quoted lately, newest first, each with its last quote's terms. */
 export async function recentProviders(services: Services) {
   const options = (await recentOptions(services.db, quotesRecalled)).filter(
     ({ withdrawn }) => !withdrawn,

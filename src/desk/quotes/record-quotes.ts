@@ -45,7 +45,7 @@ interface Asked {
   answer: QuoteAnswer;
 }
 
-/** Whatever the answer, it is evidence: an auditor will ask who else was tried. */
+/** Every answer is kept as evidence, since an auditor will ask which carriers were tried. */
 export function recordQuotes(services: Services, actor: Actor, caseId: string, asked: Asked) {
   const { connector, cargo } = asked;
   const { name } = connector.profile;

@@ -73,7 +73,7 @@ export async function viewCard(services: Services, actor: Actor, id: string) {
   };
 }
 
-/** On an open card, the approver in question is whoever is looking. */
+/** An open card is checked as if its viewer were the approver. */
 function tieOn({ status, grounds, proposed, decided }: Proposal, viewer: Actor): string | null {
   if (status === "denied" || !grounds?.needsManager) return null;
   const approver = decided?.by ?? viewer;
@@ -96,7 +96,7 @@ function bookingMadeBy({ id, action }: Proposal, { record }: ShipmentContext): s
   return record.bookings.find(({ authorization }) => authorization.proposalId === id)?.id ?? null;
 }
 
-/** A line for a list of cards. */
+/** A card as one row of a list. */
 export function cardSummary(proposal: Proposal, situation: Situation, open: ShipmentContext) {
   const isPending = proposal.status === "pending";
   const obstacle = isPending ? obstacleTo(proposal.action, situation, open) : null;

@@ -4,7 +4,7 @@ import type { Actor } from "../roles.ts";
 import type { UntrustedText } from "../text.ts";
 import type { Instant } from "../time.ts";
 
-/** The first is the coordinator's own. The second is the only override. */
+/** The first model is the coordinator's default, and the second is the only alternative. */
 export const coordinatorModels = ["claude-opus-5", "claude-sonnet-5"] as const;
 
 export function modelRefusal(model: string): Refusal | null {
@@ -13,12 +13,12 @@ export function modelRefusal(model: string): Refusal | null {
   return invalid("model_not_allowed", message, "model");
 }
 
-/** One case in the agent's hands. Nothing here changes once it has started. */
+/** The agent's work on one case. No field changes once the run has started. */
 export interface Run {
   id: string;
   caseId: string;
   model: string;
-  /** Pinned, so that provisioning again changes no run that is under way. */
+  /** The version is pinned, so that provisioning again changes no run that is under way. */
   coordinator: { id: string; version: number };
   environmentId: string;
   budget: Money;
@@ -35,7 +35,7 @@ export interface RunRequest {
   /** Null when the product asks by itself. */
   by: Actor | null;
   at: Instant;
-  /** The denied cards that this person saw, and asked again in spite of. */
+  /** The ids of the denied cards that this request overrides. */
   despite: string[];
 }
 
@@ -62,7 +62,7 @@ export interface Answer {
 
 export interface OutputFile {
   id: string;
-  /** The model chose it. */
+  /** The model chose this name, so it is untrusted. */
   name: UntrustedText;
   sizeBytes: number;
   sha256: string;

@@ -40,7 +40,7 @@ export interface CancelAction {
   connector: ConnectorProfile;
   /** The carrier's own reference for what is to be cancelled. */
   bookingReference: string;
-  /** What that cost, and so what stays held until a refund is confirmed. */
+  /** The cost of the cancelled booking, which stays held until a refund is confirmed. */
   cost: Money;
   policyVersion: number;
 }

@@ -36,17 +36,17 @@ export interface Assessment {
 /** Why an option is not to be believed, however well it scores. */
 type Doubt = (option: Option, situation: Situation) => string | null;
 
-function likelySlipIn({ cost, eta }: Option, { now, shipment }: Situation): string | null {
+function likelyTypoIn({ cost, eta }: Option, { now, shipment }: Situation): string | null {
   if (cost.minor === 0) return "It costs nothing, which is likely a slip. Check its price.";
   const hasPassed = eta !== null && endOf(eta, shipment.timeZone) < now;
   return hasPassed ? "Its ETA has already passed. Check its date." : null;
 }
 
 export function assess(situation: Situation): Assessment {
-  return assessDoubting(likelySlipIn, situation);
+  return assessDoubting(likelyTypoIn, situation);
 }
 
-/** Earlier rules had no doubts, and decisions that were made by them are checked by them. */
+/** `scx-rules/1` doubted no quote, so the verifier passes its own `doubtIn` for old decisions. */
 export function assessDoubting(doubtIn: Doubt, situation: Situation): Assessment {
   const options = situation.options
     .filter(({ withdrawn }) => !withdrawn)

@@ -6,7 +6,7 @@ export interface Attachment {
   id: string;
   caseId: string;
   optionId: string;
-  /** As its sender wrote it, so it goes into no statement and no header. */
+  /** The sender chose this name, so it goes into no statement and no header. */
   fileName: string;
   sizeBytes: number;
   sha256: string;
@@ -22,7 +22,7 @@ export const attachmentLimits = {
   /** A case holds no more than its bundle can enclose. */
   perCaseMax: 400,
   perCaseBytesMax: 110_000_000,
-  /** What quotes come as. None is a program or a web page, which a colleague might then open. */
+  /** No allowed type is a program or a web page, which a colleague might open. */
   extensions: ["pdf", "eml", "msg", "txt", "png", "jpg", "jpeg", "xlsx"],
 };
 

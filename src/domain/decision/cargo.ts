@@ -18,11 +18,11 @@ export interface Party {
 
 /** What is to be moved, and between whom. Each part is whole or absent. */
 export interface Cargo {
-  /** How many of the shipment's units the rest describes. */
+  /** How many of the shipment's units these details describe. */
   units: number;
   from?: Party;
   to?: Party;
-  /** Gross, of all of it. */
+  /** The gross weight of all the units. */
   weight?: { value: number; unit: "kg" | "lb" };
   size?: { length: number; width: number; height: number; unit: "cm" | "in" };
   contents?: string;
@@ -65,7 +65,7 @@ export function narrowTo(parts: CargoPart[], cargo: Cargo): Cargo {
   return { units: cargo.units, ...Object.fromEntries(kept.map((part) => [part, cargo[part]])) };
 }
 
-/** Whether all that a quote was given for is still so. Parts added since do not matter to it. */
+/** Whether the details that a quote was given for are unchanged. Added parts do not matter. */
 export function stillDescribes(quoted: Cargo, current: Cargo | undefined): boolean {
   return current !== undefined && isSame(quoted, narrowTo(partsIn(quoted), current));
 }

@@ -6,20 +6,20 @@ import type { Situation } from "./situation.ts";
 
 export const verdicts = ["APPROVE", "NEEDS_CHANGES"] as const;
 
-/** The case against a recommendation. It informs the approver; only the validator can block. */
+/** The objections to a recommendation. They inform the approver, and only the validator blocks. */
 export interface Challenge {
   by: "rules" | "verifier";
-  /** For the verifier's: the event in which it was given. */
+  /** The session event in which the verifier gave its verdict. */
   eventId?: string;
   at: Instant;
   verdict: (typeof verdicts)[number];
   findings: { code: string; message: string }[];
 }
 
-/** About as long as it takes to find a second approver. */
+/** An hour is about as long as it takes to find a second approver. */
 const expiresSoonMs = hourMs;
 const etaStaleAfterMs = 3 * dayMs;
-/** One missed connection. */
+/** One missed connection costs about a day. */
 const thinMarginMs = dayMs;
 
 type Doubt = (option: AssessedOption, situation: Situation) => string | false;
@@ -113,7 +113,7 @@ export const verifierConcerns = {
 
 export interface VerifierVerdict {
   eventId: string;
-  /** Of the action that it judged. */
+  /** The digest of the action that the verifier judged. */
   digest: string;
   verdict: Challenge["verdict"];
   concerns: string[];

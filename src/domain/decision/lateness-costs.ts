@@ -11,7 +11,7 @@ export interface LatenessCosts {
 
 export const noLatenessCosts: LatenessCosts = { default: null, customers: [] };
 
-/** Every request reads the policy. */
+/** The list is bounded because every request reads the policy. */
 export const customerCostsMax = 500;
 
 /** Most specific first, which is the order in which they are tried. */
@@ -19,7 +19,7 @@ export const costSources = ["line", "customer", "default"] as const;
 
 export interface AppliedCost extends LatenessCost {
   source: (typeof costSources)[number];
-  /** As the policy spells it. Null unless the cost is a customer's. */
+  /** The customer's name as the policy spells it. Null unless the cost is a customer's. */
   customer: string | null;
 }
 
@@ -35,7 +35,7 @@ export function costFinder(costs: LatenessCosts = noLatenessCosts) {
   };
 }
 
-/** Exports differ in case and spacing. Anything more could join two real customers. */
+/** Names are matched without case and extra spaces. A looser match could join two customers. */
 function nameKey(customer: string): string {
   return customer.normalize("NFC").trim().replace(/\s+/g, " ").toLowerCase();
 }

@@ -20,13 +20,13 @@ export interface LossPart {
   unknownBecause: Unknown | null;
 }
 
-/** A cost of lateness, and the lines that run it up together. */
+/** A cost of lateness, and the lines that it is charged on once. */
 interface Charge {
   cost: AppliedCost | null;
   lines: (Exposure & { unitsMoved: number })[];
 }
 
-/** Some of a line's units, and how late they will be. Null days: late, by nobody knows how much. */
+/** Some of a line's units, and how late they will be. `days` is null where that is not known. */
 interface Arrival {
   units: number;
   days: number | null;

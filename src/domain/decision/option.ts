@@ -15,7 +15,7 @@ export interface Quote {
   description?: string;
   quoteId?: string;
   quoteVersion?: number;
-  /** The provider's own version, where new terms came under an old one and ours had to move on. */
+  /** The provider's own version number, where ours is higher because its terms changed. */
   providerVersion?: number;
   expiresAt?: StatedTime;
   /** Null where the carrier gives no delivery date. Such a quote keeps no promise. */
@@ -25,11 +25,11 @@ export interface Quote {
   confidence?: number;
   surchargesFinal?: boolean;
   capacityConfirmed?: boolean;
-  /** What it was given for. */
+  /** The cargo details that the quote was given for. */
   cargo?: Cargo;
-  /** The carrier's id for the draft that it is bought on. A draft takes one request to buy. */
+  /** The carrier's id for the draft shipment that is bought. A draft can be bought only once. */
   handle?: string;
-  /** Where the units and the cost were worked out from a rate. */
+  /** The working, where the units and the cost come from a rate. */
   split?: Split;
 }
 
@@ -42,7 +42,7 @@ export interface Option extends Stated, Particulars {
   caseId: string;
   description: string | null;
   expiresAt: Instant;
-  /** What the quote left out, and the policy's default stands in for. */
+  /** The fields that the quote left out, for which the policy's defaults stand in. */
   assumed: ("expiresAt" | "confidence")[];
   /** It was entered by mistake or taken back. `replacedBy` is the option that corrects it. */
   withdrawn?: { by: Actor; at: Instant; reason: string; replacedBy: string | null };
@@ -99,7 +99,7 @@ function lettersFor(position: number): string {
   return position < 26 ? letter : lettersFor(Math.floor(position / 26) - 1) + letter;
 }
 
-/** The highest, since versions may be entered in any order. */
+/** The highest newer version of the quote, since versions may be entered in any order. */
 export function newerVersionOf(option: Option, options: Option[]): Option | undefined {
   const newer = options.filter(
     (other) =>
@@ -110,7 +110,7 @@ export function newerVersionOf(option: Option, options: Option[]): Option | unde
   return newer.sort((a, b) => a.quoteVersion - b.quoteVersion).at(-1);
 }
 
-/** Each asking makes a new draft with new quote ids, and only the last one's prices are current. */
+/** Each request for quotes makes a new draft, and only the last draft's prices are current. */
 export function isOnOlderDraft({ connector, handle }: Option, options: Option[]): boolean {
   const latest = options.findLast((other) => other.connector === connector && other.handle);
   return handle !== undefined && latest !== undefined && latest.handle !== handle;

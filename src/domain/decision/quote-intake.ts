@@ -6,9 +6,9 @@ import type { Situation } from "./situation.ts";
 
 export interface Intake {
   added: { option: Option; note?: UntrustedText }[];
-  /** Those that the carrier has quoted again on other terms, under the very same version. */
+  /** The options that the carrier has replaced with other terms, under the same version. */
   restated: { option: Option; by: string }[];
-  /** How many the case already holds, and how many it has no room for. */
+  /** How many quotes the case already holds, and how many it has no room for. */
   known: number;
   leftOut: number;
 }

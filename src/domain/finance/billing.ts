@@ -10,10 +10,10 @@ export interface Bill {
   provider?: string;
   /** Below zero on a credit note. */
   amount: Money;
-  /** In the policy's currency, by a manager's word, where the booking has no rate for the amount. */
+  /** The amount in the policy's currency, given by a manager where the booking has no rate. */
   worth?: Money;
   matchedAt: Instant;
-  /** Set on a final invoice: how much of what we expected will now never be invoiced. */
+  /** On a final invoice, how much of the expected cost will never be invoiced. */
   forgoneMinor?: number;
   /** Whether a credit note repeats a refund or credit on record, where a manager has said. */
   isOnRecord?: boolean;
@@ -29,7 +29,7 @@ export interface Books {
 
 /** A booking's money, with its invoices taken into account. */
 export interface Balance {
-  /** What it has cost so far. */
+  /** What the booking has cost so far. */
   costMinor: number;
   /** What our records expect beyond that, and may yet be invoiced. */
   toComeMinor: number;

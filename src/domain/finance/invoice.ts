@@ -18,7 +18,7 @@ export interface InvoiceEntry {
   issuedOn: string | null;
   /** Below zero on a credit note. */
   amount: Money;
-  /** Its type says that it is the last for its booking. */
+  /** The invoice's type says that it is the last for its booking. */
   isFinal?: true;
 }
 
@@ -41,7 +41,7 @@ export interface Invoice extends InvoiceEntry {
   importedAt: Instant;
   status: (typeof invoiceStatuses)[number];
   bookingId: string | null;
-  /** Why it is unmatched. */
+  /** Why the invoice is unmatched. */
   snag: Snag | null;
   /** The bookings that have its reference, while it is unmatched. */
   candidates: string[];
@@ -61,7 +61,7 @@ export const snagWording: Record<Snag, string> = {
     "Its reference is also the shipment's, so it may be the ordinary freight bill.",
 };
 
-/** The same for every copy of an entry, whatever amount a copy gives and whoever issued it. */
+/** A key that every copy of an invoice shares, whatever its amount and issuer. */
 export function identityOf({ number, reference, amount }: InvoiceEntry): string {
   const side = amount.minor < 0 ? "credit" : "charge";
   return [referenceKey(number), referenceKey(reference ?? ""), amount.currency, side].join(" ");
@@ -72,7 +72,7 @@ export function mayShareIssuer(...[one, other]: { provider?: string | null }[]):
   return !one?.provider || !other?.provider || isSameCarrier(one.provider, other.provider);
 }
 
-/** It is the same invoice, whatever amount each gives. */
+/** Whether two entries are the same invoice, whatever amount each gives. */
 export function isCopyOf(one: InvoiceEntry, other: InvoiceEntry): boolean {
   return identityOf(one) === identityOf(other) && mayShareIssuer(one, other);
 }

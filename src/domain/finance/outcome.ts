@@ -6,7 +6,7 @@ import { endOf, type Instant, isAfter, statedTime } from "../time.ts";
 export const promiseOutcomes = ["kept", "missed", "overdue", "open"] as const;
 export type PromiseOutcome = (typeof promiseOutcomes)[number];
 
-/** Against the promises that it was bought for. Null where nothing moved, or nothing need arrive. */
+/** Whether a booking kept the promises that it was bought for. Null where it carries nothing. */
 export function promiseOutcomeOf(
   booking: Booking,
   shipment: Shipment,

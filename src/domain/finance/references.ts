@@ -9,7 +9,7 @@ export function referenceKey(reference: string): string {
     .replace(/^0+(?=.)/, "");
 }
 
-/** Whatever an invoice may call this booking. The shipment's own reference would match its freight. */
+/** Every reference by which an invoice may cite this booking. */
 export function referenceKeysOf({ id, wireReference, receipt, carrierRecords }: Booking): string[] {
   const theirs = [...carrierRecords, ...(receipt ? [receipt] : [])].flatMap((record) => [
     record.bookingReference,

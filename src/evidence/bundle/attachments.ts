@@ -7,12 +7,12 @@ import {
 } from "../../domain/decision/attachment.ts";
 import { bundleLimits, fileNames } from "./format.ts";
 
-/** Made of its hash and a known ending, so nothing that its sender wrote becomes a path. */
+/** The path is the file's hash and a known ending, so that no sender's text becomes a path. */
 export function pathOf({ sha256, fileName }: Attachment): string {
   return `${fileNames.attachments}/${sha256}.${extensionOf(fileName) ?? "bin"}`;
 }
 
-/** By path. A case of 0.1.0 may have more than fit, so those of ordered and proposed quotes go first. */
+/** The files to enclose, by path. Ordered quotes' go first, as a case of 0.1.0 may not fit. */
 export function attachmentsToEnclose(changes: EntryData[]): Map<string, Attachment> {
   const ordered = new Set(changes.map(({ booking }) => booking?.action.optionId));
   const actions = changes.map(({ proposal }) => proposal?.action);

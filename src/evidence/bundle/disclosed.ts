@@ -12,7 +12,10 @@ export function readable({ entry, disclosed }: Pick<Proven, "entry" | "disclosed
   return disclosed ? { ...plain, data: opened(entry.data, disclosed).data } : plain;
 }
 
-/** `unused` counts the openings that fit no commitment, which only a changed one can do. */
+/**
+ * Replaces commitments with their values. `unused` counts openings that fit none, as forged ones
+ * do.
+ */
 export function opened(sealed: object, openings: Opening[]) {
   const values = new Map(openings.map((opening) => [commitmentTo(opening), opening.value]));
   const unused = new Set(values.keys());

@@ -58,7 +58,7 @@ export function ownPartsOf(changes: EntryData[], outlook: Outlook | null, staff:
 }
 
 export interface Shown extends Pick<Proven, "entry" | "disclosed"> {
-  /** It was sealed whole, so with parts withheld it is no longer what its leaf has. */
+  /** The entry was sealed whole, so withholding a part makes it differ from its leaf. */
   isEdited: boolean;
 }
 

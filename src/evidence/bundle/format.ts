@@ -45,13 +45,13 @@ const entrySchema = z.strictObject({
   actorId: z.string(),
   type: z.string(),
   data: z.custom<object>((data) => typeof data === "object" && data !== null),
-  /** On an entry whose private parts are sealed apart. */
+  /** Only an entry whose private parts are sealed apart has a nonce. */
   nonce: z.string().optional(),
 });
 
 const provenSchema = z.strictObject({
   entry: entrySchema,
-  /** Its leaf in the log, from 0. */
+  /** The entry's leaf in the log, from 0. */
   index: z.int().min(0),
   /** Null where a proof would give away what is withheld. The entry is then the signer's word. */
   proof: z.array(hashSchema).max(64).nullable(),
@@ -85,7 +85,7 @@ export const auditSchema = z.strictObject({
   terms: z.strictObject({
     onDenial: z.string(),
     onLostReply: z.string(),
-    /** By the digest of each action. */
+    /** The connectors' guarantees, by the digest of each action. */
     guarantees: z.record(hashSchema, z.array(z.string())),
   }),
 });

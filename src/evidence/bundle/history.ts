@@ -18,7 +18,7 @@ import type { Audit, Proven } from "./format.ts";
 // so an entry of a kind that is unknown here passes through and changes nothing.
 
 export interface Records {
-  /** Folded only when it is asked for, since most entries need none. */
+  /** The shipment is folded only on request, since most entries do not need it. */
   shipment(): Shipment | undefined;
   case: JournaledCase | undefined;
   options: Option[];
@@ -33,7 +33,7 @@ export interface Step<Data extends object = EntryData> {
 
 export interface History {
   steps: (Step & { before: Records })[];
-  /** As the last entry left them. */
+  /** The records as the last entry left them. */
   records: Records;
   policies: Step<{ policy: Policy }>[];
   roles: Step<{ user: Actor & { disabled: boolean } }>[];

@@ -6,7 +6,7 @@ import { sum } from "../../domain/lists.ts";
 import { invalid, type Refusal, Refused, refuseIf, tooLarge } from "../../domain/refusal.ts";
 import { type BundleFiles, bundleLimits, fileNames } from "./format.ts";
 
-/** Held to the limits of reading, so that no bundle is made that could not be verified. */
+/** A bundle is made under the same limits as it is read, so that every bundle can be verified. */
 export function zipBundle(files: BundleFiles): Buffer {
   refuseIf(sizeRefusal(sum([...files.values()].map((bytes) => bytes.length)), "bytesMax"));
   // Attachments are mostly compressed already, and deflating them again would hold up the server.

@@ -15,7 +15,7 @@ export type CustomerNode<Cost extends Named> =
 const depthMin = 8;
 const depthMax = 40;
 
-/** The turns from the root to a name. Its spelling rules are the log's own, and never change. */
+/** The path from the root to a name, in bits. Stored hashes depend on it, so it never changes. */
 export function placeOf(customer: string): string {
   const name = customer.normalize("NFC").trim().replace(/\s+/g, " ").toLowerCase();
   const digits = sha256Hex(name).slice(0, depthMax / 4);
@@ -44,7 +44,7 @@ export function sealCustomers<Cost extends Named>(
   );
 }
 
-/** What is at a name's place, which may be nothing. Undefined where the way to it is withheld. */
+/** The costs stored under a name, which may be none. Undefined where its path is withheld. */
 export function costsAt<Cost extends Named>(root: CustomerNode<Cost>, customer: string) {
   let node: CustomerNode<Cost> | undefined = root;
   for (const turn of placeOf(customer)) {

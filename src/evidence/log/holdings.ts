@@ -11,7 +11,7 @@ export const holdingsSchema = z.object({
   lostCheckpoints: z.array(checkpointSchema),
 });
 
-/** What a backup carries of a notary. The private key is left out: a token must not fetch it. */
+/** The public keys and checkpoints in a backup. The private key stays out of a token's reach. */
 export type Holdings = z.infer<typeof holdingsSchema>;
 
 export async function holdingsOf(notary: Notary): Promise<Holdings> {
@@ -28,7 +28,7 @@ export function laterCheckpoint(here: Checkpoint | null, { checkpoint }: Holding
   return here && here.size >= (checkpoint?.size ?? 0) ? here : checkpoint;
 }
 
-/** Adds them to a folder that has its key. Returns that key's fingerprint, and the backup's. */
+/** Adds a backup's keys and checkpoints to this folder, and returns both signers' fingerprints. */
 export async function takeOver(settings: NotarySettings, holdings: Holdings) {
   const notary = folderNotary(settings);
   const [current, backedUp] = [publicKeyOf(await notary.signingKey()), holdings.publicKey];

@@ -20,7 +20,7 @@ export interface Notary {
   retiredKeys(): Promise<string[]>;
   lastCheckpoint(): Promise<Checkpoint | null>;
   keep(checkpoint: Checkpoint): Promise<void>;
-  /** Puts it among the lost: those that the database has contradicted. It is the last no longer. */
+  /** Moves a checkpoint that the database has contradicted to the lost checkpoints. */
   setAside(checkpoint: Checkpoint): Promise<void>;
   lostCheckpoints(): Promise<Checkpoint[]>;
 }
@@ -57,7 +57,7 @@ export function folderNotary(settings: NotarySettings): Notary {
   };
 }
 
-/** For a store that is itself thrown away: its key and checkpoints end with the process. */
+/** A notary for a temporary store, whose key and checkpoints end with the process. */
 export function throwawayNotary(): Notary {
   const key = newSigningKey();
   const lost: Checkpoint[] = [];

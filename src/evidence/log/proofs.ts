@@ -40,7 +40,7 @@ export function isIncluded(leaf: Hash, index: number, proof: Hash[], head: TreeH
   return root === head.root;
 }
 
-/** From the last full subtree of the earlier tree, which is left out if it is that whole tree. */
+/** The spans that prove a tree has only grown, as in RFC 9162, section 2.1.4. */
 export function consistencyPath(earlierSize: number, size: number): Span[] {
   if (earlierSize === 0) return [];
   const path: Span[] = [];

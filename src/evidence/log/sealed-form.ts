@@ -8,7 +8,7 @@ import { type Named, sealCustomers } from "./customer-tree.ts";
 // What is private here decides the hashes of stored entries. It cannot change for those: a new rule
 // may only apply to a new version of entry, or to a member that no entry has had.
 
-/** By the name of a member's parent and its own. An entry's data is named after its stream. */
+/** Private members, as `parent.member`. The parent of an entry's data is its stream's name. */
 const privateMembers = {
   "policy.monthlyBudgetMinor": "budget",
   "commitments.monthSpendMinor": "budget",
@@ -48,7 +48,7 @@ export interface Opening {
 
 export interface PrivatePart extends Opening {
   subject: Subject;
-  /** Which of its kind it is: a rate's currency, or a place among the customers. */
+  /** The label tells parts of one subject apart, such as a rate's currency. */
   label: string;
 }
 

@@ -4,7 +4,7 @@ import { canonicalJson, sha256Hex } from "../../domain/canonical.ts";
 export interface Signature {
   /** The Ed25519 public key: DER (SPKI), in base64. */
   key: string;
-  /** Over the canonical JSON of every other member, in base64. */
+  /** The signature covers the canonical JSON of every other member, and is in base64. */
   signature: string;
 }
 
@@ -31,7 +31,7 @@ export function signed<Statement extends { format: string }>(
   return { ...keyed, signature: signature.toString("base64") };
 }
 
-/** Whether the key that it names signed it. Whose key that is, is another question. */
+/** Whether the statement was signed by the key that it names, whoever owns that key. */
 export function isSigned({ signature, ...keyed }: Signature): boolean {
   try {
     const der = Buffer.from(keyed.key, "base64");

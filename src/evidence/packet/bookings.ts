@@ -31,7 +31,7 @@ const bases: Record<string, string> = {
   attestation: "a person's word",
 };
 
-/** The answer, for somebody who reads no further. */
+/** The packet's opening summary, for somebody who reads no further. */
 export function outcomeOf({ outlook }: Audit, { records }: History): string {
   if (records.bookings.length > 0) return records.bookings.map(summaryOf).join("\n\n");
   const advice = outlook && records.case?.status === "detected" ? outlook.assessment : null;

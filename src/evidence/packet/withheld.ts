@@ -16,7 +16,7 @@ export function withheldSection(audit: Audit, history: History): string[] {
   ];
 }
 
-/** What a reader has only the signer's word for. The packet and `scx verify` both say it. */
+/** Lists what the bundle does not prove, for the packet and for `scx verify`. */
 export function unprovedIn(audit: Audit, history: History): string[] {
   return [
     ...unprovedEntries(audit),

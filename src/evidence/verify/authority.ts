@@ -17,12 +17,12 @@ export const managers: Role[] = ["manager", "admin"];
 export function checkApprovers(history: History, find: Find): void {
   for (const step of history.steps) {
     const approved = newProposalIn(step, "approved");
-    const lack = approved && lackOfRight(approved, step, history);
+    const lack = approved && whyNotEntitled(approved, step, history);
     if (lack) find("approver_not_entitled", `${approved.id}: ${lack}`);
   }
 }
 
-function lackOfRight(proposal: Proposal, step: Step, history: History): string | undefined {
+function whyNotEntitled(proposal: Proposal, step: Step, history: History): string | undefined {
   const { action, proposed } = proposal;
   const approver = proposal.decided?.by;
   if (approver?.id !== step.entry.actorId) return "its approver is not who made the entry.";
@@ -68,8 +68,9 @@ function faultIn(order: Order, { before }: Step, installationId: string) {
   if (proposalId === null) {
     // Somebody booked around the product. That is on record as such, and is never sent from here.
     const first = earlier.find(({ id }) => id === order.id) ? null : order;
-    const isOwnedUp = (!first || first.status === "mismatch") && order.dispatch.attempts === 0;
-    return isOwnedUp ? null : fault("not_approved", "has no approval");
+    const isRecordedAsOutside =
+      (!first || first.status === "mismatch") && order.dispatch.attempts === 0;
+    return isRecordedAsOutside ? null : fault("not_approved", "has no approval");
   }
 
   const card = before.proposals.find(({ id }) => id === proposalId);

@@ -3,7 +3,7 @@ import { fileNames } from "../bundle/format.ts";
 import type { Find } from "./findings.ts";
 import type { Bundle } from "./read-bundle.ts";
 
-/** Both follow from the journal alone, so they are written again and compared line by line. */
+/** The packet and the receipt follow from the journal, so they are rendered again and compared. */
 export function checkDocuments({ files, audit }: Bundle, find: Find): void {
   const expected = documentsOf(audit);
   for (const document of ["packet", "receipt"] as const) {

@@ -15,11 +15,11 @@ export interface Check {
 export interface Report {
   verdict: "satisfied" | "not_satisfied";
   checks: Check[];
-  /** True, and worth knowing, but no fault. */
+  /** Notes are worth knowing, but are not faults. */
   notes: string[];
 }
 
-/** Enough to see what happened, and few enough to hold when every entry is wrong. */
+/** Findings are capped, so that memory holds out when every entry is wrong. */
 const findingsMax = 50;
 const messageLengthMax = 600;
 

@@ -26,7 +26,7 @@ export function policyAt(history: History, step: Step, version: number): Policy 
   return policiesAt(history, step).find((policy) => policy.version === version);
 }
 
-/** Empty for somebody who was disabled, or of whom the journal knows nothing. */
+/** The roles that a user may have held at this step. A disabled or unknown user has none. */
 export function rolesAt(history: History, step: Step, userId: string): Role[] {
   const changes = history.roles.filter(({ entry }) => entry.data.user.id === userId);
   return inForce(changes, step).flatMap(({ user }) => (user.disabled ? [] : user.role));

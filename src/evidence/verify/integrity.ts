@@ -87,7 +87,7 @@ export function checkProofs({ audit }: Bundle, find: Find): void {
   }
 }
 
-/** Only an entry that was sealed whole may, and one so close behind it that its proof would tell. */
+/** A proof may be withheld only for an unsalted entry, or for one that was sealed close to it. */
 function mayLackProof(index: number, audit: Audit): boolean {
   if (audit.format === "scx-bundle/1") return false;
   const all = provenIn(audit);

@@ -60,7 +60,7 @@ function costsOf(customer: string, tree: CustomerNode<CustomerCost>): CustomerCo
   return costs;
 }
 
-/** The most that can have been left, if the card was right about which quotes were over it. */
+/** The largest budget that agrees with which quotes the card said were over budget. */
 function budgetAsRecorded(recorded: Assessment | undefined): number | null {
   const over = (recorded?.options ?? []).flatMap(({ ineligibleBecause, baseCost }) =>
     baseCost && ineligibleBecause.some(({ code }) => code === "over_budget") ? baseCost.minor : [],

@@ -9,7 +9,7 @@ import type { Database } from "../database.ts";
 
 const onItsCase = sql`'case:' || row.case_id`;
 
-/** By the name under which an entry carries the record. */
+/** Each record's table, by the member under which an entry carries that record. */
 const recordTables = {
   case: {
     table: "cases",
@@ -42,7 +42,7 @@ export const recordKinds = Object.keys(recordTables) as RecordKind[];
 const batchSize = 1000;
 const shipmentsPerBatch = 200;
 
-/** The rows that come after a key, and whether each is as the last entry to carry it left it. */
+/** Reads the rows after a key, and says whether each matches the last entry that carried it. */
 export async function compareRecords(db: Database, kind: RecordKind, after: RecordKey | undefined) {
   const { table, key, stream, record } = recordTables[kind];
   // A case's units at risk follow from its shipment, and are worked out again whenever they are used.
@@ -77,7 +77,7 @@ export async function shipmentsWithFacts(db: Database, after: string | undefined
   return rows;
 }
 
-/** Of the records that these entries carry, those that have no row. */
+/** The records that these entries carry and that have no row. */
 export async function recordsWithNoRow(db: Database, kind: RecordKind, entries: object[]) {
   const { table, key } = recordTables[kind];
   const carriers = entries as Partial<Record<RecordKind, Record<string, RecordKey> | null>>[];

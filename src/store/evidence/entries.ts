@@ -58,7 +58,7 @@ export async function unsaltedStandings(db: Database): Promise<Placed[]> {
   return rows.map(placed);
 }
 
-/** Those of these leaves whose entries have no salt. */
+/** The leaves among these whose entries have no salt. */
 export async function unsaltedAmong(db: Database, indexes: number[]): Promise<Set<number>> {
   const { rows } = await sql<{ index: number }>`
     select index from leaves join journal using (position)
@@ -67,7 +67,7 @@ export async function unsaltedAmong(db: Database, indexes: number[]): Promise<Se
   return new Set(rows.map(({ index }) => index));
 }
 
-/** In lower case, of everybody who has or had an account. */
+/** The e-mail address of everybody who has or had an account, in lower case. */
 export async function staffAddresses(db: Database): Promise<string[]> {
   const rows = await db.selectFrom("users").select("email").execute();
   return rows.map(({ email }) => email.toLowerCase());

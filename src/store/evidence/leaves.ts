@@ -17,7 +17,7 @@ export interface Leaf {
 }
 
 const batchRowsMax = 1000;
-/** As stored, which is compressed. One entry can carry a shipment of thousands of lines. */
+/** This limit counts compressed bytes. One entry can carry a shipment of thousands of lines. */
 const batchBytesMax = 2_000_000;
 
 /** As many of the rows as fit in a batch, and always the first. */
@@ -34,7 +34,7 @@ function batchOf<Row>(rows: RawBuilder<unknown>, order: "index" | "position") {
   `;
 }
 
-/** Oldest first. An entry is here only once it is committed, after all that it followed from. */
+/** The next entries to seal, oldest first. Only committed entries are listed. */
 export async function unsealedBatch(tx: Transaction) {
   const waiting = sql`
     select journal.*, exists (select from leaves where position = next.position) as is_sealed
@@ -80,7 +80,7 @@ export async function logSize(db: Database): Promise<number> {
   return size;
 }
 
-/** By index. A leaf that is missing is left out. */
+/** The stored hashes of these leaves, by index. A missing leaf is left out. */
 export async function hashesAt(db: Database, indexes: number[]): Promise<Map<number, string[]>> {
   const query = "select index, hashes from leaves where index = any($1::bigint[])";
   const rows = await runPrepared<{ index: number; hashes: Buffer }>(db, query, indexes);
@@ -104,7 +104,7 @@ export async function logAround(db: Database, index: number) {
 }
 
 export interface SealedRow extends Leaf {
-  /** Null where the journal has lost it. */
+  /** Null where the journal has lost the leaf's entry. */
   entry: SaltedEntry | null;
 }
 
@@ -126,7 +126,7 @@ export async function sealedBatch(db: Database, start: number, end: number): Pro
   }));
 }
 
-/** Each one's leaf, by position. One that is not sealed is left out. */
+/** The leaf index of each of these journal positions. An unsealed one is left out. */
 export async function indexesOf(db: Database, positions: number[]): Promise<Map<number, number>> {
   const { rows } = await sql<{ position: number; index: number }>`
     select position, index from leaves where position = any(${positions}::bigint[])

@@ -9,7 +9,7 @@ export interface JournalFilter extends PageRequest {
   exceptStream?: string | undefined;
   actorId?: string | undefined;
   from?: Instant | undefined;
-  /** Not included. */
+  /** The end of the period, which is not included. */
   until?: Instant | undefined;
 }
 
@@ -49,7 +49,7 @@ function olderThan(cursor: string) {
   return sql<boolean>`(at, position) < (${at}, ${cursor})`;
 }
 
-/** Names alone, which anybody who reads a case sees already. */
+/** Every user's name, which anybody who can read a case sees already. */
 export function everybody(db: Database) {
   return db.selectFrom("users").select(["id", "name"]).orderBy("name").orderBy("id").execute();
 }

@@ -26,12 +26,12 @@ export function findInvoices(db: Database, ids: string[]) {
   return invoicesWhere(db, sql`id = any(${ids})`);
 }
 
-/** Those on record under the same number and reference as any of these, whatever their amount. */
+/** The stored invoices with the same number and reference as any of these. */
 export function namesakesOf(db: Database, invoices: Invoice[]) {
   return invoicesWhere(db, sql`identity = any(${invoices.map(identityOf)})`);
 }
 
-/** Those that cite these references, and that wait or were matched to this booking by them. */
+/** The invoices that cite these references, and are unmatched or were matched to this booking. */
 export function invoicesCiting(db: Database, bookingId: string, keys: string[]) {
   return invoicesWhere(
     db,

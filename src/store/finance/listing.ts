@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import { nameKey } from "../../domain/names.ts";
 import type { Instant } from "../../domain/time.ts";
 
-/** Pages go up by their key, and these lists put the newest first. */
+/** A sort key that puts the newest row first, since pages are read in ascending order. */
 export function newestFirst(at: Instant, id: string): string {
   return `${Number.MAX_SAFE_INTEGER - Date.parse(at)} ${id}`;
 }

@@ -17,7 +17,7 @@ import { newestFirst, wordsOf } from "./listing.ts";
 export interface RecoveryToSave {
   booking: Booking;
   shipment: Shipment;
-  /** These two count only the first time that a booking is saved. */
+  /** The cause and the loss avoided are written only when a booking is first saved. */
   cause: ExceptionKind;
   lossAvoidedMinor: number | null;
 }
@@ -83,7 +83,7 @@ export async function shipmentsWithStaleSums(db: Database, limit: number): Promi
   return rows.map(({ shipment_reference }) => shipment_reference);
 }
 
-/** Brings what the budget adds up into line with these bookings' report rows, which are then fresh. */
+/** Copies each booking's spend from its report row to the column that the budget adds up. */
 export async function copySpendToBookings(tx: Transaction, ids: string[]): Promise<void> {
   await sql`
     with fresh as (update recoveries set is_stale = false where booking_id = any(${ids}) returning *)

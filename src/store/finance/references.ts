@@ -9,7 +9,7 @@ interface Reference {
   booking_id: string;
 }
 
-/** One that a booking once had is kept unless it was a mistake, since an invoice may still cite it. */
+/** A booking's old references are kept, since an invoice may still cite them. */
 export function referenceRows(bookings: Booking[]): Write {
   const rows = bookings.flatMap((booking) =>
     referenceKeysOf(booking).map((key) => ({ key, booking_id: booking.id })),
@@ -55,7 +55,9 @@ export async function shipmentsBookedIn(db: Database, bookingIds: string[]): Pro
   return rows.map(({ shipment_reference }) => shipment_reference);
 }
 
-/** The other bookings that have had this reference. It stays locked until the transaction ends. */
+/**
+ * Locks a reference until the transaction ends, and returns the other bookings that have had it.
+ */
 export async function lockReference(
   tx: Transaction,
   key: string,

@@ -20,7 +20,7 @@ export interface FinanceTables {
     booking_id: string;
     sort_key: string;
     month: string;
-    /** These two are as they stood on approval. */
+    /** The cause and the loss avoided are as they stood on approval. */
     cause: ExceptionKind;
     loss_avoided_minor: number | null;
     provider: string;
@@ -29,19 +29,19 @@ export interface FinanceTables {
     held_minor: number;
     invoicing: Invoicing;
     difference_minor: number;
-    /** It was entered by mistake, so no report lists it. */
+    /** The booking was entered by mistake, so no report lists it. */
     is_withdrawn: boolean;
-    /** Its sums are by the rules of an earlier release. */
+    /** The row's sums follow the rules of an earlier release. */
     is_stale: boolean;
     is_booked: boolean;
-    /** Null until it is delivered. */
+    /** Null until the booking's goods are delivered. */
     promise_kept: boolean | null;
     words: string;
   };
   booking_references: {
     key: string;
     booking_id: string;
-    /** The unmatched invoices have not been tried against it yet. */
+    /** Unmatched invoices have not been tried against this reference yet. */
     is_new: Generated<boolean>;
   };
   invoices: {

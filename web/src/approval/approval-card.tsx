@@ -17,7 +17,7 @@ import { SinceProposed } from "./since-proposed.tsx";
 
 type Card = Schemas["Card"];
 
-/** All of it is the server's frozen proposal, and a decision names the digest that it shows. */
+/** The card shows the server's frozen proposal, and a decision names the digest that it shows. */
 export function ApprovalCard({ card, sendDecision }: DecidingProps) {
   const { action, grounds } = card;
   const route = action.kind === "book" && formatRoute(action);

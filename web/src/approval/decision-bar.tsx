@@ -13,7 +13,7 @@ type Card = Schemas["Card"];
 
 export interface DecidingProps {
   card: Card;
-  /** The agent's panel sends its own, which also names the event that asked. */
+  /** The agent's panel sends decisions itself, since they must name the event that asked. */
   sendDecision?(body: {
     decision: "approve" | "deny";
     digest: string;

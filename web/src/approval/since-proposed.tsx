@@ -3,7 +3,7 @@ import type { Schemas } from "../api/client.ts";
 import { counted, formatEta, formatMoney } from "../ui/format.ts";
 import { ButtonLink } from "../ui/links.tsx";
 
-/** The card is frozen, so what has overtaken it is said above it. */
+/** The card is frozen, so any later change is shown above it. */
 export function SinceProposed({ card }: { card: Schemas["Card"] }) {
   const { supersededBy: newer, revalued, action } = card;
 

@@ -80,7 +80,7 @@ function CaseFile({ shown }: { shown: Schemas["Case"] }) {
   );
 }
 
-/** What a closed case's badge cannot say. */
+/** Explains why a case was closed, which its badge has no room for. */
 function ClosingNote({ shown, isGone }: { shown: Schemas["Case"]; isGone: boolean }) {
   const { reference, openCaseId } = shown.shipment;
   const isUndone = shown.closedBecause === "undone";

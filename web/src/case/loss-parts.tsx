@@ -17,7 +17,7 @@ function sourceOf({ source, customer }: NonNullable<LossPart["cost"]>): string {
   return source === "line" ? "the line's own cost" : "the policy's default";
 }
 
-/** A few words for under the figure. */
+/** A short caption that says how the loss was worked out. */
 export function basisOf(parts: LossPart[]): string {
   const [only, ...others] = new Set(parts.flatMap(({ cost }) => (cost ? sourceOf(cost) : [])));
   return only && others.length === 0 ? `An estimate, at ${only}` : "An estimate";

@@ -57,7 +57,7 @@ export function Situation({ shown }: { shown: Schemas["Case"] }) {
   );
 }
 
-/** Where the two dates that make the case came from. The rest are a press away. */
+/** Shows where the ETA and the promise came from, with a link to the other sources. */
 function Sources({ shipment, lineId }: { shipment: Schemas["Shipment"]; lineId?: string }) {
   const promise = useSources(shipment).data?.of("promisedBy", lineId);
   // The timeline has the sum already.

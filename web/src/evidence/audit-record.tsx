@@ -4,7 +4,7 @@ import { ButtonLink, TextLink } from "../ui/links.tsx";
 import { Section } from "../ui/section.tsx";
 import { DownloadBundle } from "./download-bundle.tsx";
 
-/** For a case's page: the ways to its record. */
+/** The links from a case's page to its packet, bundle and journal. */
 export function AuditRecord({ caseId }: { caseId: string }) {
   return (
     <Section

@@ -11,7 +11,7 @@ import { Loaded } from "../ui/loaded.tsx";
 import { Section } from "../ui/section.tsx";
 import { EntryTable } from "./entry-table.tsx";
 
-/** It is kept in the address, so that a search can be sent to somebody. */
+/** The filter is kept in the page's address, so that a search can be sent to somebody. */
 type Filter = Partial<Record<"caseId" | "actorId" | "from" | "to", string>>;
 
 export function EntrySearch({ people }: { people: Schemas["Journal"]["people"] }) {
@@ -76,7 +76,7 @@ function queryFor({ caseId = "", actorId, from, to }: Filter) {
   return { caseId: id, actorId, from: midnight(from, 0), until: midnight(to, 1) };
 }
 
-/** In the viewer's zone, like the times in the table. A year that is half typed is no date yet. */
+/** The start of a day in the viewer's zone. A half-typed year gives no date. */
 function midnight(day: string | undefined, daysLater: number): string | undefined {
   const date = new Date(`${day}T00:00`);
   date.setDate(date.getDate() + daysLater);

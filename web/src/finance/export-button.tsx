@@ -8,7 +8,7 @@ interface ExportButtonProps {
   download(separator: "comma" | "semicolon"): Promise<Blob>;
 }
 
-/** Which of the two Excel expects is a setting of the computer, which a page cannot see. */
+/** The user picks commas or semicolons, since a page cannot see which their Excel expects. */
 export function ExportButton({ name, download }: ExportButtonProps) {
   const save = useAction(download, {
     onDone: (csv) => saveFile(`${name}.csv`, csv),

@@ -3,7 +3,7 @@ import type { FilterProps } from "./filters.ts";
 import { formatMonth } from "./wording.ts";
 
 interface PeriodPickerProps extends FilterProps<{ from?: string; to?: string }> {
-  /** Those that have anything in them. */
+  /** The months that have any figures. */
   months: string[];
 }
 

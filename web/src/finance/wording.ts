@@ -17,13 +17,13 @@ export function formatMonth(month: string): string {
 
 const rateFormat = new Intl.NumberFormat("en", { style: "percent", minimumFractionDigits: 1 });
 
-/** Only all of them is 100%. */
+/** A rate is shown as 100% only if no line was late. */
 export function formatRate(rate: number | null): string {
   if (rate === null) return "None due";
   return rateFormat.format(rate < 1 ? Math.min(rate, 0.999) : rate);
 }
 
-/** For the length of a bar. Figures are shown from the digits. */
+/** A float is good enough to draw or compare an amount. Text is made from its digits. */
 export function sizeOf({ amount }: Money): number {
   return Number(amount);
 }

@@ -4,7 +4,7 @@ import { counted, formatCount, formatMoney } from "../ui/format.ts";
 
 const listed = (...pieces: (string | undefined)[]) => pieces.filter(Boolean).join(", ");
 
-/** Every field, since on a card this is what a person approves. */
+/** Every field is shown, since on a card this is what a person approves. */
 export function CargoFacts({ cargo }: { cargo: Schemas["Cargo"] }) {
   const { units, from, to, weight, size, contents, customs, ocean } = cargo;
   const measures = listed(

@@ -7,7 +7,7 @@ import { type QuoteForm, wholeNumber } from "./quote-form.ts";
 
 const modes = ["Air", "Road", "Parcel", "Rail", "Ocean"];
 
-/** Each has a default, so a phoned quote can skip them all. */
+/** Each of these fields has a default, so a phoned quote can skip them all. */
 export function DetailFields({ form, isNewVersion }: { form: QuoteForm; isNewVersion: boolean }) {
   const { policy, connectors } = useWorkspace();
   return (

@@ -17,7 +17,7 @@ export function blankDraft(unitsAtRisk: number, currency: string) {
   return {
     pricing: "total" as "total" | Rate["per"],
     provider: "",
-    /** In all, or for each unit or kilo. */
+    /** The price is a total, or a rate for each unit or kilo. */
     price: { amount: "", currency },
     eta: "",
     unitsProtected: unitsAtRisk as Typed,

@@ -125,7 +125,7 @@ function enter(caseId: string, draft: Draft, fields: { eta: string; supersedes?:
   return answerOf(api.POST("/api/v1/cases/{id}/options", { ...byId(caseId), body }));
 }
 
-/** The quote is in by now. Leaving the form open would invite entering it twice. */
+/** The quote is already saved, so a failed upload is reported and the form still closes. */
 async function attachOrSaySo(caseId: string, optionId: string, file: File) {
   await attach(caseId, optionId, file).catch((error: Error) => {
     const title = `${optionId} was added, but check its file`;

@@ -33,7 +33,7 @@ export function spokenDay(typed: string, today: string): string | null {
   return match ? isoOf(match.getTime()) : null;
 }
 
-/** Three letters are enough. */
+/** A day or a month is recognised by its first three letters. */
 function placeOf(word: string, names: string[]): number {
   return word.length < 3 ? -1 : names.findIndex((name) => name.startsWith(word));
 }
