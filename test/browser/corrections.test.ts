@@ -4,6 +4,8 @@ import { expect, test } from "vitest";
 import { unzipBundle } from "../../src/evidence/bundle/zip.ts";
 import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
 import { findingsIn, textOf } from "../evidence/support.ts";
+import { sheetOf } from "../finance/support.ts";
+import { form } from "../imports/support.ts";
 import { ok, usd } from "../support/world.ts";
 import { button, expectAccessible, openWorkspace } from "./support.ts";
 
@@ -63,4 +65,45 @@ test("a mistyped price and reference are corrected, and report, export and bundl
     { bookingReference: "AWB-1243", cost: usd(4200.5) },
   ]);
   expect(textOf(files, "recovery-packet.md")).toContain("from USD 42,005.00 to USD 4,200.50");
+});
+
+test("a wrong file is removed, an outside booking is dated, and a credit note is explained", async () => {
+  const { page, url, admin } = await openWorkspace();
+  const shipment = { reference: "S-2", eta: day(20), lines: [{ units: 240, promisedBy: day(10) }] };
+  const { openCaseId: caseId } = await ok(admin.post("shipments", shipment));
+  const quote = { connector: "manual", mode: "Air", eta: day(5), unitsProtected: 240 };
+  const { id: optionId } = await ok(
+    admin.post(`cases/${caseId}/options`, { ...quote, provider: "Example Air", cost: usd(4200) }),
+  );
+  const upload = new FormData();
+  upload.set("file", new Blob(["Their rates"]), "wrong.txt");
+  await ok(admin.post(`cases/${caseId}/options/${optionId}/attachments`, upload));
+  await page.goto(`${url}/cases/${caseId}`);
+
+  await button(page, "Remove a file").click();
+  await page.getByLabel("What was wrong").fill("It is for another shipment.");
+  await submit(page, "Remove it");
+  await page.getByRole("link", { name: "wrong.txt" }).waitFor({ state: "detached" });
+
+  await button(page, "Booked elsewhere?").click();
+  await page.getByLabel("booking reference").fill("AWB-77");
+  await page.getByLabel("Booked on").fill(day(-40));
+  await submit(page, "Record it");
+  await button(page, "Settle the mismatch").click();
+  await page.getByLabel("How you know").fill("Their confirmation.");
+  await submit(page, "Record it");
+  await button(page, "Add a later charge").waitFor();
+
+  const rowOf = async () => (await ok(admin.get("reports/recoveries"))).items[0];
+  const credit = { kind: "credit", amount: usd(100), reason: "Goodwill." };
+  await ok(admin.post(`bookings/${(await rowOf()).bookingId}/variances`, credit));
+  const sheet = sheetOf(["I-1", "AWB-77", 4200, "USD"], ["C-1", "AWB-77", -200, "USD"]);
+  await ok(admin.post("invoices/imports", form(sheet)));
+  await page.reload();
+  await page.getByText("USD 100.00 is held until a manager says").waitFor();
+  await button(page, "Check the credit notes").click();
+  await page.getByLabel("It comes on top").check();
+  await submit(page, "Record it");
+  await page.getByText("is held until a manager says").waitFor({ state: "detached" });
+  expect(await rowOf()).toMatchObject({ month: day(-40).slice(0, 7), spent: usd(3900) });
 });
