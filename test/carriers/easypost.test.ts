@@ -285,7 +285,7 @@ test("postage that the carrier bills itself is still spend, in its own currency"
   const { easypost, caseId, options } = await rated({
     rates: [{ ...rate, currency: "CAD", billing_type: "carrier" }],
   });
-  await world.changePolicy({ exchangeRates: { CAD: "0.75" } });
+  await world.changePolicy({ costTolerancePercent: 1, exchangeRates: { CAD: "0.75" } });
   const { read } = await easypost.approve(caseId, options[0].id);
   easypost.next("book", fates.treated({ fees: [fee("LabelFee", "0.05")] }));
   await easypost.work();
@@ -293,9 +293,10 @@ test("postage that the carrier bills itself is still spend, in its own currency"
   expect(await read()).toMatchObject({
     status: "booked",
     action: { provider: "Purolator" },
-    spend: usd(60),
+    spend: usd(60.05),
   });
   expect((await saidOn(caseId)).join("\n")).toContain("A further USD 0.05");
+  await world.changePolicy({ costTolerancePercent: 0 });
 });
 
 const labelOf = (bookingId: string) =>

@@ -1,6 +1,12 @@
 import { isSame } from "../canonical.ts";
 import type { Instant } from "../time.ts";
-import { type Booking, type MismatchCause, type Observation, receiptFor } from "./booking.ts";
+import {
+  type Booking,
+  type MismatchCause,
+  type Observation,
+  receiptFor,
+  type Variance,
+} from "./booking.ts";
 import type { CarrierBooking, Confirmation, Reply } from "./connector.ts";
 import {
   afterInconclusive,
@@ -20,7 +26,7 @@ import {
   undoCancellation,
 } from "./overruling.ts";
 import { foreignCharges, liveRecords, mergeRecords, reversedRecords } from "./records.ts";
-import { isWithinTolerance } from "./spend.ts";
+import { isWhollyWithinTolerance } from "./spend.ts";
 
 // What the carrier's words mean for a booking. They may come at any time, in any status.
 
@@ -73,7 +79,15 @@ function reconcile(booking: Booking, observed: Observation): Booking {
   const [record] = liveRecords(booking);
   if (!record || !isInFlight(booking)) return booking;
   if (record.status !== "booked") return markAcknowledged(booking, now);
-  return { ...move(booking, "booked", now), receipt: receiptFor(booking, record, observed) };
+  const reason = "The carrier charged it in another currency.";
+  const extras = foreignCharges(record).map(
+    (amount): Variance => ({ kind: "charge", amount, reason, at: now }),
+  );
+  return {
+    ...move(booking, "booked", now),
+    receipt: receiptFor(booking, record, observed),
+    variances: [...booking.variances, ...extras],
+  };
 }
 
 /** How the carrier's books contradict ours, if they do. */
@@ -89,10 +103,7 @@ export function discrepancyIn(booking: Booking): MismatchCause | null {
   if (news?.status !== "booked") return null;
 
   const { receipt } = booking;
-  const isAsApproved =
-    isWithinTolerance(news.cost, booking) &&
-    !news.isOtherQuote &&
-    foreignCharges(news).length === 0;
+  const isAsApproved = isWhollyWithinTolerance(news, booking) && !news.isOtherQuote;
   if (!receipt) return isAsApproved ? null : "other_terms";
   if (news.bookingReference !== receipt.bookingReference) return "other_terms";
   // Once the carrier has confirmed a price, a later one is a variance for finance.

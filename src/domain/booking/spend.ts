@@ -3,6 +3,7 @@ import { sum } from "../lists.ts";
 import { baseMoney, formatMoney, inBaseMinor, type Money, storableMinor } from "../money.ts";
 import { invalid, type Refusal } from "../refusal.ts";
 import type { Booking, Cancellation, Variance } from "./booking.ts";
+import type { Confirmation } from "./connector.ts";
 import { bookingLifecycle } from "./lifecycle.ts";
 import { foreignCharges, standingBookings } from "./records.ts";
 
@@ -195,4 +196,15 @@ export function isWithinTolerance(cost: Money, { action, pricing }: Booking): bo
   if (cost.currency !== action.cost.currency) return false;
   const difference = Math.abs(cost.minor - action.cost.minor);
   return difference * 100 <= action.cost.minor * pricing.costTolerancePercent;
+}
+
+/** The same test with the carrier's charges in other currencies, which fails if one has no rate. */
+export function isWhollyWithinTolerance(confirmed: Confirmation, booking: Booking): boolean {
+  const { action, pricing } = booking;
+  if (!isWithinTolerance(confirmed.cost, booking)) return false;
+  const extras = foreignCharges(confirmed).map((each) => inBaseMinor(each, pricing) ?? Infinity);
+  if (extras.length === 0) return true;
+  const approvedMinor = priced(action.cost, booking);
+  const excessMinor = priced(confirmed.cost, booking) + sum(extras) - approvedMinor;
+  return excessMinor * 100 <= approvedMinor * pricing.costTolerancePercent;
 }

@@ -59,7 +59,9 @@ const receipt = confirmation
     charges: z
       .array(z.object({ name: z.string(), amount: money }))
       .optional()
-      .describe("The carrier's own lines. One in another currency makes a mismatch."),
+      .describe(
+        "The carrier's own lines. Those in another currency count as variances, or in a ruling's cost.",
+      ),
     costAssumed: z.boolean().optional().describe("The carrier stated no price."),
     eta: z.string().optional().describe("The arrival that the carrier plans."),
     basis: z.enum(receiptBases),
