@@ -14,7 +14,9 @@ import { apiClient } from "../src/cli/client.ts";
 import { openDemoWorkspace } from "../src/cli/demo-workspace.ts";
 import { serveWorkspace } from "../src/cli/serving.ts";
 import { playScript, referenceCases } from "../src/demo/script.ts";
+import { notaryOf } from "../src/desk/evidence/log.ts";
 import { systemActorId } from "../src/domain/roles.ts";
+import { pemOf } from "../src/evidence/log/key-file.ts";
 import { thisRelease } from "../src/store/migrate.ts";
 import { openStore } from "../src/store/open.ts";
 
@@ -60,7 +62,10 @@ try {
   const { fingerprint } = await api.get<{ fingerprint: string }>("/journal");
   const { total: shipments } = await api.get<{ total: number }>("/shipments");
   const about = "A synthetic workspace. Its key, token and password open nothing else.";
-  const facts = { about, now: demo.clock.read(), fingerprint, email, password, token, shipments };
+  // A backup does not hold the key, and needs it to bring back the signer and the password.
+  const signingKey = pemOf(await notaryOf(demo.services).signingKey());
+  const secrets = { password, token, signingKey };
+  const facts = { about, now: demo.clock.read(), fingerprint, email, ...secrets, shipments };
   await keep("facts.json", `${JSON.stringify(facts, null, 2)}\n`);
   console.error(`Wrote ${folder}.`);
 } finally {

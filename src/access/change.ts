@@ -6,11 +6,14 @@ import type { Clock } from "../store/clock.ts";
 import type { Database, Transaction } from "../store/database.ts";
 import { appendToJournal } from "../store/journal.ts";
 import { takeLock } from "../store/locks.ts";
+import { writeAccessFile } from "./access-file.ts";
 
 export interface AccessStore {
   db: Database;
-  /** Dates the journal only. Cookies and links expire in real time, whatever a demo's clock says. */
+  /** This dates the journal only. Cookies and links expire in real time, whatever a demo's clock says. */
   clock: Clock;
+  /** A server gives its data folder, where it keeps the access file. */
+  dataDir?: string;
 }
 
 /** A user, or the product itself: whoever can open the store needs nobody's permission. */
@@ -18,7 +21,7 @@ export type Author = Actor | typeof systemActorId;
 
 export interface Change {
   tx: Transaction;
-  /** With the role that they hold now, under the lock. */
+  /** The author has the role that they hold now, read under the lock. */
   author: Author;
   authorId: string;
   record(type: string, data: object, actorId?: string): Promise<void>;
@@ -26,21 +29,33 @@ export interface Change {
 
 /** Changes to access are made one at a time, each in one transaction with its journal entries. */
 export function changeAccess<Result>(
-  { db, clock }: AccessStore,
+  store: AccessStore,
   by: Author,
   work: (change: Change) => Promise<Result>,
 ): Promise<Result> {
-  return db.transaction().execute(async (tx) => {
-    await takeLock(tx, "access");
-    const author = by === systemActorId ? by : await findActor(tx, by.id);
-    if (!author) throw new Refused(forbidden("user_disabled", "Your account is disabled."));
+  return store.db.transaction().execute((tx) => changeAccessWithin(store, tx, by, work));
+}
 
-    const authorId = author === systemActorId ? author : author.id;
-    const at = await clock.now(tx);
-    const record: Change["record"] = (type, data, actorId = authorId) =>
-      appendToJournal(tx, [{ stream: streams.access, at, actorId, type, data }]);
-    return work({ tx, author, authorId, record });
-  });
+export async function changeAccessWithin<Result>(
+  { clock, dataDir }: Omit<AccessStore, "db">,
+  tx: Transaction,
+  by: Author,
+  work: (change: Change) => Promise<Result>,
+): Promise<Result> {
+  await takeLock(tx, "access");
+  const author = by === systemActorId ? by : await findActor(tx, by.id);
+  if (!author) throw new Refused(forbidden("user_disabled", "Your account is disabled."));
+
+  const authorId = author === systemActorId ? author : author.id;
+  const at = await clock.now(tx);
+  let hasChanged = false;
+  const record: Change["record"] = (type, data, actorId = authorId) => {
+    hasChanged = true;
+    return appendToJournal(tx, [{ stream: streams.access, at, actorId, type, data }]);
+  };
+  const result = await work({ tx, author, authorId, record });
+  if (hasChanged && dataDir) await writeAccessFile(tx, dataDir, at);
+  return result;
 }
 
 export function changeAsAdmin<Result>(

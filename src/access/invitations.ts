@@ -9,31 +9,31 @@ import {
   openInvitations,
   pageOfOpenInvitations,
 } from "../store/access/invitations.ts";
-import { enabledAdmins, findUserByEmail, type User } from "../store/access/users.ts";
+import { enabledAdmins, findUserByEmail, isInUse, type User } from "../store/access/users.ts";
 import type { Page, PageRequest } from "../store/page.ts";
 import { type AccessStore, type Author, type Change, changeAsAdmin } from "./change.ts";
 import { disabledRefusal, emailRefusal, integrationHasNoPassword, plainEmail } from "./rules.ts";
 import { hashOf, newId, newSecret } from "./secrets.ts";
 
-const invitationLifeMs = 7 * dayMs;
-/** Shorter, because this link is printed where logs may keep it, and a restart prints another. */
+export const invitationLifeMs = 7 * dayMs;
+/** This link ends sooner, because logs may keep it and a restart prints another. */
 const firstAdminLinkLifeMs = dayMs;
 
 export interface IssuedInvitation extends Invitation {
-  /** `/join#<secret>`, known only now. Browsers never send a fragment, so no proxy logs it. */
+  /** The link is `/join#<secret>`. Browsers never send a fragment, so no proxy logs it. */
   link: string;
 }
 
 /** Sends a link to the address that it is for. Answers why it could not, or null. */
 export type MailLink = (invitation: IssuedInvitation) => Promise<string | null>;
 
-/** With a role, for a newcomer. Without one, for an existing user to set their password. */
+/** A link with a role is for a newcomer. One without lets a user set their password. */
 export interface WantedLink {
   email: string;
   role?: Role;
 }
 
-/** A link for its maker to pass on. They could use it themselves, and the account will say so. */
+/** Makes a link to pass on. Its maker could use it themselves, and the account will say so. */
 export function invite(store: AccessStore, by: Author, wanted: WantedLink) {
   return changeAsAdmin(store, by, (change) => {
     const { author } = change;
@@ -42,7 +42,7 @@ export function invite(store: AccessStore, by: Author, wanted: WantedLink) {
 }
 
 export interface DeliveredInvitation extends Invitation {
-  /** Null once it has been mailed: nobody but its owner sees it then. */
+  /** The link is null once it has been mailed, so that only its owner sees it. */
   link: string | null;
   mailFault: string | null;
 }
@@ -84,10 +84,13 @@ function invitedRole(user: User | null, wanted: Role | undefined): Role {
   return role;
 }
 
-/** `/join#<secret>` while no admin can sign in. All such links end as soon as one can. */
+/**
+ * Makes a link while no admin can sign in, and all such links end as soon as one can. It goes to
+ * the server's output, so a workspace that is in use, if only by tokens, gets none.
+ */
 export function firstAdminLink(store: AccessStore): Promise<string | null> {
   return changeAsAdmin(store, systemActorId, async (change) => {
-    if (await anAdminCanSignIn(change)) return null;
+    if ((await anAdminCanSignIn(change)) || (await isInUse(change.tx))) return null;
     const terms: LinkTerms = { email: null, role: "admin", seenBy: [] };
     return (await issue(change, terms, firstAdminLinkLifeMs)).link;
   });

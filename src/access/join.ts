@@ -1,16 +1,23 @@
 import { conflict, notFound, Refused, refuseIf } from "../domain/refusal.ts";
 import { type AccessIssuer, type Role, systemActorId } from "../domain/roles.ts";
-import { type Instant, instantAt } from "../domain/time.ts";
+import { dayMs, type Instant, instantAt } from "../domain/time.ts";
 import { deleteAttemptsOn } from "../store/access/attempts.ts";
 import {
   closeInvitation,
   findInvitationBySecret,
   type Invitation,
 } from "../store/access/invitations.ts";
-import { findUserByEmail, setAccessIssuers, type User, updateUser } from "../store/access/users.ts";
+import {
+  countPeopleAddedBefore,
+  findUserByEmail,
+  setAccessIssuers,
+  type User,
+  updateUser,
+} from "../store/access/users.ts";
 import type { Database } from "../store/database.ts";
+import { releaseHold } from "./after-restore.ts";
 import { type AccessStore, type Change, changeAccess, userOnRecord } from "./change.ts";
-import { anAdminCanSignIn, withdrawInvitations } from "./invitations.ts";
+import { anAdminCanSignIn, invitationLifeMs, withdrawInvitations } from "./invitations.ts";
 import { hashNewPassword, replacePassword } from "./passwords.ts";
 import { disabledRefusal, emailTaken, plainEmail, spentLinkRefusal } from "./rules.ts";
 import { hashOf } from "./secrets.ts";
@@ -26,11 +33,11 @@ export interface InvitationPreview {
 }
 
 export interface Acceptance {
-  /** What follows the `#` of the link. */
+  /** The token is what follows the `#` of the link. */
   token: string;
   password: string;
   name?: string;
-  /** Read only for the first admin. Every other link is made out to an address. */
+  /** This is read only for the first admin. Every other link is made out to an address. */
   email?: string;
 }
 
@@ -58,25 +65,33 @@ export async function acceptInvitation(store: AccessStore, acceptance: Acceptanc
     await closeInvitation(change.tx, invitation.id, "accepted");
 
     const user = await invitee(change, invitation, acceptance);
-    const accessIssuers = issuersOf(user, seenBy);
+    const how = await howIssued(change, user, invitation);
+    const accessIssuers = seenBy.filter((id) => id !== user.id).map((id) => ({ id, how }));
     await setAccessIssuers(change.tx, user.id, accessIssuers);
     const accepted = { invitation, userId: user.id, accessIssuers };
     await change.record("invitation.accepted", accepted, user.id);
     await replacePassword(change, user, passwordHash);
     await deleteAttemptsOn(change.tx, user.id);
-    if (user.hasPassword) {
+    if (how === "reset") {
       // A reset takes an account back, so its last holder must keep no way into it, or another.
       await revokeTokensOf(change, user.id);
       await withdrawInvitations(change, (link) => link.createdBy === user.id);
     }
     if (user.role === "admin") await withdrawInvitations(change, (link) => link.email === null);
-    return { ...user, hasPassword: true, accessIssuers };
+    return releaseHold(change, { ...user, hasPassword: true, accessIssuers });
   });
 }
 
-function issuersOf(user: User, seenBy: string[]): AccessIssuer[] {
-  const how = user.hasPassword ? "reset" : "invitation";
-  return seenBy.filter((id) => id !== user.id).map((id) => ({ id, how }));
+/** A team's first day ends 24 hours after its second person was added. */
+async function howIssued(
+  { tx }: Change,
+  user: User,
+  link: Invitation,
+): Promise<AccessIssuer["how"]> {
+  if (user.hasPassword || user.isHeld) return "reset";
+  const madeAtMs = Date.parse(link.expiresAt) - invitationLifeMs;
+  const peopleTheDayBefore = await countPeopleAddedBefore(tx, new Date(madeAtMs - dayMs));
+  return peopleTheDayBefore < 2 ? "first_team" : "invitation";
 }
 
 async function usableInvitation(db: Database, token: string) {

@@ -1,16 +1,14 @@
-import { createCipheriv, createDecipheriv, createHmac, randomBytes, randomUUID } from "node:crypto";
+import { createHmac, randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { secondMs } from "../domain/time.ts";
 import type { Database } from "../store/database.ts";
 import { type Claim, findKey, keepAnswer, underClaim } from "../store/idempotency.ts";
-import { hashOf } from "./secrets.ts";
+import { decrypt, encrypt, hashOf } from "./secrets.ts";
 
 export { keyLifeDays } from "../store/idempotency.ts";
 
 const patienceMs = 10 * secondMs;
 const lookEveryMs = 50;
-const ivBytes = 12;
-const tagBytes = 16;
 
 export interface Answer {
   status: number;
@@ -67,15 +65,12 @@ export class KeyedRequest {
     return { hasWritten };
   }
 
-  /** False if another attempt has the key. */
+  /** Stores the answer, and returns false if another attempt has the key. */
   keep(answer: Answer): Promise<boolean> {
-    const iv = randomBytes(ivBytes);
-    const cipher = createCipheriv("aes-256-gcm", this.#cipherKey, iv);
-    const hidden = Buffer.concat([cipher.update(JSON.stringify(answer)), cipher.final()]);
-    return keepAnswer(this.#db, this.#claim, Buffer.concat([iv, cipher.getAuthTag(), hidden]));
+    return keepAnswer(this.#db, this.#claim, encrypt(this.#cipherKey, JSON.stringify(answer)));
   }
 
-  /** What another attempt with this key came to, waiting for one that is at work. Null with none. */
+  /** Finds the answer of another attempt with this key, and waits if that is still at work. */
   async earlier(): Promise<Answer | NoAnswer | null> {
     const giveUpAt = performance.now() + patienceMs;
     for (;;) {
@@ -83,16 +78,9 @@ export class KeyedRequest {
       if (!kept || kept.attempt === this.#claim.attempt) return null;
       if (kept.credentialHash !== this.#claim.credentialHash) return "other_credential";
       if (kept.requestHash !== this.#claim.requestHash) return "other_request";
-      if (kept.answer) return this.#read(Buffer.from(kept.answer));
+      if (kept.answer) return JSON.parse(decrypt(this.#cipherKey, Buffer.from(kept.answer)));
       if (!kept.isRecent || performance.now() > giveUpAt) return "unanswered";
       await sleep(lookEveryMs);
     }
-  }
-
-  #read(kept: Buffer): Answer {
-    const decipher = createDecipheriv("aes-256-gcm", this.#cipherKey, kept.subarray(0, ivBytes));
-    decipher.setAuthTag(kept.subarray(ivBytes, ivBytes + tagBytes));
-    const plain = [decipher.update(kept.subarray(ivBytes + tagBytes)), decipher.final()];
-    return JSON.parse(Buffer.concat(plain).toString());
   }
 }

@@ -1,61 +1,118 @@
-import { isAPIError } from "better-auth/api";
-import { getSessionCookie } from "better-auth/cookies";
-import type { Actor } from "../domain/roles.ts";
-import { deleteExpiredSessions, findPasswordHash } from "../store/access/credentials.ts";
-import { findActor, findUserByEmail, type User } from "../store/access/users.ts";
+import { parseCookies } from "better-auth/cookies";
+import { hashPassword, verifyPassword } from "better-auth/crypto";
+import { found } from "../domain/refusal.ts";
+import { isPerson } from "../domain/roles.ts";
+import { dayMs, secondMs } from "../domain/time.ts";
+import {
+  deleteExpiredSessions,
+  deleteSession,
+  findPasswordHash,
+  findSessionHolder,
+  insertSession,
+} from "../store/access/credentials.ts";
+import { type Caller, findUser, findUserByEmail, type User } from "../store/access/users.ts";
 import type { Access } from "./open.ts";
 import { plainEmail } from "./rules.ts";
+import { hashOf, newSecret } from "./secrets.ts";
 
 /** Values for a `Set-Cookie` header. */
 export type SetCookies = string[];
 
-/** Null whether the address is unknown, the password wrong or the user disabled. */
+interface CookieKind {
+  name: string;
+  path: string;
+  lifeMs: number;
+}
+
+const sessionCookie: CookieKind = { name: "session_token", path: "/", lifeMs: 7 * dayMs };
+
+/** This cookie outlasts the session, and marks a browser that has had the user's password. */
+function knownBrowserCookie(userId: string): CookieKind {
+  return { name: `known_${userId}`, path: "/api/v1/sign-in", lifeMs: 365 * dayMs };
+}
+
+/** The hash is salted and never shown, so nobody can make this value or learn from it. */
+function knownBrowserProof(passwordHash: string): string {
+  return hashOf(`known browser ${passwordHash}`);
+}
+
+/** The answer is null whether the address is unknown, the password wrong or the user disabled. */
 export async function signIn(
   access: Access,
-  credentials: { email: string; password: string },
+  { email, password }: { email: string; password: string },
 ): Promise<{ user: User; cookies: SetCookies } | null> {
   const { db } = access;
-  const email = plainEmail(credentials.email);
-  const user = await findUserByEmail(db, email);
-  const hashBefore = user && (await findPasswordHash(db, user.id));
-  const cookies = await cookiesForPassword(access, email, credentials.password);
-  if (!user || !cookies) return null;
+  const user = await findUserByEmail(db, plainEmail(email));
+  const hash = user && (await findPasswordHash(db, user.id));
+  if (!user || !hash || user.disabled) {
+    // Hashing takes as long as checking, so the delay does not tell which addresses are users.
+    await hashPassword(password);
+    return null;
+  }
+  if (!(await verifyPassword({ hash, password }))) return null;
+  const cookies = await startSession(access, user.id);
 
   // A reset made during the slow check has ended the old sessions, and must not miss this one.
-  if ((await findPasswordHash(db, user.id)) !== hashBefore) return null;
+  if ((await findPasswordHash(db, user.id)) !== hash) return null;
   await deleteExpiredSessions(db, new Date());
   return { user, cookies };
 }
 
-async function cookiesForPassword({ auth }: Access, email: string, password: string) {
-  try {
-    const answer = await auth.api.signInEmail({ body: { email, password }, returnHeaders: true });
-    return answer.headers.getSetCookie();
-  } catch (error) {
-    if (isAPIError(error) && error.statusCode < 500) return null;
-    throw error;
-  }
+/** This asks for no password, so the caller must vouch for the person. */
+export async function startSession(access: Access, userId: string): Promise<SetCookies> {
+  const { db } = access;
+  const user = await findUser(db, userId);
+  found(user && isPerson(user) ? user : null, "person", userId);
+
+  const secret = newSecret();
+  const expiresAt = new Date(Date.now() + sessionCookie.lifeMs);
+  await insertSession(db, { secretHash: hashOf(secret), userId, expiresAt });
+
+  const session = setCookie(access, sessionCookie, secret);
+  const hash = await findPasswordHash(db, userId);
+  if (!hash) return [session];
+  return [session, setCookie(access, knownBrowserCookie(userId), knownBrowserProof(hash))];
 }
 
-/** Asks for no password: the caller vouches for the person. */
-export async function startSession({ auth }: Access, userId: string): Promise<SetCookies> {
-  const answer = await auth.api.startSession({ body: { userId }, returnHeaders: true });
-  return answer.headers.getSetCookie();
-}
-
-export async function signOut({ auth }: Access, cookie: string): Promise<SetCookies> {
-  const answer = await auth.api.signOut({ headers: new Headers({ cookie }), returnHeaders: true });
-  return answer.headers.getSetCookie();
+export async function signOut(access: Access, cookies: string): Promise<SetCookies> {
+  const secret = sessionIn(access, cookies);
+  if (secret) await deleteSession(access.db, hashOf(secret));
+  return [setCookie(access, { ...sessionCookie, lifeMs: 0 }, "")];
 }
 
 /** Nothing is cached, so a change of role counts from the very next request. */
-export async function actorOfCookie({ auth, db }: Access, cookie: string): Promise<Actor | null> {
-  const session = await auth.api.getSession({ headers: new Headers({ cookie }) });
-  return session && findActor(db, session.user.id);
+export async function callerOfCookie(access: Access, cookies: string): Promise<Caller | null> {
+  const secret = sessionIn(access, cookies);
+  return secret ? findSessionHolder(access.db, hashOf(secret), new Date()) : null;
 }
 
-/** Ours alone, since a proxy's cookies may change from one request to the next. */
-export function sessionIn({ auth }: Access, cookie: string): string | null {
-  const { cookiePrefix } = auth.options.advanced;
-  return getSessionCookie(new Headers({ cookie }), { cookiePrefix });
+/** Finds the session's secret in a `Cookie` header. Older cookies have a signature after a dot. */
+export function sessionIn(access: Access, cookies: string): string | undefined {
+  return parseCookies(cookies).get(nameOf(access, sessionCookie))?.split(".")[0];
+}
+
+/** Says whether this browser has signed in with the user's present password. */
+export async function isKnownBrowser(access: Access, cookies: string, userId: string) {
+  const proof = parseCookies(cookies).get(nameOf(access, knownBrowserCookie(userId)));
+  const hash = proof && (await findPasswordHash(access.db, userId));
+  return hash ? hashOf(proof) === hashOf(knownBrowserProof(hash)) : false;
+}
+
+function isHttps({ publicUrl }: Access): boolean {
+  return publicUrl?.startsWith("https:") ?? false;
+}
+
+function nameOf(access: Access, { name }: CookieKind): string {
+  return `${isHttps(access) ? "__Secure-" : ""}${access.cookiePrefix}.${name}`;
+}
+
+function setCookie(access: Access, kind: CookieKind, value: string): string {
+  return [
+    `${nameOf(access, kind)}=${value}`,
+    `Max-Age=${kind.lifeMs / secondMs}`,
+    `Path=${kind.path}`,
+    "HttpOnly",
+    "SameSite=Lax",
+    ...(isHttps(access) ? ["Secure"] : []),
+  ].join("; ");
 }

@@ -11,7 +11,7 @@ import {
   pageOfLiveTokens,
   setTokenMaker,
 } from "../store/access/tokens.ts";
-import { findUser } from "../store/access/users.ts";
+import { type Caller, findUser } from "../store/access/users.ts";
 import type { Page, PageRequest } from "../store/page.ts";
 import { type AccessStore, type Author, type Change, changeAccess } from "./change.ts";
 import { disabledRefusal, tokenGrantRefusal } from "./rules.ts";
@@ -103,7 +103,7 @@ export async function settleIntegrationTokens(
   return { tokensEnded, tokensHandedOver };
 }
 
-async function revoke(change: Change, token: ApiToken): Promise<void> {
+export async function revoke(change: Change, token: ApiToken): Promise<void> {
   await markTokenRevoked(change.tx, token.id);
   await change.record("token.revoked", tokenOnRecord(token));
 }
@@ -112,6 +112,6 @@ function tokenOnRecord({ id, userId, name }: ApiToken) {
   return { token: { id, userId, name } };
 }
 
-export function actorOfToken({ db }: AccessStore, secret: string): Promise<Actor | null> {
+export function callerOfToken({ db }: AccessStore, secret: string): Promise<Caller | null> {
   return findTokenHolder(db, hashOf(secret));
 }

@@ -31,10 +31,12 @@ import {
 import { newId } from "./secrets.ts";
 import { type LeaversTokens, settleIntegrationTokens } from "./tokens.ts";
 
+const noTokens: LeaversTokens = { tokensEnded: [], tokensHandedOver: [] };
+
 export interface NewUser {
   email: string;
   role: Role;
-  /** The e-mail address, unless given. */
+  /** The name defaults to the e-mail address. */
   name?: string;
 }
 
@@ -56,6 +58,7 @@ export async function enrol(change: Change, { role, ...wanted }: NewUser): Promi
     role,
     disabled: false,
     hasPassword: false,
+    isHeld: false,
     accessIssuers: [],
   };
   await insertUser(change.tx, user);
@@ -65,19 +68,32 @@ export async function enrol(change: Change, { role, ...wanted }: NewUser): Promi
   return user;
 }
 
-export function changeRole(store: AccessStore, by: Author, id: string, role: Role): Promise<User> {
+/** `handOver` names the integration tokens that are to outlive their maker's time as an admin. */
+export function changeRole(
+  store: AccessStore,
+  by: Author,
+  id: string,
+  role: Role,
+  handOver: string[] = [],
+): Promise<User & LeaversTokens> {
   return changeAsAdmin(store, by, async (change) => {
     const before = found(await findUser(change.tx, id), "user", id);
-    if (before.role === role) return before;
+    if (before.role === role) return { ...before, ...noTokens };
     refuseIf(roleChangeRefusal(before, role));
     refuseIf(lastAdminRefusal(before, await enabledAdmins(change.tx)));
 
-    const user = { ...before, role };
-    await updateUser(change.tx, id, { role });
-    await change.record("user.role_changed", { ...userOnRecord(user), previousRole: before.role });
-    await withdrawLinksOf(change, user);
-    return user;
+    const tokens =
+      before.role === "admin" ? await settleIntegrationTokens(change, id, handOver) : noTokens;
+    return { ...(await applyRole(change, before, role)), ...tokens };
   });
+}
+
+export async function applyRole(change: Change, before: User, role: Role): Promise<User> {
+  const user = { ...before, role };
+  await updateUser(change.tx, user.id, { role });
+  await change.record("user.role_changed", { ...userOnRecord(user), previousRole: before.role });
+  await withdrawLinksOf(change, user);
+  return user;
 }
 
 /** `handOver` names the integration tokens that are to outlive the person who made them. */
@@ -90,23 +106,24 @@ export function setDisabled(
 ): Promise<User & LeaversTokens> {
   return changeAsAdmin(store, by, async (change) => {
     const before = found(await findUser(change.tx, id), "user", id);
-    const tokens =
-      disabled && isPerson(before)
-        ? await settleIntegrationTokens(change, id, handOver)
-        : { tokensEnded: [], tokensHandedOver: [] };
+    const isLeaving = disabled && isPerson(before);
+    const tokens = isLeaving ? await settleIntegrationTokens(change, id, handOver) : noTokens;
     if (before.disabled === disabled) return { ...before, ...tokens };
     refuseIf(lastAdminRefusal(before, await enabledAdmins(change.tx)));
-
-    const user = { ...before, disabled };
-    await updateUser(change.tx, id, { disabled });
-    await change.record(disabled ? "user.disabled" : "user.enabled", userOnRecord(user));
-    await deleteSessionsOf(change.tx, id);
-    await withdrawLinksOf(change, user);
-    return { ...user, ...tokens };
+    return { ...(await applyDisabled(change, before, disabled)), ...tokens };
   });
 }
 
-/** An independent word that the account's owner, and not who issued its link, set its password. */
+export async function applyDisabled(change: Change, before: User, disabled: boolean) {
+  const user: User = { ...before, disabled };
+  await updateUser(change.tx, user.id, { disabled });
+  await change.record(disabled ? "user.disabled" : "user.enabled", userOnRecord(user));
+  await deleteSessionsOf(change.tx, user.id);
+  await withdrawLinksOf(change, user);
+  return user;
+}
+
+/** Records an independent word that the owner, and not the link's maker, set the password. */
 export function confirmAccess(store: AccessStore, by: Author, id: string): Promise<User> {
   return changeAsAdmin(store, by, async (change) => {
     const before = found(await findUser(change.tx, id), "user", id);

@@ -51,6 +51,7 @@ export async function serveWorkspace(
   const access = await openAccess({
     db: services.db,
     clock: services.clock,
+    dataDir: options.dataDir,
     publicUrl,
     mailLink: linkMailer(services),
   });

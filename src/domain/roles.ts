@@ -15,7 +15,8 @@ export interface Actor {
 /** A person who was handed the link that set somebody else's password. */
 export interface AccessIssuer {
   id: string;
-  how: "invitation" | "reset";
+  /** `first_team` is an invitation on the day that the team was set up. */
+  how: "first_team" | "invitation" | "reset";
 }
 
 /** The actor id of what the product does by itself. */

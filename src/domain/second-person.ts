@@ -1,4 +1,4 @@
-import type { Actor } from "./roles.ts";
+import { type Actor, isPerson } from "./roles.ts";
 
 /** Everybody who could be signed in as this person: they themselves, and who issued their access. */
 export function possibleHolders({ id, accessIssuers = [] }: Actor): string[] {
@@ -11,7 +11,7 @@ export interface AccessTie {
   countsAsTwo: boolean;
 }
 
-/** How one person could be behind both accounts. Null if nobody could. */
+/** Says how one person could be behind both accounts, or null if nobody could. */
 export function accessTie(proposer: Actor, approver: Actor): AccessTie | null {
   if (proposer.id === approver.id) return null;
   if (possibleHolders(approver).includes(proposer.id)) {
@@ -26,15 +26,21 @@ export function accessTie(proposer: Actor, approver: Actor): AccessTie | null {
     .filter(({ id }) => [proposer, approver].every((each) => possibleHolders(each).includes(id)));
   if (ofBoth.length === 0) return null;
 
-  // Every new team starts with one admin who invites the rest. A reset takes over a known name.
-  if (ofBoth.every(({ how }) => how === "invitation")) {
+  if (ofBoth.some(({ how }) => how === "reset")) {
     return {
-      statement: "One admin invited both the proposer and the approver.",
-      countsAsTwo: true,
+      statement: "One admin issued the access of both the proposer and the approver, by a reset.",
+      countsAsTwo: false,
     };
   }
+  // A new team has nobody yet who could vouch for its people. Later newcomers do need somebody.
   return {
-    statement: "One admin issued the access of both the proposer and the approver, by a reset.",
-    countsAsTwo: false,
+    statement: "One admin invited both the proposer and the approver.",
+    countsAsTwo: ofBoth.some(({ how }) => how === "first_team"),
   };
+}
+
+/** Says whether an approval by this person would be a second person's. */
+export function isSecondPerson(proposer: Actor, approver: Actor): boolean {
+  if (proposer.id === approver.id || !isPerson(proposer)) return false;
+  return accessTie(proposer, approver)?.countsAsTwo ?? true;
 }

@@ -1,9 +1,12 @@
+import { BlockList, isIPv6 } from "node:net";
 import type { FastifyRequest } from "fastify";
 import type { Access } from "../access/open.ts";
-import { actorOfCookie } from "../access/sessions.ts";
-import { actorOfToken } from "../access/tokens.ts";
+import { callerOfCookie } from "../access/sessions.ts";
+import { callerOfToken } from "../access/tokens.ts";
 import { refuseIf } from "../domain/refusal.ts";
-import { type Actor, permissionRefusal } from "../domain/roles.ts";
+import { actorOnRecord, permissionRefusal } from "../domain/roles.ts";
+import { minuteMs } from "../domain/time.ts";
+import type { Caller } from "../store/access/users.ts";
 import { crossOriginRefusal } from "./cross-origin.ts";
 import { Problem } from "./problems.ts";
 import type { Api } from "./routes.ts";
@@ -41,11 +44,37 @@ async function admit(access: Access, request: FastifyRequest): Promise<void> {
   if (token === undefined) refuseIf(crossOriginRefusal(request, access.publicUrl));
   if (permission === "public") return;
 
-  request.actor =
+  const caller =
     token === undefined
       ? await cookieHolder(access, request.headers.cookie)
       : await tokenHolder(access, token);
-  refuseIf(permissionRefusal(request.actor, permission));
+  request.actor = actorOnRecord(caller);
+  refuseIfHeld(access, request, caller);
+  refuseIf(permissionRefusal(caller, permission));
+}
+
+/** An account from a backup may have lost its access since, so it waits for an admin's word. */
+export function refuseIfHeld(access: Access, request: FastifyRequest, { isHeld }: Caller): void {
+  if (!isHeld || isFromThisMachine(access, request)) return;
+  const detail =
+    "This workspace was restored from a backup, and your account waits until an admin lets it " +
+    "back in, under Users. Whoever runs the server lets the first admin in: `scx user readmit EMAIL`.";
+  // Programs send again after a 503, so an integration loses nothing meanwhile.
+  throw new Problem(503, "account_held", detail, minuteMs);
+}
+
+const loopback = new BlockList();
+loopback.addSubnet("127.0.0.0", 8);
+loopback.addAddress("::1", "ipv6");
+
+const proxyHeader = /^(x-forwarded-.*|x-real-ip|forwarded|via)$/;
+
+/** A proxy calls from this machine too, so any sign of one makes the answer no. */
+export function isFromThisMachine({ publicUrl }: Access, { socket, headers }: FastifyRequest) {
+  const address = socket.remoteAddress;
+  if (!address || publicUrl !== undefined) return false;
+  if (Object.keys(headers).some((name) => proxyHeader.test(name))) return false;
+  return loopback.check(address, isIPv6(address) ? "ipv6" : "ipv4");
 }
 
 /** Another scheme is not meant for us: a proxy in front may ask for Basic. */
@@ -53,14 +82,14 @@ export function bearerToken(request: FastifyRequest): string | undefined {
   return /^Bearer\b(.*)$/i.exec(request.headers.authorization ?? "")?.[1]?.trim();
 }
 
-async function tokenHolder(access: Access, token: string): Promise<Actor> {
-  const actor = await actorOfToken(access, token);
-  if (actor) return actor;
+async function tokenHolder(access: Access, token: string): Promise<Caller> {
+  const caller = await callerOfToken(access, token);
+  if (caller) return caller;
   throw new Problem(401, "bad_token", "The token is unknown or revoked, or its user is disabled.");
 }
 
-async function cookieHolder(access: Access, cookie: string | undefined): Promise<Actor> {
-  const actor = cookie && (await actorOfCookie(access, cookie));
-  if (actor) return actor;
+async function cookieHolder(access: Access, cookie: string | undefined): Promise<Caller> {
+  const caller = cookie && (await callerOfCookie(access, cookie));
+  if (caller) return caller;
   throw new Problem(401, "not_signed_in", "Sign in, or send Authorization: Bearer with a token.");
 }

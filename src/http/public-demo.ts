@@ -1,6 +1,6 @@
 import type { FastifyRequest } from "fastify";
 import type { Access } from "../access/open.ts";
-import { actorOfCookie, startSession } from "../access/sessions.ts";
+import { callerOfCookie, startSession } from "../access/sessions.ts";
 import { minuteMs } from "../domain/time.ts";
 import { Problem } from "./problems.ts";
 import type { Api } from "./routes.ts";
@@ -42,7 +42,7 @@ export function confineToPublicDemo(server: Api, access: Access, visitorId: stri
 
     // Whoever opens a page is the demo's operator.
     if (url !== "/*" || !headers.accept?.includes("text/html")) return;
-    if (!(headers.cookie && (await actorOfCookie(access, headers.cookie)))) {
+    if (!(headers.cookie && (await callerOfCookie(access, headers.cookie)))) {
       await countWrite(request);
       reply.header("set-cookie", await startSession(access, visitorId));
     }

@@ -1,13 +1,13 @@
 import { normalizeIP } from "@fastify/rate-limit";
 import type { FastifyRequest } from "fastify";
-import { countAttempt, refundAttempt } from "../access/attempts.ts";
+import { countAttempt, countersFor, refundAttempt } from "../access/attempts.ts";
 import type { Access } from "../access/open.ts";
 import { counted } from "../domain/text.ts";
 import { minuteMs } from "../domain/time.ts";
 import { Problem } from "./problems.ts";
 import type { Api } from "./routes.ts";
 
-/** It stops a runaway loop. An integration that waits for its answers does not get near it. */
+/** This limit stops a runaway loop. An integration that waits for its answers stays far below. */
 const usualRequestsPerMinuteMax = 300_000;
 
 /** IPv6 is counted by the /64, since one subscriber has all of it. */
@@ -39,13 +39,14 @@ export async function throttlePassword<Result>(
   { request, account }: { request: FastifyRequest; account: string },
   check: () => Promise<Result>,
 ): Promise<Result> {
-  const attempt = { address: addressOf(request), account };
-  const waitMs = await countAttempt(access, attempt);
+  const cookies = request.headers.cookie ?? "";
+  const counters = await countersFor(access, { address: addressOf(request), cookies, account });
+  const waitMs = await countAttempt(access, counters);
   if (waitMs > 0) {
     const wait = counted(Math.ceil(waitMs / minuteMs), "minute");
     throw new Problem(429, "too_many_attempts", `Too many wrong passwords. Wait ${wait}.`, waitMs);
   }
   const result = await check();
-  await refundAttempt(access, attempt);
+  await refundAttempt(access, counters);
   return result;
 }

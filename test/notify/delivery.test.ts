@@ -227,7 +227,7 @@ test("an admin can withdraw what is waiting, but not what has gone", async () =>
   expect((await admin.post("notifications/channels/nowhere/test")).status).toBe(404);
 });
 
-test("after thirty days, what was delivered is pruned, as is what a removed channel left", async () => {
+test("after thirty days, what was delivered is pruned, but never what is still unsent", async () => {
   const [kept, removed] = [await startReceiver(), await startReceiver()];
   await removed.goDown();
   world.configure({ kept: kept.asWebhook(), removed: removed.asWebhook() });
@@ -245,5 +245,8 @@ test("after thirty days, what was delivered is pruned, as is what a removed chan
   ]);
   clock.advance(1);
   await pruneOutbox(services);
-  expect(await world.outbox()).toMatchObject([{ channel: "kept", status: "waiting" }]);
+  expect(await world.outbox()).toMatchObject([
+    { channel: "removed", status: "waiting" },
+    { channel: "kept", status: "waiting" },
+  ]);
 });

@@ -1,3 +1,4 @@
+import { createPrivateKey } from "node:crypto";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { ControlledClock } from "../../src/demo/clock.ts";
 import { unzipBundle } from "../../src/evidence/bundle/zip.ts";
@@ -16,7 +17,7 @@ test("this release has left its fixtures", () => {
 });
 
 describe.each(releases)("what release $version wrote", ({ bytesOf, jsonOf }) => {
-  const { now, fingerprint, email, password, token, shipments } = jsonOf("facts.json");
+  const { now, fingerprint, email, password, token, signingKey, shipments } = jsonOf("facts.json");
 
   test.each(caseIds)("its bundle of %s verifies", async (caseId) => {
     const report = verifyBundle(await unzipBundle(bytesOf(`${caseId}.zip`)), [fingerprint]);
@@ -26,7 +27,8 @@ describe.each(releases)("what release $version wrote", ({ bytesOf, jsonOf }) => 
   test("its backup restores into a workspace that works", async () => {
     const target = await openTarget({ clock: new ControlledClock(now) });
     onTestFinished(target.close);
-    expect(await target.restore(bytesOf("backup.jsonl.gz"))).toMatchObject({
+    const key = signingKey && createPrivateKey(signingKey);
+    expect(await target.restore(bytesOf("backup.jsonl.gz"), { key })).toMatchObject({
       signer: fingerprint,
       passedOver: [],
     });

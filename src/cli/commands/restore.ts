@@ -16,7 +16,7 @@ export function restoreCommand(program: Command): void {
     .command("restore")
     .description("load a backup into an empty store, with sending paused")
     .argument("<file>", "a file that `scx backup` wrote")
-    .option("--key <file>", "your copy of signing-key.pem; without one, a new key is made")
+    .option("--key <file>", "your copy of signing-key.pem, which also opens the passwords")
     .option("--check", "only read the file, and say whether this release could restore it")
     .action(restore);
 }
@@ -51,18 +51,20 @@ async function load(file: { path: string; name: string }, key?: KeyObject): Prom
   const { checkAgainstCheckpoint } = await import("../../desk/evidence/check-checkpoint.ts");
   const { folderNotary } = await import("../../evidence/log/notary.ts");
   const { openRestoreTarget } = await import("../../store/backup/open-target.ts");
+  const { hasEmbeddedStore, markMoved } = await import("../../store/embedded/open.ts");
   const { databaseClock: clock } = await import("../../store/clock.ts");
   const { readConfig } = await import("../config.ts");
 
   const settings = readSettings();
   const config = await readConfig(settings.configPath);
   const log = await openLog(settings.logLevel);
-  // The first server to start finds what is due.
 
   const store = await openRestoreTarget(settings);
   try {
     const services = { ...config, db: store.db, clock, log, notary: folderNotary(settings) };
-    const restored = await restoreBackup(services, { file, key, evidence: settings });
+    const isMove = store.kind !== "embedded" && hasEmbeddedStore(settings.dataDir);
+    const restored = await restoreBackup(services, { file, key, isMove, evidence: settings });
+    if (store.kind !== "embedded") markMoved(settings.dataDir);
     await checkAgainstCheckpoint(services);
     return restored;
   } finally {
@@ -76,7 +78,9 @@ function accountOf(restored: Restored): string[] {
     "Approved orders that are now unknown, and will never be sent": gap.doubted.length,
     "Open cards that may have been approved since": gap.undecided.length,
     "Agent runs ended": restored.runsEnded,
-    "Waiting notifications withdrawn": restored.messagesWithdrawn,
+    "Accounts that work only on this machine, until they are let back in": restored.accountsHeld,
+    "Passwords left out for want of the key; `scx user reset` sets a new one":
+      restored.passwordsLost,
   };
   const details = [
     ...Object.entries(counts).flatMap(([what, count]) => (count > 0 ? `${what}: ${count}` : [])),
@@ -90,10 +94,11 @@ function accountOf(restored: Restored): string[] {
     ...details.map((detail) => `  ${detail}`),
     "",
     "Next:",
-    "  1. Make sure that no server still runs on the old store. Then start `scx serve` on this one.",
-    "  2. An admin repeats any change of roles, tokens or passwords made since the backup.",
-    "  3. A manager compares each carrier's books with ours, and reconciles the gap on the Audit page.",
-    "  4. An admin resumes sending.",
+    "  1. Let one admin back in, with `scx user readmit EMAIL`.",
+    "  2. Make sure that no server still runs on the old store. Then start `scx serve` on this one.",
+    "  3. That admin lets the others back in, on the Users page.",
+    "  4. A manager compares each carrier's books with ours, and reconciles the gap on the Audit page.",
+    "  5. An admin resumes sending.",
   ];
 }
 

@@ -13,6 +13,7 @@ export function serveCommand(program: Command): void {
 }
 
 async function serve({ host, port }: { host: string; port: number }): Promise<void> {
+  const { catchUpWithAccessFile } = await import("../../access/after-restore.ts");
   const { firstAdminLink } = await import("../../access/invitations.ts");
   const { refuseLostKey } = await import("../../desk/evidence/lost-key.ts");
   const { noticeCopiedFolder } = await import("../../desk/evidence/lost-history.ts");
@@ -34,6 +35,7 @@ async function serve({ host, port }: { host: string; port: number }): Promise<vo
   try {
     await refuseLostKey(store.db, settings);
     const notary = await openNotary(settings);
+    await catchUpWithAccessFile({ db: store.db, clock, dataDir: settings.dataDir });
     const workspace = await openWorkspace({ ...config, store, clock, log, notary });
     if (store.kind === "embedded") await noticeCopiedFolder(workspace.services, settings.dataDir);
     const serving = await serveWorkspace(workspace, { ...settings, host, port, agent });

@@ -28,6 +28,12 @@ export function userCommand(program: Command): void {
     .description("record that a person, and not the admin who made their link, set their password")
     .argument("<email>")
     .action(confirm);
+
+  user
+    .command("readmit")
+    .description("after a restore, let an account back in that should still have its access")
+    .argument("<email>")
+    .action(readmitUser);
 }
 
 async function add(email: string, options: { role: Role; name?: string }): Promise<void> {
@@ -56,6 +62,16 @@ async function confirm(email: string): Promise<void> {
     const user = await getUserByEmail(store, email);
     await confirmAccess(store, systemActorId, user.id);
     console.error(`From now on ${user.email} counts as a second person beside anybody.`);
+  });
+}
+
+async function readmitUser(email: string): Promise<void> {
+  const { readmit } = await import("../../access/after-restore.ts");
+  const { getUserByEmail } = await import("../../access/users.ts");
+  await withAccessStore(readSettings(), async (store) => {
+    const user = await getUserByEmail(store, email);
+    await readmit(store, systemActorId, [user.id]);
+    console.error(`${user.email} is let back in, as ${user.role}.`);
   });
 }
 

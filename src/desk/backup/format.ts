@@ -8,10 +8,10 @@ import type { Rows } from "../../store/backup/catalog.ts";
 // go within one format, since the header names the migrations that made them.
 
 export const backupFormat = "scx-backup/2";
-/** It differs only in holding the private key. */
+/** The first format differs in holding the private key, and password hashes as they are. */
 export const firstBackupFormat = "scx-backup/1";
 
-/** What every format's header has, so that any release can say which one to run. */
+/** Every format's header has these, so that any release can say which one to run. */
 export const anyHeaderSchema = z.object({
   format: z.string().regex(/^scx-backup\/\d+$/),
   release: z.string().regex(/^[\w.+-]{1,50}$/),
@@ -20,6 +20,8 @@ export const anyHeaderSchema = z.object({
 export const headerSchema = anyHeaderSchema.extend({
   takenAt: instantSchema,
   installationId: z.string(),
+  /** A restore looks in this folder, if it still exists, for access that has ended since. */
+  dataDir: z.string().optional(),
   notary: holdingsSchema,
   layout: z.object({
     migrations: z.array(z.string()),
@@ -35,11 +37,11 @@ export const firstHeaderSchema = headerSchema.extend({
 });
 
 export type Header = z.infer<typeof headerSchema> & {
-  /** Only from a backup in the first format. */
+  /** Only a backup in the first format has this. */
   signingKey?: KeyObject;
 };
 
-/** A batch, or the ending, which is the SHA-256 of every line before it. */
+/** A later line is a batch, or the ending, which is the SHA-256 of every line before it. */
 export const laterLineSchema = z.union([
   z.object({ table: z.string(), rows: z.array(z.array(z.string().nullable())) }),
   z.object({ sha256: z.string() }),

@@ -1,16 +1,18 @@
 import type { KeyObject } from "node:crypto";
 import { existsSync } from "node:fs";
+import { restrictRestoredAccess } from "../../access/after-restore.ts";
 import { conflict, Refused } from "../../domain/refusal.ts";
 import type { Checkpoint } from "../../evidence/log/checkpoint.ts";
 import { laterCheckpoint, takeOver } from "../../evidence/log/holdings.ts";
 import {
   ensureSigningKey,
   type NotarySettings,
+  readSigningKey,
   signingKeyPath,
 } from "../../evidence/log/key-file.ts";
 import { folderNotary } from "../../evidence/log/notary.ts";
 import { fingerprintOf, publicKeyOf } from "../../evidence/log/signing.ts";
-import { endLiveRuns, withdrawWaitingMessages } from "../../store/backup/after-restore.ts";
+import { endLiveRuns } from "../../store/backup/after-restore.ts";
 import { loadSnapshot } from "../../store/backup/load.ts";
 import type { Transaction } from "../../store/database.ts";
 import { type Release, thisRelease } from "../../store/migrate.ts";
@@ -20,6 +22,7 @@ import { journalNewKey } from "../evidence/lost-key.ts";
 import type { Services } from "../services.ts";
 import { upgradeWithin } from "../workspace/upgrade.ts";
 import type { Header } from "./format.ts";
+import { decryptPasswords } from "./passwords.ts";
 import { type BackupFile, tooNew, withBackup } from "./read.ts";
 
 const remark = "The workspace was restored from a backup.";
@@ -31,6 +34,8 @@ export interface Restoring {
   evidence: NotarySettings;
   /** The owner's own copy of the signing key. */
   key?: KeyObject;
+  /** The data folder still has the embedded store that this restore takes the place of. */
+  isMove?: boolean;
   release?: Release;
 }
 
@@ -39,7 +44,7 @@ export interface Restoring {
  * pause that goes with them, and a restore that stops leaves the store empty.
  */
 export function restoreBackup(services: Services, restoring: Restoring) {
-  const { file, evidence, key, release = thisRelease } = restoring;
+  const { file, evidence, key, isMove, release = thisRelease } = restoring;
   return withBackup(file, async (header, batches) => {
     refuseNewerBackup(header, file, release);
     const here = await folderNotary(evidence).lastCheckpoint();
@@ -48,13 +53,12 @@ export function restoreBackup(services: Services, restoring: Restoring) {
 
     return services.db.transaction().execute(async (tx) => {
       const passedOver = await loadSnapshot(tx, { layout: header.layout, batches }, release);
+      if (isMove && (await ifContradicted(tx, here))) throw storeIsNewer(evidence);
+      const passwordsLost = await decryptPasswords(tx, key ?? (await findKey(header, evidence)));
+      const dataDirs = [evidence.dataDir, header.dataDir].filter((each) => each !== undefined);
+      const { accountsHeld } = await restrictRestoredAccess(services, tx, dataDirs);
       await upgradeWithin(services, tx);
       const runsEnded = await endLiveRuns(tx, remark);
-      const messagesWithdrawn = await withdrawWaitingMessages(
-        tx,
-        await services.clock.now(tx),
-        remark,
-      );
       const gap = await recordGap(services, tx, {
         cause: "restored",
         backupTakenAt: header.takenAt,
@@ -69,7 +73,7 @@ export function restoreBackup(services: Services, restoring: Restoring) {
         : (key ?? header.signingKey);
       if (!existsSync(path)) await ensureSigningKey(path, signingKey);
       const keys = await takeOver(evidence, header.notary);
-      return { gap, passedOver, runsEnded, messagesWithdrawn, isKeyNew, ...keys };
+      return { gap, passedOver, runsEnded, accountsHeld, passwordsLost, isKeyNew, ...keys };
     });
   });
 }
@@ -80,6 +84,22 @@ export function refuseNewerBackup(header: Header, file: BackupFile, release = th
   const numbers = header.release.replace(/[-+].*/, "");
   const isLater = numbers.localeCompare(release.version, "en", { numeric: true }) > 0;
   if (isLater || !header.layout.migrations.every(isKnown)) throw tooNew(file, header.release);
+}
+
+/** Looks for the backup's key here and in the folder that it was taken from, to open its passwords. */
+async function findKey({ notary, dataDir }: Header, evidence: NotarySettings) {
+  for (const folder of dataDir ? [evidence, { dataDir }] : [evidence]) {
+    const key = await readSigningKey(signingKeyPath(folder)).catch(() => null);
+    if (key && publicKeyOf(key) === notary.publicKey) return key;
+  }
+  return undefined;
+}
+
+function storeIsNewer({ dataDir }: NotarySettings): Refused {
+  const message =
+    `The embedded store in ${dataDir} has changes that this backup lacks, and a move would lose ` +
+    "them. Take another backup. If that store is damaged, move its store/ folder away first.";
+  return new Refused(conflict("backup_out_of_date", message));
 }
 
 function refuseOtherKey(key: KeyObject, { notary }: Header): void {

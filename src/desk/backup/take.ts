@@ -5,6 +5,7 @@ import { streams } from "../../domain/journal.ts";
 import { conflict, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
 import { holdingsOf } from "../../evidence/log/holdings.ts";
+import { publicKeyOf } from "../../evidence/log/signing.ts";
 import { withSnapshot } from "../../store/backup/snapshot.ts";
 import type { Database } from "../../store/database.ts";
 import { readWorkspace } from "../../store/desk/workspace.ts";
@@ -15,12 +16,17 @@ import { notaryOf } from "../evidence/log.ts";
 import { sealWhatCanBe } from "../evidence/seal.ts";
 import type { Services } from "../services.ts";
 import { backupFormat, linesOf } from "./format.ts";
+import { withPasswordsEncrypted } from "./passwords.ts";
 import { spooled } from "./spool.ts";
 
 const beingRead = new WeakSet<Database>();
 
-/** The whole workspace at one moment, but for its key. The stream fails rather than end early. */
-export async function takeBackup(services: Services, actor: Actor): Promise<Readable> {
+/** Streams the whole workspace but for its key. The stream fails rather than end early. */
+export async function takeBackup(
+  services: Services,
+  actor: Actor,
+  dataDir?: string,
+): Promise<Readable> {
   refuseIf(permissionRefusal(actor, "administer"));
   return spooled(async (append) => {
     if (beingRead.has(services.db)) {
@@ -28,25 +34,32 @@ export async function takeBackup(services: Services, actor: Actor): Promise<Read
       throw new Refused(conflict("backup_running", message));
     }
     beingRead.add(services.db);
-    await writeBackup(services, actor, append).finally(() => beingRead.delete(services.db));
+    await writeBackup(services, { actor, dataDir }, append).finally(() =>
+      beingRead.delete(services.db),
+    );
   });
 }
 
 async function writeBackup(
   services: Services,
-  actor: Actor,
+  { actor, dataDir }: { actor: Actor; dataDir?: string },
   append: (bytes: Buffer) => Promise<void>,
 ) {
   const takenAt = await journalRequest(services, actor);
   await sealWhatCanBe(services);
-  // Read before the snapshot, so that its checkpoint covers nothing that the rows lack.
-  const notary = await holdingsOf(notaryOf(services));
+  // The checkpoint is read before the snapshot, so that it covers nothing that the rows lack.
+  const holdings = await holdingsOf(notaryOf(services));
+  const signingKey = await notaryOf(services).signingKey();
+  const notary = { ...holdings, publicKey: publicKeyOf(signingKey) };
   const { installationId } = await readWorkspace(services.db);
   const about = { format: backupFormat, release: thisRelease.version, takenAt, installationId };
 
-  await withSnapshot(services.db, ({ layout, batches }) =>
+  await withSnapshot(services.db, (snapshot) =>
     pipeline(
-      linesOf({ ...about, notary, layout }, batches),
+      linesOf(
+        { ...about, dataDir, notary, layout: snapshot.layout },
+        withPasswordsEncrypted(snapshot, signingKey),
+      ),
       createGzip({ chunkSize: 256 * 1024 }),
       async (zipped) => {
         for await (const bytes of zipped) await append(bytes);
@@ -56,7 +69,7 @@ async function writeBackup(
 }
 
 /** Whoever has a backup has all the data, so the journal says who asked. */
-function journalRequest(services: Services, actor: Actor) {
+function journalRequest(services: Pick<Services, "db" | "clock">, actor: Actor) {
   return services.db.transaction().execute(async (tx) => {
     await takeLock(tx, "workspace");
     const at = await services.clock.now(tx);

@@ -2,16 +2,14 @@ import { keptForMs } from "../../domain/notify/schedule.ts";
 import { conflict, found, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { plusMs } from "../../domain/time.ts";
-import { endMessage, removeOldMessages, statusOfMessage } from "../../store/outbox/messages.ts";
+import { endMessage, removeEndedMessages, statusOfMessage } from "../../store/outbox/messages.ts";
 import type { Services } from "../services.ts";
-import { channelsOf } from "./settings.ts";
 
 export async function pruneOutbox(
   services: Pick<Services, "db" | "clock" | "notifications">,
 ): Promise<void> {
   const before = plusMs(await services.clock.now(services.db), -keptForMs);
-  const names = channelsOf(services).map(({ profile }) => profile.name);
-  await removeOldMessages(services.db, before, names);
+  await removeEndedMessages(services.db, before);
 }
 
 /** Delivery never gives up by itself, so an admin ends a message that can never arrive. */

@@ -3,8 +3,14 @@ import { baseMoney } from "../../domain/money.ts";
 import { foldingStages } from "../../domain/queue/stage.ts";
 import { found } from "../../domain/refusal.ts";
 import { type Actor, may } from "../../domain/roles.ts";
+import { isSecondPerson } from "../../domain/second-person.ts";
 import { proposalsOn } from "../../store/desk/cases.ts";
-import { incidentTotals, pageOfQueue, type QueueFilter } from "../../store/desk/queue.ts";
+import {
+  incidentTotals,
+  pageOfQueue,
+  proposersAwaitingSecond,
+  type QueueFilter,
+} from "../../store/desk/queue.ts";
 import { readShipmentRecords } from "../../store/desk/shipment-records.ts";
 import { type PageRequest, wholeList } from "../../store/page.ts";
 import { readContext } from "../context.ts";
@@ -23,7 +29,7 @@ export interface QueueRequest extends PageRequest, Omit<QueueFilter, "ownerId" |
 /** The order and the filters are as last listed. What each row says is worked out now. */
 export async function listCases(services: Services, actor: Actor, request: QueueRequest) {
   if (request.awaitingMyApproval && !may(actor.role, "decide")) return wholeList([]);
-  const filter = filterFor(actor, request);
+  const filter = await filterFor(services, actor, request);
   const page = await pageOfQueue(services.db, filter, request, request.foldIncidents);
   const references = page.items.map((row) => row.shipment_reference);
   const ids = page.items.map((row) => row.case_id);
@@ -57,13 +63,17 @@ export async function listCases(services: Services, actor: Actor, request: Queue
   return { ...page, items };
 }
 
-function filterFor(actor: Actor, request: QueueRequest): QueueFilter {
+async function filterFor(
+  { db }: Pick<Services, "db">,
+  actor: Actor,
+  request: QueueRequest,
+): Promise<QueueFilter> {
   const { owner, awaitingMyApproval } = request;
   const named = owner === "me" ? actor.id : owner;
-  const approver = { id: actor.id, isManager: may(actor.role, "manage") };
-  return {
-    ...request,
-    ownerId: owner === "none" ? null : named,
-    approver: awaitingMyApproval ? approver : undefined,
-  };
+  const filter = { ...request, ownerId: owner === "none" ? null : named };
+  if (!awaitingMyApproval) return filter;
+
+  const proposers = await proposersAwaitingSecond(db);
+  const secondTo = proposers.filter((proposer) => isSecondPerson(proposer, actor));
+  return { ...filter, approver: { isManager: may(actor.role, "manage"), secondTo } };
 }

@@ -69,8 +69,8 @@ export const deciders: Audience["holders"] = { of: "decide", except: null };
 export const managers: Audience["holders"] = { of: "manage", except: null };
 
 export function whoMayApprove(card: Pick<Proposal, "grounds" | "proposed">): Audience["holders"] {
-  const { needsManager, except } = approversOf(card);
-  return { of: needsManager ? "manage" : "decide", except };
+  const { needsManager, proposer } = approversOf(card);
+  return { of: needsManager ? "manage" : "decide", except: proposer?.id ?? null };
 }
 
 export function audienceOf(named: (Actor | undefined)[], holders: Audience["holders"]): Audience {

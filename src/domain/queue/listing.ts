@@ -3,6 +3,7 @@ import type { Case } from "../case/case.ts";
 import type { Shipment } from "../case/shipment.ts";
 import type { Proposal } from "../decision/proposal.ts";
 import type { Money } from "../money.ts";
+import type { Actor } from "../roles.ts";
 import type { Instant } from "../time.ts";
 import type { Deadline } from "./deadline.ts";
 import type { CaseStage } from "./stage.ts";
@@ -25,14 +26,14 @@ export interface Listing {
 
 export interface Approvers {
   needsManager: boolean;
-  /** The proposer's id, where a second person is needed. */
-  except: string | null;
+  /** The proposer as the card has them, where a second person is needed. */
+  proposer: Actor | null;
 }
 
 export function approversOf({ grounds, proposed }: Pick<Proposal, "grounds" | "proposed">) {
   return {
     needsManager: grounds?.needsManager ?? true,
-    except: grounds?.needsSecondPerson ? proposed.by.id : null,
+    proposer: grounds?.needsSecondPerson ? proposed.by : null,
   } satisfies Approvers;
 }
 

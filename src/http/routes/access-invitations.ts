@@ -1,6 +1,8 @@
+import type { FastifyRequest } from "fastify";
 import { z } from "zod";
 import { deliverInvitation, listInvitations, revokeInvitation } from "../../access/invitations.ts";
 import type { Access } from "../../access/open.ts";
+import { isFromThisMachine } from "../guard.ts";
 import { noContent, type Routes } from "../routes.ts";
 import { byId, instant, omissible, pageOf, pageQuery } from "../schemas/common.ts";
 import { email, role, tags } from "./access-schemas.ts";
@@ -24,6 +26,13 @@ const issuedInvitation = invitation
     mailFault: z.string().nullable().describe("Why mail that is set up could not take the link."),
   })
   .meta({ id: "IssuedInvitation" });
+
+/** With no public address, a mailed link would lead to the server's own, which others cannot reach. */
+function mailing(access: Access, request: FastifyRequest): Access {
+  if (!access.mailLink || access.publicUrl || isFromThisMachine(access, request)) return access;
+  const fault = "Whoever runs the server must set SCX_PUBLIC_URL to the address that people use.";
+  return { ...access, mailLink: async () => fault };
+}
 
 export const invitationRoutes =
   (access: Access): Routes =>
@@ -54,8 +63,9 @@ export const invitationRoutes =
           response: { 201: issuedInvitation },
         },
       },
-      async ({ actor, body, headers, protocol, host }, reply) => {
-        const { link, ...issued } = await deliverInvitation(access, actor, body);
+      async (request, reply) => {
+        const { actor, body, headers, protocol, host } = request;
+        const { link, ...issued } = await deliverInvitation(mailing(access, request), actor, body);
         const origin = access.publicUrl ?? headers.origin ?? `${protocol}://${host}`;
         const shown = { isMailed: link === null, link: origin + (link ?? "/sign-in") };
         return reply.code(201).send({ ...issued, ...shown });

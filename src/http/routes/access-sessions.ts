@@ -6,7 +6,7 @@ import { plainEmail } from "../../access/rules.ts";
 import { signIn, signOut, startSession } from "../../access/sessions.ts";
 import { getUser } from "../../access/users.ts";
 import { may, permissions } from "../../domain/roles.ts";
-import { bearerToken } from "../guard.ts";
+import { bearerToken, refuseIfHeld } from "../guard.ts";
 import { Problem } from "../problems.ts";
 import { noContent, type Routes } from "../routes.ts";
 import { instant, name, omissible } from "../schemas/common.ts";
@@ -38,16 +38,18 @@ export const sessionRoutes =
         config: { permission: "public" },
         schema: { summary: "Sign in", tags, body: credentials, response: { 200: me } },
       },
-      (request, reply) =>
-        throttlePassword(access, { request, account: plainEmail(request.body.email) }, async () => {
+      async (request, reply) => {
+        const account = plainEmail(request.body.email);
+        const { user, cookies } = await throttlePassword(access, { request, account }, async () => {
           const session = await signIn(access, request.body);
-          if (!session) {
-            const detail = "The e-mail address or password is wrong, or the account is disabled.";
-            throw new Problem(401, "bad_credentials", detail);
-          }
-          reply.header("set-cookie", session.cookies);
-          return withPermissions(session.user);
-        }),
+          if (session) return session;
+          const detail = "The e-mail address or password is wrong, or the account is disabled.";
+          throw new Problem(401, "bad_credentials", detail);
+        });
+        refuseIfHeld(access, request, user);
+        reply.header("set-cookie", cookies);
+        return withPermissions(user);
+      },
     );
 
     api.post(

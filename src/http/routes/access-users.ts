@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { readmit } from "../../access/after-restore.ts";
 import type { Access } from "../../access/open.ts";
 import { listIntegrationTokens } from "../../access/tokens.ts";
 import { addUser, changeRole, confirmAccess, listUsers, setDisabled } from "../../access/users.ts";
@@ -7,6 +8,15 @@ import { byId, name, omissible, pageOf, pageQuery } from "../schemas/common.ts";
 import { apiToken, email, role, tags, user } from "./access-schemas.ts";
 
 const config = { permission: "administer" } as const;
+
+const handOver = omissible(z.array(name).max(1000)).describe(
+  "The ids of integration tokens that this person made, and that you take over. The rest end.",
+);
+
+const userAndTokens = user.extend({
+  tokensEnded: z.array(apiToken),
+  tokensHandedOver: z.array(apiToken),
+});
 
 export const userRoutes =
   (access: Access): Routes =>
@@ -45,13 +55,14 @@ export const userRoutes =
         config,
         schema: {
           summary: "Change a user's role",
+          description: "`handOver` is read only when an admin gets another role.",
           tags,
           params: byId,
-          body: z.object({ role }),
-          response: { 200: user },
+          body: z.object({ role, handOver }),
+          response: { 200: userAndTokens },
         },
       },
-      ({ actor, params, body }) => changeRole(access, actor, params.id, body.role),
+      ({ actor, params, body }) => changeRole(access, actor, params.id, body.role, body.handOver),
     );
 
     api.put(
@@ -62,18 +73,8 @@ export const userRoutes =
           summary: "Disable a user, or enable them again",
           tags,
           params: byId,
-          body: z.object({
-            disabled: z.boolean(),
-            handOver: omissible(z.array(name).max(1000)).describe(
-              "The ids of integration tokens that this person made, and that you take over. The rest end.",
-            ),
-          }),
-          response: {
-            200: user.extend({
-              tokensEnded: z.array(apiToken),
-              tokensHandedOver: z.array(apiToken),
-            }),
-          },
+          body: z.object({ disabled: z.boolean(), handOver }),
+          response: { 200: userAndTokens },
         },
       },
       ({ actor, params, body }) =>
@@ -85,13 +86,27 @@ export const userRoutes =
       {
         config,
         schema: {
-          summary: "List the integration tokens that disabling this person would end",
+          summary: "List the integration tokens that disabling or demoting this person would end",
           tags,
           params: byId,
           response: { 200: z.object({ items: z.array(apiToken) }) },
         },
       },
       async ({ params }) => ({ items: await listIntegrationTokens(access, params.id) }),
+    );
+
+    api.post(
+      "/users/readmission",
+      {
+        config,
+        schema: {
+          summary: "Let accounts back in that a restore has held",
+          tags,
+          body: z.object({ userIds: z.array(name).max(10_000) }),
+          response: { 200: z.object({ items: z.array(user) }) },
+        },
+      },
+      async ({ actor, body }) => ({ items: await readmit(access, actor, body.userIds) }),
     );
 
     api.post(

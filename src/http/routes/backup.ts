@@ -6,7 +6,7 @@ import type { Routes } from "../routes.ts";
 const gzip = z.unknown().meta({ type: "string", format: "binary" });
 
 export const backupRoutes =
-  (services: Services): Routes =>
+  (services: Services, dataDir?: string): Routes =>
   (api) => {
     api.post(
       "/backups",
@@ -25,7 +25,7 @@ export const backupRoutes =
         },
       },
       async ({ actor }, reply) => {
-        const backup = await takeBackup(services, actor);
+        const backup = await takeBackup(services, actor, dataDir);
         return reply.type("application/gzip").send(backup);
       },
     );

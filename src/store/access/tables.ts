@@ -8,6 +8,7 @@ export interface AccessTables {
     name: string;
     role: Role;
     disabled: Generated<boolean>;
+    is_held: Generated<boolean>;
     access_issuers: ColumnType<AccessIssuer[], never, string>;
     created_at: Generated<Date>;
   };
@@ -30,7 +31,9 @@ export interface AccessTables {
     created_at: Generated<Date>;
     revoked: Generated<boolean>;
   };
-  cookie_secret: { secret: string };
+  passwords: { user_id: string; hash: string };
+  sessions: { secret_hash: string; user_id: string; expires_at: Date };
+  cookie_prefix: { prefix: string };
   password_attempts: { key_hash: string; user_id: string | null; count: number; ends_at: Date };
   idempotency_keys: {
     key_hash: string;
@@ -40,15 +43,4 @@ export interface AccessTables {
     answer: Buffer | null;
     created_at: Generated<Date>;
   };
-
-  // better-auth's tables, as far as our own queries touch them.
-  auth_accounts: {
-    id: string;
-    userId: string;
-    accountId: string;
-    providerId: "credential";
-    password: string;
-    updatedAt: Generated<Date>;
-  };
-  auth_sessions: { userId: string; expiresAt: Date };
 }

@@ -1,9 +1,8 @@
-import { type Actor, actorOnRecord } from "../../domain/roles.ts";
 import type { Instant } from "../../domain/time.ts";
 import type { Database, Transaction } from "../database.ts";
 import { type Page, type PageRequest, readPage } from "../page.ts";
 import { runPrepared } from "../prepared.ts";
-import { actorColumns } from "./users.ts";
+import { type Caller, callerColumns } from "./users.ts";
 
 export interface ApiToken {
   id: string;
@@ -39,7 +38,7 @@ export async function liveTokensOf(db: Database, userId: string): Promise<ApiTok
   return (await selectLive(db).where("user_id", "=", userId).orderBy("id").execute()).map(tokenOf);
 }
 
-/** With those that an integration made for itself, which any holder of its token could have done. */
+/** The list includes tokens that such an integration made for itself, since their maker could have. */
 export async function integrationTokensMadeBy(db: Database, userId: string): Promise<ApiToken[]> {
   const integrations = db
     .selectFrom("api_tokens as made")
@@ -55,7 +54,7 @@ export async function integrationTokensMadeBy(db: Database, userId: string): Pro
   return rows.map(tokenOf);
 }
 
-/** One user's tokens or, with null, everybody's. */
+/** Lists one user's tokens or, with null, everybody's. */
 export async function pageOfLiveTokens(
   db: Database,
   userId: string | null,
@@ -66,14 +65,14 @@ export async function pageOfLiveTokens(
   return { ...page, items: page.items.map(tokenOf) };
 }
 
-export async function findTokenHolder(db: Database, secretHash: string): Promise<Actor | null> {
-  const [holder] = await runPrepared<Actor>(
+export async function findTokenHolder(db: Database, secretHash: string): Promise<Caller | null> {
+  const [holder] = await runPrepared<Caller>(
     db,
-    `select ${actorColumns} from api_tokens join users on users.id = user_id
+    `select ${callerColumns} from api_tokens join users on users.id = user_id
      where secret_hash = $1 and not revoked and not disabled`,
     secretHash,
   );
-  return holder ? actorOnRecord(holder) : null;
+  return holder ?? null;
 }
 
 export async function insertToken(
@@ -95,4 +94,9 @@ export async function markTokenRevoked(tx: Transaction, id: string): Promise<voi
 
 export async function setTokenMaker(tx: Transaction, id: string, userId: string): Promise<void> {
   await tx.updateTable("api_tokens").set({ created_by: userId }).where("id", "=", id).execute();
+}
+
+export async function revokedTokenIds(db: Database): Promise<string[]> {
+  const rows = await db.selectFrom("api_tokens").select("id").where("revoked", "=", true).execute();
+  return rows.map(({ id }) => id);
 }

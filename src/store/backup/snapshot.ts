@@ -21,8 +21,14 @@ export interface Snapshot {
   batches: AsyncIterable<Rows>;
 }
 
-/** A restore makes the first again. And a session that has since been ended must not come back. */
-const tablesLeftEmpty = ["migrations", "auth_sessions"];
+const tablesLeftEmpty = [
+  // A restore applies the migrations again.
+  "migrations",
+  // A session that has since been ended must not come back.
+  "sessions",
+  // Each count holds a fast hash of what was typed, which may have been a password.
+  "password_attempts",
+];
 
 /** A row may hold a whole uploaded file, so those over this size are fetched singly. */
 const smallRowBytesMax = 8192;

@@ -5,6 +5,7 @@ import { storableMinor } from "../../domain/money.ts";
 import type { Listing } from "../../domain/queue/listing.ts";
 import { wordsIn } from "../../domain/queue/search.ts";
 import { type CaseStage, foldingStages } from "../../domain/queue/stage.ts";
+import type { Actor } from "../../domain/roles.ts";
 import type { Instant } from "../../domain/time.ts";
 import type { Database } from "../database.ts";
 import { jsonb } from "../json.ts";
@@ -64,7 +65,8 @@ export interface QueueFilter {
   incident?: string;
   /** Null finds the cases that have no owner. */
   ownerId?: string | null;
-  approver?: { id: string; isManager: boolean };
+  /** `secondTo` lists the proposers beside whom this approver counts as a second person. */
+  approver?: { isManager: boolean; secondTo: Actor[] };
   search?: string;
 }
 
@@ -89,10 +91,20 @@ function given<Value>(value: Value | undefined, condition: (value: Value) => Raw
   return value === undefined ? [] : [condition(value)];
 }
 
-function hasCardFor(approver: { id: string; isManager: boolean }) {
-  const path = "$[*] ? ((@.needsManager == false || $isManager == true) && @.except != $id)";
-  return sql`approvers <> '[]'
-    and jsonb_path_exists(approvers, ${sql.lit(path)}, ${jsonb(approver)})`;
+function hasCardFor({ isManager, secondTo }: NonNullable<QueueFilter["approver"]>) {
+  return sql`approvers <> '[]' and exists (
+    select from jsonb_to_recordset(approvers) as card ("needsManager" boolean, proposer jsonb)
+    where (${isManager} or not "needsManager")
+      and (proposer is null or proposer in (select jsonb_array_elements(${jsonb(secondTo)}))))`;
+}
+
+/** Lists the proposers of the ready cards that need a second person. */
+export async function proposersAwaitingSecond(db: Database): Promise<Actor[]> {
+  const { rows } = await sql<{ proposer: Actor }>`
+    select distinct proposer from queue, jsonb_to_recordset(approvers) as card (proposer jsonb)
+    where approvers <> '[]' and proposer is not null
+  `.execute(db);
+  return rows.map(({ proposer }) => proposer);
 }
 
 function hasWordsStarting(search: string) {

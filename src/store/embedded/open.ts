@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { conflict, Refused } from "../../domain/refusal.ts";
 import { watchingCommits } from "../commits.ts";
 import { databaseOver } from "../connect.ts";
 import type { Store } from "../store.ts";
@@ -8,7 +9,32 @@ import { lockDataDir } from "./lock.ts";
 import { poolOfOne } from "./pool.ts";
 import { maintain } from "./upkeep.ts";
 
+const movedMarkIn = (dataDir: string) => resolve(dataDir, "moved-to-postgresql");
+
+export function hasEmbeddedStore(dataDir: string): boolean {
+  return existsSync(resolve(dataDir, "store"));
+}
+
+/** The mark stops a server that is started without DATABASE_URL from working on a second history. */
+export function markMoved(dataDir: string): void {
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  writeFileSync(movedMarkIn(dataDir), "", { flush: true });
+}
+
+export function unmarkMoved(dataDir: string): void {
+  rmSync(movedMarkIn(dataDir), { force: true });
+}
+
+function refuseIfMoved(dataDir: string): void {
+  if (!existsSync(movedMarkIn(dataDir))) return;
+  const message =
+    `The workspace in ${dataDir} has moved to PostgreSQL, so set DATABASE_URL. ` +
+    "To go back to the embedded store, restore a backup into a new folder.";
+  throw new Refused(conflict("store_moved", message));
+}
+
 export async function openEmbedded(dataDir: string): Promise<Store> {
+  refuseIfMoved(dataDir);
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
   const unlock = lockDataDir(resolve(dataDir));
   try {

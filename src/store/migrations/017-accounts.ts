@@ -10,7 +10,7 @@ export const accounts = `
   from (
     select distinct on (data ->> 'userId') data ->> 'userId' as user_id,
       data #>> '{invitation,createdBy}' as maker,
-      case when count(*) over (partition by data ->> 'userId') > 1 then 'reset' else 'invitation' end
+      case when count(*) over (partition by data ->> 'userId') > 1 then 'reset' else 'first_team' end
         as how
     from journal
     where stream = 'access' and type = 'invitation.accepted'

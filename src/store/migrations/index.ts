@@ -18,6 +18,7 @@ import { accounts } from "./017-accounts.ts";
 import { corrections } from "./018-corrections.ts";
 import { salts } from "./019-salts.ts";
 import { scheduler } from "./020-scheduler.ts";
+import { sessions } from "./021-sessions.ts";
 
 /** Run in order of name. Once released, a migration is never edited: add another. */
 export const migrations: Record<string, string> = {
@@ -41,4 +42,5 @@ export const migrations: Record<string, string> = {
   "018-corrections": corrections,
   "019-salts": salts,
   "020-scheduler": scheduler,
+  "021-sessions": sessions,
 };

@@ -87,13 +87,9 @@ export async function statusOfMessage(db: Database, id: string) {
   return (await query.executeTakeFirst())?.status;
 }
 
-/** Removes messages that ended before the date, and old ones whose channel is gone. */
-export async function removeOldMessages(db: Database, before: Instant, channels: string[]) {
-  await sql`
-    delete from outbox
-    where ended_at < ${before}
-      or (status = 'waiting' and due_at < ${before} and channel <> all(${channels}))
-  `.execute(db);
+/** A waiting message is never removed, even if its channel has left the configuration. */
+export async function removeEndedMessages(db: Database, before: Instant) {
+  await db.deleteFrom("outbox").where("ended_at", "<", new Date(before)).execute();
 }
 
 export async function pageOfMessages(

@@ -72,8 +72,10 @@ export function UserActions({ user }: { user: User }) {
 
 function RoleModal({ user, onClose }: UserModalProps) {
   const [role, setRole] = useState(user.role);
+  const tokens = useHandOver(user, user.role === "admin" && role !== "admin");
+  const body = { role, handOver: tokens.handOver };
   const change = useAction(
-    () => answerOf(api.PUT("/api/v1/users/{id}/role", { ...byId(user.id), body: { role } })),
+    () => answerOf(api.PUT("/api/v1/users/{id}/role", { ...byId(user.id), body })),
     { onDone: onClose },
   );
   return (
@@ -81,11 +83,15 @@ function RoleModal({ user, onClose }: UserModalProps) {
       title={`The role of ${user.name}`}
       intro="It counts from their next request, and for their approvals that are not yet sent."
       submitLabel="Change the role"
-      action={change}
+      action={{
+        isPending: change.isPending || tokens.isLoading,
+        error: change.error ?? tokens.error,
+      }}
       onSubmit={change.mutate}
       onClose={onClose}
     >
       <RoleChoice value={role} onChange={setRole} />
+      {tokens.choice}
     </FormModal>
   );
 }
@@ -108,12 +114,10 @@ function ConfirmAccessModal({ user, onClose }: UserModalProps) {
 }
 
 function DisabledModal({ user, onClose }: UserModalProps) {
-  // Fixed on opening, so that another admin's change cannot turn this button into its opposite.
+  // The choice is fixed on opening, so that another admin's change cannot turn this button into its opposite.
   const [disabled] = useState(!user.disabled);
-  const [handOver, setHandOver] = useState<string[]>([]);
-  const isLeaving = disabled && user.role !== "integration";
-  const made = useQuery({ ...integrationTokensQuery(user.id), enabled: isLeaving });
-  const tokens = (isLeaving && made.data?.items) || [];
+  const tokens = useHandOver(user, disabled && user.role !== "integration");
+  const { handOver } = tokens;
   const change = useAction(
     () =>
       answerOf(
@@ -131,24 +135,36 @@ function DisabledModal({ user, onClose }: UserModalProps) {
           : "Their password and tokens work again."
       }
       submitLabel={verb}
-      action={{ isPending: change.isPending || made.isLoading, error: change.error ?? made.error }}
+      action={{
+        isPending: change.isPending || tokens.isLoading,
+        error: change.error ?? tokens.error,
+      }}
       onSubmit={change.mutate}
       onClose={onClose}
     >
-      {tokens.length > 0 && (
-        <Checkbox.Group
-          label="Integration tokens that they made"
-          description="They have seen these, so each one ends and whatever uses it stops. Tick those that you take over instead."
-          value={handOver}
-          onChange={setHandOver}
-        >
-          <Stack gap="xs" mt="xs">
-            {tokens.map(({ id, name }) => (
-              <Checkbox key={id} value={id} label={name} />
-            ))}
-          </Stack>
-        </Checkbox.Group>
-      )}
+      {tokens.choice}
     </FormModal>
   );
+}
+
+/** Lets the admin take over the integration tokens that would otherwise end with this change. */
+function useHandOver(maker: User, wouldEnd: boolean) {
+  const [handOver, setHandOver] = useState<string[]>([]);
+  const made = useQuery({ ...integrationTokensQuery(maker.id), enabled: wouldEnd });
+  const tokens = (wouldEnd && made.data?.items) || [];
+  const choice = tokens.length > 0 && (
+    <Checkbox.Group
+      label="Integration tokens that they made"
+      description="They have seen these, so each one ends and whatever uses it stops. Tick those that you take over instead."
+      value={handOver}
+      onChange={setHandOver}
+    >
+      <Stack gap="xs" mt="xs">
+        {tokens.map(({ id, name }) => (
+          <Checkbox key={id} value={id} label={name} />
+        ))}
+      </Stack>
+    </Checkbox.Group>
+  );
+  return { handOver, choice, isLoading: made.isLoading, error: made.error };
 }

@@ -13,6 +13,7 @@ import { Loaded } from "../ui/loaded.tsx";
 import { ModalButton } from "../ui/modal-button.tsx";
 import { Page } from "../ui/page.tsx";
 import { Section } from "../ui/section.tsx";
+import { HeldAccounts } from "./held-accounts.tsx";
 import { InviteModal, OpenInvitations } from "./invitations.tsx";
 import { usersQuery } from "./queries.ts";
 import { roleSummaries } from "./roles.tsx";
@@ -70,6 +71,7 @@ function Users() {
       <Loaded query={users}>
         {(rows) => (
           <>
+            <HeldAccounts users={rows} />
             <Paper>
               <DataTable
                 label="Users"
@@ -94,8 +96,9 @@ function issuersOf({ accessIssuers }: User, users: User[]): string | false {
   return names.length > 0 && `Access issued by ${names.join(", ")}`;
 }
 
-function Standing({ role, disabled, hasPassword }: User) {
+function Standing({ role, disabled, isHeld, hasPassword }: User) {
   if (disabled) return <Badge color="gray">Disabled</Badge>;
+  if (isHeld) return <Badge color="yellow">Waiting after a restore</Badge>;
   if (hasPassword || role === "integration") return <Badge color="teal">Active</Badge>;
   return <Badge color="gray">No password yet</Badge>;
 }
