@@ -10,3 +10,9 @@ export interface Store {
   /** Waits for running queries. Closing twice is harmless. */
   close(): Promise<void>;
 }
+
+export interface StoreSettings {
+  dataDir: string;
+  /** Without it, the store is embedded, in `<dataDir>/store`. */
+  databaseUrl?: string | undefined;
+}

@@ -4,8 +4,8 @@ import { sql } from "kysely";
 import type { Database } from "../database.ts";
 import { openEmbedded } from "../embedded/open.ts";
 import { readApplied, refuseNewerStore, thisRelease } from "../migrate.ts";
-import type { Store, StoreSettings } from "../open.ts";
 import { openPostgres } from "../postgres.ts";
+import type { Store, StoreSettings } from "../store.ts";
 
 /** Opens the store as it is, neither creating nor migrating it. Null if there is none. */
 export async function openAsItIs({ dataDir, databaseUrl }: StoreSettings): Promise<Store | null> {
