@@ -1,4 +1,4 @@
-import { type Actor, isPerson } from "./roles.ts";
+import type { Actor } from "./roles.ts";
 
 /** Everybody who could be signed in as this person: they themselves, and who issued their access. */
 export function possibleHolders({ id, accessIssuers = [] }: Actor): string[] {
@@ -41,6 +41,6 @@ export function accessTie(proposer: Actor, approver: Actor): AccessTie | null {
 
 /** Says whether an approval by this person would be a second person's. */
 export function isSecondPerson(proposer: Actor, approver: Actor): boolean {
-  if (proposer.id === approver.id || !isPerson(proposer)) return false;
+  if (proposer.id === approver.id) return false;
   return accessTie(proposer, approver)?.countsAsTwo ?? true;
 }

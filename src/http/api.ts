@@ -63,7 +63,7 @@ export function apiRoutes(parts: ApiParts): Routes[] {
     quoteSheetRoutes(parts.services),
     evidenceRoutes(parts.services),
     journalRoutes(parts.services),
-    backupRoutes(parts.services, parts.access.dataDir),
+    backupRoutes(parts.services, parts.access),
     metricsRoutes(parts.services),
     workspaceRoutes(parts.services, parts.demo !== undefined),
     demoRoutes(parts.access, parts.demo),

@@ -127,6 +127,19 @@ describe("signing in", () => {
     expect((await signIn(target.email, password)).status).toBe(200);
   });
 
+  test("is never kept from a known browser by strangers who share its address", async () => {
+    const [owner, other] = [await person("viewer"), await person("viewer")];
+    const { email } = owner;
+    await signIn(email, "a guess");
+    await sql`update password_attempts set count = 60`.execute(db);
+    expect((await other.post("sign-in", { email, password })).status).toBe(429);
+    expect((await owner.post("sign-in", { email, password })).status).toBe(200);
+
+    await sql`update password_attempts set count = 10`.execute(db);
+    expect((await owner.post("sign-in", { email, password })).status).toBe(429);
+    await sql`delete from password_attempts`.execute(db);
+  });
+
   test("lasts seven days of real time", async () => {
     const viewer = await person("viewer");
     daysPass(6);
@@ -339,6 +352,14 @@ describe("a token", () => {
     expect(answers.map(({ status }) => status)).toEqual([401, 401, 200, 200]);
   });
 
+  test("of an integration also ends when its maker stops being an admin", async () => {
+    const [maker, admin] = [await shell.withToken("admin"), await person("admin")];
+    const { user: erp } = await shell.withToken("integration");
+    const [ended, kept] = [await tokenOf(maker, erp.id), await tokenOf(maker, erp.id)];
+    await admin.put(`users/${maker.user.id}/role`, { role: "viewer", handOver: [kept.id] });
+    expect([(await ended.get("me")).status, (await kept.get("me")).status]).toEqual([401, 200]);
+  });
+
   test("is seen and revoked by its owner or an admin, and nobody else", async () => {
     const [owner, other] = [await person("viewer"), await shell.withToken("manager")];
     const admin = await shell.withToken("admin");
@@ -381,18 +402,18 @@ describe("the record", () => {
     expect(entries.map(({ at }) => at)).toEqual(Array(6).fill(journalTime));
   });
 
-  test("holds no password, token or link: nor do the tables or the log", async () => {
+  test("holds no password, token, link or session: nor do the tables or the log", async () => {
     const admin = await person("admin");
     const { secret } = await tokenOf(admin);
     const { link } = (await admin.post("invitations", { email: admin.email })).body;
-    await follow(link);
+    const [session] = /(?<==)[^;]+/.exec((await follow(link)).headers.get("set-cookie"));
 
     const dump = async (table) =>
       JSON.stringify((await sql`select * from ${sql.table(table)}`.execute(db)).rows);
-    const tables = ["journal", "invitations", "api_tokens", "auth_accounts"];
+    const tables = ["journal", "invitations", "api_tokens", "passwords", "sessions"];
     const everything = [...(await Promise.all(tables.map(dump))), ...shell.log].join();
     expect(everything).toContain(admin.email);
-    for (const hidden of [password, secret, tokenIn(link), admin.headers.cookie.split("=")[1]]) {
+    for (const hidden of [password, secret, tokenIn(link), session]) {
       expect(everything).not.toContain(hidden);
     }
     expect(await dump("journal")).not.toMatch(/[0-9a-f]{64}/);

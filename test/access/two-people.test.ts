@@ -1,6 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { sql } from "kysely";
 import { afterAll, expect, onTestFinished, test } from "vitest";
+import { firstAdminLink } from "../../src/access/invitations.ts";
+import { openAccess } from "../../src/access/open.ts";
+import { callerOfCookie } from "../../src/access/sessions.ts";
 import { confirmAccess } from "../../src/access/users.ts";
 import { notificationsConfig } from "../../src/cli/notifications-config.ts";
 import { serveWorkspace } from "../../src/cli/serving.ts";
@@ -87,7 +90,7 @@ test("nor is one that was reset, invited at one remove, or used to propose", asy
   expect(await refusalOf(admin, taken)).toBeNull();
 });
 
-test("two whom one admin invited can work together, and the card and the bundle say so", async () => {
+test("two whom one admin invited on the first day can work together, and the card and the bundle say so", async () => {
   const [operator, manager] = [
     await invitedBy(admin, "operator"),
     await invitedBy(admin, "manager"),
@@ -97,6 +100,32 @@ test("two whom one admin invited can work together, and the card and the bundle 
   const statement = "One admin invited both the proposer and the approver.";
   expect((await ok(admin.get(`proposals/${card.id}`))).accessTie).toBe(statement);
   expect(await packetOf(card)).toContain(statement);
+});
+
+test("later, two whom one admin invited count as one, but each counts beside the first team", async () => {
+  const founder = await invitedBy(admin, "manager");
+  await sql`update users set created_at = created_at - interval '25 hours'`.execute(services.db);
+  const [operator, manager] = [
+    await invitedBy(admin, "operator"),
+    await invitedBy(admin, "manager"),
+  ];
+  expect(await refusalOf(operator, manager)).toBe("second_person_required");
+  expect(await refusalOf(operator, founder)).toBeNull();
+  await confirmAccess(services, "system", manager.user.id);
+  expect(await refusalOf(operator, manager)).toBeNull();
+});
+
+test("the queue offers a card only to those who count as its second person", async () => {
+  const invited = await invitedBy(admin, "manager");
+  const isOffered = async ({ caseId }, who) =>
+    (await ok(who.get("cases?awaitingMyApproval=true"))).items.some(({ id }) => id === caseId);
+  const [byAdmin, byInvited] = [await largeCardBy(admin), await largeCardBy(invited)];
+
+  expect(await isOffered(byAdmin, invited)).toBe(false);
+  expect(await isOffered(byInvited, admin)).toBe(false);
+  expect(await isOffered(byAdmin, world.manager)).toBe(true);
+  await confirmAccess(services, "system", invited.user.id);
+  expect(await isOffered(byAdmin, invited)).toBe(true);
 });
 
 test("with mail, only its owner gets the link; if mail is down, its maker does, on record", async () => {
@@ -124,10 +153,40 @@ test("with mail, only its owner gets the link; if mail is down, its maker does, 
   expect(link.split("#")[0]).toBe(`${url}/join`);
   expect(await refusalOf(admin, await follow(link))).toBeNull();
 
+  const proxied = caller(url, { ...admin.headers, "x-forwarded-for": "192.0.2.1" });
+  const newcomer = { email: "far@example.com", role: "viewer" };
+  expect(await ok(proxied.post("invitations", newcomer))).toMatchObject({
+    isMailed: false,
+    mailFault: expect.stringContaining("SCX_PUBLIC_URL"),
+  });
+
   await mail.goDown();
   const handed = await invite("later@example.com");
   expect(handed).toMatchObject({ isMailed: false, mailFault: expect.any(String) });
   expect(await refusalOf(admin, await follow(handed.link))).toBe("second_person_required");
+});
+
+test("a workspace in use prints no link for a first admin, though no admin has a password", async () => {
+  await world.lateShipment();
+  await sql`delete from passwords`.execute(services.db);
+  expect(await firstAdminLink(services)).toBeNull();
+});
+
+test("an upgrade keeps a session that was open", async () => {
+  const { db, close } = await openTarget();
+  onTestFinished(close);
+  const earlier = Object.entries(thisRelease.migrations).filter(([name]) => name < "021");
+  await migrate(db, { ...thisRelease, migrations: Object.fromEntries(earlier) });
+  await sql`
+    insert into cookie_secret (secret) values ('abc');
+    insert into users (id, email, name, role) values ('ana', 'ana', 'Ana', 'viewer');
+    insert into auth_sessions values ('1', 'ana', 'token', 'infinity', '', '', now(), now())
+  `.execute(db);
+  await migrate(db);
+
+  const access = await openAccess({ db, clock: world.clock });
+  const cookie = "scx-ba7816bf.session_token=token.signature%3D";
+  expect(await callerOfCookie(access, cookie)).toMatchObject({ id: "ana" });
 });
 
 test("an upgrade finds in the journal who was handed each account's latest link", async () => {
@@ -161,7 +220,7 @@ test("an upgrade finds in the journal who was handed each account's latest link"
 
   const actors = await Promise.all(Object.keys(makers).map((id) => findActor(db, id)));
   expect(actors.map(({ accessIssuers }) => accessIssuers)).toEqual([
-    [{ id: "boss", how: "invitation" }],
+    [{ id: "boss", how: "first_team" }],
     [{ id: "boss", how: "reset" }],
     undefined,
   ]);

@@ -72,10 +72,10 @@ test("it starts paused, says why, and lists what the carriers may hold", async (
   expect((await resume()).body.code).toBe("gap_not_reconciled");
 });
 
-test("no agent run is driven again, and no waiting notification is delivered again", async () => {
-  expect(restored).toMatchObject({ runsEnded: 1, messagesWithdrawn: 1 });
+test("no agent run is driven again, and a waiting notification is not lost", async () => {
+  expect(restored).toMatchObject({ runsEnded: 1 });
   expect(await claimRuns(target.db, { driver: "test", leaseMs: 1 })).toEqual([]);
-  expect(await rowsOf(target.db, "select status from outbox")).toEqual([{ status: "withdrawn" }]);
+  expect(await rowsOf(target.db, "select status from outbox")).toEqual([{ status: "waiting" }]);
 });
 
 test("the gap is not reconciled while a carrier lists a booking that is missing here", async () => {

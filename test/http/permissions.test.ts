@@ -41,6 +41,7 @@ const whoMay = {
   "PUT /api/v1/users/:id/disabled": admins,
   "GET /api/v1/users/:id/integration-tokens": admins,
   "POST /api/v1/users/:id/confirmation": admins,
+  "POST /api/v1/users/readmission": admins,
   "GET /api/v1/invitations": admins,
   "POST /api/v1/invitations": admins,
   "DELETE /api/v1/invitations/:id": admins,

@@ -113,7 +113,7 @@ test("with every kind of secret in use, the most verbose log and the doctor show
     ["sign-in", { email, password: "hush-second-password" }],
   ]) {
     await ok(admin.post(path, body));
-    cookies.push(/=([^.]+)/.exec(admin.headers.cookie)[1]);
+    cookies.push(/=([^;]+)/.exec(admin.headers.cookie)[1]);
   }
   const { secret: token } = await ok(admin.post("tokens", { name: "Test" }));
   const { link } = await ok(

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Access } from "../../access/open.ts";
 import { takeBackup } from "../../desk/backup/take.ts";
 import type { Services } from "../../desk/services.ts";
 import type { Routes } from "../routes.ts";
@@ -6,7 +7,7 @@ import type { Routes } from "../routes.ts";
 const gzip = z.unknown().meta({ type: "string", format: "binary" });
 
 export const backupRoutes =
-  (services: Services, dataDir?: string): Routes =>
+  (services: Services, access: Access): Routes =>
   (api) => {
     api.post(
       "/backups",
@@ -25,7 +26,7 @@ export const backupRoutes =
         },
       },
       async ({ actor }, reply) => {
-        const backup = await takeBackup(services, actor, dataDir);
+        const backup = await takeBackup(services, actor, access.dataDir);
         return reply.type("application/gzip").send(backup);
       },
     );
