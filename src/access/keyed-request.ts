@@ -16,15 +16,15 @@ export interface Answer {
   body: string;
 }
 
-/** Why the first answer to a key cannot be given again. */
+/** The reasons why the first answer to a key cannot be given again. */
 export type NoAnswer = "other_request" | "other_credential" | "unanswered";
 
 interface Sent {
   actorId: string;
-  /** The token or session cookie that it came with. */
+  /** The credential is the token or session cookie that the request came with. */
   credential: string;
   key: string;
-  /** Everything that makes it this request and no other. */
+  /** The content is everything that tells this request from another. */
   content: string;
 }
 

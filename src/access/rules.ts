@@ -47,7 +47,7 @@ export function roleChangeRefusal(user: User, role: Role): Refusal | null {
   return conflict("role_of_other_kind", message, "role");
 }
 
-/** Whether `user` may stop being an admin. One who has no password is no relief for one who has. */
+/** Refuses to remove the last admin. One with no password cannot replace one who can sign in. */
 export function lastAdminRefusal(user: User, enabledAdmins: User[]): Refusal | null {
   if (user.role !== "admin" || user.disabled) return null;
   const others = enabledAdmins.filter((admin) => admin.id !== user.id);

@@ -18,7 +18,7 @@ import { disabledRefusal, tokenGrantRefusal } from "./rules.ts";
 import { hashOf, newId, newSecret } from "./secrets.ts";
 
 export interface IssuedToken extends ApiToken {
-  /** What goes after `Bearer`, known only now. */
+  /** The secret goes after `Bearer`, and is shown only once. */
   secret: string;
 }
 

@@ -1,7 +1,7 @@
 import type { AccessStore } from "../access/change.ts";
 import type { Settings } from "./settings.ts";
 
-/** For the commands that must work with no server, and before anybody can sign in. */
+/** Opens the store itself, for commands that must work before anybody can sign in. */
 export async function withAccessStore(
   settings: Settings,
   work: (store: AccessStore) => Promise<void>,

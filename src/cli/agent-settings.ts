@@ -5,12 +5,12 @@ import { CommandError } from "./errors.ts";
 
 const defaults = { baseUrl: "https://api.anthropic.com", budgetUsd: "5.00" };
 
-/** Null with no key. It is kept apart from `Settings`, so that nothing else is ever handed the key. */
+/** The agent's settings are kept apart from `Settings`, so that nothing else gets its key. */
 export function readAgentSettings(dataDir: string, env = process.env): AgentOptions | null {
   const given = (name: string) => env[name]?.trim() || undefined;
   const apiKey = given("ANTHROPIC_API_KEY");
   if (!apiKey) return null;
-  // Otherwise the request would fail on its header, with an error that quotes it.
+  // A key with other characters would fail as a header, with an error that quotes it.
   if (!/^[!-~]+$/.test(apiKey)) {
     throw new CommandError("ANTHROPIC_API_KEY has a space or another stray character in it.");
   }

@@ -10,7 +10,7 @@ export interface ApiClient {
   download(path: string, type: string, signal?: AbortSignal): AsyncIterable<Uint8Array>;
 }
 
-/** The server's refusal, in its own words. */
+/** This error carries the server's refusal, in the server's own words. */
 export class ApiProblem extends CommandError {
   readonly code: string;
   readonly field: string | undefined;

@@ -21,7 +21,7 @@ function endpoint(whereSecretsGo: string) {
   }, `must have no user, password or query. Put credentials in \`${whereSecretsGo}\``);
 }
 
-// Strict, because a misspelt declaration would silently change what the engine assumes.
+// The schemas are strict, because a misspelt declaration would change what the engine assumes.
 
 const http = z.strictObject({
   type: z.literal("http").describe("Your TMS or a bridge, as connector.openapi.json describes."),
@@ -72,7 +72,7 @@ const http = z.strictObject({
 
 const easypost = z.strictObject({
   type: z.literal("easypost").describe("Parcel labels, bought through EasyPost."),
-  // No default: where money is spent is always written down by whoever runs the server.
+  // The address has no default, so that whoever runs the server says where money is spent.
   url: endpoint("apiKey").describe(
     "EasyPost's address, https://api.easypost.com/v2. Labels are fetched only from this host " +
       "and EasyPost's own.",

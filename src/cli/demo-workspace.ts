@@ -8,7 +8,7 @@ import { seedDemo } from "../demo/seed.ts";
 import type { Store } from "../store/open.ts";
 import { openWorkspace } from "./workspace.ts";
 
-/** The catalog on an empty store, with the sandbox as its only carrier. It reads no settings. */
+/** Seeds an empty store with the catalog and the sandbox carrier, and reads no settings. */
 export async function openDemoWorkspace(store: Store, log: Logger) {
   const clock = new ControlledClock(bookedOn);
   const carrier = await startSandboxCarrier(clock.read);

@@ -40,7 +40,7 @@ export async function closeGently(api: { server: Server; close(): PromiseLike<un
   }
 }
 
-/** JSON lines on standard error. */
+/** The log is JSON lines on standard error. */
 export async function openLog(level: string) {
   const { pino } = await import("pino");
   const serializers = { err: errorOnRecord };

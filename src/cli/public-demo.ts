@@ -15,7 +15,7 @@ interface PublicDemoOptions {
   lifetimeMs?: number;
 }
 
-/** It guards nothing: a visitor is signed in by opening any page. */
+/** This token guards nothing, since a visitor is signed in by opening any page. */
 const token = "public";
 
 /**

@@ -46,23 +46,23 @@ export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
   const publicUrl = given("SCX_PUBLIC_URL");
   const proxies = given("SCX_TRUSTED_PROXIES");
   const count = (name: string, least: number, most: number) =>
-    wholeNumberIn(name, given(name), { least, most });
+    parseWholeNumber(name, given(name), { least, most });
   return {
     dataDir: resolve(given("SCX_DATA_DIR") ?? defaults.dataDir),
     databaseUrl: given("DATABASE_URL"),
     configPath: given("SCX_CONFIG"),
     signingKeyFile: given("SCX_KEY_FILE"),
-    url: originIn("SCX_URL", given("SCX_URL") ?? defaults.url),
+    url: parseOrigin("SCX_URL", given("SCX_URL") ?? defaults.url),
     token: given("SCX_TOKEN"),
-    publicUrl: publicUrl && originIn("SCX_PUBLIC_URL", publicUrl),
-    logLevel: logLevelIn(given("SCX_LOG_LEVEL") ?? defaults.logLevel),
-    trustedProxies: proxies?.split(",").map(rangeIn),
+    publicUrl: publicUrl && parseOrigin("SCX_PUBLIC_URL", publicUrl),
+    logLevel: parseLogLevel(given("SCX_LOG_LEVEL") ?? defaults.logLevel),
+    trustedProxies: proxies?.split(",").map(parseProxyRange),
     requestsPerMinuteMax: count("SCX_RATE_LIMIT", 1, 1_000_000_000),
     drainSeconds: count("SCX_DRAIN_SECONDS", 0, 600),
   };
 }
 
-function wholeNumberIn(
+function parseWholeNumber(
   name: string,
   value: string | undefined,
   { least, most }: { least: number; most: number },
@@ -73,7 +73,7 @@ function wholeNumberIn(
 }
 
 /** A prefix of 0 is refused: it would let anybody say what their address is. */
-function rangeIn(value: string): string {
+function parseProxyRange(value: string): string {
   const [range, address = "", prefix = 1] = /^([^/%]+)(?:\/([1-9]\d*))?$/.exec(value.trim()) ?? [];
   const bits = { 4: 32, 6: 128 }[isIP(address)] ?? 0;
   if (range && Number(prefix) <= bits) return range;
@@ -82,7 +82,7 @@ function rangeIn(value: string): string {
   );
 }
 
-function originIn(name: string, value: string): string {
+function parseOrigin(name: string, value: string): string {
   const url = URL.canParse(value) ? new URL(value) : null;
   if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
   throw new CommandError(
@@ -90,7 +90,7 @@ function originIn(name: string, value: string): string {
   );
 }
 
-function logLevelIn(value: string): Settings["logLevel"] {
+function parseLogLevel(value: string): Settings["logLevel"] {
   const level = logLevels.find((known) => known === value.toLowerCase());
   if (level) return level;
   throw new CommandError(`SCX_LOG_LEVEL must be one of ${logLevels.join(", ")}.`);

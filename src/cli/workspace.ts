@@ -8,7 +8,7 @@ import type { Clock } from "../store/clock.ts";
 import type { Store } from "../store/open.ts";
 import type { Config } from "./config.ts";
 
-/** A desk on an open store. Nothing runs in the background until it is served. */
+/** A workspace is the services on an open store. No background work runs until it is served. */
 export interface Workspace {
   services: Services;
   store: Store;
@@ -18,7 +18,7 @@ export interface Workspace {
 export interface WorkspaceParts extends Config {
   store: Store;
   clock: Clock;
-  /** Left out, the key and the checkpoints last only as long as the process. */
+  /** With no notary, the key and the checkpoints last only as long as the process. */
   notary?: Notary;
   log: Logger;
 }

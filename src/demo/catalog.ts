@@ -5,7 +5,7 @@ import type { Quote } from "../domain/decision/option.ts";
 import type { Money } from "../domain/money.ts";
 import { type Instant, type StatedTime, statedTime } from "../domain/time.ts";
 
-// Three invented shipments. No company, quote or booking here is real. The catalog holds facts
+// The three shipments are invented, as is every company and quote. The catalog holds facts
 // only: cases, versions, scores and verdicts all come from the rules.
 
 export const catalogVersion = 1;
@@ -15,8 +15,8 @@ export const today: Instant = "2026-03-10T09:00:00.000Z";
 
 export interface Story {
   shipment: ShipmentUpdate;
-  /** What was heard, and when. Every story's happenings are played in one order of time. */
-  happenings: ({ at: Instant } & ({ news: News } | { quote: Quote }))[];
+  /** The events of all the stories are played together, in order of time. */
+  events: ({ at: Instant } & ({ news: News } | { quote: Quote }))[];
   /** The carrier takes this shipment's booking, and its reply never arrives. */
   losesReply?: boolean;
 }
@@ -59,7 +59,7 @@ const splitAirExpedite: Story = {
       },
     ],
   },
-  happenings: [
+  events: [
     { at: "2026-03-06T07:20:00.000Z", news: { eta: on("2026-03-20") } },
     { at: "2026-03-08T15:05:00.000Z", news: { eta: on("2026-03-23") } },
     {
@@ -148,7 +148,7 @@ const lostReply: Story = {
       },
     ],
   },
-  happenings: [
+  events: [
     { at: "2026-03-09T11:30:00.000Z", news: { exception: "rollover", eta: on("2026-03-26") } },
     {
       at: "2026-03-10T07:10:00.000Z",
@@ -207,7 +207,7 @@ const betterToWait: Story = {
       },
     ],
   },
-  happenings: [
+  events: [
     { at: "2026-03-09T13:15:00.000Z", news: { eta: on("2026-03-23") } },
     {
       at: "2026-03-09T14:00:00.000Z",

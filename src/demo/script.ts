@@ -26,7 +26,7 @@ export interface Stage {
 
 export const referenceCases = ["SCX-2026-071", "SCX-2026-072", "SCX-2026-073"] as const;
 
-/** The reference run. Every figure that it prints is read back from the desk or the ledger. */
+/** Plays the reference run. Every figure that it prints is read from the store or the ledger. */
 export async function playScript(stage: Stage): Promise<void> {
   const [first, second, third] = referenceCases;
   stage.say(

@@ -28,19 +28,19 @@ export async function seedDemo(services: Services, clock: ControlledClock): Prom
   const shipments = catalog.map(({ shipment }) => shipment);
   await recordShipments(services, feed, shipments);
 
-  const happenings = catalog
-    .flatMap(({ shipment: { reference }, happenings }) =>
-      happenings.map((h) => ({ ...h, reference })),
+  const events = catalog
+    .flatMap(({ shipment: { reference }, events }) =>
+      events.map((event) => ({ ...event, reference })),
     )
     .sort((a, b) => compareText(a.at, b.at));
-  for (const { at, reference, ...happening } of happenings) {
+  for (const { at, reference, ...event } of events) {
     clock.advanceTo(at);
-    if ("news" in happening) {
-      await reportNews(services, feed, reference, happening.news);
+    if ("news" in event) {
+      await reportNews(services, feed, reference, event.news);
     } else {
       const { openCaseId } = await viewShipment(services, reference);
       assert(openCaseId, `${reference} has no case to quote for`);
-      await addOption(services, cast.operator, openCaseId, happening.quote);
+      await addOption(services, cast.operator, openCaseId, event.quote);
     }
   }
   clock.advanceTo(today);

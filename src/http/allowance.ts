@@ -2,7 +2,7 @@ import { EventEmitter, once } from "node:events";
 
 export type GiveBack = () => void;
 
-/** So many bytes, shared by the requests that are in hand. */
+/** An allowance is a number of bytes that the requests in progress share. */
 export class Allowance {
   #free: number;
   readonly #news = new EventEmitter<{ freed: [] }>().setMaxListeners(0);
@@ -11,12 +11,12 @@ export class Allowance {
     this.#free = bytes;
   }
 
-  /** How many are in line. */
+  /** Counts the requests that are waiting for bytes. */
   get waiting(): number {
     return this.#news.listenerCount("freed");
   }
 
-  /** Null if there is not that much just now. Giving back twice is harmless. */
+  /** Returns null if too few bytes are free. Giving them back twice is harmless. */
   take(bytes: number): GiveBack | null {
     if (bytes > this.#free) return null;
     this.#free -= bytes;
@@ -28,7 +28,7 @@ export class Allowance {
     };
   }
 
-  /** Null if the signal comes first. A small request that fits goes ahead of a large one. */
+  /** Returns null if the signal comes first. A small request that fits goes ahead of a large one. */
   async waitFor(bytes: number, signal: AbortSignal): Promise<GiveBack | null> {
     while (!signal.aborted) {
       const giveBack = this.take(bytes);

@@ -38,7 +38,7 @@ export interface ApiParts {
   agent?: Agent;
 }
 
-/** Every group of routes under `/api/v1`. */
+/** Lists every group of routes under `/api/v1`. */
 export function apiRoutes(parts: ApiParts): Routes[] {
   return [
     sessionRoutes(parts.access),

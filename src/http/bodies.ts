@@ -10,10 +10,10 @@ export const formFieldsMax = 20;
 export const formFieldKilobytesMax = 48;
 const jsonNestingMax = 64;
 export const megabyte = 1024 * 1024;
-/** Room for a form's boundaries, headers and fields. */
+/** A form needs this much room for its boundaries, headers and fields. */
 const formOverheadBytes = megabyte;
 
-/** The most of its body that will be read. */
+/** Says how many bytes of this request's body will be read at most. */
 export function bodyBytesMax(request: FastifyRequest): number {
   const { bodyLimit, schema } = request.routeOptions;
   return schema?.consumes ? uploadMegabytesMax * megabyte + formOverheadBytes : bodyLimit;
@@ -57,7 +57,7 @@ export async function acceptBodies(server: Api): Promise<void> {
   });
 }
 
-/** Whatever walks a body by recursion would run out of stack. */
+/** Deep nesting is refused, because code that walks a body by recursion would run out of stack. */
 export function nestingFault(value: unknown): Refused | null {
   if (!isDeeperThan(jsonNestingMax, value)) return null;
   const message = `The JSON is nested more than ${jsonNestingMax} levels deep.`;
@@ -69,7 +69,7 @@ function isDeeperThan(levels: number, value: unknown): boolean {
   return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner));
 }
 
-/** For one group of routes: the body is a `Buffer` of the very bytes sent, whatever type they claim. */
+/** Gives this group of routes each body as the very bytes sent, whatever type it claims. */
 export function acceptRawBodies(api: Api): void {
   api.removeAllContentTypeParsers();
   api.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) => done(null, body));

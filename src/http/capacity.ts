@@ -24,7 +24,7 @@ declare module "fastify" {
 const turns = new WeakMap<FastifyRequest, GiveBack>();
 
 export function limitWhatIsInHand(server: Api): void {
-  // Apart, so that strangers who send slowly cannot keep users out.
+  // Users have an allowance of their own, so that strangers who send slowly cannot keep them out.
   const users = new Allowance(arrivingBytesMax.users);
   const strangers = new Allowance(arrivingBytesMax.strangers);
   server.addHook("preParsing", async (request, { raw: response }) => {
@@ -36,7 +36,7 @@ export function limitWhatIsInHand(server: Api): void {
   });
 
   server.decorate("reading", new Allowance(weights.total));
-  // Not when the client hangs up, because the reading goes on.
+  // The bytes are given back on answering, since reading goes on after a client hangs up.
   server.addHook("onSend", (request, _reply, payload, done) => {
     turns.get(request)?.();
     done(null, payload);
@@ -64,7 +64,7 @@ export async function awaitTurnToRead(request: FastifyRequest, file: Buffer): Pr
   turns.set(request, giveBack);
 }
 
-/** For work that keeps what was read after the request has been answered. */
+/** Extends the turn, for work that keeps the file after the request has been answered. */
 export function keepTurnUntil(request: FastifyRequest, ended: Promise<unknown>): void {
   const giveBack = turns.get(request);
   turns.delete(request);

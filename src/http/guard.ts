@@ -30,7 +30,7 @@ export function guardRoutes(server: Api, access: Access, requestsPerMinuteMax?: 
     try {
       await admit(access, request);
     } finally {
-      // Only now is it known whose request this is. One that is turned away counts too.
+      // The request is counted last, when its caller is known. One that is refused counts too.
       if (request.routeOptions.config.rateLimit !== false) await countRequest(request);
     }
   });
@@ -77,7 +77,7 @@ export function isFromThisMachine({ publicUrl }: Access, { socket, headers }: Fa
   return loopback.check(address, isIPv6(address) ? "ipv6" : "ipv4");
 }
 
-/** Another scheme is not meant for us: a proxy in front may ask for Basic. */
+/** Any other scheme is ignored, because a proxy in front may ask for Basic. */
 export function bearerToken(request: FastifyRequest): string | undefined {
   return /^Bearer\b(.*)$/i.exec(request.headers.authorization ?? "")?.[1]?.trim();
 }

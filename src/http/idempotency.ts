@@ -51,7 +51,7 @@ const refusals: Record<NoAnswer, Problem> = {
 export function honourIdempotencyKeys(server: Api, access: Access): void {
   const keyed = new WeakMap<FastifyRequest, KeyedRequest>();
 
-  // Before validation, which turns a body into the rules' own values.
+  // This hook runs before validation, which turns a body into the domain's values.
   server.addHook("preValidation", async (request) => {
     const { headers, method, routeOptions, actor } = request;
     const sent = headers["idempotency-key"];
@@ -86,7 +86,7 @@ export function honourIdempotencyKeys(server: Api, access: Access): void {
     const attempt = keyed.get(request);
     if (!attempt) return done(null, payload);
     keyed.delete(request);
-    conclude(attempt, reply, payload).then(
+    finishAttempt(attempt, reply, payload).then(
       (body) => done(null, body),
       (err) => {
         // The work is done, so its caller must still hear of it.
@@ -97,8 +97,8 @@ export function honourIdempotencyKeys(server: Api, access: Access): void {
   });
 }
 
-/** Keeps this answer or, if the request has lost a race with its twin, gives the twin's. */
-async function conclude(attempt: KeyedRequest, reply: FastifyReply, payload: unknown) {
+/** Stores this answer or, if a repeat of the request finished first, gives that one's answer. */
+async function finishAttempt(attempt: KeyedRequest, reply: FastifyReply, payload: unknown) {
   const { hasWritten } = attempt.end();
   const { statusCode: status } = reply;
   // A request that failed and changed nothing leaves its key free for another try.
@@ -126,7 +126,7 @@ function answerAgain(reply: FastifyReply, earlier: Answer | NoAnswer): string {
   return body;
 }
 
-/** The same for a repeat, whatever the order of its fields or the boundary of its form. */
+/** A repeat has the same content, whatever the order of its fields or its form's boundary. */
 async function contentOf(request: FastifyRequest): Promise<string> {
   if (!request.isMultipart()) return JSON.stringify([request.url, request.body], keysInOrder);
   const { form, file } = await readForm(request);

@@ -4,7 +4,7 @@ import type { FastifyBaseLogger, FastifyRequest } from "fastify";
  * Lists what may be logged, rather than what may not: headers, bodies and queries carry secrets,
  * and a database error carries the parameters of its statement.
  */
-export function discreet(logger: FastifyBaseLogger): FastifyBaseLogger {
+export function withoutSecrets(logger: FastifyBaseLogger): FastifyBaseLogger {
   const serializers = {
     req: requestOnRecord,
     err: errorOnRecord,

@@ -35,7 +35,7 @@ export function measureRequests(server: Api): void {
 
 let ofThisProcess: Registry | undefined;
 
-/** Made once, at the first scrape, because its observers can never be stopped. */
+/** The registry is made once, at the first scrape, because its observers can never be stopped. */
 export function processMetrics(): Registry {
   if (!ofThisProcess) {
     ofThisProcess = new Registry();
@@ -46,7 +46,7 @@ export function processMetrics(): Registry {
 
 type Sample = [labels: Record<string, string>, value: number];
 
-/** The same on every server of a workspace. A configured channel is listed even when idle. */
+/** These metrics are the same on every server. A configured channel is listed even when idle. */
 export function workspaceMetrics(vitals: Vitals, channelNames: string[]): Registry {
   const registry = new Registry();
   function gauge(name: string, help: string, value: number | Sample[]): void {

@@ -62,7 +62,7 @@ function withWireSchemas(value: unknown, components: Components): unknown {
  * Schemas with an id are moved into `components`.
  */
 function wireSchema(schema: z.ZodType, components: Components): unknown {
-  // Wrapped, so that a named schema at the top becomes a reference like any other.
+  // The schema is wrapped, so that a named one at the top becomes a reference like any other.
   const json = z.toJSONSchema(z.object({ schema }), { io: "input", unrepresentable: "any" });
   const { properties, $defs = {} } = JSON.parse(
     JSON.stringify(json).replaceAll('"#/$defs/', '"#/components/schemas/'),

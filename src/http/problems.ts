@@ -23,7 +23,7 @@ type Facts = Omit<z.infer<typeof problemDocument>, "title">;
 /** A failure that only HTTP knows, such as 401 or 429. Use cases throw `Refused`. */
 export class Problem extends Error {
   readonly facts: Facts;
-  /** Sent as `Retry-After`. */
+  /** The wait is sent as `Retry-After`. */
   readonly waitMs: number | undefined;
 
   constructor(status: number, code: string, detail: string, waitMs?: number) {
@@ -85,7 +85,7 @@ const frameworkFaults: Record<string, Facts> = {
   },
 };
 
-/** Null for a fault of ours, whose details are for the log alone. */
+/** Returns null for a fault of ours, whose details go only to the log. */
 function factsOf(error: unknown): Facts | null {
   if (error instanceof Problem) return error.facts;
   if (error instanceof Refused) {
@@ -119,7 +119,7 @@ export function problemText(facts: Facts): string {
 export function sendProblem(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
   const known = factsOf(error);
   if (!known) request.log.error({ err: error, req: request }, "unexpected error");
-  // It says nothing of the outcome: the error may have come after a commit.
+  // A 500 says nothing of the outcome, because the error may have come after a commit.
   const facts = known ??
     machineFactsOf(error) ?? {
       status: 500,

@@ -14,7 +14,7 @@ const openWrites = [
   "/api/v1/proposals/:id/decision",
 ];
 
-/** These do no harm: with no agent, all that they can say is that there is none. */
+/** The agent's routes stay open, because they can only answer that there is no agent. */
 const agentWrites = "/api/v1/agent/";
 
 const standInReason = "A visitor's reason. The public demo keeps nothing that visitors type.";
@@ -49,7 +49,7 @@ export function confineToPublicDemo(server: Api, access: Access, visitorId: stri
     if (request.url.startsWith("/sign-in")) return reply.redirect("/");
   });
 
-  // What one visitor typed would be shown to the next.
+  // A reason is replaced, or what one visitor typed would be shown to the next.
   server.addHook("preHandler", async ({ body }) => {
     const hasReason = typeof body === "object" && body !== null && "reason" in body;
     if (hasReason && body.reason) body.reason = standInReason;

@@ -34,13 +34,13 @@ export const noContent = z.null().describe("Done.");
 
 declare module "fastify" {
   interface FastifyContextConfig {
-    /** Who may call the route. The server does not start if a route leaves this out. */
+    /** This says who may call the route. The server does not start if a route leaves it out. */
     permission?: DeclaredRoute["permission"];
-    /** For a POST that creates nothing and whose answer cannot be kept: it takes no key. */
+    /** Such a POST takes no idempotency key, since its answer cannot be stored. */
     answersWithStream?: boolean;
   }
   interface FastifyRequest {
-    /** Set on every route that is not public. */
+    /** The actor is set on every route that is not public. */
     actor: Actor;
   }
   interface FastifyInstance {

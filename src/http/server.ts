@@ -9,16 +9,16 @@ import { serveConsole } from "./console.ts";
 import { guardRoutes } from "./guard.ts";
 import { setSecurityHeaders } from "./headers.ts";
 import { honourIdempotencyKeys } from "./idempotency.ts";
-import { discreet, pathOf } from "./logging.ts";
+import { pathOf, withoutSecrets } from "./logging.ts";
 import { measureRequests } from "./metrics.ts";
 import { describeRoutes } from "./openapi.ts";
 import { Problem, sendProblem } from "./problems.ts";
 import { confineToPublicDemo } from "./public-demo.ts";
-import { healthRoutes, type Watched } from "./routes/health.ts";
+import { type HealthOptions, healthRoutes } from "./routes/health.ts";
 import type { Api, Routes } from "./routes.ts";
 import { validatorCompiler } from "./validation.ts";
 
-export interface ServerOptions extends Watched {
+export interface ServerOptions extends HealthOptions {
   logger: FastifyBaseLogger;
   routes: Routes[];
   /** The folder of the built console. Without it, only the API is served. */
@@ -26,19 +26,19 @@ export interface ServerOptions extends Watched {
   requestsPerMinuteMax?: number;
   /** The addresses and ranges whose `X-Forwarded-For` is believed. */
   trustedProxies?: string[];
-  /** Only for the public demo: the user that every stranger becomes. */
+  /** In the public demo, every stranger is signed in as this user. */
   visitorId?: string;
 }
 
-/** The server, ready to `listen`. */
+/** Builds the server, ready to `listen`. */
 export async function buildServer(options: ServerOptions) {
   const { access, logger, routes, webRoot, visitorId } = options;
   const server: Api = fastify({
-    loggerInstance: discreet(logger),
+    loggerInstance: withoutSecrets(logger),
     logController: new LogController({ disableRequestLogging: true }),
     genReqId: () => randomUUID(),
     trustProxy: options.trustedProxies ?? false,
-    // For a request to arrive, not for its answer. Fastify would wait for ever.
+    // This limits how long a request may take to arrive. Fastify would wait for ever.
     requestTimeout: 10 * minuteMs,
     frameworkErrors: sendProblem,
     // Schemas limit the length of an id, and say so. The router would only answer "not found".

@@ -13,7 +13,7 @@ interface Form {
 
 const forms = new WeakMap<FastifyRequest, Form>();
 
-/** The one file of a multipart form, with the fields on either side of it, once it may be read. */
+/** Receives a form's one file and its fields, and waits for a turn to read the file. */
 export async function receiveUpload(request: FastifyRequest): Promise<Upload> {
   const { form, file } = await readForm(request);
   if (!file) {

@@ -35,7 +35,7 @@ const typeNames: Record<string, string> = {
   record: "a JSON object",
 };
 
-/** The rest of a sentence that starts with the field's name. A schema's own message wins. */
+/** Finishes a sentence that starts with the field's name. A schema's own message wins. */
 function plainWords(issue: z.core.$ZodRawIssue): string {
   if (issue.input === undefined || issue.input === null) return "is required";
   switch (issue.code) {

@@ -42,7 +42,7 @@ async function importFile(path: string, flags: Flags): Promise<void> {
 
 async function follow(api: ApiClient, { id }: { id: string }): Promise<Report> {
   const { SingleBar } = await import("cli-progress");
-  // It draws on standard error, and only if that is a terminal.
+  // The bar draws on standard error, and only if that is a terminal.
   const bar = new SingleBar({ format: "{bar} {value}/{total} {unit}", clearOnComplete: true });
   let report = await api.get<Report>(`/imports/${id}`);
   const unit = report.tracking ? "events" : "shipments";

@@ -28,7 +28,7 @@ async function restore(
   const { checkBackup } = await import("../../desk/backup/read.ts");
   const { refuseNewerBackup } = await import("../../desk/backup/restore.ts");
 
-  // It is read twice, which a pipe cannot be.
+  // The backup is read twice, so it cannot be a pipe.
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
     throw new CommandError(`There is no file ${path}.`);
   }
@@ -43,7 +43,7 @@ async function restore(
 
   const signingKey = key === undefined ? undefined : await readSigningKey(key);
   console.error(`Restoring ${contents}…`);
-  console.log(accountOf(await load(file, signingKey)).join("\n"));
+  console.log(summaryOf(await load(file, signingKey)).join("\n"));
 }
 
 async function load(file: { path: string; name: string }, key?: KeyObject): Promise<Restored> {
@@ -72,7 +72,7 @@ async function load(file: { path: string; name: string }, key?: KeyObject): Prom
   }
 }
 
-function accountOf(restored: Restored): string[] {
+function summaryOf(restored: Restored): string[] {
   const { gap, passedOver } = restored;
   const counts = {
     "Approved orders that are now unknown, and will never be sent": gap.doubted.length,
@@ -85,7 +85,7 @@ function accountOf(restored: Restored): string[] {
   const details = [
     ...Object.entries(counts).flatMap(([what, count]) => (count > 0 ? `${what}: ${count}` : [])),
     ...passedOver.map((table) => `Left out, since no migration makes it: the table ${table}`),
-    ...accountOfKey(restored),
+    ...keySummary(restored),
   ];
   return [
     "Restored. Sending is paused: a booking made after the backup exists at the carrier and not",
@@ -102,7 +102,7 @@ function accountOf(restored: Restored): string[] {
   ];
 }
 
-function accountOfKey({ signer, backupSigner, isKeyNew }: Restored): string[] {
+function keySummary({ signer, backupSigner, isKeyNew }: Restored): string[] {
   if (signer === backupSigner) return [`Evidence is signed by the same key as before: ${signer}`];
   if (!isKeyNew)
     return [`The key that was here is kept, ${signer}. The backup's was ${backupSigner}.`];

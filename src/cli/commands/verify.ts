@@ -73,7 +73,7 @@ async function readBundleAt(path: string): Promise<BundleFiles> {
   return files;
 }
 
-/** Named as in the zip. A bundle has one folder, and any other is reported as a stray file. */
+/** Lists a folder's files by the names that they would have in the bundle's zip. */
 async function namesIn(folder: string): Promise<string[]> {
   const names = [];
   for (const entry of await readdir(folder, { withFileTypes: true })) {

@@ -17,7 +17,7 @@ export async function checkAgent({ dataDir }: Settings, env: NodeJS.ProcessEnv):
   return options ? askAnthropic(options) : ok("It is off, as ANTHROPIC_API_KEY is not set.");
 }
 
-/** It lists the account's agents, which starts no session and is not billed. */
+/** The check lists the account's agents, which starts no session and is not billed. */
 async function askAnthropic(options: AgentOptions): Promise<Finding> {
   const { openClient, troubleIn } = await import("../../agent/client.ts");
   const { readProvisioned } = await import("../../agent/provision.ts");

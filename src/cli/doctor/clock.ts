@@ -16,7 +16,7 @@ export async function takeReading(read: () => Promise<Vitals>): Promise<Reading>
   return { vitals, aheadMs: offsetMs(Date.parse(vitals.now), fromMs, Date.now()) };
 }
 
-/** The least that another clock can be out by, given that it was read at some time in this span. */
+/** Gives the least that another clock can be out by, if it was read within this span. */
 export function offsetMs(theirsMs: number, fromMs: number, untilMs: number): number {
   return theirsMs - Math.min(Math.max(theirsMs, fromMs), untilMs);
 }

@@ -18,7 +18,7 @@ export function checkAddress({ publicUrl, trustedProxies }: Settings): Finding {
   }
   if (publicUrl?.startsWith("https:") && !trustedProxies) {
     return warning(
-      "Every visitor counts as the proxy, so one stranger's wrong passwords can keep others out.",
+      "Every visitor counts as the proxy, so a stranger's guesses can delay a sign-in on a new browser.",
       "Set SCX_TRUSTED_PROXIES to the proxy's address, and have it send X-Forwarded-For.",
     );
   }

@@ -11,7 +11,7 @@ import { checkServer } from "./server.ts";
 import { checkStore } from "./store.ts";
 import { checkJobs, checkWork } from "./work.ts";
 
-/** Every check that the environment allows. A fault in one holds up only those that need it. */
+/** Runs every check that it can. A failed check skips only those that depend on it. */
 export async function examine(env = process.env): Promise<Finding[]> {
   let settings: Settings;
   try {

@@ -2,12 +2,12 @@ import { Duration } from "luxon";
 import { isExpected } from "../errors.ts";
 
 export interface Finding {
-  /** Stable, such as `store` or `connector:tms`. */
+  /** A check's name is stable, such as `store` or `connector:tms`. */
   check: string;
   /** A problem stops some part from working. A warning does not. */
   status: "ok" | "warning" | "problem" | "skipped";
   detail: string;
-  /** What to do about it. Null only when it is ok. */
+  /** The remedy is null only when the status is ok. */
   remedy: string | null;
 }
 
@@ -23,13 +23,13 @@ export function findingsOn(check: string) {
   };
 }
 
-/** The words of an error that was written for people, and so holds no secret. Others are bugs. */
+/** Gives an expected error's message, which holds no secret. Any other error is a bug. */
 export function wordsOf(error: unknown): string {
   if (isExpected(error)) return error.message;
   throw error;
 }
 
-/** "3 hours": the largest whole unit. */
+/** Words a duration in its largest whole unit, such as "3 hours". */
 export function spanOf(seconds: number): string {
   const span = Duration.fromObject({ seconds: Math.round(seconds) }, { locale: "en" });
   const units = ["days", "hours", "minutes"] as const;

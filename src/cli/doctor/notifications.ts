@@ -1,7 +1,7 @@
 import type { Channel } from "../../domain/notify/channel.ts";
 import { type Finding, findingsOn } from "./finding.ts";
 
-/** It names the host alone, since the rest of an address can be a credential. */
+/** The finding names only the host, since the rest of an address can be a credential. */
 export async function checkChannel({ profile, probe }: Channel): Promise<Finding> {
   const { name, type, host } = profile;
   const { ok, problem } = findingsOn(`channel:${name}`);

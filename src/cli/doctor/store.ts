@@ -40,18 +40,18 @@ function noStore({ dataDir }: Settings): Finding {
 }
 
 async function lookInside({ db, kind }: Store, notary: Notary): Promise<StoreCheck> {
-  const standing = await inspectStore(db);
-  const name = kind === "embedded" ? "The embedded store" : `PostgreSQL ${standing.version}`;
-  const findings = [judge(name, standing)];
+  const status = await inspectStore(db);
+  const name = kind === "embedded" ? "The embedded store" : `PostgreSQL ${status.version}`;
+  const findings = [judge(name, status)];
   // This release's queries fit only its own schema, and a workspace that has been served.
-  if (standing.migrationsMissing > 0 || !(await hasPolicy(db))) return { findings };
+  if (status.migrationsMissing > 0 || !(await hasPolicy(db))) return { findings };
 
   const reading = await takeReading(() => readVitals({ db, clock: databaseClock }));
   return { findings: [...findings, ...(await checkHistory(db, notary))], reading };
 }
 
-function judge(name: string, standing: Awaited<ReturnType<typeof inspectStore>>): Finding {
-  const { isReadOnly, isDurable, mayCreateTables, isEmpty, migrationsMissing } = standing;
+function judge(name: string, status: Awaited<ReturnType<typeof inspectStore>>): Finding {
+  const { isReadOnly, isDurable, mayCreateTables, isEmpty, migrationsMissing } = status;
   if (isReadOnly) {
     return problem(`${name} is read-only.`, "Point DATABASE_URL at the primary, not a replica.");
   }
@@ -79,7 +79,7 @@ function judge(name: string, standing: Awaited<ReturnType<typeof inspectStore>>)
 
 async function checkHistory(db: Database, notary: Notary): Promise<Finding[]> {
   const { ok, problem } = findingsOn("checkpoint");
-  // One that cannot be read is reported with the signing key.
+  // An unreadable checkpoint is reported by the check on the signing key.
   const checkpoint = await notary.lastCheckpoint().catch(() => null);
   if (!checkpoint) return [];
   if (typeof (await headSince(db, checkpoint)) !== "string") {

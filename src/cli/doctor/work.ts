@@ -3,13 +3,13 @@ import { counted } from "../../domain/text.ts";
 import { printable } from "../terminal.ts";
 import { type Finding, findingsOn, spanOf } from "./finding.ts";
 
-/** Look-ups settle most within minutes. One that outlasts this needs a person. */
+/** Look-ups settle most unknown bookings within minutes, so an older one needs a person. */
 const unknownSecondsMax = 15 * 60;
 const namedMax = 5;
 const unsealedSecondsMax = 60;
 const undeliveredSecondsMax = 15 * 60;
 
-/** Whether anything in the workspace is stuck. */
+/** Checks whether anything in the workspace is stuck. */
 export function checkWork(vitals: Vitals | undefined): Finding[] {
   if (vitals) {
     return [sending(vitals), bookings(vitals), sealing(vitals), outbox(vitals)];

@@ -3,7 +3,7 @@ import { dayMs, plusMs } from "../../domain/time.ts";
 import { today } from "../catalog.ts";
 import type { Dice } from "./dice.ts";
 
-// An invented book of shipments. No company or vessel here is real.
+// These shipments are invented. No company or vessel here is real.
 
 export interface Lane {
   origin: string;
@@ -19,11 +19,11 @@ export interface Consignment extends Lane {
   item: string;
   units: number;
   penaltyPerUnit: number;
-  /** These three are days from today. */
+  /** This field and the next two count days from today. */
   promisedIn: number;
   etaIn: number;
   newEtaIn: number;
-  /** Trouble that is phoned in, and is not a delay. */
+  /** This is trouble other than a delay, which a person reports. */
   exception?: ExceptionKind;
   sailing?: Sailing;
 }
@@ -62,7 +62,7 @@ export function dayIn(days: number): string {
   return plusMs(today, days * dayMs).slice(0, 10);
 }
 
-/** So many that go wrong today, among others that do not. */
+/** Makes that many shipments that go wrong today, among others that do not. */
 export function consignments(troubledCount: number, dice: Dice): Consignment[] {
   const berths = sailings.flatMap((sailing) => Array<Sailing>(sailing.aboard).fill(sailing));
 

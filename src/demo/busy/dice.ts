@@ -2,11 +2,11 @@ import { createHash } from "node:crypto";
 
 export type Dice = ReturnType<typeof diceFrom>;
 
-/** The same seed gives the same throws, on any machine. */
+/** The same seed gives the same numbers, on any machine. */
 export function diceFrom(seed: string) {
   let throws = 0;
 
-  /** From `low` to `high`, both included. */
+  /** The range includes both `low` and `high`. */
   function between(low: number, high: number): number {
     throws += 1;
     const drawn = createHash("sha256").update(`${seed} ${throws}`).digest().readUInt32BE();

@@ -1,7 +1,7 @@
 import type { Instant } from "../../domain/time.ts";
 import { type Consignment, dayIn, type Sailing } from "./consignments.ts";
 
-// The day's news as it would really come: a spreadsheet, and a carrier's tracking feed.
+// The day's news comes as real news would: in a spreadsheet and a carrier's tracking feed.
 
 /** No invented text holds a tab or a quote, so nothing needs escaping. */
 export function sheetOf(book: Consignment[], etaOf: (each: Consignment) => number): Buffer {
@@ -23,7 +23,7 @@ export function sheetOf(book: Consignment[], etaOf: (each: Consignment) => numbe
   return Buffer.from(lines.map((cells) => cells.join("\t")).join("\n"));
 }
 
-/** One DCSA Track & Trace event, which names every container aboard. */
+/** Makes one DCSA Track & Trace event, which names every container aboard. */
 export function lateArrivalOf(sailing: Sailing, book: Consignment[], now: Instant): Buffer {
   const aboard = book.filter((each) => each.sailing === sailing);
   const event = {

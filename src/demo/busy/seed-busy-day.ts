@@ -63,7 +63,7 @@ async function importSheet(services: Services, actor: Actor, fileName: string, b
   await runImport(services, actor, started, new AbortController().signal);
 }
 
-/** What the early shift did: a quote or two, and now and then a card. */
+/** Adds an early shift's work to a case: a quote or two, and now and then a card. */
 async function work(services: Services, actor: Actor, consignment: Consignment, dice: Dice) {
   const { openCaseId: caseId } = await viewShipment(services, consignment.reference);
   assert(caseId, `${consignment.reference} has no case to quote for`);

@@ -4,7 +4,7 @@ import { catalog } from "../catalog.ts";
 import { Ledger } from "./ledger.ts";
 import { serveCarrier } from "./server.ts";
 
-/** What the sandbox carrier lets its connector declare. It does not deduplicate. */
+/** The sandbox's connector declares this much. The carrier does not deduplicate. */
 export const sandboxDeclares = {
   timeoutMs: 5000,
   lookup: true,
@@ -12,7 +12,7 @@ export const sandboxDeclares = {
   quotes: true,
 };
 
-/** Long enough for a visitor to see "unknown", and inside the declared settling time. */
+/** The lag lets a visitor see "unknown", and stays inside the declared settling time. */
 export const listingLagMs = 45 * secondMs;
 
 const namesShipment = z.object({ shipment: z.object({ reference: z.string() }) });

@@ -29,7 +29,7 @@ export interface WireResponse {
 interface Entry {
   reference: string;
   receivedAt: Instant;
-  /** Look-ups do not show it before this. */
+  /** Look-ups do not show the booking before this time. */
   listedAt: Instant;
 }
 

@@ -2,7 +2,7 @@ import { sha256Hex } from "../../domain/canonical.ts";
 import { decimalAmount } from "../../domain/money.ts";
 import { dayMs, hourMs, type Instant, plusMs } from "../../domain/time.ts";
 
-/** Made-up services and prices, in cents. */
+/** These services are made up, and their prices are in cents. */
 const services = [
   {
     mode: "air",

@@ -22,11 +22,11 @@ const newline = 0x0a;
 
 export interface BackupFile {
   path: string;
-  /** What a refusal calls it. */
+  /** Error messages call the file by this name. */
   name: string;
 }
 
-/** Reads it to its end, and refuses it unless it is whole. */
+/** Reads the backup to its end, and refuses it unless it is whole. */
 export async function checkBackup(file: BackupFile): Promise<Header & { rows: number }> {
   let rows = 0;
   const header = await withBackup(file, async (header, batches) => {
@@ -94,7 +94,7 @@ function jsonIn(line: Buffer): unknown {
   }
 }
 
-/** Each with its newline. `readline` would also break at U+2028, which JSON leaves as it is. */
+/** Yields each line with its newline. `readline` would also break at U+2028, which JSON allows. */
 async function* linesIn(file: BackupFile): AsyncGenerator<Buffer, undefined> {
   let pieces: Buffer[] = [];
   let bytes = 0;

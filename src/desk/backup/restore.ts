@@ -28,9 +28,9 @@ import { type BackupFile, tooNew, withBackup } from "./read.ts";
 const remark = "The workspace was restored from a backup.";
 const withoutKey = "The workspace was restored from a backup, with no copy of its key.";
 
-export interface Restoring {
+export interface RestoreRequest {
   file: BackupFile;
-  /** Where its keys and checkpoints go. */
+  /** The restored keys and checkpoints go here. */
   evidence: NotarySettings;
   /** The owner's own copy of the signing key. */
   key?: KeyObject;
@@ -43,8 +43,8 @@ export interface Restoring {
  * Fills a store that has no tables yet, in one transaction: nobody ever sees the rows without the
  * pause that goes with them, and a restore that stops leaves the store empty.
  */
-export function restoreBackup(services: Services, restoring: Restoring) {
-  const { file, evidence, key, isMove, release = thisRelease } = restoring;
+export function restoreBackup(services: Services, request: RestoreRequest) {
+  const { file, evidence, key, isMove, release = thisRelease } = request;
   return withBackup(file, async (header, batches) => {
     refuseNewerBackup(header, file, release);
     const here = await folderNotary(evidence).lastCheckpoint();

@@ -30,7 +30,7 @@ export async function spooled(fill: Fill): Promise<Readable> {
       isFull = true;
     },
     (error) => {
-      // Destroyed first, so that the reader cannot take what it has for the whole.
+      // The stream is destroyed first, so that the reader cannot mistake a part for the whole.
       output.destroy(error);
       isFull = true;
     },

@@ -7,7 +7,7 @@ import type { Services } from "../services.ts";
 // A record that a background job fails on is set aside for a while, and the job goes on with the
 // rest. Each server keeps its own list, so a restart with a mended release tries them all again.
 
-/** Short, since the first failure is often a lock or a connection, and a booking may be waiting. */
+/** The first rest is short, since the cause is often a lock and a booking may be waiting. */
 const firstRestMs = secondMs / 2;
 const restMsMax = 5 * minuteMs;
 /** A record that its job has not come back for by then is no longer due. */
@@ -64,7 +64,7 @@ interface BatchJob<Item> {
   limit: number;
   find(limit: number): Promise<Item[]>;
   recordOf(item: Item): string;
-  /** All or nothing. */
+  /** This must handle the whole batch, or none of it. */
   work(batch: Item[]): Promise<unknown>;
 }
 

@@ -22,7 +22,7 @@ const unsettledStatuses: BookingStatus[] = bookingStatuses.filter(
   (status) => !bookingLifecycle[status].settled,
 );
 
-/** What is waiting, and for how long. The metrics and `scx doctor` both go by this. */
+/** Reads what is waiting and for how long, for the metrics and `scx doctor`. */
 export async function readVitals({ db, clock }: Pick<Services, "db" | "clock">) {
   const { sendingPaused } = await readWorkspace(db);
   const gap = sendingPaused ? resumeRefusal(await readGaps(db)) : null;

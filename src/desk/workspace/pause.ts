@@ -48,7 +48,7 @@ export async function explainDowntime(services: Services, actor: Actor, from: In
 
 /** The caller holds the workspace's lock. */
 export async function setPaused(
-  services: Services,
+  services: Pick<Services, "clock">,
   tx: Transaction,
   actorId: string,
   { paused, reason }: PauseRequest,

@@ -17,8 +17,10 @@ import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
 import type { Services } from "../services.ts";
 
+type PolicyServices = Pick<Services, "db" | "clock">;
+
 /** Gives a new workspace the default policy. It must run before any other use case. */
-export function ensurePolicy(services: Services): Promise<void> {
+export function ensurePolicy(services: PolicyServices): Promise<void> {
   return services.db.transaction().execute(async (tx) => {
     await takeLock(tx, "policy");
     if (!(await hasPolicy(tx))) await enact(services, tx, systemActorId, firstPolicy);
@@ -27,7 +29,7 @@ export function ensurePolicy(services: Services): Promise<void> {
 }
 
 /** A policy or a role that was sealed whole cannot be proved in part, so it is sealed once more. */
-async function restateUnsalted(services: Services, tx: Transaction): Promise<void> {
+async function restateUnsalted(services: PolicyServices, tx: Transaction): Promise<void> {
   await takeLock(tx, "access");
   const unsalted = await unsaltedStandings(tx);
   if (unsalted.length === 0) return;
@@ -42,9 +44,9 @@ async function restateUnsalted(services: Services, tx: Transaction): Promise<voi
   await appendToJournal(tx, events);
 }
 
-/** A new version, which voids every open card and stops every booking that is not yet sent. */
+/** A change makes a new version, which voids open cards and stops bookings not yet sent. */
 export async function changePolicy(
-  services: Services,
+  services: PolicyServices,
   actor: Actor,
   change: PolicyTerms,
   expectedVersion: number,
@@ -68,7 +70,7 @@ export async function changePolicy(
   });
 }
 
-async function enact(services: Services, tx: Transaction, actorId: string, policy: Policy) {
+async function enact(services: PolicyServices, tx: Transaction, actorId: string, policy: Policy) {
   const at = await services.clock.now(tx);
   await addPolicy(tx, policy);
   await appendToJournal(tx, [

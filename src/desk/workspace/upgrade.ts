@@ -25,7 +25,7 @@ export async function upgradeWorkspace(services: Services): Promise<void> {
   }
 }
 
-/** The same, as a part of a restore. */
+/** Does the same upgrade inside a restore's transaction. */
 export async function upgradeWithin(services: Services, tx: Transaction): Promise<void> {
   while ((await upgradeBatch(services, tx)) > 0);
 }

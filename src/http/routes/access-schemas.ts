@@ -6,7 +6,7 @@ export const tags = ["Access"];
 
 export const role = z.enum(roles).meta({ id: "Role" });
 export const email = text(254);
-/** A password or a link's token: taken exactly as sent, and only ever hashed. */
+/** A password or a link's token is taken exactly as sent, and only ever hashed. */
 export const secret = z.string().max(1000);
 
 export const user = z

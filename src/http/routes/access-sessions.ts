@@ -55,7 +55,7 @@ export const sessionRoutes =
     api.post(
       "/sign-out",
       {
-        // Public, so that a session that has already ended can still clear its cookie.
+        // The route is public, so that a session that has ended can still clear its cookie.
         config: { permission: "public" },
         schema: { summary: "Sign out", tags, response: { 204: noContent } },
       },

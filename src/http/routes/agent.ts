@@ -20,7 +20,7 @@ export const agentRoutes =
       const detail = "No agent is configured. Recommendations come from the rules alone.";
       throw new Problem(503, "agent_not_configured", detail);
     }
-    /** For a route that could bill: with no key it is closed, whatever its body says. */
+    /** With no key, a route that could bill is refused before its body is read. */
     const preParsing = async () => void configured();
 
     api.get(

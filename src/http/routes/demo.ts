@@ -18,11 +18,11 @@ const ledgerLine = z.object({
   receivedAt: instant,
 });
 
-/** What a visitor may do to a demo, and to nothing else. */
+/** These controls exist only in a demo. */
 export interface DemoControls {
   /** The secret in the link that the demo prints. */
   token: string;
-  /** Strangers can reach it, so nearly every write is closed. */
+  /** Strangers can reach a public demo, so nearly every write is closed. */
   isPublic?: boolean;
   cast: Record<z.infer<typeof persona>, { id: string }>;
   clock: { advance(ms: number): void };

@@ -2,25 +2,24 @@ import { z } from "zod";
 import type { Access } from "../../access/open.ts";
 import type { Agent } from "../../agent/agent.ts";
 import { availabilityOf } from "../../agent/view.ts";
-import { storeProbe } from "../../desk/health/store-answers.ts";
-import { writeProbe } from "../../desk/health/write-trouble.ts";
+import { storeProbe, writeProbe } from "../../desk/health/probes.ts";
 import { Problem } from "../problems.ts";
 import type { Api } from "../routes.ts";
 
-export interface Watched {
+export interface HealthOptions {
   access: Access;
   agent?: Agent;
-  /** The folder that must have room, besides the store. */
+  /** Health checks that this folder can be written to, besides the store. */
   dataDir?: string;
-  /** Aborted once the server has been asked to stop. */
+  /** This signal is aborted once the server has been asked to stop. */
   draining?: AbortSignal;
 }
 
 /** A flood from the monitor's address must not get a sound server restarted. */
 const forMonitors = { permission: "public", rateLimit: false } as const;
 
-/** Under `/api`, with no version, so that a monitor never has to change. */
-export function healthRoutes(api: Api, { access, agent, dataDir, draining }: Watched): void {
+/** These routes have no version in their path, so that a monitor never has to change. */
+export function healthRoutes(api: Api, { access, agent, dataDir, draining }: HealthOptions): void {
   const storeAnswers = storeProbe();
   const writeTrouble = writeProbe(dataDir);
 

@@ -69,7 +69,7 @@ function authenticate(sender: Sender, { headers, query, log }: Request, body: Bu
   const detail = signature
     ? `The ${header} header does not match the body. Check that both ends have the same secret.`
     : `The ${header} header is missing.`;
-  // The sender will not tell anybody, and its news is not getting in.
+  // The refusal is logged, because the sender will tell nobody that its news is not getting in.
   log.warn({ scheme: sender.type }, `A webhook was refused. ${detail}`);
   throw new Problem(401, "bad_signature", detail);
 }

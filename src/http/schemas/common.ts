@@ -27,7 +27,7 @@ export function text(lengthMax: number) {
 export const name = text(200);
 export const prose = text(4000);
 
-/** May be left out, null or blank, which all mean "not given". */
+/** Such a field may be left out, null or blank, which all mean "not given". */
 export function omissible<Schema extends z.ZodType>(schema: Schema) {
   const blank = z.codec(z.union([z.null(), z.string().regex(/^\s*$/)]), z.undefined(), {
     decode: () => undefined,

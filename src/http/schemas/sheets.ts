@@ -7,7 +7,7 @@ export const takesSheet = {
   schema: { consumes: ["multipart/form-data"], body: uploadForm },
 };
 
-/** How a sheet of invoices or quotes was read. Its fields are its own, and `fields` lists them. */
+/** This describes how a sheet of invoices or quotes was read, and `fields` lists its fields. */
 export const sheetReading = importPreview
   .pick({
     ready: true,

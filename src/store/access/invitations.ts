@@ -5,7 +5,7 @@ import { type Page, type PageRequest, readPage } from "../page.ts";
 
 export interface Invitation {
   id: string;
-  /** Null on a link for the first admin, who gives their own. */
+  /** The address is null on a link for the first admin, who gives their own. */
   email: string | null;
   role: Role;
   createdBy: string;

@@ -5,11 +5,11 @@ import type { Database } from "../database.ts";
 
 export interface Table {
   name: string;
-  /** Generated ones are left out, since the database makes them again. */
+  /** Generated columns are left out, since the database makes them again. */
   columns: { name: string; type: string }[];
 }
 
-/** Each value in PostgreSQL's own text form, which loses nothing, whatever its type. */
+/** Each value is in PostgreSQL's own text form, which loses nothing, whatever its type. */
 export type Row = (string | null)[];
 
 export interface Rows {
@@ -47,7 +47,7 @@ export async function readTables(db: Database): Promise<Table[]> {
   return rows;
 }
 
-/** Those behind identity columns included. */
+/** Reads every sequence, including those behind identity columns. */
 export async function readSequences(db: Database): Promise<Sequence[]> {
   const { rows: names } = await sql<{ name: string }>`
     select relname as name from pg_class where relkind = 'S' and ${ours} order by relname

@@ -45,7 +45,7 @@ function notEmptyRefusal(tables: Table[]): Refusal | null {
   return conflict("store_not_empty", message);
 }
 
-/** The store's tables by name, each with its columns in the snapshot's order. */
+/** Maps each name to the store's table, with its columns in the snapshot's order. */
 function targetsOf(layout: Layout, tables: Table[]): Map<string, Table> {
   const targets = new Map<string, Table>();
   for (const { name, columns } of layout.tables) {

@@ -9,7 +9,7 @@ import {
   type Table,
 } from "./catalog.ts";
 
-/** What must be known before rows can be loaded. */
+/** A restore needs the layout before it can load any row. */
 export interface Layout {
   migrations: string[];
   tables: { name: string; columns: string[] }[];
@@ -41,7 +41,7 @@ interface Cursor {
 }
 
 /**
- * Every table as it was at one moment, a batch at a time, while work goes on. `use` must not wait
+ * Reads every table as of one instant, in batches, while work goes on. `use` must not wait
  * on a network, and a store gives one snapshot at a time.
  */
 export async function withSnapshot(db: Database, use: (snapshot: Snapshot) => Promise<void>) {
@@ -72,7 +72,7 @@ async function isEmbeddedStore(db: Database): Promise<boolean> {
 }
 
 async function openCursors(tx: Transaction, before: Table[], hold: "with hold" | "without hold") {
-  // Before the first query fixes the moment: a table that a migration rewrote would look empty.
+  // The lock comes before the snapshot, in which a table that a migration rewrote would look empty.
   const names = sql.join(before.map(({ name }) => sql.id(name)));
   await sql`lock table ${names} in access share mode`.execute(tx);
   await sql`
@@ -95,7 +95,7 @@ async function openCursors(tx: Transaction, before: Table[], hold: "with hold" |
 function queryOf({ table, isForLargeRows }: Cursor) {
   const texts = table.columns.map(({ name }) => sql`${sql.id(name)}::text`);
   const sizes = table.columns.map(({ name, type }) => {
-    // Neither reads the value. The second knows only its compressed size.
+    // Neither function reads the value, and `pg_column_size` gives only its compressed size.
     const sizeOf = sql.raw(["text", "bytea"].includes(type) ? "octet_length" : "pg_column_size");
     return sql`coalesce(${sizeOf}(${sql.id(name)}), 0)`;
   });
@@ -111,7 +111,7 @@ async function layoutOf(tx: Transaction, tables: Table[]): Promise<Layout> {
   return {
     migrations: applied.rows.map(({ name }) => name),
     tables: tables.map(({ name, columns }) => ({ name, columns: columns.map(({ name }) => name) })),
-    // A sequence knows no snapshot. Read after it, each is at least as far on as the rows.
+    // Sequences ignore snapshots, so one that is read afterwards is never behind the rows.
     sequences: await readSequences(tx),
   };
 }

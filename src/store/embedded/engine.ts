@@ -12,7 +12,7 @@ const restartEveryMs = 2 * secondMs;
 
 export interface Engine {
   query(statement: pg.QueryConfig): Promise<pg.QueryResult>;
-  /** Why it stopped, if it has. */
+  /** This is the error that stopped the engine, if it has stopped. */
   crash: Error | null;
   close(): Promise<void>;
 }
@@ -65,7 +65,7 @@ export async function keepEngine(folder: string) {
   let triedAt = -Infinity;
 
   return {
-    /** For one caller at a time. While it cannot be restarted, each of its queries says why. */
+    /** Only one caller may ask at a time. If the engine cannot restart, its queries say why. */
     async current(): Promise<Engine> {
       if (!engine.crash || performance.now() - triedAt < restartEveryMs) return engine;
       try {

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { PostgresPool, PostgresPoolClient } from "kysely";
 import { keepEngine } from "./engine.ts";
 
-/** PGlite's one connection, lent in turn, each time for a whole transaction. */
+/** The pool lends PGlite's one connection in turn, each time for a whole transaction. */
 export async function poolOfOne(folder: string): Promise<PostgresPool> {
   const engines = await keepEngine(folder);
   let lastInLine = Promise.resolve();

@@ -1,11 +1,11 @@
 import { sql } from "kysely";
 import type { Database } from "../database.ts";
 
-/** It bounds the disk that the write-ahead log takes, and the time to recover from a crash. */
+/** This limit bounds the disk that the write-ahead log takes, and the time to recover. */
 const walBytesMax = 64 * 1024 * 1024;
 
 /**
- * What PostgreSQL's background workers would do, since PGlite has none. Nothing else runs
+ * Does the work of PostgreSQL's background workers, which PGlite lacks. Nothing else runs
  * meanwhile, so it takes one table at a time, and only once a good share of it has changed.
  */
 export async function maintain(db: Database): Promise<void> {

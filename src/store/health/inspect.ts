@@ -7,13 +7,13 @@ import { readApplied, refuseNewerStore, thisRelease } from "../migrate.ts";
 import { openPostgres } from "../postgres.ts";
 import type { Store, StoreSettings } from "../store.ts";
 
-/** Opens the store as it is, neither creating nor migrating it. Null if there is none. */
+/** Opens the store without creating or migrating it, and returns null if there is none. */
 export async function openAsItIs({ dataDir, databaseUrl }: StoreSettings): Promise<Store | null> {
   if (databaseUrl) return openPostgres(databaseUrl);
   return existsSync(join(dataDir, "store")) ? openEmbedded(dataDir) : null;
 }
 
-interface Standing {
+interface StoreStatus {
   version: string;
   isReadOnly: boolean;
   /** A commit is on disk before it is acknowledged. */
@@ -22,9 +22,9 @@ interface Standing {
   isEmpty: boolean;
 }
 
-/** It refuses a store that a later release has written. */
+/** Reads the store's settings and schema level, and refuses one that a later release wrote. */
 export async function inspectStore(db: Database) {
-  const { rows } = await sql<Standing>`
+  const { rows } = await sql<StoreStatus>`
     select split_part(current_setting('server_version'), ' ', 1) as version,
       current_setting('transaction_read_only')::boolean as "isReadOnly",
       current_setting('fsync')::boolean and current_setting('synchronous_commit') <> 'off'
@@ -32,12 +32,12 @@ export async function inspectStore(db: Database) {
       coalesce(has_schema_privilege(current_schema(), 'create'), false) as "mayCreateTables",
       to_regclass('migrations') is null as "isEmpty"
   `.execute(db);
-  const standing = rows[0] as Standing;
+  const status = rows[0] as StoreStatus;
 
-  const applied = standing.isEmpty ? [] : await readApplied(db);
+  const applied = status.isEmpty ? [] : await readApplied(db);
   refuseNewerStore(applied, thisRelease);
   return {
-    ...standing,
+    ...status,
     migrationsMissing: Object.keys(thisRelease.migrations).length - applied.length,
   };
 }

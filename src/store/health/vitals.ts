@@ -7,7 +7,7 @@ import type { Database } from "../database.ts";
 
 interface Waiting {
   count: number;
-  /** When the one that has waited longest began to. */
+  /** This is when the oldest of them began to wait. */
   since: Instant | null;
 }
 

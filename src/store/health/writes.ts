@@ -11,7 +11,7 @@ import { changesRows, type Query } from "../statements.ts";
 const faultLastsMs = 10 * secondMs;
 const hangMs = 10 * secondMs;
 
-/** What has lately become of one store's statements. */
+/** Tracks which of a store's recent writes have failed or are hanging. */
 export class WriteWatch {
   readonly #running = new Set<{ text: string; since: number }>();
   #last: { fault: MachineFault; at: number } | null = null;

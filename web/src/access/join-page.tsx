@@ -17,13 +17,13 @@ const wording = {
   reset: { title: "Set a new password", submit: "Set the password" },
 };
 
-/** Where every one-time link leads. Its token is in the fragment, which no log sees. */
+/** Every one-time link leads here. Its token is in the fragment, which no log sees. */
 export function JoinPage() {
   const token = useLocation({ select: ({ hash }) => hash });
   const { data: offer, error } = useQuery({
     queryKey: ["join", token],
     queryFn: () => answerOf(api.POST("/api/v1/join/preview", { body: { token } })),
-    // Asked again after joining, it would only say that the link has been used.
+    // The preview is not read again, since after joining it would only say that the link is used.
     staleTime: "static",
   });
 

@@ -3,7 +3,7 @@ import { type GetInputPropsReturnType, matchesField } from "@mantine/form";
 
 export const noPassword = { password: "", repeated: "" };
 
-/** With no e-mail to reset it by, a mistyped password would lock its owner out. */
+/** A new password is typed twice, since a mistyped one would lock its owner out. */
 export const repeatedExactly = { repeated: matchesField("password", "The two are not the same.") };
 
 interface NewPasswordProps {

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 interface ShownOnceProps {
   title: string;
   secret: string;
-  /** What to do with it. */
+  /** The children say what to do with the secret. */
   children: ReactNode;
   onClose(): void;
 }

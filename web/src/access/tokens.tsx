@@ -14,7 +14,7 @@ import { ShownOnce } from "./shown-once.tsx";
 type Token = Schemas["ApiToken"];
 type User = Schemas["User"];
 
-/** The live tokens of these users. */
+/** Lists the live tokens of these users. */
 export function TokenTable({ owners }: { owners: User[] }) {
   const tokens = useQuery(tokensQuery);
   const ownerOf = (token: Token) => owners.find(({ id }) => id === token.userId);

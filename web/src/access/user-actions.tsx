@@ -114,7 +114,7 @@ function ConfirmAccessModal({ user, onClose }: UserModalProps) {
 }
 
 function DisabledModal({ user, onClose }: UserModalProps) {
-  // The choice is fixed on opening, so that another admin's change cannot turn this button into its opposite.
+  // The choice is fixed on opening, so that another admin's change cannot reverse this button.
   const [disabled] = useState(!user.disabled);
   const tokens = useHandOver(user, disabled && user.role !== "integration");
   const { handOver } = tokens;

@@ -27,7 +27,7 @@ const columnsFor = (users: User[]): Column<User>[] => [
   { title: "Role", cell: ({ role }) => words(role) },
   {
     title: "Status",
-    cell: (user) => <Standing {...user} />,
+    cell: (user) => <StatusBadge {...user} />,
     note: (user) => issuersOf(user, users),
   },
   {
@@ -96,7 +96,7 @@ function issuersOf({ accessIssuers }: User, users: User[]): string | false {
   return names.length > 0 && `Access issued by ${names.join(", ")}`;
 }
 
-function Standing({ role, disabled, isHeld, hasPassword }: User) {
+function StatusBadge({ role, disabled, isHeld, hasPassword }: User) {
   if (disabled) return <Badge color="gray">Disabled</Badge>;
   if (isHeld) return <Badge color="yellow">Waiting after a restore</Badge>;
   if (hasPassword || role === "integration") return <Badge color="teal">Active</Badge>;

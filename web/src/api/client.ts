@@ -6,7 +6,7 @@ export type Schemas = components["schemas"];
 
 export const api = createClient<paths>({ fetch: sendOnce });
 
-/** The server's refusal, in its own words. */
+/** This error carries the server's refusal, in the server's own words. */
 export class ApiProblem extends Error {
   readonly status: number;
   readonly code: string;
@@ -33,7 +33,7 @@ interface Reply<Data> {
   response: Response;
 }
 
-/** The body of a success. Anything else is thrown as an `ApiProblem`. */
+/** Returns the body of a success, and throws anything else as an `ApiProblem`. */
 export async function answerOf<Data>(request: Promise<Reply<Data>>): Promise<Data> {
   const reply = await request.catch(() => null);
   if (reply?.response.ok) return reply.data as Data;

@@ -13,7 +13,7 @@ function isRefusal(error: Error): boolean {
   return error instanceof ApiProblem && error.status >= 400 && error.status < 500;
 }
 
-/** For what other people, carriers and the clock change while a page is open. */
+/** These options poll for what other people, carriers and the clock change while a page is open. */
 export const live = { refetchInterval: 2000 };
 
 export const meQuery = queryOptions({

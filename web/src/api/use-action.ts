@@ -5,11 +5,11 @@ export type Action<Input, Result = unknown> = UseMutationResult<Result, Error, I
 
 interface ActionOptions<Result> {
   onDone?(result: Result): unknown;
-  /** For a lone button, which has no form to show a refusal in. */
+  /** A lone button sets this, since it has no form to show a refusal in. */
   toastRefusal?: boolean;
 }
 
-/** A write. It is never repeated by itself, and every query is read again whatever its outcome. */
+/** An action is never repeated by itself, and every query is read again whatever its outcome. */
 export function useAction<Result, Input = void>(
   write: (input: Input) => Promise<Result>,
   { onDone, toastRefusal }: ActionOptions<Result> = {},

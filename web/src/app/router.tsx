@@ -37,7 +37,7 @@ function openPage<Path extends string>(path: Path, component: RouteComponent) {
   return createRoute({ getParentRoute: () => root, path, component });
 }
 
-/** Its route's id, which `useParams` takes, is `/desk` and then its path. */
+/** A page's route id, which `useParams` takes, is `/desk` and then its path. */
 function page<Path extends string>(path: Path, component: RouteComponent) {
   return createRoute({ getParentRoute: () => signedIn, path, component });
 }

@@ -16,7 +16,7 @@ export function UserMenu() {
   const me = useMe();
   const { toggleColorScheme } = useMantineColorScheme();
   const isDark = useComputedColorScheme() === "dark";
-  // A full load, so that nothing of this person's stays in memory.
+  // Signing out loads the page afresh, so that nothing of this person's stays in memory.
   const signOut = useAction(() => answerOf(api.POST("/api/v1/sign-out")), {
     onDone: () => location.assign("/sign-in"),
     toastRefusal: true,

@@ -4,7 +4,7 @@ import { answerOf, api } from "../api/client.ts";
 import { Doorway } from "../ui/doorway.tsx";
 import { ProblemAlert } from "../ui/problem-alert.tsx";
 
-/** Where the demo's link leads. Its token is in the fragment, which no log sees. */
+/** The demo's link leads here. Its token is in the fragment, which no log sees. */
 export function DemoDoor() {
   const { error } = useQuery({ queryKey: ["demo", "sign-in"], queryFn: enter });
   return (

@@ -5,7 +5,7 @@ import { live } from "../api/queries.ts";
 import { counted, formatMoney, words } from "../ui/format.ts";
 import { Loaded } from "../ui/loaded.tsx";
 
-/** The sandbox carrier's own books, where "at most once" can be checked. */
+/** Shows the sandbox carrier's own books, where "at most once" can be checked. */
 export function LedgerModal({ onClose }: { onClose(): void }) {
   const ledger = useQuery({
     queryKey: ["demo", "ledger"],

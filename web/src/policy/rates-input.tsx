@@ -2,7 +2,7 @@ import { Button, CloseButton, Group, NativeSelect, Stack, Text, TextInput } from
 import { IconPlus } from "@tabler/icons-react";
 
 export interface Rate {
-  /** Stays the same while the row's currency is changed. */
+  /** The key stays the same while the row's currency is changed. */
   key: number;
   code: string;
   rate: string;

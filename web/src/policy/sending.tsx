@@ -64,7 +64,7 @@ const wording = {
 };
 
 function PauseModal({ wasPaused, onClose }: { wasPaused: boolean; onClose(): void }) {
-  // Fixed on opening, so that another admin's pause cannot turn this into a resume.
+  // The choice is fixed on opening, so that another admin's pause cannot turn it into a resume.
   const [paused] = useState(!wasPaused);
   const change = useAction(
     (reason: string) =>

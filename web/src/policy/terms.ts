@@ -4,7 +4,7 @@ import { counted, formatMoney } from "../ui/format.ts";
 
 export type Policy = Schemas["Policy"];
 
-/** Each term in words, by its label. */
+/** Puts each term of the policy into words, under its label. */
 export function termsOf(policy: Policy) {
   return {
     "Operator limit": formatMoney(policy.operatorLimit),
@@ -33,7 +33,7 @@ function costsOf({ latenessCosts: { customers, default: fallback } }: Policy) {
   };
 }
 
-/** "Operator limit: USD 5,000.00 → USD 2,500.00", for each term that differs. */
+/** Words each term that differs, as in "Operator limit: USD 5,000.00 → USD 2,500.00". */
 export function changesBetween(earlier: Policy, later: Policy): string[] {
   function changesIn(wordsOf: (policy: Policy) => Record<string, string>, absent = "none") {
     const [before, after] = [wordsOf(earlier), wordsOf(later)];
