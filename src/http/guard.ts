@@ -57,7 +57,7 @@ async function admit(access: Access, request: FastifyRequest): Promise<void> {
 export function refuseIfHeld(access: Access, request: FastifyRequest, { isHeld }: Caller): void {
   if (!isHeld || isFromThisMachine(access, request)) return;
   const detail =
-    "This workspace was restored from a backup, and your account waits until an admin lets it " +
+    "This workspace was restored or copied, and your account waits until an admin lets it " +
     "back in, under Users. Whoever runs the server lets the first admin in: `scx user readmit EMAIL`.";
   // Programs send again after a 503, so an integration loses nothing meanwhile.
   throw new Problem(503, "account_held", detail, minuteMs);

@@ -7,6 +7,7 @@ import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { catchUpWithAccessFile, readmit } from "../../src/access/after-restore.ts";
 import { invite } from "../../src/access/invitations.ts";
 import { serveWorkspace } from "../../src/cli/serving.ts";
+import { noticeCopiedFolder } from "../../src/desk/evidence/lost-history.ts";
 import { ensureSigningKey, signingKeyPath } from "../../src/evidence/log/key-file.ts";
 import { allPasswordHashes } from "../../src/store/access/credentials.ts";
 import { markMoved } from "../../src/store/embedded/open.ts";
@@ -159,4 +160,13 @@ describe("a move to PostgreSQL", () => {
     markMoved(left.dataDir);
     await expect(openStore({ dataDir: left.dataDir })).rejects.toThrow("set DATABASE_URL");
   });
+});
+
+test("a copy of the data folder may be as old as a backup, so its accounts are held too", async () => {
+  const afar = caller(url, { ...admin.headers, "x-forwarded-for": "192.0.2.1" });
+  await noticeCopiedFolder(services, dataDir);
+  await noticeCopiedFolder(services, dataDir);
+  expect((await afar.get("me")).status).toBe(200);
+  await noticeCopiedFolder(services, join(dataDir, "copy"));
+  expect((await afar.get("me")).body.code).toBe("account_held");
 });

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { restrictRestoredAccess } from "../../access/after-restore.ts";
 import { caseNumbersLostAtMost, type GapFound } from "../../evidence/gap.ts";
 import { filesIn, ignoring } from "../../evidence/log/files.ts";
 import type { Database } from "../../store/database.ts";
@@ -51,6 +52,7 @@ export async function noticeCopiedFolder(services: Services, dataDir: string): P
   await services.db.transaction().execute(async (tx) => {
     await setFolderStamp(tx, stamp);
     const extent = isCopy ? await journalExtent(tx) : null;
+    if (isCopy) await restrictRestoredAccess(services, tx, []);
     if (!extent?.hasCases) return;
     await noteLoss(services, tx, { backupTakenAt: extent.lastAt });
     services.log.warn(

@@ -15,8 +15,8 @@ export function HeldAccounts({ users }: { users: User[] }) {
     <Alert color="yellow" role="status">
       <Group justify="space-between">
         <Text size="sm">
-          The workspace was restored from a backup. Until you let an account back in, it works only
-          on the server's own machine.
+          The workspace was restored from a backup or a copy. Until you let an account back in, it
+          works only on the server's own machine.
         </Text>
         <ModalButton label="Let accounts back in" size="xs">
           {(close) => <ReadmitModal held={held} onClose={close} />}
