@@ -36,12 +36,10 @@ export async function restrictRestoredAccess(
     await endLostAccess(change, files);
     await withdrawInvitations(change, () => true);
 
-    const enabled = (await allUsers(tx)).filter(({ disabled }) => !disabled);
-    for (const user of enabled) {
-      await setHeld(tx, user.id, true);
-      await change.record("user.held", userOnRecord(user));
-    }
-    return { accountsHeld: enabled.length };
+    const userIds = (await allUsers(tx)).filter(({ disabled }) => !disabled).map(({ id }) => id);
+    for (const id of userIds) await setHeld(tx, id, true);
+    await change.record("access.held", { userIds });
+    return { accountsHeld: userIds.length };
   });
 }
 
@@ -102,6 +100,6 @@ export function readmit(store: AccessStore, by: Author, ids: string[]): Promise<
 export async function releaseHold(change: Change, user: User): Promise<User> {
   if (!user.isHeld) return user;
   await setHeld(change.tx, user.id, false);
-  await change.record("user.readmitted", userOnRecord(user));
+  await change.record("access.readmitted", { userId: user.id });
   return { ...user, isHeld: false };
 }

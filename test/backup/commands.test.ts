@@ -91,7 +91,14 @@ test("a workspace goes from the embedded store to this run's engine, and back", 
     expect(restored.stdout).toContain(`the same key as before: ${signer}`);
     expect((await stat(join(to.dataDir, "evidence", "signing-key.pem"))).mode & 0o777).toBe(0o600);
 
+    if (to.databaseUrl) {
+      const forgetful = { dataDir: to.dataDir };
+      expect(await scx(forgetful, "user", "readmit", email)).toEqual(refusal("set DATABASE_URL"));
+    }
+    if (from === first) expect((await scx(to, "user", "readmit", email)).code).toBe(0);
+
     server = await serve(to);
+    expect((await ok(api().get("me"))).user.isHeld).toBe(from !== first);
     await openCase();
     from = to;
   }
