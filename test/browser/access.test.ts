@@ -204,3 +204,36 @@ test("a sign-in link cannot send anybody on to another origin", async () => {
     expect(page.url()).toBe(`${url}/`);
   }
 });
+
+test("after a restore an admin ticks who comes back, and a demotion offers the tokens", async () => {
+  const { page, url, admin } = await openWorkspace();
+  const add = async (email, role) => (await admin.post("users", { email, role })).body;
+  const [stayer] = [await add("ana@example.com", "manager"), await add("ben@example.com", "admin")];
+  const token = { id: "tok_1", name: "ERP feed" };
+  await page.route(/integration-tokens$/, (route) => route.fulfill({ json: { items: [token] } }));
+  await page.route(/v1\/users\?/, async (route) => {
+    const json = await (await route.fetch()).json();
+    for (const user of json.items) user.isHeld = !user.hasPassword;
+    await route.fulfill({ json });
+  });
+  await page.goto(`${url}/users`);
+
+  await button(page, "Let accounts back in").click();
+  await page.getByLabel("ana@example.com (manager)").check();
+  await expectAccessible(page);
+  const [answer] = await Promise.all([
+    page.waitForResponse(/readmission$/),
+    button(page, "Let them back in").click(),
+  ]);
+  expect((await answer.json()).items).toMatchObject([{ id: stayer.id }]);
+
+  const dialog = await manage(page, "ben@example.com", "Change role");
+  await dialog.getByRole("radio", { name: /^Viewer/ }).check();
+  await dialog.getByLabel("ERP feed").check();
+  const [request] = await Promise.all([
+    page.waitForRequest(/role$/),
+    button(dialog, "Change the role").click(),
+  ]);
+  expect(request.postDataJSON()).toEqual({ role: "viewer", handOver: [token.id] });
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+});
