@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -85,12 +86,17 @@ async function startScxServe(env: object) {
   return startScx(["serve"], { SCX_DATA_DIR: dataDir, ...env });
 }
 
+/** The headless shell is preferred, because it draws no toolbar around each page. */
+const executablePath =
+  process.env.SCX_TEST_CHROMIUM ??
+  ["/usr/bin/chromium-headless-shell"].find(existsSync) ??
+  "/usr/bin/chromium";
+
 /** One Chromium serves every test of a worker, and ends with it. Each page has a new profile. */
 let browser: Promise<Browser> | undefined;
 
 /** A page in Chromium. A script error or a breach of the content security policy fails the test. */
 export async function openPage(options: BrowserContextOptions = {}) {
-  const executablePath = process.env.SCX_TEST_CHROMIUM ?? "/usr/bin/chromium";
   browser ??= chromium.launch({ executablePath, args: ["--disable-gpu"] });
   const context = await (await browser).newContext({
     viewport: { width: 1440, height: 900 },
