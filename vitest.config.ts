@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { nodeFlags } from "./test/support/node-flags.ts";
-import { testFilesByProject } from "./test/support/projects.ts";
+import { dependsOnEngine, testFilesByProject } from "./test/support/projects.ts";
 
 // Tests, and the commands they start, must never reach a developer's own database or account.
 for (const name of Object.keys(process.env)) {
@@ -9,12 +9,12 @@ for (const name of Object.keys(process.env)) {
   if (isProductSetting) delete process.env[name];
 }
 
-function project([name, include]: [string, string[]]) {
+function project([name, files]: [string, string[]]) {
   return {
     envDir: false as const,
     test: {
       name,
-      include,
+      include: process.env.SCX_TEST_DATABASE_URL ? files.filter(dependsOnEngine) : files,
       // Loading the server's modules takes seconds, so a worker keeps them from file to file.
       isolate: false,
       execArgv: nodeFlags,

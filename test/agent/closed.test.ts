@@ -10,7 +10,7 @@ import { openDemoWorkspace } from "../../src/cli/demo-workspace.ts";
 import { hostPublicDemo } from "../../src/cli/public-demo.ts";
 import { runCli, spawnCli, storeEnvironment } from "../support/cli.ts";
 import { caller } from "../support/http.ts";
-import { freshStoreSettings, openTestStore } from "../support/store.ts";
+import { freshStoreSettings, openTestStore, testServerUrl } from "../support/store.ts";
 import { ok } from "../support/world.ts";
 
 const double = await startDouble(referenceScript);
@@ -91,56 +91,60 @@ test("scx serve bills nothing until it has a key and has been provisioned", asyn
     .toContain("I advise waiting");
 });
 
-test("scx demo --public takes proposals and decisions, and no other write, whatever is set", async () => {
-  const requestsBefore = double.requests.length;
-  const { url } = await startScx(["demo", "--public"], {
-    ...withKey,
-    SCX_CONFIG: "no-such-file.json",
-    DATABASE_URL: double.url.replace("http", "postgres"),
-  });
-  const visitor = caller(url);
-  await ok(visitor.post("demo/sign-in", { token: "public" }));
-  await expectNoAgent(visitor, "SCX-2026-071");
+// The demo always makes an embedded store, so a run on PostgreSQL would only repeat this.
+test.skipIf(testServerUrl)(
+  "scx demo --public takes proposals and decisions, and no other write, whatever is set",
+  async () => {
+    const requestsBefore = double.requests.length;
+    const { url } = await startScx(["demo", "--public"], {
+      ...withKey,
+      SCX_CONFIG: "no-such-file.json",
+      DATABASE_URL: double.url.replace("http", "postgres"),
+    });
+    const visitor = caller(url);
+    await ok(visitor.post("demo/sign-in", { token: "public" }));
+    await expectNoAgent(visitor, "SCX-2026-071");
 
-  const wanted = { optionId: "OPT-071-B", expectedVersion: 3, reason: "Visit my site" };
-  const denied = await ok(visitor.post("cases/SCX-2026-071/proposals", wanted));
-  await ok(
-    visitor.post(`proposals/${denied.id}/decision`, {
-      decision: "deny",
-      digest: denied.digest,
-      reason: "Visit my site",
-    }),
-  );
-  const { id, digest } = await ok(visitor.post("cases/SCX-2026-071/proposals", wanted));
-  await ok(visitor.post(`proposals/${id}/decision`, { decision: "approve", digest }));
-  await expect.poll(async () => (await ok(visitor.get("demo/ledger"))).bookings).toHaveLength(1);
-  expect(JSON.stringify(await ok(visitor.get("cases/SCX-2026-071")))).not.toContain("my site");
+    const wanted = { optionId: "OPT-071-B", expectedVersion: 3, reason: "Visit my site" };
+    const denied = await ok(visitor.post("cases/SCX-2026-071/proposals", wanted));
+    await ok(
+      visitor.post(`proposals/${denied.id}/decision`, {
+        decision: "deny",
+        digest: denied.digest,
+        reason: "Visit my site",
+      }),
+    );
+    const { id, digest } = await ok(visitor.post("cases/SCX-2026-071/proposals", wanted));
+    await ok(visitor.post(`proposals/${id}/decision`, { decision: "approve", digest }));
+    await expect.poll(async () => (await ok(visitor.get("demo/ledger"))).bookings).toHaveLength(1);
+    expect(JSON.stringify(await ok(visitor.get("cases/SCX-2026-071")))).not.toContain("my site");
 
-  await ok(visitor.post("demo/persona", { persona: "admin" }));
-  const { paths } = await ok(visitor.get("openapi.json"));
-  const open = [];
-  for (const [path, methods] of Object.entries(paths)) {
-    for (const method of Object.keys(methods).filter((each) => each !== "get")) {
-      const { status, body } = await caller(url, visitor.headers).send(
-        method.toUpperCase(),
-        path.replace(/\{\w+\}/g, "x"),
-      );
-      if (body.code !== "public_demo" && status !== 503) open.push(path.replace("/api/v1/", ""));
-      if (path.endsWith("sign-out")) {
-        await ok(visitor.post("demo/sign-in", { token: "public" }));
-        await ok(visitor.post("demo/persona", { persona: "admin" }));
+    await ok(visitor.post("demo/persona", { persona: "admin" }));
+    const { paths } = await ok(visitor.get("openapi.json"));
+    const open = [];
+    for (const [path, methods] of Object.entries(paths)) {
+      for (const method of Object.keys(methods).filter((each) => each !== "get")) {
+        const { status, body } = await caller(url, visitor.headers).send(
+          method.toUpperCase(),
+          path.replace(/\{\w+\}/g, "x"),
+        );
+        if (body.code !== "public_demo" && status !== 503) open.push(path.replace("/api/v1/", ""));
+        if (path.endsWith("sign-out")) {
+          await ok(visitor.post("demo/sign-in", { token: "public" }));
+          await ok(visitor.post("demo/persona", { persona: "admin" }));
+        }
       }
     }
-  }
-  expect(open.sort()).toEqual([
-    "cases/{id}/proposals",
-    "demo/persona",
-    "demo/sign-in",
-    "proposals/{id}/decision",
-    "sign-out",
-  ]);
-  expect(double.requests).toHaveLength(requestsBefore);
-});
+    expect(open.sort()).toEqual([
+      "cases/{id}/proposals",
+      "demo/persona",
+      "demo/sign-in",
+      "proposals/{id}/decision",
+      "sign-out",
+    ]);
+    expect(double.requests).toHaveLength(requestsBefore);
+  },
+);
 
 test("the public demo starts afresh on the same port", async () => {
   const printed = vi.spyOn(console, "log").mockImplementation(() => {});

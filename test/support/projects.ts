@@ -3,6 +3,9 @@ import { dirname, join } from "node:path";
 
 type Project = "pure" | "store" | "process" | "browser" | "samples";
 
+const storeHelpers = join("test", "support", "store.ts");
+const isTestCode = (path: string) => /^(test|scripts)[\\/]/.test(path);
+
 /** Sorts the test files by what they need, which their imports show, so that no list is kept. */
 export function testFilesByProject(): Record<Project, string[]> {
   const files = { pure: [], store: [], process: [], browser: [], samples: [] };
@@ -18,7 +21,7 @@ function projectOf(file: string): Project {
   if (file.startsWith("test/samples/")) return "samples";
   const imports = importsOf(file);
   if (imports.has("node:child_process")) return "process";
-  return imports.has(join("test", "support", "store.ts")) ? "store" : "pure";
+  return imports.has(storeHelpers) ? "store" : "pure";
 }
 
 /** What a file imports, itself or through other test code. The product's files are not followed. */
@@ -28,7 +31,14 @@ function importsOf(file: string, found = new Set<string>()): Set<string> {
     const target = specifier.startsWith(".") ? join(dirname(file), specifier) : specifier;
     if (found.has(target)) continue;
     found.add(target);
-    if (/^(test|scripts)[\\/]/.test(target)) importsOf(target, found);
+    if (isTestCode(target)) importsOf(target, found);
   }
   return found;
+}
+
+/** Whether a file's result can depend on the engine that `SCX_TEST_DATABASE_URL` chooses. */
+export function dependsOnEngine(file: string): boolean {
+  const helpers = [...importsOf(file)].filter((path) => isTestCode(path) && path !== storeHelpers);
+  const choosesEngine = /openTestStore|(fresh|unmigrated)StoreSettings|testServerUrl/;
+  return [file, ...helpers].some((path) => choosesEngine.test(readFileSync(path, "utf8")));
 }
