@@ -27,7 +27,7 @@ import { spawnCli } from "../support/cli.ts";
 import { caller, password } from "../support/http.ts";
 import { emptyDataDir, freshEmbeddedSettings, openTestStore } from "../support/store.ts";
 
-export const phone = { viewport: { width: 390, height: 844 } };
+const phone = { viewport: { width: 390, height: 844 } };
 
 /** The built command, until the test ends. It is ready once it has printed its link. */
 export async function startScx(args: string[], env = {}) {

@@ -26,8 +26,6 @@ export interface Facts {
   calls: Pick<Call, "kind" | "wireReference" | "atMs">[];
 }
 
-export type Findings = ReturnType<typeof audit>;
-
 /** Holds what the API said against the carrier's books. Each finding is a list of shipments. */
 export function audit({ approvals, reports, books, calls }: Facts) {
   const live = books.filter(({ status }) => status === "booked" || status === "pending");

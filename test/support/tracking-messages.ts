@@ -22,8 +22,8 @@ export interface Facts {
   eta?: string;
 }
 
-export const destination = { name: "Rotterdam", locode: "NLRTM" };
-export const ediSender = "BLUEWATER";
+const destination = { name: "Rotterdam", locode: "NLRTM" };
+const ediSender = "BLUEWATER";
 
 const defaults: Record<Story, { at: string; eta?: string }> = {
   onTime: { at: "2027-03-01T09:00:00Z", eta: "2027-04-05" },

@@ -118,7 +118,7 @@ export interface Portion {
 }
 
 /** Every line's units, by customer and earliest promise first. Only a settled booking counts. */
-export function portionsByCustomer(facts: Facts): Map<string | null, Portion[]> {
+function portionsByCustomer(facts: Facts): Map<string | null, Portion[]> {
   const { shipment, bookings, now } = facts;
   const legs = bookings.filter((each) => each.status === "booked" && !isUnsettled(each));
   const eta = stillAhead(assessRisk(shipment, [], now).eta, facts);
