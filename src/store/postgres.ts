@@ -11,19 +11,14 @@ import { silenceMsMax, watchConnections } from "./watchdog.ts";
 const oldestVersion = 15;
 const connectionsMax = 10;
 const connectTimeoutMs = 10 * secondMs;
-/**
- * Outlasts one frozen holder. Without it, each request that a frozen server has queued for a lock
- * would get the lock in turn, and keep it for as long again.
- */
-const lockWaitMsMax = 1.5 * silenceMsMax;
 
-export async function openPostgres(databaseUrl: string): Promise<Store> {
+export async function openPostgres(databaseUrl: string, silenceMs = silenceMsMax): Promise<Store> {
   const address = addressOf(databaseUrl);
-  const config = configFor(databaseUrl);
+  const config = configFor(databaseUrl, silenceMs);
   const pool = poolOf(config);
   const commits = watchingCommits(pool);
   const db = await databaseOver(commits.pool);
-  const stopWatching = watchConnections(pool, config);
+  const stopWatching = watchConnections(pool, config, silenceMs);
   const close = () => db.destroy().finally(stopWatching);
   try {
     refuseOldServer(await versionOf(db, address));
@@ -36,13 +31,15 @@ export async function openPostgres(databaseUrl: string): Promise<Store> {
   return { db, kind: "postgres", watchCommits, maintain: async () => {}, close };
 }
 
-function configFor(databaseUrl: string): pg.ClientConfig {
+function configFor(databaseUrl: string, silenceMs: number): pg.ClientConfig {
   return {
     connectionString: databaseUrl,
     types: columnTypes,
     connectionTimeoutMillis: connectTimeoutMs,
-    idle_in_transaction_session_timeout: silenceMsMax,
-    lock_timeout: lockWaitMsMax,
+    idle_in_transaction_session_timeout: silenceMs,
+    // A wait for a lock outlasts one frozen holder. Without a limit, each request that a frozen
+    // server has queued would get the lock in turn, and keep it for as long again.
+    lock_timeout: 1.5 * silenceMs,
     keepAlive: true,
     fallback_application_name: "scx",
   };

@@ -4,14 +4,17 @@ import { secondMs } from "../domain/time.ts";
 
 /** No transaction spans a network call, so a party that is this quiet is frozen or gone. */
 export const silenceMsMax = 10 * secondMs;
-const checkEveryMs = silenceMsMax / 2;
 
 /**
  * A query has no time limit, since a migration or a report may rightly take long. But a connection
  * can go dead and stay open, and then neither side would ever give up. So when one that is in use
  * falls quiet, a new connection asks the database what it is doing. Returns a way to stop.
  */
-export function watchConnections(pool: pg.Pool, config: pg.ClientConfig): () => void {
+export function watchConnections(
+  pool: pg.Pool,
+  config: pg.ClientConfig,
+  silenceMs: number,
+): () => void {
   /** Each connection in use, and the bytes that it had carried by the last check. */
   const inUse = new Map<pg.Client, number | null>();
   pool.on("acquire", (client) => inUse.set(client, null));
@@ -23,13 +26,13 @@ export function watchConnections(pool: pg.Pool, config: pg.ClientConfig): () => 
     if (quiet.length === 0) return;
 
     const backends = quiet.map(([client]) => backendOf(client));
-    const dead = await deadAmong(backends, config);
+    const dead = await deadAmong(backends, config, silenceMs);
     for (const [client, bytes] of quiet) {
       if (dead.includes(backendOf(client)) && bytes === bytesCarriedBy(client)) hangUp(client);
     }
   }
 
-  const timer = setInterval(check, checkEveryMs).unref();
+  const timer = setInterval(check, silenceMs / 2).unref();
   return () => clearInterval(timer);
 }
 
@@ -48,7 +51,7 @@ function hangUp(client: pg.Client): void {
   client.connection.stream.destroy(new Error("The database has stopped answering."));
 }
 
-const silentTooLong = `state_change < now() - interval '${silenceMsMax} milliseconds'`;
+const silentTooLong = "state_change < now() - $2::int * interval '1 ms'";
 
 /** PostgreSQL's own limit misses a server that stopped halfway through a large statement or result. */
 const evictFrozenBlockers = `
@@ -63,13 +66,17 @@ const findDead = `
   where pid is null or (wait_event_type = 'Client' and ${silentTooLong})
 `;
 
-async function deadAmong(backends: number[], config: pg.ClientConfig): Promise<number[]> {
-  const probe = new pg.Client({ ...config, query_timeout: silenceMsMax });
+async function deadAmong(
+  backends: number[],
+  config: pg.ClientConfig,
+  silenceMs: number,
+): Promise<number[]> {
+  const probe = new pg.Client({ ...config, query_timeout: silenceMs });
   probe.on("error", () => {});
   try {
     await probe.connect();
-    await probe.query(evictFrozenBlockers, [backends]);
-    const { rows } = await probe.query<{ ours: number }>(findDead, [backends]);
+    await probe.query(evictFrozenBlockers, [backends, silenceMs]);
+    const { rows } = await probe.query<{ ours: number }>(findDead, [backends, silenceMs]);
     return rows.map(({ ours }) => ours);
   } catch (error) {
     // A refusal, such as "too many clients", still shows that the database is there.

@@ -3,9 +3,11 @@ import { connect, createServer, type Socket } from "node:net";
 import { sql } from "kysely";
 import { describe, test } from "vitest";
 import { takeLock } from "../../src/store/locks.ts";
-import { openStore } from "../../src/store/open.ts";
+import { openPostgres } from "../../src/store/postgres.ts";
 import { freshStoreSettings, testServerUrl } from "../support/store.ts";
 import { gate } from "./support.ts";
+
+const silenceMs = 4000;
 
 /** A line to the database that can stop carrying bytes, with both of its ends left open. */
 async function openLine(databaseUrl: string) {
@@ -53,8 +55,8 @@ async function openLine(databaseUrl: string) {
 async function twoServers(onTestFinished) {
   const settings = await freshStoreSettings();
   const line = await openLine(settings.databaseUrl);
-  const remote = await openStore({ ...settings, databaseUrl: line.url });
-  const local = await openStore(settings);
+  const remote = await openPostgres(line.url, silenceMs);
+  const local = await openPostgres(settings.databaseUrl, silenceMs);
   onTestFinished(async () => {
     line.close();
     await Promise.all([remote.close(), local.close()]);
@@ -65,7 +67,15 @@ async function twoServers(onTestFinished) {
 
 const one = async (db) => (await sql`select 1 as one`.execute(db)).rows[0].one;
 
-// Each of these waits out real limits, so they wait together.
+/** Finds the connections whose statement has run for longer than any limit would let it be silent. */
+const longRunning = sql`
+  select from pg_stat_activity
+  where datname = current_database() and backend_type = 'client backend' and state = 'active'
+    and query_start < clock_timestamp() - ${2.2 * silenceMs}::int * interval '1 ms'`;
+
+const countLongRunning = async (db) => (await longRunning.execute(db)).rows.length;
+
+// Each of these waits out a limit, so they wait together.
 describe.runIf(testServerUrl).concurrent("silence on a PostgreSQL connection", () => {
   test("a connection that goes dead is given up, and replaced", async (context) => {
     const { line, remote } = await twoServers(context.onTestFinished);
@@ -89,23 +99,31 @@ describe.runIf(testServerUrl).concurrent("silence on a PostgreSQL connection", (
 
   test("a slow migration is left to finish, and other servers wait for it", async (context) => {
     const { remote, local } = await twoServers(context.onTestFinished);
+    await sql`create table finished ()`.execute(local);
     const locked = gate();
     const migration = remote.transaction().execute(async (tx) => {
       await takeLock(tx, "schema");
       locked.open();
-      await sql`select pg_sleep(22)`.execute(tx);
+      await sql`do $$ begin
+        while not exists (select from finished) loop perform pg_sleep(0.1); end loop;
+      end $$`.execute(tx);
     });
     await locked.opened;
     const waiter = local.transaction().execute((tx) => takeLock(tx, "schema"));
-    await context.expect(Promise.all([migration, waiter])).resolves.toHaveLength(2);
+    const finishing = context.expect
+      .poll(() => countLongRunning(local), { interval: 250 })
+      .toBe(2)
+      .then(() => sql`insert into finished default values`.execute(local));
+    await context.expect(Promise.all([migration, waiter, finishing])).resolves.toHaveLength(3);
   });
 
   test("a large result that arrives slowly is left to arrive", async (context) => {
-    const { line, remote } = await twoServers(context.onTestFinished);
+    const { line, remote, local } = await twoServers(context.onTestFinished);
     await one(remote);
     const stopTrickling = line.trickle();
     const reading = sql`select repeat('x', 1000) from generate_series(1, 50000)`.execute(remote);
-    setTimeout(stopTrickling, 22_000);
+    await context.expect.poll(() => countLongRunning(local), { interval: 250 }).toBe(1);
+    stopTrickling();
     context.expect((await reading).rows).toHaveLength(50_000);
   });
 
