@@ -4,7 +4,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { AxeBuilder } from "@axe-core/playwright";
+import axe from "axe-core";
 import { pino } from "pino";
 import {
   type Browser,
@@ -164,18 +164,20 @@ async function waitForFades(page: Page) {
 /** A theme changes only colours, so these are the rules that can differ from one to the other. */
 const colourRules = ["color-contrast", "link-in-text-block"];
 
+/** Loading axe costs as much as running it, so a page keeps it from one check to the next. */
+async function violationsOn(page: Page, runOnly?: string[]) {
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  const options = { resultTypes: ["violations"], ...(runOnly && { runOnly }) };
+  return page.evaluate(async (given) => (await window.axe.run(given)).violations, options);
+}
+
 /** The page as it stands has no serious violation in either theme, and fits a phone's width. */
 export async function expectAccessible(page: Page) {
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme });
     await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
     await waitForFades(page);
-    // The console has no frames, which is all that legacy mode leaves out, and it opens no second page.
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
-    const { violations } = await (colorScheme === "dark"
-      ? axe.withRules(colourRules)
-      : axe
-    ).analyze();
+    const violations = await violationsOn(page, colorScheme === "dark" ? colourRules : undefined);
     const serious = violations
       .filter(({ impact }) => impact === "serious" || impact === "critical")
       .flatMap(({ id, nodes }) =>
