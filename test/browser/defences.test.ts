@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { startReceiver } from "../notify/receivers.ts";
 import { password } from "../support/http.ts";
 import { apiOf, button, expectAccessible, openDemo, openWorkspace } from "./support.ts";
@@ -15,7 +15,9 @@ async function pageElsewhere(page, html) {
 /** A context with the same cookie, in which a breach of the policy is expected and is no fault. */
 async function unwatchedPage(page) {
   const storageState = await page.context().storageState();
-  return (await page.context().browser().newContext({ storageState })).newPage();
+  const context = await page.context().browser().newContext({ storageState });
+  onTestFinished(() => context.close());
+  return context.newPage();
 }
 
 test("another origin's page cannot approve a card, read it or frame the console", async () => {
@@ -26,15 +28,18 @@ test("another origin's page cannot approve a card, read it or frame the console"
   const target = `${url}/api/v1/proposals/${id}/decision`;
   const body = JSON.stringify({ decision: "approve", digest });
 
+  const unwatched = await unwatchedPage(page);
+  const framing = unwatched.context().waitForEvent("requestfailed");
   const other = await pageElsewhere(
-    await unwatchedPage(page),
+    unwatched,
     `<iframe src="${url}/cases/SCX-2026-071"></iframe>
      <form method="post" enctype="text/plain" action="${target}">
        <input type="hidden" name='${body.slice(0, -1)},"padding":"' value='"}'>
        <button>Send</button>
      </form>`,
   );
-  expect(other.frames().map((frame) => frame.url())[1]).toMatch(/^chrome-error:/);
+  expect((await framing).url()).toBe(`${url}/cases/SCX-2026-071`);
+  expect((await framing).failure().errorText).toBe("net::ERR_BLOCKED_BY_RESPONSE");
 
   const attempt = (address, options) =>
     other.evaluate(

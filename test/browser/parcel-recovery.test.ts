@@ -26,7 +26,10 @@ async function openDesk() {
     tracking: { webhooks: { easypost: { type: "easypost", secret: webhookSecret } } },
   };
   await writeFile(join(folder, "scx.json"), JSON.stringify(config));
-  return { easypost, ...(await openWorkspace({ SCX_CONFIG: join(folder, "scx.json") })) };
+  return {
+    easypost,
+    ...(await openWorkspace({ SCX_CONFIG: join(folder, "scx.json"), SCX_LOG_LEVEL: "info" })),
+  };
 }
 
 function shipmentOf(reference: string, eta: string) {

@@ -53,8 +53,8 @@ export async function startScx(args: string[], env = {}) {
   throw new Error(`scx ${args.join(" ")} stopped before it printed a link:\n${log}`);
 }
 
-// Starting the command takes seconds, and making a store from nothing takes more. So a test that
-// gives it no setting or flag gets the same server inside this process, on a borrowed store.
+// Starting the command takes seconds, so a test that needs no flag, and no setting but SCX_CONFIG,
+// gets the same server inside this process, on a borrowed store.
 
 const log = pino({ enabled: false });
 const address = { host: "127.0.0.1", port: 0 };
@@ -69,9 +69,9 @@ async function serveDemo() {
   return { url, link: `${url}/demo#${token}` };
 }
 
-async function serveEmptyWorkspace() {
+async function serveEmptyWorkspace(env: object) {
   const [store, { dataDir, remove }] = [await openTestStore(), await emptyDataDir()];
-  const settings = readSettings({ SCX_DATA_DIR: dataDir });
+  const settings = readSettings({ SCX_DATA_DIR: dataDir, ...env });
   const config = await readConfig(settings.configPath);
   const notary = await openNotary(settings);
   const workspace = await openServices({ ...config, store, clock: databaseClock, log, notary });
@@ -136,7 +136,8 @@ export async function openDemo(options: BrowserContextOptions = {}, flags: strin
 
 /** An empty `scx serve`, with its first admin signed in and looking at the queue. */
 export async function openWorkspace(env = {}, options: BrowserContextOptions = {}) {
-  const server = await (Object.keys(env).length > 0 ? startScxServe(env) : serveEmptyWorkspace());
+  const needsCommand = Object.keys(env).some((name) => name !== "SCX_CONFIG");
+  const server = await (needsCommand ? startScxServe(env) : serveEmptyWorkspace(env));
   const page = await openPage(options);
   const token = new URL(server.link).hash.slice(1);
   const data = { token, password, email: "admin@example.com", name: "First admin" };
