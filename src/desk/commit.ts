@@ -81,8 +81,10 @@ export async function commitAll(
   });
 
   const listings = await listingsAfter(context, shipmentChanges);
+  const revised = shipmentChanges.filter(({ before, after }) => before.shipment !== after.shipment);
   await write(
     tx,
+    shipmentRows(revised, now),
     ...recordRows(context, written),
     ...reportRows(records, reported, now),
     ...listingRows(listings),
@@ -104,17 +106,12 @@ function onlyStartsSending({ bookings }: ShipmentRecord, changes: Change[]): boo
 function recordRows(context: TransactionContext, changes: Change[]): Write[] {
   const last = <Saved extends { id: string }>(pick: (change: Change) => Saved | undefined) =>
     lastOfEach(changes.map(pick), ({ id }) => id);
-  const shipments = lastOfEach(
-    changes.map((change) => change.shipment),
-    ({ reference }) => reference,
-  );
   const cases = last((change) => change.case);
   const options = last((change) => change.option);
   const proposals = last((change) => change.proposal);
   const bookings = last((change) => change.booking);
 
   return [
-    shipmentRows(shipments, context.now),
     caseRows(cases),
     optionRows(options),
     proposalRows(proposals),

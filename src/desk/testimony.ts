@@ -11,8 +11,8 @@ export function enteredBy(actor: Actor, statement: string): Evidence {
   return stating(isPerson(actor) ? "operator" : "carrier_data", actor.name, statement);
 }
 
-export function sourceOf({ id, name }: Actor): Source {
-  return { kind: "person", id, name };
+export function sourceOf(actor: Actor): Source {
+  return { kind: isPerson(actor) ? "person" : "integration", id: actor.id, name: actor.name };
 }
 
 /** The edit by which this actor states these facts. */

@@ -67,6 +67,15 @@ export function badCursor(): Refused {
   return new Refused(invalid("bad_cursor", "That cursor did not come from this list.", "cursor"));
 }
 
+/** One page of a list that is worked out in memory. Its cursor is a place in the list. */
+export function pageOfList<Item>(all: Item[], { limit, cursor }: PageRequest): Page<Item> {
+  const start = cursor ? Number(keyIn(cursor)) : 0;
+  if (!Number.isSafeInteger(start) || start < 0) throw badCursor();
+  const end = start + limit;
+  const nextCursor = end < all.length ? Buffer.from(String(end)).toString("base64url") : null;
+  return { items: all.slice(start, end), total: all.length, totalIsExact: true, nextCursor };
+}
+
 export function wholeList<Item>(items: Item[]): Page<Item> {
   return { items, total: items.length, totalIsExact: true, nextCursor: null };
 }

@@ -72,8 +72,8 @@ export const faults: Guard[] = [
   {
     ...fault("10a: a mistyped container stays", [
       `${facts}/fold.ts`,
-      "lastWords(words.filter((word) => !isByPerson(word)))",
-      "words.filter((word) => !isByPerson(word))",
+      "lastWords(byFeeds.filter(({ by }) => !by.isReplay))",
+      "byFeeds",
     ]),
     // Both boxes are then awaited, so the stranger's troubles open cases.
     breach: "without a cause",
@@ -99,4 +99,14 @@ export const faults: Guard[] = [
     "const delivery = deliveryIn(history, shipment);",
   ]),
   fault("12b: 1970-01-01 is a delivery date", ["src/domain/time.ts", 'iso < "1970-01-02" ||', ""]),
+  fault("13: a feed's first ETA calls off a person's", [
+    `${facts}/fold-eta.ts`,
+    'if (by.source.kind === "feed" || rank <',
+    'if (by.source.kind !== "carrier" || rank <',
+  ]),
+  fault("14: a recovery that nobody tracks covers its units for ever", [
+    `${cases}/cover.ts`,
+    "now > endOf(deadline, timeZone) ||",
+    "",
+  ]),
 ];

@@ -99,11 +99,16 @@ export class Oracle {
   reading(now: number, isGrim: boolean): Reading {
     const etas = this.#etas(isGrim);
     const eta = isGrim ? Math.max(...etas) : Math.min(...etas);
-    const isBoxInDoubt = isGrim && (this.earlierLoad?.reading(now, true).lines.size ?? 0) > 0;
+    const replayed = this.#replayedBoxes(isGrim);
+    const mayBeEarlierLoad = isGrim && (this.earlierLoad?.reading(now, true).lines.size ?? 0) > 0;
+    const isBoxInDoubt = mayBeEarlierLoad || replayed.length > 0;
     const ending = this.#heard("delivered", "turned back");
     const isBelieved = !isBoxInDoubt && ending.every(({ says }) => says === "delivered");
     const delivery = isBelieved ? ending.at(-1) : undefined;
     const holds = this.#holds(delivery);
+    for (const { says, at } of replayed) {
+      if (says === "held" || says === "turned back") holds.set(`${says}, in another box`, at);
+    }
     const lines = new Map<number, LineState>();
     const cancellation = this.cancelled.words.at(-1);
     if (cancellation?.value && cancellation.at > this.#returnedAt(isGrim)) {
@@ -123,18 +128,23 @@ export class Oracle {
       if (awaited <= 0) continue;
 
       const isLate = holds.size > 0 || eta > promise || Math.floor(now) > promise;
-      lines.set(id, { promise, awaited, atRisk: this.#uncovered(id, promise, awaited, isLate) });
+      lines.set(id, {
+        promise,
+        awaited,
+        atRisk: this.#uncovered(id, promise, awaited, isLate, now),
+      });
     }
     return { eta, holds, lines };
   }
 
-  #uncovered(id: number, promise: number, awaited: number, isLate: boolean): number {
+  #uncovered(id: number, promise: number, awaited: number, isLate: boolean, now: number): number {
     const flown = this.flight?.carries.get(id);
     if (!this.flight || !flown) return isLate ? awaited : 0;
 
     // A flight that was bought knowing that it is late counts, until the promise comes forward.
     const isInTime = this.flight.lands <= promise || promise >= flown.promise;
-    if (!isInTime) return isLate ? awaited : Math.min(awaited, flown.units);
+    const isOverdue = Math.floor(now) > Math.max(promise, this.flight.lands);
+    if (!isInTime || isOverdue) return isLate ? awaited : Math.min(awaited, flown.units);
     const stillFlying = Math.max(0, flown.units - Math.max(0, flown.awaited - awaited));
     return isLate ? awaited - stillFlying : 0;
   }
@@ -147,6 +157,13 @@ export class Oracle {
       .sort((a, b) => a.at - b.at);
   }
 
+  /** The messages about boxes that only a replayed file gives, which the grim reading believes. */
+  #replayedBoxes(isGrim: boolean): Message[] {
+    const [firm] = this.box.values(false);
+    const boxes = this.box.values(isGrim).filter((box) => box !== firm);
+    return this.messages.filter(({ box, files }) => boxes.includes(box) && files.length > 0);
+  }
+
   #holds(delivery: Message | undefined): Map<string, number> {
     const holds = new Map<string, number>();
     for (const { says, at } of delivery ? [] : this.#heard("held", "released", "turned back")) {
@@ -157,16 +174,14 @@ export class Oracle {
     return holds;
   }
 
-  /** What the carrier has said of the ETA, as door ETAs, with the last time that it said each. */
-  carrierEtas(): (Word<number> & { isAtPort: boolean; lastAt: number })[] {
+  /** What the carrier has said of the ETA, as door ETAs. */
+  carrierEtas(): (Word<number> & { isAtPort: boolean })[] {
     const [onward = this.#laneDays] = this.onwardDays.values(false);
     const words: ReturnType<Oracle["carrierEtas"]> = [];
     for (const { says, at, eta = 0 } of this.#heard("door ETA", "port ETA")) {
       const isAtPort = says === "port ETA";
       const value = isAtPort ? eta + onward : eta;
-      const last = words.at(-1);
-      if (last?.value === value) last.lastAt = at;
-      else words.push({ by: "carrier", value, at, lastAt: at, isAtPort });
+      if (words.at(-1)?.value !== value) words.push({ by: "carrier", value, at, isAtPort });
     }
     return words;
   }
@@ -174,7 +189,11 @@ export class Oracle {
   #etas(isGrim: boolean): number[] {
     const fromCarrier = this.carrierEtas();
     const lastFromCarrier = fromCarrier.at(-1);
-    return this.eta.versions(isGrim).flatMap((version) => {
+    const [onward = this.#laneDays] = this.onwardDays.values(false);
+    const ofReplayedBoxes = this.#replayedBoxes(isGrim)
+      .filter(({ says }) => says === "door ETA" || says === "port ETA")
+      .map(({ says, eta = 0 }) => (says === "port ETA" ? eta + onward : eta));
+    const told = this.eta.versions(isGrim).flatMap((version) => {
       let standing: (Word<number> & { isAtPort?: boolean })[] = [];
       let wasTakenBack = false;
       for (const word of [...version, ...fromCarrier].sort((a, b) => a.at - b.at)) {
@@ -185,14 +204,19 @@ export class Oracle {
 
       const [newest, atDoor] = [standing.at(-1), standing.findLast((it) => !it.isAtPort)];
       if (!newest) return wasTakenBack ? unknownEta : noEta;
-      const eta = Math.max(newest.value, atDoor?.value ?? noEta);
 
-      // Nobody knows how old a feed's first ETA is, so the carrier's may be the newer.
+      // Nobody knows how old a feed's first ETA is, so a person's or the carrier's may be the newer.
+      const isFirstEver = (word: Word<number>) =>
+        word.file !== undefined &&
+        version.find((it) => it.by === word.by && it.value !== unknownEta) === word;
+      const dated = standing.findLast((it) => !it.isAtPort && !isFirstEver(it));
+      const byPerson = dated?.by === "person" ? dated.value : noEta;
+      const eta = Math.max(newest.value, atDoor?.value ?? noEta, byPerson);
       const isFirst =
         atDoor?.file !== undefined && standing.find((it) => it.by === atDoor.by) === atDoor;
-      const isRival = isFirst && lastFromCarrier && atDoor.at - lastFromCarrier.lastAt <= 15;
-      return isGrim && isRival ? [eta, lastFromCarrier.value] : eta;
+      return isGrim && isFirst && lastFromCarrier ? [eta, lastFromCarrier.value] : eta;
     });
+    return [...told, ...ofReplayedBoxes];
   }
 
   #returnedAt(isGrim: boolean): number {

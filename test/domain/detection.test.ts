@@ -119,7 +119,7 @@ describe("a case opens", () => {
 
   test("when a promise passes undelivered, whatever the ETA says", () => {
     const onTime = shipment({ eta: on(12) });
-    expect(nextPromisePasses(onTime, now)).toBe(dayAfterPromise);
+    expect(nextPromisePasses(onTime, [], now)).toBe(dayAfterPromise);
     expect(opensCase(onTime, "2027-01-14T23:59:59.999Z")).toBe(false);
     expect(opensCase(onTime, dayAfterPromise)).toBe(true);
   });
@@ -154,7 +154,9 @@ describe("a case opens", () => {
     ])("if %s", (_, worse) => expect(opensCase(worse)).toBe(true));
 
     test("if the accepted date passes with no delivery, and not before", () => {
-      expect(nextPromisePasses(late, "2027-01-16T00:00:00.000Z")).toBe("2027-01-21T00:00:00.000Z");
+      expect(nextPromisePasses(late, [], "2027-01-16T00:00:00.000Z")).toBe(
+        "2027-01-21T00:00:00.000Z",
+      );
       expect(opensCase(late, "2027-01-20T23:00:00.000Z")).toBe(false);
       expect(opensCase(late, "2027-01-21T00:00:00.000Z")).toBe(true);
     });

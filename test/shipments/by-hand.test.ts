@@ -11,8 +11,8 @@ afterAll(() => desk.close());
 const lines = [{ units: 100, promisedBy: jan(20) }];
 
 async function sourceOf(reference, field) {
-  const { values } = await ok(desk.operator.get(`shipments/${reference}/sources`));
-  return values.find((each) => each.field === field);
+  const { items } = await ok(desk.operator.get(`shipments/${reference}/sources`));
+  return items.find((each) => each.field === field);
 }
 
 test("a shipment is added in a person's name, once", async () => {
@@ -24,6 +24,22 @@ test("a shipment is added in a person's name, once", async () => {
     reason: "Ordered by phone.",
   });
   expect((await desk.operator.post("shipments/by-hand", body)).body.code).toBe("shipment_exists");
+});
+
+test("sources come a page at a time, or for the lines that are named", async () => {
+  const reference = desk.fresh();
+  const many = Array.from({ length: 40 }, (_, at) => ({ units: at + 1, promisedBy: jan(20) }));
+  await desk.post({ reference, eta: jan(12), lines: many });
+  const get = (query) => desk.operator.get(`shipments/${reference}/sources?${query}`);
+
+  const first = await ok(get(""));
+  const rest = await ok(get(`cursor=${first.nextCursor}`));
+  expect([first.total, first.items.length, rest.nextCursor]).toEqual([81, 50, null]);
+  expect([...first.items, ...rest.items]).toEqual((await ok(get("limit=100"))).items);
+
+  const { items } = await ok(get("lines=L7,L40"));
+  expect(items.map(({ value }) => value)).toEqual(["7", jan(20), "40", jan(20)]);
+  expect((await get("cursor=YWJj")).body.code).toBe("bad_cursor");
 });
 
 test("a correction opens the case, says who made it and why, and shows what the feed says", async () => {

@@ -1,4 +1,5 @@
 import { afterAll, describe, expect, test } from "vitest";
+import { minuteMs } from "../../src/domain/time.ts";
 import { ok } from "../support/world.ts";
 import { containerStatus, csv, jan, openDesk } from "./support.ts";
 
@@ -113,6 +114,21 @@ describe("an ETA at a port on the way", () => {
     });
   });
 
+  test("follows what a later delivery on its lane took", async () => {
+    const reference = await boundFor("Derby", jan(16));
+    const other = await boundFor("Derby", jan(5), { eta: undefined });
+    expect(await desk.atRisk(reference)).toBeNull();
+
+    const ending = { outcome: "delivered", deliveredAt: jan(12) };
+    await ok(desk.operator.post(`shipments/${other}/ending`, ending));
+    await desk.work();
+    expect([(await sumOn(reference)).eta, await desk.atRisk(reference)]).toEqual([jan(23), 100]);
+
+    await ok(desk.correct(other, { takeBack: ["delivery"] }));
+    await desk.work();
+    expect([(await sumOn(reference)).eta, await desk.atRisk(reference)]).toEqual([jan(19), null]);
+  });
+
   test("adds the shipment's own time, else the lane's, else what the lane's deliveries took", async () => {
     const earlier = await boundFor("York", jan(10), { eta: undefined });
     await ok(
@@ -216,6 +232,151 @@ test("a corrected container number lets go of the other box's events, and draws 
   await lists(right);
   expect(await desk.read(reference)).toMatchObject({ identifiers: boxed(right), eta: jan(25) });
   expect(await desk.atRisk(reference)).toBe(100);
+});
+
+describe("a feed's first ETA", () => {
+  const lines = [{ units: 100, promisedBy: jan(14) }];
+
+  test("does not call off what a person typed before, but its next one does", async () => {
+    const reference = desk.fresh();
+    await desk.post({ reference, lines });
+    await desk.report(reference, { eta: jan(25) });
+    const lists = (eta, name = "erp.csv", columns = erpColumns) =>
+      desk.importing(name, csv(columns, [reference, 100, jan(14), jan(eta)]));
+
+    await lists(12);
+    expect(await desk.read(reference)).toMatchObject({ eta: jan(25) });
+    expect(await desk.atRisk(reference)).toBe(100);
+
+    await lists(11);
+    await lists(10, "forwarder.csv", ["Our Ref", "Pieces", "Due", "Revised ETA"]);
+    expect([(await desk.read(reference)).eta, await desk.atRisk(reference)]).toEqual([
+      jan(10),
+      null,
+    ]);
+  });
+
+  test("gives way to what a person types after it", async () => {
+    const reference = desk.fresh();
+    await desk.post({ reference, eta: jan(25), lines });
+    await desk.report(reference, { eta: jan(12) });
+    await desk.post({ reference, eta: jan(25), lines });
+    expect(await desk.atRisk(reference)).toBeNull();
+  });
+
+  test("does not call off a carrier's warning, however long that has waited in the inbox", async () => {
+    const [reference, container] = [desk.fresh(), desk.freshContainer()];
+    await desk.importing("a.edi", containerStatus({ container, at: jan(4 - 30), eta: jan(25) }));
+    const identifiers = boxed(container);
+    await desk.post({ reference, destination: "Felixstowe", eta: jan(12), identifiers, lines });
+    expect(await desk.read(reference)).toMatchObject({ eta: jan(25), sourcesDisagree: true });
+    expect(await desk.atRisk(reference)).toBe(100);
+  });
+});
+
+describe("an integration", () => {
+  async function reporting() {
+    const [reference, tms] = [desk.fresh(), await desk.person("integration")];
+    await desk.post({ reference, lines: [{ units: 100, promisedBy: jan(14) }] });
+    const send = (route, body) => ok(tms.post(`shipments/${reference}/${route}`, body));
+    return { reference, send };
+  }
+
+  test("that reports its old ETA again does not overrule a person", async () => {
+    const { reference, send } = await reporting();
+    await send("reports", { eta: jan(12) });
+    await desk.report(reference, { eta: jan(25) });
+    await send("reports", { eta: jan(12) });
+    expect(await desk.atRisk(reference)).toBe(100);
+
+    await send("reports", { eta: jan(13) });
+    const { etaClaims, sourcesDisagree } = await desk.read(reference);
+    expect(etaClaims.at(-1)).toMatchObject({ eta: jan(13), sourceKind: "integration" });
+    expect(sourcesDisagree).toBe(true);
+  });
+
+  test("that cancels again does not undo a person's reinstating", async () => {
+    const { reference, send } = await reporting();
+    await send("ending", { outcome: "cancelled" });
+    await ok(desk.correct(reference, { takeBack: ["cancellation"] }));
+    await send("ending", { outcome: "cancelled" });
+    expect((await desk.read(reference)).state).toBe("under_way");
+  });
+
+  test("clears a hold each time that there is one", async () => {
+    const { reference, send } = await reporting();
+    const seen = [];
+    for (const news of ["exception", "cleared", "exception", "cleared"]) {
+      await send("reports", { [news]: "hold" });
+      seen.push(await desk.atRisk(reference));
+    }
+    expect(seen).toEqual([100, null, 100, null]);
+  });
+});
+
+describe("the container of an older file that is sent again", () => {
+  async function replayed(sheetEta) {
+    const [reference, old, newer] = [desk.fresh(), desk.freshContainer(), desk.freshContainer()];
+    const columns = [...erpColumns, "Container", "Destination"];
+    const lists = (container, units = 100) =>
+      desk.importing(
+        "erp.csv",
+        csv(columns, [reference, units, jan(14), jan(sheetEta), container, "Felixstowe"]),
+      );
+    for (const container of [old, newer, old]) await lists(container);
+    const tell = (facts) =>
+      desk.importing("a.edi", containerStatus({ container: old, at: jan(4), ...facts }));
+    return { reference, old, newer, lists, tell };
+  }
+
+  test("is watched beside the newer one, until a new file says which is right", async () => {
+    const { reference, old, newer, lists, tell } = await replayed(12);
+    await tell({ eta: jan(25) });
+    expect((await desk.read(reference)).identifiers).toEqual([...boxed(old), ...boxed(newer)]);
+    expect(await desk.atRisk(reference)).toBe(100);
+
+    await lists(old, 90);
+    expect(await desk.read(reference)).toMatchObject({ identifiers: boxed(old), eta: jan(25) });
+  });
+
+  test.each([{ eta: jan(10) }, { delivered: true }])("closes no case by %o", async (facts) => {
+    const { reference, tell } = await replayed(25);
+    await tell(facts);
+    expect(await desk.atRisk(reference)).toBe(100);
+  });
+});
+
+test("a late container counts though the sheet has since overruled a later one", async () => {
+  const [reference, first, second] = [desk.fresh(), desk.freshContainer(), desk.freshContainer()];
+  const identifiers = [...boxed(first), ...boxed(second)];
+  const lines = [{ units: 100, promisedBy: jan(14) }];
+  const lists = (eta) =>
+    desk.post({ reference, destination: "Felixstowe", eta, identifiers, lines });
+  await lists(jan(11));
+  await desk.importing("a.edi", containerStatus({ container: first, at: jan(3), eta: jan(30) }));
+  desk.clock.advance(minuteMs);
+  await lists(jan(12));
+  expect(await desk.atRisk(reference)).toBeNull();
+
+  await desk.importing("b.edi", containerStatus({ container: second, at: jan(4), eta: jan(25) }));
+  expect(await desk.atRisk(reference)).toBe(100);
+});
+
+test("stock cover that a sheet leaves blank is gone, unless a person has given it since", async () => {
+  const [plain, checked] = [desk.fresh(), desk.fresh()];
+  const lists = (cover) =>
+    desk.importing(
+      "stock.csv",
+      csv(
+        [...erpColumns, "Stock Cover"],
+        ...[plain, checked].map((reference) => [reference, 100, jan(14), jan(25), cover]),
+        [desk.fresh(), 100, jan(14), jan(12), 5],
+      ),
+    );
+  await lists(100);
+  await ok(desk.correct(checked, { lines: [{ id: "L1", stockCover: 60 }] }));
+  await lists("");
+  expect([await desk.atRisk(plain), await desk.atRisk(checked)]).toEqual([100, 40]);
 });
 
 const orders = [

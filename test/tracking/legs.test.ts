@@ -91,14 +91,27 @@ test("news that comes before the receipt waits for it", async () => {
   ]);
 });
 
-test("a tracked leg that has not arrived when the promise passes is at risk again", async () => {
+test("a leg that has not arrived when the promise passes is at risk again, tracked or not", async () => {
   const [tracked, untracked] = [await recovered(), await recovered()];
   await tracked.tell("onTime", { eta: day(5) });
   world.clock.advance(11 * dayMs);
   await world.work();
-  expect(await tracked.now()).toMatchObject({
-    status: "detected",
-    risk: { units: 240, overdue: true },
-  });
-  expect((await untracked.now()).status).toBe("resolved");
+  const overdue = { status: "detected", risk: { units: 240, overdue: true } };
+  expect([await tracked.now(), await untracked.now()]).toMatchObject([overdue, overdue]);
+});
+
+test("an untracked leg for overdue goods holds until its own ETA passes", async () => {
+  const { caseId } = await world.lateShipment({ lines: [{ units: 240, promisedBy: day(-2) }] });
+  const option = await world.quote(caseId, (await world.addCarrier()).name, { eta: day(3) });
+  await world.decide(await world.propose(caseId, option.id), "approve");
+  await world.work();
+  await trackNewLegs(world.services);
+
+  const statuses = [];
+  for (const days of [3, 1]) {
+    world.clock.advance(days * dayMs);
+    await world.work();
+    statuses.push((await world.readCase(caseId)).status);
+  }
+  expect(statuses).toEqual(["resolved", "detected"]);
 });

@@ -23,6 +23,7 @@ export async function sheetIntake(db: Database, upload: Upload, reading: Reading
   const source: Source = { kind: "feed", id: feed.id, name: feed.name };
   const intake: FeedIntake = {
     source,
+    listsStockCover: Boolean(reading.mapping.stockCover),
     fileSeries: `${feed.fileSeries} ${feed.layout.slice(0, 8)}`,
     takesTurns: await takesTurns(db, feed, previous?.feed),
     isReplay: await wasImported(db, feed.id, fingerprint),

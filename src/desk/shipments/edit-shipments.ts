@@ -18,7 +18,7 @@ import {
 import type { Attached } from "../../domain/tracking/statements.ts";
 import { evidenceOf } from "../../domain/tracking/testimony.ts";
 import type { Database, Transaction } from "../../store/database.ts";
-import { daysTakenOn, readFactLogs, readOnwardTimes } from "../../store/desk/facts.ts";
+import { onwardOnLanes, readFactLogs } from "../../store/desk/facts.ts";
 import { lockShipments, readShipmentRecords } from "../../store/desk/shipment-records.ts";
 import { eventsOn, moveEvents, undecidedFilings } from "../../store/tracking/events.ts";
 import { type Key, referencesWithKeys } from "../../store/tracking/keys.ts";
@@ -168,12 +168,8 @@ async function revise(
     shipment.deliveredAt ? null : laneOf(shipment),
   );
   const lanes = [...onLanes.keys()].filter((lane) => lane !== null);
-  if (lanes.length === 0) return;
-  const times = await readOnwardTimes(context.db);
-  const daysTaken = await daysTakenOn(context.db, lanes);
-  for (const lane of lanes) {
-    const onward = onwardStatement(lane, times, daysTaken.get(lane) ?? []);
-    for (const work of onLanes.get(lane) ?? []) reviseOne(work, onward);
+  for (const [lane, onward] of await onwardOnLanes(context.db, lanes)) {
+    for (const work of onLanes.get(lane) ?? []) reviseOne(work, onwardStatement(onward));
   }
 }
 

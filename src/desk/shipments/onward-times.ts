@@ -1,13 +1,18 @@
 import { type OnwardTimes, onwardTimesRefusal } from "../../domain/facts/defaults.ts";
 import { streams } from "../../domain/journal.ts";
-import { inGroupsOf } from "../../domain/lists.ts";
 import { refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
-import { readOnwardTimes, referencesOnLanes, saveOnwardTimes } from "../../store/desk/facts.ts";
+import { retryingDeadlocks } from "../../store/deadlocks.ts";
+import {
+  readOnwardTimes,
+  referencesWithOldOnward,
+  saveOnwardTimes,
+} from "../../store/desk/facts.ts";
 import { lockShipments } from "../../store/desk/shipment-records.ts";
 import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
 import { readContext } from "../context.ts";
+import { workBatch } from "../health/set-aside.ts";
 import type { Services } from "../services.ts";
 import { commitEdits, type ShipmentEdit } from "./edit-shipments.ts";
 
@@ -31,12 +36,23 @@ export async function changeOnwardTimes(services: Services, actor: Actor, times:
     await appendToJournal(tx, [{ ...entry, type: "onward_times.changed", data: { times } }]);
   });
 
-  for (const references of inGroupsOf(batchSize, await referencesOnLanes(services.db))) {
-    await services.db.transaction().execute(async (tx) => {
-      const records = [...(await lockShipments(tx, references)).values()];
-      const edits = records.map((record): ShipmentEdit => ({ record, type: "shipment.tracked" }));
-      await commitEdits(await readContext(services, tx), actor.id, edits);
-    });
-  }
+  await applyOnwardTimes(services, actor.id);
   return times;
+}
+
+/** Works out again the ETA of each shipment whose lane's onward time has been set or learnt anew. */
+export async function applyOnwardTimes(services: Services, actorId: string): Promise<void> {
+  const count = await workBatch(services, {
+    job: "update of onward times",
+    limit: batchSize,
+    find: (limit) => referencesWithOldOnward(services.db, limit),
+    recordOf: (reference) => reference,
+    work: (references) =>
+      retryingDeadlocks(services.db, async (tx) => {
+        const records = [...(await lockShipments(tx, references)).values()];
+        const edits = records.map((record): ShipmentEdit => ({ record, type: "shipment.tracked" }));
+        await commitEdits(await readContext(services, tx), actorId, edits);
+      }),
+  });
+  if (count === batchSize) await applyOnwardTimes(services, actorId);
 }

@@ -1,19 +1,22 @@
 import { systemActorId } from "../../domain/roles.ts";
 import { lockShipments } from "../../store/desk/shipment-records.ts";
-import { referencesToReview, shipmentRows } from "../../store/desk/shipments.ts";
-import { write } from "../../store/write.ts";
+import { referencesToReview, scheduleReviews } from "../../store/desk/shipments.ts";
 import { boundsOfNow } from "../bookings/measured-time.ts";
 import { commitAll } from "../commit.ts";
 import { readContext } from "../context.ts";
 import { workBatch } from "../health/set-aside.ts";
 import type { Services } from "../services.ts";
+import { applyOnwardTimes } from "./onward-times.ts";
 
 /** Small enough that the embedded store's one connection is soon free again. */
 const batchSize = 200;
 
-/** Opens or updates cases for one batch of promises that have passed. Returns the batch's size. */
-export function reviewPassedPromises(services: Services): Promise<number> {
-  return workBatch(services, {
+/**
+ * Reviews one batch of shipments whose promise has passed, or whose delivery has changed the onward
+ * time of their lane. Returns the batch's size.
+ */
+export async function reviewPassedPromises(services: Services): Promise<number> {
+  const count = await workBatch(services, {
     job: "review of promises",
     limit: batchSize,
     async find(limit) {
@@ -24,6 +27,8 @@ export function reviewPassedPromises(services: Services): Promise<number> {
     recordOf: (reference) => reference,
     work: (references) => review(services, references),
   });
+  if (count > 0) await applyOnwardTimes(services, systemActorId);
+  return count;
 }
 
 async function review(services: Services, references: string[]): Promise<void> {
@@ -32,9 +37,6 @@ async function review(services: Services, references: string[]): Promise<void> {
     const context = await readContext(services, tx);
     const drafts = records.map((record) => ({ record, changes: [] }));
     await commitAll(context, systemActorId, drafts);
-
-    // The records are as they were, but when each is next due has moved on.
-    const shipments = records.map(({ shipment }) => shipment);
-    await write(tx, shipmentRows(shipments, context.now));
+    await scheduleReviews(tx, records, context.now);
   });
 }

@@ -14,6 +14,7 @@ import type { Instant } from "../../domain/time.ts";
 import { readFactLogs } from "../../store/desk/facts.ts";
 import { readShipmentRecords } from "../../store/desk/shipment-records.ts";
 import { pageOfShipments, type ShipmentFilter } from "../../store/desk/shipments.ts";
+import { type PageRequest, pageOfList } from "../../store/page.ts";
 import { readShipmentContext } from "../context.ts";
 import type { Services } from "../services.ts";
 
@@ -25,10 +26,16 @@ export async function viewShipment(services: Services, reference: string) {
 }
 
 /** Each of a shipment's values with its source and time, and what other sources say instead. */
-export async function viewSources(services: Services, reference: string) {
+export async function viewSources(
+  services: Services,
+  reference: string,
+  { lines, ...page }: PageRequest & { lines?: string[] },
+) {
   const { record } = await viewExisting(services, reference);
   const log = (await readFactLogs(services.db, [reference])).get(reference) ?? emptyLog;
-  return { values: provenanceOf(record.shipment, log) };
+  const all = provenanceOf(record.shipment, log);
+  const wanted = lines ? all.filter(({ lineId }) => lineId && lines.includes(lineId)) : all;
+  return pageOfList(wanted, page);
 }
 
 async function viewExisting(services: Services, reference: string) {
@@ -57,6 +64,7 @@ export function shipmentView(record: ShipmentRecord, now: Instant) {
     lines: shipment.lines.map((line) => ({
       ...line,
       unitsDelivered: line.units - unitsAwaited(line),
+      partDeliveredAt: line.partDelivered?.at,
     })),
     acceptedUntil: shipment.acceptance?.until ?? null,
     canTakeBack: retractablesOn(shipment),

@@ -99,8 +99,7 @@ function landsTooLate(
 
   const lands = leg?.eta ?? statedTime(confirmedEta ?? approvedEta ?? "");
   const misses = (deadline: StatedTime) =>
-    (leg !== undefined && now > endOf(deadline, timeZone)) ||
-    (lands !== null && isAfter(lands, deadline, timeZone));
+    now > endOf(deadline, timeZone) || (lands !== null && isAfter(lands, deadline, timeZone));
 
   const promisedThen = statedTime(carried.promisedBy);
   if (promisedThen && isAfter(promisedThen, promisedBy, timeZone)) {

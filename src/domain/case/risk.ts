@@ -132,10 +132,14 @@ export function hasMissedPromise(shipment: Shipment, now: Instant): boolean {
 }
 
 /** When the clock alone will next change this shipment's risk. */
-export function nextPromisePasses(shipment: Shipment, now: Instant): Instant | null {
+export function nextPromisePasses(
+  shipment: Shipment,
+  recoveries: Recovery[],
+  now: Instant,
+): Instant | null {
   const promises = undeliveredLines(shipment).map((line) => line.promisedBy);
   if (promises.length === 0) return null;
-  const legs = shipment.legs.flatMap((leg) => statedTime(leg.bookedEta ?? "") ?? []);
+  const legs = recoveries.flatMap(({ approvedEta }) => statedTime(approvedEta ?? "") ?? []);
   const deadlines = [...promises, ...legs].map((deadline) => endOf(deadline, shipment.timeZone));
   if (shipment.acceptance) deadlines.push(shipment.acceptance.until);
   const next = soonest(deadlines.filter((deadline) => deadline >= now));

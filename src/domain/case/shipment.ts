@@ -90,8 +90,8 @@ export const shipmentLimits = {
   onwardDaysMax: 120,
 };
 
-/** A feed is a sheet or a program. A carrier speaks through its tracking events. */
-export const sourceKinds = ["feed", "person", "carrier", "system"] as const;
+/** A feed lists whole shipments. An integration is a program that reports or corrects one thing. */
+export const sourceKinds = ["feed", "person", "integration", "carrier", "system"] as const;
 
 export interface Source {
   kind: (typeof sourceKinds)[number];

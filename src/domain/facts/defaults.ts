@@ -54,6 +54,12 @@ export function laneOf(shipment: Shipment): string | null {
   return stop ? laneKeyOf(stop.place, shipment.destination ?? "") : null;
 }
 
+/** The onward time that a shipment has taken from its lane. Null where it has its own, or no stop. */
+export function laneOnwardOf(shipment: Shipment): Onward | null {
+  const onward = lastStopOf(shipment)?.onward;
+  return onward && onward.basis !== "shipment" ? onward : null;
+}
+
 /** What a delivered shipment took on its lane. */
 export function onwardDaysTaken(shipment: Shipment): number | null {
   const stop = lastStopOf(shipment);
@@ -62,17 +68,13 @@ export function onwardDaysTaken(shipment: Shipment): number | null {
   return days >= 0 ? days : null;
 }
 
-/** `daysTaken` are those of the lane's recent deliveries. */
-export function onwardStatement(lane: string, times: OnwardTimes, daysTaken: number[]) {
-  const statement: NewStatement = {
-    id: "onward",
-    source: workspace,
-    shipment: { defaultOnward: onwardOn(lane, times, daysTaken) },
-  };
-  return statement;
+export function onwardStatement(defaultOnward: Onward): NewStatement {
+  return { id: "onward", source: workspace, shipment: { defaultOnward } };
 }
 
-function onwardOn(lane: string, { lanes, defaultDays }: OnwardTimes, daysTaken: number[]): Onward {
+/** `daysTaken` are those of the lane's recent deliveries. */
+export function onwardOn(lane: string, times: OnwardTimes, daysTaken: number[]): Onward {
+  const { lanes, defaultDays } = times;
   const set = lanes.find(({ from, to }) => laneKeyOf(from, to) === lane);
   if (set) return { days: set.days, basis: "lane" };
 

@@ -6,7 +6,7 @@ import { type EtaFact, isSameFact } from "./statement.ts";
 import {
   currentValue,
   type FactIndex,
-  isByPerson,
+  isEntered,
   lastWordBy,
   type Word,
   wordsOn,
@@ -31,8 +31,8 @@ export interface FoldedEta {
 
 /** Enough for the timeline. The journal keeps them all. */
 export const etaClaimsKept = 50;
-/** How long an export's ETA may have gone unrevised when a feed first shows it to us. */
-const firstWordAgeMsMax = 14 * dayMs;
+/** A message that arrives after a feed's first ETA, and is this much older, is simply old. */
+const lateMessageAgeMsMax = 14 * dayMs;
 /** A warning this recent is not simply overtaken by another source's good news. */
 const warningLastsMs = 3 * dayMs;
 
@@ -82,7 +82,7 @@ function standingAmong(words: EtaWord[], all: Word<EtaFact | null>[]): EtaWord[]
   const withdrawn = all
     .filter(({ value }) => value === null)
     .map((withdrawal) => {
-      if (isByPerson(withdrawal)) return withdrawal.rank;
+      if (isEntered(withdrawal)) return withdrawal.rank;
       const earlier = words.filter(({ rank }) => rank < withdrawal.rank);
       return lastWordBy(earlier, withdrawal.by.source.id)?.rank ?? -1;
     });
@@ -105,49 +105,51 @@ function mayBeOlder({ by, rank, value }: EtaWord, words: EtaWord[]): boolean {
   return by.isReplay === true || isEcho;
 }
 
-/** An old file can raise an alarm, but it must not hide a worse one that comes to light later. */
+/** A replayed file can raise an alarm, but it must not hide a worse ETA, or a withdrawn one. */
 function worstDespiteReplays(words: EtaWord[], all: Word<EtaFact | null>[], zone: string) {
-  const counting = countingAmong(standingAmong(words, all), zone);
+  const counting = countingAmong(standingAmong(words, all), words, zone);
   const isFirm = ({ by }: Word<unknown>) => !by.isReplay;
   if (all.every(isFirm)) return counting;
-  const rival = countingAmong(standingAmong(words.filter(isFirm), all.filter(isFirm)), zone);
-  return counting && rival && isAfter(rival.claim.eta, counting.claim.eta, zone) ? rival : counting;
+
+  const [firmWords, allFirm] = [words.filter(isFirm), all.filter(isFirm)];
+  const rival = countingAmong(standingAmong(firmWords, allFirm), firmWords, zone);
+  if (!rival) return allFirm.length > 0 ? undefined : counting;
+  return counting && isAfter(rival.claim.eta, counting.claim.eta, zone) ? rival : counting;
 }
 
 /**
- * The newest ETA at the door counts. Two kinds of word can make it later, and never earlier: a newer
- * ETA at a place on the way, which may be far from the end of the journey, and a carrier's word from
- * shortly before a feed's first, since nobody knows how old that first one was.
+ * The newest ETA at the door counts. Two kinds of ETA can make it later, and never earlier: a newer
+ * one for a stop, which may be far from the end of the journey, and one that only a feed's first
+ * ETA has followed, since nobody knows how old that was.
  */
-function countingAmong(standing: EtaWord[], zone: string): EtaWord | undefined {
+function countingAmong(standing: EtaWord[], all: EtaWord[], zone: string): EtaWord | undefined {
   const atDoor = standing.filter(({ claim }) => !claim.via);
   const newest = atDoor.at(-1);
   if (!newest) return standing.at(-1);
 
-  const isFirstWord =
-    newest.by.source.kind === "feed" &&
-    standing.find(({ by }) => by.source.id === newest.by.source.id) === newest;
-  const mayBeNewer = ({ rank, claim }: EtaWord) =>
-    rank > newest.rank ||
-    (isFirstWord &&
-      claim.sourceKind === "carrier" &&
-      msBetween(claim.assertedAt, newest.by.trueAt) <= firstWordAgeMsMax &&
-      !atDoor.some((word) => isByPerson(word) && word.rank > rank));
+  const lastOfKnownAge = atDoor.findLast((word) => !isFirstFromFeed(word, all));
+  const mayBeNewer = ({ rank, by, claim }: EtaWord) => {
+    if (rank > newest.rank) return true;
+    if (by.source.kind === "feed" || rank < (lastOfKnownAge?.rank ?? -1)) return false;
+    const wasKnown = by.revision <= newest.by.revision;
+    return wasKnown || msBetween(claim.assertedAt, newest.by.trueAt) <= lateMessageAgeMsMax;
+  };
 
-  const rivals = [
-    standing.findLast(({ claim }) => claim.via),
-    atDoor.findLast(({ claim }) => claim.sourceKind === "carrier"),
-  ];
-  return rivals.reduce<EtaWord>(
+  return [standing.findLast(({ claim }) => claim.via), lastOfKnownAge].reduce<EtaWord>(
     (worst, rival) =>
       rival && mayBeNewer(rival) && isAfter(rival.claim.eta, worst.claim.eta, zone) ? rival : worst,
     newest,
   );
 }
 
+function isFirstFromFeed({ by, rank }: EtaWord, all: EtaWord[]): boolean {
+  const isEarlier = (word: EtaWord) => word.rank < rank && word.by.source.id === by.source.id;
+  return by.source.kind === "feed" && !all.some(isEarlier);
+}
+
 /** Another source differs on whether a promise is kept, and the word that counts is not simply newer. */
 function isDisputed(counting: EtaWord, standing: EtaWord[], bound: Bound): boolean {
-  if (isByPerson(counting)) return false;
+  if (counting.by.source.kind === "person") return false;
   const lastBySource = new Map(standing.map((word) => [word.by.source.id, word]));
   lastBySource.delete(counting.by.source.id);
   if (lastBySource.size === 0) return false;

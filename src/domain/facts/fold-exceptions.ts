@@ -21,7 +21,7 @@ export function foldExceptions(index: FactIndex, eta: FoldedEta, bound: Bound): 
   return inOrder.flatMap(([, word]) => {
     const { kind, bookingId } = word.value;
     // Where there is an ETA, it alone says whether a delay matters.
-    if (kind === "delay" && !bookingId && eta.counting) return [];
+    if (kind === "delay" && !bookingId && eta.counting && !eta.counting.by.isReplay) return [];
     const answers = eta.counting ? eta.words.filter((it) => mayAnswer(it, word)) : [];
     const etas = answers.map(({ claim }) => claim.eta);
     return afterEtas(word.value, etas, bound);
@@ -32,6 +32,7 @@ export function foldExceptions(index: FactIndex, eta: FoldedEta, bound: Bound): 
 function mayAnswer(eta: Word<unknown>, trouble: Word<OpenException>): boolean {
   // A carrier's exceptions have already been set against its own ETAs.
   if (isByCarrier(eta) && isByCarrier(trouble)) return false;
+  if (eta.by.isReplay) return false;
   return eta.rank > trouble.rank && eta.by.revision > trouble.by.revision;
 }
 

@@ -5,7 +5,7 @@ import type { Delivery, LineFacts } from "./statement.ts";
 import {
   currentValue,
   type FactIndex,
-  isByPerson,
+  isEntered,
   lastWords,
   rivalValues,
   type Said,
@@ -115,11 +115,11 @@ export function deliveryFinder(index: FactIndex, zone: string) {
   return (said: Said<LineFacts>[]): Word<Arrival> | undefined => {
     const own = wordsOn(said, "delivered").map(dated);
     const words = [...ofShipment.map((word) => asOfThen(word, said)), ...own]
-      .filter((word) => !(isByPerson(word) && word.value && word.rank < returnRank))
+      .filter((word) => !(isEntered(word) && word.value && word.rank < returnRank))
       .sort((a, b) => a.rank - b.rank);
 
     // A person's word sets aside all that came before it.
-    const current = words.slice(Math.max(0, words.findLastIndex(isByPerson)));
+    const current = words.slice(Math.max(0, words.findLastIndex(isEntered)));
     const standing = current.filter(
       (word): word is DeliveryWord<Arrival> => word.value !== null && isLastWord(word, current),
     );

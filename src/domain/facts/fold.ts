@@ -16,7 +16,7 @@ import {
   currentValue,
   type FactIndex,
   indexFacts,
-  isByPerson,
+  isEntered,
   lastWords,
   type Word,
   wordsOn,
@@ -69,8 +69,11 @@ export function identifiersIn(index: FactIndex): Word<Identifier>[] {
   if (index.identifiers.length === 0) return [];
   const given = identifierTypes.flatMap((type) => {
     const words = wordsOn(index.identifiers, type);
-    const byFeeds = lastWords(words.filter((word) => !isByPerson(word)));
-    return [...byFeeds, ...words.filter(isByPerson)].flatMap((word) =>
+    const byFeeds = words.filter((word) => !isEntered(word));
+    // A replayed file adds its identifiers to those of the feed's newest file, and removes none.
+    const replayed = lastWords(byFeeds).filter(({ by }) => by.isReplay);
+    const firm = lastWords(byFeeds.filter(({ by }) => !by.isReplay));
+    return [...replayed, ...firm, ...words.filter(isEntered)].flatMap((word) =>
       word.value.map((value) => ({ ...word, value: { type, value } })),
     );
   });
@@ -87,6 +90,12 @@ export function identifiersIn(index: FactIndex): Word<Identifier>[] {
   const standing = given.filter((word) => !isStruckOff(word));
   const keyOf = ({ value }: Word<Identifier>) => `${value.type} ${value.value}`;
   return [...new Map(standing.map((word) => [keyOf(word), word])).values()];
+}
+
+/** The identifiers that only a replayed file gives. */
+export function replayedIdentifiersIn(index: FactIndex): Identifier[] {
+  if (!index.identifiers.some(({ by }) => by.isReplay)) return [];
+  return identifiersIn(index).flatMap(({ value, by }) => (by.isReplay ? value : []));
 }
 
 /** An exception that ended and then happened again is not the one that was accepted. */

@@ -29,11 +29,11 @@ import {
   currentValue,
   type FactIndex,
   indexFacts,
-  isByPerson,
+  isEntered,
   lastWordBy,
   lastWords,
   type Said,
-  type Word,
+  wordsAbout,
   wordsOn,
 } from "./words.ts";
 
@@ -41,6 +41,8 @@ import {
 export interface Intake extends FileHistory {
   source: Source;
   importId?: string;
+  /** The sheet has a column for stock cover, so a blank there takes back the cover that it gave. */
+  listsStockCover?: boolean;
 }
 
 /** What is known of the shipment so far. */
@@ -56,7 +58,7 @@ export interface Known {
 /** All that an update says, and the part of that which is news. */
 export function factsOfUpdate(update: ShipmentUpdate, known: Known, intake: Intake) {
   const index = indexFacts(known.log.statements);
-  const { lines, others } = lineFactsOf(update.lines, index, known, intake.source);
+  const { lines, others } = lineFactsOf(update.lines, index, known, intake);
   const said: Facts = {
     shipment: { ...shipmentFactsOf(update), lineOrder: orderOf(Object.keys(lines), index) },
     identifiers: identifierFactsOf(update.identifiers ?? []),
@@ -75,7 +77,11 @@ export function factsOfUpdate(update: ShipmentUpdate, known: Known, intake: Inta
     const own = lastWordBy(words, intake.source.id);
     // There is nothing to take back, unless the sheet itself shows that a date once stood there.
     if (!own && value === null) return field === "eta" && isWithdrawal;
+    if (field === "stockCover" && value === null && own !== words.at(-1)) return false;
+    // A new file settles whether the identifiers that a replay put back are right.
+    if (part.of === "identifiers" && own?.by.isReplay && !intake.isReplay) return true;
     if (own && isSameFact(own.value, value)) return false;
+    if (part.of === "identifiers" && intake.isReplay) return hasOthers(value, known.shipment);
     if (own && field === "eta" && isOldOriginal(update, index, intake.source)) return false;
     // Agreeing with the ETA that counts is worth keeping, since the feed may yet take it back.
     if (!own && field === "eta" && isTheDoorEta(value, known.shipment)) return true;
@@ -87,24 +93,13 @@ export function factsOfUpdate(update: ShipmentUpdate, known: Known, intake: Inta
   return { said, news: factsWhere(all, isNews) };
 }
 
+function hasOthers(values: unknown, { identifiers }: Shipment): boolean {
+  const known = new Set(identifiers.map(({ value }) => value));
+  return Array.isArray(values) && values.some((value) => !known.has(value));
+}
+
 function isTheDoorEta(value: unknown, { eta }: Shipment): boolean {
   return eta !== null && isSameFact(value, { time: eta.eta });
-}
-
-function saidOn(index: FactIndex, part: FactPart): Said<Record<string, unknown>>[] {
-  const said: Said<object>[] | undefined =
-    part.of === "line" ? index.lines.get(part.lineId) : index[part.of];
-  return (said ?? []) as Said<Record<string, unknown>>[];
-}
-
-/** The words on a field. A person who takes back every delivery has spoken of each line's. */
-function wordsAbout(index: FactIndex, field: string, part: FactPart): Word<unknown>[] {
-  const words = wordsOn(saidOn(index, part), field);
-  if (field !== "delivered") return words;
-  const takenBack = wordsOn(index.shipment, "deliveredAt").filter(
-    (word) => isByPerson(word) && word.value === null,
-  );
-  return [...words, ...takenBack].sort((a, b) => a.rank - b.rank);
 }
 
 /** A revised ETA that has been left blank does not bring back the original that it replaced. */
@@ -145,7 +140,9 @@ export function identifierFactsOf(identifiers: Shipment["identifiers"]): Identif
 }
 
 /** The facts of the update's rows, and what follows for the `others`, which it does not list. */
-function lineFactsOf(rows: LineUpdate[], index: FactIndex, known: Known, source: Source) {
+function lineFactsOf(rows: LineUpdate[], index: FactIndex, known: Known, intake: Intake) {
+  const { source } = intake;
+  const blanks = intake.listsStockCover ? { stockCover: null } : {};
   const listingBy = (said: Said<LineFacts>[] = []) =>
     lastWordBy(wordsOn(said, "listing"), source.id)?.value;
   const isNewSource = ![...index.lines.values()].some(listingBy);
@@ -164,7 +161,8 @@ function lineFactsOf(rows: LineUpdate[], index: FactIndex, known: Known, source:
   for (const row of rows) {
     const id = pairs.get(row)?.id ?? lineIdFor(++linesEver);
     const staysSummary = rows.length === 1 && listingBy(index.lines.get(id)) === "summary";
-    lines[id] = { listing: isSummary || staysSummary ? "summary" : "listed", ...factsOfRow(row) };
+    const listing = isSummary || staysSummary ? "summary" : "listed";
+    lines[id] = { listing, ...blanks, ...factsOfRow(row) };
   }
 
   const others: Record<string, LineFacts> = {};
@@ -254,11 +252,11 @@ function withSharedNumbers(lines: KnownLine[], rows: LineUpdate[], index: FactIn
 
 function hasReturned(index: FactIndex, { shipment, wasLeftOut }: Known, source: Source): boolean {
   // What people said of a shipment that was undone is not about the one that now takes its name.
-  if (isUndone(shipment)) return index.shipment.some(isByPerson);
+  if (isUndone(shipment)) return index.shipment.some(isEntered);
   const said = [index.shipment, ...index.lines.values()].flat();
   if (!said.some(({ by }) => by.source.id === source.id)) return false;
   if (!shipment.listedIn.includes(source.id)) return true;
 
   const hasEnded = shipment.cancelledAt !== undefined || shipment.deliveredAt !== undefined;
-  return wasLeftOut && hasEnded && said.some(isByPerson);
+  return wasLeftOut && hasEnded && said.some(isEntered);
 }

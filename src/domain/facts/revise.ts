@@ -3,7 +3,8 @@ import type { Shipment } from "../case/shipment.ts";
 import type { Instant } from "../time.ts";
 import { type Attached, statementsOfEvents } from "../tracking/statements.ts";
 import { zoneStatement } from "./defaults.ts";
-import { foldShipment } from "./fold.ts";
+import { foldShipment, replayedIdentifiersIn } from "./fold.ts";
+import { withoutResent } from "./stale.ts";
 import {
   type FactChange,
   type FactLog,
@@ -50,7 +51,8 @@ export interface Revision {
 export function reviseShipment(grounds: Grounds): Revision {
   const { reference, log, edit, events, bookings, now } = grounds;
   const revision = log.revision + 1;
-  const given = stamp(log, edit.stated, now);
+  const news = edit.stated.flatMap((statement) => withoutResent(statement, log.statements));
+  const given = stamp(log, news, now);
   const edited = logOf([{ revision, stated: given, retracted: edit.retracted }], log);
   const entered = edited.statements.filter((statement) => !isDerived(statement));
 
@@ -60,9 +62,13 @@ export function reviseShipment(grounds: Grounds): Revision {
   const foldWith = (more: Statement[]) =>
     foldShipment(reference, { ...edited, statements: [...entered, ...more] });
 
-  const destination = currentValue(indexFacts(entered).shipment, "destination");
+  const index = indexFacts(entered);
+  const destination = currentValue(index.shipment, "destination");
   const zone = settled(zoneStatement(destination, grounds.workspaceZone));
-  const tracked = events.length > 0 ? statementsOfEvents(foldWith(zone), bookings, events) : [];
+  const tracked =
+    events.length > 0
+      ? statementsOfEvents(foldWith(zone), bookings, events, replayedIdentifiersIn(index))
+      : [];
   const onward = grounds.onward ? settled([grounds.onward]) : [earlier.get("onward") ?? []].flat();
   const derived = [...zone, ...settled(tracked), ...onward];
 

@@ -2,12 +2,14 @@ import type { Line, Shipment } from "../case/shipment.ts";
 import { isAfter } from "../time.ts";
 import {
   type FactPart,
+  factsWhere,
   isSameFact,
   type LineFacts,
+  type NewStatement,
   type ShipmentFacts,
   type Statement,
 } from "./statement.ts";
-import { isByPerson, type Word } from "./words.ts";
+import { indexFacts, lastWordBy, type Word, wordsAbout } from "./words.ts";
 
 // Old news can look new. A word that may be stale can still raise an alarm, and never call one off.
 
@@ -52,8 +54,24 @@ export function wasCorrected(
   wordIn: (statement: Statement) => unknown,
 ): boolean {
   const newest = words.at(-1);
-  if (!newest || !isByPerson(newest) || isSameFact(newest.value, value)) return false;
+  if (newest?.by.source.kind !== "person" || isSameFact(newest.value, value)) return false;
   return undone.some((it) => it.revision < newest.by.revision && isSameFact(wordIn(it), value));
+}
+
+/** These are actions and not values, so each counts however often it is done. */
+const repeatableFields = ["cleared", "deliveredAt", "unlisted", "wrongIdentifiers"];
+
+/** A person who repeats a value has checked it again. A program may only be resending it. */
+export function withoutResent(statement: NewStatement, earlier: Statement[]): NewStatement[] {
+  if (statement.source.kind !== "integration") return [statement];
+  const index = indexFacts(earlier);
+  const news = factsWhere(statement, (field, value, part) => {
+    if (part.of === "identifiers" || repeatableFields.includes(field)) return true;
+    const own = lastWordBy(wordsAbout(index, field, part), statement.source.id);
+    return !own || !isSameFact(own.value, value);
+  });
+  const { shipment: _, identifiers: __, lines: ___, ...origin } = statement;
+  return news ? [{ ...origin, ...news }] : [];
 }
 
 /** Whether a fact would put more at risk. False also where that cannot be told. */

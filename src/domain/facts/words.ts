@@ -1,4 +1,5 @@
 import { compareText } from "../lists.ts";
+import type { FactPart } from "./statement.ts";
 import {
   type IdentifierFacts,
   isSameFact,
@@ -98,6 +99,19 @@ export function lastWords<Value>(words: Word<Value>[]): Word<Value>[] {
   return [...bySource.values()].sort((a, b) => a.rank - b.rank);
 }
 
-export function isByPerson({ by }: { by: Statement }): boolean {
-  return by.source.kind === "person";
+/** Whether it is a report, a correction or an ending, and not a feed's or a carrier's statement. */
+export function isEntered({ by }: { by: Statement }): boolean {
+  return by.source.kind === "person" || by.source.kind === "integration";
+}
+
+/** The words on a field. Taking back every delivery of a shipment is a word on each line's. */
+export function wordsAbout(index: FactIndex, field: string, part: FactPart): Word<unknown>[] {
+  const said: Said<object>[] | undefined =
+    part.of === "line" ? index.lines.get(part.lineId) : index[part.of];
+  const words = wordsOn((said ?? []) as Said<Record<string, unknown>>[], field);
+  if (field !== "delivered") return words;
+  const takenBack = wordsOn(index.shipment, "deliveredAt").filter(
+    (word) => isEntered(word) && word.value === null,
+  );
+  return [...words, ...takenBack].sort((a, b) => a.rank - b.rank);
 }

@@ -12,7 +12,7 @@ import {
 } from "../case/shipment.ts";
 import { compareText, groupBy, sum } from "../lists.ts";
 import { counted } from "../text.ts";
-import { daysLate, endOf, type StatedTime, startOf, statedTime } from "../time.ts";
+import { daysLate, endOf, instantAt, type StatedTime, startOf, statedTime } from "../time.ts";
 import { oneLine } from "./safe-text.ts";
 
 export interface CustomerUpdate {
@@ -125,7 +125,7 @@ function portionsByCustomer(facts: Facts): Map<string | null, Portion[]> {
   const lines = shipment.lines.toSorted((a, b) => compareText(a.promisedBy.iso, b.promisedBy.iso));
   // Units on a leg that has an exception are still on that leg, so exceptions are ignored here.
   const untroubled = { ...shipment, exceptions: [], legs: [] };
-  const covers = coverOfLines(untroubled, recoveriesBy(legs), now);
+  const covers = coverOfLines(untroubled, recoveriesBy(legs), instantAt(0));
 
   function portionsOf(alike: Line[], promisedBy: StatedTime): Portion[] {
     const carried = alike.flatMap(({ id }) => covers.get(id)?.legs ?? []);

@@ -1,3 +1,4 @@
+import type { Shipment } from "../case/shipment.ts";
 import { compareText, groupBy } from "../lists.ts";
 import { endOf, isAfter, isPlaceholderDate, type StatedTime } from "../time.ts";
 import type { Place } from "./event.ts";
@@ -14,6 +15,8 @@ export interface EtaEntry extends Entry {
   eta: StatedTime;
   /** The name of the place that it is for, where that is short of the destination. */
   stop?: string;
+  /** News of another container has made this ETA current again, so it is no mere repeat. */
+  isRenewed?: true;
 }
 
 interface Estimate extends EtaEntry {
@@ -82,4 +85,23 @@ export function endingLatest(runs: EtaEntry[][], { timeZone }: Bound): EtaEntry[
     return last ? `${endOf(last.eta, timeZone)} ${last.event.id}` : "";
   };
   return runs.toSorted((a, b) => compareText(rankOf(a), rankOf(b))).at(-1) ?? [];
+}
+
+/**
+ * The container that comes last gives the shipment's ETA. A sheet or a person may have overruled
+ * that, so a newer ETA for another container, if it is later than theirs, makes it count again.
+ */
+export function renewalOf(last: EtaEntry[], runs: EtaEntry[][], shipment: Shipment): EtaEntry[] {
+  const [current, entered] = [lastChangeIn(last), shipment.eta?.eta];
+  if (!current || !entered) return [];
+  const warnings = runs
+    .flatMap((run) => lastChangeIn(run) ?? [])
+    .filter(({ said }) => said > current.said)
+    .filter(({ eta, stop }) => stop !== undefined || isAfter(eta, entered, shipment.timeZone));
+  const newest = warnings.sort((a, b) => compareText(a.said, b.said)).at(-1);
+  return newest ? [{ ...newest, eta: current.eta, stop: current.stop, isRenewed: true }] : [];
+}
+
+function lastChangeIn(run: EtaEntry[]): EtaEntry | undefined {
+  return run.findLast(({ eta }, at) => eta.iso !== run[at - 1]?.eta.iso);
 }

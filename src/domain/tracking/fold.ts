@@ -8,7 +8,7 @@ import {
 import { afterEtas } from "../facts/fold-exceptions.ts";
 import { compareText, groupBy } from "../lists.ts";
 import { endOf, isPlaceholderDate, latestOf, type StatedTime, statedDay } from "../time.ts";
-import { destinationEtas, type EtaEntry, endingLatest } from "./etas.ts";
+import { destinationEtas, type EtaEntry, endingLatest, renewalOf } from "./etas.ts";
 import { isDelivery, type Voyage } from "./event.ts";
 import { type HeardEvent, happenedAt } from "./heard.ts";
 import { byPiece, type Entry, historyOf } from "./history.ts";
@@ -39,7 +39,7 @@ export function fold(events: HeardEvent[], shipment: Shipment, listed: Identifie
   const last = latestOf(dates, shipment.timeZone);
   const exceptions = oneOfEachKind(pieces.flatMap((piece) => piece.exceptions));
   return {
-    etas,
+    etas: [...etas, ...renewalOf(etas, runs, shipment)],
     exceptions,
     delivery: deliveries.find(({ at }) => at === last) ?? null,
     sailing: sailingIn(history, etas, exceptions),

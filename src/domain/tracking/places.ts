@@ -15,7 +15,7 @@ export function isTheDestination(place: Place | null, destination?: string): boo
 /** A carrier's last port is its destination, though the goods have further to go. */
 export function isPortShortOf(place: Place, destination?: string): boolean {
   const isPort = portNames(place.locode).length > 0;
-  return isPort && destination !== undefined && isNamedIn(destination, place) === false;
+  return isPort && destination !== undefined && isNamedIn(destination, place) !== true;
 }
 
 function isNamedIn(destination: string, place: Place): boolean | null {

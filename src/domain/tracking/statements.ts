@@ -1,5 +1,6 @@
 import { type Booking, recoveriesBy } from "../booking/booking.ts";
 import { unitsIn } from "../case/risk.ts";
+import type { Identifier } from "../case/shipment.ts";
 import {
   type OpenException,
   type Shipment,
@@ -14,6 +15,8 @@ import { type Instant, latestOf, plusMs } from "../time.ts";
 import type { EtaEntry } from "./etas.ts";
 import { fold, type Journey } from "./fold.ts";
 import { asLabel, type HeardEvent, happenedAt, knownBy, saidAt } from "./heard.ts";
+import { isSameIdentifier } from "./identifiers.ts";
+import { identifiersOf } from "./match.ts";
 
 /** An event on a shipment's own journey, or on the recovery leg that is named. */
 export interface Attached {
@@ -28,12 +31,37 @@ interface Leg {
 
 const tracking: Source = { kind: "carrier", id: "tracking", name: "Tracking" };
 
-/** What all of a shipment's events say. `shipment` is as feeds and people alone have it. */
+/**
+ * What all of a shipment's events say. `shipment` is as feeds and people alone have it. Events that
+ * are found only by `replayed` identifiers may be about other goods, so they can only raise alarms.
+ */
 export function statementsOfEvents(
   shipment: Shipment,
   bookings: Booking[],
   all: Attached[],
+  replayed: Identifier[] = [],
 ): NewStatement[] {
+  if (replayed.length === 0) return statementsOf(shipment, bookings, all);
+
+  const isReplayed = (it: Identifier) => replayed.some((other) => isSameIdentifier(it, other));
+  const firm = { ...shipment, identifiers: shipment.identifiers.filter((it) => !isReplayed(it)) };
+  const isFirm = (it: Identifier) => identifiersOf(firm).some((own) => isSameIdentifier(it, own));
+  const isInDoubt = ({ event: { references }, bookingId }: Attached) =>
+    !bookingId && references.some(isReplayed) && !references.some(isFirm);
+  const doubtful = all.filter(isInDoubt);
+  const sure = all.filter((it) => !isInDoubt(it));
+
+  const theirs = statementsOf({ ...shipment, identifiers: replayed }, [], doubtful);
+  const alarms = theirs.filter((it) => it.shipment?.eta ?? it.shipment?.exception);
+  const isDelivery = (it: NewStatement) => it.shipment?.deliveredAt !== undefined;
+  const mayBeUnderWay = doubtful.length > 0 && !theirs.some(isDelivery);
+  return [
+    ...statementsOf(firm, bookings, sure).filter((it) => !(mayBeUnderWay && isDelivery(it))),
+    ...alarms.map((it): NewStatement => ({ ...it, id: `replayed ${it.id}`, isReplay: true })),
+  ];
+}
+
+function statementsOf(shipment: Shipment, bookings: Booking[], all: Attached[]): NewStatement[] {
   const eventsOn = (id: string | null) =>
     all.filter(({ bookingId }) => bookingId === id).map(({ event }) => event);
   const own = fold(eventsOn(null), shipment, shipment.identifiers);
@@ -65,7 +93,7 @@ function etaStatements(etas: EtaEntry[]): NewStatement[] {
   for (const entry of etas) {
     const { event, eta, stop } = entry;
     const run = runs.findLast(({ first }) => first.event.source === event.source);
-    const isRepeat = run?.first.eta.iso === eta.iso && run.first.stop === stop;
+    const isRepeat = !entry.isRenewed && run?.first.eta.iso === eta.iso && run.first.stop === stop;
     if (isRepeat) run.repeatedAt = knownBy(saidAt(event), event);
     else runs.push({ first: entry });
   }

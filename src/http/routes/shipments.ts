@@ -22,6 +22,7 @@ import {
   onwardTimes,
   shipment,
   sources,
+  sourcesQuery,
 } from "../schemas/shipments.ts";
 
 const tags = ["Shipments"];
@@ -103,10 +104,12 @@ export const shipmentRoutes =
           summary: "See where each of a shipment's values came from",
           tags,
           params: byReference,
+          querystring: sourcesQuery,
           response: { 200: sources },
         },
       },
-      ({ params }) => viewSources(services, params.reference),
+      ({ params, query }) =>
+        viewSources(services, params.reference, { ...query, lines: query.lines?.split(",") }),
     );
 
     api.post(

@@ -9,7 +9,7 @@ import {
 import { endings, retractables } from "../../domain/facts/by-hand.ts";
 import { onwardLanesMax } from "../../domain/facts/defaults.ts";
 import { isTimeZone } from "../../domain/time.ts";
-import { instant, money, name, omissible, prose, stated, text } from "./common.ts";
+import { instant, money, name, omissible, pageOf, pageQuery, prose, stated, text, text } from "./common.ts";
 import {
   identifier,
   label,
@@ -34,6 +34,7 @@ const line = z.object({
   stockCover: z.int().optional(),
   latenessCost: latenessCost.optional(),
   deliveredAt: stated.optional().describe("Set once all of it has arrived."),
+  partDeliveredAt: stated.optional().describe("Until then, when the last part of it came."),
 });
 
 const etaClaim = z
@@ -168,7 +169,11 @@ const provenance = saying
   })
   .meta({ id: "Provenance" });
 
-export const sources = z.object({ values: z.array(provenance) });
+export const sources = pageOf(provenance);
+
+export const sourcesQuery = pageQuery.extend({
+  lines: text(2000).optional().describe("Line ids, with commas between. Only their values come."),
+});
 
 export const onwardTimes = z
   .object({

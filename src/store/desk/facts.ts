@@ -1,5 +1,6 @@
 import { sql } from "kysely";
-import { firstOnwardTimes, type OnwardTimes } from "../../domain/facts/defaults.ts";
+import type { Onward } from "../../domain/case/shipment.ts";
+import { firstOnwardTimes, type OnwardTimes, onwardOn } from "../../domain/facts/defaults.ts";
 import { type FactChange, type FactLog, logOf } from "../../domain/facts/statement.ts";
 import { streams } from "../../domain/journal.ts";
 import { groupBy } from "../../domain/lists.ts";
@@ -37,8 +38,10 @@ export async function saveOnwardTimes(tx: Transaction, times: OnwardTimes): Prom
 /** Recent enough to reflect the lane as it is now. */
 const deliveriesPerLane = 20;
 
-/** By lane: the days that its latest deliveries took from the last stop to the door. */
-export async function daysTakenOn(db: Database, lanes: string[]): Promise<Map<string, number[]>> {
+/** By lane: its onward time as set, or as its latest deliveries took. */
+export async function onwardOnLanes(db: Database, lanes: string[]): Promise<Map<string, Onward>> {
+  if (lanes.length === 0) return new Map();
+  const times = await readOnwardTimes(db);
   const { rows } = await sql<{ lane: string; days: number[] }>`
     select sought.lane, array(
       select onward_days_taken from shipments
@@ -47,17 +50,26 @@ export async function daysTakenOn(db: Database, lanes: string[]): Promise<Map<st
     ) as days
     from unnest(${lanes}::text[]) as sought (lane)
   `.execute(db);
-  return new Map(rows.map(({ lane, days }) => [lane, days]));
+  return new Map(rows.map(({ lane, days }) => [lane, onwardOn(lane, times, days)]));
 }
 
-/** The shipments under way whose ETA is for a place on the way. */
-export async function referencesOnLanes(db: Database): Promise<string[]> {
-  const rows = await db
+/** The shipments under way whose lane has another onward time than the one in their ETA. */
+export async function referencesWithOldOnward(db: Database, limit: number): Promise<string[]> {
+  const onLanes = db
     .selectFrom("shipments")
-    .select("reference")
     .where("is_under_way", "=", true)
     .where("lane", "is not", null)
+    .where("lane_onward", "is not", null);
+  const inUse = await onLanes.select("lane").distinct().execute();
+  const lanes = inUse.flatMap(({ lane }) => lane ?? []);
+  if (lanes.length === 0) return [];
+
+  const current = jsonb(Object.fromEntries(await onwardOnLanes(db, lanes)));
+  const rows = await onLanes
+    .select("reference")
+    .where(sql<boolean>`lane_onward <> ${current} -> lane`)
     .orderBy("reference")
+    .limit(limit)
     .execute();
   return rows.map(({ reference }) => reference);
 }

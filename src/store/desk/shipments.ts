@@ -1,25 +1,42 @@
 import { sql } from "kysely";
+import { recoveriesBy } from "../../domain/booking/booking.ts";
 import { hasMissedPromise, nextPromisePasses } from "../../domain/case/risk.ts";
-import { isUndone, type Shipment, undeliveredLines } from "../../domain/case/shipment.ts";
-import { laneOf, onwardDaysTaken } from "../../domain/facts/defaults.ts";
+import { isUndone, undeliveredLines } from "../../domain/case/shipment.ts";
+import type { ShipmentRecord } from "../../domain/case/shipment-record.ts";
+import { laneOf, laneOnwardOf, onwardDaysTaken } from "../../domain/facts/defaults.ts";
 import type { Instant } from "../../domain/time.ts";
-import type { Database } from "../database.ts";
+import type { Database, Transaction } from "../database.ts";
 import { type PageRequest, readPage } from "../page.ts";
-import { rowsInto, type Write } from "../write.ts";
+import { rowsInto, type Write, write } from "../write.ts";
 
-export function shipmentRows(shipments: Shipment[], now: Instant): Write {
-  const rows = shipments.map((shipment) => ({
-    record: shipment,
-    listed_in: shipment.listedIn,
-    is_undone: isUndone(shipment),
-    lane: laneOf(shipment),
-    onward_days_taken: onwardDaysTaken(shipment),
-    delivered_on: shipment.deliveredAt?.iso.slice(0, 10) ?? null,
-    is_under_way: undeliveredLines(shipment).length > 0,
-    missed_promise: hasMissedPromise(shipment, now),
-    review_at: nextPromisePasses(shipment, now),
-  }));
+export function shipmentRows(
+  changed: { before: ShipmentRecord; after: ShipmentRecord }[],
+  now: Instant,
+): Write {
+  const rows = changed.map(({ before, after: { shipment, bookings } }) => {
+    const daysTaken = onwardDaysTaken(shipment);
+    // A delivery changes what its lane has learnt, and the review passes that on to other shipments.
+    const changesLane = daysTaken !== onwardDaysTaken(before.shipment);
+    return {
+      record: shipment,
+      listed_in: shipment.listedIn,
+      is_undone: isUndone(shipment),
+      lane: laneOf(shipment),
+      lane_onward: laneOnwardOf(shipment),
+      onward_days_taken: daysTaken,
+      delivered_on: shipment.deliveredAt?.iso.slice(0, 10) ?? null,
+      is_under_way: undeliveredLines(shipment).length > 0,
+      missed_promise: hasMissedPromise(shipment, now),
+      review_at: changesLane ? now : nextPromisePasses(shipment, recoveriesBy(bookings), now),
+    };
+  });
   return rowsInto("shipments", rows, "reference");
+}
+
+/** Brings up to date when each of these locked shipments is next due for review. */
+export function scheduleReviews(tx: Transaction, records: ShipmentRecord[], now: Instant) {
+  const unchanged = records.map((record) => ({ before: record, after: record }));
+  return write(tx, shipmentRows(unchanged, now));
 }
 
 export interface ShipmentFilter extends PageRequest {

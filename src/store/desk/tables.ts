@@ -1,7 +1,7 @@
 import type { GeneratedAlways } from "kysely";
 import type { Booking } from "../../domain/booking/booking.ts";
 import type { Case } from "../../domain/case/case.ts";
-import type { Shipment } from "../../domain/case/shipment.ts";
+import type { Onward, Shipment } from "../../domain/case/shipment.ts";
 import type { Option } from "../../domain/decision/option.ts";
 import type { Policy } from "../../domain/decision/policy.ts";
 import type { Proposal } from "../../domain/decision/proposal.ts";
@@ -19,6 +19,7 @@ export interface DeskTables {
     listed_in: string[];
     is_undone: boolean;
     lane: string | null;
+    lane_onward: Onward | null;
     onward_days_taken: number | null;
     delivered_on: string | null;
     is_under_way: boolean;

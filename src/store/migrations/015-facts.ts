@@ -24,6 +24,7 @@ export const facts = `
     add column listed_in text[] not null default '{}',
     add column is_undone boolean not null default false,
     add column lane text,
+    add column lane_onward jsonb,
     add column onward_days_taken integer,
     add column delivered_on date;
   create index shipments_under_way on shipments (reference) where is_under_way;

@@ -9,7 +9,7 @@ import {
 } from "../shipments/eta-account.tsx";
 import { OtherWords, SaidBy, SourcesTable } from "../shipments/sources.tsx";
 import { TakeBacks } from "../shipments/take-backs.tsx";
-import { useSources } from "../shipments/use-sources.ts";
+import { useSourceOf } from "../shipments/use-sources.ts";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { counted, formatCount, formatMoney, formatStated } from "../ui/format.ts";
 import { ModalButton } from "../ui/modal-button.tsx";
@@ -59,7 +59,7 @@ export function Situation({ shown }: { shown: Schemas["Case"] }) {
 
 /** Shows where the ETA and the promise came from, with a link to the other sources. */
 function Sources({ shipment, lineId }: { shipment: Schemas["Shipment"]; lineId?: string }) {
-  const promise = useSources(shipment).data?.of("promisedBy", lineId);
+  const promise = useSourceOf(shipment, "promisedBy", lineId);
   // The timeline has the sum already.
   const isSum = countingClaim(shipment)?.via !== undefined;
   return (

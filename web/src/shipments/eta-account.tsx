@@ -3,7 +3,7 @@ import type { Schemas } from "../api/client.ts";
 import { counted, formatStated } from "../ui/format.ts";
 import type { Shipment } from "./shipment-state.tsx";
 import { OtherWords, SaidBy } from "./sources.tsx";
-import { useSources } from "./use-sources.ts";
+import { useSourceOf } from "./use-sources.ts";
 
 type Claim = Schemas["EtaClaim"];
 
@@ -37,7 +37,7 @@ export function isEtaWithdrawn({ eta, etaClaims }: Shipment): boolean {
 
 /** Where the ETA came from, or who took it back. */
 export function EtaAccount({ shipment, size }: { shipment: Shipment; size: "xs" | "sm" }) {
-  const said = useSources(shipment).data?.of("eta");
+  const said = useSourceOf(shipment, "eta");
   const claim = countingClaim(shipment);
   if (claim?.via)
     return (
@@ -55,7 +55,7 @@ export function EtaAccount({ shipment, size }: { shipment: Shipment; size: "xs" 
 }
 
 export function Disagreement({ shipment }: { shipment: Shipment }) {
-  const said = useSources(shipment).data?.of("eta");
+  const said = useSourceOf(shipment, "eta");
   if (!shipment.sourcesDisagree || !said?.value) return null;
   return (
     <Alert color="yellow" title="Sources disagree on the ETA" py="xs" role="note">

@@ -7,7 +7,6 @@ import { DetailsModal, LineModal, NewLineModal } from "./corrections.tsx";
 import { formatLatenessCost } from "./lateness-cost.tsx";
 import type { NamedLine } from "./line-search.tsx";
 import type { Shipment } from "./shipment-state.tsx";
-import { useSources } from "./use-sources.ts";
 
 const termColumns: Column<NamedLine>[] = [
   {
@@ -33,9 +32,7 @@ interface LinesTableProps {
 /** Each line is corrected from its own row, however many there are. */
 export function LinesTable({ shipment, lines, isBrief }: LinesTableProps) {
   const mayCorrect = useMe().may("contribute");
-  const sources = useSources(shipment).data;
-  const deliveredOn = ({ id, deliveredAt }: NamedLine) =>
-    deliveredAt ?? sources?.of("deliveredAt", id)?.value ?? undefined;
+  const deliveredOn = (line: NamedLine) => line.deliveredAt ?? line.partDeliveredAt;
 
   const correct = (line: NamedLine) => (
     <ModalButton label="Correct" aria-label={`Correct ${line.name}`} size="compact-xs">

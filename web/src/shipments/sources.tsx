@@ -2,6 +2,7 @@ import { Box, Text } from "@mantine/core";
 import { DataTable } from "../ui/data-table.tsx";
 import { dayAt, formatStated } from "../ui/format.ts";
 import { TextLink } from "../ui/links.tsx";
+import { LoadMore } from "../ui/load-more.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Moment } from "../ui/moment.tsx";
 import { formatField, labelOfField } from "./field-labels.ts";
@@ -46,10 +47,9 @@ export function OtherWords({ field, others }: Provenance) {
 
 /** Every value of a shipment and of its lines, with its source. */
 export function SourcesTable({ shipment }: { shipment: Shipment }) {
-  const sources = useSources(shipment);
   const { found, box, isSearching } = useLineSearch(shipment, "Find a line's sources");
   const names = new Map(found.map(({ id, name }) => [id, name]));
-  const isShown = ({ lineId }: Provenance) => (lineId ? names.has(lineId) : !isSearching);
+  const sources = useSources(shipment, isSearching ? [...names.keys()] : undefined);
 
   function shownValue({ field, value }: Provenance): string {
     if (value === null) return field === "eta" ? "Withdrawn" : "Cleared";
@@ -65,10 +65,10 @@ export function SourcesTable({ shipment }: { shipment: Shipment }) {
         </Box>
       )}
       <Loaded query={sources}>
-        {({ values }) => (
+        {({ pages }) => (
           <DataTable
             label="Where each value came from"
-            rows={values.filter(isShown)}
+            rows={pages.flatMap(({ items }) => items)}
             keyOf={(_, index) => index}
             pageSize={12}
             minWidth={300}
@@ -94,6 +94,7 @@ export function SourcesTable({ shipment }: { shipment: Shipment }) {
           />
         )}
       </Loaded>
+      <LoadMore list={sources} />
     </>
   );
 }

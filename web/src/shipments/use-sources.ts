@@ -1,5 +1,6 @@
-import { useQuery } from "@tanstack/react-query";
+import { useInfiniteQuery } from "@tanstack/react-query";
 import { answerOf, api, type Schemas } from "../api/client.ts";
+import { byCursor } from "../ui/load-more.tsx";
 import type { Shipment } from "./shipment-state.tsx";
 
 export type Provenance = Schemas["Provenance"];
@@ -8,15 +9,22 @@ export type Saying = Provenance["others"][number];
 /** A source can speak without changing the shipment, which nothing else would bring to light. */
 const rereadMs = 30_000;
 
-/** Where a shipment's values came from. The answer can be long, so it is not a `live` query. */
-export function useSources(shipment: Shipment) {
+/** A search shows this many of the lines that it finds, which keeps the address short. */
+const linesNamedMax = 100;
+const valuesPerPage = 120;
+
+/** Where a shipment's values came from: its own first, or only those of the lines that are named. */
+export function useSources(shipment: Shipment, lineIds?: string[]) {
   // The digest stands for the lines, so the key changes whenever the shipment does.
   const { reference, lines: _, ...revision } = shipment;
-  const params = { path: { reference } };
-  return useQuery({
-    queryKey: ["sources", reference, revision],
-    queryFn: () => answerOf(api.GET("/api/v1/shipments/{reference}/sources", { params })),
-    select: indexed,
+  const lines = lineIds && (lineIds.slice(0, linesNamedMax).join() || "none");
+  return useInfiniteQuery({
+    queryKey: ["sources", reference, revision, lines],
+    queryFn: ({ pageParam: cursor }) => {
+      const params = { path: { reference }, query: { lines, cursor, limit: valuesPerPage } };
+      return answerOf(api.GET("/api/v1/shipments/{reference}/sources", { params }));
+    },
+    ...byCursor,
     placeholderData: (last, query) => (query?.queryKey[1] === reference ? last : undefined),
     staleTime: rereadMs,
     refetchInterval: rereadMs,
@@ -24,8 +32,8 @@ export function useSources(shipment: Shipment) {
   });
 }
 
-function indexed({ values }: { values: Provenance[] }) {
-  const byKey = new Map(values.map((value) => [`${value.field} ${value.lineId}`, value]));
-  const of = (field: string, lineId: string | null = null) => byKey.get(`${field} ${lineId}`);
-  return { values, of };
+/** Where one value of a shipment, or of one of its lines, came from. */
+export function useSourceOf(shipment: Shipment, field: string, lineId?: string) {
+  const { data } = useSources(shipment, lineId ? [lineId] : undefined);
+  return data?.pages[0]?.items.find((it) => it.field === field && it.lineId === (lineId ?? null));
 }
