@@ -9,7 +9,17 @@ import {
 import { endings, retractables } from "../../domain/facts/by-hand.ts";
 import { onwardLanesMax } from "../../domain/facts/defaults.ts";
 import { isTimeZone } from "../../domain/time.ts";
-import { instant, money, name, omissible, pageOf, pageQuery, prose, stated, text, text } from "./common.ts";
+import {
+  instant,
+  money,
+  name,
+  omissible,
+  pageOf,
+  pageQuery,
+  prose,
+  stated,
+  text,
+} from "./common.ts";
 import {
   identifier,
   label,
