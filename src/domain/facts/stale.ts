@@ -59,7 +59,7 @@ export function wasCorrected(
 }
 
 /** These are actions and not values, so each counts however often it is done. */
-const repeatableFields = ["cleared", "deliveredAt", "unlisted", "wrongIdentifiers"];
+const repeatableFields = ["exception", "cleared", "deliveredAt", "unlisted", "wrongIdentifiers"];
 
 /** A person who repeats a value has checked it again. A program may only be resending it. */
 export function withoutResent(statement: NewStatement, earlier: Statement[]): NewStatement[] {
