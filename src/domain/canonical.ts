@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { configure } from "safe-stable-stringify";
 
 const serialize = configure({ strict: true });
@@ -9,7 +9,7 @@ export function canonicalJson(value: object): string {
 }
 
 export function sha256Hex(content: string | Uint8Array): string {
-  return createHash("sha256").update(content).digest("hex");
+  return hash("sha256", content);
 }
 
 /** Whether two values would be stored alike: the order of keys, and any left undefined, aside. */

@@ -114,7 +114,8 @@ export function latestOf(times: StatedTime[], zone: string): StatedTime | null {
 /** Calendar days at the destination by which an arrival misses a promise. Part of a day is one. */
 export function daysLate(arrival: StatedTime, promise: StatedTime, zone: string): number {
   if (!isAfter(arrival, promise, zone)) return 0;
-  const dayOf = (time: StatedTime) => Date.parse(placed(time, zone).day);
+  const dayOf = (time: StatedTime) =>
+    Date.parse(time.precision === "day" ? time.iso : placed(time, zone).day);
   return Math.max(1, (dayOf(arrival) - dayOf(promise)) / dayMs);
 }
 
