@@ -35,11 +35,13 @@ export function revised(
   { stated = [], events, bookings = [], at = now, reference = "S-1" },
 ) {
   const past = pasts.get(known) ?? { log: emptyLog, events: [] };
-  const { shipment, facts } = reviseShipment({
-    ...{ reference: known?.reference ?? reference, log: past.log, bookings },
-    ...{ edit: { stated, retracted: [] }, events: events ?? past.events },
-    ...{ workspaceZone: "UTC", now: at },
-  });
+  const { shipment, facts } = reviseShipment(
+    {
+      ...{ reference: known?.reference ?? reference, log: past.log, bookings },
+      ...{ edit: { stated, retracted: [] }, events: events ?? past.events },
+    },
+    { workspaceZone: "UTC", now: at },
+  );
   if (!facts && !events) return known;
   pasts.set(shipment, {
     log: facts ? logOf([facts], past.log) : past.log,

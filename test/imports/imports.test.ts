@@ -154,7 +154,7 @@ test("what cannot be imported says why", async () => {
 });
 
 describe("an import that is cut short", () => {
-  const upload = { fileName: "many.csv", bytes: Buffer.from(many(450)), form: {} };
+  const upload = { fileName: "many.csv", bytes: Buffer.from(many(750)), form: {} };
 
   test("says how far it got, and importing again finishes it", async () => {
     const { services, operator } = await startImportServer();
@@ -164,10 +164,10 @@ describe("an import that is cut short", () => {
     expect((await operator.get(`imports/${started.summary.id}`)).body).toMatchObject({
       status: "rejected",
       code: "interrupted",
-      reason: expect.stringMatching(/shut down after 200 of 450 shipments.*again/),
+      reason: expect.stringMatching(/shut down after 500 of 750 shipments.*again/),
     });
     expect(await importFile(operator, upload.bytes)).toMatchObject({
-      unchanged: 200,
+      unchanged: 500,
       created: 250,
     });
   });

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import type { ShipmentUpdate } from "../../domain/case/shipment.ts";
 
 /** Small enough that a request waiting behind one chunk's transaction hardly notices. */
-const chunkLimits = { shipmentsMax: 200, linesMax: 5000 };
+const chunkLimits = { shipmentsMax: 500, linesMax: 5000 };
 
 /** Lets waiting requests in before each chunk, as the embedded store holds the event loop. */
 export async function* inChunks(updates: ShipmentUpdate[]): AsyncGenerator<ShipmentUpdate[]> {

@@ -138,7 +138,7 @@ async function startOn(db: Database, edits: ShipmentEdit[]): Promise<Work[]> {
     const stored = events.get(shipment.reference) ?? [];
     const log = edit.log ?? logs.get(shipment.reference) ?? emptyLog;
     const matched = edit.hasNewLeg ? null : shipment;
-    return { ...edit, log, stored, events: stored, revised: { shipment, facts: null }, matched };
+    return { stored, events: stored, revised: { shipment, facts: null }, matched, ...edit, log };
   });
 }
 
@@ -152,14 +152,15 @@ async function revise(
   );
   const filedOn = groupBy(links, ({ reference }) => reference);
 
+  const settings = { workspaceZone: context.services.timeZone, now: context.now };
+
   function reviseOne(work: Work, onward?: NewStatement): void {
     const reference = referenceOf(work);
     const staying = work.stored.filter(({ event }) => !filings.has(event.id));
     work.events = [...staying, ...(filedOn.get(reference) ?? [])];
     const { log, edit = noEdit, events, record } = work;
-    const workspace = { workspaceZone: context.services.timeZone, now: context.now };
-    const grounds = { reference, log, edit, events, bookings: record.bookings, onward };
-    work.revised = reviseShipment({ ...grounds, ...workspace });
+    const { bookings } = record;
+    work.revised = reviseShipment({ reference, log, edit, events, bookings, onward }, settings);
   }
   for (const work of due) reviseOne(work);
 

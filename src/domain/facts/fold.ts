@@ -69,6 +69,7 @@ export function identifiersIn(index: FactIndex): Word<Identifier>[] {
   if (index.identifiers.length === 0) return [];
   const given = identifierTypes.flatMap((type) => {
     const words = wordsOn(index.identifiers, type);
+    if (words.length === 0) return [];
     const byFeeds = words.filter((word) => !isEntered(word));
     // A replayed file adds its identifiers to those of the feed's newest file, and removes none.
     const replayed = lastWords(byFeeds).filter(({ by }) => by.isReplay);

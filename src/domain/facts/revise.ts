@@ -34,6 +34,9 @@ export interface Grounds {
   bookings: Booking[];
   /** The stand-in for its onward time, once its lane is known. Left out, the last one stays. */
   onward?: NewStatement;
+}
+
+interface Settings {
   workspaceZone: string;
   now: Instant;
 }
@@ -48,8 +51,8 @@ export interface Revision {
  * Feeds and people add to the log. What carriers and the workspace say is worked out afresh each
  * time, from all the events and the shipment as the others have it, and only the difference is kept.
  */
-export function reviseShipment(grounds: Grounds): Revision {
-  const { reference, log, edit, events, bookings, now } = grounds;
+export function reviseShipment(grounds: Grounds, { workspaceZone, now }: Settings): Revision {
+  const { reference, log, edit, events, bookings } = grounds;
   const revision = log.revision + 1;
   const news = edit.stated.flatMap((statement) => withoutResent(statement, log.statements));
   const given = stamp(log, news, now);
@@ -64,7 +67,7 @@ export function reviseShipment(grounds: Grounds): Revision {
 
   const index = indexFacts(entered);
   const destination = currentValue(index.shipment, "destination");
-  const zone = settled(zoneStatement(destination, grounds.workspaceZone));
+  const zone = settled(zoneStatement(destination, workspaceZone));
   const tracked =
     events.length > 0
       ? statementsOfEvents(foldWith(zone), bookings, events, replayedIdentifiersIn(index))

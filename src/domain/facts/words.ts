@@ -86,7 +86,8 @@ export function currentValue<Part, Field extends keyof Part>(said: Said<Part>[],
 /** The newest word, and before it the newest that is no replay, which a replay can only worsen. */
 export function rivalValues<Part, Field extends keyof Part>(said: Said<Part>[], field: Field) {
   const words = wordsOn(said, field);
-  return [words.findLast(({ by }) => !by.isReplay), words.at(-1)].flatMap((it) => it?.value ?? []);
+  const values = [words.findLast(({ by }) => !by.isReplay)?.value, words.at(-1)?.value];
+  return values.filter((value) => value !== undefined && value !== null);
 }
 
 export function lastWordBy<Value>(words: Word<Value>[], sourceId: string) {
@@ -95,6 +96,7 @@ export function lastWordBy<Value>(words: Word<Value>[], sourceId: string) {
 
 /** Each source's last word, oldest first. */
 export function lastWords<Value>(words: Word<Value>[]): Word<Value>[] {
+  if (words.length < 2) return words;
   const bySource = new Map(words.map((word) => [word.by.source.id, word]));
   return [...bySource.values()].sort((a, b) => a.rank - b.rank);
 }

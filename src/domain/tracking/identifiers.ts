@@ -18,8 +18,17 @@ const shortForms: Partial<Record<Identifier["type"], RegExp>> = {
 /** Short enough for an index, and longer than anything that a carrier issues. */
 const keyLengthMax = 200;
 
+/** Matching one event compares each of its identifiers many times. */
+const spelled = new WeakMap<Identifier, string[]>();
+
 /** Every way to spell an identifier, the full one first. Shipments are looked up by these. */
-export function spellingsOf({ type, value }: Identifier): string[] {
+export function spellingsOf(identifier: Identifier): string[] {
+  const spellings = spelled.get(identifier) ?? spell(identifier);
+  spelled.set(identifier, spellings);
+  return spellings;
+}
+
+function spell({ type, value }: Identifier): string[] {
   const plain = value.toUpperCase().replace(/\s/g, "").slice(0, keyLengthMax).toWellFormed();
   if (!carrierIssued.includes(type)) return [plain];
 
@@ -29,7 +38,11 @@ export function spellingsOf({ type, value }: Identifier): string[] {
 }
 
 export function keysOf(identifiers: Identifier[]): string[] {
-  return [...new Set(identifiers.flatMap(spellingsOf))].sort();
+  const keys = new Set<string>();
+  for (const identifier of identifiers) {
+    for (const spelling of spellingsOf(identifier)) keys.add(spelling);
+  }
+  return [...keys].sort();
 }
 
 /** Two short forms are not compared: containers that differ in a check digit are two containers. */

@@ -11,7 +11,7 @@ const turnaroundMs = 14 * dayMs;
 /** Two sources seldom give one delivery the same time, or the same zone. */
 const sourcesDifferByMs = dayMs;
 
-export function endOfJourney({ cancelledAt, deliveredAt, timeZone }: Shipment): Instant | null {
+function endOfJourney({ cancelledAt, deliveredAt, timeZone }: Shipment): Instant | null {
   return cancelledAt ?? (deliveredAt ? endOf(deliveredAt, timeZone) : null);
 }
 

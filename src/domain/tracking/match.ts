@@ -4,7 +4,7 @@ import type { ShipmentRecord } from "../case/shipment-record.ts";
 import type { TrackingEvent } from "./event.ts";
 import type { EventStatus, HeardEvent } from "./heard.ts";
 import { isSameIdentifier, keysOf } from "./identifiers.ts";
-import { endOfJourney, isOnNextLoad, loadAt, wasUnderWay } from "./loads.ts";
+import { isOnNextLoad, loadAt, wasUnderWay } from "./loads.ts";
 
 /** A shipment's own journey, or one of its recovery legs. */
 export interface Target {
@@ -68,7 +68,9 @@ export function identifiersOfLeg({ status, receipt, wireReference }: Booking): I
 export function matchedBy(shipment: Shipment): string {
   const promises = new Set(shipment.lines.map(({ promisedBy }) => promisedBy.iso));
   const hasContainer = shipment.identifiers.some(({ type }) => type === "container");
-  const timing = [endOfJourney(shipment), hasContainer && [...promises].sort()];
+  // The end is compared as stated, since placing a date in its zone is slow.
+  const ended = shipment.cancelledAt ?? shipment.deliveredAt?.iso;
+  const timing = [ended, ended && shipment.timeZone, hasContainer && [...promises].sort()];
   return JSON.stringify([isUndone(shipment), shipment.identifiers, timing]);
 }
 
