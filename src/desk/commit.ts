@@ -81,10 +81,9 @@ export async function commitAll(
   });
 
   const listings = await listingsAfter(context, shipmentChanges);
-  const revised = shipmentChanges.filter(({ before, after }) => before.shipment !== after.shipment);
   await write(
     tx,
-    shipmentRows(revised, now),
+    shipmentRows(shipmentChanges, now),
     ...recordRows(context, written),
     ...reportRows(records, reported, now),
     ...listingRows(listings),

@@ -3,7 +3,6 @@
 import { workUntilIdle } from "../../src/desk/bookings/due-work.ts";
 import { sealAndVerify } from "../../src/desk/evidence/verify-journal.ts";
 import { undoImport } from "../../src/desk/imports/undo-import.ts";
-import { trackNewLegs } from "../../src/desk/tracking/track-legs.ts";
 import type { Case } from "../../src/domain/case/case.ts";
 import { sheetOf, trackingFileOf } from "./files.ts";
 import { hiddenIdOf, type Office, openOffice } from "./office.ts";
@@ -94,7 +93,7 @@ class Batch {
     if (!("source" in step)) {
       return step.kind === "people"
         ? this.#letPeopleAct(step)
-        : trackNewLegs(this.#office.services).then(() => workUntilIdle(this.#office.services));
+        : workUntilIdle(this.#office.services);
     }
     if (step.kind === "undo") return this.#undo(step.of);
 

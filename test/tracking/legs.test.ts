@@ -105,7 +105,6 @@ test("an untracked leg for overdue goods holds until its own ETA passes", async 
   const option = await world.quote(caseId, (await world.addCarrier()).name, { eta: day(3) });
   await world.decide(await world.propose(caseId, option.id), "approve");
   await world.work();
-  await trackNewLegs(world.services);
 
   const statuses = [];
   for (const days of [3, 1]) {

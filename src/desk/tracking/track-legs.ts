@@ -1,7 +1,5 @@
-import { hasMissedPromise } from "../../domain/case/risk.ts";
 import { systemActorId } from "../../domain/roles.ts";
 import { lockShipments } from "../../store/desk/shipment-records.ts";
-import { scheduleReviews } from "../../store/desk/shipments.ts";
 import { takeLock } from "../../store/locks.ts";
 import { addKeys, markLegsTracked, referencesWithNewLegs } from "../../store/tracking/keys.ts";
 import { readContext } from "../context.ts";
@@ -41,10 +39,6 @@ async function trackLegsOf(services: Services, references: string[]): Promise<vo
     const edits = records.map(
       (record): ShipmentEdit => ({ record, type: "shipment.tracked", hasNewLeg: true }),
     );
-    const context = await readContext(services, tx);
-    // Once a promise has passed, no review may be due, and the new leg's ETA needs one.
-    const overdue = records.filter(({ shipment }) => hasMissedPromise(shipment, context.now));
-    await scheduleReviews(tx, overdue, context.now);
-    await commitEdits(context, systemActorId, edits);
+    await commitEdits(await readContext(services, tx), systemActorId, edits);
   });
 }

@@ -139,8 +139,12 @@ export function nextPromisePasses(
 ): Instant | null {
   const promises = undeliveredLines(shipment).map((line) => line.promisedBy);
   if (promises.length === 0) return null;
-  const legs = recoveries.flatMap(({ approvedEta }) => statedTime(approvedEta ?? "") ?? []);
-  const deadlines = [...promises, ...legs].map((deadline) => endOf(deadline, shipment.timeZone));
+  const deadlines = promises.map((promise) => endOf(promise, shipment.timeZone));
+  // A leg that was bought to land after a promise is overdue only once its own ETA has passed.
+  const landings = recoveries
+    .flatMap(({ approvedEta }) => statedTime(approvedEta ?? "") ?? [])
+    .map((eta) => endOf(eta, shipment.timeZone));
+  deadlines.push(...landings.filter((landing) => deadlines.some((promise) => promise < landing)));
   if (shipment.acceptance) deadlines.push(shipment.acceptance.until);
   const next = soonest(deadlines.filter((deadline) => deadline >= now));
   return next && plusMs(next, 1);

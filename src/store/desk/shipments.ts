@@ -9,34 +9,48 @@ import type { Database, Transaction } from "../database.ts";
 import { type PageRequest, readPage } from "../page.ts";
 import { rowsInto, type Write, write } from "../write.ts";
 
-export function shipmentRows(
-  changed: { before: ShipmentRecord; after: ShipmentRecord }[],
-  now: Instant,
-): Write {
-  const rows = changed.map(({ before, after: { shipment, bookings } }) => {
-    const daysTaken = onwardDaysTaken(shipment);
+interface RecordChange {
+  before: ShipmentRecord;
+  after: ShipmentRecord;
+}
+
+/** The rows of the shipments that have changed, or that a booking has given another time of review. */
+export function shipmentRows(changes: RecordChange[], now: Instant): Write {
+  const isChanged = ({ before, after }: RecordChange) =>
+    before.shipment !== after.shipment || reviewAt(before, now) !== reviewAt(after, now);
+  const rows = changes.filter(isChanged).map(({ before, after }) => {
+    const row = rowOf(after, now);
     // A delivery changes what its lane has learnt, and the review passes that on to other shipments.
-    const changesLane = daysTaken !== onwardDaysTaken(before.shipment);
-    return {
-      record: shipment,
-      listed_in: shipment.listedIn,
-      is_undone: isUndone(shipment),
-      lane: laneOf(shipment),
-      lane_onward: laneOnwardOf(shipment),
-      onward_days_taken: daysTaken,
-      delivered_on: shipment.deliveredAt?.iso.slice(0, 10) ?? null,
-      is_under_way: undeliveredLines(shipment).length > 0,
-      missed_promise: hasMissedPromise(shipment, now),
-      review_at: changesLane ? now : nextPromisePasses(shipment, recoveriesBy(bookings), now),
-    };
+    const changesLane = row.onward_days_taken !== onwardDaysTaken(before.shipment);
+    return changesLane ? { ...row, review_at: now } : row;
   });
   return rowsInto("shipments", rows, "reference");
 }
 
-/** Brings up to date when each of these locked shipments is next due for review. */
+/** Stores when each of these locked shipments is next due for review. */
 export function scheduleReviews(tx: Transaction, records: ShipmentRecord[], now: Instant) {
-  const unchanged = records.map((record) => ({ before: record, after: record }));
-  return write(tx, shipmentRows(unchanged, now));
+  const rows = records.map((record) => rowOf(record, now));
+  return write(tx, rowsInto("shipments", rows, "reference"));
+}
+
+function reviewAt({ shipment, bookings }: ShipmentRecord, now: Instant): Instant | null {
+  return nextPromisePasses(shipment, recoveriesBy(bookings), now);
+}
+
+function rowOf(record: ShipmentRecord, now: Instant) {
+  const { shipment } = record;
+  return {
+    record: shipment,
+    listed_in: shipment.listedIn,
+    is_undone: isUndone(shipment),
+    lane: laneOf(shipment),
+    lane_onward: laneOnwardOf(shipment),
+    onward_days_taken: onwardDaysTaken(shipment),
+    delivered_on: shipment.deliveredAt?.iso.slice(0, 10) ?? null,
+    is_under_way: undeliveredLines(shipment).length > 0,
+    missed_promise: hasMissedPromise(shipment, now),
+    review_at: reviewAt(record, now),
+  };
 }
 
 export interface ShipmentFilter extends PageRequest {
