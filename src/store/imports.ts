@@ -38,7 +38,7 @@ export async function findImportSummary(db: Database, id: string): Promise<Impor
   return (await query.executeTakeFirst())?.summary;
 }
 
-/** So that an undo which is cut short still ends by naming them all. */
+/** Stores the shipments that an undo has kept, so that a resumed undo still names them all. */
 export async function noteKept(tx: Transaction, id: string, kept: Kept[]): Promise<void> {
   if (kept.length === 0) return;
   await sql`

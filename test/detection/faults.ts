@@ -21,7 +21,7 @@ export const faults: Guard[] = [
       "if (own && isSameFact(own.value, value)) return false;",
       "if (intake.isReplay) return true;\nif (own && isSameFact(own.value, value)) return false;",
     ],
-    [`${facts}/words.ts`, "if (own && isSameFact(own.value, value)) continue;", ""],
+    [`${facts}/fact-index.ts`, "if (own && isSameFact(own.value, value)) continue;", ""],
     ["src/desk/shipments/record-shipments.ts", "intake.isReplay || undefined", "undefined"],
   ),
   fault("2: an acceptance covers any later slip", [
@@ -72,7 +72,7 @@ export const faults: Guard[] = [
   {
     ...fault("10a: a mistyped container stays", [
       `${facts}/fold.ts`,
-      "lastWords(byFeeds.filter(({ by }) => !by.isReplay))",
+      "latestPerSource(byFeeds.filter(({ by }) => !by.isReplay))",
       "byFeeds",
     ]),
     // Both boxes are then awaited, so the stranger's troubles open cases.
@@ -90,7 +90,7 @@ export const faults: Guard[] = [
   ]),
   fault("11b: an ended shipment that returns is not watched", [
     `${facts}/fold-lines.ts`,
-    'wordsOn(index.shipment, "returned").at(-1)?.rank ?? -1',
+    'assertionsOn(index.shipment, "returned").at(-1)?.rank ?? -1',
     "-1",
   ]),
   fault("12a: a return to the sender is a delivery", [

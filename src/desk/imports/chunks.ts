@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { ShipmentUpdate } from "../../domain/case/shipment.ts";
 
-/** Small enough that a request waiting behind one chunk's transaction hardly notices. */
+/** A chunk is small so that requests do not wait long behind its transaction. */
 const chunkLimits = { shipmentsMax: 500, linesMax: 5000 };
 
 /** Lets waiting requests in before each chunk, as the embedded store holds the event loop. */

@@ -14,10 +14,10 @@ import type { Upload } from "./upload.ts";
 
 export const feedNameLengthMax = 60;
 
-/** Whose word this sheet is, and what that feed has sent before. */
+/** Finds the feed that a sheet comes from, and what that feed has sent before. */
 export async function sheetIntake(db: Database, upload: Upload, reading: Reading) {
   const feed = await feedOf(db, upload, reading);
-  // Of what was read, so that saving a file again changes nothing, and mending its mapping does.
+  // The hash is of the rows as read, so saving a file again keeps it, and a new mapping changes it.
   const fingerprint = sha256Hex(JSON.stringify(reading.shipments));
   const previous = await lastImportOf(db, feed.id, "done");
   const source: Source = { kind: "feed", id: feed.id, name: feed.name };
@@ -33,7 +33,7 @@ export async function sheetIntake(db: Database, upload: Upload, reading: Reading
   return { feed, fingerprint, intake, warnings: isOld ? [oldFileWarning] : [] };
 }
 
-/** Files of this series came before, and the feed's last one was of another. */
+/** Whether the feed alternates between this series of files and another. */
 async function takesTurns(db: Database, feed: Feed, previous: Feed | undefined): Promise<boolean> {
   const isSameSeries = (other: Feed) =>
     other.id === feed.id && other.layout === feed.layout && other.fileSeries === feed.fileSeries;
@@ -43,7 +43,7 @@ async function takesTurns(db: Database, feed: Feed, previous: Feed | undefined):
 
 const oldFileWarning =
   "This very file was imported before, and a newer one since. It can only move an ETA later or " +
-  "a promise earlier, or bring goods back under watch. To go back to it, undo the newer imports.";
+  "a promise earlier, or bring goods and containers back under watch. To go back to it, undo the newer imports.";
 
 /** The feed that is named, else the one that has sent these columns or nearly these, else a new one. */
 async function feedOf(db: Database, upload: Upload, reading: Reading): Promise<Feed> {

@@ -45,7 +45,11 @@ export async function previewImport(services: Services, actor: Actor, upload: Up
 }
 
 /** A shipment that is left out for a bad row is still in the file, so it has not vanished. */
-async function vanishedFrom(services: Services, feedId: string, { shipments, leftOut }: Reading) {
+async function vanishedFrom(
+  services: Pick<Services, "db">,
+  feedId: string,
+  { shipments, leftOut }: Reading,
+) {
   const listed = new Set([...shipments.map(({ reference }) => reference), ...leftOut]);
   const before = await referencesListedIn(services.db, feedId);
   const gone = before.filter((reference) => !listed.has(reference));

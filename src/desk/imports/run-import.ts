@@ -9,7 +9,6 @@ import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
 import type { Services } from "../services.ts";
 import type { StartedImport } from "./start-import.ts";
-import { progressOf } from "./tally.ts";
 import { undoDaysMax } from "./undo-import.ts";
 
 /** A running import reports after each chunk, which takes about a second at worst. */
@@ -17,7 +16,7 @@ const silenceMsMax = minuteMs;
 
 /** Carries out a started import, until all of it is in or `stop` is signalled. */
 export async function runImport(
-  services: Services,
+  services: Pick<Services, "db" | "clock" | "log">,
   actor: Actor,
   { summary, steps }: StartedImport,
   stop: AbortSignal,
@@ -39,13 +38,17 @@ export async function runImport(
 }
 
 /** The file lived only in the memory of a server that has died, so nobody can carry on with it. */
-export async function giveUpSilentImports(services: Services): Promise<void> {
+export async function giveUpSilentImports(services: Pick<Services, "db" | "clock">): Promise<void> {
   for (const silent of await silentImports(services.db, silenceMsMax)) {
     await interrupt(services, silent, "The server stopped");
   }
 }
 
-function interrupt(services: Services, progress: Import, cause: string): Promise<void> {
+function interrupt(
+  services: Pick<Services, "db" | "clock">,
+  progress: Import,
+  cause: string,
+): Promise<void> {
   const { done, total } = progressOf(progress);
   const whole = counted(total, progress.tracking ? "event" : "shipment");
   const reason =
@@ -55,7 +58,12 @@ function interrupt(services: Services, progress: Import, cause: string): Promise
   return finish(services, systemActorId, "import.interrupted", ended);
 }
 
-function finish(services: Services, actorId: string, type: string, ended: Import): Promise<void> {
+function finish(
+  services: Pick<Services, "db" | "clock">,
+  actorId: string,
+  type: string,
+  ended: Import,
+): Promise<void> {
   return services.db.transaction().execute(async (tx) => {
     await takeLock(tx, "workspace");
     const at = await services.clock.now(tx);
@@ -64,4 +72,11 @@ function finish(services: Services, actorId: string, type: string, ended: Import
     if (ended.feed) await pruneChunks(tx, ended.feed.id, plusMs(at, -undoDaysMax * dayMs));
     await appendToJournal(tx, [{ stream: streams.workspace, at, actorId, type, data }]);
   });
+}
+
+/** An import's progress is counted in shipments or, for a tracking file, in events. */
+export function progressOf({ tracking, rows, shipments, created, updated, unchanged }: Import) {
+  return tracking
+    ? { done: tracking.attached + tracking.waiting + tracking.repeats, total: rows }
+    : { done: created + updated + unchanged, total: shipments };
 }

@@ -18,7 +18,7 @@ import type { Prepared, Upload } from "./upload.ts";
 export interface StartedImport {
   summary: Import;
   steps: AsyncIterable<Import>;
-  /** It had been started already, a moment ago. */
+  /** The same file was started within the last minute, so this is that import. */
   isRepeat: boolean;
 }
 
@@ -63,7 +63,7 @@ export async function startImport(
 
 const doubleClickMsMax = minuteMs;
 
-/** The last import, if it is this very one and nothing has happened since for it to answer. */
+/** Returns the last import if it was of this same file, and nobody has edited a shipment since. */
 async function justStarted(
   tx: Transaction,
   { fingerprint, feed }: Prepared["counts"],

@@ -144,7 +144,7 @@ async function undoPart(
   return { ...plan, effects: effectsOf(plan.drafts, context.now, records) };
 }
 
-/** As much of an import as one transaction undoes. */
+/** The share of an import that one transaction undoes. */
 interface Part {
   importId: string;
   takeBack(db: Database, load: Loader): Promise<TakenBack>;

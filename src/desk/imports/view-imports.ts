@@ -4,21 +4,20 @@ import type { Import } from "../../store/import-tables.ts";
 import { findImport, latestImports } from "../../store/imports.ts";
 import { wholeList } from "../../store/page.ts";
 import type { Services } from "../services.ts";
-import { giveUpSilentImports } from "./run-import.ts";
-import { progressOf } from "./tally.ts";
+import { giveUpSilentImports, progressOf } from "./run-import.ts";
 import { undoRefusal } from "./undo-import.ts";
 import type { Findings } from "./upload.ts";
 
 const recentCount = 50;
 
-export async function viewImport(services: Services, id: string) {
+export async function viewImport(services: Pick<Services, "db" | "clock">, id: string) {
   await giveUpSilentImports(services);
   const report = found(await findImport<Findings>(services.db, id), "import", id);
   return shown(report, await services.clock.now(services.db));
 }
 
 /** Newest first. */
-export async function recentImports(services: Services) {
+export async function recentImports(services: Pick<Services, "db" | "clock">) {
   await giveUpSilentImports(services);
   const now = await services.clock.now(services.db);
   return wholeList((await latestImports(services.db, recentCount)).map((each) => shown(each, now)));

@@ -1,4 +1,4 @@
-// The words of an import that the API describes. It reaches the feeds only through the desk.
+// The API's schemas need these lists, and may not import the feeds or the store directly.
 import { shipmentSheet } from "../../feeds/shipments/sheet.ts";
 import { fieldsOf } from "../../feeds/spreadsheet/kind.ts";
 

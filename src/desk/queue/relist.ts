@@ -18,7 +18,7 @@ import type { Services } from "../services.ts";
 import { monthSpendAt, situationOf } from "../situation.ts";
 import { caseSummary } from "../views/case-summary.ts";
 
-/** The places in the queue of these locked files' cases, once changes not yet written are in. */
+/** The queue listings of these locked shipments' cases, including changes not yet written. */
 export async function listingsAfter(
   context: TransactionContext,
   shipmentChanges: ShipmentChange[],

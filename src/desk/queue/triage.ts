@@ -11,14 +11,14 @@ import type { Services } from "../services.ts";
 import { caseIn, storedCaseIn } from "../situation.ts";
 import { enteredBy } from "../testimony.ts";
 
-// Housekeeping on a case. It is journaled, and leaves the version and every open card alone.
+// Owners, snoozes and comments are journaled, and leave a case's version and open cards alone.
 
-export function possibleOwners(services: Services): Promise<Actor[]> {
+export function possibleOwners(services: Pick<Services, "db">): Promise<Actor[]> {
   const deciders = roles.filter((role) => may(role, "decide"));
   return enabledWithRoles(services.db, deciders);
 }
 
-export async function ownerWithId(services: Services, id: string): Promise<Actor> {
+export async function ownerWithId(services: Pick<Services, "db">, id: string): Promise<Actor> {
   const owner = (await possibleOwners(services)).find((each) => each.id === id);
   if (owner) return owner;
   const message = "An owner must be an operator, a manager or an admin who can sign in.";

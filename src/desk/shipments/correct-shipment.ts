@@ -25,7 +25,7 @@ import type { Services } from "../services.ts";
 import { editBy, enteredBy, saidBy, sourceOf } from "../testimony.ts";
 import { commitEdits, keysTo } from "./edit-shipments.ts";
 
-/** A shipment that is in no feed. */
+/** Adds a shipment that is in no feed. */
 export function addShipment(
   services: Services,
   actor: Actor,
@@ -51,7 +51,7 @@ export interface CorrectionRequest extends Correction {
   reason: string;
 }
 
-/** A person's word on a shipment. It holds until some source says something new about that field. */
+/** A correction holds until some source says something new about that field. */
 export function correctShipment(
   services: Services,
   actor: Actor,
@@ -98,7 +98,7 @@ type FactsByHand = (
 async function byHand(services: Services, actor: Actor, reference: string, state: FactsByHand) {
   refuseIf(permissionRefusal(actor, "contribute"));
   await retryingDeadlocks(services.db, async (tx) => {
-    // It may gain an identifier, which no event may look for in the meantime.
+    // The shipment may gain an identifier, so incoming events wait until this commits.
     await takeLock(tx, "intake");
     const record =
       (await lockShipments(tx, [reference])).get(reference) ?? newShipmentRecord(reference);

@@ -30,14 +30,14 @@ import type { TransactionContext } from "../context.ts";
 export interface ShipmentEdit {
   record: ShipmentRecord;
   type: FactChangeType;
-  /** Where the caller has read it already. */
+  /** The shipment's log, if the caller has read it already. */
   log?: FactLog;
   edit?: Edit;
   importId?: string;
   evidence?: (after: Shipment) => Evidence[];
   /** Events that the caller has just attached to it. */
   arrived?: HeardEvent[];
-  /** It can now be found by an identifier that is not among its facts: a new leg's. */
+  /** A new recovery leg has given the shipment identifiers that are not among its facts. */
   hasNewLeg?: boolean;
 }
 
@@ -69,7 +69,7 @@ export function readingFrom(db: Database): Loader {
   return (references) => readShipmentRecords(db, references);
 }
 
-/** A delivery can free a container, and that can move a delivery. Nothing goes deeper. */
+/** Moving a delivery can free a container and so move another event, but no longer chain exists. */
 const rematchRoundsMax = 3;
 
 /** What the edits would do, with these events filed as given. It writes nothing. */
@@ -96,12 +96,12 @@ export async function planEdits(
     const type = edits[0]?.type === "shipment.undone" ? "shipment.undone" : "shipment.tracked";
     const knockOns = records.map((record): ShipmentEdit => ({ record, type, importId }));
     all.push(...(await startOn(context.db, knockOns)));
-    due = all.filter((work) => touched.has(referenceOf(work)));
+    due = all.filter((pending) => touched.has(referenceOf(pending)));
   }
   return { drafts: all.map(draftOf), filings: [...filings.values()] };
 }
 
-/** The same, with every event left where it is, and so without a look at any other shipment. */
+/** Plans the edits without moving any event, so no other shipment is read. */
 export async function planEachAlone(
   context: TransactionContext,
   edits: ShipmentEdit[],
@@ -111,8 +111,8 @@ export async function planEachAlone(
   return all.map(draftOf);
 }
 
-/** One shipment, as far as it has been worked out. */
-interface Work extends ShipmentEdit {
+/** One shipment's edit, with its state after the latest round of revising and matching. */
+interface PendingEdit extends ShipmentEdit {
   log: FactLog;
   /** The events that it has in the store, and those that it is to have. */
   stored: Attached[];
@@ -125,7 +125,7 @@ interface Work extends ShipmentEdit {
 const referenceOf = ({ record }: ShipmentEdit) => record.shipment.reference;
 const referencesIn = ({ targets }: Filing) => targets.map(({ reference }) => reference);
 
-async function startOn(db: Database, edits: ShipmentEdit[]): Promise<Work[]> {
+async function startOn(db: Database, edits: ShipmentEdit[]): Promise<PendingEdit[]> {
   const unread = edits.filter(({ log }) => !log).map(referenceOf);
   const logs = await readFactLogs(db, unread);
   const isStored = ({ record, type }: ShipmentEdit) =>
@@ -144,7 +144,7 @@ async function startOn(db: Database, edits: ShipmentEdit[]): Promise<Work[]> {
 
 async function revise(
   context: TransactionContext,
-  due: Work[],
+  due: PendingEdit[],
   filings: Map<string, Filing>,
 ): Promise<void> {
   const links = [...filings.values()].flatMap(({ event, targets }) =>
@@ -154,15 +154,15 @@ async function revise(
 
   const settings = { workspaceZone: context.services.timeZone, now: context.now };
 
-  function reviseOne(work: Work, onward?: NewStatement): void {
-    const reference = referenceOf(work);
-    const staying = work.stored.filter(({ event }) => !filings.has(event.id));
-    work.events = [...staying, ...(filedOn.get(reference) ?? [])];
-    const { log, edit = noEdit, events, record } = work;
+  function reviseOne(pending: PendingEdit, onward?: NewStatement): void {
+    const reference = referenceOf(pending);
+    const staying = pending.stored.filter(({ event }) => !filings.has(event.id));
+    pending.events = [...staying, ...(filedOn.get(reference) ?? [])];
+    const { log, edit = noEdit, events, record } = pending;
     const { bookings } = record;
-    work.revised = reviseShipment({ reference, log, edit, events, bookings, onward }, settings);
+    pending.revised = reviseShipment({ reference, log, edit, events, bookings, onward }, settings);
   }
-  for (const work of due) reviseOne(work);
+  for (const pending of due) reviseOne(pending);
 
   // Only now is it known which of them have an ETA that is short of the door.
   const onLanes = groupBy(due, ({ revised: { shipment } }) =>
@@ -170,12 +170,12 @@ async function revise(
   );
   const lanes = [...onLanes.keys()].filter((lane) => lane !== null);
   for (const [lane, onward] of await onwardOnLanes(context.db, lanes)) {
-    for (const work of onLanes.get(lane) ?? []) reviseOne(work, onwardStatement(onward));
+    for (const pending of onLanes.get(lane) ?? []) reviseOne(pending, onwardStatement(onward));
   }
 }
 
 /** The events that belong elsewhere, now that some shipments have other identifiers or have ended. */
-async function rematch(db: Database, all: Work[], filings: Map<string, Filing>) {
+async function rematch(db: Database, all: PendingEdit[], filings: Map<string, Filing>) {
   const changed = all.filter(
     ({ matched, revised }) => !matched || matchedBy(matched) !== matchedBy(revised.shipment),
   );
@@ -186,7 +186,7 @@ async function rematch(db: Database, all: Work[], filings: Map<string, Filing>) 
       ...identifiersOfRecord({ ...record, shipment: revised.shipment }),
     ]),
   );
-  for (const work of changed) work.matched = work.revised.shipment;
+  for (const pending of changed) pending.matched = pending.revised.shipment;
 
   const sought = new Set(keys);
   const isMovable = ({ status, event }: Filing) =>
@@ -213,16 +213,16 @@ function placeOf({ status, targets }: Filing): string {
   return JSON.stringify([status, targets.map((it) => [it.reference, it.bookingId]).sort()]);
 }
 
-function draftOf(work: Work): Draft {
-  const { record, type, importId, revised, stored, events } = work;
+function draftOf(pending: PendingEdit): Draft {
+  const { record, type, importId, revised, stored, events } = pending;
   const { shipment, facts } = revised;
   const had = new Set(stored.map(({ event }) => event.id));
   const gained = events.map(({ event }) => event).filter(({ id }) => !had.has(id));
-  const fresh = [...(work.arrived ?? []), ...gained];
-  const isByEvents = fresh.length > 0 || events.length !== stored.length || !work.edit;
+  const fresh = [...(pending.arrived ?? []), ...gained];
+  const isByEvents = fresh.length > 0 || events.length !== stored.length || !pending.edit;
 
   const evidence = [
-    ...(work.evidence?.(shipment) ?? []),
+    ...(pending.evidence?.(shipment) ?? []),
     ...(isByEvents ? evidenceOf(record.shipment, shipment, fresh) : []),
   ];
   const changes: Change[] = [];
@@ -237,7 +237,7 @@ export function identifiersOfRecord({ shipment, bookings }: ShipmentRecord): Ide
   return [...identifiersOf(shipment), ...bookings.flatMap(identifiersOfLeg)];
 }
 
-/** What events look a shipment up by. They are added under the `intake` lock. */
+/** The keys by which events find a shipment, which are added under the `intake` lock. */
 export function keysTo(reference: string, identifiers: Identifier[]): Key[] {
   return keysOf(identifiers).map((key) => ({ key, reference }));
 }

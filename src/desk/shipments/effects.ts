@@ -25,7 +25,7 @@ export interface Effect {
   caseId: string | null;
 }
 
-/** `committed` are the drafts' files once saved, which have the ids of new cases. */
+/** `committed` are the drafts' records once saved, which have the ids of new cases. */
 export function effectsOf(
   drafts: Draft[],
   now: Instant,

@@ -18,7 +18,7 @@ import { commitEdits, type ShipmentEdit } from "./edit-shipments.ts";
 
 const batchSize = 200;
 
-export function viewOnwardTimes(services: Services): Promise<OnwardTimes> {
+export function viewOnwardTimes(services: Pick<Services, "db">): Promise<OnwardTimes> {
   return readOnwardTimes(services.db);
 }
 

@@ -51,7 +51,7 @@ export async function recordShipments(
   return retryingDeadlocks(services.db, async (tx) => {
     const keys = updates.flatMap((update) => keysTo(update.reference, identifiersOf(update)));
     const newKeys = await unknownKeys(tx, keys);
-    // Before the shipments' own locks, as everywhere.
+    // The intake lock is always taken before the shipments' locks, which prevents deadlocks.
     if (newKeys.length > 0) await takeLock(tx, "intake");
     const references = referencesOf(updates);
     const known = await lockShipments(tx, references);

@@ -17,7 +17,7 @@ export interface News extends Report {
   carrierText?: string;
 }
 
-/** An exception, an ETA, a release or a note. Returns the id of the open case, if there is one. */
+/** Records an exception, an ETA, a release or a note, and returns the id of any open case. */
 export async function reportNews(services: Services, actor: Actor, reference: string, news: News) {
   refuseIf(permissionRefusal(actor, "contribute"));
   return withShipment(services, { kind: "shipment", id: reference }, async (locked) => {

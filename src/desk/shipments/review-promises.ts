@@ -8,7 +8,7 @@ import { workBatch } from "../health/set-aside.ts";
 import type { Services } from "../services.ts";
 import { applyOnwardTimes } from "./onward-times.ts";
 
-/** Small enough that the embedded store's one connection is soon free again. */
+/** A batch is small so that the embedded store's one connection is soon free again. */
 const batchSize = 200;
 
 /**

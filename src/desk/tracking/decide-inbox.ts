@@ -20,7 +20,7 @@ import type { Services } from "../services.ts";
 import { commitEdits, keysTo, type ShipmentEdit } from "../shipments/edit-shipments.ts";
 import { editBy, enteredBy, saidBy } from "../testimony.ts";
 
-/** Its lock is `intake`. */
+/** Entries are added to this stream under the `intake` lock. */
 const inboxStream = "inbox";
 
 export interface Assignment {

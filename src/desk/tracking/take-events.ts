@@ -40,7 +40,7 @@ export interface Taken extends EventTally {
   effects: Effect[];
 }
 
-/** One transaction, and the same few statements for one event as for a thousand. */
+/** Takes in a batch in one transaction, whose number of statements does not grow with the batch. */
 export async function takeEvents(
   services: Services,
   actorId: string,
@@ -48,7 +48,7 @@ export async function takeEvents(
 ): Promise<Taken> {
   await trackNewLegs(services);
   return retryingDeadlocks(services.db, async (tx) => {
-    // A shipment that is being added waits for these events, or they for it. Neither is missed.
+    // This lock orders the batch against shipments being added, so neither misses the other.
     await shareLock(tx, "intake");
     const { context, drafts, fresh, moved, known, tally } = await planFor(
       services,
@@ -88,7 +88,7 @@ async function planFor<Db extends Database>(
   const records = await load(await referencesWithKeys(db, keys));
   const context = await readContext(services, db);
 
-  // Asked once the shipments are locked, so that of two servers with one event, one finds it known.
+  // This is read under the shipments' locks, so only one of two servers finds an event new.
   const distinct = new Map(events.map((event) => [event.id, event]));
   const known = await knownEventIds(db, [...distinct.keys()]);
   const match = matcherFor(records.values());
@@ -119,7 +119,7 @@ async function planFor<Db extends Database>(
   return { context, drafts, fresh, moved, known, tally };
 }
 
-/** Small enough that a request waiting behind one batch's transaction hardly notices. */
+/** A batch is small so that requests do not wait long behind its transaction. */
 const batchSize = 500;
 
 /** Events that name the same things stay together, so a hold and its release open no case. */

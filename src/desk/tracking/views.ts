@@ -28,7 +28,7 @@ const listedMax = { events: 500, candidates: 20, messages: 100 };
 
 /** Events that have no shipment, in threads of those that name the same identifiers. */
 export async function listInbox(
-  services: Services,
+  services: Pick<Services, "db" | "timeZone">,
   actor: Actor,
   filter: PageRequest & { dismissed?: boolean },
 ) {
@@ -158,7 +158,11 @@ function eventView(event: HeardEvent) {
 }
 
 /** Newest first. */
-export async function listMessages(services: Services, actor: Actor, status?: MessageStatus) {
+export async function listMessages(
+  services: Pick<Services, "db">,
+  actor: Actor,
+  status?: MessageStatus,
+) {
   const rows = await latestMessages(services.db, listedMax.messages, status);
   const mayDecide = may(actor.role, "decide");
   return wholeList(
@@ -170,6 +174,6 @@ export async function listMessages(services: Services, actor: Actor, status?: Me
   );
 }
 
-export async function rawMessage(services: Services, id: string) {
+export async function rawMessage(services: Pick<Services, "db">, id: string) {
   return found(await findMessageWithBody(services.db, id), "message", id);
 }

@@ -64,7 +64,7 @@ export interface Ending {
   hasVanished?: boolean;
 }
 
-/** Null where the shipment is like that already. */
+/** Returns the facts of an ending, or null if it would change nothing. */
 export function factsOfEnding(shipment: Shipment, ending: Ending, now: Instant): Facts | null {
   const { outcome } = ending;
   const isUnlisted = (outcome === "kept" || ending.hasVanished) && shipment.listedIn.length > 0;
@@ -79,7 +79,7 @@ export function factsOfEnding(shipment: Shipment, ending: Ending, now: Instant):
   return factsWhere(facts, () => true);
 }
 
-/** The lines that are awaited. Where none is, a date corrects them all. */
+/** Delivers the awaited lines. If all have arrived, a new date corrects every line. */
 function deliveriesOf(shipment: Shipment, given: StatedTime | undefined, now: Instant) {
   const isRedated = given && shipment.deliveredAt && given.iso !== shipment.deliveredAt.iso;
   const lines = shipment.lines.filter(({ deliveredAt }) => !deliveredAt || isRedated);
@@ -87,7 +87,7 @@ function deliveriesOf(shipment: Shipment, given: StatedTime | undefined, now: In
   return Object.fromEntries(lines.map(({ id, units }) => [id, { delivered: { units, at } }]));
 }
 
-/** With no date given: the ETA if that has passed, and otherwise today. */
+/** A delivery with no date is taken to be on the ETA if that has passed, and otherwise today. */
 function likelyDelivery({ eta, timeZone }: Shipment, now: Instant): StatedTime {
   return eta && endOf(eta.eta, timeZone) < now ? eta.eta : statedDay(now, timeZone);
 }
@@ -180,7 +180,7 @@ export function dateRefusal(dates: (StatedTime | undefined)[]): Refusal | null {
   return invalid("placeholder_date", message);
 }
 
-/** Only what differs from the shipment as it stands. Null where nothing does. */
+/** Returns the facts that differ from the shipment, or null if none does. */
 export function factsOfCorrection(
   { shipment, log }: { shipment: Shipment; log: FactLog },
   correction: Correction,

@@ -5,8 +5,8 @@ import { daysBetween } from "../time.ts";
 import { placeKeyOf } from "../tracking/places.ts";
 import type { NewStatement } from "./statement.ts";
 
-// What stands in where no source speaks. Each is put on record as a statement, so that the fold
-// needs no settings, and a bundle can be checked without them.
+// The default time zone and onward time are recorded as statements, so that the fold needs no
+// settings, and a bundle can be checked without them.
 
 const workspace: Source = { kind: "system", id: "workspace", name: "Workspace settings" };
 const gazetteer: Source = { kind: "system", id: "destination", name: "The destination" };
@@ -28,7 +28,7 @@ export interface OnwardTimes {
   lanes: { from: string; to: string; days: number }[];
 }
 
-/** Discharge, customs and a truck. */
+/** Three days allow for discharge, customs and a truck. */
 export const firstOnwardTimes: OnwardTimes = { defaultDays: 3, lanes: [] };
 export const onwardLanesMax = 1000;
 
@@ -48,7 +48,7 @@ function lastStopOf({ etaClaims }: Shipment) {
   return etaClaims.findLast(({ via }) => via)?.via;
 }
 
-/** From the last place on the way that has an ETA, to the destination. */
+/** A shipment's lane runs from its last stop that has an ETA to its destination. */
 export function laneOf(shipment: Shipment): string | null {
   const stop = lastStopOf(shipment);
   return stop ? laneKeyOf(stop.place, shipment.destination ?? "") : null;

@@ -90,7 +90,7 @@ export function accountOf(before: Shipment, after: Shipment): string {
   const [oldIds, newIds] = [idsOf(before), idsOf(after)];
   const added = after.lines.filter(({ id }) => !oldIds.has(id));
   const gone = before.lines.filter(({ id }) => !newIds.has(id));
-  // Whole lines are told of by themselves, so each is compared with itself here.
+  // Added and removed lines have their own sentences, so they are kept out of this comparison.
   const lines = [...before.lines.filter(({ id }) => newIds.has(id)), ...added];
   const changed = differences({ ...before, lines }, after).filter(({ field }) => field !== "eta");
 

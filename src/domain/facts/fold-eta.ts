@@ -2,34 +2,34 @@ import type { EtaClaim, Onward, Shipment } from "../case/shipment.ts";
 import { withoutBlanks } from "../lists.ts";
 import { dayMs, isAfter, msBetween, plusDays, type StatedTime } from "../time.ts";
 import { isTheDestination } from "../tracking/places.ts";
-import { type EtaFact, isSameFact } from "./statement.ts";
 import {
+  type Assertion,
+  assertionsOn,
   currentValue,
   type FactIndex,
   isEntered,
-  lastWordBy,
-  type Word,
-  wordsOn,
-} from "./words.ts";
+  latestBy,
+} from "./fact-index.ts";
+import { type EtaFact, isSameFact } from "./statement.ts";
 
 export type Bound = Pick<Shipment, "destination" | "timeZone" | "lines">;
 
-export interface EtaWord extends Word<EtaFact> {
+export interface EtaAssertion extends Assertion<EtaFact> {
   claim: EtaClaim;
 }
 
 export interface FoldedEta {
   /** Every ETA that was given, oldest first. */
-  words: EtaWord[];
-  counting: EtaWord | undefined;
-  /** The word that took the ETA back, where none has taken its place. */
-  withdrawal: Word<unknown> | undefined;
-  /** For the timeline. The one that counts comes last. */
+  assertions: EtaAssertion[];
+  counting: EtaAssertion | undefined;
+  /** The withdrawal of the ETA, if no other ETA has replaced it. */
+  withdrawal: Assertion<unknown> | undefined;
+  /** The ETAs that the timeline shows, with the one that counts last. */
   claims: EtaClaim[];
   isDisputed: boolean;
 }
 
-/** Enough for the timeline. The journal keeps them all. */
+/** The timeline needs no more than this, and the journal keeps them all. */
 export const etaClaimsKept = 50;
 /** A message that arrives after a feed's first ETA, and is this much older, is simply old. */
 const lateMessageAgeMsMax = 14 * dayMs;
@@ -37,18 +37,18 @@ const lateMessageAgeMsMax = 14 * dayMs;
 const warningLastsMs = 3 * dayMs;
 
 export function foldEta(index: FactIndex, bound: Bound): FoldedEta {
-  const all = wordsOn(index.shipment, "eta");
+  const all = assertionsOn(index.shipment, "eta");
   const onward = onwardIn(index);
-  const words = all.flatMap(({ value, by, rank }): EtaWord[] =>
+  const assertions = all.flatMap(({ value, by, rank }): EtaAssertion[] =>
     value ? [{ value, by, rank, claim: claimOf({ value, by, rank }, onward, bound) }] : [],
   );
-  const standing = standingAmong(words, all);
-  const counting = worstDespiteReplays(words, all, bound.timeZone);
+  const standing = standingAmong(assertions, all);
+  const counting = worstDespiteReplays(assertions, all, bound.timeZone);
 
-  const others = words.filter((word) => word !== counting);
+  const others = assertions.filter((assertion) => assertion !== counting);
   const shown = [...others, ...(counting ? [counting] : [])].slice(-etaClaimsKept);
   return {
-    words,
+    assertions,
     counting,
     withdrawal: counting ? undefined : all.at(-1),
     claims: shown.map(({ claim }) => claim),
@@ -62,7 +62,11 @@ function onwardIn({ shipment }: FactIndex): Onward {
   return currentValue(shipment, "defaultOnward") ?? { days: 0, basis: "default" };
 }
 
-function claimOf({ value, by }: Word<EtaFact>, onward: Onward, { destination }: Bound): EtaClaim {
+function claimOf(
+  { value, by }: Assertion<EtaFact>,
+  onward: Onward,
+  { destination }: Bound,
+): EtaClaim {
   const { time, place, repeatedAt } = value;
   const isOnTheWay =
     place !== undefined &&
@@ -78,41 +82,49 @@ function claimOf({ value, by }: Word<EtaFact>, onward: Onward, { destination }: 
 }
 
 /** "TBC" takes back the source's own ETA, and with it the older ones which that had replaced. */
-function standingAmong(words: EtaWord[], all: Word<EtaFact | null>[]): EtaWord[] {
+function standingAmong(
+  assertions: EtaAssertion[],
+  all: Assertion<EtaFact | null>[],
+): EtaAssertion[] {
   const withdrawn = all
     .filter(({ value }) => value === null)
     .map((withdrawal) => {
       if (isEntered(withdrawal)) return withdrawal.rank;
-      const earlier = words.filter(({ rank }) => rank < withdrawal.rank);
-      return lastWordBy(earlier, withdrawal.by.source.id)?.rank ?? -1;
+      const earlier = assertions.filter(({ rank }) => rank < withdrawal.rank);
+      return latestBy(earlier, withdrawal.by.source.id)?.rank ?? -1;
     });
   const voidThrough = Math.max(-1, ...withdrawn);
   const lastWithdrawal = all.findLast(({ value }) => value === null)?.rank ?? -1;
-  // A word that may be older than it looks is not left to stand in for the one that was withdrawn.
-  const isTooOld = (word: EtaWord) => word.rank < lastWithdrawal && mayBeOlder(word, words);
-  return words.filter((word) => word.rank > voidThrough && !isTooOld(word));
+  // An assertion that may be older than it looks is not left to stand in for the one that was withdrawn.
+  const isTooOld = (assertion: EtaAssertion) =>
+    assertion.rank < lastWithdrawal && mayBeOlder(assertion, assertions);
+  return assertions.filter((assertion) => assertion.rank > voidThrough && !isTooOld(assertion));
 }
 
-/** It is from a replay, or is a feed's first word and one that another feed had been overruled on. */
-function mayBeOlder({ by, rank, value }: EtaWord, words: EtaWord[]): boolean {
+/** An ETA may be old if it is replayed, or if a new feed starts with another's overruled ETA. */
+function mayBeOlder({ by, rank, value }: EtaAssertion, assertions: EtaAssertion[]): boolean {
   if (by.source.kind !== "feed") return false;
-  const earlier = words.filter((word) => word.rank < rank);
-  const saysIt = (word: EtaWord | undefined) => isSameFact(word?.value, value);
+  const earlier = assertions.filter((assertion) => assertion.rank < rank);
+  const saysIt = (assertion: EtaAssertion | undefined) => isSameFact(assertion?.value, value);
   const isEcho =
-    !lastWordBy(earlier, by.source.id) &&
+    !latestBy(earlier, by.source.id) &&
     !saysIt(earlier.at(-1)) &&
-    earlier.some((word) => word.by.source.kind === "feed" && saysIt(word));
+    earlier.some((assertion) => assertion.by.source.kind === "feed" && saysIt(assertion));
   return by.isReplay === true || isEcho;
 }
 
 /** A replayed file can raise an alarm, but it must not hide a worse ETA, or a withdrawn one. */
-function worstDespiteReplays(words: EtaWord[], all: Word<EtaFact | null>[], zone: string) {
-  const counting = countingAmong(standingAmong(words, all), words, zone);
-  const isFirm = ({ by }: Word<unknown>) => !by.isReplay;
+function worstDespiteReplays(
+  assertions: EtaAssertion[],
+  all: Assertion<EtaFact | null>[],
+  zone: string,
+) {
+  const counting = countingAmong(standingAmong(assertions, all), assertions, zone);
+  const isFirm = ({ by }: Assertion<unknown>) => !by.isReplay;
   if (all.every(isFirm)) return counting;
 
-  const [firmWords, allFirm] = [words.filter(isFirm), all.filter(isFirm)];
-  const rival = countingAmong(standingAmong(firmWords, allFirm), firmWords, zone);
+  const [firmEtas, allFirm] = [assertions.filter(isFirm), all.filter(isFirm)];
+  const rival = countingAmong(standingAmong(firmEtas, allFirm), firmEtas, zone);
   if (!rival) return allFirm.length > 0 ? undefined : counting;
   return counting && isAfter(rival.claim.eta, counting.claim.eta, zone) ? rival : counting;
 }
@@ -122,35 +134,40 @@ function worstDespiteReplays(words: EtaWord[], all: Word<EtaFact | null>[], zone
  * one for a stop, which may be far from the end of the journey, and one that only a feed's first
  * ETA has followed, since nobody knows how old that was.
  */
-function countingAmong(standing: EtaWord[], all: EtaWord[], zone: string): EtaWord | undefined {
+function countingAmong(
+  standing: EtaAssertion[],
+  all: EtaAssertion[],
+  zone: string,
+): EtaAssertion | undefined {
   const atDoor = standing.filter(({ claim }) => !claim.via);
   const newest = atDoor.at(-1);
   if (!newest) return standing.at(-1);
 
-  const lastOfKnownAge = atDoor.findLast((word) => !isFirstFromFeed(word, all));
-  const mayBeNewer = ({ rank, by, claim }: EtaWord) => {
+  const lastOfKnownAge = atDoor.findLast((assertion) => !isFirstFromFeed(assertion, all));
+  const mayBeNewer = ({ rank, by, claim }: EtaAssertion) => {
     if (rank > newest.rank) return true;
     if (by.source.kind === "feed" || rank < (lastOfKnownAge?.rank ?? -1)) return false;
     const wasKnown = by.revision <= newest.by.revision;
     return wasKnown || msBetween(claim.assertedAt, newest.by.trueAt) <= lateMessageAgeMsMax;
   };
 
-  return [standing.findLast(({ claim }) => claim.via), lastOfKnownAge].reduce<EtaWord>(
+  return [standing.findLast(({ claim }) => claim.via), lastOfKnownAge].reduce<EtaAssertion>(
     (worst, rival) =>
       rival && mayBeNewer(rival) && isAfter(rival.claim.eta, worst.claim.eta, zone) ? rival : worst,
     newest,
   );
 }
 
-function isFirstFromFeed({ by, rank }: EtaWord, all: EtaWord[]): boolean {
-  const isEarlier = (word: EtaWord) => word.rank < rank && word.by.source.id === by.source.id;
+function isFirstFromFeed({ by, rank }: EtaAssertion, all: EtaAssertion[]): boolean {
+  const isEarlier = (assertion: EtaAssertion) =>
+    assertion.rank < rank && assertion.by.source.id === by.source.id;
   return by.source.kind === "feed" && !all.some(isEarlier);
 }
 
-/** Another source differs on whether a promise is kept, and the word that counts is not simply newer. */
-function isDisputed(counting: EtaWord, standing: EtaWord[], bound: Bound): boolean {
+/** Whether another source differs on a promise, and the ETA that counts is not clearly newer. */
+function isDisputed(counting: EtaAssertion, standing: EtaAssertion[], bound: Bound): boolean {
   if (counting.by.source.kind === "person") return false;
-  const lastBySource = new Map(standing.map((word) => [word.by.source.id, word]));
+  const lastBySource = new Map(standing.map((assertion) => [assertion.by.source.id, assertion]));
   lastBySource.delete(counting.by.source.id);
   if (lastBySource.size === 0) return false;
 

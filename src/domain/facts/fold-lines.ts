@@ -1,17 +1,17 @@
 import type { Line } from "../case/shipment.ts";
 import { compareText, groupBy, sum, withoutBlanks } from "../lists.ts";
 import { isAfter, type StatedTime, statedDay } from "../time.ts";
-import type { Delivery, LineFacts } from "./statement.ts";
 import {
+  type Assertion,
+  assertionsOn,
   currentValue,
   type FactIndex,
   isEntered,
-  lastWords,
+  latestPerSource,
+  type RankedFacts,
   rivalValues,
-  type Said,
-  type Word,
-  wordsOn,
-} from "./words.ts";
+} from "./fact-index.ts";
+import type { Delivery, LineFacts } from "./statement.ts";
 
 /** The lines that some source still lists, in the order in which a feed last had them. */
 export function foldLines(index: FactIndex, zone: string): Line[] {
@@ -42,10 +42,10 @@ export function foldLines(index: FactIndex, zone: string): Line[] {
 type Presence = "listed" | "summary" | "removed" | "gone";
 
 /** A feed withdraws only its own listing. A person's removal holds until a feed lists it anew. */
-export function presenceOf(said: Said<LineFacts>[]): Presence {
-  const words = wordsOn(said, "listing");
-  const removal = words.findLast(({ value }) => value === "removed")?.rank ?? -1;
-  const listings = lastWords(words).filter(
+export function presenceOf(said: RankedFacts<LineFacts>[]): Presence {
+  const assertions = assertionsOn(said, "listing");
+  const removal = assertions.findLast(({ value }) => value === "removed")?.rank ?? -1;
+  const listings = latestPerSource(assertions).filter(
     ({ value }) => value === "listed" || value === "summary",
   );
   const standing = listings.filter(({ rank }) => rank > removal);
@@ -53,8 +53,8 @@ export function presenceOf(said: Said<LineFacts>[]): Presence {
   return standing.some(({ value }) => value === "summary") ? "summary" : "listed";
 }
 
-/** A summary row that has since asked for more, or sooner, than the lines do is no longer theirs. */
-function hasOutgrown(summary: Line, said: Said<LineFacts>[], lines: Line[]): boolean {
+/** A summary row counts as a line of its own once it has more units or an earlier promise. */
+function hasOutgrown(summary: Line, said: RankedFacts<LineFacts>[], lines: Line[]): boolean {
   const since = said.findLast(({ facts }) => facts.listing === "summary")?.rank ?? 0;
   const news = said.filter(({ rank }) => rank > since).map(({ facts }) => facts);
   const isSooner = lines.every(({ promisedBy }) => summary.promisedBy.iso < promisedBy.iso);
@@ -64,7 +64,11 @@ function hasOutgrown(summary: Line, said: Said<LineFacts>[], lines: Line[]): boo
 
 type Arrival = Required<Delivery>;
 
-function lineOf(id: string, said: Said<LineFacts>[], arrived: Arrival | undefined): Line | null {
+function lineOf(
+  id: string,
+  said: RankedFacts<LineFacts>[],
+  arrived: Arrival | undefined,
+): Line | null {
   const units = Math.max(0, ...rivalValues(said, "units"));
   const [promisedBy] = rivalValues(said, "promisedBy").sort((a, b) => compareText(a.iso, b.iso));
   if (!units || !promisedBy) return null;
@@ -86,61 +90,67 @@ function lineOf(id: string, said: Said<LineFacts>[], arrived: Arrival | undefine
   });
 }
 
-/** When a feed last listed the shipment again. What people had said of its ending no longer holds. */
+/** The rank at which the shipment last returned to a feed, which voids any earlier ending by hand. */
 export function returnRankIn(index: FactIndex): number {
-  return wordsOn(index.shipment, "returned").at(-1)?.rank ?? -1;
+  return assertionsOn(index.shipment, "returned").at(-1)?.rank ?? -1;
 }
 
-/** `isOfShipment` marks a word on the whole shipment, which names no quantity. */
-type DeliveryWord<Value = Arrival | null> = Word<Value> & { isOfShipment: boolean };
+/** `isOfShipment` marks an assertion on the whole shipment, which names no quantity. */
+type DeliveryAssertion<Value = Arrival | null> = Assertion<Value> & { isOfShipment: boolean };
 
-/** Says how much of a line has arrived, and on whose word. */
+/** Returns a function that says how much of a line has arrived, and who said so. */
 export function deliveryFinder(index: FactIndex, zone: string) {
-  const ofShipment = wordsOn(index.shipment, "deliveredAt");
+  const ofShipment = assertionsOn(index.shipment, "deliveredAt");
   const returnRank = returnRankIn(index);
 
   /** A shipment's delivery brought what was on order by then, and no back order. */
-  function asOfThen(word: Word<StatedTime | null>, said: Said<LineFacts>[]): DeliveryWord {
-    const then = Math.max(word.rank, index.opening?.rank ?? 0);
-    const units = wordsOn(said, "units").findLast(({ rank }) => rank <= then)?.value;
-    const value = word.value && units ? { units, at: word.value } : null;
-    return { ...word, value, isOfShipment: true };
+  function asOfThen(
+    assertion: Assertion<StatedTime | null>,
+    said: RankedFacts<LineFacts>[],
+  ): DeliveryAssertion {
+    const then = Math.max(assertion.rank, index.opening?.rank ?? 0);
+    const units = assertionsOn(said, "units").findLast(({ rank }) => rank <= then)?.value;
+    const value = assertion.value && units ? { units, at: assertion.value } : null;
+    return { ...assertion, value, isOfShipment: true };
   }
 
-  function dated({ value, by, rank }: Word<Delivery | null>): DeliveryWord {
+  function dated({ value, by, rank }: Assertion<Delivery | null>): DeliveryAssertion {
     const arrival = value && { units: value.units, at: value.at ?? statedDay(by.trueAt, zone) };
     return { value: arrival, by, rank, isOfShipment: false };
   }
 
-  return (said: Said<LineFacts>[]): Word<Arrival> | undefined => {
-    const own = wordsOn(said, "delivered").map(dated);
-    const words = [...ofShipment.map((word) => asOfThen(word, said)), ...own]
-      .filter((word) => !(isEntered(word) && word.value && word.rank < returnRank))
+  return (said: RankedFacts<LineFacts>[]): Assertion<Arrival> | undefined => {
+    const own = assertionsOn(said, "delivered").map(dated);
+    const assertions = [...ofShipment.map((assertion) => asOfThen(assertion, said)), ...own]
+      .filter(
+        (assertion) => !(isEntered(assertion) && assertion.value && assertion.rank < returnRank),
+      )
       .sort((a, b) => a.rank - b.rank);
 
-    // A person's word sets aside all that came before it.
-    const current = words.slice(Math.max(0, words.findLastIndex(isEntered)));
+    // A delivery that was entered or taken back by hand replaces every earlier one.
+    const current = assertions.slice(Math.max(0, assertions.findLastIndex(isEntered)));
     const standing = current.filter(
-      (word): word is DeliveryWord<Arrival> => word.value !== null && isLastWord(word, current),
+      (assertion): assertion is DeliveryAssertion<Arrival> =>
+        assertion.value !== null && isSourcesLatest(assertion, current),
     );
     const units = currentValue(said, "units") ?? 0;
-    return standing.reduce<DeliveryWord<Arrival> | undefined>(
+    return standing.reduce<DeliveryAssertion<Arrival> | undefined>(
       (known, next) => (known && saysMore(known, next, units, zone) ? known : next),
       undefined,
     );
   };
 }
 
-function isLastWord(word: DeliveryWord, words: DeliveryWord[]): boolean {
-  const isItsKind = ({ by, isOfShipment }: DeliveryWord) =>
-    by.source.id === word.by.source.id && isOfShipment === word.isOfShipment;
-  return words.findLast(isItsKind) === word;
+function isSourcesLatest(assertion: DeliveryAssertion, assertions: DeliveryAssertion[]): boolean {
+  const isItsKind = ({ by, isOfShipment }: DeliveryAssertion) =>
+    by.source.id === assertion.by.source.id && isOfShipment === assertion.isOfShipment;
+  return assertions.findLast(isItsKind) === assertion;
 }
 
 /** A carrier's "delivered" on the day that 400 of 1,000 came is those 400, and not the rest. */
 function saysMore(
-  known: DeliveryWord<Arrival>,
-  next: DeliveryWord<Arrival>,
+  known: DeliveryAssertion<Arrival>,
+  next: DeliveryAssertion<Arrival>,
   units: number,
   zone: string,
 ): boolean {

@@ -8,6 +8,17 @@ import {
 } from "../case/shipment.ts";
 import { groupBy, withoutBlanks } from "../lists.ts";
 import { isPlaceholderDate, type StatedTime } from "../time.ts";
+import {
+  assertionsAbout,
+  assertionsOn,
+  currentValue,
+  type FactIndex,
+  indexFacts,
+  isEntered,
+  latestBy,
+  latestPerSource,
+  type RankedFacts,
+} from "./fact-index.ts";
 import { deliveryFinder, presenceOf } from "./fold-lines.ts";
 import { hasHadTerms, type KnownLine, matchLines } from "./match-lines.ts";
 import { type FileHistory, mayBeStale, raisesAlarm, wasCorrected } from "./stale.ts";
@@ -25,19 +36,8 @@ import {
   numberOfLine,
   type ShipmentFacts,
 } from "./statement.ts";
-import {
-  currentValue,
-  type FactIndex,
-  indexFacts,
-  isEntered,
-  lastWordBy,
-  lastWords,
-  type Said,
-  wordsAbout,
-  wordsOn,
-} from "./words.ts";
 
-/** How an update came. */
+/** The source of an update, and the file that it came in. */
 export interface Intake extends FileHistory {
   source: Source;
   importId?: string;
@@ -73,11 +73,11 @@ export function factsOfUpdate(update: ShipmentUpdate, known: Known, intake: Inta
   const isWithdrawal = update.eta === null && update.originalEta !== undefined;
 
   function isNews(field: string, value: unknown, part: FactPart): boolean {
-    const words = wordsAbout(index, field, part);
-    const own = lastWordBy(words, intake.source.id);
-    // There is nothing to take back, unless the sheet itself shows that a date once stood there.
+    const assertions = assertionsAbout(index, field, part);
+    const own = latestBy(assertions, intake.source.id);
+    // A feed cannot withdraw a value that it never gave, unless its sheet shows an original ETA.
     if (!own && value === null) return field === "eta" && isWithdrawal;
-    if (field === "stockCover" && value === null && own !== words.at(-1)) return false;
+    if (field === "stockCover" && value === null && own !== assertions.at(-1)) return false;
     // A new file settles whether the identifiers that a replay put back are right.
     if (part.of === "identifiers" && own?.by.isReplay && !intake.isReplay) return true;
     if (own && isSameFact(own.value, value)) return false;
@@ -86,8 +86,8 @@ export function factsOfUpdate(update: ShipmentUpdate, known: Known, intake: Inta
     // Agreeing with the ETA that counts is worth keeping, since the feed may yet take it back.
     if (!own && field === "eta" && isTheDoorEta(value, known.shipment)) return true;
     const isInDoubt =
-      mayBeStale(value, words, intake.source.id, intake) ||
-      wasCorrected(value, words, known.log.undone, (it) => factIn(it, field, part));
+      mayBeStale(value, assertions, intake.source.id, intake) ||
+      wasCorrected(value, assertions, known.log.undone, (it) => factIn(it, field, part));
     return !isInDoubt || raisesAlarm(field, value, part, known.shipment);
   }
   return { said, news: factsWhere(all, isNews) };
@@ -104,7 +104,7 @@ function isTheDoorEta(value: unknown, { eta }: Shipment): boolean {
 
 /** A revised ETA that has been left blank does not bring back the original that it replaced. */
 function isOldOriginal(update: ShipmentUpdate, index: FactIndex, source: Source): boolean {
-  const last = lastWordBy(wordsOn(index.shipment, "originalEta"), source.id);
+  const last = latestBy(assertionsOn(index.shipment, "originalEta"), source.id);
   const isRevised = update.eta === null || Boolean(realDate(update.eta));
   return !isRevised && last !== undefined && isSameFact(last.value, update.originalEta);
 }
@@ -143,8 +143,8 @@ export function identifierFactsOf(identifiers: Shipment["identifiers"]): Identif
 function lineFactsOf(rows: LineUpdate[], index: FactIndex, known: Known, intake: Intake) {
   const { source } = intake;
   const blanks = intake.listsStockCover ? { stockCover: null } : {};
-  const listingBy = (said: Said<LineFacts>[] = []) =>
-    lastWordBy(wordsOn(said, "listing"), source.id)?.value;
+  const listingBy = (said: RankedFacts<LineFacts>[] = []) =>
+    latestBy(assertionsOn(said, "listing"), source.id)?.value;
   const isNewSource = ![...index.lines.values()].some(listingBy);
   const current = known.shipment.lines;
 
@@ -174,8 +174,8 @@ function lineFactsOf(rows: LineUpdate[], index: FactIndex, known: Known, intake:
   return { lines, others };
 }
 
-/** To call another's line a summary is not to list it. */
-function hasListed(source: Source, said: Said<LineFacts>[]): boolean {
+/** A source that only marked another's line as a summary has not listed that line. */
+function hasListed(source: Source, said: RankedFacts<LineFacts>[]): boolean {
   return said.some(
     ({ by, facts }) =>
       by.source.id === source.id && (facts.units !== undefined || facts.listing === "listed"),
@@ -207,14 +207,14 @@ function knownLines(index: FactIndex, { shipment, carried }: Known, source: Sour
     const isOwn = hasListed(source, said);
     const seen = <Field extends keyof LineFacts>(field: Field) =>
       currentValue(isOwn ? own : said, field);
-    // A word that may have been stale was not kept, so the source can lack one of the two.
+    // A value that may have been stale was not kept, so the source's own units or promise can be missing.
     const units = seen("units") ?? currentValue(said, "units");
     const promisedBy = seen("promisedBy") ?? currentValue(said, "promisedBy");
     const isOthersSummary = presenceOf(said) === "summary" && !isOwn;
     if (!units || !promisedBy || (isOthersSummary && !current.has(id))) return [];
 
     const isListedHere = isOwn && currentValue(own, "listing") !== "dropped";
-    const isListedElsewhere = lastWords(wordsOn(said, "listing")).some(
+    const isListedElsewhere = latestPerSource(assertionsOn(said, "listing")).some(
       ({ by, value }) => by.source.id !== source.id && value === "listed",
     );
     return {

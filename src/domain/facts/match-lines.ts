@@ -1,7 +1,7 @@
 import type { LineUpdate } from "../case/shipment.ts";
 import { groupBy } from "../lists.ts";
 
-/** What a line or a row is told apart by. */
+/** The fields by which a row is matched to a line. */
 export type Likeness = Pick<
   LineUpdate,
   "units" | "promisedBy" | "lineNumber" | "purchaseOrder" | "item" | "customer" | "deliveredAt"
@@ -21,7 +21,7 @@ export interface KnownLine extends Likeness {
   isDropped?: boolean;
   /** No source lists it any more. */
   isGone: boolean;
-  /** It went with nothing delivered or booked, so it has nothing to pass on. */
+  /** It was dropped with nothing delivered or booked, so a wrong match with it hides nothing. */
   isUntouched?: boolean;
   stockCover?: number;
 }
@@ -91,7 +91,7 @@ export function matchLines<Row extends Likeness>(
 
 const unitsOf: KeyOf = ({ units }) => String(units);
 
-/** Where some look-alikes have left the feed, it is those that had come, or were dealt with or in stock. */
+/** When alike lines outnumber the rows, the delivered, covered or stocked ones are taken to have left. */
 function likeliest(lines: KnownLine[], count: number): KnownLine[] {
   if (lines.length <= count) return [...lines];
   const doneWith = (line: KnownLine) => 4 * +line.isGone + 2 * +line.isDelivered + +line.isCovered;
@@ -110,7 +110,7 @@ function couldBe(row: Likeness, line: KnownLine): boolean {
   return !fields.some(differs) && isNoNewOrder(row, line);
 }
 
-/** The same goods under a mended name or number, where a wrong guess can hide nothing. */
+/** A line may match a row under another name or number only if a wrong match can hide nothing. */
 function isRenamed(_: Likeness, line: KnownLine): boolean {
   return !hasHistory(line) && !line.isDropped;
 }

@@ -1,14 +1,21 @@
 import type { Shipment, Source } from "../case/shipment.ts";
 import { formatLatenessCost } from "../decision/lateness-costs.ts";
 import type { Instant } from "../time.ts";
+import {
+  type Assertion,
+  assertionsOn,
+  type FactIndex,
+  indexFacts,
+  latestPerSource,
+  type RankedFacts,
+} from "./fact-index.ts";
 import { identifiersIn } from "./fold.ts";
 import { foldEta } from "./fold-eta.ts";
 import { deliveryFinder } from "./fold-lines.ts";
 import { type FactLog, isSameFact, type LineFacts, textFields } from "./statement.ts";
-import { type FactIndex, indexFacts, lastWords, type Said, type Word, wordsOn } from "./words.ts";
 
-/** One source's word, for people to read. A null value is one that it took back. */
-export interface Saying {
+/** One source's value as people read it. Null means that the source took it back. */
+export interface SourcedValue {
   value: string | null;
   source: Source;
   /** When it was true, and when we learnt it. */
@@ -19,29 +26,33 @@ export interface Saying {
 }
 
 /** Where one of a shipment's values came from. */
-export interface Provenance extends Saying {
+export interface Provenance extends SourcedValue {
   field: string;
   lineId: string | null;
-  /** The last word of each source that says something else. */
-  others: Saying[];
+  /** The last assertion of each source that says something else. */
+  others: SourcedValue[];
 }
 
 export function provenanceOf(shipment: Shipment, log: FactLog): Provenance[] {
   const index = indexFacts(log.statements);
   const deliveryOf = deliveryFinder(index, shipment.timeZone);
-  const zone = [...wordsOn(index.shipment, "defaultZone"), ...wordsOn(index.shipment, "timeZone")];
+  const zone = [
+    ...assertionsOn(index.shipment, "defaultZone"),
+    ...assertionsOn(index.shipment, "timeZone"),
+  ];
   const plainFields = [...textFields, "onwardDays"] as const;
-  const cancellation = wordsOn(index.shipment, "cancelled").slice(-1);
-  const acceptance = wordsOn(index.shipment, "acceptance").slice(-1);
+  const cancellation = assertionsOn(index.shipment, "cancelled").slice(-1);
+  const acceptance = assertionsOn(index.shipment, "acceptance").slice(-1);
 
   return [
     ...etaProvenance(index, shipment),
     ...plainFields.flatMap((field) => {
-      const words = field === "timeZone" ? zone.slice(-1) : wordsOn(index.shipment, field);
-      return traced<string | number>(field, null, words, String);
+      const assertions =
+        field === "timeZone" ? zone.slice(-1) : assertionsOn(index.shipment, field);
+      return traced<string | number>(field, null, assertions, String);
     }),
-    ...identifiersIn(index).flatMap((word) =>
-      traced(word.value.type, null, [word], ({ value }) => value),
+    ...identifiersIn(index).flatMap((assertion) =>
+      traced(assertion.value.type, null, [assertion], ({ value }) => value),
     ),
     ...(shipment.cancelledAt ? traced("cancelled", null, cancellation, () => "yes") : []),
     ...(shipment.acceptance ? traced("acceptedUntil", null, acceptance, (it) => it.until) : []),
@@ -57,23 +68,23 @@ export function provenanceOf(shipment: Shipment, log: FactLog): Provenance[] {
   ];
 }
 
-function lineProvenance(id: string, said: Said<LineFacts>[]): Provenance[] {
+function lineProvenance(id: string, said: RankedFacts<LineFacts>[]): Provenance[] {
   return [
-    ...traced("units", id, wordsOn(said, "units"), String),
-    ...traced("promisedBy", id, wordsOn(said, "promisedBy"), ({ iso }) => iso),
-    ...traced("customer", id, wordsOn(said, "customer"), String),
-    ...traced("item", id, wordsOn(said, "item"), String),
-    ...traced("stockCover", id, wordsOn(said, "stockCover"), String),
-    ...traced("latenessCost", id, wordsOn(said, "latenessCost"), formatLatenessCost),
+    ...traced("units", id, assertionsOn(said, "units"), String),
+    ...traced("promisedBy", id, assertionsOn(said, "promisedBy"), ({ iso }) => iso),
+    ...traced("customer", id, assertionsOn(said, "customer"), String),
+    ...traced("item", id, assertionsOn(said, "item"), String),
+    ...traced("stockCover", id, assertionsOn(said, "stockCover"), String),
+    ...traced("latenessCost", id, assertionsOn(said, "latenessCost"), formatLatenessCost),
   ];
 }
 
 function etaProvenance(index: FactIndex, shipment: Shipment): Provenance[] {
-  const { words, counting, withdrawal } = foldEta(index, shipment);
-  const atDoor = new Map(words.map(({ by, claim }) => [by, claim.eta.iso]));
-  const all = wordsOn(index.shipment, "eta").map((word) => ({
-    ...word,
-    value: atDoor.get(word.by) ?? null,
+  const { assertions, counting, withdrawal } = foldEta(index, shipment);
+  const atDoor = new Map(assertions.map(({ by, claim }) => [by, claim.eta.iso]));
+  const all = assertionsOn(index.shipment, "eta").map((assertion) => ({
+    ...assertion,
+    value: atDoor.get(assertion.by) ?? null,
   }));
   const current = all.find(({ by }) => by === (counting ?? withdrawal)?.by);
   if (!current) return [];
@@ -82,21 +93,21 @@ function etaProvenance(index: FactIndex, shipment: Shipment): Provenance[] {
 }
 
 /** A feed that only agrees with a value is not where it came from. */
-function firstToSay<Value>(words: Word<Value>[]): Word<Value> | undefined {
-  const newest = words.at(-1);
-  const before = words.findLastIndex(({ value }) => !isSameFact(value, newest?.value));
-  return words[before + 1];
+function firstToSay<Value>(assertions: Assertion<Value>[]): Assertion<Value> | undefined {
+  const newest = assertions.at(-1);
+  const before = assertions.findLastIndex(({ value }) => !isSameFact(value, newest?.value));
+  return assertions[before + 1];
 }
 
 function traced<Value>(
   field: string,
   lineId: string | null,
-  words: Word<Value | null>[],
+  assertions: Assertion<Value | null>[],
   show: (value: Value) => string,
-  current = firstToSay(words),
+  current = firstToSay(assertions),
 ): Provenance[] {
   if (!current) return [];
-  const sayingOf = ({ value, by }: Word<Value | null>): Saying => ({
+  const sourcedValueOf = ({ value, by }: Assertion<Value | null>): SourcedValue => ({
     value: value === null ? null : show(value),
     source: by.source,
     at: by.trueAt,
@@ -104,9 +115,9 @@ function traced<Value>(
     importId: by.importId ?? null,
     reason: by.reason ?? null,
   });
-  const saying = sayingOf(current);
-  const others = lastWords(words)
-    .map(sayingOf)
-    .filter(({ value }) => value !== saying.value);
-  return [{ field, lineId, ...saying, others: others.reverse() }];
+  const sourced = sourcedValueOf(current);
+  const others = latestPerSource(assertions)
+    .map(sourcedValueOf)
+    .filter(({ value }) => value !== sourced.value);
+  return [{ field, lineId, ...sourced, others: others.reverse() }];
 }

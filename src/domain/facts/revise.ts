@@ -3,6 +3,7 @@ import type { Shipment } from "../case/shipment.ts";
 import type { Instant } from "../time.ts";
 import { type Attached, statementsOfEvents } from "../tracking/statements.ts";
 import { zoneStatement } from "./defaults.ts";
+import { currentValue, indexFacts } from "./fact-index.ts";
 import { foldShipment, replayedIdentifiersIn } from "./fold.ts";
 import { withoutResent } from "./stale.ts";
 import {
@@ -14,7 +15,6 @@ import {
   type Statement,
   stamp,
 } from "./statement.ts";
-import { currentValue, indexFacts } from "./words.ts";
 
 /** What a feed or a person is adding to a shipment's facts, or taking away. */
 export interface Edit {
@@ -24,15 +24,15 @@ export interface Edit {
 
 export const noEdit: Edit = { stated: [], retracted: [] };
 
-/** All that a shipment's next revision follows from. */
-export interface Grounds {
+/** The inputs of a shipment's next revision. */
+export interface RevisionInputs {
   reference: string;
   log: FactLog;
   edit: Edit;
   /** Every event that belongs to it from now on. */
   events: Attached[];
   bookings: Booking[];
-  /** The stand-in for its onward time, once its lane is known. Left out, the last one stays. */
+  /** The onward time of its lane. If this is left out, the last one stays. */
   onward?: NewStatement;
 }
 
@@ -51,8 +51,8 @@ export interface Revision {
  * Feeds and people add to the log. What carriers and the workspace say is worked out afresh each
  * time, from all the events and the shipment as the others have it, and only the difference is kept.
  */
-export function reviseShipment(grounds: Grounds, { workspaceZone, now }: Settings): Revision {
-  const { reference, log, edit, events, bookings } = grounds;
+export function reviseShipment(inputs: RevisionInputs, { workspaceZone, now }: Settings): Revision {
+  const { reference, log, edit, events, bookings } = inputs;
   const revision = log.revision + 1;
   const news = edit.stated.flatMap((statement) => withoutResent(statement, log.statements));
   const given = stamp(log, news, now);
@@ -72,7 +72,7 @@ export function reviseShipment(grounds: Grounds, { workspaceZone, now }: Setting
     events.length > 0
       ? statementsOfEvents(foldWith(zone), bookings, events, replayedIdentifiersIn(index))
       : [];
-  const onward = grounds.onward ? settled([grounds.onward]) : [earlier.get("onward") ?? []].flat();
+  const onward = inputs.onward ? settled([inputs.onward]) : [earlier.get("onward") ?? []].flat();
   const derived = [...zone, ...settled(tracked), ...onward];
 
   const derivedIds = new Set(derived.map(({ id }) => id));

@@ -1,5 +1,6 @@
 import type { Line, Shipment } from "../case/shipment.ts";
 import { isAfter } from "../time.ts";
+import { type Assertion, assertionsAbout, indexFacts, latestBy } from "./fact-index.ts";
 import {
   type FactPart,
   factsWhere,
@@ -9,9 +10,8 @@ import {
   type ShipmentFacts,
   type Statement,
 } from "./statement.ts";
-import { indexFacts, lastWordBy, type Word, wordsAbout } from "./words.ts";
 
-// Old news can look new. A word that may be stale can still raise an alarm, and never call one off.
+// A value that may be out of date is accepted only if it puts more at risk.
 
 /** What is known of the file that an update came in. */
 export interface FileHistory {
@@ -24,24 +24,24 @@ export interface FileHistory {
 }
 
 /**
- * A word may be old if its file has been seen before, or if it is a new feed's echo of what another
- * has said and has been overruled on. `words` are all on that field, oldest first.
+ * A value may be old if its file has been imported before, or if a new feed starts with a value that
+ * another feed gave and that was overruled. `assertions` are all on that field, oldest first.
  */
 export function mayBeStale(
   value: unknown,
-  words: Word<unknown>[],
+  assertions: Assertion<unknown>[],
   sourceId: string,
   file: FileHistory,
 ): boolean {
-  const saysIt = (word: Word<unknown>) => isSameFact(word.value, value);
-  const newest = words.at(-1);
-  // To agree with a replay alone is to agree with what may itself be old.
-  const believed = words.findLast(({ by }) => !by.isReplay) ?? newest;
+  const saysIt = (assertion: Assertion<unknown>) => isSameFact(assertion.value, value);
+  const newest = assertions.at(-1);
+  // A value that agrees only with a replay is still in doubt, since the replay may be old too.
+  const believed = assertions.findLast(({ by }) => !by.isReplay) ?? newest;
   if (!newest || !believed || (saysIt(newest) && saysIt(believed))) return false;
   if (file.isReplay) return true;
 
-  const own = words.filter(({ by }) => by.source.id === sourceId);
-  if (own.length === 0) return words.some((it) => it.by.source.kind === "feed" && saysIt(it));
+  const own = assertions.filter(({ by }) => by.source.id === sourceId);
+  if (own.length === 0) return assertions.some((it) => it.by.source.kind === "feed" && saysIt(it));
   const inSeries = own.findLast(({ by }) => by.fileSeries === file.fileSeries);
   return inSeries ? saysIt(inSeries) : file.takesTurns === true && own.some(saysIt);
 }
@@ -49,13 +49,13 @@ export function mayBeStale(
 /** An import that is undone and made again must not overrule a person who had corrected it. */
 export function wasCorrected(
   value: unknown,
-  words: Word<unknown>[],
+  assertions: Assertion<unknown>[],
   undone: Statement[],
-  wordIn: (statement: Statement) => unknown,
+  valueIn: (statement: Statement) => unknown,
 ): boolean {
-  const newest = words.at(-1);
+  const newest = assertions.at(-1);
   if (newest?.by.source.kind !== "person" || isSameFact(newest.value, value)) return false;
-  return undone.some((it) => it.revision < newest.by.revision && isSameFact(wordIn(it), value));
+  return undone.some((it) => it.revision < newest.by.revision && isSameFact(valueIn(it), value));
 }
 
 /** These are actions and not values, so each counts however often it is done. */
@@ -67,7 +67,7 @@ export function withoutResent(statement: NewStatement, earlier: Statement[]): Ne
   const index = indexFacts(earlier);
   const news = factsWhere(statement, (field, value, part) => {
     if (part.of === "identifiers" || repeatableFields.includes(field)) return true;
-    const own = lastWordBy(wordsAbout(index, field, part), statement.source.id);
+    const own = latestBy(assertionsAbout(index, field, part), statement.source.id);
     return !own || !isSameFact(own.value, value);
   });
   const { shipment: _, identifiers: __, lines: ___, ...origin } = statement;

@@ -11,7 +11,7 @@ import type { Money } from "../money.ts";
 import { type Instant, laterOf, type StatedTime } from "../time.ts";
 
 // A shipment is never overwritten. Sources make statements about it, each member of a statement is
-// one fact, and `fold.ts` works out the shipment from those that stand. Null is "no longer known".
+// one fact, and `fold.ts` works out the shipment from them. A null fact means "no longer known".
 
 export interface EtaFact {
   time: StatedTime;
@@ -44,7 +44,7 @@ export interface ShipmentFacts extends Partial<Record<(typeof textFields)[number
   eta?: EtaFact | null;
   originalEta?: StatedTime;
   onwardDays?: number | null;
-  /** Of every line that was known by then. A person's null takes back every delivery. */
+  /** It delivers every line that was known by then. A person's null takes back every delivery. */
   deliveredAt?: StatedTime | null;
   cancelled?: boolean;
   exception?: OpenException;
@@ -58,7 +58,7 @@ export interface ShipmentFacts extends Partial<Record<(typeof textFields)[number
   /** Line ids, in the order of a feed's rows. */
   lineOrder?: string[];
   legs?: TrackedLeg[];
-  /** What stands in where no source gives the zone, or the onward time. */
+  /** These apply where no source gives the time zone or the onward time. */
   defaultZone?: string;
   defaultOnward?: Onward;
 }
@@ -117,11 +117,11 @@ export interface FactChange {
   retracted: string[];
 }
 
-/** The statements that stand. */
+/** A shipment's statements that have not been retracted. */
 export interface FactLog {
   revision: number;
   statements: Statement[];
-  /** What undone imports had said. It counts for nothing, but people may have answered it. */
+  /** Undone imports' statements no longer count, but they show what a person was correcting. */
   undone: Statement[];
   /** Retracted lines count too, so that a line's id is never given to another. */
   linesEver: number;
@@ -150,7 +150,7 @@ export function logOf(changes: FactChange[], from = emptyLog): FactLog {
 
 /** Gives statements their ids and times, as the next revision of this log. */
 export function stamp(log: FactLog, fresh: NewStatement[], now: Instant): Statement[] {
-  // A clock that steps back must not put today's word before yesterday's.
+  // A clock that steps back must not put a new statement before an older one.
   const learntAt = log.statements.map((it) => it.learntAt).reduce(laterOf, now);
   const revision = log.revision + 1;
   return fresh.map((statement, index) => ({
@@ -170,7 +170,7 @@ export function numberOfLine(id: string): number {
   return Number(id.slice(1));
 }
 
-/** The facts that pass, with no empty part left behind. Null where none does. */
+/** Filters facts and drops the parts that are left empty. Returns null if no fact passes. */
 export function factsWhere(
   facts: Facts,
   passes: (field: string, value: unknown, part: FactPart) => boolean,
@@ -198,7 +198,7 @@ export function factsWhere(
 
 export type FactPart = { of: "shipment" | "identifiers" } | { of: "line"; lineId: string };
 
-/** Undefined where these facts say nothing of that field. */
+/** Returns one field's value, or undefined if these facts do not mention it. */
 export function factIn(facts: Facts, field: string, part: FactPart): unknown {
   const all: object | undefined = part.of === "line" ? facts.lines?.[part.lineId] : facts[part.of];
   return (all as Record<string, unknown> | undefined)?.[field];

@@ -33,7 +33,7 @@ export function withoutImport(importId: string, log: FactLog, later: LaterImport
       const repeated = factsWhere(
         open,
         (field, value, part) =>
-          field === "returned" || isSameFact(wordIn(said, field, part), value),
+          field === "returned" || isSameFact(valueIn(said, field, part), value),
       );
       // An old file, or one that differed and was not believed, has replaced nothing.
       const own = statementsBy(heir, log).filter(({ isReplay }) => !isReplay);
@@ -55,12 +55,12 @@ export function withoutImport(importId: string, log: FactLog, later: LaterImport
 }
 
 /** A file says that a line is dropped by not listing it. */
-function wordIn(said: Facts, field: string, part: FactPart): unknown {
-  const word = factIn(said, field, part);
-  return field === "listing" ? (word ?? "dropped") : word;
+function valueIn(said: Facts, field: string, part: FactPart): unknown {
+  const assertion = factIn(said, field, part);
+  return field === "listing" ? (assertion ?? "dropped") : assertion;
 }
 
-/** A later file's original ETA went unsaid while the revised one stood. Without that, it counts. */
+/** A later file's original ETA was ignored beside the revised one, and counts once that is undone. */
 function originalInPlaceOf(
   left: Facts | null,
   later: LaterImport[],

@@ -6,7 +6,7 @@ import type { Instant } from "../time.ts";
 /** When the recommended option expires, and what is lost by letting it. */
 export interface Deadline {
   at: Instant;
-  /** The recommendation from then on. Null is to wait. */
+  /** The option that is recommended after that, or null if it is better to wait. */
   fallbackOptionId: string | null;
   costOfMissing: Money | null;
   unitsLost: number;

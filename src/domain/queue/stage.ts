@@ -26,5 +26,5 @@ export function stageOf(current: Case, progress: Progress): CaseStage {
   return progress.hasOptions ? "better_to_wait" : "needs_quotes";
 }
 
-/** In these, a case needs nothing that its incident's other cases do not. */
+/** A case in one of these stages shares its incident's row, since it needs no attention of its own. */
 export const foldingStages: CaseStage[] = ["ready_to_propose", "better_to_wait", "needs_quotes"];

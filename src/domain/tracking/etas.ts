@@ -77,7 +77,7 @@ function newsSince(atDoor: EtaEntry | undefined, run: EtaEntry[], { timeZone }: 
   return last && isAfter(last.eta, allowedFor, timeZone) ? since : [];
 }
 
-/** Of several runs of ETAs, the one whose last word is the latest arrival. */
+/** Picks the list of ETAs that ends with the latest arrival. */
 export function endingLatest(runs: EtaEntry[][], { timeZone }: Bound): EtaEntry[] {
   if (runs.length <= 1) return runs[0] ?? [];
   const rankOf = (run: EtaEntry[]) => {

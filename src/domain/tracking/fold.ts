@@ -20,9 +20,9 @@ export interface Journey {
   /** Oldest first. */
   etas: EtaEntry[];
   exceptions: OpenException[];
-  /** Of the last container or parcel, once all have come. */
+  /** The delivery of the last container or parcel, once all have come. */
   delivery: { at: StatedTime; event: HeardEvent } | null;
-  /** The one that is bringing the goods. */
+  /** The voyage that is bringing the goods. */
   sailing: Voyage | null;
 }
 
@@ -89,7 +89,7 @@ function returnAt(turn: Entry): OpenException {
   return { ...failure, awaitsEta: true, isReturn: true };
 }
 
-/** For each kind that is not released, the last time that it happened, as that was first said. */
+/** The latest report of each kind of exception that has not been released. */
 function standingTroubles(history: Entry[], zone: string): Trouble[] {
   const troubleOf = (entry: Entry, kind: ExceptionKind) => ({
     ...entry,
@@ -107,7 +107,7 @@ function standingTroubles(history: Entry[], zone: string): Trouble[] {
   }));
 }
 
-/** A release at the same minute, or on the same day with no time, can only have come second. */
+/** A release in the same minute as its hold, or on the same day with no time, is taken to follow it. */
 function isReleased({ kind, happened }: Trouble, history: Entry[], zone: string): boolean {
   return history.some(({ event }) => {
     if (!event.releases.includes(kind) || event.certainty !== "actual") return false;
@@ -116,7 +116,7 @@ function isReleased({ kind, happened }: Trouble, history: Entry[], zone: string)
   });
 }
 
-/** A scan knows when. A summary only knows that it had happened by the time of the message. */
+/** A delivery scan is preferred to a summary, which does not say when the goods came. */
 function deliveryIn(history: Entry[], { destination }: Shipment): Entry | undefined {
   const isAtAnotherStop = ({ place }: HeardEvent) =>
     place?.isDestination === false && !isTheDestination(place, destination);

@@ -36,7 +36,7 @@ export function heardIn(message: TrackingMessage, event: TrackingEvent): HeardEv
   };
 }
 
-/** From the content, so that a scan is one event however many messages repeat it. */
+/** An event's id is a hash of its content, so a scan is one event however many messages repeat it. */
 function idOf(event: TrackingEvent): string {
   const { eta, exception, voyage, senderEventId, certainty, at } = event;
   const isPlainFact =
@@ -45,7 +45,7 @@ function idOf(event: TrackingEvent): string {
   return `evt_${sha256Hex(canonicalJson(content)).slice(0, 24)}`;
 }
 
-/** Outside text cut down to a short name, which has no room for a sentence. */
+/** Cuts outside text down to a short name, so that it cannot carry a sentence. */
 export function asLabel(text: string): string {
   return text
     .replace(/[^\p{L}\p{N}./_-]+/gu, " ")
@@ -64,7 +64,7 @@ export function saidAt(event: TrackingEvent): StatedTime | null {
   return event.assertedAt ?? happenedAt(event);
 }
 
-/** For sorting. What has no time comes before everything that has one. */
+/** A sort key for a time, which puts a missing time first. */
 export function orderOf(time: StatedTime | null | undefined, zone: string): string {
   return time ? startOf(time, zone) : "";
 }

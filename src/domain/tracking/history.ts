@@ -19,7 +19,7 @@ export function historyOf(events: HeardEvent[], zone: string): Entry[] {
   const ranked = distinct.map((event) => {
     const happened = orderOf(happenedAt(event), zone);
     const said = event.assertedAt ? orderOf(saidAt(event), zone) : happened;
-    // Of two things said in one breath, the later sailing and the later ETA stand.
+    // Of two events that were reported at the same time, the later sailing and the later ETA stand.
     const ties = [event.voyage?.departure, event.eta?.time].map((time) => orderOf(time, zone));
     return { event, said, happened, rank: [said, happened, ...ties, event.id].join(" ") };
   });
@@ -56,7 +56,7 @@ function withoutNeighbours(references: Identifier[], listed: Identifier[]): Iden
   return references.filter((it) => ours.includes(it) || !ours.some(({ type }) => type === it.type));
 }
 
-/** Longest spelling first, so that a container with no check digit is not one more. */
+/** The longest spelling comes first, so a container without its check digit is not counted twice. */
 function piecesAmong(identifiers: Identifier[]): Identifier[] {
   const spellings = [...new Map(identifiers.map((it) => [it.value, it])).values()].sort(
     (a, b) => b.value.length - a.value.length || compareText(a.value, b.value),

@@ -1,6 +1,6 @@
 import type { Identifier } from "../case/shipment.ts";
 
-/** Issued by carriers, who print them with spaces and dashes that mean nothing. */
+/** Carriers print these identifiers with spaces and dashes that mean nothing. */
 const carrierIssued: Identifier["type"][] = [
   "booking",
   "bill_of_lading",
@@ -9,7 +9,7 @@ const carrierIssued: Identifier["type"][] = [
   "carrier_reference",
 ];
 
-/** What systems leave off: a container's check digit, and the carrier's code before a B/L. */
+/** Some systems leave off a container's check digit, or the carrier's code before a B/L. */
 const shortForms: Partial<Record<Identifier["type"], RegExp>> = {
   container: /^([A-Z]{4}\d{6})\d$/,
   bill_of_lading: /^[A-Z]{4}(\w{7,})$/,

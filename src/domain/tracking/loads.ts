@@ -6,7 +6,7 @@ import { happenedAt, orderOf } from "./heard.ts";
 // A container carries one load after another, so an event is about the load that it held at the time.
 // Loads are put in order by their promises, which do not depend on what was imported first.
 
-/** Time to return the empty box. After that, news of a container is about its next load. */
+/** This allows for returning the empty box. After it, news of a container is about its next load. */
 const turnaroundMs = 14 * dayMs;
 /** Two sources seldom give one delivery the same time, or the same zone. */
 const sourcesDifferByMs = dayMs;
@@ -19,7 +19,7 @@ function timeOf(event: TrackingEvent, { timeZone }: Shipment): Instant {
   return orderOf(happenedAt(event), timeZone);
 }
 
-/** Late word of one delivery must not deliver the next shipment on that order or in that box. */
+/** A late report of one delivery must not deliver the next shipment on that order or in that box. */
 export function wasUnderWay(shipment: Shipment, event: TrackingEvent): boolean {
   if (shipment.cancelledAt) return false;
   const ended = endOfJourney(shipment);

@@ -64,7 +64,7 @@ export function identifiersOfLeg({ status, receipt, wireReference }: Booking): I
   ];
 }
 
-/** All that matching reads of a shipment. While it stays the same, so does every match. */
+/** A digest of all that matching reads of a shipment, so events are matched again only if it changes. */
 export function matchedBy(shipment: Shipment): string {
   const promises = new Set(shipment.lines.map(({ promisedBy }) => promisedBy.iso));
   const hasContainer = shipment.identifiers.some(({ type }) => type === "container");
@@ -75,8 +75,8 @@ export function matchedBy(shipment: Shipment): string {
 }
 
 /**
- * Where an event that is already filed belongs now. Mere doubt takes it off no shipment, or a second
- * shipment on one order would wipe out the first one's hold.
+ * Says where a stored event belongs now. An ambiguous match leaves it on its shipment, or a second
+ * shipment on the same order would remove the first one's hold.
  */
 export function refiled(was: Filing, match: Match): Filing {
   const isRival = (target: Target) => match.targets.some((it) => it.reference === target.reference);

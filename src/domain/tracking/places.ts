@@ -4,7 +4,7 @@ import type { Place } from "./event.ts";
 
 const countries = new Intl.DisplayNames("en", { type: "region" });
 
-/** Null where there is too little to tell. */
+/** Whether a place is the shipment's destination, or null if there is too little to tell. */
 export function isTheDestination(place: Place | null, destination?: string): boolean | null {
   if (!place) return null;
   const isOurs = destination ? isNamedIn(destination, place) : null;
@@ -33,18 +33,18 @@ function isNamedIn(destination: string, place: Place): boolean | null {
   return ours.some((a) => theirs.some((b) => mentions(a, b) || mentions(b, a)));
 }
 
-/** The same for every way in which messages name one port. */
+/** Gives one key for all the ways in which messages name a port. */
 export function portKeyOf({ name, locode }: Pick<Place, "name" | "locode">): string {
   return townOf(portNames(locode)[0] ?? name ?? locode ?? "");
 }
 
-/** The same for a place that is written as its name or as its UN/LOCODE. */
+/** Gives one key for a place, whether it is written as a name or as a UN/LOCODE. */
 export function placeKeyOf(text: string): string {
   const code = text.replace(" ", "");
   return portKeyOf({ name: text, locode: /^[A-Z]{2}[A-Z2-9]{3}$/.test(code) ? code : null });
 }
 
-/** What people call it. */
+/** The name that people know a place by. */
 export function placeNameOf({ name, locode }: Place): string {
   return portNames(locode)[0] ?? name ?? locode ?? "a stop on the way";
 }
@@ -54,7 +54,7 @@ function portNames(locode: string | null): string[] {
   return port ? [port.name, port.city ?? port.name] : [];
 }
 
-/** Long enough that another ending is another language, as in Antwerp and Antwerpen. */
+/** A name this long also matches with another ending, as Antwerp does Antwerpen. */
 const stemLengthMin = 6;
 
 function mentions(text: string, name: string): boolean {

@@ -81,13 +81,13 @@ function statementsOf(shipment: Shipment, bookings: Booking[], all: Attached[]):
   ];
 }
 
-/** It was true when the event happened, as far as that can be set against our own clock. */
+/** The source and time of a statement that comes from this event. */
 function from(event: HeardEvent, trueAt = knownBy(happenedAt(event), event)) {
   const source: Source = { kind: "carrier", id: `carrier:${event.source}`, name: event.source };
   return { source, trueAt, eventId: event.id };
 }
 
-/** One for each ETA that is not its source's last one again. */
+/** Makes a statement of each ETA that differs from its carrier's previous one. */
 function etaStatements(etas: EtaEntry[]): NewStatement[] {
   const runs: { first: EtaEntry; repeatedAt?: Instant }[] = [];
   for (const entry of etas) {
@@ -124,7 +124,7 @@ function exceptionStatement(exception: OpenException, event?: HeardEvent): NewSt
   return event ? [{ id, ...from(event), shipment: { exception } }] : [];
 }
 
-/** For what people reported. A carrier's own exceptions have already met their releases. */
+/** Releases clear the exceptions that people reported. `fold` has cleared the carrier's own. */
 function releaseStatements({ exceptions }: Shipment, all: Attached[]): NewStatement[] {
   return exceptions.flatMap(({ kind, bookingId }) => {
     const releases = all

@@ -16,7 +16,7 @@ export async function knownEventIds(db: Database, ids: string[]): Promise<Set<st
 
 export async function insertEvents(tx: Transaction, filings: Filing[], importId?: string) {
   if (filings.length === 0) return;
-  // In one order everywhere, so that two servers with the same events cannot deadlock.
+  // Rows are sorted by id so that two servers with the same events cannot deadlock.
   const rows = filings
     .map(({ event, status }) => ({
       id: event.id,
@@ -62,7 +62,7 @@ export async function forgetImportOn(tx: Transaction, importId: string, eventIds
   `.execute(tx);
 }
 
-/** Events that a person had put on shipments which are no more wait for another. */
+/** Puts back in the inbox the events that a person had assigned to shipments now undone. */
 export async function returnToInbox(tx: Transaction, references: string[]): Promise<void> {
   if (references.length === 0) return;
   await sql`
@@ -148,7 +148,7 @@ export function findFilings(db: Database, eventIds: string[]): Promise<StoredFil
 
 /** The events that name any of these keys, and that the rules may still move. */
 export function undecidedFilings(db: Database, keys: string[]): Promise<StoredFiling[]> {
-  // A key at a time, or the planner compares every event with the whole list.
+  // Keys are looked up one at a time, or the planner compares every event with the whole list.
   return filingsWhere(
     db,
     sql`decision is null and status <> 'test' and id = any(array(

@@ -43,7 +43,7 @@ export function findMessageWithBody(db: Database, id: string) {
   return query.where("id", "=", id).executeTakeFirst();
 }
 
-/** Those that nobody has finished reading, which are then left alone for another spell. */
+/** Claims the messages that no server finished reading, so that the others skip them for a while. */
 export async function claimAbandonedMessages(db: Database, silenceMs: number): Promise<string[]> {
   const rows = await db
     .updateTable("tracking_messages")

@@ -4,7 +4,7 @@ import { formatCount } from "../ui/format.ts";
 
 const step = 20;
 
-/** For the rows of a long form. Pages would hide what was typed from the browser's checks. */
+/** A long form's rows grow and are not paged, since the browser validates only the fields shown. */
 export function GrowingList({ children }: { children: ReactNode[] }) {
   const [length, setLength] = useState(step);
   const hidden = children.length - length;

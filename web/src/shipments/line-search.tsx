@@ -5,7 +5,7 @@ import type { Shipment } from "./shipment-state.tsx";
 
 export type NamedLine = Shipment["lines"][number] & { name: string };
 
-/** Fewer lines than this are found by eye. */
+/** A shipment with fewer lines than this needs no search box. */
 const searchedFrom = 6;
 
 /** The lines that match what is typed into `box`, each with the name that a person knows it by. */

@@ -32,11 +32,11 @@ export function SaidBy({ source, at, importId, reason }: Saying) {
   );
 }
 
-/** Another source's word is worth reading only where it bears on being late. */
-const weighty = ["eta", "promisedBy", "units", "unitsDelivered", "deliveredAt"];
+/** Other sources' values are shown only for the fields that bear on being late. */
+const latenessFields = ["eta", "promisedBy", "units", "unitsDelivered", "deliveredAt"];
 
 export function OtherWords({ field, others }: Provenance) {
-  if (!weighty.includes(field)) return null;
+  if (!latenessFields.includes(field)) return null;
   return others.map((other) => (
     <Box component="span" display="block" key={`${other.source.name} ${other.at}`}>
       {other.value === null ? "Withdrawn by" : `${formatField(field, other.value)} according to`}{" "}

@@ -72,7 +72,7 @@ function Threads({ dismissed }: { dismissed: boolean }) {
   );
 }
 
-/** Its oldest event, so that a new one does not close a form that is open on it. */
+/** A thread is keyed by its oldest event, so that a new one does not close its open form. */
 function keyOf({ eventIds }: Schemas["InboxThread"]) {
   return eventIds.at(-1);
 }

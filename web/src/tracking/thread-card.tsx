@@ -19,7 +19,7 @@ const statuses: Record<Thread["status"], { label: string; color: string }> = {
   attached: { label: "Attached", color: "teal" },
 };
 
-/** More would not help anybody to know the shipment. */
+/** More identifiers than this would not help anybody to recognise the shipment. */
 const identifiersShown = 3;
 
 /** Events that name the same identifiers, and what can be done with them. */
