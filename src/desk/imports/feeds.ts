@@ -43,7 +43,8 @@ async function takesTurns(db: Database, feed: Feed, previous: Feed | undefined):
 
 const oldFileWarning =
   "This very file was imported before, and a newer one since. It can only move an ETA later or " +
-  "a promise earlier, or bring goods and containers back under watch. To go back to it, undo the newer imports.";
+  "a promise earlier, or bring goods and containers back under watch. " +
+  "To go back to it, undo the newer imports.";
 
 /** The feed that is named, else the one that has sent these columns or nearly these, else a new one. */
 async function feedOf(db: Database, upload: Upload, reading: Reading): Promise<Feed> {

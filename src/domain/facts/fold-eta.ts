@@ -95,7 +95,7 @@ function standingAmong(
     });
   const voidThrough = Math.max(-1, ...withdrawn);
   const lastWithdrawal = all.findLast(({ value }) => value === null)?.rank ?? -1;
-  // An assertion that may be older than it looks is not left to stand in for the one that was withdrawn.
+  // An ETA that may be older than it looks does not stand in for the one that was withdrawn.
   const isTooOld = (assertion: EtaAssertion) =>
     assertion.rank < lastWithdrawal && mayBeOlder(assertion, assertions);
   return assertions.filter((assertion) => assertion.rank > voidThrough && !isTooOld(assertion));

@@ -207,7 +207,7 @@ function knownLines(index: FactIndex, { shipment, carried }: Known, source: Sour
     const isOwn = hasListed(source, said);
     const seen = <Field extends keyof LineFacts>(field: Field) =>
       currentValue(isOwn ? own : said, field);
-    // A value that may have been stale was not kept, so the source's own units or promise can be missing.
+    // Values that may have been stale were not kept, so the source's own can be missing.
     const units = seen("units") ?? currentValue(said, "units");
     const promisedBy = seen("promisedBy") ?? currentValue(said, "promisedBy");
     const isOthersSummary = presenceOf(said) === "summary" && !isOwn;

@@ -91,7 +91,7 @@ export function matchLines<Row extends Likeness>(
 
 const unitsOf: KeyOf = ({ units }) => String(units);
 
-/** When alike lines outnumber the rows, the delivered, covered or stocked ones are taken to have left. */
+/** If alike lines outnumber the rows, the delivered, covered or stocked ones have left the feed. */
 function likeliest(lines: KnownLine[], count: number): KnownLine[] {
   if (lines.length <= count) return [...lines];
   const doneWith = (line: KnownLine) => 4 * +line.isGone + 2 * +line.isDelivered + +line.isCovered;

@@ -56,8 +56,8 @@ export function withoutImport(importId: string, log: FactLog, later: LaterImport
 
 /** A file says that a line is dropped by not listing it. */
 function valueIn(said: Facts, field: string, part: FactPart): unknown {
-  const assertion = factIn(said, field, part);
-  return field === "listing" ? (assertion ?? "dropped") : assertion;
+  const value = factIn(said, field, part);
+  return field === "listing" ? (value ?? "dropped") : value;
 }
 
 /** A later file's original ETA was ignored beside the revised one, and counts once that is undone. */

@@ -64,7 +64,7 @@ export function identifiersOfLeg({ status, receipt, wireReference }: Booking): I
   ];
 }
 
-/** A digest of all that matching reads of a shipment, so events are matched again only if it changes. */
+/** All that matching reads of a shipment, whose events are matched again only if this changes. */
 export function matchedBy(shipment: Shipment): string {
   const promises = new Set(shipment.lines.map(({ promisedBy }) => promisedBy.iso));
   const hasContainer = shipment.identifiers.some(({ type }) => type === "container");
