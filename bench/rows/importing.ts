@@ -45,7 +45,7 @@ export async function importing(): Promise<Figure[]> {
     {
       work: "Importing the USAID file, embedded",
       measured: `${seconds(oursMs)}; csv-parse and a bulk insert ${seconds(bareMs)}`,
-      target: atMost(6, oursMs / bareMs),
+      target: atMost(5, oursMs / bareMs),
     },
     {
       work: "Ten times its rows",

@@ -29,7 +29,7 @@ export async function tracking(): Promise<Figure[]> {
       measured:
         `${seconds(oursMs)} (${whole((events * 1000) / oursMs)} a second); a bulk insert ` +
         `${seconds(bareMs)}, after ${seconds(readingMs)} to read them`,
-      target: atMost(5, oursMs / bareMs),
+      target: atMost(4, oursMs / bareMs),
     },
   ];
 }
