@@ -123,7 +123,7 @@ function portionsByCustomer(facts: Facts): Map<string | null, Portion[]> {
   const legs = bookings.filter((each) => each.status === "booked" && !isUnsettled(each));
   const eta = stillAhead(assessRisk(shipment, [], now).eta, facts);
   const lines = shipment.lines.toSorted((a, b) => compareText(a.promisedBy.iso, b.promisedBy.iso));
-  // Units on a leg that has an exception are still on that leg, so exceptions are ignored here.
+  // Units on a held or overdue leg are still on that leg, so exceptions and the time are ignored.
   const untroubled = { ...shipment, exceptions: [], legs: [] };
   const covers = coverOfLines(untroubled, recoveriesBy(legs), instantAt(0));
 

@@ -18,17 +18,8 @@ const shortForms: Partial<Record<Identifier["type"], RegExp>> = {
 /** Short enough for an index, and longer than anything that a carrier issues. */
 const keyLengthMax = 200;
 
-/** Matching one event compares each of its identifiers many times. */
-const spelled = new WeakMap<Identifier, string[]>();
-
 /** Every way to spell an identifier, the full one first. Shipments are looked up by these. */
-export function spellingsOf(identifier: Identifier): string[] {
-  const spellings = spelled.get(identifier) ?? spell(identifier);
-  spelled.set(identifier, spellings);
-  return spellings;
-}
-
-function spell({ type, value }: Identifier): string[] {
+export function spellingsOf({ type, value }: Identifier): string[] {
   const plain = value.toUpperCase().replace(/\s/g, "").slice(0, keyLengthMax).toWellFormed();
   if (!carrierIssued.includes(type)) return [plain];
 
