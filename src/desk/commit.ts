@@ -25,7 +25,7 @@ import { announceChanges } from "./notifications/announce.ts";
 import { listingsAfter } from "./queue/relist.ts";
 import { declarationFor } from "./services.ts";
 
-/** A locked file and what is to change in it. */
+/** A locked shipment's record, and the changes to make to it. */
 export interface Draft {
   record: ShipmentRecord;
   changes: Change[];
@@ -42,7 +42,7 @@ export async function commit(locked: LockedShipment, actorId: string, changes: C
 /**
  * The one way that a shipment, case, option, proposal or booking is written: the changes, what
  * follows from them for the case, a journal entry for each, and the notifications that they call
- * for. Returns the files as they now are.
+ * for. Returns the records as they now are.
  */
 export async function commitAll(
   context: TransactionContext<Transaction>,

@@ -7,7 +7,7 @@ import { type Locator, lockShipment, readShipmentRecord } from "../store/desk/sh
 import { readWorkspace, type Workspace, type WorkspaceNow } from "../store/desk/workspace.ts";
 import type { Services } from "./services.ts";
 
-/** The desk at one moment, with the connection that saw it. */
+/** The database connection, clock reading and policy that one transaction uses. */
 export interface TransactionContext<Db extends Database = Database> extends Workspace {
   services: Services;
   db: Db;
@@ -58,7 +58,7 @@ export function withBooking<Result>(
   );
 }
 
-/** For reading only. */
+/** Reads a shipment's record without locking it, for a caller that changes nothing. */
 export async function readShipmentContext(
   services: Services,
   locator: Locator,

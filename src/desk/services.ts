@@ -1,22 +1,25 @@
+import type { Booking } from "../domain/booking/booking.ts";
 import type { Connector } from "../domain/booking/connector.ts";
 import type { Declaration } from "../domain/booking/declaration.ts";
 import { declaredFor } from "../domain/booking/handles.ts";
 import type { Order } from "../domain/booking/order.ts";
+import type { ShipmentRecord } from "../domain/case/shipment-record.ts";
 import type { NotificationSettings } from "../domain/notify/channel.ts";
+import type { Instant } from "../domain/time.ts";
 import type { Notary } from "../evidence/log/notary.ts";
 import type { Partners } from "../feeds/tracking/options.ts";
 import type { Clock } from "../store/clock.ts";
 import type { Database } from "../store/database.ts";
-import type { BookingWorker } from "./bookings/worker.ts";
+import type { Workspace } from "../store/desk/workspace.ts";
 import type { TrackingSettings } from "./tracking/settings.ts";
 
-/** What every use case is handed. */
+/** The database, clock, connectors and settings from which each use case picks what it needs. */
 export interface Services {
   db: Database;
   clock: Clock;
   connectors: Connector[];
   /** Set while a server runs. Without one, a booking waits in the store until it is taken. */
-  bookingWorker?: Pick<BookingWorker, "runNow">;
+  bookingWorker?: { runNow: RunBookingStep };
   /** For dates at a destination whose own zone is not known, and for the budget's months. */
   timeZone: string;
   /** Without one, nothing can be sealed or bundled. */
@@ -31,6 +34,24 @@ export interface Services {
   publicUrl?: string;
   log: Record<"info" | "warn" | "error", (fields: object, message: string) => void>;
 }
+
+/** What it takes to lock a shipment, apply the rules to it and commit the result. */
+export type CaseServices = Pick<
+  Services,
+  "db" | "clock" | "connectors" | "bookingWorker" | "timeZone" | "notifications" | "log"
+>;
+
+/** A shipment and its workspace as an approval left them, which saves the first step a read. */
+export interface ApprovalSnapshot extends Workspace {
+  record: ShipmentRecord;
+  now: Instant;
+}
+
+/** Gives the booking as the step left it, if the step heard from the carrier. */
+export type RunBookingStep = (
+  bookingId: string,
+  approval?: ApprovalSnapshot,
+) => Promise<Booking | undefined>;
 
 export function connectorNamed(services: Services, name: string): Connector | undefined {
   return services.connectors.find(({ profile }) => profile.name === name);

@@ -8,7 +8,7 @@ import { monthOf } from "../domain/time.ts";
 import { spendInMonth } from "../store/desk/bookings.ts";
 import type { ShipmentContext, TransactionContext } from "./context.ts";
 
-/** What a change to a case starts from, since `commit` does the reviewing. */
+/** The case as it is stored. A change starts from this, since `commit` reassesses the case. */
 export function storedCaseIn({ record }: ShipmentContext, id: string): Case {
   const stored = record.cases.find((each) => each.id === id);
   return found(stored, "case", id);
@@ -51,7 +51,7 @@ export async function currentSituation(open: ShipmentContext, caseId: string): P
   return situationOf(open, caseId, await monthSpendAt(open));
 }
 
-/** For judging a booking that exists. Its money is already held, so the budget has had its say. */
+/** The situation without this booking. The budget is left out, since its money is already held. */
 export function situationWithout(booking: Booking, open: ShipmentContext): Situation {
   const others = open.record.bookings.filter(({ id }) => id !== booking.id);
   return { ...situationOf(open, booking.caseId, 0), commitments: commitmentsOf(others, 0) };

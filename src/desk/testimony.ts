@@ -6,7 +6,7 @@ import { withoutBlanks } from "../domain/lists.ts";
 import { type Actor, isPerson } from "../domain/roles.ts";
 import { untrusted } from "../domain/text.ts";
 
-/** A fact that this actor entered in coded fields, put into our own words. */
+/** Evidence of what an actor entered in a form, in a sentence that the product wrote. */
 export function enteredBy(actor: Actor, statement: string): Evidence {
   return stating(isPerson(actor) ? "operator" : "carrier_data", actor.name, statement);
 }
@@ -21,7 +21,7 @@ export function editBy(actor: Actor, facts: Facts | null, reason?: string): Edit
   return { stated, retracted: [] };
 }
 
-/** Free text. A signed-in person speaks for the desk; whatever a program relays is untrusted. */
+/** Free text as evidence. It is trusted from a signed-in person, and untrusted from a program. */
 export function saidBy(actor: Actor, text: string | null | undefined): Evidence[] {
   if (!text) return [];
   return [isPerson(actor) ? enteredBy(actor, text) : quoting(actor.name, untrusted(text))];

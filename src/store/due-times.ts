@@ -12,7 +12,7 @@ import { hasUntrackedReceipt } from "./tracking/keys.ts";
 export interface DueTime {
   /** Gives one time, or null if no such work waits. */
   query: RawBuilder<unknown>;
-  /** Set for leases and silences, which go by the database's clock even where a demo has its own. */
+  /** Set for leases and heartbeats, which go by the database's clock even where a demo has its own. */
   byDatabaseClock?: true;
 }
 

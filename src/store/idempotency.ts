@@ -37,7 +37,7 @@ function valuesOf(claim: Claim, answer: Buffer | null): unknown[] {
   return [claim.keyHash, claim.attempt, claim.credentialHash, claim.requestHash, answer];
 }
 
-/** For one loan of a connection. It is here so that no use case has to know of keys. */
+/** Wraps a connection so that its first write stores the request's key. Use cases need not know. */
 export function claimingKeys(query: Query): Query {
   const claim = claims.getStore();
   if (!claim || claim.isSettled) return query;

@@ -12,7 +12,7 @@ export async function insertImport(tx: Transaction, summary: Import, findings: o
     .execute();
 }
 
-/** False if it is no longer running, because somebody has given it up for dead. */
+/** Returns false if another server has marked the import as interrupted. */
 export async function updateRunningImport(db: Database, summary: Import): Promise<boolean> {
   const updated = await db
     .updateTable("imports")

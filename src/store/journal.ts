@@ -45,7 +45,7 @@ export async function readStream<Data extends object = object>(
   return rows.map(entryOf) as JournalEntry<Data>[];
 }
 
-/** For hashing, and for nothing that shows an entry. */
+/** The entry with its salt, which is for hashing and must never be shown. */
 export function saltedEntryOf(row: Selectable<JournalTables["journal"]>): SaltedEntry {
   return row.salt ? { ...entryOf(row), salt: row.salt } : entryOf(row);
 }

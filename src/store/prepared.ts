@@ -2,7 +2,7 @@ import { CompiledQuery, type PostgresPool, type PostgresPoolClient } from "kysel
 import type pg from "pg";
 import type { Database } from "./database.ts";
 
-/** Only the text of the source gets here, never a value, so it cannot grow without end. */
+/** Prepared statements' names by their SQL. The SQL holds no values, so this map stays small. */
 const names = new Map<string, string>();
 
 /**
@@ -10,7 +10,7 @@ const names = new Map<string, string>();
  * more than running. The plan is kept, so use it only where that is an index look-up for any value.
  */
 export function runPrepared<Row>(db: Database, text: string, ...values: unknown[]): Promise<Row[]> {
-  // Names go by text, so unmarked it would lend its plan to the same statement run once.
+  // Without the mark, `runOnce` with the same SQL would use the prepared plan too.
   const marked = `${text} -- prepared`;
   if (!names.has(marked)) names.set(marked, `scx_${names.size}`);
   return runOnce(db, marked, ...values);

@@ -15,8 +15,8 @@ import type { Evidence } from "../../domain/case/evidence.ts";
 import { found } from "../../domain/refusal.ts";
 import { systemActorId } from "../../domain/roles.ts";
 import { type Instant, secondMs } from "../../domain/time.ts";
-import { type ShipmentContext, withBooking } from "../context.ts";
-import type { Services } from "../services.ts";
+import { withBooking } from "../context.ts";
+import type { ApprovalSnapshot, Services } from "../services.ts";
 import { type CarrierCall, claimStep } from "./claim-step.ts";
 import { isBeforeDeadline } from "./measured-time.ts";
 import { type AnyOrder, isBooking, recordOrder } from "./record-order.ts";
@@ -28,7 +28,7 @@ import { type AnyOrder, isBooking, recordOrder } from "./record-order.ts";
 export async function advance(
   services: Services,
   bookingId: string,
-  approval?: ShipmentContext,
+  approval?: ApprovalSnapshot,
 ): Promise<Booking | undefined> {
   const call = await claimStep(services, bookingId, approval);
   if (!call) return undefined;
@@ -36,7 +36,7 @@ export async function advance(
   return persistently(() => recordHeard(services, call, heard), services);
 }
 
-/** What the carrier said, to be applied to the booking as it is by then, not as it was. */
+/** The carrier's response. It is applied to the booking's latest state, which may have changed. */
 export interface Heard {
   event: "replied" | "looked_up";
   evidence: Evidence[];
@@ -128,7 +128,7 @@ function sameIn(booking: Booking, { id }: Cancellation): Cancellation {
 /** About three minutes in all, which outlasts a database's restart or fail-over. */
 const recordingTriesMax = 40;
 
-/** A reply that is only in memory is worth some patience: it may be the only one there will be. */
+/** The carrier may never repeat its reply, so storing it is retried while the database is down. */
 async function persistently(record: () => Promise<Booking>, { log }: Services): Promise<Booking> {
   for (let tries = 1; ; tries += 1) {
     try {

@@ -19,7 +19,7 @@ import { situationOf } from "../situation.ts";
 export const lookAhead = { usual: 6, afterLoss: 16 };
 /** A carrier that lists something under every reference must not be asked for ever. */
 const roundsMax = 20;
-/** So that one carrier's outage does not hold up an order to another. */
+/** Other carriers get only this long, so that their outage holds up no order. */
 const bystanderPatienceMs = 600;
 
 interface Question extends Omit<Listing, "connector" | "records"> {
@@ -94,7 +94,7 @@ function inquiriesByHandle(open: ShipmentContext, inHand?: Booking): Inquiry[] {
   );
 }
 
-/** All at once, and outside any transaction. In haste, only required answers are waited for long. */
+/** Asks every carrier at once. With `inHaste`, only the order's own carrier is waited for long. */
 export async function askCarriers(inquiries: Inquiry[], { inHaste }: { inHaste: boolean }) {
   const results = await Promise.all(
     inquiries.map(async (inquiry) => {

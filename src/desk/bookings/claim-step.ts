@@ -16,7 +16,7 @@ import { plusMs, secondMs } from "../../domain/time.ts";
 import { setDue } from "../../store/desk/bookings.ts";
 import { stepFor } from "../commit.ts";
 import { bookingIn, type LockedShipment, type ShipmentContext, withBooking } from "../context.ts";
-import { connectorFor, type Services } from "../services.ts";
+import { type ApprovalSnapshot, connectorFor, type Services } from "../services.ts";
 import {
   holdAfter,
   lossBearingOn,
@@ -31,13 +31,13 @@ import { failsOnlyByClock, lastCheck } from "./last-check.ts";
 import { boundsOfNow, isBeforeDeadline, unwatchedMs } from "./measured-time.ts";
 import { type AnyOrder, isBooking, recordOrder, recordRefusal } from "./record-order.ts";
 
-/** The right to make one call to the carrier, granted by a committed transaction. */
+/** One call to a carrier, which may be made because its intent has been committed. */
 export interface CarrierCall {
   kind: "send" | "look_up";
   bookingId: string;
   order: AnyOrder;
   carrier: Carrier;
-  /** As of the claim, and so before the call itself. */
+  /** The times are read when the step is claimed, before the call is made. */
   timing: Omit<Lookup<unknown>, "answer">;
 }
 
@@ -49,10 +49,10 @@ export interface CarrierCall {
 export async function claimStep(
   services: Services,
   bookingId: string,
-  approval?: ShipmentContext,
+  approval?: ApprovalSnapshot,
 ): Promise<CarrierCall | null> {
   const claimed =
-    (approval && (await surveyAfter(approval, bookingId))) ??
+    (approval && (await surveyAfter({ ...approval, services, db: services.db }, bookingId))) ??
     (await withBooking(services, bookingId, async (booking, locked) => {
       const step = await dueStep(booking, locked);
       return step && take(step, booking, locked);
@@ -145,7 +145,7 @@ async function take(
   }
 }
 
-/** What was found comes first: a booking that the carrier holds must not be called refused. */
+/** Found bookings are recorded before the last check, so that none that exists is called refused. */
 async function sendAfter(surveyed: Surveyed, booking: Booking, locked: LockedShipment) {
   if (await recordFinds(booking, surveyed.listings, locked)) return null;
   if (await isStopped(booking, booking, locked)) return null;
@@ -180,7 +180,7 @@ async function refusalOf(order: AnyOrder, booking: Booking, locked: LockedShipme
   return (await lastCheck(order, booking, locked)) ?? (connector ? null : gone);
 }
 
-/** Runs the last check, and records what it found against the order. */
+/** Runs the last check. If that fails, this refuses or holds the order, and returns true. */
 async function isStopped(
   order: AnyOrder,
   booking: Booking,

@@ -57,7 +57,7 @@ function mayHaveBeenBooked({ cases, bookings }: ShipmentRecord, loss: Instant, u
   return isOld && !isCleared;
 }
 
-/** A rollback of everything leaves no trace but the start of a process. */
+/** Anything older than this process may come from a snapshot that was put back. */
 function predatesThisProcess(at: Instant, { services, now }: TransactionContext): boolean {
   const { stopwatch } = services.clock;
   return msBetween(at, now) - stopwatch.stepMs(now) > stopwatch.runningMs() + 1;
@@ -80,7 +80,7 @@ function unlistedForMs(booking: Booking, open: ShipmentContext): number {
   return Math.max(0, Math.ceil(declares.timeoutMs + settlingMs(declares) - quietMs));
 }
 
-/** What is to be asked, and what was true when the asking began. */
+/** The look-ups to make before a first send, and the state for which they were planned. */
 export interface Survey {
   inquiries: Inquiry[];
   loss: Instant | null;

@@ -26,7 +26,7 @@ import { failsOnlyByClock, lastCheck } from "./last-check.ts";
 import { type AnyOrder, isBooking, recordOrder, recordRefusal } from "./record-order.ts";
 import { checkTypedTerms } from "./typed-terms.ts";
 
-/** Whichever is waiting on the carrier: the booking's cancellation if there is one, or itself. */
+/** The booking's unsettled cancellation if it has one, or else the booking itself. */
 export function orderInHand(booking: Booking): AnyOrder {
   return unsettledCancellation(booking) ?? booking;
 }

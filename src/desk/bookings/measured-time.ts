@@ -5,7 +5,7 @@ import type { Order } from "../../domain/booking/order.ts";
 import { type Instant, plusMs } from "../../domain/time.ts";
 import type { Clock } from "../../store/clock.ts";
 
-// The wall clock can be stepped. These hold it against the time that this process saw pass.
+// The wall clock can be stepped, so these functions check it against the monotonic clock.
 
 /** How much longer this process must watch a sent order before its absence means anything. */
 export function unwatchedMs(clock: Clock, order: Order, declares: Declaration): number {
@@ -25,7 +25,7 @@ export function boundsOfNow({ stopwatch }: Clock, now: Instant) {
   return { stepMs, aheadMs, earliest: plusMs(now, -aheadMs), latest };
 }
 
-/** What the schedule needs to know. It also starts the watch on each order that is new to us. */
+/** The measured times that `nextStep` needs. Calling it starts the timer for each new order. */
 export function measuredFor(clock: Clock, booking: Booking, declares: Declaration, now: Instant) {
   const unwatched = (order: Order) => unwatchedMs(clock, order, declares);
   [booking, ...booking.cancellations].forEach(unwatched);

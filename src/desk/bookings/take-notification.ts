@@ -21,7 +21,7 @@ export async function takeNotification(
   { body, headers }: Delivery,
 ) {
   const connector = connectorNamed(services, name);
-  // A stranger learns nothing of which connectors there are.
+  // The answer is the same for an unknown connector, so that callers cannot list connectors.
   const reading = connector?.readNotification?.(body, headers) ?? { kind: "bad_signature" };
   if (reading.kind !== "read") return reading.kind;
 

@@ -1,16 +1,13 @@
 import type { Booking } from "../../domain/booking/booking.ts";
-import type { ShipmentContext } from "../context.ts";
+import type { ApprovalSnapshot, RunBookingStep } from "../services.ts";
 
 /** Steps mostly wait for carriers, so many run at once. */
 export const stepsAtOnceMax = 64;
 
-/** Gives the booking as the step left it, if the step heard from the carrier. */
-type TakeStep = (bookingId: string, approval?: ShipmentContext) => Promise<Booking | undefined>;
-
 interface WorkerOptions {
   /** Takes up to so many due bookings, which other servers then leave alone. */
   lease(count: number): Promise<string[]>;
-  takeStep: TakeStep;
+  takeStep: RunBookingStep;
   onError(error: unknown): void;
 }
 
@@ -33,7 +30,7 @@ export class BookingWorker {
   }
 
   /** Does not wait for the scheduler. With no room it does nothing, and the booking stays due. */
-  readonly runNow: TakeStep = async (bookingId, approval) =>
+  readonly runNow: RunBookingStep = async (bookingId, approval) =>
     this.#room > 0 ? this.#start(bookingId, approval) : undefined;
 
   async stop(): Promise<void> {
@@ -45,7 +42,7 @@ export class BookingWorker {
     return stepsAtOnceMax - this.#running.size;
   }
 
-  async #start(bookingId: string, approval?: ShipmentContext): Promise<Booking | undefined> {
+  async #start(bookingId: string, approval?: ApprovalSnapshot): Promise<Booking | undefined> {
     if (this.#isStopping) return undefined;
     if (this.#running.has(bookingId)) {
       // The step that is running may have missed whatever made the booking due again.

@@ -49,13 +49,13 @@ export async function decide(
     const decided = { by: actorOnRecord(actor), at: locked.now, reason: request.reason ?? null };
     if (request.decision === "deny") return deny(proposal, decided, locked);
     const { booking, record } = await approve(proposal, decided, locked);
-    return { booking, context: { ...locked, record, db: services.db } };
+    return { booking, snapshot: { ...locked, record } };
   });
   if (!approval) return null;
 
   // The booking's row says when it is due, so if this server dies now another one sends it.
-  const { booking, context } = approval;
-  const step = services.bookingWorker?.runNow(booking.id, context);
+  const { booking, snapshot } = approval;
+  const step = services.bookingWorker?.runNow(booking.id, snapshot);
   if (!request.waitMs) return booking;
 
   const heard = await atMost(request.waitMs, step);

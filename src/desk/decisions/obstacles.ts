@@ -7,7 +7,7 @@ import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { bookingIn, type ShipmentContext } from "../context.ts";
 import { cancelContext } from "./cancel-context.ts";
 
-// The two questions behind every card. Showing it, approving it and sending it all ask them here.
+// Showing, approving and sending a card all use these checks, so the three cannot disagree.
 
 /** What stops this action, whoever approves it. */
 export function obstacleTo(

@@ -11,9 +11,9 @@ import { markMismatch } from "./reconcile.ts";
 import { mergeRecords, receiptBorneOut } from "./records.ts";
 import { isWithinTolerance } from "./spend.ts";
 
-// What people say of an order: one that they placed by hand, or one that nothing else can settle.
+// Rules for outcomes that a person reports: of a phone order, or of one that cannot be looked up.
 
-/** A person has been shown what to order, and from here on may have ordered it. */
+/** Marks an order as taken by a person, who may place it at any time from now on. */
 export function markTaken<Manual extends Order>(order: Manual, now: Instant): Manual {
   return markAcknowledged(markSending(order, now), now);
 }
@@ -23,7 +23,7 @@ export function awaitingAnswerRefusal({ status }: Order): Refusal | null {
   return conflict("not_awaiting_an_answer", `It is ${status}, so it is not waiting for an answer.`);
 }
 
-/** The time, and how much longer this process must watch the order whatever the time is. */
+/** The wall clock's time, and how much of the settling time is still to pass by measurement. */
 export interface Watch {
   now: Instant;
   unwatchedMs: number;
@@ -63,7 +63,7 @@ export function attestBooked(booking: Booking, said: Confirmation, statement: St
 /** A manager's ruling on a mismatch: what is kept and its whole cost, or null for nothing. */
 export function settleMismatch(booking: Booking, kept: Confirmation | null, statement: Statement) {
   const { carrierRecords } = booking;
-  // A receipt that the carrier never bore out ends with the ruling. The journal keeps it.
+  // The ruling drops a receipt that the carrier never confirmed. The journal still has it.
   const ruled = { ...booking, mismatch: null, receipt: receiptBorneOut(booking) };
   if (!kept) return attestNotBooked(ruled, statement.now);
 

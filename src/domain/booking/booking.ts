@@ -31,7 +31,7 @@ export interface Receipt extends Confirmation {
   observedAt: Instant;
   /** The carrier's own words, or those of the person who attested. */
   raw: UntrustedText;
-  /** What it said before each correction, oldest first. */
+  /** The receipt's values before each correction, oldest first. */
   corrections?: (Amendment & Pick<Confirmation, "bookingReference" | "cost">)[];
 }
 

@@ -9,7 +9,7 @@ import type { ConnectorProfile } from "./declaration.ts";
 
 export interface Connector {
   profile: ConnectorProfile;
-  /** Null where a person carries the request. */
+  /** Null for the manual connector, whose orders a person places. */
   carrier: Carrier | null;
   /** Whether its carrier lists what it holds under any reference of ours, with no other clue. */
   findsByReference?: boolean;

@@ -15,7 +15,7 @@ import { isWithinTolerance } from "./spend.ts";
 
 export type Terms = Pick<Confirmation, "bookingReference" | "cost">;
 
-/** No system has answered for it, so even the carrier's records are a person's word. */
+/** No carrier's system has answered for this booking, so a person typed all of its records. */
 function isByHand({ action, authorization, dispatch, foundAt }: Booking): boolean {
   if (foundAt) return false;
   if (dispatch.attempts === 0) return authorization.proposalId === null;
@@ -73,7 +73,7 @@ function withRecordsAs(booking: Booking, { bookingReference, cost }: Terms): Boo
   return { ...booking, carrierRecords: carrierRecords.map(restate), ruledOn: ruledOn.map(restate) };
 }
 
-/** A mismatch that was only a slip of the hand is booked. Any other still waits for a manager. */
+/** A mismatch that was only a typing mistake becomes booked. Any other still waits for a manager. */
 export function corrected(booking: Booking, was: Terms, said: Terms, decided: Decision): Booking {
   const restated = isListedByCarrier(booking) ? booking : withRecordsAs(booking, said);
   const isAsApproved =

@@ -69,7 +69,7 @@ export function markAcknowledged<Held extends Order>(order: Held, now: Instant):
   return withDispatch(move(order, "acknowledged", now), { acknowledgedAt: now });
 }
 
-/** One is the rule and two a mismatch. Each costs a request at every look-up. */
+/** An order should have one handle. The number is limited, since each costs a request at every look-up. */
 const handlesMax = 5;
 
 export function withHandle<Held extends Order>(order: Held, handle: string | undefined): Held {

@@ -14,7 +14,7 @@ export function handlesOf(order: Order & Partial<Pick<Booking, "receipt">>): str
   return dispatch.handles ?? (receipt ? [receipt.bookingReference] : []);
 }
 
-/** What the declaration comes to for this one order. */
+/** The connector's capabilities for one order, which may have no handle to be looked up by. */
 export function declaredFor(order: Order, declares: Declaration): Declaration {
   const hasNoWayToAsk = declares.lookupNeedsHandle && handlesOf(order).length === 0;
   return hasNoWayToAsk ? { ...declares, lookup: false } : declares;

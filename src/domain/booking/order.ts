@@ -125,7 +125,7 @@ export function lifecycleOf(order: Order): Lifecycle<string> {
   return order.action.kind === "book" ? bookingLifecycle : cancellationLifecycle;
 }
 
-/** Every change of status passes here, so the lifecycle table is the law and not a picture. */
+/** Every change of status passes here, so none can break the lifecycle table. */
 export function move<Moved extends Order>(order: Moved, to: Moved["status"], now: Instant): Moved {
   if (order.status === to) return order;
   const isAllowed = lifecycleOf(order)[order.status]?.next.includes(to);

@@ -4,7 +4,7 @@ import type { CarrierBooking } from "./connector.ts";
 import { isConclusive, type Lookup, settlingMs } from "./dispatch.ts";
 import { move } from "./order.ts";
 
-// A person's word stands until the carrier's books say otherwise, in an answer too recent to doubt.
+// An attestation holds until a look-up contradicts it, once the carrier has had time to catch up.
 
 /** Whether this answer may show the books as they were at `since`. */
 export function mayLag(lookup: Lookup<unknown>, since: Instant): boolean {
@@ -21,7 +21,7 @@ function isOnlyAttested(booking: Booking): boolean {
   return restsOnAttestation(booking) && booking.carrierRecords.length === 0;
 }
 
-/** As ever, the refusal of one attempt says nothing about another. */
+/** A decline disproves a booking only if there was one attempt. */
 export function isDisprovedByDecline(booking: Booking): boolean {
   return isOnlyAttested(booking) && booking.dispatch.attempts === 1;
 }

@@ -28,7 +28,7 @@ import {
 import { foreignCharges, liveRecords, mergeRecords, reversedRecords } from "./records.ts";
 import { isWhollyWithinTolerance } from "./spend.ts";
 
-// What the carrier's words mean for a booking. They may come at any time, in any status.
+// Applies a carrier's replies and look-up answers to a booking. They may come in any status.
 
 export function afterReply(booking: Booking, reply: Reply<Confirmation>, now: Instant): Booking {
   if (reply.kind === "done") {

@@ -45,7 +45,7 @@ export function standingBookings(booking: Booking): Confirmation[] {
   return receipt && !receiptBorneOut(booking) ? [...listed, receipt] : listed;
 }
 
-/** Null unless the carrier has listed the receipt's reference. */
+/** The carrier's record under the receipt's reference, or null if it has listed none. */
 export function receiptBorneOut({ receipt, carrierRecords }: Booking): Booking["receipt"] {
   const isListed = carrierRecords.some(
     ({ bookingReference }) => bookingReference === receipt?.bookingReference,

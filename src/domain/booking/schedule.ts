@@ -33,7 +33,7 @@ export interface Conditions {
 }
 
 export const attemptsMax = 5;
-/** Lets a live sender record its own time-out before another server presumes it dead. */
+/** This margin lets a live sender record its own time-out before another server presumes it dead. */
 const senderGraceMs = 3 * secondMs;
 /** How often an order that waits for a person, or for sending to resume, is checked again. */
 const recheckMs = 30 * secondMs;

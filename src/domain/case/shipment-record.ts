@@ -12,7 +12,7 @@ import type { Recovery } from "./cover.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Shipment } from "./shipment.ts";
 
-/** A shipment with all that hangs on it. It is locked, read and changed as one. */
+/** A shipment with its cases, options and bookings. It is locked, read and changed as one. */
 export interface ShipmentRecord {
   shipment: Shipment;
   cases: Case[];
@@ -83,7 +83,7 @@ export type Change =
 
 export type ChangeType = Change["type"];
 
-/** The file of a shipment of which nothing has been said yet. */
+/** The record of a shipment that has no facts yet. */
 export function newShipmentRecord(reference: string): ShipmentRecord {
   return { shipment: foldShipment(reference, emptyLog), cases: [], options: [], bookings: [] };
 }

@@ -4,7 +4,7 @@ import { takeLock } from "../locks.ts";
 import { runOnce, runPrepared } from "../prepared.ts";
 import { type WorkspaceNow, workspaceNow } from "./workspace.ts";
 
-/** Anything that leads to one shipment. */
+/** The id of a shipment, or of something that belongs to one. */
 export interface Locator {
   kind: "shipment" | "case" | "proposal" | "booking";
   id: string;
@@ -19,7 +19,7 @@ const referenceOf: Record<Locator["kind"], string> = {
               where id = (select case_id from proposals where id = $1))`,
 };
 
-// One statement is one snapshot, so a file is whole even when it is read without the lock.
+// One statement is one snapshot, so a record is whole even when it is read without the lock.
 const wholeRecord = `
   shipments.record as shipment,
   (select coalesce(json_agg(record order by record ->> 'openedAt', id), '[]') from cases
@@ -34,7 +34,7 @@ export interface RecordAndWorkspace extends WorkspaceNow {
   record: ShipmentRecord;
 }
 
-/** With the time and the policy that it is to be judged by. */
+/** Reads a shipment's record, with the current time and policy. */
 export async function readShipmentRecord(
   db: Database,
   { kind, id }: Locator,
@@ -64,7 +64,7 @@ export async function lockShipment(tx: Transaction, { kind, id }: Locator) {
   return locked && readShipmentRecord(tx, { kind: "shipment", id: locked.reference });
 }
 
-/** Also holds the right to create those that do not exist. */
+/** Locks the shipments that exist, and stops other transactions from creating those that do not. */
 export async function lockShipments(tx: Transaction, references: string[]) {
   const existing = "select reference from shipments where reference = any($1)";
 
