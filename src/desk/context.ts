@@ -5,11 +5,11 @@ import type { Instant } from "../domain/time.ts";
 import type { Database, Transaction } from "../store/database.ts";
 import { type Locator, lockShipment, readShipmentRecord } from "../store/desk/shipment-records.ts";
 import { readWorkspace, type Workspace, type WorkspaceNow } from "../store/desk/workspace.ts";
-import type { Services } from "./services.ts";
+import type { CaseServices, Services } from "./services.ts";
 
 /** The database connection, clock reading and policy that one transaction uses. */
 export interface TransactionContext<Db extends Database = Database> extends Workspace {
-  services: Services;
+  services: CaseServices;
   db: Db;
   now: Instant;
 }

@@ -19,7 +19,7 @@ export function reportRows(records: ShipmentRecord[], changes: Change[], now: In
   const withNewPromises = latest.filter(
     ({ shipment, bookings }) =>
       references.has(shipment.reference) ||
-      bookings.some((booking) => bookingIds.has(booking.id) && !isInFlight(booking)),
+      bookings.some((booking) => bookingIds.has(booking.id) && mayChangeCarrier(booking)),
   );
   const recoveries = latest.flatMap((record) =>
     record.bookings
@@ -29,6 +29,11 @@ export function reportRows(records: ShipmentRecord[], changes: Change[], now: In
   const changed = recoveries.map(({ booking }) => booking).filter(({ id }) => bookingIds.has(id));
 
   return [...promiseRows(withNewPromises), recoveryRows(recoveries, now), referenceRows(changed)];
+}
+
+/** A line counts for the carrier of a booking that is booked, or stops counting once it is not. */
+function mayChangeCarrier(booking: Booking): boolean {
+  return booking.status !== "authorized" && !isInFlight(booking);
 }
 
 /** A booking is first written with its approval, whose card says why it was bought. */
