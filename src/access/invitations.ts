@@ -12,7 +12,12 @@ import {
 import { enabledAdmins, findUserByEmail, isInUse, type User } from "../store/access/users.ts";
 import type { Page, PageRequest } from "../store/page.ts";
 import { type AccessStore, type Author, type Change, changeAsAdmin } from "./change.ts";
-import { disabledRefusal, emailRefusal, integrationHasNoPassword, plainEmail } from "./rules.ts";
+import {
+  disabledRefusal,
+  emailRefusal,
+  integrationHasNoPassword,
+  normalizeEmail,
+} from "./rules.ts";
 import { hashOf, newId, newSecret } from "./secrets.ts";
 
 export const invitationLifeMs = 7 * dayMs;
@@ -62,7 +67,7 @@ export async function deliverInvitation(
 }
 
 async function issueFor(change: Change, wanted: WantedLink, seenBy: string[]) {
-  const email = plainEmail(wanted.email);
+  const email = normalizeEmail(wanted.email);
   refuseIf(emailRefusal(email));
   const role = invitedRole(await findUserByEmail(change.tx, email), wanted.role);
 

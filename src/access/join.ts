@@ -19,10 +19,10 @@ import { releaseHold } from "./after-restore.ts";
 import { type AccessStore, type Change, changeAccess, userOnRecord } from "./change.ts";
 import { anAdminCanSignIn, invitationLifeMs, withdrawInvitations } from "./invitations.ts";
 import { hashNewPassword, replacePassword } from "./passwords.ts";
-import { disabledRefusal, emailTaken, plainEmail, spentLinkRefusal } from "./rules.ts";
+import { disabledRefusal, emailTaken, normalizeEmail, spentLinkRefusal } from "./rules.ts";
 import { hashOf } from "./secrets.ts";
 import { revokeTokensOf } from "./tokens.ts";
-import { enrol } from "./users.ts";
+import { createUser } from "./users.ts";
 
 export interface InvitationPreview {
   purpose: "first_admin" | "join" | "reset";
@@ -106,9 +106,9 @@ async function usableInvitation(db: Database, token: string) {
 
 async function invitee(change: Change, invitation: Invitation, acceptance: Acceptance) {
   const { name } = acceptance;
-  const email = invitation.email ?? plainEmail(acceptance.email ?? "");
+  const email = invitation.email ?? normalizeEmail(acceptance.email ?? "");
   const user = await findUserByEmail(change.tx, email);
-  if (!user) return enrol(change, { email, name, role: invitation.role });
+  if (!user) return createUser(change, { email, name, role: invitation.role });
 
   if (user.role !== invitation.role) throw new Refused(emailTaken(email));
   refuseIf(disabledRefusal(user));

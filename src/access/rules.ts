@@ -11,7 +11,7 @@ export const passwordLengthMax = 128;
 const emailShape = z.email().max(254);
 
 /** Addresses are kept and compared in this form. */
-export function plainEmail(email: string): string {
+export function normalizeEmail(email: string): string {
   return email.trim().toLowerCase();
 }
 

@@ -12,7 +12,7 @@ import {
 } from "../store/access/credentials.ts";
 import { type Caller, findUser, findUserByEmail, type User } from "../store/access/users.ts";
 import type { Access } from "./open.ts";
-import { plainEmail } from "./rules.ts";
+import { normalizeEmail } from "./rules.ts";
 import { hashOf, newSecret } from "./secrets.ts";
 
 /** Values for a `Set-Cookie` header. */
@@ -42,7 +42,7 @@ export async function signIn(
   { email, password }: { email: string; password: string },
 ): Promise<{ user: User; cookies: SetCookies } | null> {
   const { db } = access;
-  const user = await findUserByEmail(db, plainEmail(email));
+  const user = await findUserByEmail(db, normalizeEmail(email));
   const hash = user && (await findPasswordHash(db, user.id));
   if (!user || !hash || user.disabled) {
     // Hashing takes as long as checking, so the delay does not tell which addresses are users.

@@ -25,7 +25,7 @@ import {
   emailRefusal,
   emailTaken,
   lastAdminRefusal,
-  plainEmail,
+  normalizeEmail,
   roleChangeRefusal,
 } from "./rules.ts";
 import { newId } from "./secrets.ts";
@@ -42,11 +42,11 @@ export interface NewUser {
 
 /** The user has no password until they follow a link from `invite`. */
 export function addUser(store: AccessStore, by: Author, wanted: NewUser): Promise<User> {
-  return changeAsAdmin(store, by, (change) => enrol(change, wanted));
+  return changeAsAdmin(store, by, (change) => createUser(change, wanted));
 }
 
-export async function enrol(change: Change, { role, ...wanted }: NewUser): Promise<User> {
-  const email = plainEmail(wanted.email);
+export async function createUser(change: Change, { role, ...wanted }: NewUser): Promise<User> {
+  const email = normalizeEmail(wanted.email);
   refuseIf(emailRefusal(email));
   if (await findUserByEmail(change.tx, email)) throw new Refused(emailTaken(email));
 
@@ -150,7 +150,7 @@ export async function getUser({ db }: AccessStore, id: string): Promise<User> {
 }
 
 export async function getUserByEmail({ db }: AccessStore, email: string): Promise<User> {
-  return found(await findUserByEmail(db, plainEmail(email)), "user", email);
+  return found(await findUserByEmail(db, normalizeEmail(email)), "user", email);
 }
 
 export function listUsers({ db }: AccessStore, request: PageRequest): Promise<Page<User>> {

@@ -1,6 +1,6 @@
 import http from "node:http";
 import https from "node:https";
-import type { Silence } from "../domain/booking/connector.ts";
+import type { NoReplyCause } from "../domain/booking/connector.ts";
 
 export interface Outgoing {
   method: "GET" | "POST" | "PATCH";
@@ -16,7 +16,7 @@ export interface Outgoing {
 export type Exchange =
   | { kind: "response"; status: number; body: string; bytes: Uint8Array; date?: string }
   /** The request may have arrived. */
-  | { kind: "silence"; cause: Silence }
+  | { kind: "silence"; cause: NoReplyCause }
   /** The request cannot have arrived. */
   | { kind: "unreachable" };
 
@@ -44,7 +44,7 @@ export function exchange(outgoing: Outgoing): Promise<Exchange> {
       request.destroy();
       resolve(result);
     }
-    function giveUp(cause: Silence) {
+    function giveUp(cause: NoReplyCause) {
       finish(hasConnected ? { kind: "silence", cause } : { kind: "unreachable" });
     }
 

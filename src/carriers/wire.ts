@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Silence } from "../domain/booking/connector.ts";
+import type { NoReplyCause } from "../domain/booking/connector.ts";
 import type { Money } from "../domain/money.ts";
 import { isStorable } from "../domain/text.ts";
 import type { Exchange } from "./exchange.ts";
@@ -49,11 +49,11 @@ export function readEach<Value>(entries: unknown[], schema: z.ZodType<Value>) {
   return { values, unreadable: entries.length - values.length };
 }
 
-export function unknown(cause: Silence) {
+export function unknown(cause: NoReplyCause) {
   return { kind: "unknown", cause } as const;
 }
 
-export function noAnswer(cause: Silence | "unreachable") {
+export function noAnswer(cause: NoReplyCause | "unreachable") {
   return { kind: "no_answer", cause } as const;
 }
 

@@ -1,17 +1,21 @@
 import type { Agent } from "../agent/agent.ts";
-import { advance } from "../desk/bookings/advance.ts";
-import { leaseDue, replanIfClockWentBack, replanUnsettled } from "../desk/bookings/due-work.ts";
-import { BookingWorker } from "../desk/bookings/worker.ts";
+import { advanceBooking } from "../desk/bookings/advance.ts";
+import {
+  BookingWorker,
+  leaseDue,
+  replanIfClockWentBack,
+  replanUnsettled,
+} from "../desk/bookings/worker.ts";
+import { sharedRuns } from "../desk/concurrency.ts";
 import { checkAgainstCheckpoint } from "../desk/evidence/check-checkpoint.ts";
 import { sealJournal } from "../desk/evidence/seal.ts";
 import { matchWaitingInvoices } from "../desk/finance/match-waiting.ts";
 import { tryRecord } from "../desk/health/set-aside.ts";
 import { giveUpSilentImports } from "../desk/imports/run-import.ts";
+import { warnOfExpiries } from "../desk/notifications/announce.ts";
 import { deliverDue } from "../desk/notifications/deliver.ts";
+import { pruneOutbox } from "../desk/notifications/outbox-upkeep.ts";
 import { channelsOf } from "../desk/notifications/settings.ts";
-import { pruneOutbox } from "../desk/notifications/tidy.ts";
-import { warnOfExpiries } from "../desk/notifications/warn-of-expiries.ts";
-import { sharedRuns } from "../desk/pacing.ts";
 import { refreshQueue } from "../desk/queue/relist.ts";
 import { type Job, type Scheduler, startScheduler } from "../desk/scheduler.ts";
 import type { Services } from "../desk/services.ts";
@@ -93,7 +97,7 @@ function bookingWorker(services: Services): BookingWorker {
       await checkForGap();
       let booking: Booking | undefined;
       await tryRecord(services, { job: "booking engine", record: bookingId }, async () => {
-        booking = await advance(services, bookingId, approval);
+        booking = await advanceBooking(services, bookingId, approval);
       });
       return booking;
     },

@@ -3,7 +3,7 @@ import type { Channel, NotificationSettings } from "../domain/notify/channel.ts"
 import { noticeEvents } from "../domain/notify/notice.ts";
 import { quoteWarningMinutesMax } from "../domain/notify/schedule.ts";
 import { mailProbe, mailSender } from "../notify/mail.ts";
-import { reach } from "../notify/reach.ts";
+import { probeAddress } from "../notify/reach.ts";
 import { slackSender } from "../notify/slack.ts";
 import { webhookSender } from "../notify/webhook.ts";
 
@@ -150,6 +150,6 @@ function channelFrom(name: string, given: z.infer<typeof channel>): Channel {
   return {
     profile: { ...profile, host: new URL(given.url).hostname, to: [], toPeopleConcerned: false },
     send: given.type === "slack" ? slackSender(given) : webhookSender(given),
-    probe: () => reach(given.url, timeoutMs),
+    probe: () => probeAddress(given.url, timeoutMs),
   };
 }

@@ -29,7 +29,7 @@ const requestGraceMs = 10 * secondMs;
  * Lets the requests in hand finish. By itself, a closing server would then wait for each of their
  * clients to hang up, and wait for ever for one that has stalled.
  */
-export async function closeGently(api: { server: Server; close(): PromiseLike<unknown> }) {
+export async function closeGracefully(api: { server: Server; close(): PromiseLike<unknown> }) {
   const hangingUp = setInterval(() => api.server.closeIdleConnections(), 100);
   const cuttingOff = setTimeout(() => api.server.closeAllConnections(), requestGraceMs);
   try {

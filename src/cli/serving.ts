@@ -17,7 +17,7 @@ import { buildServer } from "../http/server.ts";
 import { mailPasswordLink } from "../notify/password-link.ts";
 import { startBackground } from "./background.ts";
 import { CommandError } from "./errors.ts";
-import { closeGently } from "./process.ts";
+import { closeGracefully } from "./process.ts";
 import type { Settings } from "./settings.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -93,7 +93,7 @@ export async function serveWorkspace(
       // A balancer needs time to see that this server is no longer ready.
       draining.abort();
       await sleep(drainSeconds * secondMs);
-      await Promise.all([closeGently(server), background?.stop(), stopDriving?.()]);
+      await Promise.all([closeGracefully(server), background?.stop(), stopDriving?.()]);
     },
   };
 }

@@ -1,7 +1,7 @@
 import { counted } from "../domain/text.ts";
 import type { StatedTime } from "../domain/time.ts";
 import { placeLabel, type TrackingEvent, type TrackingFormat } from "../domain/tracking/event.ts";
-import { gravest } from "../feeds/tracking/meaning.ts";
+import { mostSerious } from "../feeds/tracking/meaning.ts";
 import type { TrackingReading } from "../feeds/tracking/read-tracking.ts";
 import { faultLines } from "./reading-report.ts";
 import { aligned } from "./terminal.ts";
@@ -24,7 +24,7 @@ function foldSummaries(events: TrackingEvent[]) {
       lastEntries.set(keyOf(event), entry);
     } else if (last) {
       last.eta = event.eta ?? last.eta;
-      last.exception = gravest([last.exception, event.exception]);
+      last.exception = mostSerious([last.exception, event.exception]);
     } else {
       summaries.push(event);
     }

@@ -1,4 +1,4 @@
-import { workUntilIdle } from "../desk/bookings/due-work.ts";
+import { workUntilIdle } from "../desk/bookings/worker.ts";
 import { decide } from "../desk/decisions/decide.ts";
 import { propose } from "../desk/decisions/propose.ts";
 import type { Services } from "../desk/services.ts";

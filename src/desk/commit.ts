@@ -1,6 +1,6 @@
 import type { Booking } from "../domain/booking/booking.ts";
 import { nextStep, type Step } from "../domain/booking/schedule.ts";
-import { caseUpdates, opening, opensCase, withCover } from "../domain/case/consequences.ts";
+import { caseOpening, caseUpdates, opensCase, withCover } from "../domain/case/consequences.ts";
 import { entriesOf } from "../domain/case/entries.ts";
 import {
   applyChange,
@@ -23,10 +23,10 @@ import type { LockedShipment, TransactionContext } from "./context.ts";
 import { reportRows } from "./finance/report-rows.ts";
 import { announceChanges } from "./notifications/announce.ts";
 import { listingsAfter } from "./queue/relist.ts";
-import { declarationFor } from "./services.ts";
+import { capabilitiesFor } from "./services.ts";
 
 /** A locked shipment's record, and the changes to make to it. */
-export interface Draft {
+export interface PendingChanges {
   record: ShipmentRecord;
   changes: Change[];
 }
@@ -47,7 +47,7 @@ export async function commit(locked: LockedShipment, actorId: string, changes: C
 export async function commitAll(
   context: TransactionContext<Transaction>,
   actorId: string,
-  drafts: Draft[],
+  drafts: PendingChanges[],
 ) {
   const { db: tx, now } = context;
   const changed = drafts.map(({ record, changes: given }) => {
@@ -64,7 +64,7 @@ export async function commitAll(
   const records = changed.map(({ before, record, changes, opens }) => {
     const consequences = caseUpdates(record, changes, now);
     const number = opens ? numbers.shift() : undefined;
-    if (number !== undefined) consequences.push(opening(record, number, changes, now));
+    if (number !== undefined) consequences.push(caseOpening(record, number, changes, now));
 
     const after = consequences.reduce(applyChange, record);
     const openCaseId = (openCaseOf(record) ?? openCaseOf(after))?.id;
@@ -135,7 +135,7 @@ export function stepFor(
   booking: Booking,
   { services, sendingPaused, now }: TransactionContext,
 ): Step | null {
-  const declares = declarationFor(services, booking);
+  const declares = capabilitiesFor(services, booking);
   const measured = measuredFor(services.clock, booking, declares, now);
   return nextStep(booking, { declares, paused: sendingPaused, now, ...measured });
 }

@@ -5,7 +5,7 @@ import type { Instant } from "../domain/time.ts";
 import type { Database, Transaction } from "../store/database.ts";
 import { type Locator, lockShipment, readShipmentRecord } from "../store/desk/shipment-records.ts";
 import { readWorkspace, type Workspace, type WorkspaceNow } from "../store/desk/workspace.ts";
-import type { CaseServices, Services } from "./services.ts";
+import type { CaseServices } from "./services.ts";
 
 /** The database connection, clock reading and policy that one transaction uses. */
 export interface TransactionContext<Db extends Database = Database> extends Workspace {
@@ -21,14 +21,14 @@ export interface ShipmentContext<Db extends Database = Database> extends Transac
 export type LockedShipment = ShipmentContext<Transaction>;
 
 export async function readContext<Db extends Database>(
-  services: Services,
+  services: CaseServices,
   db: Db,
 ): Promise<TransactionContext<Db>> {
   return asOf(services, db, await readWorkspace(db));
 }
 
 async function asOf<Db extends Database, Read extends WorkspaceNow>(
-  services: Services,
+  services: CaseServices,
   db: Db,
   read: Read,
 ) {
@@ -38,7 +38,7 @@ async function asOf<Db extends Database, Read extends WorkspaceNow>(
 
 /** One transaction under the shipment's lock. The time and policy are read once it is held. */
 export function withShipment<Result>(
-  services: Services,
+  services: CaseServices,
   locator: Locator,
   work: (locked: LockedShipment) => Promise<Result>,
 ): Promise<Result> {
@@ -49,7 +49,7 @@ export function withShipment<Result>(
 }
 
 export function withBooking<Result>(
-  services: Services,
+  services: CaseServices,
   id: string,
   work: (booking: Booking, locked: LockedShipment) => Promise<Result>,
 ): Promise<Result> {
@@ -60,7 +60,7 @@ export function withBooking<Result>(
 
 /** Reads a shipment's record without locking it, for a caller that changes nothing. */
 export async function readShipmentContext(
-  services: Services,
+  services: CaseServices,
   locator: Locator,
 ): Promise<ShipmentContext> {
   return asOf(

@@ -1,6 +1,6 @@
 import type { Booking } from "../domain/booking/booking.ts";
+import type { ConnectorCapabilities } from "../domain/booking/capabilities.ts";
 import type { Connector } from "../domain/booking/connector.ts";
-import type { Declaration } from "../domain/booking/declaration.ts";
 import { declaredFor } from "../domain/booking/handles.ts";
 import type { Order } from "../domain/booking/order.ts";
 import type { ShipmentRecord } from "../domain/case/shipment-record.ts";
@@ -53,18 +53,27 @@ export type RunBookingStep = (
   approval?: ApprovalSnapshot,
 ) => Promise<Booking | undefined>;
 
-export function connectorNamed(services: Services, name: string): Connector | undefined {
+export function connectorNamed(
+  services: Pick<Services, "connectors">,
+  name: string,
+): Connector | undefined {
   return services.connectors.find(({ profile }) => profile.name === name);
 }
 
 /** A connector that now points elsewhere knows nothing of this order, so it is not asked. */
-export function connectorFor(services: Services, { action }: Order): Connector | undefined {
+export function connectorFor(
+  services: Pick<Services, "connectors">,
+  { action }: Order,
+): Connector | undefined {
   const connector = connectorNamed(services, action.connector.name);
   return connector?.profile.endpoint === action.connector.endpoint ? connector : undefined;
 }
 
 /** What is declared now, since an admin may have corrected it. With no connector, no look-up. */
-export function declarationFor(services: Services, order: Order): Declaration {
+export function capabilitiesFor(
+  services: Pick<Services, "connectors">,
+  order: Order,
+): ConnectorCapabilities {
   const current = connectorFor(services, order)?.profile.declares;
   if (current) return declaredFor(order, current);
   return { ...order.action.connector.declares, lookup: false };

@@ -4,7 +4,7 @@ import { connect as connectSecurely } from "node:tls";
 import type { DeliveryError } from "../domain/notify/channel.ts";
 
 /** Connects to the address's host, agrees TLS if it is https, and hangs up. It makes no request. */
-export async function reach(url: string, timeoutMs: number): Promise<DeliveryError | null> {
+export async function probeAddress(url: string, timeoutMs: number): Promise<DeliveryError | null> {
   const { protocol, hostname, port } = new URL(url);
   const host = hostname.replace(/^\[|\]$/g, "");
   const isTls = protocol === "https:";

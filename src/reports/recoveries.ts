@@ -1,10 +1,10 @@
 import { sql } from "kysely";
 import { type Booking, carriageOf } from "../domain/booking/booking.ts";
 import { bookingLifecycle } from "../domain/booking/lifecycle.ts";
-import { standingBookings } from "../domain/booking/records.ts";
+import { activeBookings } from "../domain/booking/records.ts";
 import type { Shipment } from "../domain/case/shipment.ts";
 import { accountOf, type Invoicing } from "../domain/finance/account.ts";
-import { promiseOutcomeOf } from "../domain/finance/outcome.ts";
+import { promiseOutcomeOf } from "../domain/finance/punctuality.ts";
 import { baseMoney } from "../domain/money.ts";
 import type { Instant } from "../domain/time.ts";
 import type { Database } from "../store/database.ts";
@@ -79,7 +79,7 @@ function recoveryOf(
     bookingId: booking.id,
     caseId: booking.caseId,
     shipmentReference: shipment.reference,
-    bookingReference: (booking.receipt ?? standingBookings(booking)[0])?.bookingReference ?? null,
+    bookingReference: (booking.receipt ?? activeBookings(booking)[0])?.bookingReference ?? null,
     status,
     label: bookingLifecycle[status].label,
     month: pricing.month,

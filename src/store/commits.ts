@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import type { PostgresPool, PostgresPoolClient } from "kysely";
 import pg from "pg";
 import { secondMs } from "../domain/time.ts";
-import { changesRows } from "./statements.ts";
+import { changesRows } from "./prepared.ts";
 
 /** Calls `listener` after commits, until the function that it returns is called. */
 export type WatchCommits = (listener: () => void) => () => Promise<void>;

@@ -11,8 +11,7 @@ import pg from "pg";
 import type { Database, Tables } from "./database.ts";
 import { WriteWatch, writeWatches } from "./health/writes.ts";
 import { claimingKeys } from "./idempotency.ts";
-import { namingStatements } from "./prepared.ts";
-import { aroundQueries } from "./statements.ts";
+import { aroundQueries, namingStatements } from "./prepared.ts";
 
 /** Both engines are reached through node-postgres, so values travel the same way on each. */
 export const columnTypes = new pg.TypeOverrides();

@@ -1,4 +1,4 @@
-import type { Kysely, Transaction as KyselyTransaction } from "kysely";
+import { type Kysely, type Transaction as KyselyTransaction, sql } from "kysely";
 import type { AccessTables } from "./access/tables.ts";
 import type { AgentTables } from "./agent/tables.ts";
 import type { AttachmentTables } from "./attachments/tables.ts";
@@ -23,3 +23,6 @@ export type Tables = JournalTables &
 
 export type Database = Kysely<Tables>;
 export type Transaction = KyselyTransaction<Tables>;
+
+export const json = <Value>(value: Value) => sql<Value>`${JSON.stringify(value)}::text::json`;
+export const jsonb = <Value>(value: Value) => sql<Value>`${JSON.stringify(value)}::text::jsonb`;

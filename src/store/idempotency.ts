@@ -2,8 +2,7 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { sql } from "kysely";
 import { conflict, Refused } from "../domain/refusal.ts";
 import type { Database } from "./database.ts";
-import { runOnce } from "./prepared.ts";
-import { changesRows, type Query } from "./statements.ts";
+import { changesRows, type Query, runOnce } from "./prepared.ts";
 
 // A request's key is inserted by the transaction that makes its first change. So the key is there
 // exactly when the change is, whatever crashes, and of two requests that race only one commits.

@@ -3,8 +3,7 @@ import type { Facts } from "../domain/facts/statement.ts";
 import type { LaterImport } from "../domain/facts/undo.ts";
 import { groupBy } from "../domain/lists.ts";
 import type { Instant } from "../domain/time.ts";
-import type { Database, Transaction } from "./database.ts";
-import { jsonb } from "./json.ts";
+import { type Database, jsonb, type Transaction } from "./database.ts";
 
 // The journal has only what an import changed. Undoing an earlier one also needs what it repeated.
 

@@ -1,8 +1,7 @@
 import { sql } from "kysely";
 import { streams } from "../domain/journal.ts";
-import type { Database, Transaction } from "./database.ts";
+import { type Database, jsonb, type Transaction } from "./database.ts";
 import type { Feed, Import, Kept, Undone } from "./import-tables.ts";
-import { jsonb } from "./json.ts";
 
 export async function insertImport(tx: Transaction, summary: Import, findings: object) {
   const { id, status } = summary;

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { Transaction } from "./database.ts";
+import type { Database, Transaction } from "./database.ts";
 
 /** The numbers are shared by every server on a database, so none may ever be reused. */
 const lockIds = { access: 1, policy: 2, budget: 3, workspace: 4, schema: 5, intake: 6, seal: 7 };
@@ -15,4 +15,26 @@ export async function takeLock(tx: Transaction, name: keyof typeof lockIds): Pro
 /** The same, but alongside any others who only share it. */
 export async function shareLock(tx: Transaction, name: keyof typeof lockIds): Promise<void> {
   await sql`select pg_advisory_xact_lock_shared(${lockSpace}, ${lockIds[name]})`.execute(tx);
+}
+
+const deadlockDetected = "40P01";
+const attemptsMax = 3;
+
+/**
+ * A transaction for work that cannot know all of its locks beforehand, as when an event moves to
+ * another shipment. PostgreSQL rolls one of two such transactions back, and it is run again.
+ */
+export async function retryingDeadlocks<Result>(
+  db: Database,
+  work: (tx: Transaction) => Promise<Result>,
+): Promise<Result> {
+  for (let attempt = 1; ; attempt += 1) {
+    try {
+      return await db.transaction().execute(work);
+    } catch (error) {
+      const isDeadlock =
+        error instanceof Error && "code" in error && error.code === deadlockDetected;
+      if (!isDeadlock || attempt === attemptsMax) throw error;
+    }
+  }
 }

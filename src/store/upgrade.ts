@@ -3,7 +3,7 @@ import { type Booking, recoveriesBy } from "../domain/booking/booking.ts";
 import { acceptanceOf } from "../domain/case/acceptance.ts";
 import type { Case } from "../domain/case/case.ts";
 import { type Cover, coverFor } from "../domain/case/cover.ts";
-import { stating } from "../domain/case/evidence.ts";
+import { statedEvidence } from "../domain/case/evidence.ts";
 import { assessRisk, splitUnits } from "../domain/case/risk.ts";
 import type {
   ExceptionKind,
@@ -105,7 +105,7 @@ export async function readPasts(tx: Transaction, references: string[]): Promise<
 const before: Source = { kind: "person", id: "upgrade", name: "Before the upgrade" };
 
 export const upgradeEvidence = [
-  stating(
+  statedEvidence(
     "system",
     "upgrade",
     "The shipment's record was restated as facts, each with its source.",

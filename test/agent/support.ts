@@ -7,7 +7,7 @@ import { openAccess } from "../../src/access/open.ts";
 import { createToken } from "../../src/access/tokens.ts";
 import { openAgent } from "../../src/agent/open.ts";
 import { provision } from "../../src/agent/provision.ts";
-import { workUntilIdle } from "../../src/desk/bookings/due-work.ts";
+import { workUntilIdle } from "../../src/desk/bookings/worker.ts";
 import { systemActorId } from "../../src/domain/roles.ts";
 import { apiRoutes } from "../../src/http/api.ts";
 import { buildServer } from "../../src/http/server.ts";

@@ -1,7 +1,7 @@
 import { cp, rm } from "node:fs/promises";
 import { sql } from "kysely";
 import { afterAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
-import { replanIfClockWentBack, replanUnsettled } from "../../src/desk/bookings/due-work.ts";
+import { replanIfClockWentBack, replanUnsettled } from "../../src/desk/bookings/worker.ts";
 import { declareGap } from "../../src/desk/evidence/gap.ts";
 import { noticeCopiedFolder } from "../../src/desk/evidence/lost-history.ts";
 import { wireReferenceOf } from "../../src/domain/decision/action.ts";

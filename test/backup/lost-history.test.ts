@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import { afterAll, expect, test } from "vitest";
 import { startRun } from "../../src/desk/agent/start-run.ts";
-import { workUntilIdle } from "../../src/desk/bookings/due-work.ts";
+import { workUntilIdle } from "../../src/desk/bookings/worker.ts";
 import { minuteMs, secondMs } from "../../src/domain/time.ts";
 import { claimRuns } from "../../src/store/agent/runs.ts";
 import { ok, openWorld } from "../support/world.ts";

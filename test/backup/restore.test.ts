@@ -9,7 +9,7 @@ import { verifyJournal } from "../../src/desk/evidence/verify-journal.ts";
 import { signCheckpoint } from "../../src/evidence/log/checkpoint.ts";
 import { ensureSigningKey, signingKeyPath } from "../../src/evidence/log/key-file.ts";
 import { newSigningKey, publicKeyOf } from "../../src/evidence/log/signing.ts";
-import { loadSnapshot } from "../../src/store/backup/load.ts";
+import { loadSnapshot } from "../../src/store/backup/restore.ts";
 import { withSnapshot } from "../../src/store/backup/snapshot.ts";
 import { migrate, thisRelease } from "../../src/store/migrate.ts";
 import { codesIn } from "../evidence/support.ts";

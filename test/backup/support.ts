@@ -12,7 +12,7 @@ import { checkAgainstCheckpoint } from "../../src/desk/evidence/check-checkpoint
 import { folderNotary } from "../../src/evidence/log/notary.ts";
 import { apiRoutes } from "../../src/http/api.ts";
 import { buildServer } from "../../src/http/server.ts";
-import { openRestoreTarget } from "../../src/store/backup/open-target.ts";
+import { openRestoreTarget } from "../../src/store/backup/restore.ts";
 import { databaseClock } from "../../src/store/clock.ts";
 import { caller } from "../support/http.ts";
 import { unmigratedStoreSettings } from "../support/store.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { advance, callCarrier } from "../../src/desk/bookings/advance.ts";
+import { advanceBooking, callCarrier } from "../../src/desk/bookings/advance.ts";
 import { claimStep } from "../../src/desk/bookings/claim-step.ts";
 import { hourMs, minuteMs } from "../../src/domain/time.ts";
 import { fates } from "../support/carrier.ts";
@@ -38,7 +38,7 @@ describe.each(Object.entries(rigs))("%s", (_, rigUp) => {
     const { card, caseId, option, bookingId, read } = await rig.approved();
     expect(rig.held()).toEqual([]);
 
-    await Promise.all([1, 2, 3].map(() => advance(world.services, bookingId)));
+    await Promise.all([1, 2, 3].map(() => advanceBooking(world.services, bookingId)));
     await rig.work(1);
     await world.decide(card, "approve", world.manager);
     await later(hourMs);

@@ -3,9 +3,9 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { Ledger, type Treatment, type WireResponse } from "../../src/demo/sandbox/ledger.ts";
-import type { Declaration } from "../../src/domain/booking/declaration.ts";
+import type { ConnectorCapabilities } from "../../src/domain/booking/capabilities.ts";
 
-export type Declarations = Record<string, Partial<Declaration>>;
+export type Declarations = Record<string, Partial<ConnectorCapabilities>>;
 
 /** One request, as the carrier sees it. */
 export interface Call {

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Declaration } from "../../src/domain/booking/declaration.ts";
+import type { ConnectorCapabilities } from "../../src/domain/booking/capabilities.ts";
 
 /** A number from 0 up to 1. It follows from the seed and the question, whatever was asked before. */
 export type Dice = (...question: (string | number)[]) => number;
@@ -36,10 +36,10 @@ export const connectors = {
   "look-up-and-deduplication": { ...always, ...answers, ...deduplicates },
   deduplication: { ...always, ...deduplicates },
   neither: always,
-} satisfies Record<string, Partial<Declaration>>;
+} satisfies Record<string, Partial<ConnectorCapabilities>>;
 export type ConnectorName = keyof typeof connectors;
 
-export const declaredBy = (name: ConnectorName): Partial<Declaration> => connectors[name];
+export const declaredBy = (name: ConnectorName): Partial<ConnectorCapabilities> => connectors[name];
 
 const connectorShares = {
   "look-up": 35,

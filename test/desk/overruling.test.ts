@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, test } from "vitest";
-import { callCarrier, recordHeard } from "../../src/desk/bookings/advance.ts";
+import { callCarrier, recordResponse } from "../../src/desk/bookings/advance.ts";
 import { claimStep } from "../../src/desk/bookings/claim-step.ts";
 import { bookingIn, readShipmentContext } from "../../src/desk/context.ts";
 import { connectorFor } from "../../src/desk/services.ts";
@@ -46,7 +46,7 @@ async function lookUpNow(bookingId) {
   const { carrier, profile } = connectorFor(services, order);
   const timing = { declares: profile.declares, startedAt: clock.read() };
   const call = { kind: "look_up", bookingId, order, carrier, timing };
-  await recordHeard(services, call, await callCarrier(services, call));
+  await recordResponse(services, call, await callCarrier(services, call));
 }
 
 async function workAfter(ms) {
@@ -86,7 +86,7 @@ describe("a booking is attested and the carrier has none", () => {
     await workAfter(10_000);
     await act(bookingId, "attestation", { outcome: "booked", bookingReference: "MISHEARD" });
 
-    await (declares.lookup ? workAfter(2 * hourMs) : recordHeard(services, call, decline));
+    await (declares.lookup ? workAfter(2 * hourMs) : recordResponse(services, call, decline));
     expect(await stateOf(bookingId)).toEqual(["not_held", "4200.00"]);
   });
 
@@ -192,12 +192,12 @@ test("'nothing was sent', recorded twice, does not free the next try to be sent 
   const first = await claimStep(services, bookingId);
   clock.advance(provable.timeoutMs);
   const nothingSent = await callCarrier(services, first);
-  await recordHeard(services, first, nothingSent);
+  await recordResponse(services, first, nothingSent);
 
   clock.advance(1000);
   const second = await claimStep(services, bookingId);
   await callCarrier(services, second);
-  await recordHeard(services, first, nothingSent);
+  await recordResponse(services, first, nothingSent);
 
   await world.work(12);
   expect(await stateOf(bookingId)).toEqual(["booked", "4200.00"]);

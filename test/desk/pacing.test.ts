@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { sharedRuns, twoAtATime } from "../../src/desk/pacing.ts";
+import { sharedRuns, twoAtATime } from "../../src/desk/concurrency.ts";
 
 test("callers share a run, but never one that began before they asked", async () => {
   const runs = [];

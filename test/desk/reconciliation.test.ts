@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, test } from "vitest";
-import { callCarrier, recordHeard } from "../../src/desk/bookings/advance.ts";
+import { callCarrier, recordResponse } from "../../src/desk/bookings/advance.ts";
 import { claimStep } from "../../src/desk/bookings/claim-step.ts";
 import { dayMs, hourMs, minuteMs } from "../../src/domain/time.ts";
 import { fates } from "../support/carrier.ts";
@@ -116,7 +116,7 @@ describe("the request is lost", () => {
     const call = await claimStep(services, bookingId);
     const heard = await callCarrier(services, call);
     world.clock.advance(minuteMs);
-    await recordHeard(services, call, heard);
+    await recordResponse(services, call, heard);
     expect(await statusOf(bookingId)).toBe("unknown");
   });
 
@@ -211,7 +211,7 @@ describe("news of one booking that comes by two roads gives one receipt", () => 
 
     const receipts = [];
     for (const road of order) {
-      await recordHeard(services, ...roads[road]);
+      await recordResponse(services, ...roads[road]);
       receipts.push((await world.readBooking(bookingId)).receipt);
     }
     expect(receipts).toEqual(Array(4).fill({ ...receipts[0], basis }));

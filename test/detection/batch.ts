@@ -1,6 +1,6 @@
 // Plays the seeds of one batch in lock step on one store, and checks every shipment after every step.
 
-import { workUntilIdle } from "../../src/desk/bookings/due-work.ts";
+import { workUntilIdle } from "../../src/desk/bookings/worker.ts";
 import { sealAndVerify } from "../../src/desk/evidence/verify-journal.ts";
 import { undoImport } from "../../src/desk/imports/undo-import.ts";
 import type { Case } from "../../src/domain/case/case.ts";

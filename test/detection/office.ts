@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { addUser } from "../../src/access/users.ts";
 import { manualConnector } from "../../src/carriers/manual/connector.ts";
 import { ControlledClock } from "../../src/demo/clock.ts";
-import { createImporter } from "../../src/desk/imports/importer.ts";
+import { createImporter } from "../../src/desk/imports/run-import.ts";
 import type { Services } from "../../src/desk/services.ts";
 import { changeOnwardTimes } from "../../src/desk/shipments/onward-times.ts";
 import { ensurePolicy } from "../../src/desk/workspace/policy.ts";

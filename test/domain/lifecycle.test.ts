@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { expect, test } from "vitest";
 import { bookingLifecycle, cancellationLifecycle } from "../../src/domain/booking/lifecycle.ts";
-import { move } from "../../src/domain/booking/order.ts";
+import { changeStatus } from "../../src/domain/booking/order.ts";
 import { now } from "./story.ts";
 
 const lifecycles = Object.entries({
@@ -29,7 +29,9 @@ test.each(lifecycles)("an unknown %s can never be sent as if it were new", (_, l
 
 test("a move that the table does not list is a bug, and stops", () => {
   const order = { id: "BKG-1", status: "unknown", action: { kind: "book" } };
-  expect(() => move(order, "refused", now)).toThrow("BKG-1 cannot go from unknown to refused");
+  expect(() => changeStatus(order, "refused", now)).toThrow(
+    "BKG-1 cannot go from unknown to refused",
+  );
 });
 
 test.each(lifecycles)("the manual shows the %s table as the code has it", async (_, lifecycle) => {

@@ -7,7 +7,7 @@ import { afterAll, afterEach, expect, test } from "vitest";
 import { commit } from "../../src/desk/commit.ts";
 import { withShipment } from "../../src/desk/context.ts";
 import { caseDocuments } from "../../src/desk/evidence/bundle.ts";
-import { stating } from "../../src/domain/case/evidence.ts";
+import { statedEvidence } from "../../src/domain/case/evidence.ts";
 import { inert, quotation, table } from "../../src/evidence/packet/markdown.ts";
 import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
 import { fates } from "../support/carrier.ts";
@@ -140,7 +140,10 @@ test("an entry of a kind that the verifier has never heard of is carried, proved
   await withShipment(world.services, { kind: "case", id: caseId }, (locked) =>
     commit(locked, operator.user.id, [
       { type: "invoice.matched", invoice: { total: 1e21, lines: [null, { é: 0.1 }] } },
-      { type: "comment.added", evidence: [stating("operator", "Desk", "Rang the customer.")] },
+      {
+        type: "comment.added",
+        evidence: [statedEvidence("operator", "Desk", "Rang the customer.")],
+      },
     ]),
   );
   const packet = await soundPacket(caseId);

@@ -3,7 +3,7 @@ import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { apportion } from "../../src/domain/finance/attribution.ts";
-import { promiseOutcomeOf } from "../../src/domain/finance/outcome.ts";
+import { promiseOutcomeOf } from "../../src/domain/finance/punctuality.ts";
 import { sum } from "../../src/domain/lists.ts";
 import { statedTime } from "../../src/domain/time.ts";
 import { toCsv } from "../../src/reports/csv.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { deliverDue } from "../../src/desk/notifications/deliver.ts";
-import { pruneOutbox } from "../../src/desk/notifications/tidy.ts";
+import { pruneOutbox } from "../../src/desk/notifications/outbox-upkeep.ts";
 import { dayMs, minuteMs, msBetween, plusMs, secondMs } from "../../src/domain/time.ts";
 import { claimNext } from "../../src/store/outbox/messages.ts";
 import { ok } from "../support/world.ts";

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { describe, expect, test } from "vitest";
-import { warnOfExpiries } from "../../src/desk/notifications/warn-of-expiries.ts";
+import { warnOfExpiries } from "../../src/desk/notifications/announce.ts";
 import { hourMs, minuteMs, plusMs } from "../../src/domain/time.ts";
 import { fates } from "../support/carrier.ts";
 import { ok, usd } from "../support/world.ts";

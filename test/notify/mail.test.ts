@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { warnOfExpiries } from "../../src/desk/notifications/warn-of-expiries.ts";
+import { warnOfExpiries } from "../../src/desk/notifications/announce.ts";
 import { minuteMs, plusMs } from "../../src/domain/time.ts";
 import { fates } from "../support/carrier.ts";
 import { ok, usd } from "../support/world.ts";

@@ -10,7 +10,7 @@ import { provision } from "../../src/agent/provision.ts";
 import { checkClock } from "../../src/cli/doctor/clock.ts";
 import { examine } from "../../src/cli/doctor/examine.ts";
 import { hourMs, instantAt, minuteMs } from "../../src/domain/time.ts";
-import { openAsItIs } from "../../src/store/health/inspect.ts";
+import { openWithoutMigrating } from "../../src/store/health/inspect.ts";
 import { migrate, thisRelease } from "../../src/store/migrate.ts";
 import { openStore } from "../../src/store/open.ts";
 import { startDcsaCarrier } from "../carriers/doubles/dcsa.ts";
@@ -46,7 +46,7 @@ async function untilTheEnd(starting) {
 }
 
 async function withStore(settings, use) {
-  const store = await openAsItIs(settings);
+  const store = await openWithoutMigrating(settings);
   return use(store.db).finally(store.close);
 }
 

@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from "vitest";
-import { callCarrier, recordHeard } from "../../src/desk/bookings/advance.ts";
+import { callCarrier, recordResponse } from "../../src/desk/bookings/advance.ts";
 import { claimStep } from "../../src/desk/bookings/claim-step.ts";
-import { leaseDue } from "../../src/desk/bookings/due-work.ts";
+import { leaseDue } from "../../src/desk/bookings/worker.ts";
 import { withShipment } from "../../src/desk/context.ts";
 import { dayMs } from "../../src/domain/time.ts";
 import { gate } from "../store/support.ts";
@@ -22,18 +22,18 @@ test("'nothing went out', stored twice, does not undo another server's attempt",
   const first = await claimStep(services, bookingId);
   const unreachable = { ...first.carrier, book: async () => ({ kind: "not_sent" }) };
   const nothingWentOut = await callCarrier(services, { ...first, carrier: unreachable });
-  await recordHeard(services, first, nothingWentOut);
+  await recordResponse(services, first, nothingWentOut);
 
   clock.advance(1000);
   const second = await claimStep(services, bookingId);
   const booked = await callCarrier(services, second);
 
   // The first server's connection dropped as it committed, so it cannot tell that it did.
-  await recordHeard(services, first, nothingWentOut);
+  await recordResponse(services, first, nothingWentOut);
   await world.work(5);
   expect(carrier.ledger.bookings).toHaveLength(1);
 
-  await recordHeard(services, second, booked);
+  await recordResponse(services, second, booked);
   expect(await statusOf(bookingId)).toBe("booked");
 });
 
@@ -45,7 +45,7 @@ test("a store that is lost just before the call leaves it unsent, not unknown", 
     ...services,
     clock: { now: () => Promise.reject(new Error("Connection ended")) },
   };
-  await recordHeard(services, call, await callCarrier(cutOff, call));
+  await recordResponse(services, call, await callCarrier(cutOff, call));
   expect(await statusOf(bookingId)).toBe("authorized");
   expect(carrier.orders()).toEqual([]);
 

@@ -6,10 +6,10 @@ import { manualConnector } from "../../src/carriers/manual/connector.ts";
 import { ControlledClock } from "../../src/demo/clock.ts";
 import { withBackup } from "../../src/desk/backup/read.ts";
 import { unzipBundle } from "../../src/evidence/bundle/zip.ts";
-import { takeOver } from "../../src/evidence/log/holdings.ts";
 import { ensureSigningKey, signingKeyPath } from "../../src/evidence/log/key-file.ts";
+import { restoreNotary } from "../../src/evidence/log/notary-backup.ts";
 import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
-import { loadSnapshot } from "../../src/store/backup/load.ts";
+import { loadSnapshot } from "../../src/store/backup/restore.ts";
 import { migrate, thisRelease } from "../../src/store/migrate.ts";
 import { openTarget } from "../backup/support.ts";
 import { allTextIn, download, findingsIn } from "../evidence/support.ts";
@@ -38,7 +38,7 @@ async function asTheReleaseLeftIt({ db, settings }) {
     const release = { version: "0.1.0", migrations: Object.fromEntries(own) };
     await db.transaction().execute((tx) => loadSnapshot(tx, { layout, batches }, release));
     await ensureSigningKey(signingKeyPath(settings), signingKey);
-    await takeOver(settings, notary);
+    await restoreNotary(settings, notary);
   });
   await migrate(db);
 }

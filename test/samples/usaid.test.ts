@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { httpConnector } from "../../src/carriers/http/connector.ts";
 import { Ledger } from "../../src/demo/sandbox/ledger.ts";
 import { serveCarrier } from "../../src/demo/sandbox/server.ts";
-import { workUntilIdle } from "../../src/desk/bookings/due-work.ts";
+import { workUntilIdle } from "../../src/desk/bookings/worker.ts";
 import { hourMs } from "../../src/domain/time.ts";
 import { importFile, startImportServer } from "../imports/support.ts";
 

@@ -5,7 +5,7 @@ import { propose } from "../../src/desk/decisions/propose.ts";
 import { proposeCancellation } from "../../src/desk/decisions/propose-cancellation.ts";
 import type { Services } from "../../src/desk/services.ts";
 import type { Booking } from "../../src/domain/booking/booking.ts";
-import { standingBookings } from "../../src/domain/booking/records.ts";
+import { activeBookings } from "../../src/domain/booking/records.ts";
 import type { Proposal } from "../../src/domain/decision/proposal.ts";
 import { dayMs, plusMs, secondMs } from "../../src/domain/time.ts";
 import { placeByHand } from "./by-hand.ts";
@@ -43,7 +43,7 @@ export async function buy(scene: Scene, consignment: Consignment): Promise<void>
 
 export async function cancel(scene: Scene, booking: Booking): Promise<void> {
   const { operator } = scene.cast;
-  const standing = standingBookings(booking);
+  const standing = activeBookings(booking);
   const target = standing.length > 0 ? scene.chronicle.dice.pick(standing) : undefined;
   const request = { reason: "Not needed.", bookingReference: target?.bookingReference };
   const proposal = await attempt(scene, operator, `proposes to cancel ${booking.id}`, (actor) =>

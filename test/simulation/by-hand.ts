@@ -1,4 +1,4 @@
-import { orderInHand, recordAnswer, takeOrder } from "../../src/desk/bookings/manual.ts";
+import { pendingOrder, recordAnswer, takeOrder } from "../../src/desk/bookings/manual.ts";
 import { minuteMs, secondMs } from "../../src/domain/time.ts";
 import { attempt, bookingsIn, type Person, type Scene, termsOf, usd } from "./scene.ts";
 
@@ -16,7 +16,7 @@ export async function takeAndRing(scene: Scene, person: Person, bookingId: strin
     takeOrder(services, actor, bookingId),
   );
   await scene.look();
-  const order = booking && orderInHand(booking);
+  const order = booking && pendingOrder(booking);
   if (order?.status !== "acknowledged") return;
 
   const request = { reference: order.wireReference, notAfter: null, terms: termsOf(order.action) };
@@ -24,7 +24,7 @@ export async function takeAndRing(scene: Scene, person: Person, bookingId: strin
   await chronicle.timeline.sleep(chronicle.dice.duration(secondMs, minuteMs));
 
   const current = bookingsIn(scene).find(({ id }) => id === bookingId);
-  const isStillOpen = current && orderInHand(current).id === order.id;
+  const isStillOpen = current && pendingOrder(current).id === order.id;
   const isForgotten = entry.status === "pending" || chronicle.dice.chance(0.2);
   if (!isStillOpen || isForgotten) return;
 

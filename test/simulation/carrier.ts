@@ -1,4 +1,4 @@
-import type { Declaration } from "../../src/domain/booking/declaration.ts";
+import type { ConnectorCapabilities } from "../../src/domain/booking/capabilities.ts";
 import { minuteMs, secondMs } from "../../src/domain/time.ts";
 import type { Chronicle } from "./chronicle.ts";
 import type { Fault } from "./faults.ts";
@@ -28,10 +28,10 @@ export class FaultyCarrier {
   onChange = (_entry: Entry) => {};
   lookUpDownUntilMs = 0;
   readonly #chronicle: Chronicle;
-  readonly #declares: Declaration;
+  readonly #declares: ConnectorCapabilities;
   readonly #skewMs: number;
 
-  constructor(chronicle: Chronicle, declares: Declaration) {
+  constructor(chronicle: Chronicle, declares: ConnectorCapabilities) {
     this.#chronicle = chronicle;
     this.#declares = declares;
     const skewMs = declares.maxClockSkewSeconds * secondMs;

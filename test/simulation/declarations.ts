@@ -1,4 +1,4 @@
-import type { Declaration } from "../../src/domain/booking/declaration.ts";
+import type { ConnectorCapabilities } from "../../src/domain/booking/capabilities.ts";
 
 const asking = {
   "look-up with a settling time": { lookup: true, settlesWithinSeconds: 20 },
@@ -30,12 +30,18 @@ function losing(asks: keyof typeof asking, keys: keyof typeof deduplicating): ty
 }
 
 /** Every way of being asked, with every way of deduplicating. Null is the manual connector. */
-export const declarations: [name: string, declares: Declaration | null, losesHistory?: true][] = [
+export const declarations: [
+  name: string,
+  declares: ConnectorCapabilities | null,
+  losesHistory?: true,
+][] = [
   ...Object.entries(asking).flatMap(([asks, lookup]) =>
-    Object.entries(deduplicating).map(([keys, deduplicatesForSeconds]): [string, Declaration] => [
-      `${asks}, ${keys}`,
-      { ...timing, ...lookup, deduplicatesForSeconds },
-    ]),
+    Object.entries(deduplicating).map(
+      ([keys, deduplicatesForSeconds]): [string, ConnectorCapabilities] => [
+        `${asks}, ${keys}`,
+        { ...timing, ...lookup, deduplicatesForSeconds },
+      ],
+    ),
   ),
   ["look-up by the carrier's own id, no keys", byHandle],
   ["manual", null],
@@ -45,7 +51,7 @@ export const declarations: [name: string, declares: Declaration | null, losesHis
   ...losing("no look-up", "no keys"),
 ];
 
-export function canProveAbsence({ lookup, settlesWithinSeconds }: Declaration): boolean {
+export function canProveAbsence({ lookup, settlesWithinSeconds }: ConnectorCapabilities): boolean {
   return lookup && settlesWithinSeconds !== null;
 }
 

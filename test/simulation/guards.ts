@@ -38,7 +38,7 @@ export const guards: Guard[] = [
     patches: [
       {
         file: `${desk}/bookings/claim-step.ts`,
-        find: 'await record(locked, booking, sending, "sending", evidence);',
+        find: 'await recordStep(locked, booking, sending, "sending", evidence);',
         put: "await setDue(locked.db, booking.id, plusMs(now, 10 * secondMs));",
       },
       {
@@ -144,7 +144,7 @@ export const guards: Guard[] = [
     among: "history is lost",
     patches: [
       {
-        file: `${desk}/bookings/first-send.ts`,
+        file: `${desk}/bookings/pre-send-check.ts`,
         find: "inquiries: await inquiriesAbout(open, ahead, booking),",
         put: "inquiries: [],",
       },
@@ -180,9 +180,9 @@ export const guards: Guard[] = [
     among: "history is lost",
     patches: [
       {
-        file: `${desk}/bookings/first-send.ts`,
-        find: "const { unanswered, loss } = surveyed;",
-        put: "const { loss } = surveyed; const unanswered = [];",
+        file: `${desk}/bookings/pre-send-check.ts`,
+        find: "const { unanswered, loss } = checked;",
+        put: "const { loss } = checked; const unanswered = [];",
       },
     ],
   },
@@ -192,8 +192,8 @@ export const guards: Guard[] = [
     among: "history is lost",
     patches: [
       {
-        file: `${desk}/bookings/first-send.ts`,
-        find: 'if (surveyed.unlistedForMs > 0) return hold("not_listed_yet");',
+        file: `${desk}/bookings/pre-send-check.ts`,
+        find: 'if (checked.listingWaitMs > 0) return hold("not_listed_yet");',
         put: "",
       },
     ],
@@ -204,7 +204,7 @@ export const guards: Guard[] = [
     among: "no look-up, no keys, while history is lost",
     patches: [
       {
-        file: `${desk}/bookings/first-send.ts`,
+        file: `${desk}/bookings/pre-send-check.ts`,
         find: 'findsByReference) return hold("cannot_ask");',
         put: "findsByReference) return null;",
       },

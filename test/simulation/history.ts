@@ -1,5 +1,5 @@
-import { workUntilIdle } from "../../src/desk/bookings/due-work.ts";
-import { orderInHand } from "../../src/desk/bookings/manual.ts";
+import { pendingOrder } from "../../src/desk/bookings/manual.ts";
+import { workUntilIdle } from "../../src/desk/bookings/worker.ts";
 import { recordShipments } from "../../src/desk/shipments/record-shipments.ts";
 import { isUnsettled } from "../../src/domain/booking/booking.ts";
 import { dayMs, hourMs, minuteMs, secondMs } from "../../src/domain/time.ts";
@@ -77,7 +77,7 @@ function whatPeopleMightDo(scene: Scene): (() => Promise<void>)[] {
   const onBookings = bookingsIn(scene).flatMap((booking) => {
     const attesting = () => attestTo(scene, booking);
     const cancelling = () => cancel(scene, booking);
-    const { status } = orderInHand(booking);
+    const { status } = pendingOrder(booking);
     if (status === "unknown" || status === "acknowledged") return [attesting, attesting];
     if (status === "mismatch") return [cancelling, cancelling, () => ruleOn(scene, booking)];
     return status === "booked" ? [cancelling, cancelling] : [];
@@ -105,7 +105,7 @@ async function calm(scene: Scene): Promise<void> {
 
 async function cleanUp(scene: Scene): Promise<void> {
   const inStatus = (...statuses: string[]) =>
-    bookingsIn(scene).filter((booking) => statuses.includes(orderInHand(booking).status));
+    bookingsIn(scene).filter((booking) => statuses.includes(pendingOrder(booking).status));
 
   for (const { id } of inStatus("authorized")) await takeAndRing(scene, scene.cast.admin, id);
   for (const booking of inStatus("unknown", "acknowledged")) await attestTo(scene, booking);

@@ -1,11 +1,11 @@
 import { attest } from "../../src/desk/bookings/attest.ts";
 import { clearToSend } from "../../src/desk/bookings/clear.ts";
+import { recordOutside } from "../../src/desk/bookings/record-outside.ts";
 import {
   replanIfClockWentBack,
   replanUnsettled,
   workUntilIdle,
-} from "../../src/desk/bookings/due-work.ts";
-import { recordOutside } from "../../src/desk/bookings/record-outside.ts";
+} from "../../src/desk/bookings/worker.ts";
 import { addOption } from "../../src/desk/cases/add-option.ts";
 import { decide } from "../../src/desk/decisions/decide.ts";
 import { propose } from "../../src/desk/decisions/propose.ts";

@@ -1,6 +1,6 @@
 import { type Attestation, attest } from "../../src/desk/bookings/attest.ts";
-import { orderInHand } from "../../src/desk/bookings/manual.ts";
-import { recordRefund } from "../../src/desk/bookings/money-after.ts";
+import { pendingOrder } from "../../src/desk/bookings/manual.ts";
+import { recordRefund } from "../../src/desk/bookings/refunds-and-variances.ts";
 import { type Ruling, settle } from "../../src/desk/bookings/settle-mismatch.ts";
 import type { Booking } from "../../src/domain/booking/booking.ts";
 import { sum } from "../../src/domain/lists.ts";
@@ -15,7 +15,7 @@ const evidence = "Rang the carrier.";
 
 export async function attestTo(scene: Scene, booking: Booking): Promise<void> {
   const { services, cast, chronicle } = scene;
-  const order = orderInHand(booking);
+  const order = pendingOrder(booking);
   const isMistaken = chronicle.strikes("manager attests wrongly", cast.deputy.name);
   const said = isMistaken ? mistakeAbout(order, scene) : truthAbout(order, scene);
   if (!said) return;

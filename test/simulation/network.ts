@@ -7,8 +7,8 @@ import {
   cancellationsAnswer,
 } from "../../src/carriers/http/replies.ts";
 import { bookingBody, cancellationBody } from "../../src/carriers/http/requests.ts";
+import type { ConnectorCapabilities } from "../../src/domain/booking/capabilities.ts";
 import type { BookingRequest, Connector } from "../../src/domain/booking/connector.ts";
-import type { Declaration } from "../../src/domain/booking/declaration.ts";
 import { minuteMs, secondMs } from "../../src/domain/time.ts";
 import type { FaultyCarrier, Request, Response } from "./carrier.ts";
 import type { Chronicle } from "./chronicle.ts";
@@ -17,7 +17,7 @@ import type { Fault } from "./faults.ts";
 interface Wiring {
   chronicle: Chronicle;
   carrier: FaultyCarrier;
-  declares: Declaration;
+  declares: ConnectorCapabilities;
   beforeEachCall(): Promise<void>;
 }
 

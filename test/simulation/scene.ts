@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { Services } from "../../src/desk/services.ts";
 import type { Booking, Cancellation } from "../../src/domain/booking/booking.ts";
-import type { Declaration } from "../../src/domain/booking/declaration.ts";
+import type { ConnectorCapabilities } from "../../src/domain/booking/capabilities.ts";
 import type { Action } from "../../src/domain/decision/action.ts";
 import type { Policy } from "../../src/domain/decision/policy.ts";
 import { Refused } from "../../src/domain/refusal.ts";
@@ -57,7 +57,7 @@ export interface Scene {
   services: Services;
   carrier: FaultyCarrier;
   connectorName: string;
-  declares: Declaration;
+  declares: ConnectorCapabilities;
   cast: Cast;
   policy: Policy;
   isPaused: boolean;

@@ -1,6 +1,10 @@
-import { callCarrier, type Heard, recordHeard } from "../../src/desk/bookings/advance.ts";
+import {
+  type CarrierResponse,
+  callCarrier,
+  recordResponse,
+} from "../../src/desk/bookings/advance.ts";
 import { type CarrierCall, claimStep } from "../../src/desk/bookings/claim-step.ts";
-import { replanUnsettled } from "../../src/desk/bookings/due-work.ts";
+import { replanUnsettled } from "../../src/desk/bookings/worker.ts";
 import { isUnsettled } from "../../src/domain/booking/booking.ts";
 import { Refused } from "../../src/domain/refusal.ts";
 import { minuteMs, secondMs } from "../../src/domain/time.ts";
@@ -89,12 +93,12 @@ export class Servers {
     if (strikes("crash after the call")) return this.#restart();
     if (strikes("freeze after the call")) await freeze();
     if (strikes("crash inside the recording")) {
-      await dieBeforeCommit(services, (dying) => recordHeard(dying, call, heard));
+      await dieBeforeCommit(services, (dying) => recordResponse(dying, call, heard));
       return this.#restart();
     }
 
     const record = async () => {
-      await recordHeard(services, call, heard);
+      await recordResponse(services, call, heard);
       chronicle.note(server, `records, for ${call.order.id}: ${gistOf(heard)}`);
       await scene.look();
     };
@@ -122,6 +126,6 @@ export class Servers {
   }
 }
 
-function gistOf({ evidence: [first] }: Heard): string {
+function gistOf({ evidence: [first] }: CarrierResponse): string {
   return first && "statement" in first ? first.statement : "";
 }

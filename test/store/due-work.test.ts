@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { afterAll, expect, test, vi } from "vitest";
-import { leaseDue } from "../../src/desk/bookings/due-work.ts";
+import { leaseDue } from "../../src/desk/bookings/worker.ts";
 import { sealJournal } from "../../src/desk/evidence/seal.ts";
 import { matchWaitingInvoices } from "../../src/desk/finance/match-waiting.ts";
 import { refreshQueue } from "../../src/desk/queue/relist.ts";

@@ -7,7 +7,7 @@ import { type HttpSettings, httpConnector } from "../../src/carriers/http/connec
 import { manualConnector } from "../../src/carriers/manual/connector.ts";
 import { openWorkspace } from "../../src/cli/workspace.ts";
 import { ControlledClock } from "../../src/demo/clock.ts";
-import { workUntilIdle } from "../../src/desk/bookings/due-work.ts";
+import { workUntilIdle } from "../../src/desk/bookings/worker.ts";
 import { type Role, systemActorId } from "../../src/domain/roles.ts";
 import { dayMs, plusMs, secondMs } from "../../src/domain/time.ts";
 import { apiRoutes } from "../../src/http/api.ts";

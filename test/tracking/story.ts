@@ -1,5 +1,5 @@
 import { statedTime } from "../../src/domain/time.ts";
-import { heardIn } from "../../src/domain/tracking/heard.ts";
+import { receivedIn } from "../../src/domain/tracking/received-event.ts";
 import { revised, shipment } from "../domain/story.ts";
 
 /** A day of January 2027. The promise in these stories is the 14th. */
@@ -19,7 +19,7 @@ const message = { id: "msg_1", sha256: "", sender: null, receivedAt: "2027-02-01
 /** Something that a carrier said at noon on this day. */
 export function said(day: number, fields = {}) {
   const at = on(day, "12:00Z");
-  return heardIn(message, {
+  return receivedIn(message, {
     ...{ format: "dcsa", sender: "dcsa", senderEventId: null, role: "entry", isTest: false },
     ...{ references: [], code: "X", reasonCode: null, milestone: "notice", certainty: "actual" },
     ...{ at, assertedAt: at, place: null, eta: null, exception: null, releases: [] },

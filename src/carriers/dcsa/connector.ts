@@ -1,5 +1,5 @@
+import type { ConnectorCapabilities } from "../../domain/booking/capabilities.ts";
 import type { Carrier, Connector } from "../../domain/booking/connector.ts";
-import type { Declaration } from "../../domain/booking/declaration.ts";
 import type { CargoPart } from "../../domain/decision/cargo.ts";
 import { exchange, type Outgoing, secretsIn } from "../exchange.ts";
 import { probeOf, probeReference } from "../probe.ts";
@@ -9,7 +9,7 @@ import { bookingReply, bookingsAnswer, cancellationAnswer, cancellationReply } f
 import { bookingBody, cancellationBody, objectionTo } from "./requests.ts";
 
 export interface DcsaSettings
-  extends Partial<Pick<Declaration, "timeoutMs" | "confirmsWithinSeconds">> {
+  extends Partial<Pick<ConnectorCapabilities, "timeoutMs" | "confirmsWithinSeconds">> {
   /** What comes before `/v2/bookings`. */
   url: string;
   /** The standard leaves authentication to each carrier. Sent with every request, never stored. */
@@ -19,7 +19,7 @@ export interface DcsaSettings
 }
 
 /** The standard has no idempotency key and no search, and sets no time on anything. */
-const standard: Declaration = {
+const standard: ConnectorCapabilities = {
   timeoutMs: 30_000,
   deduplicatesForSeconds: 0,
   lookup: true,

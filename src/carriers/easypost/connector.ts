@@ -1,5 +1,5 @@
+import type { ConnectorCapabilities } from "../../domain/booking/capabilities.ts";
 import type { Carrier, Connector } from "../../domain/booking/connector.ts";
-import type { Declaration } from "../../domain/booking/declaration.ts";
 import { type Cargo, type CargoPart, crossesBorder } from "../../domain/decision/cargo.ts";
 import { invalid } from "../../domain/refusal.ts";
 import { exchange, type Outgoing } from "../exchange.ts";
@@ -11,7 +11,7 @@ import { purchaseAnswer, purchaseReply, refundAnswer, refundReply } from "./repl
 import { shipmentBody } from "./requests.ts";
 
 export interface EasyPostSettings
-  extends Partial<Pick<Declaration, "timeoutMs" | "settlesWithinSeconds">> {
+  extends Partial<Pick<ConnectorCapabilities, "timeoutMs" | "settlesWithinSeconds">> {
   url: string;
   apiKey: string;
 }
@@ -20,7 +20,7 @@ export interface EasyPostSettings
  * A second purchase of one shipment is said to be refused, but nothing says that two at once are.
  * Nor does anything say how long a purchase can run on after we have stopped waiting for it.
  */
-const documented: Declaration = {
+const documented: ConnectorCapabilities = {
   timeoutMs: 30_000,
   deduplicatesForSeconds: 0,
   lookup: true,

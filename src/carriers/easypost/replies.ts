@@ -1,6 +1,6 @@
 import type {
   Answer,
-  CancellationTrail,
+  CancellationLookupHints,
   CarrierBooking,
   CarrierCancellation,
   Confirmation,
@@ -45,7 +45,7 @@ export function purchaseAnswer(exchange: Exchange, { shipmentId, rateId }: Purch
   });
 }
 
-export function refundAnswer(exchange: Exchange, trail: CancellationTrail) {
+export function refundAnswer(exchange: Exchange, trail: CancellationLookupHints) {
   return answerFrom<CarrierCancellation>(exchange, trail.bookingReference, (shipment) => {
     const refund = refundOf(shipment);
     if (refund) return [{ status: "cancelled", refund }];

@@ -1,5 +1,5 @@
+import type { ConnectorCapabilities } from "../../domain/booking/capabilities.ts";
 import type { Carrier, Connector } from "../../domain/booking/connector.ts";
-import type { Declaration } from "../../domain/booking/declaration.ts";
 import { cargoParts } from "../../domain/decision/cargo.ts";
 import { exchange, secretsIn } from "../exchange.ts";
 import { probeOf, probeReference } from "../probe.ts";
@@ -12,7 +12,7 @@ import {
 } from "./replies.ts";
 import { bookingBody, cancellationBody, quoteBody } from "./requests.ts";
 
-export interface HttpSettings extends Partial<Declaration> {
+export interface HttpSettings extends Partial<ConnectorCapabilities> {
   url: string;
   /** Sent with every request, and never stored. */
   headers?: Record<string, string>;
@@ -21,7 +21,7 @@ export interface HttpSettings extends Partial<Declaration> {
 }
 
 /** A connector that says nothing about itself promises nothing. */
-const promisesNothing: Declaration = {
+const promisesNothing: ConnectorCapabilities = {
   timeoutMs: 10_000,
   deduplicatesForSeconds: 0,
   lookup: false,

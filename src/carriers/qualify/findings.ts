@@ -1,5 +1,5 @@
-import type { Silence } from "../../domain/booking/connector.ts";
-import type { Declaration } from "../../domain/booking/declaration.ts";
+import type { ConnectorCapabilities } from "../../domain/booking/capabilities.ts";
+import type { NoReplyCause } from "../../domain/booking/connector.ts";
 import { resendWindowMs } from "../../domain/booking/dispatch.ts";
 import { type Instant, msBetween, plusMs, secondMs } from "../../domain/time.ts";
 import {
@@ -28,7 +28,7 @@ const broken = (detail: string): Judgement => ({ verdict: "broken", detail });
 const notShown = (detail: string): Judgement => ({ verdict: "not_shown", detail });
 const notDeclared = (detail: string): Judgement => ({ verdict: "not_declared", detail });
 
-export function findingsOf(trial: Trial, declares: Declaration): Finding[] {
+export function findingsOf(trial: Trial, declares: ConnectorCapabilities): Finding[] {
   return [
     { claim: "deduplication", ...deduplication(trial, declares) },
     { claim: "lookup", ...lookup(trial, declares) },
@@ -37,7 +37,7 @@ export function findingsOf(trial: Trial, declares: Declaration): Finding[] {
   ];
 }
 
-function deduplication({ timely, stranger }: Trial, declares: Declaration): Judgement {
+function deduplication({ timely, stranger }: Trial, declares: ConnectorCapabilities): Judgement {
   if (declares.deduplicatesForSeconds === 0) return notDeclared("Nothing will ever be resent.");
   const accepted = timely.attempts.filter(isAccepted);
   if (accepted.length === 0) return notShown(whyNotAccepted(timely));
@@ -75,7 +75,7 @@ function deduplication({ timely, stranger }: Trial, declares: Declaration): Judg
   return held(`${accepted.length} copies of one request, over ${span}, made one booking.`);
 }
 
-function lookup({ timely, stranger }: Trial, declares: Declaration): Judgement {
+function lookup({ timely, stranger }: Trial, declares: ConnectorCapabilities): Judgement {
   if (!declares.lookup) return notDeclared("A person will have to settle every unknown booking.");
   if (!stranger) return notShown(whyNotAccepted(timely));
   if (listsOthers(stranger)) return broken("It lists bookings for a reference never sent.");
@@ -106,7 +106,7 @@ function lookup({ timely, stranger }: Trial, declares: Declaration): Judgement {
   return held("It lists the accepted request, and nothing for a reference never sent.");
 }
 
-function settlingTime(trial: Trial, declares: Declaration): Judgement {
+function settlingTime(trial: Trial, declares: ConnectorCapabilities): Judgement {
   const { timely, stranger } = trial;
   if (!declares.lookup || declares.settlesWithinSeconds === null) {
     return notDeclared("An empty look-up will never count as proof.");
@@ -157,13 +157,17 @@ function listsOthers(stranger: Look | null): boolean {
 }
 
 /** The answered look-ups that began once the carrier had had its declared time. */
-function settledLooks(looks: Look[], since: Instant, { settlesWithinSeconds }: Declaration) {
+function settledLooks(
+  looks: Look[],
+  since: Instant,
+  { settlesWithinSeconds }: ConnectorCapabilities,
+) {
   if (settlesWithinSeconds === null) return [];
   const settledAt = plusMs(since, settlesWithinSeconds * secondMs);
   return looks.filter((look) => isAnswered(look) && look.startedAt >= settledAt);
 }
 
-const silences: Record<Silence | "unreachable", string> = {
+const silences: Record<NoReplyCause | "unreachable", string> = {
   unreachable: "made no connection",
   timeout: "timed out",
   connection_lost: "lost its connection",

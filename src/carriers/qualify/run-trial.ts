@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
+import type { ConnectorCapabilities } from "../../domain/booking/capabilities.ts";
 import type { Carrier } from "../../domain/booking/connector.ts";
-import type { Declaration } from "../../domain/booking/declaration.ts";
 import { resendWindowMs } from "../../domain/booking/dispatch.ts";
 import type { BookAction } from "../../domain/decision/action.ts";
 import { type Instant, msBetween, plusMs, secondMs, soonest } from "../../domain/time.ts";
@@ -8,7 +8,7 @@ import { isAccepted, liveIn, type Probe, type Timed, type Trial } from "./trial.
 
 export interface Bench {
   carrier: Carrier;
-  declares: Declaration;
+  declares: ConnectorCapabilities;
   action: BookAction;
   now(): Instant;
   sleep(ms: number): Promise<void>;

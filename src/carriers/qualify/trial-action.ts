@@ -1,5 +1,5 @@
+import type { ConnectorProfile } from "../../domain/booking/capabilities.ts";
 import type { Connector } from "../../domain/booking/connector.ts";
-import type { ConnectorProfile } from "../../domain/booking/declaration.ts";
 import type { BookAction } from "../../domain/decision/action.ts";
 import { dayMs, type Instant, plusMs } from "../../domain/time.ts";
 

@@ -3,7 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import { type Command, InvalidArgumentError } from "commander";
 import type { Finding } from "../../carriers/qualify/findings.ts";
 import type { Qualification } from "../../carriers/qualify/qualify.ts";
-import type { ConnectorProfile } from "../../domain/booking/declaration.ts";
+import type { ConnectorProfile } from "../../domain/booking/capabilities.ts";
 import { CommandError } from "../errors.ts";
 import { readSettings } from "../settings.ts";
 import { aligned, printable, printLines } from "../terminal.ts";

@@ -50,7 +50,7 @@ async function load(file: { path: string; name: string }, key?: KeyObject): Prom
   const { restoreBackup } = await import("../../desk/backup/restore.ts");
   const { checkAgainstCheckpoint } = await import("../../desk/evidence/check-checkpoint.ts");
   const { folderNotary } = await import("../../evidence/log/notary.ts");
-  const { openRestoreTarget } = await import("../../store/backup/open-target.ts");
+  const { openRestoreTarget } = await import("../../store/backup/restore.ts");
   const { hasEmbeddedStore, markMoved } = await import("../../store/embedded/open.ts");
   const { databaseClock: clock } = await import("../../store/clock.ts");
   const { readConfig } = await import("../config.ts");

@@ -2,7 +2,7 @@ import type { AgentOptions } from "../../agent/open.ts";
 import { formatMoney } from "../../domain/money.ts";
 import { readAgentSettings } from "../agent-settings.ts";
 import type { Settings } from "../settings.ts";
-import { type Finding, findingsOn, wordsOf } from "./finding.ts";
+import { type Finding, findingsOn, messageOfExpected } from "./finding.ts";
 
 const { ok, problem } = findingsOn("agent");
 const provisionIt = "Run `scx agent provision`.";
@@ -12,7 +12,7 @@ export async function checkAgent({ dataDir }: Settings, env: NodeJS.ProcessEnv):
   try {
     options = readAgentSettings(dataDir, env);
   } catch (error) {
-    return problem(wordsOf(error), "Mend that variable, or unset ANTHROPIC_API_KEY.");
+    return problem(messageOfExpected(error), "Mend that variable, or unset ANTHROPIC_API_KEY.");
   }
   return options ? askAnthropic(options) : ok("It is off, as ANTHROPIC_API_KEY is not set.");
 }

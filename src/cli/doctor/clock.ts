@@ -1,6 +1,6 @@
 import type { Vitals } from "../../desk/health/vitals.ts";
 import { formatInstant, msBetween, secondMs } from "../../domain/time.ts";
-import { type Finding, findingsOn, spanOf } from "./finding.ts";
+import { type Finding, findingsOn, formatDuration } from "./finding.ts";
 
 const toleranceMs = 2 * secondMs;
 
@@ -22,7 +22,7 @@ export function offsetMs(theirsMs: number, fromMs: number, untilMs: number): num
 }
 
 export function offsetWording(aheadMs: number): string {
-  return `${spanOf(Math.abs(aheadMs) / secondMs)} ${aheadMs > 0 ? "ahead of" : "behind"}`;
+  return `${formatDuration(Math.abs(aheadMs) / secondMs)} ${aheadMs > 0 ? "ahead of" : "behind"}`;
 }
 
 export function checkClock({ vitals: { now, lastEntryAt }, aheadMs }: Reading): Finding {

@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { type Config, readConfig } from "../config.ts";
 import type { Settings } from "../settings.ts";
-import { type Finding, findingsOn, wordsOf } from "./finding.ts";
+import { type Finding, findingsOn, messageOfExpected } from "./finding.ts";
 
 export function isPlainAcrossTheNetwork(url: string): boolean {
   const { protocol, hostname } = new URL(url);
@@ -34,7 +34,7 @@ export async function checkConfiguration({
     config = await readConfig(configPath);
   } catch (error) {
     const remedy = "Mend the file. Until then, its connectors, channels and folders go unchecked.";
-    return { finding: problem(wordsOf(error), remedy) };
+    return { finding: problem(messageOfExpected(error), remedy) };
   }
 
   if (!configPath) {

@@ -1,9 +1,9 @@
+import type { ConnectorProfile } from "../../domain/booking/capabilities.ts";
 import type { Connector, Probe } from "../../domain/booking/connector.ts";
-import type { ConnectorProfile } from "../../domain/booking/declaration.ts";
-import { doubtWording } from "../../domain/booking/wording.ts";
+import { unknownCauseWording } from "../../domain/booking/wording.ts";
 import { counted } from "../../domain/text.ts";
 import { secondMs } from "../../domain/time.ts";
-import { reach } from "../../notify/reach.ts";
+import { probeAddress } from "../../notify/reach.ts";
 import { offsetMs, offsetWording } from "./clock.ts";
 import { isPlainAcrossTheNetwork } from "./configuration.ts";
 import { type Finding, findingsOn } from "./finding.ts";
@@ -16,7 +16,7 @@ export async function checkConnector(connector: Connector, storeAheadMs: number)
   const { ok, warning, problem } = findingsOn(`connector:${name}`);
   if (!endpoint) return ok("A person places its orders.");
 
-  const setback = await reach(endpoint, declares.timeoutMs);
+  const setback = await probeAddress(endpoint, declares.timeoutMs);
   if (setback) return problem(`${endpoint}: ${setback.error}`, checkTheWay);
 
   const fromMs = Date.now() + storeAheadMs;
@@ -40,7 +40,7 @@ function faultIn(
 ): Finding | null {
   const { warning, problem } = findingsOn(`connector:${name}`);
   if (probe.kind === "no_answer") {
-    return problem(`${endpoint}: ${doubtWording[probe.cause]}`, checkTheWay);
+    return problem(`${endpoint}: ${unknownCauseWording[probe.cause]}`, checkTheWay);
   }
   if (probe.status === 401 || probe.status === 403) {
     const remedy = `Check its \`${type === "easypost" ? "apiKey" : "headers"}\`.`;

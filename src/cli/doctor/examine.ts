@@ -5,7 +5,7 @@ import { checkClock } from "./clock.ts";
 import { checkAddress, checkConfiguration } from "./configuration.ts";
 import { checkConnector } from "./connectors.ts";
 import { checkDataFolder, checkDropFolder, checkSigningKey } from "./files.ts";
-import { type Finding, findingsOn, wordsOf } from "./finding.ts";
+import { type Finding, findingsOn, messageOfExpected } from "./finding.ts";
 import { checkChannel } from "./notifications.ts";
 import { checkServer } from "./server.ts";
 import { checkStore } from "./store.ts";
@@ -18,7 +18,7 @@ export async function examine(env = process.env): Promise<Finding[]> {
     settings = readSettings(env);
   } catch (error) {
     const remedy = "Mend that variable, and run this again: every other check depends on it.";
-    return [findingsOn("settings").problem(wordsOf(error), remedy)];
+    return [findingsOn("settings").problem(messageOfExpected(error), remedy)];
   }
 
   const { config, finding: configuration } = await checkConfiguration(settings);

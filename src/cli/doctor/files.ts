@@ -8,7 +8,7 @@ import { folderNotary } from "../../evidence/log/notary.ts";
 import { fingerprintOf, publicKeyOf } from "../../evidence/log/signing.ts";
 import type { Settings } from "../settings.ts";
 import { isOpenToAll } from "./configuration.ts";
-import { type Finding, findingsOn, wordsOf } from "./finding.ts";
+import { type Finding, findingsOn, messageOfExpected } from "./finding.ts";
 
 const megabyte = 1024 * 1024;
 const freeMegabytesMin = 500;
@@ -66,7 +66,7 @@ export async function checkSigningKey(settings: Settings): Promise<Finding> {
     return ok(`Its fingerprint is ${fingerprint}.`);
   } catch (error) {
     const remedy = "Put back a sound copy of that file, or check SCX_KEY_FILE and who may read it.";
-    return problem(wordsOf(error), remedy);
+    return problem(messageOfExpected(error), remedy);
   }
 }
 

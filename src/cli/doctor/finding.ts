@@ -24,13 +24,13 @@ export function findingsOn(check: string) {
 }
 
 /** Gives an expected error's message, which holds no secret. Any other error is a bug. */
-export function wordsOf(error: unknown): string {
+export function messageOfExpected(error: unknown): string {
   if (isExpected(error)) return error.message;
   throw error;
 }
 
 /** Words a duration in its largest whole unit, such as "3 hours". */
-export function spanOf(seconds: number): string {
+export function formatDuration(seconds: number): string {
   const span = Duration.fromObject({ seconds: Math.round(seconds) }, { locale: "en" });
   const units = ["days", "hours", "minutes"] as const;
   const unit = units.find((each) => span.as(each) >= 1) ?? "seconds";

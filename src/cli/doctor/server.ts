@@ -3,7 +3,7 @@ import { secondMs } from "../../domain/time.ts";
 import { ApiProblem, apiClient } from "../client.ts";
 import type { Settings } from "../settings.ts";
 import { type Reading, takeReading } from "./clock.ts";
-import { type Finding, findingsOn, wordsOf } from "./finding.ts";
+import { type Finding, findingsOn, messageOfExpected } from "./finding.ts";
 
 const { ok, problem, skipped } = findingsOn("server");
 const patienceMs = 10 * secondMs;
@@ -32,7 +32,7 @@ export async function checkServer(
     const remedy = isOtherRelease
       ? "Run the scx of the server's own release."
       : "Check SCX_TOKEN. Anybody can make a token under Your account, in the console.";
-    return { finding: problem(wordsOf(error), remedy) };
+    return { finding: problem(messageOfExpected(error), remedy) };
   }
 }
 

@@ -6,7 +6,7 @@ import type { Notary } from "../../evidence/log/notary.ts";
 import { databaseClock } from "../../store/clock.ts";
 import type { Database } from "../../store/database.ts";
 import { hasPolicy } from "../../store/desk/workspace.ts";
-import { inspectStore, openAsItIs } from "../../store/health/inspect.ts";
+import { inspectStore, openWithoutMigrating } from "../../store/health/inspect.ts";
 import type { Store } from "../../store/open.ts";
 import type { Settings } from "../settings.ts";
 import { type Reading, takeReading } from "./clock.ts";
@@ -22,7 +22,7 @@ interface StoreCheck {
 export async function checkStore(settings: Settings, notary: Notary): Promise<StoreCheck> {
   let store: Store | null = null;
   try {
-    store = await openAsItIs(settings);
+    store = await openWithoutMigrating(settings);
     if (!store) return { findings: [noStore(settings)] };
     return await lookInside(store, notary);
   } catch (error) {

@@ -1,7 +1,7 @@
 import type { Vitals } from "../../desk/health/vitals.ts";
 import { counted } from "../../domain/text.ts";
 import { printable } from "../terminal.ts";
-import { type Finding, findingsOn, spanOf } from "./finding.ts";
+import { type Finding, findingsOn, formatDuration } from "./finding.ts";
 
 /** Look-ups settle most unknown bookings within minutes, so an older one needs a person. */
 const unknownSecondsMax = 15 * 60;
@@ -58,7 +58,10 @@ function bookings({ unsettledBookings, unknownCancellations }: Vitals): Finding 
   if (kinds.length === 0) return ok("No booking is unknown or mismatched.");
 
   const detail = kinds
-    .map((kind) => `${counted(kind.count, kind.noun)}, for up to ${spanOf(kind.oldestSeconds)}.`)
+    .map(
+      (kind) =>
+        `${counted(kind.count, kind.noun)}, for up to ${formatDuration(kind.oldestSeconds)}.`,
+    )
     .join(" ");
   if (kinds.every(({ oldestSeconds, secondsMax }) => oldestSeconds < secondsMax)) return ok(detail);
   return warning(
@@ -72,7 +75,7 @@ function sealing({ unsealedEntries: { oldestSeconds } }: Vitals): Finding {
   const { ok, warning } = findingsOn("sealing");
   if (oldestSeconds <= unsealedSecondsMax) return ok("No journal entry is overdue for sealing.");
   return warning(
-    `Journal entries have waited up to ${spanOf(oldestSeconds)} to be sealed.`,
+    `Journal entries have waited up to ${formatDuration(oldestSeconds)} to be sealed.`,
     "A server seals them within seconds. Start one or, if one is running, read its log.",
   );
 }
@@ -85,7 +88,7 @@ function outbox({ outbox: waiting }: Vitals): Finding {
   if (stuck.length === 0) return ok("No notification is overdue.");
   const detail = stuck.map(
     ({ channel, count, oldestSeconds }) =>
-      `${channel} has ${counted(count, "notification")} waiting, for up to ${spanOf(oldestSeconds)}.`,
+      `${channel} has ${counted(count, "notification")} waiting, for up to ${formatDuration(oldestSeconds)}.`,
   );
   return warning(
     detail.join(" "),

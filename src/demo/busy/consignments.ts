@@ -1,7 +1,7 @@
 import type { ExceptionKind } from "../../domain/case/shipment.ts";
 import { dayMs, plusMs } from "../../domain/time.ts";
 import { today } from "../catalog.ts";
-import type { Dice } from "./dice.ts";
+import type { Dice } from "./random.ts";
 
 // These shipments are invented. No company or vessel here is real.
 

@@ -15,14 +15,14 @@ import { catalog, on, today, usd } from "../catalog.ts";
 import type { ControlledClock } from "../clock.ts";
 import type { Cast } from "../seed.ts";
 import { type Consignment, consignments, dayIn, sailings } from "./consignments.ts";
-import { type Dice, diceFrom } from "./dice.ts";
 import { lateArrivalOf, sheetOf } from "./messages.ts";
+import { type Dice, seededRandom } from "./random.ts";
 
 const exceptionsInADay = 200;
 
 /** Brings a seeded demo up to a full day's exceptions, through the ways that real news comes in. */
 export async function seedBusyDay(services: Services, clock: ControlledClock, { operator }: Cast) {
-  const dice = diceFrom("a busy day");
+  const dice = seededRandom("a busy day");
   const troubledCount = exceptionsInADay - catalog.length;
   const book = consignments(troubledCount, dice);
   const troubled = book.slice(0, troubledCount);

@@ -1,12 +1,12 @@
 import type { Filing, Run } from "../../domain/agent/run.ts";
 import { isSame, sha256Hex } from "../../domain/canonical.ts";
-import { stating } from "../../domain/case/evidence.ts";
+import { statedEvidence } from "../../domain/case/evidence.ts";
 import { systemActorId } from "../../domain/roles.ts";
 import { counted, untrusted } from "../../domain/text.ts";
 import { filingsOf, saveContent } from "../../store/agent/files.ts";
 import { commit } from "../commit.ts";
 import { withShipment } from "../context.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices } from "../services.ts";
 
 const receiptFileName = "receipt.json";
 export const expectedOutputs = ["recovery-packet.md", "audit.json", receiptFileName];
@@ -27,7 +27,7 @@ export interface Outputs {
 
 /** Stores a write-up's files and journals their hashes, as proof of what the agent said. */
 export function fileOutputs(
-  services: Services,
+  services: CaseServices,
   run: Run,
   { evaluationId, files, leftOut, expectedReceipt }: Outputs,
 ) {
@@ -50,7 +50,7 @@ export function fileOutputs(
       {
         type: "agent.filed",
         agent: { runId: run.id, caseId: run.caseId, filing },
-        evidence: [stating("system", "agent", statement)],
+        evidence: [statedEvidence("system", "agent", statement)],
       },
     ]);
   });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { Run } from "../../domain/agent/run.ts";
-import { stating } from "../../domain/case/evidence.ts";
+import { statedEvidence } from "../../domain/case/evidence.ts";
 import type { Change } from "../../domain/case/shipment-record.ts";
 import { type BookAction, digestOf, idempotencyKeyOf } from "../../domain/decision/action.ts";
 import { assess } from "../../domain/decision/assessment.ts";
@@ -20,8 +20,8 @@ import { addToAnswer, requestsOf } from "../../store/agent/conversation.ts";
 import { proposalsOn } from "../../store/desk/cases.ts";
 import { commit } from "../commit.ts";
 import { type ShipmentContext, withShipment } from "../context.ts";
-import { actionFor, presentation } from "../decisions/propose.ts";
-import type { Services } from "../services.ts";
+import { actionFor, prepareCard } from "../decisions/propose.ts";
+import type { CaseServices } from "../services.ts";
 import { currentSituation } from "../situation.ts";
 import { denialsBinding } from "./tell-run.ts";
 
@@ -45,7 +45,11 @@ interface Ask {
  * checks, the card, its verdicts and its tie to the call are one transaction under the shipment's
  * lock, so no denial can slip between them and no card is ever seen without its verdicts.
  */
-export function presentForAgent(services: Services, run: Run, { callId, claim, verdicts }: Ask) {
+export function presentForAgent(
+  services: CaseServices,
+  run: Run,
+  { callId, claim, verdicts }: Ask,
+) {
   return withShipment(services, { kind: "case", id: run.caseId }, async (locked) => {
     const situation = await currentSituation(locked, run.caseId);
     const earlier = await proposalsOn(locked.db, [run.caseId]);
@@ -62,7 +66,7 @@ export function presentForAgent(services: Services, run: Run, { callId, claim, v
 
     const proposer = await proposerFor(run, locked);
     const wanted = { optionId: action.optionId, expectedVersion: action.caseVersion };
-    const { proposal, changes } = await presentation(locked, proposer, run.caseId, wanted);
+    const { proposal, changes } = await prepareCard(locked, proposer, run.caseId, wanted);
     assert(proposal.grounds, "an option is proposed as a booking");
 
     const challenged = challengedBy(onThisAction, proposal, earlier, run, locked);
@@ -140,6 +144,6 @@ function challengedBy(
     type: "proposal.challenged",
     proposal: withChallenges(proposal, added),
     agent: { runId, caseId },
-    evidence: [stating("system", "agent", statement)],
+    evidence: [statedEvidence("system", "agent", statement)],
   };
 }

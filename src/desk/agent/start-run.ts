@@ -6,14 +6,18 @@ import { insertRequest } from "../../store/agent/conversation.ts";
 import { insertRun, retireRunOn } from "../../store/agent/runs.ts";
 import { commit } from "../commit.ts";
 import { withShipment } from "../context.ts";
-import type { Services } from "../services.ts";
+import { enteredBy } from "../entered-evidence.ts";
+import type { CaseServices } from "../services.ts";
 import { caseIn } from "../situation.ts";
-import { enteredBy } from "../testimony.ts";
 
 export type RunTerms = Omit<Run, "id" | "startedBy" | "startedAt">;
 
 /** Records the run and its brief. Nothing goes to Anthropic until this is committed. */
-export async function startRun(services: Services, actor: Actor, terms: RunTerms): Promise<Run> {
+export async function startRun(
+  services: CaseServices,
+  actor: Actor,
+  terms: RunTerms,
+): Promise<Run> {
   refuseIf(permissionRefusal(actor, "contribute") ?? modelRefusal(terms.model));
   const { caseId, model } = terms;
 

@@ -8,8 +8,8 @@ import type { Database } from "../../store/database.ts";
 import { proposalsOn } from "../../store/desk/cases.ts";
 import { commit } from "../commit.ts";
 import { type LockedShipment, withShipment } from "../context.ts";
-import type { Services } from "../services.ts";
-import { enteredBy } from "../testimony.ts";
+import { enteredBy } from "../entered-evidence.ts";
+import type { CaseServices } from "../services.ts";
 
 /** Each message is a billed turn, so only a few may wait. */
 const messagesWaitingMax = 5;
@@ -17,7 +17,12 @@ const messagesWaitingMax = 5;
 type Wanted = Pick<RunRequest, "kind" | "text">;
 
 /** Queues a message or an interrupt. With no actor, it is the product that asks. */
-export async function tellRun(services: Services, actor: Actor | null, run: Run, wanted: Wanted) {
+export async function tellRun(
+  services: CaseServices,
+  actor: Actor | null,
+  run: Run,
+  wanted: Wanted,
+) {
   if (actor) refuseIf(permissionRefusal(actor, "decide"));
 
   await withShipment(services, { kind: "case", id: run.caseId }, async (locked) => {

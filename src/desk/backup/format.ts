@@ -1,7 +1,7 @@
 import { createHash, type KeyObject } from "node:crypto";
 import { z } from "zod";
 import { instantSchema } from "../../evidence/log/checkpoint.ts";
-import { holdingsSchema } from "../../evidence/log/holdings.ts";
+import { notaryBackupSchema } from "../../evidence/log/notary-backup.ts";
 import type { Rows } from "../../store/backup/catalog.ts";
 
 // A backup is gzipped lines of JSON: a header, batches of rows, and an ending. Tables may come and
@@ -22,7 +22,7 @@ export const headerSchema = anyHeaderSchema.extend({
   installationId: z.string(),
   /** A restore looks in this folder, if it still exists, for access that has ended since. */
   dataDir: z.string().optional(),
-  notary: holdingsSchema,
+  notary: notaryBackupSchema,
   layout: z.object({
     migrations: z.array(z.string()),
     tables: z.array(z.object({ name: z.string(), columns: z.array(z.string()) })),
@@ -33,7 +33,7 @@ export const headerSchema = anyHeaderSchema.extend({
 });
 
 export const firstHeaderSchema = headerSchema.extend({
-  notary: holdingsSchema.omit({ publicKey: true }).extend({ signingKey: z.string() }),
+  notary: notaryBackupSchema.omit({ publicKey: true }).extend({ signingKey: z.string() }),
 });
 
 export type Header = z.infer<typeof headerSchema> & {

@@ -3,7 +3,6 @@ import { existsSync } from "node:fs";
 import { restrictRestoredAccess } from "../../access/after-restore.ts";
 import { conflict, Refused } from "../../domain/refusal.ts";
 import type { Checkpoint } from "../../evidence/log/checkpoint.ts";
-import { laterCheckpoint, takeOver } from "../../evidence/log/holdings.ts";
 import {
   ensureSigningKey,
   type NotarySettings,
@@ -11,15 +10,15 @@ import {
   signingKeyPath,
 } from "../../evidence/log/key-file.ts";
 import { folderNotary } from "../../evidence/log/notary.ts";
+import { laterCheckpoint, restoreNotary } from "../../evidence/log/notary-backup.ts";
 import { fingerprintOf, publicKeyOf } from "../../evidence/log/signing.ts";
-import { endLiveRuns } from "../../store/backup/after-restore.ts";
-import { loadSnapshot } from "../../store/backup/load.ts";
+import { endLiveRuns, loadSnapshot } from "../../store/backup/restore.ts";
 import type { Transaction } from "../../store/database.ts";
 import { type Release, thisRelease } from "../../store/migrate.ts";
 import { recordGap } from "../evidence/gap.ts";
 import { headSince } from "../evidence/log.ts";
 import { journalNewKey } from "../evidence/lost-key.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices } from "../services.ts";
 import { upgradeWithin } from "../workspace/upgrade.ts";
 import type { Header } from "./format.ts";
 import { decryptPasswords } from "./passwords.ts";
@@ -43,7 +42,7 @@ export interface RestoreRequest {
  * Fills a store that has no tables yet, in one transaction: nobody ever sees the rows without the
  * pause that goes with them, and a restore that stops leaves the store empty.
  */
-export function restoreBackup(services: Services, request: RestoreRequest) {
+export function restoreBackup(services: CaseServices, request: RestoreRequest) {
   const { file, evidence, key, isMove, release = thisRelease } = request;
   return withBackup(file, async (header, batches) => {
     refuseNewerBackup(header, file, release);
@@ -72,7 +71,7 @@ export function restoreBackup(services: Services, request: RestoreRequest) {
         ? await journalNewKey(services.clock, tx, replacement)
         : (key ?? header.signingKey);
       if (!existsSync(path)) await ensureSigningKey(path, signingKey);
-      const keys = await takeOver(evidence, header.notary);
+      const keys = await restoreNotary(evidence, header.notary);
       return { gap, passedOver, runsEnded, accountsHeld, passwordsLost, isKeyNew, ...keys };
     });
   });

@@ -4,7 +4,7 @@ import { createGzip } from "node:zlib";
 import { streams } from "../../domain/journal.ts";
 import { conflict, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
-import { holdingsOf } from "../../evidence/log/holdings.ts";
+import { backUpNotary } from "../../evidence/log/notary-backup.ts";
 import { publicKeyOf } from "../../evidence/log/signing.ts";
 import { withSnapshot } from "../../store/backup/snapshot.ts";
 import type { Database } from "../../store/database.ts";
@@ -14,7 +14,7 @@ import { takeLock } from "../../store/locks.ts";
 import { thisRelease } from "../../store/migrate.ts";
 import { notaryOf } from "../evidence/log.ts";
 import { sealWhatCanBe } from "../evidence/seal.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices, Services } from "../services.ts";
 import { backupFormat, linesOf } from "./format.ts";
 import { withPasswordsEncrypted } from "./passwords.ts";
 import { spooled } from "./spool.ts";
@@ -23,7 +23,7 @@ const beingRead = new WeakSet<Database>();
 
 /** Streams the whole workspace but for its key. The stream fails rather than end early. */
 export async function takeBackup(
-  services: Services,
+  services: CaseServices & Pick<Services, "notary">,
   actor: Actor,
   dataDir?: string,
 ): Promise<Readable> {
@@ -41,14 +41,14 @@ export async function takeBackup(
 }
 
 async function writeBackup(
-  services: Services,
+  services: CaseServices & Pick<Services, "notary">,
   { actor, dataDir }: { actor: Actor; dataDir?: string },
   append: (bytes: Buffer) => Promise<void>,
 ) {
   const takenAt = await journalRequest(services, actor);
   await sealWhatCanBe(services);
   // The checkpoint is read before the snapshot, so that it covers nothing that the rows lack.
-  const holdings = await holdingsOf(notaryOf(services));
+  const holdings = await backUpNotary(notaryOf(services));
   const signingKey = await notaryOf(services).signingKey();
   const notary = { ...holdings, publicKey: publicKeyOf(signingKey) };
   const { installationId } = await readWorkspace(services.db);

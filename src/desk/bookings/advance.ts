@@ -16,7 +16,7 @@ import { found } from "../../domain/refusal.ts";
 import { systemActorId } from "../../domain/roles.ts";
 import { type Instant, secondMs } from "../../domain/time.ts";
 import { withBooking } from "../context.ts";
-import type { ApprovalSnapshot, Services } from "../services.ts";
+import type { ApprovalSnapshot, CaseServices, Services } from "../services.ts";
 import { type CarrierCall, claimStep } from "./claim-step.ts";
 import { isBeforeDeadline } from "./measured-time.ts";
 import { type AnyOrder, isBooking, recordOrder } from "./record-order.ts";
@@ -25,29 +25,36 @@ import { type AnyOrder, isBooking, recordOrder } from "./record-order.ts";
  * One step for one booking: commit the intent, call the carrier, commit what was heard. No
  * transaction spans the call, and a crash between any two leaves something that a later step settles.
  */
-export async function advance(
-  services: Services,
+export async function advanceBooking(
+  services: CaseServices,
   bookingId: string,
   approval?: ApprovalSnapshot,
 ): Promise<Booking | undefined> {
   const call = await claimStep(services, bookingId, approval);
   if (!call) return undefined;
   const heard = await callCarrier(services, call);
-  return persistently(() => recordHeard(services, call, heard), services);
+  return retryUntilStored(() => recordResponse(services, call, heard), services);
 }
 
 /** The carrier's response. It is applied to the booking's latest state, which may have changed. */
-export interface Heard {
+export interface CarrierResponse {
   event: "replied" | "looked_up";
   evidence: Evidence[];
   apply(current: Booking, now: Instant): AnyOrder;
 }
 
-export function callCarrier(services: Services, call: CarrierCall): Promise<Heard> {
+export function callCarrier(
+  services: Pick<Services, "db" | "clock">,
+  call: CarrierCall,
+): Promise<CarrierResponse> {
   return call.kind === "send" ? send(services, call) : lookUp(call);
 }
 
-export function recordHeard(services: Services, call: CarrierCall, heard: Heard): Promise<Booking> {
+export function recordResponse(
+  services: CaseServices,
+  call: CarrierCall,
+  heard: CarrierResponse,
+): Promise<Booking> {
   const { event } = heard;
   return withBooking(services, call.bookingId, async (booking, locked) => {
     if (call.kind === "send" && isFromAnEarlierTry(call.order, booking)) return booking;
@@ -65,11 +72,14 @@ export function recordHeard(services: Services, call: CarrierCall, heard: Heard)
  * "nothing was sent" would be taken for news of the next try, and free it to be sent again.
  */
 function isFromAnEarlierTry(sent: AnyOrder, booking: Booking): boolean {
-  const current = isBooking(sent) ? booking : sameIn(booking, sent);
+  const current = isBooking(sent) ? booking : currentCancellation(booking, sent);
   return current.dispatch.connectionsMissed > sent.dispatch.connectionsMissed;
 }
 
-async function send(services: Services, { order, carrier }: CarrierCall): Promise<Heard> {
+async function send(
+  services: Pick<Services, "db" | "clock">,
+  { order, carrier }: CarrierCall,
+): Promise<CarrierResponse> {
   // This server may have stood still since it claimed the step. Nothing starts past the deadline.
   const notAfter = order.dispatch.sendDeadline ?? "";
   const isInTime = await services.clock.now(services.db).then(
@@ -79,7 +89,7 @@ async function send(services: Services, { order, carrier }: CarrierCall): Promis
   const request = { reference: order.wireReference, notAfter };
   const notSent = { kind: "not_sent" } as const;
 
-  const heard = (reply: Reply<unknown>, apply: Heard["apply"]): Heard => ({
+  const heard = (reply: Reply<unknown>, apply: CarrierResponse["apply"]): CarrierResponse => ({
     event: "replied",
     evidence: replyEvidence(reply, order.action.provider),
     apply,
@@ -91,10 +101,12 @@ async function send(services: Services, { order, carrier }: CarrierCall): Promis
   }
   const { bookingReference } = order.action;
   const reply = isInTime ? await carrier.cancel({ ...request, bookingReference }) : notSent;
-  return heard(reply, (current, now) => afterCancelReply(sameIn(current, order), reply, now));
+  return heard(reply, (current, now) =>
+    afterCancelReply(currentCancellation(current, order), reply, now),
+  );
 }
 
-async function lookUp({ order, carrier, timing }: CarrierCall): Promise<Heard> {
+async function lookUp({ order, carrier, timing }: CarrierCall): Promise<CarrierResponse> {
   const { provider } = order.action;
   if (isBooking(order)) {
     const trail = { action: order.action, handles: handlesOf(order) };
@@ -112,7 +124,7 @@ async function lookUp({ order, carrier, timing }: CarrierCall): Promise<Heard> {
     event: "looked_up",
     evidence: [answerEvidence(answer, provider), ...remarkEvidence(answer, order)],
     apply(current, now) {
-      const cancellation = sameIn(current, order);
+      const cancellation = currentCancellation(current, order);
       return isOvertaken(cancellation, current)
         ? noteLookup(cancellation, { answer, ...timing })
         : afterCancelLookup(cancellation, { answer, ...timing }, now);
@@ -120,7 +132,7 @@ async function lookUp({ order, carrier, timing }: CarrierCall): Promise<Heard> {
   };
 }
 
-function sameIn(booking: Booking, { id }: Cancellation): Cancellation {
+function currentCancellation(booking: Booking, { id }: Cancellation): Cancellation {
   const current = booking.cancellations.find((each) => each.id === id);
   return found(current, "cancellation", id);
 }
@@ -129,7 +141,10 @@ function sameIn(booking: Booking, { id }: Cancellation): Cancellation {
 const recordingTriesMax = 40;
 
 /** The carrier may never repeat its reply, so storing it is retried while the database is down. */
-async function persistently(record: () => Promise<Booking>, { log }: Services): Promise<Booking> {
+async function retryUntilStored(
+  record: () => Promise<Booking>,
+  { log }: Pick<Services, "log">,
+): Promise<Booking> {
   for (let tries = 1; ; tries += 1) {
     try {
       return await record();

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Booking } from "../../domain/booking/booking.ts";
-import type { BookingTrail, Connector } from "../../domain/booking/connector.ts";
+import type { BookingLookupHints, Connector } from "../../domain/booking/connector.ts";
 import {
+  type CarrierListing,
   handleReferenceOf,
-  type Listing,
   nextOrdinal,
   presumedElsewhere,
 } from "../../domain/booking/purchase.ts";
@@ -20,10 +20,10 @@ export const lookAhead = { usual: 6, afterLoss: 16 };
 /** A carrier that lists something under every reference must not be asked for ever. */
 const roundsMax = 20;
 /** Other carriers get only this long, so that their outage holds up no order. */
-const bystanderPatienceMs = 600;
+const otherCarrierWaitMs = 600;
 
-interface Question extends Omit<Listing, "connector" | "records"> {
-  trail?: BookingTrail;
+interface Question extends Omit<CarrierListing, "connector" | "records"> {
+  trail?: BookingLookupHints;
 }
 
 /** What to ask one connector about one shipment. */
@@ -37,7 +37,7 @@ export interface Inquiry {
 }
 
 export interface Findings {
-  listings: Listing[];
+  listings: CarrierListing[];
   unanswered: Inquiry[];
 }
 
@@ -98,11 +98,11 @@ function inquiriesByHandle(open: ShipmentContext, inHand?: Booking): Inquiry[] {
 export async function askCarriers(inquiries: Inquiry[], { inHaste }: { inHaste: boolean }) {
   const results = await Promise.all(
     inquiries.map(async (inquiry) => {
-      const listings: Listing[] = [];
+      const listings: CarrierListing[] = [];
       const isOptional = inHaste && !inquiry.isRequired;
       const isAnswered = await Promise.race([
-        follow(inquiry, listings),
-        ...(isOptional ? [sleep(bystanderPatienceMs, false)] : []),
+        askUntilUnused(inquiry, listings),
+        ...(isOptional ? [sleep(otherCarrierWaitMs, false)] : []),
       ]);
       return { inquiry, isAnswered, listings };
     }),
@@ -114,7 +114,10 @@ export async function askCarriers(inquiries: Inquiry[], { inHaste }: { inHaste: 
 }
 
 /** Asks on until enough numbers in a row are unused. False if any question got no answer. */
-async function follow({ connector, questions, ordinals }: Inquiry, listings: Listing[]) {
+async function askUntilUnused(
+  { connector, questions, ordinals }: Inquiry,
+  listings: CarrierListing[],
+) {
   let askedUpTo = (ordinals?.from ?? 1) - 1;
   let lastUsed = askedUpTo;
 
@@ -144,5 +147,5 @@ async function follow({ connector, questions, ordinals }: Inquiry, listings: Lis
 async function ask({ carrier, profile }: Connector, { trail, ...question }: Question) {
   const answer = await carrier?.findBookings(question.reference, trail);
   if (answer?.kind !== "answered") return null;
-  return { ...question, connector: profile, records: answer.records } satisfies Listing;
+  return { ...question, connector: profile, records: answer.records } satisfies CarrierListing;
 }

@@ -5,15 +5,15 @@ import {
 } from "../../domain/booking/attestation.ts";
 import { type Booking, unsettledCancellation } from "../../domain/booking/booking.ts";
 import type { Confirmation } from "../../domain/booking/connector.ts";
-import { move } from "../../domain/booking/order.ts";
+import { changeStatus } from "../../domain/booking/order.ts";
 import { conflict, type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import type { Instant } from "../../domain/time.ts";
 import { type TransactionContext, withBooking } from "../context.ts";
-import { declarationFor, type Services } from "../services.ts";
-import { enteredBy, saidBy } from "../testimony.ts";
+import { commentBy, enteredBy } from "../entered-evidence.ts";
+import { type CaseServices, capabilitiesFor } from "../services.ts";
 import { confirmedByPerson } from "./manual.ts";
-import { unwatchedMs } from "./measured-time.ts";
+import { remainingWaitMs } from "./measured-time.ts";
 import { type AnyOrder, isBooking, recordOrder } from "./record-order.ts";
 import { checkTypedTerms } from "./typed-terms.ts";
 
@@ -32,8 +32,8 @@ export function attestRefusal(
   { services, now }: TransactionContext,
 ): Refusal | null {
   const isAbsence = outcome.startsWith("not_");
-  const declares = declarationFor(services, order);
-  const watch = { now, unwatchedMs: unwatchedMs(services.clock, order, declares) };
+  const declares = capabilitiesFor(services, order);
+  const watch = { now, unwatchedMs: remainingWaitMs(services.clock, order, declares) };
   return (
     permissionRefusal(actor, "manage") ??
     awaitingAnswerRefusal(order) ??
@@ -42,7 +42,7 @@ export function attestRefusal(
 }
 
 /** A manager settles what the carrier's systems cannot. Look-ups go on, and can contradict them. */
-export function attest(services: Services, actor: Actor, bookingId: string, said: Attestation) {
+export function attest(services: CaseServices, actor: Actor, bookingId: string, said: Attestation) {
   return withBooking(services, bookingId, async (booking, locked) => {
     const isOfBooking = said.outcome.endsWith("booked");
     const order = isOfBooking ? booking : cancellationInHand(booking);
@@ -56,7 +56,7 @@ export function attest(services: Services, actor: Actor, bookingId: string, said
     return recordOrder(locked, booking, attested, {
       actorId: actor.id,
       event: "attested",
-      evidence: [enteredBy(actor, account), ...saidBy(actor, said.evidence)],
+      evidence: [enteredBy(actor, account), ...commentBy(actor, said.evidence)],
     });
   });
 }
@@ -69,5 +69,5 @@ function cancellationInHand(booking: Booking): AnyOrder {
 }
 
 function absent(order: AnyOrder, now: Instant): AnyOrder {
-  return isBooking(order) ? attestNotBooked(order, now) : move(order, "not_cancelled", now);
+  return isBooking(order) ? attestNotBooked(order, now) : changeStatus(order, "not_cancelled", now);
 }

@@ -9,26 +9,26 @@ import {
 import { type Hold, withDispatch } from "../../domain/booking/order.ts";
 import { nextRecheck, nextTryMs, type Step } from "../../domain/booking/schedule.ts";
 import { holdWording } from "../../domain/booking/wording.ts";
-import { type Evidence, stating } from "../../domain/case/evidence.ts";
+import { type Evidence, statedEvidence } from "../../domain/case/evidence.ts";
 import { conflict } from "../../domain/refusal.ts";
 import { systemActorId } from "../../domain/roles.ts";
 import { plusMs, secondMs } from "../../domain/time.ts";
 import { setDue } from "../../store/desk/bookings.ts";
 import { stepFor } from "../commit.ts";
 import { bookingIn, type LockedShipment, type ShipmentContext, withBooking } from "../context.ts";
-import { type ApprovalSnapshot, connectorFor, type Services } from "../services.ts";
-import {
-  holdAfter,
-  lossBearingOn,
-  planSurvey,
-  recordFinds,
-  runSurvey,
-  type Survey,
-  type Surveyed,
-  underUnusedReference,
-} from "./first-send.ts";
+import { type ApprovalSnapshot, type CaseServices, connectorFor } from "../services.ts";
 import { failsOnlyByClock, lastCheck } from "./last-check.ts";
-import { boundsOfNow, isBeforeDeadline, unwatchedMs } from "./measured-time.ts";
+import { boundsOfNow, isBeforeDeadline, remainingWaitMs } from "./measured-time.ts";
+import {
+  historyLossAffecting,
+  type PreSendCheck,
+  type PreSendResult,
+  planPreSendCheck,
+  reasonToHold,
+  recordFoundBookings,
+  runPreSendCheck,
+  underUnusedReference,
+} from "./pre-send-check.ts";
 import { type AnyOrder, isBooking, recordOrder, recordRefusal } from "./record-order.ts";
 
 /** One call to a carrier, which may be made because its intent has been committed. */
@@ -47,24 +47,25 @@ export interface CarrierCall {
  * was just committed serves as the first.
  */
 export async function claimStep(
-  services: Services,
+  services: CaseServices,
   bookingId: string,
   approval?: ApprovalSnapshot,
 ): Promise<CarrierCall | null> {
   const claimed =
-    (approval && (await surveyAfter({ ...approval, services, db: services.db }, bookingId))) ??
+    (approval &&
+      (await checkAfterApproval({ ...approval, services, db: services.db }, bookingId))) ??
     (await withBooking(services, bookingId, async (booking, locked) => {
       const step = await dueStep(booking, locked);
-      return step && take(step, booking, locked);
+      return step && takeStep(step, booking, locked);
     }));
   if (!claimed || "kind" in claimed) return claimed;
 
-  const surveyed = await runSurvey(services, claimed);
+  const checked = await runPreSendCheck(services, claimed);
   return withBooking(services, bookingId, async (booking, locked) => {
     if (booking.status !== "authorized") return null;
     const step = await dueStep(booking, locked);
-    if (step?.kind === "send" && surveyed.loss === lossBearingOn(locked)) {
-      return sendAfter(surveyed, booking, locked);
+    if (step?.kind === "send" && checked.loss === historyLossAffecting(locked)) {
+      return sendIfClear(checked, booking, locked);
     }
     // Sending was paused or history was lost meanwhile, so the answers are out of date.
     if (step) await setDue(locked.db, bookingId, locked.now);
@@ -72,12 +73,15 @@ export async function claimStep(
   });
 }
 
-async function surveyAfter(approval: ShipmentContext, bookingId: string): Promise<Survey | null> {
+async function checkAfterApproval(
+  approval: ShipmentContext,
+  bookingId: string,
+): Promise<PreSendCheck | null> {
   const booking = bookingIn(approval, bookingId);
   const step = stepFor(booking, approval);
   if (step?.kind !== "send" || !isBooking(step.order) || step.at > approval.now) return null;
-  const survey = await planSurvey(booking, approval);
-  return survey.inquiries.length > 0 ? survey : null;
+  const check = await planPreSendCheck(booking, approval);
+  return check.inquiries.length > 0 ? check : null;
 }
 
 async function dueStep(booking: Booking, locked: LockedShipment): Promise<Step | null> {
@@ -87,11 +91,11 @@ async function dueStep(booking: Booking, locked: LockedShipment): Promise<Step |
   return null;
 }
 
-async function take(
+async function takeStep(
   { kind, order }: Step,
   booking: Booking,
   locked: LockedShipment,
-): Promise<CarrierCall | Survey | null> {
+): Promise<CarrierCall | PreSendCheck | null> {
   const { services, now } = locked;
   // A lease outlasts the call, so another server asks only if this one has died.
   const timeoutMs = connectorFor(services, order)?.profile.declares.timeoutMs ?? 0;
@@ -99,33 +103,35 @@ async function take(
 
   switch (kind) {
     case "presume_lost":
-      return record(locked, booking, markUnknown(order, "interrupted", now), "presumed_lost");
+      return recordStep(locked, booking, markUnknown(order, "interrupted", now), "presumed_lost");
 
     case "stop_waiting":
-      return record(locked, booking, markUnknown(order, "not_confirmed", now), "not_confirmed");
+      return recordStep(locked, booking, markUnknown(order, "not_confirmed", now), "not_confirmed");
 
     case "look_up":
       await lease();
-      return call("look_up", order, booking, locked);
+      return carrierCallFor("look_up", order, booking, locked);
 
     case "recheck":
-      if (await isStopped(order, booking, locked)) return null;
+      if (await stopIfInvalid(order, booking, locked)) return null;
       if (order.dispatch.hold?.cause === "clock_stepped") {
-        await record(locked, booking, withDispatch(order, { hold: null }), "released");
+        await recordStep(locked, booking, withDispatch(order, { hold: null }), "released");
       }
       await setDue(locked.db, booking.id, nextRecheck(now));
       return null;
 
     case "send": {
       if (!isBooking(order)) {
-        return (await isStopped(order, booking, locked)) ? null : send(order, booking, locked);
+        return (await stopIfInvalid(order, booking, locked))
+          ? null
+          : recordSending(order, booking, locked);
       }
-      const survey = await planSurvey(booking, locked);
-      if (survey.inquiries.length === 0) {
-        return sendAfter({ ...survey, listings: [], unanswered: [] }, booking, locked);
+      const check = await planPreSendCheck(booking, locked);
+      if (check.inquiries.length === 0) {
+        return sendIfClear({ ...check, listings: [], unanswered: [] }, booking, locked);
       }
       await lease();
-      return survey;
+      return check;
     }
 
     case "resend": {
@@ -133,36 +139,46 @@ async function take(
       const isInTime = isBeforeDeadline(services.clock, order, now);
       const why = isInTime ? await refusalOf(order, booking, locked) : late;
       if (why) {
-        const note = stating("system", order.id, `It will not be sent again. ${why.message}`);
+        const note = statedEvidence(
+          "system",
+          order.id,
+          `It will not be sent again. ${why.message}`,
+        );
         const barred = withDispatch(order, { resendBarred: true });
-        return record(locked, booking, barred, "resend_barred", [note]);
+        return recordStep(locked, booking, barred, "resend_barred", [note]);
       }
       const resending = markResending(order, now);
       const attempt = `Attempt ${resending.dispatch.attempts} goes out, under the same reference.`;
-      await record(locked, booking, resending, "resending", [stating("system", order.id, attempt)]);
-      return call("send", resending, booking, locked);
+      await recordStep(locked, booking, resending, "resending", [
+        statedEvidence("system", order.id, attempt),
+      ]);
+      return carrierCallFor("send", resending, booking, locked);
     }
   }
 }
 
 /** Found bookings are recorded before the last check, so that none that exists is called refused. */
-async function sendAfter(surveyed: Surveyed, booking: Booking, locked: LockedShipment) {
-  if (await recordFinds(booking, surveyed.listings, locked)) return null;
-  if (await isStopped(booking, booking, locked)) return null;
+async function sendIfClear(checked: PreSendResult, booking: Booking, locked: LockedShipment) {
+  if (await recordFoundBookings(booking, checked.listings, locked)) return null;
+  if (await stopIfInvalid(booking, booking, locked)) return null;
 
-  const hold = holdAfter(booking, surveyed, locked);
+  const hold = reasonToHold(booking, checked, locked);
   if (hold) {
-    const waitMs = hold.cause === "not_listed_yet" ? surveyed.unlistedForMs : Infinity;
+    const waitMs = hold.cause === "not_listed_yet" ? checked.listingWaitMs : Infinity;
     return holdBack(booking, booking, locked, hold, waitMs);
   }
-  const fresh = underUnusedReference(booking, surveyed.listings, locked);
-  const unheard = surveyed.unanswered.map(({ connector: { profile } }) =>
-    stating("system", profile.name, "It did not say whether it holds a booking for this shipment."),
+  const fresh = underUnusedReference(booking, checked.listings, locked);
+  const unheard = checked.unanswered.map(({ connector: { profile } }) =>
+    statedEvidence(
+      "system",
+      profile.name,
+      "It did not say whether it holds a booking for this shipment.",
+    ),
   );
-  return send(fresh.booking, booking, locked, [...fresh.evidence, ...unheard]);
+  return recordSending(fresh.booking, booking, locked, [...fresh.evidence, ...unheard]);
 }
 
-async function send(
+async function recordSending(
   order: AnyOrder,
   booking: Booking,
   locked: LockedShipment,
@@ -170,8 +186,8 @@ async function send(
 ) {
   const { services, now } = locked;
   const sending = markSending(order, now, boundsOfNow(services.clock, now).stepMs);
-  await record(locked, booking, sending, "sending", evidence);
-  return call("send", sending, booking, locked);
+  await recordStep(locked, booking, sending, "sending", evidence);
+  return carrierCallFor("send", sending, booking, locked);
 }
 
 async function refusalOf(order: AnyOrder, booking: Booking, locked: LockedShipment) {
@@ -181,7 +197,7 @@ async function refusalOf(order: AnyOrder, booking: Booking, locked: LockedShipme
 }
 
 /** Runs the last check. If that fails, this refuses or holds the order, and returns true. */
-async function isStopped(
+async function stopIfInvalid(
   order: AnyOrder,
   booking: Booking,
   locked: LockedShipment,
@@ -210,15 +226,15 @@ async function holdBack(
   const isAsBefore = before?.cause === cause && before.carrier === carrier;
   const hold = isAsBefore ? before : { cause, carrier, since: now };
   if (!isAsBefore) {
-    const note = stating("system", order.id, holdWording(hold));
-    await record(locked, booking, withDispatch(order, { hold }), "held", [note]);
+    const note = statedEvidence("system", order.id, holdWording(hold));
+    await recordStep(locked, booking, withDispatch(order, { hold }), "held", [note]);
   }
   const waitMs = Math.min(nextTryMs(hold.since, now), waitMsMax);
   await setDue(locked.db, booking.id, plusMs(now, waitMs));
   return null;
 }
 
-async function record(
+async function recordStep(
   locked: LockedShipment,
   booking: Booking,
   changed: AnyOrder,
@@ -229,7 +245,7 @@ async function record(
   return null;
 }
 
-function call(
+function carrierCallFor(
   kind: CarrierCall["kind"],
   order: AnyOrder,
   booking: Booking,
@@ -243,7 +259,7 @@ function call(
   const timing = {
     declares,
     startedAt: now,
-    isEarly: unwatchedMs(services.clock, order, declares) > 0,
+    isEarly: remainingWaitMs(services.clock, order, declares) > 0,
     clockAheadMs: boundsOfNow(services.clock, now).aheadMs,
   };
   return { kind, bookingId: booking.id, order, carrier: connector.carrier, timing };

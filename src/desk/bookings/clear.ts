@@ -3,9 +3,9 @@ import { withDispatch } from "../../domain/booking/order.ts";
 import { conflict, type Refusal, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
 import { withBooking } from "../context.ts";
-import type { Services } from "../services.ts";
-import { enteredBy, saidBy } from "../testimony.ts";
-import { lossBearingOn } from "./first-send.ts";
+import { commentBy, enteredBy } from "../entered-evidence.ts";
+import type { CaseServices } from "../services.ts";
+import { historyLossAffecting } from "./pre-send-check.ts";
 import { recordOrder } from "./record-order.ts";
 
 export function clearRefusal(actor: Actor, { status, dispatch }: Booking): Refusal | null {
@@ -17,20 +17,21 @@ export function clearRefusal(actor: Actor, { status, dispatch }: Booking): Refus
 
 /** A person has asked the carrier, and it holds no booking for this shipment that is missing here. */
 export async function clearToSend(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   bookingId: string,
   said: { evidence: string },
 ) {
   const cleared = await withBooking(services, bookingId, (booking, locked) => {
     refuseIf(clearRefusal(actor, booking));
-    const loss = booking.dispatch.hold?.cause === "cannot_ask" ? lossBearingOn(locked) : null;
+    const loss =
+      booking.dispatch.hold?.cause === "cannot_ask" ? historyLossAffecting(locked) : null;
     const clearance = { by: actorOnRecord(actor), at: locked.now, loss };
     const account = `Confirmed that the carrier holds no earlier booking, so ${booking.id} can go.`;
     return recordOrder(locked, booking, withDispatch({ ...booking, clearance }, { hold: null }), {
       actorId: actor.id,
       event: "cleared",
-      evidence: [enteredBy(actor, account), ...saidBy(actor, said.evidence)],
+      evidence: [enteredBy(actor, account), ...commentBy(actor, said.evidence)],
     });
   });
   void services.bookingWorker?.runNow(bookingId);

@@ -14,9 +14,9 @@ import { forbidden, found, type Refusal, refuseIf } from "../../domain/refusal.t
 import { type Actor, actorOnRecord, may, permissionRefusal } from "../../domain/roles.ts";
 import { commit } from "../commit.ts";
 import type { LockedShipment } from "../context.ts";
+import { commentBy, enteredBy } from "../entered-evidence.ts";
 import { withReferences } from "../finance/refile.ts";
-import type { Services } from "../services.ts";
-import { enteredBy, saidBy } from "../testimony.ts";
+import type { CaseServices } from "../services.ts";
 import { limitRefusal, unpricedRefusal } from "./settle-mismatch.ts";
 import { checkTypedTerms } from "./typed-terms.ts";
 
@@ -26,7 +26,7 @@ export interface Correction extends Partial<Terms> {
 
 /** Puts right a reference or a price that a person typed. What it said before stays on the record. */
 export function correctBooking(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   id: string,
   correction: Correction,
@@ -48,7 +48,7 @@ export function correctBooking(
     if (needsRuling(before, was, said)) refuseIf(rulingRefusal(actor, before, booking, locked));
 
     const account = `Corrected ${id}: ${describeCorrection(was, said)}.`;
-    const evidence = [enteredBy(actor, account), ...saidBy(actor, reason)];
+    const evidence = [enteredBy(actor, account), ...commentBy(actor, reason)];
     await commit(locked, actor.id, [{ type: "booking.corrected", booking, evidence }]);
     return booking;
   });
@@ -70,7 +70,7 @@ function rulingRefusal(
 }
 
 export function withdrawBooking(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   id: string,
   { reason }: { reason: string },
@@ -86,7 +86,7 @@ export function withdrawBooking(
       cancellation || before.status === "authorized"
         ? `Withdrew ${(cancellation ?? before).id}, which nobody had taken to place.`
         : `Withdrew ${id}, which was recorded by mistake.`;
-    const evidence = [enteredBy(actor, account), ...saidBy(actor, reason)];
+    const evidence = [enteredBy(actor, account), ...commentBy(actor, reason)];
     const type = cancellation ? "cancellation.withdrawn" : "booking.withdrawn";
     await commit(locked, actor.id, [{ type, booking, evidence }]);
     return booking;

@@ -2,10 +2,10 @@ import { labelledIn } from "../../domain/booking/records.ts";
 import { conflict, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { bookingIn, readShipmentContext } from "../context.ts";
-import { connectorFor, type Services } from "../services.ts";
+import { type CaseServices, connectorFor } from "../services.ts";
 
 /** Fetched afresh each time. Null where the carrier does not give it just now. */
-export async function fetchLabel(services: Services, actor: Actor, bookingId: string) {
+export async function fetchLabel(services: CaseServices, actor: Actor, bookingId: string) {
   refuseIf(permissionRefusal(actor, "contribute"));
   const booking = bookingIn(
     await readShipmentContext(services, { kind: "booking", id: bookingId }),

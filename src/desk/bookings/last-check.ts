@@ -3,7 +3,7 @@ import { upsert } from "../../domain/lists.ts";
 import { forbidden, type Refusal } from "../../domain/refusal.ts";
 import { findActor } from "../../store/access/users.ts";
 import type { LockedShipment } from "../context.ts";
-import { obstacleTo, obstacleToApprover } from "../decisions/obstacles.ts";
+import { actionRefusal, approvalRefusal } from "../decisions/refusals.ts";
 import { situationWithout } from "../situation.ts";
 import { boundsOfNow } from "./measured-time.ts";
 
@@ -30,8 +30,8 @@ export async function lastCheck(
   const before = { ...locked, record: { ...locked.record, bookings } };
   const situation = situationWithout(booking, locked);
   return (
-    obstacleTo(action, situation, before) ??
-    obstacleToApprover(action, { proposer: authorization.proposer, approver }, situation)
+    actionRefusal(action, situation, before) ??
+    approvalRefusal(action, { proposer: authorization.proposer, approver }, situation)
   );
 }
 

@@ -7,9 +7,9 @@ import { type Booking, unsettledCancellation } from "../../domain/booking/bookin
 import { attestCancelled } from "../../domain/booking/cancellation.ts";
 import type { Confirmation } from "../../domain/booking/connector.ts";
 import { markDeclined } from "../../domain/booking/dispatch.ts";
-import type { Listing } from "../../domain/booking/purchase.ts";
+import type { CarrierListing } from "../../domain/booking/purchase.ts";
 import { askFirstWording, holdWording } from "../../domain/booking/wording.ts";
-import { stating } from "../../domain/case/evidence.ts";
+import { statedEvidence } from "../../domain/case/evidence.ts";
 import { conflict, invalid, type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import type { Instant } from "../../domain/time.ts";
@@ -19,15 +19,20 @@ import {
   type TransactionContext,
   withBooking,
 } from "../context.ts";
-import type { Services } from "../services.ts";
-import { enteredBy, saidBy } from "../testimony.ts";
-import { lossBearingOn, planSurvey, recordFinds, runSurvey } from "./first-send.ts";
+import { commentBy, enteredBy } from "../entered-evidence.ts";
+import type { CaseServices } from "../services.ts";
 import { failsOnlyByClock, lastCheck } from "./last-check.ts";
+import {
+  historyLossAffecting,
+  planPreSendCheck,
+  recordFoundBookings,
+  runPreSendCheck,
+} from "./pre-send-check.ts";
 import { type AnyOrder, isBooking, recordOrder, recordRefusal } from "./record-order.ts";
 import { checkTypedTerms } from "./typed-terms.ts";
 
 /** The booking's unsettled cancellation if it has one, or else the booking itself. */
-export function orderInHand(booking: Booking): AnyOrder {
+export function pendingOrder(booking: Booking): AnyOrder {
   return unsettledCancellation(booking) ?? booking;
 }
 
@@ -55,15 +60,15 @@ export function takeRefusal(
 
 /** One person takes an approved order to place by phone or e-mail. The last check may refuse it. */
 export async function takeOrder(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   bookingId: string,
 ): Promise<Booking> {
   const listings = await listedElsewhere(services, actor, bookingId);
   return withBooking(services, bookingId, async (booking, locked) => {
-    const order = orderInHand(booking);
+    const order = pendingOrder(booking);
     refuseIf(takeRefusal(actor, order, locked));
-    const forestalled = isBooking(order) && (await recordFinds(order, listings, locked));
+    const forestalled = isBooking(order) && (await recordFoundBookings(order, listings, locked));
     if (forestalled) return forestalled;
 
     const why = await lastCheck(order, booking, locked);
@@ -73,13 +78,13 @@ export async function takeOrder(
     }
     if (why) return recordRefusal(locked, booking, { order, why, actorId: actor.id });
 
-    const mustAskFirst = isBooking(order) && lossBearingOn(locked);
+    const mustAskFirst = isBooking(order) && historyLossAffecting(locked);
     return recordOrder(locked, booking, markTaken(order, locked.now), {
       actorId: actor.id,
       event: "taken",
       evidence: [
         enteredBy(actor, `Took ${order.id} to place by hand.`),
-        ...(mustAskFirst ? [stating("system", order.id, askFirstWording)] : []),
+        ...(mustAskFirst ? [statedEvidence("system", order.id, askFirstWording)] : []),
       ],
     });
   });
@@ -87,14 +92,14 @@ export async function takeOrder(
 
 /** A purchase that was lost may have gone through a connector, though this one goes by phone. */
 async function listedElsewhere(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   bookingId: string,
-): Promise<Listing[]> {
+): Promise<CarrierListing[]> {
   const open = await readShipmentContext(services, { kind: "booking", id: bookingId });
-  const order = orderInHand(bookingIn(open, bookingId));
+  const order = pendingOrder(bookingIn(open, bookingId));
   if (!isBooking(order) || takeRefusal(actor, order, open)) return [];
-  return (await runSurvey(services, await planSurvey(order, open))).listings;
+  return (await runPreSendCheck(services, await planPreSendCheck(order, open))).listings;
 }
 
 export interface CarrierAnswer extends Partial<Confirmation> {
@@ -109,13 +114,13 @@ export function answerRefusal(actor: Actor, order: AnyOrder): Refusal | null {
 
 /** What the carrier told the person who placed the order. */
 export function recordAnswer(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   bookingId: string,
   said: CarrierAnswer,
 ) {
   return withBooking(services, bookingId, async (booking, locked) => {
-    const order = orderInHand(booking);
+    const order = pendingOrder(booking);
     refuseIf(answerRefusal(actor, order));
 
     const account = `Recorded that the carrier ${said.answer} ${order.id}.`;
@@ -127,7 +132,7 @@ export function recordAnswer(
     return recordOrder(locked, booking, answered, {
       actorId: actor.id,
       event: "answered",
-      evidence: [enteredBy(actor, account), ...saidBy(actor, said.note)],
+      evidence: [enteredBy(actor, account), ...commentBy(actor, said.note)],
     });
   });
 }

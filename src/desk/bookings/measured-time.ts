@@ -1,5 +1,5 @@
 import type { Booking } from "../../domain/booking/booking.ts";
-import type { Declaration } from "../../domain/booking/declaration.ts";
+import type { ConnectorCapabilities } from "../../domain/booking/capabilities.ts";
 import { sendWindowMs, settlingSpanMs } from "../../domain/booking/dispatch.ts";
 import type { Order } from "../../domain/booking/order.ts";
 import { type Instant, plusMs } from "../../domain/time.ts";
@@ -8,7 +8,11 @@ import type { Clock } from "../../store/clock.ts";
 // The wall clock can be stepped, so these functions check it against the monotonic clock.
 
 /** How much longer this process must watch a sent order before its absence means anything. */
-export function unwatchedMs(clock: Clock, order: Order, declares: Declaration): number {
+export function remainingWaitMs(
+  clock: Clock,
+  order: Order,
+  declares: ConnectorCapabilities,
+): number {
   if (!order.dispatch.sendDeadline) return 0;
   return Math.max(0, Math.ceil(settlingSpanMs(order, declares) - watchedMs(clock, order)));
 }
@@ -26,8 +30,13 @@ export function boundsOfNow({ stopwatch }: Clock, now: Instant) {
 }
 
 /** The measured times that `nextStep` needs. Calling it starts the timer for each new order. */
-export function measuredFor(clock: Clock, booking: Booking, declares: Declaration, now: Instant) {
-  const unwatched = (order: Order) => unwatchedMs(clock, order, declares);
+export function measuredFor(
+  clock: Clock,
+  booking: Booking,
+  declares: ConnectorCapabilities,
+  now: Instant,
+) {
+  const unwatched = (order: Order) => remainingWaitMs(clock, order, declares);
   [booking, ...booking.cancellations].forEach(unwatched);
   return { unwatchedMs: unwatched, clockAheadMs: boundsOfNow(clock, now).aheadMs };
 }

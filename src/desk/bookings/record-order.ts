@@ -3,8 +3,8 @@ import { withCancellation } from "../../domain/booking/cancellation.ts";
 import { markRefused } from "../../domain/booking/dispatch.ts";
 import { lifecycleOf } from "../../domain/booking/order.ts";
 import { unnumbered } from "../../domain/booking/purchase.ts";
-import { doubtWording, mismatchWording } from "../../domain/booking/wording.ts";
-import { type Evidence, stating } from "../../domain/case/evidence.ts";
+import { mismatchWording, unknownCauseWording } from "../../domain/booking/wording.ts";
+import { type Evidence, statedEvidence } from "../../domain/case/evidence.ts";
 import type { Change } from "../../domain/case/shipment-record.ts";
 import type { Refusal } from "../../domain/refusal.ts";
 import { commit } from "../commit.ts";
@@ -16,7 +16,7 @@ export function isBooking(order: AnyOrder): order is Booking {
   return order.action.kind === "book";
 }
 
-interface Happening {
+interface OrderEvent {
   actorId: string;
   /** The journal's name for it, such as `looked_up`. */
   event: string;
@@ -28,7 +28,7 @@ export async function recordOrder(
   locked: LockedShipment,
   booking: Booking,
   order: AnyOrder,
-  { actorId, event, evidence = [] }: Happening,
+  { actorId, event, evidence = [] }: OrderEvent,
 ): Promise<Booking> {
   const after = isBooking(order) ? order : withCancellation(booking, order, locked.now);
   const statusBefore = new Map([booking, ...booking.cancellations].map((o) => [o.id, o.status]));
@@ -37,7 +37,9 @@ export async function recordOrder(
   );
 
   const type: Change["type"] = `${isBooking(order) ? "booking" : "cancellation"}.${event}`;
-  const announcements = moved.map((each) => stating("system", each.id, announce(each)));
+  const announcements = moved.map((each) =>
+    statedEvidence("system", each.id, describeStatus(each)),
+  );
   await commit(locked, actorId, [
     { type, booking: after, evidence: [...evidence, ...announcements] },
   ]);
@@ -45,7 +47,7 @@ export async function recordOrder(
   for (const each of moved) {
     const { id, status, wireReference } = each;
     const level = status === "unknown" || status === "mismatch" ? "warn" : "info";
-    locked.services.log[level]({ order: id, status, wireReference }, announce(each));
+    locked.services.log[level]({ order: id, status, wireReference }, describeStatus(each));
   }
   return after;
 }
@@ -60,11 +62,11 @@ export function recordRefusal(
   return recordOrder(locked, booking, refused, { actorId, event: "refused" });
 }
 
-export function announce(order: AnyOrder): string {
+export function describeStatus(order: AnyOrder): string {
   const stage = lifecycleOf(order)[order.status];
   const detail =
     order.refusal?.message ??
-    (order.doubt && doubtWording[order.doubt]) ??
+    (order.doubt && unknownCauseWording[order.doubt]) ??
     (isBooking(order) && order.mismatch ? mismatchWording[order.mismatch] : null);
   return [`${stage?.label}.`, stage?.meaning, detail].filter(Boolean).join(" ");
 }

@@ -3,7 +3,7 @@ import { type Booking, bookingFrom } from "../../domain/booking/booking.ts";
 import type { Confirmation } from "../../domain/booking/connector.ts";
 import { authorize } from "../../domain/booking/order.ts";
 import { mismatchWording } from "../../domain/booking/wording.ts";
-import { stating } from "../../domain/case/evidence.ts";
+import { statedEvidence } from "../../domain/case/evidence.ts";
 import { digestOf, wireReferenceOf } from "../../domain/decision/action.ts";
 import { refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
@@ -12,10 +12,10 @@ import { commit } from "../commit.ts";
 import { withShipment } from "../context.ts";
 import { nextBookingId } from "../decisions/decide.ts";
 import { actionFor } from "../decisions/propose.ts";
+import { commentBy, enteredBy } from "../entered-evidence.ts";
 import { backdated } from "../finance/backdating.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices } from "../services.ts";
 import { situationOf } from "../situation.ts";
-import { enteredBy, saidBy } from "../testimony.ts";
 import { unpricedRefusal } from "./settle-mismatch.ts";
 import { checkTypedTerms, outsideKeyFor } from "./typed-terms.ts";
 
@@ -30,7 +30,7 @@ export interface OutsideBooking extends Pick<Confirmation, "bookingReference"> {
 
 /** Somebody has already booked, around the product. No limit can undo that, so none refuses it. */
 export async function recordOutside(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   caseId: string,
   said: OutsideBooking,
@@ -67,8 +67,8 @@ export async function recordOutside(
         actor,
         `Recorded ${booking.id}, a booking of ${said.optionId} made elsewhere${when}.`,
       ),
-      ...saidBy(actor, said.note),
-      stating("system", booking.id, mismatchWording.made_outside),
+      ...commentBy(actor, said.note),
+      statedEvidence("system", booking.id, mismatchWording.made_outside),
     ];
     await commit(locked, actor.id, [{ type: "booking.made_outside", booking, evidence }]);
     return booking;

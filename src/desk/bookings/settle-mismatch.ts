@@ -3,7 +3,11 @@ import { type Booking, carriageOf } from "../../domain/booking/booking.ts";
 import { unsettledCancellationRefusal } from "../../domain/booking/cancellation.ts";
 import type { Confirmation } from "../../domain/booking/connector.ts";
 import { asRuled, type Terms } from "../../domain/booking/correction.ts";
-import { foreignCharges, receiptBorneOut, standingBookings } from "../../domain/booking/records.ts";
+import {
+  activeBookings,
+  foreignCharges,
+  recordMatchingReceipt,
+} from "../../domain/booking/records.ts";
 import { spendOf } from "../../domain/booking/spend.ts";
 import { coverOn } from "../../domain/case/consequences.ts";
 import { approverRefusal } from "../../domain/decision/validator.ts";
@@ -13,10 +17,10 @@ import { conflict, invalid, type Refusal, Refused, refuseIf } from "../../domain
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import type { StatedTime } from "../../domain/time.ts";
 import { type LockedShipment, type ShipmentContext, withBooking } from "../context.ts";
+import { commentBy, enteredBy } from "../entered-evidence.ts";
 import { backdated } from "../finance/backdating.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices } from "../services.ts";
 import { situationWithout } from "../situation.ts";
-import { enteredBy, saidBy } from "../testimony.ts";
 import { confirmationIn } from "./manual.ts";
 import { recordOrder } from "./record-order.ts";
 import { checkTypedTerms } from "./typed-terms.ts";
@@ -40,7 +44,7 @@ export function settleRefusal(actor: Actor, booking: Booking): Refusal | null {
 }
 
 /** A manager says what the shipper keeps. Keeping it is spending, so their limit applies. */
-export function settle(services: Services, actor: Actor, bookingId: string, ruling: Ruling) {
+export function settle(services: CaseServices, actor: Actor, bookingId: string, ruling: Ruling) {
   return withBooking(services, bookingId, async (booking, locked) => {
     refuseIf(settleRefusal(actor, booking));
     await checkTypedTerms(locked, booking, ruling);
@@ -56,7 +60,7 @@ export function settle(services: Services, actor: Actor, bookingId: string, ruli
     return recordOrder(locked, booking, settled, {
       actorId: actor.id,
       event: "settled",
-      evidence: [enteredBy(actor, account), ...saidBy(actor, ruling.evidence)],
+      evidence: [enteredBy(actor, account), ...commentBy(actor, ruling.evidence)],
     });
   });
 }
@@ -77,8 +81,8 @@ async function withCarriage(booking: Booking, ruling: Ruling, locked: LockedShip
 /** Left unsaid, what is kept is all that the carrier holds, at the carrier's price. */
 function keptIn(ruling: Ruling, booking: Booking): Confirmation {
   // A reference that was misheard is not a second booking to be paid for.
-  const listed = standingBookings({ ...booking, receipt: receiptBorneOut(booking) });
-  const standing = listed.length > 0 ? listed : standingBookings(booking);
+  const listed = activeBookings({ ...booking, receipt: recordMatchingReceipt(booking) });
+  const standing = listed.length > 0 ? listed : activeBookings(booking);
   const bookingReference = ruling.bookingReference ?? standing[0]?.bookingReference;
   return confirmationIn(
     { bookingReference, cost: ruling.cost ?? totalOf(standing, booking) },

@@ -1,11 +1,11 @@
 import type { IncomingHeaders } from "../../domain/booking/connector.ts";
 import { afterNotification } from "../../domain/booking/handles.ts";
 import { sha256Hex } from "../../domain/canonical.ts";
-import { stating } from "../../domain/case/evidence.ts";
+import { statedEvidence } from "../../domain/case/evidence.ts";
 import { systemActorId } from "../../domain/roles.ts";
 import { findNotified, keepNotification } from "../../store/carriers/notifications.ts";
 import { withBooking } from "../context.ts";
-import { connectorFor, connectorNamed, type Services } from "../services.ts";
+import { type CaseServices, connectorFor, connectorNamed } from "../services.ts";
 import { recordOrder } from "./record-order.ts";
 
 export interface Delivery {
@@ -16,7 +16,7 @@ export interface Delivery {
 
 /** It is stored by the time this returns. One about a booking that is not ours is taken and dropped. */
 export async function takeNotification(
-  services: Services,
+  services: CaseServices,
   name: string,
   { body, headers }: Delivery,
 ) {
@@ -46,7 +46,7 @@ export async function takeNotification(
     await recordOrder(locked, booking, afterNotification(booking, reading.handle, locked.now), {
       actorId: systemActorId,
       event: "notified",
-      evidence: [stating("carrier_data", booking.action.provider, statement)],
+      evidence: [statedEvidence("carrier_data", booking.action.provider, statement)],
     });
   });
   return "taken";

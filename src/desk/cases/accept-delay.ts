@@ -5,10 +5,10 @@ import { conflict, type Refusal, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { counted } from "../../domain/text.ts";
 import { withShipment } from "../context.ts";
-import type { Services } from "../services.ts";
+import { commentBy, editBy, enteredBy } from "../entered-evidence.ts";
+import type { CaseServices } from "../services.ts";
 import { commitEdits } from "../shipments/edit-shipments.ts";
 import { situationOf } from "../situation.ts";
-import { editBy, enteredBy, saidBy } from "../testimony.ts";
 
 export interface AcceptRequest {
   expectedVersion: number;
@@ -17,7 +17,7 @@ export interface AcceptRequest {
 
 /** A person chooses to live with what is still at risk. It comes back if things get worse. */
 export function acceptDelay(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   caseId: string,
   request: AcceptRequest,
@@ -31,7 +31,7 @@ export function acceptDelay(
     const edit = editBy(actor, { shipment: { acceptance } });
     const evidence = () => [
       enteredBy(actor, `Accepted the risk to ${counted(risk.units, "unit")}.`),
-      ...saidBy(actor, request.reason),
+      ...commentBy(actor, request.reason),
     ];
     await commitEdits(locked, actor.id, [
       { record: locked.record, type: "shipment.accepted", edit, evidence },

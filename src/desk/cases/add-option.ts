@@ -1,5 +1,5 @@
 import type { Connector } from "../../domain/booking/connector.ts";
-import { quoting, stating } from "../../domain/case/evidence.ts";
+import { quotedEvidence, statedEvidence } from "../../domain/case/evidence.ts";
 import type { Change } from "../../domain/case/shipment-record.ts";
 import { assessOption } from "../../domain/decision/assessment.ts";
 import { nameParts } from "../../domain/decision/cargo.ts";
@@ -27,10 +27,10 @@ import { counted, untrusted } from "../../domain/text.ts";
 import type { StatedTime } from "../../domain/time.ts";
 import { commit } from "../commit.ts";
 import { readShipmentContext, type ShipmentContext, withShipment } from "../context.ts";
+import { enteredBy } from "../entered-evidence.ts";
 import { cargoFor, cargoOn, missingFor } from "../quotes/cargo.ts";
-import { connectorNamed, type Services } from "../services.ts";
+import { type CaseServices, connectorNamed } from "../services.ts";
 import { currentSituation, reliedOn, situationOf } from "../situation.ts";
-import { enteredBy } from "../testimony.ts";
 
 /** A quote whose units and cost are ours to work out. */
 export type RatedQuote = Omit<Quote, keyof SplitTerms | "eta"> & { eta: StatedTime; rate: Rate };
@@ -44,7 +44,7 @@ export type EnteredQuote = (Quote | RatedQuote) & {
 };
 
 export async function addOption(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   caseId: string,
   entered: EnteredQuote,
@@ -79,8 +79,8 @@ export async function draftOption(
   const { carrierText } = entered;
   const evidence = [
     enteredBy(actor, accountOf(option, options)),
-    ...(option.split ? [stating("system", "split", option.split.working.join(" "))] : []),
-    ...(carrierText ? [quoting(option.provider, untrusted(carrierText))] : []),
+    ...(option.split ? [statedEvidence("system", "split", option.split.working.join(" "))] : []),
+    ...(carrierText ? [quotedEvidence(option.provider, untrusted(carrierText))] : []),
   ];
   const basis = option.split && { reliedOn: reliedOn(situation, open) };
 
@@ -100,7 +100,7 @@ export async function draftOption(
 
 /** What a rate would come to on this case. It changes nothing. */
 export async function previewSplit(
-  services: Services,
+  services: CaseServices,
   caseId: string,
   rated: Pick<RatedQuote, "rate" | "eta">,
 ): Promise<SplitTerms> {

@@ -20,10 +20,10 @@ import { takeLock } from "../../store/locks.ts";
 import { boundsOfNow } from "../bookings/measured-time.ts";
 import { commit } from "../commit.ts";
 import { bookingIn, type LockedShipment, readShipmentContext, withShipment } from "../context.ts";
-import type { Services } from "../services.ts";
+import { commentBy, enteredBy } from "../entered-evidence.ts";
+import type { CaseServices } from "../services.ts";
 import { currentSituation, reliedOn } from "../situation.ts";
-import { enteredBy, saidBy } from "../testimony.ts";
-import { obstacleTo, obstacleToApprover } from "./obstacles.ts";
+import { actionRefusal, approvalRefusal } from "./refusals.ts";
 
 export interface DecisionRequest {
   decision: "approve" | "deny";
@@ -36,7 +36,7 @@ export interface DecisionRequest {
 
 /** A person's answer to a card. Returns the booking that an approval makes or cancels. */
 export async function decide(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   id: string,
   request: DecisionRequest,
@@ -93,9 +93,9 @@ async function approve(proposal: Proposal, decided: Decision, locked: LockedShip
   const { action, proposed } = proposal;
   if (locked.policy.monthlyBudgetMinor !== null) await takeLock(locked.db, "budget");
   const situation = await currentSituation(locked, action.caseId);
-  const obstacle = obstacleTo(action, situation, locked);
+  const obstacle = actionRefusal(action, situation, locked);
   refuseIf(obstacle && ((await clockRefusal(action, locked)) ?? obstacle));
-  refuseIf(obstacleToApprover(action, { proposer: proposed.by, approver: decided.by }, situation));
+  refuseIf(approvalRefusal(action, { proposer: proposed.by, approver: decided.by }, situation));
 
   const booking = authorizedBy(proposal, decided, locked);
   const record = await commit(locked, decided.by.id, [
@@ -110,7 +110,7 @@ async function clockRefusal(action: Action, locked: LockedShipment): Promise<Ref
   const { aheadMs, earliest } = boundsOfNow(locked.services.clock, locked.now);
   if (aheadMs === 0) return null;
   const measured = { ...locked, now: earliest };
-  if (obstacleTo(action, await currentSituation(measured, action.caseId), measured)) return null;
+  if (actionRefusal(action, await currentSituation(measured, action.caseId), measured)) return null;
   const message =
     "The server's clock has jumped forward, and by the new time this card no longer holds. " +
     "Have the clock put right, and approve it again.";
@@ -124,7 +124,7 @@ function decisionOn(proposal: Proposal, status: "approved" | "denied", decided: 
     proposal: { ...proposal, status, decided },
     evidence: [
       enteredBy(decided.by, `${verb} ${proposal.id}.`),
-      ...saidBy(decided.by, decided.reason),
+      ...commentBy(decided.by, decided.reason),
     ],
   } satisfies Change;
 }

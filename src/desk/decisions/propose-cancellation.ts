@@ -1,7 +1,7 @@
 import type { Booking } from "../../domain/booking/booking.ts";
 import { cancelAction, cancellableRefusal } from "../../domain/booking/cancellation.ts";
 import type { Confirmation } from "../../domain/booking/connector.ts";
-import { standingBookings } from "../../domain/booking/records.ts";
+import { activeBookings } from "../../domain/booking/records.ts";
 import { idWithin } from "../../domain/case/ids.ts";
 import { freeze, type Proposal } from "../../domain/decision/proposal.ts";
 import { conflict, invalid, Refused, refuseIf } from "../../domain/refusal.ts";
@@ -9,10 +9,10 @@ import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles
 import { proposalsOn } from "../../store/desk/cases.ts";
 import { commit } from "../commit.ts";
 import { withBooking } from "../context.ts";
-import type { Services } from "../services.ts";
-import { enteredBy, saidBy } from "../testimony.ts";
-import { cancelContext } from "./cancel-context.ts";
+import { commentBy, enteredBy } from "../entered-evidence.ts";
+import type { CaseServices } from "../services.ts";
 import { openCardLike } from "./propose.ts";
+import { cancelContext } from "./refusals.ts";
 
 export interface CancelRequest {
   reason: string;
@@ -22,7 +22,7 @@ export interface CancelRequest {
 
 /** A cancellation is an action of its own, so it too starts as a card. */
 export async function proposeCancellation(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   bookingId: string,
   request: CancelRequest,
@@ -42,7 +42,7 @@ export async function proposeCancellation(
 
     const evidence = [
       enteredBy(actor, `Proposed to cancel ${booking.id}, as ${id}.`),
-      ...saidBy(actor, request.reason),
+      ...commentBy(actor, request.reason),
     ];
     await commit(locked, actor.id, [{ type: "proposal.presented", proposal, evidence }]);
     return proposal;
@@ -50,7 +50,7 @@ export async function proposeCancellation(
 }
 
 function targetOf(booking: Booking, reference: string | undefined): Confirmation {
-  const standing = standingBookings(booking);
+  const standing = activeBookings(booking);
   const named = standing.filter((each) => !reference || each.bookingReference === reference);
   const [target] = named;
   if (target && named.length === 1) return target;

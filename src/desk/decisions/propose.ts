@@ -16,9 +16,9 @@ import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles
 import { proposalsOn } from "../../store/desk/cases.ts";
 import { commit } from "../commit.ts";
 import { type LockedShipment, withShipment } from "../context.ts";
-import type { Services } from "../services.ts";
+import { commentBy, enteredBy } from "../entered-evidence.ts";
+import type { CaseServices } from "../services.ts";
 import { currentSituation, reliedOn } from "../situation.ts";
-import { enteredBy, saidBy } from "../testimony.ts";
 
 export interface ProposalRequest {
   optionId: string;
@@ -28,21 +28,21 @@ export interface ProposalRequest {
 
 /** Freezes one option as a card for a person to decide. Asking twice gives the same card. */
 export async function propose(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   caseId: string,
   request: ProposalRequest,
 ) {
   refuseIf(permissionRefusal(actor, "contribute"));
   return withShipment(services, { kind: "case", id: caseId }, async (locked): Promise<Proposal> => {
-    const { proposal, changes } = await presentation(locked, actor, caseId, request);
+    const { proposal, changes } = await prepareCard(locked, actor, caseId, request);
     if (changes.length > 0) await commit(locked, actor.id, changes);
     return proposal;
   });
 }
 
 /** The card, and what must be committed to put it up: nothing, if it is up already. */
-export async function presentation(
+export async function prepareCard(
   locked: LockedShipment,
   actor: Actor,
   caseId: string,
@@ -65,7 +65,7 @@ export async function presentation(
 
   const evidence = [
     enteredBy(actor, `Proposed ${option.id} for approval, as ${proposal.id}.`),
-    ...saidBy(actor, request.reason),
+    ...commentBy(actor, request.reason),
   ];
   const change: Change = {
     type: "proposal.presented",

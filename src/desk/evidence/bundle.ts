@@ -31,19 +31,22 @@ import {
   contextEntries,
   entriesIn,
   factEntries,
-  type Placed,
+  type PositionedEntry,
   staffAddresses,
   unsaltedAmong,
 } from "../../store/evidence/entries.ts";
 import { indexesOf } from "../../store/evidence/leaves.ts";
 import { type LockedShipment, withShipment } from "../context.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices, Services } from "../services.ts";
 import { currentSituation, reliedOn } from "../situation.ts";
 import { journalDamaged, notaryOf, readHashes } from "./log.ts";
 import { sealJournal } from "./seal.ts";
 
 /** The zip that `scx verify` checks. A case in any state has one. */
-export async function caseBundle(services: Services, caseId: string): Promise<Buffer> {
+export async function caseBundle(
+  services: CaseServices & Pick<Services, "notary">,
+  caseId: string,
+): Promise<Buffer> {
   const audit = await auditRecord(services, caseId);
   const attachments: BundleFiles = new Map();
   for (const [path, { sha256 }] of attachmentsToEnclose(shownIn(audit.entries))) {
@@ -55,12 +58,18 @@ export async function caseBundle(services: Services, caseId: string): Promise<Bu
 }
 
 /** The packet, the audit record and the raw receipt, as a bundle would hold them. */
-export async function caseDocuments(services: Services, caseId: string): Promise<Documents> {
+export async function caseDocuments(
+  services: CaseServices & Pick<Services, "notary">,
+  caseId: string,
+): Promise<Documents> {
   return documentsOf(await auditRecord(services, caseId));
 }
 
 /** This seals the journal first, so it must not be called inside a transaction. */
-export async function auditRecord(services: Services, caseId: string): Promise<Audit> {
+export async function auditRecord(
+  services: CaseServices & Pick<Services, "notary">,
+  caseId: string,
+): Promise<Audit> {
   const locator = { kind: "case", id: caseId } as const;
   const read = await withShipment(services, locator, (open) => gather(open, caseId));
   const { madeAt, outlook, isOwn } = read;
@@ -103,14 +112,19 @@ async function gather(locked: LockedShipment, caseId: string) {
 }
 
 /** Assesses the options now, if the case is undecided or no card weighed all of them. */
-async function outlookOn(locked: LockedShipment, caseId: string, own: Placed[], facts: Placed[]) {
+async function outlookOn(
+  locked: LockedShipment,
+  caseId: string,
+  own: PositionedEntry[],
+  facts: PositionedEntry[],
+) {
   const situation = await currentSituation(locked, caseId);
   const cards = changesIn(own).flatMap(({ proposal }) => proposal?.grounds ?? []);
   const weighed = Math.max(0, ...cards.map(({ assessment }) => assessment.options.length));
   const isWanted = situation.case.status === "detected" || weighed < situation.options.length;
 
   // A closed case's stream does not follow its shipment any further, and the outlook must not.
-  const unproven = (placed: Placed[]) =>
+  const unproven = (placed: PositionedEntry[]) =>
     placed.map(({ entry }) => ({ entry, index: 0, proof: [] }));
   const history = historyOf({ entries: unproven(own), facts: unproven(facts), context: [] });
   const shipment = isWanted ? history.records.shipment() : undefined;
@@ -120,7 +134,7 @@ async function outlookOn(locked: LockedShipment, caseId: string, own: Placed[], 
   return { reliedOn: basis, policyVersion: locked.policy.version, assessment } satisfies Outlook;
 }
 
-function changesIn(placed: Placed[]): EntryData[] {
+function changesIn(placed: PositionedEntry[]): EntryData[] {
   return placed.map(({ entry }) => entry.data);
 }
 
@@ -128,7 +142,7 @@ function shownIn(proven: Proven[]): EntryData[] {
   return proven.map((each) => readable(each).data);
 }
 
-function guaranteesIn(own: Placed[]): Audit["terms"]["guarantees"] {
+function guaranteesIn(own: PositionedEntry[]): Audit["terms"]["guarantees"] {
   const frozen = changesIn(own).flatMap(({ proposal, booking }) => [
     ...(proposal ? [proposal] : []),
     ...ordersOf(booking?.authorization.proposalId ? [booking] : []),
@@ -138,12 +152,17 @@ function guaranteesIn(own: Placed[]): Audit["terms"]["guarantees"] {
   );
 }
 
-interface Leaf extends Placed {
+interface Leaf extends PositionedEntry {
   index: number;
 }
 
 /** Gives each of these entries as the bundle shows it, with its proof where that leaks nothing. */
-async function proverOf(services: Services, leaves: Leaf[], { size }: Checkpoint, isOwn: IsOwn) {
+async function proverOf(
+  services: Pick<Services, "db">,
+  leaves: Leaf[],
+  { size }: Checkpoint,
+  isOwn: IsOwn,
+) {
   const indexes = new Set(leaves.map(({ index }) => index));
   const spans = [...indexes].flatMap((index) => inclusionPath(index, size));
   const hashOf = await readHashes(services.db, spans);
@@ -166,12 +185,15 @@ async function proverOf(services: Services, leaves: Leaf[], { size }: Checkpoint
 }
 
 /** Seals until a checkpoint covers them all, which takes one round unless an import is ahead. */
-async function sealThrough(services: Services, placed: Placed[]) {
+async function sealThrough(
+  services: CaseServices & Pick<Services, "notary">,
+  placed: PositionedEntry[],
+) {
   const positions = placed.map(({ position }) => position);
   for (;;) {
     const { checkpoint, sealed } = await sealJournal(services);
     const indexes = await indexesOf(services.db, positions);
-    const locate = (each: Placed): Leaf => ({
+    const locate = (each: PositionedEntry): Leaf => ({
       ...each,
       index: indexes.get(each.position) ?? Infinity,
     });

@@ -1,6 +1,6 @@
 import { readWorkspace } from "../../store/desk/workspace.ts";
 import { takeLock } from "../../store/locks.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices, Services } from "../services.ts";
 import { declareGap } from "./gap.ts";
 import { headSince, notaryOf } from "./log.ts";
 
@@ -8,7 +8,9 @@ import { headSince, notaryOf } from "./log.ts";
  * Declares a gap if the database no longer holds what was last signed. It runs before each step
  * of a booking, so that a fail-over to a stale replica is noticed before anything is sent.
  */
-export async function checkAgainstCheckpoint(services: Services): Promise<void> {
+export async function checkAgainstCheckpoint(
+  services: CaseServices & Pick<Services, "notary">,
+): Promise<void> {
   const notary = notaryOf(services);
   const checkpoint = await notary.lastCheckpoint();
   if (!checkpoint) return;

@@ -1,7 +1,7 @@
 import { lifecycleOf, type Order } from "../../domain/booking/order.ts";
 import { nextOrdinal } from "../../domain/booking/purchase.ts";
-import { doubtWording } from "../../domain/booking/wording.ts";
-import { stating } from "../../domain/case/evidence.ts";
+import { unknownCauseWording } from "../../domain/booking/wording.ts";
+import { statedEvidence } from "../../domain/case/evidence.ts";
 import type { Change } from "../../domain/case/shipment-record.ts";
 import { type Action, purchaseReferenceOf, wireReferenceOf } from "../../domain/decision/action.ts";
 import type { Proposal } from "../../domain/decision/proposal.ts";
@@ -27,7 +27,7 @@ import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
 import { commitAll } from "../commit.ts";
 import { readContext, readShipmentContext, type TransactionContext } from "../context.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices } from "../services.ts";
 import { readGaps, setPaused } from "../workspace/pause.ts";
 import { noteLoss } from "./lost-history.ts";
 import { unrecordedRefusal } from "./unrecorded.ts";
@@ -35,7 +35,7 @@ import { unrecordedRefusal } from "./unrecorded.ts";
 type Loss = Pick<GapFound, "cause" | "checkpoint" | "backupTakenAt">;
 
 /** Says that the database has lost history. Servers that notice the same loss declare it once. */
-export async function declareGap(services: Services, loss: Loss): Promise<void> {
+export async function declareGap(services: CaseServices, loss: Loss): Promise<void> {
   const gap = await services.db.transaction().execute(async (tx) => {
     await takeLock(tx, "workspace");
     const isSame = ({ checkpoint }: Gap) => checkpoint && checkpoint.root === loss.checkpoint?.root;
@@ -47,7 +47,7 @@ export async function declareGap(services: Services, loss: Loss): Promise<void> 
 
 /** Pauses sending, and makes every `authorized` order `unknown`. */
 export async function recordGap(
-  services: Services,
+  services: CaseServices,
   tx: Transaction,
   loss: Loss,
 ): Promise<GapFound> {
@@ -87,10 +87,10 @@ async function doubtAuthorized(
 }
 
 function announcementOf(order: Order) {
-  const statement = `Unknown. ${lifecycleOf(order).unknown?.meaning} ${doubtWording.history_lost}`;
+  const statement = `Unknown. ${lifecycleOf(order).unknown?.meaning} ${unknownCauseWording.history_lost}`;
   return {
     type: `${order.action.kind === "book" ? "booking" : "cancellation"}.history_lost`,
-    evidence: [stating("system", order.id, statement)],
+    evidence: [statedEvidence("system", order.id, statement)],
   } satisfies Pick<Change, "type" | "evidence">;
 }
 
@@ -124,7 +124,12 @@ function toAskAfter(id: string, { caseId, provider }: Action, wireReference: str
 }
 
 /** A manager's word that the carriers' books have been compared with ours. An admin then resumes. */
-export async function reconcileGap(services: Services, actor: Actor, id: number, account: string) {
+export async function reconcileGap(
+  services: CaseServices,
+  actor: Actor,
+  id: number,
+  account: string,
+) {
   refuseIf(permissionRefusal(actor, "manage"));
   const before = await readGap(services.db, id);
   if (!before.reconciled) refuseIf(await unrecordedRefusal(services));

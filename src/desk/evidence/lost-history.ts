@@ -38,7 +38,10 @@ export function sinceLossMs({ clock }: Pick<Services, "clock">, lostAt: string |
  * A copy of the data folder agrees with itself, so no checkpoint shows what it lacks. But copying
  * makes every file anew. Each start leaves a file, and the store remembers which one it was.
  */
-export async function noticeCopiedFolder(services: Services, dataDir: string): Promise<void> {
+export async function noticeCopiedFolder(
+  services: Pick<Services, "db" | "clock" | "log">,
+  dataDir: string,
+): Promise<void> {
   const folder = join(dataDir, "stamp");
   await mkdir(folder, { recursive: true });
   const earlier = await filesIn(folder, ".stamp");

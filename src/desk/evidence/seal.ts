@@ -16,7 +16,7 @@ import {
 } from "../../store/evidence/leaves.ts";
 import { appendToJournal, readStream } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices, Services } from "../services.ts";
 import { checkAgainstCheckpoint } from "./check-checkpoint.ts";
 import { headSince, journalDamaged, notaryOf, readHashes } from "./log.ts";
 
@@ -28,7 +28,7 @@ const batchesPerRound = 50;
  * number of servers may run it at once. Writers take no part, so they never wait for it.
  */
 export async function sealJournal(
-  services: Services,
+  services: CaseServices & Pick<Services, "notary">,
 ): Promise<{ checkpoint: Checkpoint; sealed: number }> {
   await checkAgainstCheckpoint(services);
   const key = await notaryOf(services).signingKey();
@@ -46,7 +46,9 @@ export async function sealJournal(
 }
 
 /** Seals if it can, for work that must go on even when the log is damaged. */
-export async function sealWhatCanBe(services: Services): Promise<void> {
+export async function sealWhatCanBe(
+  services: CaseServices & Pick<Services, "notary">,
+): Promise<void> {
   await sealJournal(services).catch((error) => {
     if (!(error instanceof Refused)) throw error;
   });
@@ -83,7 +85,7 @@ async function readFrontier(db: Database): Promise<Frontier> {
  * Only committed leaves are signed, or a crash would leave the database looking behind. The lock
  * keeps servers that share a folder from replacing a checkpoint with an older one.
  */
-function keepCheckpoint(services: Services): Promise<Checkpoint> {
+function keepCheckpoint(services: Pick<Services, "db" | "clock" | "notary">): Promise<Checkpoint> {
   const notary = notaryOf(services);
   return services.db.transaction().execute(async (tx) => {
     await takeLock(tx, "seal");
@@ -105,7 +107,10 @@ export interface KeyIntroduced {
 }
 
 /** Journals a key's first use, so that a rotation, or a server with a key of its own, shows. */
-async function introduceKey(services: Services, key: string): Promise<void> {
+async function introduceKey(
+  services: Pick<Services, "db" | "clock" | "notary" | "log">,
+  key: string,
+): Promise<void> {
   if ((await notaryOf(services).lastCheckpoint())?.key === key) return;
 
   await services.db.transaction().execute(async (tx) => {

@@ -1,15 +1,15 @@
-import { type Listing, unrecordedAmong } from "../../domain/booking/purchase.ts";
+import { type CarrierListing, unrecordedAmong } from "../../domain/booking/purchase.ts";
 import { conflict, type Refusal } from "../../domain/refusal.ts";
 import { openCaseIds } from "../../store/evidence/in-doubt.ts";
 import { askCarriers, inquiriesAbout, lookAhead } from "../bookings/ask-carriers.ts";
-import { recordFinds } from "../bookings/first-send.ts";
+import { recordFoundBookings } from "../bookings/pre-send-check.ts";
 import { readShipmentContext, type ShipmentContext, withShipment } from "../context.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices } from "../services.ts";
 
 const casesAtOnce = 4;
 
 /** Where a carrier can be asked, the manager's word is not taken against it, nor in its place. */
-export async function unrecordedRefusal(services: Services): Promise<Refusal | null> {
+export async function unrecordedRefusal(services: CaseServices): Promise<Refusal | null> {
   if (!services.connectors.some(({ profile }) => profile.declares.lookup)) return null;
   const caseIds = await openCaseIds(services.db);
   const missing: string[] = [];
@@ -34,7 +34,7 @@ export async function unrecordedRefusal(services: Services): Promise<Refusal | n
   return conflict("booking_not_recorded", message);
 }
 
-async function askAbout(services: Services, caseId: string) {
+async function askAbout(services: CaseServices, caseId: string) {
   const locator = { kind: "case", id: caseId } as const;
   const open = await readShipmentContext(services, locator);
   const inquiries = await inquiriesAbout(open, lookAhead.usual);
@@ -45,7 +45,7 @@ async function askAbout(services: Services, caseId: string) {
   const missing = await withShipment(services, locator, async (locked) => {
     // An approval that was given during the pause has terms to record them with.
     const waiting = locked.record.bookings.find(({ status }) => status === "authorized");
-    if (waiting && (await recordFinds(waiting, listings, locked))) return [];
+    if (waiting && (await recordFoundBookings(waiting, listings, locked))) return [];
     const unrecorded = unrecordedAmong(listings, locked.record.bookings);
     return unrecorded.filter((listing) => !mayBeRecorded(listing, locked));
   });
@@ -53,14 +53,17 @@ async function askAbout(services: Services, caseId: string) {
 }
 
 /** A request that is only pending may have no reference yet, by which to match a person's record. */
-function mayBeRecorded({ records }: Listing, { record, historyLostAt }: ShipmentContext): boolean {
+function mayBeRecorded(
+  { records }: CarrierListing,
+  { record, historyLostAt }: ShipmentContext,
+): boolean {
   const wasRecordedSince = record.bookings.some(
     ({ authorization: { proposalId, at } }) => proposalId === null && at >= (historyLostAt ?? ""),
   );
   return wasRecordedSince && records.every(({ bookingReference }) => bookingReference === null);
 }
 
-function named({ connector, reference, records }: Listing): string {
+function named({ connector, reference, records }: CarrierListing): string {
   const theirs = records.flatMap(({ bookingReference }) => bookingReference ?? []);
   return [connector.name, ...(theirs.length > 0 ? theirs : [reference])].join(", ");
 }

@@ -18,7 +18,7 @@ import {
   strayEntries,
 } from "../../store/evidence/cross-checks.ts";
 import { countUnsealed, logSize, sealedBatch } from "../../store/evidence/leaves.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices, Services } from "../services.ts";
 import { readGaps } from "../workspace/pause.ts";
 import { notaryOf } from "./log.ts";
 import { sealWhatCanBe } from "./seal.ts";
@@ -36,7 +36,7 @@ export interface JournalCheck {
 
 /** A running server seals first, so that what it has just written is checked too. */
 export async function sealAndVerify(
-  services: Services,
+  services: CaseServices & Pick<Services, "notary">,
   check: JournalCheck,
 ): Promise<JournalReport> {
   await sealWhatCanBe(services);

@@ -9,7 +9,7 @@ import { actorNames } from "../../store/access/users.ts";
 import { readWorkspace } from "../../store/desk/workspace.ts";
 import { entryAt } from "../../store/evidence/entries.ts";
 import { countUnsealed, logSize } from "../../store/evidence/leaves.ts";
-import { everybody, type JournalFilter, searchJournal } from "../../store/evidence/search.ts";
+import { type JournalFilter, searchJournal, userNames } from "../../store/evidence/search.ts";
 import { readStream } from "../../store/journal.ts";
 import type { Services } from "../services.ts";
 import { allowedAmong } from "../views/allowed.ts";
@@ -23,7 +23,7 @@ export { checkpointSchema } from "../../evidence/log/checkpoint.ts";
 export const journalActions = ["reconcile", "resume"] as const;
 const systemName = "Exception Commander";
 
-export async function viewJournal(services: Services, actor: Actor) {
+export async function viewJournal(services: Pick<Services, "db" | "notary">, actor: Actor) {
   const notary = notaryOf(services);
   const gaps = await readGaps(services.db);
   const keys = await readStream<KeyIntroduced>(services.db, streams.keys);
@@ -38,7 +38,7 @@ export async function viewJournal(services: Services, actor: Actor) {
     keys: keys.map(({ at, data }) => ({ fingerprint: data.fingerprint, firstUsedAt: at })),
     gaps: gaps.map(gapView),
     sendingPaused,
-    people: [{ id: systemActorId, name: systemName }, ...(await everybody(services.db))],
+    people: [{ id: systemActorId, name: systemName }, ...(await userNames(services.db))],
     allowed: allowedAmong<(typeof journalActions)[number]>({
       reconcile: isBlocked && may(actor.role, "manage"),
       resume: sendingPaused && !isBlocked && may(actor.role, "administer"),
@@ -60,7 +60,7 @@ export interface EntrySearch extends Omit<JournalFilter, "stream" | "exceptStrea
 }
 
 export async function listEntries(
-  services: Services,
+  services: Pick<Services, "db">,
   actor: Actor,
   { caseId, ...filter }: EntrySearch,
 ) {
@@ -90,7 +90,7 @@ function ownWords(evidence: Evidence): string[] {
   return evidence.trust === "untrusted" ? [] : [evidence.statement];
 }
 
-export async function viewEntry(services: Services, actor: Actor, position: number) {
+export async function viewEntry(services: Pick<Services, "db">, actor: Actor, position: number) {
   const placed = await entryAt(services.db, position);
   const visible = placed?.entry.stream === hiddenFrom(actor) ? null : placed;
   const { entry: salted } = found(visible, "entry", String(position));

@@ -18,8 +18,8 @@ import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles
 import { findInvoices, namesakesOf } from "../../store/finance/invoices.ts";
 import { commit } from "../commit.ts";
 import { withBooking } from "../context.ts";
-import type { Services } from "../services.ts";
-import { enteredBy, saidBy } from "../testimony.ts";
+import { commentBy, enteredBy } from "../entered-evidence.ts";
+import type { CaseServices } from "../services.ts";
 import {
   type BookingChange,
   bookingsIn,
@@ -38,7 +38,7 @@ export interface Assignment {
 
 /** Puts an invoice that is unmatched, or was dismissed, on the booking that a person names. */
 export async function assignInvoice(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   id: string,
   { bookingId, worth }: Assignment,
@@ -67,7 +67,7 @@ export async function assignInvoice(
 
 /** Sets invoices aside, taking each off its booking. Importing them again does not bring them back. */
 export async function dismissInvoices(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   ids: string[],
   reason: string,
@@ -93,7 +93,7 @@ export async function dismissInvoices(
         {
           type: "booking.invoice_dismissed",
           booking,
-          evidence: [account, ...saidBy(actor, reason)],
+          evidence: [account, ...commentBy(actor, reason)],
         },
       ];
     });
@@ -110,7 +110,7 @@ export async function dismissInvoices(
 
 /** Says that a booking's invoices are all there will be, which frees the rest, or takes that back. */
 export function setInvoicesFinal(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   id: string,
   said: { final: boolean },
@@ -134,7 +134,7 @@ export function setInvoicesFinal(
 
 /** Says of each credit note whether it is the same money as a refund or credit on record. */
 export function explainCreditNotes(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   id: string,
   said: { creditNotes: { id: string; isOnRecord: boolean }[] },

@@ -1,5 +1,5 @@
 import type { Booking } from "../../domain/booking/booking.ts";
-import { stating } from "../../domain/case/evidence.ts";
+import { statedEvidence } from "../../domain/case/evidence.ts";
 import type { Change, ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import { describeInvoice, type Invoice, matched, withBill } from "../../domain/finance/invoice.ts";
 import { referenceKey } from "../../domain/finance/references.ts";
@@ -12,7 +12,7 @@ import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
 import { commitAll } from "../commit.ts";
 import { readContext, type TransactionContext } from "../context.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices, Services } from "../services.ts";
 
 /** Writers of this stream hold the `intake` lock, which is taken before any shipment's. */
 const invoicesStream = "invoices";
@@ -75,7 +75,7 @@ export async function planFiling<Db extends Database>(
     if (!target) return invoice;
 
     const booking = withBill(target, invoice, now);
-    const evidence = [stating("system", booking.id, `Matched ${describeInvoice(invoice)}.`)];
+    const evidence = [statedEvidence("system", booking.id, `Matched ${describeInvoice(invoice)}.`)];
     bookings.set(booking.id, booking);
     changes.push({ type: "booking.invoiced", booking, evidence });
     return invoice;
@@ -91,7 +91,7 @@ interface JournalDetails {
 
 /** Every invoice is written here, together with its booking and a journal entry. */
 export async function commitFiling(
-  services: Services,
+  services: CaseServices,
   tx: Transaction,
   filing: Filing,
   details: JournalDetails,

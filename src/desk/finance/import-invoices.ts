@@ -22,7 +22,7 @@ import { namesakesOf } from "../../store/finance/invoices.ts";
 import { readContext, type TransactionContext } from "../context.ts";
 import { type OpenSheet, openSheet } from "../imports/open-sheet.ts";
 import { listedMax, type Upload } from "../imports/upload.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices, Services } from "../services.ts";
 import {
   commitFiling,
   type Filing,
@@ -41,7 +41,7 @@ interface Plan extends Filing {
 }
 
 /** What importing the file would do now, or what it needs first. It writes nothing. */
-export async function previewInvoices(services: Services, actor: Actor, upload: Upload) {
+export async function previewInvoices(services: CaseServices, actor: Actor, upload: Upload) {
   refuseIf(permissionRefusal(actor, "manage"));
   const sheet = await openInvoices(services, upload);
   const context = await readContext(services, services.db);
@@ -53,7 +53,7 @@ export async function previewInvoices(services: Services, actor: Actor, upload: 
 }
 
 /** An import that is cut short keeps what it recorded, and a second one adds the rest. */
-export async function importInvoices(services: Services, actor: Actor, upload: Upload) {
+export async function importInvoices(services: CaseServices, actor: Actor, upload: Upload) {
   refuseIf(permissionRefusal(actor, "manage"));
   const sheet = await openInvoices(services, upload);
   refuseIf(sheet.refusal);
@@ -82,7 +82,7 @@ export async function importInvoices(services: Services, actor: Actor, upload: U
   return reportOn(sheet, plans, actor);
 }
 
-function openInvoices(services: Services, upload: Upload) {
+function openInvoices(services: Pick<Services, "db" | "timeZone">, upload: Upload) {
   const types = parseTypeAnswers(upload.form.types);
   return openSheet(services, upload, invoiceSheet, (bytes, options, context) =>
     readInvoices(bytes, { ...options, types, equalLines: upload.form.equalLines }, context),

@@ -5,13 +5,13 @@ import { invoicesWaitingFor } from "../../store/finance/invoices.ts";
 import { markReferencesTried, newReferences } from "../../store/finance/references.ts";
 import { readContext } from "../context.ts";
 import { workBatch } from "../health/set-aside.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices } from "../services.ts";
 import { commitFiling, planFiling, withInvoices } from "./filing.ts";
 
 const referencesPerTurn = 500;
 
 /** An invoice can come before the carrier's confirmation, which is what brings its reference. */
-export async function matchWaitingInvoices(services: Services): Promise<void> {
+export async function matchWaitingInvoices(services: CaseServices): Promise<void> {
   await workBatch(services, {
     job: "matching of invoices",
     limit: referencesPerTurn,
@@ -21,7 +21,10 @@ export async function matchWaitingInvoices(services: Services): Promise<void> {
   });
 }
 
-async function matchTo(services: Services, references: Awaited<ReturnType<typeof newReferences>>) {
+async function matchTo(
+  services: CaseServices,
+  references: Awaited<ReturnType<typeof newReferences>>,
+) {
   await withInvoices(services, async (tx) => {
     const waiting = await invoicesWaitingFor(
       tx,

@@ -1,7 +1,7 @@
 import type { Booking } from "../../domain/booking/booking.ts";
 import { isWithdrawn } from "../../domain/booking/withdrawal.ts";
 import { isSame } from "../../domain/canonical.ts";
-import { stating } from "../../domain/case/evidence.ts";
+import { statedEvidence } from "../../domain/case/evidence.ts";
 import { describeInvoice, unfiled, withoutBill } from "../../domain/finance/invoice.ts";
 import { referenceKeysOf } from "../../domain/finance/references.ts";
 import { found } from "../../domain/refusal.ts";
@@ -12,7 +12,7 @@ import { invoicesCiting } from "../../store/finance/invoices.ts";
 import { forgetReferences } from "../../store/finance/references.ts";
 import { commit } from "../commit.ts";
 import { bookingIn, type LockedShipment, readContext } from "../context.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices } from "../services.ts";
 import { commitFiling, lockShipmentsOf, planFiling, withInvoices } from "./filing.ts";
 
 /**
@@ -20,7 +20,7 @@ import { commitFiling, lockShipmentsOf, planFiling, withInvoices } from "./filin
  * cite that reference were never this booking's, so they are matched afresh.
  */
 export function withReferences(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   id: string,
   change: (booking: Booking, locked: LockedShipment) => Promise<Booking>,
@@ -37,7 +37,7 @@ export function withReferences(
     if (strays.length > 0) {
       const booking = strays.reduce(withoutBill, after);
       const evidence = strays.map((invoice) =>
-        stating(
+        statedEvidence(
           "system",
           id,
           `Took off ${describeInvoice(invoice)}, which cites the wrong reference.`,
@@ -61,7 +61,7 @@ export function withReferences(
 }
 
 async function lockShipmentOf(
-  services: Services,
+  services: CaseServices,
   tx: Transaction,
   bookingId: string,
 ): Promise<LockedShipment> {

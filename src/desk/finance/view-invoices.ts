@@ -1,4 +1,4 @@
-import { type Invoice, snagWording } from "../../domain/finance/invoice.ts";
+import { type Invoice, unmatchedWording } from "../../domain/finance/invoice.ts";
 import { type Actor, may } from "../../domain/roles.ts";
 import { type InvoiceFilter, pageOfInvoices } from "../../store/finance/invoices.ts";
 import type { Services } from "../services.ts";
@@ -20,7 +20,7 @@ export function invoiceView(invoice: Invoice, actor: Actor) {
   const manages = may(actor.role, "manage");
   return {
     ...invoice,
-    unmatchedBecause: snag && { code: snag, message: snagWording[snag] },
+    unmatchedBecause: snag && { code: snag, message: unmatchedWording[snag] },
     allowed: allowedAmong<(typeof invoiceActions)[number]>({
       assign: manages && status !== "matched",
       dismiss: manages && status !== "dismissed",

@@ -7,7 +7,7 @@ import { headerKey } from "../../feeds/spreadsheet/headers.ts";
 import type { Database } from "../../store/database.ts";
 import type { Feed } from "../../store/import-tables.ts";
 import { knownFeeds, lastImportOf, wasImported } from "../../store/imports.ts";
-import type { FeedIntake } from "../shipments/record-shipments.ts";
+import type { FeedOrigin } from "../shipments/record-shipments.ts";
 import type { Upload } from "./upload.ts";
 
 // A feed is where a sheet comes from: the ERP's export, or one forwarder's status report.
@@ -21,7 +21,7 @@ export async function sheetIntake(db: Database, upload: Upload, reading: Reading
   const fingerprint = sha256Hex(JSON.stringify(reading.shipments));
   const previous = await lastImportOf(db, feed.id, "done");
   const source: Source = { kind: "feed", id: feed.id, name: feed.name };
-  const intake: FeedIntake = {
+  const intake: FeedOrigin = {
     source,
     listsStockCover: Boolean(reading.mapping.stockCover),
     fileSeries: `${feed.fileSeries} ${feed.layout.slice(0, 8)}`,

@@ -18,7 +18,7 @@ export type OpenSheet<Item> = Awaited<ReturnType<typeof openSheet<Item>>>;
 
 /** Reads a sheet of invoices or quotes as this workspace would, with what it remembers. */
 export async function openSheet<Item>(
-  services: Services,
+  services: Pick<Services, "db" | "timeZone">,
   upload: Upload,
   kind: SheetKind,
   read: Reader<Item>,

@@ -4,15 +4,15 @@ import { type Reading, readingRefusal } from "../../feeds/shipments/read.ts";
 import { shipmentSheet } from "../../feeds/shipments/sheet.ts";
 import { readShipmentRecords } from "../../store/desk/shipment-records.ts";
 import { referencesListedIn } from "../../store/desk/shipments.ts";
-import type { Services } from "../services.ts";
-import { type Effect, glimpseOf, listsOf, noTally, tallyOf } from "../shipments/effects.ts";
+import type { CaseServices, Services } from "../services.ts";
+import { type Effect, listsOf, noTally, summaryOfShipment, tallyOf } from "../shipments/effects.ts";
 import { previewShipments } from "../shipments/record-shipments.ts";
-import { inChunks } from "./chunks.ts";
 import { listFeeds, sheetIntake } from "./feeds.ts";
+import { inChunks } from "./sheet-import.ts";
 import { fieldListOf, findingsOf, readUpload, sheetOptionsOf, type Upload } from "./upload.ts";
 
 /** What importing the file would do now, or what it needs first. It writes nothing. */
-export async function previewImport(services: Services, actor: Actor, upload: Upload) {
+export async function previewImport(services: CaseServices, actor: Actor, upload: Upload) {
   refuseIf(permissionRefusal(actor, "contribute"));
   const reading = await readUpload(services, upload.bytes, sheetOptionsOf(upload));
   const refusal = readingRefusal(reading);
@@ -56,6 +56,6 @@ async function vanishedFrom(
   const records = await readShipmentRecords(services.db, gone);
   return gone.flatMap((reference) => {
     const record = records.get(reference);
-    return record ? [glimpseOf(record.shipment)] : [];
+    return record ? [summaryOfShipment(record.shipment)] : [];
   });
 }

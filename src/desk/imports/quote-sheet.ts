@@ -15,7 +15,7 @@ import { readShipmentRecord } from "../../store/desk/shipment-records.ts";
 import { draftOption } from "../cases/add-option.ts";
 import { commit } from "../commit.ts";
 import { readContext, type ShipmentContext, withShipment } from "../context.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices, Services } from "../services.ts";
 import { type OpenSheet, openSheet } from "./open-sheet.ts";
 import type { Upload } from "./upload.ts";
 
@@ -23,7 +23,7 @@ import type { Upload } from "./upload.ts";
 type Drafted = Awaited<ReturnType<typeof draftRow>>;
 
 /** What importing the file would do now, or what it needs first. It writes nothing. */
-export async function previewQuotes(services: Services, actor: Actor, upload: Upload) {
+export async function previewQuotes(services: CaseServices, actor: Actor, upload: Upload) {
   refuseIf(permissionRefusal(actor, "contribute"));
   const sheet = await openSheet(services, upload, quoteSheet, readQuotes);
   const context = await readContext(services, services.db);
@@ -38,7 +38,7 @@ export async function previewQuotes(services: Services, actor: Actor, upload: Up
 }
 
 /** Each row is added as a quote that is typed in would be, in a transaction of its own. */
-export async function importQuotes(services: Services, actor: Actor, upload: Upload) {
+export async function importQuotes(services: CaseServices, actor: Actor, upload: Upload) {
   refuseIf(permissionRefusal(actor, "contribute"));
   const sheet = await openSheet(services, upload, quoteSheet, readQuotes);
   refuseIf(sheet.refusal);
@@ -54,7 +54,7 @@ export async function importQuotes(services: Services, actor: Actor, upload: Upl
 }
 
 async function takeRows(
-  services: Services,
+  services: Pick<Services, "db">,
   sheet: OpenSheet<QuoteRow>,
   take: (row: QuoteRow, record: ShipmentRecord) => Promise<Drafted>,
 ) {
@@ -65,7 +65,7 @@ async function takeRows(
     const { row } = item;
     await setImmediate();
     try {
-      const record = await fileNamed(services, item.reference);
+      const record = await recordNamed(services, item.reference);
       const drafted = await take(item, record);
       if (!drafted) continue;
       options.push({ ...drafted.assessed, row, shipmentReference: record.shipment.reference });
@@ -87,7 +87,10 @@ async function takeRows(
   };
 }
 
-async function fileNamed({ db }: Services, reference: string): Promise<ShipmentRecord> {
+async function recordNamed(
+  { db }: Pick<Services, "db">,
+  reference: string,
+): Promise<ShipmentRecord> {
   const named =
     (await readShipmentRecord(db, { kind: "shipment", id: reference })) ??
     (await readShipmentRecord(db, { kind: "case", id: reference.toUpperCase() }));

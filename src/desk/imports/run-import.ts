@@ -7,9 +7,10 @@ import type { Import } from "../../store/import-tables.ts";
 import { silentImports, updateRunningImport } from "../../store/imports.ts";
 import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
-import type { Services } from "../services.ts";
-import type { StartedImport } from "./start-import.ts";
+import type { CaseServices, Services } from "../services.ts";
+import { type StartedImport, startImport } from "./start-import.ts";
 import { undoDaysMax } from "./undo-import.ts";
+import type { Upload } from "./upload.ts";
 
 /** A running import reports after each chunk, which takes about a second at worst. */
 const silenceMsMax = minuteMs;
@@ -79,4 +80,42 @@ export function progressOf({ tracking, rows, shipments, created, updated, unchan
   return tracking
     ? { done: tracking.attached + tracking.waiting + tracking.repeats, total: rows }
     : { done: created + updated + unchanged, total: shipments };
+}
+
+/** Runs imports in the background of this process. */
+export interface Importer {
+  /** Answers with the import's id once the file is read, before its shipments are recorded. */
+  start(actor: Actor, upload: Upload): Promise<string>;
+  /** Resolves when this process holds the import no longer. */
+  ended(id: string): Promise<void>;
+  /** Ends each running import after its current chunk, and waits for that. */
+  stop(): Promise<void>;
+}
+
+export function createImporter(
+  services: CaseServices & Pick<Services, "tracking" | "partners">,
+): Importer {
+  const running = new Map<string, Promise<void>>();
+  const stopping = new AbortController();
+
+  return {
+    async start(actor, upload) {
+      const started = await startImport(services, actor, upload);
+      const { id, status } = started.summary;
+      if (status === "running" && !started.isRepeat) {
+        const run = runImport(services, actor, started, stopping.signal)
+          .catch((err) => services.log.error({ err, importId: id }, "import could not be ended"))
+          .finally(() => running.delete(id));
+        running.set(id, run);
+      }
+      return id;
+    },
+
+    ended: async (id) => running.get(id),
+
+    async stop() {
+      stopping.abort();
+      await Promise.all(running.values());
+    },
+  };
 }

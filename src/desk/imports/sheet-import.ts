@@ -1,17 +1,18 @@
+import { setImmediate } from "node:timers/promises";
+import type { ShipmentUpdate } from "../../domain/case/shipment.ts";
 import { type Refusal, Refused } from "../../domain/refusal.ts";
 import type { Actor } from "../../domain/roles.ts";
 import { type Reading, readingRefusal, unread } from "../../feeds/shipments/read.ts";
 import { shipmentSheet } from "../../feeds/shipments/sheet.ts";
 import type { ReadingOptions } from "../../feeds/spreadsheet/options.ts";
 import { recallLayout, rememberLayout } from "../../store/imports.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices, Services } from "../services.ts";
 import { tallyOf } from "../shipments/effects.ts";
 import { recordShipments } from "../shipments/record-shipments.ts";
-import { inChunks } from "./chunks.ts";
 import { sheetIntake } from "./feeds.ts";
 import {
   findingsOf,
-  type Prepared,
+  type PreparedImport,
   readUpload,
   sheetOptionsOf,
   type Upload,
@@ -19,10 +20,10 @@ import {
 } from "./upload.ts";
 
 export async function prepareSheet(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   upload: Upload,
-): Promise<Prepared> {
+): Promise<PreparedImport> {
   const options = sheetOptionsOf(upload);
   const { reading, refusal } = await attemptReading(services, upload, options);
   const { rows, rejected, shipments, layout } = reading;
@@ -54,7 +55,7 @@ export async function prepareSheet(
 
 /** A file that cannot be read makes a rejected import. Only one that is too large makes none. */
 async function attemptReading(
-  services: Services,
+  services: Pick<Services, "db" | "timeZone">,
   upload: Upload,
   options: ReadingOptions,
 ): Promise<{ reading: Reading; refusal: Refusal | null }> {
@@ -64,5 +65,25 @@ async function attemptReading(
   } catch (error) {
     if (!(error instanceof Refused) || error.refusal.kind === "too_large") throw error;
     return { reading: unread("csv"), refusal: error.refusal };
+  }
+}
+
+/** A chunk is small so that requests do not wait long behind its transaction. */
+const chunkLimits = { shipmentsMax: 500, linesMax: 5000 };
+
+/** Lets waiting requests in before each chunk, as the embedded store holds the event loop. */
+export async function* inChunks(updates: ShipmentUpdate[]): AsyncGenerator<ShipmentUpdate[]> {
+  let chunk: ShipmentUpdate[] = [];
+  let lines = 0;
+  for (const [index, update] of updates.entries()) {
+    chunk.push(update);
+    lines += update.lines.length;
+    const isFull = chunk.length >= chunkLimits.shipmentsMax || lines >= chunkLimits.linesMax;
+    if (!isFull && index < updates.length - 1) continue;
+
+    await setImmediate();
+    yield chunk;
+    chunk = [];
+    lines = 0;
   }
 }

@@ -9,11 +9,11 @@ import type { Import } from "../../store/import-tables.ts";
 import { hasEditsSince, insertImport, latestImports } from "../../store/imports.ts";
 import { appendToJournal } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices, Services } from "../services.ts";
 import { noTally } from "../shipments/effects.ts";
 import { prepareSheet } from "./sheet-import.ts";
 import { isTrackingUpload, prepareTracking } from "./tracking-import.ts";
-import type { Prepared, Upload } from "./upload.ts";
+import type { PreparedImport, Upload } from "./upload.ts";
 
 export interface StartedImport {
   summary: Import;
@@ -24,7 +24,7 @@ export interface StartedImport {
 
 /** Reads the file and puts the import on record, as running or as rejected. No shipment changes. */
 export async function startImport(
-  services: Services,
+  services: CaseServices & Pick<Services, "tracking" | "partners">,
   actor: Actor,
   upload: Upload,
 ): Promise<StartedImport> {
@@ -66,7 +66,7 @@ const doubleClickMsMax = minuteMs;
 /** Returns the last import if it was of this same file, and nobody has edited a shipment since. */
 async function justStarted(
   tx: Transaction,
-  { fingerprint, feed }: Prepared["counts"],
+  { fingerprint, feed }: PreparedImport["counts"],
   now: Instant,
 ) {
   const [last] = await latestImports(tx, 1);

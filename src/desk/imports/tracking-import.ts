@@ -7,11 +7,11 @@ import { encodingQuestion } from "../../feeds/spreadsheet/questions.ts";
 import type { TrackingReading } from "../../feeds/tracking/read-tracking.ts";
 import type { EventTally } from "../../store/import-tables.ts";
 import { keepMessage } from "../../store/tracking/messages.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices, Services } from "../services.ts";
 import { type Effect, listsOf, tallyOf } from "../shipments/effects.ts";
 import { batchesOf, readMessage, takeMessage } from "../tracking/receive-message.ts";
 import { previewEvents } from "../tracking/take-events.ts";
-import { findingsOf, type Prepared, type Upload } from "./upload.ts";
+import { findingsOf, type PreparedImport, type Upload } from "./upload.ts";
 
 const noEvents = { attached: 0, waiting: 0, repeats: 0 };
 
@@ -21,7 +21,7 @@ export function isTrackingUpload({ bytes }: Upload): boolean {
 
 /** In the terms of a spreadsheet's import: it has no columns, and its rows are events. */
 async function readTrackingUpload(
-  services: Services,
+  services: Pick<Services, "db" | "clock" | "tracking" | "partners">,
   actor: Actor,
   { bytes, fileName, form }: Upload,
 ) {
@@ -58,10 +58,10 @@ async function readTrackingUpload(
 }
 
 export async function prepareTracking(
-  services: Services,
+  services: CaseServices & Pick<Services, "tracking" | "partners">,
   actor: Actor,
   upload: Upload,
-): Promise<Prepared> {
+): Promise<PreparedImport> {
   const { message, reading, refusal, rows, findings } = await readTrackingUpload(
     services,
     actor,
@@ -93,7 +93,11 @@ export async function prepareTracking(
 }
 
 /** What importing the tracking file would do now. It writes nothing. */
-export async function previewTrackingImport(services: Services, actor: Actor, upload: Upload) {
+export async function previewTrackingImport(
+  services: CaseServices & Pick<Services, "tracking" | "partners">,
+  actor: Actor,
+  upload: Upload,
+) {
   refuseIf(permissionRefusal(actor, "contribute"));
   const { message, reading, refusal, rows, findings } = await readTrackingUpload(
     services,

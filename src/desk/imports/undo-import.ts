@@ -2,7 +2,7 @@ import { needsCase, reopenCase } from "../../domain/case/case.ts";
 import type { Evidence } from "../../domain/case/evidence.ts";
 import { isUndone, type Shipment } from "../../domain/case/shipment.ts";
 import { applyChange, openCaseOf, type ShipmentRecord } from "../../domain/case/shipment-record.ts";
-import { accountOf } from "../../domain/facts/differences.ts";
+import { describeChanges } from "../../domain/facts/differences.ts";
 import { emptyLog, type Statement } from "../../domain/facts/statement.ts";
 import { statementsBy, withoutImport } from "../../domain/facts/undo.ts";
 import { streams } from "../../domain/journal.ts";
@@ -10,9 +10,8 @@ import { inGroupsOf } from "../../domain/lists.ts";
 import { conflict, found, type Refusal, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
 import { dayMs, type Instant, msBetween } from "../../domain/time.ts";
-import type { Filing } from "../../domain/tracking/match.ts";
+import type { EventPlacement } from "../../domain/tracking/match.ts";
 import type { Database, Transaction } from "../../store/database.ts";
-import { retryingDeadlocks } from "../../store/deadlocks.ts";
 import { readFactLogs } from "../../store/desk/facts.ts";
 import { chunksOf, removeChunk, saidSince } from "../../store/import-chunks.ts";
 import type { Import, Kept } from "../../store/import-tables.ts";
@@ -24,18 +23,19 @@ import {
   restoreLayout,
 } from "../../store/imports.ts";
 import { appendToJournal } from "../../store/journal.ts";
-import { takeLock } from "../../store/locks.ts";
+import { retryingDeadlocks, takeLock } from "../../store/locks.ts";
 import {
   eventIdsOfImport,
-  filingsOnlyFrom,
   forgetImportOn,
   moveEvents,
+  placementsOnlyFrom,
   removeEvents,
   returnToInbox,
 } from "../../store/tracking/events.ts";
-import { commitAll, type Draft } from "../commit.ts";
+import { commitAll, type PendingChanges } from "../commit.ts";
 import { readContext, type TransactionContext } from "../context.ts";
-import type { Services } from "../services.ts";
+import { commentBy, enteredBy } from "../entered-evidence.ts";
+import type { CaseServices } from "../services.ts";
 import {
   type Loader,
   lockingIn,
@@ -44,7 +44,6 @@ import {
   type ShipmentEdit,
 } from "../shipments/edit-shipments.ts";
 import { caseTallyOf, type Effect, effectsOf, listsOf } from "../shipments/effects.ts";
-import { enteredBy, saidBy } from "../testimony.ts";
 import { listedMax } from "./upload.ts";
 
 /** What later imports repeated is kept this long, and an undo cannot be exact without it. */
@@ -66,7 +65,7 @@ export function undoRefusal(done: Import, now: Instant): Refusal | null {
 }
 
 /** What undoing an import would do now. It writes nothing. */
-export async function previewUndo(services: Services, actor: Actor, id: string) {
+export async function previewUndo(services: CaseServices, actor: Actor, id: string) {
   refuseIf(permissionRefusal(actor, "contribute"));
   const done = found(await findImportSummary(services.db, id), "import", id);
   const context = await readContext(services, services.db);
@@ -83,7 +82,7 @@ export async function previewUndo(services: Services, actor: Actor, id: string) 
  * An import's facts stop counting, a part at a time, and cases follow. If it is cut short, asking
  * again finishes it. Asking once more after that changes nothing.
  */
-export async function undoImport(services: Services, actor: Actor, id: string, reason: string) {
+export async function undoImport(services: CaseServices, actor: Actor, id: string, reason: string) {
   refuseIf(permissionRefusal(actor, "contribute"));
   const done = found(await findImportSummary(services.db, id), "import", id);
   const now = await services.clock.now(services.db);
@@ -91,8 +90,8 @@ export async function undoImport(services: Services, actor: Actor, id: string, r
   refuseIf(undoRefusal(done, now));
 
   const evidence = (before: Shipment, after: Shipment) => [
-    enteredBy(actor, `Undid an import. ${accountOf(before, after)}`),
-    ...saidBy(actor, reason),
+    enteredBy(actor, `Undid an import. ${describeChanges(before, after)}`),
+    ...commentBy(actor, reason),
   ];
   const plans: Plan[] = [];
   for (const part of await partsOf(services.db, done)) {
@@ -122,7 +121,7 @@ export async function undoImport(services: Services, actor: Actor, id: string, r
 type EvidenceOfUndo = (before: Shipment, after: Shipment) => Evidence[];
 
 async function undoPart(
-  services: Services,
+  services: CaseServices,
   tx: Transaction,
   actor: Actor,
   part: Part,
@@ -149,13 +148,13 @@ interface Part {
   importId: string;
   takeBack(db: Database, load: Loader): Promise<TakenBack>;
   /** Removes what was kept for the undo, so that this part is not done twice. */
-  forget(tx: Transaction, withdrawn: Filing[]): Promise<void>;
+  forget(tx: Transaction, withdrawn: EventPlacement[]): Promise<void>;
 }
 
 interface TakenBack {
   edits: Omit<ShipmentEdit, "type">[];
   /** The events that only this import brought. */
-  withdrawn: Filing[];
+  withdrawn: EventPlacement[];
   kept: Kept[];
 }
 
@@ -208,7 +207,7 @@ async function sheetTakenBack(
 }
 
 async function eventsTakenBack(db: Database, load: Loader, importId: string, eventIds: string[]) {
-  const filings = await filingsOnlyFrom(db, importId, eventIds);
+  const filings = await placementsOnlyFrom(db, importId, eventIds);
   const records = await load(filings.flatMap(({ targets }) => targets.map((it) => it.reference)));
   const logs = await readFactLogs(db, [...records.keys()]);
   const ids = new Set(filings.map(({ event }) => event.id));
@@ -221,7 +220,7 @@ async function eventsTakenBack(db: Database, load: Loader, importId: string, eve
   const stays = (reference: string) => kept.some((it) => it.reference === reference);
   const withdrawn = filings
     .filter(({ targets }) => !targets.some(({ reference }) => stays(reference)))
-    .map(({ event }): Filing => ({ event, status: "dismissed", targets: [] }));
+    .map(({ event }): EventPlacement => ({ event, status: "dismissed", targets: [] }));
   const edits = [...records].flatMap(([reference, record]) =>
     stays(reference) ? [] : { record, log: logs.get(reference) },
   );
@@ -242,8 +241,8 @@ function keptFor({ shipment, bookings }: ShipmentRecord, statements: Statement[]
 }
 
 interface Plan extends Omit<TakenBack, "edits"> {
-  drafts: Draft[];
-  filings: Filing[];
+  drafts: PendingChanges[];
+  filings: EventPlacement[];
   effects: Effect[];
 }
 
@@ -267,7 +266,11 @@ async function planFor(
 }
 
 /** A case that the import closed comes back as itself, with its quotes and its owner. */
-function withCaseReopened({ record, changes }: Draft, importId: string, now: Instant): Draft {
+function withCaseReopened(
+  { record, changes }: PendingChanges,
+  importId: string,
+  now: Instant,
+): PendingChanges {
   const after = { ...changes.reduce(applyChange, record), now };
   const closed = record.cases.findLast(({ closedByImport }) => closedByImport === importId);
   if (!closed || openCaseOf(record) || !needsCase(after)) return { record, changes };

@@ -23,7 +23,7 @@ export interface Upload {
 }
 
 /** A file that has been read, as an import needs it, whatever kind of file it is. */
-export interface Prepared {
+export interface PreparedImport {
   refusal: Refusal | null;
   counts: Pick<Import, "rows" | "rejectedRows" | "shipments" | "tracking" | "feed" | "fingerprint">;
   /** `rememberedBefore` is what an undo puts back. */
@@ -39,7 +39,11 @@ export function sheetOptionsOf({ form: { feed: _, ...form } }: Upload): ReadingO
 }
 
 /** Reads a file as this workspace would: in its currency and zone, with what it remembers. */
-export async function readUpload(services: Services, bytes: Buffer, options: ReadingOptions) {
+export async function readUpload(
+  services: Pick<Services, "db" | "timeZone">,
+  bytes: Buffer,
+  options: ReadingOptions,
+) {
   const { policy } = await readWorkspace(services.db);
   const recall = (layout: string) => recallLayout(services.db, layout);
   return readShipments(bytes, options, {

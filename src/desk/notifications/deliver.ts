@@ -14,9 +14,9 @@ import {
   putBack,
 } from "../../store/outbox/messages.ts";
 import { readShipmentContext } from "../context.ts";
-import { obstacleTo } from "../decisions/obstacles.ts";
+import { actionRefusal } from "../decisions/refusals.ts";
 import { tryRecord } from "../health/set-aside.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices, Services } from "../services.ts";
 import { currentSituation } from "../situation.ts";
 import { peopleFor, publicUrlOf } from "./settings.ts";
 
@@ -25,7 +25,7 @@ import { peopleFor, publicUrlOf } from "./settings.ts";
  * receiver that is down is not met with the whole backlog.
  */
 export async function deliverDue(
-  services: Services,
+  services: CaseServices & Pick<Services, "publicUrl">,
   channel: Channel,
   stop?: AbortSignal,
 ): Promise<void> {
@@ -49,7 +49,7 @@ export async function deliverDue(
 }
 
 async function deliver(
-  services: Services,
+  services: CaseServices & Pick<Services, "publicUrl">,
   channel: Channel,
   claimed: Claimed,
 ): Promise<DeliveryError | null> {
@@ -76,7 +76,7 @@ async function deliver(
   return null;
 }
 
-async function whatOvertook(services: Services, notice: Notice): Promise<string | null> {
+async function whatOvertook(services: CaseServices, notice: Notice): Promise<string | null> {
   // The cards are read first, so that the shipment's record holds whatever they refer to.
   const cards = await proposalsOn(services.db, [notice.caseId]);
   const context = await readShipmentContext(services, { kind: "case", id: notice.caseId });
@@ -85,7 +85,7 @@ async function whatOvertook(services: Services, notice: Notice): Promise<string 
     situation,
     cards,
     bookings: context.record.bookings,
-    obstacleTo: ({ action }) => obstacleTo(action, situation, context),
+    obstacleTo: ({ action }) => actionRefusal(action, situation, context),
   });
 }
 

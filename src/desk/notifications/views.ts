@@ -4,7 +4,7 @@ import type { DeliveryStatus } from "../../domain/notify/schedule.ts";
 import { healthByChannel, pageOfMessages, waitingByChannel } from "../../store/outbox/messages.ts";
 import type { PageRequest } from "../../store/page.ts";
 import { readShipmentContext } from "../context.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices, Services } from "../services.ts";
 import { channelsOf } from "./settings.ts";
 
 const untried = { isFailing: false, lastDeliveredAt: null, lastError: null };
@@ -42,7 +42,7 @@ export async function listMessages(
   return { ...page, items };
 }
 
-export async function viewCustomerUpdates(services: Services, caseId: string) {
+export async function viewCustomerUpdates(services: CaseServices, caseId: string) {
   const { record, now } = await readShipmentContext(services, { kind: "case", id: caseId });
   return customerUpdates({ ...record, now });
 }

@@ -14,7 +14,7 @@ import {
 import { readShipmentRecords } from "../../store/desk/shipment-records.ts";
 import { type PageRequest, wholeList } from "../../store/page.ts";
 import { readContext } from "../context.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices, Services } from "../services.ts";
 import { monthSpendAt, situationOf } from "../situation.ts";
 import { caseSummary } from "../views/case-summary.ts";
 
@@ -27,7 +27,7 @@ export interface QueueRequest extends PageRequest, Omit<QueueFilter, "ownerId" |
 }
 
 /** The order and the filters are as last listed. What each row says is worked out now. */
-export async function listCases(services: Services, actor: Actor, request: QueueRequest) {
+export async function listCases(services: CaseServices, actor: Actor, request: QueueRequest) {
   if (request.awaitingMyApproval && !may(actor.role, "decide")) return wholeList([]);
   const filter = await filterFor(services, actor, request);
   const page = await pageOfQueue(services.db, filter, request, request.foldIncidents);

@@ -14,7 +14,7 @@ import { lockShipments } from "../../store/desk/shipment-records.ts";
 import { write } from "../../store/write.ts";
 import { readContext, type ShipmentContext, type TransactionContext } from "../context.ts";
 import { workBatch } from "../health/set-aside.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices } from "../services.ts";
 import { monthSpendAt, situationOf } from "../situation.ts";
 import { caseSummary } from "../views/case-summary.ts";
 
@@ -87,7 +87,7 @@ function listingOf(situation: Situation, proposals: Proposal[], open: ShipmentCo
 const batchSize = 200;
 
 /** Moves one batch of the cases that an expiry, a snooze's end or a new policy has displaced. */
-export function refreshQueue(services: Services): Promise<number> {
+export function refreshQueue(services: CaseServices): Promise<number> {
   return workBatch(services, {
     job: "refresh of the queue",
     limit: batchSize,
@@ -97,7 +97,7 @@ export function refreshQueue(services: Services): Promise<number> {
   });
 }
 
-async function refresh(services: Services, references: string[]): Promise<void> {
+async function refresh(services: CaseServices, references: string[]): Promise<void> {
   await services.db.transaction().execute(async (tx) => {
     const records = await lockShipments(tx, references);
     const unchanged = [...records.values()].map((record) => ({

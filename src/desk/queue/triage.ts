@@ -7,9 +7,9 @@ import { formatInstant, type Instant } from "../../domain/time.ts";
 import { enabledWithRoles } from "../../store/access/users.ts";
 import { commit } from "../commit.ts";
 import { type LockedShipment, withShipment } from "../context.ts";
-import type { Services } from "../services.ts";
+import { enteredBy } from "../entered-evidence.ts";
+import type { CaseServices, Services } from "../services.ts";
 import { caseIn, storedCaseIn } from "../situation.ts";
-import { enteredBy } from "../testimony.ts";
 
 // Owners, snoozes and comments are journaled, and leave a case's version and open cards alone.
 
@@ -25,7 +25,7 @@ export async function ownerWithId(services: Pick<Services, "db">, id: string): P
   throw new Refused(invalid("not_an_owner", message, "ownerId"));
 }
 
-export function assign(services: Services, actor: Actor, caseId: string, owner: Actor | null) {
+export function assign(services: CaseServices, actor: Actor, caseId: string, owner: Actor | null) {
   return triage(services, actor, caseId, ({ owner: before, ...rest }) => {
     if (before?.id === owner?.id) return null;
     return {
@@ -37,7 +37,12 @@ export function assign(services: Services, actor: Actor, caseId: string, owner: 
 }
 
 /** With no `until`, it wakes the case. */
-export function snooze(services: Services, actor: Actor, caseId: string, until: Instant | null) {
+export function snooze(
+  services: CaseServices,
+  actor: Actor,
+  caseId: string,
+  until: Instant | null,
+) {
   return triage(services, actor, caseId, ({ snooze: before, ...rest }, locked) => {
     if (!until) {
       if (!before) return null;
@@ -53,7 +58,7 @@ export function snooze(services: Services, actor: Actor, caseId: string, until: 
   });
 }
 
-export function comment(services: Services, actor: Actor, caseId: string, text: string) {
+export function comment(services: CaseServices, actor: Actor, caseId: string, text: string) {
   return triage(services, actor, caseId, (stored) => ({
     type: "case.commented",
     case: stored,
@@ -62,7 +67,7 @@ export function comment(services: Services, actor: Actor, caseId: string, text: 
 }
 
 async function triage(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   id: string,
   changeTo: (stored: Case, locked: LockedShipment) => Change | null,
@@ -72,4 +77,28 @@ async function triage(
     const change = changeTo(storedCaseIn(locked, id), locked);
     if (change) await commit(locked, actor.id, [change]);
   });
+}
+
+export interface BulkOutcome {
+  done: string[];
+  refused: { id: string; code: string; message: string }[];
+}
+
+/** Each case has its own transaction, so one that is refused holds up none of the others. */
+export async function inBulk<Item extends { id: string }>(
+  cases: Item[],
+  act: (item: Item) => Promise<unknown>,
+): Promise<BulkOutcome> {
+  const outcome: BulkOutcome = { done: [], refused: [] };
+  for (const item of cases) {
+    try {
+      await act(item);
+      outcome.done.push(item.id);
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      const { code, message } = error.refusal;
+      outcome.refused.push({ id: item.id, code, message });
+    }
+  }
+  return outcome;
 }

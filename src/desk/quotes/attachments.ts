@@ -12,12 +12,12 @@ import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { attachmentsOn, fileWithHash, keepFile } from "../../store/attachments/attachments.ts";
 import { commit } from "../commit.ts";
 import { type LockedShipment, withShipment } from "../context.ts";
-import type { Services } from "../services.ts";
-import { enteredBy, saidBy } from "../testimony.ts";
+import { commentBy, enteredBy } from "../entered-evidence.ts";
+import type { CaseServices, Services } from "../services.ts";
 
 /** Keeps a file with a quote. Attaching the same bytes again changes nothing. */
 export async function attachToQuote(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   { caseId, optionId }: Pick<Attachment, "caseId" | "optionId">,
   { fileName, bytes }: { fileName: string; bytes: Buffer },
@@ -46,7 +46,7 @@ export async function attachToQuote(
 
 /** Takes a file that was attached by mistake off its quote, and out of the case's bundle. */
 export async function removeAttachment(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   { caseId, id }: Pick<Attachment, "caseId" | "id">,
   reason: string,
@@ -61,7 +61,7 @@ export async function removeAttachment(
     );
     if (named.isRemoved) return;
     const changes = removalsOf([named], onCase, locked, actor);
-    changes.at(-1)?.evidence?.push(...saidBy(actor, reason));
+    changes.at(-1)?.evidence?.push(...commentBy(actor, reason));
     await commit(locked, actor.id, changes);
   });
 }

@@ -16,9 +16,9 @@ import { counted } from "../../domain/text.ts";
 import { recallCargo, rememberCargo } from "../../store/carriers/cargo.ts";
 import { commit } from "../commit.ts";
 import { readShipmentContext, withShipment } from "../context.ts";
-import type { Services } from "../services.ts";
+import { enteredBy } from "../entered-evidence.ts";
+import type { CaseServices } from "../services.ts";
 import { caseIn, storedCaseIn } from "../situation.ts";
-import { enteredBy } from "../testimony.ts";
 import { allowedAmong } from "../views/allowed.ts";
 
 export const cargoActions = ["save_cargo", "get_quotes"] as const;
@@ -45,7 +45,7 @@ export function cargoFor(connector: Connector, cargo: Cargo): Cargo | undefined 
 }
 
 /** Remembered details only fill in the form. No carrier gets them until a person saves them. */
-export async function viewCargo(services: Services, actor: Actor, caseId: string) {
+export async function viewCargo(services: CaseServices, actor: Actor, caseId: string) {
   const open = await readShipmentContext(services, { kind: "case", id: caseId });
   const current = caseIn(open, caseId);
   const cargo = cargoOn(current);
@@ -71,7 +71,12 @@ export async function viewCargo(services: Services, actor: Actor, caseId: string
 }
 
 /** Saving keeps the case's version, and makes quotes for other details ineligible. */
-export async function saveCargo(services: Services, actor: Actor, caseId: string, cargo: Cargo) {
+export async function saveCargo(
+  services: CaseServices,
+  actor: Actor,
+  caseId: string,
+  cargo: Cargo,
+) {
   refuseIf(permissionRefusal(actor, "contribute"));
   await withShipment(services, { kind: "case", id: caseId }, async (locked) => {
     refuseIf(quotingRefusal(actor, caseIn(locked, caseId)));

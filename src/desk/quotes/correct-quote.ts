@@ -17,9 +17,9 @@ import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles
 import { attachmentsOn } from "../../store/attachments/attachments.ts";
 import { commit } from "../commit.ts";
 import { type LockedShipment, withShipment } from "../context.ts";
-import type { Services } from "../services.ts";
+import { commentBy, enteredBy } from "../entered-evidence.ts";
+import type { CaseServices } from "../services.ts";
 import { currentSituation } from "../situation.ts";
-import { enteredBy, saidBy } from "../testimony.ts";
 import { removalsOf } from "./attachments.ts";
 
 interface QuoteOnCase {
@@ -29,14 +29,14 @@ interface QuoteOnCase {
 
 /** Takes a quote and its files off its case, which voids any card that is open for it. */
 export function withdrawQuote(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   which: QuoteOnCase,
   reason: string,
 ) {
   return withQuote(services, actor, which, async (option, _, locked) => {
     const withdrawn = { by: actorOnRecord(actor), at: locked.now, reason, replacedBy: null };
-    const evidence = [enteredBy(actor, `Withdrew ${option.id}.`), ...saidBy(actor, reason)];
+    const evidence = [enteredBy(actor, `Withdrew ${option.id}.`), ...commentBy(actor, reason)];
     const onCase = await attachmentsOn(locked.db, option.caseId);
     const attached = withoutRemoved(onCase).filter(({ optionId }) => optionId === option.id);
     await commit(locked, actor.id, [
@@ -48,7 +48,7 @@ export function withdrawQuote(
 
 /** Withdraws a quote and enters it again, so that the right terms need an approval of their own. */
 export function correctQuote(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   which: QuoteOnCase,
   correction: Partial<QuoteTerms> & { reason: string },
@@ -73,7 +73,7 @@ export function correctQuote(
       {
         type: "option.added",
         option,
-        evidence: [enteredBy(actor, account), ...saidBy(actor, reason)],
+        evidence: [enteredBy(actor, account), ...commentBy(actor, reason)],
       },
       ...(await attachmentsCarriedOver(locked, wrong, option)),
     ]);
@@ -82,7 +82,7 @@ export function correctQuote(
 }
 
 function withQuote<Result>(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   { caseId, optionId }: QuoteOnCase,
   work: (option: Option, situation: Situation, locked: LockedShipment) => Promise<Result>,

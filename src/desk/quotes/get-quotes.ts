@@ -3,7 +3,7 @@ import { nameParts, narrowTo } from "../../domain/decision/cargo.ts";
 import { conflict, invalid, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { readShipmentContext } from "../context.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices, Services } from "../services.ts";
 import { caseIn } from "../situation.ts";
 import { cargoOn, missingFor, quotingRefusal } from "./cargo.ts";
 import { type Outcome, outcome, recordQuotes } from "./record-quotes.ts";
@@ -15,7 +15,7 @@ type Quoter = Connector & Required<Pick<Connector, "quote">>;
  * answers, though this returns only when the last has, or has run out of time.
  */
 export async function getQuotes(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   caseId: string,
   names?: string[],
@@ -51,7 +51,10 @@ export async function getQuotes(
   return { outcomes: await Promise.all(quotersAmong(services, names).map(ask)) };
 }
 
-function quotersAmong({ connectors }: Services, names: string[] | undefined): Quoter[] {
+function quotersAmong(
+  { connectors }: Pick<Services, "connectors">,
+  names: string[] | undefined,
+): Quoter[] {
   const able = connectors.filter((each): each is Quoter => each.quote !== undefined);
   const ableNames = able.map(({ profile }) => profile.name);
   if (able.length === 0) {

@@ -1,5 +1,5 @@
 import { groupBy } from "../../domain/lists.ts";
-import { recentOptions } from "../../store/desk/recent-options.ts";
+import { recentOptions } from "../../store/desk/cases.ts";
 import { wholeList } from "../../store/page.ts";
 import type { Services } from "../services.ts";
 
@@ -7,7 +7,7 @@ import type { Services } from "../services.ts";
 const quotesRecalled = 500;
 
 /** The providers that have quoted lately, newest first, each with its last quote's terms. */
-export async function recentProviders(services: Services) {
+export async function recentProviders(services: Pick<Services, "db">) {
   const options = (await recentOptions(services.db, quotesRecalled)).filter(
     ({ withdrawn }) => !withdrawn,
   );

@@ -1,16 +1,16 @@
 import type { Connector, QuoteAnswer } from "../../domain/booking/connector.ts";
-import { doubtWording } from "../../domain/booking/wording.ts";
-import { quoting, stating } from "../../domain/case/evidence.ts";
+import { unknownCauseWording } from "../../domain/booking/wording.ts";
+import { quotedEvidence, statedEvidence } from "../../domain/case/evidence.ts";
 import type { Change } from "../../domain/case/shipment-record.ts";
 import { type Cargo, stillDescribes } from "../../domain/decision/cargo.ts";
 import { termsOf } from "../../domain/decision/option.ts";
-import { type Intake, takeIn } from "../../domain/decision/quote-intake.ts";
+import { type Intake, optionsFromQuotes } from "../../domain/decision/quote-intake.ts";
 import { amountRefusal, type Exchange } from "../../domain/money.ts";
 import { type Actor, actorOnRecord } from "../../domain/roles.ts";
 import { counted, type UntrustedText } from "../../domain/text.ts";
 import { commit } from "../commit.ts";
 import { withShipment } from "../context.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices } from "../services.ts";
 import { situationOf } from "../situation.ts";
 import { cargoFor, cargoOn } from "./cargo.ts";
 
@@ -46,7 +46,7 @@ interface Asked {
 }
 
 /** Every answer is kept as evidence, since an auditor will ask which carriers were tried. */
-export function recordQuotes(services: Services, actor: Actor, caseId: string, asked: Asked) {
+export function recordQuotes(services: CaseServices, actor: Actor, caseId: string, asked: Asked) {
   const { connector, cargo } = asked;
   const { name } = connector.profile;
 
@@ -66,7 +66,7 @@ export function recordQuotes(services: Services, actor: Actor, caseId: string, a
       connector: name,
       cargo: cargoFor(connector, cargo),
     }));
-    const intake = takeIn(offered, situation, services.timeZone);
+    const intake = optionsFromQuotes(offered, situation, services.timeZone);
     const message = summaryOf(answer, intake);
     const said = wordsIn(answer);
 
@@ -75,20 +75,20 @@ export function recordQuotes(services: Services, actor: Actor, caseId: string, a
         type: "option.added",
         option,
         evidence: [
-          stating("carrier_data", name, `${option.id} was quoted: ${termsOf(option)}.`),
-          ...(note ? [quoting(option.provider, note)] : []),
+          statedEvidence("carrier_data", name, `${option.id} was quoted: ${termsOf(option)}.`),
+          ...(note ? [quotedEvidence(option.provider, note)] : []),
         ],
       }),
     );
     const withdrawals = intake.restated.map(({ option, by }): Change => {
       const reason = `${by} came under the same quote number.`;
       const withdrawn = { by: actorOnRecord(actor), at: locked.now, reason, replacedBy: by };
-      const evidence = [stating("system", name, `${option.id} is withdrawn: ${reason}`)];
+      const evidence = [statedEvidence("system", name, `${option.id} is withdrawn: ${reason}`)];
       return { type: "option.withdrawn", option: { ...option, withdrawn }, evidence };
     });
     const evidence = [
-      stating("system", name, `${actor.name} asked for quotes. ${message}`),
-      ...(said ? [quoting(name, said)] : []),
+      statedEvidence("system", name, `${actor.name} asked for quotes. ${message}`),
+      ...(said ? [quotedEvidence(name, said)] : []),
     ];
     await commit(locked, actor.id, [
       { type: "case.noted", evidence },
@@ -121,7 +121,7 @@ function wordsIn(answer: QuoteAnswer): UntrustedText | null {
 }
 
 function summaryOf(answer: QuoteAnswer, { added, known, leftOut }: Intake): string {
-  if (answer.kind === "no_answer") return doubtWording[answer.cause];
+  if (answer.kind === "no_answer") return unknownCauseWording[answer.cause];
   if (answer.kind === "declined") return "It declined to quote.";
 
   const sentences = [

@@ -8,26 +8,25 @@ import {
   type LinesRevision,
   revisionRefusal,
 } from "../../domain/facts/by-hand.ts";
-import { accountOf } from "../../domain/facts/differences.ts";
+import { describeChanges } from "../../domain/facts/differences.ts";
 import { factsOfUpdate } from "../../domain/facts/from-update.ts";
 import { emptyLog, type FactLog, type Facts } from "../../domain/facts/statement.ts";
 import { conflict, found, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { identifiersOf } from "../../domain/tracking/match.ts";
 import type { Transaction } from "../../store/database.ts";
-import { retryingDeadlocks } from "../../store/deadlocks.ts";
 import { readFactLogs } from "../../store/desk/facts.ts";
 import { lockShipments } from "../../store/desk/shipment-records.ts";
-import { takeLock } from "../../store/locks.ts";
+import { retryingDeadlocks, takeLock } from "../../store/locks.ts";
 import { addKeys } from "../../store/tracking/keys.ts";
 import { readContext, type TransactionContext } from "../context.ts";
-import type { Services } from "../services.ts";
-import { editBy, enteredBy, saidBy, sourceOf } from "../testimony.ts";
+import { commentBy, editBy, enteredBy, sourceOf } from "../entered-evidence.ts";
+import type { CaseServices } from "../services.ts";
 import { commitEdits, keysTo } from "./edit-shipments.ts";
 
 /** Adds a shipment that is in no feed. */
 export function addShipment(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   update: ShipmentUpdate,
   reason?: string,
@@ -53,7 +52,7 @@ export interface CorrectionRequest extends Correction {
 
 /** A correction holds until some source says something new about that field. */
 export function correctShipment(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   reference: string,
   { reason, ...correction }: CorrectionRequest,
@@ -69,7 +68,7 @@ export function correctShipment(
 
 /** Sets or clears lines' stock cover and cost of lateness. */
 export function reviseLineTerms(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   reference: string,
   revision: LinesRevision,
@@ -95,7 +94,7 @@ type FactsByHand = (
   log: FactLog,
 ) => Promise<{ facts: Facts | null; reason?: string }>;
 
-async function byHand(services: Services, actor: Actor, reference: string, state: FactsByHand) {
+async function byHand(services: CaseServices, actor: Actor, reference: string, state: FactsByHand) {
   refuseIf(permissionRefusal(actor, "contribute"));
   await retryingDeadlocks(services.db, async (tx) => {
     // The shipment may gain an identifier, so incoming events wait until this commits.
@@ -108,8 +107,8 @@ async function byHand(services: Services, actor: Actor, reference: string, state
     const { facts, reason } = await state(context, record, log);
     if (!facts) return;
     const evidence = (after: Shipment) => [
-      enteredBy(actor, accountOf(record.shipment, after)),
-      ...saidBy(actor, reason),
+      enteredBy(actor, describeChanges(record.shipment, after)),
+      ...commentBy(actor, reason),
     ];
     const edit = editBy(actor, facts, reason);
     await commitEdits(context, actor.id, [

@@ -5,24 +5,24 @@ import { laneOf, onwardStatement } from "../../domain/facts/defaults.ts";
 import { type Edit, noEdit, type Revision, reviseShipment } from "../../domain/facts/revise.ts";
 import { emptyLog, type FactLog, type NewStatement } from "../../domain/facts/statement.ts";
 import { groupBy } from "../../domain/lists.ts";
-import type { HeardEvent } from "../../domain/tracking/heard.ts";
+import { evidenceOf } from "../../domain/tracking/evidence.ts";
 import { keysOf } from "../../domain/tracking/identifiers.ts";
 import {
-  type Filing,
+  type EventPlacement,
   identifiersOf,
   identifiersOfLeg,
-  matchedBy,
   matcherFor,
-  refiled,
+  matchingKeyOf,
+  placementAfterRematch,
 } from "../../domain/tracking/match.ts";
-import type { Attached } from "../../domain/tracking/statements.ts";
-import { evidenceOf } from "../../domain/tracking/testimony.ts";
+import type { ReceivedEvent } from "../../domain/tracking/received-event.ts";
+import type { AttachedEvent } from "../../domain/tracking/statements.ts";
 import type { Database, Transaction } from "../../store/database.ts";
 import { onwardOnLanes, readFactLogs } from "../../store/desk/facts.ts";
 import { lockShipments, readShipmentRecords } from "../../store/desk/shipment-records.ts";
-import { eventsOn, moveEvents, undecidedFilings } from "../../store/tracking/events.ts";
+import { eventsOn, moveEvents, undecidedPlacements } from "../../store/tracking/events.ts";
 import { type Key, referencesWithKeys } from "../../store/tracking/keys.ts";
-import { commitAll, type Draft } from "../commit.ts";
+import { commitAll, type PendingChanges } from "../commit.ts";
 import type { TransactionContext } from "../context.ts";
 
 // Every change to a shipment comes through here: an import, a person, a carrier's event, an undo.
@@ -36,16 +36,16 @@ export interface ShipmentEdit {
   importId?: string;
   evidence?: (after: Shipment) => Evidence[];
   /** Events that the caller has just attached to it. */
-  arrived?: HeardEvent[];
+  arrived?: ReceivedEvent[];
   /** A new recovery leg has given the shipment identifiers that are not among its facts. */
   hasNewLeg?: boolean;
 }
 
 export interface Revised {
   /** One for each edit, in order, and then one for each other shipment that an event moved on or off. */
-  drafts: Draft[];
+  drafts: PendingChanges[];
   /** Where the given events belong, and any others that have to move. */
-  filings: Filing[];
+  filings: EventPlacement[];
 }
 
 export type Loader = (references: string[]) => Promise<Map<string, ShipmentRecord>>;
@@ -76,7 +76,7 @@ const rematchRoundsMax = 3;
 export async function planEdits(
   context: TransactionContext,
   edits: ShipmentEdit[],
-  given: Filing[],
+  given: EventPlacement[],
   load: Loader,
 ): Promise<Revised> {
   const filings = new Map(given.map((filing) => [filing.event.id, filing]));
@@ -105,7 +105,7 @@ export async function planEdits(
 export async function planEachAlone(
   context: TransactionContext,
   edits: ShipmentEdit[],
-): Promise<Draft[]> {
+): Promise<PendingChanges[]> {
   const all = await startOn(context.db, edits);
   await revise(context, all, new Map());
   return all.map(draftOf);
@@ -115,15 +115,15 @@ export async function planEachAlone(
 interface PendingEdit extends ShipmentEdit {
   log: FactLog;
   /** The events that it has in the store, and those that it is to have. */
-  stored: Attached[];
-  events: Attached[];
+  stored: AttachedEvent[];
+  events: AttachedEvent[];
   revised: Revision;
   /** What its events were last matched against. */
   matched: Shipment | null;
 }
 
 const referenceOf = ({ record }: ShipmentEdit) => record.shipment.reference;
-const referencesIn = ({ targets }: Filing) => targets.map(({ reference }) => reference);
+const referencesIn = ({ targets }: EventPlacement) => targets.map(({ reference }) => reference);
 
 async function startOn(db: Database, edits: ShipmentEdit[]): Promise<PendingEdit[]> {
   const unread = edits.filter(({ log }) => !log).map(referenceOf);
@@ -145,7 +145,7 @@ async function startOn(db: Database, edits: ShipmentEdit[]): Promise<PendingEdit
 async function revise(
   context: TransactionContext,
   due: PendingEdit[],
-  filings: Map<string, Filing>,
+  filings: Map<string, EventPlacement>,
 ): Promise<void> {
   const links = [...filings.values()].flatMap(({ event, targets }) =>
     targets.map((target) => ({ event, ...target })),
@@ -175,9 +175,10 @@ async function revise(
 }
 
 /** The events that belong elsewhere, now that some shipments have other identifiers or have ended. */
-async function rematch(db: Database, all: PendingEdit[], filings: Map<string, Filing>) {
+async function rematch(db: Database, all: PendingEdit[], filings: Map<string, EventPlacement>) {
   const changed = all.filter(
-    ({ matched, revised }) => !matched || matchedBy(matched) !== matchedBy(revised.shipment),
+    ({ matched, revised }) =>
+      !matched || matchingKeyOf(matched) !== matchingKeyOf(revised.shipment),
   );
   if (changed.length === 0) return [];
   const keys = keysOf(
@@ -189,11 +190,13 @@ async function rematch(db: Database, all: PendingEdit[], filings: Map<string, Fi
   for (const pending of changed) pending.matched = pending.revised.shipment;
 
   const sought = new Set(keys);
-  const isMovable = ({ status, event }: Filing) =>
+  const isMovable = ({ status, event }: EventPlacement) =>
     status !== "test" &&
     status !== "dismissed" &&
     keysOf(event.references).some((key) => sought.has(key));
-  const stored = (await undecidedFilings(db, keys)).filter(({ event }) => !filings.has(event.id));
+  const stored = (await undecidedPlacements(db, keys)).filter(
+    ({ event }) => !filings.has(event.id),
+  );
   const candidates = [...stored, ...[...filings.values()].filter(isMovable)];
   if (candidates.length === 0) return [];
 
@@ -205,15 +208,15 @@ async function rematch(db: Database, all: PendingEdit[], filings: Map<string, Fi
   const others = named.filter((reference) => !ours.has(reference));
   const match = matcherFor([...(await readShipmentRecords(db, others)).values(), ...ours.values()]);
   return candidates
-    .map((from) => ({ from, to: refiled(from, match(from.event)) }))
+    .map((from) => ({ from, to: placementAfterRematch(from, match(from.event)) }))
     .filter(({ from, to }) => placeOf(from) !== placeOf(to));
 }
 
-function placeOf({ status, targets }: Filing): string {
+function placeOf({ status, targets }: EventPlacement): string {
   return JSON.stringify([status, targets.map((it) => [it.reference, it.bookingId]).sort()]);
 }
 
-function draftOf(pending: PendingEdit): Draft {
+function draftOf(pending: PendingEdit): PendingChanges {
   const { record, type, importId, revised, stored, events } = pending;
   const { shipment, facts } = revised;
   const had = new Set(stored.map(({ event }) => event.id));

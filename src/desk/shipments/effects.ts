@@ -12,7 +12,7 @@ import { differences } from "../../domain/facts/differences.ts";
 import { compareText, sum } from "../../domain/lists.ts";
 import type { Instant } from "../../domain/time.ts";
 import type { CaseTally, Tally } from "../../store/import-tables.ts";
-import type { Draft } from "../commit.ts";
+import type { PendingChanges } from "../commit.ts";
 import { listedMax } from "../imports/upload.ts";
 
 /** What a change does, or would do, to one shipment and its case. */
@@ -27,7 +27,7 @@ export interface Effect {
 
 /** `committed` are the drafts' records once saved, which have the ids of new cases. */
 export function effectsOf(
-  drafts: Draft[],
+  drafts: PendingChanges[],
   now: Instant,
   committed: ShipmentRecord[] = [],
 ): Effect[] {
@@ -93,7 +93,7 @@ export function listsOf(effects: Effect[], now: Instant) {
       .filter(({ caseOutcome }) => caseOutcome === outcome)
       .slice(0, listedMax)
       .map(({ before, record: { shipment, bookings }, caseId }) => ({
-        ...glimpseOf(isUndone(shipment) ? (before ?? shipment) : shipment),
+        ...summaryOfShipment(isUndone(shipment) ? (before ?? shipment) : shipment),
         caseId,
         unitsAtRisk: assessRisk(shipment, recoveriesBy(bookings), now).units,
       }));
@@ -106,7 +106,7 @@ export function listsOf(effects: Effect[], now: Instant) {
   };
 }
 
-export function glimpseOf(shipment: Shipment) {
+export function summaryOfShipment(shipment: Shipment) {
   const lines = undeliveredLines(shipment);
   const promises = lines.map(({ promisedBy }) => promisedBy);
   return {

@@ -2,16 +2,16 @@ import { isUndone } from "../../domain/case/shipment.ts";
 import { dateRefusal, type Ending, factsOfEnding } from "../../domain/facts/by-hand.ts";
 import { found, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
-import { retryingDeadlocks } from "../../store/deadlocks.ts";
 import { lockShipments } from "../../store/desk/shipment-records.ts";
+import { retryingDeadlocks } from "../../store/locks.ts";
 import { readContext } from "../context.ts";
-import type { Services } from "../services.ts";
-import { editBy, enteredBy, saidBy } from "../testimony.ts";
+import { commentBy, editBy, enteredBy } from "../entered-evidence.ts";
+import type { CaseServices } from "../services.ts";
 import { commitEdits, type ShipmentEdit } from "./edit-shipments.ts";
 
 /** Marks shipments delivered, cancelled, kept or reinstated: all or none. Returns how many changed. */
 export async function endShipments(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   references: string[],
   { reason, ...ending }: Ending & { reason?: string },
@@ -22,7 +22,7 @@ export async function endShipments(
     const context = await readContext(services, tx);
     const evidence = () => [
       enteredBy(actor, `The shipment was marked as ${ending.outcome}.`),
-      ...saidBy(actor, reason),
+      ...commentBy(actor, reason),
     ];
 
     const edits = [...new Set(references)].flatMap((reference): ShipmentEdit[] => {

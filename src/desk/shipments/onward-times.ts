@@ -2,7 +2,6 @@ import { type OnwardTimes, onwardTimesRefusal } from "../../domain/facts/default
 import { streams } from "../../domain/journal.ts";
 import { refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
-import { retryingDeadlocks } from "../../store/deadlocks.ts";
 import {
   readOnwardTimes,
   referencesWithOldOnward,
@@ -10,10 +9,10 @@ import {
 } from "../../store/desk/facts.ts";
 import { lockShipments } from "../../store/desk/shipment-records.ts";
 import { appendToJournal } from "../../store/journal.ts";
-import { takeLock } from "../../store/locks.ts";
+import { retryingDeadlocks, takeLock } from "../../store/locks.ts";
 import { readContext } from "../context.ts";
 import { workBatch } from "../health/set-aside.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices, Services } from "../services.ts";
 import { commitEdits, type ShipmentEdit } from "./edit-shipments.ts";
 
 const batchSize = 200;
@@ -23,7 +22,7 @@ export function viewOnwardTimes(services: Pick<Services, "db">): Promise<OnwardT
 }
 
 /** Sets the days from port to door. Shipments under way, and their cases, follow at once. */
-export async function changeOnwardTimes(services: Services, actor: Actor, times: OnwardTimes) {
+export async function changeOnwardTimes(services: CaseServices, actor: Actor, times: OnwardTimes) {
   refuseIf(permissionRefusal(actor, "manage") ?? onwardTimesRefusal(times));
   await services.db.transaction().execute(async (tx) => {
     await takeLock(tx, "workspace");
@@ -41,7 +40,7 @@ export async function changeOnwardTimes(services: Services, actor: Actor, times:
 }
 
 /** Works out again the ETA of each shipment whose lane's onward time has been set or learnt anew. */
-export async function applyOnwardTimes(services: Services, actorId: string): Promise<void> {
+export async function applyOnwardTimes(services: CaseServices, actorId: string): Promise<void> {
   const count = await workBatch(services, {
     job: "update of onward times",
     limit: batchSize,

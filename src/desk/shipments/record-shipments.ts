@@ -1,21 +1,20 @@
-import { stating } from "../../domain/case/evidence.ts";
+import { statedEvidence } from "../../domain/case/evidence.ts";
 import type { Shipment, ShipmentUpdate, Source } from "../../domain/case/shipment.ts";
 import { newShipmentRecord, type ShipmentRecord } from "../../domain/case/shipment-record.ts";
-import { accountOf } from "../../domain/facts/differences.ts";
-import { factsOfUpdate, type Intake } from "../../domain/facts/from-update.ts";
+import { describeChanges } from "../../domain/facts/differences.ts";
+import { factsOfUpdate, type UpdateOrigin } from "../../domain/facts/from-update.ts";
 import { emptyLog, type Facts } from "../../domain/facts/statement.ts";
 import { withoutBlanks } from "../../domain/lists.ts";
 import { invalid, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, isPerson, permissionRefusal } from "../../domain/roles.ts";
 import { identifiersOf } from "../../domain/tracking/match.ts";
-import { retryingDeadlocks } from "../../store/deadlocks.ts";
 import { readFactLogs } from "../../store/desk/facts.ts";
 import { lockShipments, readShipmentRecords } from "../../store/desk/shipment-records.ts";
 import { addChunk, listedBy } from "../../store/import-chunks.ts";
-import { takeLock } from "../../store/locks.ts";
+import { retryingDeadlocks, takeLock } from "../../store/locks.ts";
 import { addKeys, unknownKeys } from "../../store/tracking/keys.ts";
 import { readContext, type TransactionContext } from "../context.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices } from "../services.ts";
 import {
   commitEdits,
   keysTo,
@@ -25,7 +24,7 @@ import {
 } from "./edit-shipments.ts";
 import { type Effect, effectsOf } from "./effects.ts";
 
-export interface FeedIntake extends Intake {
+export interface FeedOrigin extends UpdateOrigin {
   /** The feed's last import before this one. */
   previousImportId?: string;
 }
@@ -42,10 +41,10 @@ export function apiFeedOf(actor: Actor): Source {
  * effects are theirs, in order, and then those on any shipment that gained or lost an event by it.
  */
 export async function recordShipments(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   updates: ShipmentUpdate[],
-  intake: FeedIntake = { source: apiFeedOf(actor) },
+  intake: FeedOrigin = { source: apiFeedOf(actor) },
 ): Promise<Effect[]> {
   refuseIf(permissionRefusal(actor, "contribute"));
   return retryingDeadlocks(services.db, async (tx) => {
@@ -67,10 +66,10 @@ export async function recordShipments(
 
 /** What `recordShipments` would do now. It writes nothing. */
 export async function previewShipments(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   updates: ShipmentUpdate[],
-  intake: FeedIntake,
+  intake: FeedOrigin,
 ): Promise<Effect[]> {
   const known = await readShipmentRecords(services.db, referencesOf(updates));
   const context = await readContext(services, services.db);
@@ -89,7 +88,7 @@ async function editsFor(
   context: TransactionContext,
   updates: ShipmentUpdate[],
   known: Map<string, ShipmentRecord>,
-  { actor, intake }: { actor: Actor; intake: FeedIntake },
+  { actor, intake }: { actor: Actor; intake: FeedOrigin },
 ) {
   const { source, importId, fileSeries } = intake;
   const logs = await readFactLogs(context.db, [...known.keys()]);
@@ -117,7 +116,7 @@ async function editsFor(
     const origin = { source, importId, fileSeries, isReplay: intake.isReplay || undefined };
     const stated = news ? [withoutBlanks({ ...origin, ...news })] : [];
     const evidence = (after: Shipment) =>
-      news ? [stating(trust, source.name, accountOf(record.shipment, after))] : [];
+      news ? [statedEvidence(trust, source.name, describeChanges(record.shipment, after))] : [];
     const edit = { stated, retracted: [] };
     return { record, log, type: "shipment.recorded", importId, edit, evidence };
   });
@@ -128,7 +127,7 @@ async function editsFor(
 async function endedAndLeftOut(
   { db }: TransactionContext,
   records: ShipmentRecord[],
-  intake: FeedIntake,
+  intake: FeedOrigin,
 ) {
   const ended = records
     .filter(({ shipment }) => shipment.cancelledAt ?? shipment.deliveredAt)

@@ -1,4 +1,4 @@
-import { quoting } from "../../domain/case/evidence.ts";
+import { quotedEvidence } from "../../domain/case/evidence.ts";
 import { isUndone, undeliveredLines } from "../../domain/case/shipment.ts";
 import { openCaseOf } from "../../domain/case/shipment-record.ts";
 import { dateRefusal, factsOfReport, type Report } from "../../domain/facts/by-hand.ts";
@@ -6,8 +6,8 @@ import { conflict, invalid, notFound, type Refusal, refuseIf } from "../../domai
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { counted, untrusted } from "../../domain/text.ts";
 import { bookingIn, type ShipmentContext, withShipment } from "../context.ts";
-import type { Services } from "../services.ts";
-import { editBy, enteredBy, saidBy } from "../testimony.ts";
+import { commentBy, editBy, enteredBy } from "../entered-evidence.ts";
+import type { CaseServices } from "../services.ts";
 import { commitEdits } from "./edit-shipments.ts";
 
 export interface News extends Report {
@@ -18,15 +18,20 @@ export interface News extends Report {
 }
 
 /** Records an exception, an ETA, a release or a note, and returns the id of any open case. */
-export async function reportNews(services: Services, actor: Actor, reference: string, news: News) {
+export async function reportNews(
+  services: CaseServices,
+  actor: Actor,
+  reference: string,
+  news: News,
+) {
   refuseIf(permissionRefusal(actor, "contribute"));
   return withShipment(services, { kind: "shipment", id: reference }, async (locked) => {
     refuseIf(newsRefusal(news, locked) ?? dateRefusal([news.eta]));
     const edit = editBy(actor, factsOfReport(news, locked.now));
     const evidence = () => [
       ...factsIn(news).map((fact) => enteredBy(actor, fact)),
-      ...saidBy(actor, news.note),
-      ...(news.carrierText ? [quoting("carrier", untrusted(news.carrierText))] : []),
+      ...commentBy(actor, news.note),
+      ...(news.carrierText ? [quotedEvidence("carrier", untrusted(news.carrierText))] : []),
     ];
 
     const { records } = await commitEdits(locked, actor.id, [

@@ -5,7 +5,7 @@ import { boundsOfNow } from "../bookings/measured-time.ts";
 import { commitAll } from "../commit.ts";
 import { readContext } from "../context.ts";
 import { workBatch } from "../health/set-aside.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices } from "../services.ts";
 import { applyOnwardTimes } from "./onward-times.ts";
 
 /** A batch is small so that the embedded store's one connection is soon free again. */
@@ -15,7 +15,7 @@ const batchSize = 200;
  * Reviews one batch of shipments whose promise has passed, or whose delivery has changed the onward
  * time of their lane. Returns the batch's size.
  */
-export async function reviewPassedPromises(services: Services): Promise<number> {
+export async function reviewPassedPromises(services: CaseServices): Promise<number> {
   const count = await workBatch(services, {
     job: "review of promises",
     limit: batchSize,
@@ -31,7 +31,7 @@ export async function reviewPassedPromises(services: Services): Promise<number> 
   return count;
 }
 
-async function review(services: Services, references: string[]): Promise<void> {
+async function review(services: CaseServices, references: string[]): Promise<void> {
   await services.db.transaction().execute(async (tx) => {
     const records = [...(await lockShipments(tx, references)).values()];
     const context = await readContext(services, tx);

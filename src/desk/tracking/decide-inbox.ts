@@ -4,21 +4,20 @@ import { identifierFactsOf } from "../../domain/facts/from-update.ts";
 import { conflict, found, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
 import { counted } from "../../domain/text.ts";
-import type { HeardEvent } from "../../domain/tracking/heard.ts";
 import { isSameIdentifier } from "../../domain/tracking/identifiers.ts";
-import { type Filing, identifiersOf, type Target } from "../../domain/tracking/match.ts";
+import { type EventPlacement, identifiersOf, type Target } from "../../domain/tracking/match.ts";
+import type { ReceivedEvent } from "../../domain/tracking/received-event.ts";
 import type { Transaction } from "../../store/database.ts";
-import { retryingDeadlocks } from "../../store/deadlocks.ts";
 import { lockShipments } from "../../store/desk/shipment-records.ts";
 import { appendToJournal } from "../../store/journal.ts";
-import { takeLock } from "../../store/locks.ts";
-import { findFilings, moveEvents } from "../../store/tracking/events.ts";
+import { retryingDeadlocks, takeLock } from "../../store/locks.ts";
+import { findPlacements, moveEvents } from "../../store/tracking/events.ts";
 import { addKeys } from "../../store/tracking/keys.ts";
 import { findMessage, recordReading } from "../../store/tracking/messages.ts";
 import { readContext, type TransactionContext } from "../context.ts";
-import type { Services } from "../services.ts";
+import { commentBy, editBy, enteredBy } from "../entered-evidence.ts";
+import type { CaseServices, Services } from "../services.ts";
 import { commitEdits, keysTo, type ShipmentEdit } from "../shipments/edit-shipments.ts";
-import { editBy, enteredBy, saidBy } from "../testimony.ts";
 
 /** Entries are added to this stream under the `intake` lock. */
 const inboxStream = "inbox";
@@ -32,7 +31,7 @@ export interface Assignment {
 
 /** Attaches events that are waiting, or were dismissed, where a person says that they belong. */
 export function assignEvents(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   { eventIds, targets, remember }: Assignment,
 ) {
@@ -60,7 +59,7 @@ export function assignEvents(
     });
 
     const assigned = events.map(
-      (event): Filing => ({ event, status: "attached", targets: distinct }),
+      (event): EventPlacement => ({ event, status: "attached", targets: distinct }),
     );
     await moveEvents(tx, assigned, { by: actorOnRecord(actor), at: context.now, reason: null });
     const named = remember ? events.flatMap(({ references }) => references) : [];
@@ -76,7 +75,7 @@ export function assignEvents(
 
 /** Sets events aside. One that is attached is taken off its shipments, with all that it caused. */
 export function dismissEvents(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   eventIds: string[],
   reason?: string,
@@ -88,14 +87,14 @@ export function dismissEvents(
     const context = await readContext(services, tx);
 
     const dismissed = stored.map(
-      ({ event }): Filing => ({ event, status: "dismissed", targets: [] }),
+      ({ event }): EventPlacement => ({ event, status: "dismissed", targets: [] }),
     );
     const decision = { by: actorOnRecord(actor), at: context.now, reason: reason ?? null };
     await moveEvents(tx, dismissed, decision);
 
     const edits = [...records].map(([reference, record]): ShipmentEdit => {
       const count = counted(references.filter((it) => it === reference).length, "tracking event");
-      const evidence = () => [enteredBy(actor, `Took off ${count}.`), ...saidBy(actor, reason)];
+      const evidence = () => [enteredBy(actor, `Took off ${count}.`), ...commentBy(actor, reason)];
       return { record, type: "shipment.tracked", evidence };
     });
     await commitEdits(context, actor.id, edits);
@@ -105,7 +104,7 @@ export function dismissEvents(
 }
 
 /** Takes an unreadable message out of the inbox. Its bytes stay. */
-export function dismissMessage(services: Services, actor: Actor, id: string): Promise<void> {
+export function dismissMessage(services: CaseServices, actor: Actor, id: string): Promise<void> {
   return deciding(services, actor, async (tx) => {
     const { status } = found(await findMessage(tx, id), "message", id);
     if (status === "dismissed") return;
@@ -122,7 +121,7 @@ export function dismissMessage(services: Services, actor: Actor, id: string): Pr
 }
 
 async function deciding<Result>(
-  services: Services,
+  services: Pick<Services, "db">,
   actor: Actor,
   work: (tx: Transaction) => Promise<Result>,
 ) {
@@ -133,12 +132,12 @@ async function deciding<Result>(
   });
 }
 
-async function filingsWithIds(tx: Transaction, ids: string[]): Promise<Filing[]> {
-  const byId = new Map((await findFilings(tx, ids)).map((filing) => [filing.event.id, filing]));
+async function filingsWithIds(tx: Transaction, ids: string[]): Promise<EventPlacement[]> {
+  const byId = new Map((await findPlacements(tx, ids)).map((filing) => [filing.event.id, filing]));
   return [...new Set(ids)].map((id) => found(byId.get(id), "event", id));
 }
 
-function alreadyAttached({ targets }: Filing): Refused {
+function alreadyAttached({ targets }: EventPlacement): Refused {
   const where = targets.map(({ reference }) => reference).join(", ");
   const message = `An event is already attached to ${where}. To move it, take it off there first.`;
   return new Refused(conflict("event_attached", message, "eventIds"));
@@ -156,7 +155,7 @@ const tooBroad: Identifier["type"][] = ["purchase_order", "other"];
 function assignmentOn(
   record: ShipmentRecord,
   actor: Actor,
-  arrived: HeardEvent[],
+  arrived: ReceivedEvent[],
   remember: boolean,
 ): ShipmentEdit {
   const known = identifiersOf(record.shipment);

@@ -1,7 +1,7 @@
 import { Refused } from "../../domain/refusal.ts";
 import { minuteMs } from "../../domain/time.ts";
-import { heardIn } from "../../domain/tracking/heard.ts";
 import { type Arrival, messageOf, type TrackingMessage } from "../../domain/tracking/message.ts";
+import { receivedIn } from "../../domain/tracking/received-event.ts";
 import { readTracking, type TrackingReading } from "../../feeds/tracking/read-tracking.ts";
 import type { CaseTally, EventTally } from "../../store/import-tables.ts";
 import {
@@ -10,19 +10,19 @@ import {
   keepMessage,
   recordReading,
 } from "../../store/tracking/messages.ts";
+import { twoAtATime } from "../concurrency.ts";
 import { tryRecord } from "../health/set-aside.ts";
-import { twoAtATime } from "../pacing.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices, Services } from "../services.ts";
 import { caseTallyOf } from "../shipments/effects.ts";
-import { wayInNamed } from "./settings.ts";
+import { channelNamed } from "./settings.ts";
 import { type Batch, inBatches, takeEvents } from "./take-events.ts";
 
-export interface Intake extends EventTally, CaseTally {
+export interface MessageTally extends EventTally, CaseTally {
   /** The references of the shipments that got an event, and whether each was changed by it. */
   shipments: Map<string, boolean>;
 }
 
-export const noIntake = (): Intake => ({
+export const emptyMessageTally = (): MessageTally => ({
   attached: 0,
   waiting: 0,
   repeats: 0,
@@ -34,14 +34,21 @@ export const noIntake = (): Intake => ({
  * Keeps the bytes, and then takes in their events. Both are safe to repeat. A message that cannot
  * be read is kept too, for the inbox, and then refused.
  */
-export async function receiveMessage(services: Services, bytes: Buffer, arrival: Arrival) {
+export async function receiveMessage(
+  services: CaseServices & Pick<Services, "tracking" | "partners">,
+  bytes: Buffer,
+  arrival: Arrival,
+) {
   const message = messageOf(bytes, arrival, await services.clock.now(services.db));
   await keepMessage(services.db, message, bytes);
   return { messageId: message.id, ...(await readAndTake(services, message, bytes)) };
 }
 
 /** Finishes messages whose server died, or met an error, between keeping and reading them. */
-export async function resumeMessages(services: Services, silenceMs = minuteMs): Promise<void> {
+export async function resumeMessages(
+  services: CaseServices & Pick<Services, "tracking" | "partners">,
+  silenceMs = minuteMs,
+): Promise<void> {
   for (const id of await claimAbandonedMessages(services.db, silenceMs)) {
     const kept = await findMessageWithBody(services.db, id);
     if (!kept) continue;
@@ -51,7 +58,11 @@ export async function resumeMessages(services: Services, silenceMs = minuteMs): 
   }
 }
 
-async function readAndTake(services: Services, message: TrackingMessage, bytes: Buffer) {
+async function readAndTake(
+  services: CaseServices & Pick<Services, "tracking" | "partners">,
+  message: TrackingMessage,
+  bytes: Buffer,
+) {
   let reading: TrackingReading;
   try {
     reading = readMessage(services, bytes, message);
@@ -62,13 +73,13 @@ async function readAndTake(services: Services, message: TrackingMessage, bytes: 
     throw error;
   }
 
-  let intake = noIntake();
+  let intake = emptyMessageTally();
   for await (const progress of takeMessage(services, message, reading)) intake = progress;
   return { ...intake, events: reading.events.length, warnings: reading.warnings };
 }
 
 export function readMessage(
-  services: Services,
+  services: Pick<Services, "tracking" | "partners">,
   bytes: Buffer,
   arrival: Pick<Arrival, "sender" | "encoding">,
 ) {
@@ -76,18 +87,18 @@ export function readMessage(
   return readTracking(bytes, {
     partners: services.partners,
     partner: sender ?? undefined,
-    encoding: encoding ?? (sender ? wayInNamed(services.tracking, sender)?.encoding : undefined),
+    encoding: encoding ?? (sender ? channelNamed(services.tracking, sender)?.encoding : undefined),
   });
 }
 
 /** Yields the running totals after each batch. The message counts as read only after the last. */
 export async function* takeMessage(
-  services: Services,
+  services: CaseServices & Pick<Services, "tracking">,
   message: TrackingMessage,
   reading: TrackingReading,
   importId?: string,
-): AsyncGenerator<Intake> {
-  const total = noIntake();
+): AsyncGenerator<MessageTally> {
+  const total = emptyMessageTally();
   const take = (batch: Batch) => takeEvents(services, message.actorId, { ...batch, importId });
   for await (const taken of twoAtATime(batchesOf(services, message, reading), take)) {
     for (const count of ["attached", "waiting", "repeats"] as const) total[count] += taken[count];
@@ -108,15 +119,15 @@ export async function* takeMessage(
 }
 
 export async function* batchesOf(
-  services: Services,
+  services: Pick<Services, "tracking">,
   message: TrackingMessage,
   reading: TrackingReading,
 ): AsyncGenerator<Batch> {
   // Whoever uploads a test file means it to count.
   const { sender } = message;
   const acceptTests =
-    sender === null || wayInNamed(services.tracking, sender)?.acceptTests === true;
+    sender === null || channelNamed(services.tracking, sender)?.acceptTests === true;
   for await (const events of inBatches(reading.events)) {
-    yield { events: events.map((event) => heardIn(message, event)), acceptTests };
+    yield { events: events.map((event) => receivedIn(message, event)), acceptTests };
   }
 }

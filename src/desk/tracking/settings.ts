@@ -17,7 +17,7 @@ export function webhookNamed(settings: TrackingSettings | undefined, name: strin
   return ownEntry(settings?.webhooks, name);
 }
 
-export function wayInNamed(
+export function channelNamed(
   settings: TrackingSettings | undefined,
   name: string,
 ): WayIn | undefined {

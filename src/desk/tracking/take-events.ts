@@ -1,13 +1,12 @@
 import { setImmediate } from "node:timers/promises";
 import { groupBy } from "../../domain/lists.ts";
 import type { TrackingEvent } from "../../domain/tracking/event.ts";
-import type { HeardEvent } from "../../domain/tracking/heard.ts";
 import { keysOf } from "../../domain/tracking/identifiers.ts";
-import { type Filing, filingOf, matcherFor } from "../../domain/tracking/match.ts";
+import { type EventPlacement, matcherFor, placementOf } from "../../domain/tracking/match.ts";
+import type { ReceivedEvent } from "../../domain/tracking/received-event.ts";
 import type { Database } from "../../store/database.ts";
-import { retryingDeadlocks } from "../../store/deadlocks.ts";
 import type { EventTally } from "../../store/import-tables.ts";
-import { shareLock } from "../../store/locks.ts";
+import { retryingDeadlocks, shareLock } from "../../store/locks.ts";
 import {
   insertEvents,
   knownEventIds,
@@ -17,7 +16,7 @@ import {
 import { referencesWithKeys } from "../../store/tracking/keys.ts";
 import { commitAll } from "../commit.ts";
 import { readContext } from "../context.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices } from "../services.ts";
 import {
   type Loader,
   lockingIn,
@@ -29,23 +28,23 @@ import { type Effect, effectsOf } from "../shipments/effects.ts";
 import { trackNewLegs } from "./track-legs.ts";
 
 export interface Batch {
-  events: HeardEvent[];
+  events: ReceivedEvent[];
   acceptTests: boolean;
   /** Set where a person has uploaded the file, and so may undo it. */
   importId?: string;
 }
 
-export interface Taken extends EventTally {
+export interface BatchResult extends EventTally {
   /** One for each shipment that gets or loses an event. */
   effects: Effect[];
 }
 
 /** Takes in a batch in one transaction, whose number of statements does not grow with the batch. */
 export async function takeEvents(
-  services: Services,
+  services: CaseServices,
   actorId: string,
   batch: Batch,
-): Promise<Taken> {
+): Promise<BatchResult> {
   await trackNewLegs(services);
   return retryingDeadlocks(services.db, async (tx) => {
     // This lock orders the batch against shipments being added, so neither misses the other.
@@ -67,7 +66,7 @@ export async function takeEvents(
 }
 
 /** What `takeEvents` would do now. It writes nothing. */
-export async function previewEvents(services: Services, batch: Batch): Promise<Taken> {
+export async function previewEvents(services: CaseServices, batch: Batch): Promise<BatchResult> {
   const { context, drafts, tally } = await planFor(
     services,
     services.db,
@@ -78,7 +77,7 @@ export async function previewEvents(services: Services, batch: Batch): Promise<T
 }
 
 async function planFor<Db extends Database>(
-  services: Services,
+  services: CaseServices,
   db: Db,
   batch: Batch,
   load: Loader,
@@ -95,10 +94,10 @@ async function planFor<Db extends Database>(
   const matched = [...distinct.values()]
     .filter(({ id }) => !known.has(id))
     .map(
-      (event): Filing =>
+      (event): EventPlacement =>
         event.isTest && !acceptTests
           ? { event, status: "test", targets: [] }
-          : filingOf(event, match(event)),
+          : placementOf(event, match(event)),
     );
 
   const reached = new Set(matched.flatMap(({ targets }) => targets.map((it) => it.reference)));
@@ -107,7 +106,7 @@ async function planFor<Db extends Database>(
     .map((record): ShipmentEdit => ({ record, type: "shipment.tracked", importId }));
   const { drafts, filings } = await planEdits(context, edits, matched, load);
 
-  const isFresh = ({ event }: Filing) => distinct.has(event.id) && !known.has(event.id);
+  const isFresh = ({ event }: EventPlacement) => distinct.has(event.id) && !known.has(event.id);
   const fresh = filings.filter(isFresh);
   const moved = filings.filter((filing) => !isFresh(filing));
   const attached = fresh.filter(({ status }) => status === "attached").length;

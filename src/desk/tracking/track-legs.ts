@@ -4,7 +4,7 @@ import { takeLock } from "../../store/locks.ts";
 import { addKeys, markLegsTracked, referencesWithNewLegs } from "../../store/tracking/keys.ts";
 import { readContext } from "../context.ts";
 import { workBatch } from "../health/set-aside.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices } from "../services.ts";
 import {
   commitEdits,
   identifiersOfRecord,
@@ -15,7 +15,7 @@ import {
 const batchSize = 200;
 
 /** Lets events find the legs that have been booked, those that came before the receipt too. */
-export async function trackNewLegs(services: Services): Promise<void> {
+export async function trackNewLegs(services: CaseServices): Promise<void> {
   const count = await workBatch(services, {
     job: "check on new legs",
     limit: batchSize,
@@ -26,7 +26,7 @@ export async function trackNewLegs(services: Services): Promise<void> {
   if (count === batchSize) await trackNewLegs(services);
 }
 
-async function trackLegsOf(services: Services, references: string[]): Promise<void> {
+async function trackLegsOf(services: CaseServices, references: string[]): Promise<void> {
   await services.db.transaction().execute(async (tx) => {
     await takeLock(tx, "intake");
     const records = [...(await lockShipments(tx, references)).values()];

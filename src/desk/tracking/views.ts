@@ -5,19 +5,19 @@ import { type Actor, may } from "../../domain/roles.ts";
 import { readsLikeInstruction } from "../../domain/text.ts";
 import { destinationEtas } from "../../domain/tracking/etas.ts";
 import { placeLabel } from "../../domain/tracking/event.ts";
-import type { EventStatus, HeardEvent } from "../../domain/tracking/heard.ts";
-import { byPiece, type Entry, historyOf } from "../../domain/tracking/history.ts";
+import { byPiece, type HistoryEntry, historyOf } from "../../domain/tracking/history.ts";
 import { keysOf } from "../../domain/tracking/identifiers.ts";
 import { matcherFor } from "../../domain/tracking/match.ts";
 import type { MessageStatus } from "../../domain/tracking/message.ts";
+import type { EventStatus, ReceivedEvent } from "../../domain/tracking/received-event.ts";
 import { rolloversIn } from "../../domain/tracking/rollovers.ts";
 import { readShipmentRecords } from "../../store/desk/shipment-records.ts";
 import { type PageRequest, wholeList } from "../../store/page.ts";
-import { eventsOn, findFilings, pageOfThreads } from "../../store/tracking/events.ts";
+import { eventsOn, findPlacements, pageOfThreads } from "../../store/tracking/events.ts";
 import { referencesWithKeys } from "../../store/tracking/keys.ts";
 import { findMessageWithBody, latestMessages } from "../../store/tracking/messages.ts";
 import { readShipmentContext } from "../context.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices, Services } from "../services.ts";
 import { allowedAmong } from "../views/allowed.ts";
 
 export const eventActions = ["assign", "dismiss"] as const;
@@ -33,7 +33,7 @@ export async function listInbox(
   filter: PageRequest & { dismissed?: boolean },
 ) {
   const page = await pageOfThreads(services.db, filter.dismissed ? ["dismissed"] : waiting, filter);
-  const filings = await findFilings(
+  const filings = await findPlacements(
     services.db,
     page.items.flatMap((row) => row.event_ids),
   );
@@ -77,7 +77,7 @@ export async function listInbox(
 }
 
 /** A shipment's events, its recovery legs' among them, and what each source says of its ETA. */
-export async function viewTracking(services: Services, actor: Actor, reference: string) {
+export async function viewTracking(services: CaseServices, actor: Actor, reference: string) {
   const { shipment } = (await readShipmentContext(services, { kind: "shipment", id: reference }))
     .record;
   const attached = (await eventsOn(services.db, [reference])).get(reference) ?? [];
@@ -109,11 +109,11 @@ export async function viewTracking(services: Services, actor: Actor, reference: 
   };
 }
 
-function journeyView(events: HeardEvent[], shipment: Shipment, bookingId: string | null) {
+function journeyView(events: ReceivedEvent[], shipment: Shipment, bookingId: string | null) {
   const zone = shipment.timeZone;
   const history = historyOf(events, zone);
   const pieces = byPiece(history, bookingId ? [] : shipment.identifiers);
-  const idsOf = (find: (piece: Entry[]) => Entry[]) =>
+  const idsOf = (find: (piece: HistoryEntry[]) => HistoryEntry[]) =>
     new Set(pieces.flatMap(find).map(({ event }) => event.id));
   const counting = idsOf((piece) => destinationEtas(piece, shipment));
   const rolled = idsOf((piece) => rolloversIn(piece, zone));
@@ -126,7 +126,7 @@ function journeyView(events: HeardEvent[], shipment: Shipment, bookingId: string
 }
 
 /** A summary comes with every message, and is shown only when it says something new. */
-function worthShowing(history: Entry[]): Entry[] {
+function worthShowing(history: HistoryEntry[]): HistoryEntry[] {
   const lastSaid = new Map<string, string>();
   return history.filter(({ event }) => {
     if (event.role === "entry") return true;
@@ -138,11 +138,11 @@ function worthShowing(history: Entry[]): Entry[] {
   });
 }
 
-function newestFirst(a: Entry, b: Entry): number {
+function newestFirst(a: HistoryEntry, b: HistoryEntry): number {
   return compareText(b.happened, a.happened) || compareText(b.event.role, a.event.role);
 }
 
-function eventView(event: HeardEvent) {
+function eventView(event: ReceivedEvent) {
   const { eta, text, voyage } = event;
   return {
     ...event,

@@ -2,7 +2,7 @@ import { absenceAttestableAfter } from "../../domain/booking/attestation.ts";
 import { type Booking, carriageOf } from "../../domain/booking/booking.ts";
 import { cancellableRefusal } from "../../domain/booking/cancellation.ts";
 import { lifecycleOf } from "../../domain/booking/order.ts";
-import { labelledIn, standingBookings } from "../../domain/booking/records.ts";
+import { activeBookings, labelledIn } from "../../domain/booking/records.ts";
 import { spendOf, variancesOf } from "../../domain/booking/spend.ts";
 import {
   askFirstWording,
@@ -16,11 +16,11 @@ import { baseMoney } from "../../domain/money.ts";
 import { type Actor, may } from "../../domain/roles.ts";
 import { attestRefusal } from "../bookings/attest.ts";
 import { clearRefusal } from "../bookings/clear.ts";
-import { downtimeBearingOn, lossBearingOn } from "../bookings/first-send.ts";
-import { answerRefusal, orderInHand, takeRefusal } from "../bookings/manual.ts";
-import { unwatchedMs } from "../bookings/measured-time.ts";
-import { varianceRefusal } from "../bookings/money-after.ts";
+import { answerRefusal, pendingOrder, takeRefusal } from "../bookings/manual.ts";
+import { remainingWaitMs } from "../bookings/measured-time.ts";
+import { downtimeAffecting, historyLossAffecting } from "../bookings/pre-send-check.ts";
 import { type AnyOrder, isBooking } from "../bookings/record-order.ts";
+import { varianceRefusal } from "../bookings/refunds-and-variances.ts";
 import { settleRefusal } from "../bookings/settle-mismatch.ts";
 import {
   bookingIn,
@@ -28,7 +28,7 @@ import {
   type ShipmentContext,
   type TransactionContext,
 } from "../context.ts";
-import { declarationFor, type Services } from "../services.ts";
+import { type CaseServices, capabilitiesFor } from "../services.ts";
 import { downtimeRefusal } from "../workspace/pause.ts";
 import { allowedAmong } from "./allowed.ts";
 import { correctionActions, correctionsAllowed, moneyView } from "./booking-money.ts";
@@ -50,7 +50,7 @@ export const bookingActions = [
   ...correctionActions,
 ] as const;
 
-export async function viewBooking(services: Services, actor: Actor, id: string) {
+export async function viewBooking(services: CaseServices, actor: Actor, id: string) {
   const open = await readShipmentContext(services, { kind: "booking", id });
   return bookingView(bookingIn(open, id), actor, open);
 }
@@ -60,14 +60,14 @@ export function bookingView(booking: Booking, actor: Actor, context: ShipmentCon
   const carriage = carriageOf(booking);
   return {
     ...orderView(booking, context),
-    askFirst: isToBePhoned(booking) && lossBearingOn(context) ? askFirstWording : null,
+    askFirst: isToBePhoned(booking) && historyLossAffecting(context) ? askFirstWording : null,
     downtime: downtimeAskedAbout(booking, context),
     carriage,
     carries: carriage ? linesCarriedBy(booking, context.record.shipment) : [],
     receipt: receiptView(booking),
     mismatch: mismatch && { cause: mismatch, message: mismatchWording[mismatch] },
     cancellations: booking.cancellations.map((cancellation) => orderView(cancellation, context)),
-    standing: standingBookings(booking),
+    standing: activeBookings(booking),
     variances: variancesOf(booking),
     spend: baseMoney(spendOf(booking), booking.pricing),
     ...moneyView(booking),
@@ -81,9 +81,9 @@ function isToBePhoned({ action, status }: Booking): boolean {
 
 /** The downtime, where it alone is why a person has to ask the carrier. */
 function downtimeAskedAbout(booking: Booking, context: ShipmentContext) {
-  const downtime = downtimeBearingOn(context);
+  const downtime = downtimeAffecting(context);
   const isHeld = booking.status === "authorized" && booking.dispatch.hold?.cause === "cannot_ask";
-  const isTheCause = downtime?.from === lossBearingOn(context);
+  const isTheCause = downtime?.from === historyLossAffecting(context);
   return isTheCause && (isHeld || isToBePhoned(booking)) ? downtime : null;
 }
 
@@ -101,10 +101,10 @@ export function receiptView({ receipt }: Booking) {
 }
 
 function orderView<Shown extends AnyOrder>(order: Shown, { services, now }: TransactionContext) {
-  const declares = declarationFor(services, order);
+  const declares = capabilitiesFor(services, order);
   const { label = "", meaning = "", settled = false } = lifecycleOf(order)[order.status] ?? {};
   const isUnknown = order.status === "unknown";
-  const watch = { now, unwatchedMs: unwatchedMs(services.clock, order, declares) };
+  const watch = { now, unwatchedMs: remainingWaitMs(services.clock, order, declares) };
   const settlesAt = isUnknown ? absenceAttestableAfter(order, declares, watch) : null;
   const hold = order.status === "authorized" ? order.dispatch.hold : null;
   return {
@@ -120,9 +120,9 @@ function orderView<Shown extends AnyOrder>(order: Shown, { services, now }: Tran
 }
 
 function allowedOn(booking: Booking, actor: Actor, context: ShipmentContext) {
-  const order = orderInHand(booking);
+  const order = pendingOrder(booking);
   const isCancelling = !isBooking(order);
-  const isCancellable = !cancellableRefusal(booking) && standingBookings(booking).length > 0;
+  const isCancellable = !cancellableRefusal(booking) && activeBookings(booking).length > 0;
   const awaitsRefund = booking.cancellations.some(
     ({ refund }) => refund !== null && refund.status !== "refunded",
   );

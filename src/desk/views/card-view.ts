@@ -11,8 +11,8 @@ import { accessTie } from "../../domain/second-person.ts";
 import { attachmentsOn } from "../../store/attachments/attachments.ts";
 import { findProposal, proposalsOn } from "../../store/desk/cases.ts";
 import { readShipmentContext, type ShipmentContext } from "../context.ts";
-import { obstacleTo, obstacleToApprover } from "../decisions/obstacles.ts";
-import type { Services } from "../services.ts";
+import { actionRefusal, approvalRefusal } from "../decisions/refusals.ts";
+import type { CaseServices } from "../services.ts";
 import { currentSituation } from "../situation.ts";
 import { allowedAmong } from "./allowed.ts";
 
@@ -21,7 +21,7 @@ export const cardActions = ["approve", "deny", "present_again"] as const;
 const receiptFields = ["id", "bookingReference", "cost", "basis", "observedAt"];
 
 /** The approval card. All of it comes from the frozen proposal and the validator. */
-export async function viewCard(services: Services, actor: Actor, id: string) {
+export async function viewCard(services: CaseServices, actor: Actor, id: string) {
   const proposal = found(await findProposal(services.db, id), "proposal", id);
   const { action, digest } = proposal;
   const open = await readShipmentContext(services, { kind: "case", id: action.caseId });
@@ -33,12 +33,12 @@ export async function viewCard(services: Services, actor: Actor, id: string) {
   const upToThis = alike.slice(0, alike.findIndex((each) => each.id === id) + 1);
   const denied = upToThis.filter((each) => each.status === "denied");
 
-  const obstacle = obstacleTo(action, situation, open);
+  const obstacle = actionRefusal(action, situation, open);
   const status = cardStatus(proposal, obstacle);
   const isPending = proposal.status === "pending";
   const parties = { proposer: proposal.proposed.by, approver: actor };
   const approverObstacle =
-    isPending && !obstacle ? obstacleToApprover(action, parties, situation) : null;
+    isPending && !obstacle ? approvalRefusal(action, parties, situation) : null;
   const mayDecide = may(actor.role, "decide");
   const option = situation.options.find(
     ({ id }) => action.kind === "book" && id === action.optionId,
@@ -99,6 +99,6 @@ function bookingMadeBy({ id, action }: Proposal, { record }: ShipmentContext): s
 /** A card as one row of a list. */
 export function cardSummary(proposal: Proposal, situation: Situation, open: ShipmentContext) {
   const isPending = proposal.status === "pending";
-  const obstacle = isPending ? obstacleTo(proposal.action, situation, open) : null;
+  const obstacle = isPending ? actionRefusal(proposal.action, situation, open) : null;
   return { ...proposal, status: cardStatus(proposal, obstacle), obstacle };
 }

@@ -10,7 +10,7 @@ import { proposalsOn } from "../../store/desk/cases.ts";
 import { readStream } from "../../store/journal.ts";
 import { acceptRefusal } from "../cases/accept-delay.ts";
 import { readShipmentContext } from "../context.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices } from "../services.ts";
 import { currentSituation } from "../situation.ts";
 import { allowedAmong } from "./allowed.ts";
 import { bookingView } from "./booking-view.ts";
@@ -28,7 +28,7 @@ export const caseActions = [
   "record_outside",
 ] as const;
 
-export async function viewCase(services: Services, actor: Actor, id: string) {
+export async function viewCase(services: CaseServices, actor: Actor, id: string) {
   const open = await readShipmentContext(services, { kind: "case", id });
   const situation = await currentSituation(open, id);
   const proposals = await proposalsOn(services.db, [id]);

@@ -16,18 +16,18 @@ import { readShipmentRecords } from "../../store/desk/shipment-records.ts";
 import { pageOfShipments, type ShipmentFilter } from "../../store/desk/shipments.ts";
 import { type PageRequest, pageOfList } from "../../store/page.ts";
 import { readShipmentContext } from "../context.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices, Services } from "../services.ts";
 
 export const shipmentStates = ["under_way", "delivered", "cancelled"] as const;
 
-export async function viewShipment(services: Services, reference: string) {
+export async function viewShipment(services: CaseServices, reference: string) {
   const { record, now } = await viewExisting(services, reference);
   return shipmentView(record, now);
 }
 
 /** Each of a shipment's values with its source and time, and what other sources say instead. */
 export async function viewSources(
-  services: Services,
+  services: CaseServices,
   reference: string,
   { lines, ...page }: PageRequest & { lines?: string[] },
 ) {
@@ -38,12 +38,15 @@ export async function viewSources(
   return pageOfList(wanted, page);
 }
 
-async function viewExisting(services: Services, reference: string) {
+async function viewExisting(services: CaseServices, reference: string) {
   const open = await readShipmentContext(services, { kind: "shipment", id: reference });
   return found(isUndone(open.record.shipment) ? null : open, "shipment", reference);
 }
 
-export async function listShipments(services: Services, filter: ShipmentFilter) {
+export async function listShipments(
+  services: Pick<Services, "db" | "clock">,
+  filter: ShipmentFilter,
+) {
   const page = await pageOfShipments(services.db, filter);
   const references = page.items.map(({ reference }) => reference);
   const records = await readShipmentRecords(services.db, references);

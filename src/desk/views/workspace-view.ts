@@ -8,9 +8,9 @@ import { spendInMonth } from "../../store/desk/bookings.ts";
 import { readStream } from "../../store/journal.ts";
 import { wholeList } from "../../store/page.ts";
 import { readContext } from "../context.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices, Services } from "../services.ts";
 
-export async function viewWorkspace(services: Services) {
+export async function viewWorkspace(services: CaseServices) {
   const { now, sendingPaused, policy } = await readContext(services, services.db);
   const month = monthOf(now, services.timeZone);
   return {
@@ -28,7 +28,7 @@ export async function viewWorkspace(services: Services) {
 }
 
 /** Newest first. */
-export async function listPolicies(services: Services) {
+export async function listPolicies(services: Pick<Services, "db">) {
   const entries = await readStream<{ policy: Policy }>(services.db, streams.policy);
   const actorIds = entries.map(({ actorId }) => actorId);
   const names = await actorNames(services.db, actorIds);

@@ -8,9 +8,9 @@ import { type Downtime, forgetDowntime } from "../../store/desk/downtime.ts";
 import { readWorkspace, setSendingPaused } from "../../store/desk/workspace.ts";
 import { appendToJournal, readStream } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
-import { replanUnsettled } from "../bookings/due-work.ts";
+import { replanUnsettled } from "../bookings/worker.ts";
 import { readContext } from "../context.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices, Services } from "../services.ts";
 
 export interface PauseRequest {
   paused: boolean;
@@ -18,7 +18,7 @@ export interface PauseRequest {
 }
 
 /** While paused, approvals wait as `authorized` and nothing is resent. Look-ups go on. */
-export async function pauseSending(services: Services, actor: Actor, request: PauseRequest) {
+export async function pauseSending(services: CaseServices, actor: Actor, request: PauseRequest) {
   refuseIf(permissionRefusal(actor, "administer"));
   await services.db.transaction().execute(async (tx) => {
     await takeLock(tx, "workspace");
@@ -34,7 +34,7 @@ export function downtimeRefusal(actor: Actor, downtime: Downtime | null, from = 
 }
 
 /** A manager's word that the server was only off, so that nobody has to ask carriers about it. */
-export async function explainDowntime(services: Services, actor: Actor, from: Instant) {
+export async function explainDowntime(services: CaseServices, actor: Actor, from: Instant) {
   await services.db.transaction().execute(async (tx) => {
     await takeLock(tx, "workspace");
     const { downtime, now: at } = await readContext(services, tx);

@@ -11,26 +11,26 @@ import {
   restatedRecords,
   upgradeEvidence,
 } from "../../store/upgrade.ts";
-import { commitAll, type Draft } from "../commit.ts";
+import { commitAll, type PendingChanges } from "../commit.ts";
 import { readContext } from "../context.ts";
-import type { Services } from "../services.ts";
+import type { CaseServices } from "../services.ts";
 import { planEachAlone, type ShipmentEdit } from "../shipments/edit-shipments.ts";
 
 const batchSize = 200;
 
 /** Brings what an earlier release stored up to date. It must run before any other use case. */
-export async function upgradeWorkspace(services: Services): Promise<void> {
+export async function upgradeWorkspace(services: CaseServices): Promise<void> {
   while ((await referencesToUpgrade(services.db, 1)).length > 0) {
     await services.db.transaction().execute((tx) => upgradeBatch(services, tx));
   }
 }
 
 /** Does the same upgrade inside a restore's transaction. */
-export async function upgradeWithin(services: Services, tx: Transaction): Promise<void> {
+export async function upgradeWithin(services: CaseServices, tx: Transaction): Promise<void> {
   while ((await upgradeBatch(services, tx)) > 0);
 }
 
-async function upgradeBatch(services: Services, tx: Transaction): Promise<number> {
+async function upgradeBatch(services: CaseServices, tx: Transaction): Promise<number> {
   // Servers that start together take turns.
   await takeLock(tx, "intake");
   const references = await referencesToUpgrade(tx, batchSize);
@@ -50,7 +50,7 @@ async function upgradeBatch(services: Services, tx: Transaction): Promise<number
     edit: { stated, retracted: [] },
     evidence: () => upgradeEvidence,
   });
-  const recordAfter = ({ record, changes }: Draft) => changes.reduce(applyChange, record);
+  const recordAfter = ({ record, changes }: PendingChanges) => changes.reduce(applyChange, record);
 
   // An acceptance is restated from the risk, which takes the tracking events to know.
   const trials = await planEachAlone(context, restatements.map(editOf));

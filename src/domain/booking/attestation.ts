@@ -3,12 +3,12 @@ import { conflict, type Refusal } from "../refusal.ts";
 import { untrusted } from "../text.ts";
 import { formatInstant, type Instant, plusMs } from "../time.ts";
 import { type Booking, receiptFor } from "./booking.ts";
+import type { ConnectorCapabilities } from "./capabilities.ts";
 import type { Confirmation } from "./connector.ts";
-import type { Declaration } from "./declaration.ts";
 import { markAcknowledged, markSending, settlesAt } from "./dispatch.ts";
-import { move, type Order } from "./order.ts";
+import { changeStatus, type Order } from "./order.ts";
 import { markMismatch } from "./reconcile.ts";
-import { mergeRecords, receiptBorneOut } from "./records.ts";
+import { mergeRecords, recordMatchingReceipt } from "./records.ts";
 import { isWithinTolerance } from "./spend.ts";
 
 // Rules for outcomes that a person reports: of a phone order, or of one that cannot be looked up.
@@ -29,14 +29,22 @@ export interface Watch {
   unwatchedMs: number;
 }
 
-export function absenceAttestableAfter(order: Order, declares: Declaration, watch: Watch) {
+export function absenceAttestableAfter(
+  order: Order,
+  declares: ConnectorCapabilities,
+  watch: Watch,
+) {
   const byWall = settlesAt(order, declares);
   const measured = plusMs(watch.now, watch.unwatchedMs);
   return byWall && watch.unwatchedMs > 0 && measured > byWall ? measured : byWall;
 }
 
 /** Nobody can know that a request is absent while it may still arrive. */
-export function absenceRefusal(order: Order, declares: Declaration, watch: Watch): Refusal | null {
+export function absenceRefusal(
+  order: Order,
+  declares: ConnectorCapabilities,
+  watch: Watch,
+): Refusal | null {
   if (order.status === "acknowledged") {
     const message = "The carrier has acknowledged this request, so it cannot be attested absent.";
     return conflict("request_is_acknowledged", message);
@@ -64,7 +72,7 @@ export function attestBooked(booking: Booking, said: Confirmation, statement: St
 export function settleMismatch(booking: Booking, kept: Confirmation | null, statement: Statement) {
   const { carrierRecords } = booking;
   // The ruling drops a receipt that the carrier never confirmed. The journal still has it.
-  const ruled = { ...booking, mismatch: null, receipt: receiptBorneOut(booking) };
+  const ruled = { ...booking, mismatch: null, receipt: recordMatchingReceipt(booking) };
   if (!kept) return attestNotBooked(ruled, statement.now);
 
   // Keeping what the carrier does not list is a ruling too, and must raise no second mismatch.
@@ -74,7 +82,7 @@ export function settleMismatch(booking: Booking, kept: Confirmation | null, stat
 }
 
 export function attestNotBooked(booking: Booking, now: Instant): Booking {
-  return { ...move(booking, "not_booked", now), ruledOn: booking.carrierRecords };
+  return { ...changeStatus(booking, "not_booked", now), ruledOn: booking.carrierRecords };
 }
 
 function withAttestedReceipt(booking: Booking, said: Confirmation, statement: Statement): Booking {
@@ -86,7 +94,10 @@ function withAttestedReceipt(booking: Booking, said: Confirmation, statement: St
     raw: untrusted(statement.evidence),
     observedAt: statement.now,
   });
-  return { ...move(booking, "booked", statement.now), receipt: isStillTrue ? receipt : attested };
+  return {
+    ...changeStatus(booking, "booked", statement.now),
+    receipt: isStillTrue ? receipt : attested,
+  };
 }
 
 /** A booking made around the product has no approval, so it starts as a mismatch for a manager. */

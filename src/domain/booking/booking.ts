@@ -7,7 +7,7 @@ import type { Exchange, Money } from "../money.ts";
 import type { Actor } from "../roles.ts";
 import type { UntrustedText } from "../text.ts";
 import type { Instant } from "../time.ts";
-import type { CarrierBooking, Confirmation, Particulars, Refund } from "./connector.ts";
+import type { BookingDetails, CarrierBooking, Confirmation, Refund } from "./connector.ts";
 import {
   type BookingStatus,
   bookingLifecycle,
@@ -118,7 +118,7 @@ export function receiptFor(
 }
 
 /** From the carrier's record, so that a receipt that a manager attests has them too. */
-function particularsOf({ carrierRecords }: Booking, reference: string): Particulars {
+function particularsOf({ carrierRecords }: Booking, reference: string): BookingDetails {
   const record = carrierRecords.find(({ bookingReference }) => bookingReference === reference);
   if (record?.status !== "booked") return {};
   const { status, bookingReference, cost, isOtherQuote, ...particulars } = record;

@@ -5,8 +5,8 @@ import { upsert } from "../lists.ts";
 import { conflict, type Refusal } from "../refusal.ts";
 import type { Instant } from "../time.ts";
 import { type Booking, type Cancellation, unsettledCancellation } from "./booking.ts";
+import type { ConnectorProfile } from "./capabilities.ts";
 import type { CarrierCancellation, Confirmation, Refund, Reply } from "./connector.ts";
-import type { ConnectorProfile } from "./declaration.ts";
 import {
   afterInconclusive,
   afterNothingLive,
@@ -14,9 +14,9 @@ import {
   markAcknowledged,
   noteLookup,
 } from "./dispatch.ts";
-import { move } from "./order.ts";
+import { changeStatus } from "./order.ts";
 import { discrepancyIn, markMismatch } from "./reconcile.ts";
-import { liveRecords, mergeRecords, standingBookings } from "./records.ts";
+import { activeBookings, liveRecords, mergeRecords } from "./records.ts";
 
 export interface CancelContext {
   booking: Booking;
@@ -54,7 +54,7 @@ export function unsettledCancellationRefusal(booking: Booking): Refusal | null {
 
 /** The validator for cancellations. Like the other, it runs at proposal, approval and sending. */
 export function validateCancel(action: CancelAction, context: CancelContext): Refusal | null {
-  const target = standingBookings(context.booking).find(
+  const target = activeBookings(context.booking).find(
     ({ bookingReference }) => bookingReference === action.bookingReference,
   );
   return (
@@ -94,7 +94,7 @@ export function attestCancelled(cancellation: Cancellation, now: Instant): Cance
 function confirm(cancellation: Cancellation, refund: Refund, now: Instant): Cancellation {
   // A lagging answer never takes back a refund that has been settled.
   const isSettled = cancellation.refund !== null && cancellation.refund.status !== "pending";
-  const confirmed = { ...move(cancellation, "confirmed", now), isAttested: false };
+  const confirmed = { ...changeStatus(cancellation, "confirmed", now), isAttested: false };
   return isSettled ? confirmed : { ...confirmed, refund };
 }
 
@@ -117,6 +117,8 @@ export function withCancellation(booking: Booking, changed: Cancellation, now: I
   if (after.status !== "booked") return after;
 
   // Where another booking stands under the same reference, a manager restates what is kept.
-  const isAllGone = liveRecords(after).length === 0 && standingBookings(after).length === 0;
-  return isAllGone ? move(after, "cancelled", now) : markMismatch(after, "two_bookings", now);
+  const isAllGone = liveRecords(after).length === 0 && activeBookings(after).length === 0;
+  return isAllGone
+    ? changeStatus(after, "cancelled", now)
+    : markMismatch(after, "two_bookings", now);
 }

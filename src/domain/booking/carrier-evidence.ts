@@ -1,16 +1,16 @@
 import { isSame } from "../canonical.ts";
-import { type Evidence, quoting, stating } from "../case/evidence.ts";
+import { type Evidence, quotedEvidence, statedEvidence } from "../case/evidence.ts";
 import { formatMoney } from "../money.ts";
 import { counted } from "../text.ts";
 import type { Booking } from "./booking.ts";
 import type { Answer, Reply } from "./connector.ts";
 import type { Order } from "./order.ts";
-import { doubtWording } from "./wording.ts";
+import { unknownCauseWording } from "./wording.ts";
 
 // What a carrier said, as evidence. Its coded fields are put into our words; its own stay quoted.
 
 export function replyEvidence(reply: Reply<unknown>, provider: string): Evidence[] {
-  const says = (statement: string) => stating("carrier_data", provider, statement);
+  const says = (statement: string) => statedEvidence("carrier_data", provider, statement);
   switch (reply.kind) {
     case "done":
       return [says("The carrier's reply confirms the request.")];
@@ -19,32 +19,38 @@ export function replyEvidence(reply: Reply<unknown>, provider: string): Evidence
     case "declined":
       return [
         says("The carrier's reply declines the request."),
-        ...(reply.reason ? [quoting(provider, reply.reason)] : []),
+        ...(reply.reason ? [quotedEvidence(provider, reply.reason)] : []),
       ];
     case "unknown":
       return [
-        stating("system", provider, doubtWording[reply.cause]),
-        ...(reply.remark ? [quoting(provider, reply.remark)] : []),
+        statedEvidence("system", provider, unknownCauseWording[reply.cause]),
+        ...(reply.remark ? [quotedEvidence(provider, reply.remark)] : []),
       ];
     case "not_sent":
-      return [stating("system", provider, "No connection was made, so nothing went out.")];
+      return [statedEvidence("system", provider, "No connection was made, so nothing went out.")];
   }
 }
 
 export function answerEvidence(answer: Answer<{ status: string }>, provider: string): Evidence {
   if (answer.kind === "no_answer") {
-    return stating("system", provider, `A look-up got no answer. ${doubtWording[answer.cause]}`);
+    return statedEvidence(
+      "system",
+      provider,
+      `A look-up got no answer. ${unknownCauseWording[answer.cause]}`,
+    );
   }
   const statuses = answer.records.map(({ status }) => status);
   const found = `${counted(statuses.length, "record")} (${statuses.join(", ")})`;
   const statement = `A look-up found ${statuses.length > 0 ? found : "nothing"}.`;
-  return stating("carrier_data", provider, statement);
+  return statedEvidence("carrier_data", provider, statement);
 }
 
 /** A carrier repeats its remark in every answer. It is quoted once. */
 export function remarkEvidence(answer: Answer<unknown>, { action, dispatch }: Order): Evidence[] {
   if (answer.kind !== "answered" || !answer.remark) return [];
-  return isSame(answer.remark, dispatch.remark) ? [] : [quoting(action.provider, answer.remark)];
+  return isSame(answer.remark, dispatch.remark)
+    ? []
+    : [quotedEvidence(action.provider, answer.remark)];
 }
 
 /** Where a booking that has just come to light is not quite what was approved. */
@@ -67,5 +73,7 @@ export function termsEvidence(before: Booking, { action, carrierRecords }: Booki
       eta > action.eta &&
       `The carrier plans to arrive on ${eta}, against ${action.eta} approved.`,
   ]);
-  return statements.flatMap((each) => (each ? stating("carrier_data", action.provider, each) : []));
+  return statements.flatMap((each) =>
+    each ? statedEvidence("carrier_data", action.provider, each) : [],
+  );
 }

@@ -5,7 +5,7 @@ import type { Money } from "../money.ts";
 import type { Refusal } from "../refusal.ts";
 import type { UntrustedText } from "../text.ts";
 import type { Instant } from "../time.ts";
-import type { ConnectorProfile } from "./declaration.ts";
+import type { ConnectorProfile } from "./capabilities.ts";
 
 export interface Connector {
   profile: ConnectorProfile;
@@ -29,26 +29,26 @@ export interface Connector {
 export type Probe =
   /** `datedAt` is by the carrier's clock. */
   | { kind: "answered"; status: number; isExpected: boolean; datedAt: Instant | null }
-  | { kind: "no_answer"; cause: Silence | "unreachable" };
+  | { kind: "no_answer"; cause: NoReplyCause | "unreachable" };
 
 /** No method throws, and one that changes anything makes one request and never repeats it. */
 export interface Carrier {
   book(request: BookingRequest): Promise<Reply<Confirmation>>;
-  findBookings(reference: string, trail?: BookingTrail): Promise<Answer<CarrierBooking>>;
+  findBookings(reference: string, trail?: BookingLookupHints): Promise<Answer<CarrierBooking>>;
   cancel(request: CancellationRequest): Promise<Reply<Refund>>;
   findCancellations(
     reference: string,
-    trail?: CancellationTrail,
+    trail?: CancellationLookupHints,
   ): Promise<Answer<CarrierCancellation>>;
 }
 
 /** For a carrier that cannot be asked by our reference. */
-export interface BookingTrail {
+export interface BookingLookupHints {
   action: BookAction;
   handles: string[];
 }
 
-export interface CancellationTrail {
+export interface CancellationLookupHints {
   bookingReference: string;
   /** The carrier has confirmed it already, so only its refund is in question. */
   isConfirmed: boolean;
@@ -66,22 +66,22 @@ export interface CancellationRequest {
   bookingReference: string;
 }
 
-export type Silence = "timeout" | "connection_lost" | "unexpected_status" | "unreadable_reply";
+export type NoReplyCause = "timeout" | "connection_lost" | "unexpected_status" | "unreadable_reply";
 
 export type Reply<Effect> =
   | { kind: "done"; effect: Effect; raw: UntrustedText }
   | { kind: "acknowledged"; handle?: string }
   | { kind: "declined"; reason: UntrustedText | null }
-  | { kind: "unknown"; cause: Silence; remark?: UntrustedText }
+  | { kind: "unknown"; cause: NoReplyCause; remark?: UntrustedText }
   /** No connection was ever made, so the carrier cannot have the request. */
   | { kind: "not_sent" };
 
 export type Answer<Record> =
   | { kind: "answered"; records: Record[]; raw: UntrustedText; remark?: UntrustedText }
-  | { kind: "no_answer"; cause: Silence | "unreachable" };
+  | { kind: "no_answer"; cause: NoReplyCause | "unreachable" };
 
 /** What some carriers say of a booking beyond its reference and price. */
-export interface Particulars {
+export interface BookingDetails {
   trackingNumber?: string;
   hasLabel?: boolean;
   /** The carrier's own lines. Those in another currency than the cost are no part of it. */
@@ -92,7 +92,7 @@ export interface Particulars {
   eta?: string;
 }
 
-export interface Confirmation extends Particulars {
+export interface Confirmation extends BookingDetails {
   bookingReference: string;
   cost: Money;
   /** The carrier says that it is for another quote than the approved one. */
@@ -132,7 +132,7 @@ export type CarrierQuote = Omit<Quote, "connector" | "cargo"> & { note?: Untrust
 export type QuoteAnswer =
   | { kind: "quoted"; quotes: CarrierQuote[]; unreadable: number; remark: UntrustedText | null }
   | { kind: "declined"; reason: UntrustedText | null }
-  | { kind: "no_answer"; cause: Silence | "unreachable" };
+  | { kind: "no_answer"; cause: NoReplyCause | "unreachable" };
 
 export interface Label {
   bytes: Uint8Array;

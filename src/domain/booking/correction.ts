@@ -7,8 +7,8 @@ import { conflict, invalid, type Refusal } from "../refusal.ts";
 import { untrusted } from "../text.ts";
 import { type Booking, receiptFor, unsettledCancellation } from "./booking.ts";
 import type { CarrierBooking, Confirmation } from "./connector.ts";
-import { move } from "./order.ts";
-import { receiptBorneOut, standingBookings } from "./records.ts";
+import { changeStatus } from "./order.ts";
+import { activeBookings, recordMatchingReceipt } from "./records.ts";
 import { isWithinTolerance } from "./spend.ts";
 
 // A reference or a price that a person typed can be typed again. A carrier's own words cannot.
@@ -26,7 +26,7 @@ function isByHand({ action, authorization, dispatch, foundAt }: Booking): boolea
 export function typedTermsOf(booking: Booking): Terms | null {
   const { status, receipt } = booking;
   if (status === "booked") return receipt?.basis === "attestation" ? receipt : null;
-  const [only, ...others] = standingBookings(booking);
+  const [only, ...others] = activeBookings(booking);
   return status === "mismatch" && isByHand(booking) && only && others.length === 0 ? only : null;
 }
 
@@ -49,7 +49,7 @@ export function correctionRefusal(booking: Booking, was: Terms, said: Terms): Re
     const message = "That is the reference and the price that it has. Change one of them.";
     return isSame(said.cost, was.cost) ? invalid("nothing_to_correct", message) : null;
   }
-  if (!isListedByCarrier(booking) || !receiptBorneOut(booking)) return null;
+  if (!isListedByCarrier(booking) || !recordMatchingReceipt(booking)) return null;
   const message = `The carrier itself lists it as ${was.bookingReference}.`;
   return conflict("not_correctable", message, "bookingReference");
 }
@@ -90,7 +90,7 @@ export function corrected(booking: Booking, was: Terms, said: Terms, decided: De
   const raw = untrusted(decided.reason ?? "");
   const receipt = receiptFor(restated, said, { basis: "attestation", raw, observedAt: decided.at });
   return {
-    ...move(restated, "booked", decided.at),
+    ...changeStatus(restated, "booked", decided.at),
     mismatch: null,
     receipt: { ...receipt, corrections },
   };
@@ -111,9 +111,7 @@ export function describeCorrection(was: Terms, said: Terms): string {
 export function standsAs(booking: Booking, reference: string): boolean {
   if (booking.status !== "booked" && booking.status !== "mismatch") return false;
   const keyOf = (text: string) => referenceKey(text) || text;
-  return standingBookings(booking).some(
-    (each) => keyOf(each.bookingReference) === keyOf(reference),
-  );
+  return activeBookings(booking).some((each) => keyOf(each.bookingReference) === keyOf(reference));
 }
 
 /** One reference on two bookings would pay one invoice twice. Two carriers may share a number. */

@@ -1,8 +1,15 @@
 import type { Refusal } from "../refusal.ts";
 import { type Instant, minuteMs, msBetween, plusMs, secondMs, soonest } from "../time.ts";
+import type { ConnectorCapabilities } from "./capabilities.ts";
 import type { Answer, Reply } from "./connector.ts";
-import type { Declaration } from "./declaration.ts";
-import { type Doubt, isInFlight, move, nothingSent, type Order, withDispatch } from "./order.ts";
+import {
+  changeStatus,
+  isInFlight,
+  nothingSent,
+  type Order,
+  type UnknownCause,
+  withDispatch,
+} from "./order.ts";
 
 // How any request goes out and what silence means, the same for bookings and cancellations.
 
@@ -10,7 +17,7 @@ import { type Doubt, isInFlight, move, nothingSent, type Order, withDispatch } f
 const resendWindowMsMax = 5 * minuteMs;
 
 /** How long after the first attempt a repeat is still sure to be deduplicated. Zero: never. */
-export function resendWindowMs(declares: Declaration): number {
+export function resendWindowMs(declares: ConnectorCapabilities): number {
   const rememberedMs = (declares.deduplicatesForSeconds - declares.maxClockSkewSeconds) * secondMs;
   const windowMs = Math.min(resendWindowMsMax, rememberedMs - declares.timeoutMs);
   return windowMs > declares.timeoutMs ? windowMs : 0;
@@ -34,7 +41,7 @@ export function markSending<Sent extends Order>(order: Sent, now: Instant, clock
     clockAheadMs: Math.max(0, clockStepMs),
   };
   const released = order.dispatch.hold && { hold: null };
-  return withDispatch(move(order, "sending", now), { ...sent, ...ahead, ...released });
+  return withDispatch(changeStatus(order, "sending", now), { ...sent, ...ahead, ...released });
 }
 
 /** A resend is counted first, and the order stays unknown. */
@@ -43,11 +50,15 @@ export function markResending<Sent extends Order>(order: Sent, now: Instant): Se
 }
 
 export function markRefused<Stopped extends Order>(order: Stopped, why: Refusal, now: Instant) {
-  return { ...move(order, "refused", now), refusal: why };
+  return { ...changeStatus(order, "refused", now), refusal: why };
 }
 
-export function markUnknown<Lost extends Order>(order: Lost, doubt: Doubt, now: Instant): Lost {
-  return { ...move(order, "unknown", now), doubt };
+export function markUnknown<Lost extends Order>(
+  order: Lost,
+  doubt: UnknownCause,
+  now: Instant,
+): Lost {
+  return { ...changeStatus(order, "unknown", now), doubt };
 }
 
 /**
@@ -56,7 +67,7 @@ export function markUnknown<Lost extends Order>(order: Lost, doubt: Doubt, now: 
  */
 export function markPresumedSent<Approved extends Order>(
   order: Approved,
-  doubt: Doubt,
+  doubt: UnknownCause,
   now: Instant,
 ): Approved {
   const unknown = markUnknown(markSending(order, now), doubt, now);
@@ -66,7 +77,7 @@ export function markPresumedSent<Approved extends Order>(
 export function markAcknowledged<Held extends Order>(order: Held, now: Instant): Held {
   // Only the first acknowledgement counts, so a request that stays pending still escalates.
   if (!isInFlight(order) || order.dispatch.acknowledgedAt) return order;
-  return withDispatch(move(order, "acknowledged", now), { acknowledgedAt: now });
+  return withDispatch(changeStatus(order, "acknowledged", now), { acknowledgedAt: now });
 }
 
 /** An order should have one handle. The number is limited, since each costs a request at every look-up. */
@@ -80,7 +91,7 @@ export function withHandle<Held extends Order>(order: Held, handle: string | und
 
 export function markDeclined<Turned extends Order>(order: Turned, now: Instant): Turned {
   if (!isInFlight(order)) return order;
-  if (order.dispatch.attempts === 1) return move(order, "declined", now);
+  if (order.dispatch.attempts === 1) return changeStatus(order, "declined", now);
   // The refusal of one attempt says nothing about another, which may still be on its way.
   return withDispatch(markUnknown(order, "conflicting_answers", now), { resendBarred: true });
 }
@@ -101,7 +112,10 @@ export function afterInconclusive<Asked extends Order>(
     case "not_sent": {
       if (order.status !== "sending" || order.dispatch.attempts !== 1) return order;
       const connectionsMissed = order.dispatch.connectionsMissed + 1;
-      return withDispatch(move(order, "authorized", now), { ...nothingSent, connectionsMissed });
+      return withDispatch(changeStatus(order, "authorized", now), {
+        ...nothingSent,
+        connectionsMissed,
+      });
     }
   }
 }
@@ -126,24 +140,27 @@ export function noteLookup<Asked extends Order>(
   });
 }
 
-export function settlingMs(declares: Declaration): number {
+export function settlingMs(declares: ConnectorCapabilities): number {
   return ((declares.settlesWithinSeconds ?? 0) + declares.maxClockSkewSeconds) * secondMs;
 }
 
 /** Until this moment a request may still be on its way, or accepted and not yet listed. */
-export function settlesAt({ dispatch }: Order, declares: Declaration): Instant | null {
+export function settlesAt({ dispatch }: Order, declares: ConnectorCapabilities): Instant | null {
   return dispatch.sendDeadline && plusMs(dispatch.sendDeadline, settlingMs(declares));
 }
 
 /** The same wait as a length of time, from the sending, for a clock that cannot be stepped. */
-export function settlingSpanMs(order: Order, declares: Declaration): number {
+export function settlingSpanMs(order: Order, declares: ConnectorCapabilities): number {
   const { sentAt, sendDeadline, clockAheadMs = 0 } = order.dispatch;
   const openMs = sentAt && sendDeadline ? msBetween(sentAt, sendDeadline) : sendWindowMs(order);
   return openMs + clockAheadMs + settlingMs(declares);
 }
 
 /** A look-up that began after this, and found nothing, is proof. Null: none ever is. */
-export function absenceProvableAfter(order: Order, declares: Declaration): Instant | null {
+export function absenceProvableAfter(
+  order: Order,
+  declares: ConnectorCapabilities,
+): Instant | null {
   const canProve = declares.lookup && declares.settlesWithinSeconds !== null;
   return canProve ? settlesAt(order, declares) : null;
 }
@@ -152,7 +169,7 @@ export interface Lookup<Record> {
   answer: Answer<Record>;
   startedAt: Instant;
   /** What the connector declares now, which an admin may have corrected since the approval. */
-  declares: Declaration;
+  declares: ConnectorCapabilities;
   /** Whatever the wall clock says, the asker has not seen the order's settling time pass. */
   isEarly?: boolean;
   /** How far the wall clock had been stepped forward when it gave `startedAt`. */
@@ -180,5 +197,5 @@ export function afterNothingLive<Asked extends Order>(
   // A carrier that acknowledged a request and now lists nothing contradicts itself: no proof.
   const isConsistent = isDeclined || !order.dispatch.acknowledgedAt;
   const isProof = isConsistent && isConclusive(order, lookup);
-  return heard.status === "unknown" && isProof ? move(heard, absent, now) : heard;
+  return heard.status === "unknown" && isProof ? changeStatus(heard, absent, now) : heard;
 }

@@ -1,6 +1,6 @@
 import type { Instant } from "../time.ts";
 import type { Booking, Cancellation } from "./booking.ts";
-import type { Declaration } from "./declaration.ts";
+import type { ConnectorCapabilities } from "./capabilities.ts";
 import { markAcknowledged, withHandle } from "./dispatch.ts";
 import { type Order, withDispatch } from "./order.ts";
 
@@ -15,7 +15,7 @@ export function handlesOf(order: Order & Partial<Pick<Booking, "receipt">>): str
 }
 
 /** The connector's capabilities for one order, which may have no handle to be looked up by. */
-export function declaredFor(order: Order, declares: Declaration): Declaration {
+export function declaredFor(order: Order, declares: ConnectorCapabilities): ConnectorCapabilities {
   const hasNoWayToAsk = declares.lookupNeedsHandle && handlesOf(order).length === 0;
   return hasNoWayToAsk ? { ...declares, lookup: false } : declares;
 }

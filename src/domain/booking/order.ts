@@ -4,11 +4,11 @@ import type { Refusal } from "../refusal.ts";
 import type { Actor } from "../roles.ts";
 import type { UntrustedText } from "../text.ts";
 import type { Instant } from "../time.ts";
-import type { Silence } from "./connector.ts";
+import type { NoReplyCause } from "./connector.ts";
 import { bookingLifecycle, cancellationLifecycle, type Lifecycle } from "./lifecycle.ts";
 
-export type Doubt =
-  | Silence
+export type UnknownCause =
+  | NoReplyCause
   | "interrupted"
   | "not_confirmed"
   | "conflicting_answers"
@@ -75,7 +75,7 @@ export interface Order<Status extends string = string, Approved extends Action =
   authorization: { proposalId: string | null; proposer: Actor; approver: Actor; at: Instant };
   dispatch: Dispatch;
   /** Why it is unknown. */
-  doubt: Doubt | null;
+  doubt: UnknownCause | null;
   /** Why the last check refused it. */
   refusal: Refusal | null;
 }
@@ -126,7 +126,11 @@ export function lifecycleOf(order: Order): Lifecycle<string> {
 }
 
 /** Every change of status passes here, so none can break the lifecycle table. */
-export function move<Moved extends Order>(order: Moved, to: Moved["status"], now: Instant): Moved {
+export function changeStatus<Moved extends Order>(
+  order: Moved,
+  to: Moved["status"],
+  now: Instant,
+): Moved {
   if (order.status === to) return order;
   const isAllowed = lifecycleOf(order)[order.status]?.next.includes(to);
   assert(isAllowed, `${order.id} cannot go from ${order.status} to ${to}`);

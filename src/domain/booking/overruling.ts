@@ -2,7 +2,7 @@ import { type Instant, plusMs } from "../time.ts";
 import type { Booking, Cancellation } from "./booking.ts";
 import type { CarrierBooking } from "./connector.ts";
 import { isConclusive, type Lookup, settlingMs } from "./dispatch.ts";
-import { move } from "./order.ts";
+import { changeStatus } from "./order.ts";
 
 // An attestation holds until a look-up contradicts it, once the carrier has had time to catch up.
 
@@ -53,7 +53,11 @@ export function disprovedCancellations(booking: Booking, lookup: Lookup<CarrierB
 export function undoCancellation(booking: Booking, undone: Cancellation, now: Instant): Booking {
   const isOfAnother = ({ bookingReference }: CarrierBooking) =>
     bookingReference !== undone.action.bookingReference;
-  const reopened = { ...move(undone, "not_cancelled", now), refund: null, isAttested: false };
+  const reopened = {
+    ...changeStatus(undone, "not_cancelled", now),
+    refund: null,
+    isAttested: false,
+  };
   return {
     ...booking,
     carrierRecords: booking.carrierRecords.filter(isOfAnother),

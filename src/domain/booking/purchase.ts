@@ -4,8 +4,8 @@ import type { Option } from "../decision/option.ts";
 import { conflict } from "../refusal.ts";
 import type { Instant } from "../time.ts";
 import type { Booking } from "./booking.ts";
+import type { ConnectorProfile } from "./capabilities.ts";
 import type { CarrierBooking } from "./connector.ts";
-import type { ConnectorProfile } from "./declaration.ts";
 import { markRefused } from "./dispatch.ts";
 import { nothingSent, type Order } from "./order.ts";
 import { markMismatch } from "./reconcile.ts";
@@ -35,7 +35,7 @@ export function unnumbered<Stopped extends Order>(order: Stopped, installationId
 }
 
 /** What one carrier lists under one reference. */
-export interface Listing {
+export interface CarrierListing {
   connector: ConnectorProfile;
   reference: string;
   ordinal?: number;
@@ -50,7 +50,7 @@ export function handleReferenceOf(installationId: string, handle: string): strin
 }
 
 /** The listings that show a purchase of which these bookings know nothing, one for each reference. */
-export function unrecordedAmong(listings: Listing[], bookings: Booking[]): Listing[] {
+export function unrecordedAmong(listings: CarrierListing[], bookings: Booking[]): CarrierListing[] {
   const followed = bookings.filter(({ status }) => status !== "authorized" && status !== "refused");
   const theirReferences = followed.flatMap(({ carrierRecords, receipt }) =>
     [...carrierRecords, ...(receipt ? [receipt] : [])].flatMap(
@@ -60,7 +60,7 @@ export function unrecordedAmong(listings: Listing[], bookings: Booking[]): Listi
   const isUnrecorded = ({ status, bookingReference }: CarrierBooking) =>
     (status === "booked" || status === "pending") &&
     !theirReferences.some((known) => known === bookingReference);
-  const isFollowed = (listing: Listing) =>
+  const isFollowed = (listing: CarrierListing) =>
     followed.some((each) => isListingOf(each, listing) || each.idempotencyKey === keyOf(listing));
 
   return listings
@@ -71,7 +71,7 @@ export function unrecordedAmong(listings: Listing[], bookings: Booking[]): Listi
     );
 }
 
-function keyOf({ connector, reference }: Listing): string {
+function keyOf({ connector, reference }: CarrierListing): string {
   return `found:${connector.name}:${reference}`;
 }
 
@@ -86,7 +86,7 @@ export function presumedElsewhere(bookings: Booking[], connectorName: string): s
     .map(({ wireReference }) => wireReference);
 }
 
-export function isListingOf({ action, wireReference }: Booking, listing: Listing): boolean {
+export function isListingOf({ action, wireReference }: Booking, listing: CarrierListing): boolean {
   const isSameRequest = listing.quote
     ? listing.quote.handle === action.handle
     : listing.reference === wireReference;
@@ -94,7 +94,7 @@ export function isListingOf({ action, wireReference }: Booking, listing: Listing
 }
 
 /** The first number past all that a carrier lists anything under, if this booking must move there. */
-export function unusedOrdinal(booking: Booking, listings: Listing[], bookings: Booking[]) {
+export function unusedOrdinal(booking: Booking, listings: CarrierListing[], bookings: Booking[]) {
   const used = listings.filter(({ records }) => records.length > 0);
   const last = Math.max(0, ...used.map(({ ordinal }) => ordinal ?? 0));
   const isTaken = used.some(({ reference }) => reference === booking.wireReference);
@@ -103,12 +103,12 @@ export function unusedOrdinal(booking: Booking, listings: Listing[], bookings: B
 }
 
 /** Nothing says that the carrier's booking is on this card's terms, so a manager must look at it. */
-export function markFound(booking: Booking, { records }: Listing, now: Instant): Booking {
+export function markFound(booking: Booking, { records }: CarrierListing, now: Instant): Booking {
   const found = { ...booking, foundAt: now, carrierRecords: mergeRecords([], records) };
   return markMismatch(found, "already_held", now);
 }
 
-export function markForestalled(booking: Booking, installationId: string, now: Instant): Booking {
+export function markAlreadyBooked(booking: Booking, installationId: string, now: Instant): Booking {
   const message = "A carrier already holds a booking for this shipment that was missing here.";
   return unnumbered(markRefused(booking, conflict("already_booked", message), now), installationId);
 }
@@ -117,9 +117,9 @@ export function markForestalled(booking: Booking, installationId: string, now: I
  * A purchase that turned up under another reference, or at another carrier. Its own card is lost,
  * so it borrows the terms of the one that was about to be sent.
  */
-export function foundBeside(
+export function bookingFromListing(
   approved: Booking,
-  listing: Listing,
+  listing: CarrierListing,
   place: { id: string; now: Instant; wireReference: string },
 ): Booking {
   const { id, now, wireReference } = place;
@@ -142,6 +142,12 @@ export function foundBeside(
   return markFound(unapproved, listing, now);
 }
 
-function termsOfQuote({ id, provider, quoteId, cost, handle }: NonNullable<Listing["quote"]>) {
+function termsOfQuote({
+  id,
+  provider,
+  quoteId,
+  cost,
+  handle,
+}: NonNullable<CarrierListing["quote"]>) {
   return { optionId: id, provider, quoteId, cost, handle };
 }

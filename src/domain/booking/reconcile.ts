@@ -16,7 +16,7 @@ import {
   noteLookup,
   withHandle,
 } from "./dispatch.ts";
-import { isInFlight, move } from "./order.ts";
+import { changeStatus, isInFlight } from "./order.ts";
 import {
   disprovedCancellations,
   disprovesBooking,
@@ -84,7 +84,7 @@ function reconcile(booking: Booking, observed: Observation): Booking {
     (amount): Variance => ({ kind: "charge", amount, reason, at: now }),
   );
   return {
-    ...move(booking, "booked", now),
+    ...changeStatus(booking, "booked", now),
     receipt: receiptFor(booking, record, observed),
     variances: [...booking.variances, ...extras],
   };
@@ -111,5 +111,5 @@ export function discrepancyIn(booking: Booking): MismatchCause | null {
 }
 
 export function markMismatch(booking: Booking, cause: MismatchCause, now: Instant): Booking {
-  return { ...move(booking, "mismatch", now), mismatch: cause };
+  return { ...changeStatus(booking, "mismatch", now), mismatch: cause };
 }

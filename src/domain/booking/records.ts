@@ -39,14 +39,14 @@ export function liveRecords({ carrierRecords }: Booking): CarrierBooking[] {
 }
 
 /** What can be cancelled: every booking that the carrier or a manager says exists. */
-export function standingBookings(booking: Booking): Confirmation[] {
+export function activeBookings(booking: Booking): Confirmation[] {
   const { carrierRecords, receipt } = booking;
   const listed = carrierRecords.filter((record) => record.status === "booked");
-  return receipt && !receiptBorneOut(booking) ? [...listed, receipt] : listed;
+  return receipt && !recordMatchingReceipt(booking) ? [...listed, receipt] : listed;
 }
 
 /** The carrier's record under the receipt's reference, or null if it has listed none. */
-export function receiptBorneOut({ receipt, carrierRecords }: Booking): Booking["receipt"] {
+export function recordMatchingReceipt({ receipt, carrierRecords }: Booking): Booking["receipt"] {
   const isListed = carrierRecords.some(
     ({ bookingReference }) => bookingReference === receipt?.bookingReference,
   );
@@ -57,7 +57,7 @@ export function receiptBorneOut({ receipt, carrierRecords }: Booking): Booking["
 export function labelledIn(booking: Booking): Confirmation | undefined {
   const isHeld = booking.status === "booked" || booking.status === "mismatch";
   if (!isHeld || unsettledCancellation(booking)) return undefined;
-  return standingBookings(booking).find(({ hasLabel }) => hasLabel);
+  return activeBookings(booking).find(({ hasLabel }) => hasLabel);
 }
 
 /** Bookings that the carrier cancelled without our asking. */

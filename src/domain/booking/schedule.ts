@@ -10,7 +10,7 @@ import {
   soonest,
 } from "../time.ts";
 import type { Booking, Cancellation } from "./booking.ts";
-import type { Declaration } from "./declaration.ts";
+import type { ConnectorCapabilities } from "./capabilities.ts";
 import { absenceProvableAfter, resendWindowMs } from "./dispatch.ts";
 import { isWithCarrier } from "./order.ts";
 
@@ -23,7 +23,7 @@ export interface Step {
 
 export interface Conditions {
   /** What the connector declares now. */
-  declares: Declaration;
+  declares: ConnectorCapabilities;
   paused: boolean;
   now: Instant;
   /** How far the wall clock has been stepped forward. */

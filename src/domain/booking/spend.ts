@@ -1,11 +1,17 @@
-import { type Balance, type Books, balanceOf, chargedMinor, reopened } from "../finance/billing.ts";
+import {
+  type Balance,
+  balanceOf,
+  chargedMinor,
+  type RecordedAmounts,
+  reopened,
+} from "../finance/billing.ts";
 import { sum } from "../lists.ts";
 import { baseMoney, formatMoney, inBaseMinor, type Money, storableMinor } from "../money.ts";
 import { invalid, type Refusal } from "../refusal.ts";
 import type { Booking, Cancellation, Variance } from "./booking.ts";
 import type { Confirmation } from "./connector.ts";
 import { bookingLifecycle } from "./lifecycle.ts";
-import { foreignCharges, standingBookings } from "./records.ts";
+import { activeBookings, foreignCharges } from "./records.ts";
 
 /** What a booking counts for against limits and budget: money spent, or money that may be. */
 export function spendOf(booking: Booking): number {
@@ -112,7 +118,7 @@ function balanceOn(booking: Booking): Balance {
   return balanceOf(booking.bills ?? [], booksOf(booking), booking.pricing);
 }
 
-function booksOf(booking: Booking): Books {
+function booksOf(booking: Booking): RecordedAmounts {
   const refunds = cancelledIn(booking).map((cancellation) => refundOn(cancellation, booking));
   const givenBack = [...refunds, ...recordedOf("credit", booking)];
   const grossMinor = priceOf(booking) + sum(recordedOf("charge", booking));
@@ -162,7 +168,7 @@ function principalOf(booking: Booking, cancelledMinor: number): number {
       return booking.receipt ? priced(booking.receipt.cost, booking) : approved;
     case "mismatch": {
       // Until a manager rules, hold the larger of our figure and the carrier's.
-      const standing = standingBookings(booking);
+      const standing = activeBookings(booking);
       const theirs = sum([
         ...standing.map(({ cost }) => priced(cost, booking)),
         ...standing

@@ -4,7 +4,7 @@ import { type Actor, permissionRefusal } from "../roles.ts";
 import { type Booking, unsettledCancellation } from "./booking.ts";
 import { withCancellation } from "./cancellation.ts";
 import { markRefused } from "./dispatch.ts";
-import { isWithCarrier, move, type Order } from "./order.ts";
+import { changeStatus, isWithCarrier, type Order } from "./order.ts";
 import { unnumbered } from "./purchase.ts";
 
 // Two things can be taken back, because no carrier has heard of either from us: an order that
@@ -53,7 +53,7 @@ export function withdrawn(booking: Booking, decided: Decision, installationId: s
   }
 
   return {
-    ...move(move(booking, "mismatch", at), "not_booked", at),
+    ...changeStatus(changeStatus(booking, "mismatch", at), "not_booked", at),
     refusal,
     receipt: null,
     mismatch: null,

@@ -2,15 +2,15 @@ import { formatMoney } from "../money.ts";
 import { counted } from "../text.ts";
 import { formatInstant, type Instant } from "../time.ts";
 import type { MismatchCause } from "./booking.ts";
-import type { ConnectorProfile, Declaration } from "./declaration.ts";
+import type { ConnectorCapabilities, ConnectorProfile } from "./capabilities.ts";
 import { absenceProvableAfter, resendWindowMs } from "./dispatch.ts";
 import { handlesOf } from "./handles.ts";
-import type { Doubt, Hold, Order } from "./order.ts";
-import type { Listing } from "./purchase.ts";
+import type { Hold, Order, UnknownCause } from "./order.ts";
+import type { CarrierListing } from "./purchase.ts";
 
 // The sentences that every outlet uses, so that none of them calls an unknown booking a failure.
 
-export const doubtWording: Record<Doubt | "unreachable", string> = {
+export const unknownCauseWording: Record<UnknownCause | "unreachable", string> = {
   timeout: "No reply came in time.",
   connection_lost: "The connection dropped before a reply came.",
   unexpected_status: "The reply was neither a yes nor a no.",
@@ -53,7 +53,7 @@ export const askFirstWording =
   "First ask whether they hold a booking for this shipment. If they do, order nothing, and " +
   "record theirs as the answer.";
 
-export function listingWording({ reference, quote, records }: Listing): string {
+export function listingWording({ reference, quote, records }: CarrierListing): string {
   const statuses = records.map(({ status }) => status).join(", ");
   const place = quote ? `for the quote of ${quote.id}` : `under ${reference}`;
   return `Before sending, a look-up found ${counted(records.length, "record")} (${statuses}) ${place}.`;
@@ -82,7 +82,11 @@ export function guaranteeOf({ type, declares }: ConnectorProfile): string[] {
   return [sending, settlingOf(declares)];
 }
 
-function settlingOf({ lookup, lookupNeedsHandle, settlesWithinSeconds }: Declaration): string {
+function settlingOf({
+  lookup,
+  lookupNeedsHandle,
+  settlesWithinSeconds,
+}: ConnectorCapabilities): string {
   if (lookupNeedsHandle) {
     return "The carrier can be asked only by the id in its reply. If that reply is lost, it takes the carrier's notification or a manager to settle it.";
   }
@@ -100,13 +104,17 @@ function duration(seconds: number): string {
 }
 
 /** For the person who has to ring the carrier about an unknown order. */
-export function briefingOn(order: Order, declares: Declaration, settlesAt?: Instant | null) {
+export function briefingOn(
+  order: Order,
+  declares: ConnectorCapabilities,
+  settlesAt?: Instant | null,
+) {
   const { action, dispatch, wireReference } = order;
   const known = [
     `It was approved by ${order.authorization.approver.name}.`,
     dispatch.sentAt && `It went out at ${formatInstant(dispatch.sentAt)}.`,
     dispatch.attempts > 1 && `${dispatch.attempts} attempts were made, under one reference.`,
-    order.doubt && doubtWording[order.doubt],
+    order.doubt && unknownCauseWording[order.doubt],
     dispatch.lookups > 0 && `The carrier has been asked ${counted(dispatch.lookups, "time")}.`,
   ];
   const subject =
@@ -126,7 +134,11 @@ export function briefingOn(order: Order, declares: Declaration, settlesAt?: Inst
   };
 }
 
-function outlookOf(order: Order, declares: Declaration, settlesAt?: Instant | null): string {
+function outlookOf(
+  order: Order,
+  declares: ConnectorCapabilities,
+  settlesAt?: Instant | null,
+): string {
   if (!declares.lookup) return "This carrier cannot be asked automatically. Ask it yourself.";
   const provableAfter = absenceProvableAfter(order, declares);
   if (!provableAfter || order.dispatch.acknowledgedAt) {

@@ -1,3 +1,4 @@
+import { caseIdFor } from "./ids.ts";
 import { type Booking, recoveriesBy, type Unsettled, unsettledIn } from "../booking/booking.ts";
 import { bookingLifecycle } from "../booking/lifecycle.ts";
 import { isSame } from "../canonical.ts";
@@ -5,7 +6,6 @@ import type { Cargo } from "../decision/cargo.ts";
 import type { Actor } from "../roles.ts";
 import { type Instant, isAfter } from "../time.ts";
 import { isAccepted } from "./acceptance.ts";
-import { caseIdFor } from "./ids.ts";
 import { assessRisk, type Risk } from "./risk.ts";
 import { isUndone, type Shipment, undeliveredLines } from "./shipment.ts";
 
@@ -43,7 +43,7 @@ export interface Case {
 }
 
 /** Everything that a case follows from. The bookings are all of the shipment's, from any case. */
-export interface Facts {
+export interface CaseInputs {
   shipment: Shipment;
   bookings: Booking[];
   now: Instant;
@@ -54,11 +54,11 @@ const detected: Standing = { status: "detected", closedBecause: null };
 const resolved: Standing = { status: "resolved", closedBecause: null };
 const closed = (why: Case["closedBecause"]): Standing => ({ status: "closed", closedBecause: why });
 
-function riskOf({ shipment, bookings, now }: Facts): Risk {
+function riskOf({ shipment, bookings, now }: CaseInputs): Risk {
   return assessRisk(shipment, recoveriesBy(bookings), now);
 }
 
-function standingFor(risk: Risk, { shipment, now }: Facts): Standing {
+function standingFor(risk: Risk, { shipment, now }: CaseInputs): Standing {
   if (isUndone(shipment)) return closed("undone");
   if (shipment.cancelledAt) return closed("cancelled");
   if (undeliveredLines(shipment).length === 0) return closed("delivered");
@@ -72,11 +72,11 @@ function standingFor(risk: Risk, { shipment, now }: Facts): Standing {
 }
 
 /** Whether a shipment that has no open case needs one. */
-export function needsCase(facts: Facts): boolean {
+export function needsCase(facts: CaseInputs): boolean {
   return standingFor(riskOf(facts), facts).status === "detected";
 }
 
-export function openCase(number: number, facts: Facts): Case {
+export function openCase(number: number, facts: CaseInputs): Case {
   return {
     id: caseIdFor(number, facts.now),
     shipmentReference: facts.shipment.reference,
@@ -91,7 +91,7 @@ export function openCase(number: number, facts: Facts): Case {
 }
 
 /** The case as the facts now have it. A closed case stays closed, but still shows a late booking. */
-export function reviewCase(stored: Case, facts: Facts): Case {
+export function reviewCase(stored: Case, facts: CaseInputs): Case {
   const unsettled = unsettledIn(facts.bookings.filter(({ caseId }) => caseId === stored.id));
   if (stored.status === "closed") return { ...stored, unsettled };
 
@@ -111,7 +111,7 @@ export function reviewCase(stored: Case, facts: Facts): Case {
 }
 
 /** A closed case as it would be had it stayed open, with its quotes, its owner and its history. */
-export function reopenCase(stored: Case, facts: Facts): Case {
+export function reopenCase(stored: Case, facts: CaseInputs): Case {
   const { closedByImport: _, ...rest } = stored;
   return { ...reviewCase({ ...rest, ...detected }, facts), version: stored.version + 1 };
 }

@@ -5,7 +5,7 @@ import { counted } from "../text.ts";
 import type { Instant } from "../time.ts";
 import { type Case, isWorse, needsCase, openCase, reviewCase } from "./case.ts";
 import { coverFor } from "./cover.ts";
-import { isFlagged, stating } from "./evidence.ts";
+import { isFlagged, statedEvidence } from "./evidence.ts";
 import { assessRisk } from "./risk.ts";
 import {
   applyChange,
@@ -22,7 +22,7 @@ export function opensCase(record: ShipmentRecord, now: Instant): boolean {
   return !openCaseOf(record) && needsCase({ ...record, now });
 }
 
-export function opening(
+export function caseOpening(
   record: ShipmentRecord,
   number: number,
   causes: Change[],
@@ -105,5 +105,5 @@ function summaryOf({ version, status, closedBecause, risk }: Case) {
   const state = closedBecause
     ? `closed, ${closedBecause.replaceAll("_", " ")}`
     : `${status}, with ${counted(risk.units, "unit")} at risk`;
-  return stating("system", "detection", `Version ${version}: ${state}.`);
+  return statedEvidence("system", "detection", `Version ${version}: ${state}.`);
 }

@@ -12,7 +12,7 @@ export type Evidence = (
   message?: { id: string; sha256: string };
 };
 
-export function stating(
+export function statedEvidence(
   trust: Exclude<Trust, "untrusted">,
   source: string,
   statement: string,
@@ -20,7 +20,7 @@ export function stating(
   return { trust, source, statement };
 }
 
-export function quoting(source: string, quotation: UntrustedText): Evidence {
+export function quotedEvidence(source: string, quotation: UntrustedText): Evidence {
   return { trust: "untrusted", source, quotation, flagged: readsLikeInstruction(quotation) };
 }
 

@@ -1,4 +1,4 @@
-import type { ConnectorProfile } from "../booking/declaration.ts";
+import type { ConnectorProfile } from "../booking/capabilities.ts";
 import { canonicalJson, isSame, sha256Hex } from "../canonical.ts";
 import type { Money } from "../money.ts";
 import type { Instant } from "../time.ts";

@@ -3,7 +3,7 @@ import { compareText } from "../lists.ts";
 import { baseMoney, formatMoney, inBaseMinor, type Money } from "../money.ts";
 import type { Refusal } from "../refusal.ts";
 import { endOf, isAfter, startOf } from "../time.ts";
-import { barsTo } from "./eligibility.ts";
+import { ineligibilityReasons } from "./eligibility.ts";
 import { type LossPart, lossAvoidedBy, lossOfWaiting, lossParts } from "./lateness.ts";
 import type { Option } from "./option.ts";
 import { type ScoreParts, score } from "./score.ts";
@@ -82,7 +82,7 @@ export function assessOption(option: Option, situation: Situation): AssessedOpti
   const costMinor = inBaseMinor(option.cost, policy);
   const avoided = lossAvoidedBy(option, situation);
   const net = avoided === null || costMinor === null ? null : avoided - costMinor;
-  const ineligibleBecause = barsTo(option, situation);
+  const ineligibleBecause = ineligibilityReasons(option, situation);
   const { total, parts } = score({
     keepsPromise,
     unitsProtected: option.unitsProtected,

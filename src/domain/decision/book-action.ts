@@ -1,4 +1,4 @@
-import type { ConnectorProfile } from "../booking/declaration.ts";
+import type { ConnectorProfile } from "../booking/capabilities.ts";
 import { splitUnits } from "../case/risk.ts";
 import type { BookAction } from "./action.ts";
 import type { Option } from "./option.ts";

@@ -9,7 +9,7 @@ import { connectorNamed, type Situation } from "./situation.ts";
 export const budgetLeft = /(?<=budget has only ).{1,40}?(?= left\.)/;
 
 /** Every reason that this option cannot be bought, whatever it scores. */
-export function barsTo(option: Option, situation: Situation): Refusal[] {
+export function ineligibilityReasons(option: Option, situation: Situation): Refusal[] {
   const bars: Refusal[] = [];
   const bar = (code: string, message: string) => bars.push(conflict(code, message));
 

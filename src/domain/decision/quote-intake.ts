@@ -14,7 +14,7 @@ export interface Intake {
 }
 
 /** A carrier's quotes as options. Asking twice adds nothing, and new terms supersede the old. */
-export function takeIn(
+export function optionsFromQuotes(
   quotes: (Quote & { note?: UntrustedText })[],
   situation: Situation,
   workspaceZone: string,

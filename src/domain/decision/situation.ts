@@ -1,5 +1,5 @@
 import { type Booking, isUnsettled } from "../booking/booking.ts";
-import type { ConnectorProfile } from "../booking/declaration.ts";
+import type { ConnectorProfile } from "../booking/capabilities.ts";
 import { spendOf } from "../booking/spend.ts";
 import type { Case } from "../case/case.ts";
 import type { Shipment } from "../case/shipment.ts";

@@ -4,7 +4,7 @@ import { type Actor, isPerson, may, permissionRefusal } from "../roles.ts";
 import { accessTie } from "../second-person.ts";
 import { type Action, type BookAction, differingField } from "./action.ts";
 import { bookAction } from "./book-action.ts";
-import { barsTo } from "./eligibility.ts";
+import { ineligibilityReasons } from "./eligibility.ts";
 import { authorityFor, type Policy } from "./policy.ts";
 import { connectorNamed, type Situation } from "./situation.ts";
 
@@ -21,7 +21,7 @@ export function validate(action: BookAction, situation: Situation): Refusal | nu
     unsettledRefusal(situation) ??
     caseRefusal(action.caseVersion, situation) ??
     policyChange(action, situation.policy) ??
-    barsTo(option, situation)[0] ??
+    ineligibilityReasons(option, situation)[0] ??
     actionChange(action, bookAction(option, connector ?? action.connector, situation))
   );
 }

@@ -79,7 +79,7 @@ const unquoted: Record<string, string> = { timeZone: "time zone", cancelled: "ca
 const sentencesMax = 8;
 
 /** What a feed or a person changed, in a few sentences. */
-export function accountOf(before: Shipment, after: Shipment): string {
+export function describeChanges(before: Shipment, after: Shipment): string {
   const [was, is] = [before.eta?.eta.iso, after.eta?.eta.iso];
   if (before.lines.length === 0) {
     return `The shipment was added, with ${is ? `an ETA of ${is}` : "no ETA"}.`;

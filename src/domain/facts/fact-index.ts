@@ -1,6 +1,6 @@
 import { compareText } from "../lists.ts";
-import type { FactPart } from "./statement.ts";
 import {
+  type FactPart,
   type IdentifierFacts,
   isSameFact,
   type LineFacts,

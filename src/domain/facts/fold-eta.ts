@@ -12,7 +12,7 @@ import {
 } from "./fact-index.ts";
 import { type EtaFact, isSameFact } from "./statement.ts";
 
-export type Bound = Pick<Shipment, "destination" | "timeZone" | "lines">;
+export type DeliveryTerms = Pick<Shipment, "destination" | "timeZone" | "lines">;
 
 export interface EtaAssertion extends Assertion<EtaFact> {
   claim: EtaClaim;
@@ -36,7 +36,7 @@ const lateMessageAgeMsMax = 14 * dayMs;
 /** A warning this recent is not simply overtaken by another source's good news. */
 const warningLastsMs = 3 * dayMs;
 
-export function foldEta(index: FactIndex, bound: Bound): FoldedEta {
+export function foldEta(index: FactIndex, bound: DeliveryTerms): FoldedEta {
   const all = assertionsOn(index.shipment, "eta");
   const onward = onwardIn(index);
   const assertions = all.flatMap(({ value, by, rank }): EtaAssertion[] =>
@@ -65,7 +65,7 @@ function onwardIn({ shipment }: FactIndex): Onward {
 function claimOf(
   { value, by }: Assertion<EtaFact>,
   onward: Onward,
-  { destination }: Bound,
+  { destination }: DeliveryTerms,
 ): EtaClaim {
   const { time, place, repeatedAt } = value;
   const isOnTheWay =
@@ -165,7 +165,11 @@ function isFirstFromFeed({ by, rank }: EtaAssertion, all: EtaAssertion[]): boole
 }
 
 /** Whether another source differs on a promise, and the ETA that counts is not clearly newer. */
-function isDisputed(counting: EtaAssertion, standing: EtaAssertion[], bound: Bound): boolean {
+function isDisputed(
+  counting: EtaAssertion,
+  standing: EtaAssertion[],
+  bound: DeliveryTerms,
+): boolean {
   if (counting.by.source.kind === "person") return false;
   const lastBySource = new Map(standing.map((assertion) => [assertion.by.source.id, assertion]));
   lastBySource.delete(counting.by.source.id);
@@ -179,7 +183,7 @@ function isDisputed(counting: EtaAssertion, standing: EtaAssertion[], bound: Bou
   });
 }
 
-export function promisesMissedBy(eta: StatedTime, { lines, timeZone }: Bound): number {
+export function promisesMissedBy(eta: StatedTime, { lines, timeZone }: DeliveryTerms): number {
   return lines.filter((line) => !line.deliveredAt && isAfter(eta, line.promisedBy, timeZone))
     .length;
 }

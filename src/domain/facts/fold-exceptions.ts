@@ -2,12 +2,16 @@ import { type OpenException, stopsTheGoods } from "../case/shipment.ts";
 import { compareText } from "../lists.ts";
 import type { StatedTime } from "../time.ts";
 import { type Assertion, assertionsOn, type FactIndex } from "./fact-index.ts";
-import { type Bound, type FoldedEta, promisesMissedBy } from "./fold-eta.ts";
+import { type DeliveryTerms, type FoldedEta, promisesMissedBy } from "./fold-eta.ts";
 
 type Subject = Pick<OpenException, "kind" | "bookingId">;
 
 /** The exceptions that nobody has cleared, and that no ETA has answered. */
-export function foldExceptions(index: FactIndex, eta: FoldedEta, bound: Bound): OpenException[] {
+export function foldExceptions(
+  index: FactIndex,
+  eta: FoldedEta,
+  bound: DeliveryTerms,
+): OpenException[] {
   const clearings = assertionsOn(index.shipment, "cleared");
   const assertions = [...assertionsOn(index.shipment, "exception"), ...unknownEtaAsDelay(eta)];
   const uncleared = assertions.filter(
@@ -65,7 +69,7 @@ function isByCarrier({ by }: Assertion<unknown>): boolean {
 export function afterEtas(
   exception: OpenException,
   etas: StatedTime[],
-  bound: Bound,
+  bound: DeliveryTerms,
 ): OpenException[] {
   const { kind, bookingId, isReturn } = exception;
   if (etas.length === 0 || bookingId || isReturn || stopsTheGoods(kind)) return [exception];

@@ -38,7 +38,7 @@ import {
 } from "./statement.ts";
 
 /** The source of an update, and the file that it came in. */
-export interface Intake extends FileHistory {
+export interface UpdateOrigin extends FileHistory {
   source: Source;
   importId?: string;
   /** The sheet has a column for stock cover, so a blank there takes back the cover that it gave. */
@@ -46,7 +46,7 @@ export interface Intake extends FileHistory {
 }
 
 /** What is known of the shipment so far. */
-export interface Known {
+export interface KnownShipment {
   shipment: Shipment;
   log: FactLog;
   /** The ids of the lines that a booking carries. */
@@ -56,7 +56,7 @@ export interface Known {
 }
 
 /** All that an update says, and the part of that which is news. */
-export function factsOfUpdate(update: ShipmentUpdate, known: Known, intake: Intake) {
+export function factsOfUpdate(update: ShipmentUpdate, known: KnownShipment, intake: UpdateOrigin) {
   const index = indexFacts(known.log.statements);
   const { lines, others } = lineFactsOf(update.lines, index, known, intake);
   const said: Facts = {
@@ -140,7 +140,12 @@ export function identifierFactsOf(identifiers: Shipment["identifiers"]): Identif
 }
 
 /** The facts of the update's rows, and what follows for the `others`, which it does not list. */
-function lineFactsOf(rows: LineUpdate[], index: FactIndex, known: Known, intake: Intake) {
+function lineFactsOf(
+  rows: LineUpdate[],
+  index: FactIndex,
+  known: KnownShipment,
+  intake: UpdateOrigin,
+) {
   const { source } = intake;
   const blanks = intake.listsStockCover ? { stockCover: null } : {};
   const listingBy = (said: RankedFacts<LineFacts>[] = []) =>
@@ -199,7 +204,11 @@ function deliveryIn({
 }
 
 /** Each line as this source last described it, since that is what its rows will look like. */
-function knownLines(index: FactIndex, { shipment, carried }: Known, source: Source): KnownLine[] {
+function knownLines(
+  index: FactIndex,
+  { shipment, carried }: KnownShipment,
+  source: Source,
+): KnownLine[] {
   const current = new Map(shipment.lines.map((line) => [line.id, line]));
   const deliveryOf = deliveryFinder(index, shipment.timeZone);
   return [...index.lines].flatMap(([id, said]) => {
@@ -250,7 +259,11 @@ function withSharedNumbers(lines: KnownLine[], rows: LineUpdate[], index: FactIn
   return borneOut > 0 && 2 * borneOut >= verdicts.length ? numbered : lines;
 }
 
-function hasReturned(index: FactIndex, { shipment, wasLeftOut }: Known, source: Source): boolean {
+function hasReturned(
+  index: FactIndex,
+  { shipment, wasLeftOut }: KnownShipment,
+  source: Source,
+): boolean {
   // What people said of a shipment that was undone is not about the one that now takes its name.
   if (isUndone(shipment)) return index.shipment.some(isEntered);
   const said = [index.shipment, ...index.lines.values()].flat();

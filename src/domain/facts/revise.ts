@@ -1,7 +1,7 @@
 import type { Booking } from "../booking/booking.ts";
 import type { Shipment } from "../case/shipment.ts";
 import type { Instant } from "../time.ts";
-import { type Attached, statementsOfEvents } from "../tracking/statements.ts";
+import { type AttachedEvent, statementsOfEvents } from "../tracking/statements.ts";
 import { zoneStatement } from "./defaults.ts";
 import { currentValue, indexFacts } from "./fact-index.ts";
 import { foldShipment, replayedIdentifiersIn } from "./fold.ts";
@@ -30,7 +30,7 @@ export interface RevisionInputs {
   log: FactLog;
   edit: Edit;
   /** Every event that belongs to it from now on. */
-  events: Attached[];
+  events: AttachedEvent[];
   bookings: Booking[];
   /** The onward time of its lane. If this is left out, the last one stays. */
   onward?: NewStatement;

@@ -20,7 +20,7 @@ export interface Bill {
 }
 
 /** What our own records say of a booking's money, in minor units of the policy's currency. */
-export interface Books {
+export interface RecordedAmounts {
   /** Each refund and credit that is on record. */
   givenBack: number[];
   /** What the booking should cost in the end. */
@@ -45,7 +45,7 @@ export function invoicedMinor(bills: Bill[], exchange: Exchange): number {
   return chargesMinor - creditsMinor;
 }
 
-export function balanceOf(bills: Bill[], books: Books, exchange: Exchange): Balance {
+export function balanceOf(bills: Bill[], books: RecordedAmounts, exchange: Exchange): Balance {
   const { leastMinor, mostMinor } = overlapOf(bills, books, exchange);
   const highest = balanceWith(mostMinor, bills, books, exchange);
   const lowest = balanceWith(leastMinor, bills, books, exchange);
@@ -56,7 +56,7 @@ export function balanceOf(bills: Bill[], books: Books, exchange: Exchange): Bala
  * How much of the credit notes is also on record as a refund or a credit. Equal amounts are taken
  * for the same money. Unequal ones may or may not be, until a manager says.
  */
-function overlapOf(bills: Bill[], { givenBack }: Books, exchange: Exchange) {
+function overlapOf(bills: Bill[], { givenBack }: RecordedAmounts, exchange: Exchange) {
   const notes = creditNotesIn(bills).filter(({ isOnRecord }) => isOnRecord !== false);
   const creditedBy = (some: Bill[]) => totalsOf(some, exchange).creditsMinor;
   const isEqual = (some: Bill[], minor: number) =>
@@ -77,7 +77,12 @@ function overlapOf(bills: Bill[], { givenBack }: Books, exchange: Exchange) {
  * Totals are compared, never single entries, so a charge that is both on record and invoiced counts
  * once, whichever came first.
  */
-function balanceWith(overlapMinor: number, bills: Bill[], books: Books, exchange: Exchange) {
+function balanceWith(
+  overlapMinor: number,
+  bills: Bill[],
+  books: RecordedAmounts,
+  exchange: Exchange,
+) {
   const { chargesMinor, creditsMinor } = totalsOf(bills, exchange);
   const { givenBack, expectedMinor } = books;
   const onlyCreditedMinor = creditsMinor - overlapMinor;

@@ -23,7 +23,7 @@ export interface InvoiceEntry {
 }
 
 export const invoiceStatuses = ["matched", "unmatched", "dismissed"] as const;
-export const snags = [
+export const unmatchedReasons = [
   "no_reference",
   "no_booking",
   "several_bookings",
@@ -33,7 +33,7 @@ export const snags = [
   "before_booking",
   "shipment_reference",
 ] as const;
-export type Snag = (typeof snags)[number];
+export type UnmatchedReason = (typeof unmatchedReasons)[number];
 
 export interface Invoice extends InvoiceEntry {
   id: string;
@@ -42,14 +42,14 @@ export interface Invoice extends InvoiceEntry {
   status: (typeof invoiceStatuses)[number];
   bookingId: string | null;
   /** Why the invoice is unmatched. */
-  snag: Snag | null;
+  snag: UnmatchedReason | null;
   /** The bookings that have its reference, while it is unmatched. */
   candidates: string[];
   /** Set where a person assigned or dismissed it. */
   decided: Decision | null;
 }
 
-export const snagWording: Record<Snag, string> = {
+export const unmatchedWording: Record<UnmatchedReason, string> = {
   no_reference: "It gives no booking reference.",
   no_booking: "No booking has this reference. It is matched as soon as one does.",
   several_bookings: "Several bookings have this reference.",
@@ -108,7 +108,7 @@ export function matched(invoice: Invoice, named: Booking[]): Invoice {
   return { ...invoice, status: "matched", bookingId: ids[0] ?? null, snag, candidates: [] };
 }
 
-function snagFor(invoice: Invoice, [booking, ...others]: Booking[]): Snag | null {
+function snagFor(invoice: Invoice, [booking, ...others]: Booking[]): UnmatchedReason | null {
   if (!invoice.reference) return "no_reference";
   if (!booking) return "no_booking";
   if (others.length > 0) return "several_bookings";
@@ -123,7 +123,7 @@ function snagFor(invoice: Invoice, [booking, ...others]: Booking[]): Snag | null
 const uniqueReferenceLength = 11;
 
 /** Why the invoice may be for other freight, though it has the booking's reference. */
-function coincidenceIn(invoice: Invoice, booking: Booking): Snag | null {
+function coincidenceIn(invoice: Invoice, booking: Booking): UnmatchedReason | null {
   const key = referenceKey(invoice.reference ?? "");
   if (key === referenceKey(booking.action.shipmentReference)) return "shipment_reference";
   if (key.length >= uniqueReferenceLength) return null;

@@ -1,6 +1,6 @@
 import { DateTime } from "luxon";
 import { type Booking, isUnsettled, recoveriesBy } from "../booking/booking.ts";
-import type { Facts } from "../case/case.ts";
+import type { CaseInputs } from "../case/case.ts";
 import { coverOfLines } from "../case/cover.ts";
 import { assessRisk, unitsIn } from "../case/risk.ts";
 import {
@@ -26,7 +26,10 @@ export interface CustomerUpdate {
  * One update for each customer, which tells of their units alone. It is made of dates, counts and
  * codes, so no cost, unconfirmed booking or carrier's text can get in. `cautions` are for the sender.
  */
-export function customerUpdates(facts: Facts): { updates: CustomerUpdate[]; cautions: string[] } {
+export function customerUpdates(facts: CaseInputs): {
+  updates: CustomerUpdate[];
+  cautions: string[];
+} {
   const { shipment } = facts;
   const portions = portionsByCustomer(facts);
   const subject = `Update on shipment ${oneLine(shipment.reference)}`;
@@ -88,7 +91,7 @@ function dayOf(time: StatedTime, zone: string): string {
   return DateTime.fromISO(startOf(time, zone), { zone, locale: "en" }).toFormat("d MMMM yyyy");
 }
 
-function cautionsOn({ shipment, bookings }: Facts, portions: Portion[]): string[] {
+function cautionsOn({ shipment, bookings }: CaseInputs, portions: Portion[]): string[] {
   if (undeliveredLines(shipment).length === 0) return [];
   const settled = bookings.filter((each) => each.status === "booked" && !isUnsettled(each));
   const booked = unitsIn(settled.map(({ action }) => action));
@@ -118,7 +121,7 @@ export interface Portion {
 }
 
 /** Every line's units, by customer and earliest promise first. Only a settled booking counts. */
-function portionsByCustomer(facts: Facts): Map<string | null, Portion[]> {
+function portionsByCustomer(facts: CaseInputs): Map<string | null, Portion[]> {
   const { shipment, bookings, now } = facts;
   const legs = bookings.filter((each) => each.status === "booked" && !isUnsettled(each));
   const eta = stillAhead(assessRisk(shipment, [], now).eta, facts);
@@ -164,7 +167,7 @@ function deliveriesOf(lines: Line[]) {
   }));
 }
 
-function arrivalBy({ id, action, carriage, receipt }: Booking, facts: Facts) {
+function arrivalBy({ id, action, carriage, receipt }: Booking, facts: CaseInputs) {
   const { legs, exceptions } = facts.shipment;
   const leg = legs.find(({ bookingId }) => bookingId === id);
   const isInTrouble = exceptions.some(({ bookingId }) => bookingId === id);
@@ -175,6 +178,6 @@ function arrivalBy({ id, action, carriage, receipt }: Booking, facts: Facts) {
   return { isDelivered: false, arrival: stillAhead(eta, facts) };
 }
 
-function stillAhead(eta: StatedTime | null, { shipment, now }: Facts): StatedTime | null {
+function stillAhead(eta: StatedTime | null, { shipment, now }: CaseInputs): StatedTime | null {
   return eta && endOf(eta, shipment.timeZone) >= now ? eta : null;
 }

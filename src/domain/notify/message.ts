@@ -1,4 +1,4 @@
-import { doubtWording, mismatchWording } from "../booking/wording.ts";
+import { mismatchWording, unknownCauseWording } from "../booking/wording.ts";
 import { formatMoney } from "../money.ts";
 import { counted } from "../text.ts";
 import { formatInstant, type Instant } from "../time.ts";
@@ -97,7 +97,7 @@ function wordingOf(notice: Notice): { title: string; summary: string; past: stri
         title: `Booking unknown: ${subject}`,
         summary: sentences(
           `${notice.bookingId} may or may not be booked.`,
-          notice.cause && doubtWording[notice.cause],
+          notice.cause && unknownCauseWording[notice.cause],
           "Do not book it another way. The case says what to ask the carrier.",
         ),
         past: `it was not known whether ${notice.bookingId} was booked`,
@@ -122,7 +122,7 @@ function wordingOf(notice: Notice): { title: string; summary: string; past: stri
         title: `Cancellation unknown: ${subject}`,
         summary: sentences(
           `${notice.bookingId} may or may not be cancelled.`,
-          notice.cause && doubtWording[notice.cause],
+          notice.cause && unknownCauseWording[notice.cause],
           "The case says what to ask the carrier.",
         ),
         past: `it was not known whether ${notice.bookingId} was cancelled`,

@@ -1,5 +1,5 @@
 import type { MismatchCause } from "../booking/booking.ts";
-import type { Doubt } from "../booking/order.ts";
+import type { UnknownCause } from "../booking/order.ts";
 import type { Proposal } from "../decision/proposal.ts";
 import type { Money } from "../money.ts";
 import { approversOf } from "../queue/listing.ts";
@@ -40,14 +40,14 @@ export type NoticeDetails =
       quoteExpiresAt: Instant;
       isExpiryAssumed: boolean;
     }
-  | { event: "booking.unknown"; bookingId: string; cause: Doubt | null }
+  | { event: "booking.unknown"; bookingId: string; cause: UnknownCause | null }
   | { event: "booking.mismatch"; bookingId: string; cause: MismatchCause | null }
   | { event: "booking.booked"; bookingId: string; receiptId: string; bookingReference: string }
   | {
       event: "cancellation.unknown";
       bookingId: string;
       cancellationId: string;
-      cause: Doubt | null;
+      cause: UnknownCause | null;
     };
 
 /** Something to announce, as it stood when it happened. */

@@ -2,16 +2,16 @@ import type { Shipment } from "../case/shipment.ts";
 import { compareText, groupBy } from "../lists.ts";
 import { endOf, isAfter, isPlaceholderDate, type StatedTime } from "../time.ts";
 import type { Place } from "./event.ts";
-import { asLabel } from "./heard.ts";
-import type { Entry } from "./history.ts";
+import type { HistoryEntry } from "./history.ts";
 import { isPortShortOf, isTheDestination, placeNameOf, portKeyOf } from "./places.ts";
+import { asLabel } from "./received-event.ts";
 
-export interface Bound {
+export interface Destination {
   destination?: string;
   timeZone: string;
 }
 
-export interface EtaEntry extends Entry {
+export interface EtaEntry extends HistoryEntry {
   eta: StatedTime;
   /** The name of the place that it is for, where that is short of the destination. */
   stop?: string;
@@ -26,7 +26,7 @@ interface Estimate extends EtaEntry {
 }
 
 /** The ETAs that bear on the arrival at the door, oldest first. */
-export function destinationEtas(history: Entry[], bound: Bound): EtaEntry[] {
+export function destinationEtas(history: HistoryEntry[], bound: Destination): EtaEntry[] {
   const estimates = history.flatMap((entry): Estimate[] => {
     const { eta } = entry.event;
     if (!eta || isPlaceholderDate(eta.time)) return [];
@@ -54,7 +54,7 @@ function byPlace(estimates: Estimate[]): Estimate[][] {
 }
 
 /** Once the goods are at a stop, the day on which they came takes the place of its estimate. */
-function withArrival(run: Estimate[], history: Entry[]): EtaEntry[] {
+function withArrival(run: Estimate[], history: HistoryEntry[]): EtaEntry[] {
   const [first] = run;
   if (!first) return [];
   const stop = asLabel(placeNameOf(first.place));
@@ -69,7 +69,11 @@ function withArrival(run: Estimate[], history: Entry[]): EtaEntry[] {
 }
 
 /** A carrier's own ETA at the door allows for its stops, until one of them slips. */
-function newsSince(atDoor: EtaEntry | undefined, run: EtaEntry[], { timeZone }: Bound): EtaEntry[] {
+function newsSince(
+  atDoor: EtaEntry | undefined,
+  run: EtaEntry[],
+  { timeZone }: Destination,
+): EtaEntry[] {
   if (!atDoor) return run;
   const allowedFor = run.findLast(({ said }) => said <= atDoor.said)?.eta ?? atDoor.eta;
   const since = run.filter(({ said }) => said > atDoor.said);
@@ -78,7 +82,7 @@ function newsSince(atDoor: EtaEntry | undefined, run: EtaEntry[], { timeZone }: 
 }
 
 /** Picks the list of ETAs that ends with the latest arrival. */
-export function endingLatest(runs: EtaEntry[][], { timeZone }: Bound): EtaEntry[] {
+export function endingLatest(runs: EtaEntry[][], { timeZone }: Destination): EtaEntry[] {
   if (runs.length <= 1) return runs[0] ?? [];
   const rankOf = (run: EtaEntry[]) => {
     const last = run.at(-1);

@@ -10,9 +10,9 @@ import { compareText, groupBy } from "../lists.ts";
 import { endOf, isPlaceholderDate, latestOf, type StatedTime, statedDay } from "../time.ts";
 import { destinationEtas, type EtaEntry, endingLatest, renewalOf } from "./etas.ts";
 import { isDelivery, type Voyage } from "./event.ts";
-import { type HeardEvent, happenedAt } from "./heard.ts";
-import { byPiece, type Entry, historyOf } from "./history.ts";
+import { byPiece, type HistoryEntry, historyOf } from "./history.ts";
 import { isTheDestination } from "./places.ts";
+import { happenedAt, type ReceivedEvent } from "./received-event.ts";
 import { rolloversIn } from "./rollovers.ts";
 
 /** What a set of events says of one journey. Their order and their repeats make no difference. */
@@ -21,13 +21,13 @@ export interface Journey {
   etas: EtaEntry[];
   exceptions: OpenException[];
   /** The delivery of the last container or parcel, once all have come. */
-  delivery: { at: StatedTime; event: HeardEvent } | null;
+  delivery: { at: StatedTime; event: ReceivedEvent } | null;
   /** The voyage that is bringing the goods. */
   sailing: Voyage | null;
 }
 
 /** `listed` are the identifiers of the containers or parcels that must all arrive. */
-export function fold(events: HeardEvent[], shipment: Shipment, listed: Identifier[]): Journey {
+export function fold(events: ReceivedEvent[], shipment: Shipment, listed: Identifier[]): Journey {
   const history = historyOf(events, shipment.timeZone);
   const pieces = byPiece(history, listed).map((piece) => foldPiece(piece, shipment));
 
@@ -46,7 +46,7 @@ export function fold(events: HeardEvent[], shipment: Shipment, listed: Identifie
   };
 }
 
-interface Trouble extends Entry {
+interface Trouble extends HistoryEntry {
   kind: ExceptionKind;
   /** When it first happened, since it was last released. */
   began: string;
@@ -55,7 +55,7 @@ interface Trouble extends Entry {
 /** Goods that arrive like this have not kept the promise, so a person must say when they have. */
 const spoilsDelivery: ExceptionKind[] = ["damage", "shortage"];
 
-function foldPiece(history: Entry[], shipment: Shipment) {
+function foldPiece(history: HistoryEntry[], shipment: Shipment) {
   const zone = shipment.timeZone;
   // Once goods turn back, their ETAs and their delivery are the sender's.
   const turn = history.find(({ event }) => event.isReturn && event.certainty === "actual");
@@ -84,14 +84,14 @@ function foldPiece(history: Entry[], shipment: Shipment) {
 }
 
 /** Sheets go on giving ETAs for goods that have turned back, so only a person can clear this. */
-function returnAt(turn: Entry): OpenException {
+function returnAt(turn: HistoryEntry): OpenException {
   const failure = exceptionOf({ ...turn, kind: "delivery_failed", began: turn.happened });
   return { ...failure, awaitsEta: true, isReturn: true };
 }
 
 /** The latest report of each kind of exception that has not been released. */
-function standingTroubles(history: Entry[], zone: string): Trouble[] {
-  const troubleOf = (entry: Entry, kind: ExceptionKind) => ({
+function standingTroubles(history: HistoryEntry[], zone: string): Trouble[] {
+  const troubleOf = (entry: HistoryEntry, kind: ExceptionKind) => ({
     ...entry,
     kind,
     began: entry.happened,
@@ -108,7 +108,7 @@ function standingTroubles(history: Entry[], zone: string): Trouble[] {
 }
 
 /** A release in the same minute as its hold, or on the same day with no time, is taken to follow it. */
-function isReleased({ kind, happened }: Trouble, history: Entry[], zone: string): boolean {
+function isReleased({ kind, happened }: Trouble, history: HistoryEntry[], zone: string): boolean {
   return history.some(({ event }) => {
     if (!event.releases.includes(kind) || event.certainty !== "actual") return false;
     const at = happenedAt(event);
@@ -117,8 +117,8 @@ function isReleased({ kind, happened }: Trouble, history: Entry[], zone: string)
 }
 
 /** A delivery scan is preferred to a summary, which does not say when the goods came. */
-function deliveryIn(history: Entry[], { destination }: Shipment): Entry | undefined {
-  const isAtAnotherStop = ({ place }: HeardEvent) =>
+function deliveryIn(history: HistoryEntry[], { destination }: Shipment): HistoryEntry | undefined {
+  const isAtAnotherStop = ({ place }: ReceivedEvent) =>
     place?.isDestination === false && !isTheDestination(place, destination);
   const deliveries = history
     .filter(({ event }) => isDelivery(event) && !isAtAnotherStop(event))
@@ -163,7 +163,7 @@ function oneOfEachKind(exceptions: OpenException[]): OpenException[] {
 }
 
 /** A plan names every leg at once, so what counts is the leg that arrives, or the one rolled to. */
-function sailingIn(history: Entry[], etas: EtaEntry[], exceptions: OpenException[]) {
+function sailingIn(history: HistoryEntry[], etas: EtaEntry[], exceptions: OpenException[]) {
   const named = history.map(({ event }) => event).filter(({ voyage }) => voyage);
   const telling = new Set([
     ...etas.map(({ event }) => event.id),

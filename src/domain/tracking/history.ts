@@ -1,11 +1,11 @@
 import type { Identifier } from "../case/shipment.ts";
 import { compareText, groupBy } from "../lists.ts";
-import { type HeardEvent, happenedAt, orderOf, saidAt } from "./heard.ts";
 import { isSameIdentifier } from "./identifiers.ts";
+import { happenedAt, orderOf, type ReceivedEvent, saidAt } from "./received-event.ts";
 
 /** An event with its times as text that sorts. */
-export interface Entry {
-  event: HeardEvent;
+export interface HistoryEntry {
+  event: ReceivedEvent;
   said: string;
   happened: string;
 }
@@ -14,7 +14,7 @@ export interface Entry {
  * The events in the order in which they were said, less those that their sender has corrected.
  * When and how often each reached us plays no part, which is why the fold does not depend on it.
  */
-export function historyOf(events: HeardEvent[], zone: string): Entry[] {
+export function historyOf(events: ReceivedEvent[], zone: string): HistoryEntry[] {
   const distinct = [...new Map(events.map((event) => [event.id, event])).values()];
   const ranked = distinct.map((event) => {
     const happened = orderOf(happenedAt(event), zone);
@@ -26,8 +26,8 @@ export function historyOf(events: HeardEvent[], zone: string): Entry[] {
   return withoutCorrected(ranked.sort((a, b) => compareText(a.rank, b.rank)));
 }
 
-function withoutCorrected(entries: Entry[]): Entry[] {
-  const keyOf = ({ event }: Entry) =>
+function withoutCorrected(entries: HistoryEntry[]): HistoryEntry[] {
+  const keyOf = ({ event }: HistoryEntry) =>
     event.senderEventId ? `${event.sender} ${event.role} ${event.senderEventId}` : event.id;
   const versions = groupBy(entries, keyOf);
   return entries.filter((entry) => entry.said === versions.get(keyOf(entry))?.at(-1)?.said);
@@ -37,14 +37,14 @@ function withoutCorrected(entries: Entry[]): Entry[] {
  * One history for each container or parcel, since each is held, released and delivered by itself.
  * An event that names none of them is about them all.
  */
-export function byPiece(history: Entry[], listed: Identifier[]): Entry[][] {
+export function byPiece(history: HistoryEntry[], listed: Identifier[]): HistoryEntry[][] {
   const named = history.flatMap(({ event }) => withoutNeighbours(event.references, listed));
   const pieces = ["container", "tracking_number"]
     .map((type) => piecesAmong([...listed, ...named].filter((it) => it.type === type)))
     .find((found) => found.length > 0);
   if (!pieces || pieces.length === 1) return [history];
 
-  const isAbout = (piece: Identifier, { event }: Entry) =>
+  const isAbout = (piece: Identifier, { event }: HistoryEntry) =>
     event.references.some((reference) => isSameIdentifier(piece, reference));
   const general = new Set(history.filter((it) => !pieces.some((piece) => isAbout(piece, it))));
   return pieces.map((piece) => history.filter((it) => general.has(it) || isAbout(piece, it)));

@@ -1,7 +1,7 @@
 import type { Shipment } from "../case/shipment.ts";
 import { dayMs, endOf, type Instant, latestOf, msBetween, plusMs } from "../time.ts";
 import { isDelivery, type TrackingEvent } from "./event.ts";
-import { happenedAt, orderOf } from "./heard.ts";
+import { happenedAt, orderOf } from "./received-event.ts";
 
 // A container carries one load after another, so an event is about the load that it held at the time.
 // Loads are put in order by their promises, which do not depend on what was imported first.

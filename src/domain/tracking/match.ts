@@ -2,9 +2,9 @@ import type { Booking } from "../booking/booking.ts";
 import { type Identifier, isUndone, type Shipment } from "../case/shipment.ts";
 import type { ShipmentRecord } from "../case/shipment-record.ts";
 import type { TrackingEvent } from "./event.ts";
-import type { EventStatus, HeardEvent } from "./heard.ts";
 import { isSameIdentifier, keysOf } from "./identifiers.ts";
 import { isOnNextLoad, loadAt, wasUnderWay } from "./loads.ts";
+import type { EventStatus, ReceivedEvent } from "./received-event.ts";
 
 /** A shipment's own journey, or one of its recovery legs. */
 export interface Target {
@@ -19,13 +19,13 @@ export interface Match {
 }
 
 /** Where an event is put. Only one that is attached has targets. */
-export interface Filing {
-  event: HeardEvent;
+export interface EventPlacement {
+  event: ReceivedEvent;
   status: EventStatus;
   targets: Target[];
 }
 
-export function filingOf(event: HeardEvent, { status, targets }: Match): Filing {
+export function placementOf(event: ReceivedEvent, { status, targets }: Match): EventPlacement {
   return { event, status, targets: status === "attached" ? targets : [] };
 }
 
@@ -65,7 +65,7 @@ export function identifiersOfLeg({ status, receipt, wireReference }: Booking): I
 }
 
 /** All that matching reads of a shipment, whose events are matched again only if this changes. */
-export function matchedBy(shipment: Shipment): string {
+export function matchingKeyOf(shipment: Shipment): string {
   const promises = new Set(shipment.lines.map(({ promisedBy }) => promisedBy.iso));
   const hasContainer = shipment.identifiers.some(({ type }) => type === "container");
   // The end is compared as stated, since placing a date in its zone is slow.
@@ -78,10 +78,10 @@ export function matchedBy(shipment: Shipment): string {
  * Says where a stored event belongs now. An ambiguous match leaves it on its shipment, or a second
  * shipment on the same order would remove the first one's hold.
  */
-export function refiled(was: Filing, match: Match): Filing {
+export function placementAfterRematch(was: EventPlacement, match: Match): EventPlacement {
   const isRival = (target: Target) => match.targets.some((it) => it.reference === target.reference);
   const kept = match.status === "ambiguous" ? was.targets.filter(isRival) : [];
-  return kept.length > 0 ? { ...was, targets: kept } : filingOf(was.event, match);
+  return kept.length > 0 ? { ...was, targets: kept } : placementOf(was.event, match);
 }
 
 /** Says which of these shipments an event is about. */

@@ -1,11 +1,11 @@
 import { groupBy } from "../lists.ts";
 import { isAfter, type StatedTime } from "../time.ts";
 import type { Voyage } from "./event.ts";
-import type { Entry } from "./history.ts";
+import type { HistoryEntry } from "./history.ts";
 import { portKeyOf } from "./places.ts";
 
 interface Sighting {
-  entry: Entry;
+  entry: HistoryEntry;
   voyage: Voyage;
 }
 
@@ -13,7 +13,7 @@ interface Sighting {
  * No format has a code for a rollover. It is another vessel or voyage from the same loading port,
  * leaving later. These are the entries that first show one.
  */
-export function rolloversIn(history: Entry[], zone: string): Entry[] {
+export function rolloversIn(history: HistoryEntry[], zone: string): HistoryEntry[] {
   const sightings = history.flatMap((entry) => {
     const { voyage } = entry.event;
     return voyage?.loadingPort ? [{ entry, voyage, port: portKeyOf(voyage.loadingPort) }] : [];

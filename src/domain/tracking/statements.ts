@@ -1,7 +1,7 @@
 import { type Booking, recoveriesBy } from "../booking/booking.ts";
 import { unitsIn } from "../case/risk.ts";
-import type { Identifier } from "../case/shipment.ts";
 import {
+  type Identifier,
   type OpenException,
   type Shipment,
   type Source,
@@ -14,13 +14,13 @@ import { groupBy, withoutBlanks } from "../lists.ts";
 import { type Instant, latestOf, plusMs } from "../time.ts";
 import type { EtaEntry } from "./etas.ts";
 import { fold, type Journey } from "./fold.ts";
-import { asLabel, type HeardEvent, happenedAt, knownBy, saidAt } from "./heard.ts";
 import { isSameIdentifier } from "./identifiers.ts";
 import { identifiersOf } from "./match.ts";
+import { asLabel, happenedAt, knownBy, type ReceivedEvent, saidAt } from "./received-event.ts";
 
 /** An event on a shipment's own journey, or on the recovery leg that is named. */
-export interface Attached {
-  event: HeardEvent;
+export interface AttachedEvent {
+  event: ReceivedEvent;
   bookingId: string | null;
 }
 
@@ -38,7 +38,7 @@ const tracking: Source = { kind: "carrier", id: "tracking", name: "Tracking" };
 export function statementsOfEvents(
   shipment: Shipment,
   bookings: Booking[],
-  all: Attached[],
+  all: AttachedEvent[],
   replayed: Identifier[] = [],
 ): NewStatement[] {
   if (replayed.length === 0) return statementsOf(shipment, bookings, all);
@@ -46,7 +46,7 @@ export function statementsOfEvents(
   const isReplayed = (it: Identifier) => replayed.some((other) => isSameIdentifier(it, other));
   const firm = { ...shipment, identifiers: shipment.identifiers.filter((it) => !isReplayed(it)) };
   const isFirm = (it: Identifier) => identifiersOf(firm).some((own) => isSameIdentifier(it, own));
-  const isInDoubt = ({ event: { references }, bookingId }: Attached) =>
+  const isInDoubt = ({ event: { references }, bookingId }: AttachedEvent) =>
     !bookingId && references.some(isReplayed) && !references.some(isFirm);
   const doubtful = all.filter(isInDoubt);
   const sure = all.filter((it) => !isInDoubt(it));
@@ -61,7 +61,11 @@ export function statementsOfEvents(
   ];
 }
 
-function statementsOf(shipment: Shipment, bookings: Booking[], all: Attached[]): NewStatement[] {
+function statementsOf(
+  shipment: Shipment,
+  bookings: Booking[],
+  all: AttachedEvent[],
+): NewStatement[] {
   const eventsOn = (id: string | null) =>
     all.filter(({ bookingId }) => bookingId === id).map(({ event }) => event);
   const own = fold(eventsOn(null), shipment, shipment.identifiers);
@@ -82,7 +86,7 @@ function statementsOf(shipment: Shipment, bookings: Booking[], all: Attached[]):
 }
 
 /** The source and time of a statement that comes from this event. */
-function from(event: HeardEvent, trueAt = knownBy(happenedAt(event), event)) {
+function from(event: ReceivedEvent, trueAt = knownBy(happenedAt(event), event)) {
   const source: Source = { kind: "carrier", id: `carrier:${event.source}`, name: event.source };
   return { source, trueAt, eventId: event.id };
 }
@@ -118,14 +122,14 @@ function exceptionsOn({ booking, journey }: Leg): OpenException[] {
 }
 
 /** Its id holds its time, so one that a person has cleared comes back only if it happens again. */
-function exceptionStatement(exception: OpenException, event?: HeardEvent): NewStatement[] {
+function exceptionStatement(exception: OpenException, event?: ReceivedEvent): NewStatement[] {
   const { kind, bookingId, reportedAt } = exception;
   const id = [kind, bookingId, reportedAt].filter(Boolean).join(" ");
   return event ? [{ id, ...from(event), shipment: { exception } }] : [];
 }
 
 /** Releases clear the exceptions that people reported. `fold` has cleared the carrier's own. */
-function releaseStatements({ exceptions }: Shipment, all: Attached[]): NewStatement[] {
+function releaseStatements({ exceptions }: Shipment, all: AttachedEvent[]): NewStatement[] {
   return exceptions.flatMap(({ kind, bookingId }) => {
     const releases = all
       .filter((link) => link.bookingId === bookingId && link.event.certainty === "actual")

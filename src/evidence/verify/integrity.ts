@@ -4,6 +4,7 @@ import { type JournalEntry, streams } from "../../domain/journal.ts";
 import { pathOf } from "../bundle/attachments.ts";
 import { opened, readable } from "../bundle/disclosed.ts";
 import { unguessableCount } from "../bundle/disclosure.ts";
+import { documentsOf } from "../bundle/documents.ts";
 import { type Audit, fileNames, type Proven } from "../bundle/format.ts";
 import { dataOf } from "../first-format/entries.ts";
 import { isIncluded } from "../log/proofs.ts";
@@ -151,4 +152,31 @@ function checkSequence(proven: Proven[], stream: string, find: Find): void {
     if (seq > expected) find("entry_missing", `The bundle lacks ${missing} of ${stream}.`);
     expected = seq + 1;
   }
+}
+
+/** The packet and the receipt follow from the journal, so they are rendered again and compared. */
+export function checkDocuments({ files, audit }: Bundle, find: Find): void {
+  const expected = documentsOf(audit);
+  for (const document of ["packet", "receipt"] as const) {
+    const name = fileNames[document];
+    const bytes = files.get(name);
+    const difference = differenceBetween(
+      bytes ? new TextDecoder().decode(bytes) : null,
+      expected[document],
+    );
+    if (difference) find(`${document}_differs`, `${name} ${difference}.`);
+  }
+}
+
+function differenceBetween(given: string | null, expected: string | null): string | null {
+  if (given === expected) return null;
+  if (given === null) return "is missing";
+  if (expected === null) return "is here, and the journal gives none";
+
+  const [said, due] = [given.split("\n"), expected.split("\n")];
+  const differing = said.findIndex((line, place) => line !== due[place]);
+  if (differing === -1) return `is cut off at line ${said.length}`;
+  const quote = (line = "") => `"${line.trim().slice(0, 200)}"`;
+  const [says, should] = [quote(said[differing]), quote(due[differing])];
+  return `says ${says} on line ${differing + 1}, where the journal gives ${should}`;
 }

@@ -6,10 +6,10 @@ import { fingerprintOf } from "../log/signing.ts";
 import { unprovedIn } from "../packet/withheld.ts";
 import { checkApprovers, checkOrders } from "./authority.ts";
 import { checkDecisions } from "./decisions.ts";
-import { checkDocuments } from "./documents.ts";
 import { type Check, type Find, Findings, printable, type Report, reportOn } from "./findings.ts";
 import {
   checkCompleteness,
+  checkDocuments,
   checkFiles,
   checkProofs,
   checkSignatures,

@@ -40,7 +40,7 @@ const precedence: ExceptionKind[] = [
   "delay",
 ];
 
-export function gravest(kinds: (ExceptionKind | null | undefined)[]): ExceptionKind | null {
+export function mostSerious(kinds: (ExceptionKind | null | undefined)[]): ExceptionKind | null {
   return precedence.find((kind) => kinds.includes(kind)) ?? null;
 }
 
@@ -70,7 +70,7 @@ export function combined(status: Meaning | null, reasons: Meaning[]): Interpreta
     .map((meaning) => meaning.exception)
     .filter((kind) => kind && !releases.includes(kind));
   const milestone = reasons.find((reason) => reason.milestone)?.milestone ?? status?.milestone;
-  const exception = gravest(standing);
+  const exception = mostSerious(standing);
   const isPast = milestone === "delivered" && exception && overOnceDelivered.includes(exception);
   return {
     milestone: status ? (milestone ?? "notice") : "unknown",

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { acceptInvitation, previewInvitation } from "../../access/join.ts";
 import type { Access } from "../../access/open.ts";
 import { changePassword } from "../../access/passwords.ts";
-import { plainEmail } from "../../access/rules.ts";
+import { normalizeEmail } from "../../access/rules.ts";
 import { signIn, signOut, startSession } from "../../access/sessions.ts";
 import { getUser } from "../../access/users.ts";
 import { may, permissions } from "../../domain/roles.ts";
@@ -39,7 +39,7 @@ export const sessionRoutes =
         schema: { summary: "Sign in", tags, body: credentials, response: { 200: me } },
       },
       async (request, reply) => {
-        const account = plainEmail(request.body.email);
+        const account = normalizeEmail(request.body.email);
         const { user, cookies } = await throttlePassword(access, { request, account }, async () => {
           const session = await signIn(access, request.body);
           if (session) return session;

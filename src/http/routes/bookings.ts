@@ -3,8 +3,12 @@ import { attest, attestedOutcomes } from "../../desk/bookings/attest.ts";
 import { clearToSend } from "../../desk/bookings/clear.ts";
 import { correctBooking, withdrawBooking } from "../../desk/bookings/correct.ts";
 import { recordAnswer, takeOrder } from "../../desk/bookings/manual.ts";
-import { correctVariance, recordRefund, recordVariance } from "../../desk/bookings/money-after.ts";
 import { recordOutside } from "../../desk/bookings/record-outside.ts";
+import {
+  correctVariance,
+  recordRefund,
+  recordVariance,
+} from "../../desk/bookings/refunds-and-variances.ts";
 import { settle } from "../../desk/bookings/settle-mismatch.ts";
 import { explainCreditNotes, setInvoicesFinal } from "../../desk/finance/decide-invoices.ts";
 import type { Services } from "../../desk/services.ts";

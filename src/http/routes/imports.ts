@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { createImporter } from "../../desk/imports/importer.ts";
 import { previewImport } from "../../desk/imports/preview-import.ts";
+import { createImporter } from "../../desk/imports/run-import.ts";
 import { isTrackingUpload, previewTrackingImport } from "../../desk/imports/tracking-import.ts";
 import { previewUndo, undoImport } from "../../desk/imports/undo-import.ts";
 import { recentImports, viewImport } from "../../desk/imports/view-imports.ts";

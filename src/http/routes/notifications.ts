@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { withdrawMessage } from "../../desk/notifications/outbox-upkeep.ts";
 import { sendTest } from "../../desk/notifications/send-test.ts";
-import { withdrawMessage } from "../../desk/notifications/tidy.ts";
 import { listMessages, viewChannels, viewCustomerUpdates } from "../../desk/notifications/views.ts";
 import type { Services } from "../../desk/services.ts";
 import { deliveryStatuses } from "../../domain/notify/schedule.ts";

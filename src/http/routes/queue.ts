@@ -1,8 +1,14 @@
 import { z } from "zod";
 import { acceptDelay } from "../../desk/cases/accept-delay.ts";
-import { inBulk } from "../../desk/queue/in-bulk.ts";
 import { listCases } from "../../desk/queue/list-cases.ts";
-import { assign, comment, ownerWithId, possibleOwners, snooze } from "../../desk/queue/triage.ts";
+import {
+  assign,
+  comment,
+  inBulk,
+  ownerWithId,
+  possibleOwners,
+  snooze,
+} from "../../desk/queue/triage.ts";
 import type { Services } from "../../desk/services.ts";
 import { noContent, type Routes } from "../routes.ts";
 import { byId, name, omissible, pageOf, person, prose } from "../schemas/common.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { connectorTypes } from "../../domain/booking/declaration.ts";
+import { connectorTypes } from "../../domain/booking/capabilities.ts";
 import { cargo } from "./cargo.ts";
 import { instant, money } from "./common.ts";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { invoiceActions } from "../../desk/finance/view-invoices.ts";
-import { invoiceStatuses, snags } from "../../domain/finance/invoice.ts";
+import { invoiceStatuses, unmatchedReasons } from "../../domain/finance/invoice.ts";
 import { instant, money, name, omissible, pageQuery, person, prose } from "./common.ts";
 import { sheetReading } from "./sheets.ts";
 
@@ -22,7 +22,7 @@ export const invoice = z
     importedAt: instant,
     status: z.enum(invoiceStatuses),
     bookingId: z.string().nullable(),
-    unmatchedBecause: z.object({ code: z.enum(snags), message: z.string() }).nullable(),
+    unmatchedBecause: z.object({ code: z.enum(unmatchedReasons), message: z.string() }).nullable(),
     candidates: z.array(z.string()).describe("While unmatched, the bookings with its reference."),
     decided: z.object({ by: person, at: instant, reason: z.string().nullable() }).nullable(),
     allowed: z.array(z.enum(invoiceActions)),

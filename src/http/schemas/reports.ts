@@ -2,7 +2,7 @@ import { z } from "zod";
 import { bookingStatuses } from "../../domain/booking/lifecycle.ts";
 import { exceptionKinds } from "../../domain/case/shipment.ts";
 import { invoicingStates } from "../../domain/finance/account.ts";
-import { promiseOutcomes } from "../../domain/finance/outcome.ts";
+import { promiseOutcomes } from "../../domain/finance/punctuality.ts";
 import { separators } from "../../reports/csv.ts";
 import { dimensions } from "../../reports/on-time.ts";
 import { instant, money, name, text } from "./common.ts";

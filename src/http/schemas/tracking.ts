@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { eventActions } from "../../desk/tracking/views.ts";
 import { milestones, trackingFormats } from "../../domain/tracking/event.ts";
-import { eventStatuses } from "../../domain/tracking/heard.ts";
 import { channels, messageStatuses } from "../../domain/tracking/message.ts";
+import { eventStatuses } from "../../domain/tracking/received-event.ts";
 import { instant, name, omissible, person, prose, stated } from "./common.ts";
 import { identifier, reference } from "./shipment-update.ts";
 import { exceptionKind } from "./shipments.ts";

@@ -1,7 +1,6 @@
 import { type Selectable, sql, type Updateable } from "kysely";
 import type { Answer, RunRequest } from "../../domain/agent/run.ts";
-import type { Database, Transaction } from "../database.ts";
-import { json, jsonb } from "../json.ts";
+import { type Database, json, jsonb, type Transaction } from "../database.ts";
 import type { AgentTables } from "./tables.ts";
 
 /** An event that is seen again keeps its first place, so that no replay can reorder the log. */

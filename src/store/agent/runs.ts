@@ -1,7 +1,6 @@
 import { sql } from "kysely";
 import type { Run } from "../../domain/agent/run.ts";
-import type { Database, Transaction } from "../database.ts";
-import { jsonb } from "../json.ts";
+import { type Database, jsonb, type Transaction } from "../database.ts";
 
 /** A run, and how far it has got. */
 export interface StoredRun {

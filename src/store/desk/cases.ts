@@ -51,3 +51,9 @@ export async function findProposal(db: Database, id: string): Promise<Proposal |
   const [row] = await runPrepared<{ record: Proposal }>(db, query, id);
   return row?.record;
 }
+
+/** Across all cases, newest first. */
+export async function recentOptions(db: Database, limit: number): Promise<Option[]> {
+  const query = db.selectFrom("options").select("record").orderBy("position", "desc").limit(limit);
+  return (await query.execute()).map(({ record }) => record);
+}

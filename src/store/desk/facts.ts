@@ -4,8 +4,7 @@ import { firstOnwardTimes, type OnwardTimes, onwardOn } from "../../domain/facts
 import { type FactChange, type FactLog, logOf } from "../../domain/facts/statement.ts";
 import { streams } from "../../domain/journal.ts";
 import { groupBy } from "../../domain/lists.ts";
-import type { Database, Transaction } from "../database.ts";
-import { jsonb } from "../json.ts";
+import { type Database, jsonb, type Transaction } from "../database.ts";
 
 // A shipment's facts are kept once, on its stream of the journal. Its row is only their fold.
 

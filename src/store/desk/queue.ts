@@ -7,8 +7,7 @@ import { wordsIn } from "../../domain/queue/search.ts";
 import { type CaseStage, foldingStages } from "../../domain/queue/stage.ts";
 import type { Actor } from "../../domain/roles.ts";
 import type { Instant } from "../../domain/time.ts";
-import type { Database } from "../database.ts";
-import { jsonb } from "../json.ts";
+import { type Database, jsonb } from "../database.ts";
 import { type PageRequest, readPage } from "../page.ts";
 import { rowsInto, type Write } from "../write.ts";
 

@@ -4,16 +4,16 @@ import type { Database } from "../database.ts";
 import { saltedEntryOf } from "../journal.ts";
 import type { JournalTables } from "../journal-tables.ts";
 
-export interface Placed {
+export interface PositionedEntry {
   position: number;
   entry: SaltedEntry;
 }
 
-function placed(row: Selectable<JournalTables["journal"]>): Placed {
+function placed(row: Selectable<JournalTables["journal"]>): PositionedEntry {
   return { position: row.position, entry: saltedEntryOf(row) };
 }
 
-export async function entriesIn(db: Database, names: string[]): Promise<Placed[]> {
+export async function entriesIn(db: Database, names: string[]): Promise<PositionedEntry[]> {
   const query = db.selectFrom("journal").selectAll().where("stream", "in", names);
   return (await query.orderBy("stream").orderBy("seq").execute()).map(placed);
 }
@@ -31,7 +31,7 @@ export async function factEntries(db: Database, reference: string, revision: num
 }
 
 /** Every gap, and every entry that states the policy, or the role of one of these users. */
-export async function contextEntries(db: Database, userIds: string[]): Promise<Placed[]> {
+export async function contextEntries(db: Database, userIds: string[]): Promise<PositionedEntry[]> {
   const rows = await db
     .selectFrom("journal")
     .selectAll()
@@ -45,7 +45,7 @@ export async function contextEntries(db: Database, userIds: string[]): Promise<P
 }
 
 /** The last entry on the policy, and on each user, where that entry has no salt. */
-export async function unsaltedStandings(db: Database): Promise<Placed[]> {
+export async function unsaltedStandings(db: Database): Promise<PositionedEntry[]> {
   const { rows } = await sql<Selectable<JournalTables["journal"]>>`
     select * from (
       select distinct on (data #>> '{user,id}') * from journal
@@ -73,7 +73,7 @@ export async function staffAddresses(db: Database): Promise<string[]> {
   return rows.map(({ email }) => email.toLowerCase());
 }
 
-export async function entryAt(db: Database, position: number): Promise<Placed | null> {
+export async function entryAt(db: Database, position: number): Promise<PositionedEntry | null> {
   const query = db.selectFrom("journal").selectAll().where("position", "=", position);
   const row = await query.executeTakeFirst();
   return row ? placed(row) : null;

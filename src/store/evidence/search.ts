@@ -50,6 +50,6 @@ function olderThan(cursor: string) {
 }
 
 /** Every user's name, which anybody who can read a case sees already. */
-export function everybody(db: Database) {
+export function userNames(db: Database) {
   return db.selectFrom("users").select(["id", "name"]).orderBy("name").orderBy("id").execute();
 }

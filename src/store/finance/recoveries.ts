@@ -5,7 +5,7 @@ import { isWithdrawn } from "../../domain/booking/withdrawal.ts";
 import type { ExceptionKind, Shipment } from "../../domain/case/shipment.ts";
 import { invoicingOf } from "../../domain/finance/account.ts";
 import { type CustomerShare, customerSharesOf } from "../../domain/finance/attribution.ts";
-import { promiseOutcomeOf } from "../../domain/finance/outcome.ts";
+import { promiseOutcomeOf } from "../../domain/finance/punctuality.ts";
 import { groupBy, sum } from "../../domain/lists.ts";
 import { storableMinor } from "../../domain/money.ts";
 import { nameKey } from "../../domain/names.ts";

@@ -8,7 +8,10 @@ import { openPostgres } from "../postgres.ts";
 import type { Store, StoreSettings } from "../store.ts";
 
 /** Opens the store without creating or migrating it, and returns null if there is none. */
-export async function openAsItIs({ dataDir, databaseUrl }: StoreSettings): Promise<Store | null> {
+export async function openWithoutMigrating({
+  dataDir,
+  databaseUrl,
+}: StoreSettings): Promise<Store | null> {
   if (databaseUrl) return openPostgres(databaseUrl);
   return existsSync(join(dataDir, "store")) ? openEmbedded(dataDir) : null;
 }

@@ -5,7 +5,7 @@ import { sql } from "kysely";
 import { type MachineFault, machineFaultIn } from "../../domain/machine-fault.ts";
 import { secondMs } from "../../domain/time.ts";
 import type { Database } from "../database.ts";
-import { changesRows, type Query } from "../statements.ts";
+import { changesRows, type Query } from "../prepared.ts";
 
 /** On a full disk small writes go on succeeding, so one success does not show that it is over. */
 const faultLastsMs = 10 * secondMs;

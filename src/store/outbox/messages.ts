@@ -3,8 +3,7 @@ import type { DeliveryError, Recipient } from "../../domain/notify/channel.ts";
 import type { Notice } from "../../domain/notify/notice.ts";
 import type { DeliveryStatus } from "../../domain/notify/schedule.ts";
 import type { Instant } from "../../domain/time.ts";
-import type { Database } from "../database.ts";
-import { jsonb } from "../json.ts";
+import { type Database, jsonb } from "../database.ts";
 import { type PageRequest, readPage } from "../page.ts";
 
 export interface Outgoing {

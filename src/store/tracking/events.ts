@@ -1,11 +1,10 @@
 import { type RawBuilder, sql } from "kysely";
 import { compareText, groupBy } from "../../domain/lists.ts";
-import type { EventStatus, InboxDecision } from "../../domain/tracking/heard.ts";
 import { keysOf } from "../../domain/tracking/identifiers.ts";
-import type { Filing } from "../../domain/tracking/match.ts";
-import type { Attached } from "../../domain/tracking/statements.ts";
-import type { Database, Transaction } from "../database.ts";
-import { jsonb } from "../json.ts";
+import type { EventPlacement } from "../../domain/tracking/match.ts";
+import type { EventStatus, InboxDecision } from "../../domain/tracking/received-event.ts";
+import type { AttachedEvent } from "../../domain/tracking/statements.ts";
+import { type Database, jsonb, type Transaction } from "../database.ts";
 import { type PageRequest, readPage } from "../page.ts";
 
 export async function knownEventIds(db: Database, ids: string[]): Promise<Set<string>> {
@@ -14,7 +13,7 @@ export async function knownEventIds(db: Database, ids: string[]): Promise<Set<st
   return new Set(rows.map(({ id }) => id));
 }
 
-export async function insertEvents(tx: Transaction, filings: Filing[], importId?: string) {
+export async function insertEvents(tx: Transaction, filings: EventPlacement[], importId?: string) {
   if (filings.length === 0) return;
   // Rows are sorted by id so that two servers with the same events cannot deadlock.
   const rows = filings
@@ -51,7 +50,7 @@ export async function eventIdsOfImport(db: Database, importId: string): Promise<
   return rows.map(({ id }) => id);
 }
 
-export function filingsOnlyFrom(db: Database, importId: string, eventIds: string[]) {
+export function placementsOnlyFrom(db: Database, importId: string, eventIds: string[]) {
   return filingsWhere(db, sql`id = any(${eventIds}) and import_ids <@ array[${importId}::text]`);
 }
 
@@ -75,14 +74,18 @@ export async function returnToInbox(tx: Transaction, references: string[]): Prom
 }
 
 /** The message that brought them stays, and so do the journal's entries on what they said. */
-export async function removeEvents(tx: Transaction, filings: Filing[]): Promise<void> {
+export async function removeEvents(tx: Transaction, filings: EventPlacement[]): Promise<void> {
   const eventIds = filings.map(({ event }) => event.id);
   await removeLinks(tx, eventIds);
   await sql`delete from tracking_events where id = any(${eventIds})`.execute(tx);
 }
 
 /** Gives events that are already stored a new status and new targets. */
-export async function moveEvents(tx: Transaction, filings: Filing[], decision?: InboxDecision) {
+export async function moveEvents(
+  tx: Transaction,
+  filings: EventPlacement[],
+  decision?: InboxDecision,
+) {
   if (filings.length === 0) return;
   const rows = filings.map(({ event, status }) => ({ id: event.id, status, decision }));
   await sql`
@@ -95,7 +98,7 @@ export async function moveEvents(tx: Transaction, filings: Filing[], decision?: 
   await addLinks(tx, filings);
 }
 
-async function addLinks(tx: Transaction, filings: Filing[]): Promise<void> {
+async function addLinks(tx: Transaction, filings: EventPlacement[]): Promise<void> {
   const rows = filings.flatMap(({ event, targets }) =>
     targets.map(({ reference, bookingId }) => ({
       shipment_reference: reference,
@@ -119,9 +122,9 @@ async function removeLinks(tx: Transaction, eventIds: string[]): Promise<void> {
 export async function eventsOn(
   db: Database,
   references: string[],
-): Promise<Map<string, Attached[]>> {
+): Promise<Map<string, AttachedEvent[]>> {
   if (references.length === 0) return new Map();
-  const { rows } = await sql<Attached & { reference: string }>`
+  const { rows } = await sql<AttachedEvent & { reference: string }>`
     select shipment_reference as reference, nullif(booking_id, '') as "bookingId",
       (select record from tracking_events where id = event_id) as event
     from tracking_links where shipment_reference = any(${references})
@@ -129,10 +132,10 @@ export async function eventsOn(
   return groupBy(rows, ({ reference }) => reference);
 }
 
-export type StoredFiling = Filing & { decision: InboxDecision | null };
+export type StoredPlacement = EventPlacement & { decision: InboxDecision | null };
 
 async function filingsWhere(db: Database, condition: RawBuilder<unknown>) {
-  const { rows } = await sql<StoredFiling>`
+  const { rows } = await sql<StoredPlacement>`
     select record as event, status, decision,
       (select coalesce(jsonb_agg(jsonb_build_object(
          'reference', shipment_reference, 'bookingId', nullif(booking_id, ''))), '[]')
@@ -142,12 +145,12 @@ async function filingsWhere(db: Database, condition: RawBuilder<unknown>) {
   return rows;
 }
 
-export function findFilings(db: Database, eventIds: string[]): Promise<StoredFiling[]> {
+export function findPlacements(db: Database, eventIds: string[]): Promise<StoredPlacement[]> {
   return filingsWhere(db, sql`id = any(${eventIds})`);
 }
 
 /** The events that name any of these keys, and that the rules may still move. */
-export function undecidedFilings(db: Database, keys: string[]): Promise<StoredFiling[]> {
+export function undecidedPlacements(db: Database, keys: string[]): Promise<StoredPlacement[]> {
   // Keys are looked up one at a time, or the planner compares every event with the whole list.
   return filingsWhere(
     db,

@@ -1,7 +1,6 @@
 import { sql } from "kysely";
 import type { MessageStatus, TrackingMessage } from "../../domain/tracking/message.ts";
-import type { Database } from "../database.ts";
-import { jsonb } from "../json.ts";
+import { type Database, jsonb } from "../database.ts";
 
 /** False if these very bytes are already kept. */
 export async function keepMessage(db: Database, message: TrackingMessage, body: Buffer) {

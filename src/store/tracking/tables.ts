@@ -1,6 +1,10 @@
 import type { Generated, GeneratedAlways } from "kysely";
-import type { EventStatus, HeardEvent, InboxDecision } from "../../domain/tracking/heard.ts";
 import type { MessageStatus, TrackingMessage } from "../../domain/tracking/message.ts";
+import type {
+  EventStatus,
+  InboxDecision,
+  ReceivedEvent,
+} from "../../domain/tracking/received-event.ts";
 
 export interface TrackingTables {
   tracking_messages: {
@@ -19,7 +23,7 @@ export interface TrackingTables {
     keys: string[];
     decision: InboxDecision | null;
     import_ids: string[] | null;
-    record: HeardEvent;
+    record: ReceivedEvent;
   };
   tracking_threads: {
     status: EventStatus;

@@ -2,8 +2,7 @@ import { Alert, Button, Checkbox, Group, Stack, Text } from "@mantine/core";
 import { useState } from "react";
 import { answerOf, api, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
-import { FormModal } from "../ui/form-modal.tsx";
-import { ModalButton } from "../ui/modal-button.tsx";
+import { FormModal, ModalButton } from "../ui/form-modal.tsx";
 
 type User = Schemas["User"];
 

@@ -6,9 +6,9 @@ import { useAction } from "../api/use-action.ts";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 import { FormModal } from "../ui/form-modal.tsx";
 import { formatInstant, words } from "../ui/format.ts";
-import { Moment } from "../ui/moment.tsx";
 import { ProblemAlert } from "../ui/problem-alert.tsx";
 import { Section } from "../ui/section.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 import { invitationsQuery } from "./queries.ts";
 import { type Role, RoleChoice } from "./roles.tsx";
 import { ShownOnce } from "./shown-once.tsx";
@@ -16,7 +16,7 @@ import { ShownOnce } from "./shown-once.tsx";
 const columns: Column<Schemas["Invitation"]>[] = [
   { title: "For", cell: ({ email }) => email ?? "The first admin" },
   { title: "Role", cell: ({ role }) => words(role) },
-  { title: "Expires", cell: ({ expiresAt }) => <Moment at={expiresAt} /> },
+  { title: "Expires", cell: ({ expiresAt }) => <Timestamp at={expiresAt} /> },
   {
     title: "Actions",
     head: <VisuallyHidden>Actions</VisuallyHidden>,

@@ -4,9 +4,9 @@ import { useQuery } from "@tanstack/react-query";
 import { useLocation } from "@tanstack/react-router";
 import { answerOf, api, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
-import { Doorway } from "../ui/doorway.tsx";
 import { TextLink } from "../ui/links.tsx";
 import { ProblemAlert } from "../ui/problem-alert.tsx";
+import { SignedOutPage } from "../ui/signed-out-page.tsx";
 import { NewPassword, noPassword, repeatedExactly } from "./new-password.tsx";
 
 type Offer = Schemas["InvitationPreview"];
@@ -29,10 +29,10 @@ export function JoinPage() {
 
   if (offer) return <JoinForm key={token} token={token} offer={offer} />;
   return (
-    <Doorway title={error ? "This link does not work" : "Checking the link"}>
+    <SignedOutPage title={error ? "This link does not work" : "Checking the link"}>
       {error ? <ProblemAlert error={error} /> : <Loader role="status" aria-label="Checking" />}
       {error && <TextLink to="/sign-in">Go to sign-in</TextLink>}
-    </Doorway>
+    </SignedOutPage>
   );
 }
 
@@ -48,7 +48,7 @@ function JoinForm({ token, offer }: { token: string; offer: Offer }) {
   );
 
   return (
-    <Doorway title={wording[offer.purpose].title}>
+    <SignedOutPage title={wording[offer.purpose].title}>
       <Text size="sm" c="dimmed">
         {introTo(offer)}
       </Text>
@@ -80,7 +80,7 @@ function JoinForm({ token, offer }: { token: string; offer: Offer }) {
           </Button>
         </Stack>
       </form>
-    </Doorway>
+    </SignedOutPage>
   );
 }
 

@@ -2,8 +2,8 @@ import { Button, PasswordInput, Stack, Text, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { answerOf, api } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
-import { Doorway } from "../ui/doorway.tsx";
 import { ProblemAlert } from "../ui/problem-alert.tsx";
+import { SignedOutPage } from "../ui/signed-out-page.tsx";
 
 export function SignInPage() {
   const form = useForm({ initialValues: { email: "", password: "" } });
@@ -12,7 +12,7 @@ export function SignInPage() {
   });
 
   return (
-    <Doorway title="Sign in">
+    <SignedOutPage title="Sign in">
       <form onSubmit={form.onSubmit(() => signIn.mutate())}>
         <Stack gap="sm">
           <TextInput
@@ -41,7 +41,7 @@ export function SignInPage() {
         No account, or no password? An admin can give you a link. On a new workspace, open the one
         that the server printed when it started.
       </Text>
-    </Doorway>
+    </SignedOutPage>
   );
 }
 

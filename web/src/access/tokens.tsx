@@ -4,10 +4,9 @@ import { useQuery } from "@tanstack/react-query";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
 import { type Column, DataTable } from "../ui/data-table.tsx";
-import { FormModal } from "../ui/form-modal.tsx";
+import { FormModal, ModalButton } from "../ui/form-modal.tsx";
 import { Loaded } from "../ui/loaded.tsx";
-import { ModalButton } from "../ui/modal-button.tsx";
-import { Moment } from "../ui/moment.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 import { tokensQuery } from "./queries.ts";
 import { ShownOnce } from "./shown-once.tsx";
 
@@ -22,7 +21,7 @@ export function TokenTable({ owners }: { owners: User[] }) {
   const columns: Column<Token>[] = [
     { title: "Token", cell: ({ name }) => name },
     { title: "Acts as", cell: (token) => ownerOf(token)?.email },
-    { title: "Created", cell: ({ createdAt }) => <Moment at={createdAt} /> },
+    { title: "Created", cell: ({ createdAt }) => <Timestamp at={createdAt} /> },
     {
       title: "Actions",
       head: <VisuallyHidden>Actions</VisuallyHidden>,

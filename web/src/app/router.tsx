@@ -11,9 +11,9 @@ import { isSignedOut } from "../api/client.ts";
 import { meQuery, queryClient, workspaceQuery } from "../api/queries.ts";
 import { financeFiltersIn, onTimeFiltersIn } from "../finance/filters.ts";
 import { filtersIn } from "../queue/filters.ts";
-import { Doorway } from "../ui/doorway.tsx";
 import { TextLink } from "../ui/links.tsx";
 import { ProblemAlert } from "../ui/problem-alert.tsx";
+import { SignedOutPage } from "../ui/signed-out-page.tsx";
 import { Shell } from "./shell.tsx";
 import { signInAddress } from "./sign-in-address.ts";
 
@@ -95,9 +95,9 @@ export const router = createRouter({
   scrollRestoration: true,
   notFoundMode: "root",
   defaultNotFoundComponent: () => (
-    <Doorway title="No such page">
+    <SignedOutPage title="No such page">
       <TextLink to="/">Go to the queue</TextLink>
-    </Doorway>
+    </SignedOutPage>
   ),
   defaultErrorComponent: ({ error }: ErrorComponentProps) => <ProblemAlert error={error} />,
 });

@@ -1,7 +1,7 @@
 import { Badge, Box, Group, List, Stack, Text } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
 import { inViewersZone } from "../ui/format.ts";
-import { Moment } from "../ui/moment.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 
 export function Challenges({ challenges }: { challenges: Schemas["Challenge"][] }) {
   return (
@@ -11,7 +11,7 @@ export function Challenges({ challenges }: { challenges: Schemas["Challenge"][] 
           <Group gap="xs" mb={4}>
             <Badge color={verdict === "APPROVE" ? "teal" : "orange"}>{verdict}</Badge>
             <Text size="xs" c="dimmed">
-              By {by} · <Moment at={at} />
+              By {by} · <Timestamp at={at} />
             </Text>
           </Group>
           <List size="sm" spacing={2} pl="md">

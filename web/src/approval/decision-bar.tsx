@@ -1,11 +1,10 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
 import { answerOf, api, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
+import { ModalButton, ReasonModal } from "../ui/form-modal.tsx";
 import { formatMoney, inViewersZone } from "../ui/format.ts";
 import { ButtonLink } from "../ui/links.tsx";
-import { ModalButton } from "../ui/modal-button.tsx";
 import { ProblemAlert } from "../ui/problem-alert.tsx";
-import { ReasonModal } from "../ui/reason-modal.tsx";
 import classes from "./decision-bar.module.css";
 import { usePropose } from "./use-propose.ts";
 

@@ -1,7 +1,7 @@
 import type { Schemas } from "../api/client.ts";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { counted, formatCount, formatEta, formatMoney, formatStated } from "../ui/format.ts";
-import { Moment } from "../ui/moment.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 
 /** What is paid, and what it buys. */
 export function Effect({ card: { action, grounds } }: { card: Schemas["Card"] }) {
@@ -43,8 +43,8 @@ export function Effect({ card: { action, grounds } }: { card: Schemas["Card"] })
       <Fact label="Score" note="Out of 100">
         {option.score}
       </Fact>
-      <Fact label="Quote expiry" note={<Moment at={action.quoteExpiresAt} />}>
-        <Moment at={action.quoteExpiresAt} relative />
+      <Fact label="Quote expiry" note={<Timestamp at={action.quoteExpiresAt} />}>
+        <Timestamp at={action.quoteExpiresAt} relative />
       </Fact>
     </Facts>
   );

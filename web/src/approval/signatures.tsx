@@ -1,7 +1,7 @@
 import { Box, Stack, Text } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
-import { Moment } from "../ui/moment.tsx";
 import { Quotation } from "../ui/quotation.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 
 type Card = Schemas["Card"];
 
@@ -19,7 +19,7 @@ export function Signatures({ card }: { card: Card }) {
       {signatures.map(({ did, by, at, reason }) => (
         <Box key={`${did} ${at}`}>
           <Text size="xs" c="dimmed">
-            {did} by {by.name} ({by.role}) · <Moment at={at} />
+            {did} by {by.name} ({by.role}) · <Timestamp at={at} />
           </Text>
           {reason && <Quotation>{reason}</Quotation>}
         </Box>

@@ -3,7 +3,7 @@ import { answerOf, api, byId, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
 import { CreditNotesModal } from "../finance/credit-notes-modal.tsx";
 import { LabelButton } from "../quotes/label-button.tsx";
-import { ModalButton } from "../ui/modal-button.tsx";
+import { ModalButton } from "../ui/form-modal.tsx";
 import { CancelModal } from "./cancel-modal.tsx";
 import { CorrectModal, WithdrawModal } from "./correction-modals.tsx";
 import {

@@ -3,14 +3,11 @@ import type { Schemas } from "../api/client.ts";
 import { counted, formatMoney, inViewersZone } from "../ui/format.ts";
 import { Section } from "../ui/section.tsx";
 import { BookingActions } from "./booking-actions.tsx";
-import { CancellationNote } from "./cancellation-note.tsx";
+import { CancellationNote, MismatchNote, MoneyNotes, UnknownBriefing } from "./booking-notes.tsx";
 import { CarriedLines } from "./carried-lines.tsx";
-import { MismatchNote } from "./mismatch-note.tsx";
-import { MoneyNotes } from "./money-notes.tsx";
 import { OrderBadge } from "./order-badge.tsx";
 import { OrderSheet } from "./order-sheet.tsx";
 import { ThreeFacts } from "./three-facts.tsx";
-import { UnknownBriefing } from "./unknown-briefing.tsx";
 import { WaitingNote } from "./waiting-note.tsx";
 
 export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {

@@ -2,8 +2,7 @@ import { Textarea } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { answerOf, api, byId } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
-import { FormModal } from "../ui/form-modal.tsx";
-import { ReasonModal } from "../ui/reason-modal.tsx";
+import { FormModal, ReasonModal } from "../ui/form-modal.tsx";
 import type { BookingModalProps } from "./outcome-modals.tsx";
 import { blankTerms, TermsFields, typedTerms } from "./terms-fields.tsx";
 

@@ -3,7 +3,7 @@ import { IconPhone } from "@tabler/icons-react";
 import { Copyable } from "../ui/copyable.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { counted, formatEta, formatMoney, formatRoute } from "../ui/format.ts";
-import { Moment } from "../ui/moment.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 import type { Order } from "./order-badge.tsx";
 
 /** What to say on the phone. It appears only once somebody has taken the order. */
@@ -31,7 +31,7 @@ export function OrderSheet({ order }: { order: Order }) {
             <Fact label="Price">{formatMoney(action.cost)}</Fact>
             <Fact label="Quote">
               {action.quoteId}, version {action.quoteVersion}, valid until{" "}
-              <Moment at={action.quoteExpiresAt} />
+              <Timestamp at={action.quoteExpiresAt} />
             </Fact>
           </>
         ) : (

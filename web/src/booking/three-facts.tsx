@@ -5,7 +5,7 @@ import { ReceiptParticulars } from "../quotes/receipt-particulars.tsx";
 import { Copyable } from "../ui/copyable.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { formatMoney } from "../ui/format.ts";
-import { Moment } from "../ui/moment.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 
 type Booking = Schemas["Booking"];
 
@@ -27,16 +27,16 @@ export function ThreeFacts({ booking }: { booking: Booking }) {
             {authorization.approver.name}
           </Fact>
           <Fact label="At">
-            <Moment at={authorization.at} />
+            <Timestamp at={authorization.at} />
           </Fact>
           <Fact label="Key">{booking.idempotencyKey}</Fact>
         </Facts>
       </Step>
       <Step title="Request" isReached={dispatch.sentAt !== null}>
         <Facts>
-          <Fact label="Sent">{dispatch.sentAt ? <Moment at={dispatch.sentAt} /> : "No"}</Fact>
+          <Fact label="Sent">{dispatch.sentAt ? <Timestamp at={dispatch.sentAt} /> : "No"}</Fact>
           <Fact label="Acknowledged">
-            {dispatch.acknowledgedAt && <Moment at={dispatch.acknowledgedAt} />}
+            {dispatch.acknowledgedAt && <Timestamp at={dispatch.acknowledgedAt} />}
           </Fact>
           <Fact label="Attempts">{dispatch.attempts || null}</Fact>
           <Fact label="Look-ups">{dispatch.lookups || null}</Fact>
@@ -57,7 +57,7 @@ function Receipt({ receipt, booking }: { receipt: Schemas["Receipt"]; booking: B
         <Copyable>{receipt.bookingReference}</Copyable>
       </Fact>
       <ReceiptParticulars booking={booking} />
-      <Fact label="Basis" note={<Moment at={receipt.observedAt} />}>
+      <Fact label="Basis" note={<Timestamp at={receipt.observedAt} />}>
         {bases[receipt.basis]}
       </Fact>
       <Fact label="Receipt">{receipt.id}</Fact>

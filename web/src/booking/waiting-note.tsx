@@ -2,9 +2,8 @@ import { Alert, Button, Stack, Text } from "@mantine/core";
 import { IconHourglass } from "@tabler/icons-react";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
+import { ModalButton, ReasonModal } from "../ui/form-modal.tsx";
 import { formatInstant } from "../ui/format.ts";
-import { ModalButton } from "../ui/modal-button.tsx";
-import { ReasonModal } from "../ui/reason-modal.tsx";
 
 type Booking = Schemas["Booking"];
 

@@ -1,8 +1,8 @@
 import { useState } from "react";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
+import { ReasonModal } from "../ui/form-modal.tsx";
 import { counted, formatStated, words } from "../ui/format.ts";
-import { ReasonModal } from "../ui/reason-modal.tsx";
 
 export function AcceptModal({ shown, onClose }: { shown: Schemas["Case"]; onClose(): void }) {
   // News that arrives while this is open must refuse it, and not be accepted unread.

@@ -3,8 +3,8 @@ import type { Schemas } from "../api/client.ts";
 import { CardStatusBadge, nameOfAction } from "../approval/card-status.tsx";
 import { formatMoney } from "../ui/format.ts";
 import { ButtonLink, TextLink } from "../ui/links.tsx";
-import { Moment } from "../ui/moment.tsx";
 import { Section } from "../ui/section.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 
 export function OpenCards({ shown }: { shown: Schemas["Case"] }) {
   const open = shown.proposals.filter(({ status }) => status === "ready_for_human_approval");
@@ -36,7 +36,7 @@ export function CardList({ shown }: { shown: Schemas["Case"] }) {
                   {nameOfAction(action)}
                 </TextLink>
                 <Text size="xs" c="dimmed">
-                  {by.name} · <Moment at={at} />
+                  {by.name} · <Timestamp at={at} />
                 </Text>
               </Box>
               <CardStatusBadge status={status} />

@@ -1,7 +1,7 @@
 import type { Schemas } from "../api/client.ts";
 import { CustomerUpdate } from "../notifications/customer-update.tsx";
 import { AssignMenu, SnoozeMenu } from "../queue/triage-menus.tsx";
-import { ModalButton } from "../ui/modal-button.tsx";
+import { ModalButton } from "../ui/form-modal.tsx";
 import { AcceptModal } from "./accept-modal.tsx";
 import { ReportModal } from "./report-modal.tsx";
 

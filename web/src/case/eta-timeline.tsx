@@ -3,7 +3,7 @@ import { Fragment } from "react";
 import type { Schemas } from "../api/client.ts";
 import { countingClaim, doorSumOf, isEtaWithdrawn } from "../shipments/eta-account.tsx";
 import { counted, dayAt, dayMs, formatStated } from "../ui/format.ts";
-import { Moment } from "../ui/moment.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 import classes from "./eta-timeline.module.css";
 
 interface Props {
@@ -48,7 +48,7 @@ export function EtaTimeline({ promise, shipment }: Props) {
             <Fragment key={`${assertedAt} ${source} ${eta}`}>
               <tr data-late={days > 0 || undefined} data-counts={claim === counting || undefined}>
                 <th scope="row">
-                  <Moment at={assertedAt} relative /> · {source}
+                  <Timestamp at={assertedAt} relative /> · {source}
                 </th>
                 <td className={classes.track}>
                   <span style={{ left: `${from}%`, width: `${to - from}%` }} />

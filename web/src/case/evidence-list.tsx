@@ -2,9 +2,9 @@ import { Badge, Group, Text, Timeline } from "@mantine/core";
 import { IconFlag } from "@tabler/icons-react";
 import type { Schemas } from "../api/client.ts";
 import { inViewersZone } from "../ui/format.ts";
-import { Moment } from "../ui/moment.tsx";
 import { Quotation } from "../ui/quotation.tsx";
 import { Section } from "../ui/section.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 import { CommentBox } from "./comment-box.tsx";
 
 type Evidence = Schemas["Evidence"];
@@ -38,7 +38,7 @@ export function EvidenceList({ shown }: { shown: Schemas["Case"] }) {
                 </Badge>
               )}
               <Text size="xs" c="dimmed" miw={0}>
-                {source} · <Moment at={at} />
+                {source} · <Timestamp at={at} />
               </Text>
             </Group>
             {trust === "untrusted" ? (

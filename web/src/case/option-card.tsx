@@ -1,9 +1,9 @@
 import { Badge, Box, Group, Paper, Stack, Text, Title } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
 import { Fact, Facts } from "../ui/facts.tsx";
+import { ModalButton } from "../ui/form-modal.tsx";
 import { counted, formatEta, formatMoney, inViewersZone, words } from "../ui/format.ts";
-import { ModalButton } from "../ui/modal-button.tsx";
-import { Moment } from "../ui/moment.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 import { AttachButton, AttachedFact, RemoveFileModal } from "./attachments.tsx";
 import { CorrectQuoteModal } from "./correct-quote-modal.tsx";
 import { ProposeButton } from "./propose-button.tsx";
@@ -63,7 +63,7 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
             {Math.round(option.confidence * 100)}%{byDefault("confidence")}
           </Fact>
           <Fact label="Expiry">
-            <Moment at={option.expiresAt} relative />
+            <Timestamp at={option.expiresAt} relative />
             {byDefault("expiresAt")}
           </Fact>
           <AttachedFact

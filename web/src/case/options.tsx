@@ -3,9 +3,9 @@ import { IconPlus, IconReceipt2 } from "@tabler/icons-react";
 import type { Schemas } from "../api/client.ts";
 import { costOfMissing } from "../queue/deadline.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
-import { ModalButton } from "../ui/modal-button.tsx";
-import { Moment } from "../ui/moment.tsx";
+import { ModalButton } from "../ui/form-modal.tsx";
 import { Section } from "../ui/section.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 import { isSuperseded, OptionCard } from "./option-card.tsx";
 import { OutsideBookingModal } from "./outside-booking-modal.tsx";
 import { QuoteModal } from "./quote/quote-modal.tsx";
@@ -26,7 +26,7 @@ export function Options({ shown }: { shown: Schemas["Case"] }) {
             {recommendation.reason}{" "}
             {deadline && (
               <>
-                It expires <Moment at={deadline.at} relative />. {costOfMissing(deadline)}.
+                It expires <Timestamp at={deadline.at} relative />. {costOfMissing(deadline)}.
               </>
             )}
           </>

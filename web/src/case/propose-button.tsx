@@ -1,8 +1,7 @@
 import { Button } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
 import { usePropose } from "../approval/use-propose.ts";
-import { ModalButton } from "../ui/modal-button.tsx";
-import { ReasonModal } from "../ui/reason-modal.tsx";
+import { ModalButton, ReasonModal } from "../ui/form-modal.tsx";
 
 interface ProposeButtonProps {
   option: Schemas["Option"];

@@ -11,8 +11,8 @@ import { OtherWords, SaidBy, SourcesTable } from "../shipments/sources.tsx";
 import { TakeBacks } from "../shipments/take-backs.tsx";
 import { useSourceOf } from "../shipments/use-sources.ts";
 import { Fact, Facts } from "../ui/facts.tsx";
+import { ModalButton } from "../ui/form-modal.tsx";
 import { counted, formatCount, formatMoney, formatStated } from "../ui/format.ts";
-import { ModalButton } from "../ui/modal-button.tsx";
 import { EtaTimeline } from "./eta-timeline.tsx";
 import { basisOf } from "./loss-parts.tsx";
 

@@ -4,7 +4,7 @@ import { answerOf, api } from "../api/client.ts";
 import { useMe, useWorkspace } from "../api/queries.ts";
 import { useAction } from "../api/use-action.ts";
 import { words } from "../ui/format.ts";
-import { Moment } from "../ui/moment.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 import { LedgerModal } from "./ledger-modal.tsx";
 
 const personas = ["operator", "manager", "admin"] as const;
@@ -40,7 +40,7 @@ export function DemoBar() {
       <Group gap="xs">
         <Badge color="grape">Demo: all data is synthetic</Badge>
         <Text size="xs" c="dimmed">
-          <Moment at={now} />
+          <Timestamp at={now} />
         </Text>
       </Group>
       <Group gap={6} className="not-printed">

@@ -1,16 +1,16 @@
 import { Loader } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { answerOf, api } from "../api/client.ts";
-import { Doorway } from "../ui/doorway.tsx";
 import { ProblemAlert } from "../ui/problem-alert.tsx";
+import { SignedOutPage } from "../ui/signed-out-page.tsx";
 
 /** The demo's link leads here. Its token is in the fragment, which no log sees. */
 export function DemoDoor() {
   const { error } = useQuery({ queryKey: ["demo", "sign-in"], queryFn: enter });
   return (
-    <Doorway title="The demo">
+    <SignedOutPage title="The demo">
       {error ? <ProblemAlert error={error} /> : <Loader role="status" aria-label="Signing in" />}
-    </Doorway>
+    </SignedOutPage>
   );
 }
 

@@ -7,7 +7,7 @@ import { Fact, Facts } from "../ui/facts.tsx";
 import { formatCount, words } from "../ui/format.ts";
 import { TextLink } from "../ui/links.tsx";
 import { Loaded } from "../ui/loaded.tsx";
-import { Moment } from "../ui/moment.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 
 type Entry = Schemas["JournalEntrySummary"];
 
@@ -44,7 +44,7 @@ function Row({ entry, onOpen }: { entry: Entry; onOpen(): void }) {
   return (
     <Table.Tr style={{ verticalAlign: "top" }}>
       <Table.Td>
-        <Moment at={at} />
+        <Timestamp at={at} />
       </Table.Td>
       <Table.Td>{actorName}</Table.Td>
       <Table.Td>

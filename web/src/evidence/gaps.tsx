@@ -3,11 +3,10 @@ import { IconAlertTriangle } from "@tabler/icons-react";
 import { answerOf, api, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
 import { Copyable } from "../ui/copyable.tsx";
+import { ModalButton, ReasonModal } from "../ui/form-modal.tsx";
 import { TextLink } from "../ui/links.tsx";
-import { ModalButton } from "../ui/modal-button.tsx";
-import { Moment } from "../ui/moment.tsx";
-import { ReasonModal } from "../ui/reason-modal.tsx";
 import { Section } from "../ui/section.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 
 type Gap = Schemas["JournalGap"];
 
@@ -34,8 +33,8 @@ export function Gaps({ journal: { gaps, allowed } }: { journal: Schemas["Journal
         {gaps.toReversed().map((gap) =>
           gap.reconciled ? (
             <Text key={gap.id} size="sm">
-              <Moment at={gap.foundAt} />. {gap.explanation} {gap.reconciled.by.name} reconciled it
-              on <Moment at={gap.reconciled.at} />: “{gap.reconciled.account}”
+              <Timestamp at={gap.foundAt} />. {gap.explanation} {gap.reconciled.by.name} reconciled
+              it on <Timestamp at={gap.reconciled.at} />: “{gap.reconciled.account}”
             </Text>
           ) : (
             <OpenGap key={gap.id} gap={gap} mayReconcile={allowed.includes("reconcile")} />
@@ -50,13 +49,13 @@ function OpenGap({ gap, mayReconcile }: { gap: Gap; mayReconcile: boolean }) {
   return (
     <Stack gap="sm">
       <Alert color="yellow" icon={<IconAlertTriangle />} title={gap.explanation}>
-        Found on <Moment at={gap.foundAt} />. Sending stays paused until a manager has done this:
+        Found on <Timestamp at={gap.foundAt} />. Sending stays paused until a manager has done this:
         <List type="ordered" size="sm" mt={4}>
           <List.Item>
             Ask each carrier what it has taken since{" "}
             {gap.backupTakenAt ? (
               <>
-                the backup of <Moment at={gap.backupTakenAt} />
+                the backup of <Timestamp at={gap.backupTakenAt} />
               </>
             ) : (
               "the last entry before that"

@@ -5,10 +5,10 @@ import { useAction } from "../api/use-action.ts";
 import { Copyable } from "../ui/copyable.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { formatCount } from "../ui/format.ts";
-import { Moment } from "../ui/moment.tsx";
 import { ProblemAlert } from "../ui/problem-alert.tsx";
 import { saveFile } from "../ui/save-file.ts";
 import { Section } from "../ui/section.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 import { JournalReport } from "./journal-report.tsx";
 
 export function SealedLog({ journal }: { journal: Schemas["Journal"] }) {
@@ -49,7 +49,7 @@ export function SealedLog({ journal }: { journal: Schemas["Journal"] }) {
           <Fact label="Entries sealed" note={waiting > 0 && `${formatCount(waiting)} more to seal`}>
             {formatCount(sealed)}
           </Fact>
-          <Fact label="Last checkpoint">{checkpoint && <Moment at={checkpoint.at} />}</Fact>
+          <Fact label="Last checkpoint">{checkpoint && <Timestamp at={checkpoint.at} />}</Fact>
           <Fact label="Signing key" note="Auditors give this to scx verify --key.">
             <Copyable>{fingerprint}</Copyable>
           </Fact>
@@ -61,7 +61,7 @@ export function SealedLog({ journal }: { journal: Schemas["Journal"] }) {
                 label="Another key"
                 note={
                   <>
-                    First used <Moment at={firstUsedAt} />
+                    First used <Timestamp at={firstUsedAt} />
                   </>
                 }
               >

@@ -1,4 +1,4 @@
-import { textsIn } from "../ui/address.ts";
+import { searchParamsAsText } from "../ui/search-params.ts";
 
 const financeFields = ["tab", "from", "to", "invoicing", "status", "search"] as const;
 const onTimeFields = ["by", "from", "to", "mode", "carrier"] as const;
@@ -10,11 +10,11 @@ export type OnTimeFilters = Partial<Record<(typeof onTimeFields)[number], string
 type Address = Record<string, unknown>;
 
 export function financeFiltersIn(address: Address): FinanceFilters {
-  return textsIn(address, financeFields);
+  return searchParamsAsText(address, financeFields);
 }
 
 export function onTimeFiltersIn(address: Address): OnTimeFilters {
-  return textsIn(address, onTimeFields);
+  return searchParamsAsText(address, onTimeFields);
 }
 
 /** The choice that the address names, or else the first. */

@@ -5,11 +5,10 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { ApiProblem, answerOf, api, byId, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
-import { FormModal } from "../ui/form-modal.tsx";
+import { FormModal, ReasonModal } from "../ui/form-modal.tsx";
 import { counted, formatMoney } from "../ui/format.ts";
 import { Loaded } from "../ui/loaded.tsx";
 import { MoneyInput, typedMoney } from "../ui/money-input.tsx";
-import { ReasonModal } from "../ui/reason-modal.tsx";
 import type { Invoice } from "./invoice-columns.tsx";
 
 export function AssignModal({ invoice, onClose }: { invoice: Invoice; onClose(): void }) {

@@ -1,9 +1,8 @@
 import { NativeSelect, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useAction } from "../api/use-action.ts";
-import { FormModal } from "../ui/form-modal.tsx";
+import { FormModal, ModalButton } from "../ui/form-modal.tsx";
 import { Loaded } from "../ui/loaded.tsx";
-import { ModalButton } from "../ui/modal-button.tsx";
 import { Section } from "../ui/section.tsx";
 import { caseListsOf, changeListOf, EffectSections } from "./effects.tsx";
 import { ImportReport, Tally, useImport } from "./import-report.tsx";

@@ -3,9 +3,9 @@ import { labelOfField } from "../shipments/field-labels.ts";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { TextLink } from "../ui/links.tsx";
 import { Loaded } from "../ui/loaded.tsx";
-import { Moment } from "../ui/moment.tsx";
 import { Page } from "../ui/page.tsx";
 import { Section } from "../ui/section.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 import { ImportReport, useImport } from "./import-report.tsx";
 
 export function ImportPage() {
@@ -17,7 +17,7 @@ export function ImportPage() {
     <Page
       title={data?.fileName ?? "An import"}
       back={<TextLink to="/imports">Import</TextLink>}
-      description={data && <Moment at={data.startedAt} />}
+      description={data && <Timestamp at={data.startedAt} />}
     >
       <Loaded query={report}>{(shown) => <ImportReport report={shown} />}</Loaded>
       {mapping.length > 0 && (

@@ -6,8 +6,8 @@ import { type Column, DataTable } from "../ui/data-table.tsx";
 import { formatCount } from "../ui/format.ts";
 import { TextLink } from "../ui/links.tsx";
 import { Loaded } from "../ui/loaded.tsx";
-import { Moment } from "../ui/moment.tsx";
 import { Section } from "../ui/section.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 import { ImportBadge } from "./import-report.tsx";
 import { UndoButton } from "./undo.tsx";
 
@@ -28,7 +28,7 @@ const columns: Column<Summary>[] = [
     note: ({ startedAt, feed }) => (
       <>
         {feed && `${feed.name} · `}
-        <Moment at={startedAt} />
+        <Timestamp at={startedAt} />
       </>
     ),
   },
@@ -43,7 +43,7 @@ const columns: Column<Summary>[] = [
     note: ({ undone }) =>
       undone && (
         <>
-          By {undone.by.name}, <Moment at={undone.at} relative />
+          By {undone.by.name}, <Timestamp at={undone.at} relative />
         </>
       ),
   },

@@ -20,8 +20,8 @@ import { FormModal } from "../ui/form-modal.tsx";
 import { counted, formatCount } from "../ui/format.ts";
 import { ButtonLink } from "../ui/links.tsx";
 import { Loaded } from "../ui/loaded.tsx";
-import { Moment } from "../ui/moment.tsx";
 import { Quotation } from "../ui/quotation.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 import { caseListsOf, changeListOf, type EffectList, partOf } from "./effects.tsx";
 
 type Summary = Schemas["ImportSummary"];
@@ -180,7 +180,7 @@ export function UndoneBy({ by, at, reason, kept }: NonNullable<Summary["undone"]
   return (
     <Stack gap="xs">
       <Text size="sm">
-        {by.name} undid this import on <Moment at={at} />.
+        {by.name} undid this import on <Timestamp at={at} />.
       </Text>
       <Quotation>{reason}</Quotation>
       <Kept kept={kept} />

@@ -3,8 +3,8 @@ import { useState } from "react";
 import { answerOf, api } from "../api/client.ts";
 import { EndingModal, labelOf } from "../shipments/ending-modal.tsx";
 import { DataTable } from "../ui/data-table.tsx";
+import { ModalButton } from "../ui/form-modal.tsx";
 import { counted, formatCount } from "../ui/format.ts";
-import { ModalButton } from "../ui/modal-button.tsx";
 import { Section } from "../ui/section.tsx";
 import { type ShipmentSummary, summaryColumns } from "./effects.tsx";
 

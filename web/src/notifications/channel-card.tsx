@@ -3,8 +3,8 @@ import { answerOf, api, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { counted } from "../ui/format.ts";
-import { Moment } from "../ui/moment.tsx";
 import { Section } from "../ui/section.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 
 type Channel = Schemas["NotificationChannel"];
 
@@ -44,9 +44,9 @@ export function ChannelCard({ channel }: { channel: Channel }) {
           <Fact label="To">{recipients.join(", ")}</Fact>
           <Fact label="Waiting">{waiting > 0 ? counted(waiting, "message") : "Nothing"}</Fact>
           <Fact label="Last delivery">
-            {lastDeliveredAt ? <Moment at={lastDeliveredAt} /> : "None yet"}
+            {lastDeliveredAt ? <Timestamp at={lastDeliveredAt} /> : "None yet"}
           </Fact>
-          <Fact label="Last error" note={lastError && <Moment at={lastError.at} />}>
+          <Fact label="Last error" note={lastError && <Timestamp at={lastError.at} />}>
             {lastError?.message}
           </Fact>
         </Facts>

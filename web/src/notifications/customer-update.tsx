@@ -6,8 +6,8 @@ import { useState } from "react";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
 import { live } from "../api/queries.ts";
 import { Copyable } from "../ui/copyable.tsx";
+import { ModalButton } from "../ui/form-modal.tsx";
 import { Loaded } from "../ui/loaded.tsx";
-import { ModalButton } from "../ui/modal-button.tsx";
 
 export function CustomerUpdate({ caseId }: { caseId: string }) {
   return (

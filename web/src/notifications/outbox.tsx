@@ -7,14 +7,13 @@ import { live } from "../api/queries.ts";
 import { useAction } from "../api/use-action.ts";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
-import { FormModal } from "../ui/form-modal.tsx";
+import { FormModal, ModalButton } from "../ui/form-modal.tsx";
 import { inViewersZone } from "../ui/format.ts";
 import { TextLink } from "../ui/links.tsx";
 import { byCursor, LoadMore } from "../ui/load-more.tsx";
 import { Loaded } from "../ui/loaded.tsx";
-import { ModalButton } from "../ui/modal-button.tsx";
-import { Moment } from "../ui/moment.tsx";
 import { Section } from "../ui/section.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 
 type Notification = Schemas["Notification"];
 
@@ -33,7 +32,7 @@ const columns: Column<Notification>[] = [
         {title}
       </TextLink>
     ),
-    note: ({ at }) => <Moment at={at} />,
+    note: ({ at }) => <Timestamp at={at} />,
   },
   { title: "Channel", cell: ({ channel }) => channel, note: ({ recipient }) => recipient },
   {
@@ -47,7 +46,7 @@ const columns: Column<Notification>[] = [
     note: ({ dueAt }) =>
       dueAt && (
         <>
-          Next at <Moment at={dueAt} />
+          Next at <Timestamp at={dueAt} />
         </>
       ),
   },

@@ -2,7 +2,7 @@ import { Text } from "@mantine/core";
 import { useMe } from "../api/queries.ts";
 import { formatLatenessCost } from "../shipments/lateness-cost.tsx";
 import { DataTable } from "../ui/data-table.tsx";
-import { ModalButton } from "../ui/modal-button.tsx";
+import { ModalButton } from "../ui/form-modal.tsx";
 import { Section } from "../ui/section.tsx";
 import { LatenessCostsModal } from "./lateness-costs-modal.tsx";
 import type { Policy } from "./terms.ts";

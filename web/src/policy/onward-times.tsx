@@ -7,10 +7,9 @@ import { useAction } from "../api/use-action.ts";
 import { GrowingList } from "../shipments/growing-list.tsx";
 import { AddButton, nextKey, WholeNumberInput } from "../shipments/shipment-fields.tsx";
 import { DataTable } from "../ui/data-table.tsx";
-import { FormModal } from "../ui/form-modal.tsx";
+import { FormModal, ModalButton } from "../ui/form-modal.tsx";
 import { counted } from "../ui/format.ts";
 import { Loaded } from "../ui/loaded.tsx";
-import { ModalButton } from "../ui/modal-button.tsx";
 import { Section } from "../ui/section.tsx";
 
 type Times = Schemas["OnwardTimes"];

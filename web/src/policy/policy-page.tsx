@@ -1,8 +1,8 @@
 import { Badge, Progress, SimpleGrid, Text } from "@mantine/core";
 import { useMe, useWorkspace } from "../api/queries.ts";
 import { Fact, Facts } from "../ui/facts.tsx";
+import { ModalButton } from "../ui/form-modal.tsx";
 import { formatMoney } from "../ui/format.ts";
-import { ModalButton } from "../ui/modal-button.tsx";
 import { Page } from "../ui/page.tsx";
 import { Section } from "../ui/section.tsx";
 import { LatenessCosts } from "./lateness-costs.tsx";

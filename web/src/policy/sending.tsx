@@ -4,8 +4,7 @@ import { answerOf, api, type Schemas } from "../api/client.ts";
 import { useMe, useWorkspace } from "../api/queries.ts";
 import { useAction } from "../api/use-action.ts";
 import { type Column, DataTable } from "../ui/data-table.tsx";
-import { ModalButton } from "../ui/modal-button.tsx";
-import { ReasonModal } from "../ui/reason-modal.tsx";
+import { ModalButton, ReasonModal } from "../ui/form-modal.tsx";
 import { Section } from "../ui/section.tsx";
 
 const columns: Column<Schemas["Workspace"]["connectors"][number]>[] = [

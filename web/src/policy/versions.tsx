@@ -2,8 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import { answerOf, api } from "../api/client.ts";
 import { DataTable } from "../ui/data-table.tsx";
 import { Loaded } from "../ui/loaded.tsx";
-import { Moment } from "../ui/moment.tsx";
 import { Section } from "../ui/section.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 import { changesBetween, type Policy, termsOf } from "./terms.ts";
 
 export function Versions({ latest }: { latest: number }) {
@@ -30,7 +30,7 @@ export function Versions({ latest }: { latest: number }) {
               {
                 title: "Enacted",
                 width: 260,
-                cell: ({ enactedAt }) => <Moment at={enactedAt} />,
+                cell: ({ enactedAt }) => <Timestamp at={enactedAt} />,
                 note: ({ earlier, enactedBy }) =>
                   earlier ? `by ${enactedBy}` : "with the workspace",
               },

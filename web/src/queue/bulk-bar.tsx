@@ -1,9 +1,8 @@
 import { Group, Paper, Text } from "@mantine/core";
 import { useState } from "react";
 import { answerOf, api, type Schemas } from "../api/client.ts";
+import { ModalButton, ReasonModal } from "../ui/form-modal.tsx";
 import { counted } from "../ui/format.ts";
-import { ModalButton } from "../ui/modal-button.tsx";
-import { ReasonModal } from "../ui/reason-modal.tsx";
 import { AssignMenu, SnoozeMenu } from "./triage-menus.tsx";
 import { useBulk } from "./use-bulk.ts";
 

@@ -1,5 +1,5 @@
 import type { paths } from "../api/schema.gen.ts";
-import { textsIn } from "../ui/address.ts";
+import { searchParamsAsText } from "../ui/search-params.ts";
 
 type Query = NonNullable<paths["/api/v1/cases"]["get"]["parameters"]["query"]>;
 
@@ -21,7 +21,7 @@ const fields = ["view", "search", "stage", "exception", "owner", "incident"] as 
 export type Filters = Partial<Record<(typeof fields)[number], string>>;
 
 export function filtersIn(address: Record<string, unknown>): Filters {
-  return textsIn(address, fields);
+  return searchParamsAsText(address, fields);
 }
 
 export function viewOf({ view }: Filters): keyof typeof views {

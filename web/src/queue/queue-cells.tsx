@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import type { Schemas } from "../api/client.ts";
 import { counted, formatMoney, formatRoute, formatStated, words } from "../ui/format.ts";
 import { TextLink } from "../ui/links.tsx";
-import { Moment } from "../ui/moment.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 import { costOfMissing } from "./deadline.ts";
 import { SnoozeBadge, StageBadge, StatusBadge, troubleOf } from "./stage.tsx";
 
@@ -84,7 +84,7 @@ function NarrowUrgency({
       {loss && <div>{formatMoney(loss)} at risk</div>}
       {deadline && (
         <div>
-          Expires <Moment at={deadline.at} relative />
+          Expires <Timestamp at={deadline.at} relative />
         </div>
       )}
     </Text>
@@ -114,7 +114,7 @@ function BestOption({ row: { options, recommendation, deadline, stage } }: { row
     <Cell from="md" note={costOfMissing(deadline)}>
       {words(best.mode)}, {formatMoney(best.cost)} ·{" "}
       <Text span inherit fw={600} style={unbroken}>
-        expires <Moment at={deadline.at} relative />
+        expires <Timestamp at={deadline.at} relative />
       </Text>
     </Cell>
   );

@@ -1,7 +1,7 @@
 import { Badge } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
 import { words } from "../ui/format.ts";
-import { Moment } from "../ui/moment.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 
 type Summary = Schemas["QueueRow"];
 
@@ -40,7 +40,7 @@ export function SnoozeBadge({ snoozedUntil }: Pick<Summary, "snoozedUntil">) {
   if (!snoozedUntil) return null;
   return (
     <Badge color="gray">
-      Wakes <Moment at={snoozedUntil} relative />
+      Wakes <Timestamp at={snoozedUntil} relative />
     </Badge>
   );
 }

@@ -13,8 +13,7 @@ import { useNavigate } from "@tanstack/react-router";
 import { answerOf, api } from "../api/client.ts";
 import { useMe } from "../api/queries.ts";
 import { useAction } from "../api/use-action.ts";
-import { FormModal } from "../ui/form-modal.tsx";
-import { ModalButton } from "../ui/modal-button.tsx";
+import { FormModal, ModalButton } from "../ui/form-modal.tsx";
 import {
   AddButton,
   blankJourney,

@@ -1,8 +1,8 @@
 import { Text, VisuallyHidden } from "@mantine/core";
 import { useMe } from "../api/queries.ts";
 import { type Column, DataTable } from "../ui/data-table.tsx";
+import { ModalButton } from "../ui/form-modal.tsx";
 import { formatCount, formatMoney, formatStated } from "../ui/format.ts";
-import { ModalButton } from "../ui/modal-button.tsx";
 import { DetailsModal, LineModal, NewLineModal } from "./corrections.tsx";
 import { formatLatenessCost } from "./lateness-cost.tsx";
 import type { NamedLine } from "./line-search.tsx";

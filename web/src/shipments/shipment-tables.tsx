@@ -1,9 +1,9 @@
 import { useMe } from "../api/queries.ts";
 import { DataTable } from "../ui/data-table.tsx";
+import { ModalButton } from "../ui/form-modal.tsx";
 import { formatCount, formatStated, words } from "../ui/format.ts";
-import { ModalButton } from "../ui/modal-button.tsx";
-import { Moment } from "../ui/moment.tsx";
 import { Section } from "../ui/section.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 import { doorSumOf, isEtaWithdrawn } from "./eta-account.tsx";
 import { useLineSearch } from "./line-search.tsx";
 import { LineTermsModal } from "./line-terms-modal.tsx";
@@ -58,7 +58,7 @@ export function EtaHistory(shipment: Shipment) {
           {
             title: "Source",
             cell: ({ source }) => source,
-            note: ({ assertedAt }) => <Moment at={assertedAt} />,
+            note: ({ assertedAt }) => <Timestamp at={assertedAt} />,
           },
         ]}
       />
@@ -85,7 +85,7 @@ export function Exceptions({ exceptions }: Shipment) {
             title: "Units",
             cell: ({ unitsAffected: units }) => (units ? formatCount(units) : "All"),
           },
-          { title: "Reported", cell: ({ reportedAt }) => <Moment at={reportedAt} /> },
+          { title: "Reported", cell: ({ reportedAt }) => <Timestamp at={reportedAt} /> },
         ]}
       />
     </Section>

@@ -4,7 +4,7 @@ import { dayAt, formatStated } from "../ui/format.ts";
 import { TextLink } from "../ui/links.tsx";
 import { LoadMore } from "../ui/load-more.tsx";
 import { Loaded } from "../ui/loaded.tsx";
-import { Moment } from "../ui/moment.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 import { formatField, labelOfField } from "./field-labels.ts";
 import { useLineSearch } from "./line-search.tsx";
 import type { Shipment } from "./shipment-state.tsx";
@@ -22,7 +22,7 @@ export function SaidBy({ source, at, importId, reason }: Saying) {
       ) : (
         source.name
       )}
-      , <Moment at={at} relative />
+      , <Timestamp at={at} relative />
       {reason && (
         <>
           : <q dir="auto">{reason}</q>

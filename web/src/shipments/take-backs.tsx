@@ -1,7 +1,7 @@
 import { Group, Text } from "@mantine/core";
 import { useMe, useWorkspace } from "../api/queries.ts";
+import { ModalButton } from "../ui/form-modal.tsx";
 import { dayAt, formatCount, formatStated } from "../ui/format.ts";
-import { ModalButton } from "../ui/modal-button.tsx";
 import { CorrectionModal } from "./corrections.tsx";
 import type { Shipment } from "./shipment-state.tsx";
 

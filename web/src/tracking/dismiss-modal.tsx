@@ -1,6 +1,6 @@
 import { answerOf, api } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
-import { ReasonModal } from "../ui/reason-modal.tsx";
+import { ReasonModal } from "../ui/form-modal.tsx";
 
 interface DismissModalProps {
   eventIds: string[];

@@ -5,7 +5,7 @@ import { live } from "../api/queries.ts";
 import { useAction } from "../api/use-action.ts";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 import { counted, words } from "../ui/format.ts";
-import { Moment } from "../ui/moment.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 import { RawMessageLink } from "./raw-message-link.tsx";
 
 type Message = Schemas["TrackingMessage"];
@@ -28,7 +28,11 @@ const statuses: Record<Message["status"], { label: string; color: string }> = {
 };
 
 const columns: Column<Message>[] = [
-  { title: "Received", width: 130, cell: ({ receivedAt }) => <Moment at={receivedAt} relative /> },
+  {
+    title: "Received",
+    width: 130,
+    cell: ({ receivedAt }) => <Timestamp at={receivedAt} relative />,
+  },
   {
     title: "From",
     width: 200,

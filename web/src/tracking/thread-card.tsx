@@ -1,10 +1,10 @@
 import { Badge, Group, Stack, Text } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
 import { ShipmentLink } from "../shipments/shipment-state.tsx";
+import { ModalButton } from "../ui/form-modal.tsx";
 import { counted, words } from "../ui/format.ts";
-import { ModalButton } from "../ui/modal-button.tsx";
-import { Moment } from "../ui/moment.tsx";
 import { Section } from "../ui/section.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 import { AssignModal } from "./assign-modal.tsx";
 import { DismissModal } from "./dismiss-modal.tsx";
 import { EventTimeline } from "./event-timeline.tsx";
@@ -36,7 +36,7 @@ export function ThreadCard({ thread }: { thread: Thread }) {
           <Badge color={color}>{label}</Badge>
           <span>
             {[...named.slice(1, identifiersShown), counted(size, "event")].join(" · ")} ·{" "}
-            <Moment at={receivedAt} relative />
+            <Timestamp at={receivedAt} relative />
           </span>
         </Group>
       }
@@ -75,7 +75,7 @@ function Why({ status, candidates, decision }: Thread) {
   if (decision) {
     return (
       <Text size="sm">
-        Dismissed by {decision.by.name}, <Moment at={decision.at} relative />
+        Dismissed by {decision.by.name}, <Timestamp at={decision.at} relative />
         {decision.reason && `: ${decision.reason}`}
       </Text>
     );

@@ -1,5 +1,16 @@
-import { Button, Group, Modal, type ModalProps, Stack, Text } from "@mantine/core";
+import {
+  Button,
+  type ButtonProps,
+  Group,
+  Modal,
+  type ModalProps,
+  Stack,
+  Text,
+  Textarea,
+} from "@mantine/core";
+import { useDisclosure, useFocusReturn, useInputState } from "@mantine/hooks";
 import type { ReactNode } from "react";
+import type { Action } from "../api/use-action.ts";
 import { ProblemAlert } from "./problem-alert.tsx";
 
 interface FormModalProps {
@@ -58,5 +69,50 @@ export function FormModal(props: FormModalProps) {
         </Stack>
       </form>
     </Modal>
+  );
+}
+
+interface ReasonModalProps {
+  title: string;
+  intro: ReactNode;
+  submitLabel: string;
+  required?: boolean;
+  action: Action<string>;
+  onClose(): void;
+}
+
+/** Confirms an action, and takes the reason that goes on the record with it. */
+export function ReasonModal({ required, ...modal }: ReasonModalProps) {
+  const [reason, setReason] = useInputState("");
+  return (
+    <FormModal {...modal} onSubmit={() => modal.action.mutate(reason)}>
+      <Textarea
+        label="Reason"
+        required={required}
+        value={reason}
+        onChange={setReason}
+        rows={3}
+        data-autofocus
+      />
+    </FormModal>
+  );
+}
+
+interface ModalButtonProps extends Omit<ButtonProps, "children"> {
+  label: string;
+  children(close: () => void): ReactNode;
+}
+
+/** The modal is made anew on each press, so a form never opens with old answers in it. */
+export function ModalButton({ label, children, ...button }: ModalButtonProps) {
+  const [opened, { open, close }] = useDisclosure();
+  useFocusReturn({ opened });
+  return (
+    <>
+      <Button variant="default" {...button} onClick={open}>
+        {label}
+      </Button>
+      {opened && children(close)}
+    </>
   );
 }

@@ -4,7 +4,7 @@ import type { Place } from "../../../domain/tracking/event.ts";
 import { type Codebook, identifiers } from "../codebook.ts";
 import type { Draft } from "../collector.ts";
 import type { Fields } from "../json/fields.ts";
-import { gravest } from "../meaning.ts";
+import { mostSerious } from "../meaning.ts";
 import { placeOf } from "../places.ts";
 
 /** One object of a JSON:API document. */
@@ -77,7 +77,7 @@ export function holdsInForce(holds: Fields[], codes: Codebook): Hold[] {
     const kind = meaning ? meaning.exception : "hold";
     if (kind) byKind.set(kind, { kind, name, description: hold.text("description") });
   }
-  const first = gravest([...byKind.keys()]);
+  const first = mostSerious([...byKind.keys()]);
   return [...byKind.values()].sort((a, b) => Number(b.kind === first) - Number(a.kind === first));
 }
 

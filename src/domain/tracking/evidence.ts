@@ -1,16 +1,16 @@
-import { type Evidence, isFlagged, quoting, stating } from "../case/evidence.ts";
+import { type Evidence, isFlagged, quotedEvidence, statedEvidence } from "../case/evidence.ts";
 import type { OpenException, Shipment } from "../case/shipment.ts";
 import { sumOf } from "../facts/differences.ts";
 import { isDelivery } from "./event.ts";
-import { asLabel, type HeardEvent } from "./heard.ts";
+import { asLabel, type ReceivedEvent } from "./received-event.ts";
 
 /** A file that repeats a long history must not bury the case. The events keep all their text. */
 const quotationsMax = 20;
 
-type Finding = [statement: string, event: HeardEvent | undefined];
+type Finding = [statement: string, event: ReceivedEvent | undefined];
 
 /** What fresh events have changed, in our words, and what the carrier wrote of it, in theirs. */
-export function evidenceOf(before: Shipment, after: Shipment, fresh: HeardEvent[]): Evidence[] {
+export function evidenceOf(before: Shipment, after: Shipment, fresh: ReceivedEvent[]): Evidence[] {
   const findings = [
     ...etaFindings(before, after, fresh),
     ...exceptionFindings(before, after, fresh),
@@ -19,13 +19,13 @@ export function evidenceOf(before: Shipment, after: Shipment, fresh: HeardEvent[
   ];
   const statements = findings.map(([statement, event]) =>
     event
-      ? { ...stating("carrier_data", event.source, statement), message: event.message }
-      : stating("system", "tracking", statement),
+      ? { ...statedEvidence("carrier_data", event.source, statement), message: event.message }
+      : statedEvidence("system", "tracking", statement),
   );
   return [...statements, ...quotationsFrom(fresh)];
 }
 
-function etaFindings(before: Shipment, after: Shipment, fresh: HeardEvent[]): Finding[] {
+function etaFindings(before: Shipment, after: Shipment, fresh: ReceivedEvent[]): Finding[] {
   const [was, is] = [before.eta, after.eta];
   if (!is || is.eta.iso === was?.eta.iso) return [];
   const moved = was ? `moved from ${was.eta.iso} to` : "is";
@@ -33,7 +33,7 @@ function etaFindings(before: Shipment, after: Shipment, fresh: HeardEvent[]): Fi
   return [[`The ETA ${moved} ${is.eta.iso}.${sum}`, fresh.find(({ id }) => id === is.eventId)]];
 }
 
-function exceptionFindings(before: Shipment, after: Shipment, fresh: HeardEvent[]): Finding[] {
+function exceptionFindings(before: Shipment, after: Shipment, fresh: ReceivedEvent[]): Finding[] {
   const lacking = (shipment: Shipment) => (exception: OpenException) =>
     !shipment.exceptions.some(
       ({ kind, bookingId }) => kind === exception.kind && bookingId === exception.bookingId,
@@ -56,7 +56,7 @@ function exceptionFindings(before: Shipment, after: Shipment, fresh: HeardEvent[
   return [...raised, ...cleared];
 }
 
-function legFindings(before: Shipment, after: Shipment, fresh: HeardEvent[]): Finding[] {
+function legFindings(before: Shipment, after: Shipment, fresh: ReceivedEvent[]): Finding[] {
   return after.legs.flatMap(({ bookingId, eta, deliveredAt }): Finding[] => {
     const was = before.legs.find((leg) => leg.bookingId === bookingId);
     if (deliveredAt && !was?.deliveredAt) {
@@ -69,7 +69,7 @@ function legFindings(before: Shipment, after: Shipment, fresh: HeardEvent[]): Fi
   });
 }
 
-function deliveryFindings(before: Shipment, after: Shipment, fresh: HeardEvent[]): Finding[] {
+function deliveryFindings(before: Shipment, after: Shipment, fresh: ReceivedEvent[]): Finding[] {
   if (after.deliveredAt?.iso === before.deliveredAt?.iso) return [];
   return after.deliveredAt
     ? [[`The shipment was delivered on ${after.deliveredAt.iso}.`, fresh.findLast(isDelivery)]]
@@ -77,11 +77,11 @@ function deliveryFindings(before: Shipment, after: Shipment, fresh: HeardEvent[]
 }
 
 /** The words beside an exception, and any that read like an instruction. */
-function quotationsFrom(fresh: HeardEvent[]): Evidence[] {
+function quotationsFrom(fresh: ReceivedEvent[]): Evidence[] {
   const byText = new Map<string, Evidence>();
   for (const { text, source, message, exception } of fresh) {
     if (!text) continue;
-    const quotation = { ...quoting(source, text), message };
+    const quotation = { ...quotedEvidence(source, text), message };
     if (exception || isFlagged(quotation)) byText.set(text.untrusted, quotation);
   }
   const flaggedLast = [...byText.values()].sort((a, b) => +isFlagged(a) - +isFlagged(b));

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 
-export type Dice = ReturnType<typeof diceFrom>;
+export type Dice = ReturnType<typeof seededRandom>;
 
 /** The same seed gives the same numbers, on any machine. */
-export function diceFrom(seed: string) {
+export function seededRandom(seed: string) {
   let throws = 0;
 
   /** The range includes both `low` and `high`. */

@@ -4,7 +4,7 @@ import { type NotarySettings, recordRetiredKeys } from "./key-file.ts";
 import { folderNotary, type Notary } from "./notary.ts";
 import { fingerprintOf, publicKeyOf } from "./signing.ts";
 
-export const holdingsSchema = z.object({
+export const notaryBackupSchema = z.object({
   publicKey: z.base64(),
   retiredKeys: z.array(z.base64()),
   checkpoint: checkpointSchema.nullable(),
@@ -12,9 +12,9 @@ export const holdingsSchema = z.object({
 });
 
 /** The public keys and checkpoints in a backup. The private key stays out of a token's reach. */
-export type Holdings = z.infer<typeof holdingsSchema>;
+export type NotaryBackup = z.infer<typeof notaryBackupSchema>;
 
-export async function holdingsOf(notary: Notary): Promise<Holdings> {
+export async function backUpNotary(notary: Notary): Promise<NotaryBackup> {
   return {
     publicKey: publicKeyOf(await notary.signingKey()),
     retiredKeys: await notary.retiredKeys(),
@@ -24,12 +24,12 @@ export async function holdingsOf(notary: Notary): Promise<Holdings> {
 }
 
 /** A folder that outlived its database may know more of the journal than the backup does. */
-export function laterCheckpoint(here: Checkpoint | null, { checkpoint }: Holdings) {
+export function laterCheckpoint(here: Checkpoint | null, { checkpoint }: NotaryBackup) {
   return here && here.size >= (checkpoint?.size ?? 0) ? here : checkpoint;
 }
 
 /** Adds a backup's keys and checkpoints to this folder, and returns both signers' fingerprints. */
-export async function takeOver(settings: NotarySettings, holdings: Holdings) {
+export async function restoreNotary(settings: NotarySettings, holdings: NotaryBackup) {
   const notary = folderNotary(settings);
   const [current, backedUp] = [publicKeyOf(await notary.signingKey()), holdings.publicKey];
   const retired = [...holdings.retiredKeys, backedUp].filter((each) => each !== current);

@@ -1,10 +1,26 @@
 import { sql } from "kysely";
 import { conflict, type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
 import type { Transaction } from "../database.ts";
+import { lockDataDir } from "../embedded/lock.ts";
+import { hasEmbeddedStore, openEmbedded, unmarkMoved } from "../embedded/open.ts";
 import { takeLock } from "../locks.ts";
 import { migrateWithin, type Release } from "../migrate.ts";
+import type { Store, StoreSettings } from "../open.ts";
+import { openPostgres } from "../postgres.ts";
 import { type Row, readForeignKeys, readTables, type Table } from "./catalog.ts";
 import type { Layout, Snapshot } from "./snapshot.ts";
+
+/** Opens the store and leaves it unmigrated: the backup says which schema its rows fit. */
+export async function openRestoreTarget({ dataDir, databaseUrl }: StoreSettings): Promise<Store> {
+  if (!databaseUrl) {
+    if (!hasEmbeddedStore(dataDir)) unmarkMoved(dataDir);
+    return openEmbedded(dataDir);
+  }
+
+  // When a workspace moves to PostgreSQL in place, the server that it leaves must have stopped.
+  if (hasEmbeddedStore(dataDir)) lockDataDir(dataDir)();
+  return openPostgres(databaseUrl);
+}
 
 /**
  * Builds the schema as the snapshot knew it, loads the rows, and migrates on from there. Returns
@@ -96,4 +112,14 @@ async function insertRows(tx: Transaction, { name, columns }: Table, rows: Row[]
     insert into ${sql.id(name)} (${sql.join(names)}) overriding system value
     select ${sql.join(values)} from jsonb_array_elements(${JSON.stringify(rows)}::jsonb) as texts
   `.execute(tx);
+}
+
+/** The agent's sessions have moved on since the backup, and driving them again would be billed. */
+export async function endLiveRuns(tx: Transaction, because: string): Promise<number> {
+  const ended = await tx
+    .updateTable("agent_runs")
+    .set({ ended_because: because, is_awake: false, trouble: null })
+    .where("ended_because", "is", null)
+    .executeTakeFirstOrThrow();
+  return Number(ended.numUpdatedRows);
 }

@@ -1,16 +1,17 @@
-import { validateCancel } from "../../domain/booking/cancellation.ts";
+import type { Booking } from "../../domain/booking/booking.ts";
+import { type CancelContext, validateCancel } from "../../domain/booking/cancellation.ts";
 import type { Action } from "../../domain/decision/action.ts";
 import type { Situation } from "../../domain/decision/situation.ts";
 import { approverRefusal, totalSpendMinor, validate } from "../../domain/decision/validator.ts";
 import type { Refusal } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { bookingIn, type ShipmentContext } from "../context.ts";
-import { cancelContext } from "./cancel-context.ts";
+import { connectorFor } from "../services.ts";
 
 // Showing, approving and sending a card all use these checks, so the three cannot disagree.
 
 /** What stops this action, whoever approves it. */
-export function obstacleTo(
+export function actionRefusal(
   action: Action,
   situation: Situation,
   open: ShipmentContext,
@@ -20,11 +21,23 @@ export function obstacleTo(
 }
 
 /** What stops this person from approving it. */
-export function obstacleToApprover(
+export function approvalRefusal(
   action: Action,
   parties: { proposer: Actor; approver: Actor },
   situation: Situation,
 ): Refusal | null {
   if (action.kind === "cancel") return permissionRefusal(parties.approver, "manage");
   return approverRefusal(parties, totalSpendMinor(action, situation), situation.policy);
+}
+
+/** What stands in when a booking's connector is gone or points elsewhere: a person cancels it. */
+export function cancelContext(
+  booking: Booking,
+  { services, policy }: ShipmentContext,
+): CancelContext {
+  const manual = services.connectors.find(({ profile }) => profile.type === "manual");
+  const wentByConnector = booking.authorization.proposalId || booking.foundAt;
+  const own = wentByConnector ? connectorFor(services, booking) : undefined;
+  const connector = (own ?? manual)?.profile ?? booking.action.connector;
+  return { booking, policy, connector };
 }

@@ -16,7 +16,7 @@ export interface InboxDecision {
 }
 
 /** An event as it first reached us. */
-export interface HeardEvent extends TrackingEvent {
+export interface ReceivedEvent extends TrackingEvent {
   id: string;
   /** The name under which its ETAs are shown. */
   source: string;
@@ -24,7 +24,7 @@ export interface HeardEvent extends TrackingEvent {
   receivedAt: Instant;
 }
 
-export function heardIn(message: TrackingMessage, event: TrackingEvent): HeardEvent {
+export function receivedIn(message: TrackingMessage, event: TrackingEvent): ReceivedEvent {
   const namesItself = event.sender !== event.format;
   // The spread comes last: Node adds properties after one ten times more slowly.
   return {
@@ -76,7 +76,7 @@ const westernmost = "UTC-12";
  * The latest that a sender can have known something, to set against what people here have said.
  * Its clock may be in any zone, and a doubt must not bury a warning.
  */
-export function knownBy(time: StatedTime | null, { receivedAt }: HeardEvent): Instant {
+export function knownBy(time: StatedTime | null, { receivedAt }: ReceivedEvent): Instant {
   const latest = time ? endOf(time, westernmost) : receivedAt;
   return latest < receivedAt ? latest : receivedAt;
 }

@@ -1,4 +1,4 @@
-import { type Evidence, quoting, stating } from "../domain/case/evidence.ts";
+import { type Evidence, quotedEvidence, statedEvidence } from "../domain/case/evidence.ts";
 import type { Source } from "../domain/case/shipment.ts";
 import type { Edit } from "../domain/facts/revise.ts";
 import type { Facts } from "../domain/facts/statement.ts";
@@ -8,7 +8,7 @@ import { untrusted } from "../domain/text.ts";
 
 /** Evidence of what an actor entered in a form, in a sentence that the product wrote. */
 export function enteredBy(actor: Actor, statement: string): Evidence {
-  return stating(isPerson(actor) ? "operator" : "carrier_data", actor.name, statement);
+  return statedEvidence(isPerson(actor) ? "operator" : "carrier_data", actor.name, statement);
 }
 
 export function sourceOf(actor: Actor): Source {
@@ -22,7 +22,7 @@ export function editBy(actor: Actor, facts: Facts | null, reason?: string): Edit
 }
 
 /** Free text as evidence. It is trusted from a signed-in person, and untrusted from a program. */
-export function saidBy(actor: Actor, text: string | null | undefined): Evidence[] {
+export function commentBy(actor: Actor, text: string | null | undefined): Evidence[] {
   if (!text) return [];
-  return [isPerson(actor) ? enteredBy(actor, text) : quoting(actor.name, untrusted(text))];
+  return [isPerson(actor) ? enteredBy(actor, text) : quotedEvidence(actor.name, untrusted(text))];
 }

@@ -1,5 +1,5 @@
 /** What a connector can promise. The engine acts on this alone, never on who the carrier is. */
-export interface Declaration {
+export interface ConnectorCapabilities {
   timeoutMs: number;
   /** How long a repeated reference gets the first answer, a decline included. Zero: not at all. */
   deduplicatesForSeconds: number;
@@ -20,5 +20,5 @@ export interface ConnectorProfile {
   name: string;
   type: (typeof connectorTypes)[number];
   endpoint: string | null;
-  declares: Declaration;
+  declares: ConnectorCapabilities;
 }

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Brand } from "./brand.tsx";
 
 /** The frame of a page that is shown before sign-in. */
-export function Doorway({ title, children }: { title: string; children: ReactNode }) {
+export function SignedOutPage({ title, children }: { title: string; children: ReactNode }) {
   useDocumentTitle(`${title} · Exception Commander`);
   return (
     <Center component="main" mih="100dvh" p="md">

@@ -2,17 +2,17 @@ import type { Booking } from "../../domain/booking/booking.ts";
 import { markPresumedSent, settlingMs } from "../../domain/booking/dispatch.ts";
 import type { Hold } from "../../domain/booking/order.ts";
 import {
-  foundBeside,
+  bookingFromListing,
+  type CarrierListing,
   isListingOf,
-  type Listing,
-  markForestalled,
+  markAlreadyBooked,
   markFound,
   numbered,
   unrecordedAmong,
   unusedOrdinal,
 } from "../../domain/booking/purchase.ts";
 import { listingWording, mismatchWording } from "../../domain/booking/wording.ts";
-import { stating } from "../../domain/case/evidence.ts";
+import { statedEvidence } from "../../domain/case/evidence.ts";
 import type { Change, ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import { wireReferenceOf } from "../../domain/decision/action.ts";
 import { systemActorId } from "../../domain/roles.ts";
@@ -30,7 +30,7 @@ import {
   inquiriesAbout,
   lookAhead,
 } from "./ask-carriers.ts";
-import { announce } from "./record-order.ts";
+import { describeStatus } from "./record-order.ts";
 
 // Before a booking first goes out, the carriers are asked whether this shipment has one that we lost.
 
@@ -38,13 +38,13 @@ import { announce } from "./record-order.ts";
 const reopensWithinMs = 7 * dayMs;
 
 /** When history was or may have been lost, if this shipment could have been booked in it. */
-export function lossBearingOn(open: ShipmentContext): Instant | null {
+export function historyLossAffecting(open: ShipmentContext): Instant | null {
   const { record, historyLostAt } = open;
   const isLost = historyLostAt && mayHaveBeenBooked(record, historyLostAt, historyLostAt);
-  return isLost ? historyLostAt : (downtimeBearingOn(open)?.from ?? null);
+  return isLost ? historyLostAt : (downtimeAffecting(open)?.from ?? null);
 }
 
-export function downtimeBearingOn({ record, downtime }: ShipmentContext): Downtime | null {
+export function downtimeAffecting({ record, downtime }: ShipmentContext): Downtime | null {
   return downtime && mayHaveBeenBooked(record, downtime.from, downtime.until) ? downtime : null;
 }
 
@@ -64,7 +64,7 @@ function predatesThisProcess(at: Instant, { services, now }: TransactionContext)
 }
 
 /** How long until a request from a lost history is sure to be listed. */
-function unlistedForMs(booking: Booking, open: ShipmentContext): number {
+function listingWaitMs(booking: Booking, open: ShipmentContext): number {
   const { services, record } = open;
   const connector = connectorFor(services, booking);
   const isCleared = booking.clearance && !predatesThisProcess(booking.clearance.at, open);
@@ -72,7 +72,7 @@ function unlistedForMs(booking: Booking, open: ShipmentContext): number {
 
   const { declares } = connector.profile;
   const isOld = record.cases.some(({ openedAt }) => predatesThisProcess(openedAt, open));
-  const loss = lossBearingOn(open);
+  const loss = historyLossAffecting(open);
   const quietMs = Math.min(
     isOld ? services.clock.stopwatch.runningMs() : Infinity,
     loss ? sinceLossMs(services, loss) : Infinity,
@@ -81,36 +81,46 @@ function unlistedForMs(booking: Booking, open: ShipmentContext): number {
 }
 
 /** The look-ups to make before a first send, and the state for which they were planned. */
-export interface Survey {
+export interface PreSendCheck {
   inquiries: Inquiry[];
   loss: Instant | null;
-  unlistedForMs: number;
+  listingWaitMs: number;
   bookings: Booking[];
 }
 
-export interface Surveyed extends Survey, Findings {}
+export interface PreSendResult extends PreSendCheck, Findings {}
 
-export async function planSurvey(booking: Booking, open: ShipmentContext): Promise<Survey> {
-  const loss = lossBearingOn(open);
+export async function planPreSendCheck(
+  booking: Booking,
+  open: ShipmentContext,
+): Promise<PreSendCheck> {
+  const loss = historyLossAffecting(open);
   const ahead = loss ? lookAhead.afterLoss : lookAhead.usual;
   return {
     inquiries: await inquiriesAbout(open, ahead, booking),
     loss,
-    unlistedForMs: unlistedForMs(booking, open),
+    listingWaitMs: listingWaitMs(booking, open),
     bookings: open.record.bookings,
   };
 }
 
-export async function runSurvey(services: Services, survey: Survey): Promise<Surveyed> {
-  const findings = await askCarriers(survey.inquiries, { inHaste: survey.loss === null });
+export async function runPreSendCheck(
+  services: Pick<Services, "db" | "clock">,
+  check: PreSendCheck,
+): Promise<PreSendResult> {
+  const findings = await askCarriers(check.inquiries, { inHaste: check.loss === null });
   // One lost purchase means that others may be lost, at carriers that cannot be asked.
-  const lost = unrecordedAmong(findings.listings, survey.bookings).filter(({ quote }) => !quote);
-  if (!survey.loss && lost.length > 0) await noteLoss(services, services.db);
-  return { ...survey, ...findings };
+  const lost = unrecordedAmong(findings.listings, check.bookings).filter(({ quote }) => !quote);
+  if (!check.loss && lost.length > 0) await noteLoss(services, services.db);
+  return { ...check, ...findings };
 }
 
 /** Records each purchase that was missing, in place of sending this one. Null if there is none. */
-export async function recordFinds(booking: Booking, listings: Listing[], locked: LockedShipment) {
+export async function recordFoundBookings(
+  booking: Booking,
+  listings: CarrierListing[],
+  locked: LockedShipment,
+) {
   const { record, installationId, now, services } = locked;
   const unrecorded = unrecordedAmong(listings, record.bookings);
   const own =
@@ -118,7 +128,7 @@ export async function recordFinds(booking: Booking, listings: Listing[], locked:
     listings.find((listing) => isCancelledSince(booking, listing, locked));
   if (!own && unrecorded.length === 0) return null;
 
-  const changes = [own ? foundInPlaceOf(booking, own, now) : forestalled(booking, locked)];
+  const changes = [own ? foundInPlaceOf(booking, own, now) : refusedAsDuplicate(booking, locked)];
   const bookings = [...record.bookings];
   for (const listing of unrecorded.filter((each) => each !== own)) {
     const id = nextBookingId(booking.caseId, { ...record, bookings });
@@ -130,7 +140,7 @@ export async function recordFinds(booking: Booking, listings: Listing[], locked:
       `${listing.connector.name}:${listing.reference}`,
     );
     const wireReference = isTaken ? standIn : listing.reference;
-    const found = foundBeside(booking, listing, { id, now, wireReference });
+    const found = bookingFromListing(booking, listing, { id, now, wireReference });
     bookings.push(found);
     changes.push(announced(found, listing));
   }
@@ -142,7 +152,7 @@ export async function recordFinds(booking: Booking, listings: Listing[], locked:
 /** This very approval may have been sent, and then cancelled on purpose. */
 function isCancelledSince(
   booking: Booking,
-  listing: Listing,
+  listing: CarrierListing,
   context: TransactionContext,
 ): boolean {
   const wasCancelled = listing.records.some(({ status }) => status === "cancelled");
@@ -154,47 +164,57 @@ function isCancelledSince(
 type BookingChange = Change & { booking: Booking };
 
 /** A look-up by a quote's handle tells the terms too, so the usual reconciling can judge them. */
-function foundInPlaceOf(booking: Booking, listing: Listing, now: Instant): BookingChange {
+function foundInPlaceOf(booking: Booking, listing: CarrierListing, now: Instant): BookingChange {
   const found = listing.quote
     ? markPresumedSent(booking, "already_bought", now)
     : markFound(booking, listing, now);
   return announced(found, listing);
 }
 
-function announced(booking: Booking, listing: Listing): BookingChange {
+function announced(booking: Booking, listing: CarrierListing): BookingChange {
   const evidence = [
-    stating("carrier_data", booking.action.provider, listingWording(listing)),
-    stating("system", booking.id, announce(booking)),
+    statedEvidence("carrier_data", booking.action.provider, listingWording(listing)),
+    statedEvidence("system", booking.id, describeStatus(booking)),
   ];
   return { type: "booking.found", booking, evidence };
 }
 
-function forestalled(
+function refusedAsDuplicate(
   approved: Booking,
   { installationId, now }: TransactionContext,
 ): BookingChange {
-  const booking = markForestalled(approved, installationId, now);
-  const evidence = [stating("system", booking.id, announce(booking))];
+  const booking = markAlreadyBooked(approved, installationId, now);
+  const evidence = [statedEvidence("system", booking.id, describeStatus(booking))];
   return { type: "booking.refused", booking, evidence };
 }
 
 /** The booking under a reference that no carrier has seen, so that no old record answers for it. */
-export function underUnusedReference(booking: Booking, listings: Listing[], open: ShipmentContext) {
+export function underUnusedReference(
+  booking: Booking,
+  listings: CarrierListing[],
+  open: ShipmentContext,
+) {
   const ordinal = unusedOrdinal(booking, listings, open.record.bookings);
   if (ordinal === null) return { booking, evidence: [] };
   const evidence = listings
     .filter(({ records }) => records.length > 0)
-    .map((listing) => stating("carrier_data", listing.connector.name, listingWording(listing)));
+    .map((listing) =>
+      statedEvidence("carrier_data", listing.connector.name, listingWording(listing)),
+    );
   return { booking: numbered(booking, ordinal, open.installationId), evidence };
 }
 
 /** Why the carriers' answers are not yet enough to send on. */
-export function holdAfter(booking: Booking, surveyed: Surveyed, { services }: TransactionContext) {
-  const { unanswered, loss } = surveyed;
+export function reasonToHold(
+  booking: Booking,
+  checked: PreSendResult,
+  { services }: TransactionContext,
+) {
+  const { unanswered, loss } = checked;
   const hold = (cause: Hold["cause"], carrier = booking.action.provider) => ({ cause, carrier });
 
   if (unanswered.some(({ isRequired }) => isRequired)) return hold("no_answer");
   if (loss && !connectorFor(services, booking)?.findsByReference) return hold("cannot_ask");
-  if (surveyed.unlistedForMs > 0) return hold("not_listed_yet");
+  if (checked.listingWaitMs > 0) return hold("not_listed_yet");
   return loss && unanswered[0] ? hold("cannot_ask", unanswered[0].connector.profile.name) : null;
 }

@@ -7,8 +7,8 @@ import { conflict, found, type Refusal, refuseIf } from "../../domain/refusal.ts
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
 import type { Instant } from "../../domain/time.ts";
 import { withBooking } from "../context.ts";
-import type { Services } from "../services.ts";
-import { enteredBy, saidBy } from "../testimony.ts";
+import { commentBy, enteredBy } from "../entered-evidence.ts";
+import type { CaseServices } from "../services.ts";
 import { recordOrder } from "./record-order.ts";
 import { unpricedRefusal } from "./settle-mismatch.ts";
 
@@ -21,14 +21,19 @@ export function varianceRefusal(actor: Actor, { receipt }: Booking): Refusal | n
   return permissionRefusal(actor, "manage") ?? (receipt ? null : none);
 }
 
-export function recordVariance(services: Services, actor: Actor, id: string, said: TypedVariance) {
+export function recordVariance(
+  services: CaseServices,
+  actor: Actor,
+  id: string,
+  said: TypedVariance,
+) {
   return withBooking(services, id, (booking, locked) => {
     refuseIf(varianceRefusal(actor, booking));
     const account = `Recorded ${describeVariance(said)} on ${id}.`;
     return recordOrder(locked, booking, withVariance(booking, said, locked.now), {
       actorId: actor.id,
       event: "variance_recorded",
-      evidence: [enteredBy(actor, account), ...saidBy(actor, said.reason)],
+      evidence: [enteredBy(actor, account), ...commentBy(actor, said.reason)],
     });
   });
 }
@@ -41,7 +46,7 @@ export interface VarianceCorrection {
 }
 
 export function correctVariance(
-  services: Services,
+  services: CaseServices,
   actor: Actor,
   id: string,
   said: VarianceCorrection,
@@ -67,7 +72,7 @@ export function correctVariance(
     return recordOrder(locked, booking, after, {
       actorId: actor.id,
       event: replacement ? "variance_corrected" : "variance_withdrawn",
-      evidence: [enteredBy(actor, account), ...saidBy(actor, reason)],
+      evidence: [enteredBy(actor, account), ...commentBy(actor, reason)],
     });
   });
 }
@@ -98,7 +103,7 @@ export interface RefundRecord {
 }
 
 /** A cancellation has one refund, so recording it again corrects it. */
-export function recordRefund(services: Services, actor: Actor, id: string, said: RefundRecord) {
+export function recordRefund(services: CaseServices, actor: Actor, id: string, said: RefundRecord) {
   return withBooking(services, id, (booking, locked) => {
     refuseIf(permissionRefusal(actor, "manage"));
     const named = booking.cancellations.find((each) => each.id === said.cancellationId);
@@ -124,7 +129,7 @@ export function recordRefund(services: Services, actor: Actor, id: string, said:
       {
         actorId: actor.id,
         event: "refund_recorded",
-        evidence: [enteredBy(actor, account), ...saidBy(actor, said.evidence)],
+        evidence: [enteredBy(actor, account), ...commentBy(actor, said.evidence)],
       },
     );
   });

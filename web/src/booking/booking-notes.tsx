@@ -1,0 +1,111 @@
+import { Alert, Group, List, Paper, Stack, Text, Title } from "@mantine/core";
+import { IconArrowsDiff, IconHelpHexagon } from "@tabler/icons-react";
+import type { Schemas } from "../api/client.ts";
+import { Copyable } from "../ui/copyable.tsx";
+import { Fact, Facts } from "../ui/facts.tsx";
+import { formatMoney, inViewersZone } from "../ui/format.ts";
+import { Timestamp } from "../ui/timestamp.tsx";
+import { type Order, OrderBadge } from "./order-badge.tsx";
+import { OrderSheet } from "./order-sheet.tsx";
+
+export function CancellationNote({ cancellation }: { cancellation: Schemas["Cancellation"] }) {
+  const { action, authorization, refund, refusal } = cancellation;
+  const title = `Cancellation of ${action.bookingReference}`;
+  return (
+    <Paper role="group" aria-label={title} p="sm">
+      <Stack gap="xs">
+        <Group justify="space-between">
+          <Title order={3}>{title}</Title>
+          <OrderBadge order={cancellation} />
+        </Group>
+        <Text size="sm">
+          Approved by {authorization.approver.name}. {cancellation.meaning} {refusal?.message}
+        </Text>
+        {refund && (
+          <Text size="sm">
+            Refund: {refund.status}
+            {refund.amount && `, ${formatMoney(refund.amount)}`}.
+          </Text>
+        )}
+        <UnknownBriefing order={cancellation} />
+        <OrderSheet order={cancellation} />
+      </Stack>
+    </Paper>
+  );
+}
+
+export function MismatchNote({ booking }: { booking: Schemas["Booking"] }) {
+  if (booking.status !== "mismatch") return null;
+  return (
+    <Alert color="orange" icon={<IconArrowsDiff />} title={booking.mismatch?.message} role="note">
+      The carrier's books:
+      <List size="sm" pl="md">
+        {booking.carrierRecords.map(({ status, bookingReference, cost }) => (
+          <List.Item key={`${bookingReference} ${status}`}>
+            {bookingReference ?? "A request"} is {status}
+            {cost && `, at ${formatMoney(cost)}`}.
+          </List.Item>
+        ))}
+      </List>
+    </Alert>
+  );
+}
+
+export function UnknownBriefing({ order }: { order: Order }) {
+  const { briefing, absenceAttestableAfter } = order;
+  if (!briefing) return null;
+
+  return (
+    <Alert color="yellow" icon={<IconHelpHexagon />} title="The outcome is not known" role="note">
+      <Facts>
+        <Fact label="Known">{inViewersZone(briefing.known.join(" "))}</Fact>
+        <Fact label="Not known">{briefing.notKnown}</Fact>
+        <Fact label="Ask the carrier">“{briefing.askTheCarrier}”</Fact>
+        <Fact label="Reference to quote">
+          <Copyable>{order.wireReference}</Copyable>
+        </Fact>
+        <Fact label="Next">
+          {inViewersZone(briefing.whatHappensNext)}
+          {absenceAttestableAfter && (
+            <>
+              {" "}
+              A manager can attest that the carrier has it at any time, and that it has not from{" "}
+              <Timestamp at={absenceAttestableAfter} />.
+            </>
+          )}
+        </Fact>
+      </Facts>
+    </Alert>
+  );
+}
+
+/** What its receipt said before it was corrected, and what has been invoiced. */
+export function MoneyNotes({ booking: { receipt, invoices } }: { booking: Schemas["Booking"] }) {
+  return (
+    <>
+      {invoices && (
+        <Text size="sm">
+          Invoiced for {formatMoney(invoices.total)}
+          {outlookOf(invoices)}.
+        </Text>
+      )}
+      {invoices && Number(invoices.unclear.amount) > 0 && (
+        <Text size="sm">
+          {formatMoney(invoices.unclear)} is held until a manager says whether its credit notes are
+          the same money as the refunds and credits on record.
+        </Text>
+      )}
+      {receipt?.corrections?.map(({ bookingReference, cost, by, at, reason }) => (
+        <Text key={`${at} ${bookingReference} ${cost.amount}`} size="sm" c="dimmed">
+          It said {bookingReference}, for {formatMoney(cost)}, until {by.name} corrected it on{" "}
+          <Timestamp at={at} />: {reason}
+        </Text>
+      ))}
+    </>
+  );
+}
+
+function outlookOf({ toCome, isFinal }: NonNullable<Schemas["Booking"]["invoices"]>): string {
+  if (Number(toCome.amount) > 0) return `, with ${formatMoney(toCome)} held for an invoice to come`;
+  return isFinal ? ", which is final" : "";
+}
