@@ -3,11 +3,10 @@ import type { FastifyRequest } from "fastify";
 import type { Access } from "../access/open.ts";
 import { callerOfCookie } from "../access/sessions.ts";
 import { callerOfToken } from "../access/tokens.ts";
-import { refuseIf } from "../domain/refusal.ts";
+import { forbidden, type Refusal, refuseIf } from "../domain/refusal.ts";
 import { actorOnRecord, permissionRefusal } from "../domain/roles.ts";
 import { minuteMs } from "../domain/time.ts";
 import type { Caller } from "../store/access/users.ts";
-import { crossOriginRefusal } from "./cross-origin.ts";
 import { Problem } from "./problems.ts";
 import type { Api } from "./routes.ts";
 import { requestThrottle } from "./throttle.ts";
@@ -92,4 +91,28 @@ async function cookieHolder(access: Access, cookie: string | undefined): Promise
   const caller = cookie && (await callerOfCookie(access, cookie));
   if (caller) return caller;
   throw new Problem(401, "not_signed_in", "Sign in, or send Authorization: Bearer with a token.");
+}
+
+const safeMethods = ["GET", "HEAD", "OPTIONS"];
+
+/** Stops another site's page from acting with a visitor's cookie, or from signing them in. */
+export function crossOriginRefusal(request: FastifyRequest, publicUrl?: string): Refusal | null {
+  if (safeMethods.includes(request.method) || isFromOurPage(request, publicUrl)) return null;
+  return forbidden(
+    "cross_origin_request",
+    "This request came from another site's page. If the console is behind a proxy, " +
+      "set SCX_PUBLIC_URL to the address that people use.",
+  );
+}
+
+function isFromOurPage({ headers }: FastifyRequest, publicUrl?: string): boolean {
+  // The browser's own verdict survives any proxy, but is sent only over https and on loopback.
+  const site = headers["sec-fetch-site"];
+  if (site !== undefined) return site === "same-origin" || site === "none";
+
+  // A browser always names the origin of a request that can change something.
+  const { origin, host } = headers;
+  if (origin === undefined) return true;
+  if (publicUrl !== undefined && origin === new URL(publicUrl).origin) return true;
+  return URL.canParse(origin) && new URL(origin).host === host;
 }

@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
+import { resolve } from "node:path";
 import rateLimit from "@fastify/rate-limit";
+import staticFiles from "@fastify/static";
 import fastify, { type FastifyBaseLogger, LogController } from "fastify";
 import { serializerCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
 import { minuteMs } from "../domain/time.ts";
 import { acceptBodies } from "./bodies.ts";
 import { limitWhatIsInHand } from "./capacity.ts";
-import { serveConsole } from "./console.ts";
 import { guardRoutes } from "./guard.ts";
 import { setSecurityHeaders } from "./headers.ts";
 import { honourIdempotencyKeys } from "./idempotency.ts";
@@ -73,4 +74,22 @@ export async function buildServer(options: ServerOptions) {
   }
   if (webRoot !== undefined) await serveConsole(server, webRoot);
   return server;
+}
+
+/** Serves the built console. An address that names no file is one of its pages. */
+export async function serveConsole(server: Api, webRoot: string): Promise<void> {
+  await server.register(staticFiles, { root: resolve(webRoot), serve: false, dotfiles: "ignore" });
+
+  server.get<{ Params: { "*": string } }>(
+    "/*",
+    { config: { permission: "public" }, schema: { hide: true } },
+    (request, reply) => {
+      const path = request.params["*"];
+      if (/^api(\/|$)/.test(path)) return reply.callNotFound();
+      // The build puts a hash of each asset in its name, so an asset never changes.
+      if (path.startsWith("assets/"))
+        return reply.sendFile(path, { maxAge: "1y", immutable: true });
+      return reply.sendFile(/^[\w.-]+\.\w+$/.test(path) ? path : "index.html");
+    },
+  );
 }

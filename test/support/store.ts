@@ -9,7 +9,7 @@ import pg from "pg";
 import manifest from "../../package.json" with { type: "json" };
 import { watchingCommits } from "../../src/store/commits.ts";
 import { databaseOver } from "../../src/store/connect.ts";
-import { createStoreFolder } from "../../src/store/embedded/create.ts";
+import { createStoreFolder } from "../../src/store/embedded/open.ts";
 import { poolOfOne } from "../../src/store/embedded/pool.ts";
 import { maintain } from "../../src/store/embedded/upkeep.ts";
 import { migrate, thisRelease } from "../../src/store/migrate.ts";

@@ -1,3 +1,4 @@
+import type { Channel } from "../../domain/notify/channel.ts";
 import { folderNotary } from "../../evidence/log/notary.ts";
 import { readSettings, type Settings } from "../settings.ts";
 import { checkAgent } from "./agent.ts";
@@ -6,7 +7,6 @@ import { checkAddress, checkConfiguration } from "./configuration.ts";
 import { checkConnector } from "./connectors.ts";
 import { checkDataFolder, checkDropFolder, checkSigningKey } from "./files.ts";
 import { type Finding, findingsOn, messageOfExpected } from "./finding.ts";
-import { checkChannel } from "./notifications.ts";
 import { checkServer } from "./server.ts";
 import { checkStore } from "./store.ts";
 import { checkJobs, checkWork } from "./work.ts";
@@ -45,4 +45,18 @@ export async function examine(env = process.env): Promise<Finding[]> {
     ...(server.reading ? [checkJobs(server.reading.vitals)] : []),
     ...outside,
   ];
+}
+
+/** The finding names only the host, since the rest of an address can be a credential. */
+export async function checkChannel({ profile, probe }: Channel): Promise<Finding> {
+  const { name, type, host } = profile;
+  const { ok, problem } = findingsOn(`channel:${name}`);
+  const setback = await probe();
+  if (setback) {
+    const fields = type === "email" ? "`host`, `port`, `tls`, `user` and `password`" : "`url`";
+    const remedy = `Check its ${fields}, and that this machine may reach it.`;
+    return problem(`${host}: ${setback.error}`, remedy);
+  }
+  if (type === "email") return ok(`${host} is ready to take mail.`);
+  return ok(`${host} takes connections. To try the rest, send a test from the console.`);
 }

@@ -1,5 +1,7 @@
 import { found } from "../../domain/refusal.ts";
 import type { Instant } from "../../domain/time.ts";
+import { shipmentSheet } from "../../feeds/shipments/sheet.ts";
+import { fieldsOf } from "../../feeds/spreadsheet/kind.ts";
 import type { Import } from "../../store/import-tables.ts";
 import { findImport, latestImports } from "../../store/imports.ts";
 import { wholeList } from "../../store/page.ts";
@@ -26,3 +28,12 @@ export async function recentImports(services: Pick<Services, "db" | "clock">) {
 function shown<Summary extends Import>(summary: Summary, now: Instant) {
   return { ...summary, progress: progressOf(summary), canUndo: undoRefusal(summary, now) === null };
 }
+
+// The API's schemas need these lists, and may not import the feeds or the store directly.
+
+export { mappingSources } from "../../feeds/spreadsheet/mapping.ts";
+export { dateOrders, decimalMarks } from "../../feeds/spreadsheet/options.ts";
+export { askableOptions } from "../../feeds/spreadsheet/questions.ts";
+export { importStatuses } from "../../store/import-tables.ts";
+
+export const fieldNames = fieldsOf(shipmentSheet);

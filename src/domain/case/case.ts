@@ -1,4 +1,3 @@
-import { caseIdFor } from "./ids.ts";
 import { type Booking, recoveriesBy, type Unsettled, unsettledIn } from "../booking/booking.ts";
 import { bookingLifecycle } from "../booking/lifecycle.ts";
 import { isSame } from "../canonical.ts";
@@ -6,6 +5,7 @@ import type { Cargo } from "../decision/cargo.ts";
 import type { Actor } from "../roles.ts";
 import { type Instant, isAfter } from "../time.ts";
 import { isAccepted } from "./acceptance.ts";
+import { caseIdFor } from "./ids.ts";
 import { assessRisk, type Risk } from "./risk.ts";
 import { isUndone, type Shipment, undeliveredLines } from "./shipment.ts";
 

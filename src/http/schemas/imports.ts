@@ -6,7 +6,7 @@ import {
   fieldNames,
   importStatuses,
   mappingSources,
-} from "../../desk/imports/vocabulary.ts";
+} from "../../desk/imports/view-imports.ts";
 import { instant, omissible, person, prose, stated } from "./common.ts";
 import { reference } from "./shipment-update.ts";
 import { eventTally } from "./tracking.ts";

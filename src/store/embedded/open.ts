@@ -1,10 +1,18 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { resolve } from "node:path";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { conflict, Refused } from "../../domain/refusal.ts";
 import { watchingCommits } from "../commits.ts";
 import { databaseOver } from "../connect.ts";
 import type { Store } from "../store.ts";
-import { createStoreFolder } from "./create.ts";
+import { startDurably, syncFile, syncFolder } from "./durable.ts";
 import { lockDataDir } from "./lock.ts";
 import { poolOfOne } from "./pool.ts";
 import { maintain } from "./upkeep.ts";
@@ -59,4 +67,25 @@ export async function openEmbedded(dataDir: string): Promise<Store> {
     unlock();
     throw error;
   }
+}
+
+/** Builds a new store beside its place and renames it, so a crash never leaves half of one. */
+export async function createStoreFolder(folder: string): Promise<void> {
+  const draft = `${folder}.new`;
+  rmSync(draft, { recursive: true, force: true });
+  const pglite = await startDurably(draft);
+  await pglite.close();
+
+  syncTree(draft);
+  renameSync(draft, folder);
+  syncFolder(dirname(folder));
+}
+
+function syncTree(folder: string): void {
+  for (const name of readdirSync(folder)) {
+    const path = join(folder, name);
+    if (statSync(path).isDirectory()) syncTree(path);
+    else syncFile(path);
+  }
+  syncFolder(folder);
 }

@@ -1,7 +1,8 @@
-import { Alert, Badge, Group, Loader, Stack, Text } from "@mantine/core";
-import { formatMoney } from "../ui/format.ts";
+import { Alert, Anchor, Badge, Box, Group, Loader, Stack, Text, Title } from "@mantine/core";
+import type { Schemas } from "../api/client.ts";
+import { Copyable } from "../ui/copyable.tsx";
+import { counted, formatMoney } from "../ui/format.ts";
 import { Composer } from "./composer.tsx";
-import { Outputs } from "./outputs.tsx";
 import { PendingCard } from "./pending-card.tsx";
 import type { Run } from "./queries.ts";
 import { Transcript } from "./transcript.tsx";
@@ -40,6 +41,43 @@ export function RunView({ run }: { run: Run }) {
       ))}
       {run.outputs && <Outputs runId={run.id} outputs={run.outputs} />}
       <Composer run={run} />
+    </Stack>
+  );
+}
+
+export function Outputs({ runId, outputs }: { runId: string; outputs: Schemas["AgentOutputs"] }) {
+  const { files, leftOut, receipt } = outputs;
+  return (
+    <Stack gap="xs">
+      <Box>
+        <Title order={3}>The agent's write-up</Title>
+        <Text size="xs" c="dimmed">
+          A model wrote these, and each SHA-256 is in the journal. The record itself is the case's
+          evidence bundle.
+          {leftOut > 0 && ` ${counted(leftOut, "other file")} could not be kept.`}
+        </Text>
+      </Box>
+      {files.map(({ name, sizeBytes, sha256 }) => (
+        <Group key={`${name} ${sha256}`} justify="space-between" gap={4}>
+          <Text size="sm" miw={0}>
+            <Anchor
+              inherit
+              underline="always"
+              href={`/api/v1/agent/sessions/${runId}/files/${sha256}`}
+              download
+            >
+              {name}
+            </Anchor>{" "}
+            <Text span size="xs" c="dimmed">
+              {counted(sizeBytes, "byte")}
+            </Text>
+          </Text>
+          <Copyable>{sha256}</Copyable>
+        </Group>
+      ))}
+      <Alert color={receipt.check === "matches" ? "teal" : "red"} py="xs" role="status">
+        {receipt.message}
+      </Alert>
     </Stack>
   );
 }

@@ -7,13 +7,10 @@ import { CargoFacts } from "../quotes/cargo-facts.tsx";
 import { Copyable } from "../ui/copyable.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { counted, formatMoney, formatRoute } from "../ui/format.ts";
-import { Alternatives } from "./alternatives.tsx";
+import { Alternatives, Challenges, Signatures, SinceProposed } from "./card-sections.tsx";
 import { CardStatusBadge } from "./card-status.tsx";
-import { Challenges } from "./challenges.tsx";
 import { type DecidingProps, DecisionBar } from "./decision-bar.tsx";
 import { Effect } from "./effect.tsx";
-import { Signatures } from "./signatures.tsx";
-import { SinceProposed } from "./since-proposed.tsx";
 
 type Card = Schemas["Card"];
 

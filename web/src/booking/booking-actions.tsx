@@ -1,10 +1,13 @@
-import { Button, Group } from "@mantine/core";
+import { Button, Group, NativeSelect, Textarea } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { IconDownload } from "@tabler/icons-react";
+import { useNavigate } from "@tanstack/react-router";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
 import { CreditNotesModal } from "../finance/credit-notes-modal.tsx";
-import { LabelButton } from "../quotes/label-button.tsx";
-import { ModalButton } from "../ui/form-modal.tsx";
-import { CancelModal } from "./cancel-modal.tsx";
+import { FormModal, ModalButton } from "../ui/form-modal.tsx";
+import { formatMoney } from "../ui/format.ts";
+import { saveFile } from "../ui/save-file.ts";
 import { CorrectModal, WithdrawModal } from "./correction-modals.tsx";
 import {
   CorrectRefundModal,
@@ -13,7 +16,12 @@ import {
   RefundModal,
   VarianceModal,
 } from "./money-modals.tsx";
-import { AnswerModal, AttestModal, SettleModal } from "./outcome-modals.tsx";
+import {
+  AnswerModal,
+  AttestModal,
+  type BookingModalProps,
+  SettleModal,
+} from "./outcome-modals.tsx";
 
 type Booking = Schemas["Booking"];
 
@@ -77,5 +85,60 @@ export function BookingActions({ booking }: { booking: Booking }) {
           </ModalButton>
         ))}
     </Group>
+  );
+}
+
+export function CancelModal({ booking, onClose }: BookingModalProps) {
+  const navigate = useNavigate();
+  const form = useForm({
+    initialValues: { bookingReference: booking.standing[0]?.bookingReference ?? "", reason: "" },
+  });
+  const request = { ...byId(booking.id), body: form.values };
+  const propose = useAction(
+    () => answerOf(api.POST("/api/v1/bookings/{id}/cancellation-proposals", request)),
+    { onDone: ({ id }) => navigate({ to: "/proposals/$id", params: { id } }) },
+  );
+
+  return (
+    <FormModal
+      title="Propose to cancel"
+      intro="A cancellation has its own card, which a manager decides."
+      submitLabel="Propose"
+      action={propose}
+      onSubmit={propose.mutate}
+      onClose={onClose}
+    >
+      <NativeSelect
+        label="The carrier's booking"
+        data={booking.standing.map(({ bookingReference, cost }) => ({
+          value: bookingReference,
+          label: `${bookingReference}, ${formatMoney(cost)}`,
+        }))}
+        {...form.getInputProps("bookingReference")}
+      />
+      <Textarea label="Reason" required data-autofocus {...form.getInputProps("reason")} />
+    </FormModal>
+  );
+}
+
+async function download(bookingId: string) {
+  const request = api.GET("/api/v1/bookings/{id}/label", { ...byId(bookingId), parseAs: "blob" });
+  const file = await answerOf(request);
+  const disposition = (await request).response.headers.get("content-disposition");
+  saveFile(disposition?.match(/filename="(.+)"/)?.[1] ?? "label", file);
+}
+
+export function LabelButton({ booking }: { booking: Schemas["Booking"] }) {
+  const save = useAction(() => download(booking.id), { toastRefusal: true });
+  if (!booking.allowed.includes("download_label")) return null;
+  return (
+    <Button
+      size="xs"
+      leftSection={<IconDownload size={14} />}
+      loading={save.isPending}
+      onClick={() => save.mutate()}
+    >
+      Download the label
+    </Button>
   );
 }

@@ -1,10 +1,9 @@
-import { Alert, Badge, Stack, Text } from "@mantine/core";
+import { Alert, Badge, List, Spoiler, Stack, Text } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
-import { counted, formatMoney, inViewersZone } from "../ui/format.ts";
+import { counted, formatMoney, formatStated, inViewersZone } from "../ui/format.ts";
 import { Section } from "../ui/section.tsx";
 import { BookingActions } from "./booking-actions.tsx";
 import { CancellationNote, MismatchNote, MoneyNotes, UnknownBriefing } from "./booking-notes.tsx";
-import { CarriedLines } from "./carried-lines.tsx";
 import { OrderBadge } from "./order-badge.tsx";
 import { OrderSheet } from "./order-sheet.tsx";
 import { ThreeFacts } from "./three-facts.tsx";
@@ -49,5 +48,37 @@ export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {
         <BookingActions booking={booking} />
       </Stack>
     </Section>
+  );
+}
+
+/** About five lines. */
+const shownPx = 120;
+
+/** Which goods must go on the booking, since no others count as recovered. */
+export function CarriedLines({ booking: { carries } }: { booking: Schemas["Booking"] }) {
+  if (carries.length === 0) return null;
+  return (
+    <div>
+      <Text size="sm" c="dimmed">
+        Goods on this booking
+      </Text>
+      <Spoiler maxHeight={shownPx} showLabel="Show all" hideLabel="Show fewer">
+        <List size="sm" listStyleType="none" p={0}>
+          {carries.map(({ lineId, units, promisedBy, item, customer, purchaseOrder }) => (
+            <List.Item key={lineId}>
+              {[
+                counted(units, "unit"),
+                item,
+                customer,
+                purchaseOrder && `order ${purchaseOrder}`,
+                `promised by ${formatStated(promisedBy)}`,
+              ]
+                .filter(Boolean)
+                .join(" · ")}
+            </List.Item>
+          ))}
+        </List>
+      </Spoiler>
+    </div>
   );
 }

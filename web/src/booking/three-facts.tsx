@@ -1,10 +1,9 @@
 import { Box, SimpleGrid, Text, Title } from "@mantine/core";
 import { type ReactNode, useId } from "react";
 import type { Schemas } from "../api/client.ts";
-import { ReceiptParticulars } from "../quotes/receipt-particulars.tsx";
 import { Copyable } from "../ui/copyable.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
-import { formatMoney } from "../ui/format.ts";
+import { formatMoney, formatStated } from "../ui/format.ts";
 import { Timestamp } from "../ui/timestamp.tsx";
 
 type Booking = Schemas["Booking"];
@@ -86,5 +85,29 @@ function Step(props: { title: string; isReached: boolean; children: ReactNode })
       </Title>
       {props.children}
     </Box>
+  );
+}
+
+/** What was charged beside what was approved, and all else that the carrier gave. For a `Facts`. */
+export function ReceiptParticulars({ booking }: { booking: Booking }) {
+  const { receipt, action } = booking;
+  if (!receipt) return null;
+  const charges = receipt.charges?.map(({ name, amount }) => `${name} ${formatMoney(amount)}`);
+  const cost = formatMoney(receipt.cost);
+  const approved = formatMoney(action.cost);
+
+  return (
+    <>
+      <Fact
+        label="Cost"
+        note={receipt.costAssumed ? "As approved. The carrier states none." : charges?.join(", ")}
+      >
+        {cost === approved ? cost : `${cost}, against ${approved} approved`}
+      </Fact>
+      <Fact label="Tracking">
+        {receipt.trackingNumber && <Copyable>{receipt.trackingNumber}</Copyable>}
+      </Fact>
+      <Fact label="Planned arrival">{receipt.eta && formatStated(receipt.eta)}</Fact>
+    </>
   );
 }

@@ -1,8 +1,10 @@
-import type { Schemas } from "../api/client.ts";
+import { useState } from "react";
+import { answerOf, api, byId, type Schemas } from "../api/client.ts";
+import { useAction } from "../api/use-action.ts";
 import { CustomerUpdate } from "../notifications/customer-update.tsx";
 import { AssignMenu, SnoozeMenu } from "../queue/triage-menus.tsx";
-import { ModalButton } from "../ui/form-modal.tsx";
-import { AcceptModal } from "./accept-modal.tsx";
+import { ModalButton, ReasonModal } from "../ui/form-modal.tsx";
+import { counted, formatStated, words } from "../ui/format.ts";
 import { ReportModal } from "./report-modal.tsx";
 
 export function CaseActions({ shown }: { shown: Schemas["Case"] }) {
@@ -29,4 +31,43 @@ export function CaseActions({ shown }: { shown: Schemas["Case"] }) {
       )}
     </>
   );
+}
+
+export function AcceptModal({ shown, onClose }: { shown: Schemas["Case"]; onClose(): void }) {
+  // News that arrives while this is open must refuse it, and not be accepted unread.
+  const [{ id, version: expectedVersion, risk }] = useState(shown);
+  const accept = useAction(
+    (reason: string) =>
+      answerOf(
+        api.POST("/api/v1/cases/{id}/acceptance", {
+          ...byId(id),
+          body: { expectedVersion, reason },
+        }),
+      ),
+    { onDone: onClose },
+  );
+
+  return (
+    <ReasonModal
+      title="Accept the delay"
+      intro={
+        <>
+          You accept {coverOf(risk)}. Nothing is booked for them. Anything worse brings the case
+          back: a later ETA, an earlier promise, more units or a new exception. So does the date
+          passing with no delivery.
+        </>
+      }
+      submitLabel="Accept"
+      action={accept}
+      onClose={onClose}
+    />
+  );
+}
+
+function coverOf({ units, eta, exceptions }: Schemas["Risk"]): string {
+  const arrival = eta ? `an ETA of ${formatStated(eta)}` : "no ETA to rely on";
+  const troubles = exceptions.filter((kind) => kind !== "delay").map(words);
+  const reported =
+    troubles.length > 0 ? `, and what is reported (${troubles.join(", ").toLowerCase()})` : "";
+  return `${counted(units, "unit")} at risk, with ${arrival}${reported}`;
 }

@@ -1,11 +1,12 @@
-import { Badge, Group, Text, Timeline } from "@mantine/core";
+import { Badge, Button, Group, Text, Textarea, Timeline } from "@mantine/core";
+import { getHotkeyHandler, useInputState } from "@mantine/hooks";
 import { IconFlag } from "@tabler/icons-react";
-import type { Schemas } from "../api/client.ts";
+import { answerOf, api, byId, type Schemas } from "../api/client.ts";
+import { useAction } from "../api/use-action.ts";
 import { inViewersZone } from "../ui/format.ts";
 import { Quotation } from "../ui/quotation.tsx";
 import { Section } from "../ui/section.tsx";
 import { Timestamp } from "../ui/timestamp.tsx";
-import { CommentBox } from "./comment-box.tsx";
 
 type Evidence = Schemas["Evidence"];
 
@@ -52,5 +53,33 @@ export function EvidenceList({ shown }: { shown: Schemas["Case"] }) {
         ))}
       </Timeline>
     </Section>
+  );
+}
+
+export function CommentBox({ caseId }: { caseId: string }) {
+  const [text, setText] = useInputState("");
+  const add = useAction(
+    () => answerOf(api.POST("/api/v1/cases/{id}/comments", { ...byId(caseId), body: { text } })),
+    { onDone: () => setText("") },
+  );
+  const submit = () => text.trim() && !add.isPending && add.mutate();
+
+  return (
+    <Group gap="xs" align="flex-start" wrap="nowrap" mb="md" className="not-printed">
+      <Textarea
+        aria-label="Comment"
+        aria-keyshortcuts="c"
+        placeholder="Add a comment. It stays on the record."
+        autosize
+        flex={1}
+        value={text}
+        error={add.error?.message}
+        onChange={setText}
+        onKeyDown={getHotkeyHandler([["mod+Enter", submit]])}
+      />
+      <Button variant="default" loading={add.isPending} onClick={submit}>
+        Post
+      </Button>
+    </Group>
   );
 }

@@ -1,14 +1,13 @@
-import { Badge, Box, Group, Paper, Stack, Text, Title } from "@mantine/core";
+import { Badge, Box, Button, Group, Paper, Progress, Stack, Text, Title } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
+import { usePropose } from "../approval/use-propose.ts";
 import { Fact, Facts } from "../ui/facts.tsx";
-import { ModalButton } from "../ui/form-modal.tsx";
+import { ModalButton, ReasonModal } from "../ui/form-modal.tsx";
 import { counted, formatEta, formatMoney, inViewersZone, words } from "../ui/format.ts";
 import { Timestamp } from "../ui/timestamp.tsx";
 import { AttachButton, AttachedFact, RemoveFileModal } from "./attachments.tsx";
 import { CorrectQuoteModal } from "./correct-quote-modal.tsx";
-import { ProposeButton } from "./propose-button.tsx";
 import { QuoteModal } from "./quote/quote-modal.tsx";
-import { ScoreParts } from "./score-parts.tsx";
 import { Working } from "./working.tsx";
 
 type Option = Schemas["Option"];
@@ -123,5 +122,68 @@ function Punctuality({ keepsPromise, eta }: Option) {
     <Text span size="xs" fw={600} c={keepsPromise ? "teal" : "red"}>
       {keepsPromise ? "keeps the promise" : shortfall}
     </Text>
+  );
+}
+
+interface ProposeButtonProps {
+  option: Schemas["Option"];
+  shown: Schemas["Case"];
+}
+
+export function ProposeButton({ option, shown }: ProposeButtonProps) {
+  const isRecommended = shown.recommendation.optionId === option.id;
+  const choice = { caseId: shown.id, optionId: option.id, caseVersion: shown.version };
+  const propose = usePropose(choice, { toastRefusal: isRecommended });
+
+  if (!shown.allowed.includes("propose")) return null;
+  if (isRecommended) {
+    return (
+      <Button aria-keyshortcuts="p" loading={propose.isPending} onClick={() => propose.mutate("")}>
+        Propose
+      </Button>
+    );
+  }
+  return (
+    <ModalButton label="Choose this instead">
+      {(close) => (
+        <ReasonModal
+          title={`Propose ${option.id}`}
+          intro="It is not the recommendation, so your reason goes on the card."
+          submitLabel="Propose"
+          required
+          action={propose}
+          onClose={close}
+        />
+      )}
+    </ModalButton>
+  );
+}
+
+const parts = [
+  { key: "promise", label: "Promise", outOf: 50 },
+  { key: "coverage", label: "Coverage", outOf: 20 },
+  { key: "cost", label: "Cost", outOf: 20 },
+  { key: "confidence", label: "Confidence", outOf: 10 },
+] as const;
+
+export function ScoreParts({ score, scoreParts }: Schemas["Option"]) {
+  return (
+    <Box>
+      <Text size="sm" fw={600} mb={4}>
+        Score {score}
+      </Text>
+      <Group gap={8} grow wrap="nowrap" align="flex-start">
+        {parts.map(({ key, label, outOf }) => (
+          <Box key={key}>
+            <Progress value={(scoreParts[key] / outOf) * 100} size={5} aria-label={label} />
+            <Text fz={11} c="dimmed" mt={3} lh={1.3} style={{ whiteSpace: "nowrap" }}>
+              {label}
+              <br />
+              {Number(scoreParts[key].toFixed(1))} of {outOf}
+            </Text>
+          </Box>
+        ))}
+      </Group>
+    </Box>
   );
 }

@@ -1,15 +1,14 @@
-import { Button, Stack } from "@mantine/core";
-import { IconDownload, IconShieldCheck } from "@tabler/icons-react";
+import { Alert, Button, Group, List, Stack, Text } from "@mantine/core";
+import { IconCheck, IconDownload, IconShieldCheck, IconX } from "@tabler/icons-react";
 import { answerOf, api, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
 import { Copyable } from "../ui/copyable.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
-import { formatCount } from "../ui/format.ts";
+import { formatCount, inViewersZone } from "../ui/format.ts";
 import { ProblemAlert } from "../ui/problem-alert.tsx";
 import { saveFile } from "../ui/save-file.ts";
 import { Section } from "../ui/section.tsx";
 import { Timestamp } from "../ui/timestamp.tsx";
-import { JournalReport } from "./journal-report.tsx";
 
 export function SealedLog({ journal }: { journal: Schemas["Journal"] }) {
   const { sealed, waiting, checkpoint, fingerprint, keys } = journal;
@@ -73,5 +72,45 @@ export function SealedLog({ journal }: { journal: Schemas["Journal"] }) {
         {verify.data && <JournalReport report={verify.data} />}
       </Stack>
     </Section>
+  );
+}
+
+export function JournalReport({ report }: { report: Schemas["JournalReport"] }) {
+  const isSound = report.verdict === "satisfied";
+  const title = isSound
+    ? `Satisfied, on all ${formatCount(report.entries)} entries`
+    : "The journal is not as it was sealed";
+
+  return (
+    <Alert color={isSound ? "teal" : "red"} title={title}>
+      <Stack gap={4}>
+        {report.checks.map(({ claim, findings }) => (
+          <div key={claim}>
+            <Group gap={6} wrap="nowrap">
+              {findings.length === 0 ? (
+                <IconCheck size={16} role="img" aria-label="Yes" />
+              ) : (
+                <IconX size={16} role="img" aria-label="No" />
+              )}
+              <Text size="sm" flex={1}>
+                {claim}
+              </Text>
+            </Group>
+            {findings.length > 0 && (
+              <List size="sm" fw={600} ml="md">
+                {[...new Set(findings.map(({ message }) => message))].map((message) => (
+                  <List.Item key={message}>{inViewersZone(message)}</List.Item>
+                ))}
+              </List>
+            )}
+          </div>
+        ))}
+        {report.notes.map((note) => (
+          <Text key={note} size="sm">
+            {inViewersZone(note)}
+          </Text>
+        ))}
+      </Stack>
+    </Alert>
   );
 }

@@ -2,10 +2,9 @@ import { Alert, Badge, Progress, Stack, Text } from "@mantine/core";
 import { IconAlertCircle } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
-import { EventTally } from "../tracking/event-tally.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { formatCount } from "../ui/format.ts";
-import { ButtonLink } from "../ui/links.tsx";
+import { ButtonLink, TextLink } from "../ui/links.tsx";
 import { Section } from "../ui/section.tsx";
 import { type CaseCounts, CaseTally } from "./case-tally.tsx";
 import { Faults } from "./faults.tsx";
@@ -113,5 +112,29 @@ export function ImportReport({ report }: { report: Schemas["Import"] }) {
       </Section>
       <Faults {...report} />
     </>
+  );
+}
+
+interface EventTallyProps extends Pick<Summary, "rows" | "updated"> {
+  tracking: NonNullable<Summary["tracking"]>;
+}
+
+/** What a tracking file's import comes to. Only one that has been kept has a message id. */
+export function EventTally({ rows, updated, tracking }: EventTallyProps) {
+  const { format, attached, waiting, repeats, messageId } = tracking;
+  return (
+    <Facts tiles>
+      <Fact label={`Events (${format})`}>{formatCount(rows)}</Fact>
+      <Fact label="Matched">{formatCount(attached)}</Fact>
+      <Fact label="To the inbox">
+        {waiting > 0 && messageId ? (
+          <TextLink to="/inbox">{formatCount(waiting)}</TextLink>
+        ) : (
+          formatCount(waiting)
+        )}
+      </Fact>
+      <Fact label="Already known">{formatCount(repeats)}</Fact>
+      <Fact label="Shipments updated">{formatCount(updated)}</Fact>
+    </Facts>
   );
 }

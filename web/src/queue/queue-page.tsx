@@ -1,6 +1,6 @@
-import { Paper, Tabs } from "@mantine/core";
+import { Badge, Paper, Tabs } from "@mantine/core";
 import { IconCircleCheck, IconSearchOff } from "@tabler/icons-react";
-import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
+import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { useEffect, useState } from "react";
 import { answerOf, api } from "../api/client.ts";
@@ -17,7 +17,6 @@ import { type Filters, queryFor, viewOf, views } from "./filters.ts";
 import { rememberFilters } from "./queue-link.tsx";
 import classes from "./queue-table.module.css";
 import { QueueTable } from "./queue-table.tsx";
-import { ViewCount } from "./view-count.tsx";
 
 export function QueuePage() {
   const filters = useSearch({ from: "/desk/" });
@@ -113,5 +112,21 @@ function Nothing({ filters }: { filters: Filters }) {
     >
       A case opens when a shipment's ETA passes its promise, or an exception is reported.
     </EmptyState>
+  );
+}
+
+export function ViewCount({ query }: { query: object }) {
+  const { data } = useQuery({
+    queryKey: ["queue", "count", query],
+    queryFn: () =>
+      answerOf(api.GET("/api/v1/cases", { params: { query: { ...query, limit: 1 } } })),
+    refetchInterval: 5000,
+  });
+  if (!data?.total) return null;
+  return (
+    <Badge component="span" size="sm" color="gray" ml={2}>
+      {formatCount(data.total)}
+      {!data.totalIsExact && "+"}
+    </Badge>
   );
 }

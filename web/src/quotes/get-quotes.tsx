@@ -1,13 +1,12 @@
 import { Box, Button, Group, Loader, SimpleGrid, Stack, Text } from "@mantine/core";
 import { IconAlertTriangle, IconCheck, IconPlugConnected, IconSend } from "@tabler/icons-react";
-import { useQuery } from "@tanstack/react-query";
+import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
 import { Quotation } from "../ui/quotation.tsx";
 import { Section } from "../ui/section.tsx";
 import { CargoFacts } from "./cargo-facts.tsx";
 import { CargoModal } from "./cargo-modal.tsx";
-import { type Progress, useQuoting } from "./use-quoting.ts";
 
 type Connector = Schemas["CaseCargo"]["connectors"][number];
 
@@ -110,4 +109,31 @@ function Mark({ progress }: { progress?: Progress }) {
 function readinessOf({ givesQuotes, missing }: Connector): string {
   const needs = missing.length > 0 ? "Needs cargo details." : "";
   return givesQuotes ? needs || "Ready to be asked." : `Books a quote that you enter. ${needs}`;
+}
+
+export type Progress =
+  Pick<Schemas["QuoteOutcome"], "status" | "message" | "carrierText"> | "asking";
+
+/** One request for each connector, so that each one's answer is shown as it comes. */
+export function useQuoting(caseId: string) {
+  const queries = useQueryClient();
+  const [progress, setProgress] = useState(new Map<string, Progress>());
+  const note = (name: string, news: Progress) =>
+    setProgress((known) => new Map(known).set(name, news));
+
+  async function ask(name: string) {
+    note(name, "asking");
+    const body = { connectors: [name] };
+    try {
+      const { outcomes } = await answerOf(
+        api.POST("/api/v1/cases/{id}/quotes", { ...byId(caseId), body }),
+      );
+      for (const outcome of outcomes) note(name, outcome);
+    } catch (error) {
+      note(name, { status: "no_answer", message: (error as Error).message, carrierText: null });
+    }
+    await queries.invalidateQueries();
+  }
+
+  return { progress, ask };
 }

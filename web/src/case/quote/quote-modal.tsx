@@ -8,9 +8,8 @@ import { useAction } from "../../api/use-action.ts";
 import { FormModal } from "../../ui/form-modal.tsx";
 import { MoneyInput, typedMoney } from "../../ui/money-input.tsx";
 import { attach } from "../attachments.tsx";
-import { DayInput } from "./day-input.tsx";
 import { DetailFields } from "./detail-fields.tsx";
-import { ProviderInput } from "./provider-input.tsx";
+import { DayInput, ProviderInput, YesOrNo } from "./fields.tsx";
 import {
   blankDraft,
   type Draft,
@@ -22,7 +21,6 @@ import {
 } from "./quote-form.ts";
 import { RateFields, SplitPreview } from "./rate-fields.tsx";
 import { spokenDay } from "./spoken-day.ts";
-import { YesOrNo } from "./yes-or-no.tsx";
 
 const pricings = [
   { value: "total", label: "A total" },
