@@ -6,7 +6,7 @@ export const dayIn = (days: number) =>
   new Date(Date.now() + days * dayMs).toISOString().slice(0, 10);
 
 export const referenceOf = (number: number) => `SHP-${String(number).padStart(7, "0")}`;
-export const containerOf = (number: number) => `BNCU${String(number * 10).padStart(8, "0")}`;
+const containerOf = (number: number) => `BNCU${String(number * 10).padStart(8, "0")}`;
 
 const ports = ["Rotterdam", "Hamburg", "Antwerp", "Felixstowe", "Valencia", "Genoa", "Gdansk"];
 const rowsInAFile = 50_000;

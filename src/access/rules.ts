@@ -7,7 +7,7 @@ import type { Closure, Invitation } from "../store/access/invitations.ts";
 import type { User } from "../store/access/users.ts";
 
 const passwordLengthMin = 12;
-export const passwordLengthMax = 128;
+const passwordLengthMax = 128;
 const emailShape = z.email().max(254);
 
 /** Addresses are kept and compared in this form. */

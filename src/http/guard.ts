@@ -96,7 +96,7 @@ async function cookieHolder(access: Access, cookie: string | undefined): Promise
 const safeMethods = ["GET", "HEAD", "OPTIONS"];
 
 /** Stops another site's page from acting with a visitor's cookie, or from signing them in. */
-export function crossOriginRefusal(request: FastifyRequest, publicUrl?: string): Refusal | null {
+function crossOriginRefusal(request: FastifyRequest, publicUrl?: string): Refusal | null {
   if (safeMethods.includes(request.method) || isFromOurPage(request, publicUrl)) return null;
   return forbidden(
     "cross_origin_request",

@@ -77,7 +77,7 @@ export async function buildServer(options: ServerOptions) {
 }
 
 /** Serves the built console. An address that names no file is one of its pages. */
-export async function serveConsole(server: Api, webRoot: string): Promise<void> {
+async function serveConsole(server: Api, webRoot: string): Promise<void> {
   await server.register(staticFiles, { root: resolve(webRoot), serve: false, dotfiles: "ignore" });
 
   server.get<{ Params: { "*": string } }>(

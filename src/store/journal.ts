@@ -50,7 +50,7 @@ export function saltedEntryOf(row: Selectable<JournalTables["journal"]>): Salted
   return row.salt ? { ...entryOf(row), salt: row.salt } : entryOf(row);
 }
 
-export function entryOf(row: Selectable<JournalTables["journal"]>): JournalEntry {
+function entryOf(row: Selectable<JournalTables["journal"]>): JournalEntry {
   const { v, stream, seq, type, data } = row;
   return { v, stream, seq, at: row.at.toISOString(), actorId: row.actor_id, type, data };
 }

@@ -34,7 +34,7 @@ const lookEveryMs = 100;
  * A running server does not notice a migration, and would go on writing in the old shape. Servers
  * of this release that start meanwhile soon wait for the schema's lock, so they are not counted.
  */
-export async function refuseUpgradeUnderOlderServer(tx: Transaction): Promise<void> {
+async function refuseUpgradeUnderOlderServer(tx: Transaction): Promise<void> {
   await takeLock(tx, "schema");
   const { isEmpty, migrationsMissing } = await inspectStore(tx);
   if (isEmpty || migrationsMissing === 0) return;

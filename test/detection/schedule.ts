@@ -1,7 +1,7 @@
 import { Dice } from "../simulation/dice.ts";
 
 /** Seeds share a store, a clock and their files in batches of this many. */
-export const batchSize = 200;
+const batchSize = 200;
 
 export type Feed = "ERP" | "forwarder";
 

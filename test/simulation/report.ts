@@ -24,7 +24,7 @@ const refusals = [
 ];
 
 /** A run that never reaches one of these says nothing about it. */
-export const mustReach = {
+const mustReach = {
   Faults: Object.keys(faultRates),
   Happenings: [...happenings],
   Statuses: [

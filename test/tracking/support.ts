@@ -31,11 +31,9 @@ export const signers = {
 };
 
 /** One of each scheme, named after it. */
-export const webhooks = Object.fromEntries(
-  Object.keys(signers).map((type) => [type, { type, secret }]),
-);
+const webhooks = Object.fromEntries(Object.keys(signers).map((type) => [type, { type, secret }]));
 
-export const schemeFor = (format: string) => (format in signers ? format : "hmac");
+const schemeFor = (format: string) => (format in signers ? format : "hmac");
 
 export async function postWebhook(url: string, name: string, body, headers = signers[name](body)) {
   const response = await fetch(`${url}/api/v1/webhooks/${name}`, {

@@ -129,7 +129,7 @@ async function storeEvents(connection: Connection, events: SessionEvent[]): Prom
 }
 
 /** Creates the run's session if it has none, first looking for one whose reply was lost. */
-export async function sessionOf(context: RunContext): Promise<string> {
+async function sessionOf(context: RunContext): Promise<string> {
   const { services, agent, run } = context;
   const { sessionId, sessionAskedAt } = found(await findRun(services.db, run.id), "run", run.id);
   if (sessionId) return sessionId;

@@ -25,12 +25,12 @@ async function doctor({ json }: { json?: boolean }): Promise<void> {
 
 const marks = { ok: "ok", skipped: "skipped", warning: "WARNING", problem: "PROBLEM" };
 
-export function verdictOn(findings: Finding[]): "ok" | "warning" | "problem" {
+function verdictOn(findings: Finding[]): "ok" | "warning" | "problem" {
   const has = (wanted: string) => findings.some(({ status }) => status === wanted);
   return (["problem", "warning"] as const).find(has) ?? "ok";
 }
 
-export function reportOf(findings: Finding[]): string {
+function reportOf(findings: Finding[]): string {
   const width = Math.max(...findings.map(({ check }) => check.length));
   const lines = findings.map(({ check, status, detail, remedy }) => {
     const margin = `${marks[status].padEnd(7)}  ${check.padEnd(width)}  `;

@@ -48,7 +48,7 @@ export async function examine(env = process.env): Promise<Finding[]> {
 }
 
 /** The finding names only the host, since the rest of an address can be a credential. */
-export async function checkChannel({ profile, probe }: Channel): Promise<Finding> {
+async function checkChannel({ profile, probe }: Channel): Promise<Finding> {
   const { name, type, host } = profile;
   const { ok, problem } = findingsOn(`channel:${name}`);
   const setback = await probe();

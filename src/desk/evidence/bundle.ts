@@ -66,7 +66,7 @@ export async function caseDocuments(
 }
 
 /** This seals the journal first, so it must not be called inside a transaction. */
-export async function auditRecord(
+async function auditRecord(
   services: CaseServices & Pick<Services, "notary">,
   caseId: string,
 ): Promise<Audit> {

@@ -12,7 +12,7 @@ import type { Upload } from "./upload.ts";
 
 // A feed is where a sheet comes from: the ERP's export, or one forwarder's status report.
 
-export const feedNameLengthMax = 60;
+const feedNameLengthMax = 60;
 
 /** Finds the feed that a sheet comes from, and what that feed has sent before. */
 export async function sheetIntake(db: Database, upload: Upload, reading: Reading) {

@@ -26,7 +26,7 @@ export async function announceChanges(
   await announce(context, notices);
 }
 
-export async function announce(
+async function announce(
   { services, db, now }: TransactionContext,
   notices: Notice[],
 ): Promise<void> {

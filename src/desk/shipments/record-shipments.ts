@@ -30,7 +30,7 @@ export interface FeedOrigin extends UpdateOrigin {
 }
 
 /** `POST /shipments` is a feed. Each integration is one of its own, so that none undoes another. */
-export function apiFeedOf(actor: Actor): Source {
+function apiFeedOf(actor: Actor): Source {
   return isPerson(actor)
     ? { kind: "feed", id: "api", name: "api" }
     : { kind: "feed", id: `api:${actor.id}`, name: actor.name };

@@ -22,7 +22,7 @@ export interface MessageTally extends EventTally, CaseTally {
   shipments: Map<string, boolean>;
 }
 
-export const emptyMessageTally = (): MessageTally => ({
+const emptyMessageTally = (): MessageTally => ({
   attached: 0,
   waiting: 0,
   repeats: 0,

@@ -32,7 +32,7 @@ export interface Conditions {
   unwatchedMs?(order: Step["order"]): number;
 }
 
-export const attemptsMax = 5;
+const attemptsMax = 5;
 /** This margin lets a live sender record its own time-out before another server presumes it dead. */
 const senderGraceMs = 3 * secondMs;
 /** How often an order that waits for a person, or for sending to resume, is checked again. */

@@ -81,7 +81,7 @@ export type Change =
   | ChangeOf<`agent.${"started" | "asked_again" | "filed"}`, "agent">
   | ChangeOf<`${"booking" | "cancellation"}.${string}`, "booking">;
 
-export type ChangeType = Change["type"];
+type ChangeType = Change["type"];
 
 /** The record of a shipment that has no facts yet. */
 export function newShipmentRecord(reference: string): ShipmentRecord {

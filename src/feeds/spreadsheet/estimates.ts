@@ -36,7 +36,7 @@ const windows = [
 ];
 
 /** An estimate's text without its remark, and with only the end of its window. */
-export function dateInEstimate(estimate: string): string {
+function dateInEstimate(estimate: string): string {
   const text = estimate
     .slice(0, 100)
     .replace(remark, "")

@@ -7,7 +7,7 @@ import { holdCauses } from "../../domain/booking/order.ts";
 import { bookAction, cancelAction } from "./actions.ts";
 import { instant, money, obstacle, person } from "./common.ts";
 
-export const bookingStatus = z.enum(bookingStatuses).meta({ id: "BookingStatus" });
+const bookingStatus = z.enum(bookingStatuses).meta({ id: "BookingStatus" });
 
 export const stage = { label: z.string(), meaning: z.string(), settled: z.boolean() };
 

@@ -11,7 +11,7 @@ export const identifier = z.object({ type: z.enum(identifierTypes), value: label
 export const latenessCost = z.object({ basis: z.enum(latenessBases), amount: money });
 export const stockCover = z.int().min(0).max(shipmentLimits.unitsMax);
 
-export const onwardDays = z.int().min(0).max(shipmentLimits.onwardDaysMax);
+const onwardDays = z.int().min(0).max(shipmentLimits.onwardDaysMax);
 
 /** Null means "not given" in a request, so an ETA is withdrawn with a word. */
 const estimate = z.codec(

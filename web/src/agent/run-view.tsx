@@ -45,7 +45,7 @@ export function RunView({ run }: { run: Run }) {
   );
 }
 
-export function Outputs({ runId, outputs }: { runId: string; outputs: Schemas["AgentOutputs"] }) {
+function Outputs({ runId, outputs }: { runId: string; outputs: Schemas["AgentOutputs"] }) {
   const { files, leftOut, receipt } = outputs;
   return (
     <Stack gap="xs">

@@ -88,7 +88,7 @@ export function BookingActions({ booking }: { booking: Booking }) {
   );
 }
 
-export function CancelModal({ booking, onClose }: BookingModalProps) {
+function CancelModal({ booking, onClose }: BookingModalProps) {
   const navigate = useNavigate();
   const form = useForm({
     initialValues: { bookingReference: booking.standing[0]?.bookingReference ?? "", reason: "" },
@@ -128,7 +128,7 @@ async function download(bookingId: string) {
   saveFile(disposition?.match(/filename="(.+)"/)?.[1] ?? "label", file);
 }
 
-export function LabelButton({ booking }: { booking: Schemas["Booking"] }) {
+function LabelButton({ booking }: { booking: Schemas["Booking"] }) {
   const save = useAction(() => download(booking.id), { toastRefusal: true });
   if (!booking.allowed.includes("download_label")) return null;
   return (

@@ -55,7 +55,7 @@ export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {
 const shownPx = 120;
 
 /** Which goods must go on the booking, since no others count as recovered. */
-export function CarriedLines({ booking: { carries } }: { booking: Schemas["Booking"] }) {
+function CarriedLines({ booking: { carries } }: { booking: Schemas["Booking"] }) {
   if (carries.length === 0) return null;
   return (
     <div>

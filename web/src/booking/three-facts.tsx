@@ -89,7 +89,7 @@ function Step(props: { title: string; isReached: boolean; children: ReactNode })
 }
 
 /** What was charged beside what was approved, and all else that the carrier gave. For a `Facts`. */
-export function ReceiptParticulars({ booking }: { booking: Booking }) {
+function ReceiptParticulars({ booking }: { booking: Booking }) {
   const { receipt, action } = booking;
   if (!receipt) return null;
   const charges = receipt.charges?.map(({ name, amount }) => `${name} ${formatMoney(amount)}`);

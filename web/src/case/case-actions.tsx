@@ -33,7 +33,7 @@ export function CaseActions({ shown }: { shown: Schemas["Case"] }) {
   );
 }
 
-export function AcceptModal({ shown, onClose }: { shown: Schemas["Case"]; onClose(): void }) {
+function AcceptModal({ shown, onClose }: { shown: Schemas["Case"]; onClose(): void }) {
   // News that arrives while this is open must refuse it, and not be accepted unread.
   const [{ id, version: expectedVersion, risk }] = useState(shown);
   const accept = useAction(

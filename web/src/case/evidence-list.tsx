@@ -56,7 +56,7 @@ export function EvidenceList({ shown }: { shown: Schemas["Case"] }) {
   );
 }
 
-export function CommentBox({ caseId }: { caseId: string }) {
+function CommentBox({ caseId }: { caseId: string }) {
   const [text, setText] = useInputState("");
   const add = useAction(
     () => answerOf(api.POST("/api/v1/cases/{id}/comments", { ...byId(caseId), body: { text } })),

@@ -130,7 +130,7 @@ interface ProposeButtonProps {
   shown: Schemas["Case"];
 }
 
-export function ProposeButton({ option, shown }: ProposeButtonProps) {
+function ProposeButton({ option, shown }: ProposeButtonProps) {
   const isRecommended = shown.recommendation.optionId === option.id;
   const choice = { caseId: shown.id, optionId: option.id, caseVersion: shown.version };
   const propose = usePropose(choice, { toastRefusal: isRecommended });
@@ -166,7 +166,7 @@ const parts = [
   { key: "confidence", label: "Confidence", outOf: 10 },
 ] as const;
 
-export function ScoreParts({ score, scoreParts }: Schemas["Option"]) {
+function ScoreParts({ score, scoreParts }: Schemas["Option"]) {
   return (
     <Box>
       <Text size="sm" fw={600} mb={4}>

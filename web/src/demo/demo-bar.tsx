@@ -72,7 +72,7 @@ export function DemoBar() {
 }
 
 /** Shows the sandbox carrier's own books, where "at most once" can be checked. */
-export function LedgerModal({ onClose }: { onClose(): void }) {
+function LedgerModal({ onClose }: { onClose(): void }) {
   const ledger = useQuery({
     queryKey: ["demo", "ledger"],
     queryFn: () => answerOf(api.GET("/api/v1/demo/ledger")),

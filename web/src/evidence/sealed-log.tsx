@@ -75,7 +75,7 @@ export function SealedLog({ journal }: { journal: Schemas["Journal"] }) {
   );
 }
 
-export function JournalReport({ report }: { report: Schemas["JournalReport"] }) {
+function JournalReport({ report }: { report: Schemas["JournalReport"] }) {
   const isSound = report.verdict === "satisfied";
   const title = isSound
     ? `Satisfied, on all ${formatCount(report.entries)} entries`

@@ -120,7 +120,7 @@ interface EventTallyProps extends Pick<Summary, "rows" | "updated"> {
 }
 
 /** What a tracking file's import comes to. Only one that has been kept has a message id. */
-export function EventTally({ rows, updated, tracking }: EventTallyProps) {
+function EventTally({ rows, updated, tracking }: EventTallyProps) {
   const { format, attached, waiting, repeats, messageId } = tracking;
   return (
     <Facts tiles>

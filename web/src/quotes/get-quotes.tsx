@@ -115,7 +115,7 @@ export type Progress =
   Pick<Schemas["QuoteOutcome"], "status" | "message" | "carrierText"> | "asking";
 
 /** One request for each connector, so that each one's answer is shown as it comes. */
-export function useQuoting(caseId: string) {
+function useQuoting(caseId: string) {
   const queries = useQueryClient();
   const [progress, setProgress] = useState(new Map<string, Progress>());
   const note = (name: string, news: Progress) =>
