@@ -8,7 +8,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { createToken } from "../../src/access/tokens.ts";
 import { addUser } from "../../src/access/users.ts";
 import { replaceLostKey } from "../../src/desk/evidence/lost-key.ts";
-import { writeProbe } from "../../src/desk/health/write-trouble.ts";
+import { writeProbe } from "../../src/desk/health/probes.ts";
 import { databaseClock } from "../../src/store/clock.ts";
 import { openStore } from "../../src/store/open.ts";
 import { runCli } from "../support/cli.ts";

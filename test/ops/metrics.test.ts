@@ -3,7 +3,7 @@ import { sql } from "kysely";
 import { afterAll, expect, test, vi } from "vitest";
 import { notificationsConfig } from "../../src/cli/notifications-config.ts";
 import { sealJournal } from "../../src/desk/evidence/seal.ts";
-import { storeProbe } from "../../src/desk/health/store-answers.ts";
+import { storeProbe } from "../../src/desk/health/probes.ts";
 import { minuteMs } from "../../src/domain/time.ts";
 import { databaseClock } from "../../src/store/clock.ts";
 import { startReceiver } from "../notify/receivers.ts";

@@ -81,8 +81,6 @@ export type Change =
   | ChangeOf<`agent.${"started" | "asked_again" | "filed"}`, "agent">
   | ChangeOf<`${"booking" | "cancellation"}.${string}`, "booking">;
 
-type ChangeType = Change["type"];
-
 /** The record of a shipment that has no facts yet. */
 export function newShipmentRecord(reference: string): ShipmentRecord {
   return { shipment: foldShipment(reference, emptyLog), cases: [], options: [], bookings: [] };
