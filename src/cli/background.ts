@@ -144,7 +144,7 @@ function notificationJobs(services: Services): Job[] {
   ];
 }
 
-/** Each server signs for itself, so it also runs when another has sealed, or the log has shrunk. */
+/** The job runs whenever the log's size differs from what this server last signed. */
 function sealingJob(services: Services): Job {
   let signedSize = -1;
   return {

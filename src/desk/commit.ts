@@ -93,7 +93,7 @@ export async function commitAll(
   return records;
 }
 
-/** The queue, reports and notifications make no difference between about to be sent and being sent. */
+/** Going from `authorized` to `sending` changes nothing in the queue, reports or notifications. */
 function onlyStartsSending({ bookings }: ShipmentRecord, changes: Change[]): boolean {
   const keepsReference = (booking?: Booking) =>
     bookings.some(({ wireReference }) => wireReference === booking?.wireReference);

@@ -19,7 +19,7 @@ export interface Services {
   clock: Clock;
   connectors: Connector[];
   /** Set while a server runs. Without one, a booking waits in the store until it is taken. */
-  bookingWorker?: { runNow: RunBookingStep };
+  bookingWorker?: { runNow: RunBookingStep; readonly isStopping: boolean };
   /** For dates at a destination whose own zone is not known, and for the budget's months. */
   timeZone: string;
   /** Without one, nothing can be sealed or bundled. */

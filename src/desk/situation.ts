@@ -15,8 +15,8 @@ export function storedCaseIn({ record }: ShipmentContext, id: string): Case {
 }
 
 /** The case as of now: a promise may have passed since it was last written. */
-export function caseIn(open: ShipmentContext, id: string): Case {
-  return reviewCase(storedCaseIn(open, id), { ...open.record, now: open.now });
+export function caseIn(context: ShipmentContext, id: string): Case {
+  return reviewCase(storedCaseIn(context, id), { ...context.record, now: context.now });
 }
 
 /** Only a budget needs this figure, and without one it is not worth the query. */
@@ -31,30 +31,33 @@ export async function monthSpendAt({
 }
 
 export function situationOf(
-  open: ShipmentContext,
+  context: ShipmentContext,
   caseId: string,
   monthSpendMinor: number,
 ): Situation {
-  const { services, record, policy, now } = open;
+  const { services, record, policy, now } = context;
   return {
     now,
     policy,
     shipment: record.shipment,
-    case: caseIn(open, caseId),
+    case: caseIn(context, caseId),
     options: record.options.filter((option) => option.caseId === caseId),
     commitments: commitmentsOf(record.bookings, monthSpendMinor),
     connectors: services.connectors.map(({ profile }) => profile),
   };
 }
 
-export async function currentSituation(open: ShipmentContext, caseId: string): Promise<Situation> {
-  return situationOf(open, caseId, await monthSpendAt(open));
+export async function currentSituation(
+  context: ShipmentContext,
+  caseId: string,
+): Promise<Situation> {
+  return situationOf(context, caseId, await monthSpendAt(context));
 }
 
 /** The situation without this booking. The budget is left out, since its money is already held. */
-export function situationWithout(booking: Booking, open: ShipmentContext): Situation {
-  const others = open.record.bookings.filter(({ id }) => id !== booking.id);
-  return { ...situationOf(open, booking.caseId, 0), commitments: commitmentsOf(others, 0) };
+export function situationWithout(booking: Booking, context: ShipmentContext): Situation {
+  const others = context.record.bookings.filter(({ id }) => id !== booking.id);
+  return { ...situationOf(context, booking.caseId, 0), commitments: commitmentsOf(others, 0) };
 }
 
 export function reliedOn(situation: Situation, { record }: ShipmentContext): ReliedOn {

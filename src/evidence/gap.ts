@@ -10,12 +10,13 @@ import type { Checkpoint } from "./log/checkpoint.ts";
 // A gap is history that the database once held and has lost. Whatever was sent in it, the carrier
 // still has.
 
-export const gapCauses = ["behind", "rewritten", "replaced", "restored"] as const;
+export const gapCauses = ["behind", "rewritten", "replaced", "restored", "send_lost"] as const;
 
 export const gapWording: Record<GapFound["cause"], string> = {
   behind: "The database was behind the last signed checkpoint.",
   rewritten: "The database's history differed from the last signed checkpoint.",
   replaced: "The database was not the one that the last signed checkpoint describes.",
+  send_lost: "The database lost its record of a request that had been sent to a carrier.",
   restored:
     "The workspace was restored from a backup. " +
     "A booking made after that backup exists at the carrier, and not here.",

@@ -1,9 +1,14 @@
 import { cp, rm } from "node:fs/promises";
 import { sql } from "kysely";
-import { afterAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, afterEach, beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { advanceBooking, callCarrier, recordResponse } from "../../src/desk/bookings/advance.ts";
+import { claimStep } from "../../src/desk/bookings/claim-step.ts";
+import { planPreSendCheck, runPreSendCheck } from "../../src/desk/bookings/pre-send-check.ts";
 import { replanIfClockWentBack, replanUnsettled } from "../../src/desk/bookings/worker.ts";
+import { bookingIn, readContext, readShipmentContext } from "../../src/desk/context.ts";
 import { declareGap } from "../../src/desk/evidence/gap.ts";
 import { noticeCopiedFolder } from "../../src/desk/evidence/lost-history.ts";
+import { readGaps } from "../../src/desk/workspace/pause.ts";
 import { wireReferenceOf } from "../../src/domain/decision/action.ts";
 import { dayMs, hourMs, minuteMs, msBetween, plusMs } from "../../src/domain/time.ts";
 import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
@@ -40,7 +45,7 @@ async function rollBack() {
 beforeEach(async () => {
   stepMs = 0;
   world.connectors.length = 1;
-  await sql`update workspace set history_lost_at = null, alive_at = null, down_from = null`.execute(
+  await sql`update workspace set history_lost_at = null, alive_at = null, down_from = null, down_since = null`.execute(
     services.db,
   );
   await restart();
@@ -389,6 +394,27 @@ describe("after a snapshot of the whole machine is put back", () => {
     expect(await world.readBooking(byPhone)).toMatchObject({ askFirst: null, downtime: null });
   });
 
+  test("a booking that may have gone by phone holds up one through a carrier that can be asked", async () => {
+    const carrier = await world.addCarrier(askable);
+    const story = await world.lateShipment();
+    await world.quote(story.caseId, "manual", { provider: "Harbour Air" });
+    await setHeartbeatAge(10);
+    const id = await book(story, carrier);
+    await world.work(settlingSeconds);
+    expect((await world.readBooking(id)).waiting.message).toContain("Harbour Air cannot be asked");
+    expect(liveAt(carrier)).toHaveLength(0);
+  });
+
+  test("a later downtime does not hide an earlier one from the manager", async () => {
+    for (const minutes of [600, 5]) {
+      await setHeartbeatAge(minutes);
+      await recordHeartbeat(services.db);
+    }
+    const id = await book(await world.lateShipment(), await world.addCarrier());
+    const { since, until } = (await world.readBooking(id)).downtime;
+    expect(msBetween(since, until)).toBeGreaterThanOrEqual(600 * minuteMs);
+  });
+
   test("a quick restart, or a carrier that can be asked, needs nobody", async () => {
     const [unaskable, carrier] = [await world.addCarrier(), await world.addCarrier(askable)];
     await setHeartbeatAge(2);
@@ -397,6 +423,58 @@ describe("after a snapshot of the whole machine is put back", () => {
     await book(await world.lateShipment(), carrier);
     await world.work(settlingSeconds);
     expect([liveAt(unaskable).length, liveAt(carrier).length]).toEqual([1, 1]);
+  });
+});
+
+test("a booking that another server sends during the look-ups is no lost history", async () => {
+  const carrier = await world.addCarrier(askable);
+  const id = await approve(await world.lateShipment(), carrier);
+  const context = await readShipmentContext(services, { kind: "booking", id });
+  const check = await planPreSendCheck(bookingIn(context, id), context);
+  await world.work();
+
+  const { listings } = await runPreSendCheck(services, check);
+  expect(listings.flatMap(({ records }) => records)).toHaveLength(1);
+  expect((await readContext(services, services.db)).historyLostAt).toBeNull();
+});
+
+test("a server that is stopping sends nothing more, and the next one does", async () => {
+  const carrier = await world.addCarrier(askable);
+  const id = await approve(await world.lateShipment(), carrier);
+  await advanceBooking({ ...services, bookingWorker: { isStopping: true } }, id);
+  expect(carrier.orders()).toHaveLength(0);
+  await world.work(3);
+  expect(liveAt(carrier)).toHaveLength(1);
+});
+
+describe("when a fail-over loses what was committed before a send", () => {
+  afterEach(() => sql`update workspace set sending_paused = false`.execute(services.db));
+
+  async function sendAndFailOver(id) {
+    const call = await claimStep(services, id);
+    const response = await callCarrier(services, call);
+    await putCopyBack();
+    await recordResponse(services, call, response);
+    await world.work(3);
+  }
+
+  test("the booking is unknown, and is not sent again", async () => {
+    const carrier = await world.addCarrier();
+    carrier.nextOrders(fates.replyLost());
+    const id = await approve(await world.lateShipment(), carrier);
+    await keepCopy();
+    await sendAndFailOver(id);
+    expect((await world.readBooking(id)).status).toBe("unknown");
+    expect(liveAt(carrier)).toHaveLength(1);
+  });
+
+  test("with the approval lost too, sending is paused for a manager", async () => {
+    const story = await world.lateShipment();
+    const carrier = await world.addCarrier();
+    await keepCopy();
+    await sendAndFailOver(await approve(story, carrier));
+    expect((await readGaps(services.db)).at(-1)).toMatchObject({ cause: "send_lost" });
+    expect((await readContext(services, services.db)).sendingPaused).toBe(true);
   });
 });
 

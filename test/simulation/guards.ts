@@ -43,13 +43,14 @@ export const guards: Guard[] = [
       },
       {
         file: `${desk}/bookings/advance.ts`,
-        find: "const order = heard.apply(booking, locked.now);",
+        find: "const order = response.apply(booking, locked.now);",
         put: `const isUnmarked = (each) => each.id === call.order.id && each.status === "authorized";
           const mark = (each) =>
             isUnmarked(each) ? { ...each, status: "sending", dispatch: call.order.dispatch } : each;
           const marked = { ...mark(booking), cancellations: booking.cancellations.map(mark) };
-          const order = heard.apply(marked, locked.now);`,
+          const order = response.apply(marked, locked.now);`,
       },
+      { file: `${desk}/bookings/advance.ts`, find: "current.dispatch.attempts > 0", put: "true" },
     ],
   },
   {
@@ -145,7 +146,7 @@ export const guards: Guard[] = [
     patches: [
       {
         file: `${desk}/bookings/pre-send-check.ts`,
-        find: "inquiries: await inquiriesAbout(open, ahead, booking),",
+        find: "inquiries: await inquiriesAbout(context, ahead, booking),",
         put: "inquiries: [],",
       },
     ],

@@ -12,10 +12,11 @@ import { noteLookup } from "../../domain/booking/dispatch.ts";
 import { handlesOf, isOvertaken } from "../../domain/booking/handles.ts";
 import { afterLookup, afterReply } from "../../domain/booking/reconcile.ts";
 import type { Evidence } from "../../domain/case/evidence.ts";
-import { found } from "../../domain/refusal.ts";
+import { found, Refused } from "../../domain/refusal.ts";
 import { systemActorId } from "../../domain/roles.ts";
 import { type Instant, secondMs } from "../../domain/time.ts";
-import { withBooking } from "../context.ts";
+import { type LockedShipment, withBooking } from "../context.ts";
+import { declareGap } from "../evidence/gap.ts";
 import type { ApprovalSnapshot, CaseServices, Services } from "../services.ts";
 import { type CarrierCall, claimStep } from "./claim-step.ts";
 import { isBeforeDeadline } from "./measured-time.ts";
@@ -32,8 +33,8 @@ export async function advanceBooking(
 ): Promise<Booking | undefined> {
   const call = await claimStep(services, bookingId, approval);
   if (!call) return undefined;
-  const heard = await callCarrier(services, call);
-  return retryUntilStored(() => recordResponse(services, call, heard), services);
+  const response = await callCarrier(services, call);
+  return retryUntilStored(() => recordResponse(services, call, response), services);
 }
 
 /** The carrier's response. It is applied to the booking's latest state, which may have changed. */
@@ -50,29 +51,46 @@ export function callCarrier(
   return call.kind === "send" ? send(services, call) : lookUp(call);
 }
 
-export function recordResponse(
+export async function recordResponse(
   services: CaseServices,
   call: CarrierCall,
-  heard: CarrierResponse,
-): Promise<Booking> {
-  const { event } = heard;
-  return withBooking(services, call.bookingId, async (booking, locked) => {
-    if (call.kind === "send" && isFromAnEarlierTry(call.order, booking)) return booking;
-    const order = heard.apply(booking, locked.now);
-    const evidence = [
-      ...heard.evidence,
-      ...(isBooking(order) ? termsEvidence(booking, order) : []),
-    ];
-    return recordOrder(locked, booking, order, { actorId: systemActorId, event, evidence });
-  });
+  response: CarrierResponse,
+): Promise<Booking | undefined> {
+  const store = (booking: Booking, locked: LockedShipment) => {
+    const order = response.apply(booking, locked.now);
+    const terms = isBooking(order) ? termsEvidence(booking, order) : [];
+    const evidence = [...response.evidence, ...terms];
+    return recordOrder(locked, booking, order, {
+      actorId: systemActorId,
+      event: response.event,
+      evidence,
+    });
+  };
+  const stored = await withBooking(services, call.bookingId, async (booking, locked) => {
+    if (call.kind === "look_up") return store(booking, locked);
+    const current = isBooking(call.order) ? booking : currentCancellation(booking, call.order);
+    if (isFromAnEarlierTry(call.order, current)) return booking;
+    return current.dispatch.attempts > 0 ? store(booking, locked) : undefined;
+  }).catch(unlessMissing);
+  if (stored) return stored;
+
+  // The database no longer has the commit that allowed this call, as after a fail-over.
+  const { id, wireReference } = call.order;
+  services.log.error({ order: id, wireReference }, "The database has lost a send that was made.");
+  await declareGap(services, { cause: "send_lost", checkpoint: null });
+  return withBooking(services, call.bookingId, store).catch(unlessMissing);
+}
+
+function unlessMissing(error: unknown): undefined {
+  if (error instanceof Refused && error.refusal.kind === "not_found") return undefined;
+  throw error;
 }
 
 /**
  * A commit can go through and still report an error, so a reply may be recorded twice. A second
  * "nothing was sent" would be taken for news of the next try, and free it to be sent again.
  */
-function isFromAnEarlierTry(sent: AnyOrder, booking: Booking): boolean {
-  const current = isBooking(sent) ? booking : currentCancellation(booking, sent);
+function isFromAnEarlierTry(sent: AnyOrder, current: AnyOrder): boolean {
   return current.dispatch.connectionsMissed > sent.dispatch.connectionsMissed;
 }
 
@@ -89,7 +107,7 @@ async function send(
   const request = { reference: order.wireReference, notAfter };
   const notSent = { kind: "not_sent" } as const;
 
-  const heard = (reply: Reply<unknown>, apply: CarrierResponse["apply"]): CarrierResponse => ({
+  const responseOf = (reply: Reply<unknown>, apply: CarrierResponse["apply"]): CarrierResponse => ({
     event: "replied",
     evidence: replyEvidence(reply, order.action.provider),
     apply,
@@ -97,11 +115,11 @@ async function send(
 
   if (isBooking(order)) {
     const reply = isInTime ? await carrier.book({ ...request, action: order.action }) : notSent;
-    return heard(reply, (current, now) => afterReply(current, reply, now));
+    return responseOf(reply, (current, now) => afterReply(current, reply, now));
   }
   const { bookingReference } = order.action;
   const reply = isInTime ? await carrier.cancel({ ...request, bookingReference }) : notSent;
-  return heard(reply, (current, now) =>
+  return responseOf(reply, (current, now) =>
     afterCancelReply(currentCancellation(current, order), reply, now),
   );
 }
@@ -141,10 +159,10 @@ function currentCancellation(booking: Booking, { id }: Cancellation): Cancellati
 const recordingTriesMax = 40;
 
 /** The carrier may never repeat its reply, so storing it is retried while the database is down. */
-async function retryUntilStored(
-  record: () => Promise<Booking>,
+async function retryUntilStored<Stored>(
+  record: () => Promise<Stored>,
   { log }: Pick<Services, "log">,
-): Promise<Booking> {
+): Promise<Stored> {
   for (let tries = 1; ; tries += 1) {
     try {
       return await record();

@@ -32,7 +32,7 @@ export interface Inquiry {
   questions: Question[];
   /** Where it can be asked by our reference: the numbers to ask for as well. */
   ordinals?: { from: number; count: number; referenceOf(ordinal: number): string };
-  /** The order in hand goes through it, and so cannot go without its answer. */
+  /** This is the booking's own connector, so its answer is required. */
   isRequired: boolean;
 }
 
@@ -42,11 +42,11 @@ export interface Findings {
 }
 
 /** Every way in which a carrier could show a purchase for this shipment that we have lost. */
-export async function inquiriesAbout(open: ShipmentContext, ahead: number, inHand?: Booking) {
-  const { services, record, installationId } = open;
+export async function inquiriesAbout(context: ShipmentContext, ahead: number, order?: Booking) {
+  const { services, record, installationId } = context;
   const shipment = record.shipment.reference;
   const askable = services.connectors.filter(({ findsByReference }) => findsByReference);
-  const digests = askable.length > 0 ? await digestsOnceSentBy(open.db, shipment) : [];
+  const digests = askable.length > 0 ? await digestsOnceSentBy(context.db, shipment) : [];
 
   const byDigest = digests.map((digest) => wireReferenceOf(installationId, digest));
   const ordinals = {
@@ -58,20 +58,20 @@ export async function inquiriesAbout(open: ShipmentContext, ahead: number, inHan
     const { name } = connector.profile;
     const references = [...byDigest, ...presumedElsewhere(record.bookings, name)];
     const questions = references.map((reference) => ({ reference }));
-    return { connector, questions, ordinals, isRequired: name === inHand?.action.connector.name };
+    return { connector, questions, ordinals, isRequired: name === order?.action.connector.name };
   });
   // Two connectors may reach one carrier, and then the order's own should speak for it.
-  const inquiries = [...byReference, ...inquiriesByHandle(open, inHand)];
+  const inquiries = [...byReference, ...inquiriesByHandle(context, order)];
   return inquiries.sort((a, b) => Number(b.isRequired) - Number(a.isRequired));
 }
 
 /** A carrier that sells by a quote's handle is asked about each handle that we believe unbought. */
-function inquiriesByHandle(open: ShipmentContext, inHand?: Booking): Inquiry[] {
-  const { services, record, installationId } = open;
+function inquiriesByHandle(context: ShipmentContext, order?: Booking): Inquiry[] {
+  const { services, record, installationId } = context;
   const bought = record.bookings.filter(
     ({ dispatch, foundAt }) => dispatch.attempts > 0 || foundAt,
   );
-  const isInHand = ({ id }: { id: string }) => id === inHand?.action.optionId;
+  const isInHand = ({ id }: { id: string }) => id === order?.action.optionId;
   const current = record.options.filter(({ caseId }) => caseId === openCaseOf(record)?.id);
   // One question a handle. The last option with it is the one that is asked by.
   const options = [...current, ...current.filter(isInHand)];
@@ -83,7 +83,7 @@ function inquiriesByHandle(open: ShipmentContext, inHand?: Booking): Inquiry[] {
       if (!handle || !connector?.profile.declares.lookup) return [];
       if (bought.some(({ action }) => action.handle === handle)) return [];
 
-      const action = bookAction(option, connector.profile, situationOf(open, option.caseId, 0));
+      const action = bookAction(option, connector.profile, situationOf(context, option.caseId, 0));
       const question = {
         reference: handleReferenceOf(installationId, handle),
         quote: { ...option, handle },

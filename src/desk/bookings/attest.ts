@@ -42,21 +42,26 @@ export function attestRefusal(
 }
 
 /** A manager settles what the carrier's systems cannot. Look-ups go on, and can contradict them. */
-export function attest(services: CaseServices, actor: Actor, bookingId: string, said: Attestation) {
+export function attest(
+  services: CaseServices,
+  actor: Actor,
+  bookingId: string,
+  input: Attestation,
+) {
   return withBooking(services, bookingId, async (booking, locked) => {
-    const isOfBooking = said.outcome.endsWith("booked");
+    const isOfBooking = input.outcome.endsWith("booked");
     const order = isOfBooking ? booking : cancellationInHand(booking);
-    refuseIf(attestRefusal(actor, order, said.outcome, locked));
+    refuseIf(attestRefusal(actor, order, input.outcome, locked));
 
-    const attested = said.outcome.startsWith("not_")
+    const attested = input.outcome.startsWith("not_")
       ? absent(order, locked.now)
-      : confirmedByPerson(order, said, said.evidence, locked.now);
-    await checkTypedTerms(locked, booking, said);
-    const account = `Attested ${booking.id} as ${said.outcome.replace("_", " ")}.`;
+      : confirmedByPerson(order, input, input.evidence, locked.now);
+    await checkTypedTerms(locked, booking, input);
+    const account = `Attested ${booking.id} as ${input.outcome.replace("_", " ")}.`;
     return recordOrder(locked, booking, attested, {
       actorId: actor.id,
       event: "attested",
-      evidence: [enteredBy(actor, account), ...commentBy(actor, said.evidence)],
+      evidence: [enteredBy(actor, account), ...commentBy(actor, input.evidence)],
     });
   });
 }

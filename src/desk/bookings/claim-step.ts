@@ -43,8 +43,8 @@ export interface CarrierCall {
 
 /**
  * Takes the booking's next step, if one is due, and returns the call that it needs. A first send
- * takes two transactions, and between them the carriers are asked what they hold. An approval that
- * was just committed serves as the first.
+ * plans its look-ups, runs them with no lock held, and then commits `sending`. A fresh approval's
+ * snapshot saves the transaction for the planning.
  */
 export async function claimStep(
   services: CaseServices,
@@ -61,6 +61,8 @@ export async function claimStep(
   if (!claimed || "kind" in claimed) return claimed;
 
   const checked = await runPreSendCheck(services, claimed);
+  // A server that is stopping starts no send. The booking is still due, for the next one.
+  if (services.bookingWorker?.isStopping) return null;
   return withBooking(services, bookingId, async (booking, locked) => {
     if (booking.status !== "authorized") return null;
     const step = await dueStep(booking, locked);
@@ -157,7 +159,7 @@ async function takeStep(
   }
 }
 
-/** Found bookings are recorded before the last check, so that none that exists is called refused. */
+/** The carriers' bookings are recorded first, so that a failed recheck cannot mark one refused. */
 async function sendIfClear(checked: PreSendResult, booking: Booking, locked: LockedShipment) {
   if (await recordFoundBookings(booking, checked.listings, locked)) return null;
   if (await stopIfInvalid(booking, booking, locked)) return null;

@@ -20,7 +20,7 @@ export async function clearToSend(
   services: CaseServices,
   actor: Actor,
   bookingId: string,
-  said: { evidence: string },
+  input: { evidence: string },
 ) {
   const cleared = await withBooking(services, bookingId, (booking, locked) => {
     refuseIf(clearRefusal(actor, booking));
@@ -31,7 +31,7 @@ export async function clearToSend(
     return recordOrder(locked, booking, withDispatch({ ...booking, clearance }, { hold: null }), {
       actorId: actor.id,
       event: "cleared",
-      evidence: [enteredBy(actor, account), ...commentBy(actor, said.evidence)],
+      evidence: [enteredBy(actor, account), ...commentBy(actor, input.evidence)],
     });
   });
   void services.bookingWorker?.runNow(bookingId);

@@ -36,18 +36,18 @@ export function correctBooking(
     refuseIf(correctableRefusal(before));
     const was = found(typedTermsOf(before), "receipt", id);
     const { bookingReference = was.bookingReference, cost = was.cost, reason } = correction;
-    const said = { bookingReference, cost };
-    refuseIf(correctionRefusal(before, was, said) ?? unpricedRefusal(cost, before));
+    const input = { bookingReference, cost };
+    refuseIf(correctionRefusal(before, was, input) ?? unpricedRefusal(cost, before));
     await checkTypedTerms(locked, before, correction);
 
-    const booking = corrected(before, was, said, {
+    const booking = corrected(before, was, input, {
       by: actorOnRecord(actor),
       at: locked.now,
       reason,
     });
-    if (needsRuling(before, was, said)) refuseIf(rulingRefusal(actor, before, booking, locked));
+    if (needsRuling(before, was, input)) refuseIf(rulingRefusal(actor, before, booking, locked));
 
-    const account = `Corrected ${id}: ${describeCorrection(was, said)}.`;
+    const account = `Corrected ${id}: ${describeCorrection(was, input)}.`;
     const evidence = [enteredBy(actor, account), ...commentBy(actor, reason)];
     await commit(locked, actor.id, [{ type: "booking.corrected", booking, evidence }]);
     return booking;

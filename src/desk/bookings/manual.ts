@@ -117,39 +117,39 @@ export function recordAnswer(
   services: CaseServices,
   actor: Actor,
   bookingId: string,
-  said: CarrierAnswer,
+  input: CarrierAnswer,
 ) {
   return withBooking(services, bookingId, async (booking, locked) => {
     const order = pendingOrder(booking);
     refuseIf(answerRefusal(actor, order));
 
-    const account = `Recorded that the carrier ${said.answer} ${order.id}.`;
+    const account = `Recorded that the carrier ${input.answer} ${order.id}.`;
     const answered =
-      said.answer === "declined"
+      input.answer === "declined"
         ? markDeclined(order, locked.now)
-        : confirmedByPerson(order, said, said.note ?? account, locked.now);
-    await checkTypedTerms(locked, booking, said);
+        : confirmedByPerson(order, input, input.note ?? account, locked.now);
+    await checkTypedTerms(locked, booking, input);
     return recordOrder(locked, booking, answered, {
       actorId: actor.id,
       event: "answered",
-      evidence: [enteredBy(actor, account), ...commentBy(actor, said.note)],
+      evidence: [enteredBy(actor, account), ...commentBy(actor, input.note)],
     });
   });
 }
 
 export function confirmedByPerson(
   order: AnyOrder,
-  said: Partial<Confirmation>,
+  input: Partial<Confirmation>,
   evidence: string,
   now: Instant,
 ): AnyOrder {
   if (!isBooking(order)) return attestCancelled(order, now);
-  return attestBooked(order, confirmationIn(said, order), { evidence, now });
+  return attestBooked(order, confirmationIn(input, order), { evidence, now });
 }
 
 /** The cost may be left out where it is the approved one. The carrier's reference may not. */
-export function confirmationIn(said: Partial<Confirmation>, { action }: Booking): Confirmation {
-  const { bookingReference, cost = action.cost } = said;
+export function confirmationIn(input: Partial<Confirmation>, { action }: Booking): Confirmation {
+  const { bookingReference, cost = action.cost } = input;
   if (bookingReference) return { bookingReference, cost };
   const message = "Give the carrier's reference for the booking.";
   throw new Refused(invalid("booking_reference_required", message, "bookingReference"));

@@ -45,7 +45,7 @@ export function isBeforeDeadline(clock: Clock, order: Order, now: Instant): bool
   const { sendDeadline, clockAheadMs = 0 } = order.dispatch;
   // A deadline that was set by a clock that ran ahead is that much too late by measurement.
   const measured = plusMs(now, clockAheadMs - clock.stopwatch.stepMs(now));
-  // Even a step back that has come to be believed does not open the window again.
+  // Elapsed time is checked too, so that setting the clock back cannot reopen the send window.
   const isInWindow = watchedMs(clock, order) < sendWindowMs(order);
   return sendDeadline !== null && now < sendDeadline && measured < sendDeadline && isInWindow;
 }

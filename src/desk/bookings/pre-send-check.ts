@@ -18,11 +18,12 @@ import { wireReferenceOf } from "../../domain/decision/action.ts";
 import { systemActorId } from "../../domain/roles.ts";
 import { dayMs, type Instant, msBetween } from "../../domain/time.ts";
 import type { Downtime } from "../../store/desk/downtime.ts";
+import { readShipmentRecord } from "../../store/desk/shipment-records.ts";
 import { commit } from "../commit.ts";
 import type { LockedShipment, ShipmentContext, TransactionContext } from "../context.ts";
 import { nextBookingId } from "../decisions/decide.ts";
 import { noteLoss, sinceLossMs } from "../evidence/lost-history.ts";
-import { connectorFor, type Services } from "../services.ts";
+import { connectorFor, connectorNamed, type Services } from "../services.ts";
 import {
   askCarriers,
   type Findings,
@@ -38,17 +39,17 @@ import { describeStatus } from "./record-order.ts";
 const reopensWithinMs = 7 * dayMs;
 
 /** When history was or may have been lost, if this shipment could have been booked in it. */
-export function historyLossAffecting(open: ShipmentContext): Instant | null {
-  const { record, historyLostAt } = open;
+export function historyLossAffecting(context: ShipmentContext): Instant | null {
+  const { record, historyLostAt } = context;
   const isLost = historyLostAt && mayHaveBeenBooked(record, historyLostAt, historyLostAt);
-  return isLost ? historyLostAt : (downtimeAffecting(open)?.from ?? null);
+  return isLost ? historyLostAt : (downtimeAffecting(context)?.from ?? null);
 }
 
 export function downtimeAffecting({ record, downtime }: ShipmentContext): Downtime | null {
   return downtime && mayHaveBeenBooked(record, downtime.from, downtime.until) ? downtime : null;
 }
 
-/** A person's check with the carrier covers the loss that it was asked for, and any before it. */
+/** True if a case is old enough for this loss, and nobody has asked the carriers since it. */
 function mayHaveBeenBooked({ cases, bookings }: ShipmentRecord, loss: Instant, until: Instant) {
   const isOld = cases.some(({ openedAt }) => msBetween(until, openedAt) < reopensWithinMs);
   const isCleared = bookings.some(
@@ -64,15 +65,15 @@ function predatesThisProcess(at: Instant, { services, now }: TransactionContext)
 }
 
 /** How long until a request from a lost history is sure to be listed. */
-function listingWaitMs(booking: Booking, open: ShipmentContext): number {
-  const { services, record } = open;
+function listingWaitMs(booking: Booking, context: ShipmentContext): number {
+  const { services, record } = context;
   const connector = connectorFor(services, booking);
-  const isCleared = booking.clearance && !predatesThisProcess(booking.clearance.at, open);
+  const isCleared = booking.clearance && !predatesThisProcess(booking.clearance.at, context);
   if (!connector?.findsByReference || isCleared) return 0;
 
   const { declares } = connector.profile;
-  const isOld = record.cases.some(({ openedAt }) => predatesThisProcess(openedAt, open));
-  const loss = historyLossAffecting(open);
+  const isOld = record.cases.some(({ openedAt }) => predatesThisProcess(openedAt, context));
+  const loss = historyLossAffecting(context);
   const quietMs = Math.min(
     isOld ? services.clock.stopwatch.runningMs() : Infinity,
     loss ? sinceLossMs(services, loss) : Infinity,
@@ -85,22 +86,22 @@ export interface PreSendCheck {
   inquiries: Inquiry[];
   loss: Instant | null;
   listingWaitMs: number;
-  bookings: Booking[];
+  shipmentReference: string;
 }
 
 export interface PreSendResult extends PreSendCheck, Findings {}
 
 export async function planPreSendCheck(
   booking: Booking,
-  open: ShipmentContext,
+  context: ShipmentContext,
 ): Promise<PreSendCheck> {
-  const loss = historyLossAffecting(open);
+  const loss = historyLossAffecting(context);
   const ahead = loss ? lookAhead.afterLoss : lookAhead.usual;
   return {
-    inquiries: await inquiriesAbout(open, ahead, booking),
+    inquiries: await inquiriesAbout(context, ahead, booking),
     loss,
-    listingWaitMs: listingWaitMs(booking, open),
-    bookings: open.record.bookings,
+    listingWaitMs: listingWaitMs(booking, context),
+    shipmentReference: context.record.shipment.reference,
   };
 }
 
@@ -109,9 +110,16 @@ export async function runPreSendCheck(
   check: PreSendCheck,
 ): Promise<PreSendResult> {
   const findings = await askCarriers(check.inquiries, { inHaste: check.loss === null });
-  // One lost purchase means that others may be lost, at carriers that cannot be asked.
-  const lost = unrecordedAmong(findings.listings, check.bookings).filter(({ quote }) => !quote);
-  if (!check.loss && lost.length > 0) await noteLoss(services, services.db);
+  if (!check.loss && findings.listings.some(({ records }) => records.length > 0)) {
+    // The bookings are read again, since another server may have sent one during the look-ups.
+    const read = await readShipmentRecord(services.db, {
+      kind: "shipment",
+      id: check.shipmentReference,
+    });
+    const unrecorded = unrecordedAmong(findings.listings, read?.record.bookings ?? []);
+    // One lost purchase means that others may be lost, at carriers that cannot be asked.
+    if (unrecorded.some(({ quote }) => !quote)) await noteLoss(services, services.db);
+  }
   return { ...check, ...findings };
 }
 
@@ -192,23 +200,23 @@ function refusedAsDuplicate(
 export function underUnusedReference(
   booking: Booking,
   listings: CarrierListing[],
-  open: ShipmentContext,
+  context: ShipmentContext,
 ) {
-  const ordinal = unusedOrdinal(booking, listings, open.record.bookings);
+  const ordinal = unusedOrdinal(booking, listings, context.record.bookings);
   if (ordinal === null) return { booking, evidence: [] };
   const evidence = listings
     .filter(({ records }) => records.length > 0)
     .map((listing) =>
       statedEvidence("carrier_data", listing.connector.name, listingWording(listing)),
     );
-  return { booking: numbered(booking, ordinal, open.installationId), evidence };
+  return { booking: numbered(booking, ordinal, context.installationId), evidence };
 }
 
 /** Why the carriers' answers are not yet enough to send on. */
 export function reasonToHold(
   booking: Booking,
   checked: PreSendResult,
-  { services }: TransactionContext,
+  { services, record }: ShipmentContext,
 ) {
   const { unanswered, loss } = checked;
   const hold = (cause: Hold["cause"], carrier = booking.action.provider) => ({ cause, carrier });
@@ -216,5 +224,13 @@ export function reasonToHold(
   if (unanswered.some(({ isRequired }) => isRequired)) return hold("no_answer");
   if (loss && !connectorFor(services, booking)?.findsByReference) return hold("cannot_ask");
   if (checked.listingWaitMs > 0) return hold("not_listed_yet");
-  return loss && unanswered[0] ? hold("cannot_ask", unanswered[0].connector.profile.name) : null;
+  if (!loss) return null;
+
+  // The lost booking may have gone to any carrier that quoted, and not only to this one.
+  const unaskable = record.options.find(
+    ({ caseId, connector }) =>
+      caseId === booking.caseId && !connectorNamed(services, connector)?.findsByReference,
+  );
+  const unheardFrom = unanswered[0]?.connector.profile.name ?? unaskable?.provider;
+  return unheardFrom ? hold("cannot_ask", unheardFrom) : null;
 }

@@ -33,13 +33,13 @@ export async function recordOutside(
   services: CaseServices,
   actor: Actor,
   caseId: string,
-  said: OutsideBooking,
+  input: OutsideBooking,
 ) {
   refuseIf(permissionRefusal(actor, "decide"));
   return withShipment(services, { kind: "case", id: caseId }, async (locked): Promise<Booking> => {
     const { record, policy, installationId, now } = locked;
-    const { bookingReference } = said;
-    const { action } = actionFor(said.optionId, situationOf(locked, caseId, 0));
+    const { bookingReference } = input;
+    const { action } = actionFor(input.optionId, situationOf(locked, caseId, 0));
 
     const idempotencyKey = outsideKeyFor(caseId, bookingReference, record.bookings);
 
@@ -54,20 +54,20 @@ export async function recordOutside(
         now,
       },
     );
-    const cost = said.cost ?? action.cost;
+    const cost = input.cost ?? action.cost;
     const asOfToday = bookingFrom(order, policy, monthOf(now, services.timeZone));
-    const unapproved = await backdated(asOfToday, said.bookedOn, locked);
+    const unapproved = await backdated(asOfToday, input.bookedOn, locked);
     const booking = madeOutside(unapproved, { bookingReference, cost });
     refuseIf(unpricedRefusal(cost, booking));
     await checkTypedTerms(locked, unapproved, { bookingReference, cost });
 
-    const when = said.bookedOn ? ` on ${said.bookedOn.iso}` : "";
+    const when = input.bookedOn ? ` on ${input.bookedOn.iso}` : "";
     const evidence = [
       enteredBy(
         actor,
-        `Recorded ${booking.id}, a booking of ${said.optionId} made elsewhere${when}.`,
+        `Recorded ${booking.id}, a booking of ${input.optionId} made elsewhere${when}.`,
       ),
-      ...commentBy(actor, said.note),
+      ...commentBy(actor, input.note),
       statedEvidence("system", booking.id, mismatchWording.made_outside),
     ];
     await commit(locked, actor.id, [{ type: "booking.made_outside", booking, evidence }]);

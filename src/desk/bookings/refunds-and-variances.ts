@@ -25,15 +25,15 @@ export function recordVariance(
   services: CaseServices,
   actor: Actor,
   id: string,
-  said: TypedVariance,
+  input: TypedVariance,
 ) {
   return withBooking(services, id, (booking, locked) => {
     refuseIf(varianceRefusal(actor, booking));
-    const account = `Recorded ${describeVariance(said)} on ${id}.`;
-    return recordOrder(locked, booking, withVariance(booking, said, locked.now), {
+    const account = `Recorded ${describeVariance(input)} on ${id}.`;
+    return recordOrder(locked, booking, withVariance(booking, input, locked.now), {
       actorId: actor.id,
       event: "variance_recorded",
-      evidence: [enteredBy(actor, account), ...commentBy(actor, said.reason)],
+      evidence: [enteredBy(actor, account), ...commentBy(actor, input.reason)],
     });
   });
 }
@@ -49,11 +49,11 @@ export function correctVariance(
   services: CaseServices,
   actor: Actor,
   id: string,
-  said: VarianceCorrection,
+  input: VarianceCorrection,
 ) {
   return withBooking(services, id, (booking, locked) => {
     refuseIf(permissionRefusal(actor, "manage"));
-    const { number, replacement, reason } = said;
+    const { number, replacement, reason } = input;
     const wrong = found(booking.variances[number - 1], "variance", `${number} on ${id}`);
     if (wrong.withdrawn) {
       const message = `${wrong.withdrawn.by.name} has already withdrawn or corrected it.`;
@@ -77,10 +77,10 @@ export function correctVariance(
   });
 }
 
-function withVariance(booking: Booking, said: TypedVariance, now: Instant): Booking {
-  refuseIf(typedAmountRefusal(said.amount, booking));
-  if (said.kind === "credit") refuseIf(givingBackRefusal(said.amount, booking));
-  return { ...booking, variances: [...booking.variances, { ...said, at: now }] };
+function withVariance(booking: Booking, input: TypedVariance, now: Instant): Booking {
+  refuseIf(typedAmountRefusal(input.amount, booking));
+  if (input.kind === "credit") refuseIf(givingBackRefusal(input.amount, booking));
+  return { ...booking, variances: [...booking.variances, { ...input, at: now }] };
 }
 
 function describeVariance({ kind, amount }: TypedVariance): string {
@@ -103,21 +103,26 @@ export interface RefundRecord {
 }
 
 /** A cancellation has one refund, so recording it again corrects it. */
-export function recordRefund(services: CaseServices, actor: Actor, id: string, said: RefundRecord) {
+export function recordRefund(
+  services: CaseServices,
+  actor: Actor,
+  id: string,
+  input: RefundRecord,
+) {
   return withBooking(services, id, (booking, locked) => {
     refuseIf(permissionRefusal(actor, "manage"));
-    const named = booking.cancellations.find((each) => each.id === said.cancellationId);
-    const cancellation = found(named, "cancellation", said.cancellationId);
+    const named = booking.cancellations.find((each) => each.id === input.cancellationId);
+    const cancellation = found(named, "cancellation", input.cancellationId);
     if (cancellation.status !== "confirmed") {
       refuseIf(conflict("not_cancelled", "Only a confirmed cancellation can have a refund."));
     }
-    if (said.amount) {
+    if (input.amount) {
       const cancellations = upsert(booking.cancellations, { ...cancellation, refund: null });
-      refuseIf(typedAmountRefusal(said.amount, booking));
-      refuseIf(givingBackRefusal(said.amount, { ...booking, cancellations }, cancellation));
+      refuseIf(typedAmountRefusal(input.amount, booking));
+      refuseIf(givingBackRefusal(input.amount, { ...booking, cancellations }, cancellation));
     }
 
-    const refund = { status: said.status, amount: said.amount ?? null };
+    const refund = { status: input.status, amount: input.amount ?? null };
     const earlier = cancellation.refund?.status === "pending" ? null : cancellation.refund;
     const account = earlier
       ? `Corrected the refund for ${cancellation.id} from ${describeRefund(earlier)} to ${describeRefund(refund)}.`
@@ -129,7 +134,7 @@ export function recordRefund(services: CaseServices, actor: Actor, id: string, s
       {
         actorId: actor.id,
         event: "refund_recorded",
-        evidence: [enteredBy(actor, account), ...commentBy(actor, said.evidence)],
+        evidence: [enteredBy(actor, account), ...commentBy(actor, input.evidence)],
       },
     );
   });

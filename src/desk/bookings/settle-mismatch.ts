@@ -110,9 +110,9 @@ export function unpricedRefusal(
 export function limitRefusal(
   approver: Actor,
   settled: Booking,
-  open: ShipmentContext,
+  context: ShipmentContext,
 ): Refusal | null {
-  const { commitments, policy } = situationWithout(settled, open);
+  const { commitments, policy } = situationWithout(settled, context);
   // What is invoiced on top is a variance, and a variance blocks nothing.
   const totalMinor = commitments.shipmentSpendMinor + spendOf({ ...settled, bills: [] });
   return approverRefusal(

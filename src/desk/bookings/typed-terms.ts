@@ -10,9 +10,9 @@ import type { LockedShipment } from "../context.ts";
 export async function checkTypedTerms(
   { db }: LockedShipment,
   booking: Booking,
-  said: Partial<Terms>,
+  input: Partial<Terms>,
 ) {
-  const { bookingReference, cost } = said;
+  const { bookingReference, cost } = input;
   if (cost) refuseIf(amountRefusal(cost, booking.pricing, "cost"));
   if (!bookingReference || standsAs(booking, bookingReference)) return;
   const others = await lockReference(db, referenceKey(bookingReference), booking.id);

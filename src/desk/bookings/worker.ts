@@ -45,6 +45,10 @@ export class BookingWorker {
     await Promise.all(this.#running.values());
   }
 
+  get isStopping(): boolean {
+    return this.#isStopping;
+  }
+
   get #room(): number {
     return stepsAtOnceMax - this.#running.size;
   }

@@ -14,10 +14,10 @@ import { connectorFor } from "../services.ts";
 export function actionRefusal(
   action: Action,
   situation: Situation,
-  open: ShipmentContext,
+  context: ShipmentContext,
 ): Refusal | null {
   if (action.kind === "book") return validate(action, situation);
-  return validateCancel(action, cancelContext(bookingIn(open, action.bookingId), open));
+  return validateCancel(action, cancelContext(bookingIn(context, action.bookingId), context));
 }
 
 /** What stops this person from approving it. */

@@ -12,7 +12,7 @@ import type { Import } from "../../store/import-tables.ts";
 import { recallLayout } from "../../store/imports.ts";
 import type { Services } from "../services.ts";
 
-/** The counts are whole. The lists beside them stop where nobody would read on. */
+/** The counts are exact. The lists beside them stop where nobody would read on. */
 export const listedMax = 200;
 
 export interface Upload {

@@ -110,7 +110,11 @@ export const booking = order
       .nullable()
       .describe("After a restore: what to ask the carrier before ordering by hand."),
     downtime: z
-      .object({ from: instant, until: instant })
+      .object({
+        since: instant.describe("When the first unexplained one began."),
+        from: instant,
+        until: instant,
+      })
       .nullable()
       .describe("When the server was off, if that is why a person must ask the carrier."),
     receipt: receipt.nullable(),

@@ -35,9 +35,9 @@ function DowntimeNote({ booking: { downtime, allowed } }: { booking: Booking }) 
   return (
     <>
       <Text size="sm">
-        We have no record of the time from {formatInstant(downtime.from)} to{" "}
-        {formatInstant(downtime.until)}. If the server was only switched off, and nobody put it back
-        to a snapshot, a manager can say so. Then no booking needs this check.
+        The server was not running for some or all of the time from {formatInstant(downtime.since)}{" "}
+        to {formatInstant(downtime.until)}. If it was only switched off, and nobody put it back to a
+        snapshot, a manager can say so. Then no booking needs this check.
       </Text>
       {allowed.includes("explain_downtime") && (
         <Button
