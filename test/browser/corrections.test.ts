@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { parse } from "csv-parse/sync";
+import { sql } from "kysely";
 import { expect, test } from "vitest";
 import { unzipBundle } from "../../src/evidence/bundle/zip.ts";
 import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
@@ -106,4 +107,25 @@ test("a wrong file is removed, an outside booking is dated, and a credit note is
   await submit(page, "Record it");
   await page.getByText("is held until a manager says").waitFor({ state: "detached" });
   expect(await rowOf()).toMatchObject({ month: day(-40).slice(0, 7), spent: usd(3900) });
+});
+
+test("after downtime, a phone order says to ask first, until a manager explains it", async () => {
+  const { page, url, admin, db } = await openWorkspace();
+  const shipment = { reference: "S-1", eta: day(20), lines: [{ units: 240, promisedBy: day(10) }] };
+  const { openCaseId: caseId } = await ok(admin.post("shipments", shipment));
+  const quote = { connector: "manual", mode: "Air", eta: day(5), unitsProtected: 240 };
+  await ok(
+    admin.post(`cases/${caseId}/options`, { ...quote, provider: "Example Air", cost: usd(420) }),
+  );
+  await sql`update workspace set alive_at = now() - interval '9 hours'`.execute(db);
+  await page.goto(`${url}/cases/${caseId}`);
+  await button(page, "Propose").click();
+  await button(page, "Approve USD 420.00").click();
+
+  const warning = page.getByText("this may have been ordered already");
+  await warning.waitFor();
+  await button(page, "It was only switched off").click();
+  await warning.waitFor({ state: "detached" });
+  const { bookings } = await ok(admin.get(`cases/${caseId}`));
+  expect(bookings).toMatchObject([{ status: "authorized", askFirst: null, downtime: null }]);
 });

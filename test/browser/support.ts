@@ -77,7 +77,7 @@ async function serveEmptyWorkspace(env: object) {
   const workspace = await openServices({ ...config, store, clock: databaseClock, log, notary });
   const { url, access, stop } = await serveWorkspace(workspace, { ...settings, ...address });
   onTestFinished(() => stop().finally(store.close).finally(remove));
-  return { url, link: `${url}${await firstAdminLink(access)}` };
+  return { url, db: store.db, link: `${url}${await firstAdminLink(access)}` };
 }
 
 async function startScxServe(env: object) {
