@@ -46,7 +46,8 @@ export async function inquiriesAbout(context: ShipmentContext, ahead: number, or
   const { services, record, installationId } = context;
   const shipment = record.shipment.reference;
   const askable = services.connectors.filter(({ findsByReference }) => findsByReference);
-  const digests = askable.length > 0 ? await digestsOnceSentBy(context.db, shipment) : [];
+  const mayHaveDigests = askable.length > 0 && context.hasCardsSentByDigest;
+  const digests = mayHaveDigests ? await digestsOnceSentBy(context.db, shipment) : [];
 
   const byDigest = digests.map((digest) => wireReferenceOf(installationId, digest));
   const ordinals = {

@@ -22,6 +22,12 @@ const privateMembers = {
   "stated.fileSeries": "elsewhere",
 } as const;
 const subjectsByMember = new Map<string, Subject>(Object.entries(privateMembers));
+/** Most members have another parent, and are passed over without a closer look. */
+const parentsOfPrivate = new Set([
+  ...Object.keys(privateMembers).map((path) => path.split(".")[0]),
+  "exchangeRates",
+  "reliedOn",
+]);
 
 export const commitments = /⟦[0-9a-f]{64}⟧/g;
 const addresses = /[\w.'+-]{1,254}@[\w.-]{0,253}\w/;
@@ -74,6 +80,7 @@ export function sealParts(data: object, name: string, salt: string) {
   }
 
   function member(value: unknown, parent: string, key: string): unknown {
+    if (!parentsOfPrivate.has(parent)) return within(value, key);
     const path = `${parent}.${key}`;
     const subject = subjectsByMember.get(path);
     if (subject) return seal(subject, key, value);
@@ -93,9 +100,9 @@ export function sealParts(data: object, name: string, salt: string) {
     }
     if (Array.isArray(value)) return value.map((item) => within(item, key));
     if (typeof value !== "object" || value === null) return value;
-    return Object.fromEntries(
-      Object.entries(value).map(([inner, each]) => [inner, member(each, key, inner)]),
-    );
+    const sealed: Record<string, unknown> = { ...value };
+    for (const inner of Object.keys(sealed)) sealed[inner] = member(sealed[inner], key, inner);
+    return sealed;
   }
 
   return { sealed: within(data, name) as object, parts };

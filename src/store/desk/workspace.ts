@@ -13,6 +13,8 @@ export interface Workspace {
   historyLostAt: Instant | null;
   /** The last time that no server ran, unless a manager has said that nothing was put back. */
   downtime: Downtime | null;
+  /** Only a workspace that 0.1.0 made has any, so the others need not look for them. */
+  hasCardsSentByDigest: boolean;
   /** The one in force. */
   policy: Policy;
 }
@@ -25,6 +27,7 @@ export const workspaceNow = `
   select installation_id as "installationId", sending_paused as "sendingPaused",
     ${asInstant("history_lost_at")} as "historyLostAt", ${latestDowntime} as downtime,
     (select record from policies order by version desc limit 1) as policy,
+    exists (select from cards_sent_by_digest) as "hasCardsSentByDigest",
     clock_timestamp() as "databaseTime"
   from workspace limit 1`;
 
