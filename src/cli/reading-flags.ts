@@ -6,6 +6,7 @@ import { dateOrders, decimalMarks } from "../feeds/spreadsheet/options.ts";
 /** The flags of a command that reads a file. They are checked as the API's form fields are. */
 export interface ReadingFlags {
   map?: Record<string, string | null>;
+  column?: Record<string, string | null>;
   dateOrder?: string;
   decimalMark?: string;
   currency?: string;
@@ -19,6 +20,11 @@ export function withReadingFlags(command: Command): Command {
     .option(
       "--map <field=column>",
       "read a field from a column; repeat it for each, as none is then suggested",
+      addPair,
+    )
+    .option(
+      "--column <column=field>",
+      "say what a new column holds, or `unread`, and keep the other columns as they were",
       addPair,
     )
     .addOption(new Option("--date-order <order>", "how 03/07/27 is meant").choices(dateOrders))
@@ -38,9 +44,18 @@ function addPair(pair: string, mapping: ReadingFlags["map"]): ReadingFlags["map"
 }
 
 export function formFields(flags: ReadingFlags): Record<string, string> {
-  const { map, dateOrder, decimalMark, currency, sheet, encoding } = flags;
+  const { map, column, dateOrder, decimalMark, currency, sheet, encoding } = flags;
   const mapping = map && JSON.stringify(map);
-  const fields = Object.entries({ mapping, dateOrder, decimalMark, currency, sheet, encoding });
+  const columnUses = column && JSON.stringify(column);
+  const fields = Object.entries({
+    mapping,
+    columnUses,
+    dateOrder,
+    decimalMark,
+    currency,
+    sheet,
+    encoding,
+  });
   return Object.fromEntries(fields.flatMap(([name, value]) => (value ? [[name, value]] : [])));
 }
 

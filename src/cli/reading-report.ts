@@ -1,6 +1,13 @@
 import type { Reading } from "../feeds/shipments/read.ts";
+import { shipmentSheet } from "../feeds/shipments/sheet.ts";
+import type { SheetKind } from "../feeds/spreadsheet/kind.ts";
 import { CommandError } from "./errors.ts";
 import { aligned, printable } from "./terminal.ts";
+
+export function labelOf(field: string): string {
+  const fields: SheetKind["fields"] = shipmentSheet.fields;
+  return fields[field]?.label ?? field;
+}
 
 export function mappingLines(reading: Pick<Reading, "columns" | "mapping" | "mappingSource">) {
   const { columns, mapping, mappingSource } = reading;
@@ -8,7 +15,7 @@ export function mappingLines(reading: Pick<Reading, "columns" | "mapping" | "map
   const unused = columns.filter((column) => !Object.values(mapping).includes(column));
   return [
     `Mapping (${mappingSource}):`,
-    ...aligned(Object.entries(mapping).map(([field, column]) => [field, column ?? ""])),
+    ...aligned(Object.entries(mapping).map(([field, column]) => [labelOf(field), column ?? ""])),
     ...(unused.length > 0 ? [printable(`Columns not read: ${unused.join(", ")}`)] : []),
   ];
 }
@@ -25,9 +32,15 @@ export function unreadError(
   reason: string,
   { missingFields, questions }: Pick<Reading, "missingFields" | "questions">,
 ): CommandError {
+  // With --map, the columns that are remembered would have to be given again.
+  const unmapped = questions.some(({ option }) => option === "columnUses") ? [] : missingFields;
   const flags = [
-    ...missingFields.map((field) => `--map "${field}=COLUMN"`),
-    ...questions.map(({ option, choices }) => {
+    ...unmapped.map((field) => `--map "${field}=COLUMN"`),
+    ...questions.map(({ option, column, choices }) => {
+      if (option === "columnUses" && column) {
+        const uses = choices.map(({ value }) => JSON.parse(value)[column]);
+        return `--column "${column}=${uses.join("|")}"`;
+      }
       const flag = option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
       return `--${flag} ${choices.map(({ value }) => value).join("|")}`;
     }),

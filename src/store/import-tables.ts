@@ -34,6 +34,10 @@ export interface Feed {
   layout: string;
   headers: string[];
   fileSeries: string;
+  /** The workbook's tab. */
+  sheet?: string;
+  /** Its sheet has no units or promises, and only updates the shipments that it names. */
+  isUpdateOnly?: true;
 }
 
 export interface Undone {

@@ -144,6 +144,15 @@ export async function recallLayout(db: Database, layout: string): Promise<object
   return row?.remembered ?? null;
 }
 
+/** What is remembered of every layout, the one that was used last first. */
+export function rememberedLayouts(db: Database) {
+  return db
+    .selectFrom("import_layouts")
+    .selectAll()
+    .orderBy(sql`remembered -> 'usedAt' desc nulls last`)
+    .execute();
+}
+
 /** Puts back what was remembered before an import, unless a later one has used those columns. */
 export async function restoreLayout(tx: Transaction, importId: string): Promise<void> {
   await sql`
@@ -155,11 +164,13 @@ export async function restoreLayout(tx: Transaction, importId: string): Promise<
   `.execute(tx);
 }
 
+const usedAt = sql`jsonb_build_object('usedAt', extract(epoch from clock_timestamp()))`;
+
 /** Adds to what is remembered, so an answer outlives the files that do not need it. */
 export async function rememberLayout(tx: Transaction, layout: string, remembered: object) {
   await tx
     .insertInto("import_layouts")
-    .values({ layout, remembered: jsonb(remembered) })
+    .values({ layout, remembered: sql`${jsonb(remembered)}::jsonb || ${usedAt}` })
     .onConflict((conflict) =>
       conflict
         .column("layout")

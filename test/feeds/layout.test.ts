@@ -150,6 +150,26 @@ describe("mapping", () => {
     },
   );
 
+  test("the trade's headers are known, and an order is a better reference than a shared B/L", async () => {
+    const { shipments } = await read(`Order No,MBL,Qty,Cust. Req. Date,POL,POD
+      71,BL-1,5,2027-07-31,Busan,Antwerp
+      72,BL-1,5,2027-08-31,Busan,Antwerp`);
+    expect(
+      shipments.map((it) => [it.reference, it.destination, it.lines[0].promisedBy.iso]),
+    ).toEqual([
+      ["71", "Antwerp", "2027-07-31"],
+      ["72", "Antwerp", "2027-08-31"],
+    ]);
+  });
+
+  test.each(["2027-07-30", "yes"])(
+    "a POD of %s is a proof of delivery, and no port",
+    async (cell) => {
+      const { mapping } = await read(`Ref,Qty,Due,POL,POD\nS-1,5,2027-07-31,Busan,${cell}`);
+      expect(mapping.destination).toBeUndefined();
+    },
+  );
+
   test("a suggestion says what it passed over", async () => {
     const reading = await read("PO,Qty,Due,EDD,ETA\nP-1,5,2027-07-31,2027-07-30,2027-08-04");
     expect(reading.shipments[0]).toMatchObject({ reference: "P-1", eta: { iso: "2027-08-04" } });

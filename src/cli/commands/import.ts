@@ -6,7 +6,7 @@ import { counted } from "../../domain/text.ts";
 import type { importPreview, importReport } from "../../http/schemas/imports.ts";
 import { type ApiClient, apiClient } from "../client.ts";
 import { formFields, loadFile, type ReadingFlags, withReadingFlags } from "../reading-flags.ts";
-import { faultLines, mappingLines, unreadError } from "../reading-report.ts";
+import { faultLines, labelOf, mappingLines, unreadError } from "../reading-report.ts";
 import { readSettings } from "../settings.ts";
 import { aligned, printLines } from "../terminal.ts";
 
@@ -99,7 +99,7 @@ function details({ changes, cases, casesToWorsen, casesToClose, vanished }: Prev
     .flatMap(({ reference, fields }) =>
       fields.map(({ field, line, before, after }) => [
         reference,
-        line === null ? field : `line ${line} ${field}`,
+        line === null ? labelOf(field) : `${labelOf(field)}, line ${line}`,
         `${before ?? "(none)"} -> ${after ?? "(none)"}`,
       ]),
     );

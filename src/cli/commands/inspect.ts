@@ -1,7 +1,9 @@
 import type { Command } from "commander";
 import type { ShipmentUpdate } from "../../domain/case/shipment.ts";
+import type { UpdateRow } from "../../domain/facts/match-rows.ts";
 import { sum } from "../../domain/lists.ts";
 import { counted } from "../../domain/text.ts";
+import { instantAt, statedDay } from "../../domain/time.ts";
 import { type Reading, readingRefusal } from "../../feeds/shipments/read.ts";
 import { shipmentSheet } from "../../feeds/shipments/sheet.ts";
 import type { ReadingOptions } from "../../feeds/spreadsheet/options.ts";
@@ -34,7 +36,8 @@ async function inspectTracking(bytes: Buffer, { encoding }: ReadingOptions, json
 
 async function inspectSheet(bytes: Buffer, options: ReadingOptions, json: boolean) {
   const { readShipments } = await import("../../feeds/shipments/read.ts");
-  const reading = await readShipments(bytes, options);
+  const today = statedDay(instantAt(Date.now()), "UTC");
+  const reading = await readShipments(bytes, options, { today });
 
   printLines(json ? [await asJson(reading)] : asText(reading));
   const refusal = readingRefusal(reading);
@@ -49,7 +52,12 @@ async function asJson(reading: Reading): Promise<string> {
     z.encode(shipmentUpdate, postable(shipment)),
   );
   const open = questions.length > 0 ? { questions } : {};
-  return JSON.stringify({ format, shipments, rejected, warnings, ...open }, null, 2);
+  const updates = reading.updates?.map(({ references, vessel, voyage, etaPlace, ...row }) => ({
+    references,
+    eta: standingEta(row)?.iso ?? null,
+    ...{ etaPlace, vessel, voyage },
+  }));
+  return JSON.stringify({ format, shipments, updates, rejected, warnings, ...open }, null, 2);
 }
 
 /** A request has no way to say that a line has not arrived, other than to give no date. */
@@ -69,7 +77,9 @@ function standingEta({ eta, originalEta }: Pick<ShipmentUpdate, "eta" | "origina
 const shipmentsShownMax = 20;
 
 function asText(reading: Reading): string[] {
-  const { shipments, rows } = reading;
+  const { shipments, updates, rows } = reading;
+  if (updates?.[0])
+    return [...mappingLines(reading), ...updateLines(updates), ...faultLines(reading)];
   if (shipments.length === 0) return [...mappingLines(reading), ...faultLines(reading)];
 
   const shown = shipments
@@ -79,14 +89,33 @@ function asText(reading: Reading): string[] {
       shipment.destination ?? "",
       sum(lines.map(({ units }) => units)).toLocaleString("en"),
       lines.map(({ promisedBy }) => promisedBy.iso).sort()[0] ?? "",
-      shipment.eta === null ? "TBC" : (standingEta(shipment)?.iso ?? ""),
+      etaText(shipment),
     ]);
-  const unshown = shipments.length - shown.length;
   return [
     ...mappingLines(reading),
     `${counted(shipments.length, "shipment")} from ${counted(rows, "row")}:`,
     ...aligned([["Reference", "Destination", "Units", "First promise", "ETA"], ...shown]),
-    ...(unshown > 0 ? [`  and ${unshown.toLocaleString("en")} more, which --json lists`] : []),
+    ...unshownLines(shipments),
     ...faultLines(reading),
   ];
+}
+
+function updateLines(updates: UpdateRow[]): string[] {
+  const shown = updates
+    .slice(0, shipmentsShownMax)
+    .map((update) => [update.references.map(({ value }) => value).join(", "), etaText(update)]);
+  return [
+    `${counted(updates.length, "update")}. With no units or promises, the sheet adds no shipment:`,
+    ...aligned([["Shipment with", "ETA"], ...shown]),
+    ...unshownLines(updates),
+  ];
+}
+
+function etaText(row: Pick<ShipmentUpdate, "eta" | "originalEta">): string {
+  return row.eta === null ? "TBC" : (standingEta(row)?.iso ?? "");
+}
+
+function unshownLines({ length }: unknown[]): string[] {
+  const unshown = length - shipmentsShownMax;
+  return unshown > 0 ? [`  and ${unshown.toLocaleString("en")} more, which --json lists`] : [];
 }

@@ -1,13 +1,16 @@
 import { sha256Hex } from "../../domain/canonical.ts";
 import type { Source } from "../../domain/case/shipment.ts";
+import { groupBy, withoutBlanks } from "../../domain/lists.ts";
 import { invalid, refuseIf } from "../../domain/refusal.ts";
 import { isStorable } from "../../domain/text.ts";
 import type { Reading } from "../../feeds/shipments/read.ts";
-import { headerKey } from "../../feeds/spreadsheet/headers.ts";
+import { areAlike, headerKey } from "../../feeds/spreadsheet/headers.ts";
 import type { Database } from "../../store/database.ts";
+import { overlapWith } from "../../store/desk/shipments.ts";
 import type { Feed } from "../../store/import-tables.ts";
 import { knownFeeds, lastImportOf, wasImported } from "../../store/imports.ts";
 import type { FeedOrigin } from "../shipments/record-shipments.ts";
+import { fileSeriesOf, titleOf } from "./remembered.ts";
 import type { Upload } from "./upload.ts";
 
 // A feed is where a sheet comes from: the ERP's export, or one forwarder's status report.
@@ -18,7 +21,7 @@ const feedNameLengthMax = 60;
 export async function sheetIntake(db: Database, upload: Upload, reading: Reading) {
   const feed = await feedOf(db, upload, reading);
   // The hash is of the rows as read, so saving a file again keeps it, and a new mapping changes it.
-  const fingerprint = sha256Hex(JSON.stringify(reading.shipments));
+  const fingerprint = sha256Hex(JSON.stringify(reading.updates ?? reading.shipments));
   const previous = await lastImportOf(db, feed.id, "done");
   const source: Source = { kind: "feed", id: feed.id, name: feed.name };
   const intake: FeedOrigin = {
@@ -46,11 +49,11 @@ const oldFileWarning =
   "a promise earlier, or bring goods and containers back under watch. " +
   "To go back to it, undo the newer imports.";
 
-/** The feed that is named, else the one that has sent these columns or nearly these, else a new one. */
+/** The feed that is named, else the one that this sheet carries on, else a new one. */
 async function feedOf(db: Database, upload: Upload, reading: Reading): Promise<Feed> {
   const layout = reading.layout ?? "";
   const headers = reading.columns.map(headerKey).filter(Boolean).sort();
-  const fileSeries = titleOf(upload.fileName).toLowerCase();
+  const fileSeries = fileSeriesOf(upload.fileName);
   const given = upload.form.feed?.trim();
   if (given && (given.length > feedNameLengthMax || !isStorable(given))) {
     const message = `The name of a source may have ${feedNameLengthMax} characters.`;
@@ -59,32 +62,56 @@ async function feedOf(db: Database, upload: Upload, reading: Reading): Promise<F
 
   const feeds = await knownFeeds(db);
   const called = (name: string) => feeds.find((it) => it.name.toLowerCase() === name.toLowerCase());
-  const alike = feeds.filter((feed) => feed.layout === layout);
-  const known = given
-    ? called(given)
-    : (alike.find((feed) => feed.fileSeries === fileSeries) ??
-      alike[0] ??
-      feeds.find((feed) => feed.fileSeries === fileSeries && areAlike(feed.headers, headers)));
-  const of = (id: string, name: string): Feed => ({ id, name, layout, headers, fileSeries });
-  if (known) return of(known.id, known.name);
-  if (given && alike.length > 0) return of(`sheet:${layout}:${given.toLowerCase()}`, given);
+  const traits = withoutBlanks({
+    ...{ layout, headers, fileSeries, sheet: reading.sheet ?? undefined },
+    isUpdateOnly: reading.updates ? (true as const) : undefined,
+  });
+  const known = given ? called(given) : await feedCarriedOn(db, feeds, traits, reading);
+  if (known) return { id: known.id, name: known.name, ...traits };
 
-  const title = given || titleOf(upload.fileName);
+  const tab = reading.sheets.length > 1 ? `, ${reading.sheet}` : "";
+  const title =
+    given || `${titleOf(upload.fileName)}${tab}`.slice(0, feedNameLengthMax - 3).toWellFormed();
   let name = title;
   for (let count = 2; called(name); count += 1) name = `${title} ${count}`;
-  return of(`sheet:${layout}`, name);
+  const id = `sheet:${layout}`;
+  const isTaken = feeds.some((feed) => feed.id === id);
+  return { id: isTaken ? `${id}:${name.toLowerCase()}` : id, name, ...traits };
 }
 
-/** An export that has gained, lost or renamed a column is still that export. */
-function areAlike(known: string[], headers: string[]): boolean {
-  const shared = headers.filter((header) => known.includes(header)).length;
-  return shared >= 4 && known.length + headers.length - 2 * shared <= 2;
-}
+/**
+ * A sheet carries on a feed that has sent much the same columns under this file name. Under another
+ * name it needs the very same columns, and half of the shipments that the feed has under way.
+ */
+async function feedCarriedOn(
+  db: Database,
+  feeds: Feed[],
+  sheet: Omit<Feed, "id" | "name">,
+  { shipments, leftOut, sheets }: Reading,
+): Promise<Feed | undefined> {
+  const references = [...shipments.map(({ reference }) => reference), ...leftOut];
+  const isSameColumns = (feed: Feed) => feed.layout === sheet.layout;
+  const isSameSeries = (feed: Feed) =>
+    feed.fileSeries === sheet.fileSeries && areAlike(feed.headers, sheet.headers);
 
-/** "ERP export_2027-01-04 (1).xlsx" is one of the series "ERP export". */
-function titleOf(fileName: string): string {
-  const words = fileName.replace(/\.\w{1,5}$/, "").match(/\p{L}+/gu) ?? [];
-  return words.join(" ").slice(0, feedNameLengthMax).toWellFormed() || "Spreadsheet";
+  const candidates = [];
+  const ofItsKind = feeds.filter((feed) => feed.isUpdateOnly === sheet.isUpdateOnly);
+  for (const [id, uses] of groupBy(ofItsKind, (feed) => feed.id)) {
+    const hasSeries = uses.some(isSameSeries);
+    const hasColumns = uses.some(isSameColumns);
+    const hasTab = uses.some((feed) => feed.sheet === sheet.sheet);
+    const isOtherTab = !hasTab && uses.some((feed) => feed.sheet && sheets.includes(feed.sheet));
+    if (isOtherTab || !(hasSeries || hasColumns)) continue;
+
+    const { shared, underWay } = await overlapWith(db, id, references);
+    if (!hasSeries && (shared === 0 || 2 * shared < underWay)) continue;
+    candidates.push({
+      feed: uses[0],
+      likeness: 4 * +hasSeries + 2 * +hasTab + +hasColumns,
+      shared,
+    });
+  }
+  return candidates.sort((a, b) => b.likeness - a.likeness || b.shared - a.shared)[0]?.feed;
 }
 
 export async function listFeeds(db: Database): Promise<string[]> {

@@ -4,9 +4,10 @@ import type { ReadingContext, ReadingOptions } from "../../feeds/spreadsheet/opt
 import { type Listing, outlineRefusal, type RejectedRow } from "../../feeds/spreadsheet/outline.ts";
 import { parseReadingOptions } from "../../feeds/spreadsheet/parse-options.ts";
 import { readWorkspace } from "../../store/desk/workspace.ts";
-import { recallLayout, rememberLayout } from "../../store/imports.ts";
+import { rememberLayout } from "../../store/imports.ts";
 import type { Services } from "../services.ts";
-import { fieldListOf, findingsOf, type Upload, worthRemembering } from "./upload.ts";
+import { recallFor, worthRemembering } from "./remembered.ts";
+import { fieldListOf, findingsOf, type Upload } from "./upload.ts";
 
 type Reader<Item> = (
   bytes: Buffer,
@@ -25,10 +26,9 @@ export async function openSheet<Item>(
 ) {
   const options = parseReadingOptions(upload.form, kind);
   const { policy } = await readWorkspace(services.db);
-  // The same headers may have been imported as another kind of sheet, with other fields.
-  const keyOf = (layout: string) => `${kind.noun}:${layout}`;
+  const prefix = `${kind.noun}:`;
   const listing = await read(upload.bytes, options, {
-    recall: (layout) => recallLayout(services.db, keyOf(layout)),
+    recall: recallFor(services.db, upload.fileName, prefix),
     currency: policy.currency,
     timeZone: services.timeZone,
   });
@@ -37,13 +37,14 @@ export async function openSheet<Item>(
 
   return {
     items,
+    numbersShownAs: listing.numbersShownAs,
     refusal,
     async remember(): Promise<void> {
       if (!layout) return;
-      const remembered = worthRemembering(kind, listing, options);
+      const remembered = worthRemembering(kind, listing, options, upload.fileName);
       await services.db
         .transaction()
-        .execute((tx) => rememberLayout(tx, keyOf(layout), remembered));
+        .execute((tx) => rememberLayout(tx, prefix + layout, remembered));
     },
     /** `refused` are rows that could be read, and that the desk would not take. */
     report(refused: RejectedRow[]) {
@@ -53,7 +54,8 @@ export async function openSheet<Item>(
         reason: refusal?.message ?? null,
         ...findingsOf(listing),
         rejected: [...listing.rejected, ...refused].sort((a, b) => a.row - b.row),
-        fields: fieldListOf(kind),
+        fields: fieldListOf(kind, listing),
+        addedColumns: listing.addedColumns,
         sheets,
         sampleRows,
         rows,

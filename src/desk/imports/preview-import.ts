@@ -14,7 +14,7 @@ import { fieldListOf, findingsOf, readUpload, sheetOptionsOf, type Upload } from
 /** What importing the file would do now, or what it needs first. It writes nothing. */
 export async function previewImport(services: CaseServices, actor: Actor, upload: Upload) {
   refuseIf(permissionRefusal(actor, "contribute"));
-  const reading = await readUpload(services, upload.bytes, sheetOptionsOf(upload));
+  const reading = await readUpload(services, upload, sheetOptionsOf(upload));
   const refusal = readingRefusal(reading);
   const { feed, intake, warnings } = await sheetIntake(services.db, upload, reading);
 
@@ -35,12 +35,12 @@ export async function previewImport(services: CaseServices, actor: Actor, upload
     feeds: await listFeeds(services.db),
     sheets: reading.sheets,
     sampleRows: reading.sampleRows,
-    fields: fieldListOf(shipmentSheet),
+    fields: fieldListOf(shipmentSheet, reading),
     rows: reading.rows,
     shipments: reading.shipments.length,
     ...tally,
     ...listsOf(effects, await services.clock.now(services.db)),
-    vanished: refusal ? [] : await vanishedFrom(services, feed.id, reading),
+    vanished: refusal || feed.isUpdateOnly ? [] : await vanishedFrom(services, feed.id, reading),
   };
 }
 

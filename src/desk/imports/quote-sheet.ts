@@ -1,21 +1,26 @@
 import { setImmediate } from "node:timers/promises";
 import { isSame } from "../../domain/canonical.ts";
+import type { Identifier } from "../../domain/case/shipment.ts";
 import { applyChange, openCaseOf, type ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import type { AssessedOption } from "../../domain/decision/assessment.ts";
 import { newerVersionOf, type Option } from "../../domain/decision/option.ts";
 import { latestUnder, providerVersionOf } from "../../domain/decision/quote-version.ts";
-import { conflict, notFound, type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
+import { namedMostFully, shipmentFinder } from "../../domain/facts/match-rows.ts";
+import { conflict, type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { endOf } from "../../domain/time.ts";
 import { type QuoteRow, readQuotes, type SheetQuote } from "../../feeds/quotes/read.ts";
 import { quoteSheet } from "../../feeds/quotes/sheet.ts";
+import { rawSpellingsOf } from "../../feeds/spreadsheet/cells.ts";
 import { type RejectedRow, summarise } from "../../feeds/spreadsheet/outline.ts";
 import { quoted } from "../../feeds/spreadsheet/workbook.ts";
+import type { Database } from "../../store/database.ts";
 import { readShipmentRecord } from "../../store/desk/shipment-records.ts";
 import { draftOption } from "../cases/add-option.ts";
 import { commit } from "../commit.ts";
 import { readContext, type ShipmentContext, withShipment } from "../context.ts";
 import type { CaseServices, Services } from "../services.ts";
+import { recordsNear, storedNames, whyUnmatched } from "./find-shipments.ts";
 import { type OpenSheet, openSheet } from "./open-sheet.ts";
 import type { Upload } from "./upload.ts";
 
@@ -29,9 +34,9 @@ export async function previewQuotes(services: CaseServices, actor: Actor, upload
   const context = await readContext(services, services.db);
   const drafts = new Map<string, ShipmentRecord>();
 
-  return takeRows(services, sheet, async (row, stored) => {
+  return takeRows(services, sheet, async (row, stored, rows) => {
     const record = drafts.get(stored.shipment.reference) ?? stored;
-    const drafted = await draftRow({ ...context, record }, actor, row, sheet.items);
+    const drafted = await draftRow({ ...context, record }, actor, row, rows);
     if (drafted) drafts.set(record.shipment.reference, applyChange(record, drafted.change));
     return drafted;
   });
@@ -44,9 +49,9 @@ export async function importQuotes(services: CaseServices, actor: Actor, upload:
   refuseIf(sheet.refusal);
   await sheet.remember();
 
-  return takeRows(services, sheet, (row, { shipment }) =>
+  return takeRows(services, sheet, (row, { shipment }, rows) =>
     withShipment(services, { kind: "shipment", id: shipment.reference }, async (locked) => {
-      const drafted = await draftRow(locked, actor, row, sheet.items);
+      const drafted = await draftRow(locked, actor, row, rows);
       if (drafted) await commit(locked, actor.id, [drafted.change]);
       return drafted;
     }),
@@ -56,17 +61,17 @@ export async function importQuotes(services: CaseServices, actor: Actor, upload:
 async function takeRows(
   services: Pick<Services, "db">,
   sheet: OpenSheet<QuoteRow>,
-  take: (row: QuoteRow, record: ShipmentRecord) => Promise<Drafted>,
+  take: (row: QuoteRow, record: ShipmentRecord, rows: QuoteRow[]) => Promise<Drafted>,
 ) {
   const options: (AssessedOption & { row: number; shipmentReference: string })[] = [];
-  const refused: RejectedRow[] = [];
+  const { placed, refused } = await placeRows(services, sheet);
+  const rows = placed.map(({ item }) => item);
   const replacements = [];
-  for (const item of sheet.items) {
+  for (const { item, record } of placed) {
     const { row } = item;
     await setImmediate();
     try {
-      const record = await recordNamed(services, item.reference);
-      const drafted = await take(item, record);
+      const drafted = await take(item, record, rows);
       if (!drafted) continue;
       options.push({ ...drafted.assessed, row, shipmentReference: record.shipment.reference });
       const text = `it replaces ${drafted.replaced.join(" and ")}, which came under the same quote number`;
@@ -87,17 +92,52 @@ async function takeRows(
   };
 }
 
-async function recordNamed(
-  { db }: Pick<Services, "db">,
-  reference: string,
-): Promise<ShipmentRecord> {
-  const named =
-    (await readShipmentRecord(db, { kind: "shipment", id: reference })) ??
-    (await readShipmentRecord(db, { kind: "case", id: reference.toUpperCase() }));
-  if (named) return named.record;
-  throw new Refused(
-    notFound("shipment_not_found", `No shipment or case is called ${quoted(reference)}.`),
+/** Finds each row's shipment, and gives the row its reference unless the row names a case. */
+async function placeRows({ db }: Pick<Services, "db">, sheet: OpenSheet<QuoteRow>) {
+  const names = await storedNames(
+    db,
+    new Map(
+      sheet.items.map((it) => [it.reference, rawSpellingsOf(it.reference, sheet.numbersShownAs)]),
+    ),
   );
+  const placed: { item: QuoteRow; record: ShipmentRecord }[] = [];
+  const refused: RejectedRow[] = [];
+  for (const item of sheet.items) {
+    await setImmediate();
+    const references = item.references.map(({ type, value }) => ({
+      type,
+      value: (type === "shipment" && names.get(value)) || value,
+    }));
+    const caseLocator = { kind: "case", id: item.reference.toUpperCase() } as const;
+    const ofCase = names.has(item.reference)
+      ? undefined
+      : await readShipmentRecord(db, caseLocator);
+    const records = ofCase ? [ofCase.record] : await recordsNamed(db, references);
+
+    const [record] = records;
+    if (record && records.length === 1) {
+      const reference = ofCase ? item.reference : record.shipment.reference;
+      placed.push({ item: { ...item, reference }, record });
+    } else {
+      const shipments = records.map(({ shipment }) => shipment);
+      const numbers = references.map(({ value }) => quoted(value)).join(" or ");
+      const reason = record
+        ? whyUnmatched(references, { outcome: "several", shipments })
+        : `No shipment or case has the number ${numbers}.`;
+      refused.push({ row: item.row, reason });
+    }
+  }
+  return { placed, refused };
+}
+
+/** Of several shipments with the same number, a quote is for the one that has an open case. */
+async function recordsNamed(db: Database, references: Identifier[]): Promise<ShipmentRecord[]> {
+  const near = await recordsNear(db, references);
+  const found = shipmentFinder(near.map(({ shipment }) => shipment))(references);
+  const best = namedMostFully(found, references);
+  const named = near.filter(({ shipment }) => best.includes(shipment));
+  const open = named.filter((record) => openCaseOf(record));
+  return open.length > 0 ? open : named;
 }
 
 async function draftRow(

@@ -10,13 +10,13 @@ import type { CaseServices, Services } from "../services.ts";
 import { tallyOf } from "../shipments/effects.ts";
 import { recordShipments } from "../shipments/record-shipments.ts";
 import { sheetIntake } from "./feeds.ts";
+import { worthRemembering } from "./remembered.ts";
 import {
   findingsOf,
   type PreparedImport,
   readUpload,
   sheetOptionsOf,
   type Upload,
-  worthRemembering,
 } from "./upload.ts";
 
 export async function prepareSheet(
@@ -37,7 +37,11 @@ export async function prepareSheet(
     findings: { ...findings, rememberedBefore },
     async keep(tx) {
       if (!layout) return;
-      await rememberLayout(tx, layout, worthRemembering(shipmentSheet, reading, options));
+      await rememberLayout(
+        tx,
+        layout,
+        worthRemembering(shipmentSheet, reading, options, upload.fileName),
+      );
     },
     async *steps(summary) {
       let progress = summary;
@@ -55,12 +59,12 @@ export async function prepareSheet(
 
 /** A file that cannot be read makes a rejected import. Only one that is too large makes none. */
 async function attemptReading(
-  services: Pick<Services, "db" | "timeZone">,
+  services: Pick<Services, "db" | "clock" | "timeZone">,
   upload: Upload,
   options: ReadingOptions,
 ): Promise<{ reading: Reading; refusal: Refusal | null }> {
   try {
-    const reading = await readUpload(services, upload.bytes, options);
+    const reading = await readUpload(services, upload, options);
     return { reading, refusal: readingRefusal(reading) };
   } catch (error) {
     if (!(error instanceof Refused) || error.refusal.kind === "too_large") throw error;

@@ -1,16 +1,17 @@
 import type { Refusal } from "../../domain/refusal.ts";
+import { statedDay } from "../../domain/time.ts";
 import { readShipments } from "../../feeds/shipments/read.ts";
 import { type ShipmentField, shipmentSheet } from "../../feeds/shipments/sheet.ts";
 import { fieldsOf, type SheetKind } from "../../feeds/spreadsheet/kind.ts";
-import { closedMapping } from "../../feeds/spreadsheet/mapping.ts";
-import type { ReadingOptions, Remembered } from "../../feeds/spreadsheet/options.ts";
+import type { ReadingOptions } from "../../feeds/spreadsheet/options.ts";
 import type { Outline } from "../../feeds/spreadsheet/outline.ts";
 import { parseReadingOptions } from "../../feeds/spreadsheet/parse-options.ts";
 import type { Transaction } from "../../store/database.ts";
 import { readWorkspace } from "../../store/desk/workspace.ts";
 import type { Import } from "../../store/import-tables.ts";
-import { recallLayout } from "../../store/imports.ts";
 import type { Services } from "../services.ts";
+import { storedNames, withUpdatesMatched } from "./find-shipments.ts";
+import { recallFor } from "./remembered.ts";
 
 /** The counts are exact. The lists beside them stop where nobody would read on. */
 export const listedMax = 200;
@@ -40,17 +41,19 @@ export function sheetOptionsOf({ form: { feed: _, ...form } }: Upload): ReadingO
 
 /** Reads a file as this workspace would: in its currency and zone, with what it remembers. */
 export async function readUpload(
-  services: Pick<Services, "db" | "timeZone">,
-  bytes: Buffer,
+  { db, clock, timeZone }: Pick<Services, "db" | "clock" | "timeZone">,
+  { bytes, fileName }: Upload,
   options: ReadingOptions,
 ) {
-  const { policy } = await readWorkspace(services.db);
-  const recall = (layout: string) => recallLayout(services.db, layout);
-  return readShipments(bytes, options, {
-    recall,
+  const { policy } = await readWorkspace(db);
+  const reading = await readShipments(bytes, options, {
+    recall: recallFor(db, fileName),
+    storedNames: (spellings) => storedNames(db, spellings),
     currency: policy.currency,
-    timeZone: services.timeZone,
+    timeZone,
+    today: statedDay(await clock.now(db), timeZone),
   });
+  return withUpdatesMatched(db, reading);
 }
 
 export type Findings = ReturnType<typeof findingsOf<ShipmentField>>;
@@ -61,22 +64,13 @@ export function findingsOf<Field extends string>(reading: Outline<Field>) {
   return { sheet, columns, mapping, mappingSource, missingFields, questions, rejected, warnings };
 }
 
-export function fieldListOf<Field extends string>(kind: SheetKind<Field>) {
-  return fieldsOf(kind).map((name) => ({
-    name,
-    label: kind.fields[name].label,
-    required: kind.required.includes(name),
-  }));
-}
-
-export function worthRemembering(
-  kind: SheetKind,
-  reading: Outline,
-  options: ReadingOptions,
-): Remembered {
-  const { dateOrder, decimalMark, currency } = options;
-  const sheet = options.sheet && reading.sheet ? reading.sheet : undefined;
-  const sheetsOffered = reading.sheets.length > 1 || sheet ? reading.sheets : undefined;
-  const mapping = closedMapping(kind, reading.mapping);
-  return { mapping, dateOrder, decimalMark, currency, sheet, sheetsOffered };
+export function fieldListOf<Field extends string>(kind: SheetKind<Field>, { mapping }: Outline) {
+  const { fields, required } = kind.variantFor?.(mapping) ?? kind;
+  return fieldsOf(kind)
+    .filter((name) => name in fields)
+    .map((name) => ({
+      name,
+      label: kind.fields[name].label,
+      required: required.includes(name),
+    }));
 }

@@ -58,13 +58,19 @@ export interface KnownShipment {
 /** All that an update says, and the part of that which is news. */
 export function factsOfUpdate(update: ShipmentUpdate, known: KnownShipment, intake: UpdateOrigin) {
   const index = indexFacts(known.log.statements);
-  const { lines, others } = lineFactsOf(update.lines, index, known, intake);
+  // An update with no lines comes from an update-only sheet, which neither lists nor drops goods.
+  const listsGoods = update.lines.length > 0;
+  const { lines, others } = listsGoods
+    ? lineFactsOf(update.lines, index, known, intake)
+    : { lines: {}, others: {} };
+  const lineOrder = listsGoods ? orderOf(Object.keys(lines), index) : undefined;
   const said: Facts = {
-    shipment: { ...shipmentFactsOf(update), lineOrder: orderOf(Object.keys(lines), index) },
+    shipment: { ...shipmentFactsOf(update), lineOrder },
     identifiers: identifierFactsOf(update.identifiers ?? []),
     lines,
   };
-  const returned = hasReturned(index, known, intake.source) ? known.log.revision + 1 : undefined;
+  const isBack = listsGoods && hasReturned(index, known, intake.source);
+  const returned = isBack ? known.log.revision + 1 : undefined;
   const all: Facts = {
     ...said,
     shipment: { ...said.shipment, returned },

@@ -1,9 +1,11 @@
-import { shipmentLimits } from "../../domain/case/shipment.ts";
+import { type Identifier, shipmentLimits } from "../../domain/case/shipment.ts";
 import type { Quote } from "../../domain/decision/option.ts";
 import { type Rate, unitWeightKgMin } from "../../domain/decision/split.ts";
+import { sum } from "../../domain/lists.ts";
 import { digitsOf, type Money } from "../../domain/money.ts";
 import type { StatedTime } from "../../domain/time.ts";
 import { readReference, readText, readYesOrNo } from "../spreadsheet/cells.ts";
+import { identifierFieldNames, identifiersIn, referencesOf } from "../spreadsheet/identifiers.ts";
 import type { ReadingContext, ReadingOptions } from "../spreadsheet/options.ts";
 import type { Listing, RejectedRow } from "../spreadsheet/outline.ts";
 import { readSheet } from "../spreadsheet/read-sheet.ts";
@@ -27,8 +29,9 @@ export type SheetQuote = Pick<Quote, Particulars> &
 
 export interface QuoteRow {
   row: number;
-  /** This is a shipment's reference, or the id of a case. */
+  /** The first of `references`, which may be the id of a case. */
   reference: string;
+  references: Identifier[];
   quote: SheetQuote;
 }
 
@@ -56,7 +59,12 @@ const nameLengthMax = 200;
 
 function readRow(cells: RowCells<QuoteField>): Omit<QuoteRow, "row"> | null {
   const name = (field: QuoteField) => cells.read(field, (cell) => readText(cell, nameLengthMax));
-  const reference = cells.read("reference", readReference);
+  const isStandIn = identifierFieldNames.some(
+    (it) => cells.headerOf(it) === cells.headerOf("reference"),
+  );
+  const own = isStandIn ? undefined : cells.read("reference", readReference);
+  const references = referencesOf(own, identifiersIn(cells));
+  const reference = references[0]?.value ?? lacking(cells, "It names no shipment or case.");
   const mode = name("mode");
   const eta = cells.date("eta");
   const price = priceIn(cells);
@@ -73,7 +81,7 @@ function readRow(cells: RowCells<QuoteField>): Omit<QuoteRow, "row"> | null {
     carrierText: cells.text("carrierText"),
   };
   if (!reference || !mode || !eta || !price) return null;
-  return { reference, quote: { mode, eta, ...price, ...particulars } };
+  return { reference, references, quote: { mode, eta, ...price, ...particulars } };
 }
 
 /** 0.9, 90% and 90 are the same. A bare 4 is more likely stars than a percentage. */
@@ -106,20 +114,28 @@ function priceIn(cells: Cells): Price | undefined {
   return rate && { rate };
 }
 
-const includesFees = /total|all.?in|incl|inkl|gesamt/i;
+const includesFees =
+  /^(?!.*(sub.?total|\bex[ck]l|before|without|zzgl)).*(total|all.?in|in[ck]l|gesamt)/i;
 
 /** Fees come on top of a price, unless its header says that it is the total. */
 function withFees(price: Money, unitsProtected: number, cells: Cells): Price | undefined {
-  const fees = cells.money("fees");
-  if (!fees?.minor) return { cost: price, unitsProtected };
-  if (includesFees.test(cells.headerOf("cost"))) {
+  const isTotal = includesFees.test(cells.headerOf("cost"));
+  if (isTotal && cells.money("fees")?.minor) {
     cells.note("fees", "the total price includes the fees beside it");
-    return { cost: price, unitsProtected };
   }
-  if (fees.currency !== price.currency) {
+  const fees = isTotal ? cells.addedAmounts() : feesIn(cells);
+  if (fees.some(({ minor, currency }) => minor > 0 && currency !== price.currency)) {
     return lacking(cells, `Its fees must be in ${price.currency}, as its price is.`);
   }
-  return { cost: { ...price, minor: price.minor + fees.minor }, unitsProtected };
+  return { cost: totalOf([price, ...fees], price), unitsProtected };
+}
+
+function feesIn(cells: Cells): Money[] {
+  return [cells.money("fees") ?? [], cells.addedAmounts()].flat();
+}
+
+function totalOf(amounts: Money[], { currency }: Money): Money {
+  return { minor: sum(amounts.map(({ minor }) => minor)), currency };
 }
 
 function rateIn(cells: Cells): Rate | undefined {
@@ -132,9 +148,9 @@ function rateIn(cells: Cells): Rate | undefined {
   if (perUnit && perKg) return lacking(cells, "It has a price per unit and per kilo. Keep one.");
 
   const minimumCharge = cells.money("minimumCharge");
-  const fees = cells.money("fees");
+  const fees = feesIn(cells);
   const capacity = cells.number("capacity", readQuantity);
-  if ([minimumCharge, fees].some((charge) => charge && charge.currency !== price.currency)) {
+  if ([minimumCharge, ...fees].some((charge) => charge && charge.currency !== price.currency)) {
     return lacking(
       cells,
       `Its minimum charge and fees must be in ${price.currency}, as its price is.`,
@@ -143,7 +159,7 @@ function rateIn(cells: Cells): Rate | undefined {
   const terms = {
     price,
     ...(minimumCharge && { minimumCharge }),
-    ...(fees && { fees }),
+    ...(fees.length > 0 && { fees: totalOf(fees, price) }),
     ...(capacity && { capacity }),
   };
   if (perUnit) {

@@ -1,3 +1,4 @@
+import { identifierFieldNames, identifierFields } from "../spreadsheet/identifiers.ts";
 import type { FieldSpec, SheetKind } from "../spreadsheet/kind.ts";
 
 const fields = {
@@ -7,6 +8,7 @@ const fields = {
     headers: `shipment or case, case, shipment, shipment reference, reference, ref, your reference,
       your ref, customer reference, consignment, load, sendung, sendungsnummer, referenz, referencia`,
   },
+  ...identifierFields,
   provider: {
     label: "Carrier",
     kind: "text",
@@ -32,6 +34,7 @@ const fields = {
   },
   cost: {
     label: "Total price",
+    isPrice: true,
     kind: "money",
     headers: `total price, total cost, all in, all in price, total, extra cost, quoted price, cost,
       price, amount, preis, prix, precio`,
@@ -43,11 +46,13 @@ const fields = {
   },
   pricePerUnit: {
     label: "Price per unit",
+    isPrice: true,
     kind: "money",
     headers: "rate per unit, cost per unit, per unit, unit price, unit rate, price unit, rate unit",
   },
   pricePerKg: {
     label: "Price per kilo",
+    isPrice: true,
     kind: "money",
     headers: "rate per kg, cost per kg, price per kilo, rate per kilo, per kg, price kg, rate kg",
   },
@@ -100,7 +105,9 @@ export const quoteSheet: SheetKind<QuoteField> = {
   noun: "quote",
   fields,
   required: ["reference", "mode", "eta"],
-  key: { field: "reference", standIns: [] },
+  mayBeBlank: ["reference"],
+  key: { field: "reference", standIns: identifierFieldNames },
+  asksAboutAmounts: true,
   neverTotalled: "eta",
   rowsMax: 1000,
 };

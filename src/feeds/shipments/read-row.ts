@@ -1,37 +1,20 @@
 import {
-  type Identifier,
   type LatenessCost,
   type ShipmentUpdate,
   shipmentLimits,
 } from "../../domain/case/shipment.ts";
 import { withoutBlanks } from "../../domain/lists.ts";
 import type { StatedTime } from "../../domain/time.ts";
-import {
-  mangledAdvice,
-  readReference,
-  readText,
-  readTimeZone,
-  wasMangled,
-} from "../spreadsheet/cells.ts";
+import { readReference, readText, readTimeZone } from "../spreadsheet/cells.ts";
+import { identifiersIn } from "../spreadsheet/identifiers.ts";
 import type { RowCells } from "../spreadsheet/row-cells.ts";
-import { quoted, Unreadable } from "../spreadsheet/workbook.ts";
+import { Unreadable } from "../spreadsheet/workbook.ts";
 import type { ShipmentField } from "./sheet.ts";
 
 type Cells = RowCells<ShipmentField>;
 
-export interface ShipmentRow {
-  reference: string | undefined;
-  /** The row as a shipment of one line, or null where it lacks a required field. */
-  update: ShipmentUpdate | null;
-}
-
-const identifierFields = [
-  ["booking", "booking"],
-  ["billOfLading", "bill_of_lading"],
-  ["container", "container"],
-  ["trackingNumber", "tracking_number"],
-  ["purchaseOrder", "purchase_order"],
-] as const;
+/** A row as a shipment of one line, or of none where it gives no units or no promise. */
+export type ShipmentRow = Omit<ShipmentUpdate, "reference"> & { reference: string | undefined };
 
 const latenessFields = [
   ["latenessPerUnit", "per_unit"],
@@ -39,7 +22,8 @@ const latenessFields = [
   ["latenessFixed", "fixed"],
 ] as const;
 
-export function readShipmentRow(cells: Cells): ShipmentRow {
+/** `today` dates an ETA that has no year, in a row that has no promise. */
+export function readShipmentRow(cells: Cells, today?: StatedTime): ShipmentRow {
   const reference = cells.read("reference", readReference);
   const units = cells.count("units", 1);
   const promisedBy = cells.date("promisedBy");
@@ -54,8 +38,8 @@ export function readShipmentRow(cells: Cells): ShipmentRow {
     carrier: cells.text("carrier"),
     vessel: cells.text("vessel"),
     voyage: cells.text("voyage"),
-    eta: cells.estimate("eta", promisedBy),
-    originalEta: cells.estimate("originalEta", promisedBy) ?? undefined,
+    eta: cells.estimate("eta", promisedBy ?? today),
+    originalEta: cells.estimate("originalEta", promisedBy ?? today) ?? undefined,
     etaPlace: cells.text("etaPlace"),
     onwardDays: cells.number("onwardDays", readOnwardDays),
   });
@@ -71,8 +55,8 @@ export function readShipmentRow(cells: Cells): ShipmentRow {
     unitsDelivered: cells.count("unitsDelivered", 0),
   });
 
-  if (!reference || !units || !promisedBy) return { reference, update: null };
-  return { reference, update: { reference, ...shipment, lines: [{ units, promisedBy, ...line }] } };
+  const lines = units && promisedBy ? [{ units, promisedBy, ...line }] : [];
+  return { reference, ...shipment, lines };
 }
 
 /** A blank says that the line has not arrived (null), and text that is no date says nothing. */
@@ -88,28 +72,6 @@ function readOnwardDays(decimal: string | null, label: string): number | Unreada
   if (Number.isInteger(days) && days <= onwardDaysMax && /^(d|days?)?$/i.test(label)) return days;
   return new Unreadable(`is not a whole number of days from 0 to ${onwardDaysMax}`);
 }
-
-/** A cell may list several identifiers. One that Excel ruined is beyond repair, and is reported. */
-function identifiersIn(cells: Cells): Identifier[] {
-  return identifierFields.flatMap(([field, type]) => {
-    const listed = cells.read(field, (cell, column) => {
-      if (!wasMangled(cell)) return readText(cell);
-      cells.note(
-        field,
-        `${quoted(cell)} in ${quoted(column.name)} is left out: it ${mangledAdvice}`,
-      );
-      return "";
-    });
-    if (!listed) return [];
-    const values = listed.split(type === "container" ? betweenContainers : betweenIdentifiers);
-    return values.map((value) => ({ type, value: value.trim() })).filter(({ value }) => value);
-  });
-}
-
-/** A slash or a space may be part of an identifier, so it parts two only where it stands alone. */
-const betweenIdentifiers = /[,;\n|] ?'?| [/&+] /;
-/** A container's number has a known shape, so anything may part one from the next. */
-const betweenContainers = /[,;\n|]| [/&+] |(?<=\d)[ /&+]+(?=[a-z]{3}[ujz] ?\d{6})/i;
 
 function latenessCostIn(cells: Cells): LatenessCost | undefined {
   const costs = latenessFields.flatMap(([field, basis]) => {

@@ -1,7 +1,9 @@
 import { type ShipmentUpdate, shipmentLimits } from "../../domain/case/shipment.ts";
-import { groupBy, withoutBlanks } from "../../domain/lists.ts";
+import { etasOf, type UpdateRow } from "../../domain/facts/match-rows.ts";
+import { groupBy } from "../../domain/lists.ts";
 import type { Refusal } from "../../domain/refusal.ts";
-import { latestOf } from "../../domain/time.ts";
+import { rawSpellingsOf } from "../spreadsheet/cells.ts";
+import { referencesOf } from "../spreadsheet/identifiers.ts";
 import type { ReadingContext, ReadingOptions } from "../spreadsheet/options.ts";
 import {
   blankOutline,
@@ -11,9 +13,10 @@ import {
   summarise,
 } from "../spreadsheet/outline.ts";
 import { readSheet } from "../spreadsheet/read-sheet.ts";
-import type { Note, RowReading } from "../spreadsheet/row-cells.ts";
+import type { Note, RowCells, RowReading } from "../spreadsheet/row-cells.ts";
 import { quoted } from "../spreadsheet/workbook.ts";
 import { readShipmentRow, type ShipmentRow } from "./read-row.ts";
+import { isUpdateOnly } from "./refine-mapping.ts";
 import { type ShipmentField, shipmentSheet } from "./sheet.ts";
 
 /** What a sheet of shipments says. */
@@ -21,6 +24,13 @@ export interface Reading extends Outline<ShipmentField> {
   shipments: ShipmentUpdate[];
   /** References that the file lists but that have a rejected row. */
   leftOut: string[];
+  /** Set for an update-only sheet, whose rows have yet to find their shipments. */
+  updates?: UpdateRow[];
+}
+
+export interface ShipmentContext extends ReadingContext {
+  /** Is given references with their raw spellings, and finds what each is called in the store. */
+  storedNames?(spellings: Map<string, string[]>): Promise<Map<string, string>>;
 }
 
 /**
@@ -30,11 +40,16 @@ export interface Reading extends Outline<ShipmentField> {
 export async function readShipments(
   bytes: Buffer,
   options: ReadingOptions = {},
-  context: ReadingContext = {},
+  context: ShipmentContext = {},
 ): Promise<Reading> {
-  const request = { kind: shipmentSheet, readRow: readShipmentRow, options, context };
+  const readRow = (cells: RowCells<ShipmentField>) => readShipmentRow(cells, context.today);
+  const request = { kind: shipmentSheet, readRow, options, context };
   const { readings, ...outline } = await readSheet(bytes, request);
-  const { notes, ...gathered } = gatherShipments(readings, context.timeZone ?? "UTC");
+  const names = await namesOf(readings, outline, context);
+  if (isUpdateOnly(outline.mapping)) {
+    return { ...outline, ...gatherUpdates(readings, names), shipments: [], leftOut: [] };
+  }
+  const { notes, ...gathered } = gatherShipments(readings, names, context.timeZone ?? "UTC");
   return { ...outline, ...gathered, warnings: [...outline.warnings, ...summarise(notes)] };
 }
 
@@ -44,10 +59,40 @@ export function unread(format: Reading["format"]): Reading {
 
 /** Why nothing of this reading can be imported, if that is so. */
 export function readingRefusal(reading: Reading): Refusal | null {
-  return outlineRefusal(shipmentSheet, reading, reading.shipments);
+  return outlineRefusal(shipmentSheet, reading, reading.updates ?? reading.shipments);
 }
 
 type Row = RowReading<ShipmentRow>;
+
+/** The reference that each spelling in the file stands for. */
+type Names = Map<string | undefined, string>;
+
+/** "o-5" is the "O-5" of the store, or else of an earlier row. */
+async function namesOf(rows: Row[], outline: Outline, context: ShipmentContext): Promise<Names> {
+  const written = [...new Set(rows.flatMap(({ value }) => value.reference ?? []))];
+  const stored = await context.storedNames?.(
+    new Map(written.map((it) => [it, rawSpellingsOf(it, outline.numbersShownAs)])),
+  );
+  const names: Names = new Map();
+  for (const alike of groupBy(written, (it) => it.toUpperCase()).values()) {
+    for (const spelling of alike)
+      names.set(spelling, stored?.get(spelling) ?? alike[0] ?? spelling);
+  }
+  return names;
+}
+
+function gatherUpdates(rows: Row[], names: Names) {
+  const updates: UpdateRow[] = [];
+  const rejected: RejectedRow[] = [];
+  for (const { row, value, problems } of rows) {
+    const { reference, identifiers = [], lines: _, ...news } = value;
+    const references = referencesOf(names.get(reference), identifiers);
+    if (problems.length > 0) rejected.push({ row, reason: problems.join(" ") });
+    else if (references.length > 0) updates.push({ row, references, ...news });
+    else rejected.push({ row, reason: "It has no number to find a shipment by." });
+  }
+  return { updates, rejected };
+}
 
 interface Gathered {
   shipments: ShipmentUpdate[];
@@ -60,9 +105,9 @@ interface Gathered {
  * Rows that share a reference are the lines of one shipment. An update's lines replace the old
  * ones, so loading only its good rows would lose a line: such a shipment is left out whole.
  */
-function gatherShipments(rows: Row[], workspaceZone: string): Gathered {
+function gatherShipments(rows: Row[], names: Names, workspaceZone: string): Gathered {
   const gathered: Gathered = { shipments: [], rejected: [], leftOut: [], notes: [] };
-  for (const [reference, group] of groupBy(rows, ({ value }) => value.reference ?? "")) {
+  for (const [reference, group] of groupBy(rows, ({ value }) => names.get(value.reference) ?? "")) {
     const bad = group.filter(({ problems }) => problems.length > 0);
     if (bad.length > 0) {
       const hasGoodRows = reference && bad.length < group.length;
@@ -100,7 +145,7 @@ const sharedFields = [
 ] as const;
 
 function merge(reference: string, group: Row[], workspaceZone: string): ShipmentUpdate {
-  const updates = group.flatMap(({ value }) => value.update ?? []);
+  const updates = group.map(({ value }) => value);
   const shipment: ShipmentUpdate = { reference, lines: updates.flatMap(({ lines }) => lines) };
   for (const field of sharedFields) {
     const value = updates.find((update) => update[field])?.[field];
@@ -108,12 +153,6 @@ function merge(reference: string, group: Row[], workspaceZone: string): Shipment
   }
 
   Object.assign(shipment, etasOf(updates, shipment.timeZone ?? workspaceZone));
-  // The place belongs to the ETA that counts, and another row's ETA may be for another place.
-  const counting = shipment.eta ?? shipment.originalEta;
-  const source = updates.find(
-    ({ eta, originalEta }) => counting && (eta ?? originalEta) === counting,
-  );
-  if (source?.etaPlace) shipment.etaPlace = source.etaPlace;
 
   const onwardDays = updates.flatMap((update) => update.onwardDays ?? []);
   if (onwardDays.length > 0) shipment.onwardDays = onwardDays.reduce((a, b) => Math.max(a, b));
@@ -122,16 +161,6 @@ function merge(reference: string, group: Row[], workspaceZone: string): Shipment
   const distinct = new Map(identifiers.map((it) => [`${it.type} ${it.value}`, it]));
   if (distinct.size > 0) shipment.identifiers = [...distinct.values()];
   return shipment;
-}
-
-/** A row whose ETA is blank still stands by its original one, which may be the latest of all. */
-function etasOf(rows: ShipmentUpdate[], zone: string): Pick<ShipmentUpdate, "eta" | "originalEta"> {
-  const originals = rows.flatMap(({ originalEta }) => originalEta ?? []);
-  const standing = rows.flatMap((row) => (row.eta === undefined ? row.originalEta : row.eta) ?? []);
-  return withoutBlanks({
-    eta: rows.some(({ eta }) => eta !== undefined) ? latestOf(standing, zone) : undefined,
-    originalEta: latestOf(originals, zone) ?? undefined,
-  });
 }
 
 function excessOf({ reference, lines, identifiers = [] }: ShipmentUpdate): string | null {
@@ -146,9 +175,10 @@ function excessOf({ reference, lines, identifiers = [] }: ShipmentUpdate): strin
 function disagreements(shipment: ShipmentUpdate, group: Row[]): Note[] {
   return sharedFields.flatMap((field) => {
     const kept = shipment[field];
-    const other = group.find(({ value: { update } }) => update?.[field] && update[field] !== kept);
+    const other = group.find(({ value }) => value[field] && value[field] !== kept);
     if (!other || !kept) return [];
-    const text = `shipment ${quoted(shipment.reference)} has one ${field}, ${quoted(kept)}`;
+    const label = shipmentSheet.fields[field].label.toLowerCase().replace("eta", "ETA");
+    const text = `shipment ${quoted(shipment.reference)} has one ${label}, ${quoted(kept)}`;
     return [{ topic: `differing ${field}`, row: other.row, text }];
   });
 }

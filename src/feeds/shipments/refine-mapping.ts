@@ -1,6 +1,6 @@
-import { readCount } from "../spreadsheet/cells.ts";
-import { isPlaceholder } from "../spreadsheet/columns.ts";
-import { dateReadings, plainStyle, readDate } from "../spreadsheet/dates.ts";
+import { readCount, readYesOrNo } from "../spreadsheet/cells.ts";
+import { filledCells, isPlaceholder } from "../spreadsheet/columns.ts";
+import { mayBeDate } from "../spreadsheet/dates.ts";
 import { headerKey } from "../spreadsheet/headers.ts";
 import type { Guess } from "../spreadsheet/kind.ts";
 import type { Mapping } from "../spreadsheet/mapping.ts";
@@ -11,13 +11,85 @@ type Table = Guess["table"];
 
 /** Settles the columns whose meaning depends on their cells, or on the columns beside them. */
 export function refineMapping(guess: Guess): Mapping {
-  return {
+  const mapping = {
     ...guess.mapping,
     ...etaBesideRevised(guess),
     ...portOfEta(guess),
+    ...portAsDestination(guess),
     ...deliveredColumn(guess),
     ...lineColumn(guess),
+    ...orderAsReference(guess),
+    ...packagesOfStatusSheet(guess),
   };
+  return isUpdateOnly(mapping) ? { ...mapping, ...asUpdates({ ...guess, mapping }) } : mapping;
+}
+
+const carriersNumbers = ["booking", "billOfLading", "container", "trackingNumber"];
+const numbers = [...carriersNumbers, "purchaseOrder"];
+
+/** A sheet with an ETA and some number to go by, but no units or promise, can only update. */
+export function isUpdateOnly(mapping: Mapping): boolean {
+  const has = (...fields: string[]) => fields.some((field) => mapping[field]);
+  return has("eta", "originalEta") && has("reference", ...numbers) && !has("units", "promisedBy");
+}
+
+const etaAtDoor = /final|door|deliver|edd/;
+
+/** A forwarder's ETA beside a port of discharge is for that port. */
+function asUpdates({ mapping, open, table }: Guess): Mapping {
+  const isStandIn = numbers.some((field) => mapping[field] === mapping.reference);
+  const port = portsIn(table)[0];
+  const isAtPort = open.includes("etaPlace") && !etaAtDoor.test(headerKey(mapping.eta ?? ""));
+  return {
+    reference: isStandIn ? null : mapping.reference,
+    etaPlace: mapping.etaPlace ?? (isAtPort ? port : null),
+  };
+}
+
+const statusDate = /etd|atd|ata|depart|sail|onboard|update|status|event|cutoff|gate/;
+
+/** A forwarder counts packages too. That makes no list of orders, unless a date may be a promise. */
+function packagesOfStatusSheet({ mapping, open, table }: Guess): Mapping {
+  const isByCarriers = carriersNumbers.some(
+    (it) => mapping[it] && mapping[it] === mapping.reference,
+  );
+  if (!open.includes("units") || !isByCarriers || !isUpdateOnly({ ...mapping, units: null })) {
+    return {};
+  }
+  const mayBePromise = (column: string) =>
+    !Object.values(mapping).includes(column) &&
+    !statusDate.test(headerKey(column)) &&
+    filledCells(table, column).some(mayBeDate);
+  return table.columns.some(mayBePromise) ? {} : { units: null };
+}
+
+/** Orders that share a B/L or a container have their own promises, and may part company. */
+function orderAsReference({ mapping, open, table }: Guess): Mapping {
+  const { reference, purchaseOrder } = mapping;
+  const isStandIn = carriersNumbers.some((field) => mapping[field] === reference);
+  if (!open.includes("reference") || !reference || !purchaseOrder || !isStandIn) return {};
+  const [orders, others] = [filledCells(table, purchaseOrder), filledCells(table, reference)];
+  const isFiner = new Set(orders).size > new Set(others).size;
+  return isFiner && orders.length >= others.length ? { reference: purchaseOrder } : {};
+}
+
+/** "POD" is also proof of delivery, whose cells are dates, or yes and no. */
+function portsIn(table: Table): string[] {
+  const isProof = (cell: Cell) =>
+    mayBeDate(cell) ||
+    !(readYesOrNo(cell) instanceof Unreadable) ||
+    /^(received|signed)/i.test(`${cell}`);
+  return table.columns.filter(
+    (column) =>
+      portOfDischarge.test(headerKey(column)) && !filledCells(table, column).some(isProof),
+  );
+}
+
+function portAsDestination({ mapping, open, table }: Guess): Mapping {
+  if (!open.includes("destination") || mapping.destination) return {};
+  const isBesidePol = table.columns.some((it) => /^(pol|portofloading)/.test(headerKey(it)));
+  const port = portsIn(table).find((column) => headerKey(column).startsWith("pod"));
+  return isBesidePol && port ? { destination: port } : {};
 }
 
 const revisedEta = /revised|current|latest|updated|new/;
@@ -38,9 +110,7 @@ function portOfEta({ mapping, open, table }: Guess): Mapping {
   if (!open.includes("etaPlace") || mapping.etaPlace || !mapping.destination) return {};
   if (!etaAtPort.test(headerKey(mapping.eta ?? mapping.originalEta ?? ""))) return {};
   const taken = Object.values(mapping);
-  const port = table.columns.find(
-    (column) => portOfDischarge.test(headerKey(column)) && !taken.includes(column),
-  );
+  const port = portsIn(table).find((column) => !taken.includes(column));
   return port ? { etaPlace: port } : {};
 }
 
@@ -69,13 +139,8 @@ function deliveryFieldOf(table: Table, column: string, unitsColumn: Mapping[stri
   const ordered = cellsOf(table, unitsColumn);
   // 46400 is a date to Excel, but not on a line of 50,000 units.
   const fitsLine = (cell: Cell, row: number) => countIn(cell) <= countIn(ordered[row] ?? "");
-  if (cells.some((cell, row) => isDate(cell) && !fitsLine(cell, row))) return "deliveredAt";
+  if (cells.some((cell, row) => mayBeDate(cell) && !fitsLine(cell, row))) return "deliveredAt";
   return cells.some((cell) => countIn(cell) >= 0) ? "unitsDelivered" : null;
-}
-
-function isDate(cell: Cell): boolean {
-  const read = readDate(cell, plainStyle);
-  return cell instanceof Date || !(read instanceof Unreadable) || dateReadings(cell).size > 0;
 }
 
 /** The result is NaN where the cell is no count. */

@@ -1,5 +1,6 @@
+import { identifierFieldNames, identifierFields } from "../spreadsheet/identifiers.ts";
 import type { FieldSpec, SheetKind } from "../spreadsheet/kind.ts";
-import { refineMapping } from "./refine-mapping.ts";
+import { isUpdateOnly, refineMapping } from "./refine-mapping.ts";
 
 const fields = {
   reference: {
@@ -22,7 +23,10 @@ const fields = {
     headers: `promised, promise, promised delivery, customer promise, committed, commit,
       committed delivery, due, due by, delivery due, need by, needed by, required by, required,
       required delivery, rdd, deliver by, must arrive by, mabd, deadline, scheduled delivery,
-      requested delivery, planned delivery, target delivery, liefertermin, date promise,
+      requested delivery, planned delivery, target delivery, cust req, customer req,
+      cust request, customer request, cust requested, customer requested, cust required,
+      customer required, req delivery, req del, cust req delivery, cust req del,
+      customer requested delivery, liefertermin, wunschtermin, date promise,
       fecha prometida`,
   },
   eta: {
@@ -113,20 +117,7 @@ const fields = {
     headers: `item description, product, product description, goods, description, commodity, sku,
       part, part number, part no, item number, item no, material, article, artikel, producto`,
   },
-  booking: { label: "Booking", kind: "identifier", headers: "carrier booking, bkg" },
-  billOfLading: {
-    label: "Bill of lading",
-    kind: "identifier",
-    headers:
-      "bl, bol, mbl, master bl, hbl, house bl, bl awb, awb, mawb, hawb, air waybill, waybill",
-  },
-  container: { label: "Container", kind: "identifier", headers: "containers, cntr, equipment" },
-  trackingNumber: { label: "Tracking number", kind: "identifier", headers: "tracking, pro" },
-  purchaseOrder: {
-    label: "Purchase order",
-    kind: "identifier",
-    headers: "po, customer po, po so, order, sales order, bestellnummer",
-  },
+  ...identifierFields,
   lineNumber: {
     label: "Line number",
     kind: "identifier",
@@ -176,7 +167,7 @@ export const shipmentSheet: SheetKind<ShipmentField> = {
   required: ["reference", "units", "promisedBy"],
   key: {
     field: "reference",
-    standIns: ["booking", "billOfLading", "container", "trackingNumber", "purchaseOrder"],
+    standIns: identifierFieldNames,
   },
   neverTotalled: "promisedBy",
   continuation: {
@@ -184,5 +175,23 @@ export const shipmentSheet: SheetKind<ShipmentField> = {
     shared: ["promisedBy", "eta", "originalEta", "purchaseOrder", "currency"],
   },
   alwaysGuessed: ["unitsDelivered", "originalEta"],
+  revisable: ["eta", "originalEta"],
+  variantFor: (mapping) => (isUpdateOnly(mapping) ? updateSheet : undefined),
   refine: refineMapping,
+};
+
+/** Units and a promise are among these, because choosing their columns makes a full sheet. */
+const updateFields = [
+  ...shipmentSheet.required,
+  ...shipmentSheet.key.standIns,
+  ...(["eta", "originalEta", "etaPlace", "onwardDays", "vessel", "voyage"] as const),
+];
+
+/** A forwarder's status sheet, which gives news of shipments that are known already. */
+export const updateSheet: SheetKind = {
+  noun: "update",
+  fields: Object.fromEntries(updateFields.map((field) => [field, fields[field]])),
+  required: [],
+  key: shipmentSheet.key,
+  neverTotalled: "eta",
 };

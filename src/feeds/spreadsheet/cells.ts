@@ -28,6 +28,12 @@ export function readReference(cell: Cell): string | Unreadable {
   return readText(cell, shipmentLimits.referenceLengthMax);
 }
 
+/** A reference as its cell holds it, with an apostrophe or without its number format. */
+export function rawSpellingsOf(reference: string, numbersShownAs?: Map<string, number>): string[] {
+  const number = numbersShownAs?.get(reference);
+  return [`'${reference}`, `'${reference}'`, ...(number === undefined ? [] : [textOf(number)])];
+}
+
 /** Asking the runtime about a zone is slow, and a sheet names the same few on every row. */
 const knownZones = new Set<string>();
 

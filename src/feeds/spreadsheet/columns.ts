@@ -1,5 +1,5 @@
 import { currenciesNamedIn } from "./currency-names.ts";
-import { type FieldSpec, isFigure, type SheetKind } from "./kind.ts";
+import { type FieldSpec, type Guess, isFigure, type SheetKind } from "./kind.ts";
 import type { Mapping } from "./mapping.ts";
 import { splitSign } from "./numbers.ts";
 import type { Row, Table } from "./table.ts";
@@ -26,17 +26,30 @@ export function locateColumns(sheet: SheetKind, table: Table, mapping: Mapping):
   for (const [field, { kind }] of Object.entries(sheet.fields)) {
     const name = mapping[field];
     if (!name) continue;
-    columns.set(field, {
-      name,
-      index: table.columns.indexOf(name),
-      kind,
-      isNeededInEveryRow: sheet.required.includes(field) && !sheet.mayBeBlank?.includes(field),
-      currencies: currenciesNamedIn(name)[0],
-      zone: splitZone(name).zone,
-      inherits: !isFigure({ kind }),
-    });
+    const isNeededInEveryRow = sheet.required.includes(field) && !sheet.mayBeBlank?.includes(field);
+    columns.set(field, { ...columnIn(table, name, kind), isNeededInEveryRow });
   }
   return columns;
+}
+
+export function columnIn(table: Table, name: string, kind: Column["kind"]): Column {
+  return {
+    name,
+    index: table.columns.indexOf(name),
+    kind,
+    isNeededInEveryRow: false,
+    currencies: currenciesNamedIn(name)[0],
+    zone: splitZone(name).zone,
+    inherits: !isFigure({ kind }),
+  };
+}
+
+/** The cells of a column that say something. */
+export function filledCells({ columns, rows }: Guess["table"], column: string): Cell[] {
+  const index = columns.indexOf(column);
+  return rows
+    .map(({ cells }) => cells[index] ?? "")
+    .filter((cell) => cell !== "" && !isPlaceholder(cell, true));
 }
 
 export function cellAt(row: Row, column: Column | undefined): Cell {

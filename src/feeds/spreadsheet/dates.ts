@@ -195,3 +195,9 @@ function isWindowOfHours(clock: string): boolean {
 function twoDigits(figure: string | number): string {
   return String(figure).padStart(2, "0");
 }
+
+/** Whether a cell is a date in some order, before the order is settled. */
+export function mayBeDate(cell: Cell): boolean {
+  const read = readDate(cell, plainStyle);
+  return cell instanceof Date || !(read instanceof Unreadable) || dateReadings(cell).size > 0;
+}

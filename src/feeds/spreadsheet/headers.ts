@@ -19,6 +19,17 @@ export function layoutOf(headers: string[]): string {
   return createHash("sha256").update(keys.join("\n")).digest("hex").slice(0, 32);
 }
 
+/** An export that has gained, lost or renamed a few columns is still that export. */
+export function areAlike(known: string[], headers: string[]): boolean {
+  const shared = sharedHeaders(known, headers);
+  return shared >= 2 && 3 * shared >= 2 * known.length && 2 * shared >= headers.length;
+}
+
+export function sharedHeaders(known: string[], headers: string[]): number {
+  const keys = new Set(known.map(headerKey));
+  return headers.filter((header) => keys.has(headerKey(header))).length;
+}
+
 export interface Meaning {
   field: string;
   kind: FieldSpec["kind"];

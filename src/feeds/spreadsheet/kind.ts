@@ -9,6 +9,8 @@ export interface FieldSpec {
    * "no.", "date" or "name" that often follows.
    */
   headers: string;
+  /** A row's price may be given in this field. */
+  isPrice?: boolean;
 }
 
 /** Describes one kind of sheet: shipments, quotes or invoices. The rest of the reader is shared. */
@@ -30,6 +32,12 @@ export interface SheetKind<Field extends string = string> {
   rowsMax?: number;
   /** Fields that are guessed even beside a given mapping, as late goods would be missed without. */
   alwaysGuessed?: Field[];
+  /** Fields that are guessed again when a sheet gains a column for the first of them. */
+  revisable?: Field[];
+  /** Amounts under other headers may be part of a row's price, so they are asked about. */
+  asksAboutAmounts?: boolean;
+  /** The shorter kind of sheet that a mapping makes this one, if any. It has only some fields. */
+  variantFor?(mapping: Guess["mapping"]): SheetKind | undefined;
   /** Corrects what the headers alone suggest. */
   refine?(guess: Guess): Guess["mapping"];
 }

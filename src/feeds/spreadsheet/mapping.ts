@@ -85,7 +85,10 @@ export function suggestionWarnings(kind: SheetKind, mapping: Mapping, columns: s
   return warnings;
 }
 
-function columnCalled(name: string | null | undefined, columns: string[]): string | undefined {
+export function columnCalled(
+  name: string | null | undefined,
+  columns: string[],
+): string | undefined {
   if (!name) return undefined;
   if (columns.includes(name)) return name;
   return columns.find((column) => headerKey(column) === headerKey(name));

@@ -1,3 +1,4 @@
+import type { StatedTime } from "../../domain/time.ts";
 import type { Mapping } from "./mapping.ts";
 
 export const dateOrders = ["dmy", "mdy", "ymd"] as const;
@@ -9,6 +10,8 @@ export type DecimalMark = (typeof decimalMarks)[number];
 /** What a person may say about a file that the file does not say itself. */
 export interface ReadingOptions {
   mapping?: Mapping;
+  /** The answers about single columns, by header: a field's name, "added" or "unread". */
+  columnUses?: Record<string, string>;
   dateOrder?: DateOrder;
   decimalMark?: DecimalMark;
   /** The currency of amounts that name none. */
@@ -21,12 +24,18 @@ export interface ReadingOptions {
 export interface Remembered extends Omit<ReadingOptions, "encoding"> {
   /** The workbook's sheets when it was last imported. */
   sheetsOffered?: string[];
+  /** All the headers of the file that the mapping was made for. */
+  columns?: string[];
+  /** That file's name, less its dates and numbers. */
+  fileSeries?: string;
 }
 
 export interface ReadingContext {
-  /** Finds the answers that were given when a file with these headers was last imported. */
-  recall?: (layout: string) => Promise<Remembered | null>;
+  /** Finds the answers that were given when a file with these headers, or nearly, was imported. */
+  recall?: (layout: string, columns: string[]) => Promise<Remembered | null>;
   /** The workspace's currency, for amounts in a file that hints at no other. */
   currency?: string;
   timeZone?: string;
+  /** A date with no year is taken to be near this day, in a row that has no other date. */
+  today?: StatedTime;
 }

@@ -3,6 +3,7 @@ import { invalid, type Refusal } from "../../domain/refusal.ts";
 import { counted } from "../../domain/text.ts";
 import type { SheetKind } from "./kind.ts";
 import type { Mapping, MappingSource } from "./mapping.ts";
+import type { Remembered } from "./options.ts";
 import type { Question } from "./questions.ts";
 import type { Note } from "./row-cells.ts";
 import { quoted, type Workbook } from "./workbook.ts";
@@ -24,6 +25,12 @@ export interface Outline<Field extends string = string> {
   sampleRows: { row: number; cells: string[] }[];
   mapping: Mapping;
   mappingSource: MappingSource;
+  /** The columns whose amounts are added to each row's price. */
+  addedColumns: string[];
+  /** What was remembered of these headers, or of others much like them. */
+  remembered: Remembered;
+  /** The numbers behind the ids that a workbook shows in a format, such as 123 behind 000123. */
+  numbersShownAs?: Map<string, number>;
   missingFields: Field[];
   questions: Question[];
   /** The count of data rows, including the rejected ones. */
@@ -47,6 +54,8 @@ export function blankOutline(format: Outline["format"], ...questions: Question[]
     sampleRows: [],
     mapping: {},
     mappingSource: "suggested",
+    addedColumns: [],
+    remembered: {},
     missingFields: [],
     questions,
     rows: 0,
@@ -63,8 +72,9 @@ export function outlineRefusal(
 ): Refusal | null {
   const { missingFields, questions, columns, rejected } = outline;
   if (missingFields.length > 0) {
+    const labels = missingFields.map((field) => quoted(kind.fields[field]?.label ?? field));
     const message =
-      `No column is mapped to ${missingFields.join(", ")}. Give a mapping, or rename the ` +
+      `No column was found for ${labels.join(", ")}. Choose the columns, or rename the ` +
       `headers. The file's columns are ${columns.map(quoted).join(", ")}.`;
     return invalid("mapping_needed", message, "mapping");
   }

@@ -10,10 +10,11 @@ import { quoted } from "./workbook.ts";
 /** Reading options as a form or a command line gives them, all text. A blank one is not given. */
 export function parseReadingOptions(form: Record<string, string>, kind: SheetKind): ReadingOptions {
   for (const name of Object.keys(form)) oneOf(["mapping", ...askableOptions], name, "An option");
-  const { mapping, dateOrder, decimalMark, currency, sheet, encoding } = form;
+  const { mapping, columnUses, dateOrder, decimalMark, currency, sheet, encoding } = form;
 
   const options: ReadingOptions = {};
   if (mapping) options.mapping = parseMapping(mapping, kind);
+  if (columnUses) options.columnUses = parseColumnUses(columnUses, kind);
   if (dateOrder) options.dateOrder = oneOf(dateOrders, dateOrder, "dateOrder");
   if (decimalMark) options.decimalMark = oneOf(decimalMarks, decimalMark, "decimalMark");
   if (sheet) options.sheet = sheet;
@@ -30,22 +31,33 @@ export function parseReadingOptions(form: Record<string, string>, kind: SheetKin
 
 function parseMapping(json: string, kind: SheetKind): Mapping {
   const shape = 'JSON from our field to your column, such as {"units":"Qty"}';
-  let parsed: unknown;
-  try {
-    parsed = JSON.parse(json);
-  } catch {
-    refuse("mapping", shape, json);
-  }
-  if (!parsed || typeof parsed !== "object" || Array.isArray(parsed)) {
-    refuse("mapping", shape, json);
-  }
-
   const mapping: Mapping = {};
-  for (const [field, column] of Object.entries(parsed)) {
+  for (const [field, column] of entriesIn(json) ?? refuse("mapping", shape, json)) {
     if (column !== null && typeof column !== "string") refuse("mapping", shape, json);
     mapping[oneOf(fieldsOf(kind), field, "A mapping's field")] = column || null;
   }
   return mapping;
+}
+
+function parseColumnUses(json: string, kind: SheetKind): Record<string, string> {
+  const shape = 'JSON from your column to its use, such as {"Arrival":"eta"}';
+  const uses = [...fieldsOf(kind), ...(kind.asksAboutAmounts ? ["added"] : []), "unread"];
+  const entries = entriesIn(json) ?? refuse("columnUses", shape, json);
+  return Object.fromEntries(
+    entries.map(([column, use]) => [column, oneOf(uses, String(use), "A column's use")]),
+  );
+}
+
+/** The result is null unless the text is a JSON object. */
+function entriesIn(json: string): [string, unknown][] | null {
+  try {
+    const parsed: unknown = JSON.parse(json);
+    return parsed && typeof parsed === "object" && !Array.isArray(parsed)
+      ? Object.entries(parsed)
+      : null;
+  } catch {
+    return null;
+  }
 }
 
 function oneOf<Choice extends string>(choices: readonly Choice[], given: string, what: string) {

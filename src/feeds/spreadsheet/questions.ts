@@ -4,6 +4,7 @@ export const askableOptions = [
   "currency",
   "sheet",
   "encoding",
+  "columnUses",
   "types",
   "equalLines",
 ] as const;

@@ -3,6 +3,7 @@ import { counted } from "../../domain/text.ts";
 import { formatOf } from "../format.ts";
 import { fileLimits, fileTooLarge } from "../limits.ts";
 import { decodeText } from "../text.ts";
+import { amountQuestion, carryOver, renamedQuestion, useOf, withUses } from "./column-questions.ts";
 import { readCsv } from "./csv.ts";
 import type { SheetKind } from "./kind.ts";
 import {
@@ -13,7 +14,7 @@ import {
 } from "./mapping.ts";
 import type { ReadingContext, ReadingOptions, Remembered } from "./options.ts";
 import { blankOutline, type Outline } from "./outline.ts";
-import { encodingQuestion, sheetQuestion } from "./questions.ts";
+import { encodingQuestion, type Question, sheetQuestion } from "./questions.ts";
 import { type MappedTable, readTable, type SheetRequest } from "./read-table.ts";
 import type { RowReading } from "./row-cells.ts";
 import { refuseSecondTable, type Table, tableIn } from "./table.ts";
@@ -23,6 +24,10 @@ import { readXlsx } from "./xlsx.ts";
 interface Candidate extends MappedTable {
   mappingSource: MappingSource;
   isWhole: boolean;
+  isVariant: boolean;
+  question: Question | undefined;
+  /** The columns that the remembered file did not have, and that nobody has answered for. */
+  newColumns: string[];
 }
 
 export interface SheetReading<Field extends string, Value> extends Outline<Field> {
@@ -63,7 +68,7 @@ export async function readSheet<Field extends string, Value>(
     return { ...blank, questions: [sheetQuestion(`Several sheets list ${kind.noun}s.`, names)] };
   }
 
-  const { table, mapping, mappingSource } = chosen;
+  const { table, mapping, mappingSource, addedColumns, remembered, question } = chosen;
   refuseLongSheet(kind, table);
   refuseSecondTable(table);
   refuseUnknownColumns(options.mapping ?? {}, table.columns);
@@ -77,9 +82,13 @@ export async function readSheet<Field extends string, Value>(
       .map(({ number, cells }) => ({ row: number, cells: cells.map(textOf) })),
     mapping,
     mappingSource,
-    missingFields: kind.required.filter((field) => !mapping[field]),
+    addedColumns,
+    remembered,
+    numbersShownAs: workbook.sheets.find(({ name }) => name === table.sheet)?.numbersShownAs,
+    missingFields: kind.required.filter((field) => !chosen.isVariant && !mapping[field]),
+    questions: question ? [question] : [],
     rows: table.rows.length,
-    warnings: mappingSource === "suggested" ? suggestionWarnings(kind, mapping, table.columns) : [],
+    warnings: mappingWarnings(chosen),
   };
   const unread = outline.sheets.filter((name) => name !== table.sheet).map(quoted);
   if (unread.length > 0) {
@@ -87,7 +96,7 @@ export async function readSheet<Field extends string, Value>(
       `Only the sheet ${quoted(table.sheet ?? "")} is read, and not ${unread.join(", ")}.`,
     );
   }
-  if (outline.missingFields.length > 0) return outline;
+  if (outline.missingFields.length > 0 || question) return outline;
 
   const content = await readTable(request, workbook, chosen);
   return { ...outline, ...content, warnings: [...outline.warnings, ...content.warnings] };
@@ -117,13 +126,48 @@ async function mapTable(
   options: ReadingOptions,
   context: ReadingContext,
 ): Promise<Candidate> {
-  const remembered = (await context.recall?.(table.layout)) ?? {};
-  const chosen = options.mapping ?? remembered.mapping;
-  const unsaid = chosen ? "remembered" : "suggested";
+  const { columns } = table;
+  const remembered = (await context.recall?.(table.layout, columns)) ?? {};
+  const carried = carryOver(kind, options.mapping ? {} : remembered, columns);
+  const unsaid = remembered.mapping ? "remembered" : "suggested";
   const mappingSource = options.mapping ? "given" : unsaid;
-  const mapping = mappingFor(kind, table, chosen ?? {}, mappingSource);
-  const isWhole = kind.required.every((field) => mapping[field]);
-  return { table, remembered, mapping, mappingSource, isWhole };
+  const guessed = mappingFor(kind, table, options.mapping ?? carried.mapping, mappingSource);
+  const answers = options.columnUses ?? {};
+  const all = withUses(kind, guessed, answers, columns);
+
+  const variant = kind.variantFor?.(all);
+  const { fields } = variant ?? kind;
+  const mapping = Object.fromEntries(Object.entries(all).filter(([field]) => field in fields));
+  const unmapped = columns.filter((column) => !Object.values(mapping).includes(column));
+  const uses = { ...remembered.columnUses, ...answers };
+  const spare = unmapped.filter((column) => !useOf(uses, column));
+  const open = { kind, table, mapping: all, spare, answers };
+  return {
+    kind: variant ?? kind,
+    table,
+    remembered,
+    mapping,
+    mappingSource,
+    addedColumns: unmapped.filter((column) => useOf(uses, column) === "added"),
+    isWhole: kind.required.every((field) => mapping[field]),
+    isVariant: variant !== undefined,
+    question:
+      renamedQuestion(open, carried) ?? (kind.asksAboutAmounts ? amountQuestion(open) : undefined),
+    newColumns: carried.newColumns.filter((column) => !useOf(uses, column)),
+  };
+}
+
+function mappingWarnings({ kind, table, mapping, mappingSource, newColumns, question }: Candidate) {
+  if (mappingSource === "suggested") return suggestionWarnings(kind, mapping, table.columns);
+  return newColumns
+    .filter((column) => column !== question?.column)
+    .map((column) => {
+      const field = Object.keys(mapping).find((each) => mapping[each] === column);
+      const use = field
+        ? `is read as ${quoted(kind.fields[field]?.label ?? field)}`
+        : "is not read";
+      return `The column ${quoted(column)} is new, and ${use}.`;
+    });
 }
 
 /** Picks the named sheet, or else all that could be imported, or else the one most like a table. */
@@ -133,7 +177,9 @@ function likeliest(candidates: Candidate[], named: string | undefined): Candidat
       ({ table }) => table.sheet === null || table.sheet.toLowerCase() === named.toLowerCase(),
     );
   }
-  const usable = candidates.filter((it) => it.isWhole && it.table.rows.length > 0);
+  const filled = candidates.filter(({ table }) => table.rows.length > 0);
+  const whole = filled.filter(({ isWhole }) => isWhole);
+  const usable = whole.length > 0 ? whole : filled.filter(({ isVariant }) => isVariant);
   // A sheet that was added since the choice was made, such as the next month's, reopens it.
   const wasOffered = (remembered: Remembered) =>
     sheetNames(usable).every((name) => remembered.sheetsOffered?.includes(name) ?? true);

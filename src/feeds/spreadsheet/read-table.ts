@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { counted } from "../../domain/text.ts";
-import { type Columns, locateColumns } from "./columns.ts";
+import { type Columns, columnIn, locateColumns } from "./columns.ts";
 import { dateOrder, decimalMark, refuseSwappedDates, settle } from "./conventions.ts";
 import { settleCurrency } from "./currency.ts";
 import { dataRowsOf } from "./data-rows.ts";
@@ -20,8 +20,11 @@ export interface SheetRequest<Field extends string, Value> {
 }
 
 export interface MappedTable {
+  /** The kind of sheet that was asked for, or the variant of it that the table is. */
+  kind: SheetKind;
   table: Table;
   mapping: Mapping;
+  addedColumns: string[];
   remembered: Remembered;
 }
 
@@ -30,11 +33,16 @@ const rowsBetweenPauses = 1000;
 
 /** Settles how the sheet writes dates, numbers and money and, if that leaves no doubt, reads it. */
 export async function readTable<Field extends string, Value>(
-  { kind, readRow, options, context }: SheetRequest<Field, Value>,
+  { readRow, options, context }: SheetRequest<Field, Value>,
   workbook: Workbook,
-  { table, mapping, remembered }: MappedTable,
+  { kind, table, mapping, addedColumns, remembered }: MappedTable,
 ): Promise<Pick<Outline, "rows" | "questions" | "warnings"> & { readings: RowReading<Value>[] }> {
   const columns = locateColumns(kind, table, mapping);
+  const addedFields = addedColumns.map((name) => {
+    const field = `added ${name}`;
+    columns.set(field, columnIn(table, name, "money"));
+    return field;
+  });
   const { rows, notes } = dataRowsOf(kind, table.rows, columns);
   const isShifted = shiftedRowTest(table);
   const aligned = rows.filter((row) => !isShifted(row));
@@ -61,6 +69,7 @@ export async function readTable<Field extends string, Value>(
 
   const style = {
     columns,
+    addedFields,
     dateOrders: dates.byField,
     decimalMarks: numbers.byField,
     currency: money.currency,

@@ -14,6 +14,8 @@ import { type Cell, quoted, textOf, Unreadable, uncomputed } from "./workbook.ts
 /** Everything that was settled about the sheet before any row is read. */
 export interface SheetStyle {
   columns: Columns;
+  /** The keys in `columns` of the amounts that a person has said to add to the price. */
+  addedFields: string[];
   dateOrders: Map<string, DateOrder>;
   decimalMarks: Map<string, DecimalMark>;
   currency: string;
@@ -181,6 +183,10 @@ export class RowCells<Field extends string> {
 
   money(field: Field) {
     return this.read(field, (cell, column) => this.#amount(field, cell, column));
+  }
+
+  addedAmounts(): Money[] {
+    return this.#style.addedFields.flatMap((field) => this.money(field as Field) ?? []);
   }
 
   balance(field: Field) {

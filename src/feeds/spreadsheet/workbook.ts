@@ -8,6 +8,8 @@ export interface Sheet {
   rows: Cell[][];
   /** The format of each number that has one, by the same indexes as `rows`. */
   numberFormats?: string[][];
+  /** The numbers behind the ids that a format shows, such as 123 behind 000123. */
+  numbersShownAs?: Map<string, number>;
   merges?: Merge[];
   /** The indexes of the rows that are hidden, by hand or by a filter. */
   hiddenRows?: Set<number>;

@@ -67,13 +67,16 @@ function sheetOf(sheet: XlsxSheet, traits: WorkbookTraits): Sheet {
   );
   const rows = sheet.rows.map((row) => row.slice(0, width).map(cellOf));
   const numberFormats: string[][] = [];
+  const numbersShownAs = new Map<string, number>();
   for (const [position, { value, formula, style }] of sheet.cells ?? []) {
     const [row = 0, column = 0] = position.split(",").map(Number);
     const cells = rows[row] ?? [];
     if (formula !== undefined && isUncomputed(value, traits)) {
       cells[column] = uncomputed;
     } else if (style?.numFmt && (typeof value === "number" || value instanceof Date)) {
-      cells[column] = formatted(value, style.numFmt, traits);
+      const shown = formatted(value, style.numFmt, traits);
+      cells[column] = shown;
+      if (typeof shown === "string") numbersShownAs.set(shown, Number(value));
       numberFormats[row] ??= [];
       numberFormats[row][column] = style.numFmt;
     }
@@ -84,6 +87,7 @@ function sheetOf(sheet: XlsxSheet, traits: WorkbookTraits): Sheet {
     name: sheet.name,
     rows,
     numberFormats,
+    numbersShownAs,
     merges: sheet.merges,
     hiddenRows: new Set(hiddenRows.map(([row]) => row)),
     hiddenColumns: sheet.columns?.slice(0, width).flatMap(({ hidden }, at) => (hidden ? at : [])),

@@ -16,6 +16,10 @@ export const uploadForm = z.object({
     .string()
     .optional()
     .describe("JSON, our field to your column or to null. Without it, remembered or suggested."),
+  columnUses: z
+    .string()
+    .optional()
+    .describe("JSON, your column to our field, to `unread`, or for a quote's fee to `added`."),
   dateOrder: z.enum(dateOrders).optional(),
   decimalMark: z.enum(decimalMarks).optional(),
   currency: z.string().optional().describe("Of amounts that name none."),
@@ -28,7 +32,7 @@ export const importForm = uploadForm.extend({
   feed: z
     .string()
     .optional()
-    .describe("The name of a sheet's source. Without it, the one that has sent these columns."),
+    .describe("The name of a sheet's source. Without it, the one that this sheet carries on."),
 });
 
 const field = z.enum(fieldNames).meta({ id: "ImportField" });
@@ -68,7 +72,16 @@ const counts = z.object({
   updated: z.int(),
   unchanged: z.int(),
   ...caseTally.shape,
-  feed: z.object({ name: z.string() }).optional().describe("Whose word a sheet is."),
+  feed: z
+    .object({
+      name: z.string(),
+      isUpdateOnly: z
+        .boolean()
+        .optional()
+        .describe("The sheet has no units or promises, and adds no shipment."),
+    })
+    .optional()
+    .describe("Whose word a sheet is."),
   code: z.string().nullable().describe("Why it is rejected, such as `answer_needed`."),
   reason: z.string().nullable(),
   tracking: eventTally

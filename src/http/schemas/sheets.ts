@@ -26,5 +26,6 @@ export const sheetReading = importPreview
   .extend({
     fields: z.array(z.object({ name: z.string(), label: z.string(), required: z.boolean() })),
     mapping: z.record(z.string(), z.string().nullable().optional()),
+    addedColumns: z.array(z.string()).describe("Those whose amounts are added to a quote's price."),
     missingFields: z.array(z.string()),
   });

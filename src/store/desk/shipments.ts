@@ -79,6 +79,29 @@ export async function referencesListedIn(db: Database, feedId: string): Promise<
   return rows.map(({ reference }) => reference);
 }
 
+/** How many of these shipments a feed has listed, and how many that it lists are under way. */
+export async function overlapWith(db: Database, feedId: string, references: string[]) {
+  const { rows } = await sql<{ shared: number; underWay: number }>`
+    select count(given.reference)::int as shared,
+      (count(*) filter (where is_under_way))::int as "underWay"
+    from shipments left join unnest(${references}::text[]) as given (reference) using (reference)
+    where ${feedId} = any(listed_in)
+  `.execute(db);
+  return rows[0] ?? { shared: 0, underWay: 0 };
+}
+
+/** Those of these references that a shipment has. */
+export async function referencesInUse(db: Database, references: string[]): Promise<string[]> {
+  const rows = await db
+    .selectFrom("shipments")
+    .select("reference")
+    .where("is_undone", "=", false)
+    .where(sql<boolean>`reference = any(${references})`)
+    .orderBy("reference")
+    .execute();
+  return rows.map(({ reference }) => reference);
+}
+
 export async function referencesToReview(db: Database, now: Instant, limit: number) {
   const rows = await db
     .selectFrom("shipments")

@@ -7,7 +7,7 @@ import { type Choices, type Mapping, type Reading, withColumn } from "./upload.t
 
 const sources = {
   suggested: "Suggested from the headers. Check them: they are remembered for the next such file.",
-  remembered: "As they were when a file with these headers was last imported.",
+  remembered: "As they were when a file like this was last imported.",
   given: "As you chose them. They are remembered for the next such file.",
 };
 
@@ -33,7 +33,11 @@ export function ColumnMapping({ preview, choices, onChoose }: MappingProps) {
     setTouched([...touched, field]);
     const changed = withColumn(preview, mapping, { [field]: column || null });
     // Under another mapping, another sheet could look like the one to read.
-    onChoose({ mapping: changed, sheet: sheets.length > 1 && sheet ? sheet : undefined });
+    onChoose({
+      mapping: changed,
+      columnUses: usesBesides(choices, field),
+      sheet: sheets.length > 1 && sheet ? sheet : undefined,
+    });
   }
 
   return (
@@ -68,6 +72,12 @@ export function ColumnMapping({ preview, choices, onChoose }: MappingProps) {
       <SampleRows preview={preview} mapping={mapping} />
     </Section>
   );
+}
+
+/** An earlier answer that gave a column to this field would overrule the choice just made. */
+function usesBesides({ columnUses = "{}" }: Choices, field: string): string {
+  const uses = Object.entries(JSON.parse(columnUses));
+  return JSON.stringify(Object.fromEntries(uses.filter(([, use]) => use !== field)));
 }
 
 /** These fields also let a person correct a remembered answer, which is no longer asked for. */
@@ -119,6 +129,7 @@ function SampleRows({ preview, mapping }: { preview: Reading; mapping: Mapping }
     const labels = preview.fields
       .filter(({ name }) => mapping[name] === column)
       .map((it) => it.label);
+    if (preview.addedColumns?.includes(column)) labels.push("Added to the price");
     const color = labels.length > 0 ? undefined : "dimmed";
     return {
       title: `Column ${index + 1}`,

@@ -5,7 +5,7 @@ import { FormModal, ModalButton } from "../ui/form-modal.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Section } from "../ui/section.tsx";
 import { caseListsOf, changeListOf, EffectSections } from "./effects.tsx";
-import { ImportReport, Tally, useImport } from "./import-report.tsx";
+import { consequenceFor, ImportReport, Tally, useImport } from "./import-report.tsx";
 import { ReviewPage } from "./review-page.tsx";
 import { importFile, previewFile } from "./upload.ts";
 import { useReview } from "./use-review.ts";
@@ -20,6 +20,7 @@ export function FileReview({ file, onLeave }: { file: File; onLeave(): void }) {
   return (
     <ReviewPage
       {...{ file, review, start, onLeave }}
+      consequence={preview && consequenceFor(preview)}
       tally={(counts) => (
         <Tally counts={{ ...counts, rejectedRows: counts.rejected.length }} isDone={false} />
       )}

@@ -39,12 +39,20 @@ export function ImportBadge(summary: Summary) {
 }
 
 type Counts = CaseCounts &
-  Pick<Summary, "rows" | "created" | "updated" | "unchanged" | "rejectedRows" | "tracking">;
+  Pick<
+    Summary,
+    "rows" | "created" | "updated" | "unchanged" | "rejectedRows" | "tracking" | "feed"
+  >;
 
 export function Tally({ counts, isDone }: { counts: Counts; isDone: boolean }) {
   const { tracking } = counts;
   return (
     <Stack>
+      {counts.feed?.isUpdateOnly && (
+        <Text size="sm">
+          This sheet has no units or promises. It only updates the shipments that its rows name.
+        </Text>
+      )}
       {tracking ? <EventTally {...counts} tracking={tracking} /> : <RowTally counts={counts} />}
       <CaseTally counts={counts} isDone={isDone} />
     </Stack>
@@ -65,6 +73,10 @@ function RowTally({ counts }: { counts: Counts }) {
       </Fact>
     </Facts>
   );
+}
+
+export function consequenceFor({ feed }: Pick<Summary, "feed">): string | undefined {
+  return feed?.isUpdateOnly ? "These rows update no shipment." : undefined;
 }
 
 export function ImportReport({ report }: { report: Schemas["Import"] }) {
@@ -110,7 +122,7 @@ export function ImportReport({ report }: { report: Schemas["Import"] }) {
           {(status !== "rejected" || progress.done > 0) && <Tally counts={report} isDone />}
         </Stack>
       </Section>
-      <Faults {...report} />
+      <Faults {...report} consequence={consequenceFor(report)} />
     </>
   );
 }

@@ -9,7 +9,7 @@ import { Section } from "../ui/section.tsx";
 import { ColumnMapping } from "./column-mapping.tsx";
 import { Faults } from "./faults.tsx";
 import type { Choices, Question, Reading } from "./upload.ts";
-import type { Review } from "./use-review.ts";
+import { answerTo, keyOf, type Review } from "./use-review.ts";
 
 interface ReviewPageProps<Preview extends Reading> {
   file: File;
@@ -106,9 +106,9 @@ function Summary({ preview, isStale, children }: SummaryProps) {
       {ready && children}
       {isAsking && (
         <Text size="sm">
-          {missingFields.length > 0
-            ? "Choose the columns marked below."
-            : "Answer the questions below."}
+          {questions.length > 0
+            ? "Answer the questions below."
+            : "Choose the columns marked below."}
         </Text>
       )}
       {!ready && !isAsking && (
@@ -133,9 +133,9 @@ function Questions({ questions, choices, onAnswer }: QuestionsProps) {
       <Stack>
         {questions.map((question) => (
           <Radio.Group
-            key={question.option}
+            key={keyOf(question)}
             label={question.message}
-            value={choices[question.option] ?? null}
+            value={answerTo(question, choices)}
             onChange={(answer) => onAnswer(question, answer)}
           >
             <Stack gap="xs" mt="xs">

@@ -23,6 +23,7 @@ export interface Reading
   fields: { name: string; label: string; required: boolean }[];
   mapping: Mapping;
   missingFields: string[];
+  addedColumns?: string[];
 }
 
 /** What a person has said about a file. What is left out is remembered, suggested or asked. */

@@ -10,6 +10,20 @@ export type Previewer<Preview> = (
 
 export type Review<Preview extends Reading> = ReturnType<typeof useReview<Preview>>;
 
+/** Each column has a question of its own, though one option carries all of their answers. */
+export function keyOf({ option, column }: Question): string {
+  return option === "columnUses" ? `${option} ${column}` : option;
+}
+
+export function answerTo(question: Question, choices: Choices): string | null {
+  const { option, column } = question;
+  if (option !== "columnUses") return choices[option] ?? null;
+  const answerIn = (json = "{}") => JSON.parse(json)[column ?? ""];
+  return (
+    question.choices.find((it) => answerIn(it.value) === answerIn(choices[option]))?.value ?? null
+  );
+}
+
 /** A file's preview, read again after each choice that a person makes about it. */
 export function useReview<Preview extends Reading>(file: File, previewFile: Previewer<Preview>) {
   const [choices, setChoices] = useState<Choices>({});
@@ -29,15 +43,19 @@ export function useReview<Preview extends Reading>(file: File, previewFile: Prev
 
   // The server stops asking what has been answered, but the answer must stay open to change.
   const asked = [...answered, ...(preview?.questions ?? [])];
-  const questions = [...new Map(asked.map((question) => [question.option, question])).values()];
+  const questions = [...new Map(asked.map((question) => [keyOf(question), question])).values()];
 
   function choose(change: Choices) {
     setChoices({ ...choices, ...change });
   }
 
   function answer(question: Question, value: string) {
-    const { option } = question;
+    const { option, column } = question;
     setAnswered([...answered, question]);
+    if (option === "columnUses" && column) {
+      const uses = { ...JSON.parse(choices[option] ?? "{}"), [column]: JSON.parse(value)[column] };
+      return choose({ [option]: JSON.stringify(uses) });
+    }
     // Another sheet or encoding has other headers, which the mapping would no longer name.
     const changesHeaders = option === "sheet" || option === "encoding";
     choose({ [option]: value, ...(changesHeaders && { mapping: undefined }) });

@@ -1,0 +1,135 @@
+// These find the shipments that a sheet's rows are about, however the rows spell or number them.
+
+import { setImmediate } from "node:timers/promises";
+import { type Identifier, isUndone, type Shipment } from "../../domain/case/shipment.ts";
+import {
+  matchUpdate,
+  type RowMatch,
+  shipmentFinder,
+  type UpdateRow,
+  updateFromRows,
+} from "../../domain/facts/match-rows.ts";
+import { groupBy, inGroupsOf } from "../../domain/lists.ts";
+import { keysOf } from "../../domain/tracking/identifiers.ts";
+import type { Reading } from "../../feeds/shipments/read.ts";
+import { summarise } from "../../feeds/spreadsheet/outline.ts";
+import type { Note } from "../../feeds/spreadsheet/row-cells.ts";
+import { quoted } from "../../feeds/spreadsheet/workbook.ts";
+import type { Database } from "../../store/database.ts";
+import { readShipmentRecords } from "../../store/desk/shipment-records.ts";
+import { referencesInUse } from "../../store/desk/shipments.ts";
+import { referencesWithKeys } from "../../store/tracking/keys.ts";
+
+/** A large sheet is looked up in parts, so that requests do not wait long behind it. */
+const rowsPerQuery = 2000;
+
+/**
+ * Finds the stored reference for each of a file's: the same one, else one in another letter case,
+ * else one of its raw spellings, which is how release 0.1.0 stored it.
+ */
+export async function storedNames(db: Database, spellings: Map<string, string[]>) {
+  const names = new Map<string, string>();
+  for (const part of inGroupsOf(rowsPerQuery, [...spellings.keys()])) {
+    await setImmediate();
+    for (const reference of await referencesInUse(db, part)) names.set(reference, reference);
+    const unknown = part.filter((reference) => !names.has(reference));
+    if (unknown.length === 0) continue;
+
+    // A spelling that the file itself lists is another shipment.
+    const rawOf = (reference: string) =>
+      (spellings.get(reference) ?? []).filter((raw) => !spellings.has(raw));
+    const keys = keysOf(unknown.map((value) => ({ type: "shipment", value })));
+    const near = [...(await referencesWithKeys(db, keys)), ...unknown.flatMap(rawOf)];
+    const stored = groupBy(await referencesInUse(db, near), (it) => it.toUpperCase());
+    for (const reference of unknown) {
+      const [name] = [reference, ...rawOf(reference)].flatMap(
+        (spelling) => stored.get(spelling.toUpperCase()) ?? [],
+      );
+      if (name) names.set(reference, name);
+    }
+  }
+  return names;
+}
+
+/** The records of all the shipments that may have one of these numbers. */
+export async function recordsNear(db: Database, references: Identifier[]) {
+  const records = await readShipmentRecords(db, await referencesWithKeys(db, keysOf(references)));
+  return [...records.values()].filter(({ shipment }) => !isUndone(shipment));
+}
+
+/** Gives an update-only sheet's reading the shipments that its rows are about. */
+export async function withUpdatesMatched(db: Database, reading: Reading): Promise<Reading> {
+  if (!reading.updates) return reading;
+  const matches: (RowMatch & { row: UpdateRow })[] = [];
+  for (const rows of inGroupsOf(rowsPerQuery, reading.updates)) {
+    await setImmediate();
+    const records = await recordsNear(
+      db,
+      rows.flatMap(({ references }) => references),
+    );
+    const find = shipmentFinder(records.map(({ shipment }) => shipment));
+    matches.push(...rows.map((row) => ({ row, ...matchUpdate(row, find(row.references)) })));
+  }
+
+  const rejected = [...reading.rejected];
+  const notes: Note[] = [];
+  const pairs: { shipment: Shipment; row: UpdateRow }[] = [];
+  for (const { row, outcome, shipments } of matches) {
+    const note = (text: string) => notes.push({ topic: outcome, row: row.row, text });
+    if (outcome === "matched") {
+      pairs.push(...shipments.map((shipment) => ({ shipment, row })));
+      if (shipments.length > 1) note(`it updates several shipments, ${listOf(shipments)}`);
+    } else if (outcome === "ended") {
+      note(`it changes nothing, as it is about ${listOf(shipments)}, now delivered or cancelled`);
+    } else {
+      rejected.push({ row: row.row, reason: whyUnmatched(row.references, { outcome, shipments }) });
+    }
+  }
+
+  const shipments = [...groupBy(pairs, (it) => it.shipment.reference).values()].flatMap((group) => {
+    const [first] = group;
+    if (!first) return [];
+    const { update, isHeldBack } = updateFromRows(
+      first.shipment,
+      group.map(({ row }) => row),
+    );
+    const text =
+      `${quoted(update.reference)} keeps its later ETA, because the sheet gives none for its ` +
+      "other containers or parcels";
+    if (isHeldBack) notes.push({ topic: "held back", row: first.row.row, text });
+    return update;
+  });
+  rejected.sort((a, b) => a.row - b.row);
+  return {
+    ...reading,
+    updates: matches.flatMap(({ row, outcome }) =>
+      ["matched", "ended"].includes(outcome) ? row : [],
+    ),
+    shipments,
+    rejected,
+    warnings: [...reading.warnings, ...summarise(notes)],
+  };
+}
+
+export function whyUnmatched(references: Identifier[], { outcome, shipments }: RowMatch): string {
+  const numbers = references.map(({ value }) => quoted(value)).join(" or ");
+  if (outcome === "none") return `No shipment has the number ${numbers}.`;
+  if (outcome === "several") {
+    return (
+      `Several shipments have the number ${numbers}: ${listOf(shipments)}. ` +
+      "Give a row for each, with its shipment reference."
+    );
+  }
+  return (
+    `It shares a number with ${listOf(shipments)}, but names another container, parcel, booking ` +
+    "or bill of lading. Correct the row or the shipment."
+  );
+}
+
+const shipmentsNamedMax = 5;
+
+function listOf(shipments: Shipment[]): string {
+  const references = shipments.map(({ reference }) => quoted(reference)).sort();
+  const more = references.length - shipmentsNamedMax;
+  return references.slice(0, shipmentsNamedMax).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
