@@ -1,6 +1,6 @@
 import type { Reading } from "../feeds/shipments/read.ts";
 import { shipmentSheet } from "../feeds/shipments/sheet.ts";
-import type { SheetKind } from "../feeds/spreadsheet/kind.ts";
+import { fieldsOf, type SheetKind } from "../feeds/spreadsheet/kind.ts";
 import { CommandError } from "./errors.ts";
 import { aligned, printable } from "./terminal.ts";
 
@@ -12,10 +12,11 @@ export function labelOf(field: string): string {
 export function mappingLines(reading: Pick<Reading, "columns" | "mapping" | "mappingSource">) {
   const { columns, mapping, mappingSource } = reading;
   if (columns.length === 0) return [];
+  const mapped = fieldsOf(shipmentSheet).filter((field) => mapping[field]);
   const unused = columns.filter((column) => !Object.values(mapping).includes(column));
   return [
     `Mapping (${mappingSource}):`,
-    ...aligned(Object.entries(mapping).map(([field, column]) => [labelOf(field), column ?? ""])),
+    ...aligned(mapped.map((field) => [labelOf(field), mapping[field] ?? ""])),
     ...(unused.length > 0 ? [printable(`Columns not read: ${unused.join(", ")}`)] : []),
   ];
 }

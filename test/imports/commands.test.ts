@@ -41,7 +41,7 @@ test("scx import previews a file, imports it, and fails on one that is rejected"
 
   const real = await scx("examples/shipments.xlsx");
   expect(real).toMatchObject({ code: 0, stderr: "" });
-  expect(real.stdout).toMatch(/promisedBy +Promised Date/);
+  expect(real.stdout).toMatch(/Promised by +Promised Date/);
   expect(real.stdout).toContain("from 12 rows: 10 new, 0 updated, 0 unchanged. Opened 4 cases.");
 
   const rejected = await scx(await saved("Ref,Qty\nS-1,5"));

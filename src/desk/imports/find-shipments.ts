@@ -8,6 +8,7 @@ import {
   shipmentFinder,
   type UpdateRow,
   updateFromRows,
+  withAnyType,
 } from "../../domain/facts/match-rows.ts";
 import { groupBy, inGroupsOf } from "../../domain/lists.ts";
 import { keysOf } from "../../domain/tracking/identifiers.ts";
@@ -51,9 +52,10 @@ export async function storedNames(db: Database, spellings: Map<string, string[]>
   return names;
 }
 
-/** The records of all the shipments that may have one of these numbers. */
-export async function recordsNear(db: Database, references: Identifier[]) {
-  const records = await readShipmentRecords(db, await referencesWithKeys(db, keysOf(references)));
+/** The records of all the shipments that may have one of these rows' numbers. */
+export async function recordsNear(db: Database, rows: { references: Identifier[] }[]) {
+  const keys = keysOf(rows.flatMap(({ references }) => withAnyType(references)));
+  const records = await readShipmentRecords(db, await referencesWithKeys(db, keys));
   return [...records.values()].filter(({ shipment }) => !isUndone(shipment));
 }
 
@@ -63,10 +65,7 @@ export async function withUpdatesMatched(db: Database, reading: Reading): Promis
   const matches: (RowMatch & { row: UpdateRow })[] = [];
   for (const rows of inGroupsOf(rowsPerQuery, reading.updates)) {
     await setImmediate();
-    const records = await recordsNear(
-      db,
-      rows.flatMap(({ references }) => references),
-    );
+    const records = await recordsNear(db, rows);
     const find = shipmentFinder(records.map(({ shipment }) => shipment));
     matches.push(...rows.map((row) => ({ row, ...matchUpdate(row, find(row.references)) })));
   }

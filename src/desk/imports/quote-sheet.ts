@@ -132,7 +132,7 @@ async function placeRows({ db }: Pick<Services, "db">, sheet: OpenSheet<QuoteRow
 
 /** Of several shipments with the same number, a quote is for the one that has an open case. */
 async function recordsNamed(db: Database, references: Identifier[]): Promise<ShipmentRecord[]> {
-  const near = await recordsNear(db, references);
+  const near = await recordsNear(db, [{ references }]);
   const found = shipmentFinder(near.map(({ shipment }) => shipment))(references);
   const best = namedMostFully(found, references);
   const named = near.filter(({ shipment }) => best.includes(shipment));

@@ -2,6 +2,7 @@
 
 import {
   type Identifier,
+  identifierTypes,
   type Shipment,
   type ShipmentUpdate,
   undeliveredLines,
@@ -29,19 +30,27 @@ export function shipmentFinder(shipments: Shipment[]): (references: Identifier[]
   const byKey = groupBy(keyed, ({ key }) => key);
 
   return (references) => {
-    const entries = keysOf(references).flatMap((key) => byKey.get(key) ?? []);
+    const entries = keysOf(withAnyType(references)).flatMap((key) => byKey.get(key) ?? []);
     const near = [...new Set(entries.map(({ shipment }) => shipment))];
     const reference = references.find(({ type }) => type === "shipment")?.value;
+    const isOfAnyType = (ours: Identifier) =>
+      withAnyType(references).some((it) => it.type === ours.type && isSameIdentifier(ours, it));
     // The first of these to find anything settles it.
     const found = [
       near.filter((shipment) => shipment.reference === reference),
       near.filter((shipment) => shares(shipment, references, "shipment")),
       near.filter((shipment) => typesShared(shipment, references) > 0),
-      // A bare "Reference" may hold any kind of number, however short.
-      reference && references.length === 1 ? near : [],
+      near.filter((shipment) => shipment.identifiers.some(isOfAnyType)),
     ];
     return found.find((some) => some.length > 0) ?? [];
   };
+}
+
+/** A bare "Reference" may hold any kind of number. */
+export function withAnyType(references: Identifier[]): Identifier[] {
+  const [only, other] = references;
+  if (only?.type !== "shipment" || other) return references;
+  return identifierTypes.map((type) => ({ type, value: only.value }));
 }
 
 function named(shipment: Shipment, references: Identifier[]): Identifier[] {
