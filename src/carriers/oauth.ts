@@ -1,0 +1,147 @@
+// Signs in to a carrier by OAuth 2's client credentials grant (RFC 6749, section 4.4).
+import { z } from "zod";
+import { minuteMs, secondMs } from "../domain/time.ts";
+import { type Exchange, exchange, type Outgoing } from "./exchange.ts";
+import { type Response, read } from "./wire.ts";
+
+export const oauthSettings = z.strictObject({
+  tokenUrl: z.url({ protocol: /^https?$/, abort: true }).refine((text) => {
+    const { username, password } = new URL(text);
+    return !username && !password;
+  }, "must have no user or password. Put them in `clientId` and `clientSecret`"),
+  clientId: z.string().min(1),
+  clientSecret: z.string().min(1),
+  scope: z.string().min(1).optional().describe("Scopes, with spaces between them."),
+  audience: z.string().min(1).optional().describe("Only if the carrier asks for one."),
+});
+export type OAuthSettings = z.output<typeof oauthSettings>;
+
+interface Token {
+  kind: "token";
+  value: string;
+  /** By `performance.now()`, which no change of the clock moves. */
+  renewAt: number;
+}
+
+/** Without a token the request itself was never made, whatever became of asking for one. */
+type NoToken = Exclude<Exchange, { kind: "silence" }>;
+
+/**
+ * Returns an `exchange` that adds a bearer token, keeps it, and renews it before it lapses. Refused
+ * credentials come back as a 401, and a token service that is down as `unreachable`. All of it
+ * ends within the request's own `timeoutMs`. With no settings, it is the plain `exchange`.
+ */
+export function exchangeWithOAuth(settings: OAuthSettings | undefined): typeof exchange {
+  if (!settings) return exchange;
+  const tokens = tokenSource(settings);
+
+  return async (outgoing) => {
+    const endsAt = performance.now() + outgoing.timeoutMs;
+    const leftMs = () => endsAt - performance.now();
+
+    async function sendWith(token: Token | NoToken): Promise<Exchange> {
+      if (token.kind !== "token") return token;
+      // An order with no time left for its reply would be in doubt for no reason.
+      if (leftMs() < outgoing.timeoutMs / 3) return { kind: "unreachable" };
+      const reply = await exchange({
+        ...outgoing,
+        headers: { ...outgoing.headers, authorization: `Bearer ${token.value}` },
+        secrets: [...(outgoing.secrets ?? []), token.value],
+        timeoutMs: leftMs(),
+      });
+      if (isUnauthorized(reply)) tokens.forget(token);
+      return reply;
+    }
+
+    const kept = tokens.kept();
+    if (kept) {
+      const reply = await sendWith(kept);
+      // A 401 means that the request was not applied (RFC 9110), so only then is it made again.
+      if (!isUnauthorized(reply)) return reply;
+    }
+    const timeoutMs = Math.min(leftMs(), outgoing.timeoutMs / 2);
+    return sendWith(tokens.kept() ?? (await tokens.renew({ ...outgoing, timeoutMs })));
+  };
+}
+
+function isUnauthorized(reply: Exchange): boolean {
+  return reply.kind === "response" && reply.status === 401;
+}
+
+/** Requests that need a token at the same moment share one, since carriers ration them. */
+function tokenSource(settings: OAuthSettings) {
+  let latest: Token | null = null;
+  let renewing: Promise<Token | NoToken> | null = null;
+
+  async function renew(outgoing: Outgoing): Promise<Token | NoToken> {
+    const answer = await requestToken(settings, outgoing).finally(() => {
+      renewing = null;
+    });
+    if (answer.kind === "token") latest = answer;
+    return answer;
+  }
+
+  return {
+    kept: () => (latest && performance.now() < latest.renewAt ? latest : null),
+    renew: (outgoing: Outgoing) => (renewing ??= renew(outgoing)),
+    forget(token: Token): void {
+      if (latest === token) latest = null;
+    },
+  };
+}
+
+const issued = z.object({
+  access_token: z.string().regex(/^[!-~]+$/),
+  // The lifetime is optional, and some gateways write it as a string.
+  expires_in: z.coerce.number().positive().catch(300),
+});
+
+async function requestToken(settings: OAuthSettings, outgoing: Outgoing): Promise<Token | NoToken> {
+  const askedAt = performance.now();
+  let reply = await postGrant(settings, "header", outgoing);
+  // The standard requires the header to be understood, but some carriers read only the form.
+  if (isRefusal(reply)) {
+    const timeoutMs = askedAt + outgoing.timeoutMs - performance.now();
+    reply = await postGrant(settings, "form", { ...outgoing, timeoutMs });
+  }
+  if (isRefusal(reply)) return { ...reply, status: 401 };
+
+  const token = reply.kind === "response" && reply.status === 200 && read(reply.body, issued);
+  if (!token) return { kind: "unreachable" };
+  const lifeMs = token.expires_in * secondMs;
+  const renewAt = askedAt + lifeMs - Math.min(minuteMs, lifeMs / 2);
+  return { kind: "token", value: token.access_token, renewAt };
+}
+
+function isRefusal(reply: Exchange): reply is Response & { status: 400 | 401 | 403 } {
+  return reply.kind === "response" && [400, 401, 403].includes(reply.status);
+}
+
+function postGrant(
+  { tokenUrl, clientId, clientSecret, scope, audience }: OAuthSettings,
+  credentialsIn: "header" | "form",
+  outgoing: Outgoing,
+): Promise<Exchange> {
+  const url = new URL(tokenUrl);
+  const basic = btoa(`${encodeURIComponent(clientId)}:${encodeURIComponent(clientSecret)}`);
+  const form = new URLSearchParams({
+    grant_type: "client_credentials",
+    ...(scope && { scope }),
+    ...(audience && { audience }),
+    ...(credentialsIn === "form" && { client_id: clientId, client_secret: clientSecret }),
+  });
+  return exchange({
+    method: "POST",
+    url,
+    headers: {
+      // A gateway may want its own key here too, and no other host may see that key.
+      ...(url.origin === outgoing.url.origin && outgoing.headers),
+      ...(credentialsIn === "header" && { authorization: `Basic ${basic}` }),
+      accept: "application/json",
+      "content-type": "application/x-www-form-urlencoded",
+    },
+    body: form.toString(),
+    timeoutMs: outgoing.timeoutMs,
+    secrets: [...(outgoing.secrets ?? []), basic, clientSecret, encodeURIComponent(clientSecret)],
+  });
+}
