@@ -18,7 +18,9 @@ export function replyEvidence(reply: Reply<unknown>, provider: string): Evidence
       return [says("The carrier's reply says that the request is pending.")];
     case "declined":
       return [
-        says("The carrier's reply declines the request."),
+        reply.isUnauthorized
+          ? says(`The request was not taken. ${unknownCauseWording.unauthorized}`)
+          : says("The carrier's reply declines the request."),
         ...(reply.reason ? [quotedEvidence(provider, reply.reason)] : []),
       ];
     case "unknown":

@@ -31,7 +31,7 @@ export type Probe =
   | { kind: "answered"; status: number; isExpected: boolean; datedAt: Instant | null }
   | { kind: "no_answer"; cause: NoReplyCause | "unreachable" };
 
-/** No method throws, and one that changes anything makes one request and never repeats it. */
+/** No method throws, and none repeats a request that the carrier may have taken. */
 export interface Carrier {
   book(request: BookingRequest): Promise<Reply<Confirmation>>;
   findBookings(reference: string, trail?: BookingLookupHints): Promise<Answer<CarrierBooking>>;
@@ -71,14 +71,15 @@ export type NoReplyCause = "timeout" | "connection_lost" | "unexpected_status" |
 export type Reply<Effect> =
   | { kind: "done"; effect: Effect; raw: UntrustedText }
   | { kind: "acknowledged"; handle?: string }
-  | { kind: "declined"; reason: UntrustedText | null }
+  /** With `isUnauthorized`, it was our credentials that were refused, and not the order. */
+  | { kind: "declined"; reason: UntrustedText | null; isUnauthorized?: true }
   | { kind: "unknown"; cause: NoReplyCause; remark?: UntrustedText }
   /** No connection was ever made, so the carrier cannot have the request. */
   | { kind: "not_sent" };
 
 export type Answer<Record> =
   | { kind: "answered"; records: Record[]; raw: UntrustedText; remark?: UntrustedText }
-  | { kind: "no_answer"; cause: NoReplyCause | "unreachable" };
+  | { kind: "no_answer"; cause: NoReplyCause | "unreachable" | "unauthorized" };
 
 /** What some carriers say of a booking beyond its reference and price. */
 export interface BookingDetails {

@@ -10,12 +10,13 @@ import type { CarrierListing } from "./purchase.ts";
 
 // The sentences that every outlet uses, so that none of them calls an unknown booking a failure.
 
-export const unknownCauseWording: Record<UnknownCause | "unreachable", string> = {
+export const unknownCauseWording: Record<UnknownCause | "unreachable" | "unauthorized", string> = {
   timeout: "No reply came in time.",
   connection_lost: "The connection dropped before a reply came.",
   unexpected_status: "The reply was neither a yes nor a no.",
   unreadable_reply: "The reply could not be read.",
   unreachable: "The carrier could not be reached.",
+  unauthorized: "The carrier did not accept our credentials. An admin needs to check them.",
   interrupted: "The server that was sending it stopped before it recorded a reply.",
   not_confirmed: "The request was taken, and no confirmation came in time.",
   conflicting_answers: "One attempt was declined, which says nothing about the others.",
