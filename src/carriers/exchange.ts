@@ -26,7 +26,9 @@ export type Exchange =
  * one that the other side has just closed would turn a request that never left into an unknown.
  */
 export function exchange(outgoing: Outgoing): Promise<Exchange> {
-  const { method, url, headers, body, timeoutMs, secrets = [] } = outgoing;
+  const { method, url, body, timeoutMs, secrets = [] } = outgoing;
+  // Many firewalls turn away a request that does not name its program.
+  const headers = { "user-agent": "exception-commander", ...outgoing.headers };
   const { replyBytesMax = 256 * 1024 } = outgoing;
   const isTls = url.protocol === "https:";
   return new Promise((resolve) => {

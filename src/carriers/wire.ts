@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { NoReplyCause } from "../domain/booking/connector.ts";
 import type { Money } from "../domain/money.ts";
-import { isStorable } from "../domain/text.ts";
+import { isStorable, untrusted } from "../domain/text.ts";
 import type { Exchange } from "./exchange.ts";
 
 // What the readers of every carrier's replies have in common.
@@ -63,4 +63,18 @@ export function replyToSilence(exchange: NoResponse) {
 
 export function answerToSilence(exchange: NoResponse) {
   return noAnswer(exchange.kind === "silence" ? exchange.cause : "unreachable");
+}
+
+export function answerToStatus(status: number) {
+  const cause = status === 401 ? "unauthorized" : "unexpected_status";
+  return { kind: "no_answer", cause } as const;
+}
+
+const reasonLengthMax = 500;
+
+/** A 401 means that the request was not applied (RFC 9110), from a gateway as from the carrier. */
+export function unauthorized(said: string) {
+  const words = said.trim().slice(0, reasonLengthMax).toWellFormed();
+  const reason = words ? untrusted(words) : null;
+  return { kind: "declined", reason, isUnauthorized: true } as const;
 }

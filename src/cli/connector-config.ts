@@ -3,6 +3,7 @@ import { dcsaConnector } from "../carriers/dcsa/connector.ts";
 import { easyPostConnector } from "../carriers/easypost/connector.ts";
 import { httpConnector } from "../carriers/http/connector.ts";
 import { manualConnector } from "../carriers/manual/connector.ts";
+import { oauthSettings } from "../carriers/oauth.ts";
 import type { Connector } from "../domain/booking/connector.ts";
 
 const yearSeconds = 365 * 24 * 3600;
@@ -83,7 +84,7 @@ const easypost = z.strictObject({
     .describe(
       "A purchase belongs to the key that made it, so settle open bookings before you change accounts.",
     ),
-  timeoutMs: timeoutMs.describe("How long to wait for a reply. The default is 30000."),
+  timeoutMs: timeoutMs.describe("How long to wait for a reply. The default is 60000."),
   settlesWithinSeconds: seconds
     .nullable()
     .optional()
@@ -100,11 +101,11 @@ const dcsa = z.strictObject({
       (url) => !/\/v2(\/bookings)?\/*$/.test(url),
       "must stop before /v2, which is added to it",
     )
-    .describe(
-      "What comes before /v2/bookings. Only fixed headers are sent, so a carrier that needs " +
-        "OAuth takes a proxy.",
-    ),
+    .describe("What comes before /v2/bookings."),
   headers,
+  oauth: oauthSettings
+    .optional()
+    .describe("OAuth 2 client credentials. Tokens are fetched and renewed, and never stored."),
   notificationSecret: z
     .base64("must be Base64")
     .min(24, "must be at least 16 bytes")

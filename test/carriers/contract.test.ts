@@ -84,7 +84,7 @@ describe.each(Object.entries(rigs))("%s", (_, rigUp) => {
     const { bookingId, read } = await rig.approved();
     await callCarrier(world.services, await claimStep(world.services, bookingId));
 
-    await later(minuteMs);
+    await later(2 * minuteMs);
     expect((await read()).status).toBe("unknown");
     await rig.work(2);
     expect(rig.held()).toEqual([(await read()).receipt.bookingReference]);

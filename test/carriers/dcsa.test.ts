@@ -1,9 +1,10 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { dayMs, hourMs } from "../../src/domain/time.ts";
 import { fates } from "../support/carrier.ts";
 import { ok, usd } from "../support/world.ts";
 import { container } from "./cargo.ts";
 import { charge, errorReply, notificationOf, signed } from "./doubles/dcsa.ts";
+import { startTokenService } from "./doubles/token-service.ts";
 import { openYard } from "./rigs.ts";
 
 const { world, rigs, saveCargo, later, saidOn } = await openYard();
@@ -58,6 +59,82 @@ test("the standard's own 400 is a decline, with its reason", async () => {
   const { caseId, read } = await sent(() => errorReply(request, 400, "Unknown quotation."));
   expect((await read()).status).toBe("declined");
   expect(await saidOn(caseId)).toContain("refused: Unknown quotation.");
+});
+
+const credentialsRefused = "The carrier did not accept our credentials.";
+
+test.each(["", "<h1>Unauthorized</h1>", { fault: { faultstring: "Invalid access token" } }])(
+  "a gateway's 401 with the body %j is a refusal of our credentials",
+  async (body) => {
+    const { dcsa, caseId, read } = await sent(fates.answered(401, body));
+    await later(hourMs);
+    expect([(await read()).status, dcsa.received("book").length]).toEqual(["declined", 1]);
+    expect((await saidOn(caseId)).join("\n")).toContain(credentialsRefused);
+  },
+);
+
+async function withOAuth(changes = {}) {
+  const tokens = await startTokenService();
+  onTestFinished(async () => void (await tokens.close()));
+  const dcsa = await rigs.dcsa({ oauth: { ...tokens.settings, ...changes } }, tokens.accepts);
+  return { tokens, dcsa };
+}
+
+test("with OAuth, each order is taken once, through an outage and a revoked token", async () => {
+  const { tokens, dcsa } = await withOAuth();
+  tokens.state.isDown = true;
+  const first = await dcsa.approved();
+  await world.work();
+  expect([(await first.read()).status, dcsa.requests]).toEqual(["authorized", []]);
+
+  tokens.state.isDown = false;
+  await dcsa.work(10);
+  const second = await dcsa.approved();
+  tokens.revokeAll();
+  await dcsa.work(1);
+  const receipts = [(await first.read()).receipt, (await second.read()).receipt];
+  expect(dcsa.bookings.map((each) => each.carrierBookingReference)).toEqual(
+    receipts.map(({ bookingReference }) => bookingReference),
+  );
+});
+
+test("a wrong client secret declines the order unsent, and is not kept", async () => {
+  const { dcsa } = await withOAuth({ clientSecret: "a-wrong-secret" });
+  const { caseId, read } = await dcsa.approved();
+  await world.work();
+  expect([(await read()).status, dcsa.requests]).toEqual(["declined", []]);
+  const said = (await saidOn(caseId)).join("\n");
+  expect(said).toContain("invalid_client");
+  expect(said).not.toContain("a-wrong-secret");
+});
+
+test("collect charges are the consignee's, and are shown but not spent", async () => {
+  const collect = [charge("Delivery", 300), charge("Terminal", 250, "EUR")];
+  const charges = [
+    ...collect.map((each) => ({ ...each, paymentTermCode: "COL" })),
+    charge("Freight", 4200),
+  ];
+  const { dcsa, caseId, read } = await sent(fates.treated({ charges }));
+  await dcsa.work(1);
+  expect(await read()).toMatchObject({
+    status: "booked",
+    spend: usd(4200),
+    receipt: { charges: [{ name: "Freight", amount: usd(4200) }] },
+  });
+  expect((await saidOn(caseId)).join("\n")).toContain("consignee: Terminal, EUR 250.00");
+});
+
+test("a phone number without its country code is left out of the request", async () => {
+  const dcsa = await rigs.dcsa();
+  const { caseId } = await world.lateShipment();
+  const from = { ...container.from, phone: "040 123456", email: "dock@example.com" };
+  await saveCargo(caseId, { ...container, from });
+  const option = await world.quote(caseId, dcsa.name, { mode: "ocean", quoteId: "Q-1" });
+  await dcsa.approve(caseId, option.id);
+  await world.work();
+  expect(dcsa.bookings[0].documentParties.shipper.partyContactDetails).toEqual([
+    { name: from.name, email: from.email },
+  ]);
 });
 
 test("a lost 202 stays unknown, with nothing sent or asked, until a full notification comes", async () => {
@@ -239,4 +316,6 @@ test("a quote needs the cargo, its units, and a quotation or a contract to price
   );
   await saveCargo(caseId, { ...container, ocean: { ...container.ocean, serviceContract: "SC-9" } });
   expect((await enter({})).eligible).toBe(true);
+  await saveCargo(caseId, { ...container, ocean: { ...container.ocean, containerType: "45R1" } });
+  expect((await enter({ quoteId: "Q-2" })).code).toBe("reefer_not_supported");
 });

@@ -221,7 +221,7 @@ test("with a declared settling time, a shipment that stays unbought is proof", a
   await easypost.work();
   await later(10 * minuteMs);
   expect((await read()).status).toBe("unknown");
-  await later(minuteMs);
+  await later(2 * minuteMs);
   expect((await read()).status).toBe("not_booked");
 });
 
@@ -272,6 +272,34 @@ test("a refund that is rejected weeks later leaves the money spent", async () =>
     spend: usd(184.2),
     cancellations: [{ refund: { status: "rejected" } }],
   });
+});
+
+test.each([
+  ["unused", "carrier", "pre_transit", "cancelled", 0.05],
+  ["scanned", "carrier", "in_transit", "booked", 80.05],
+  ["paid for through EasyPost", "easypost", "pre_transit", "cancelled", 80.05],
+])("a refund is not applicable to a label that is %s", async (_, billing, scan, status, spent) => {
+  const rate = { carrier: "UPS", service: "Express", rate: "80.00", delivery_days: 1, dated: true };
+  const { easypost, caseId, options } = await rated({
+    rates: [{ ...rate, billing_type: billing }],
+  });
+  await world.changePolicy({ costTolerancePercent: 1 });
+  const { bookingId, read } = await easypost.approve(caseId, options[0].id);
+  easypost.next("book", fates.treated({ fees: [fee("LabelFee", "0.05")] }));
+  await easypost.work();
+
+  easypost.shipments[0].status = scan;
+  easypost.next("cancel", fates.treated({ billsOnScan: true }));
+  await easypost.approveCancellation(bookingId);
+  await easypost.work();
+  await later(dayMs);
+  expect(await read()).toMatchObject({ status, spend: usd(spent) });
+  expect(easypost.received("cancel")).toHaveLength(1);
+});
+
+test("a purchase is given EasyPost's 60 seconds", async () => {
+  const { read } = await (await rigs.easypost()).booked();
+  expect((await read()).action.connector.declares.timeoutMs).toBe(60_000);
 });
 
 test("postage that the carrier bills itself is still spend, in its own currency", async () => {

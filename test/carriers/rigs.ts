@@ -113,8 +113,8 @@ export async function openYard() {
     );
   }
 
-  async function dcsa(settings = {}) {
-    const double = await startDcsaCarrier();
+  async function dcsa(settings = {}, accepts = undefined) {
+    const double = await startDcsaCarrier(accepts);
 
     return rigged(
       double,

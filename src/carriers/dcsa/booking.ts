@@ -4,7 +4,7 @@ import type {
   CarrierCancellation,
   Confirmation,
 } from "../../domain/booking/connector.ts";
-import { type Money, roundedMoney } from "../../domain/money.ts";
+import { formatMoney, type Money, roundedMoney } from "../../domain/money.ts";
 import { optional, reference, strictly, totalIn } from "../wire.ts";
 
 /** What each of the standard's statuses means here. One that is not listed is not understood. */
@@ -27,12 +27,16 @@ const charge = z
     extendedChargeName: optional(reference),
     currencyAmount: z.number(),
     currencyCode: z.string(),
+    paymentTermCode: optional(z.string()),
   })
   .transform(
-    strictly(({ chargeName, extendedChargeName, currencyAmount, currencyCode }) => {
-      const amount = roundedMoney(String(currencyAmount), currencyCode);
-      return amount && { name: extendedChargeName ?? chargeName, amount };
-    }),
+    strictly(
+      ({ chargeName, extendedChargeName, currencyAmount, currencyCode, paymentTermCode }) => {
+        const amount = roundedMoney(String(currencyAmount), currencyCode);
+        const isCollect = paymentTermCode === "COL";
+        return amount && { name: extendedChargeName ?? chargeName, amount, isCollect };
+      },
+    ),
   );
 
 export const booking = z
@@ -65,15 +69,26 @@ export function recordOf(held: DcsaBooking, approved: Money): CarrierBooking {
   return { status: isDeclined ? "declined" : "cancelled", bookingReference, cost: null };
 }
 
-function priceOf(
-  { charges = [] }: DcsaBooking,
-  approved: Money,
-): Omit<Confirmation, "bookingReference"> {
+/** We book as the shipper, so a collect charge, which the consignee pays, is not our cost. */
+function priceOf(held: DcsaBooking, approved: Money): Omit<Confirmation, "bookingReference"> {
+  const prepaid = (held.charges ?? []).filter(({ isCollect }) => !isCollect);
+  const charges = prepaid.map(({ name, amount }) => ({ name, amount }));
   const amounts = charges.map(({ amount }) => amount);
   const main = amounts.find(({ currency }) => currency === approved.currency) ?? amounts[0];
   return main
     ? { cost: totalIn(main.currency, amounts), charges }
     : { cost: approved, costAssumed: true };
+}
+
+/** What a person should see beside the booking: the carrier's feedback, and its collect charges. */
+export function remarksOn({ feedbacks, charges = [] }: DcsaBooking): string[] {
+  const collect = charges.filter(({ isCollect }) => isCollect);
+  return [
+    ...feedbacks.map(({ message }) => message),
+    ...collect.map(
+      ({ name, amount }) => `Collect from the consignee: ${name}, ${formatMoney(amount)}`,
+    ),
+  ];
 }
 
 export function cancellationsOf(held: DcsaBooking): CarrierCancellation[] {

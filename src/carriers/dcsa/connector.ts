@@ -1,7 +1,8 @@
 import type { ConnectorCapabilities } from "../../domain/booking/capabilities.ts";
 import type { Carrier, Connector } from "../../domain/booking/connector.ts";
 import type { CargoPart } from "../../domain/decision/cargo.ts";
-import { exchange, type Outgoing, secretsIn } from "../exchange.ts";
+import { type Outgoing, secretsIn } from "../exchange.ts";
+import { exchangeWithOAuth, type OAuthSettings } from "../oauth.ts";
 import { probeOf, probeReference } from "../probe.ts";
 import { noAnswer } from "../wire.ts";
 import { readNotification } from "./notification.ts";
@@ -14,6 +15,7 @@ export interface DcsaSettings
   url: string;
   /** The standard leaves authentication to each carrier. Sent with every request, never stored. */
   headers?: Record<string, string>;
+  oauth?: OAuthSettings;
   /** The secret is in Base64. Without it, every notification is refused. */
   notificationSecret?: string;
 }
@@ -36,9 +38,10 @@ export function dcsaConnector(
   name: string,
   settings: DcsaSettings,
 ): Connector & { carrier: Carrier } {
-  const { url, headers: ownHeaders, notificationSecret, ...declared } = settings;
+  const { url, headers: ownHeaders, oauth, notificationSecret, ...declared } = settings;
   const declares = { ...standard, ...declared };
   const endpoint = url.replace(/\/+$/, "");
+  const exchange = exchangeWithOAuth(oauth);
 
   function call(method: Outgoing["method"], path: string[], body?: object) {
     return exchange({

@@ -10,15 +10,17 @@ import { untrusted } from "../../domain/text.ts";
 import type { Exchange } from "../exchange.ts";
 import {
   answerToSilence,
+  answerToStatus,
   noAnswer,
   optional,
   type Response,
   read,
   reference,
   replyToSilence,
+  unauthorized,
   unknown,
 } from "../wire.ts";
-import { booking, cancellationsOf, type DcsaBooking, recordOf } from "./booking.ts";
+import { booking, cancellationsOf, type DcsaBooking, recordOf, remarksOn } from "./booking.ts";
 
 const accepted = z.object({ carrierBookingRequestReference: reference });
 
@@ -38,25 +40,30 @@ const errorResponse = z.object({
 /** A 202 says only that the request is well formed. No reply of this standard is a booking. */
 export function bookingReply(exchange: Exchange): Reply<never> {
   if (exchange.kind !== "response") return replyToSilence(exchange);
-  if (exchange.status !== 202) return refusalIn(exchange, [400, 401, 403, 429]);
+  if (exchange.status !== 202) return refusalIn(exchange, [400, 403, 429]);
   const handle = read(exchange.body, accepted)?.carrierBookingRequestReference;
   return handle ? { kind: "acknowledged", handle } : unknown("unreadable_reply");
 }
 
 export function cancellationReply(exchange: Exchange): Reply<never> {
   if (exchange.kind !== "response") return replyToSilence(exchange);
-  if (exchange.status !== 202) return refusalIn(exchange, [400, 401, 403, 404, 409, 429]);
+  if (exchange.status !== 202) return refusalIn(exchange, [400, 403, 404, 409, 429]);
   return { kind: "acknowledged" };
 }
 
-/** A reply is a decline only if it has the standard's error body and a final status. */
+/** Apart from a 401, a reply is a decline only if it has the standard's error body and a final status. */
 function refusalIn({ status, body }: Response, final: number[]): Reply<never> {
   const error = read(body, errorResponse);
+  if (status === 401) return unauthorized(error ? reasonIn(error) : body);
   if (error?.statusCode !== status || !final.includes(status)) return unknown("unexpected_status");
-  const lines = error.errors.map(({ errorCodeText, errorCodeMessage, property }) =>
+  return { kind: "declined", reason: untrusted(reasonIn(error)) };
+}
+
+function reasonIn({ errors }: z.output<typeof errorResponse>): string {
+  const lines = errors.map(({ errorCodeText, errorCodeMessage, property }) =>
     [errorCodeText, property, errorCodeMessage].filter(Boolean).join(": "),
   );
-  return { kind: "declined", reason: untrusted(lines.join("\n")) };
+  return lines.join("\n");
 }
 
 /** Each handle is read separately, and two handles may name one booking. */
@@ -76,7 +83,7 @@ function answerFrom<Record>(
   const found = new Map<string | undefined, { held: DcsaBooking; raw: string }>();
   for (const exchange of reads) {
     if (exchange.kind !== "response") return answerToSilence(exchange);
-    if (exchange.status !== 200) return noAnswer("unexpected_status");
+    if (exchange.status !== 200) return answerToStatus(exchange.status);
     const held = read(exchange.body, booking);
     if (!held) return noAnswer("unreadable_reply");
     const name = held.carrierBookingReference ?? held.carrierBookingRequestReference;
@@ -84,11 +91,11 @@ function answerFrom<Record>(
   }
 
   const bookings = [...found.values()].map(({ held }) => held);
-  const feedback = bookings.flatMap(({ feedbacks }) => feedbacks.map(({ message }) => message));
+  const remarks = bookings.flatMap(remarksOn);
   return {
     kind: "answered",
     records: bookings.flatMap(recordsOf),
     raw: untrusted([...found.values()].map(({ raw }) => raw).join("\n")),
-    ...(feedback.length > 0 && { remark: untrusted(feedback.join("\n")) }),
+    ...(remarks.length > 0 && { remark: untrusted(remarks.join("\n")) }),
   };
 }

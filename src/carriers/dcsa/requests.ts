@@ -4,9 +4,17 @@ import type { Quote } from "../../domain/decision/option.ts";
 import { invalid, type Refusal } from "../../domain/refusal.ts";
 
 const quotationReference = /^.{1,70}$/;
+/** In ISO 6346, the types R and H are temperature-controlled. */
+const reeferType = /^..[RH]/;
 
-/** The request carries no price, so it must name where the price was agreed. */
 export function objectionTo({ quoteId, cargo }: Quote): Refusal | null {
+  if (reeferType.test(cargo?.ocean?.containerType ?? "")) {
+    const message =
+      "A reefer needs temperature settings, which this connector cannot send. " +
+      "Enter the quote as a manual one.";
+    return invalid("reefer_not_supported", message, "connector");
+  }
+  // The request carries no price, so it must name where the price was agreed.
   if (cargo?.ocean?.serviceContract || quotationReference.test(quoteId ?? "")) return null;
   const message =
     "Give the carrier's quotation reference as the quote id, in at most 70 characters, " +
@@ -75,7 +83,9 @@ function classifiedAs(hsCode: string) {
   return hsCode.length <= 10 ? { HSCodes: [hsCode] } : { extendedHSCodes: [hsCode] };
 }
 
-function partyOf({ name, company, phone, email, ...place }: Party) {
+function partyOf({ name, company, email, ...place }: Party) {
+  // The standard allows only international numbers.
+  const phone = place.phone?.startsWith("+") ? place.phone : undefined;
   return {
     partyName: company ?? name,
     address: {

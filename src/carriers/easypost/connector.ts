@@ -21,7 +21,8 @@ export interface EasyPostSettings
  * Nor does anything say how long a purchase can run on after we have stopped waiting for it.
  */
 const documented: ConnectorCapabilities = {
-  timeoutMs: 30_000,
+  // EasyPost's own clients wait this long, since a purchase waits for the carrier in turn.
+  timeoutMs: 60_000,
   deduplicatesForSeconds: 0,
   lookup: true,
   settlesWithinSeconds: null,

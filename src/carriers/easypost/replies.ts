@@ -9,7 +9,15 @@ import type {
 } from "../../domain/booking/connector.ts";
 import { untrusted } from "../../domain/text.ts";
 import type { Exchange } from "../exchange.ts";
-import { answerToSilence, noAnswer, read, replyToSilence, unknown } from "../wire.ts";
+import {
+  answerToSilence,
+  answerToStatus,
+  noAnswer,
+  read,
+  replyToSilence,
+  unauthorized,
+  unknown,
+} from "../wire.ts";
 import { errorIn } from "./errors.ts";
 import { type Bought, bought, confirmationOf, refundOf, unbought } from "./shipment.ts";
 
@@ -64,6 +72,7 @@ function replyFrom<Effect>(
 ): Reply<Effect> {
   if (exchange.kind !== "response") return replyToSilence(exchange);
   const error = errorIn(exchange);
+  if (exchange.status === 401) return unauthorized(error?.reason.untrusted ?? exchange.body);
   if (error?.isRefusal) return { kind: "declined", reason: error.reason };
   if (error) return { ...unknown("unexpected_status"), remark: error.reason };
   if (exchange.status !== 200 && exchange.status !== 201) return unknown("unexpected_status");
@@ -81,7 +90,7 @@ function answerFrom<Record>(
   recordsOf: (shipment: Bought) => Record[],
 ): Answer<Record> {
   if (exchange.kind !== "response") return answerToSilence(exchange);
-  if (exchange.status !== 200) return noAnswer("unexpected_status");
+  if (exchange.status !== 200) return answerToStatus(exchange.status);
 
   const shipment = read(exchange.body, bought.or(unbought));
   if (shipment?.id !== shipmentId) return noAnswer("unreadable_reply");

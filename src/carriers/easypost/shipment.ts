@@ -30,6 +30,7 @@ export const bought = z.object({
   ),
   postage_label: z.object({ label_url: orNull(z.string()), label_file_type: orNull(z.string()) }),
   tracking_code: reference,
+  status: orNull(z.string()),
   fees: z.array(fee),
   refund_status: z.enum(["submitted", "refunded", "rejected", "not_applicable"]).nullable(),
 });
@@ -50,14 +51,37 @@ export function confirmationOf(shipment: Bought, approvedRateId: string): Confir
 /** The label is void from the moment that a refund is submitted. The money takes weeks. */
 export function refundOf(shipment: Bought): Refund | null {
   if (shipment.refund_status === "submitted") return { status: "pending", amount: null };
-  if (shipment.refund_status !== "refunded") return null;
+  if (shipment.refund_status === "not_applicable") return unbilledRefundOf(shipment);
+  return shipment.refund_status === "refunded" ? postageRefund(shipment) : null;
+}
+
+const scannedStatuses = [
+  "in_transit",
+  "out_for_delivery",
+  "available_for_pickup",
+  "delivered",
+  "return_to_sender",
+];
+
+/**
+ * A carrier that bills on the first scan has nothing to refund, and answers "not_applicable" for
+ * good. An unused label then costs only what EasyPost itself has charged. A used one stands.
+ */
+function unbilledRefundOf(shipment: Bought): Refund | null {
+  if (scannedStatuses.includes(shipment.status ?? "")) return null;
+  const isPaid = shipment.fees.some((fee) => isPostage(fee) && fee.charged && !fee.refunded);
+  return isPaid ? { status: "rejected", amount: null } : postageRefund(shipment);
+}
+
+function postageRefund(shipment: Bought): Refund {
   const returned = chargesOn(shipment).filter(({ isRefunded }) => isRefunded);
   return { status: "refunded", amount: totalOf(returned, shipment) };
 }
 
+const isPostage = ({ type }: { type: string }) => type === "PostageFee";
+
 function chargesOn({ fees, selected_rate: { price } }: Bought) {
   const charged = fees.filter(({ charged, refunded }) => charged || refunded);
-  const isPostage = ({ type }: { type: string }) => type === "PostageFee";
   // Postage that the carrier bills for itself is not among the fees, and is paid all the same.
   const postage = charged.find(isPostage)?.amount;
   return [

@@ -16,6 +16,7 @@ import { statedTime } from "../../domain/time.ts";
 import type { Exchange } from "../exchange.ts";
 import {
   answerToSilence,
+  answerToStatus,
   noAnswer,
   optional,
   orNull,
@@ -162,7 +163,7 @@ function declineIn(text: string) {
 
 function answerFrom<Record>(exchange: Exchange, list: z.ZodType<Record[]>): Answer<Record> {
   if (exchange.kind !== "response") return answerToSilence(exchange);
-  if (exchange.status !== 200) return noAnswer("unexpected_status");
+  if (exchange.status !== 200) return answerToStatus(exchange.status);
 
   const records = read(exchange.body, list);
   if (!records) return noAnswer("unreadable_reply");

@@ -9,6 +9,10 @@ import { isPlainAcrossTheNetwork } from "./configuration.ts";
 import { type Finding, findingsOn } from "./finding.ts";
 
 const checkTheWay = "Check its `url`, that it is running, and that this machine may reach it.";
+const credentialsOf: Partial<Record<ConnectorProfile["type"], string>> = {
+  easypost: "`apiKey`",
+  dcsa: "`oauth` and `headers`",
+};
 
 /** Connects and, where the carrier can be asked, looks up a reference that nothing has. */
 export async function checkConnector(connector: Connector, storeAheadMs: number): Promise<Finding> {
@@ -43,7 +47,7 @@ function faultIn(
     return problem(`${endpoint}: ${unknownCauseWording[probe.cause]}`, checkTheWay);
   }
   if (probe.status === 401 || probe.status === 403) {
-    const remedy = `Check its \`${type === "easypost" ? "apiKey" : "headers"}\`.`;
+    const remedy = `Check its ${credentialsOf[type] ?? "`headers`"}.`;
     return problem(`${endpoint} refused the credentials (${probe.status}).`, remedy);
   }
   if (!probe.isExpected) {

@@ -52,7 +52,8 @@ export function notificationOf(booking, { full = true } = {}) {
 
 const kindOf = ({ method }) => ({ POST: "book", GET: "lookup", PATCH: "cancel" })[method];
 
-export async function startDcsaCarrier() {
+/** `accepts` is its gateway, which judges the Authorization header and answers with no body. */
+export async function startDcsaCarrier(accepts = (_authorization?: string) => true) {
   const bookings = [];
   /** What it has taken with a 202, and how it means to decide. */
   const undecided = new Map();
@@ -111,6 +112,7 @@ export async function startDcsaCarrier() {
   }
 
   const server = await serveDouble(kindOf, (request, treatment) => {
+    if (!accepts(request.headers.authorization)) return { status: 401, body: "" };
     if (request.headers["consumer-key"] !== consumerKey) return errorReply(request, 401);
     const [, , path, name] = request.url.pathname.slice(1).split("/").map(decodeURIComponent);
     if (path === "bookings" && request.method === "POST") return take(request, treatment);

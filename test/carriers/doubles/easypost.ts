@@ -97,9 +97,10 @@ export async function startEasyPost(day: (days: number) => string) {
     return { status: 200, body: shipment };
   }
 
-  function refund(shipment, { outcome = "done" }) {
+  function refund(shipment, { outcome = "done", billsOnScan = false }) {
     if (!shipment.selected_rate) return errorReply(422, "SHIPMENT.POSTAGE.REQUIRED");
-    shipment.refund_status = outcome === "declined" ? "rejected" : "submitted";
+    const usual = billsOnScan ? "not_applicable" : "submitted";
+    shipment.refund_status = outcome === "declined" ? "rejected" : usual;
     return { status: 200, body: shipment };
   }
 
