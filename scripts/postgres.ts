@@ -16,8 +16,14 @@ export interface ThrowawayPostgres {
   stop(): Promise<void>;
 }
 
-/** Starts a PostgreSQL server on a free loopback port, in a temporary folder. */
-export async function startPostgres(parentFolder = tmpdir()): Promise<ThrowawayPostgres> {
+/**
+ * Starts a PostgreSQL server on a free loopback port, in a temporary folder. Each of `files` is
+ * added to the file of that name in its data folder.
+ */
+export async function startPostgres(
+  parentFolder = tmpdir(),
+  files: Record<string, string> = {},
+): Promise<ThrowawayPostgres> {
   const home = fs.mkdtempSync(join(parentFolder, "scx-postgres-"));
   const data = join(home, "data");
   const password = randomUUID();
@@ -39,6 +45,10 @@ export async function startPostgres(parentFolder = tmpdir()): Promise<ThrowawayP
     if (account) fs.chownSync(home, account.uid, account.gid);
     await run("initdb", "-D", data, ...initdbOptions);
     fs.appendFileSync(join(data, "postgresql.conf"), settingsFor(port));
+    for (const [name, text] of Object.entries(files)) {
+      fs.appendFileSync(join(data, name), text, { mode: 0o600 });
+      if (account) fs.chownSync(join(data, name), account.uid, account.gid);
+    }
     await control("start");
   } catch (error) {
     await stop();
@@ -70,8 +80,8 @@ function settingsFor(port: number): string {
   `;
 }
 
-/** PostgreSQL refuses to run as root. */
-function unprivilegedAccount(): { uid: number; gid: number } | undefined {
+/** PostgreSQL, like PgBouncer, refuses to run as root. */
+export function unprivilegedAccount(): { uid: number; gid: number } | undefined {
   if (process.getuid?.() !== 0) return undefined;
   const id = (flag: string) => Number(execFileSync("id", [flag, "nobody"], { encoding: "utf8" }));
   return { uid: id("-u"), gid: id("-g") };

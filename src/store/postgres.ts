@@ -1,47 +1,48 @@
-import { sql } from "kysely";
 import pg from "pg";
 import { conflict, invalid, Refused } from "../domain/refusal.ts";
 import { secondMs } from "../domain/time.ts";
 import { acrossServers, watchingCommits } from "./commits.ts";
 import { columnTypes, databaseOver } from "./connect.ts";
-import type { Database } from "./database.ts";
+import { releaseLabel, type TimeLimits, throughPooler } from "./pooler.ts";
 import type { Store } from "./store.ts";
-import { silenceMsMax, watchConnections } from "./watchdog.ts";
+import { routesTo } from "./tls.ts";
+import { backendOf, silenceMsMax, watchConnections } from "./watchdog.ts";
 
 const oldestVersion = 15;
 const connectionsMax = 10;
 const connectTimeoutMs = 10 * secondMs;
 
+const usualConfig: pg.ClientConfig = {
+  types: columnTypes,
+  connectionTimeoutMillis: connectTimeoutMs,
+  keepAlive: true,
+  fallback_application_name: "scx",
+};
+
 export async function openPostgres(databaseUrl: string, silenceMs = silenceMsMax): Promise<Store> {
-  const address = addressOf(databaseUrl);
-  const config = configFor(databaseUrl, silenceMs);
+  const server = await reach(databaseUrl);
+  refuseOldServer(server.version);
+
+  const { isPooled } = server;
+  const limits = limitsFor(silenceMs);
+  const config = isPooled ? server.config : { ...server.config, ...limits };
   const pool = poolOf(config);
-  const commits = watchingCommits(pool);
+  const commits = watchingCommits(isPooled ? throughPooler(pool, limits) : pool);
   const db = await databaseOver(commits.pool);
-  const stopWatching = watchConnections(pool, config, silenceMs);
+  const stopWatching = watchConnections(pool, { config, silenceMs, isPooled });
   const close = () => db.destroy().finally(stopWatching);
-  try {
-    refuseOldServer(await versionOf(db, address));
-  } catch (error) {
-    await close();
-    throw error;
-  }
-  const watchCommits = acrossServers(commits.watch, config);
+  // Behind a pooler, it is the scheduler's poll that finds what other servers have committed.
+  const watchCommits = isPooled ? commits.watch : acrossServers(commits.watch, config);
   // The server vacuums, analyses and checkpoints by itself.
   return { db, kind: "postgres", watchCommits, maintain: async () => {}, close };
 }
 
-function configFor(databaseUrl: string, silenceMs: number): pg.ClientConfig {
+function limitsFor(silenceMs: number): TimeLimits {
   return {
-    connectionString: databaseUrl,
-    types: columnTypes,
-    connectionTimeoutMillis: connectTimeoutMs,
     idle_in_transaction_session_timeout: silenceMs,
     // A wait for a lock outlasts one frozen holder. Without a limit, each request that a frozen
     // server has queued would get the lock in turn, and keep it for as long again.
     lock_timeout: 1.5 * silenceMs,
-    keepAlive: true,
-    fallback_application_name: "scx",
   };
 }
 
@@ -67,18 +68,47 @@ function addressOf(databaseUrl: string): string {
   throw new Refused(invalid("bad_database_url", message));
 }
 
-async function versionOf(db: Database, address: string): Promise<string> {
+/** node-postgres gives this error no code. */
+const hasNoTls = (error: Error) => error.message.includes("does not support SSL");
+/** PostgreSQL and PgBouncer answer with these when they want TLS, or want none. */
+const wrongRouteCodes = ["28000", "08P01"];
+
+/** Finds a route that the server takes, which every later connection then uses. */
+async function reach(databaseUrl: string) {
+  const address = addressOf(databaseUrl);
+  const errors: Error[] = [];
+  for (const route of routesTo(databaseUrl)) {
+    try {
+      return await greet({ ...route, ...usualConfig });
+    } catch (thrown) {
+      // A host name with several addresses fails with one error for each, and no message of its own.
+      const error = thrown instanceof AggregateError ? thrown.errors[0] : thrown;
+      errors.push(error);
+      if (!hasNoTls(error) && !wrongRouteCodes.includes(error.code)) break;
+    }
+  }
+
+  const cause = (errors.findLast((error) => !hasNoTls(error)) ?? errors[0])?.message ?? "";
+  const remedy = /certificate/i.test(cause)
+    ? "Check the host's name in DATABASE_URL, and give it sslrootcert=FILE with your provider's CA certificate."
+    : "Check DATABASE_URL, and that the server is running.";
+  const message = `Could not connect to PostgreSQL at ${address}: ${cause}. ${remedy}`;
+  throw new Refused(conflict("database_unreachable", message));
+}
+
+async function greet(config: pg.ClientConfig) {
+  const client = new pg.Client({ ...config, query_timeout: connectTimeoutMs });
+  client.on("error", () => {});
   try {
-    const setting = sql<string>`current_setting('server_version')`;
-    const { version } = await db.selectNoFrom(setting.as("version")).executeTakeFirstOrThrow();
-    return version;
-  } catch (error) {
-    // A host name with several addresses fails with one error for each, and no message of its own.
-    const cause = error instanceof AggregateError ? error.errors[0] : error;
-    const message =
-      `Could not connect to PostgreSQL at ${address}: ${cause.message}. ` +
-      "Check DATABASE_URL, and that the server is running.";
-    throw new Refused(conflict("database_unreachable", message));
+    await client.connect();
+    const { rows } = await client.query(
+      `${releaseLabel} select current_setting('server_version') as version, pg_backend_pid() as pid`,
+    );
+    const [{ version, pid }] = rows as [{ version: string; pid: number }];
+    // A pooler makes up the id that it gives a client, since no one backend is that client's.
+    return { config, version, isPooled: pid !== backendOf(client) };
+  } finally {
+    await client.end();
   }
 }
 

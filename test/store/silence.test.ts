@@ -5,6 +5,7 @@ import { describe, test } from "vitest";
 import { takeLock } from "../../src/store/locks.ts";
 import { openPostgres } from "../../src/store/postgres.ts";
 import { freshStoreSettings, testServerUrl } from "../support/store.ts";
+import { startPgBouncer } from "./pgbouncer.ts";
 import { gate } from "./support.ts";
 
 const silenceMs = 4000;
@@ -23,7 +24,7 @@ async function openLine(databaseUrl: string) {
   }
   /** Lets a little of what the database says through, ten times a second. */
   function trickle() {
-    const [near, far] = sockets;
+    const [near, far] = sockets.slice(-2);
     far.unpipe().pause();
     const timer = setInterval(() => near.write(far.read(1000) ?? ""), 100);
     return () => {
@@ -52,14 +53,17 @@ async function openLine(databaseUrl: string) {
 }
 
 /** Two servers on one database, the first of them over a line that can go dead. */
-async function twoServers(onTestFinished) {
+async function twoServers(onTestFinished, route = "direct") {
   const settings = await freshStoreSettings();
-  const line = await openLine(settings.databaseUrl);
+  const pooler = route === "pooled" ? await startPgBouncer(settings.databaseUrl) : null;
+  const databaseUrl = pooler?.before(settings.databaseUrl) ?? settings.databaseUrl;
+  const line = await openLine(databaseUrl);
   const remote = await openPostgres(line.url, silenceMs);
-  const local = await openPostgres(settings.databaseUrl, silenceMs);
+  const local = await openPostgres(databaseUrl, silenceMs);
   onTestFinished(async () => {
     line.close();
     await Promise.all([remote.close(), local.close()]);
+    await pooler?.stop();
     await settings.remove();
   });
   return { line, remote: remote.db, local: local.db };
@@ -75,15 +79,21 @@ const longRunning = sql`
 
 const countLongRunning = async (db) => (await longRunning.execute(db)).rows.length;
 
+const largeStatement = sql`select length(${"x".repeat(20_000_000)}::text)`;
+const largeResult = sql`select repeat('x', 1000) from generate_series(1, 100000)`;
+
 // Each of these waits out a limit, so they wait together.
 describe.runIf(testServerUrl).concurrent("silence on a PostgreSQL connection", () => {
-  test("a connection that goes dead is given up, and replaced", async (context) => {
-    const { line, remote } = await twoServers(context.onTestFinished);
-    await one(remote);
-    line.goDead();
-    await context.expect(one(remote)).rejects.toThrow("stopped answering");
-    context.expect(await one(remote)).toBe(1);
-  });
+  test.for(["direct", "pooled"])(
+    "a %s connection that goes dead is replaced",
+    async (route, context) => {
+      const { line, remote } = await twoServers(context.onTestFinished, route);
+      await one(remote);
+      line.goDead();
+      await context.expect(one(remote)).rejects.toThrow("stopped answering");
+      context.expect(await one(remote)).toBe(1);
+    },
+  );
 
   test("a database that answers nobody fails the open transaction", async (context) => {
     const { line, remote } = await twoServers(context.onTestFinished);
@@ -128,10 +138,12 @@ describe.runIf(testServerUrl).concurrent("silence on a PostgreSQL connection", (
   });
 
   test.for([
-    ["sending a large statement", sql`select length(${"x".repeat(20_000_000)}::text)`],
-    ["reading a large result", sql`select repeat('x', 1000) from generate_series(1, 100000)`],
-  ])("a server that stops while %s loses its locks", async ([, statement], context) => {
-    const { line, remote, local } = await twoServers(context.onTestFinished);
+    ["sending a large statement", largeStatement, "direct"],
+    ["reading a large result", largeResult, "direct"],
+    ["sending a large statement to a pooler", largeStatement, "pooled"],
+    ["reading a large result from a pooler", largeResult, "pooled"],
+  ])("a server that stops while %s loses its locks", async ([, statement, route], context) => {
+    const { line, remote, local } = await twoServers(context.onTestFinished, route);
     line.state.bytesMax = 1_000_000;
     const stuck = remote.transaction().execute(async (tx) => {
       await takeLock(tx, "policy");
