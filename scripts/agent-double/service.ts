@@ -150,6 +150,12 @@ function serveSessions(server: FastifyInstance, double: Double, stepMs: number):
     return { ...pageOf(listed.map(({ resource }) => resource).reverse(), query), prev_page: null };
   });
   server.get<Route>("/v1/sessions/:id", ({ params }) => sessionAt(params).resource);
+  server.delete<Route>("/v1/sessions/:id", ({ params }) => {
+    const session = sessionAt(params);
+    insist(session.status !== "running", "A running session cannot be deleted.");
+    sessions.splice(sessions.indexOf(session), 1);
+    return { type: "session_deleted", id: session.id };
+  });
   server.post<Route>("/v1/sessions/:id/archive", ({ params }) => {
     const session = sessionAt(params);
     insist(session.status !== "running", "A running session cannot be archived.");

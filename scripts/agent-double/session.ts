@@ -59,6 +59,11 @@ export class Session {
     return this.costMinor >= Number(this.params.budget?.max_list_cost.amount ?? Infinity);
   }
 
+  get #isPausedAtBudget(): boolean {
+    const idle = this.events.findLast((event) => event.type === "session.status_idle");
+    return idle?.stop_reason.type === "budget_reached";
+  }
+
   /** The fields of the real resource that a client has any use for. */
   get resource() {
     return {
@@ -113,6 +118,8 @@ export class Session {
   #take(sent: OutgoingEvent): SessionEvent {
     switch (sent.type) {
       case "user.interrupt":
+        // A session that has paused at its budget accepts an interrupt, and ignores it.
+        if (this.#isPausedAtBudget) return { ...sent, id: newId("sevt"), processed_at: null };
         this.isInterrupted = true;
         return this.record(sent);
       case "user.message":

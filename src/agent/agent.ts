@@ -30,6 +30,8 @@ export interface Agent {
   pace: typeof defaultPace;
   /** Emits `change` when a run has something new in the store, or needs a driver. */
   news: EventEmitter<{ change: [] }>;
+  /** Deletes at Anthropic the sessions that have been kept for as long as any is. */
+  deleteOldSessions(services: Pick<Services, "db" | "log">, stop: AbortSignal): Promise<void>;
   /** Drives the runs that need it. The function it returns hands them back. */
   drive(services: Services): () => Promise<void>;
 }

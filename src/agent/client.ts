@@ -1,5 +1,6 @@
 import Anthropic, { APIConnectionError, APIError } from "@anthropic-ai/sdk";
 import { secondMs } from "../domain/time.ts";
+import { withReason } from "./session/wording.ts";
 
 export interface Credentials {
   apiKey: string;
@@ -55,11 +56,9 @@ export function troubleIn(error: unknown, client: Client): Trouble | null {
 
   const status: number | null = error.status ?? null;
   const isRefusal = status !== null && status < 500 && !passingStatuses.includes(status);
-  const theirWords = withoutKey(error.apiMessage ?? "it gave no reason", client).slice(0, 300);
-  const fallback = isRefusal
-    ? `Anthropic refused the request: ${theirWords}`
-    : "Anthropic met an error.";
-  return { message: statusWording[status ?? 0] ?? fallback, status, isRefusal };
+  const fallback = isRefusal ? "Anthropic refused the request." : "Anthropic met an error.";
+  const theirs = withoutKey(error.apiMessage ?? "", client);
+  return { message: withReason(statusWording[status ?? 0] ?? fallback, theirs), status, isRefusal };
 }
 
 export function withoutKey(text: string, { apiKey }: Client): string {

@@ -68,13 +68,13 @@ function customTool(name: ToolName): CustomTool {
 /** These are sent empty so that provisioning removes any that were added by hand. */
 const nothingElse = { mcp_servers: [], skills: [], metadata: productMetadata };
 
-export function verifierDefinition(): AgentCreateParams {
+export function verifierDefinition(model: string): AgentCreateParams {
   const concerns = Object.entries(verifierConcerns).map(([code, text]) => `- ${code}: ${text}`);
   return {
     ...nothingElse,
     name: verifierName,
     description: "Attacks one recovery option, and gives a verdict on its digest. Read-only.",
-    model: "claude-haiku-4-5",
+    model,
     system: prompt("verifier", { concerns: concerns.join("\n") }),
     tools: [toolset(reading), customTool("shipment_intelligence"), customTool("inspect_booking")],
     multiagent: null,
@@ -110,9 +110,10 @@ export function coordinatorDefinition(verifier: {
 }
 
 /** The digest covers every prompt, tool and permission, so an outdated agent is never run. */
-export function definitionsDigest(): string {
+export function definitionsDigest(verifierModel: string): string {
+  const verifier = verifierDefinition(verifierModel);
   const coordinator = coordinatorDefinition({ id: "", version: 0 });
-  return sha256Hex(canonicalJson([environmentDefinition, verifierDefinition(), coordinator]));
+  return sha256Hex(canonicalJson([environmentDefinition, verifier, coordinator]));
 }
 
 type Terms = Pick<Run, "model" | "coordinator" | "environmentId" | "budget">;

@@ -4,10 +4,12 @@ import { type Agent, defaultPace } from "./agent.ts";
 import { type Credentials, openClient } from "./client.ts";
 import { superviseRuns } from "./drive/supervise.ts";
 import { readProvisioned } from "./provision.ts";
+import { deleteOldSessions } from "./retention.ts";
 
 export interface AgentOptions extends Credentials {
   dataDir: string;
   budget: Money;
+  verifierModel?: string;
   isScripted?: boolean;
   pace?: Partial<Agent["pace"]>;
 }
@@ -16,11 +18,12 @@ export interface AgentOptions extends Credentials {
 export function openAgent(options: AgentOptions): Agent {
   const agent: Agent = {
     client: openClient(options),
-    provisioned: () => readProvisioned(options.dataDir),
+    provisioned: () => readProvisioned(options.dataDir, options.verifierModel),
     budget: options.budget,
     isScripted: options.isScripted ?? false,
     pace: { ...defaultPace, ...options.pace },
     news: new EventEmitter<{ change: [] }>().setMaxListeners(0),
+    deleteOldSessions: (services, stop) => deleteOldSessions(services, agent.client, stop),
     drive: (services) => superviseRuns(services, agent),
   };
   return agent;

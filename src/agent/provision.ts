@@ -3,6 +3,7 @@ import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { AgentCreateParams } from "@anthropic-ai/sdk/resources/beta/agents/agents";
 import { z } from "zod";
+import { defaultVerifierModel } from "../domain/agent/run.ts";
 import type { Client } from "./client.ts";
 import {
   coordinatorDefinition,
@@ -30,11 +31,16 @@ export function provisionedFile(dataDir: string): string {
  * Creates what is missing and updates the rest. It finds its own by name and metadata, so it is
  * safe to run again after a lost reply, or on a second server.
  */
-export async function provision(client: Client, dataDir: string): Promise<Provisioned> {
+export async function provision(
+  client: Client,
+  dataDir: string,
+  verifierModel = defaultVerifierModel,
+): Promise<Provisioned> {
   const environmentId = await ensureEnvironment(client);
-  const verifier = await ensureAgent(client, verifierDefinition());
+  const verifier = await ensureAgent(client, verifierDefinition(verifierModel));
   const coordinator = await ensureAgent(client, coordinatorDefinition(verifier));
-  const ids = { environmentId, verifier, coordinator, definitions: definitionsDigest() };
+  const definitions = definitionsDigest(verifierModel);
+  const ids = { environmentId, verifier, coordinator, definitions };
 
   // A running server reads this file, and must never see half of it.
   const file = provisionedFile(dataDir);
@@ -45,13 +51,16 @@ export async function provision(client: Client, dataDir: string): Promise<Provis
   return ids;
 }
 
-/** Returns null unless the file is whole and was made from this release's definitions. */
-export async function readProvisioned(dataDir: string): Promise<Provisioned | null> {
+/** Returns null unless the file is whole and was made by this release, for this model. */
+export async function readProvisioned(
+  dataDir: string,
+  verifierModel = defaultVerifierModel,
+): Promise<Provisioned | null> {
   const saved = await readFile(provisionedFile(dataDir), "utf8")
     .then(JSON.parse)
     .catch(() => null);
   const ids = provisioned.safeParse(saved).data;
-  return ids?.definitions === definitionsDigest() ? ids : null;
+  return ids?.definitions === definitionsDigest(verifierModel) ? ids : null;
 }
 
 async function ensureEnvironment({ beta: { environments } }: Client): Promise<string> {

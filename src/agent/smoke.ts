@@ -57,11 +57,11 @@ async function firstTurnOn(stream: AsyncIterable<StreamedEvent>): Promise<Sessio
 }
 
 function faultIn(events: SessionEvent[]): string | null {
-  const { stopReason, error } = foldSession(events);
+  const { stopReason, stopExplanation, error } = foldSession(events);
   if (error) return describeError(error);
   if (stopReason === null) return "The stream ended before the turn did.";
   if (stopReason === "requires_action") return "It called a tool, and it was told not to.";
-  if (stopReason !== "end_turn") return describeStop(stopReason);
+  if (stopReason !== "end_turn") return describeStop(stopReason, stopExplanation);
 
   const said = events.flatMap((event) =>
     event.type === "agent.message" ? textIn(event.content) : [],

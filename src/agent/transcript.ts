@@ -121,7 +121,9 @@ function entryFor(event: SessionEvent, sources: Sources): Entry | undefined {
     case "session.status_idle": {
       const reason = event.stop_reason.type;
       const isOrdinary = reason === "end_turn" || reason === "requires_action";
-      return isOrdinary ? undefined : notice(describeStop(reason), true);
+      return isOrdinary
+        ? undefined
+        : notice(describeStop(reason, event.stop_details?.explanation), true);
     }
     default:
       return undefined;

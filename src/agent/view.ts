@@ -139,7 +139,7 @@ function stateOf(
   hasUnsent: boolean,
 ) {
   const state = (status: (typeof runStatuses)[number], message: string) => ({ status, message });
-  const { status, stopReason, error } = session;
+  const { status, stopReason, stopExplanation, error } = session;
 
   if (endedBecause) return state("ended", endedBecause);
   if (hasCards) return state("waiting", "The agent is waiting for a person's decision.");
@@ -158,7 +158,9 @@ function stateOf(
   if (stopReason !== "end_turn") {
     return state(
       "stopped",
-      [error && describeError(error), describeStop(stopReason)].filter(Boolean).join(" "),
+      [error && describeError(error), describeStop(stopReason, stopExplanation)]
+        .filter(Boolean)
+        .join(" "),
     );
   }
   if (session.isInterrupted) {

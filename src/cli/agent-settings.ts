@@ -1,5 +1,6 @@
 import type { Agent } from "../agent/agent.ts";
 import type { AgentOptions } from "../agent/open.ts";
+import { defaultVerifierModel } from "../domain/agent/run.ts";
 import { parseMoney } from "../domain/money.ts";
 import { CommandError } from "./errors.ts";
 
@@ -25,7 +26,14 @@ export function readAgentSettings(dataDir: string, env = process.env): AgentOpti
   if (!budget || budget.minor === 0) {
     throw new CommandError("SCX_AGENT_BUDGET_USD must be an amount above zero, such as 2.50.");
   }
-  return { apiKey, baseUrl, budget, dataDir };
+
+  const verifierModel = given("SCX_AGENT_VERIFIER_MODEL") ?? defaultVerifierModel;
+  if (!/^claude-[a-z0-9.-]+$/.test(verifierModel)) {
+    throw new CommandError(
+      "SCX_AGENT_VERIFIER_MODEL must be a model's id, such as claude-sonnet-5.",
+    );
+  }
+  return { apiKey, baseUrl, budget, verifierModel, dataDir };
 }
 
 /** With no key, the SDK is not even loaded. */

@@ -59,7 +59,7 @@ export async function startBackground(
       ...deskJobs(services),
       ...notificationJobs(services),
       sealingJob(services),
-      ...(agent ? [job("agent", dueTimes.agentRun, async () => agent.news.emit("change"))] : []),
+      ...(agent ? agentJobs(services, agent) : []),
       { name: "store's upkeep", restMs: 5 * secondMs, run: keepUp },
     ],
     async readWaitsMs(wanted) {
@@ -125,6 +125,17 @@ function deskJobs(services: Services): Job[] {
       run: () => folder.collect(),
     })),
     { name: "pruning of idempotency keys", restMs: hourMs, run: () => pruneKeys(services.db) },
+  ];
+}
+
+function agentJobs(services: Services, agent: Agent): Job[] {
+  return [
+    job("agent", dueTimes.agentRun, async () => agent.news.emit("change")),
+    {
+      name: "deletion of old agent sessions",
+      restMs: hourMs,
+      run: (stop) => agent.deleteOldSessions(services, stop),
+    },
   ];
 }
 

@@ -37,9 +37,10 @@ For \`scx serve\`:
   SCX_DRAIN_SECONDS    how long to go on answering, as not ready, when asked to stop (default 0)
 
 For the agent, which is off without a key:
-  ANTHROPIC_API_KEY     the key that its runs are billed to
-  ANTHROPIC_BASE_URL    a gateway, in place of Anthropic's own address
-  SCX_AGENT_BUDGET_USD  what one run may spend (default 5.00)`;
+  ANTHROPIC_API_KEY         the key that its runs are billed to
+  ANTHROPIC_BASE_URL        a gateway, in place of Anthropic's own address
+  SCX_AGENT_BUDGET_USD      what one run may spend (default 5.00)
+  SCX_AGENT_VERIFIER_MODEL  the model that checks each recommendation (default claude-haiku-4-5)`;
 
 export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
   const given = (name: string) => env[name]?.trim() || undefined;

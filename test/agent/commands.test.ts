@@ -5,6 +5,7 @@ import { referenceScript } from "../../scripts/agent-double/reference.ts";
 import { builtInTools, permissionFor } from "../../scripts/agent-double/registry.ts";
 import { startDouble } from "../../scripts/agent-double/service.ts";
 import { openClient } from "../../src/agent/client.ts";
+import { openAgent } from "../../src/agent/open.ts";
 import { provision, provisionedFile, readProvisioned } from "../../src/agent/provision.ts";
 import { smoke } from "../../src/agent/smoke.ts";
 import { tools } from "../../src/agent/tools/catalog.ts";
@@ -94,6 +95,19 @@ test("provisioning puts right what was changed by hand", async () => {
   expect(double.registry.environments[0].config.networking.type).toBe("limited");
 });
 
+test("another verifier model takes effect when it is provisioned, and no run starts before", async () => {
+  const { double, client, dataDir, env } = await openAccount();
+  await provision(client, dataDir);
+  const chosen = { ...env, SCX_AGENT_VERIFIER_MODEL: "claude-sonnet-5" };
+  const agent = openAgent(readAgentSettings(dataDir, chosen));
+  expect(await agent.provisioned()).toBeNull();
+
+  await runCli(["agent", "provision"], chosen);
+  const { coordinator } = await agent.provisioned();
+  const [verifier] = double.registry.subagentsOf(double.registry.agent(coordinator.id));
+  expect(verifier.model).toBe("claude-sonnet-5");
+});
+
 test("ids that were made from other definitions, or are damaged, count as none", async () => {
   const { client, dataDir } = await openAccount();
   const ids = await provision(client, dataDir);
@@ -148,7 +162,7 @@ test("with no key, or nothing provisioned, nothing is sent; a wrong key is not r
   expect(wrongKey).toEqual({
     code: 1,
     stdout: "",
-    stderr: "Anthropic did not accept the API key. Check ANTHROPIC_API_KEY.\n",
+    stderr: expect.stringMatching(/^Anthropic did not accept the API key\. .* says: ".+"\.\n$/),
   });
 });
 
@@ -158,6 +172,7 @@ test.each([
     /^ANTHROPIC_API_KEY has a space or another stray character in it\.$/,
   ],
   [{ ANTHROPIC_BASE_URL: "127.0.0.1:9" }, /^ANTHROPIC_BASE_URL must be/],
+  [{ SCX_AGENT_VERIFIER_MODEL: "Sonnet 5" }, /^SCX_AGENT_VERIFIER_MODEL must be/],
   [{ SCX_AGENT_BUDGET_USD: "0" }, /^SCX_AGENT_BUDGET_USD must be/],
   [{ SCX_AGENT_BUDGET_USD: "2,50" }, /^SCX_AGENT_BUDGET_USD must be/],
 ])("the setting %j is refused by name", (setting, message) => {

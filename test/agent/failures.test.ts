@@ -35,6 +35,69 @@ test("a run stops at its budget, shows its cost, and takes no more messages", as
   );
 });
 
+test("a stop that comes after the budget is reached does not keep the case from a new run", async () => {
+  bench.agent.budget = { minor: 4, currency: "USD" };
+  const story = await bench.newCase();
+  const run = await bench.play(story);
+  await ok(send(operator, run, { type: "interrupt" }));
+  expect(await bench.when(run, isAtRest)).toMatchObject({
+    status: "stopped",
+    unsent: [{ kind: "interrupt", problem: "The run had stopped at its budget." }],
+  });
+  expect((await bench.play(story, silent)).status).toBe("idle");
+});
+
+test("interrupts that come with no id are told apart", async () => {
+  const run = await bench.play(await bench.newCase(), listing);
+  const session = sessionOf(run);
+  const record = session.record.bind(session);
+  session.record = (event, id) => record(event, event.type === "user.interrupt" ? "" : id);
+  await ok(send(operator, run, { type: "interrupt" }));
+  await bench.when(run, isAtRest);
+  await ok(send(operator, run, { type: "message", text: "Go on." }));
+  await bench.when(run, hasCard);
+  await ok(send(operator, run, { type: "interrupt" }));
+  expect(await bench.when(run, isAtRest)).toMatchObject({ status: "stopped", unsent: [] });
+});
+
+test("the service's reason for a refusal is shown", async () => {
+  const run = await bench.play(await bench.newCase(), listing);
+  await sessionOf(run).emit({
+    type: "session.status_idle",
+    stop_reason: { type: "refusal" },
+    stop_details: { type: "refusal", category: null, explanation: "Controlled goods" },
+  });
+  expect((await bench.when(run, isAtRest)).message).toContain('says: "Controlled goods"');
+});
+
+test("a session is deleted after 30 days, also after an outage, and its transcript stays", async () => {
+  const hello = (stage) => stage.say("Hello.");
+  const old = await bench.play(await bench.newCase(), hello);
+  const recent = await bench.play(await bench.newCase(), hello);
+  for (const [{ id }, days] of [
+    [old, 31],
+    [recent, 29],
+  ]) {
+    await sql`update agent_runs set session_asked_at = now() - make_interval(days => ${days})
+      where id = ${id}`.execute(world.services.db);
+  }
+  const sweep = () => bench.agent.deleteOldSessions(world.services, new AbortController().signal);
+  const kept = () => [old, recent].map((run) => sessionOf(run) !== undefined);
+
+  double.fateOf = () => new ServiceError(529, "Overloaded");
+  await sweep();
+  expect(kept()).toEqual([true, true]);
+  double.fateOf = () => undefined;
+  await sweep();
+  await sweep();
+  expect(kept()).toEqual([false, true]);
+  expect(double.requests.filter((request) => request.startsWith("DELETE"))).toHaveLength(2);
+  expect(await bench.when(old, isAtRest)).toMatchObject({
+    status: "ended",
+    transcript: old.transcript,
+  });
+});
+
 test.each([
   ["refusal", "The model declined to go on."],
   ["retries_exhausted", "gave up on this turn"],
@@ -46,12 +109,12 @@ test.each([
 
 test("a session that Anthropic ends takes its cards with it", async () => {
   const run = await bench.play(await bench.newCase(), listing);
-  const error = { type: "billing_error", message: "", retry_status: { type: "terminal" } };
+  const error = { type: "billing_error", message: "No credit", retry_status: { type: "terminal" } };
   await sessionOf(run).emit({ type: "session.error", error });
   await sessionOf(run).emit({ type: "session.status_terminated" });
   expect(await bench.when(run, isAtRest)).toMatchObject({
     status: "ended",
-    message: expect.stringContaining("could not bill"),
+    message: expect.stringMatching(/could not bill.*"No credit"/),
     cards: [],
   });
 });
@@ -68,7 +131,9 @@ test("an outage is shown while it lasts, and the run goes on afterwards", async 
   double.fateOf = () => new ServiceError(529, "Overloaded");
   const run = await bench.start(await bench.newCase());
   const troubled = await bench.when(run, ({ trouble }) => trouble);
-  expect(troubled.trouble).toBe("Anthropic is overloaded. This server keeps trying.");
+  expect(troubled.trouble).toBe(
+    'Anthropic is overloaded. Anthropic says: "Overloaded". This server keeps trying.',
+  );
   double.fateOf = () => undefined;
   expect((await bench.when(run, hasCard)).trouble).toBeNull();
 });
@@ -84,8 +149,8 @@ test("the key reaches no log, table or answer, even when the service quotes it",
     seen.push(await bench.play(await bench.newCase()));
   }
   expect(seen.slice(1).map(({ message }) => message)).toEqual([
-    "The run could not start. Anthropic refused the request: Bad key [key]",
-    "The run could not start. Anthropic did not accept the API key. Check ANTHROPIC_API_KEY.",
+    'The run could not start. Anthropic refused the request. Anthropic says: "Bad key [key]".',
+    'The run could not start. Anthropic did not accept the API key. Check ANTHROPIC_API_KEY. Anthropic says: "Bad key [key]".',
   ]);
   double.fateOf = quoting(500);
   seen.push(

@@ -10,7 +10,7 @@ import {
 } from "../../store/agent/runs.ts";
 import { troubleIn } from "../client.ts";
 import { sessionParams } from "../definitions.ts";
-import { type SessionEvent, withoutRepeats } from "../session/events.ts";
+import { identified, type SessionEvent, withoutRepeats } from "../session/events.ts";
 import { foldSession } from "../session/fold.ts";
 import { isListening } from "../session/pending.ts";
 import { describeError } from "../session/wording.ts";
@@ -122,7 +122,9 @@ async function catchUp(connection: Connection, onProgress: () => void): Promise<
 async function storeEvents(connection: Connection, events: SessionEvent[]): Promise<boolean> {
   if (events.length === 0) return false;
   const known = new Map(connection.events.map((event) => [event.id, JSON.stringify(event)]));
-  const fresh = events.filter((event) => known.get(event.id) !== JSON.stringify(event));
+  const fresh = events
+    .flatMap(identified)
+    .filter((event) => known.get(event.id) !== JSON.stringify(event));
   await appendEvents(connection.services.db, connection.run.id, fresh);
   connection.events = withoutRepeats([...connection.events, ...fresh]);
   return fresh.length > 0;

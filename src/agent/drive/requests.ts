@@ -27,7 +27,7 @@ export async function sendRequests(connection: Connection, session: Session): Pr
   const interrupt = waiting.find(({ record }) => record.kind === "interrupt");
   const next = interrupt ?? waiting[0];
   if (next) {
-    await deliver(connection, next, next === interrupt || isListening(session));
+    await deliver(connection, next, session);
     return true;
   }
   if (!(await isWriteUpDue(connection, session, requests))) return false;
@@ -35,11 +35,11 @@ export async function sendRequests(connection: Connection, session: Session): Pr
   return true;
 }
 
-/** A request counts as sent only once the log shows it, whatever the reply to it was. */
+/** A message counts as sent only once the log shows it, whatever the reply to it was. */
 async function deliver(
   connection: Connection,
   request: StoredRequest,
-  maySend: boolean,
+  session: Session,
 ): Promise<void> {
   const { services, agent, run } = connection;
   const event = eventFor(request, run);
@@ -48,7 +48,18 @@ async function deliver(
     return markRequest(services.db, request.id, { status: "sent" });
   }
   const key = `request ${request.id}`;
-  if (!maySend || connection.sent.has(key)) return;
+  if (session.stopReason === "budget_reached") {
+    // At its budget, a session refuses messages, and drops an interrupt without a trace.
+    const problem = "The run had stopped at its budget.";
+    return markRequest(services.db, request.id, { status: "refused", problem });
+  }
+  const isInterrupt = request.record.kind === "interrupt";
+  if (connection.sent.has(key)) {
+    // An interrupt that found nothing to stop need not show in the log.
+    const isMoot = isInterrupt && isListening(session);
+    return isMoot ? markRequest(services.db, request.id, { status: "sent" }) : undefined;
+  }
+  if (!isInterrupt && !isListening(session)) return;
 
   try {
     if (request.record.kind === "write_up") await mountRecord(connection, request);

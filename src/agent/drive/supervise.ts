@@ -98,7 +98,7 @@ async function driveUntilRest(context: RunContext): Promise<void> {
   }
 }
 
-/** The SDK's errors carry their request and reply, so only words of our choosing are logged. */
+/** The SDK's errors carry their request and reply, so only their reason is logged, without the key. */
 function explain(error: unknown, { services, agent, run }: RunContext): string {
   const trouble = troubleIn(error, agent.client);
   if (trouble) {

@@ -45,6 +45,8 @@ export interface Round {
 export interface Session {
   status: "new" | "running" | "rescheduling" | "idle" | "terminated";
   stopReason: StopReason | null;
+  /** Why the model refused, where it did and the service says. */
+  stopExplanation: string | null;
   /** The session was interrupted, and has had no message since. */
   isInterrupted: boolean;
   error: EventOf<"session.error">["error"] | null;
@@ -63,6 +65,7 @@ export function foldSession(events: SessionEvent[]): Session {
   const session: Session = {
     status: "new",
     stopReason: null,
+    stopExplanation: null,
     isInterrupted: false,
     error: null,
     calls: new Map(),
@@ -101,6 +104,7 @@ function followStatus(session: Session, event: SessionEvent): void {
     case "session.status_idle":
       session.status = "idle";
       session.stopReason = event.stop_reason.type;
+      session.stopExplanation = event.stop_details?.explanation ?? null;
       break;
     case "session.status_terminated":
     case "session.deleted":

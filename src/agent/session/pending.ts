@@ -31,11 +31,12 @@ export function pendingCards(session: Session): Call[] {
   return openCalls(session).filter((call) => cardKindOf(call) && call.confirmation === null);
 }
 
-/** Whether a message would be taken now. The service refuses one while a call is open. */
+/** Whether the session has nothing in hand. The service refuses a message while a call is open. */
 export function isListening(session: Session): boolean {
   const isIdle = session.status === "idle" && session.stopReason !== "requires_action";
   const isChildBusy = [...session.threads.values()].some(({ status }) => status === "running");
-  const isBusy = (isChildBusy && !session.isInterrupted) || session.isWritingUp;
+  const isHalted = session.isInterrupted || session.stopReason === "budget_reached";
+  const isBusy = (isChildBusy && !isHalted) || session.isWritingUp;
   return session.status === "new" || (isIdle && !isBusy && openCalls(session).length === 0);
 }
 

@@ -15,7 +15,7 @@ const neverGiven = "The session reached for a resource that it was never given."
 const unreadableMedia = "The session could not read an image or a document.";
 
 const errorWording: Record<SessionError["type"], string> = {
-  unknown_error: "Anthropic met an error that it did not name.",
+  unknown_error: "Anthropic met an error.",
   billing_error: "Anthropic could not bill the account. Check its credit and its spend limits.",
   model_overloaded_error: "The model is overloaded.",
   model_rate_limited_error: "The account has reached its rate limit for this model.",
@@ -53,13 +53,22 @@ const roundWording: Record<string, string> = {
 
 // The service may come to send kinds that the SDK's types do not list, so each has a fallback.
 
-export function describeStop(reason: StopReason): string {
-  return stopWording[reason] ?? "The agent stopped, for a reason that this release does not know.";
+export function describeStop(reason: StopReason, explanation?: string | null): string {
+  const unknown = "The agent stopped, for a reason that this release does not know.";
+  return withReason(stopWording[reason] ?? unknown, explanation);
 }
 
-export function describeError({ type, retry_status }: SessionError): string {
+export function describeError({ type, message, retry_status }: SessionError): string {
   const cause = errorWording[type] ?? errorWording.unknown_error;
-  return `${cause} ${outlookWording[retry_status.type] ?? ""}`.trim();
+  return withReason(`${cause} ${outlookWording[retry_status.type] ?? ""}`.trim(), message);
+}
+
+const reasonLengthMax = 300;
+
+/** Our words say what kind of trouble it is, and only the service's own say which. */
+export function withReason(ours: string, theirs: string | null | undefined): string {
+  const reason = theirs?.trim().slice(0, reasonLengthMax);
+  return reason ? `${ours} Anthropic says: ${JSON.stringify(reason)}.` : ours;
 }
 
 export function describeRound(result: string | null): string {

@@ -167,7 +167,8 @@ function settledLooks(
   return looks.filter((look) => isAnswered(look) && look.startedAt >= settledAt);
 }
 
-const silences: Record<NoReplyCause | "unreachable", string> = {
+const silences: Record<NoReplyCause | "unreachable" | "unauthorized", string> = {
+  unauthorized: "a refusal of the credentials",
   unreachable: "made no connection",
   timeout: "timed out",
   connection_lost: "lost its connection",

@@ -36,8 +36,12 @@ async function askAnthropic(options: AgentOptions): Promise<Finding> {
     );
   }
 
-  const ids = await readProvisioned(options.dataDir);
-  if (!ids) return problem("The key works, but this release's agents are not set up.", provisionIt);
+  const ids = await readProvisioned(options.dataDir, options.verifierModel);
+  if (!ids) {
+    const detail =
+      "The key works, but the agents are not set up for this release and verifier model.";
+    return problem(detail, provisionIt);
+  }
   if (!live.has(ids.coordinator.id) || !live.has(ids.verifier.id)) {
     return problem("The agents that were set up are archived, or another account's.", provisionIt);
   }

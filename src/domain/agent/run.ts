@@ -7,6 +7,8 @@ import type { Instant } from "../time.ts";
 /** The first model is the coordinator's default, and the second is the only alternative. */
 export const coordinatorModels = ["claude-opus-5", "claude-sonnet-5"] as const;
 
+export const defaultVerifierModel = "claude-haiku-4-5";
+
 export function modelRefusal(model: string): Refusal | null {
   if (coordinatorModels.some((allowed) => allowed === model)) return null;
   const message = `The coordinator runs on ${coordinatorModels.join(" or ")}, and on nothing else.`;

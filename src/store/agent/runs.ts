@@ -89,6 +89,23 @@ export async function setSession(db: Database, id: string, sessionId: string): P
   await updateRun(db, id).set({ session_id: sessionId }).where("session_id", "is", null).execute();
 }
 
+/** Ends the runs at rest whose sessions are this old, and returns every such session. */
+export async function endRunsOlderThan(db: Database, days: number, because: string) {
+  return db
+    .updateTable("agent_runs")
+    .set({ ended_because: sql`coalesce(ended_because, ${because})`, trouble: null })
+    .where("is_awake", "=", false)
+    .where("session_id", "is not", null)
+    .where("session_asked_at", "<", sql<Date>`now() - make_interval(days => ${days})`)
+    .returning(["id", "session_id as sessionId"])
+    .$narrowType<{ sessionId: string }>()
+    .execute();
+}
+
+export async function forgetSession(db: Database, id: string): Promise<void> {
+  await updateRun(db, id).set({ session_id: null }).execute();
+}
+
 export async function setTrouble(db: Database, id: string, trouble: string | null): Promise<void> {
   await updateRun(db, id).set({ trouble }).where("ended_because", "is", null).execute();
 }

@@ -9,6 +9,7 @@ export interface AgentTables {
     record: Run;
     /** This is set before a session is requested, so that a lost reply can be looked up. */
     session_asked_at: Date | null;
+    /** This is null again once the session has been deleted. */
     session_id: string | null;
     /** Whether the run needs a server to drive it. */
     is_awake: Generated<boolean>;
