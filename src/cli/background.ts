@@ -6,11 +6,11 @@ import {
   replanIfClockWentBack,
   replanUnsettled,
 } from "../desk/bookings/worker.ts";
-import { sharedRuns } from "../desk/concurrency.ts";
+import { coalesceRuns } from "../desk/concurrency.ts";
 import { checkAgainstCheckpoint } from "../desk/evidence/check-checkpoint.ts";
 import { sealJournal } from "../desk/evidence/seal.ts";
 import { matchWaitingInvoices } from "../desk/finance/match-waiting.ts";
-import { tryRecord } from "../desk/health/set-aside.ts";
+import { runUnlessBackingOff } from "../desk/health/set-aside.ts";
 import { giveUpSilentImports } from "../desk/imports/run-import.ts";
 import { warnOfExpiries } from "../desk/notifications/announce.ts";
 import { deliverDue } from "../desk/notifications/deliver.ts";
@@ -90,15 +90,19 @@ function job(name: string, due: DueTime, run: Job["run"], restMs = secondMs): Jo
 }
 
 function bookingWorker(services: Services): BookingWorker {
-  const checkForGap = sharedRuns(() => checkAgainstCheckpoint(services));
+  const checkForGap = coalesceRuns(() => checkAgainstCheckpoint(services));
   return new BookingWorker({
     lease: (count) => leaseDue(services, count),
     async takeStep(bookingId, approval) {
       await checkForGap();
       let booking: Booking | undefined;
-      await tryRecord(services, { job: "booking engine", record: bookingId }, async () => {
-        booking = await advanceBooking(services, bookingId, approval);
-      });
+      await runUnlessBackingOff(
+        services,
+        { job: "booking engine", record: bookingId },
+        async () => {
+          booking = await advanceBooking(services, bookingId, approval);
+        },
+      );
       return booking;
     },
     onError: (err) => services.log.error({ err }, "A step was interrupted, and is tried again."),

@@ -1,4 +1,4 @@
-import type { Reading } from "../feeds/shipments/read.ts";
+import type { ShipmentSheetReading } from "../feeds/shipments/read.ts";
 import { shipmentSheet } from "../feeds/shipments/sheet.ts";
 import { fieldsOf, type SheetKind } from "../feeds/spreadsheet/kind.ts";
 import { CommandError } from "./errors.ts";
@@ -9,7 +9,9 @@ export function labelOf(field: string): string {
   return fields[field]?.label ?? field;
 }
 
-export function mappingLines(reading: Pick<Reading, "columns" | "mapping" | "mappingSource">) {
+export function mappingLines(
+  reading: Pick<ShipmentSheetReading, "columns" | "mapping" | "mappingSource">,
+) {
   const { columns, mapping, mappingSource } = reading;
   if (columns.length === 0) return [];
   const mapped = fieldsOf(shipmentSheet).filter((field) => mapping[field]);
@@ -21,7 +23,10 @@ export function mappingLines(reading: Pick<Reading, "columns" | "mapping" | "map
   ];
 }
 
-export function faultLines({ rejected, warnings }: Pick<Reading, "rejected" | "warnings">) {
+export function faultLines({
+  rejected,
+  warnings,
+}: Pick<ShipmentSheetReading, "rejected" | "warnings">) {
   return [
     ...rejected.map(({ row, reason }) => `Rejected row ${row}: ${reason}`),
     ...warnings.map((warning) => `Warning: ${warning}`),
@@ -31,7 +36,7 @@ export function faultLines({ rejected, warnings }: Pick<Reading, "rejected" | "w
 /** Why nothing was read, and the flags that would get past it. */
 export function unreadError(
   reason: string,
-  { missingFields, questions }: Pick<Reading, "missingFields" | "questions">,
+  { missingFields, questions }: Pick<ShipmentSheetReading, "missingFields" | "questions">,
 ): CommandError {
   // With --map, the columns that are remembered would have to be given again.
   const unmapped = questions.some(({ option }) => option === "columnUses") ? [] : missingFields;

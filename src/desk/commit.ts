@@ -18,7 +18,7 @@ import { listingRows } from "../store/desk/queue.ts";
 import { shipmentRows } from "../store/desk/shipments.ts";
 import { journalRows } from "../store/journal.ts";
 import { type Write, write } from "../store/write.ts";
-import { measuredFor } from "./bookings/measured-time.ts";
+import { monotonicTimingsFor } from "./bookings/measured-time.ts";
 import type { LockedShipment, TransactionContext } from "./context.ts";
 import { reportRows } from "./finance/report-rows.ts";
 import { announceChanges } from "./notifications/announce.ts";
@@ -136,6 +136,6 @@ export function stepFor(
   { services, sendingPaused, now }: TransactionContext,
 ): Step | null {
   const declares = capabilitiesFor(services, booking);
-  const measured = measuredFor(services.clock, booking, declares, now);
+  const measured = monotonicTimingsFor(services.clock, booking, declares, now);
   return nextStep(booking, { declares, paused: sendingPaused, now, ...measured });
 }

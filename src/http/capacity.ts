@@ -65,7 +65,7 @@ export async function awaitTurnToRead(request: FastifyRequest, file: Buffer): Pr
 }
 
 /** Extends the turn, for work that keeps the file after the request has been answered. */
-export function keepTurnUntil(request: FastifyRequest, ended: Promise<unknown>): void {
+export function holdUploadSlotUntil(request: FastifyRequest, ended: Promise<unknown>): void {
   const giveBack = turns.get(request);
   turns.delete(request);
   ended.then(giveBack, giveBack);

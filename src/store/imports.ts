@@ -58,20 +58,20 @@ export async function markUndone(tx: Transaction, id: string, undone: Undone): P
     .updateTable("imports")
     .set({ summary: sql`summary || ${jsonb({ undone })}` })
     .where("id", "=", id)
-    .where(stands)
+    .where(isNotUndone)
     .returning("id")
     .execute();
   return updated.length > 0;
 }
 
-const stands = sql<boolean>`not summary ? 'undone'`;
+const isNotUndone = sql<boolean>`not summary ? 'undone'`;
 const isOfFeed = (feedId: string) => sql<boolean>`summary #>> '{feed,id}' = ${feedId}`;
 
 /** Each feed, under each layout and file name that it has used. The latest comes first. */
 export async function knownFeeds(db: Database): Promise<Feed[]> {
   const { rows } = await sql<{ feed: Feed }>`
     select summary -> 'feed' as feed from imports
-    where summary ? 'feed' and ${stands} group by 1 order by max(position) desc
+    where summary ? 'feed' and ${isNotUndone} group by 1 order by max(position) desc
   `.execute(db);
   return rows.map(({ feed }) => feed);
 }
@@ -81,7 +81,7 @@ export async function lastImportOf(db: Database, feedId: string, status: Import[
     .selectFrom("imports")
     .select("summary")
     .where(isOfFeed(feedId))
-    .where(stands)
+    .where(isNotUndone)
     .where("status", "=", status)
     .orderBy("position", "desc")
     .limit(1)
@@ -94,7 +94,7 @@ export async function wasImported(db: Database, feedId: string, fingerprint: str
     .selectFrom("imports")
     .select("id")
     .where(isOfFeed(feedId))
-    .where(stands)
+    .where(isNotUndone)
     .where("status", "=", "done")
     .where(sql<boolean>`summary ->> 'fingerprint' = ${fingerprint}`)
     .limit(1)
@@ -160,7 +160,7 @@ export async function restoreLayout(tx: Transaction, importId: string): Promise<
     from imports as undone
     where undone.id = ${importId} and layout = undone.summary #>> '{feed,layout}' and not exists (
       select from imports
-      where position > undone.position and summary #>> '{feed,layout}' = layout and ${stands})
+      where position > undone.position and summary #>> '{feed,layout}' = layout and ${isNotUndone})
   `.execute(tx);
 }
 

@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { sharedRuns, twoAtATime } from "../../src/desk/concurrency.ts";
+import { coalesceRuns, twoAtATime } from "../../src/desk/concurrency.ts";
 
 test("callers share a run, but never one that began before they asked", async () => {
   const runs = [];
-  const ask = sharedRuns(() => new Promise((resolve, reject) => runs.push({ resolve, reject })));
+  const ask = coalesceRuns(() => new Promise((resolve, reject) => runs.push({ resolve, reject })));
   const first = [ask(), ask()];
   await nextTurn();
 

@@ -14,7 +14,7 @@ import { fileLimits } from "../../src/feeds/limits.ts";
 import { readShipments } from "../../src/feeds/shipments/read.ts";
 import { trackingLimits } from "../../src/feeds/tracking/limits.ts";
 import { apiRoutes } from "../../src/http/api.ts";
-import { Allowance, keepTurnUntil } from "../../src/http/capacity.ts";
+import { Allowance, holdUploadSlotUntil } from "../../src/http/capacity.ts";
 import { buildServer } from "../../src/http/server.ts";
 import { receiveUpload } from "../../src/http/uploads.ts";
 import { caller, startShell } from "../support/http.ts";
@@ -33,7 +33,7 @@ function testRoutes(api) {
   api.post("/read", { config, schema: { consumes: ["multipart/form-data"] } }, async (request) => {
     const { fileName } = await receiveUpload(request);
     if (fileName === "bad") throw new Error("The reader broke.");
-    keepTurnUntil(request, new Promise((resolve) => reading.set(fileName, resolve)));
+    holdUploadSlotUntil(request, new Promise((resolve) => reading.set(fileName, resolve)));
     return {};
   });
 }

@@ -250,7 +250,7 @@ export const guards: Guard[] = [
     patches: [
       {
         file: `${desk}/bookings/last-check.ts`,
-        find: "boundsOfNow(current.services.clock, current.now).latest",
+        find: "clockBounds(current.services.clock, current.now).latest",
         put: "current.now",
       },
     ],

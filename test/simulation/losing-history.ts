@@ -1,5 +1,5 @@
 import { attest } from "../../src/desk/bookings/attest.ts";
-import { clearToSend } from "../../src/desk/bookings/clear.ts";
+import { clearToSend } from "../../src/desk/bookings/clear-to-send.ts";
 import { recordOutside } from "../../src/desk/bookings/record-outside.ts";
 import {
   replanIfClockWentBack,
@@ -10,7 +10,7 @@ import { addOption } from "../../src/desk/cases/add-option.ts";
 import { decide } from "../../src/desk/decisions/decide.ts";
 import { propose } from "../../src/desk/decisions/propose.ts";
 import { declareGap, reconcileGap } from "../../src/desk/evidence/gap.ts";
-import { noteLoss } from "../../src/desk/evidence/lost-history.ts";
+import { recordHistoryLoss } from "../../src/desk/evidence/lost-history.ts";
 import { recordShipments } from "../../src/desk/shipments/record-shipments.ts";
 import { pauseSending, readGaps } from "../../src/desk/workspace/pause.ts";
 import { dayMs, hourMs, minuteMs, plusMs, secondMs } from "../../src/domain/time.ts";
@@ -130,7 +130,7 @@ async function loseHistory(scene: Scene, stage: Stage, how: "restore" | "rollbac
 
   if (how === "restore") await declareGap(scene.services, { cause: "restored", checkpoint: null });
   // With no carrier to ask, only a rollback that the start can tell from its files is survived.
-  else if (!declares.lookup) await noteLoss(scene.services, scene.services.db);
+  else if (!declares.lookup) await recordHistoryLoss(scene.services, scene.services.db);
   await replanUnsettled(scene.services);
   await scene.look({ afterLoss: true });
 }

@@ -4,7 +4,7 @@ import type { UpdateRow } from "../../domain/facts/match-rows.ts";
 import { sum } from "../../domain/lists.ts";
 import { counted } from "../../domain/text.ts";
 import { instantAt, statedDay } from "../../domain/time.ts";
-import { type Reading, readingRefusal } from "../../feeds/shipments/read.ts";
+import { readingRefusal, type ShipmentSheetReading } from "../../feeds/shipments/read.ts";
 import { shipmentSheet } from "../../feeds/shipments/sheet.ts";
 import type { ReadingOptions } from "../../feeds/spreadsheet/options.ts";
 import { formFields, loadFile, type ReadingFlags, withReadingFlags } from "../reading-flags.ts";
@@ -44,7 +44,7 @@ async function inspectSheet(bytes: Buffer, options: ReadingOptions, json: boolea
   if (refusal) throw unreadError(refusal.message, reading);
 }
 
-async function asJson(reading: Reading): Promise<string> {
+async function asJson(reading: ShipmentSheetReading): Promise<string> {
   const { z } = await import("zod");
   const { shipmentUpdate } = await import("../../http/schemas/shipment-update.ts");
   const { format, rejected, warnings, questions } = reading;
@@ -76,7 +76,7 @@ function standingEta({ eta, originalEta }: Pick<ShipmentUpdate, "eta" | "origina
 
 const shipmentsShownMax = 20;
 
-function asText(reading: Reading): string[] {
+function asText(reading: ShipmentSheetReading): string[] {
   const { shipments, updates, rows } = reading;
   if (updates?.[0])
     return [...mappingLines(reading), ...updateLines(updates), ...faultLines(reading)];

@@ -23,11 +23,11 @@ const roundsMax = 20;
 const otherCarrierWaitMs = 600;
 
 interface Question extends Omit<CarrierListing, "connector" | "records"> {
-  trail?: BookingLookupHints;
+  lookupHints?: BookingLookupHints;
 }
 
 /** What to ask one connector about one shipment. */
-export interface Inquiry {
+export interface CarrierLookupPlan {
   connector: Connector;
   questions: Question[];
   /** Where it can be asked by our reference: the numbers to ask for as well. */
@@ -36,9 +36,9 @@ export interface Inquiry {
   isRequired: boolean;
 }
 
-export interface Findings {
+export interface CarrierLookupResults {
   listings: CarrierListing[];
-  unanswered: Inquiry[];
+  unanswered: CarrierLookupPlan[];
 }
 
 /** Every way in which a carrier could show a purchase for this shipment that we have lost. */
@@ -55,7 +55,7 @@ export async function inquiriesAbout(context: ShipmentContext, ahead: number, or
     count: ahead,
     referenceOf: (ordinal: number) => purchaseReferenceOf(installationId, shipment, ordinal),
   };
-  const byReference = askable.map((connector): Inquiry => {
+  const byReference = askable.map((connector): CarrierLookupPlan => {
     const { name } = connector.profile;
     const references = [...byDigest, ...presumedElsewhere(record.bookings, name)];
     const questions = references.map((reference) => ({ reference }));
@@ -67,7 +67,7 @@ export async function inquiriesAbout(context: ShipmentContext, ahead: number, or
 }
 
 /** A carrier that sells by a quote's handle is asked about each handle that we believe unbought. */
-function inquiriesByHandle(context: ShipmentContext, order?: Booking): Inquiry[] {
+function inquiriesByHandle(context: ShipmentContext, order?: Booking): CarrierLookupPlan[] {
   const { services, record, installationId } = context;
   const bought = record.bookings.filter(
     ({ dispatch, foundAt }) => dispatch.attempts > 0 || foundAt,
@@ -96,7 +96,10 @@ function inquiriesByHandle(context: ShipmentContext, order?: Booking): Inquiry[]
 }
 
 /** Asks every carrier at once. With `inHaste`, only the order's own carrier is waited for long. */
-export async function askCarriers(inquiries: Inquiry[], { inHaste }: { inHaste: boolean }) {
+export async function askCarriers(
+  inquiries: CarrierLookupPlan[],
+  { inHaste }: { inHaste: boolean },
+) {
   const results = await Promise.all(
     inquiries.map(async (inquiry) => {
       const listings: CarrierListing[] = [];
@@ -111,12 +114,12 @@ export async function askCarriers(inquiries: Inquiry[], { inHaste }: { inHaste: 
   return {
     listings: results.flatMap(({ listings }) => listings),
     unanswered: results.filter(({ isAnswered }) => !isAnswered).map(({ inquiry }) => inquiry),
-  } satisfies Findings;
+  } satisfies CarrierLookupResults;
 }
 
 /** Asks on until enough numbers in a row are unused. False if any question got no answer. */
 async function askUntilUnused(
-  { connector, questions, ordinals }: Inquiry,
+  { connector, questions, ordinals }: CarrierLookupPlan,
   listings: CarrierListing[],
 ) {
   let askedUpTo = (ordinals?.from ?? 1) - 1;
@@ -145,7 +148,7 @@ async function askUntilUnused(
   return false;
 }
 
-async function ask({ carrier, profile }: Connector, { trail, ...question }: Question) {
+async function ask({ carrier, profile }: Connector, { lookupHints: trail, ...question }: Question) {
   const answer = await carrier?.findBookings(question.reference, trail);
   if (answer?.kind !== "answered") return null;
   return { ...question, connector: profile, records: answer.records } satisfies CarrierListing;

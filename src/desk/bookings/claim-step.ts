@@ -17,8 +17,7 @@ import { setDue } from "../../store/desk/bookings.ts";
 import { stepFor } from "../commit.ts";
 import { bookingIn, type LockedShipment, type ShipmentContext, withBooking } from "../context.ts";
 import { type ApprovalSnapshot, type CaseServices, connectorFor } from "../services.ts";
-import { failsOnlyByClock, lastCheck } from "./last-check.ts";
-import { boundsOfNow, isBeforeDeadline, remainingWaitMs } from "./measured-time.ts";
+import { clockBounds, isBeforeDeadline, remainingWaitMs } from "./measured-time.ts";
 import {
   historyLossAffecting,
   type PreSendCheck,
@@ -29,6 +28,7 @@ import {
   runPreSendCheck,
   underUnusedReference,
 } from "./pre-send-check.ts";
+import { failsOnlyByClock, recheckApproval } from "./recheck-approval.ts";
 import { type AnyOrder, isBooking, recordOrder, recordRefusal } from "./record-order.ts";
 
 /** One call to a carrier, which may be made because its intent has been committed. */
@@ -53,7 +53,7 @@ export async function claimStep(
 ): Promise<CarrierCall | null> {
   const claimed =
     (approval &&
-      (await checkAfterApproval({ ...approval, services, db: services.db }, bookingId))) ??
+      (await planCheckFromApproval({ ...approval, services, db: services.db }, bookingId))) ??
     (await withBooking(services, bookingId, async (booking, locked) => {
       const step = await dueStep(booking, locked);
       return step && takeStep(step, booking, locked);
@@ -75,7 +75,7 @@ export async function claimStep(
   });
 }
 
-async function checkAfterApproval(
+async function planCheckFromApproval(
   approval: ShipmentContext,
   bookingId: string,
 ): Promise<PreSendCheck | null> {
@@ -139,7 +139,7 @@ async function takeStep(
     case "resend": {
       const late = conflict("deadline_passed", "Its send deadline has passed.");
       const isInTime = isBeforeDeadline(services.clock, order, now);
-      const why = isInTime ? await refusalOf(order, booking, locked) : late;
+      const why = isInTime ? await sendRefusal(order, booking, locked) : late;
       if (why) {
         const note = statedEvidence(
           "system",
@@ -187,15 +187,15 @@ async function recordSending(
   evidence?: Evidence[],
 ) {
   const { services, now } = locked;
-  const sending = markSending(order, now, boundsOfNow(services.clock, now).stepMs);
+  const sending = markSending(order, now, clockBounds(services.clock, now).stepMs);
   await recordStep(locked, booking, sending, "sending", evidence);
   return carrierCallFor("send", sending, booking, locked);
 }
 
-async function refusalOf(order: AnyOrder, booking: Booking, locked: LockedShipment) {
+async function sendRefusal(order: AnyOrder, booking: Booking, locked: LockedShipment) {
   const gone = conflict("connector_missing", "Its connector is no longer configured.");
   const connector = connectorFor(locked.services, order);
-  return (await lastCheck(order, booking, locked)) ?? (connector ? null : gone);
+  return (await recheckApproval(order, booking, locked)) ?? (connector ? null : gone);
 }
 
 /** Runs the last check. If that fails, this refuses or holds the order, and returns true. */
@@ -204,7 +204,7 @@ async function stopIfInvalid(
   booking: Booking,
   locked: LockedShipment,
 ): Promise<boolean> {
-  const why = await refusalOf(order, booking, locked);
+  const why = await sendRefusal(order, booking, locked);
   if (!why) return false;
   if (connectorFor(locked.services, order) && (await failsOnlyByClock(order, booking, locked))) {
     const hold = { cause: "clock_stepped", carrier: order.action.provider } as const;
@@ -262,7 +262,7 @@ function carrierCallFor(
     declares,
     startedAt: now,
     isEarly: remainingWaitMs(services.clock, order, declares) > 0,
-    clockAheadMs: boundsOfNow(services.clock, now).aheadMs,
+    clockAheadMs: clockBounds(services.clock, now).aheadMs,
   };
   return { kind, bookingId: booking.id, order, carrier: connector.carrier, timing };
 }

@@ -21,13 +21,13 @@ import {
 } from "../context.ts";
 import { commentBy, enteredBy } from "../entered-evidence.ts";
 import type { CaseServices } from "../services.ts";
-import { failsOnlyByClock, lastCheck } from "./last-check.ts";
 import {
   historyLossAffecting,
   planPreSendCheck,
   recordFoundBookings,
   runPreSendCheck,
 } from "./pre-send-check.ts";
+import { failsOnlyByClock, recheckApproval } from "./recheck-approval.ts";
 import { type AnyOrder, isBooking, recordOrder, recordRefusal } from "./record-order.ts";
 import { checkTypedTerms } from "./typed-terms.ts";
 
@@ -71,7 +71,7 @@ export async function takeOrder(
     const forestalled = isBooking(order) && (await recordFoundBookings(order, listings, locked));
     if (forestalled) return forestalled;
 
-    const why = await lastCheck(order, booking, locked);
+    const why = await recheckApproval(order, booking, locked);
     if (why && (await failsOnlyByClock(order, booking, locked))) {
       const message = holdWording({ cause: "clock_stepped", carrier: order.action.provider });
       throw new Refused(conflict("clock_stepped", message));

@@ -22,7 +22,7 @@ function watchedMs({ stopwatch }: Clock, { wireReference, dispatch }: Order): nu
 }
 
 /** The time by the wall clock and by measurement. They are the same unless it has been stepped. */
-export function boundsOfNow({ stopwatch }: Clock, now: Instant) {
+export function clockBounds({ stopwatch }: Clock, now: Instant) {
   const stepMs = stopwatch.stepMs(now);
   const aheadMs = Math.max(0, stepMs);
   const latest = plusMs(now, Math.max(0, -stepMs));
@@ -30,7 +30,7 @@ export function boundsOfNow({ stopwatch }: Clock, now: Instant) {
 }
 
 /** The measured times that `nextStep` needs. Calling it starts the timer for each new order. */
-export function measuredFor(
+export function monotonicTimingsFor(
   clock: Clock,
   booking: Booking,
   declares: ConnectorCapabilities,
@@ -38,7 +38,7 @@ export function measuredFor(
 ) {
   const unwatched = (order: Order) => remainingWaitMs(clock, order, declares);
   [booking, ...booking.cancellations].forEach(unwatched);
-  return { unwatchedMs: unwatched, clockAheadMs: boundsOfNow(clock, now).aheadMs };
+  return { unwatchedMs: unwatched, clockAheadMs: clockBounds(clock, now).aheadMs };
 }
 
 export function isBeforeDeadline(clock: Clock, order: Order, now: Instant): boolean {

@@ -7,9 +7,9 @@ import {
   isListingOf,
   markAlreadyBooked,
   markFound,
-  numbered,
   unrecordedAmong,
   unusedOrdinal,
+  withPurchaseNumber,
 } from "../../domain/booking/purchase.ts";
 import { listingWording, mismatchWording } from "../../domain/booking/wording.ts";
 import { statedEvidence } from "../../domain/case/evidence.ts";
@@ -22,12 +22,12 @@ import { readShipmentRecord } from "../../store/desk/shipment-records.ts";
 import { commit } from "../commit.ts";
 import type { LockedShipment, ShipmentContext, TransactionContext } from "../context.ts";
 import { nextBookingId } from "../decisions/decide.ts";
-import { noteLoss, sinceLossMs } from "../evidence/lost-history.ts";
+import { recordHistoryLoss, sinceLossMs } from "../evidence/lost-history.ts";
 import { connectorFor, connectorNamed, type Services } from "../services.ts";
 import {
   askCarriers,
-  type Findings,
-  type Inquiry,
+  type CarrierLookupPlan,
+  type CarrierLookupResults,
   inquiriesAbout,
   lookAhead,
 } from "./ask-carriers.ts";
@@ -83,13 +83,13 @@ function listingWaitMs(booking: Booking, context: ShipmentContext): number {
 
 /** The look-ups to make before a first send, and the state for which they were planned. */
 export interface PreSendCheck {
-  inquiries: Inquiry[];
+  inquiries: CarrierLookupPlan[];
   loss: Instant | null;
   listingWaitMs: number;
   shipmentReference: string;
 }
 
-export interface PreSendResult extends PreSendCheck, Findings {}
+export interface PreSendResult extends PreSendCheck, CarrierLookupResults {}
 
 export async function planPreSendCheck(
   booking: Booking,
@@ -118,7 +118,7 @@ export async function runPreSendCheck(
     });
     const unrecorded = unrecordedAmong(findings.listings, read?.record.bookings ?? []);
     // One lost purchase means that others may be lost, at carriers that cannot be asked.
-    if (unrecorded.some(({ quote }) => !quote)) await noteLoss(services, services.db);
+    if (unrecorded.some(({ quote }) => !quote)) await recordHistoryLoss(services, services.db);
   }
   return { ...check, ...findings };
 }
@@ -209,7 +209,7 @@ export function underUnusedReference(
     .map((listing) =>
       statedEvidence("carrier_data", listing.connector.name, listingWording(listing)),
     );
-  return { booking: numbered(booking, ordinal, context.installationId), evidence };
+  return { booking: withPurchaseNumber(booking, ordinal, context.installationId), evidence };
 }
 
 /** Why the carriers' answers are not yet enough to send on. */

@@ -2,7 +2,7 @@ import type { Booking, Cancellation } from "../../domain/booking/booking.ts";
 import { withCancellation } from "../../domain/booking/cancellation.ts";
 import { markRefused } from "../../domain/booking/dispatch.ts";
 import { lifecycleOf } from "../../domain/booking/order.ts";
-import { unnumbered } from "../../domain/booking/purchase.ts";
+import { withoutPurchaseNumber } from "../../domain/booking/purchase.ts";
 import { mismatchWording, unknownCauseWording } from "../../domain/booking/wording.ts";
 import { type Evidence, statedEvidence } from "../../domain/case/evidence.ts";
 import type { Change } from "../../domain/case/shipment-record.ts";
@@ -58,7 +58,7 @@ export function recordRefusal(
   booking: Booking,
   { order, why, actorId }: { order: AnyOrder; why: Refusal; actorId: string },
 ): Promise<Booking> {
-  const refused = unnumbered(markRefused(order, why, locked.now), locked.installationId);
+  const refused = withoutPurchaseNumber(markRefused(order, why, locked.now), locked.installationId);
   return recordOrder(locked, booking, refused, { actorId, event: "refused" });
 }
 

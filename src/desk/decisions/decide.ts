@@ -1,7 +1,7 @@
 import { type Booking, bookingFrom } from "../../domain/booking/booking.ts";
 import { withCancellation } from "../../domain/booking/cancellation.ts";
 import { authorize, type Order } from "../../domain/booking/order.ts";
-import { nextOrdinal, numbered } from "../../domain/booking/purchase.ts";
+import { nextOrdinal, withPurchaseNumber } from "../../domain/booking/purchase.ts";
 import { idWithin } from "../../domain/case/ids.ts";
 import type { Change, ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import { type Action, wireReferenceOf } from "../../domain/decision/action.ts";
@@ -17,7 +17,7 @@ import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles
 import { monthOf } from "../../domain/time.ts";
 import { findProposal } from "../../store/desk/cases.ts";
 import { takeLock } from "../../store/locks.ts";
-import { boundsOfNow } from "../bookings/measured-time.ts";
+import { clockBounds } from "../bookings/measured-time.ts";
 import { commit } from "../commit.ts";
 import { bookingIn, type LockedShipment, readShipmentContext, withShipment } from "../context.ts";
 import { commentBy, enteredBy } from "../entered-evidence.ts";
@@ -58,12 +58,15 @@ export async function decide(
   const step = services.bookingWorker?.runNow(booking.id, snapshot);
   if (!request.waitMs) return booking;
 
-  const heard = await atMost(request.waitMs, step);
+  const heard = await raceWithTimeout(request.waitMs, step);
   const locator = { kind: "booking", id: booking.id } as const;
   return heard ?? bookingIn(await readShipmentContext(services, locator), booking.id);
 }
 
-async function atMost<Result>(waitMs: number, work: Result): Promise<Awaited<Result> | undefined> {
+async function raceWithTimeout<Result>(
+  waitMs: number,
+  work: Result,
+): Promise<Awaited<Result> | undefined> {
   let timer: NodeJS.Timeout | undefined;
   const timeUp = new Promise<undefined>((resolve) => {
     timer = setTimeout(() => resolve(undefined), waitMs);
@@ -84,9 +87,9 @@ async function deny(proposal: Proposal, decided: Decision, locked: LockedShipmen
 
 async function approve(proposal: Proposal, decided: Decision, locked: LockedShipment) {
   refuseIf(deniedRefusal(proposal));
-  const used = orderUnderKey(proposal.idempotencyKey, locked.record);
+  const used = findOrderByIdempotencyKey(proposal.idempotencyKey, locked.record);
   if (used) {
-    refuseIf(keyConflict(proposal, used.order.action) ?? spentRefusal(used.order));
+    refuseIf(keyConflict(proposal, used.order.action) ?? cancelledBookingRefusal(used.order));
     return { booking: used.booking, record: locked.record };
   }
 
@@ -97,7 +100,7 @@ async function approve(proposal: Proposal, decided: Decision, locked: LockedShip
   refuseIf(obstacle && ((await clockRefusal(action, locked)) ?? obstacle));
   refuseIf(approvalRefusal(action, { proposer: proposed.by, approver: decided.by }, situation));
 
-  const booking = authorizedBy(proposal, decided, locked);
+  const booking = bookingForApproval(proposal, decided, locked);
   const record = await commit(locked, decided.by.id, [
     { ...decisionOn(proposal, "approved", decided), reliedOn: reliedOn(situation, locked) },
     { type: action.kind === "book" ? "booking.authorized" : "cancellation.authorized", booking },
@@ -107,7 +110,7 @@ async function approve(proposal: Proposal, decided: Decision, locked: LockedShip
 
 /** Names the clock, where the card would be approved had that not been stepped forward. */
 async function clockRefusal(action: Action, locked: LockedShipment): Promise<Refusal | null> {
-  const { aheadMs, earliest } = boundsOfNow(locked.services.clock, locked.now);
+  const { aheadMs, earliest } = clockBounds(locked.services.clock, locked.now);
   if (aheadMs === 0) return null;
   const measured = { ...locked, now: earliest };
   if (actionRefusal(action, await currentSituation(measured, action.caseId), measured)) return null;
@@ -129,7 +132,7 @@ function decisionOn(proposal: Proposal, status: "approved" | "denied", decided: 
   } satisfies Change;
 }
 
-function orderUnderKey(key: string, { bookings }: ShipmentRecord) {
+function findOrderByIdempotencyKey(key: string, { bookings }: ShipmentRecord) {
   const orders = bookings.flatMap((booking) =>
     [booking, ...booking.cancellations].map((order) => ({ booking, order })),
   );
@@ -137,13 +140,17 @@ function orderUnderKey(key: string, { bookings }: ShipmentRecord) {
 }
 
 /** Handing back a cancelled booking would let a caller think that it had just been made. */
-function spentRefusal({ id, status }: Order): Refusal | null {
+function cancelledBookingRefusal({ id, status }: Order): Refusal | null {
   if (status !== "cancelled") return null;
   const message = `This approval made ${id}, which has been cancelled. Booking again needs a new one.`;
   return conflict("booking_cancelled", message);
 }
 
-function authorizedBy(proposal: Proposal, decided: Decision, locked: LockedShipment): Booking {
+function bookingForApproval(
+  proposal: Proposal,
+  decided: Decision,
+  locked: LockedShipment,
+): Booking {
   const { services, record, policy, installationId, now } = locked;
   const wireReference = wireReferenceOf(installationId, proposal.digest);
   const approval = { wireReference, approver: decided.by, now };
@@ -152,7 +159,7 @@ function authorizedBy(proposal: Proposal, decided: Decision, locked: LockedShipm
     const orderId = nextBookingId(proposal.action.caseId, record);
     const order = authorize(proposal, { ...approval, orderId });
     const booking = bookingFrom(order, policy, monthOf(now, services.timeZone));
-    return numbered(booking, nextOrdinal(record.bookings), installationId);
+    return withPurchaseNumber(booking, nextOrdinal(record.bookings), installationId);
   }
   const { bookingId, ordinal } = proposal.action;
   const order = authorize(proposal, { ...approval, orderId: `${bookingId}-C${ordinal}` });

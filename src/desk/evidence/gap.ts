@@ -29,7 +29,7 @@ import { commitAll } from "../commit.ts";
 import { readContext, readShipmentContext, type TransactionContext } from "../context.ts";
 import type { CaseServices } from "../services.ts";
 import { readGaps, setPaused } from "../workspace/pause.ts";
-import { noteLoss } from "./lost-history.ts";
+import { recordHistoryLoss } from "./lost-history.ts";
 import { unrecordedRefusal } from "./unrecorded.ts";
 
 type Loss = Pick<GapFound, "cause" | "checkpoint" | "backupTakenAt">;
@@ -52,7 +52,7 @@ export async function recordGap(
   loss: Loss,
 ): Promise<GapFound> {
   await setPaused(services, tx, systemActorId, { paused: true, reason: gapWording[loss.cause] });
-  await noteLoss(services, tx, loss);
+  await recordHistoryLoss(services, tx, loss);
   // The loss is on record, so the next start need not discover that the folder is another.
   await setFolderStamp(tx, null);
   const context = await readContext(services, tx);

@@ -17,7 +17,7 @@ import type { Services } from "../services.ts";
 type Clues = Partial<Pick<GapFound, "checkpoint" | "backupTakenAt">>;
 
 /** From here on, first sends take more care, and no lost case's number is given out again. */
-export async function noteLoss(
+export async function recordHistoryLoss(
   { clock }: Pick<Services, "clock">,
   db: Database,
   clues: Clues = {},
@@ -57,7 +57,7 @@ export async function noticeCopiedFolder(
     const extent = isCopy ? await journalExtent(tx) : null;
     if (isCopy) await restrictRestoredAccess(services, tx, []);
     if (!extent?.hasCases) return;
-    await noteLoss(services, tx, { backupTakenAt: extent.lastAt });
+    await recordHistoryLoss(services, tx, { backupTakenAt: extent.lastAt });
     services.log.warn(
       { dataDir },
       "The data folder is a copy, and may lack bookings. Carriers are asked before each is sent.",

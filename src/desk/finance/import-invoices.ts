@@ -20,7 +20,7 @@ import type { Database } from "../../store/database.ts";
 import { lockShipments, readShipmentRecords } from "../../store/desk/shipment-records.ts";
 import { namesakesOf } from "../../store/finance/invoices.ts";
 import { readContext, type TransactionContext } from "../context.ts";
-import { type OpenSheet, openSheet } from "../imports/open-sheet.ts";
+import { type OpenSheet, openSheet } from "../imports/invoice-or-quote-sheet.ts";
 import { listedMax, type Upload } from "../imports/upload.ts";
 import type { CaseServices, Services } from "../services.ts";
 import {

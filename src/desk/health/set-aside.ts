@@ -38,7 +38,7 @@ export function recordsSetAside(db: Database) {
  * Works on one record, unless it is resting, and says whether it is done. A fault of the machine or
  * of the store is thrown, since the next record would fare no better.
  */
-export async function tryRecord(
+export async function runUnlessBackingOff(
   { db, log }: JobServices,
   { job, record }: { job: string; record: string },
   work: () => Promise<unknown>,
@@ -76,7 +76,8 @@ export async function workBatch<Item>(services: JobServices, batchJob: BatchJob<
   async function workOn(items: Item[]): Promise<unknown> {
     const [record, ...others] = new Set(items.map(recordOf));
     if (record === undefined) return;
-    if (others.length === 0) return tryRecord(services, { job, record }, () => work(items));
+    if (others.length === 0)
+      return runUnlessBackingOff(services, { job, record }, () => work(items));
     try {
       await work(items);
       for (const done of [record, ...others]) records.delete(done);

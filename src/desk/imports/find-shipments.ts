@@ -12,7 +12,7 @@ import {
 } from "../../domain/facts/match-rows.ts";
 import { groupBy, inGroupsOf } from "../../domain/lists.ts";
 import { keysOf } from "../../domain/tracking/identifiers.ts";
-import type { Reading } from "../../feeds/shipments/read.ts";
+import type { ShipmentSheetReading } from "../../feeds/shipments/read.ts";
 import { summarise } from "../../feeds/spreadsheet/outline.ts";
 import type { Note } from "../../feeds/spreadsheet/row-cells.ts";
 import { quoted } from "../../feeds/spreadsheet/workbook.ts";
@@ -60,7 +60,10 @@ export async function recordsNear(db: Database, rows: { references: Identifier[]
 }
 
 /** Gives an update-only sheet's reading the shipments that its rows are about. */
-export async function withUpdatesMatched(db: Database, reading: Reading): Promise<Reading> {
+export async function withUpdatesMatched(
+  db: Database,
+  reading: ShipmentSheetReading,
+): Promise<ShipmentSheetReading> {
   if (!reading.updates) return reading;
   const matches: (RowMatch & { row: UpdateRow })[] = [];
   for (const rows of inGroupsOf(rowsPerQuery, reading.updates)) {

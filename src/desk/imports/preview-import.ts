@@ -1,22 +1,28 @@
 import { refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
-import { type Reading, readingRefusal } from "../../feeds/shipments/read.ts";
+import { readingRefusal, type ShipmentSheetReading } from "../../feeds/shipments/read.ts";
 import { shipmentSheet } from "../../feeds/shipments/sheet.ts";
 import { readShipmentRecords } from "../../store/desk/shipment-records.ts";
 import { referencesListedIn } from "../../store/desk/shipments.ts";
 import type { CaseServices, Services } from "../services.ts";
 import { type Effect, listsOf, noTally, summaryOfShipment, tallyOf } from "../shipments/effects.ts";
 import { previewShipments } from "../shipments/record-shipments.ts";
-import { listFeeds, sheetIntake } from "./feeds.ts";
+import { listFeeds, resolveFeedOrigin } from "./feed-origin.ts";
 import { inChunks } from "./sheet-import.ts";
-import { fieldListOf, findingsOf, readUpload, sheetOptionsOf, type Upload } from "./upload.ts";
+import {
+  fieldListOf,
+  findingsOf,
+  readShipmentUpload,
+  sheetOptionsOf,
+  type Upload,
+} from "./upload.ts";
 
 /** What importing the file would do now, or what it needs first. It writes nothing. */
 export async function previewImport(services: CaseServices, actor: Actor, upload: Upload) {
   refuseIf(permissionRefusal(actor, "contribute"));
-  const reading = await readUpload(services, upload, sheetOptionsOf(upload));
+  const reading = await readShipmentUpload(services, upload, sheetOptionsOf(upload));
   const refusal = readingRefusal(reading);
-  const { feed, intake, warnings } = await sheetIntake(services.db, upload, reading);
+  const { feed, intake, warnings } = await resolveFeedOrigin(services.db, upload, reading);
 
   const effects: Effect[] = [];
   let tally = noTally;
@@ -48,7 +54,7 @@ export async function previewImport(services: CaseServices, actor: Actor, upload
 async function vanishedFrom(
   services: Pick<Services, "db">,
   feedId: string,
-  { shipments, leftOut }: Reading,
+  { shipments, leftOut }: ShipmentSheetReading,
 ) {
   const listed = new Set([...shipments.map(({ reference }) => reference), ...leftOut]);
   const before = await referencesListedIn(services.db, feedId);

@@ -21,7 +21,7 @@ import { commit } from "../commit.ts";
 import { readContext, type ShipmentContext, withShipment } from "../context.ts";
 import type { CaseServices, Services } from "../services.ts";
 import { recordsNear, storedNames, whyUnmatched } from "./find-shipments.ts";
-import { type OpenSheet, openSheet } from "./open-sheet.ts";
+import { type OpenSheet, openSheet } from "./invoice-or-quote-sheet.ts";
 import type { Upload } from "./upload.ts";
 
 /** Null where the shipment has that quote already. */

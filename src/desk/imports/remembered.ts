@@ -6,7 +6,7 @@ import { areAlike, sharedHeaders } from "../../feeds/spreadsheet/headers.ts";
 import type { SheetKind } from "../../feeds/spreadsheet/kind.ts";
 import { closedMapping } from "../../feeds/spreadsheet/mapping.ts";
 import type { ReadingOptions, Remembered } from "../../feeds/spreadsheet/options.ts";
-import type { Outline } from "../../feeds/spreadsheet/outline.ts";
+import type { SheetSummary } from "../../feeds/spreadsheet/outline.ts";
 import type { Database } from "../../store/database.ts";
 import { recallLayout, rememberedLayouts } from "../../store/imports.ts";
 
@@ -37,7 +37,7 @@ function withColumns(remembered: Remembered) {
 
 export function worthRemembering(
   kind: SheetKind,
-  { remembered, columns, ...reading }: Outline,
+  { remembered, columns, ...reading }: SheetSummary,
   options: ReadingOptions,
   fileName: string,
 ): Remembered {

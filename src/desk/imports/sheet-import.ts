@@ -2,19 +2,23 @@ import { setImmediate } from "node:timers/promises";
 import type { ShipmentUpdate } from "../../domain/case/shipment.ts";
 import { type Refusal, Refused } from "../../domain/refusal.ts";
 import type { Actor } from "../../domain/roles.ts";
-import { type Reading, readingRefusal, unread } from "../../feeds/shipments/read.ts";
+import {
+  emptyShipmentReading,
+  readingRefusal,
+  type ShipmentSheetReading,
+} from "../../feeds/shipments/read.ts";
 import { shipmentSheet } from "../../feeds/shipments/sheet.ts";
 import type { ReadingOptions } from "../../feeds/spreadsheet/options.ts";
 import { recallLayout, rememberLayout } from "../../store/imports.ts";
 import type { CaseServices, Services } from "../services.ts";
 import { tallyOf } from "../shipments/effects.ts";
 import { recordShipments } from "../shipments/record-shipments.ts";
-import { sheetIntake } from "./feeds.ts";
+import { resolveFeedOrigin } from "./feed-origin.ts";
 import { worthRemembering } from "./remembered.ts";
 import {
   findingsOf,
   type PreparedImport,
-  readUpload,
+  readShipmentUpload,
   sheetOptionsOf,
   type Upload,
 } from "./upload.ts";
@@ -27,7 +31,11 @@ export async function prepareSheet(
   const options = sheetOptionsOf(upload);
   const { reading, refusal } = await attemptReading(services, upload, options);
   const { rows, rejected, shipments, layout } = reading;
-  const { feed, fingerprint, intake, warnings } = await sheetIntake(services.db, upload, reading);
+  const { feed, fingerprint, intake, warnings } = await resolveFeedOrigin(
+    services.db,
+    upload,
+    reading,
+  );
   const counts = { rows, rejectedRows: rejected.length, shipments: shipments.length };
   const findings = findingsOf({ ...reading, warnings: [...warnings, ...reading.warnings] });
   const rememberedBefore = (layout && (await recallLayout(services.db, layout))) || undefined;
@@ -35,7 +43,7 @@ export async function prepareSheet(
     refusal,
     counts: refusal ? counts : { ...counts, feed, fingerprint },
     findings: { ...findings, rememberedBefore },
-    async keep(tx) {
+    async rememberOnStart(tx) {
       if (!layout) return;
       await rememberLayout(
         tx,
@@ -43,7 +51,7 @@ export async function prepareSheet(
         worthRemembering(shipmentSheet, reading, options, upload.fileName),
       );
     },
-    async *steps(summary) {
+    async *runChunks(summary) {
       let progress = summary;
       for await (const chunk of inChunks(shipments)) {
         const effects = await recordShipments(services, actor, chunk, {
@@ -62,13 +70,13 @@ async function attemptReading(
   services: Pick<Services, "db" | "clock" | "timeZone">,
   upload: Upload,
   options: ReadingOptions,
-): Promise<{ reading: Reading; refusal: Refusal | null }> {
+): Promise<{ reading: ShipmentSheetReading; refusal: Refusal | null }> {
   try {
-    const reading = await readUpload(services, upload, options);
+    const reading = await readShipmentUpload(services, upload, options);
     return { reading, refusal: readingRefusal(reading) };
   } catch (error) {
     if (!(error instanceof Refused) || error.refusal.kind === "too_large") throw error;
-    return { reading: unread("csv"), refusal: error.refusal };
+    return { reading: emptyShipmentReading("csv"), refusal: error.refusal };
   }
 }
 

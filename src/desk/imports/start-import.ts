@@ -30,13 +30,19 @@ export async function startImport(
 ): Promise<StartedImport> {
   refuseIf(permissionRefusal(actor, "contribute"));
   const prepare = isTrackingUpload(upload) ? prepareTracking : prepareSheet;
-  const { refusal, counts, findings, keep, steps } = await prepare(services, actor, upload);
+  const {
+    refusal,
+    counts,
+    findings,
+    rememberOnStart: keep,
+    runChunks: steps,
+  } = await prepare(services, actor, upload);
   const sha256 = sha256Hex(upload.bytes);
 
   return services.db.transaction().execute(async (tx) => {
     await takeLock(tx, "workspace");
     const at = await services.clock.now(tx);
-    const first = await justStarted(tx, counts, at);
+    const first = await findDuplicateImport(tx, counts, at);
     if (first) return { summary: first, steps: steps(first), isRepeat: true };
 
     const summary: Import = {
@@ -64,7 +70,7 @@ export async function startImport(
 const doubleClickMsMax = minuteMs;
 
 /** Returns the last import if it was of this same file, and nobody has edited a shipment since. */
-async function justStarted(
+async function findDuplicateImport(
   tx: Transaction,
   { fingerprint, feed }: PreparedImport["counts"],
   now: Instant,

@@ -79,8 +79,8 @@ export async function prepareTracking(
       fingerprint: message.sha256,
     },
     findings,
-    keep: (tx) => keepMessage(tx, message, upload.bytes),
-    async *steps(summary) {
+    rememberOnStart: (tx) => keepMessage(tx, message, upload.bytes),
+    async *runChunks(summary) {
       if (!reading) return;
       for await (const intake of takeMessage(services, message, reading, summary.id)) {
         const { shipments, attached, waiting, repeats, ...cases } = intake;

@@ -38,9 +38,9 @@ import { commentBy, enteredBy } from "../entered-evidence.ts";
 import type { CaseServices } from "../services.ts";
 import {
   type Loader,
-  lockingIn,
+  lockingLoader,
   planEdits,
-  readingFrom,
+  readOnlyLoader,
   type ShipmentEdit,
 } from "../shipments/edit-shipments.ts";
 import { caseTallyOf, type Effect, effectsOf, listsOf } from "../shipments/effects.ts";
@@ -73,7 +73,7 @@ export async function previewUndo(services: CaseServices, actor: Actor, id: stri
 
   const plans: Plan[] = [];
   for (const part of await partsOf(services.db, done)) {
-    plans.push(await planFor(context, part, readingFrom(services.db), () => []));
+    plans.push(await planFor(context, part, readOnlyLoader(services.db), () => []));
   }
   return reportOn(plans, context.now);
 }
@@ -129,7 +129,7 @@ async function undoPart(
 ): Promise<Plan> {
   await takeLock(tx, "intake");
   const context = await readContext(services, tx);
-  const plan = await planFor(context, part, lockingIn(tx), evidence);
+  const plan = await planFor(context, part, lockingLoader(tx), evidence);
   await moveEvents(tx, plan.filings);
   await part.forget(tx, plan.withdrawn);
   await noteKept(tx, part.importId, plan.kept);
@@ -262,7 +262,7 @@ async function planFor(
   const planned = await planEdits(context, edits, withdrawn, load);
   const drafts = planned.drafts.map((draft) => withCaseReopened(draft, importId, context.now));
   const effects = effectsOf(drafts, context.now);
-  return { drafts, filings: planned.filings, withdrawn, kept, effects };
+  return { drafts, filings: planned.eventPlacements, withdrawn, kept, effects };
 }
 
 /** A case that the import closed comes back as itself, with its quotes and its owner. */

@@ -4,7 +4,7 @@ import { readShipments } from "../../feeds/shipments/read.ts";
 import { type ShipmentField, shipmentSheet } from "../../feeds/shipments/sheet.ts";
 import { fieldsOf, type SheetKind } from "../../feeds/spreadsheet/kind.ts";
 import type { ReadingOptions } from "../../feeds/spreadsheet/options.ts";
-import type { Outline } from "../../feeds/spreadsheet/outline.ts";
+import type { SheetSummary } from "../../feeds/spreadsheet/outline.ts";
 import { parseReadingOptions } from "../../feeds/spreadsheet/parse-options.ts";
 import type { Transaction } from "../../store/database.ts";
 import { readWorkspace } from "../../store/desk/workspace.ts";
@@ -30,9 +30,9 @@ export interface PreparedImport {
   /** `rememberedBefore` is what an undo puts back. */
   findings: Findings & { rememberedBefore?: object };
   /** Saves what must outlast the import, in the transaction that starts it. */
-  keep(tx: Transaction): Promise<unknown>;
+  rememberOnStart(tx: Transaction): Promise<unknown>;
   /** Does the work, and yields how the import stands after each transaction. */
-  steps(summary: Import): AsyncIterable<Import>;
+  runChunks(summary: Import): AsyncIterable<Import>;
 }
 
 export function sheetOptionsOf({ form: { feed: _, ...form } }: Upload): ReadingOptions {
@@ -40,7 +40,7 @@ export function sheetOptionsOf({ form: { feed: _, ...form } }: Upload): ReadingO
 }
 
 /** Reads a file as this workspace would: in its currency and zone, with what it remembers. */
-export async function readUpload(
+export async function readShipmentUpload(
   { db, clock, timeZone }: Pick<Services, "db" | "clock" | "timeZone">,
   { bytes, fileName }: Upload,
   options: ReadingOptions,
@@ -58,13 +58,16 @@ export async function readUpload(
 
 export type Findings = ReturnType<typeof findingsOf<ShipmentField>>;
 
-export function findingsOf<Field extends string>(reading: Outline<Field>) {
+export function findingsOf<Field extends string>(reading: SheetSummary<Field>) {
   const { sheet, columns, mapping, mappingSource, missingFields, questions } = reading;
   const { rejected, warnings } = reading;
   return { sheet, columns, mapping, mappingSource, missingFields, questions, rejected, warnings };
 }
 
-export function fieldListOf<Field extends string>(kind: SheetKind<Field>, { mapping }: Outline) {
+export function fieldListOf<Field extends string>(
+  kind: SheetKind<Field>,
+  { mapping }: SheetSummary,
+) {
   const { fields, required } = kind.variantFor?.(mapping) ?? kind;
   return fieldsOf(kind)
     .filter((name) => name in fields)

@@ -9,7 +9,7 @@ import { proposalsOn } from "../../store/desk/cases.ts";
 import { addToOutbox } from "../../store/outbox/messages.ts";
 import { unwarnedQuotes } from "../../store/outbox/subjects.ts";
 import { readShipmentContext, type TransactionContext } from "../context.ts";
-import { tryRecord } from "../health/set-aside.ts";
+import { runUnlessBackingOff } from "../health/set-aside.ts";
 import type { CaseServices } from "../services.ts";
 import { currentSituation } from "../situation.ts";
 import { channelsOf, newMessageId, peopleFor } from "./settings.ts";
@@ -63,11 +63,18 @@ export async function warnOfExpiries(services: CaseServices): Promise<void> {
   const quotes = await unwarnedQuotes(db, now, by);
 
   for (const [caseId, unwarned] of groupBy(quotes, (quote) => quote.caseId)) {
-    await tryRecord(services, { job: "check on expiring quotes", record: caseId }, async () => {
-      const context = await readShipmentContext(services, { kind: "case", id: caseId });
-      const situation = await currentSituation(context, caseId);
-      const optionIds = unwarned.map(({ optionId }) => optionId);
-      await announce(context, expiryNotices(situation, await proposalsOn(db, [caseId]), optionIds));
-    });
+    await runUnlessBackingOff(
+      services,
+      { job: "check on expiring quotes", record: caseId },
+      async () => {
+        const context = await readShipmentContext(services, { kind: "case", id: caseId });
+        const situation = await currentSituation(context, caseId);
+        const optionIds = unwarned.map(({ optionId }) => optionId);
+        await announce(
+          context,
+          expiryNotices(situation, await proposalsOn(db, [caseId]), optionIds),
+        );
+      },
+    );
   }
 }

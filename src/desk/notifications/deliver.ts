@@ -15,7 +15,7 @@ import {
 } from "../../store/outbox/messages.ts";
 import { readShipmentContext } from "../context.ts";
 import { actionRefusal } from "../decisions/refusals.ts";
-import { tryRecord } from "../health/set-aside.ts";
+import { runUnlessBackingOff } from "../health/set-aside.ts";
 import type { CaseServices, Services } from "../services.ts";
 import { currentSituation } from "../situation.ts";
 import { peopleFor, publicUrlOf } from "./settings.ts";
@@ -37,7 +37,7 @@ export async function deliverDue(
 
     // A message that cannot be worded stays claimed, and is due again when its lease ends.
     let failure: DeliveryError | null = null;
-    await tryRecord(
+    await runUnlessBackingOff(
       services,
       { job: "delivery of notifications", record: claimed.id },
       async () => {

@@ -22,7 +22,7 @@ import { addKeys } from "../../store/tracking/keys.ts";
 import { readContext, type TransactionContext } from "../context.ts";
 import { commentBy, editBy, enteredBy, sourceOf } from "../entered-evidence.ts";
 import type { CaseServices } from "../services.ts";
-import { commitEdits, keysTo } from "./edit-shipments.ts";
+import { commitEdits, trackingKeysFor } from "./edit-shipments.ts";
 
 /** Adds a shipment that is in no feed. */
 export function addShipment(
@@ -38,7 +38,7 @@ export function addShipment(
     }
     const dates = update.lines.flatMap((line) => [line.promisedBy, line.deliveredAt ?? undefined]);
     refuseIf(dateRefusal(dates));
-    await addKeys(context.db, keysTo(update.reference, identifiersOf(update)));
+    await addKeys(context.db, trackingKeysFor(update.reference, identifiersOf(update)));
 
     const known = { shipment: record.shipment, log, carried: new Set<string>(), wasLeftOut: false };
     const { news } = factsOfUpdate(update, known, { source: sourceOf(actor) });
@@ -61,7 +61,7 @@ export function correctShipment(
   return byHand(services, actor, reference, async (context, record, log) => {
     const shipment = existing(record);
     refuseIf(correctionRefusal(shipment, correction));
-    await addKeys(context.db, keysTo(reference, correction.addIdentifiers ?? []));
+    await addKeys(context.db, trackingKeysFor(reference, correction.addIdentifiers ?? []));
     return { facts: factsOfCorrection({ shipment, log }, correction, context.now), reason };
   });
 }

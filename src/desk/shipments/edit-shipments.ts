@@ -41,31 +41,36 @@ export interface ShipmentEdit {
   hasNewLeg?: boolean;
 }
 
-export interface Revised {
+export interface EditPlan {
   /** One for each edit, in order, and then one for each other shipment that an event moved on or off. */
   drafts: PendingChanges[];
   /** Where the given events belong, and any others that have to move. */
-  filings: EventPlacement[];
+  eventPlacements: EventPlacement[];
 }
 
 export type Loader = (references: string[]) => Promise<Map<string, ShipmentRecord>>;
 
-/** Revises locked shipments, moves the events that they draw or lose, and commits it all. */
+/** Saves edits to locked shipments, and re-matches the tracking events whose identifiers changed. */
 export async function commitEdits(
   context: TransactionContext<Transaction>,
   actorId: string,
   edits: ShipmentEdit[],
 ) {
-  const { drafts, filings } = await planEdits(context, edits, [], lockingIn(context.db));
+  const { drafts, eventPlacements: filings } = await planEdits(
+    context,
+    edits,
+    [],
+    lockingLoader(context.db),
+  );
   await moveEvents(context.db, filings);
   return { drafts, filings, records: await commitAll(context, actorId, drafts) };
 }
 
-export function lockingIn(tx: Transaction): Loader {
+export function lockingLoader(tx: Transaction): Loader {
   return (references) => lockShipments(tx, references);
 }
 
-export function readingFrom(db: Database): Loader {
+export function readOnlyLoader(db: Database): Loader {
   return (references) => readShipmentRecords(db, references);
 }
 
@@ -78,9 +83,9 @@ export async function planEdits(
   edits: ShipmentEdit[],
   given: EventPlacement[],
   load: Loader,
-): Promise<Revised> {
+): Promise<EditPlan> {
   const filings = new Map(given.map((filing) => [filing.event.id, filing]));
-  const all = await startOn(context.db, edits);
+  const all = await loadPendingEdits(context.db, edits);
   let due = all;
 
   for (let round = 0; due.length > 0; round += 1) {
@@ -95,10 +100,10 @@ export async function planEdits(
     const importId = edits[0]?.importId;
     const type = edits[0]?.type === "shipment.undone" ? "shipment.undone" : "shipment.tracked";
     const knockOns = records.map((record): ShipmentEdit => ({ record, type, importId }));
-    all.push(...(await startOn(context.db, knockOns)));
+    all.push(...(await loadPendingEdits(context.db, knockOns)));
     due = all.filter((pending) => touched.has(referenceOf(pending)));
   }
-  return { drafts: all.map(draftOf), filings: [...filings.values()] };
+  return { drafts: all.map(draftOf), eventPlacements: [...filings.values()] };
 }
 
 /** Plans the edits without moving any event, so no other shipment is read. */
@@ -106,7 +111,7 @@ export async function planEachAlone(
   context: TransactionContext,
   edits: ShipmentEdit[],
 ): Promise<PendingChanges[]> {
-  const all = await startOn(context.db, edits);
+  const all = await loadPendingEdits(context.db, edits);
   await revise(context, all, new Map());
   return all.map(draftOf);
 }
@@ -125,7 +130,7 @@ interface PendingEdit extends ShipmentEdit {
 const referenceOf = ({ record }: ShipmentEdit) => record.shipment.reference;
 const referencesIn = ({ targets }: EventPlacement) => targets.map(({ reference }) => reference);
 
-async function startOn(db: Database, edits: ShipmentEdit[]): Promise<PendingEdit[]> {
+async function loadPendingEdits(db: Database, edits: ShipmentEdit[]): Promise<PendingEdit[]> {
   const unread = edits.filter(({ log }) => !log).map(referenceOf);
   const logs = await readFactLogs(db, unread);
   const isStored = ({ record, type }: ShipmentEdit) =>
@@ -241,6 +246,6 @@ export function identifiersOfRecord({ shipment, bookings }: ShipmentRecord): Ide
 }
 
 /** The keys by which events find a shipment, which are added under the `intake` lock. */
-export function keysTo(reference: string, identifiers: Identifier[]): Key[] {
+export function trackingKeysFor(reference: string, identifiers: Identifier[]): Key[] {
   return keysOf(identifiers).map((key) => ({ key, reference }));
 }

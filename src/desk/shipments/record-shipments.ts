@@ -17,10 +17,10 @@ import { readContext, type TransactionContext } from "../context.ts";
 import type { CaseServices } from "../services.ts";
 import {
   commitEdits,
-  keysTo,
   planEdits,
-  readingFrom,
+  readOnlyLoader,
   type ShipmentEdit,
+  trackingKeysFor,
 } from "./edit-shipments.ts";
 import { type Effect, effectsOf } from "./effects.ts";
 
@@ -37,8 +37,8 @@ function apiFeedOf(actor: Actor): Source {
 }
 
 /**
- * Takes in what a feed says of these shipments, in one transaction, and their cases follow. The
- * effects are theirs, in order, and then those on any shipment that gained or lost an event by it.
+ * Records a feed's shipments and updates their cases, in one transaction. The result has one effect
+ * per shipment, in order, then one for each other shipment that gained or lost a tracking event.
  */
 export async function recordShipments(
   services: CaseServices,
@@ -48,7 +48,9 @@ export async function recordShipments(
 ): Promise<Effect[]> {
   refuseIf(permissionRefusal(actor, "contribute"));
   return retryingDeadlocks(services.db, async (tx) => {
-    const keys = updates.flatMap((update) => keysTo(update.reference, identifiersOf(update)));
+    const keys = updates.flatMap((update) =>
+      trackingKeysFor(update.reference, identifiersOf(update)),
+    );
     const newKeys = await unknownKeys(tx, keys);
     // The intake lock is always taken before the shipments' locks, which prevents deadlocks.
     if (newKeys.length > 0) await takeLock(tx, "intake");
@@ -74,7 +76,7 @@ export async function previewShipments(
   const known = await readShipmentRecords(services.db, referencesOf(updates));
   const context = await readContext(services, services.db);
   const { edits } = await editsFor(context, updates, known, { actor, intake });
-  const { drafts } = await planEdits(context, edits, [], readingFrom(services.db));
+  const { drafts } = await planEdits(context, edits, [], readOnlyLoader(services.db));
   return effectsOf(drafts, context.now);
 }
 

@@ -1,7 +1,7 @@
 import { systemActorId } from "../../domain/roles.ts";
 import { lockShipments } from "../../store/desk/shipment-records.ts";
 import { referencesToReview, scheduleReviews } from "../../store/desk/shipments.ts";
-import { boundsOfNow } from "../bookings/measured-time.ts";
+import { clockBounds } from "../bookings/measured-time.ts";
 import { commitAll } from "../commit.ts";
 import { readContext } from "../context.ts";
 import { workBatch } from "../health/set-aside.ts";
@@ -21,7 +21,7 @@ export async function reviewPassedPromises(services: CaseServices): Promise<numb
     limit: batchSize,
     async find(limit) {
       // A clock that has jumped ahead makes nothing overdue, which would void its cards.
-      const { earliest } = boundsOfNow(services.clock, await services.clock.now(services.db));
+      const { earliest } = clockBounds(services.clock, await services.clock.now(services.db));
       return referencesToReview(services.db, earliest, limit);
     },
     recordOf: (reference) => reference,

@@ -17,7 +17,7 @@ import { findMessage, recordReading } from "../../store/tracking/messages.ts";
 import { readContext, type TransactionContext } from "../context.ts";
 import { commentBy, editBy, enteredBy } from "../entered-evidence.ts";
 import type { CaseServices, Services } from "../services.ts";
-import { commitEdits, keysTo, type ShipmentEdit } from "../shipments/edit-shipments.ts";
+import { commitEdits, type ShipmentEdit, trackingKeysFor } from "../shipments/edit-shipments.ts";
 
 /** Entries are added to this stream under the `intake` lock. */
 const inboxStream = "inbox";
@@ -65,7 +65,7 @@ export function assignEvents(
     const named = remember ? events.flatMap(({ references }) => references) : [];
     await addKeys(
       tx,
-      distinct.flatMap(({ reference }) => keysTo(reference, named)),
+      distinct.flatMap(({ reference }) => trackingKeysFor(reference, named)),
     );
     const { filings: followers } = await commitEdits(context, actor.id, edits);
     await journal(context, actor, "inbox.assigned", { eventIds, targets: distinct, remember });

@@ -11,7 +11,7 @@ import {
   recordReading,
 } from "../../store/tracking/messages.ts";
 import { twoAtATime } from "../concurrency.ts";
-import { tryRecord } from "../health/set-aside.ts";
+import { runUnlessBackingOff } from "../health/set-aside.ts";
 import type { CaseServices, Services } from "../services.ts";
 import { caseTallyOf } from "../shipments/effects.ts";
 import { channelNamed } from "./settings.ts";
@@ -52,7 +52,7 @@ export async function resumeMessages(
   for (const id of await claimAbandonedMessages(services.db, silenceMs)) {
     const kept = await findMessageWithBody(services.db, id);
     if (!kept) continue;
-    await tryRecord(services, { job: "check on tracking messages", record: id }, () =>
+    await runUnlessBackingOff(services, { job: "check on tracking messages", record: id }, () =>
       readAndTake(services, kept.record, kept.body),
     );
   }

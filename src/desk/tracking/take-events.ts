@@ -19,9 +19,9 @@ import { readContext } from "../context.ts";
 import type { CaseServices } from "../services.ts";
 import {
   type Loader,
-  lockingIn,
+  lockingLoader,
   planEdits,
-  readingFrom,
+  readOnlyLoader,
   type ShipmentEdit,
 } from "../shipments/edit-shipments.ts";
 import { type Effect, effectsOf } from "../shipments/effects.ts";
@@ -53,7 +53,7 @@ export async function takeEvents(
       services,
       tx,
       batch,
-      lockingIn(tx),
+      lockingLoader(tx),
     );
     await insertEvents(tx, fresh, batch.importId);
     await noteRepeats(tx, [...known], batch.importId);
@@ -71,7 +71,7 @@ export async function previewEvents(services: CaseServices, batch: Batch): Promi
     services,
     services.db,
     batch,
-    readingFrom(services.db),
+    readOnlyLoader(services.db),
   );
   return { ...tally, effects: effectsOf(drafts, context.now) };
 }
@@ -104,7 +104,7 @@ async function planFor<Db extends Database>(
   const edits = [...reached]
     .flatMap((reference) => records.get(reference) ?? [])
     .map((record): ShipmentEdit => ({ record, type: "shipment.tracked", importId }));
-  const { drafts, filings } = await planEdits(context, edits, matched, load);
+  const { drafts, eventPlacements: filings } = await planEdits(context, edits, matched, load);
 
   const isFresh = ({ event }: EventPlacement) => distinct.has(event.id) && !known.has(event.id);
   const fresh = filings.filter(isFresh);

@@ -8,8 +8,8 @@ import type { CaseServices } from "../services.ts";
 import {
   commitEdits,
   identifiersOfRecord,
-  keysTo,
   type ShipmentEdit,
+  trackingKeysFor,
 } from "../shipments/edit-shipments.ts";
 
 const batchSize = 200;
@@ -31,7 +31,7 @@ async function trackLegsOf(services: CaseServices, references: string[]): Promis
     await takeLock(tx, "intake");
     const records = [...(await lockShipments(tx, references)).values()];
     const keys = records.flatMap((record) =>
-      keysTo(record.shipment.reference, identifiersOfRecord(record)),
+      trackingKeysFor(record.shipment.reference, identifiersOfRecord(record)),
     );
     await addKeys(tx, keys);
     await markLegsTracked(tx, references);

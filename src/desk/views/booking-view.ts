@@ -15,7 +15,7 @@ import type { Shipment } from "../../domain/case/shipment.ts";
 import { baseMoney } from "../../domain/money.ts";
 import { type Actor, may } from "../../domain/roles.ts";
 import { attestRefusal } from "../bookings/attest.ts";
-import { clearRefusal } from "../bookings/clear.ts";
+import { clearRefusal } from "../bookings/clear-to-send.ts";
 import { answerRefusal, pendingOrder, takeRefusal } from "../bookings/manual.ts";
 import { remainingWaitMs } from "../bookings/measured-time.ts";
 import { downtimeAffecting, historyLossAffecting } from "../bookings/pre-send-check.ts";

@@ -20,14 +20,21 @@ export function nextOrdinal(bookings: Booking[]): number {
   return Math.max(0, ...bookings.map(({ ordinal }) => ordinal ?? 0)) + 1;
 }
 
-export function numbered(booking: Booking, ordinal: number, installationId: string): Booking {
+export function withPurchaseNumber(
+  booking: Booking,
+  ordinal: number,
+  installationId: string,
+): Booking {
   const { shipmentReference } = booking.action;
   const wireReference = purchaseReferenceOf(installationId, shipmentReference, ordinal);
   return { ...booking, ordinal, wireReference };
 }
 
 /** A refused purchase gives its number back, or a run of refusals could hide the purchase after them. */
-export function unnumbered<Stopped extends Order>(order: Stopped, installationId: string): Stopped {
+export function withoutPurchaseNumber<Stopped extends Order>(
+  order: Stopped,
+  installationId: string,
+): Stopped {
   if (order.ordinal === undefined) return order;
   const released = { ...order, wireReference: wireReferenceOf(installationId, order.digest) };
   delete released.ordinal;
@@ -110,7 +117,10 @@ export function markFound(booking: Booking, { records }: CarrierListing, now: In
 
 export function markAlreadyBooked(booking: Booking, installationId: string, now: Instant): Booking {
   const message = "A carrier already holds a booking for this shipment that was missing here.";
-  return unnumbered(markRefused(booking, conflict("already_booked", message), now), installationId);
+  return withoutPurchaseNumber(
+    markRefused(booking, conflict("already_booked", message), now),
+    installationId,
+  );
 }
 
 /**

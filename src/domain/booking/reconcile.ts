@@ -33,7 +33,10 @@ import { isWhollyWithinTolerance } from "./spend.ts";
 export function afterReply(booking: Booking, reply: Reply<Confirmation>, now: Instant): Booking {
   if (reply.kind === "done") {
     const observed: Observation = { basis: "reply", raw: reply.raw, observedAt: now };
-    return reconcile(learn(booking, [{ status: "booked", ...reply.effect }]), observed);
+    return reconcile(
+      mergeCarrierRecords(booking, [{ status: "booked", ...reply.effect }]),
+      observed,
+    );
   }
   if (reply.kind === "acknowledged" && booking.status === "not_booked") {
     return markMismatch(withHandle(booking, reply.handle), "late_arrival", now);
@@ -54,7 +57,7 @@ export function afterLookup(booking: Booking, lookup: Lookup<CarrierBooking>, no
     asked,
   );
   const observed: Observation = { basis: "lookup", raw: answer.raw, observedAt: now };
-  const reconciled = reconcile(learn(corrected, answer.records), observed);
+  const reconciled = reconcile(mergeCarrierRecords(corrected, answer.records), observed);
   if (liveRecords(reconciled).length > 0) return reconciled;
   if (disprovesBooking(reconciled, lookup)) return markMismatch(reconciled, "not_held", now);
   return afterNothingLive(reconciled, lookup, "not_booked", now);
@@ -67,7 +70,7 @@ function predatesDecline(booking: Booking, listed: CarrierBooking[], lookup: Loo
   return booking.status === "declined" && isLonePending && mayBeOld;
 }
 
-function learn(booking: Booking, listed: CarrierBooking[]): Booking {
+function mergeCarrierRecords(booking: Booking, listed: CarrierBooking[]): Booking {
   return { ...booking, carrierRecords: mergeRecords(booking.carrierRecords, listed) };
 }
 

@@ -5,7 +5,7 @@ import { type Booking, unsettledCancellation } from "./booking.ts";
 import { withCancellation } from "./cancellation.ts";
 import { markRefused } from "./dispatch.ts";
 import { changeStatus, isWithCarrier, type Order } from "./order.ts";
-import { unnumbered } from "./purchase.ts";
+import { withoutPurchaseNumber } from "./purchase.ts";
 
 // Two things can be taken back, because no carrier has heard of either from us: an order that
 // nobody has taken to place, and the record of a booking that was made outside.
@@ -49,7 +49,7 @@ export function withdrawn(booking: Booking, decided: Decision, installationId: s
   const cancellation = unsettledCancellation(booking);
   if (cancellation) return withCancellation(booking, markRefused(cancellation, refusal, at), at);
   if (booking.status === "authorized") {
-    return unnumbered(markRefused(booking, refusal, at), installationId);
+    return withoutPurchaseNumber(markRefused(booking, refusal, at), installationId);
   }
 
   return {

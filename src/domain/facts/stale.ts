@@ -20,7 +20,7 @@ export interface FileHistory {
   /** This very file was imported before. */
   isReplay?: boolean;
   /** Its feed's files take turns between two series, so they may be two sources'. */
-  takesTurns?: boolean;
+  alternatesFileSeries?: boolean;
 }
 
 /**
@@ -43,7 +43,7 @@ export function mayBeStale(
   const own = assertions.filter(({ by }) => by.source.id === sourceId);
   if (own.length === 0) return assertions.some((it) => it.by.source.kind === "feed" && saysIt(it));
   const inSeries = own.findLast(({ by }) => by.fileSeries === file.fileSeries);
-  return inSeries ? saysIt(inSeries) : file.takesTurns === true && own.some(saysIt);
+  return inSeries ? saysIt(inSeries) : file.alternatesFileSeries === true && own.some(saysIt);
 }
 
 /** An import that is undone and made again must not overrule a person who had corrected it. */

@@ -4,7 +4,7 @@ import { groupBy, sum } from "../../domain/lists.ts";
 import { formatMoney, isPastLimit } from "../../domain/money.ts";
 import { readReference, readText } from "../spreadsheet/cells.ts";
 import type { ReadingContext, ReadingOptions } from "../spreadsheet/options.ts";
-import type { Listing, RejectedRow } from "../spreadsheet/outline.ts";
+import type { RejectedRow, SheetItems } from "../spreadsheet/outline.ts";
 import type { Question } from "../spreadsheet/questions.ts";
 import { readSheet } from "../spreadsheet/read-sheet.ts";
 import type { RowCells, RowReading } from "../spreadsheet/row-cells.ts";
@@ -40,7 +40,7 @@ export async function readInvoices(
   bytes: Buffer,
   options: InvoiceOptions = {},
   context: ReadingContext = {},
-): Promise<Listing<InvoiceRows>> {
+): Promise<SheetItems<InvoiceRows>> {
   const { readings, ...outline } = await readWithTypes(bytes, options, context);
   const unknown = readings.find(({ value }) => value.unknownType);
   if (unknown?.value.unknownType) {

@@ -7,7 +7,7 @@ import type { StatedTime } from "../../domain/time.ts";
 import { readReference, readText, readYesOrNo } from "../spreadsheet/cells.ts";
 import { identifierFieldNames, identifiersIn, referencesOf } from "../spreadsheet/identifiers.ts";
 import type { ReadingContext, ReadingOptions } from "../spreadsheet/options.ts";
-import type { Listing, RejectedRow } from "../spreadsheet/outline.ts";
+import type { RejectedRow, SheetItems } from "../spreadsheet/outline.ts";
 import { readSheet } from "../spreadsheet/read-sheet.ts";
 import type { RowCells } from "../spreadsheet/row-cells.ts";
 import { Unreadable } from "../spreadsheet/workbook.ts";
@@ -39,7 +39,7 @@ export async function readQuotes(
   bytes: Buffer,
   options: ReadingOptions = {},
   context: ReadingContext = {},
-): Promise<Listing<QuoteRow>> {
+): Promise<SheetItems<QuoteRow>> {
   const { readings, ...outline } = await readSheet(bytes, {
     kind: quoteSheet,
     readRow,

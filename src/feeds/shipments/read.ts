@@ -7,9 +7,9 @@ import { referencesOf } from "../spreadsheet/identifiers.ts";
 import type { ReadingContext, ReadingOptions } from "../spreadsheet/options.ts";
 import {
   blankOutline,
-  type Outline,
   outlineRefusal,
   type RejectedRow,
+  type SheetSummary,
   summarise,
 } from "../spreadsheet/outline.ts";
 import { readSheet } from "../spreadsheet/read-sheet.ts";
@@ -20,7 +20,7 @@ import { isUpdateOnly } from "./refine-mapping.ts";
 import { type ShipmentField, shipmentSheet } from "./sheet.ts";
 
 /** What a sheet of shipments says. */
-export interface Reading extends Outline<ShipmentField> {
+export interface ShipmentSheetReading extends SheetSummary<ShipmentField> {
   shipments: ShipmentUpdate[];
   /** References that the file lists but that have a rejected row. */
   leftOut: string[];
@@ -41,7 +41,7 @@ export async function readShipments(
   bytes: Buffer,
   options: ReadingOptions = {},
   context: ShipmentContext = {},
-): Promise<Reading> {
+): Promise<ShipmentSheetReading> {
   const readRow = (cells: RowCells<ShipmentField>) => readShipmentRow(cells, context.today);
   const request = { kind: shipmentSheet, readRow, options, context };
   const { readings, ...outline } = await readSheet(bytes, request);
@@ -53,12 +53,12 @@ export async function readShipments(
   return { ...outline, ...gathered, warnings: [...outline.warnings, ...summarise(notes)] };
 }
 
-export function unread(format: Reading["format"]): Reading {
+export function emptyShipmentReading(format: ShipmentSheetReading["format"]): ShipmentSheetReading {
   return { ...blankOutline(format), shipments: [], leftOut: [] };
 }
 
 /** Why nothing of this reading can be imported, if that is so. */
-export function readingRefusal(reading: Reading): Refusal | null {
+export function readingRefusal(reading: ShipmentSheetReading): Refusal | null {
   return outlineRefusal(shipmentSheet, reading, reading.updates ?? reading.shipments);
 }
 
@@ -68,7 +68,11 @@ type Row = RowReading<ShipmentRow>;
 type Names = Map<string | undefined, string>;
 
 /** "o-5" is the "O-5" of the store, or else of an earlier row. */
-async function namesOf(rows: Row[], outline: Outline, context: ShipmentContext): Promise<Names> {
+async function namesOf(
+  rows: Row[],
+  outline: SheetSummary,
+  context: ShipmentContext,
+): Promise<Names> {
   const written = [...new Set(rows.flatMap(({ value }) => value.reference ?? []))];
   const stored = await context.storedNames?.(
     new Map(written.map((it) => [it, rawSpellingsOf(it, outline.numbersShownAs)])),

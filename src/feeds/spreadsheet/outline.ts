@@ -14,8 +14,8 @@ export interface RejectedRow {
   reason: string;
 }
 
-/** How a file was read, whatever it lists. While a field is missing or a question is open, no row is. */
-export interface Outline<Field extends string = string> {
+/** A sheet's format, columns and open questions. No row is read while a question is open. */
+export interface SheetSummary<Field extends string = string> {
   format: Workbook["format"];
   sheets: string[];
   sheet: string | null;
@@ -40,11 +40,14 @@ export interface Outline<Field extends string = string> {
 }
 
 /** What a sheet lists, with how it was read. */
-export interface Listing<Item> extends Outline {
+export interface SheetItems<Item> extends SheetSummary {
   items: Item[];
 }
 
-export function blankOutline(format: Outline["format"], ...questions: Question[]): Outline<never> {
+export function blankOutline(
+  format: SheetSummary["format"],
+  ...questions: Question[]
+): SheetSummary<never> {
   return {
     format,
     sheets: [],
@@ -67,7 +70,7 @@ export function blankOutline(format: Outline["format"], ...questions: Question[]
 /** Why nothing of a file can be imported, if that is so. `items` are what was read from it. */
 export function outlineRefusal(
   kind: SheetKind,
-  outline: Outline,
+  outline: SheetSummary,
   items: unknown[],
 ): Refusal | null {
   const { missingFields, questions, columns, rejected } = outline;

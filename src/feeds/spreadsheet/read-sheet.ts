@@ -13,7 +13,7 @@ import {
   suggestionWarnings,
 } from "./mapping.ts";
 import type { ReadingContext, ReadingOptions, Remembered } from "./options.ts";
-import { blankOutline, type Outline } from "./outline.ts";
+import { blankOutline, type SheetSummary } from "./outline.ts";
 import { encodingQuestion, type Question, sheetQuestion } from "./questions.ts";
 import { type MappedTable, readTable, type SheetRequest } from "./read-table.ts";
 import type { RowReading } from "./row-cells.ts";
@@ -30,7 +30,7 @@ interface Candidate extends MappedTable {
   newColumns: string[];
 }
 
-export interface SheetReading<Field extends string, Value> extends Outline<Field> {
+export interface SheetReading<Field extends string, Value> extends SheetSummary<Field> {
   /** There is a reading for each data row. Those with problems are not yet among the rejected. */
   readings: RowReading<Value>[];
 }

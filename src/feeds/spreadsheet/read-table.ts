@@ -7,7 +7,7 @@ import { dataRowsOf } from "./data-rows.ts";
 import type { SheetKind } from "./kind.ts";
 import type { Mapping } from "./mapping.ts";
 import type { ReadingContext, ReadingOptions, Remembered } from "./options.ts";
-import { type Outline, summarise } from "./outline.ts";
+import { type SheetSummary, summarise } from "./outline.ts";
 import { RowCells, type RowReading } from "./row-cells.ts";
 import type { Row, Table } from "./table.ts";
 import { quoted, type Workbook } from "./workbook.ts";
@@ -36,7 +36,9 @@ export async function readTable<Field extends string, Value>(
   { readRow, options, context }: SheetRequest<Field, Value>,
   workbook: Workbook,
   { kind, table, mapping, addedColumns, remembered }: MappedTable,
-): Promise<Pick<Outline, "rows" | "questions" | "warnings"> & { readings: RowReading<Value>[] }> {
+): Promise<
+  Pick<SheetSummary, "rows" | "questions" | "warnings"> & { readings: RowReading<Value>[] }
+> {
   const columns = locateColumns(kind, table, mapping);
   const addedFields = addedColumns.map((name) => {
     const field = `added ${name}`;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { attest, attestedOutcomes } from "../../desk/bookings/attest.ts";
-import { clearToSend } from "../../desk/bookings/clear.ts";
+import { clearToSend } from "../../desk/bookings/clear-to-send.ts";
 import { correctBooking, withdrawBooking } from "../../desk/bookings/correct.ts";
 import { recordAnswer, takeOrder } from "../../desk/bookings/manual.ts";
 import { recordOutside } from "../../desk/bookings/record-outside.ts";

@@ -6,7 +6,7 @@ import { previewUndo, undoImport } from "../../desk/imports/undo-import.ts";
 import { recentImports, viewImport } from "../../desk/imports/view-imports.ts";
 import type { Services } from "../../desk/services.ts";
 import { endShipments } from "../../desk/shipments/end-shipments.ts";
-import { keepTurnUntil } from "../capacity.ts";
+import { holdUploadSlotUntil } from "../capacity.ts";
 import type { Routes } from "../routes.ts";
 import { byId, pageOf } from "../schemas/common.ts";
 import {
@@ -46,7 +46,7 @@ export const importRoutes =
       },
       async (request, reply) => {
         const id = await importer.start(request.actor, await receiveUpload(request));
-        keepTurnUntil(request, importer.ended(id));
+        holdUploadSlotUntil(request, importer.ended(id));
         return reply.code(202).send({ id });
       },
     );

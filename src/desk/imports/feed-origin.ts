@@ -3,7 +3,7 @@ import type { Source } from "../../domain/case/shipment.ts";
 import { groupBy, withoutBlanks } from "../../domain/lists.ts";
 import { invalid, refuseIf } from "../../domain/refusal.ts";
 import { isStorable } from "../../domain/text.ts";
-import type { Reading } from "../../feeds/shipments/read.ts";
+import type { ShipmentSheetReading } from "../../feeds/shipments/read.ts";
 import { areAlike, headerKey } from "../../feeds/spreadsheet/headers.ts";
 import type { Database } from "../../store/database.ts";
 import { overlapWith } from "../../store/desk/shipments.ts";
@@ -18,7 +18,11 @@ import type { Upload } from "./upload.ts";
 const feedNameLengthMax = 60;
 
 /** Finds the feed that a sheet comes from, and what that feed has sent before. */
-export async function sheetIntake(db: Database, upload: Upload, reading: Reading) {
+export async function resolveFeedOrigin(
+  db: Database,
+  upload: Upload,
+  reading: ShipmentSheetReading,
+) {
   const feed = await feedOf(db, upload, reading);
   // The hash is of the rows as read, so saving a file again keeps it, and a new mapping changes it.
   const fingerprint = sha256Hex(JSON.stringify(reading.updates ?? reading.shipments));
@@ -28,7 +32,7 @@ export async function sheetIntake(db: Database, upload: Upload, reading: Reading
     source,
     listsStockCover: Boolean(reading.mapping.stockCover),
     fileSeries: `${feed.fileSeries} ${feed.layout.slice(0, 8)}`,
-    takesTurns: await takesTurns(db, feed, previous?.feed),
+    alternatesFileSeries: await alternatesFileSeries(db, feed, previous?.feed),
     isReplay: await wasImported(db, feed.id, fingerprint),
     previousImportId: previous?.fingerprint ? previous.id : undefined,
   };
@@ -37,7 +41,11 @@ export async function sheetIntake(db: Database, upload: Upload, reading: Reading
 }
 
 /** Whether the feed alternates between this series of files and another. */
-async function takesTurns(db: Database, feed: Feed, previous: Feed | undefined): Promise<boolean> {
+async function alternatesFileSeries(
+  db: Database,
+  feed: Feed,
+  previous: Feed | undefined,
+): Promise<boolean> {
   const isSameSeries = (other: Feed) =>
     other.id === feed.id && other.layout === feed.layout && other.fileSeries === feed.fileSeries;
   if (!previous || isSameSeries(previous)) return false;
@@ -50,7 +58,7 @@ const oldFileWarning =
   "To go back to it, undo the newer imports.";
 
 /** The feed that is named, else the one that this sheet carries on, else a new one. */
-async function feedOf(db: Database, upload: Upload, reading: Reading): Promise<Feed> {
+async function feedOf(db: Database, upload: Upload, reading: ShipmentSheetReading): Promise<Feed> {
   const layout = reading.layout ?? "";
   const headers = reading.columns.map(headerKey).filter(Boolean).sort();
   const fileSeries = fileSeriesOf(upload.fileName);
@@ -87,7 +95,7 @@ async function feedCarriedOn(
   db: Database,
   feeds: Feed[],
   sheet: Omit<Feed, "id" | "name">,
-  { shipments, leftOut, sheets }: Reading,
+  { shipments, leftOut, sheets }: ShipmentSheetReading,
 ): Promise<Feed | undefined> {
   const references = [...shipments.map(({ reference }) => reference), ...leftOut];
   const isSameColumns = (feed: Feed) => feed.layout === sheet.layout;

@@ -1,7 +1,11 @@
 import type { Refusal } from "../../domain/refusal.ts";
 import type { SheetKind } from "../../feeds/spreadsheet/kind.ts";
 import type { ReadingContext, ReadingOptions } from "../../feeds/spreadsheet/options.ts";
-import { type Listing, outlineRefusal, type RejectedRow } from "../../feeds/spreadsheet/outline.ts";
+import {
+  outlineRefusal,
+  type RejectedRow,
+  type SheetItems,
+} from "../../feeds/spreadsheet/outline.ts";
 import { parseReadingOptions } from "../../feeds/spreadsheet/parse-options.ts";
 import { readWorkspace } from "../../store/desk/workspace.ts";
 import { rememberLayout } from "../../store/imports.ts";
@@ -13,7 +17,7 @@ type Reader<Item> = (
   bytes: Buffer,
   options: ReadingOptions,
   context: ReadingContext,
-) => Promise<Listing<Item>>;
+) => Promise<SheetItems<Item>>;
 
 export type OpenSheet<Item> = Awaited<ReturnType<typeof openSheet<Item>>>;
 

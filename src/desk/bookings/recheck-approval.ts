@@ -5,18 +5,18 @@ import { findActor } from "../../store/access/users.ts";
 import type { LockedShipment } from "../context.ts";
 import { actionRefusal, approvalRefusal } from "../decisions/refusals.ts";
 import { situationWithout } from "../situation.ts";
-import { boundsOfNow } from "./measured-time.ts";
+import { clockBounds } from "./measured-time.ts";
 
 /**
  * Whether the approval still holds. It is the approval's own check, made again under the
  * shipment's lock as if this order were not there yet, and with the approver's rights as they are now.
  * A clock that was stepped back revives no quote.
  */
-export async function lastCheck(
+export async function recheckApproval(
   order: Booking | Cancellation,
   booking: Booking,
   current: LockedShipment,
-  now = boundsOfNow(current.services.clock, current.now).latest,
+  now = clockBounds(current.services.clock, current.now).latest,
 ): Promise<Refusal | null> {
   const locked = { ...current, now };
   const { action, authorization } = order;
@@ -41,6 +41,6 @@ export async function failsOnlyByClock(
   booking: Booking,
   locked: LockedShipment,
 ): Promise<boolean> {
-  const { aheadMs, earliest } = boundsOfNow(locked.services.clock, locked.now);
-  return aheadMs > 0 && (await lastCheck(order, booking, locked, earliest)) === null;
+  const { aheadMs, earliest } = clockBounds(locked.services.clock, locked.now);
+  return aheadMs > 0 && (await recheckApproval(order, booking, locked, earliest)) === null;
 }
