@@ -1,11 +1,7 @@
 import type { Agent } from "../agent/agent.ts";
 import { advanceBooking } from "../desk/bookings/advance.ts";
-import {
-  BookingWorker,
-  leaseDue,
-  replanIfClockWentBack,
-  replanUnsettled,
-} from "../desk/bookings/worker.ts";
+import { replanIfClockWentBack, replanUnsettled } from "../desk/bookings/replan.ts";
+import { BookingWorker, leaseDue } from "../desk/bookings/worker.ts";
 import { coalesceRuns } from "../desk/concurrency.ts";
 import { checkAgainstCheckpoint } from "../desk/evidence/check-checkpoint.ts";
 import { sealJournal } from "../desk/evidence/seal.ts";

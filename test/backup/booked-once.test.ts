@@ -4,7 +4,7 @@ import { afterAll, afterEach, beforeEach, describe, expect, onTestFinished, test
 import { advanceBooking, callCarrier, recordResponse } from "../../src/desk/bookings/advance.ts";
 import { claimStep } from "../../src/desk/bookings/claim-step.ts";
 import { planPreSendCheck, runPreSendCheck } from "../../src/desk/bookings/pre-send-check.ts";
-import { replanIfClockWentBack, replanUnsettled } from "../../src/desk/bookings/worker.ts";
+import { replanIfClockWentBack, replanUnsettled } from "../../src/desk/bookings/replan.ts";
 import { bookingIn, readContext, readShipmentContext } from "../../src/desk/context.ts";
 import { declareGap } from "../../src/desk/evidence/gap.ts";
 import { noticeCopiedFolder } from "../../src/desk/evidence/lost-history.ts";

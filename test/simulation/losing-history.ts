@@ -1,11 +1,8 @@
 import { attest } from "../../src/desk/bookings/attest.ts";
 import { clearToSend } from "../../src/desk/bookings/clear-to-send.ts";
 import { recordOutside } from "../../src/desk/bookings/record-outside.ts";
-import {
-  replanIfClockWentBack,
-  replanUnsettled,
-  workUntilIdle,
-} from "../../src/desk/bookings/worker.ts";
+import { replanIfClockWentBack, replanUnsettled } from "../../src/desk/bookings/replan.ts";
+import { workUntilIdle } from "../../src/desk/bookings/worker.ts";
 import { addOption } from "../../src/desk/cases/add-option.ts";
 import { decide } from "../../src/desk/decisions/decide.ts";
 import { propose } from "../../src/desk/decisions/propose.ts";

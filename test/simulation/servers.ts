@@ -4,7 +4,7 @@ import {
   recordResponse,
 } from "../../src/desk/bookings/advance.ts";
 import { type CarrierCall, claimStep } from "../../src/desk/bookings/claim-step.ts";
-import { replanUnsettled } from "../../src/desk/bookings/worker.ts";
+import { replanUnsettled } from "../../src/desk/bookings/replan.ts";
 import { isUnsettled } from "../../src/domain/booking/booking.ts";
 import { Refused } from "../../src/domain/refusal.ts";
 import { minuteMs, secondMs } from "../../src/domain/time.ts";

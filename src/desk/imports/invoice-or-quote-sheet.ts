@@ -10,7 +10,7 @@ import { parseReadingOptions } from "../../feeds/spreadsheet/parse-options.ts";
 import { readWorkspace } from "../../store/desk/workspace.ts";
 import { rememberLayout } from "../../store/imports.ts";
 import type { Services } from "../services.ts";
-import { recallFor, worthRemembering } from "./remembered.ts";
+import { recallFor, settingsToRemember } from "./remembered.ts";
 import { fieldListOf, findingsOf, type Upload } from "./upload.ts";
 
 type Reader<Item> = (
@@ -45,7 +45,7 @@ export async function openSheet<Item>(
     refusal,
     async remember(): Promise<void> {
       if (!layout) return;
-      const remembered = worthRemembering(kind, listing, options, upload.fileName);
+      const remembered = settingsToRemember(kind, listing, options, upload.fileName);
       await services.db
         .transaction()
         .execute((tx) => rememberLayout(tx, prefix + layout, remembered));

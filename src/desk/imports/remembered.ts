@@ -35,7 +35,7 @@ function withColumns(remembered: Remembered) {
   return { ...remembered, columns: remembered.columns ?? [...new Set(mapped)] };
 }
 
-export function worthRemembering(
+export function settingsToRemember(
   kind: SheetKind,
   { remembered, columns, ...reading }: SheetSummary,
   options: ReadingOptions,

@@ -14,7 +14,7 @@ import type { CaseServices, Services } from "../services.ts";
 import { tallyOf } from "../shipments/effects.ts";
 import { recordShipments } from "../shipments/record-shipments.ts";
 import { resolveFeedOrigin } from "./feed-origin.ts";
-import { worthRemembering } from "./remembered.ts";
+import { settingsToRemember } from "./remembered.ts";
 import {
   findingsOf,
   type PreparedImport,
@@ -48,7 +48,7 @@ export async function prepareSheet(
       await rememberLayout(
         tx,
         layout,
-        worthRemembering(shipmentSheet, reading, options, upload.fileName),
+        settingsToRemember(shipmentSheet, reading, options, upload.fileName),
       );
     },
     async *runChunks(summary) {

@@ -8,7 +8,7 @@ import { type Downtime, forgetDowntime } from "../../store/desk/downtime.ts";
 import { readWorkspace, setSendingPaused } from "../../store/desk/workspace.ts";
 import { appendToJournal, readStream } from "../../store/journal.ts";
 import { takeLock } from "../../store/locks.ts";
-import { replanUnsettled } from "../bookings/worker.ts";
+import { replanUnsettled } from "../bookings/replan.ts";
 import { readContext } from "../context.ts";
 import type { CaseServices, Services } from "../services.ts";
 

@@ -188,7 +188,7 @@ const updateFields = [
 ];
 
 /** A forwarder's status sheet, which gives news of shipments that are known already. */
-export const updateSheet: SheetKind = {
+const updateSheet: SheetKind = {
   noun: "update",
   fields: Object.fromEntries(updateFields.map((field) => [field, fields[field]])),
   required: [],

@@ -20,7 +20,7 @@ export interface DateStyle {
 }
 
 /** The style of a column about which nothing is known. */
-export const plainStyle: DateStyle = { order: null, countsFrom1904: false, zone: null };
+const plainStyle: DateStyle = { order: null, countsFrom1904: false, zone: null };
 
 const clockPattern =
   /(?:T|,? (?:at )?)(\d{1,2})(?:[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)?|(?= ?[ap]\.?m))(?: ?([ap])\.?m\.?)? ?([A-Z]{0,5} ?(?:[+-][\d:]+)?)$/i;
