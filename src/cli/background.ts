@@ -1,3 +1,5 @@
+import { deliverNextMail } from "../desk/mail/deliver.ts";
+import { readInbox } from "../desk/mail/read-inbox.ts";
 import type { Agent } from "../agent/agent.ts";
 import { advanceBooking } from "../desk/bookings/advance.ts";
 import { replanIfClockWentBack, replanUnsettled } from "../desk/bookings/replan.ts";
@@ -113,6 +115,8 @@ function deskJobs(services: Services): Job[] {
   return [
     job("review of promises", dueTimes.passedPromise, inBatches(reviewPassedPromises)),
     job("refresh of the queue", dueTimes.staleListing, inBatches(refreshQueue)),
+    job("delivery of mail", dueTimes.outgoingMail, inBatches(deliverNextMail)),
+    ...inboxJobs(services),
     job("check on new legs", dueTimes.untrackedLeg, () => trackNewLegs(services)),
     job("matching of invoices", dueTimes.newReference, () => matchWaitingInvoices(services)),
     job("check on imports", dueTimes.silentImport(minuteMs), () => giveUpSilentImports(services)),
@@ -126,6 +130,12 @@ function deskJobs(services: Services): Job[] {
     })),
     { name: "pruning of idempotency keys", restMs: hourMs, run: () => pruneKeys(services.db) },
   ];
+}
+
+function inboxJobs(services: Services): Job[] {
+  const inbox = services.mailbox?.inbox;
+  if (!inbox) return [];
+  return [{ name: "fetching of replies", restMs: inbox.pollMs, run: (stop) => readInbox(services, stop) }];
 }
 
 function agentJobs(services: Services, agent: Agent): Job[] {

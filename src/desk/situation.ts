@@ -1,7 +1,9 @@
+import { nextOrdinal } from "../domain/booking/purchase.ts";
+import { purchaseReferenceOf } from "../domain/decision/action.ts";
 import { type Booking, recoveriesBy } from "../domain/booking/booking.ts";
 import { type Case, reviewCase } from "../domain/case/case.ts";
 import type { ReliedOn } from "../domain/case/shipment-record.ts";
-import { commitmentsOf, type Situation } from "../domain/decision/situation.ts";
+import { type Commitments, commitmentsOf, type Situation } from "../domain/decision/situation.ts";
 import { rulesVersion } from "../domain/decision/version.ts";
 import { found } from "../domain/refusal.ts";
 import { monthOf } from "../domain/time.ts";
@@ -42,9 +44,21 @@ export function situationOf(
     shipment: record.shipment,
     case: caseIn(context, caseId),
     options: record.options.filter((option) => option.caseId === caseId),
-    commitments: commitmentsOf(record.bookings, monthSpendMinor),
+    commitments: commitmentsAfter(record.bookings, monthSpendMinor, context),
     connectors: services.connectors.map(({ profile }) => profile),
   };
+}
+
+function commitmentsAfter(
+  bookings: Booking[],
+  monthSpendMinor: number,
+  { record, installationId }: ShipmentContext,
+): Commitments {
+  const commitments = commitmentsOf(bookings, monthSpendMinor);
+  if (!record.options.some(({ byMail }) => byMail)) return commitments;
+  const { reference } = record.shipment;
+  const nextReference = purchaseReferenceOf(installationId, reference, nextOrdinal(bookings));
+  return { ...commitments, nextReference };
 }
 
 export async function currentSituation(
@@ -57,7 +71,7 @@ export async function currentSituation(
 /** The situation without this booking. The budget is left out, since its money is already held. */
 export function situationWithout(booking: Booking, context: ShipmentContext): Situation {
   const others = context.record.bookings.filter(({ id }) => id !== booking.id);
-  return { ...situationOf(context, booking.caseId, 0), commitments: commitmentsOf(others, 0) };
+  return { ...situationOf(context, booking.caseId, 0), commitments: commitmentsAfter(others, 0, context) };
 }
 
 export function reliedOn(situation: Situation, { record }: ShipmentContext): ReliedOn {

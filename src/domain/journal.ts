@@ -29,6 +29,7 @@ export const streams = {
   workspace: "workspace",
   gaps: "gaps",
   keys: "keys",
+  forwarders: "forwarders",
   /** This stream repeats a policy that was sealed without a salt, under the same version. */
   restated: "policy-restated",
   case: (caseId: string) => `case:${caseId}`,

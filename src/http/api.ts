@@ -1,3 +1,6 @@
+import { forwarderRoutes } from "./routes/forwarders.ts";
+import { mailRoutes } from "./routes/mail.ts";
+import { replyRoutes } from "./routes/replies.ts";
 import type { Access } from "../access/open.ts";
 import type { Agent } from "../agent/agent.ts";
 import type { Services } from "../desk/services.ts";
@@ -58,6 +61,9 @@ export function apiRoutes(parts: ApiParts): Routes[] {
     carrierNotificationRoutes(parts.services),
     attachmentRoutes(parts.services),
     notificationRoutes(parts.services),
+    forwarderRoutes(parts.services),
+    mailRoutes(parts.services),
+    replyRoutes(parts.services),
     reportRoutes(parts.services),
     invoiceRoutes(parts.services),
     quoteSheetRoutes(parts.services),

@@ -1,3 +1,4 @@
+import type { MailTables } from "./mail/tables.ts";
 import { type Kysely, type Transaction as KyselyTransaction, sql } from "kysely";
 import type { AccessTables } from "./access/tables.ts";
 import type { AgentTables } from "./agent/tables.ts";
@@ -18,6 +19,7 @@ export type Tables = JournalTables &
   AgentTables &
   AttachmentTables &
   OutboxTables &
+  MailTables &
   FinanceTables &
   TrackingTables;
 

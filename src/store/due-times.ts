@@ -62,6 +62,7 @@ export const dueTimes = {
   notification: (channel: string) => ({
     query: sql`select min(due_at) from outbox where status = 'waiting' and channel = ${channel}`,
   }),
+  outgoingMail: { query: sql`select min(due_at) from outgoing_mail` },
   // A listing is reviewed no later than its next quote expires.
   expiringQuote: (warningMs: number) => ({
     query: sql`select min(review_at) - ${interval(warningMs)} from queue`,

@@ -22,6 +22,7 @@ async function serve({ host, port }: { host: string; port: number }): Promise<vo
   const { openStore } = await import("../../store/open.ts");
   const { readConfig } = await import("../config.ts");
   const { serveWorkspace } = await import("../serving.ts");
+  const { withMailConnector } = await import("../../carriers/mail/connector.ts");
   const { openWorkspace } = await import("../workspace.ts");
 
   const settings = readSettings();
@@ -36,7 +37,8 @@ async function serve({ host, port }: { host: string; port: number }): Promise<vo
     await refuseLostKey(store.db, settings);
     const notary = await openNotary(settings);
     await catchUpWithAccessFile({ db: store.db, clock, dataDir: settings.dataDir });
-    const workspace = await openWorkspace({ ...config, store, clock, log, notary });
+    const connectors = withMailConnector(config.connectors, config.mailbox);
+    const workspace = await openWorkspace({ ...config, connectors, store, clock, log, notary });
     if (store.kind === "embedded") await noticeCopiedFolder(workspace.services, settings.dataDir);
     const serving = await serveWorkspace(workspace, { ...settings, host, port, agent });
     const link = await firstAdminLink(serving.access);

@@ -109,7 +109,7 @@ async function send(
 
   const responseOf = (reply: Reply<unknown>, apply: CarrierResponse["apply"]): CarrierResponse => ({
     event: "replied",
-    evidence: replyEvidence(reply, order.action.provider),
+    evidence: replyEvidence(reply, order.action),
     apply,
   });
 
@@ -117,8 +117,8 @@ async function send(
     const reply = isInTime ? await carrier.book({ ...request, action: order.action }) : notSent;
     return responseOf(reply, (current, now) => afterReply(current, reply, now));
   }
-  const { bookingReference } = order.action;
-  const reply = isInTime ? await carrier.cancel({ ...request, bookingReference }) : notSent;
+  const { bookingReference, message } = order.action;
+  const reply = isInTime ? await carrier.cancel({ ...request, bookingReference, message }) : notSent;
   return responseOf(reply, (current, now) =>
     afterCancelReply(currentCancellation(current, order), reply, now),
   );

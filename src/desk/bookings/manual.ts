@@ -109,7 +109,9 @@ export interface CarrierAnswer extends Partial<Confirmation> {
 }
 
 export function answerRefusal(actor: Actor, order: AnyOrder): Refusal | null {
-  return byHandRefusal(actor, order) ?? awaitingAnswerRefusal(order);
+  const isByMail = order.action.connector.type === "mail";
+  const notAllowed = isByMail ? permissionRefusal(actor, "decide") : byHandRefusal(actor, order);
+  return notAllowed ?? awaitingAnswerRefusal(order);
 }
 
 /** What the carrier told the person who placed the order. */

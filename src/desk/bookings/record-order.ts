@@ -1,3 +1,4 @@
+import { recordOrderMail } from "../mail/order-mail.ts";
 import type { Booking, Cancellation } from "../../domain/booking/booking.ts";
 import { withCancellation } from "../../domain/booking/cancellation.ts";
 import { markRefused } from "../../domain/booking/dispatch.ts";
@@ -43,6 +44,7 @@ export async function recordOrder(
   await commit(locked, actorId, [
     { type, booking: after, evidence: [...evidence, ...announcements] },
   ]);
+  await recordOrderMail(locked, after, order);
 
   for (const each of moved) {
     const { id, status, wireReference } = each;

@@ -1,3 +1,4 @@
+import { missingLegsRefusal } from "../../domain/freight/scope.ts";
 import type { Connector } from "../../domain/booking/connector.ts";
 import { quotedEvidence, statedEvidence } from "../../domain/case/evidence.ts";
 import type { Change } from "../../domain/case/shipment-record.ts";
@@ -70,6 +71,7 @@ export async function draftOption(
   refuseIf(quoteRefusal(entered, situation));
   const quote = quoteFrom(entered, situation);
   refuseIf(amountRefusal(quote.cost, situation.policy, "cost"));
+  refuseIf(missingLegsRefusal(quote.missingLegs, situation.policy));
   const connector = connectorNamed(services, quote.connector);
   const bound = connector ? boundFor(connector, quote, situation) : quote;
 

@@ -42,7 +42,3 @@ export async function listMessages(
   return { ...page, items };
 }
 
-export async function viewCustomerUpdates(services: CaseServices, caseId: string) {
-  const { record, now } = await readShipmentContext(services, { kind: "case", id: caseId });
-  return customerUpdates({ ...record, now });
-}

@@ -1,3 +1,4 @@
+import { missingLegsRefusal } from "../../domain/freight/scope.ts";
 import { idWithin } from "../../domain/case/ids.ts";
 import type { Change } from "../../domain/case/shipment-record.ts";
 import { assessOption } from "../../domain/decision/assessment.ts";
@@ -55,10 +56,12 @@ export function correctQuote(
 ) {
   return withQuote(services, actor, which, async (wrong, situation, locked) => {
     const { provider = wrong.provider, cost = wrong.cost, reason } = correction;
-    const said = { provider, cost };
+    const { missingLegs = wrong.missingLegs } = correction;
+    const said = { provider, cost, missingLegs };
     refuseIf(
       quoteCorrectionRefusal(wrong, said, situation) ??
-        amountRefusal(cost, situation.policy, "cost"),
+        amountRefusal(cost, situation.policy, "cost") ??
+ missingLegsRefusal(missingLegs, situation.policy),
     );
 
     const option = correctedQuote(wrong, said, optionIdAt(wrong.caseId, situation.options.length));

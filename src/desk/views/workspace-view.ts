@@ -20,7 +20,8 @@ export async function viewWorkspace(services: CaseServices) {
     policy,
     month,
     monthSpend: baseMoney(await spendInMonth(services.db, month), policy),
-    connectors: services.connectors.map(({ profile }) => ({
+    // Nobody chooses the mail connector: a forwarder's reply comes with it.
+    connectors: services.connectors.filter(({ ordersByMail }) => !ordersByMail).map(({ profile }) => ({
       ...profile,
       guarantee: guaranteeOf(profile),
     })),

@@ -1,3 +1,4 @@
+import { cancellationMessage } from "../mail/wording.ts";
 import type { CancelAction } from "../decision/action.ts";
 import type { Policy } from "../decision/policy.ts";
 import { actionChange, policyChange } from "../decision/validator.ts";
@@ -26,7 +27,7 @@ export interface CancelContext {
 
 export function cancelAction(target: Confirmation, context: CancelContext): CancelAction {
   const { booking, policy, connector } = context;
-  return {
+  const action: CancelAction = {
     kind: "cancel",
     caseId: booking.caseId,
     bookingId: booking.id,
@@ -37,6 +38,8 @@ export function cancelAction(target: Confirmation, context: CancelContext): Canc
     cost: target.cost,
     policyVersion: policy.version,
   };
+  const { message: order } = booking.action;
+  return order ? { ...action, message: cancellationMessage(action, order) } : action;
 }
 
 export function cancellableRefusal(booking: Booking): Refusal | null {

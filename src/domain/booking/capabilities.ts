@@ -14,7 +14,7 @@ export interface ConnectorCapabilities {
   confirmsWithinSeconds: number;
 }
 
-export const connectorTypes = ["http", "easypost", "dcsa", "manual"] as const;
+export const connectorTypes = ["http", "easypost", "dcsa", "mail", "manual"] as const;
 
 export interface ConnectorProfile {
   name: string;

@@ -1,3 +1,4 @@
+import type { Action } from "../decision/action.ts";
 import { isSame } from "../canonical.ts";
 import { type Evidence, quotedEvidence, statedEvidence } from "../case/evidence.ts";
 import { formatMoney } from "../money.ts";
@@ -9,7 +10,11 @@ import { unknownCauseWording } from "./wording.ts";
 
 // What a carrier said, as evidence. Its coded fields are put into our words; its own stay quoted.
 
-export function replyEvidence(reply: Reply<unknown>, provider: string): Evidence[] {
+export function replyEvidence(reply: Reply<unknown>, { provider, connector }: Action): Evidence[] {
+  if (connector.type === "mail" && (reply.kind === "acknowledged" || reply.kind === "declined")) {
+    const outcome = reply.kind === "declined" ? `refused the message. ${reply.reason?.untrusted}` : "took the message.";
+    return [statedEvidence("system", "mail", `Our mail server ${outcome}`)];
+  }
   const says = (statement: string) => statedEvidence("carrier_data", provider, statement);
   switch (reply.kind) {
     case "done":
@@ -29,7 +34,7 @@ export function replyEvidence(reply: Reply<unknown>, provider: string): Evidence
         ...(reply.remark ? [quotedEvidence(provider, reply.remark)] : []),
       ];
     case "not_sent":
-      return [statedEvidence("system", provider, "No connection was made, so nothing went out.")];
+      return [statedEvidence("system", provider, reply.reason ? `Nothing went out. ${reply.reason}` : "No connection was made, so nothing went out.")];
   }
 }
 

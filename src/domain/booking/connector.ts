@@ -1,4 +1,4 @@
-import type { BookAction } from "../decision/action.ts";
+import type { BookAction, OrderMessage } from "../decision/action.ts";
 import type { Cargo, CargoPart } from "../decision/cargo.ts";
 import type { Quote } from "../decision/option.ts";
 import type { Money } from "../money.ts";
@@ -13,6 +13,8 @@ export interface Connector {
   carrier: Carrier | null;
   /** Whether its carrier lists what it holds under any reference of ours, with no other clue. */
   findsByReference?: boolean;
+  /** Its orders are messages to forwarders, whether a mail server or a person sends them. */
+  ordersByMail?: boolean;
   /** The parts of the cargo that it sends, and those of them that it cannot do without. */
   cargo?: { sends: CargoPart[]; needs(cargo: Cargo): CargoPart[] };
   /** Asks for prices, which commits to nothing. It never throws. */
@@ -64,6 +66,7 @@ export interface CancellationRequest {
   reference: string;
   notAfter: Instant;
   bookingReference: string;
+  message?: OrderMessage;
 }
 
 export type NoReplyCause = "timeout" | "connection_lost" | "unexpected_status" | "unreadable_reply";
@@ -74,8 +77,8 @@ export type Reply<Effect> =
   /** With `isUnauthorized`, it was our credentials that were refused, and not the order. */
   | { kind: "declined"; reason: UntrustedText | null; isUnauthorized?: true }
   | { kind: "unknown"; cause: NoReplyCause; remark?: UntrustedText }
-  /** No connection was ever made, so the carrier cannot have the request. */
-  | { kind: "not_sent" };
+  /** The request never left, so the carrier cannot have it. */
+  | { kind: "not_sent"; reason?: string };
 
 export type Answer<Record> =
   | { kind: "answered"; records: Record[]; raw: UntrustedText; remark?: UntrustedText }

@@ -19,7 +19,7 @@ export type Terms = Pick<Confirmation, "bookingReference" | "cost">;
 function isByHand({ action, authorization, dispatch, foundAt }: Booking): boolean {
   if (foundAt) return false;
   if (dispatch.attempts === 0) return authorization.proposalId === null;
-  return action.connector.type === "manual";
+  return action.connector.type === "manual" || action.connector.type === "mail";
 }
 
 /** What a person said that the carrier holds, while that can be corrected. */

@@ -102,6 +102,8 @@ export function isListingOf({ action, wireReference }: Booking, listing: Carrier
 
 /** The first number past all that a carrier lists anything under, if this booking must move there. */
 export function unusedOrdinal(booking: Booking, listings: CarrierListing[], bookings: Booking[]) {
+  // The approved message names its reference, and no carrier is asked about an order by mail.
+  if (booking.action.message) return null;
   const used = listings.filter(({ records }) => records.length > 0);
   const last = Math.max(0, ...used.map(({ ordinal }) => ordinal ?? 0));
   const isTaken = used.some(({ reference }) => reference === booking.wireReference);
@@ -134,7 +136,7 @@ export function bookingFromListing(
 ): Booking {
   const { id, now, wireReference } = place;
   const { ordinal: _ordinal, clearance: _clearance, bills: _bills, ...model } = approved;
-  const { handle: _handle, ...terms } = approved.action;
+  const { handle: _handle, message: _message, ...terms } = approved.action;
   const { connector, ordinal, quote } = listing;
   const provider = connector.name === terms.connector.name ? terms.provider : connector.name;
   const action = { ...terms, connector, provider, ...(quote && termsOfQuote(quote)) };

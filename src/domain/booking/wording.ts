@@ -76,6 +76,12 @@ export function guaranteeOf({ type, declares }: ConnectorProfile): string[] {
       "It is never sent again, and only a person's record of the carrier's answer settles it.",
     ];
   }
+  if (type === "mail") {
+    return [
+      "This message is sent once and never again, even if the connection to the mail server is lost.",
+      "A person accepts the forwarder's answer. Silence is chased by a message that is not an order, and a bounce is a refusal.",
+    ];
+  }
   const sending =
     resendWindowMs(declares) > 0
       ? `The carrier ignores a repeat for ${duration(declares.deduplicatesForSeconds)}, so a lost request may be sent again under the same reference.`

@@ -1,3 +1,4 @@
+import type { UntrustedText } from "../text.ts";
 import type { AgentNote } from "../agent/run.ts";
 import type { Booking } from "../booking/booking.ts";
 import type { Attachment } from "../decision/attachment.ts";
@@ -26,6 +27,13 @@ export interface ReliedOn extends Pick<Situation, "case" | "commitments" | "conn
   rules: string;
 }
 
+/** A message as a case's evidence keeps it. A later entry about it has no `message`. */
+export interface MailNote {
+  id: string;
+  caseId: string;
+  message?: { from: string | null; to: string | null; subject: string; text: UntrustedText; sha256?: string };
+}
+
 /** Every record that some change carries. */
 export interface ChangeData {
   /** The shipment as `facts` leave it. Only `facts` is journaled. */
@@ -39,6 +47,7 @@ export interface ChangeData {
   proposal?: Proposal;
   booking?: Booking;
   agent?: AgentNote;
+  mail?: MailNote;
   reliedOn?: ReliedOn;
   evidence?: Evidence[];
 }
@@ -79,6 +88,7 @@ export type Change =
       "reliedOn" | "agent"
     >
   | ChangeOf<`agent.${"started" | "asked_again" | "filed"}`, "agent">
+  | ChangeOf<`mail.${"written" | "updated" | "received"}`, "mail">
   | ChangeOf<`${"booking" | "cancellation"}.${string}`, "booking">;
 
 /** The record of a shipment that has no facts yet. */
@@ -102,7 +112,8 @@ export function caseIdOf(change: ChangeData): string | undefined {
     change.attachment?.caseId ??
     change.proposal?.action.caseId ??
     change.booking?.caseId ??
-    change.agent?.caseId
+    change.agent?.caseId ??
+    change.mail?.caseId
   );
 }
 

@@ -4,6 +4,15 @@ import type { Money } from "../money.ts";
 import type { Instant } from "../time.ts";
 import type { Cargo } from "./cargo.ts";
 
+/** The e-mail that an order or its cancellation goes out as. */
+export interface OrderMessage {
+  to: string;
+  /** The wire reference of the purchase, which the subject and the text name. */
+  reference: string;
+  subject: string;
+  text: string;
+}
+
 /** Everything that will be sent or relied on. A person approves exactly this, by its digest. */
 export interface BookAction {
   kind: "book";
@@ -23,9 +32,10 @@ export interface BookAction {
   quoteId: string;
   quoteVersion: number;
   quoteExpiresAt: Instant;
-  // These two are left out, never null, where the option has none.
+  // These three are left out, never null, where the option has none.
   cargo?: Cargo;
   handle?: string;
+  message?: OrderMessage;
   policyVersion: number;
   caseVersion: number;
 }
@@ -42,6 +52,7 @@ export interface CancelAction {
   bookingReference: string;
   /** The cost of the cancelled booking, which stays held until a refund is confirmed. */
   cost: Money;
+  message?: OrderMessage;
   policyVersion: number;
 }
 
@@ -65,6 +76,11 @@ export function wireReferenceOf(installationId: string, subject: string): string
 /** The reference of a shipment's nth purchase. It is made of nothing that a rollback can change. */
 export function purchaseReferenceOf(installationId: string, shipment: string, ordinal: number) {
   return wireReferenceOf(installationId, `purchase:${ordinal}:${shipment}`);
+}
+
+/** Every reference of ours that a text names. */
+export function wireReferencesIn(text: string): string[] {
+  return [...new Set(text.toUpperCase().match(/\bSCX[0-9A-F]{32}\b/g))];
 }
 
 /** The first field, alphabetically, in which two actions differ. */

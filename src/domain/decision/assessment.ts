@@ -1,6 +1,7 @@
+import { missingFrom, stopsShort } from "../freight/scope.ts";
 import { splitUnits, unitsIn } from "../case/risk.ts";
 import { compareText } from "../lists.ts";
-import { baseMoney, formatMoney, inBaseMinor, type Money } from "../money.ts";
+import { baseMoney, type Exchange, formatMoney, inBaseMinor, type Money } from "../money.ts";
 import type { Refusal } from "../refusal.ts";
 import { endOf, isAfter, startOf } from "../time.ts";
 import { ineligibilityReasons } from "./eligibility.ts";
@@ -19,7 +20,7 @@ export interface AssessedOption extends Option {
   /** How many of the units at risk it carries, and how many of those arrive in time. */
   unitsCovered: number;
   unitsOnTime: number;
-  /** The cost in the policy's currency, as are the next two. Each is null where it is not known. */
+  /** The cost to the door in the policy's currency, as are the next two. Each is null where it is not known. */
   baseCost: Money | null;
   lossAvoided: Money | null;
   netBenefit: Money | null;
@@ -79,7 +80,7 @@ export function assessOption(option: Option, situation: Situation): AssessedOpti
   const kept = protects.filter((each) => eta && !isAfter(eta, each.promisedBy, shipment.timeZone));
   const keepsPromise = protects.length > 0 && kept.length === protects.length;
 
-  const costMinor = inBaseMinor(option.cost, policy);
+  const costMinor = wholeCostMinor(option, policy);
   const avoided = lossAvoidedBy(option, situation);
   const net = avoided === null || costMinor === null ? null : avoided - costMinor;
   const ineligibleBecause = ineligibilityReasons(option, situation);
@@ -107,6 +108,19 @@ export function assessOption(option: Option, situation: Situation): AssessedOpti
   };
 }
 
+/** Quotes are compared door to door, though the limits count only what is ordered. */
+function wholeCostMinor({ cost, missingLegs }: Option, exchange: Exchange): number | null {
+  const quoted = inBaseMinor(cost, exchange);
+  const rest = missingLegs ? inBaseMinor(missingLegs.cost, exchange) : 0;
+  return quoted === null || rest === null ? null : quoted + rest;
+}
+
+/** Why its price cannot be set beside a door-to-door one, if it cannot. */
+export function unpricedLegsOf({ scope, missingLegs }: Option): string | null {
+  if (!scope || missingLegs) return null;
+  return `Its price leaves out ${missingFrom(scope)}. Add that cost and time to compare it.`;
+}
+
 function moneyIfKnown(minor: number | null, { policy }: Situation): Money | null {
   return minor === null ? null : baseMoney(minor, policy);
 }
@@ -115,6 +129,7 @@ function moneyIfKnown(minor: number | null, { policy }: Situation): Money | null
 function shortcomingOf(option: AssessedOption): string | null {
   if (!option.eligible) return option.ineligibleBecause.map(({ message }) => message).join(" ");
   if (option.unitsCovered === 0) return "Nothing is left at risk for it to protect.";
+  if (option.scope && stopsShort(option.scope) && !option.missingLegs) return unpricedLegsOf(option);
   if (!option.eta) return "It has no delivery date, so it keeps no promise.";
   if (!option.netBenefit) return option.unitsOnTime > 0 ? null : "It misses the promise.";
   if (option.netBenefit.minor >= 0) return null;
@@ -126,7 +141,9 @@ function shortcomingOf(option: AssessedOption): string | null {
 
 function bestFirst({ shipment }: Situation) {
   const arrival = ({ eta }: AssessedOption) => (eta ? startOf(eta, shipment.timeZone) : "");
+  const isPartPriced = (option: Option) => Number(unpricedLegsOf(option) !== null);
   return (a: AssessedOption, b: AssessedOption) =>
+    isPartPriced(a) - isPartPriced(b) ||
     b.score - a.score ||
     (a.baseCost?.minor ?? 0) - (b.baseCost?.minor ?? 0) ||
     compareText(arrival(a), arrival(b)) ||
@@ -140,7 +157,7 @@ function lostBecause(option: AssessedOption, best: AssessedOption | undefined): 
     option.score < best.score
       ? `It scores ${option.score} against ${best.score} for ${best.id}.`
       : `It ties with ${best.id}, which comes first by cost, then ETA, then id.`;
-  return shortcomingOf(option) ?? outranked;
+  return shortcomingOf(option) ?? (unpricedLegsOf(best) ? null : unpricedLegsOf(option)) ?? outranked;
 }
 
 function reasonToBook(best: AssessedOption): string {
@@ -161,6 +178,7 @@ function reasonToWait(
   if (eligible.length === 0) return "No quote is eligible.";
   if (believed.length < options.length)
     return "A quote's price or date looks like a slip. Check it.";
+  if (eligible.some(unpricedLegsOf)) return "A quote leaves out part of the journey. Add that first.";
   if (eligible.every((option) => option.eta && option.netBenefit)) {
     return "Every eligible option costs more than being late.";
   }

@@ -1,3 +1,4 @@
+import { orderMessage } from "../mail/wording.ts";
 import type { ConnectorProfile } from "../booking/capabilities.ts";
 import { splitUnits } from "../case/risk.ts";
 import type { BookAction } from "./action.ts";
@@ -12,7 +13,7 @@ export function bookAction(
 ): BookAction {
   const { shipment, policy } = situation;
   const protects = splitUnits(situation.case.risk.exposures, option.unitsProtected).first;
-  return {
+  const action: BookAction = {
     kind: "book",
     caseId: option.caseId,
     optionId: option.id,
@@ -34,4 +35,7 @@ export function bookAction(
     policyVersion: policy.version,
     caseVersion: situation.case.version,
   };
+  const { nextReference } = situation.commitments;
+  const message = nextReference && orderMessage(action, option, nextReference);
+  return message ? { ...action, message } : action;
 }

@@ -1,3 +1,4 @@
+import { missingFrom } from "../freight/scope.ts";
 import { splitUnits } from "../case/risk.ts";
 import { counted } from "../text.ts";
 import { dayMs, endOf, formatInstant, hourMs, type Instant, msBetween } from "../time.ts";
@@ -37,6 +38,9 @@ const doubts: Record<string, Doubt> = {
 
   capacity_not_confirmed: ({ capacityConfirmed }) =>
     !capacityConfirmed && "The provider has not confirmed that it has the space.",
+
+  part_of_the_journey: ({ scope }) =>
+    scope !== undefined && `This order leaves out ${missingFrom(scope)}, which somebody must arrange.`,
 
   stale_eta: (_, { shipment, now }) => {
     const claim = shipment.eta;

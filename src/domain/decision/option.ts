@@ -1,3 +1,5 @@
+import type { FreightCargo } from "../freight/cargo.ts";
+import { etaAtDoor, type MissingLegs, missingFrom, type Scope } from "../freight/scope.ts";
 import { idWithin } from "../case/ids.ts";
 import { formatMoney, type Money } from "../money.ts";
 import type { Actor } from "../roles.ts";
@@ -31,9 +33,24 @@ export interface Quote {
   handle?: string;
   /** The working, where the units and the cost come from a rate. */
   split?: Split;
+  /** Left out, the price is for the whole journey. */
+  scope?: Scope;
+  missingLegs?: MissingLegs;
+  /** Where a forwarder's reply is the quote, what its order needs. */
+  byMail?: {
+    rfqId: string;
+    forwarderId: string;
+    to: string;
+    quoteNumber: string | null;
+    cargo: FreightCargo;
+    link: string | null;
+  };
 }
 
-type Particulars = Pick<Quote, "cargo" | "handle" | "split" | "providerVersion">;
+type Particulars = Pick<
+  Quote,
+  "cargo" | "handle" | "split" | "providerVersion" | "scope" | "missingLegs" | "byMail"
+>;
 type Stated = Required<Omit<Quote, "expiresAt" | "description" | keyof Particulars>>;
 
 /** A quote on a case. Its terms never change: other terms are another option. */
@@ -42,6 +59,8 @@ export interface Option extends Stated, Particulars {
   caseId: string;
   description: string | null;
   expiresAt: Instant;
+  /** The arrival that was quoted, where `eta` adds the rest of the journey to it. */
+  quotedEta?: StatedTime;
   /** The fields that the quote left out, for which the policy's defaults stand in. */
   assumed: ("expiresAt" | "confidence")[];
   /** It was entered by mistake or taken back. `replacedBy` is the option that corrects it. */
@@ -86,6 +105,18 @@ export function optionFrom(quote: Quote, entry: Entry): Option {
     ...(quote.cargo && { cargo: quote.cargo }),
     ...(quote.handle && { handle: quote.handle }),
     ...(quote.split && { split: quote.split }),
+    ...(quote.byMail && { byMail: quote.byMail }),
+    ...partJourneyOf(quote),
+  };
+}
+
+/** What an option keeps of a quote that leaves out part of the journey. */
+export function partJourneyOf({ scope, missingLegs, eta }: Pick<Quote, "scope" | "missingLegs" | "eta">) {
+  if (!scope || !missingFrom(scope)) return {};
+  return {
+    scope,
+    ...(missingLegs && { missingLegs }),
+    ...(eta && { quotedEta: eta, eta: etaAtDoor(eta, scope, missingLegs) }),
   };
 }
 

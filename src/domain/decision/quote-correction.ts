@@ -1,10 +1,11 @@
+import { counted } from "../text.ts";
 import { isSame } from "../canonical.ts";
 import { formatMoney } from "../money.ts";
 import { conflict, invalid, type Refusal } from "../refusal.ts";
-import { newerVersionOf, type Option, optionsMax } from "./option.ts";
+import { newerVersionOf, type Option, optionsMax, partJourneyOf } from "./option.ts";
 import type { Situation } from "./situation.ts";
 
-export type QuoteTerms = Pick<Option, "provider" | "cost">;
+export type QuoteTerms = Pick<Option, "provider" | "cost" | "missingLegs">;
 
 export function withdrawableRefusal(option: Option, { commitments }: Situation): Refusal | null {
   if (option.withdrawn) {
@@ -32,6 +33,9 @@ export function quoteCorrectionRefusal(
   if (situation.options.length >= optionsMax) {
     return conflict("too_many_options", `A case holds ${optionsMax} options at most.`);
   }
+  if (said.missingLegs && !option.scope) {
+    return invalid("nothing_missing", `${option.id} is for the whole journey.`, "missingLegs");
+  }
   if (describeQuoteCorrection(option, said)) return null;
   return invalid(
     "nothing_to_correct",
@@ -42,7 +46,10 @@ export function quoteCorrectionRefusal(
 /** The same quote as a new option. A typed price no longer follows from a rate, so the working goes. */
 export function correctedQuote(option: Option, said: QuoteTerms, id: string): Option {
   const { split, ...terms } = option;
-  return { ...terms, ...said, id, quoteId: option.quoteId === option.id ? id : option.quoteId };
+  const { provider, cost, missingLegs } = said;
+  const journey = partJourneyOf({ scope: option.scope, missingLegs, eta: option.quotedEta ?? null });
+  const quoteId = option.quoteId === option.id ? id : option.quoteId;
+  return { ...terms, provider, cost, ...journey, id, quoteId };
 }
 
 /** "the price from USD 420.00 to USD 4,200.00". Empty where nothing differs. */
@@ -51,6 +58,8 @@ export function describeQuoteCorrection(was: QuoteTerms, said: QuoteTerms): stri
     was.provider !== said.provider && `the provider from ${was.provider} to ${said.provider}`,
     !isSame(was.cost, said.cost) &&
       `the price from ${formatMoney(was.cost)} to ${formatMoney(said.cost)}`,
+    said.missingLegs && !isSame(was.missingLegs, said.missingLegs) &&
+ `the rest of the journey to ${formatMoney(said.missingLegs.cost)} and ${counted(said.missingLegs.days, "day")}`,
   ];
   return changes.filter(Boolean).join(", and ");
 }

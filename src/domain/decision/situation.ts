@@ -27,6 +27,8 @@ export interface Commitments {
   unsettledBookingId: string | null;
   /** Carriers' drafts that a request to buy has gone out on. Left out where there are none. */
   spentHandles?: string[];
+  /** The wire reference of the next purchase, where a quote is ordered by a message that names it. */
+  nextReference?: string;
 }
 
 export function commitmentsOf(bookings: Booking[], monthSpendMinor: number): Commitments {

@@ -62,9 +62,15 @@ export function policyChange(action: Action, policy: Policy): Refusal | null {
 }
 
 export function actionChange(proposed: Action, current: Action): Refusal | null {
-  const field = differingField(proposed, current);
+  const field = differingField(withoutWording(proposed), withoutWording(current));
   if (field === null) return null;
   return conflict("action_changed", `The ${field} has changed since this was proposed.`, field);
+}
+
+/** A message goes out as its card had it, however a later release would word the same terms. */
+function withoutWording(action: Action): Action {
+  const { message } = action;
+  return message ? { ...action, message: { ...message, subject: "", text: "" } } : action;
 }
 
 /** The shipment's whole spend once this action is bought, so that splitting gets round nothing. */

@@ -104,6 +104,9 @@ function sendingOf({ dispatch: { attempts, sentAt, lookups }, action }: Order): 
 function acknowledgementOf(order: Order & Partial<Pick<Booking, "receipt">>): string {
   const { acknowledgedAt } = order.dispatch;
   if (order.action.connector.type === "manual") return "None from a system: a person places it.";
+  if (acknowledgedAt && order.action.connector.type === "mail") {
+    return `The mail server took the message at ${time(acknowledgedAt)}.`;
+  }
   if (acknowledgedAt) return `The carrier said at ${time(acknowledgedAt)} that it had the request.`;
   if (order.receipt?.basis === "reply") {
     return `The carrier replied at ${time(order.receipt.observedAt)}.`;

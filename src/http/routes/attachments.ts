@@ -1,3 +1,4 @@
+import { download, sendDownload } from "../downloads.ts";
 import type { FastifyRequest } from "fastify";
 import { z } from "zod";
 import { attachToQuote, readAttachment, removeAttachment } from "../../desk/quotes/attachments.ts";
@@ -85,8 +86,7 @@ export const attachmentRoutes =
           summary: "Download an attachment, byte for byte as it came",
           tags,
           params: byAttachment,
-          produces: ["application/octet-stream"],
-          response: { 200: z.custom<Buffer>().meta({ type: "string", format: "binary" }) },
+          ...download,
         },
       },
       async ({ params }, reply) => {
@@ -96,12 +96,7 @@ export const attachmentRoutes =
           params.attachmentId,
         );
         const savedAs = `${attachment.id}.${extensionOf(attachment.fileName)}`;
-        // It came from outside, so no browser may show it as a page of ours.
-        return reply
-          .type("application/octet-stream")
-          .header("content-disposition", `attachment; filename="${savedAs}"`)
-          .header("content-security-policy", "sandbox; default-src 'none'")
-          .send(bytes);
+        return sendDownload(reply, savedAs, bytes);
       },
     );
   };

@@ -1,3 +1,4 @@
+import { missingLegs } from "../schemas/options.ts";
 import { z } from "zod";
 import { acceptDelay } from "../../desk/cases/accept-delay.ts";
 import { addOption, previewSplit } from "../../desk/cases/add-option.ts";
@@ -54,7 +55,7 @@ export const caseRoutes =
           summary: "Correct a quote's provider or price. It is withdrawn, and entered again.",
           tags,
           params: byOption,
-          body: z.object({ provider: omissible(name), cost: omissible(money), reason: prose }),
+          body: z.object({ provider: omissible(name), cost: omissible(money), missingLegs: omissible(missingLegs), reason: prose }),
           response: { 201: scoredOption },
         },
       },

@@ -66,18 +66,4 @@ export const notificationRoutes =
         return reply.code(204).send(null);
       },
     );
-
-    api.get(
-      "/cases/:id/customer-updates",
-      {
-        config: { permission: "read" },
-        schema: {
-          summary: "Draft an update for each customer, from confirmed facts alone",
-          tags,
-          params: byId,
-          response: { 200: customerUpdates },
-        },
-      },
-      ({ params }) => viewCustomerUpdates(services, params.id),
-    );
   };

@@ -1,3 +1,4 @@
+import { scopeEnds } from "../../domain/freight/scope.ts";
 import { z } from "zod";
 import { unknownLossCauses } from "../../domain/decision/lateness.ts";
 import { costSources } from "../../domain/decision/lateness-costs.ts";
@@ -5,6 +6,14 @@ import { instant, money, name, obstacle, omissible, stated, text } from "./commo
 import { latenessCost, units } from "./shipment-update.ts";
 import { carrierText } from "./shipments.ts";
 import { rate, split } from "./splits.ts";
+
+export const scope = z
+  .object({ from: z.enum(scopeEnds), to: z.enum(scopeEnds), includesCustoms: z.boolean() })
+  .meta({ id: "Scope", description: "A port is an airport, a seaport or a terminal." });
+
+export const missingLegs = z
+  .object({ cost: money, days: z.int().min(0).max(120) })
+  .describe("What the rest of the journey costs and takes. It is added when quotes are compared.");
 
 export const quote = z.object({
   connector: name,
@@ -21,6 +30,8 @@ export const quote = z.object({
   confidence: omissible(z.number().min(0).max(1)),
   surchargesFinal: omissible(z.boolean()),
   capacityConfirmed: omissible(z.boolean()),
+  scope: omissible(scope).describe("By default, door to door with customs clearance."),
+  missingLegs: omissible(missingLegs),
   carrierText,
 });
 
@@ -43,6 +54,10 @@ export const scoredOption = z.object({
   capacityConfirmed: z.boolean(),
   assumed: z.array(z.enum(["expiresAt", "confidence"])).describe("Where a default stands in."),
   split: split.optional(),
+  scope: scope.optional().describe("Given where the price leaves out part of the journey."),
+  missingLegs: missingLegs.optional(),
+  quotedEta: stated.optional().describe("The provider's own date, where `eta` is at the door."),
+  byMail: z.object({ rfqId: z.string(), forwarderId: z.string(), to: z.string(), quoteNumber: z.string().nullable() }).optional(),
   score: z.int(),
   scoreParts: z
     .object({ promise: z.number(), coverage: z.number(), cost: z.number(), confidence: z.number() })
@@ -52,7 +67,7 @@ export const scoredOption = z.object({
   keepsPromise: z.boolean(),
   unitsCovered: z.int(),
   unitsOnTime: z.int(),
-  baseCost: money.nullable().describe("The cost in the policy's currency."),
+  baseCost: money.nullable().describe("The cost to the door, in the policy's currency."),
   lossAvoided: money.nullable(),
   netBenefit: money.nullable(),
 });

@@ -1,3 +1,4 @@
+import { mail } from "./025-mail.ts";
 import { journal } from "./001-journal.ts";
 import { access } from "./002-access.ts";
 import { desk } from "./003-desk.ts";
@@ -43,4 +44,5 @@ export const migrations: Record<string, string> = {
   "019-salts": salts,
   "020-scheduler": scheduler,
   "021-sessions": sessions,
+  "025-mail": mail,
 };

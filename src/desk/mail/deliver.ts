@@ -1,0 +1,119 @@
+import { isInFlight } from "../../domain/booking/order.ts";
+import { statedEvidence } from "../../domain/case/evidence.ts";
+import { afterAttempt, type OutgoingMail, settlingRefusal, withStatus } from "../../domain/mail/outgoing.ts";
+import { isAnswer } from "../../domain/mail/reply.ts";
+import { leaseMsFor } from "../../domain/notify/schedule.ts";
+import { found, refuseIf } from "../../domain/refusal.ts";
+import { type Actor, permissionRefusal, systemActorId } from "../../domain/roles.ts";
+import { plusMs } from "../../domain/time.ts";
+import { findRfq } from "../../store/mail/forwarders.ts";
+import { dueOutgoing, findOutgoing, outgoingBy, saveOutgoing } from "../../store/mail/outgoing.ts";
+import { repliesBy } from "../../store/mail/replies.ts";
+import { commit } from "../commit.ts";
+import { type LockedShipment, withShipment } from "../context.ts";
+import { enteredBy } from "../entered-evidence.ts";
+import { workBatch } from "../health/set-aside.ts";
+import type { CaseServices } from "../services.ts";
+import { caseIn } from "../situation.ts";
+import { orderIn } from "./order-mail.ts";
+import { describeMail, mailWritten, recordOutcome } from "./write.ts";
+
+/** Takes the next message that is due. Returns how many it took, which is one or none. */
+export function deliverNextMail(services: CaseServices): Promise<number> {
+  const { db, clock } = services;
+  return workBatch<OutgoingMail>(services, {
+    job: "delivery of mail",
+    limit: 1,
+    find: async (limit) => dueOutgoing(db, await clock.now(db), limit),
+    recordOf: ({ id }) => id,
+    work: (due) => Promise.all(due.map((mail) => deliver(services, mail))),
+  });
+}
+
+/** As with an order, `sending` is committed first, so that a crash never sends a second copy. */
+async function deliver(services: CaseServices, due: OutgoingMail): Promise<void> {
+  const { mailbox } = services;
+  const claimed = await withMail(services, due, claim);
+  if (!claimed || !mailbox) return;
+
+  const { messageId, to, subject, text, inReplyTo } = claimed;
+  const result = await mailbox.send({ messageId, from: mailbox.from, to, subject, text, inReplyTo });
+  await withMail(services, claimed, async (mail, locked) => {
+    // Its bounce can be read before the mail server's answer is stored.
+    if (mail.status === "bounced") return;
+    const after = afterAttempt(mail, result, locked.now);
+    const isRetry = after.status === "waiting" && after.attempts > 1;
+    await (isRetry ? saveOutgoing(locked.db, after) : recordOutcome(locked, after));
+  });
+}
+
+function withMail<Result>(
+  services: CaseServices,
+  { id, caseId }: OutgoingMail,
+  work: (mail: OutgoingMail, locked: LockedShipment) => Promise<Result>,
+): Promise<Result> {
+  return withShipment(services, { kind: "case", id: caseId }, async (locked) =>
+    work(found(await findOutgoing(locked.db, id), "message", id), locked),
+  );
+}
+
+/** The message, if it is to be sent now. */
+async function claim(mail: OutgoingMail, locked: LockedShipment): Promise<OutgoingMail | void> {
+  const { db, now, services } = locked;
+  if (!mail.dueAt || mail.dueAt > now) return;
+  if (mail.status === "sending") return recordOutcome(locked, withStatus(mail, "unknown", now));
+  if (!(await isStillNeeded(mail, locked))) return saveOutgoing(db, withStatus(mail, "dropped", now));
+
+  if (mail.status === "scheduled") {
+    const why = statedEvidence("system", "mail", `With no answer yet, wrote a ${describeMail(mail)}.`);
+    await commit(locked, systemActorId, [mailWritten(mail, why, await findRfq(db, mail.rfqId))]);
+  }
+  if (!services.mailbox) return saveOutgoing(db, withStatus(mail, "by_hand", now));
+
+  const dueAt = plusMs(now, leaseMsFor(services.mailbox.timeoutMs));
+  const sending = withStatus(mail, "sending", now, { dueAt, attempts: mail.attempts + 1 });
+  await saveOutgoing(db, sending);
+  return sending;
+}
+
+async function isStillNeeded(mail: OutgoingMail, locked: LockedShipment): Promise<boolean> {
+  const { db, record, now } = locked;
+  if (mail.purpose === "customer_update") return true;
+
+  const answers = (await repliesBy(db, "case_id", mail.caseId)).filter(isAnswer);
+  if (mail.purpose === "chaser") {
+    const order = orderIn(record.bookings, mail.orderId)?.order;
+    const isAnswered = answers.some(({ orderId, needsPerson }) => orderId === order?.id && needsPerson);
+    return order !== undefined && isInFlight(order) && !isAnswered;
+  }
+
+  const { status, unsettled } = caseIn(locked, mail.caseId);
+  if (mail.purpose === "request") return status !== "closed";
+  const [request] = await outgoingBy(db, "message_id", [mail.inReplyTo ?? ""]);
+  const mayHaveArrived = request?.status === "sent" || request?.status === "unknown";
+  const isOpen = now < ((await findRfq(db, mail.rfqId))?.replyBy ?? now);
+  const isAnswered = answers.some(({ rfqId }) => rfqId === mail.rfqId);
+  return mayHaveArrived && isOpen && !isAnswered && status === "detected" && !unsettled;
+}
+
+/** A person has sent it from their own mail program, or has given up on it. Nothing more is tried. */
+export async function settleOutgoing(
+  services: CaseServices,
+  actor: Actor,
+  id: string,
+  outcome: "sent_by_hand" | "given_up",
+): Promise<void> {
+  refuseIf(permissionRefusal(actor, "decide"));
+  const stored = found(await findOutgoing(services.db, id), "message", id);
+  await withMail(services, stored, async (mail, locked) => {
+    refuseIf(settlingRefusal(mail));
+    const isSent = outcome === "sent_by_hand";
+    const status = mail.status === "waiting" || mail.status === "by_hand" ? "dropped" : mail.status;
+    const settled = withStatus(mail, isSent ? "sent" : status, locked.now);
+    await saveOutgoing(locked.db, { ...settled, isSetAside: true });
+
+    const statement = `${isSent ? "Sent by hand" : "Gave up on"} the ${describeMail(mail)}.`;
+    const evidence = [enteredBy(actor, statement)];
+    await commit(locked, actor.id, [{ type: "mail.updated", mail: { id, caseId: mail.caseId }, evidence }]);
+  });
+}

@@ -1,0 +1,116 @@
+import { attestCancelled } from "../../domain/booking/cancellation.ts";
+import type { Confirmation } from "../../domain/booking/connector.ts";
+import { markDeclined } from "../../domain/booking/dispatch.ts";
+import { afterConfirmation, afterDecline, staleAnswerRefusal } from "../../domain/booking/forwarder-answer.ts";
+import type { Reply } from "../../domain/mail/reply.ts";
+import { conflict, found, invalid, Refused, refuseIf } from "../../domain/refusal.ts";
+import { type Actor, permissionRefusal } from "../../domain/roles.ts";
+import { soonest, type StatedTime, startOf } from "../../domain/time.ts";
+import { pastedMail, readMail } from "../../feeds/mail/read.ts";
+import { findRfq } from "../../store/mail/forwarders.ts";
+import { deleteUnmatched, findReply, updateReply } from "../../store/mail/replies.ts";
+import { type AnyOrder, isBooking, recordOrder } from "../bookings/record-order.ts";
+import { checkTypedTerms } from "../bookings/typed-terms.ts";
+import { commit } from "../commit.ts";
+import { type LockedShipment, withShipment } from "../context.ts";
+import { enteredBy } from "../entered-evidence.ts";
+import type { CaseServices, MailServices } from "../services.ts";
+import { matchThread, threadOf } from "./match.ts";
+import { orderIn } from "./order-mail.ts";
+import { receiveReply, unreadReply } from "./receive.ts";
+
+// What a person does with a reply: bring it in, place it, accept its answer, or put it away.
+
+export type GivenReply = ({ text: string } | { fileName: string; bytes: Uint8Array }) & {
+  receivedAt?: StatedTime;
+};
+
+/** A reply that was pasted, or dropped as a file, on one request. */
+export async function addReply(services: MailServices, actor: Actor, rfqId: string, given: GivenReply) {
+  refuseIf(permissionRefusal(actor, "contribute"));
+  const { db, clock, timeZone } = services;
+  const rfq = found(await findRfq(db, rfqId), "quote_request", rfqId);
+  const file = "bytes" in given ? given : undefined;
+  const mail = "text" in given ? pastedMail(given.text) : await readMail(given.bytes, given.fileName);
+
+  const named = await matchThread(db, mail);
+  if (named?.rfq && named.rfq.id !== rfq.id && !mail.text.includes(rfq.id)) {
+    const message = `This answers ${named.rfq.id}, the request to ${named.rfq.forwarder.name} on case ${named.caseId}. Add it there.`;
+    refuseIf(conflict("reply_to_another_request", message));
+  }
+  const thread = named?.answered?.rfqId === rfq.id ? named : await threadOf(db, rfq);
+
+  const now = await clock.now(db);
+  const receivedAt = given.receivedAt ? startOf(given.receivedAt, timeZone) : (soonest([mail.sentAt, now]) ?? now);
+  const sameIf = `${rfq.id} ${thread.orderId}`;
+  const reply = unreadReply({ mail, via: file ? "file" : "paste", receivedAt, file, sameIf });
+  return receiveReply(services, actor.id, thread, { reply, bytes: file?.bytes });
+}
+
+/** Puts a message that matched nothing on the request that a person says it answers. */
+export async function placeReply(services: MailServices, actor: Actor, id: string, rfqId: string) {
+  refuseIf(permissionRefusal(actor, "decide"));
+  const reply = found(await findReply(services.db, id), "reply", id);
+  const rfq = found(await findRfq(services.db, rfqId), "quote_request", rfqId);
+  return receiveReply(services, actor.id, await threadOf(services.db, rfq), { reply });
+}
+
+/** Works on a reply that is on a case, under that case's lock. */
+export async function withReply<Result>(
+  services: CaseServices,
+  id: string,
+  work: (reply: Reply & { caseId: string }, locked: LockedShipment) => Promise<Result>,
+): Promise<Result> {
+  const { caseId } = found(await findReply(services.db, id), "reply", id);
+  if (!caseId) throw new Refused(conflict("reply_unmatched", "First say which request it answers."));
+  return withShipment(services, { kind: "case", id: caseId }, async (locked) =>
+    work({ ...found(await findReply(locked.db, id), "reply", id), caseId }, locked),
+  );
+}
+
+/** Takes a reply off the list. On a case it stays in the evidence, and its drafts can still be confirmed. */
+export async function dismissReply(services: CaseServices, actor: Actor, id: string): Promise<void> {
+  refuseIf(permissionRefusal(actor, "decide"));
+  const stored = found(await findReply(services.db, id), "reply", id);
+  if (!stored.caseId) return deleteUnmatched(services.db, id);
+
+  await withReply(services, id, async (reply, locked) => {
+    if (!reply.needsPerson) return;
+    await updateReply(locked.db, { ...reply, needsPerson: false });
+    const evidence = [enteredBy(actor, `Read ${id}, and put it away.`)];
+    await commit(locked, actor.id, [{ type: "mail.updated", mail: { id, caseId: reply.caseId }, evidence }]);
+  });
+}
+
+export interface Acceptance extends Partial<Pick<Confirmation, "bookingReference" | "cost">> {
+  answer: "confirmed" | "declined";
+}
+
+/** A person takes a reply as the forwarder's answer to an order. What they leave out is as read. */
+export async function acceptAnswer(services: CaseServices, actor: Actor, id: string, given: Acceptance) {
+  refuseIf(permissionRefusal(actor, "decide"));
+  return withReply(services, id, async (reply, locked) => {
+    const { booking, order } = orderIn(locked.record.bookings, reply.orderId) ?? {};
+    if (!booking || !order) throw new Refused(invalid("answers_no_order", "This reply answers no order."));
+    refuseIf(staleAnswerRefusal(order, given.answer));
+
+    const said = {
+      // A forwarder often confirms first and sends its own number later, which is then a correction.
+      bookingReference: given.bookingReference ?? reply.answer?.reference ?? order.wireReference,
+      cost: given.cost ?? reply.answer?.cost ?? order.action.cost,
+    };
+    if (isBooking(order) && given.answer === "confirmed") await checkTypedTerms(locked, booking, said);
+
+    const account = `Accepted ${id}, in which ${order.action.provider} ${given.answer} ${order.id}.`;
+    const offersMore = given.answer === "declined" && reply.drafts.length > 0;
+    await updateReply(locked.db, { ...reply, needsPerson: reply.needsPerson && offersMore });
+    const answered = afterAnswer(order, given.answer === "confirmed" ? said : null, account, locked);
+    const evidence = [enteredBy(actor, account)];
+    return recordOrder(locked, booking, answered, { actorId: actor.id, event: "answered", evidence });
+  });
+}
+
+function afterAnswer(order: AnyOrder, said: Confirmation | null, evidence: string, { now }: LockedShipment) {
+  if (!isBooking(order)) return said ? attestCancelled(order, now) : markDeclined(order, now);
+  return said ? afterConfirmation(order, said, { evidence, now }) : afterDecline(order, { evidence, now });
+}

@@ -1,0 +1,156 @@
+import { markDeclined } from "../../domain/booking/dispatch.ts";
+import { isInFlight } from "../../domain/booking/order.ts";
+import { sha256Hex } from "../../domain/canonical.ts";
+import { statedEvidence } from "../../domain/case/evidence.ts";
+import { priceOffer } from "../../domain/freight/rates.ts";
+import type { ReceivedMail } from "../../domain/mail/mailbox.ts";
+import { type OutgoingMail, withStatus } from "../../domain/mail/outgoing.ts";
+import type { OrderReading, QuoteReading } from "../../domain/mail/reading.ts";
+import {
+  type Draft,
+  draftIdOf,
+  draftsPerReplyMax,
+  provesBounce,
+  type Reply,
+  replyReceived,
+} from "../../domain/mail/reply.ts";
+import type { Rfq } from "../../domain/mail/rfq.ts";
+import type { Exchange } from "../../domain/money.ts";
+import { conflict, found, Refused } from "../../domain/refusal.ts";
+import { systemActorId } from "../../domain/roles.ts";
+import type { Instant } from "../../domain/time.ts";
+import { readOrderReply } from "../../feeds/replies/read-confirmation.ts";
+import { readQuoteReply } from "../../feeds/replies/read-quote.ts";
+import { outgoingBy } from "../../store/mail/outgoing.ts";
+import { fileReply, findReply } from "../../store/mail/replies.ts";
+import { recordOrder } from "../bookings/record-order.ts";
+import { commit } from "../commit.ts";
+import { type LockedShipment, withShipment } from "../context.ts";
+import type { MailServices } from "../services.ts";
+import type { Thread } from "./match.ts";
+import { orderIn } from "./order-mail.ts";
+import { recordOutcome } from "./write.ts";
+
+/** A message as it reached us, by whatever way. */
+export interface Arrival {
+  mail: ReceivedMail;
+  via: Reply["via"];
+  receivedAt: Instant;
+  file?: { fileName: string; bytes: Uint8Array };
+  /** What makes it the same message, where it has no Message-ID. */
+  sameIf?: string;
+}
+
+export type Reading = QuoteReading & { answer: OrderReading | null };
+
+/** The message before anything is read from it. The same message always gets the same id. */
+export function unreadReply({ mail, via, receivedAt, file, sameIf }: Arrival): Reply {
+  const identity = [mail.messageId ?? sameIf, mail.from, mail.subject, mail.text.replace(/\s+/g, " ").trim(), mail.attachments];
+  return {
+    id: `MSG-${sha256Hex(JSON.stringify(identity)).slice(0, 20)}`,
+    ...{ caseId: null, rfqId: null, orderId: null },
+    ...{ via, receivedAt, mail, fileName: file?.fileName ?? null },
+    kind: (mail.bounce && "bounce") ?? (mail.isAutomatic ? "automatic" : "other"),
+    isFromStranger: false,
+    drafts: [],
+    answer: null,
+    needsPerson: true,
+  };
+}
+
+/** Reads a message and puts it on its case. One that is there already is returned as it stands. */
+export async function receiveReply(
+  services: MailServices,
+  actorId: string,
+  thread: Thread,
+  given: { reply: Reply; bytes?: Uint8Array; reading?: Reading },
+): Promise<Reply> {
+  const { reply: unread, bytes } = given;
+  const known = await findReply(services.db, unread.id);
+  if (known?.caseId) return unlessElsewhere(known, thread);
+
+  const ours = await outgoingBy(services.db, "case_id", [thread.caseId]);
+  const reading = given.reading ?? (await read(services, unread, thread, ours));
+
+  return withShipment(services, { kind: "case", id: thread.caseId }, async (locked) => {
+    const { caseId, rfq, answered } = thread;
+    const { mail } = unread;
+    const addressee = answered?.to ?? rfq?.forwarder.email;
+    const bounced = answered && provesBounce(mail, answered) ? answered : null;
+    const reply: Reply = {
+      ...unread,
+      caseId,
+      rfqId: rfq?.id ?? null,
+      orderId: thread.orderId,
+      kind: reading.kind,
+      isFromStranger: reading.kind !== "bounce" && ![null, addressee].includes(mail.from),
+      drafts: rfq ? draftsOf(unread.id, reading, rfq, locked.policy) : [],
+      answer: reading.answer,
+      needsPerson: !bounced && needsPerson(reading),
+    };
+    if (!(await fileReply(locked.db, reply, bytes))) {
+      return unlessElsewhere(found(await findReply(locked.db, reply.id), "reply", reply.id), thread);
+    }
+    const record = await commit(locked, actorId, [replyReceived(reply, caseId, rfq, bytes)]);
+    if (bounced) await takeBounce({ ...locked, record }, bounced);
+    return reply;
+  });
+}
+
+function unlessElsewhere(known: Reply, { rfq }: Thread): Reply {
+  if (known.rfqId === (rfq?.id ?? null)) return known;
+  const message = `This message is already on case ${known.caseId}, as an answer to another request.`;
+  throw new Refused(conflict("reply_is_elsewhere", message));
+}
+
+/** It runs outside any transaction, since a model may take many seconds. */
+async function read(
+  { modelReader, timeZone }: MailServices,
+  { mail, receivedAt }: Reply,
+  { rfq, orderId }: Thread,
+  ours: OutgoingMail[],
+): Promise<Reading> {
+  const ourTexts = ours.filter(({ rfqId }) => rfqId === (rfq?.id ?? null)).map(({ text }) => text);
+  const context = { receivedAt, timeZone, ourTexts };
+  const byRules = readQuoteReply(mail, context);
+  if (!rfq) {
+    const kind = byRules.kind === "automatic" || byRules.kind === "bounce" ? byRules.kind : "other";
+    return { kind, offers: [], answer: null };
+  }
+  if (!orderId) return { ...((await modelReader?.(mail, context, byRules)) ?? byRules), answer: null };
+
+  // A forwarder who cannot keep to an order often offers something else in the same message.
+  const answer = readOrderReply(mail, context);
+  if (answer.kind === "confirmation") return { kind: "other", offers: [], answer };
+  return byRules.kind === "quote" ? { ...byRules, answer } : { kind: answer.kind, offers: [], answer };
+}
+
+/** A forwarder's no to a request asks nothing of anyone, and the case shows it. */
+function needsPerson({ kind, answer }: Reading): boolean {
+  return kind !== "automatic" && (kind !== "decline" || answer !== null);
+}
+
+export function draftsOf(replyId: string, { offers }: Pick<QuoteReading, "offers">, { terms }: Rfq, exchange: Exchange) {
+  return offers.slice(0, draftsPerReplyMax).map(
+    (offer, position): Draft => ({
+      id: draftIdOf(replyId, position),
+      offer,
+      ...priceOffer(offer, { cargo: terms.cargo, mode: terms.mode, exchange }),
+      optionId: null,
+    }),
+  );
+}
+
+/** An order that came back never reached the forwarder, so it is refused. */
+async function takeBounce(locked: LockedShipment, sent: OutgoingMail): Promise<void> {
+  if (sent.status !== "with_order") return recordOutcome(locked, withStatus(sent, "bounced", locked.now));
+
+  const { booking, order } = orderIn(locked.record.bookings, sent.orderId) ?? {};
+  if (!booking || !order || !isInFlight(order)) return;
+  const statement = `The message to ${sent.to} came back undelivered.`;
+  await recordOrder(locked, booking, markDeclined(order, locked.now), {
+    actorId: systemActorId,
+    event: "bounced",
+    evidence: [statedEvidence("system", order.id, statement)],
+  });
+}

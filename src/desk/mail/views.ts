@@ -1,0 +1,189 @@
+import { staleAnswerRefusal } from "../../domain/booking/forwarder-answer.ts";
+import { lifecycleOf } from "../../domain/booking/order.ts";
+import type { ShipmentRecord } from "../../domain/case/shipment-record.ts";
+import { missingFrom } from "../../domain/freight/scope.ts";
+import { servesLane } from "../../domain/mail/forwarder.ts";
+import { type OutgoingMail, outgoingStatuses, purposeNames, settlingRefusal, withoutToken } from "../../domain/mail/outgoing.ts";
+import { type Draft, type Reply, scopeOf, standingOf } from "../../domain/mail/reply.ts";
+import { askRefusal, type Rfq } from "../../domain/mail/rfq.ts";
+import { requestFacts } from "../../domain/mail/wording.ts";
+import { conflict, found, refuseIf } from "../../domain/refusal.ts";
+import { type Actor, may } from "../../domain/roles.ts";
+import { composeEml } from "../../feeds/mail/compose.ts";
+import { readShipmentRecord } from "../../store/desk/shipment-records.ts";
+import { allForwarders, findRfq, recentRfqs, rfqsBy } from "../../store/mail/forwarders.ts";
+import { findOutgoing, outgoingBy, undeliveredOutgoing } from "../../store/mail/outgoing.ts";
+import { bytesOfReply, findReply, readInboxState, repliesBy, repliesForPerson } from "../../store/mail/replies.ts";
+import { readShipmentContext } from "../context.ts";
+import type { MailServices, Services } from "../services.ts";
+import { caseIn } from "../situation.ts";
+import { allowedAmong } from "../views/allowed.ts";
+import { forwarderPageUrl, termsToAsk } from "./ask.ts";
+import { orderIn } from "./order-mail.ts";
+
+export const caseMailActions = ["ask", "add_reply", "tell_customer"] as const;
+export const replyActions = ["confirm_draft", "add_draft", "accept_confirmation", "accept_decline", "dismiss", "place"] as const;
+export const outgoingActions = ["open_in_mail_program", "settle"] as const;
+
+type Records = Pick<ShipmentRecord, "bookings" | "options">;
+const offCase: Records = { bookings: [], options: [] };
+
+/** All of a case's mail, and what asking for quotes would send. */
+export async function viewCaseMail(services: MailServices, actor: Actor, caseId: string) {
+  const { db } = services;
+  const context = await readShipmentContext(services, { kind: "case", id: caseId });
+  const { record, now } = context;
+  const rfqs = await rfqsBy(db, "case_id", [caseId]);
+  const outgoing = await outgoingBy(db, "case_id", [caseId]);
+  const replies = await repliesBy(db, "case_id", caseId);
+  const rfqOf = ({ rfqId }: { rfqId: string | null }) => rfqs.find(({ id }) => id === rfqId);
+
+  const mayAsk = may(actor.role, "contribute") && !askRefusal(caseIn(context, caseId));
+  const forwarders = (await allForwarders(db)).filter(({ isRetired }) => !isRetired);
+  return {
+    mailbox: await viewMailbox(services),
+    toAsk: mayAsk ? await termsToAsk(context, caseId, {}) : null,
+    forwarders: forwarders.map((forwarder) => ({
+      ...forwarder,
+      isSuggested: servesLane(forwarder, record.shipment) && !rfqs.some((rfq) => rfq.forwarder.id === forwarder.id),
+    })),
+    requests: rfqs.map((rfq) => ({ ...rfqView(rfq), standing: standingOf(rfq, { outgoing, replies, now }) })),
+    sent: outgoing.filter(({ status }) => status !== "dropped").map((mail) => outgoingView(mail, actor, rfqOf(mail), record)),
+    replies: replies.map((reply) => replyView(reply, actor, rfqOf(reply), record)),
+    allowed: allowedAmong<(typeof caseMailActions)[number]>({
+      ask: mayAsk,
+      add_reply: may(actor.role, "contribute"),
+      tell_customer: may(actor.role, "decide"),
+    }),
+  };
+}
+
+const listedMax = 100;
+
+/** Everything in the desk's mail that waits for a person, on any case or on none. */
+export async function viewWaitingMail(services: MailServices, actor: Actor) {
+  const { db } = services;
+  const matched = await repliesForPerson(db, { isMatched: true, limit: listedMax });
+  const unmatched = await repliesForPerson(db, { isMatched: false, limit: listedMax });
+  const undelivered = await undeliveredOutgoing(db, listedMax);
+  const rfqs = await rfqsBy(db, "id", [...matched.items, ...undelivered].flatMap(({ rfqId }) => rfqId ?? []));
+  const rfqOf = ({ rfqId }: { rfqId: string | null }) => rfqs.find(({ id }) => id === rfqId);
+  return {
+    mailbox: await viewMailbox(services),
+    replies: { ...matched, items: matched.items.map((reply) => replySummary(reply, rfqOf(reply))) },
+    unmatched: { ...unmatched, items: unmatched.items.map((reply) => replySummary(reply)) },
+    undelivered: undelivered.map((mail) => outgoingView(mail, actor, rfqOf(mail), offCase)),
+  };
+}
+
+export async function viewReply({ db }: Pick<Services, "db">, actor: Actor, id: string) {
+  const reply = await readableReply(db, actor, id);
+  const read = reply.caseId && (await readShipmentRecord(db, { kind: "case", id: reply.caseId }));
+  return replyView(reply, actor, await findRfq(db, reply.rfqId), read ? read.record : offCase);
+}
+
+export async function readReplyFile({ db }: Pick<Services, "db">, actor: Actor, id: string) {
+  const { fileName } = await readableReply(db, actor, id);
+  return { fileName, bytes: found(await bytesOfReply(db, id), "file", `for ${id}`) };
+}
+
+/** Mail that is on no case may be about anything, so only the desk itself reads it. */
+async function readableReply(db: Services["db"], actor: Actor, id: string): Promise<Reply> {
+  const reply = await findReply(db, id);
+  return found(reply?.caseId || may(actor.role, "decide") ? reply : null, "reply", id);
+}
+
+/** Requests that a message which matched nothing may answer: those to its sender come first. */
+export async function requestsToPlaceOn({ db }: Pick<Services, "db">, actor: Actor, id: string) {
+  const { from } = (await readableReply(db, actor, id)).mail;
+  const domainOf = (address: string | null) => address?.split("@").at(-1);
+  const rankOf = ({ forwarder: { email } }: Rfq) => Number(email === from) + Number(domainOf(email) === domainOf(from));
+  const recent = await recentRfqs(db, 500);
+  return recent.sort((a, b) => rankOf(b) - rankOf(a)).map(rfqView);
+}
+
+/** A message that has not gone, whole, for a person's own mail program. */
+export async function messageToSendByHand({ db, mailbox }: Pick<Services, "db" | "mailbox">, id: string) {
+  const mail = found(await findOutgoing(db, id), "message", id);
+  const read = await readShipmentRecord(db, { kind: "case", id: mail.caseId });
+  if (!isSentByHand(mail, read?.record ?? offCase)) {
+    refuseIf(conflict("not_by_hand", "This message has gone, or goes by itself. It must not be sent twice."));
+  }
+  const letter = { ...mail, from: mailbox?.from ?? { name: "", address: "" } };
+  return { ...mail, eml: () => composeEml(letter, { isDraft: true }) };
+}
+
+function isSentByHand(mail: OutgoingMail, { bookings }: Records): boolean {
+  if (mail.status !== "with_order") return settlingRefusal(mail) === null && mail.status !== "waiting";
+  const { order } = orderIn(bookings, mail.orderId) ?? {};
+  return order?.action.connector.type === "manual" && order.status === "acknowledged";
+}
+
+async function viewMailbox(services: MailServices) {
+  const { db, mailbox } = services;
+  const state = mailbox?.inbox ? await readInboxState(db, mailbox.inbox.name) : undefined;
+  return {
+    address: mailbox?.from.address ?? null,
+    fetchesReplies: Boolean(mailbox?.inbox),
+    fetchError: state?.error ?? null,
+    givesLinks: forwarderPageUrl(services) !== null,
+  };
+}
+
+function rfqView(rfq: Rfq) {
+  const { id, caseId, forwarder, asked, replyBy } = rfq;
+  return { id, caseId, forwarderId: forwarder.id, forwarder, asked, replyBy, facts: requestFacts(rfq) };
+}
+
+export function outgoingView(mail: OutgoingMail, actor: Actor, rfq?: Rfq, records = offCase) {
+  const { booking, order } = mail.status === "with_order" ? (orderIn(records.bookings, mail.orderId) ?? {}) : {};
+  const mayDecide = may(actor.role, "decide");
+  return {
+    ...mail,
+    text: withoutToken(mail.text, rfq?.token),
+    what: purposeNames[mail.purpose],
+    meaning: (order && lifecycleOf(order)[order.status]?.meaning) ?? outgoingStatuses[mail.status],
+    bookingId: booking?.id ?? null,
+    allowed: allowedAmong<(typeof outgoingActions)[number]>({
+      open_in_mail_program: mayDecide && isSentByHand(mail, records),
+      settle: mayDecide && !settlingRefusal(mail),
+    }),
+  };
+}
+
+function replySummary(reply: Reply, rfq?: Rfq) {
+  const { from, subject } = reply.mail;
+  return { ...reply, from, subject, forwarder: rfq?.forwarder.name ?? null };
+}
+
+function replyView(reply: Reply, actor: Actor, rfq: Rfq | undefined, { bookings, options }: Records) {
+  const { mail, caseId } = reply;
+  const { booking, order } = orderIn(bookings, reply.orderId) ?? {};
+  const mayDecide = may(actor.role, "decide");
+  const mayAccept = (answer: "confirmed" | "declined") =>
+    mayDecide && reply.kind !== "automatic" && order !== undefined && !staleAnswerRefusal(order, answer);
+  const isWithdrawn = ({ optionId }: Draft) => options.some(({ id, withdrawn }) => id === optionId && withdrawn?.replacedBy === null);
+  return {
+    ...replySummary(reply, rfq),
+    text: withoutToken(mail.text, rfq?.token),
+    attachments: mail.attachments,
+    order: booking && order ? { id: order.id, bookingId: booking.id, kind: order.action.kind, cost: order.action.cost } : null,
+    drafts: reply.drafts.map((draft) => draftView(isWithdrawn(draft) ? { ...draft, optionId: null } : draft, rfq)),
+    allowed: allowedAmong<(typeof replyActions)[number]>({
+      confirm_draft: mayDecide && reply.drafts.length > 0,
+      add_draft: mayDecide && rfq !== undefined,
+      accept_confirmation: mayAccept("confirmed") && reply.kind !== "bounce",
+      accept_decline: mayAccept("declined"),
+      dismiss: mayDecide && reply.needsPerson,
+      place: mayDecide && caseId === null,
+    }),
+  };
+}
+
+function draftView(draft: Draft, rfq: Rfq | undefined) {
+  const { label, quoteNumber, mode, eta, expiresAt, quoted, doubts } = draft.offer;
+  const scope = scopeOf(draft.offer);
+  const warnings = [...new Set([...doubts, ...draft.warnings])];
+  const terms = { label, quoteNumber, mode: mode ?? rfq?.terms.mode ?? null, eta, expiresAt, quoted };
+  return { ...draft, ...terms, scope, leavesOut: missingFrom(scope) || null, warnings };
+}

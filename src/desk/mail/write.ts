@@ -1,0 +1,63 @@
+import { randomUUID } from "node:crypto";
+import { type Evidence, statedEvidence } from "../../domain/case/evidence.ts";
+import type { Change } from "../../domain/case/shipment-record.ts";
+import {
+  messageIdOf,
+  type OutgoingMail,
+  outgoingStatuses,
+  purposeNames,
+  withoutToken,
+} from "../../domain/mail/outgoing.ts";
+import type { Rfq } from "../../domain/mail/rfq.ts";
+import { systemActorId } from "../../domain/roles.ts";
+import { untrusted } from "../../domain/text.ts";
+import type { Instant } from "../../domain/time.ts";
+import { saveOutgoing } from "../../store/mail/outgoing.ts";
+import { commit } from "../commit.ts";
+import type { LockedShipment, TransactionContext } from "../context.ts";
+
+// Puts the desk's own messages on record. Nothing here reaches a mail server.
+
+type Written = Pick<OutgoingMail, "caseId" | "purpose" | "to" | "subject" | "text"> &
+  Partial<Pick<OutgoingMail, "id" | "rfqId" | "orderId" | "inReplyTo">>;
+
+/** A message to go out now, or at `dueAt` if it is still needed then. */
+export function newMail({ services, now }: TransactionContext, written: Written, dueAt?: Instant): OutgoingMail {
+  const { mailbox } = services;
+  const { id = randomUUID() } = written;
+  const atOnce = mailbox ? ({ status: "waiting", dueAt: now } as const) : byHand;
+  return {
+    rfqId: null,
+    orderId: null,
+    ...written,
+    id,
+    messageId: messageIdOf(id, mailbox),
+    ...(dueAt ? { status: "scheduled", dueAt } : atOnce),
+    statusSince: now,
+    attempts: 0,
+    remark: null,
+  };
+}
+
+const byHand = { status: "by_hand", dueAt: null } as const;
+
+/** The entry that keeps a message, word for word, in its case's evidence. */
+export function mailWritten(mail: OutgoingMail, evidence: Evidence, rfq?: Rfq): Change {
+  const { id, caseId, to, subject } = mail;
+  const text = untrusted(withoutToken(mail.text, rfq?.token));
+  const message = { from: null, to, subject, text };
+  return { type: "mail.written", mail: { id, caseId, message }, evidence: [evidence] };
+}
+
+export function describeMail({ purpose, to }: OutgoingMail): string {
+  return `${purposeNames[purpose]} to ${to}`;
+}
+
+/** Stores what became of a message, and says so on its case. */
+export async function recordOutcome(locked: LockedShipment, mail: OutgoingMail): Promise<void> {
+  await saveOutgoing(locked.db, mail);
+  const { id, caseId, status, remark } = mail;
+  const statement = [`The ${describeMail(mail)}:`, outgoingStatuses[status], remark];
+  const evidence = [statedEvidence("system", "mail", statement.filter(Boolean).join(" "))];
+  await commit(locked, systemActorId, [{ type: "mail.updated", mail: { id, caseId }, evidence }]);
+}

@@ -1,0 +1,151 @@
+import { DateTime } from "luxon";
+import type { Action, BookAction, CancelAction, OrderMessage } from "../decision/action.ts";
+import type { Option } from "../decision/option.ts";
+import type { FreightCargo } from "../freight/cargo.ts";
+import { describeScope, doorToDoor } from "../freight/scope.ts";
+import { formatMoney } from "../money.ts";
+import { counted } from "../text.ts";
+import type { Instant, StatedTime } from "../time.ts";
+import { linkTo, type Rfq } from "./rfq.ts";
+
+// Everything that the desk writes to a forwarder. It is plain text, which every mail program shows.
+
+export interface Wording {
+  subject: string;
+  text: string;
+}
+
+export function requestWording(rfq: Rfq, zone: string): Wording {
+  const opening = `Please quote for this shipment, door to door with customs clearance, by ${timeOf(rfq.replyBy, zone)}.`;
+  return { subject: requestSubject(rfq), text: requestText(opening, rfq) };
+}
+
+export function reminderWording(rfq: Rfq, zone: string): Wording {
+  const opening = `We have no answer yet to this request, which closes on ${timeOf(rfq.replyBy, zone)}. If you cannot quote, please tell us.`;
+  return { subject: `Reminder: ${requestSubject(rfq)}`, text: requestText(opening, rfq) };
+}
+
+function requestSubject({ id, terms: { mode, origin, destination } }: Rfq): string {
+  const lane = [origin && ` from ${origin}`, destination && ` to ${destination}`];
+  return `Request for quote ${id}: ${mode}${oneLine(lane.filter(Boolean).join("")).slice(0, 120)}`;
+}
+
+function requestText(opening: string, rfq: Rfq): string {
+  const link = linkTo(rfq, rfq.token);
+  return letter(
+    opening,
+    listed(requestFacts(rfq)),
+    rfq.terms.note,
+    "Reply to this message with your price, the arrival date and how long the quote holds.",
+    link && `Or answer here, with no login:\n${link}`,
+    "This is a request for a quote, not an order.",
+    `Kind regards,\n${oneLine(rfq.asked.by.name)}`,
+  );
+}
+
+export interface Fact {
+  label: string;
+  value: string;
+}
+
+export function requestFacts({ id, terms }: Rfq): Fact[] {
+  return facts({
+    Mode: terms.mode,
+    From: terms.origin ?? (terms.cargo.pickupAt ? null : "to be advised"),
+    To: terms.destination ?? "to be advised",
+    Quantity: counted(terms.units, "unit"),
+    ...cargoFacts(terms.cargo),
+    "Needed by": dayOf(terms.neededBy),
+    "Our reference": id,
+  });
+}
+
+function cargoFacts({ weightKg, volumeM3, packages, dangerousGoods, pickupAt }: FreightCargo) {
+  const sizes = packages?.map(
+    ({ count, lengthCm, widthCm, heightCm }) => `${count} of ${lengthCm} x ${widthCm} x ${heightCm} cm`,
+  );
+  return {
+    "Gross weight": weightKg === undefined ? "to be advised" : `${weightKg} kg`,
+    Volume: volumeM3 === undefined ? null : `${volumeM3} m3`,
+    Packages: sizes?.join("; "),
+    "Dangerous goods": dangerousGoods === false ? "no" : (dangerousGoods ?? "not stated"),
+    "Pick-up": pickupAt,
+  };
+}
+
+export function orderMessage(action: BookAction, option: Option, reference: string) {
+  const { byMail, scope = doorToDoor, quotedEta = option.eta } = option;
+  if (!byMail) return undefined;
+  const terms = facts({
+    "Our order": reference,
+    "Our request": byMail.rfqId,
+    "Your quote": byMail.quoteNumber,
+    Option: option.description,
+    Shipment: action.shipmentReference,
+    Service: `${action.mode}, ${describeScope(scope, action.mode)}`,
+    From: action.origin,
+    To: action.destination,
+    Quantity: counted(action.units, "unit"),
+    ...cargoFacts(byMail.cargo),
+    Arrival: quotedEta && dayOf(quotedEta),
+    Price: formatMoney(action.cost),
+  });
+  const text = letter(
+    "We accept your quote, and order this shipment.",
+    listed(terms),
+    "Please reply to confirm, with your booking reference. If the price or the date has changed, tell us before you book.",
+    byMail.link && `Or confirm here, with no login:\n${byMail.link}`,
+    "If you already hold an order of ours for this request, tell us, and do not book again. Please give our order reference on your invoice.",
+  );
+  const subject = `Order ${reference} (${byMail.rfqId})`;
+  return { to: byMail.to, reference, subject, text } satisfies OrderMessage;
+}
+
+export function cancellationMessage(action: CancelAction, order: OrderMessage): OrderMessage {
+  const { to, reference } = order;
+  const theirs = action.bookingReference === reference ? null : action.bookingReference;
+  const text = letter(
+    "Please cancel this order.",
+    listed(facts({ "Our order": reference, "Your reference": theirs })),
+    "Please reply to confirm that it is cancelled, and tell us of any charge.",
+  );
+  return { to, reference, subject: `Cancellation of order ${reference}`, text };
+}
+
+/** It repeats no terms, so that nobody could book from it. */
+export function chaserWording(action: Action, { reference }: OrderMessage, sent: { at: Instant; zone: string }): Wording {
+  const what = action.kind === "book" ? "order" : "cancellation of order";
+  const text = letter(
+    "This is not a new order. Please book nothing because of it.",
+    `We have no answer to our ${what} ${reference} of ${timeOf(sent.at, sent.zone)}. ` +
+      "If you have it, please confirm it. If it never reached you, please tell us.",
+  );
+  return { subject: `Not a new order: did you receive ${reference}?`, text };
+}
+
+function facts(given: Record<string, string | null | undefined>): Fact[] {
+  return Object.entries(given).flatMap(([label, value]) =>
+    value ? { label, value: oneLine(value) } : [],
+  );
+}
+
+function listed(list: Fact[]): string {
+  return list.map(({ label, value }) => `${label}: ${value}`).join("\n");
+}
+
+function letter(...paragraphs: (string | null)[]): string {
+  return ["Hello,", ...paragraphs.filter(Boolean)].join("\n\n");
+}
+
+/** A line break in a user's text could otherwise pass for another line of our terms. */
+function oneLine(text: string): string {
+  return text.replace(/[\s\p{Cc}]+/gu, " ");
+}
+
+function dayOf({ iso }: StatedTime): string {
+  return DateTime.fromISO(iso.slice(0, 10), { zone: "UTC", locale: "en" }).toFormat("d MMMM yyyy");
+}
+
+function timeOf(instant: Instant, zone: string): string {
+  return DateTime.fromISO(instant, { zone, locale: "en" }).toFormat("d MMMM yyyy 'at' HH:mm '('z')'");
+}

@@ -1,0 +1,130 @@
+import { z } from "zod";
+import { askForwarders, termsToAsk } from "../../desk/mail/ask.ts";
+import { readShipmentContext } from "../../desk/context.ts";
+import { settleOutgoing } from "../../desk/mail/deliver.ts";
+import { tellCustomer, viewCustomerUpdates } from "../../desk/mail/tell-customer.ts";
+import { messageToSendByHand, outgoingView, viewCaseMail, viewWaitingMail } from "../../desk/mail/views.ts";
+import type { Services } from "../../desk/services.ts";
+import { download, sendDownload } from "../downloads.ts";
+import { noContent, type Routes } from "../routes.ts";
+import { byId } from "../schemas/common.ts";
+import * as schemas from "../schemas/mail.ts";
+import { customerUpdates } from "../schemas/notifications.ts";
+
+const tags = ["Mail"];
+
+export const mailRoutes =
+  (services: Services): Routes =>
+  (api) => {
+    api.get(
+      "/cases/:id/mail",
+      {
+        config: { permission: "read" },
+        schema: { summary: "Read a case's requests for quotes, its messages and its replies", tags, params: byId, response: { 200: schemas.caseMail } },
+      },
+      ({ actor, params }) => viewCaseMail(services, actor, params.id),
+    );
+
+    api.get(
+      "/cases/:id/quote-requests/preview",
+      {
+        config: { permission: "read" },
+        schema: {
+          summary: "Work out the cargo and the date that a request for so many units would give",
+          tags,
+          params: byId,
+          querystring: z.object({ units: z.coerce.number().int().min(1).optional() }),
+          response: { 200: schemas.termsToAsk },
+        },
+      },
+      async ({ params: { id }, query }) => termsToAsk(await readShipmentContext(services, { kind: "case", id }), id, query),
+    );
+
+    api.post(
+      "/cases/:id/quote-requests",
+      {
+        config: { permission: "contribute" },
+        schema: {
+          summary: "Ask forwarders for a quote, each in a message of their own",
+          tags,
+          params: byId,
+          body: schemas.askRequest,
+          response: { 201: z.object({ items: z.array(z.object({ id: z.string(), forwarderId: z.string() })) }) },
+        },
+      },
+      async ({ actor, params, body }, reply) => {
+        const rfqs = await askForwarders(services, actor, params.id, body);
+        const items = rfqs.map(({ id, forwarder }) => ({ id, forwarderId: forwarder.id }));
+        return reply.code(201).send({ items });
+      },
+    );
+
+    api.get(
+      "/cases/:id/customer-updates",
+      {
+        config: { permission: "read" },
+        schema: { summary: "Draft an update for each customer, from confirmed facts alone", tags, params: byId, response: { 200: customerUpdates } },
+      },
+      ({ params }) => viewCustomerUpdates(services, params.id),
+    );
+
+    api.post(
+      "/cases/:id/customer-updates",
+      {
+        config: { permission: "decide" },
+        schema: { summary: "Send an update to a customer, and keep it in the evidence", tags, params: byId, body: schemas.customerMessage, response: { 201: schemas.sentMail } },
+      },
+      async ({ actor, params, body }, reply) => {
+        const mail = await tellCustomer(services, actor, params.id, body);
+        return reply.code(201).send(outgoingView(mail, actor));
+      },
+    );
+
+    api.get(
+      "/mail",
+      {
+        config: { permission: "decide" },
+        schema: { summary: "List the mail that waits for a person", tags, response: { 200: schemas.waitingMail } },
+      },
+      ({ actor }) => viewWaitingMail(services, actor),
+    );
+
+    api.get(
+      "/mail/:id/letter",
+      {
+        config: { permission: "decide" },
+        schema: { summary: "Read a message that is to be sent by hand, with its link", tags, params: byId, response: { 200: schemas.letter } },
+      },
+      ({ params }) => messageToSendByHand(services, params.id),
+    );
+
+    api.get(
+      "/mail/:id/eml",
+      {
+        config: { permission: "decide" },
+        schema: { summary: "Download a message that is to be sent by hand", tags, params: byId, ...download },
+      },
+      async ({ params }, reply) => {
+        const { purpose, eml } = await messageToSendByHand(services, params.id);
+        return sendDownload(reply, `${purpose}.eml`, Buffer.from(await eml()));
+      },
+    );
+
+    api.post(
+      "/mail/:id/settlement",
+      {
+        config: { permission: "decide" },
+        schema: {
+          summary: "Say that an undelivered message was sent by hand, or give up on it",
+          tags,
+          params: byId,
+          body: z.object({ outcome: z.enum(["sent_by_hand", "given_up"]) }),
+          response: { 204: noContent },
+        },
+      },
+      async ({ actor, params, body }, reply) => {
+        await settleOutgoing(services, actor, params.id, body.outcome);
+        return reply.code(204).send(null);
+      },
+    );
+  };

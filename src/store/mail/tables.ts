@@ -1,0 +1,49 @@
+import type { ColumnType, Generated, GeneratedAlways } from "kysely";
+import type { Forwarder } from "../../domain/mail/forwarder.ts";
+import type { InboxPosition } from "../../domain/mail/mailbox.ts";
+import type { OutgoingMail } from "../../domain/mail/outgoing.ts";
+import type { Reply } from "../../domain/mail/reply.ts";
+import type { Rfq } from "../../domain/mail/rfq.ts";
+import type { Instant } from "../../domain/time.ts";
+
+type Time = ColumnType<Date | null, Instant | null | undefined, Instant | null>;
+type Text = GeneratedAlways<string>;
+type Position = GeneratedAlways<number>;
+
+export interface MailTables {
+  forwarders: { id: Text; email: Text; record: Forwarder };
+  rfqs: {
+    id: Text;
+    case_id: Text;
+    forwarder_id: Text;
+    token: Text;
+    order_token: Text;
+    position: Position;
+    record: Rfq;
+  };
+  outgoing_mail: {
+    id: Text;
+    case_id: Text;
+    message_id: Text;
+    due_at: Time;
+    is_undelivered: boolean;
+    position: Position;
+    record: OutgoingMail;
+  };
+  replies: {
+    id: Text;
+    case_id: GeneratedAlways<string | null>;
+    rfq_id: GeneratedAlways<string | null>;
+    needs_person: GeneratedAlways<boolean>;
+    position: Position;
+    record: Reply;
+    bytes: Uint8Array | null;
+  };
+  inboxes: {
+    name: string;
+    position: Generated<InboxPosition | null>;
+    error: string | null;
+    read_at: Time;
+  };
+  customer_addresses: { customer_key: string; address: string };
+}
