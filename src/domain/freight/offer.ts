@@ -10,9 +10,11 @@ export interface Tariff {
   currency: string;
   /** `kg` is chargeable weight, and `wm` a tonne or a cubic metre, whichever gives more. */
   per: "kg" | "wm";
-  /** One rate for every weight is a single break from 0. */
-  breaks: { from: number; rate: string }[];
+  /** One rate for every weight is a single break from 0. `upTo` ends a break that none follows. */
+  breaks: { from: number; upTo?: number; rate: string }[];
   minimum?: string;
+  /** What the forwarder worked the freight out at. */
+  statedAmount?: string;
 }
 
 export const chargeBases = ["shipment", "kg", "gross_kg", "wm", "package", "percent"] as const;
@@ -24,6 +26,10 @@ export interface Charge {
   per: (typeof chargeBases)[number];
   rate: string;
   minimum?: string;
+  /** What the forwarder worked this charge out at. */
+  statedAmount?: string;
+  /** It is the freight itself, at a flat price. */
+  isFreight?: boolean;
 }
 
 /** The words of a message that a figure was read from. */
@@ -44,10 +50,14 @@ export interface Offer {
   charges: Charge[];
   /** The chargeable weight that the forwarder worked with. */
   statedWeightKg: number | null;
+  /** The cm³ that the forwarder counts as a kilogram, where they say so. */
+  volumeDivisor?: number;
   eta: StatedTime | null;
   expiresAt: StatedTime | null;
   scope: Partial<Scope>;
   /** Why no price can be trusted, such as a surcharge that is named but not priced. */
   doubts: string[];
+  /** What a person should know although the price stands, such as how "$" was read. */
+  notes?: string[];
   quoted: Quotation[];
 }

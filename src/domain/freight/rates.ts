@@ -1,0 +1,348 @@
+import {
+  baseMoney,
+  digitsOf,
+  divideHalfUp,
+  type Exchange,
+  formatMoney,
+  inBaseMinor,
+  isCurrency,
+  isPastLimit,
+  type Money,
+} from "../money.ts";
+import type { FreightCargo, FreightMode } from "./cargo.ts";
+import type { Charge, Offer, Tariff } from "./offer.ts";
+
+export interface PricedOffer {
+  /** The total for this cargo. Null where it is not sure, and `warnings` then says why. */
+  cost: Money | null;
+  chargeableWeightKg: number | null;
+  working: string[];
+  warnings: string[];
+}
+
+/** The cm³ that count as a kilogram. At 1,000, a cubic metre is a tonne: weight or measure. */
+const volumeDivisors: Record<FreightMode, number> = {
+  air: 6000,
+  express: 5000,
+  sea: 1000,
+  road: 1000,
+};
+
+/** How far a total may be from a converted sum, since forwarders have their own exchange rates. */
+const exchangeSlack = 0.02;
+
+// Quantities and rates are counted in whole billionths, so that nothing is lost to floating point.
+const places = 9;
+const one = 10n ** BigInt(places);
+
+function exact(value: number | string): bigint {
+  const text = typeof value === "number" ? value.toFixed(places) : value;
+  const [whole, fraction = ""] = text.split(".");
+  return BigInt(`${whole}${fraction.slice(0, places).padEnd(places, "0")}`);
+}
+
+const divideUp = (numerator: bigint, denominator: bigint) =>
+  (numerator + denominator - 1n) / denominator;
+const larger = (a: bigint, b: bigint) => (a > b ? a : b);
+const asNumber = (quantity: bigint) => Number(quantity) / Number(one);
+const shown = (quantity: number) => quantity.toLocaleString("en", { maximumFractionDigits: 3 });
+
+/** In billionths of a cm³. Where both a volume and packages are given, the larger counts. */
+function volumeOf({ volumeM3 = 0, packages = [] }: FreightCargo): bigint {
+  const measured = packages
+    .map((box) => BigInt(box.count) * exact(box.lengthCm) * exact(box.widthCm) * exact(box.heightCm))
+    .reduce((sum, volume) => sum + volume, 0n);
+  return larger(exact(volumeM3) * 1_000_000n, divideUp(measured, one * one));
+}
+
+/** Null where the gross weight is not known. */
+export function chargeableWeightKg(cargo: FreightCargo, mode: FreightMode): number | null {
+  return weigh(cargo, mode, volumeDivisors[mode]);
+}
+
+function weigh(cargo: FreightCargo, mode: FreightMode, divisor: number): number | null {
+  if (!cargo.weightKg) return null;
+  const weight = larger(exact(cargo.weightKg), divideUp(volumeOf(cargo), BigInt(divisor)));
+  const step = mode === "air" || mode === "express" ? one / 2n : one / 1000n;
+  return asNumber(divideUp(weight, step) * step);
+}
+
+function weighing(cargo: FreightCargo, divisor: number, weightKg: number): string {
+  const byVolume = asNumber(volumeOf(cargo)) / divisor;
+  const volume = `${shown(byVolume)} kg by volume at ${shown(divisor)} cm³ a kg`;
+  const gross = `${shown(cargo.weightKg ?? 0)} kg gross`;
+  return `The chargeable weight is ${shown(weightKg)} kg: ${byVolume ? `${gross}, ${volume}` : gross}.`;
+}
+
+/** Quantity times rate, rounded half up to the currency's smallest unit. */
+function times(quantity: bigint, rate: string, currency: string): Money {
+  const scale = 10n ** BigInt(digitsOf(currency));
+  return { minor: divideHalfUp(quantity * exact(rate) * scale, one * one), currency };
+}
+
+/** The quantities that rates are multiplied by. Each is null where the cargo does not say. */
+type Quantities = Record<Exclude<Charge["per"], "percent">, bigint | null>;
+
+function quantitiesOf(cargo: FreightCargo, weightKg: number | null): Quantities {
+  const known = (value: number | null | undefined) => (value ? exact(value) : null);
+  const measureKg = known(chargeableWeightKg(cargo, "sea"));
+  return {
+    shipment: one,
+    kg: known(weightKg),
+    gross_kg: known(cargo.weightKg),
+    wm: measureKg && measureKg / 1000n,
+    package: known(cargo.packages?.reduce((sum, { count }) => sum + count, 0)),
+  };
+}
+
+const unitNames = { kg: "kg", gross_kg: "kg gross", wm: "W/M", package: "packages" };
+
+/** One priced line of an offer. */
+interface Line {
+  amount: Money;
+  working: string;
+  /** How it differs from what the forwarder worked it out at. */
+  mismatch: string | null;
+  /** The weight that the freight is charged as, where a higher break is cheaper. */
+  raisedToKg?: number;
+}
+
+/** Why a sum cannot be worked out. */
+interface Gap {
+  gap: string;
+}
+
+function lineOf(name: string, how: string, worked: Money, terms: Tariff | Charge): Line {
+  const flat = (amount?: string) => (amount ? times(one, amount, worked.currency) : null);
+  const minimum = flat(terms.minimum);
+  const amount = minimum && minimum.minor > worked.minor ? minimum : worked;
+  const raised = amount === worked ? "" : `, raised to the minimum of ${formatMoney(amount)}`;
+  const stated = flat(terms.statedAmount);
+  const differs = stated && stated.minor !== amount.minor;
+  return {
+    amount,
+    working: `${name}: ${how}${formatMoney(worked)}${raised}.`,
+    mismatch: differs
+      ? `${name} is stated as ${formatMoney(stated)}, but works out at ${formatMoney(amount)}.`
+      : null,
+  };
+}
+
+function freightLine(tariff: Tariff, quantities: Quantities): Line | Gap {
+  const quantity = quantities[tariff.per];
+  if (quantity === null) return { gap: "The price goes by weight, and the cargo has no weight." };
+
+  const unit = unitNames[tariff.per];
+  const breaks = tariff.breaks.toSorted((a, b) => a.from - b.from);
+  const own = breaks.findLast(({ from }) => exact(from) <= quantity);
+  if (!own || (own.upTo !== undefined && exact(own.upTo) < quantity)) {
+    return { gap: `None of the rates is for ${shown(asNumber(quantity))} ${unit}.` };
+  }
+
+  const cheapest = breaks
+    .slice(breaks.indexOf(own))
+    .map(({ from, rate }) => {
+      const charged = larger(quantity, exact(from));
+      return { charged, rate, amount: times(charged, rate, tariff.currency) };
+    })
+    .reduce((best, next) => (next.amount.minor < best.amount.minor ? next : best));
+  const isRaised = cheapest.charged > quantity;
+  const name = isRaised ? "Freight, at the cheaper higher break" : "Freight";
+  const how = `${shown(asNumber(cheapest.charged))} ${unit} × ${cheapest.rate} = `;
+  const line = lineOf(name, how, cheapest.amount, tariff);
+  return isRaised && tariff.per === "kg"
+    ? { ...line, raisedToKg: asNumber(cheapest.charged) }
+    : line;
+}
+
+function chargeLine(charge: Charge, quantities: Quantities, freight: Money | null): Line | Gap {
+  const { name, per, rate, currency } = charge;
+  if (per === "percent") {
+    if (!freight) return { gap: `${name} is a share of the freight, which is not given.` };
+    if (charge.minimum && currency !== freight.currency) {
+      return { gap: `${name} has a minimum in another currency than the freight.` };
+    }
+    const minor = divideHalfUp(BigInt(freight.minor) * exact(rate), 100n * one);
+    return lineOf(name, `${rate}% of ${formatMoney(freight)} = `, { ...freight, minor }, charge);
+  }
+
+  const quantity = quantities[per];
+  if (quantity === null) {
+    const missing = per === "package" ? "number of packages" : "weight";
+    return { gap: `${name} goes by the ${missing}, which the cargo does not give.` };
+  }
+  const how =
+    per === "shipment" ? "" : `${shown(asNumber(quantity))} ${unitNames[per]} × ${rate} = `;
+  return lineOf(name, how, times(quantity, rate, currency), charge);
+}
+
+interface Sum {
+  amount: Money;
+  lines: Line[];
+  working: string[];
+  isConverted: boolean;
+}
+
+/** Amounts in one currency are added in it. Several are added in the policy's currency. */
+function addUp(lines: Line[], exchange: Exchange): Sum | Gap {
+  const byCurrency = new Map<string, number>();
+  for (const { amount } of lines) {
+    byCurrency.set(amount.currency, (byCurrency.get(amount.currency) ?? 0) + amount.minor);
+  }
+  const parts = [...byCurrency].map(([currency, minor]) => ({ minor, currency }));
+  if (parts.some(isPastLimit)) return { gap: "The charges come to more than any freight bill." };
+
+  const working = lines.map((line) => line.working);
+  const [only] = parts;
+  if (only && parts.length === 1) return { amount: only, lines, working, isConverted: false };
+
+  let total = 0;
+  for (const part of parts) {
+    const minor = inBaseMinor(part, exchange);
+    if (minor === null) return { gap: noRateFor(part.currency) };
+    total += minor;
+    if (part.currency === exchange.currency) continue;
+    const converted = formatMoney(baseMoney(minor, exchange));
+    working.push(`${formatMoney(part)} is ${converted} at the policy's exchange rate.`);
+  }
+  return { amount: baseMoney(total, exchange), lines, working, isConverted: true };
+}
+
+const noRateFor = (currency: string) => `The policy has no exchange rate for ${currency}.`;
+
+function sumOf({ tariff, charges }: Offer, quantities: Quantities, exchange: Exchange): Sum | Gap {
+  const freight = tariff && freightLine(tariff, quantities);
+  if (freight && "gap" in freight) return freight;
+  const flat = charges.find(({ isFreight }) => isFreight);
+  const freightAmount = freight?.amount ?? (flat ? times(one, flat.rate, flat.currency) : null);
+
+  const lines = freight ? [freight] : [];
+  for (const charge of charges) {
+    const line = chargeLine(charge, quantities, freightAmount);
+    if ("gap" in line) return line;
+    lines.push(line);
+  }
+  return addUp(lines, exchange);
+}
+
+/** How the forwarder's own arithmetic differs from this sum. */
+function mismatchesOf(sum: Sum, total: Money | null, exchange: Exchange): string[] {
+  const ofLines = sum.lines.flatMap(({ mismatch }) => mismatch ?? []);
+  if (!total || agrees(total, sum, exchange)) return ofLines;
+  const both = `${formatMoney(total)}, but the charges add up to ${formatMoney(sum.amount)}`;
+  return [...ofLines, `The stated total is ${both}.`];
+}
+
+function agrees(total: Money, { amount, isConverted }: Sum, exchange: Exchange): boolean {
+  if (total.currency === amount.currency && !isConverted) return total.minor === amount.minor;
+  const [stated, summed] = [inBaseMinor(total, exchange), inBaseMinor(amount, exchange)];
+  return stated !== null && summed !== null && Math.abs(stated - summed) <= summed * exchangeSlack;
+}
+
+type Costing = Omit<PricedOffer, "chargeableWeightKg">;
+
+/**
+ * Settles the cost from the sums at our weight and at the forwarder's, which are mostly the same.
+ * A stated price stands if either sum bears it out. Where two prices remain, neither is picked.
+ */
+function settle(offer: Offer, ours: Sum, theirs: Sum, exchange: Exchange): Costing {
+  const { total } = offer;
+  const isRaisedAlike = ours.lines[0]?.raisedToKg === offer.statedWeightKg;
+  const isWorkedOut = total !== null || offer.tariff?.statedAmount !== undefined;
+  const candidates = isRaisedAlike ? [theirs, ours] : [ours, theirs];
+  const sum = candidates.find((each) => mismatchesOf(each, total, exchange).length === 0);
+  if (!sum) {
+    return { cost: null, working: ours.working, warnings: mismatchesOf(ours, total, exchange) };
+  }
+
+  const warnings: string[] = [];
+  if (!isRaisedAlike && ours.amount.minor !== theirs.amount.minor) {
+    const [atOurs, atTheirs] = [formatMoney(ours.amount), formatMoney(theirs.amount)];
+    warnings.push(`It comes to ${atTheirs} at their weight, and to ${atOurs} at ours.`);
+    if (!isWorkedOut) return { cost: null, working: ours.working, warnings };
+  }
+  if (total && formatMoney(total) !== formatMoney(sum.amount)) {
+    const both = `${formatMoney(total)}, and the charges add up to ${formatMoney(sum.amount)}`;
+    warnings.push(`The stated total is ${both} at the policy's exchange rates.`);
+  }
+  const raisedToKg = sum.lines[0]?.raisedToKg;
+  if (raisedToKg && !total && offer.charges.some(({ per }) => per === "kg")) {
+    warnings.push(`The forwarder may bill the surcharges on ${shown(raisedToKg)} kg too.`);
+  }
+  const closing = sum.lines.length > 1 ? [`Together that is ${formatMoney(sum.amount)}.`] : [];
+  return { cost: total ?? sum.amount, working: [...sum.working, ...closing], warnings };
+}
+
+function costOf(offer: Offer, sumAt: (side: "ours" | "theirs") => Sum | Gap, exchange: Exchange) {
+  const { total, tariff, charges } = offer;
+  const asStated = (warnings: string[]): Costing => ({
+    cost: total,
+    working: total ? [`The stated price is ${formatMoney(total)}.`] : [],
+    warnings,
+  });
+  if (!tariff && charges.length === 0) {
+    return asStated(total || offer.doubts.length > 0 ? [] : ["No price is stated."]);
+  }
+
+  const unsummed = ({ gap }: Gap) =>
+    asStated(total ? [gap, "The stated total could not be checked."] : [gap]);
+  const [ours, theirs] = [sumAt("ours"), sumAt("theirs")];
+  if ("gap" in ours) return unsummed(ours);
+  if ("gap" in theirs) return unsummed(theirs);
+  return settle(offer, ours, theirs, exchange);
+}
+
+function isWellFormed({ tariff, charges }: Offer): boolean {
+  const terms = tariff ? [tariff, ...charges] : charges;
+  const figures = [
+    ...[...(tariff?.breaks ?? []), ...charges].map(({ rate }) => rate),
+    ...terms.flatMap(({ minimum = "0", statedAmount = "0" }) => [minimum, statedAmount]),
+  ];
+  return (
+    terms.every(({ currency }) => isCurrency(currency)) &&
+    figures.every((figure) => /^\d{1,12}(\.\d{1,9})?$/.test(figure))
+  );
+}
+
+/** Works out what an offer costs for this cargo. `mode` is used where the offer names none. */
+export function priceOffer(
+  offer: Offer,
+  { cargo, mode: asked, exchange }: { cargo: FreightCargo; mode: FreightMode; exchange: Exchange },
+): PricedOffer {
+  const mode = offer.mode ?? asked;
+  const divisor = offer.volumeDivisor ?? volumeDivisors[mode];
+  const ourKg = weigh(cargo, mode, divisor);
+  const theirKg = offer.statedWeightKg;
+  const weights = { ours: ourKg ?? theirKg, theirs: theirKg ?? ourKg };
+
+  const sumAt = (side: "ours" | "theirs") =>
+    isWellFormed(offer)
+      ? sumOf(offer, quantitiesOf(cargo, weights[side]), exchange)
+      : { gap: "A rate is not an amount in a known currency." };
+  const { cost, working, warnings } = costOf(offer, sumAt, exchange);
+
+  const goesByWeight =
+    offer.tariff !== null || offer.charges.some(({ per }) => per === "kg" || per === "wm");
+  const cautions: string[] = [];
+  if (ourKg && theirKg && ourKg !== theirKg) {
+    cautions.push(`They charge for ${shown(theirKg)} kg, and we make it ${shown(ourKg)} kg.`);
+  } else if (goesByWeight && !ourKg && theirKg) {
+    cautions.push(`The cargo has no weight, so their ${shown(theirKg)} kg is not checked.`);
+  } else if (goesByWeight && ourKg && volumeOf(cargo) === 0n) {
+    cautions.push("The cargo has no size, so only its weight counts. Bulky goods cost more.");
+  }
+  const unconvertible = cost && inBaseMinor(cost, exchange) === null ? [cost.currency] : [];
+
+  return {
+    cost: offer.doubts.length > 0 ? null : cost,
+    chargeableWeightKg: weights.ours,
+    working: goesByWeight && ourKg ? [weighing(cargo, divisor, ourKg), ...working] : working,
+    warnings: [
+      ...offer.doubts,
+      ...cautions,
+      ...warnings,
+      ...unconvertible.map(noRateFor),
+      ...(offer.notes ?? []),
+    ],
+  };
+}
