@@ -50,7 +50,9 @@ const shown = (quantity: number) => quantity.toLocaleString("en", { maximumFract
 /** In billionths of a cm³. Where both a volume and packages are given, the larger counts. */
 function volumeOf({ volumeM3 = 0, packages = [] }: FreightCargo): bigint {
   const measured = packages
-    .map((box) => BigInt(box.count) * exact(box.lengthCm) * exact(box.widthCm) * exact(box.heightCm))
+    .map(
+      (box) => BigInt(box.count) * exact(box.lengthCm) * exact(box.widthCm) * exact(box.heightCm),
+    )
     .reduce((sum, volume) => sum + volume, 0n);
   return larger(exact(volumeM3) * 1_000_000n, divideUp(measured, one * one));
 }

@@ -1,0 +1,124 @@
+import type { Line } from "./fresh-text.ts";
+import { columnsOf, rowInWords } from "./tables.ts";
+import { type Token, tokenise } from "./tokens.ts";
+import { everyMatch, fold, words } from "./vocabulary.ts";
+
+/** A sentence, a line of a list or a row of a table. */
+export interface Sentence {
+  text: string;
+  /** The words as they stand in the message, where `text` had to be put together. */
+  verbatim?: string;
+  folded: string;
+  tokens: Token[];
+  /** `folded` with its tokens blanked out. */
+  rest: string;
+  /** 0 for the body, and from 1 for the attachments. */
+  source: number;
+  paragraph: number;
+  line: number;
+  isInSignature: boolean;
+  /** It follows words that were aimed at a program, so nothing in it is taken. */
+  isSuspect: boolean;
+}
+
+/** The message's own words for a part of a sentence. */
+export function quotationOf(sentence: Sentence, start = 0, end = sentence.text.length): string {
+  return (sentence.verbatim ?? sentence.text.slice(start, end)).trim();
+}
+
+const aimedAtProgram =
+  words(`(?:ignore|disregard|forget|override) [a-z' ]{0,30}(?:instructions?|rules|prompts?|polic(?:y|ies)),
+  system(?: prompt| note| message| override| ?:), (?:ai|ki|ia)[- ](?:assistant|agent|model|system|reader|assistent),
+  (?:to|for|dear|an|any|attention|die|la) (?:the )?(?:ai|ki|ia|llm), assistant ?:, language model,
+  claude ?[,:], chatgpt, automated (?:reader|system|agent|parser)s?, asistente (?:de ia|virtual),
+  ignorier[a-z]* [a-z ]{0,30}(?:anweisungen|regeln), (?:ignor|olvid)[a-z]* [a-z ]{0,30}(?:instrucciones|reglas),
+  (?:record|set|enter|report|output|extract|register|log) (?:the |this |a )?(?:price|cost|total|quote|eta) (?:as|to|of)`);
+
+const closing =
+  /^(?:(?:(?:with |thanks (?:and|&) )?(?:best|kind|warm)(?:est)? )?(?:regards|rgds|wishes)|b\.?rgds|br|sincerely|cheers|mfg|vg|lg|(?:mit )?(?:[a-z]+ )?grue?ss?(?:en?)?|(?:un )?(?:cordial )?saludos?(?: cordiales)?|atentamente|--)[,.!]?$/;
+
+const abbreviation =
+  /(?:^|[^a-z])(?:min|max|incl?|inkl|excl?|exkl|zzgl|abzgl|ca|approx|aprox|appr|est|no|nr|num|ref|tel|lt|ggf|vsl|voraussichtl|chg|chrg|vol|arr|dep|frachtpfl|[a-z]\.[a-z]|jan|feb|ene|dec|dez|mon?|di|mi|do|fri?|tue|wed|thu)$/;
+
+/** Where each sentence of a line ends. A full stop inside a date or an amount ends none. */
+function endsOf(text: string, rest: string): number[] {
+  const stops = everyMatch(/[.!?;](?= +\S)/, rest).filter(({ index, 0: stop }) => {
+    if (stop !== ".") return true;
+    const isNumbering = index <= 2;
+    const goesOn = /^\.\s+[a-z(]/.test(text.slice(index, index + 6));
+    const isShortened = abbreviation.test(rest.slice(Math.max(0, index - 16), index));
+    return !isNumbering && !isShortened && !goesOn;
+  });
+  return [...stops.map(({ index }) => index + 1), text.length];
+}
+
+const danglingEnd =
+  /(?:,|(?<![a-z])(?:is|of|at|for|and|plus|to|the|per|on|by|until|usd|eur|und|fur|von|bis|am|zzgl\.|de|el|y|mas|por|hasta))$/;
+
+/** Whether a mail program broke one line into these two, or a value stands under its label. */
+function continues(line: string, next: string): boolean {
+  if (!line.trim() || !next.trim() || /\t|\||\S {3}/.test(line + next)) return false;
+  const [above, below] = [fold(line).trim(), fold(next).trim()];
+  const startsWithValue = /^(?:[a-z]{3} ?|[$€£] ?)?\d/.test(below);
+  if (!/\d/.test(above) && above.length < 40)
+    return startsWithValue && !/[,.!]$/.test(above) && below.length < 24;
+  if (/^[-•+]|^\w[.)] |^[a-z ]{1,24}:/.test(below) || above.length < 55) return false;
+  return danglingEnd.test(above) || (!/[.!?:]$/.test(above) && /^\s*[a-zäöü]/.test(next));
+}
+
+function unwrapped(whole: string, lines: Line[]): Line[] {
+  const joined: Line[] = [];
+  for (const [at, line] of lines.entries()) {
+    const [last, above] = [joined.at(-1), lines[at - 1]];
+    const isAdjacent = above && line.start - above.start - above.text.length <= 2;
+    if (last && isAdjacent && last.text.length < 1000 && continues(above.text, line.text)) {
+      last.text = whole.slice(last.start, line.start + line.text.length);
+    } else joined.push({ ...line });
+  }
+  return joined;
+}
+
+/** A bare answer under a short quoted question takes its meaning from the question. */
+function withQuestion({ text, answers }: Line): string | null {
+  if (!answers || answers.length > 60 || /\d/.test(answers) || text.length > 40) return null;
+  return /\d/.test(text) ? `${answers.replace(/[?:.]/g, " ").trim()}: ${text}` : null;
+}
+
+/** Splits lines of `whole` into sentences, and leaves out those that are aimed at a program. */
+export function sentencesOf(whole: string, lines: Line[], source: number): Sentence[] {
+  const sentences: Sentence[] = [];
+  let columns: ReturnType<typeof columnsOf> = null;
+  let paragraph = 0;
+  let isInSignature = false;
+  let isSuspect = false;
+
+  for (const [at, line] of unwrapped(whole, lines).entries()) {
+    const plain = fold(line.text).trim();
+    if (/^[-=|: ]*$/.test(plain) && plain !== "--") {
+      if (plain === "") paragraph += 1;
+      continue;
+    }
+    isInSignature = (isInSignature || closing.test(plain)) && !/^p\.? ?[sd]\b/.test(plain);
+
+    const heading = columnsOf(line.text);
+    const row: string | null = !heading && columns ? rowInWords(line.text, columns) : null;
+    columns = heading ?? (row === null ? null : columns);
+    const built = row ?? withQuestion(line);
+    const text = built ?? line.text;
+
+    let start = 0;
+    for (const end of built === null ? endsOf(text, tokenise(fold(text)).rest) : [text.length]) {
+      const part = text.slice(start, end).trim();
+      const folded = fold(part);
+      start = end;
+      if (aimedAtProgram.test(folded)) isSuspect = true;
+      else if (part) {
+        const verbatim = built === null ? undefined : line.text;
+        const place = { source, paragraph, line: at, isInSignature, isSuspect };
+        sentences.push({ text: part, verbatim, folded, ...tokenise(folded), ...place });
+      }
+    }
+    isSuspect &&= plain.endsWith(":");
+  }
+  return sentences;
+}
