@@ -5,7 +5,7 @@ import { type Clause, type Role, roleOf, type Unit, unitOf } from "./roles.ts";
 import { quotationOf, type Sentence } from "./sentences.ts";
 import type { Token } from "./tokens.ts";
 import * as vocabulary from "./vocabulary.ts";
-import { everyMatch, words } from "./vocabulary.ts";
+import { anyOf, ending, everyMatch, words } from "./vocabulary.ts";
 
 /** An amount of money or a percentage, with what its clause says of it. */
 export interface Figure {
@@ -30,20 +30,18 @@ export interface Figure {
 
 const { added, allIn, fee, freight, leg, minimum, price, total } = vocabulary;
 
-const priceWord = [allIn, fee, freight, leg, minimum, price, total, added]
-  .map(({ source }) => source)
-  .join("|");
-const afterPriceWord = new RegExp(
-  `(?:${priceWord}|${words("was, for, at, of, is, to, that, it, be, statt, fur, por, de, es, antes").source})[ :=.]{0,40}$`,
+const priceWord = anyOf(allIn, fee, freight, leg, minimum, price, total, added);
+const afterPriceWord = ending(`${priceWord.source}, was, for, at, of, is, to, that, it, be, statt,
+  fur, por, de, es, antes`);
+const beforePriceWord = new RegExp(
+  `^ ?(?:/ ?[a-z]|(?:per|pro|por|je|for|fur) |${priceWord.source})`,
 );
-const beforePriceWord = new RegExp(`^ ?(?:/ ?[a-z]|per |pro |por |je |for |fur |${priceWord})`);
-const afterIdentifier = new RegExp(
-  `(?:${
-    words(`no, nr, num, numero, number, ref, reference, quote, quotation, offer, angebot, oferta,
-    cotizacion, [a-z]*nummer, option, opcion, variante, alternativ[ea]?, class, klasse, clase, un,
-    iso, flight, flug, vuelo, terminal, gate, dock, week, kw, incoterms, adsp, zip, plz`).source
-  }|#)[ :.#]{0,3}$`,
-);
+const afterIdentifier = ending(String.raw`n\.?o, nr, num, numero, number, ref, reference, id, code,
+  quote, quotation, offer, angebot, oferta, cotizacion, [a-z]{0,24}nummer, po, order, auftrag, pedido,
+  booking, option, opcion, variante, alternativ[ea]?, class, klasse, clase, un, iso, flight, flug,
+  vuelo, terminal, gate, dock, suite, week, kw, incoterms, adsp, zip, plz, ext, pieces, pcs, packages,
+  cartons, pallets, units, qty, quantity, anzahl, colli, bultos, piezas, volume, (?<![a-z/] )\(kg\),
+  [a-z]{0,12}(?:weight|gewicht), peso`);
 
 /** Whether a number with no currency is money, and not an address, a count or a code. */
 function isMoney(token: Token, { rest, text, tokens, isInSignature }: Sentence): boolean {
@@ -51,22 +49,26 @@ function isMoney(token: Token, { rest, text, tokens, isInSignature }: Sentence):
   const [before, after] = [rest.slice(0, token.start).slice(-80), rest.slice(token.end)];
   if (/^ ?(?:\/|per|pro|por|je) ?k/.test(after)) return true;
   if (isInSignature || /^0\d|^\d{7}|^\d$/.test(written)) return false;
+  const isPartOfCode = /(?:\S[-/]|# ?|(?:per|pro|je|por) )$/.test(before);
+  if (afterIdentifier.test(before)) return false;
   if (/[.,]\d\d$/.test(written) || token.parts.dash) return true;
-  if (
-    afterIdentifier.test(before) ||
-    /^[-/]\S|(?:\S[-/]|(?:per|pro|je|por) )$/.test(before.slice(-4))
-  )
-    return false;
-  if (tokens[tokens.indexOf(token) - 1]?.kind === "break" || beforePriceWord.test(after))
-    return true;
-  const isBeforeName = /^ [A-ZÄÖÜ][a-zäöü]/.test(text.slice(token.end, token.end + 3));
+  if (isPartOfCode) return false;
+
+  const followsBreak = tokens[tokens.indexOf(token) - 1]?.kind === "break";
+  const isListed =
+    /^[^\d:]{3,40}$/.test(text.slice(0, token.start).replace(":", "")) && /^\W*$/.test(after);
+  if (followsBreak || beforePriceWord.test(after) || (isListed && written.length < 5)) return true;
+
+  const isBeforeName = /^ \p{Lu}\p{Ll}/u.test(text.slice(token.end, token.end + 3));
   if (afterPriceWord.test(before)) return !(isBeforeName && /^\d{4,5}$/.test(written));
-  const isAfterName = /[A-Z][\p{L}.]*[ ,:]{1,2}$/u.test(text.slice(0, token.start).slice(-40));
+  const isAfterName = /\p{Lu}[\p{L}.]*[ ,:]{1,2}$/u.test(text.slice(0, token.start).slice(-40));
   return !isBeforeName && !isAfterName;
 }
 
-const strongBreak = new RegExp(
-  String.raw`[,;|(]| [/-] |->|→|${words(String.raw`plus, \+, zzgl, zuzue?glich, mas, but, aber, pero, instead of, rather than, (?:an)?statt, anstelle, en (?:lugar|vez) de, or, oder`).source}`,
+const strongBreak = anyOf(
+  /[,;|(+→]| [/-] |[-=]>/,
+  words(`plus, zzgl, zuzue?glich, mas, but, aber, pero, instead of, rather than, (?:an)?statt,
+    anstelle, en (?:lugar|vez) de, or, oder`),
 );
 const weakBreak = words("and, with, und, sowie, mit, y, con, o, now, jetzt, ahora");
 
@@ -105,12 +107,14 @@ function rangeOf(tokens: Token[]): Figure["range"] {
   return bounds.length === 0 ? null : { from: kgOf("from"), upTo: kgOf("upTo") };
 }
 
+const side = "origin|destination|dest|export|import|origen|destino";
+const chargeName = new RegExp(
+  `(?:(?:${side}) )?${anyOf(fee, leg, freight).source}(?: surcharge| fee)?(?: (?:at |en |\\()?(?:${side})\\)?)?`,
+);
+
 /** The words that name a charge, as the forwarder spelled them. */
 function nameOf({ rest, text }: Sentence, token: Token, start: number, end: number): string {
-  const named = new RegExp(
-    `(?:${fee.source}|${leg.source}|${freight.source})(?: (?:surcharge|fee))?`,
-  );
-  const found = everyMatch(named, rest.slice(start, end));
+  const found = everyMatch(chargeName, rest.slice(start, end));
   const before = found.filter(({ index }) => start + index < token.start);
   const [first, last] = before.length > 0 ? [before[0], before.at(-1)] : [found[0], found[0]];
   const name =
@@ -146,7 +150,8 @@ function figuresOf(sentence: Sentence, message: Message, implied: string | null)
       isFirst: at === 0,
       isLast: !next,
       followsRate: previous !== undefined && previous.per !== "shipment",
-      multiplies: within.some(({ kind }) => kind === "weight"),
+      hasWeight: within.some(({ kind }) => kind === "weight"),
+      hasBreak: within.some(({ kind }) => kind === "break"),
     };
 
     const range = rangeOf(within);
@@ -158,7 +163,7 @@ function figuresOf(sentence: Sentence, message: Message, implied: string | null)
         : unitOf(clause, range !== null && /[.,]\d\d?$/.test(written) && written.length <= 5);
     const mayBeFine =
       per === "kg" || per === "gross_kg" || (!!currency && digitsOf(currency) === 3);
-    const role = sentence.isSuspect ? "unsure" : roleOf(clause, per, range !== null);
+    const role = sentence.isSuspect ? "unsure" : roleOf(clause, per);
     // "Pickup 1 150 EUR" may be one pickup.
     const isUnclear =
       token.parts.scale || (written.includes(" ") && !token.parts.before && role === "charge");

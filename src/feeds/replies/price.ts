@@ -177,7 +177,7 @@ function leavesCostOpen(sentence: Sentence, figures: Figure[]): boolean {
       .slice(0, at + 1)
       .join()
       .includes(blanks.money);
-    const addsWords = everyMatch(/(?:plus|zzgl\.?|zuzue?glich|\+) ?([a-z][^\u0002\u0003]*)$/, part);
+    const addsWords = everyMatch(/(?:plus|zzgl\.?|zuzue?glich|\+) ?([a-z][^MN]*)$/, part);
     const mark = part.search(new RegExp(`${says.included.source}|${says.excluded.source}`));
     const isCovered =
       mark >= 0 &&
@@ -187,7 +187,7 @@ function leavesCostOpen(sentence: Sentence, figures: Figure[]): boolean {
     if (followsPrice && addsWords.length > 0) return true;
     const isNamed = says.fee.test(part) || /charges|costs|kosten|cargos/.test(part);
     if (isAdded)
-      return isNamed || (says.leg.test(part) && !part.includes(blanks.day) && !/\u0003/.test(part));
+      return isNamed || (says.leg.test(part) && !part.includes(blanks.day) && !/N/.test(part));
     const isLeftOut =
       says.excluded.test(part) ||
       (/subject to|sujet[oa] a|vorbehalt/.test(part) && !/change|cambio/.test(part));

@@ -63,11 +63,12 @@ export function offerOf(
   const quoteNumber = single(ownOrShared(quoteNumbersIn));
   const eta = arrivalOf(datesOf("arrival", "delivery", "departure"), sentences);
   const expiry = expiryOf(datesOf("expiry"));
-  const ownScope = scopeFrom(trusted(own).flatMap(scopeClaims));
+  const claimsOf = (sentence: Sentence) => scopeClaims(sentence, figures);
+  const ownScope = scopeFrom(trusted(own).flatMap(claimsOf));
   const scope = scopeFrom([
-    ...trusted(own).flatMap(scopeClaims),
+    ...trusted(own).flatMap(claimsOf),
     ...trusted(shared)
-      .flatMap(scopeClaims)
+      .flatMap(claimsOf)
       .filter(({ value }) => Object.keys(value).every((key) => !(key in ownScope.scope))),
   ]);
 

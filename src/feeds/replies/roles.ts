@@ -1,6 +1,5 @@
-import { blanks } from "./tokens.ts";
 import * as says from "./vocabulary.ts";
-import { words } from "./vocabulary.ts";
+import { anyOf, ending, words } from "./vocabulary.ts";
 
 /** The folded words on each side of a figure, with all tokens blanked out. */
 export interface Clause {
@@ -12,7 +11,9 @@ export interface Clause {
   /** The figure before it in the sentence is a rate. */
   followsRate: boolean;
   /** A weight stands in it. */
-  multiplies: boolean;
+  hasWeight: boolean;
+  /** A weight break stands in it. */
+  hasBreak: boolean;
 }
 
 export type Role =
@@ -50,7 +51,7 @@ const units: [Unit, RegExp][] = [
     "other",
     per(`pallets?, plt, palette, palet, piece, pcs?, unit, item, carton, ctn, box, crate, stue?ck,
       karton, caja, pieza, unidad, cbm, m3, ton(?:ne|elada)?, t, lbs?, pound, km, mile, ldm, container,
-      day, hour, hr, week, tag, stunde, dia, hora, leg, way, truck, lkw, camion, [\\d\u0003]+`),
+      day, hour, hr, week, tag, stunde, dia, hora, leg, way, truck, lkw, camion, [\\dN]+`),
   ],
 ];
 const perShipment = per(`shipment, shpt, [hm]?awb, b/?l, consignment, entry, job, set, lot, flat,
@@ -59,13 +60,13 @@ const perShipment = per(`shipment, shpt, [hm]?awb, b/?l, consignment, entry, job
 const gross = words("gross, actual, brutto[a-z]*, bruto, real, g\\.?w");
 
 /** `looksLikeRate` is for a small figure beside a weight break, which needs no "per kg". */
-export function unitOf({ head, tail, multiplies }: Clause, looksLikeRate: boolean): Unit {
+export function unitOf({ head, tail, hasWeight }: Clause, looksLikeRate: boolean): Unit {
   // Words after a comma or a bracket may be about something else.
   const near = tail.split(/[,(]/)[0] ?? "";
   const unit = units.find(([, pattern]) => pattern.test(near) || pattern.test(head))?.[0];
-  const isMultiplied = multiplies && (/[x@] ?$/.test(head) || /^ ?x /.test(tail));
+  const isMultiplied = hasWeight && (/[x@] ?$/.test(head) || /^ ?x /.test(tail));
   if (unit === "kg" || (!unit && (isMultiplied || looksLikeRate))) {
-    return gross.test(tail.split(",")[0] ?? "") || (gross.test(head) && !multiplies)
+    return gross.test(tail.split(",")[0] ?? "") || (gross.test(head) && !hasWeight)
       ? "gross_kg"
       : "kg";
   }
@@ -74,124 +75,148 @@ export function unitOf({ head, tail, multiplies }: Clause, looksLikeRate: boolea
   return hasUnit && !perShipment.test(near) ? "other" : "shipment";
 }
 
-const ending = (list: string) => new RegExp(`${words(list).source}[ :.]{0,3}$`);
-
 const replaced = ending(`instead of, rather than, not, (?:down|up) from, replaces?,
-  (?:reduced?|lowered|dropped|changed|revised|increased|raised|corrected) [a-z -]{0,30}from,
   (?:an)?statt(?: der)?(?: bisher)?, anstelle(?: von)?, nicht, en (?:lugar|vez) de(?: los)?, no`);
-const past = words(`was, were, previous(?:ly)?, earlier, old, original(?:ly)?, bisher[a-z]*, vorher,
-  zuvor, war, alter?, ursprunglich, antes, anterior, era`);
-const present = words(`now, new, revised, updated, corrected, correct, jetzt, nun, neuer?, ahora,
-  nuev[oa], correcto`);
+const past = ending(`was, were, previous(?:ly)?, earlier, originally, bisher, vorher, zuvor, war,
+  ursprunglich, antes, era, (?:precio|tarifa) anterior(?: de)?, (?:alter|bisheriger) preis,
+  (?:old|previous|earlier|original)(?: all[- ]in)? (?:price|rate|quote|offer|total)(?: of)?`);
+const changed = words(`reduced?, lower(?:ed)?, drop(?:ped)?, changed, revised?, increased, raised,
+  corrected, improved?, (?:gone|come|went) (?:up|down), reduzier[a-z]+, (?:ge)?senk[a-z]+,
+  erhoh[a-z]+, (?:re)?baja[a-z]*, reduci[a-z]+, sube`);
 const vague =
   ending(`about, around, some, from, starting(?: at)?, starts? at, up to, between, under,
   over, at least, max(?:imum)?, near(?:ly)?, region of, ab, bis(?: zu)?, zwischen, rund, desde, hasta,
-  entre, unos, sobre, a partir de, or, oder, o, (?:up|down|increased?|reduced?|rises?) by, um`);
+  entre, unos, sobre, a partir de, or, oder, o, by, um`);
 const onBooking = words(
   "book[a-z]*, confirm[a-z]*, order, buch[a-z]*, bestatig[a-z]*, reserv[a-z]*",
 );
-const scopeWords = words("door, haus, puerta, airport, dap, ddp, cpt");
-const datedLeg = new RegExp(`${says.leg.source}[a-z :]{0,24}${blanks.day}`, "g");
+const service =
+  words(`door, haus, puerta, airport, dap, ddp, cpt, direct, economy, express, standard,
+  priority, deferred, consol, option, opcion, variante`);
+const leadIn = ending("for, at, (?:would|will|'d|'ll) be, fur, por");
+const cover = anyOf(says.included, says.excluded, words("with, mit, con"));
+const datedLeg = new RegExp(`${says.leg.source}[a-z :]{0,24}D`, "g");
+const estimatedTime = new RegExp(`${says.estimate.source}[. ]{0,2}[DN]`, "g");
+const anyLabel = anyOf(says.fee, says.leg, says.freight, says.price, says.total, says.allIn);
 
 /** Takes out what a price is said to include or to leave out, which does not name it. */
-function withoutCover(text: string): string {
-  const cover = [says.included, says.excluded, words("with, mit, con")].map(({ source }) => source);
-  const at = text.search(new RegExp(cover.join("|")));
-  return at < 0 ? text : text.slice(0, at);
-}
+const withoutCover = (text: string) => text.split(cover)[0] ?? "";
+const lastPart = (head: string) => head.split(/,| but | aber | pero /).at(-1) ?? "";
+const firstPart = (tail: string) => tail.split(/[,;(]| - /)[0] ?? "";
 
-function isOld({ head, tail, isFirst, isLast, sentence }: Clause): boolean {
-  if (replaced.test(head) && !(isFirst && isLast)) return true;
-  if (
-    !isLast &&
-    /^ ?(?:->|→|=>)/.test(sentence.slice(head.length).replace(/^\W[^ -~→]*/, "")) &&
-    isFirst
-  )
-    return true;
-  const wasReplaced = past.test(head) && !present.test(head.split(past).at(-1) ?? "");
-  const isLowered =
-    isFirst && !isLast && /(?:von|de) $/.test(head) && /reduz|senk|baja|reduc/.test(sentence);
-  return wasReplaced || isLowered || /^ ?(?:was|war|era) /.test(tail);
+/** What the words of a clause call its figure. */
+function labelsOf({ head, tail }: Clause) {
+  const near = firstPart(tail);
+  const own = `${withoutCover(head)} ${withoutCover(near.split(says.added)[0] ?? "")}`;
+  const label = own.replace(datedLeg, "").replace(perShipment, "");
+  return {
+    label,
+    isTotal: says.allIn.test(`${head} ${near}`) || says.total.test(label),
+    isFee: says.fee.test(label) || (says.leg.test(label) && !says.allIn.test(head + tail)),
+    isFreight: says.freight.test(label),
+    isPrice: says.price.test(label),
+  };
 }
+type Labels = ReturnType<typeof labelsOf>;
 
-function isUnsure({ head, tail, sentence }: Clause, near: string): boolean {
-  const own = `${head} ${near}`;
-  const isRange =
-    /^ ?- ?$|^ (?:to|bis|a) $/.test(head) &&
-    !/reduc|lower|drop|chang|revis|increas|rais|correct|baja/.test(sentence);
-  const isAboutTime = new RegExp(
-    `${says.estimate.source}[. ]{0,2}[${blanks.day}${blanks.other}]`,
-    "g",
-  );
+/** Whether the figure gives way to another, as 2,100 does in "was 2,100, now 1,950". */
+function isOld({ head, tail, sentence, isFirst, isLast }: Clause, { isFee }: Labels): boolean {
+  if (isFirst && isLast) return past.test(head) && !isFee;
+  const isChangedFrom = /(?:from|von|de) $/.test(head) && changed.test(sentence) && !isLast;
+  const isBeforeArrow = isFirst && /^[^M]*M+ ?(?:[-=]>|→)/.test(sentence);
   return (
-    isRange ||
+    replaced.test(head) || past.test(head) || isChangedFrom || isBeforeArrow || /^ was /.test(tail)
+  );
+}
+
+const isChangedTo = ({ head, sentence }: Clause) =>
+  (/(?:^| )(?:to|auf|a) $/.test(head) && changed.test(sentence)) || /(?:[-=]>|→) ?$/.test(head);
+
+function isAside(clause: Clause, labels: Labels): boolean {
+  const { head, tail, sentence, isFirst } = clause;
+  const isSaidIncluded =
+    /^[ (]*(?:is |already )?(?:included|enthalten|incluid[oa])(?:\W*$| in| en)/;
+  return (
+    (says.notAPrice.test(lastPart(head)) && !says.allIn.test(firstPart(tail))) ||
+    (says.notAPrice.test(sentence) && !anyLabel.test(sentence)) ||
+    says.subtotal.test(head) ||
+    isOld(clause, labels) ||
+    (!isFirst && head.replace(/^\W+/, "").search(says.included) === 0 && !labels.isTotal) ||
+    (labels.isFee && isSaidIncluded.test(tail))
+  );
+}
+
+function isContingent(
+  { sentence }: Clause,
+  { label, isTotal, isFee }: Labels,
+  unit: Unit,
+): boolean {
+  if (isTotal) return false;
+  const isIffy = says.condition.test(sentence);
+  if (says.contingent.test(label)) return isIffy || unit === "other" || /cancel|storn/.test(label);
+  if (says.insurance.test(label)) return isIffy || unit === "percent";
+  return says.tax.test(label) && !isFee && unit === "percent";
+}
+
+function isUnsure(clause: Clause, { label, isFee, isPrice, isTotal }: Labels): boolean {
+  const { head, tail, sentence } = clause;
+  const near = firstPart(tail);
+  const isChange = isChangedTo(clause);
+  const isRangeEnd = /^ ?- ?$|^ (?:to|bis|a) $/.test(head) && !isChange;
+  const isRough =
+    /(?:~|(?:^| )-)$/.test(head) || /^ ?(?:ish|or so|\+\/-|\+{1,2} ?(?:$|[,.]))/.test(tail);
+  const isOnCondition = says.condition.test(label) && (isFee || !onBooking.test(sentence));
+  return (
+    isRangeEnd ||
+    isRough ||
+    isOnCondition ||
     vague.test(head) ||
-    /(?:~|(?:^| )-)$/.test(head) ||
-    /^ ?(?:ish|or so|\+\/-|\+{1,2} ?(?:$|[,.]))/.test(tail) ||
-    says.estimate.test(`${head} ${tail}`.replace(isAboutTime, "")) ||
-    says.reduction.test(own) ||
+    past.test(head) ||
+    says.estimate.test(`${head} ${tail}`.replace(estimatedTime, "")) ||
+    (says.reduction.test(`${head} ${near}`) && !isChange) ||
     says.elsewhere.test(head) ||
-    says.negation.test(
-      withoutCover(head.split(/,| but | aber | pero /).at(-1) ?? "") + withoutCover(near),
-    )
+    says.negation.test(withoutCover(lastPart(head)) + withoutCover(near)) ||
+    (says.tax.test(label) && !isPrice && !isTotal)
   );
 }
 
 /** What a figure is, going by the words of its clause. */
-export function roleOf(clause: Clause, unit: Unit, hasBreak: boolean): Role {
-  const { head, tail, sentence, isFirst } = clause;
-  const near = tail.split(/[,;(]| - /)[0] ?? "";
-  const own = `${withoutCover(head)} ${withoutCover(near.split(says.added)[0] ?? "")}`;
-  const label = own.replace(datedLeg, "").replace(perShipment, "");
-  const isTotal = says.allIn.test(`${head} ${near}`) || says.total.test(own);
-  const isNamed = says.fee.test(label) || (says.leg.test(label) && !says.allIn.test(head + tail));
-  const isConditional = says.condition.test(`${head} ${tail}`);
+export function roleOf(clause: Clause, unit: Unit): Role {
+  const { head, hasBreak } = clause;
+  const labels = labelsOf(clause);
+  const { label, isTotal, isFee, isFreight, isPrice } = labels;
+  if (isAside(clause, labels)) return "aside";
+  if (isContingent(clause, labels, unit)) return "contingent";
+  if (unit === "other" || isUnsure(clause, labels)) return "unsure";
+  if (says.minimum.test(label)) return unit === "shipment" ? "minimum" : "unsure";
 
-  const lastWords = head.split(/,/).at(-1) ?? "";
-  if (says.notAPrice.test(lastWords) && !says.allIn.test(near)) return "aside";
-  if (!isTotal && !isNamed && !says.price.test(label) && says.notAPrice.test(sentence))
-    return "aside";
-  if (says.contingent.test(own) && !isTotal) return "contingent";
-  if (says.insurance.test(own) && !isTotal && says.condition.test(sentence)) return "contingent";
-  if (says.tax.test(own) && !isTotal && !isNamed && unit === "percent") return "contingent";
-  if (isOld(clause) || says.subtotal.test(head)) return "aside";
-  if (isUnsure(clause, near) || unit === "other") return "unsure";
-  if (says.tax.test(own) && !says.price.test(label) && !isTotal) return "unsure";
-  if (isConditional && (isNamed || !onBooking.test(sentence)) && says.condition.test(own))
-    return "unsure";
-
-  if (says.minimum.test(own)) return unit === "shipment" ? "minimum" : "unsure";
-  const isBare = !/[a-z]{2}/.test(label.replace(/kgs?|total|amount|makes|ergibt|i\.e/g, ""));
-  if (clause.followsRate && unit === "shipment" && isBare && !says.added.test(head) && !isTotal) {
+  const isBare = !/[a-z]{2}/.test(lastPart(label).replace(/kgs?|amount|makes|ergibt/g, ""));
+  const isAdded = says.added.test(head) && !hasBreak;
+  if (clause.followsRate && unit === "shipment" && isBare && !isAdded && !isTotal && !isFee) {
     return "worked_out";
   }
-
-  const isInside = says.included.test(head) && !says.excluded.test(head) && !isTotal;
-  if (isInside && !isFirst && !/[a-z]/.test(withoutCover(head))) return "aside";
-  if (
-    isNamed &&
-    !says.excluded.test(tail) &&
-    /^[ (]*(?:is |already )?(?:includ|enthalten|incluid)[a-z]*(?:\W*$| in| en)/.test(tail)
-  ) {
-    return "aside";
-  }
-  if (isInside && !says.price.test(label) && !says.freight.test(label)) return "unknown";
-  if (isInside && /(?:includes|enthalt|beinhaltet|incluye) /.test(head)) return "unknown";
+  // In "the price includes fuel of USD 200" the figure is not the price.
+  if (/(?:includes|enthalt|beinhaltet|incluye) /.test(head) && !isTotal) return "unknown";
 
   if (unit === "percent") return says.surcharge.test(label) ? "charge" : "unknown";
-  const isFreight = says.freight.test(label);
-  if (isNamed && isTotal)
+  if (isFee && isTotal)
     return says.allIn.test(head) && !says.surcharge.test(label) ? "total" : "unknown";
-  if (isNamed)
-    return isFreight && says.surcharge.test(label) && !/surcharge/.test(label)
+  if (isFee)
+    return isFreight && /fuel|security/.test(label) && !/surcharge/.test(label)
       ? "freight"
       : "charge";
-  if (says.added.test(head) && !hasBreak && !isFreight && !isTotal) return "unknown";
+  if (isAdded && !isFreight && !isTotal) return "unknown";
 
-  const isPriced = isTotal || says.price.test(label) || scopeWords.test(label) || isBare;
+  const isPriced =
+    isTotal ||
+    isFreight ||
+    isPrice ||
+    isBare ||
+    service.test(label) ||
+    leadIn.test(head) ||
+    isChangedTo(clause);
   if (unit !== "shipment") {
-    const isOnlyUnit = !/[a-z]{2}/.test(withoutCover(head));
-    return isFreight || isPriced || hasBreak || isOnlyUnit ? "freight" : "unknown";
+    return isPriced || hasBreak || !/[a-z]{2}/.test(withoutCover(head)) ? "freight" : "unknown";
   }
   if (hasBreak) return "unsure";
   if (isTotal) return "total";

@@ -60,7 +60,11 @@ function continues(line: string, next: string): boolean {
   if (!line.trim() || !next.trim() || /\t|\||\S {3}/.test(line + next)) return false;
   const [above, below] = [fold(line).trim(), fold(next).trim()];
   const startsWithValue = /^(?:[a-z]{3} ?|[$€£] ?)?\d/.test(below);
-  if (!/\d/.test(above) && above.length < 40)
+  if (
+    !/\d/.test(above) &&
+    above.length < 40 &&
+    !/^[a-z]{3} /.test(below.replace(/^(?:usd|eur|gbp|chf|cny)/, ""))
+  )
     return startsWithValue && !/[,.!]$/.test(above) && below.length < 24;
   if (/^[-•+]|^\w[.)] |^[a-z ]{1,24}:/.test(below) || above.length < 55) return false;
   return danglingEnd.test(above) || (!/[.!?:]$/.test(above) && /^\s*[a-zäöü]/.test(next));
@@ -88,6 +92,7 @@ function withQuestion({ text, answers }: Line): string | null {
 export function sentencesOf(whole: string, lines: Line[], source: number): Sentence[] {
   const sentences: Sentence[] = [];
   let columns: ReturnType<typeof columnsOf> = null;
+  let hasRows = false;
   let paragraph = 0;
   let isInSignature = false;
   let isSuspect = false;
@@ -96,6 +101,7 @@ export function sentencesOf(whole: string, lines: Line[], source: number): Sente
     const plain = fold(line.text).trim();
     if (/^[-=|: ]*$/.test(plain) && plain !== "--") {
       if (plain === "") paragraph += 1;
+      if (plain === "" && hasRows) columns = null;
       continue;
     }
     isInSignature = (isInSignature || closing.test(plain)) && !/^p\.? ?[sd]\b/.test(plain);
@@ -103,7 +109,9 @@ export function sentencesOf(whole: string, lines: Line[], source: number): Sente
     const heading = columnsOf(line.text);
     const row: string | null = !heading && columns ? rowInWords(line.text, columns) : null;
     columns = heading ?? (row === null ? null : columns);
-    const built = row ?? withQuestion(line);
+    hasRows = row !== null;
+    // The weights in a heading are read with each row, and not here.
+    const built = heading ? line.text.replace(/\d/g, "") : (row ?? withQuestion(line));
     const text = built ?? line.text;
 
     let start = 0;

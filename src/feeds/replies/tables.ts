@@ -54,6 +54,7 @@ export function rowInWords(line: string, columns: Column[]): string | null {
     return /^-?$/.test(cell) ? [] : [{ ...column, cell }];
   });
   const cellOf = (wanted: string) => filled.find(({ kind }) => kind === wanted)?.cell ?? "";
+  if (/\d/.test(cellOf("currency"))) return null;
   const hasRate = /\d/.test(cellOf("rate"));
   const hasAmount = /\d/.test(cellOf("amount"));
   const [quantity, unit] = [

@@ -2,8 +2,18 @@ import type { FreightMode } from "../../domain/freight/cargo.ts";
 import type { Quotation } from "../../domain/freight/offer.ts";
 import type { Scope } from "../../domain/freight/scope.ts";
 import { decimalOf, type Notation } from "./amounts.ts";
+import type { Figure } from "./figures.ts";
 import { quotationOf, type Sentence } from "./sentences.ts";
-import { added, everyMatch, excluded, included, negation, unpriced, words } from "./vocabulary.ts";
+import {
+  added,
+  everyMatch,
+  excluded,
+  fold,
+  included,
+  negation,
+  unpriced,
+  words,
+} from "./vocabulary.ts";
 
 /** A value, and the words that it was read from. */
 export interface Found<T> {
@@ -62,20 +72,18 @@ const coverMarks = new RegExp(
 /** Whether a service is in the price, going by the nearest word such as "including". */
 function isCovered(rest: string, start: number, end: number): boolean | null {
   const near = rest.slice(end).split(/[,;(]/)[0] ?? "";
-  if (/^[a-z :]{0,24}\u0001/.test(near)) return null;
-  const isPriced = /^[a-z :.]{0,30}\u0002/.test(near);
-  const after = everyMatch(coverMarks, near).find(
-    (mark) =>
-      !/[a-z]{3}/.test(near.slice(mark.index + mark[0].length).replace(/ (?:in|im|en) .*/, "")),
-  );
-  const before = everyMatch(coverMarks, rest.slice(0, start)).at(-1);
-  const mark = after ?? before;
-  if (!mark) return isPriced && !/if|optional/.test(rest) ? true : null;
-  if (mark.groups?.more) return isPriced || (mark[0] === "+" ? null : false);
-  return mark.groups?.out === undefined;
+  if (/^[a-z :]{0,24}D/.test(near)) return null;
+  const isLastWord = (mark: RegExpExecArray) =>
+    !/[a-z]{3}/.test(near.slice(mark.index + mark[0].length).replace(/ (?:in|im|en) .*/, ""));
+  const mark =
+    everyMatch(coverMarks, near).find(isLastWord) ??
+    everyMatch(coverMarks, rest.slice(0, start)).at(-1);
+  if (!mark || mark[0] === "+") return null;
+  return mark.groups?.out === undefined && mark.groups?.more === undefined;
 }
 
-export function scopeClaims(sentence: Sentence): Found<Partial<Scope>>[] {
+/** What a sentence says of the scope. A service that is priced as a charge is within it. */
+export function scopeClaims(sentence: Sentence, figures: Figure[]): Found<Partial<Scope>>[] {
   const { folded, rest } = sentence;
   const endOf = (word: string) => (new RegExp(`^(?:${door}|d)$`).test(word) ? "door" : "port");
   const isDenied = (index: number) => {
@@ -96,7 +104,11 @@ export function scopeClaims(sentence: Sentence): Found<Partial<Scope>>[] {
   );
   const covered = services.flatMap(([pattern, yes, no]) =>
     everyMatch(pattern, rest).flatMap(({ index, 0: word }) => {
-      const isIn = isCovered(rest, index, index + word.length);
+      const own = figures.find(
+        (each) =>
+          each.sentence === sentence && pattern.test(fold(each.name)) && each.role === "charge",
+      );
+      const isIn = own ? true : isCovered(rest, index, index + word.length);
       return isIn === null ? [] : { value: isIn ? yes : no, text: quotationOf(sentence) };
     }),
   );
@@ -169,7 +181,7 @@ export function chargeableWeightsIn(sentence: Sentence, notation: Notation): Fou
     const isFollowed = tail.trim().search(chargeable) === 0 && !/gross|brutto|bruto/.test(head);
     const isMultiplied =
       (/(?:^| )x $/.test(head) &&
-        /^[\u0002\u0003]|money|number/.test(tokens[at - 1]?.kind ?? "") &&
+        /^[MN]|money|number/.test(tokens[at - 1]?.kind ?? "") &&
         !/^\d$/.test(tokens[at - 1]?.parts.number ?? "")) ||
       /^ ?[x@] /.test(tail);
     if (
@@ -201,7 +213,8 @@ export function divisorsIn(sentence: Sentence): Found<number>[] {
   });
 }
 
-const numberWord = String.raw`(?:[ -]?(?:number|no|nr|nummer|numero|num|n[o.]|id|ref(?:erence|erenz|erencia)?)(?![a-z]))`;
+const numberWord =
+  "(?:[ -]?(?:number|n\\.?o|nr|nummer|numero|num|id|ref(?:erence|erenz|erencia)?)(?![a-z]))";
 
 /** The codes that stand after a label such as "quote no.". Our own references are never taken. */
 export function codesAfter(label: RegExp, sentence: Sentence): Found<string>[] {

@@ -202,7 +202,7 @@ export function arrivalOf(dates: Dated[], sentences: Sentence[]): Dated | null {
   const isDeliveredLater = sentences.some(({ rest }) => {
     const at = rest.search(events.delivery);
     const clause = rest.slice(at).split(/[,;]/)[0] ?? "";
-    return at >= 0 && (laterStill.test(clause) || /\+ ?\u0003|\u0003 (?:later|after)/.test(clause));
+    return at >= 0 && (laterStill.test(clause) || /\+ ?N|N (?:later|after)/.test(clause));
   });
   if (on("delivery").length === 0 && isDeliveredLater) return null;
 

@@ -75,8 +75,8 @@ const patterns = (
   ] as const
 ).map(([kind, source]) => [kind, new RegExp(source, "g")] as const);
 
-/** What each token is blanked out with in `rest`, so that words can be told by their neighbours. */
-export const blanks = { day: "\u0001", money: "\u0002", other: "\u0003" };
+/** Tokens are blanked out with capitals, which folded text never has, so patterns can name them. */
+export const blanks = { day: "D", money: "M", other: "N" };
 
 function blankFor(kind: Token["kind"]): string {
   if (kind === "day" || kind === "clock") return blanks.day;

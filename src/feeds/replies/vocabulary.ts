@@ -15,8 +15,21 @@ export function fold(text: string): string {
 
 /** Matches any of these patterns, which commas separate, as whole words. */
 export function words(list: string): RegExp {
-  const choices = list.trim().split(/,\s+/).join("|").replaceAll(" ", "\\s{1,3}");
+  const choices = list
+    .trim()
+    .split(/,\s+/)
+    .join("|")
+    .replace(/(?<=[a-z]) (?=[a-z])/g, " {1,3}");
   return new RegExp(`(?<![a-z])(?:${choices})(?![a-z])`);
+}
+
+export function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(`(?:${patterns.map(({ source }) => source).join("|")})`);
+}
+
+/** As `words`, but only at the end of a text, which is right before a figure. */
+export function ending(list: string): RegExp {
+  return new RegExp(`${words(list).source}[ :=.#]{0,40}$`);
 }
 
 export function everyMatch(pattern: RegExp, text: string): RegExpExecArray[] {
@@ -26,7 +39,7 @@ export function everyMatch(pattern: RegExp, text: string): RegExpExecArray[] {
 /** The first part of a German compound, such as "Treibstoff" in "Treibstoffzuschlag". */
 const stem = "[a-z]{0,24}";
 
-export const allIn = words(String.raw`all[- ]?in(?:clusive)?, all[- ]?in-?(?:preis|rate),
+export const allIn = words(`all[- ]?in(?:clusive)?, all[- ]?in-?(?:preis|rate),
   everything included, alles in[ck]l(?:usive)?, todo incluido, lump ?sum, flat(?! ?bed), pauschal,
   (?:komplett|pauschal|fest)preis, komplett, precio (?:cerrado|final)`);
 
@@ -75,9 +88,12 @@ export const excluded = words(`excl?, exclud(?:es?|ed|ing), exclusive, without, 
   nicht (?:im preis )?(?:enthalten|inbegriffen|inklusive|inkl), no (?:estan? )?inclu[a-z]+,
   excluyen?`);
 
-export const added = words(String.raw`plus, \+, extra, on top, additional(?:ly)?, in addition, add,
+export const added = anyOf(
+  /\+/,
+  words(`plus, extra, on top, additional(?:ly)?, in addition, add,
   separately, zzgl, zuzue?glich, zusa(?:e?)tzlich, (?:hin|da)zu, separat, gesondert, mas, aparte,
-  adicional(?:es)?, ademas`);
+  adicional(?:es)?, ademas`),
+);
 
 export const unpriced = words(`at cost, at actuals?, as per outlay, tba, tbc, tbd, to follow,
   to be (?:advised|confirmed|added|determined), appl(?:y|ies), applicable, vatos, on request,
