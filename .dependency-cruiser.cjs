@@ -7,7 +7,7 @@ const mayImport = {
   store: ["domain"],
   access: ["store", "domain"],
   desk: ["store", "access", "feeds", "evidence", "domain"],
-  notify: ["store", "domain"],
+  notify: ["carriers", "feeds", "store", "domain"],
   reports: ["store", "domain"],
   agent: ["desk", "store", "domain"],
   http: ["desk", "agent", "access", "reports", "domain"],

@@ -1,7 +1,7 @@
 import { defineConfig } from "tsdown";
 
 export default defineConfig({
-  entry: { cli: "src/cli/main.ts" },
+  entry: { cli: "src/cli/main.ts", "file-worker": "src/feeds/mail/file-worker.js" },
   platform: "node",
   target: "node20.19",
   fixedExtension: false,

@@ -4,11 +4,13 @@ import { minuteMs, secondMs } from "../domain/time.ts";
 import { type Exchange, exchange, type Outgoing } from "./exchange.ts";
 import { type Response, read } from "./wire.ts";
 
+export const tokenUrl = z.url({ protocol: /^https?$/, abort: true }).refine((text) => {
+  const { username, password } = new URL(text);
+  return !username && !password;
+}, "must have no user or password. Put them in `clientId` and `clientSecret`");
+
 export const oauthSettings = z.strictObject({
-  tokenUrl: z.url({ protocol: /^https?$/, abort: true }).refine((text) => {
-    const { username, password } = new URL(text);
-    return !username && !password;
-  }, "must have no user or password. Put them in `clientId` and `clientSecret`"),
+  tokenUrl,
   clientId: z.string().min(1),
   clientSecret: z.string().min(1),
   scope: z.string().min(1).optional().describe("Scopes, with spaces between them."),
@@ -16,7 +18,7 @@ export const oauthSettings = z.strictObject({
 });
 export type OAuthSettings = z.output<typeof oauthSettings>;
 
-interface Token {
+export interface Token {
   kind: "token";
   value: string;
   /** By `performance.now()`, which no change of the clock moves. */
@@ -33,7 +35,7 @@ type NoToken = Exclude<Exchange, { kind: "silence" }>;
  */
 export function exchangeWithOAuth(settings: OAuthSettings | undefined): typeof exchange {
   if (!settings) return exchange;
-  const tokens = tokenSource(settings);
+  const tokens = tokenSource<Outgoing, NoToken>((outgoing) => requestToken(settings, outgoing));
 
   return async (outgoing) => {
     const endsAt = performance.now() + outgoing.timeoutMs;
@@ -68,26 +70,32 @@ function isUnauthorized(reply: Exchange): boolean {
   return reply.kind === "response" && reply.status === 401;
 }
 
-/** Requests that need a token at the same moment share one, since carriers ration them. */
-function tokenSource(settings: OAuthSettings) {
+/** Requests that need a token at the same moment share one, since issuers ration them. */
+export function tokenSource<Request, Failure extends { kind: string }>(
+  ask: (request: Request) => Promise<Token | Failure>,
+) {
   let latest: Token | null = null;
-  let renewing: Promise<Token | NoToken> | null = null;
+  let renewing: Promise<Token | Failure> | null = null;
 
-  async function renew(outgoing: Outgoing): Promise<Token | NoToken> {
-    const answer = await requestToken(settings, outgoing).finally(() => {
+  async function renew(request: Request): Promise<Token | Failure> {
+    const answer = await ask(request).finally(() => {
       renewing = null;
     });
-    if (answer.kind === "token") latest = answer;
+    if (isToken(answer)) latest = answer;
     return answer;
   }
 
   return {
     kept: () => (latest && performance.now() < latest.renewAt ? latest : null),
-    renew: (outgoing: Outgoing) => (renewing ??= renew(outgoing)),
+    renew: (request: Request) => (renewing ??= renew(request)),
     forget(token: Token): void {
       if (latest === token) latest = null;
     },
   };
+}
+
+function isToken(answer: { kind: string }): answer is Token {
+  return answer.kind === "token";
 }
 
 const issued = z.object({
@@ -105,15 +113,19 @@ async function requestToken(settings: OAuthSettings, outgoing: Outgoing): Promis
     reply = await postGrant(settings, "form", { ...outgoing, timeoutMs });
   }
   if (isRefusal(reply)) return { ...reply, status: 401 };
+  return tokenIn(reply, askedAt) ?? { kind: "unreachable" };
+}
 
+/** `askedAt` is by `performance.now()`. */
+export function tokenIn(reply: Exchange, askedAt: number): Token | null {
   const token = reply.kind === "response" && reply.status === 200 && read(reply.body, issued);
-  if (!token) return { kind: "unreachable" };
+  if (!token) return null;
   const lifeMs = token.expires_in * secondMs;
   const renewAt = askedAt + lifeMs - Math.min(minuteMs, lifeMs / 2);
   return { kind: "token", value: token.access_token, renewAt };
 }
 
-function isRefusal(reply: Exchange): reply is Response & { status: 400 | 401 | 403 } {
+export function isRefusal(reply: Exchange): reply is Response & { status: 400 | 401 | 403 } {
   return reply.kind === "response" && [400, 401, 403].includes(reply.status);
 }
 

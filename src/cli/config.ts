@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import type { TrackingSettings } from "../desk/tracking/settings.ts";
 import type { Connector } from "../domain/booking/connector.ts";
+import type { Mailbox } from "../domain/mail/mailbox.ts";
 import type { NotificationSettings } from "../domain/notify/channel.ts";
 import { isTimeZone } from "../domain/time.ts";
 import { type Partners, partnersSchema } from "../feeds/tracking/options.ts";
@@ -50,6 +51,7 @@ export interface Config {
   tracking?: TrackingSettings;
   partners?: Partners;
   notifications?: NotificationSettings;
+  mailbox?: Mailbox;
 }
 
 /** With no file, the workspace is in UTC and books by hand. */
@@ -58,7 +60,8 @@ export async function readConfig(path: string | undefined): Promise<Config> {
   if (!parsed.success) {
     throw new CommandError(`SCX_CONFIG (${path}) is not valid:\n${z.prettifyError(parsed.error)}`);
   }
-  return parsed.data;
+  const mailbox = parsed.data.notifications?.channels.find((each) => each.mailbox)?.mailbox;
+  return { ...parsed.data, mailbox };
 }
 
 async function readJson(path: string): Promise<unknown> {

@@ -2,10 +2,10 @@ import { z } from "zod";
 import type { Channel, NotificationSettings } from "../domain/notify/channel.ts";
 import { noticeEvents } from "../domain/notify/notice.ts";
 import { quoteWarningMinutesMax } from "../domain/notify/schedule.ts";
-import { mailProbe, mailSender } from "../notify/mail.ts";
 import { probeAddress } from "../notify/reach.ts";
 import { slackSender } from "../notify/slack.ts";
 import { webhookSender } from "../notify/webhook.ts";
+import { mailAccountConfig, mailAddress, openMailAccount } from "./mail-config.ts";
 
 const common = {
   events: z
@@ -26,65 +26,19 @@ const url = z.url({ protocol: /^https?$/, abort: true }).refine((text) => {
   return !username && !password;
 }, "must have no user or password");
 
-const address = z.email("must be an e-mail address alone, such as desk@example.com");
-const usualPorts = { starttls: 587, implicit: 465, none: 25 };
-const thisMachine = ["localhost", "127.0.0.1", "::1"];
-
-const email = z
-  .strictObject({
-    type: z
-      .literal("email")
-      .describe(
-        "Mail over SMTP, one message to each recipient. The first such channel also carries " +
-          "links that set a password. Bounces are not read.",
-      ),
-    host: z
-      .union([z.hostname(), z.ipv6()], "must be a host name alone, with no scheme or port")
-      .describe("The mail server."),
-    port: z
-      .int()
-      .min(1)
-      .max(65_535)
-      .optional()
-      .describe("By default 587, 465 or 25, according to `tls`."),
-    tls: z
-      .enum(["starttls", "implicit", "none"])
-      .optional()
-      .describe(
-        "By default starttls, or implicit on port 465. It never falls back to clear text. " +
-          "For a private certificate authority, set NODE_EXTRA_CA_CERTS.",
-      ),
-    user: z.string().min(1).optional().describe("The SMTP user. OAuth is not supported."),
-    password: z
-      .string()
-      .min(1)
-      .optional()
-      .describe("With `tls` set to none, it is sent only to a relay on the same machine."),
-    from: address.describe("The sender's address."),
-    to: z.array(address).max(50).default([]).describe("Addresses that get every message."),
-    toPeopleConcerned: z
-      .boolean()
-      .default(false)
-      .describe(
-        "Also write to the case's owner and to those who can act. For a card or an expiring quote, " +
-          "that is whoever may approve it; with no card and no owner, every operator, manager and admin. " +
-          "An unknown outcome or a mismatch goes to managers and admins, and for a booking to its " +
-          "approver. A receipt goes to the proposer and the approver.",
-      ),
-    ...common,
-  })
-  .refine(
-    ({ to, toPeopleConcerned }) => to.length > 0 || toPeopleConcerned,
-    "would reach nobody. Give `to`, or set `toPeopleConcerned`",
-  )
-  .refine(
-    ({ user, password }) => !user === !password,
-    "needs both `user` and `password`, or neither",
-  )
-  .refine(
-    ({ password, tls, host }) => !password || tls !== "none" || thisMachine.includes(host),
-    "must not send a password to another machine with `tls` set to none",
-  );
+const email = mailAccountConfig.safeExtend({
+  to: z.array(mailAddress).max(50).default([]).describe("Addresses that get every message."),
+  toPeopleConcerned: z
+    .boolean()
+    .default(false)
+    .describe(
+      "Also write to the case's owner and to those who can act. For a card or an expiring quote, " +
+        "that is whoever may approve it; with no card and no owner, every operator, manager and admin. " +
+        "An unknown outcome or a mismatch goes to managers and admins, and for a booking to its " +
+        "approver. A receipt goes to the proposer and the approver.",
+    ),
+  ...common,
+});
 
 const slack = z.strictObject({
   type: z.literal("slack").describe("Messages in Slack. Typed text cannot mention anyone."),
@@ -126,6 +80,20 @@ export const notificationsConfig = z
           "recommended and has not been denied. A snooze does not silence the warning.",
       ),
   })
+  .superRefine(({ channels }, context) => {
+    const mail = Object.entries(channels).flatMap(([name, given]) =>
+      given.type === "email" ? { name, ...given } : [],
+    );
+    // The first is the desk's mailbox, which is of use with no recipients.
+    for (const { name, to, toPeopleConcerned, imap } of mail.slice(1)) {
+      const refuse = (message: string) =>
+        context.addIssue({ code: "custom", path: ["channels", name], message });
+      if (imap) refuse("has `imap`, but replies are read only from the first e-mail channel");
+      if (to.length === 0 && !toPeopleConcerned) {
+        refuse("would reach nobody. Give `to`, or set `toPeopleConcerned`");
+      }
+    }
+  })
   .transform(
     ({ channels, quoteWarningMinutes }): NotificationSettings => ({
       channels: Object.entries(channels).map(([name, given]) => channelFrom(name, given)),
@@ -138,14 +106,9 @@ function channelFrom(name: string, given: z.infer<typeof channel>): Channel {
   const profile = { name, type, events, timeoutMs };
 
   if (given.type === "email") {
-    const { host, to, toPeopleConcerned } = given;
-    const tls = given.tls ?? (given.port === usualPorts.implicit ? "implicit" : "starttls");
-    const settings = { ...given, tls, port: given.port ?? usualPorts[tls] };
-    return {
-      profile: { ...profile, host, to, toPeopleConcerned },
-      send: mailSender(settings),
-      probe: mailProbe(settings),
-    };
+    const { to, toPeopleConcerned } = given;
+    const { host, ...account } = openMailAccount(given, timeoutMs);
+    return { profile: { ...profile, host, to, toPeopleConcerned }, ...account };
   }
   return {
     profile: { ...profile, host: new URL(given.url).hostname, to: [], toPeopleConcerned: false },

@@ -4,6 +4,7 @@ import type { Connector } from "../domain/booking/connector.ts";
 import { declaredFor } from "../domain/booking/handles.ts";
 import type { Order } from "../domain/booking/order.ts";
 import type { ShipmentRecord } from "../domain/case/shipment-record.ts";
+import type { Mailbox } from "../domain/mail/mailbox.ts";
 import type { NotificationSettings } from "../domain/notify/channel.ts";
 import type { Instant } from "../domain/time.ts";
 import type { Notary } from "../evidence/log/notary.ts";
@@ -30,6 +31,8 @@ export interface Services {
   partners?: Partners;
   /** Without them, nothing is announced. */
   notifications?: NotificationSettings;
+  /** The account of the first e-mail channel. Without one, people send the desk's letters. */
+  mailbox?: Mailbox;
   /** Where links lead. With no setting to say, it is known only once the server listens. */
   publicUrl?: string;
   log: Record<"info" | "warn" | "error", (fields: object, message: string) => void>;

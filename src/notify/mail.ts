@@ -1,95 +1,25 @@
-import { once } from "node:events";
-import { connect } from "node:net";
-import { createTransport, type NodemailerError, type Transporter } from "nodemailer";
-import type { Channel, DeliveryError } from "../domain/notify/channel.ts";
+import MailComposer from "nodemailer/lib/mail-composer";
+import type { Channel } from "../domain/notify/channel.ts";
 import type { Message } from "../domain/notify/message.ts";
 import { escapeMarkup } from "../domain/notify/safe-text.ts";
-import { unreachable } from "./reach.ts";
+import { type SmtpServer, submit } from "./smtp.ts";
 
-export interface MailSettings {
-  host: string;
-  port: number;
-  tls: "starttls" | "implicit" | "none";
-  user?: string;
-  password?: string;
-  from: string;
-  timeoutMs: number;
-}
-
-export function mailSender(settings: MailSettings): Channel["send"] {
-  const { from } = settings;
-  return (message, recipient) =>
-    withMailServer(settings, (transport) =>
-      transport.sendMail({
-        from: { name: "Exception Commander", address: from },
-        to: { name: "", address: recipient ?? "" },
-        messageId: `<${message.id}@${from.split("@")[1]}>`,
-        headers: { "Auto-Submitted": "auto-generated" },
-        subject: message.title,
-        text: textOf(message),
-        html: htmlOf(message),
-      }),
-    );
-}
-
-/** The probe connects, agrees TLS and signs in, but sends no mail. */
-export function mailProbe(settings: MailSettings): Channel["probe"] {
-  return () => withMailServer(settings, (transport) => transport.verify());
-}
-
-async function withMailServer(
-  { host, port, tls, user, password, timeoutMs }: MailSettings,
-  use: (transport: Transporter) => Promise<unknown>,
-): Promise<DeliveryError | null> {
-  const security = {
-    secure: tls === "implicit",
-    requireTLS: tls === "starttls",
-    ignoreTLS: tls === "none",
-    auth: user === undefined ? undefined : { user, pass: password },
+export function mailSender(server: SmtpServer, from: string): Channel["send"] {
+  return async (message, recipient) => {
+    const to = recipient ?? "";
+    const mail = new MailComposer({
+      from: { name: "Exception Commander", address: from },
+      to: { name: "", address: to },
+      messageId: `<${message.id}@${from.split("@")[1]}>`,
+      headers: { "Auto-Submitted": "auto-generated" },
+      subject: message.title,
+      text: textOf(message),
+      html: htmlOf(message),
+    }).compile();
+    const failure = await submit(server, { ...mail.getEnvelope(), bytes: await mail.build() });
+    return failure && { error: failure.reason };
   };
-
-  // The socket is ours so that one deadline ends it. A slow drip would outlast an idle time-out.
-  const deadline = AbortSignal.timeout(timeoutMs);
-  const connection = connect({ host, port, signal: deadline }).on("error", () => {});
-  try {
-    await once(connection, "connect");
-    await use(createTransport({ host, port, connection, ...security }));
-    return null;
-  } catch (error) {
-    return refusalIn(error as NodemailerError) ?? unreachable(error, deadline);
-  } finally {
-    connection.destroy();
-  }
 }
-
-function refusalIn({
-  code,
-  command = "",
-  response = "",
-  message,
-}: NodemailerError): DeliveryError | null {
-  // Only the status, such as "550 5.1.1", is kept, since the words after it may echo a secret.
-  const [status] = /^\d{3}([ -]\d\.\d{1,3}\.\d{1,3})?/.exec(response) ?? [];
-  const what = refusedAt[code === "EAUTH" ? "AUTH" : command] ?? "the connection";
-  if (status) return { error: `The mail server refused ${what} (${status}).` };
-
-  // nodemailer puts its own code in place of the one that TLS gave.
-  if (/certificate|altnames/i.test(message)) {
-    return { error: "The mail server's certificate is not trusted." };
-  }
-  if (/SSL|TLS/.test(message)) {
-    return { error: "No secure connection could be agreed. Check `port` and `tls`." };
-  }
-  return null;
-}
-
-const refusedAt: Record<string, string> = {
-  AUTH: "the user and password",
-  STARTTLS: "to start TLS",
-  "MAIL FROM": "the sender",
-  "RCPT TO": "the recipient",
-  DATA: "the message",
-};
 
 const footer = "Sent by Exception Commander. Nothing can be approved from a message or by a reply.";
 

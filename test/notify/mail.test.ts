@@ -31,10 +31,10 @@ test("a card's mail links to the card, and holds nothing that could approve it",
   expect(mail).toMatchObject({
     subject: `Approval needed: USD 4,200.00 on ${caseId}`,
     messageId: `<${id}@example.com>`,
-    from: { value: [{ name: "Exception Commander", address: "scx@example.com" }] },
+    from: { name: "Exception Commander", address: "scx@example.com" },
     deliveredTo: ["desk@example.com"],
   });
-  expect(mail.headers.get("auto-submitted")).toBe("auto-generated");
+  expect(mail.raw.toString()).toContain("Auto-Submitted: auto-generated\r\n");
   expect(mail.text).toContain(
     [
       `Case: ${caseId}`,

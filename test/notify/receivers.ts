@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { text } from "node:stream/consumers";
-import { simpleParser } from "mailparser";
+import { buffer, text } from "node:stream/consumers";
+import PostalMime from "postal-mime";
 import { generate } from "selfsigned";
 import { SMTPServer } from "smtp-server";
 import { Webhook } from "standardwebhooks";
@@ -61,9 +61,10 @@ export async function startMailServer(options = {}) {
       disableReverseLookup: true,
       closeTimeout: 1,
       disabledCommands: options.cert ? [] : ["STARTTLS"],
-      async onData(stream, { envelope, secure, user }, done) {
+      async onData(stream, { envelope, secure, user, hostNameAppearsAs: ehloName }, done) {
         const deliveredTo = envelope.rcptTo.map(({ address }) => address);
-        mails.push({ ...(await simpleParser(stream)), deliveredTo, secure, user });
+        const raw = await buffer(stream);
+        mails.push({ ...(await PostalMime.parse(raw)), raw, deliveredTo, secure, user, ehloName });
         done();
       },
       ...options,

@@ -1,3 +1,4 @@
+import type { Inbox } from "../../domain/mail/mailbox.ts";
 import type { Channel } from "../../domain/notify/channel.ts";
 import { folderNotary } from "../../evidence/log/notary.ts";
 import { readSettings, type Settings } from "../settings.ts";
@@ -30,6 +31,7 @@ export async function examine(env = process.env): Promise<Finding[]> {
   const outside = await Promise.all([
     ...(config?.connectors ?? []).map((each) => checkConnector(each, reading?.aheadMs ?? 0)),
     ...(config?.notifications?.channels ?? []).map(checkChannel),
+    ...(config?.mailbox?.inbox ? [checkInbox(config.mailbox.inbox)] : []),
     ...folders.map(([name, { path }]) => checkDropFolder(name, path)),
     checkAgent(settings, env),
   ]);
@@ -53,10 +55,20 @@ async function checkChannel({ profile, probe }: Channel): Promise<Finding> {
   const { ok, problem } = findingsOn(`channel:${name}`);
   const setback = await probe();
   if (setback) {
-    const fields = type === "email" ? "`host`, `port`, `tls`, `user` and `password`" : "`url`";
+    const fields = type === "email" ? "`host`, `port`, `tls`, and `password` or `oauth`" : "`url`";
     const remedy = `Check its ${fields}, and that this machine may reach it.`;
     return problem(`${host}: ${setback.error}`, remedy);
   }
   if (type === "email") return ok(`${host} is ready to take mail.`);
   return ok(`${host} takes connections. To try the rest, send a test from the console.`);
+}
+
+async function checkInbox({ name, probe }: Inbox): Promise<Finding> {
+  const { ok, problem } = findingsOn("inbox");
+  const setback = await probe();
+  if (!setback) return ok(`Forwarders' replies can be fetched from ${name}.`);
+  return problem(
+    `Forwarders' replies cannot be fetched from ${name}. ${setback.error}`,
+    "Check the channel's `imap`, and that IMAP is switched on for this mailbox.",
+  );
 }

@@ -1,3 +1,4 @@
+import type { Mailbox } from "../mail/mailbox.ts";
 import type { Actor } from "../roles.ts";
 import type { Message } from "./message.ts";
 import { concerns, type Notice, type NoticeEvent } from "./notice.ts";
@@ -23,6 +24,8 @@ export interface Channel {
   send(message: Message, recipient: Recipient): Promise<DeliveryError | null>;
   /** Checks the connection as far as it can without sending a message. */
   probe(): Promise<DeliveryError | null>;
+  /** Mail only: the same account, for the desk's own letters. */
+  mailbox?: Mailbox;
 }
 
 /** A mail address. Null on a channel that has only one place to go. */

@@ -14,6 +14,7 @@ export interface Sheet {
   /** The indexes of the rows that are hidden, by hand or by a filter. */
   hiddenRows?: Set<number>;
   hiddenColumns?: number[];
+  isHidden?: boolean;
 }
 
 /** The indexes of a merged range, both ends included. Its first cell alone holds the value. */

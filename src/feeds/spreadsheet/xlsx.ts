@@ -89,6 +89,7 @@ function sheetOf(sheet: XlsxSheet, traits: WorkbookTraits): Sheet {
     numberFormats,
     numbersShownAs,
     merges: sheet.merges,
+    isHidden: sheet.hidden || sheet.veryHidden,
     hiddenRows: new Set(hiddenRows.map(([row]) => row)),
     hiddenColumns: sheet.columns?.slice(0, width).flatMap(({ hidden }, at) => (hidden ? at : [])),
   };

@@ -30,6 +30,10 @@ export const testResult = z.object({
   delivered: z.boolean(),
   reached: z.array(z.string()).describe("The mail addresses for which it was taken."),
   error: z.string().nullable(),
+  inbox: z
+    .object({ error: z.string().nullable() })
+    .optional()
+    .describe("Whether the folder of replies could be opened, for a channel with `imap`."),
 });
 
 export const notification = z

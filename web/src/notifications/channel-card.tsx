@@ -41,7 +41,9 @@ export function ChannelCard({ channel }: { channel: Channel }) {
           <Fact label="Events">
             {hasAllEvents ? "All" : events.map((each) => eventNames[each]).join(", ")}
           </Fact>
-          <Fact label="To">{recipients.join(", ")}</Fact>
+          <Fact label="To">
+            {recipients.join(", ") || (channel.type === "email" && "Forwarders and customers only")}
+          </Fact>
           <Fact label="Waiting">{waiting > 0 ? counted(waiting, "message") : "Nothing"}</Fact>
           <Fact label="Last delivery">
             {lastDeliveredAt ? <Timestamp at={lastDeliveredAt} /> : "None yet"}
@@ -81,6 +83,13 @@ function SendTest({ name }: { name: string }) {
           {result.delivered ? "The test was delivered" : "The test did not get through"}
           {result.delivered && result.reached.length > 0 && ` to ${result.reached.join(", ")}`}.{" "}
           {result.error}
+        </Alert>
+      )}
+      {result?.inbox && (
+        <Alert color={result.inbox.error ? "red" : "teal"} p="xs">
+          {result.inbox.error
+            ? `Forwarders' replies cannot be fetched. ${result.inbox.error}`
+            : "The inbox opened, so forwarders' replies will come in by themselves."}
         </Alert>
       )}
     </>
