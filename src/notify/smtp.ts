@@ -71,7 +71,8 @@ export async function submit(server: SmtpServer, mail: Submission | null): Promi
     requireTLS: tls === "starttls",
     ignoreTLS: tls === "none",
     greetingTimeout: 2 * timeoutMs,
-    customAuth: credential?.kind === "token" ? { XOAUTH2: presentToken } : {},
+    // Under the name XOAUTH2, nodemailer would pass this over and send the token as a password.
+    customAuth: { TOKEN: presentToken },
   });
 
   let mayHaveEnded = false;
@@ -86,7 +87,7 @@ export async function submit(server: SmtpServer, mail: Submission | null): Promi
     await once(socket, "connect");
     await promisify(smtp.connect).call(smtp);
     if (credential && credential.kind !== "none" && smtp.allowsAuth) {
-      const method = credential.kind === "token" && "XOAUTH2";
+      const method = credential.kind === "token" && "TOKEN";
       await promisify(smtp.login).call(smtp, { method, user: login?.user, pass: credential.value });
     }
     if (!mail) return;

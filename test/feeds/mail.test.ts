@@ -251,7 +251,7 @@ describe("an Outlook message", () => {
       name: `__substg1.0_${tag}`,
       type: 2,
       length: bytes.length,
-      binaryProvider: () => bytes,
+      binaryProvider: () => new Uint8Array(bytes),
     };
   };
   const msg = burn([

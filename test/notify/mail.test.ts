@@ -138,6 +138,19 @@ describe("the people concerned", () => {
   });
 });
 
+test("a test of the desk's own channel goes to the admin, and tries the inbox too", async () => {
+  const closed = await startMailServer();
+  const imap = { port: closed.port, tls: "none", user: "scx", password: "a secret" };
+  await withMail({ to: [], imap });
+  await closed.goDown();
+  expect(await world.sendTest("mail")).toEqual({
+    delivered: true,
+    reached: [admin.user.email],
+    error: null,
+    inbox: { error: "The connection was refused." },
+  });
+});
+
 test("one refused address neither holds up the others nor makes them get it twice", async () => {
   const { recipientsOf } = await withMail(
     { to: ["gone@example.com", "desk@example.com"] },

@@ -87,9 +87,10 @@ async function serverFailingAt(step: string, answer: string) {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close());
-  const channel = { type: "email", host: "127.0.0.1", tls: "none", from: "scx@example.com" };
+  const base = { type: "email", host: "127.0.0.1", tls: "none", from: "scx@example.com" };
   const timeoutMs = answer === "silence" ? 1500 : 60_000;
-  return { heard, ...mailboxOf({ ...channel, port: server.address().port, timeoutMs }) };
+  const channel = { ...base, port: server.address().port, timeoutMs };
+  return { heard, channel, send: mailboxOf(channel).send };
 }
 
 test.each([
@@ -140,6 +141,15 @@ test("a wrong password, an untrusted certificate or no server leaves the letter 
   expect(await send("starttls")).toEqual(unsent("The mail server's certificate is not trusted."));
   await server.goDown();
   expect(await send("none")).toEqual(unsent("The connection was refused."));
+});
+
+test.each([
+  ["silence", "No answer came in time."],
+  ["cut", "The connection dropped before an answer."],
+])("an inbox that meets %s says so", async (answer, error) => {
+  const { channel } = await serverFailingAt("greeting", answer);
+  const imap = { port: channel.port, tls: "none", user: "scx", password: "hush" };
+  expect(await mailboxOf({ ...channel, imap }).inbox.probe()).toEqual({ error });
 });
 
 describe("with OAuth", () => {
@@ -198,11 +208,12 @@ describe("with OAuth", () => {
   test.each([microsoft, { provider: "google", ...app }])(
     "a token from $provider that has lapsed is renewed with the newest refresh token",
     async (oauth) => {
-      const { send, grants } = await signingInWith(
+      const { send, grants, users } = await signingInWith(
         { ...oauth, refreshToken: "first" },
         { expires_in: 1e-6 },
       );
       expect([await send(), await send()]).toEqual([{ kind: "accepted" }, { kind: "accepted" }]);
+      expect(users()).toEqual(["scx@example.com token-1", "scx@example.com token-2"]);
       expect(grants()).toMatchObject([
         { grant_type: "refresh_token", refresh_token: "first" },
         { grant_type: "refresh_token", refresh_token: "refresh-1" },

@@ -1,14 +1,14 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-type Project = "pure" | "store" | "process" | "browser" | "samples";
+type Project = "pure" | "store" | "process" | "browser" | "samples" | "mail";
 
 const storeHelpers = join("test", "support", "store.ts");
 const isTestCode = (path: string) => /^(test|scripts)[\\/]/.test(path);
 
 /** Sorts the test files by what they need, which their imports show, so that no list is kept. */
 export function testFilesByProject(): Record<Project, string[]> {
-  const files = { pure: [], store: [], process: [], browser: [], samples: [] };
+  const files = { pure: [], store: [], process: [], browser: [], samples: [], mail: [] };
   for (const name of readdirSync("test", { recursive: true, encoding: "utf8" })) {
     const file = join("test", name).replaceAll("\\", "/");
     if (/\.test\.tsx?$/.test(file)) files[projectOf(file)].push(file);
@@ -19,6 +19,7 @@ export function testFilesByProject(): Record<Project, string[]> {
 function projectOf(file: string): Project {
   if (file.startsWith("test/browser/")) return "browser";
   if (file.startsWith("test/samples/")) return "samples";
+  if (file.startsWith("test/mail-servers/")) return "mail";
   const imports = importsOf(file);
   if (imports.has("node:child_process")) return "process";
   return imports.has(storeHelpers) ? "store" : "pure";

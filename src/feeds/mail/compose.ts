@@ -1,4 +1,5 @@
 import MailComposer from "nodemailer/lib/mail-composer";
+import { encodeWord } from "nodemailer/lib/mime-funcs";
 import type { Letter } from "../../domain/mail/mailbox.ts";
 import { invalid, Refused } from "../../domain/refusal.ts";
 
@@ -31,7 +32,8 @@ export async function composeEml(letter: Letter, form: Form): Promise<Uint8Array
     messageId,
     from: from.address ? { name: oneLine(from.name), address: from.address } : undefined,
     to: to ? { name: "", address: to } : undefined,
-    subject: oneLine(subject),
+    // A mail program would decode "=?…?=", and so show other words than were approved.
+    subject: subject.includes("=?") ? encodeWord(oneLine(subject), "B", 52) : oneLine(subject),
     inReplyTo,
     references: inReplyTo,
     headers: form.isDraft ? { "X-Unsent": "1" } : {},
