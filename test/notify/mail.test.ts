@@ -31,10 +31,10 @@ test("a card's mail links to the card, and holds nothing that could approve it",
   expect(mail).toMatchObject({
     subject: `Approval needed: USD 4,200.00 on ${caseId}`,
     messageId: `<${id}@example.com>`,
-    from: { value: [{ name: "Exception Commander", address: "scx@example.com" }] },
+    from: { name: "Exception Commander", address: "scx@example.com" },
     deliveredTo: ["desk@example.com"],
   });
-  expect(mail.headers.get("auto-submitted")).toBe("auto-generated");
+  expect(mail.raw.toString()).toContain("Auto-Submitted: auto-generated\r\n");
   expect(mail.text).toContain(
     [
       `Case: ${caseId}`,
@@ -135,6 +135,19 @@ describe("the people concerned", () => {
     const reached = [admin.user.email, "desk@example.com"];
     expect(await world.sendTest("mail")).toEqual({ delivered: true, reached, error: null });
     expect(recipientsOf("A test")).toEqual(reached);
+  });
+});
+
+test("a test of the desk's own channel goes to the admin, and tries the inbox too", async () => {
+  const closed = await startMailServer();
+  const imap = { port: closed.port, tls: "none", user: "scx", password: "a secret" };
+  await withMail({ to: [], imap });
+  await closed.goDown();
+  expect(await world.sendTest("mail")).toEqual({
+    delivered: true,
+    reached: [admin.user.email],
+    error: null,
+    inbox: { error: "The connection was refused." },
   });
 });
 
