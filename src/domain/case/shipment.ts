@@ -1,3 +1,4 @@
+import type { FreightCargo } from "../freight/cargo.ts";
 import type { Money } from "../money.ts";
 import type { Instant, StatedTime } from "../time.ts";
 
@@ -37,6 +38,8 @@ interface LineTerms {
   /** Units that stock at the destination can supply in this line's place. */
   stockCover?: number;
   latenessCost?: LatenessCost;
+  /** Of all the line's units. */
+  cargo?: FreightCargo;
 }
 
 export interface Line extends LineTerms {
@@ -77,6 +80,7 @@ export interface ShipmentUpdate {
   /** Days from that place to the door. */
   onwardDays?: number;
   deliveredAt?: StatedTime;
+  cargo?: FreightCargo;
   lines: LineUpdate[];
 }
 
@@ -198,6 +202,8 @@ export interface Shipment {
   vessel?: string;
   voyage?: string;
   onwardDays?: number;
+  /** What was stated of the shipment as a whole. `cargoOfUnits` takes the lines' into account. */
+  cargo?: FreightCargo;
   /** Empty once the only import that knew the shipment has been undone. */
   lines: Line[];
   /** The one that counts. */

@@ -6,6 +6,7 @@ import type { Option } from "../../domain/decision/option.ts";
 import type { Policy } from "../../domain/decision/policy.ts";
 import type { Proposal } from "../../domain/decision/proposal.ts";
 import type { OnwardTimes } from "../../domain/facts/defaults.ts";
+import type { ItemDefault } from "../../domain/freight/item-defaults.ts";
 import type { Approvers } from "../../domain/queue/listing.ts";
 import type { CaseStage } from "../../domain/queue/stage.ts";
 
@@ -14,6 +15,7 @@ type Text = GeneratedAlways<string>;
 export interface DeskTables {
   workspace: { installation_id: Text; sending_paused: boolean; onward_times: OnwardTimes | null };
   policies: { version: GeneratedAlways<number>; record: Policy };
+  item_defaults: { key: string; record: ItemDefault };
   shipments: {
     reference: Text;
     listed_in: string[];
