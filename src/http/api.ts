@@ -13,6 +13,7 @@ import { carrierNotificationRoutes } from "./routes/carrier-notifications.ts";
 import { caseRoutes } from "./routes/cases.ts";
 import { type DemoControls, demoRoutes } from "./routes/demo.ts";
 import { evidenceRoutes } from "./routes/evidence.ts";
+import { freightCargoRoutes } from "./routes/freight-cargo.ts";
 import { importRoutes } from "./routes/imports.ts";
 import { invoiceRoutes } from "./routes/invoices.ts";
 import { journalRoutes } from "./routes/journal.ts";
@@ -47,6 +48,7 @@ export function apiRoutes(parts: ApiParts): Routes[] {
     tokenRoutes(parts.access),
     importRoutes(parts.services),
     shipmentRoutes(parts.services),
+    freightCargoRoutes(parts.services),
     queueRoutes(parts.services),
     trackingRoutes(parts.services),
     webhookRoutes(parts.services),

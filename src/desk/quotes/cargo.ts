@@ -5,6 +5,7 @@ import {
   type Cargo,
   type CargoPart,
   cargoParts,
+  measuresOf,
   nameParts,
   narrowTo,
   partsIn,
@@ -18,6 +19,7 @@ import { commit } from "../commit.ts";
 import { readShipmentContext, withShipment } from "../context.ts";
 import { enteredBy } from "../entered-evidence.ts";
 import type { CaseServices } from "../services.ts";
+import { readCargoOfUnits } from "../shipments/cargo.ts";
 import { caseIn, storedCaseIn } from "../situation.ts";
 import { allowedAmong } from "../views/allowed.ts";
 
@@ -44,19 +46,21 @@ export function cargoFor(connector: Connector, cargo: Cargo): Cargo | undefined 
   return partsIn(sent).length > 0 ? sent : undefined;
 }
 
-/** Remembered details only fill in the form. No carrier gets them until a person saves them. */
+/** What is remembered or worked out only fills in the form. No carrier gets it until it is saved. */
 export async function viewCargo(services: CaseServices, actor: Actor, caseId: string) {
   const open = await readShipmentContext(services, { kind: "case", id: caseId });
   const current = caseIn(open, caseId);
   const cargo = cargoOn(current);
   const subjects = subjectsOf(open.record.shipment, cargo.units).map(({ subject }) => subject);
   const remembered = current.cargo ? {} : await recallCargo(services.db, subjects);
+  const atRisk = await readCargoOfUnits(services.db, open.record.shipment, current.risk.exposures);
+  const measures = current.cargo ? {} : measuresOf(atRisk);
 
   const connectors = services.connectors.filter((each) => each.cargo || each.quote);
   const isAllowed = !quotingRefusal(actor, current);
   return {
     saved: current.cargo ?? null,
-    suggested: { ...remembered, ...cargo },
+    suggested: { ...remembered, ...measures, ...cargo },
     connectors: connectors.map((connector) => ({
       name: connector.profile.name,
       givesQuotes: connector.quote !== undefined,

@@ -1,4 +1,5 @@
 import { isSame } from "../canonical.ts";
+import type { FreightCargo } from "../freight/cargo.ts";
 import type { Money } from "../money.ts";
 
 export interface Party {
@@ -68,6 +69,17 @@ export function narrowTo(parts: CargoPart[], cargo: Cargo): Cargo {
 /** Whether the details that a quote was given for are unchanged. Added parts do not matter. */
 export function stillDescribes(quoted: Cargo, current: Cargo | undefined): boolean {
   return current !== undefined && isSame(quoted, narrowTo(partsIn(quoted), current));
+}
+
+/** A carrier's API takes one parcel, so only a lone package gives its size. */
+export function measuresOf({ weightKg, packages = [] }: FreightCargo): Partial<Cargo> {
+  const [only] = packages.length === 1 ? packages.filter(({ count }) => count === 1) : [];
+  return {
+    ...(weightKg && { weight: { value: weightKg, unit: "kg" } }),
+    ...(only && {
+      size: { length: only.lengthCm, width: only.widthCm, height: only.heightCm, unit: "cm" },
+    }),
+  };
 }
 
 export function crossesBorder({ from, to }: Cargo): boolean {

@@ -12,8 +12,10 @@ import { withoutBlanks } from "../lists.ts";
 import { conflict, invalid, type Refusal } from "../refusal.ts";
 import { counted } from "../text.ts";
 import { endOf, type Instant, isPlaceholderDate, type StatedTime, statedDay } from "../time.ts";
+import { changedCargo } from "./cargo-facts.ts";
 import { identifierFactsOf } from "./from-update.ts";
 import {
+  type CargoFacts,
   type Delivery,
   type FactLog,
   type Facts,
@@ -124,6 +126,7 @@ export interface LineCorrection {
   customer?: string | null;
   stockCover?: number | null;
   latenessCost?: LatenessCost | null;
+  cargo?: CargoFacts;
   /** All that has arrived so far. Zero takes a delivery back. */
   unitsDelivered?: number;
   deliveredAt?: StatedTime;
@@ -139,6 +142,7 @@ const correctedFields = [
 ] as const;
 
 export interface Correction extends Pick<ShipmentFacts, (typeof correctedFields)[number]> {
+  cargo?: CargoFacts;
   addIdentifiers?: Identifier[];
   removeIdentifiers?: Identifier[];
   lines?: LineCorrection[];
@@ -201,6 +205,7 @@ export function factsOfCorrection(
   const facts: Facts = {
     shipment: {
       ...Object.fromEntries(changed),
+      ...changedCargo(correction.cargo, shipment.cargo),
       ...takingBack(shipment, takeBack),
       wrongIdentifiers: removeIdentifiers.length > 0 ? removeIdentifiers : undefined,
     },
@@ -222,6 +227,7 @@ function factsOfLine(given: LineCorrection, line: Line | undefined, today: State
   const delivered = deliveryIn(given, units ?? line?.units ?? 0, was?.at ?? today);
   return {
     ...Object.fromEntries(changed),
+    ...changedCargo(given.cargo, line?.cargo),
     listing: line ? undefined : "listed",
     delivered: isSameFact(delivered, was ?? null) ? undefined : delivered,
   };

@@ -1,5 +1,6 @@
 import type { EtaClaim, Line, Onward, Shipment } from "../case/shipment.ts";
 import { formatLatenessCost } from "../decision/lateness-costs.ts";
+import { cargoInWords } from "../freight/cargo.ts";
 import { formatMoney } from "../money.ts";
 import { counted } from "../text.ts";
 
@@ -42,6 +43,7 @@ function shownOfShipment(shipment: Shipment): Shown {
     eta: shipment.eta?.eta.iso,
     ...{ origin, destination, timeZone, mode, carrier, vessel, voyage },
     onwardDays: shipment.onwardDays?.toString(),
+    ...(shipment.cargo && cargoInWords(shipment.cargo)),
     identifiers: listed(shipment.identifiers.map(({ value }) => value)),
     exceptions: listed(shipment.exceptions.map(({ kind }) => kind.replaceAll("_", " "))),
     cancelled: shipment.cancelledAt && "yes",
@@ -61,6 +63,7 @@ function shownOfLine(line: Line): Shown {
     value: value && formatMoney(value),
     stockCover: line.stockCover?.toString(),
     latenessCost: latenessCost && formatLatenessCost(latenessCost),
+    ...(line.cargo && cargoInWords(line.cargo)),
   };
 }
 
@@ -73,8 +76,17 @@ const quotable: Record<string, string> = {
   stockCover: "stock cover",
   latenessCost: "cost of lateness",
   onwardDays: "onward days",
+  weightKg: "gross weight",
+  volumeM3: "volume",
+  packages: "packages",
+  packageCount: "package count",
 };
-const unquoted: Record<string, string> = { timeZone: "time zone", cancelled: "cancellation" };
+const unquoted: Record<string, string> = {
+  timeZone: "time zone",
+  cancelled: "cancellation",
+  dangerousGoods: "dangerous goods",
+  pickupAt: "pick-up place",
+};
 /** The journal has every fact. A case's evidence has as many as anybody would read. */
 const sentencesMax = 8;
 

@@ -1,6 +1,7 @@
 import type { Line } from "../case/shipment.ts";
 import { compareText, groupBy, sum, withoutBlanks } from "../lists.ts";
 import { isAfter, type StatedTime, statedDay } from "../time.ts";
+import { foldCargo } from "./cargo-facts.ts";
 import {
   type Assertion,
   assertionsOn,
@@ -85,6 +86,7 @@ function lineOf(
     value: currentValue(said, "value"),
     stockCover: currentValue(said, "stockCover"),
     latenessCost: currentValue(said, "latenessCost"),
+    cargo: foldCargo(said),
     deliveredAt: isWhole ? arrived.at : undefined,
     partDelivered: isWhole ? undefined : arrived,
   });

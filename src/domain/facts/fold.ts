@@ -8,6 +8,7 @@ import {
 import { groupBy, withoutBlanks } from "../lists.ts";
 import { latestOf } from "../time.ts";
 import { isSameIdentifier, spellingsOf } from "../tracking/identifiers.ts";
+import { foldCargo } from "./cargo-facts.ts";
 import {
   type Assertion,
   assertionsOn,
@@ -51,6 +52,7 @@ export function foldShipment(reference: string, log: FactLog): Shipment {
     vessel: currentValue(said, "vessel"),
     voyage: currentValue(said, "voyage"),
     onwardDays: currentValue(said, "onwardDays"),
+    cargo: foldCargo(said),
     lines,
     eta: eta.counting?.claim ?? null,
     etaClaims: eta.claims,

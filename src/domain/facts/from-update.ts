@@ -8,6 +8,7 @@ import {
 } from "../case/shipment.ts";
 import { groupBy, withoutBlanks } from "../lists.ts";
 import { isPlaceholderDate, type StatedTime } from "../time.ts";
+import { cargoStated, cargoWithdrawnBy } from "./cargo-facts.ts";
 import {
   assertionsAbout,
   assertionsOn,
@@ -43,6 +44,8 @@ export interface UpdateOrigin extends FileHistory {
   importId?: string;
   /** The sheet has a column for stock cover, so a blank there takes back the cover that it gave. */
   listsStockCover?: boolean;
+  /** The same for cargo, so that a weight does not outlive the row that it was given for. */
+  listsCargo?: boolean;
 }
 
 /** What is known of the shipment so far. */
@@ -60,12 +63,17 @@ export function factsOfUpdate(update: ShipmentUpdate, known: KnownShipment, inta
   const index = indexFacts(known.log.statements);
   // An update with no lines comes from an update-only sheet, which neither lists nor drops goods.
   const listsGoods = update.lines.length > 0;
-  const { lines, others } = listsGoods
+  const { lines, others, summaryCargo } = listsGoods
     ? lineFactsOf(update.lines, index, known, intake)
-    : { lines: {}, others: {} };
+    : { lines: {}, others: {}, summaryCargo: undefined };
   const lineOrder = listsGoods ? orderOf(Object.keys(lines), index) : undefined;
+  const cargo = {
+    ...(intake.listsCargo && cargoWithdrawnBy(intake.source.id, index.shipment)),
+    ...cargoStated(summaryCargo),
+    ...cargoStated(update.cargo),
+  };
   const said: Facts = {
-    shipment: { ...shipmentFactsOf(update), lineOrder },
+    shipment: { ...shipmentFactsOf(update), ...cargo, lineOrder },
     identifiers: identifierFactsOf(update.identifiers ?? []),
     lines,
   };
@@ -169,11 +177,19 @@ function lineFactsOf(
 
   let { linesEver } = known.log;
   const lines: Record<string, LineFacts> = {};
+  let summaryCargo: LineUpdate["cargo"];
   for (const row of rows) {
     const id = pairs.get(row)?.id ?? lineIdFor(++linesEver);
     const staysSummary = rows.length === 1 && listingBy(index.lines.get(id)) === "summary";
     const listing = isSummary || staysSummary ? "summary" : "listed";
-    lines[id] = { listing, ...blanks, ...factsOfRow(row) };
+    lines[id] = {
+      listing,
+      ...blanks,
+      ...(intake.listsCargo && cargoWithdrawnBy(source.id, index.lines.get(id))),
+      ...factsOfRow(row),
+    };
+    // A summary's line is not shown, and its cargo is that of the whole shipment.
+    if (listing === "summary") summaryCargo = row.cargo;
   }
 
   const others: Record<string, LineFacts> = {};
@@ -182,7 +198,7 @@ function lineFactsOf(
     if (isItemised && isRegrouped && id === current[0]?.id) others[id] = { listing: "summary" };
     else if (hasListed(source, said)) others[id] = { listing: "dropped" };
   }
-  return { lines, others };
+  return { lines, others, summaryCargo };
 }
 
 /** A source that only marked another's line as a summary has not listed that line. */
@@ -194,8 +210,8 @@ function hasListed(source: Source, said: RankedFacts<LineFacts>[]): boolean {
 }
 
 export function factsOfRow(row: LineUpdate): LineFacts {
-  const { deliveredAt: _, unitsDelivered: __, ...stated } = row;
-  return withoutBlanks({ ...stated, delivered: deliveryIn(row) });
+  const { deliveredAt: _, unitsDelivered: __, cargo, ...stated } = row;
+  return withoutBlanks({ ...stated, ...cargoStated(cargo), delivered: deliveryIn(row) });
 }
 
 function deliveryIn({

@@ -1,5 +1,6 @@
 import type { Shipment, Source } from "../case/shipment.ts";
 import { formatLatenessCost } from "../decision/lateness-costs.ts";
+import { cargoFields, cargoInWords } from "../freight/cargo.ts";
 import type { Instant } from "../time.ts";
 import {
   type Assertion,
@@ -12,7 +13,13 @@ import {
 import { identifiersIn } from "./fold.ts";
 import { foldEta } from "./fold-eta.ts";
 import { deliveryFinder } from "./fold-lines.ts";
-import { type FactLog, isSameFact, type LineFacts, textFields } from "./statement.ts";
+import {
+  type CargoFacts,
+  type FactLog,
+  isSameFact,
+  type LineFacts,
+  textFields,
+} from "./statement.ts";
 
 /** One source's value as people read it. Null means that the source took it back. */
 export interface SourcedValue {
@@ -51,6 +58,7 @@ export function provenanceOf(shipment: Shipment, log: FactLog): Provenance[] {
         field === "timeZone" ? zone.slice(-1) : assertionsOn(index.shipment, field);
       return traced<string | number>(field, null, assertions, String);
     }),
+    ...cargoProvenance(null, index.shipment),
     ...identifiersIn(index).flatMap((assertion) =>
       traced(assertion.value.type, null, [assertion], ({ value }) => value),
     ),
@@ -76,7 +84,15 @@ function lineProvenance(id: string, said: RankedFacts<LineFacts>[]): Provenance[
     ...traced("item", id, assertionsOn(said, "item"), String),
     ...traced("stockCover", id, assertionsOn(said, "stockCover"), String),
     ...traced("latenessCost", id, assertionsOn(said, "latenessCost"), formatLatenessCost),
+    ...cargoProvenance(id, said),
   ];
+}
+
+function cargoProvenance(lineId: string | null, said: RankedFacts<CargoFacts>[]): Provenance[] {
+  return cargoFields.flatMap((field) => {
+    const show = (value: unknown) => cargoInWords({ [field]: value })[field] ?? "";
+    return traced(field, lineId, assertionsOn(said, field), show);
+  });
 }
 
 function etaProvenance(index: FactIndex, shipment: Shipment): Provenance[] {

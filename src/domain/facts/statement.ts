@@ -7,6 +7,7 @@ import type {
   Source,
   TrackedLeg,
 } from "../case/shipment.ts";
+import type { CargoField, FreightCargo } from "../freight/cargo.ts";
 import type { Money } from "../money.ts";
 import { type Instant, laterOf, type StatedTime } from "../time.ts";
 
@@ -40,7 +41,11 @@ export const textFields = [
   "voyage",
 ] as const;
 
-export interface ShipmentFacts extends Partial<Record<(typeof textFields)[number], string | null>> {
+export type CargoFacts = { [Field in CargoField]?: FreightCargo[Field] | null };
+
+export interface ShipmentFacts
+  extends Partial<Record<(typeof textFields)[number], string | null>>,
+    CargoFacts {
   eta?: EtaFact | null;
   originalEta?: StatedTime;
   onwardDays?: number | null;
@@ -63,7 +68,7 @@ export interface ShipmentFacts extends Partial<Record<(typeof textFields)[number
   defaultOnward?: Onward;
 }
 
-export interface LineFacts {
+export interface LineFacts extends CargoFacts {
   listing?: Listing;
   units?: number;
   promisedBy?: StatedTime;

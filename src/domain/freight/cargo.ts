@@ -74,7 +74,7 @@ export function groupedPackages(packages: Package[]): Package[] {
 const figures = new Intl.NumberFormat("en", { maximumFractionDigits: 6 });
 
 /** Each field that is known, as people read it: "1,250 kg", "2 of 120 × 80 × 100 cm". */
-export function cargoInWords(cargo: FreightCargo = {}): Partial<Record<CargoField, string>> {
+export function cargoInWords(cargo: FreightCargo): Partial<Record<CargoField, string>> {
   const { weightKg, volumeM3, packages, packageCount, dangerousGoods, pickupAt } = cargo;
   const sizes = packages?.map(
     (it) => `${figures.format(it.count)} of ${it.lengthCm} × ${it.widthCm} × ${it.heightCm} cm`,

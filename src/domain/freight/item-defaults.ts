@@ -1,4 +1,5 @@
-import { withoutBlanks } from "../lists.ts";
+import { groupBy, withoutBlanks } from "../lists.ts";
+import { invalid, type Refusal } from "../refusal.ts";
 import type { FreightCargo, Package } from "./cargo.ts";
 
 /** What is usually true of an item. It counts for lines that do not say themselves. */
@@ -13,6 +14,21 @@ export interface ItemDefault extends Pick<FreightCargo, "dangerousGoods" | "pick
 }
 
 export type ItemDefaults = ItemDefault[];
+
+/** An item's name is its key, and an index holds only so long a one. */
+export const itemDefaultLimits = { nameLengthMax: 500, itemsAtOnceMax: 5000 };
+
+export interface ItemDefaultsChange {
+  set?: ItemDefault[];
+  remove?: string[];
+}
+
+export function itemDefaultsRefusal({ set = [], remove = [] }: ItemDefaultsChange): Refusal | null {
+  const byKey = groupBy([...set.map(({ item }) => item), ...remove], itemKey);
+  const repeated = [...byKey.values()].find((names) => names.length > 1);
+  if (!repeated) return null;
+  return invalid("repeated_item", `${repeated[0]} is listed twice. Keep one entry for it.`, "set");
+}
 
 /** Items are matched without case and extra spaces. */
 export function itemKey(item: string): string {

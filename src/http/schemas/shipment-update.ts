@@ -2,6 +2,7 @@ import { z } from "zod";
 import { identifierTypes, latenessBases, shipmentLimits } from "../../domain/case/shipment.ts";
 import { isTimeZone, type StatedTime, statedTime } from "../../domain/time.ts";
 import { money, omissible, stated, text } from "./common.ts";
+import { givenCargo } from "./freight.ts";
 
 export const reference = text(shipmentLimits.referenceLengthMax);
 export const units = z.int().min(1).max(shipmentLimits.unitsMax);
@@ -40,6 +41,7 @@ const line = z.object({
   value: omissible(money),
   stockCover: omissible(stockCover),
   latenessCost: omissible(latenessCost),
+  cargo: omissible(givenCargo).describe("Of all the line's units."),
   deliveredAt: omissible(stated),
   unitsDelivered: omissible(z.int().min(0).max(shipmentLimits.unitsMax)).describe(
     "Left out, `deliveredAt` stands for all of the line.",
@@ -61,5 +63,6 @@ export const shipmentUpdate = z.object({
   etaPlace: omissible(label).describe("Where the ETA is for, if not the destination."),
   onwardDays: omissible(onwardDays).describe("Days from that place to the door."),
   deliveredAt: omissible(stated),
+  cargo: omissible(givenCargo).describe("Of the whole shipment."),
   lines: z.array(line).min(1).max(shipmentLimits.linesMax),
 });

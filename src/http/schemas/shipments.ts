@@ -20,6 +20,7 @@ import {
   stated,
   text,
 } from "./common.ts";
+import { cargoCorrection, freightCargo } from "./freight.ts";
 import {
   identifier,
   label,
@@ -43,6 +44,7 @@ const line = z.object({
   value: money.optional(),
   stockCover: z.int().optional(),
   latenessCost: latenessCost.optional(),
+  cargo: freightCargo.optional(),
   deliveredAt: stated.optional().describe("Set once all of it has arrived."),
   partDeliveredAt: stated.optional().describe("Until then, when the last part of it came."),
 });
@@ -78,6 +80,7 @@ export const shipment = z
     vessel: z.string().optional().describe("As tracking last named it."),
     voyage: z.string().optional(),
     onwardDays: z.int().optional().describe("Its own time from the last port to the door."),
+    cargo: freightCargo.optional().describe("As stated for the whole shipment."),
     eta: stated.nullable().describe("At the door. Null where none was given, or it was withdrawn."),
     etaClaims: z.array(etaClaim).describe("Oldest first. While there is an `eta`, it is the last."),
     sourcesDisagree: z.boolean(),
@@ -144,6 +147,7 @@ const lineCorrection = lineChange.omit({ line: true }).extend({
   promisedBy: stated.optional(),
   item: clearable,
   customer: clearable,
+  cargo: cargoCorrection.optional(),
   unitsDelivered: stockCover.optional().describe("All that has arrived. Zero takes that back."),
   deliveredAt: stated.optional().describe("By itself, it stands for all of the line."),
 });
@@ -156,6 +160,7 @@ export const correction = z.strictObject({
   mode: clearable,
   carrier: clearable,
   onwardDays: onwardDays.nullish(),
+  cargo: cargoCorrection.optional(),
   addIdentifiers: identifiers,
   removeIdentifiers: identifiers,
   lines: z.array(lineCorrection.strict()).max(shipmentLimits.linesMax).optional(),
