@@ -3,6 +3,7 @@ import type { Source } from "../../domain/case/shipment.ts";
 import { groupBy, withoutBlanks } from "../../domain/lists.ts";
 import { invalid, refuseIf } from "../../domain/refusal.ts";
 import { isStorable } from "../../domain/text.ts";
+import { listsCargo } from "../../feeds/cargo/columns.ts";
 import type { ShipmentSheetReading } from "../../feeds/shipments/read.ts";
 import { areAlike, headerKey } from "../../feeds/spreadsheet/headers.ts";
 import type { Database } from "../../store/database.ts";
@@ -31,6 +32,7 @@ export async function resolveFeedOrigin(
   const intake: FeedOrigin = {
     source,
     listsStockCover: Boolean(reading.mapping.stockCover),
+    listsCargo: listsCargo(reading.mapping),
     fileSeries: `${feed.fileSeries} ${feed.layout.slice(0, 8)}`,
     alternatesFileSeries: await alternatesFileSeries(db, feed, previous?.feed),
     isReplay: await wasImported(db, feed.id, fingerprint),

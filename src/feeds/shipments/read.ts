@@ -2,6 +2,7 @@ import { type ShipmentUpdate, shipmentLimits } from "../../domain/case/shipment.
 import { etasOf, type UpdateRow } from "../../domain/facts/match-rows.ts";
 import { groupBy } from "../../domain/lists.ts";
 import type { Refusal } from "../../domain/refusal.ts";
+import { withCargo } from "../cargo/read.ts";
 import { rawSpellingsOf } from "../spreadsheet/cells.ts";
 import { referencesOf } from "../spreadsheet/identifiers.ts";
 import type { ReadingContext, ReadingOptions } from "../spreadsheet/options.ts";
@@ -49,8 +50,15 @@ export async function readShipments(
   if (isUpdateOnly(outline.mapping)) {
     return { ...outline, ...gatherUpdates(readings, names), shipments: [], leftOut: [] };
   }
-  const { notes, ...gathered } = gatherShipments(readings, names, context.timeZone ?? "UTC");
-  return { ...outline, ...gathered, warnings: [...outline.warnings, ...summarise(notes)] };
+  const { notes, rowsOf, ...gathered } = gatherShipments(
+    readings,
+    names,
+    context.timeZone ?? "UTC",
+  );
+  const rows = readings.map(({ written }) => written);
+  const cargo = await withCargo(gathered.shipments, { ...outline, rows, rowsOf }, options);
+  const warnings = [...outline.warnings, ...summarise(notes), ...cargo.warnings];
+  return { ...outline, ...gathered, shipments: cargo.shipments, warnings };
 }
 
 export function emptyShipmentReading(format: ShipmentSheetReading["format"]): ShipmentSheetReading {
@@ -103,6 +111,8 @@ interface Gathered {
   rejected: RejectedRow[];
   leftOut: string[];
   notes: Note[];
+  /** By reference, the row of each of a shipment's lines. */
+  rowsOf: Map<string, Row["written"][]>;
 }
 
 /**
@@ -110,7 +120,13 @@ interface Gathered {
  * ones, so loading only its good rows would lose a line: such a shipment is left out whole.
  */
 function gatherShipments(rows: Row[], names: Names, workspaceZone: string): Gathered {
-  const gathered: Gathered = { shipments: [], rejected: [], leftOut: [], notes: [] };
+  const gathered: Gathered = {
+    shipments: [],
+    rejected: [],
+    leftOut: [],
+    notes: [],
+    rowsOf: new Map(),
+  };
   for (const [reference, group] of groupBy(rows, ({ value }) => names.get(value.reference) ?? "")) {
     const bad = group.filter(({ problems }) => problems.length > 0);
     if (bad.length > 0) {
@@ -130,6 +146,10 @@ function gatherShipments(rows: Row[], names: Names, workspaceZone: string): Gath
       gathered.leftOut.push(reference);
     } else {
       gathered.shipments.push(shipment);
+      gathered.rowsOf.set(
+        reference,
+        group.map(({ written }) => written),
+      );
       gathered.notes.push(...disagreements(shipment, group));
     }
   }

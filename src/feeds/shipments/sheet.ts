@@ -1,3 +1,4 @@
+import { cargoColumnOf, cargoColumns, withCargoColumns } from "../cargo/columns.ts";
 import { identifierFieldNames, identifierFields } from "../spreadsheet/identifiers.ts";
 import type { FieldSpec, SheetKind } from "../spreadsheet/kind.ts";
 import { isUpdateOnly, refineMapping } from "./refine-mapping.ts";
@@ -157,6 +158,7 @@ const fields = {
     kind: "money",
     headers: "fixed cost of lateness, fixed penalty, flat penalty, fixed late fee, flat late fee",
   },
+  ...cargoColumns,
 } as const satisfies Record<string, FieldSpec>;
 
 export type ShipmentField = keyof typeof fields;
@@ -174,10 +176,11 @@ export const shipmentSheet: SheetKind<ShipmentField> = {
     own: ["customer", "origin", "destination", "mode", "carrier", "booking", "billOfLading"],
     shared: ["promisedBy", "eta", "originalEta", "purchaseOrder", "currency"],
   },
+  extraOf: cargoColumnOf,
   alwaysGuessed: ["unitsDelivered", "originalEta"],
   revisable: ["eta", "originalEta"],
   variantFor: (mapping) => (isUpdateOnly(mapping) ? updateSheet : undefined),
-  refine: refineMapping,
+  refine: (guess) => withCargoColumns({ ...guess, mapping: refineMapping(guess) }),
 };
 
 /** Units and a promise are among these, because choosing their columns makes a full sheet. */

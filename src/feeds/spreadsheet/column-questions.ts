@@ -37,7 +37,13 @@ export function carryOver(
   const lost: CarriedMapping["lost"] = [];
   for (const field of fieldsOf(kind)) {
     const column = old[field];
-    if (column && !columnCalled(column, columns)) {
+    if (kind.fields[field]?.kind === "extra") {
+      // It is guessed again if its column has gone, or if the sheet has gained one for it.
+      const isOpen = column
+        ? !columnCalled(column, columns)
+        : newColumns.some((it) => kind.extraOf?.(it) === field);
+      mapping[field] = isOpen ? undefined : column;
+    } else if (column && !columnCalled(column, columns)) {
       mapping[field] = newFor(meaningOf(kind, column)?.field) ?? newFor(field) ?? null;
       if (!mapping[field]) lost.push([field, column]);
     } else if (column || !newFor(field)) {

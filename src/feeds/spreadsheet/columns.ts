@@ -25,7 +25,7 @@ export function locateColumns(sheet: SheetKind, table: Table, mapping: Mapping):
   const columns: Columns = new Map();
   for (const [field, { kind }] of Object.entries(sheet.fields)) {
     const name = mapping[field];
-    if (!name) continue;
+    if (!name || kind === "extra") continue;
     const isNeededInEveryRow = sheet.required.includes(field) && !sheet.mayBeBlank?.includes(field);
     columns.set(field, { ...columnIn(table, name, kind), isNeededInEveryRow });
   }

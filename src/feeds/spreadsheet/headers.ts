@@ -45,6 +45,7 @@ const spellingsByKind = {
   number: ["*"],
   money: ["*"],
   balance: ["*"],
+  extra: [],
 };
 
 /** The map's keys come from `headerKey`. */

@@ -2,8 +2,11 @@ import type { Cell } from "./workbook.ts";
 
 export interface FieldSpec {
   label: string;
-  /** A `balance` is money that may be below zero. */
-  kind: "identifier" | "text" | "count" | "number" | "date" | "money" | "balance";
+  /**
+   * A `balance` is money that may be below zero. An `extra` is found and read by its own kind of
+   * sheet, and never stops a row or raises a question.
+   */
+  kind: "identifier" | "text" | "count" | "number" | "date" | "money" | "balance" | "extra";
   /**
    * Headers that mean this field, the surest first. Its own name always does. They leave out the
    * "no.", "date" or "name" that often follows.
@@ -38,13 +41,15 @@ export interface SheetKind<Field extends string = string> {
   asksAboutAmounts?: boolean;
   /** The shorter kind of sheet that a mapping makes this one, if any. It has only some fields. */
   variantFor?(mapping: Guess["mapping"]): SheetKind | undefined;
+  /** The field of the kind `extra` that a header suggests. */
+  extraOf?(header: string): string | undefined;
   /** Corrects what the headers alone suggest. */
   refine?(guess: Guess): Guess["mapping"];
 }
 
 /** A mapping that was guessed from the headers alone. */
 export interface Guess {
-  table: { columns: string[]; rows: { cells: Cell[] }[] };
+  table: { columns: string[]; rows: { cells: Cell[]; numberFormats?: string[] }[] };
   mapping: Partial<Record<string, string | null>>;
   /** A person chose the mapping for this very file. */
   isGiven: boolean;

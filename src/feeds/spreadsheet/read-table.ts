@@ -83,7 +83,8 @@ export async function readTable<Field extends string, Value>(
     if (readings.length % rowsBetweenPauses === 0) await setImmediate();
     const cells = new RowCells<Field>(row, style);
     const value = readRow(cells);
-    const reading = { row: row.number, value, problems: cells.problems, notes: cells.notes };
+    const { problems, notes } = cells;
+    const reading = { row: row.number, written: row, value, problems, notes };
     readings.push(isShifted(row) ? asShifted(reading) : reading);
   }
   const warnings = summarise([...notes, ...readings.flatMap((reading) => reading.notes)]);

@@ -38,6 +38,8 @@ export interface Note {
 
 export interface RowReading<Value> {
   row: number;
+  /** The row as the sheet has it, for reading its extras. */
+  written: Row;
   /** The value is incomplete where the row has problems. */
   value: Value;
   problems: string[];

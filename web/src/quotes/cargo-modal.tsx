@@ -66,6 +66,6 @@ function introTo({ saved, suggested }: Schemas["CaseCargo"]): string {
   if (saved) return "Quotes that were given for other details can no longer be booked.";
   const isRemembered = Object.keys(suggested).length > 1;
   return isRemembered
-    ? "Filled in from this shipment's cargo, or an earlier one like it. Check it before it goes to a carrier."
+    ? "Filled in from an earlier shipment like this one, or from this one's cargo. Check it before it goes to a carrier."
     : "Carriers quote and book on these. They are remembered for the next shipment like this one.";
 }
