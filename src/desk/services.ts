@@ -5,6 +5,7 @@ import { declaredFor } from "../domain/booking/handles.ts";
 import type { Order } from "../domain/booking/order.ts";
 import type { ShipmentRecord } from "../domain/case/shipment-record.ts";
 import type { Mailbox } from "../domain/mail/mailbox.ts";
+import type { ModelReader } from "../domain/mail/reading.ts";
 import type { NotificationSettings } from "../domain/notify/channel.ts";
 import type { Instant } from "../domain/time.ts";
 import type { Notary } from "../evidence/log/notary.ts";
@@ -33,6 +34,8 @@ export interface Services {
   notifications?: NotificationSettings;
   /** The account of the first e-mail channel. Without one, people send the desk's letters. */
   mailbox?: Mailbox;
+  /** Set where there is a key for Claude, which then reads what the rules leave blank in a reply. */
+  modelReader?: ModelReader;
   /** Where links lead. With no setting to say, it is known only once the server listens. */
   publicUrl?: string;
   log: Record<"info" | "warn" | "error", (fields: object, message: string) => void>;
@@ -41,8 +44,10 @@ export interface Services {
 /** What it takes to lock a shipment, apply the rules to it and commit the result. */
 export type CaseServices = Pick<
   Services,
-  "db" | "clock" | "connectors" | "bookingWorker" | "timeZone" | "notifications" | "log"
+  "db" | "clock" | "connectors" | "bookingWorker" | "timeZone" | "notifications" | "mailbox" | "log"
 >;
+
+export type MailServices = CaseServices & Pick<Services, "modelReader" | "publicUrl">;
 
 /** A shipment and its workspace as an approval left them, which saves the first step a read. */
 export interface ApprovalSnapshot extends Workspace {

@@ -28,6 +28,7 @@ export const replyRoutes =
           description: "Paste its text as JSON, or send an .eml, .msg, PDF or workbook as the multipart field `file`.",
           tags,
           params: byId,
+          consumes: ["application/json", "multipart/form-data"],
           body: schemas.pastedReply.nullish(),
           response: { 201: schemas.reply },
         },
