@@ -1,5 +1,3 @@
-import { deliverNextMail } from "../desk/mail/deliver.ts";
-import { readInbox } from "../desk/mail/read-inbox.ts";
 import type { Agent } from "../agent/agent.ts";
 import { advanceBooking } from "../desk/bookings/advance.ts";
 import { replanIfClockWentBack, replanUnsettled } from "../desk/bookings/replan.ts";
@@ -10,6 +8,8 @@ import { sealJournal } from "../desk/evidence/seal.ts";
 import { matchWaitingInvoices } from "../desk/finance/match-waiting.ts";
 import { runUnlessBackingOff } from "../desk/health/set-aside.ts";
 import { giveUpSilentImports } from "../desk/imports/run-import.ts";
+import { deliverNextMail } from "../desk/mail/deliver.ts";
+import { readInbox } from "../desk/mail/read-inbox.ts";
 import { warnOfExpiries } from "../desk/notifications/announce.ts";
 import { deliverDue } from "../desk/notifications/deliver.ts";
 import { pruneOutbox } from "../desk/notifications/outbox-upkeep.ts";
@@ -135,7 +135,9 @@ function deskJobs(services: Services): Job[] {
 function inboxJobs(services: Services): Job[] {
   const inbox = services.mailbox?.inbox;
   if (!inbox) return [];
-  return [{ name: "fetching of replies", restMs: inbox.pollMs, run: (stop) => readInbox(services, stop) }];
+  return [
+    { name: "fetching of replies", restMs: inbox.pollMs, run: (stop) => readInbox(services, stop) },
+  ];
 }
 
 function agentJobs(services: Services, agent: Agent): Job[] {

@@ -1,8 +1,8 @@
-import { nextOrdinal } from "../domain/booking/purchase.ts";
-import { purchaseReferenceOf } from "../domain/decision/action.ts";
 import { type Booking, recoveriesBy } from "../domain/booking/booking.ts";
+import { nextOrdinal } from "../domain/booking/purchase.ts";
 import { type Case, reviewCase } from "../domain/case/case.ts";
 import type { ReliedOn } from "../domain/case/shipment-record.ts";
+import { purchaseReferenceOf } from "../domain/decision/action.ts";
 import { type Commitments, commitmentsOf, type Situation } from "../domain/decision/situation.ts";
 import { rulesVersion } from "../domain/decision/version.ts";
 import { found } from "../domain/refusal.ts";
@@ -71,7 +71,10 @@ export async function currentSituation(
 /** The situation without this booking. The budget is left out, since its money is already held. */
 export function situationWithout(booking: Booking, context: ShipmentContext): Situation {
   const others = context.record.bookings.filter(({ id }) => id !== booking.id);
-  return { ...situationOf(context, booking.caseId, 0), commitments: commitmentsAfter(others, 0, context) };
+  return {
+    ...situationOf(context, booking.caseId, 0),
+    commitments: commitmentsAfter(others, 0, context),
+  };
 }
 
 export function reliedOn(situation: Situation, { record }: ShipmentContext): ReliedOn {

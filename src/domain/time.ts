@@ -25,6 +25,10 @@ export function laterOf(a: Instant, b: Instant): Instant {
   return compareText(a, b) < 0 ? b : a;
 }
 
+export function earlierOf(a: Instant, b: Instant): Instant {
+  return compareText(a, b) < 0 ? a : b;
+}
+
 /** The soonest of those that are set. */
 export function soonest(instants: (Instant | null)[]): Instant | null {
   return instants.filter((instant) => instant !== null).sort()[0] ?? null;

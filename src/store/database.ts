@@ -1,4 +1,3 @@
-import type { MailTables } from "./mail/tables.ts";
 import { type Kysely, type Transaction as KyselyTransaction, sql } from "kysely";
 import type { AccessTables } from "./access/tables.ts";
 import type { AgentTables } from "./agent/tables.ts";
@@ -8,6 +7,7 @@ import type { DeskTables } from "./desk/tables.ts";
 import type { FinanceTables } from "./finance/tables.ts";
 import type { ImportTables } from "./import-tables.ts";
 import type { JournalTables } from "./journal-tables.ts";
+import type { MailTables } from "./mail/tables.ts";
 import type { OutboxTables } from "./outbox/tables.ts";
 import type { TrackingTables } from "./tracking/tables.ts";
 

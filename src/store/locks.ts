@@ -2,7 +2,16 @@ import { sql } from "kysely";
 import type { Database, Transaction } from "./database.ts";
 
 /** The numbers are shared by every server on a database, so none may ever be reused. */
-const lockIds = { access: 1, policy: 2, budget: 3, workspace: 4, schema: 5, intake: 6, seal: 7, forwarders: 20 };
+const lockIds = {
+  access: 1,
+  policy: 2,
+  budget: 3,
+  workspace: 4,
+  schema: 5,
+  intake: 6,
+  seal: 7,
+  forwarders: 20,
+};
 const lockSpace = 0x534358; // "SCX"
 
 /** Waits for the named lock and holds it until the transaction ends. */

@@ -118,7 +118,9 @@ async function send(
     return responseOf(reply, (current, now) => afterReply(current, reply, now));
   }
   const { bookingReference, message } = order.action;
-  const reply = isInTime ? await carrier.cancel({ ...request, bookingReference, message }) : notSent;
+  const reply = isInTime
+    ? await carrier.cancel({ ...request, bookingReference, message })
+    : notSent;
   return responseOf(reply, (current, now) =>
     afterCancelReply(currentCancellation(current, order), reply, now),
   );

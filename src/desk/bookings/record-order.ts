@@ -1,4 +1,3 @@
-import { recordOrderMail } from "../mail/order-mail.ts";
 import type { Booking, Cancellation } from "../../domain/booking/booking.ts";
 import { withCancellation } from "../../domain/booking/cancellation.ts";
 import { markRefused } from "../../domain/booking/dispatch.ts";
@@ -10,6 +9,7 @@ import type { Change } from "../../domain/case/shipment-record.ts";
 import type { Refusal } from "../../domain/refusal.ts";
 import { commit } from "../commit.ts";
 import type { LockedShipment } from "../context.ts";
+import { recordOrderMail } from "../mail/order-mail.ts";
 
 export type AnyOrder = Booking | Cancellation;
 

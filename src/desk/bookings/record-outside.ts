@@ -39,7 +39,10 @@ export async function recordOutside(
   return withShipment(services, { kind: "case", id: caseId }, async (locked): Promise<Booking> => {
     const { record, policy, installationId, now } = locked;
     const { bookingReference } = input;
-    const { message: _unsent, ...action } = actionFor(input.optionId, situationOf(locked, caseId, 0)).action;
+    const { message: _unsent, ...action } = actionFor(
+      input.optionId,
+      situationOf(locked, caseId, 0),
+    ).action;
 
     const idempotencyKey = outsideKeyFor(caseId, bookingReference, record.bookings);
 

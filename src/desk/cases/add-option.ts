@@ -1,4 +1,3 @@
-import { missingLegsRefusal } from "../../domain/freight/scope.ts";
 import type { Connector } from "../../domain/booking/connector.ts";
 import { quotedEvidence, statedEvidence } from "../../domain/case/evidence.ts";
 import type { Change } from "../../domain/case/shipment-record.ts";
@@ -21,6 +20,7 @@ import {
 } from "../../domain/decision/quote-version.ts";
 import type { Situation } from "../../domain/decision/situation.ts";
 import { type Rate, type SplitTerms, smallestSplit } from "../../domain/decision/split.ts";
+import { missingLegsRefusal } from "../../domain/freight/scope.ts";
 import { amountRefusal } from "../../domain/money.ts";
 import { conflict, invalid, type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";

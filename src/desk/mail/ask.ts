@@ -42,7 +42,12 @@ export interface AskRequest {
 }
 
 /** Writes to each forwarder in a message of their own, and plans its one reminder. */
-export function askForwarders(services: MailServices, actor: Actor, caseId: string, request: AskRequest) {
+export function askForwarders(
+  services: MailServices,
+  actor: Actor,
+  caseId: string,
+  request: AskRequest,
+) {
   refuseIf(permissionRefusal(actor, "contribute"));
   return withShipment(services, { kind: "case", id: caseId }, async (locked): Promise<Rfq[]> => {
     const { db, now } = locked;
@@ -103,7 +108,9 @@ async function chosenForwarders(db: Database, ids: string[]): Promise<Forwarder[
   return [...new Set(ids)].map((id) => {
     const forwarder = directory.find((each) => each.id === id);
     if (forwarder && !forwarder.isRetired) return forwarder;
-    const message = forwarder ? `${forwarder.name} is no longer asked.` : `There is no forwarder ${id}.`;
+    const message = forwarder
+      ? `${forwarder.name} is no longer asked.`
+      : `There is no forwarder ${id}.`;
     throw new Refused(invalid("unknown_forwarder", message, "forwarderIds"));
   });
 }
@@ -111,10 +118,19 @@ async function chosenForwarders(db: Database, ids: string[]): Promise<Forwarder[
 async function writeRequest(locked: LockedShipment, rfq: Rfq): Promise<Change> {
   const { timeZone } = locked.services;
   const thread = { caseId: rfq.caseId, rfqId: rfq.id, to: rfq.forwarder.email };
-  const request = newMail(locked, { ...thread, purpose: "request", ...requestWording(rfq, timeZone) });
+  const request = newMail(locked, {
+    ...thread,
+    purpose: "request",
+    ...requestWording(rfq, timeZone),
+  });
   const reminder = newMail(
     locked,
-    { ...thread, purpose: "reminder", inReplyTo: request.messageId, ...reminderWording(rfq, timeZone) },
+    {
+      ...thread,
+      purpose: "reminder",
+      inReplyTo: request.messageId,
+      ...reminderWording(rfq, timeZone),
+    },
     reminderDue(rfq),
   );
   await insertRfq(locked.db, rfq);

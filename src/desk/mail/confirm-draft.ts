@@ -32,18 +32,34 @@ import { withReply } from "./handle-replies.ts";
 import { draftsOf } from "./receive.ts";
 
 /** A person makes a draft an option, as it was read or with corrections. */
-export async function confirmDraft(services: CaseServices, actor: Actor, id: string, given: DraftCorrection) {
+export async function confirmDraft(
+  services: CaseServices,
+  actor: Actor,
+  id: string,
+  given: DraftCorrection,
+) {
   refuseIf(permissionRefusal(actor, "decide"));
   return withReply(services, replyIdOf(id), async (reply, locked) => {
     const { db, policy } = locked;
-    const read = found(reply.drafts.find((each) => each.id === id), "draft", id);
+    const read = found(
+      reply.drafts.find((each) => each.id === id),
+      "draft",
+      id,
+    );
     const situation = await currentSituation(locked, reply.caseId);
-    const made = situation.options.find((option) => option.id === read.optionId && !option.withdrawn);
+    const made = situation.options.find(
+      (option) => option.id === read.optionId && !option.withdrawn,
+    );
     if (made) return assessOption(unlessCorrected(made, given), situation);
 
     const rfq = found(await findRfq(db, reply.rfqId), "quote_request", reply.id);
     const { chargeableWeightKg } = given;
-    const basis = { cargo: rfq.terms.cargo, mode: rfq.terms.mode, exchange: policy, chargeableWeightKg };
+    const basis = {
+      cargo: rfq.terms.cargo,
+      mode: rfq.terms.mode,
+      exchange: policy,
+      chargeableWeightKg,
+    };
     const draft = chargeableWeightKg ? { ...read, ...priceOffer(read.offer, basis) } : read;
     const replies = await repliesBy(db, "rfq_id", rfq.id);
     refuseIf(draftRefusal(draft, given, reply, replies));
@@ -51,7 +67,11 @@ export async function confirmDraft(services: CaseServices, actor: Actor, id: str
     const connector = services.connectors.find(({ ordersByMail }) => ordersByMail);
     const cost = given.cost ?? draft.cost;
     assert(connector && cost);
-    const quote = quoteOfDraft({ ...draft, cost }, given, { rfq, replies, options: situation.options });
+    const quote = quoteOfDraft({ ...draft, cost }, given, {
+      rfq,
+      replies,
+      options: situation.options,
+    });
     const entered = { ...quote, connector: connector.profile.name, isOneOfSeveral: true };
     const { change, assessed } = await draftOption(locked, actor, reply.caseId, entered);
 
@@ -74,27 +94,46 @@ function unlessCorrected(option: Option, given: DraftCorrection): Option {
 }
 
 /** The message goes with its quote onto the card and into the bundle, where there is room for it. */
-async function attachedTo({ id: optionId, caseId }: Option, reply: Reply, { db }: LockedShipment): Promise<Change[]> {
+async function attachedTo(
+  { id: optionId, caseId }: Option,
+  reply: Reply,
+  { db }: LockedShipment,
+): Promise<Change[]> {
   const { fileName } = reply;
   const bytes = await bytesOfReply(db, reply.id);
   if (!fileName || !bytes) return [];
 
   const onCase = await attachmentsOn(db, caseId);
   const id = idWithin(caseId, "ATT", onCase.length + 1);
-  const attachment = { id, caseId, optionId, fileName, sizeBytes: bytes.length, sha256: sha256Hex(bytes) };
-  if (fileRefusal(fileName, bytes.length) ?? roomRefusal(attachment, withoutRemoved(onCase))) return [];
+  const attachment = {
+    id,
+    caseId,
+    optionId,
+    fileName,
+    sizeBytes: bytes.length,
+    sha256: sha256Hex(bytes),
+  };
+  if (fileRefusal(fileName, bytes.length) ?? roomRefusal(attachment, withoutRemoved(onCase)))
+    return [];
   await keepFile(db, bytes);
   return [{ type: "option.attached", attachment }];
 }
 
 /** An empty draft, for an offer in a reply that the reader did not find. */
-export async function addBlankDraft(services: CaseServices, actor: Actor, replyId: string): Promise<Draft> {
+export async function addBlankDraft(
+  services: CaseServices,
+  actor: Actor,
+  replyId: string,
+): Promise<Draft> {
   refuseIf(permissionRefusal(actor, "decide"));
   return withReply(services, replyId, async (reply, { db, policy }) => {
     const rfq = await findRfq(db, reply.rfqId);
     const offers = [...reply.drafts.map(({ offer }) => offer), blankOffer];
     const blank = rfq && draftsOf(replyId, { offers }, rfq, policy)[reply.drafts.length];
-    if (!blank) throw new Refused(conflict("no_room_for_draft", "No more quotes can come from this message."));
+    if (!blank)
+      throw new Refused(
+        conflict("no_room_for_draft", "No more quotes can come from this message."),
+      );
     await updateReply(db, { ...reply, drafts: [...reply.drafts, blank], needsPerson: true });
     return blank;
   });

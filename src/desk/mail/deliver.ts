@@ -1,6 +1,11 @@
 import { isInFlight } from "../../domain/booking/order.ts";
 import { statedEvidence } from "../../domain/case/evidence.ts";
-import { afterAttempt, type OutgoingMail, settlingRefusal, withStatus } from "../../domain/mail/outgoing.ts";
+import {
+  afterAttempt,
+  type OutgoingMail,
+  settlingRefusal,
+  withStatus,
+} from "../../domain/mail/outgoing.ts";
 import { isAnswer } from "../../domain/mail/reply.ts";
 import { leaseMsFor } from "../../domain/notify/schedule.ts";
 import { found, refuseIf } from "../../domain/refusal.ts";
@@ -37,7 +42,14 @@ async function deliver(services: CaseServices, due: OutgoingMail): Promise<void>
   if (!claimed || !mailbox) return;
 
   const { messageId, to, subject, text, inReplyTo } = claimed;
-  const result = await mailbox.send({ messageId, from: mailbox.from, to, subject, text, inReplyTo });
+  const result = await mailbox.send({
+    messageId,
+    from: mailbox.from,
+    to,
+    subject,
+    text,
+    inReplyTo,
+  });
   await withMail(services, claimed, async (mail, locked) => {
     // Its bounce can be read before the mail server's answer is stored.
     if (mail.status === "bounced") return;
@@ -57,23 +69,30 @@ function withMail<Result>(
   );
 }
 
-/** The message, if it is to be sent now. */
-async function claim(mail: OutgoingMail, locked: LockedShipment): Promise<OutgoingMail | void> {
-  const { db, now, services } = locked;
-  if (!mail.dueAt || mail.dueAt > now) return;
-  if (mail.status === "sending") return recordOutcome(locked, withStatus(mail, "unknown", now));
-  if (!(await isStillNeeded(mail, locked))) return saveOutgoing(db, withStatus(mail, "dropped", now));
+/** Moves a due message on, and returns it if it is to be sent now. */
+async function claim(mail: OutgoingMail, locked: LockedShipment): Promise<OutgoingMail | null> {
+  const { db, now } = locked;
+  if (!mail.dueAt || mail.dueAt > now) return null;
+  if (mail.status === "sending") {
+    await recordOutcome(locked, withStatus(mail, "unknown", now));
+    return null;
+  }
 
-  if (mail.status === "scheduled") {
+  const next = await nextStateOf(mail, locked);
+  await saveOutgoing(db, next);
+  if (mail.status === "scheduled" && next.status !== "dropped") {
     const why = statedEvidence("system", "mail", `With no answer yet, wrote a ${describeMail(mail)}.`);
     await commit(locked, systemActorId, [mailWritten(mail, why, await findRfq(db, mail.rfqId))]);
   }
-  if (!services.mailbox) return saveOutgoing(db, withStatus(mail, "by_hand", now));
+  return next.status === "sending" ? next : null;
+}
 
+async function nextStateOf(mail: OutgoingMail, locked: LockedShipment): Promise<OutgoingMail> {
+  const { now, services } = locked;
+  if (!(await isStillNeeded(mail, locked))) return withStatus(mail, "dropped", now);
+  if (!services.mailbox) return withStatus(mail, "by_hand", now);
   const dueAt = plusMs(now, leaseMsFor(services.mailbox.timeoutMs));
-  const sending = withStatus(mail, "sending", now, { dueAt, attempts: mail.attempts + 1 });
-  await saveOutgoing(db, sending);
-  return sending;
+  return withStatus(mail, "sending", now, { dueAt, attempts: mail.attempts + 1 });
 }
 
 async function isStillNeeded(mail: OutgoingMail, locked: LockedShipment): Promise<boolean> {
@@ -83,7 +102,9 @@ async function isStillNeeded(mail: OutgoingMail, locked: LockedShipment): Promis
   const answers = (await repliesBy(db, "case_id", mail.caseId)).filter(isAnswer);
   if (mail.purpose === "chaser") {
     const order = orderIn(record.bookings, mail.orderId)?.order;
-    const isAnswered = answers.some(({ orderId, needsPerson }) => orderId === order?.id && needsPerson);
+    const isAnswered = answers.some(
+      ({ orderId, needsPerson }) => orderId === order?.id && needsPerson,
+    );
     return order !== undefined && isInFlight(order) && !isAnswered;
   }
 
@@ -114,6 +135,8 @@ export async function settleOutgoing(
 
     const statement = `${isSent ? "Sent by hand" : "Gave up on"} the ${describeMail(mail)}.`;
     const evidence = [enteredBy(actor, statement)];
-    await commit(locked, actor.id, [{ type: "mail.updated", mail: { id, caseId: mail.caseId }, evidence }]);
+    await commit(locked, actor.id, [
+      { type: "mail.updated", mail: { id, caseId: mail.caseId }, evidence },
+    ]);
   });
 }

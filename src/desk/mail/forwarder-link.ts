@@ -26,7 +26,10 @@ const ended = notFound(
 
 async function openLink(services: MailServices, token: string) {
   const { db } = services;
-  const [rfq] = [...(await rfqsBy(db, "token", [token])), ...(await rfqsBy(db, "order_token", [token]))];
+  const [rfq] = [
+    ...(await rfqsBy(db, "token", [token])),
+    ...(await rfqsBy(db, "order_token", [token])),
+  ];
   if (!rfq) throw new Refused(ended);
 
   const context = await readShipmentContext(services, { kind: "case", id: rfq.caseId });
@@ -34,7 +37,8 @@ async function openLink(services: MailServices, token: string) {
   const { order } = orderIn(context.record.bookings, orderId) ?? {};
   const awaited = order && isInFlight(order) && order.action.kind === "book" ? order : undefined;
 
-  const isQuoting = context.now < linkExpiresAt(rfq) && caseIn(context, rfq.caseId).status !== "closed";
+  const isQuoting =
+    context.now < linkExpiresAt(rfq) && caseIn(context, rfq.caseId).status !== "closed";
   if (token === rfq.orderToken ? !awaited : !isQuoting) throw new Refused(ended);
 
   const given = (await repliesBy(db, "rfq_id", rfq.id)).filter(({ via }) => via === "link");
@@ -73,7 +77,9 @@ export async function answerByLink(services: MailServices, token: string, given:
   const mail = { ...pastedMail(text), subject: `Answer by link to ${rfq.id}` };
   if (mail.text !== last?.mail.text) {
     if (answers >= answersMax) {
-      refuseIf(conflict("too_many_answers", "This link takes no more answers. Please reply by e-mail."));
+      refuseIf(
+        conflict("too_many_answers", "This link takes no more answers. Please reply by e-mail."),
+      );
     }
     const sameIf = `${rfq.id} ${answers}`;
     const reply = unreadReply({ mail, via: "link", receivedAt: context.now, sameIf });

@@ -22,7 +22,12 @@ export function addForwarder(
 }
 
 /** Requests that have gone out keep the address that they went to. */
-export function changeForwarder(services: DirectoryServices, actor: Actor, id: string, details: Details) {
+export function changeForwarder(
+  services: DirectoryServices,
+  actor: Actor,
+  id: string,
+  details: Details,
+) {
   return changeDirectory(services, actor, "forwarder.changed", (all) => {
     const stored = all.find((each) => each.id === id);
     return { ...found(stored, "forwarder", id), ...withoutBlanks(details) };

@@ -1,11 +1,15 @@
 import { attestCancelled } from "../../domain/booking/cancellation.ts";
 import type { Confirmation } from "../../domain/booking/connector.ts";
 import { markDeclined } from "../../domain/booking/dispatch.ts";
-import { afterConfirmation, afterDecline, staleAnswerRefusal } from "../../domain/booking/forwarder-answer.ts";
+import {
+  afterConfirmation,
+  afterDecline,
+  staleAnswerRefusal,
+} from "../../domain/booking/forwarder-answer.ts";
 import type { Reply } from "../../domain/mail/reply.ts";
 import { conflict, found, invalid, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
-import { soonest, type StatedTime, startOf } from "../../domain/time.ts";
+import { type StatedTime, earlierOf, startOf } from "../../domain/time.ts";
 import { pastedMail, readMail } from "../../feeds/mail/read.ts";
 import { findRfq } from "../../store/mail/forwarders.ts";
 import { deleteUnmatched, findReply, updateReply } from "../../store/mail/replies.ts";
@@ -26,12 +30,18 @@ export type GivenReply = ({ text: string } | { fileName: string; bytes: Uint8Arr
 };
 
 /** A reply that was pasted, or dropped as a file, on one request. */
-export async function addReply(services: MailServices, actor: Actor, rfqId: string, given: GivenReply) {
+export async function addReply(
+  services: MailServices,
+  actor: Actor,
+  rfqId: string,
+  given: GivenReply,
+) {
   refuseIf(permissionRefusal(actor, "contribute"));
   const { db, clock, timeZone } = services;
   const rfq = found(await findRfq(db, rfqId), "quote_request", rfqId);
   const file = "bytes" in given ? given : undefined;
-  const mail = "text" in given ? pastedMail(given.text) : await readMail(given.bytes, given.fileName);
+  const mail =
+    "text" in given ? pastedMail(given.text) : await readMail(given.bytes, given.fileName);
 
   const named = await matchThread(db, mail);
   if (named?.rfq && named.rfq.id !== rfq.id && !mail.text.includes(rfq.id)) {
@@ -41,7 +51,9 @@ export async function addReply(services: MailServices, actor: Actor, rfqId: stri
   const thread = named?.answered?.rfqId === rfq.id ? named : await threadOf(db, rfq);
 
   const now = await clock.now(db);
-  const receivedAt = given.receivedAt ? startOf(given.receivedAt, timeZone) : (soonest([mail.sentAt, now]) ?? now);
+  const receivedAt = given.receivedAt
+    ? startOf(given.receivedAt, timeZone)
+    : earlierOf(mail.sentAt ?? now, now);
   const sameIf = `${rfq.id} ${thread.orderId}`;
   const reply = unreadReply({ mail, via: file ? "file" : "paste", receivedAt, file, sameIf });
   return receiveReply(services, actor.id, thread, { reply, bytes: file?.bytes });
@@ -62,14 +74,19 @@ export async function withReply<Result>(
   work: (reply: Reply & { caseId: string }, locked: LockedShipment) => Promise<Result>,
 ): Promise<Result> {
   const { caseId } = found(await findReply(services.db, id), "reply", id);
-  if (!caseId) throw new Refused(conflict("reply_unmatched", "First say which request it answers."));
+  if (!caseId)
+    throw new Refused(conflict("reply_unmatched", "First say which request it answers."));
   return withShipment(services, { kind: "case", id: caseId }, async (locked) =>
     work({ ...found(await findReply(locked.db, id), "reply", id), caseId }, locked),
   );
 }
 
 /** Takes a reply off the list. On a case it stays in the evidence, and its drafts can still be confirmed. */
-export async function dismissReply(services: CaseServices, actor: Actor, id: string): Promise<void> {
+export async function dismissReply(
+  services: CaseServices,
+  actor: Actor,
+  id: string,
+): Promise<void> {
   refuseIf(permissionRefusal(actor, "decide"));
   const stored = found(await findReply(services.db, id), "reply", id);
   if (!stored.caseId) return deleteUnmatched(services.db, id);
@@ -78,7 +95,9 @@ export async function dismissReply(services: CaseServices, actor: Actor, id: str
     if (!reply.needsPerson) return;
     await updateReply(locked.db, { ...reply, needsPerson: false });
     const evidence = [enteredBy(actor, `Read ${id}, and put it away.`)];
-    await commit(locked, actor.id, [{ type: "mail.updated", mail: { id, caseId: reply.caseId }, evidence }]);
+    await commit(locked, actor.id, [
+      { type: "mail.updated", mail: { id, caseId: reply.caseId }, evidence },
+    ]);
   });
 }
 
@@ -87,11 +106,17 @@ export interface Acceptance extends Partial<Pick<Confirmation, "bookingReference
 }
 
 /** A person takes a reply as the forwarder's answer to an order. What they leave out is as read. */
-export async function acceptAnswer(services: CaseServices, actor: Actor, id: string, given: Acceptance) {
+export async function acceptAnswer(
+  services: CaseServices,
+  actor: Actor,
+  id: string,
+  given: Acceptance,
+) {
   refuseIf(permissionRefusal(actor, "decide"));
   return withReply(services, id, async (reply, locked) => {
     const { booking, order } = orderIn(locked.record.bookings, reply.orderId) ?? {};
-    if (!booking || !order) throw new Refused(invalid("answers_no_order", "This reply answers no order."));
+    if (!booking || !order)
+      throw new Refused(invalid("answers_no_order", "This reply answers no order."));
     refuseIf(staleAnswerRefusal(order, given.answer));
 
     const said = {
@@ -99,18 +124,35 @@ export async function acceptAnswer(services: CaseServices, actor: Actor, id: str
       bookingReference: given.bookingReference ?? reply.answer?.reference ?? order.wireReference,
       cost: given.cost ?? reply.answer?.cost ?? order.action.cost,
     };
-    if (isBooking(order) && given.answer === "confirmed") await checkTypedTerms(locked, booking, said);
+    if (isBooking(order) && given.answer === "confirmed")
+      await checkTypedTerms(locked, booking, said);
 
     const account = `Accepted ${id}, in which ${order.action.provider} ${given.answer} ${order.id}.`;
     const offersMore = given.answer === "declined" && reply.drafts.length > 0;
     await updateReply(locked.db, { ...reply, needsPerson: reply.needsPerson && offersMore });
-    const answered = afterAnswer(order, given.answer === "confirmed" ? said : null, account, locked);
+    const answered = afterAnswer(
+      order,
+      given.answer === "confirmed" ? said : null,
+      account,
+      locked,
+    );
     const evidence = [enteredBy(actor, account)];
-    return recordOrder(locked, booking, answered, { actorId: actor.id, event: "answered", evidence });
+    return recordOrder(locked, booking, answered, {
+      actorId: actor.id,
+      event: "answered",
+      evidence,
+    });
   });
 }
 
-function afterAnswer(order: AnyOrder, said: Confirmation | null, evidence: string, { now }: LockedShipment) {
+function afterAnswer(
+  order: AnyOrder,
+  said: Confirmation | null,
+  evidence: string,
+  { now }: LockedShipment,
+) {
   if (!isBooking(order)) return said ? attestCancelled(order, now) : markDeclined(order, now);
-  return said ? afterConfirmation(order, said, { evidence, now }) : afterDecline(order, { evidence, now });
+  return said
+    ? afterConfirmation(order, said, { evidence, now })
+    : afterDecline(order, { evidence, now });
 }

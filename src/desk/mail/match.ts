@@ -59,9 +59,12 @@ async function threadsNamedIn(db: Database, text: string): Promise<Thread[]> {
 /** The thread of a request, with the order that went out on it last, if one has. */
 export async function threadOf(db: Database, rfq: Rfq): Promise<Thread> {
   const { record } = (await readShipmentRecord(db, { kind: "case", id: rfq.caseId })) ?? {};
-  const optionIds = record?.options.flatMap(({ id, byMail }) => (byMail?.rfqId === rfq.id ? id : []));
+  const optionIds = record?.options.flatMap(({ id, byMail }) =>
+    byMail?.rfqId === rfq.id ? id : [],
+  );
   const booking = record?.bookings.findLast(
-    (each) => each.action.message && isWithCarrier(each) && optionIds?.includes(each.action.optionId),
+    (each) =>
+      each.action.message && isWithCarrier(each) && optionIds?.includes(each.action.optionId),
   );
   const order = booking && (unsettledCancellation(booking) ?? booking);
   return { caseId: rfq.caseId, rfq, orderId: order?.id ?? null };

@@ -19,7 +19,12 @@ export async function recordOrderMail(locked: LockedShipment, booking: Booking, 
 
   const { to, subject, text } = message;
   const option = record.options.find(({ id }) => id === booking.action.optionId);
-  const thread = { caseId: booking.caseId, rfqId: option?.byMail?.rfqId ?? null, orderId: order.id, to };
+  const thread = {
+    caseId: booking.caseId,
+    rfqId: option?.byMail?.rfqId ?? null,
+    orderId: order.id,
+    to,
+  };
   const id = orderMailId(wireReference, message);
   const purpose = action.kind === "book" ? "order" : "cancellation";
   const sent = newMail(locked, { ...thread, id, purpose, subject, text });

@@ -1,6 +1,7 @@
 import type { FetchedMail, ReceivedMail } from "../../domain/mail/mailbox.ts";
 import { Refused } from "../../domain/refusal.ts";
 import { systemActorId } from "../../domain/roles.ts";
+import { earlierOf } from "../../domain/time.ts";
 import { mailBytesMax, pastedMail, readMail } from "../../feeds/mail/read.ts";
 import { firstRfq } from "../../store/mail/forwarders.ts";
 import { outgoingBy } from "../../store/mail/outgoing.ts";
@@ -39,7 +40,7 @@ async function takeFetched(services: MailServices, fetched: FetchedMail): Promis
 
   const bytes = fetched.isTooLarge ? undefined : fetched.bytes;
   const file = bytes && { fileName: "message.eml", bytes };
-  const receivedAt = await clock.now(db).then((now) => (fetched.receivedAt < now ? fetched.receivedAt : now));
+  const receivedAt = earlierOf(fetched.receivedAt, await clock.now(db));
   const reply = unreadReply({ mail, via: "inbox", receivedAt, file, sameIf: fetched.receivedAt });
   if (await findReply(db, reply.id)) return;
 
@@ -48,7 +49,10 @@ async function takeFetched(services: MailServices, fetched: FetchedMail): Promis
     if (thread) return void (await receiveReply(services, systemActorId, thread, { reply, bytes }));
   } catch (err) {
     // One message that cannot be read must not hold up those behind it.
-    log.error({ err, reply: reply.id }, "A reply could not be put on its case, and waits for a person.");
+    log.error(
+      { err, reply: reply.id },
+      "A reply could not be put on its case, and waits for a person.",
+    );
   }
   await fileReply(db, reply, bytes);
 }
@@ -58,7 +62,7 @@ async function readFetched({ bytes, isTooLarge }: FetchedMail): Promise<Received
   const advice = "Open it in your mail program, and paste its text on the case.";
   try {
     const mail = await readMail(bytes, "message.eml");
-    const text = `This message is over ${Math.round(mailBytesMax / 1e6)} MB. ${advice}`;
+    const text = `This message is over ${mailBytesMax / 1024 ** 2} MB. ${advice}`;
     return isTooLarge ? { ...mail, text } : mail;
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
@@ -69,5 +73,7 @@ async function readFetched({ bytes, isTooLarge }: FetchedMail): Promise<Received
 /** Some servers put sent mail in the inbox, and the desk's notifications may be addressed to it. */
 async function isOurOwn({ db, mailbox }: MailServices, mail: ReceivedMail): Promise<boolean> {
   if (mail.from !== mailbox?.from.address.toLowerCase() || mail.bounce) return false;
-  return mail.isAutomatic || (await outgoingBy(db, "message_id", [mail.messageId ?? ""])).length > 0;
+  return (
+    mail.isAutomatic || (await outgoingBy(db, "message_id", [mail.messageId ?? ""])).length > 0
+  );
 }

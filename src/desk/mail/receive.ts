@@ -45,7 +45,13 @@ export type Reading = QuoteReading & { answer: OrderReading | null };
 
 /** The message before anything is read from it. The same message always gets the same id. */
 export function unreadReply({ mail, via, receivedAt, file, sameIf }: Arrival): Reply {
-  const identity = [mail.messageId ?? sameIf, mail.from, mail.subject, mail.text.replace(/\s+/g, " ").trim(), mail.attachments];
+  const identity = [
+    mail.messageId ?? sameIf,
+    mail.from,
+    mail.subject,
+    mail.text.replace(/\s+/g, " ").trim(),
+    mail.attachments,
+  ];
   return {
     id: `MSG-${sha256Hex(JSON.stringify(identity)).slice(0, 20)}`,
     ...{ caseId: null, rfqId: null, orderId: null },
@@ -89,7 +95,10 @@ export async function receiveReply(
       needsPerson: !bounced && needsPerson(reading),
     };
     if (!(await fileReply(locked.db, reply, bytes))) {
-      return unlessElsewhere(found(await findReply(locked.db, reply.id), "reply", reply.id), thread);
+      return unlessElsewhere(
+        found(await findReply(locked.db, reply.id), "reply", reply.id),
+        thread,
+      );
     }
     const record = await commit(locked, actorId, [replyReceived(reply, caseId, rfq, bytes)]);
     if (bounced) await takeBounce({ ...locked, record }, bounced);
@@ -117,12 +126,15 @@ async function read(
     const kind = byRules.kind === "automatic" || byRules.kind === "bounce" ? byRules.kind : "other";
     return { kind, offers: [], answer: null };
   }
-  if (!orderId) return { ...((await modelReader?.(mail, context, byRules)) ?? byRules), answer: null };
+  if (!orderId)
+    return { ...((await modelReader?.(mail, context, byRules)) ?? byRules), answer: null };
 
   // A forwarder who cannot keep to an order often offers something else in the same message.
   const answer = readOrderReply(mail, context);
   if (answer.kind === "confirmation") return { kind: "other", offers: [], answer };
-  return byRules.kind === "quote" ? { ...byRules, answer } : { kind: answer.kind, offers: [], answer };
+  return byRules.kind === "quote"
+    ? { ...byRules, answer }
+    : { kind: answer.kind, offers: [], answer };
 }
 
 /** A forwarder's no to a request asks nothing of anyone, and the case shows it. */
@@ -130,7 +142,12 @@ function needsPerson({ kind, answer }: Reading): boolean {
   return kind !== "automatic" && (kind !== "decline" || answer !== null);
 }
 
-export function draftsOf(replyId: string, { offers }: Pick<QuoteReading, "offers">, { terms }: Rfq, exchange: Exchange) {
+export function draftsOf(
+  replyId: string,
+  { offers }: Pick<QuoteReading, "offers">,
+  { terms }: Rfq,
+  exchange: Exchange,
+) {
   return offers.slice(0, draftsPerReplyMax).map(
     (offer, position): Draft => ({
       id: draftIdOf(replyId, position),
@@ -143,7 +160,8 @@ export function draftsOf(replyId: string, { offers }: Pick<QuoteReading, "offers
 
 /** An order that came back never reached the forwarder, so it is refused. */
 async function takeBounce(locked: LockedShipment, sent: OutgoingMail): Promise<void> {
-  if (sent.status !== "with_order") return recordOutcome(locked, withStatus(sent, "bounced", locked.now));
+  if (sent.status !== "with_order")
+    return recordOutcome(locked, withStatus(sent, "bounced", locked.now));
 
   const { booking, order } = orderIn(locked.record.bookings, sent.orderId) ?? {};
   if (!booking || !order || !isInFlight(order)) return;

@@ -3,7 +3,11 @@ import { nameKey } from "../../domain/names.ts";
 import { customerUpdates } from "../../domain/notify/customer-update.ts";
 import { invalid, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
-import { customerAddress, rememberCustomerAddress, saveOutgoing } from "../../store/mail/outgoing.ts";
+import {
+  customerAddress,
+  rememberCustomerAddress,
+  saveOutgoing,
+} from "../../store/mail/outgoing.ts";
 import { commit } from "../commit.ts";
 import { readShipmentContext, withShipment } from "../context.ts";
 import { enteredBy } from "../entered-evidence.ts";
@@ -24,13 +28,24 @@ export async function viewCustomerUpdates(services: CaseServices, caseId: string
 
 export type CustomerMessage = Pick<OutgoingMail, "to" | "subject" | "text"> & { customer?: string };
 
-export async function tellCustomer(services: CaseServices, actor: Actor, caseId: string, message: CustomerMessage) {
+export async function tellCustomer(
+  services: CaseServices,
+  actor: Actor,
+  caseId: string,
+  message: CustomerMessage,
+) {
   refuseIf(permissionRefusal(actor, "decide"));
   return withShipment(services, { kind: "case", id: caseId }, async (locked) => {
     const { customer, ...written } = message;
     if (customer) {
-      const isTheirs = locked.record.shipment.lines.some((line) => nameKey(line.customer ?? "") === nameKey(customer));
-      const stranger = invalid("unknown_customer", `${customer} has no goods on this shipment.`, "customer");
+      const isTheirs = locked.record.shipment.lines.some(
+        (line) => nameKey(line.customer ?? "") === nameKey(customer),
+      );
+      const stranger = invalid(
+        "unknown_customer",
+        `${customer} has no goods on this shipment.`,
+        "customer",
+      );
       refuseIf(isTheirs ? null : stranger);
       await rememberCustomerAddress(locked.db, customer, written.to);
     }

@@ -3,7 +3,13 @@ import { lifecycleOf } from "../../domain/booking/order.ts";
 import type { ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import { missingFrom } from "../../domain/freight/scope.ts";
 import { servesLane } from "../../domain/mail/forwarder.ts";
-import { type OutgoingMail, outgoingStatuses, purposeNames, settlingRefusal, withoutToken } from "../../domain/mail/outgoing.ts";
+import {
+  type OutgoingMail,
+  outgoingStatuses,
+  purposeNames,
+  settlingRefusal,
+  withoutToken,
+} from "../../domain/mail/outgoing.ts";
 import { type Draft, type Reply, scopeOf, standingOf } from "../../domain/mail/reply.ts";
 import { askRefusal, type Rfq } from "../../domain/mail/rfq.ts";
 import { requestFacts } from "../../domain/mail/wording.ts";
@@ -13,7 +19,13 @@ import { composeEml } from "../../feeds/mail/compose.ts";
 import { readShipmentRecord } from "../../store/desk/shipment-records.ts";
 import { allForwarders, findRfq, recentRfqs, rfqsBy } from "../../store/mail/forwarders.ts";
 import { findOutgoing, outgoingBy, undeliveredOutgoing } from "../../store/mail/outgoing.ts";
-import { bytesOfReply, findReply, readInboxState, repliesBy, repliesForPerson } from "../../store/mail/replies.ts";
+import {
+  bytesOfReply,
+  findReply,
+  readInboxState,
+  repliesBy,
+  repliesForPerson,
+} from "../../store/mail/replies.ts";
 import { readShipmentContext } from "../context.ts";
 import type { MailServices, Services } from "../services.ts";
 import { caseIn } from "../situation.ts";
@@ -22,7 +34,14 @@ import { forwarderPageUrl, termsToAsk } from "./ask.ts";
 import { orderIn } from "./order-mail.ts";
 
 export const caseMailActions = ["ask", "add_reply", "tell_customer"] as const;
-export const replyActions = ["confirm_draft", "add_draft", "accept_confirmation", "accept_decline", "dismiss", "place"] as const;
+export const replyActions = [
+  "confirm_draft",
+  "add_draft",
+  "accept_confirmation",
+  "accept_decline",
+  "dismiss",
+  "place",
+] as const;
 export const outgoingActions = ["open_in_mail_program", "settle"] as const;
 
 type Records = Pick<ShipmentRecord, "bookings" | "options">;
@@ -45,10 +64,17 @@ export async function viewCaseMail(services: MailServices, actor: Actor, caseId:
     toAsk: mayAsk ? await termsToAsk(context, caseId, {}) : null,
     forwarders: forwarders.map((forwarder) => ({
       ...forwarder,
-      isSuggested: servesLane(forwarder, record.shipment) && !rfqs.some((rfq) => rfq.forwarder.id === forwarder.id),
+      isSuggested:
+        servesLane(forwarder, record.shipment) &&
+        !rfqs.some((rfq) => rfq.forwarder.id === forwarder.id),
     })),
-    requests: rfqs.map((rfq) => ({ ...rfqView(rfq), standing: standingOf(rfq, { outgoing, replies, now }) })),
-    sent: outgoing.filter(({ status }) => status !== "dropped").map((mail) => outgoingView(mail, actor, rfqOf(mail), record)),
+    requests: rfqs.map((rfq) => ({
+      ...rfqView(rfq),
+      standing: standingOf(rfq, { outgoing, replies, now }),
+    })),
+    sent: outgoing
+      .filter(({ status }) => status !== "dropped")
+      .map((mail) => outgoingView(mail, actor, rfqOf(mail), record)),
     replies: replies.map((reply) => replyView(reply, actor, rfqOf(reply), record)),
     allowed: allowedAmong<(typeof caseMailActions)[number]>({
       ask: mayAsk,
@@ -66,7 +92,11 @@ export async function viewWaitingMail(services: MailServices, actor: Actor) {
   const matched = await repliesForPerson(db, { isMatched: true, limit: listedMax });
   const unmatched = await repliesForPerson(db, { isMatched: false, limit: listedMax });
   const undelivered = await undeliveredOutgoing(db, listedMax);
-  const rfqs = await rfqsBy(db, "id", [...matched.items, ...undelivered].flatMap(({ rfqId }) => rfqId ?? []));
+  const rfqs = await rfqsBy(
+    db,
+    "id",
+    [...matched.items, ...undelivered].flatMap(({ rfqId }) => rfqId ?? []),
+  );
   const rfqOf = ({ rfqId }: { rfqId: string | null }) => rfqs.find(({ id }) => id === rfqId);
   return {
     mailbox: await viewMailbox(services),
@@ -97,24 +127,34 @@ async function readableReply(db: Services["db"], actor: Actor, id: string): Prom
 export async function requestsToPlaceOn({ db }: Pick<Services, "db">, actor: Actor, id: string) {
   const { from } = (await readableReply(db, actor, id)).mail;
   const domainOf = (address: string | null) => address?.split("@").at(-1);
-  const rankOf = ({ forwarder: { email } }: Rfq) => Number(email === from) + Number(domainOf(email) === domainOf(from));
+  const rankOf = ({ forwarder: { email } }: Rfq) =>
+    Number(email === from) + Number(domainOf(email) === domainOf(from));
   const recent = await recentRfqs(db, 500);
   return recent.sort((a, b) => rankOf(b) - rankOf(a)).map(rfqView);
 }
 
 /** A message that has not gone, whole, for a person's own mail program. */
-export async function messageToSendByHand({ db, mailbox }: Pick<Services, "db" | "mailbox">, id: string) {
+export async function messageToSendByHand(
+  { db, mailbox }: Pick<Services, "db" | "mailbox">,
+  id: string,
+) {
   const mail = found(await findOutgoing(db, id), "message", id);
   const read = await readShipmentRecord(db, { kind: "case", id: mail.caseId });
   if (!isSentByHand(mail, read?.record ?? offCase)) {
-    refuseIf(conflict("not_by_hand", "This message has gone, or goes by itself. It must not be sent twice."));
+    refuseIf(
+      conflict(
+        "not_by_hand",
+        "This message has gone, or goes by itself. It must not be sent twice.",
+      ),
+    );
   }
   const letter = { ...mail, from: mailbox?.from ?? { name: "", address: "" } };
   return { ...mail, eml: () => composeEml(letter, { isDraft: true }) };
 }
 
 function isSentByHand(mail: OutgoingMail, { bookings }: Records): boolean {
-  if (mail.status !== "with_order") return settlingRefusal(mail) === null && mail.status !== "waiting";
+  if (mail.status !== "with_order")
+    return settlingRefusal(mail) === null && mail.status !== "waiting";
   const { order } = orderIn(bookings, mail.orderId) ?? {};
   return order?.action.connector.type === "manual" && order.status === "acknowledged";
 }
@@ -132,11 +172,20 @@ async function viewMailbox(services: MailServices) {
 
 function rfqView(rfq: Rfq) {
   const { id, caseId, forwarder, asked, replyBy } = rfq;
-  return { id, caseId, forwarderId: forwarder.id, forwarder, asked, replyBy, facts: requestFacts(rfq) };
+  return {
+    id,
+    caseId,
+    forwarderId: forwarder.id,
+    forwarder,
+    asked,
+    replyBy,
+    facts: requestFacts(rfq),
+  };
 }
 
 export function outgoingView(mail: OutgoingMail, actor: Actor, rfq?: Rfq, records = offCase) {
-  const { booking, order } = mail.status === "with_order" ? (orderIn(records.bookings, mail.orderId) ?? {}) : {};
+  const { booking, order } =
+    mail.status === "with_order" ? (orderIn(records.bookings, mail.orderId) ?? {}) : {};
   const mayDecide = may(actor.role, "decide");
   return {
     ...mail,
@@ -156,19 +205,33 @@ function replySummary(reply: Reply, rfq?: Rfq) {
   return { ...reply, from, subject, forwarder: rfq?.forwarder.name ?? null };
 }
 
-function replyView(reply: Reply, actor: Actor, rfq: Rfq | undefined, { bookings, options }: Records) {
+function replyView(
+  reply: Reply,
+  actor: Actor,
+  rfq: Rfq | undefined,
+  { bookings, options }: Records,
+) {
   const { mail, caseId } = reply;
   const { booking, order } = orderIn(bookings, reply.orderId) ?? {};
   const mayDecide = may(actor.role, "decide");
   const mayAccept = (answer: "confirmed" | "declined") =>
-    mayDecide && reply.kind !== "automatic" && order !== undefined && !staleAnswerRefusal(order, answer);
-  const isWithdrawn = ({ optionId }: Draft) => options.some(({ id, withdrawn }) => id === optionId && withdrawn?.replacedBy === null);
+    mayDecide &&
+    reply.kind !== "automatic" &&
+    order !== undefined &&
+    !staleAnswerRefusal(order, answer);
+  const isWithdrawn = ({ optionId }: Draft) =>
+    options.some(({ id, withdrawn }) => id === optionId && withdrawn?.replacedBy === null);
   return {
     ...replySummary(reply, rfq),
     text: withoutToken(mail.text, rfq?.token),
     attachments: mail.attachments,
-    order: booking && order ? { id: order.id, bookingId: booking.id, kind: order.action.kind, cost: order.action.cost } : null,
-    drafts: reply.drafts.map((draft) => draftView(isWithdrawn(draft) ? { ...draft, optionId: null } : draft, rfq)),
+    order:
+      booking && order
+        ? { id: order.id, bookingId: booking.id, kind: order.action.kind, cost: order.action.cost }
+        : null,
+    drafts: reply.drafts.map((draft) =>
+      draftView(isWithdrawn(draft) ? { ...draft, optionId: null } : draft, rfq),
+    ),
     allowed: allowedAmong<(typeof replyActions)[number]>({
       confirm_draft: mayDecide && reply.drafts.length > 0,
       add_draft: mayDecide && rfq !== undefined,
@@ -184,6 +247,13 @@ function draftView(draft: Draft, rfq: Rfq | undefined) {
   const { label, quoteNumber, mode, eta, expiresAt, quoted, doubts } = draft.offer;
   const scope = scopeOf(draft.offer);
   const warnings = [...new Set([...doubts, ...draft.warnings])];
-  const terms = { label, quoteNumber, mode: mode ?? rfq?.terms.mode ?? null, eta, expiresAt, quoted };
+  const terms = {
+    label,
+    quoteNumber,
+    mode: mode ?? rfq?.terms.mode ?? null,
+    eta,
+    expiresAt,
+    quoted,
+  };
   return { ...draft, ...terms, scope, leavesOut: missingFrom(scope) || null, warnings };
 }

@@ -22,7 +22,11 @@ type Written = Pick<OutgoingMail, "caseId" | "purpose" | "to" | "subject" | "tex
   Partial<Pick<OutgoingMail, "id" | "rfqId" | "orderId" | "inReplyTo">>;
 
 /** A message to go out now, or at `dueAt` if it is still needed then. */
-export function newMail({ services, now }: TransactionContext, written: Written, dueAt?: Instant): OutgoingMail {
+export function newMail(
+  { services, now }: TransactionContext,
+  written: Written,
+  dueAt?: Instant,
+): OutgoingMail {
   const { mailbox } = services;
   const { id = randomUUID() } = written;
   const atOnce = mailbox ? ({ status: "waiting", dueAt: now } as const) : byHand;

@@ -1,10 +1,8 @@
-import { customerUpdates } from "../../domain/notify/customer-update.ts";
 import { titleOf } from "../../domain/notify/message.ts";
 import type { DeliveryStatus } from "../../domain/notify/schedule.ts";
 import { healthByChannel, pageOfMessages, waitingByChannel } from "../../store/outbox/messages.ts";
 import type { PageRequest } from "../../store/page.ts";
-import { readShipmentContext } from "../context.ts";
-import type { CaseServices, Services } from "../services.ts";
+import type { Services } from "../services.ts";
 import { channelsOf } from "./settings.ts";
 
 const untried = { isFailing: false, lastDeliveredAt: null, lastError: null };
@@ -41,4 +39,3 @@ export async function listMessages(
   });
   return { ...page, items };
 }
-

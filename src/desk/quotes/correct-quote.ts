@@ -1,4 +1,3 @@
-import { missingLegsRefusal } from "../../domain/freight/scope.ts";
 import { idWithin } from "../../domain/case/ids.ts";
 import type { Change } from "../../domain/case/shipment-record.ts";
 import { assessOption } from "../../domain/decision/assessment.ts";
@@ -12,6 +11,7 @@ import {
   withdrawableRefusal,
 } from "../../domain/decision/quote-correction.ts";
 import type { Situation } from "../../domain/decision/situation.ts";
+import { missingLegsRefusal } from "../../domain/freight/scope.ts";
 import { amountRefusal } from "../../domain/money.ts";
 import { found, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
@@ -61,7 +61,7 @@ export function correctQuote(
     refuseIf(
       quoteCorrectionRefusal(wrong, said, situation) ??
         amountRefusal(cost, situation.policy, "cost") ??
- missingLegsRefusal(missingLegs, situation.policy),
+        missingLegsRefusal(missingLegs, situation.policy),
     );
 
     const option = correctedQuote(wrong, said, optionIdAt(wrong.caseId, situation.options.length));

@@ -21,10 +21,12 @@ export async function viewWorkspace(services: CaseServices) {
     month,
     monthSpend: baseMoney(await spendInMonth(services.db, month), policy),
     // Nobody chooses the mail connector: a forwarder's reply comes with it.
-    connectors: services.connectors.filter(({ ordersByMail }) => !ordersByMail).map(({ profile }) => ({
-      ...profile,
-      guarantee: guaranteeOf(profile),
-    })),
+    connectors: services.connectors
+      .filter(({ ordersByMail }) => !ordersByMail)
+      .map(({ profile }) => ({
+        ...profile,
+        guarantee: guaranteeOf(profile),
+      })),
   };
 }
 

@@ -1,8 +1,8 @@
-import { cancellationMessage } from "../mail/wording.ts";
 import type { CancelAction } from "../decision/action.ts";
 import type { Policy } from "../decision/policy.ts";
 import { actionChange, policyChange } from "../decision/validator.ts";
 import { upsert } from "../lists.ts";
+import { cancellationMessage } from "../mail/wording.ts";
 import { conflict, type Refusal } from "../refusal.ts";
 import type { Instant } from "../time.ts";
 import { type Booking, type Cancellation, unsettledCancellation } from "./booking.ts";

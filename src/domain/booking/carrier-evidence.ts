@@ -1,6 +1,6 @@
-import type { Action } from "../decision/action.ts";
 import { isSame } from "../canonical.ts";
 import { type Evidence, quotedEvidence, statedEvidence } from "../case/evidence.ts";
+import type { Action } from "../decision/action.ts";
 import { formatMoney } from "../money.ts";
 import { counted } from "../text.ts";
 import type { Booking } from "./booking.ts";
@@ -12,7 +12,10 @@ import { unknownCauseWording } from "./wording.ts";
 
 export function replyEvidence(reply: Reply<unknown>, { provider, connector }: Action): Evidence[] {
   if (connector.type === "mail" && (reply.kind === "acknowledged" || reply.kind === "declined")) {
-    const outcome = reply.kind === "declined" ? `refused the message. ${reply.reason?.untrusted}` : "took the message.";
+    const outcome =
+      reply.kind === "declined"
+        ? `refused the message. ${reply.reason?.untrusted}`
+        : "took the message.";
     return [statedEvidence("system", "mail", `Our mail server ${outcome}`)];
   }
   const says = (statement: string) => statedEvidence("carrier_data", provider, statement);
@@ -34,7 +37,15 @@ export function replyEvidence(reply: Reply<unknown>, { provider, connector }: Ac
         ...(reply.remark ? [quotedEvidence(provider, reply.remark)] : []),
       ];
     case "not_sent":
-      return [statedEvidence("system", provider, reply.reason ? `Nothing went out. ${reply.reason}` : "No connection was made, so nothing went out.")];
+      return [
+        statedEvidence(
+          "system",
+          provider,
+          reply.reason
+            ? `Nothing went out. ${reply.reason}`
+            : "No connection was made, so nothing went out.",
+        ),
+      ];
   }
 }
 

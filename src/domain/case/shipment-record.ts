@@ -1,4 +1,3 @@
-import type { UntrustedText } from "../text.ts";
 import type { AgentNote } from "../agent/run.ts";
 import type { Booking } from "../booking/booking.ts";
 import type { Attachment } from "../decision/attachment.ts";
@@ -8,6 +7,7 @@ import type { Situation } from "../decision/situation.ts";
 import { foldShipment } from "../facts/fold.ts";
 import { emptyLog, type FactChange } from "../facts/statement.ts";
 import { upsert } from "../lists.ts";
+import type { UntrustedText } from "../text.ts";
 import type { Case } from "./case.ts";
 import type { Recovery } from "./cover.ts";
 import type { Evidence } from "./evidence.ts";
@@ -31,7 +31,13 @@ export interface ReliedOn extends Pick<Situation, "case" | "commitments" | "conn
 export interface MailNote {
   id: string;
   caseId: string;
-  message?: { from: string | null; to: string | null; subject: string; text: UntrustedText; sha256?: string };
+  message?: {
+    from: string | null;
+    to: string | null;
+    subject: string;
+    text: UntrustedText;
+    sha256?: string;
+  };
 }
 
 /** Every record that some change carries. */

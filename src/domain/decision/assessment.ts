@@ -1,5 +1,5 @@
-import { missingFrom, stopsShort } from "../freight/scope.ts";
 import { splitUnits, unitsIn } from "../case/risk.ts";
+import { missingFrom, stopsShort } from "../freight/scope.ts";
 import { compareText } from "../lists.ts";
 import { baseMoney, type Exchange, formatMoney, inBaseMinor, type Money } from "../money.ts";
 import type { Refusal } from "../refusal.ts";
@@ -129,7 +129,8 @@ function moneyIfKnown(minor: number | null, { policy }: Situation): Money | null
 function shortcomingOf(option: AssessedOption): string | null {
   if (!option.eligible) return option.ineligibleBecause.map(({ message }) => message).join(" ");
   if (option.unitsCovered === 0) return "Nothing is left at risk for it to protect.";
-  if (option.scope && stopsShort(option.scope) && !option.missingLegs) return unpricedLegsOf(option);
+  if (option.scope && stopsShort(option.scope) && !option.missingLegs)
+    return unpricedLegsOf(option);
   if (!option.eta) return "It has no delivery date, so it keeps no promise.";
   if (!option.netBenefit) return option.unitsOnTime > 0 ? null : "It misses the promise.";
   if (option.netBenefit.minor >= 0) return null;
@@ -157,7 +158,9 @@ function lostBecause(option: AssessedOption, best: AssessedOption | undefined): 
     option.score < best.score
       ? `It scores ${option.score} against ${best.score} for ${best.id}.`
       : `It ties with ${best.id}, which comes first by cost, then ETA, then id.`;
-  return shortcomingOf(option) ?? (unpricedLegsOf(best) ? null : unpricedLegsOf(option)) ?? outranked;
+  return (
+    shortcomingOf(option) ?? (unpricedLegsOf(best) ? null : unpricedLegsOf(option)) ?? outranked
+  );
 }
 
 function reasonToBook(best: AssessedOption): string {
@@ -178,7 +181,8 @@ function reasonToWait(
   if (eligible.length === 0) return "No quote is eligible.";
   if (believed.length < options.length)
     return "A quote's price or date looks like a slip. Check it.";
-  if (eligible.some(unpricedLegsOf)) return "A quote leaves out part of the journey. Add that first.";
+  if (eligible.some(unpricedLegsOf))
+    return "A quote leaves out part of the journey. Add that first.";
   if (eligible.every((option) => option.eta && option.netBenefit)) {
     return "Every eligible option costs more than being late.";
   }

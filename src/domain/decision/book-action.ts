@@ -1,6 +1,6 @@
-import { orderMessage } from "../mail/wording.ts";
 import type { ConnectorProfile } from "../booking/capabilities.ts";
 import { splitUnits } from "../case/risk.ts";
+import { orderMessage } from "../mail/wording.ts";
 import type { BookAction } from "./action.ts";
 import type { Option } from "./option.ts";
 import type { Situation } from "./situation.ts";

@@ -1,5 +1,5 @@
-import { missingFrom } from "../freight/scope.ts";
 import { splitUnits } from "../case/risk.ts";
+import { missingFrom } from "../freight/scope.ts";
 import { counted } from "../text.ts";
 import { dayMs, endOf, formatInstant, hourMs, type Instant, msBetween } from "../time.ts";
 import type { AssessedOption } from "./assessment.ts";
@@ -40,7 +40,8 @@ const doubts: Record<string, Doubt> = {
     !capacityConfirmed && "The provider has not confirmed that it has the space.",
 
   part_of_the_journey: ({ scope }) =>
-    scope !== undefined && `This order leaves out ${missingFrom(scope)}, which somebody must arrange.`,
+    scope !== undefined &&
+    `This order leaves out ${missingFrom(scope)}, which somebody must arrange.`,
 
   stale_eta: (_, { shipment, now }) => {
     const claim = shipment.eta;

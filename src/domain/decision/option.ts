@@ -1,6 +1,6 @@
+import { idWithin } from "../case/ids.ts";
 import type { FreightCargo } from "../freight/cargo.ts";
 import { etaAtDoor, type MissingLegs, missingFrom, type Scope } from "../freight/scope.ts";
-import { idWithin } from "../case/ids.ts";
 import { formatMoney, type Money } from "../money.ts";
 import type { Actor } from "../roles.ts";
 import { counted } from "../text.ts";
@@ -111,7 +111,11 @@ export function optionFrom(quote: Quote, entry: Entry): Option {
 }
 
 /** What an option keeps of a quote that leaves out part of the journey. */
-export function partJourneyOf({ scope, missingLegs, eta }: Pick<Quote, "scope" | "missingLegs" | "eta">) {
+export function partJourneyOf({
+  scope,
+  missingLegs,
+  eta,
+}: Pick<Quote, "scope" | "missingLegs" | "eta">) {
   if (!scope || !missingFrom(scope)) return {};
   return {
     scope,

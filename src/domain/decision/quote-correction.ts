@@ -1,7 +1,7 @@
-import { counted } from "../text.ts";
 import { isSame } from "../canonical.ts";
 import { formatMoney } from "../money.ts";
 import { conflict, invalid, type Refusal } from "../refusal.ts";
+import { counted } from "../text.ts";
 import { newerVersionOf, type Option, optionsMax, partJourneyOf } from "./option.ts";
 import type { Situation } from "./situation.ts";
 
@@ -47,7 +47,11 @@ export function quoteCorrectionRefusal(
 export function correctedQuote(option: Option, said: QuoteTerms, id: string): Option {
   const { split, ...terms } = option;
   const { provider, cost, missingLegs } = said;
-  const journey = partJourneyOf({ scope: option.scope, missingLegs, eta: option.quotedEta ?? null });
+  const journey = partJourneyOf({
+    scope: option.scope,
+    missingLegs,
+    eta: option.quotedEta ?? null,
+  });
   const quoteId = option.quoteId === option.id ? id : option.quoteId;
   return { ...terms, provider, cost, ...journey, id, quoteId };
 }
@@ -58,8 +62,9 @@ export function describeQuoteCorrection(was: QuoteTerms, said: QuoteTerms): stri
     was.provider !== said.provider && `the provider from ${was.provider} to ${said.provider}`,
     !isSame(was.cost, said.cost) &&
       `the price from ${formatMoney(was.cost)} to ${formatMoney(said.cost)}`,
-    said.missingLegs && !isSame(was.missingLegs, said.missingLegs) &&
- `the rest of the journey to ${formatMoney(said.missingLegs.cost)} and ${counted(said.missingLegs.days, "day")}`,
+    said.missingLegs &&
+      !isSame(was.missingLegs, said.missingLegs) &&
+      `the rest of the journey to ${formatMoney(said.missingLegs.cost)} and ${counted(said.missingLegs.days, "day")}`,
   ];
   return changes.filter(Boolean).join(", and ");
 }

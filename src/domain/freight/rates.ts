@@ -306,15 +306,24 @@ function isWellFormed({ tariff, charges }: Offer): boolean {
   );
 }
 
-/** Works out what an offer costs for this cargo. `mode` is used where the offer names none. */
+interface PriceBasis {
+  cargo: FreightCargo;
+  /** Used where the offer names none. */
+  mode: FreightMode;
+  exchange: Exchange;
+  /** A person's figure, which then stands for both ours and theirs. */
+  chargeableWeightKg?: number;
+}
+
+/** Works out what an offer costs for this cargo. */
 export function priceOffer(
   offer: Offer,
-  { cargo, mode: asked, exchange }: { cargo: FreightCargo; mode: FreightMode; exchange: Exchange },
+  { cargo, mode: asked, exchange, chargeableWeightKg: enteredKg }: PriceBasis,
 ): PricedOffer {
   const mode = offer.mode ?? asked;
   const divisor = offer.volumeDivisor ?? volumeDivisors[mode];
-  const ourKg = weigh(cargo, mode, divisor);
-  const theirKg = offer.statedWeightKg;
+  const ourKg = enteredKg ?? weigh(cargo, mode, divisor);
+  const theirKg = enteredKg ?? offer.statedWeightKg;
   const weights = { ours: ourKg ?? theirKg, theirs: theirKg ?? ourKg };
 
   const sumAt = (side: "ours" | "theirs") =>

@@ -21,7 +21,10 @@ export interface MissingLegs {
   days: number;
 }
 
-export function missingLegsRefusal(legs: MissingLegs | undefined, exchange: Exchange): Refusal | null {
+export function missingLegsRefusal(
+  legs: MissingLegs | undefined,
+  exchange: Exchange,
+): Refusal | null {
   if (!legs) return null;
   const field = "missingLegs.cost";
   if (inBaseMinor(legs.cost, exchange) !== null) return amountRefusal(legs.cost, exchange, field);
@@ -53,6 +56,7 @@ export function etaAtDoor(quotedEta: StatedTime, scope: Scope, legs?: MissingLeg
 /** "door to airport, without customs clearance". */
 export function describeScope({ from, to, includesCustoms }: Scope, mode: string): string {
   const port = { air: "airport", express: "depot", sea: "port", road: "terminal" };
-  const end = (which: Scope["from"]) => (which === "door" ? which : port[freightModeOf(mode) ?? "air"]);
+  const end = (which: Scope["from"]) =>
+    which === "door" ? which : port[freightModeOf(mode) ?? "air"];
   return `${end(from)} to ${end(to)}, ${includesCustoms ? "with" : "without"} customs clearance`;
 }

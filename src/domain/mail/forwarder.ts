@@ -22,7 +22,9 @@ export function servesLane(
 ): boolean {
   const fits = (end: string | undefined, place: string | undefined) =>
     !end || !place || nameKey(place).includes(nameKey(end));
-  return lanes.length === 0 || lanes.some(({ from, to }) => fits(from, origin) && fits(to, destination));
+  return (
+    lanes.length === 0 || lanes.some(({ from, to }) => fits(from, origin) && fits(to, destination))
+  );
 }
 
 /** Most expedites fly, so a forwarder is asked for air unless it offers none. */

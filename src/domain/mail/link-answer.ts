@@ -7,7 +7,14 @@ import { blankOffer } from "./reply.ts";
 
 /** What a forwarder fills in on the page that our link opens. */
 export type LinkAnswer = { note?: string } & (
-  | { kind: "quote"; cost: Money; eta: StatedTime; expiresAt?: StatedTime; scope: Scope; quoteNumber?: string }
+  | {
+      kind: "quote";
+      cost: Money;
+      eta: StatedTime;
+      expiresAt?: StatedTime;
+      scope: Scope;
+      quoteNumber?: string;
+    }
   | { kind: "confirmation"; reference?: string; cost?: Money }
   | { kind: "decline" }
 );
@@ -15,10 +22,19 @@ export type LinkAnswer = { note?: string } & (
 type LinkReading = QuoteReading & { text: string; answer: OrderReading | null };
 
 /** The form as a short message and its reading, so that it is shown and kept as any reply is. */
-export function readLinkAnswer(given: LinkAnswer, { isToOrder }: { isToOrder: boolean }): LinkReading {
+export function readLinkAnswer(
+  given: LinkAnswer,
+  { isToOrder }: { isToOrder: boolean },
+): LinkReading {
   const quoted = linesOf(given);
-  const opening = { quote: "We quote:", confirmation: "We confirm the order.", decline: "We decline." };
-  const text = [opening[given.kind], ...quoted.map((line) => line.text), given.note].filter(Boolean).join("\n");
+  const opening = {
+    quote: "We quote:",
+    confirmation: "We confirm the order.",
+    decline: "We decline.",
+  };
+  const text = [opening[given.kind], ...quoted.map((line) => line.text), given.note]
+    .filter(Boolean)
+    .join("\n");
 
   if (given.kind === "quote") {
     const { cost: total, eta, expiresAt = null, scope, quoteNumber = null } = given;

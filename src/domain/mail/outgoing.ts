@@ -1,7 +1,7 @@
-import { conflict, type Refusal } from "../refusal.ts";
 import { sha256Hex } from "../canonical.ts";
 import type { OrderMessage } from "../decision/action.ts";
 import { waitMsAfter } from "../notify/schedule.ts";
+import { conflict, type Refusal } from "../refusal.ts";
 import { hourMs, type Instant, plusMs } from "../time.ts";
 import type { Mailbox, SendResult } from "./mailbox.ts";
 import type { Wording } from "./wording.ts";
@@ -98,7 +98,10 @@ export function isUndelivered({ status, remark, isSetAside }: OutgoingMail): boo
 
 export function settlingRefusal(mail: OutgoingMail): Refusal | null {
   if (isUndelivered(mail)) return null;
-  return conflict("not_undelivered", `There is nothing to settle. ${outgoingStatuses[mail.status]}`);
+  return conflict(
+    "not_undelivered",
+    `There is nothing to settle. ${outgoingStatuses[mail.status]}`,
+  );
 }
 
 /** A link for quoting is a secret of the forwarder's, so the case and its bundle leave it out. */

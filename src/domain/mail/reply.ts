@@ -1,7 +1,6 @@
 import { sha256Hex } from "../canonical.ts";
 import { quotedEvidence, statedEvidence } from "../case/evidence.ts";
 import type { Change } from "../case/shipment-record.ts";
-import { readsLikeInstruction, untrusted } from "../text.ts";
 import type { Option, Quote } from "../decision/option.ts";
 import type { Offer } from "../freight/offer.ts";
 import type { PricedOffer } from "../freight/rates.ts";
@@ -9,6 +8,7 @@ import { doorToDoor, type MissingLegs, type Scope } from "../freight/scope.ts";
 import { withoutBlanks } from "../lists.ts";
 import type { Money } from "../money.ts";
 import { conflict, invalid, type Refusal } from "../refusal.ts";
+import { readsLikeInstruction, untrusted } from "../text.ts";
 import type { Instant, StatedTime } from "../time.ts";
 import type { ReceivedMail } from "./mailbox.ts";
 import { type OutgoingMail, withoutToken } from "./outgoing.ts";
@@ -85,7 +85,14 @@ export function provesBounce({ bounce }: ReceivedMail, sent: OutgoingMail): bool
   );
 }
 
-export const standings = ["quoted", "declined", "answered", "undelivered", "waiting", "overdue"] as const;
+export const standings = [
+  "quoted",
+  "declined",
+  "answered",
+  "undelivered",
+  "waiting",
+  "overdue",
+] as const;
 
 /** Where a request stands, by the forwarder's last word on it. */
 export function standingOf(
@@ -99,7 +106,8 @@ export function standingOf(
 
   const request = outgoing.find(({ rfqId, purpose }) => rfqId === id && purpose === "request");
   const isBounced = theirs.some(({ kind }) => kind === "bounce");
-  if (isBounced || !["waiting", "sending", "sent"].includes(request?.status ?? "")) return "undelivered";
+  if (isBounced || !["waiting", "sending", "sent"].includes(request?.status ?? ""))
+    return "undelivered";
   return now < replyBy ? "waiting" : "overdue";
 }
 
@@ -116,14 +124,26 @@ export function replyReceived(reply: Reply, caseId: string, rfq?: Rfq, bytes?: U
   const { id, mail } = reply;
   const texts = [mail.text, ...mail.attachments.flatMap(({ text }) => text ?? [])];
   const text = untrusted(withoutToken(texts.join("\n\n"), rfq?.token));
-  const message = { from: mail.from, to: null, subject: mail.subject, text, sha256: bytes && sha256Hex(bytes) };
+  const message = {
+    from: mail.from,
+    to: null,
+    subject: mail.subject,
+    text,
+    sha256: bytes && sha256Hex(bytes),
+  };
 
   const source = rfq?.forwarder.name ?? "mail";
   const about = reply.orderId ?? rfq?.id ?? "our update";
   const stranger = reply.isFromStranger ? " Its sender is not the address that we wrote to." : "";
   const statement = `${kindNames[reply.kind]} came in answer to ${about}, as ${id}.${stranger}`;
-  const steering = text.untrusted.split("\n").map((line) => untrusted(line.slice(0, 1000))).find(readsLikeInstruction);
-  const evidence = [statedEvidence("system", source, statement), ...(steering ? [quotedEvidence(source, steering)] : [])];
+  const steering = text.untrusted
+    .split("\n")
+    .map((line) => untrusted(line.slice(0, 1000)))
+    .find(readsLikeInstruction);
+  const evidence = [
+    statedEvidence("system", source, statement),
+    ...(steering ? [quotedEvidence(source, steering)] : []),
+  ];
   return { type: "mail.received", mail: { id, caseId, message: withoutBlanks(message) }, evidence };
 }
 
@@ -175,8 +195,12 @@ export function describeConfirmation(draft: Draft, given: DraftCorrection, { id 
     weight: given.chargeableWeightKg,
     scope: given.scope,
   }).flatMap(([name, value]) => (value === undefined ? [] : name));
-  const how = typed.length > 0 ? `entering its ${new Intl.ListFormat("en").format(typed)}` : "as it was read";
-  const weight = draft.chargeableWeightKg && !given.cost ? `, for ${draft.chargeableWeightKg} kg chargeable` : "";
+  const how =
+    typed.length > 0 ? `entering its ${new Intl.ListFormat("en").format(typed)}` : "as it was read";
+  const weight =
+    draft.chargeableWeightKg && !given.cost
+      ? `, for ${draft.chargeableWeightKg} kg chargeable`
+      : "";
   return `Confirmed a quote in ${id}, ${how}${weight}.`;
 }
 

@@ -96,7 +96,10 @@ const legalForm = /^(ab|ag|as|bv|co|corp|gmbh|inc|kg|limited|llc|ltd|nv|oy|plc|s
 /** The whole name, and then the name without its legal form, however either is punctuated. */
 function patternsOf(name: string): RegExp[] {
   const words = name.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  const bare = words.slice(0, words.findLastIndex((word) => word.length > 1 && !legalForm.test(word)) + 1);
+  const bare = words.slice(
+    0,
+    words.findLastIndex((word) => word.length > 1 && !legalForm.test(word)) + 1,
+  );
   return [words, bare]
     .filter((each) => each.length > 0)
     .map((each) => each.join("[^\\p{L}\\p{N}]{0,3}"))

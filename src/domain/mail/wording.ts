@@ -62,7 +62,8 @@ export function requestFacts({ id, terms }: Rfq): Fact[] {
 
 function cargoFacts({ weightKg, volumeM3, packages, dangerousGoods, pickupAt }: FreightCargo) {
   const sizes = packages?.map(
-    ({ count, lengthCm, widthCm, heightCm }) => `${count} of ${lengthCm} x ${widthCm} x ${heightCm} cm`,
+    ({ count, lengthCm, widthCm, heightCm }) =>
+      `${count} of ${lengthCm} x ${widthCm} x ${heightCm} cm`,
   );
   return {
     "Gross weight": weightKg === undefined ? "to be advised" : `${weightKg} kg`,
@@ -113,7 +114,11 @@ export function cancellationMessage(action: CancelAction, order: OrderMessage): 
 }
 
 /** It repeats no terms, so that nobody could book from it. */
-export function chaserWording(action: Action, { reference }: OrderMessage, sent: { at: Instant; zone: string }): Wording {
+export function chaserWording(
+  action: Action,
+  { reference }: OrderMessage,
+  sent: { at: Instant; zone: string },
+): Wording {
   const what = action.kind === "book" ? "order" : "cancellation of order";
   const text = letter(
     "This is not a new order. Please book nothing because of it.",
@@ -147,5 +152,7 @@ function dayOf({ iso }: StatedTime): string {
 }
 
 function timeOf(instant: Instant, zone: string): string {
-  return DateTime.fromISO(instant, { zone, locale: "en" }).toFormat("d MMMM yyyy 'at' HH:mm '('z')'");
+  return DateTime.fromISO(instant, { zone, locale: "en" }).toFormat(
+    "d MMMM yyyy 'at' HH:mm '('z')'",
+  );
 }

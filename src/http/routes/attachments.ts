@@ -1,4 +1,3 @@
-import { download, sendDownload } from "../downloads.ts";
 import type { FastifyRequest } from "fastify";
 import { z } from "zod";
 import { attachToQuote, readAttachment, removeAttachment } from "../../desk/quotes/attachments.ts";
@@ -9,6 +8,7 @@ import {
   extensionOf,
 } from "../../domain/decision/attachment.ts";
 import { Refused } from "../../domain/refusal.ts";
+import { download, sendDownload } from "../downloads.ts";
 import type { Routes } from "../routes.ts";
 import { attachment, attachmentForm } from "../schemas/attachments.ts";
 import { byId, name, prose } from "../schemas/common.ts";

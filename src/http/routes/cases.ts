@@ -1,4 +1,3 @@
-import { missingLegs } from "../schemas/options.ts";
 import { z } from "zod";
 import { acceptDelay } from "../../desk/cases/accept-delay.ts";
 import { addOption, previewSplit } from "../../desk/cases/add-option.ts";
@@ -9,7 +8,7 @@ import { viewCase } from "../../desk/views/case-view.ts";
 import type { Routes } from "../routes.ts";
 import { fullCase } from "../schemas/cases.ts";
 import { byId, money, name, omissible, pageOf, prose } from "../schemas/common.ts";
-import { quote, ratedQuote, scoredOption } from "../schemas/options.ts";
+import { missingLegs, quote, ratedQuote, scoredOption } from "../schemas/options.ts";
 import { splitTerms } from "../schemas/splits.ts";
 
 const tags = ["Cases"];
@@ -55,7 +54,12 @@ export const caseRoutes =
           summary: "Correct a quote's provider or price. It is withdrawn, and entered again.",
           tags,
           params: byOption,
-          body: z.object({ provider: omissible(name), cost: omissible(money), missingLegs: omissible(missingLegs), reason: prose }),
+          body: z.object({
+            provider: omissible(name),
+            cost: omissible(money),
+            missingLegs: omissible(missingLegs),
+            reason: prose,
+          }),
           response: { 201: scoredOption },
         },
       },

@@ -4,7 +4,13 @@ import { addForwarder, changeForwarder } from "../../desk/mail/forwarders.ts";
 import type { Services } from "../../desk/services.ts";
 import type { Routes } from "../routes.ts";
 import { byId } from "../schemas/common.ts";
-import { forwarder, forwarderDetails, forwarderPage, linkAnswer, linkToken } from "../schemas/mail.ts";
+import {
+  forwarder,
+  forwarderDetails,
+  forwarderPage,
+  linkAnswer,
+  linkToken,
+} from "../schemas/mail.ts";
 
 const tags = ["Mail"];
 
@@ -15,9 +21,15 @@ export const forwarderRoutes =
       "/forwarders",
       {
         config: { permission: "contribute" },
-        schema: { summary: "Add a forwarder to the directory", tags, body: forwarderDetails, response: { 201: forwarder } },
+        schema: {
+          summary: "Add a forwarder to the directory",
+          tags,
+          body: forwarderDetails,
+          response: { 201: forwarder },
+        },
       },
-      async ({ actor, body }, reply) => reply.code(201).send(await addForwarder(services, actor, body)),
+      async ({ actor, body }, reply) =>
+        reply.code(201).send(await addForwarder(services, actor, body)),
     );
 
     api.put(
@@ -40,7 +52,12 @@ export const forwarderRoutes =
       "/forwarder-link",
       {
         config: { permission: "public" },
-        schema: { summary: "Read the request or order that a forwarder's link is for", tags, body: linkToken, response: { 200: forwarderPage } },
+        schema: {
+          summary: "Read the request or order that a forwarder's link is for",
+          tags,
+          body: linkToken,
+          response: { 200: forwarderPage },
+        },
       },
       ({ body }) => viewLink(services, body.token),
     );
@@ -49,7 +66,12 @@ export const forwarderRoutes =
       "/forwarder-link/answers",
       {
         config: { permission: "public" },
-        schema: { summary: "Quote, revise, confirm or decline, as a forwarder", tags, body: linkAnswer, response: { 200: forwarderPage } },
+        schema: {
+          summary: "Quote, revise, confirm or decline, as a forwarder",
+          tags,
+          body: linkAnswer,
+          response: { 200: forwarderPage },
+        },
       },
       ({ body }) => answerByLink(services, body.token, body.answer),
     );

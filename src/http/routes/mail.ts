@@ -1,9 +1,14 @@
 import { z } from "zod";
-import { askForwarders, termsToAsk } from "../../desk/mail/ask.ts";
 import { readShipmentContext } from "../../desk/context.ts";
+import { askForwarders, termsToAsk } from "../../desk/mail/ask.ts";
 import { settleOutgoing } from "../../desk/mail/deliver.ts";
 import { tellCustomer, viewCustomerUpdates } from "../../desk/mail/tell-customer.ts";
-import { messageToSendByHand, outgoingView, viewCaseMail, viewWaitingMail } from "../../desk/mail/views.ts";
+import {
+  messageToSendByHand,
+  outgoingView,
+  viewCaseMail,
+  viewWaitingMail,
+} from "../../desk/mail/views.ts";
 import type { Services } from "../../desk/services.ts";
 import { download, sendDownload } from "../downloads.ts";
 import { noContent, type Routes } from "../routes.ts";
@@ -20,7 +25,12 @@ export const mailRoutes =
       "/cases/:id/mail",
       {
         config: { permission: "read" },
-        schema: { summary: "Read a case's requests for quotes, its messages and its replies", tags, params: byId, response: { 200: schemas.caseMail } },
+        schema: {
+          summary: "Read a case's requests for quotes, its messages and its replies",
+          tags,
+          params: byId,
+          response: { 200: schemas.caseMail },
+        },
       },
       ({ actor, params }) => viewCaseMail(services, actor, params.id),
     );
@@ -37,7 +47,8 @@ export const mailRoutes =
           response: { 200: schemas.termsToAsk },
         },
       },
-      async ({ params: { id }, query }) => termsToAsk(await readShipmentContext(services, { kind: "case", id }), id, query),
+      async ({ params: { id }, query }) =>
+        termsToAsk(await readShipmentContext(services, { kind: "case", id }), id, query),
     );
 
     api.post(
@@ -49,7 +60,11 @@ export const mailRoutes =
           tags,
           params: byId,
           body: schemas.askRequest,
-          response: { 201: z.object({ items: z.array(z.object({ id: z.string(), forwarderId: z.string() })) }) },
+          response: {
+            201: z.object({
+              items: z.array(z.object({ id: z.string(), forwarderId: z.string() })),
+            }),
+          },
         },
       },
       async ({ actor, params, body }, reply) => {
@@ -63,7 +78,12 @@ export const mailRoutes =
       "/cases/:id/customer-updates",
       {
         config: { permission: "read" },
-        schema: { summary: "Draft an update for each customer, from confirmed facts alone", tags, params: byId, response: { 200: customerUpdates } },
+        schema: {
+          summary: "Draft an update for each customer, from confirmed facts alone",
+          tags,
+          params: byId,
+          response: { 200: customerUpdates },
+        },
       },
       ({ params }) => viewCustomerUpdates(services, params.id),
     );
@@ -72,7 +92,13 @@ export const mailRoutes =
       "/cases/:id/customer-updates",
       {
         config: { permission: "decide" },
-        schema: { summary: "Send an update to a customer, and keep it in the evidence", tags, params: byId, body: schemas.customerMessage, response: { 201: schemas.sentMail } },
+        schema: {
+          summary: "Send an update to a customer, and keep it in the evidence",
+          tags,
+          params: byId,
+          body: schemas.customerMessage,
+          response: { 201: schemas.sentMail },
+        },
       },
       async ({ actor, params, body }, reply) => {
         const mail = await tellCustomer(services, actor, params.id, body);
@@ -84,7 +110,11 @@ export const mailRoutes =
       "/mail",
       {
         config: { permission: "decide" },
-        schema: { summary: "List the mail that waits for a person", tags, response: { 200: schemas.waitingMail } },
+        schema: {
+          summary: "List the mail that waits for a person",
+          tags,
+          response: { 200: schemas.waitingMail },
+        },
       },
       ({ actor }) => viewWaitingMail(services, actor),
     );
@@ -93,7 +123,12 @@ export const mailRoutes =
       "/mail/:id/letter",
       {
         config: { permission: "decide" },
-        schema: { summary: "Read a message that is to be sent by hand, with its link", tags, params: byId, response: { 200: schemas.letter } },
+        schema: {
+          summary: "Read a message that is to be sent by hand, with its link",
+          tags,
+          params: byId,
+          response: { 200: schemas.letter },
+        },
       },
       ({ params }) => messageToSendByHand(services, params.id),
     );
@@ -102,7 +137,12 @@ export const mailRoutes =
       "/mail/:id/eml",
       {
         config: { permission: "decide" },
-        schema: { summary: "Download a message that is to be sent by hand", tags, params: byId, ...download },
+        schema: {
+          summary: "Download a message that is to be sent by hand",
+          tags,
+          params: byId,
+          ...download,
+        },
       },
       async ({ params }, reply) => {
         const { purpose, eml } = await messageToSendByHand(services, params.id);

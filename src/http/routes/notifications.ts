@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { withdrawMessage } from "../../desk/notifications/outbox-upkeep.ts";
 import { sendTest } from "../../desk/notifications/send-test.ts";
-import { listMessages, viewChannels, viewCustomerUpdates } from "../../desk/notifications/views.ts";
+import { listMessages, viewChannels } from "../../desk/notifications/views.ts";
 import type { Services } from "../../desk/services.ts";
 import { deliveryStatuses } from "../../domain/notify/schedule.ts";
 import { noContent, type Routes } from "../routes.ts";
 import { byId, name, pageOf, pageQuery } from "../schemas/common.ts";
-import { channels, customerUpdates, notification, testResult } from "../schemas/notifications.ts";
+import { channels, notification, testResult } from "../schemas/notifications.ts";
 
 const tags = ["Notifications"];
 

@@ -1,11 +1,16 @@
-import { invalid, Refused } from "../../domain/refusal.ts";
 import { z } from "zod";
 import { addBlankDraft, confirmDraft } from "../../desk/mail/confirm-draft.ts";
-import { acceptAnswer, addReply, dismissReply, placeReply } from "../../desk/mail/handle-replies.ts";
+import {
+  acceptAnswer,
+  addReply,
+  dismissReply,
+  placeReply,
+} from "../../desk/mail/handle-replies.ts";
 import { readReplyFile, requestsToPlaceOn, viewReply } from "../../desk/mail/views.ts";
 import type { Services } from "../../desk/services.ts";
 import { viewBooking } from "../../desk/views/booking-view.ts";
 import { extensionOf } from "../../domain/decision/attachment.ts";
+import { invalid, Refused } from "../../domain/refusal.ts";
 import { download, sendDownload } from "../downloads.ts";
 import { noContent, type Routes } from "../routes.ts";
 import { booking } from "../schemas/bookings.ts";
@@ -25,7 +30,8 @@ export const replyRoutes =
         config: { permission: "contribute" },
         schema: {
           summary: "Read a forwarder's reply into draft quotes",
-          description: "Paste its text as JSON, or send an .eml, .msg, PDF or workbook as the multipart field `file`.",
+          description:
+            "Paste its text as JSON, or send an .eml, .msg, PDF or workbook as the multipart field `file`.",
           tags,
           params: byId,
           consumes: ["application/json", "multipart/form-data"],
@@ -36,7 +42,10 @@ export const replyRoutes =
       async (request, reply) => {
         const { actor, params, body } = request;
         const given = request.isMultipart() ? await receiveUpload(request) : body;
-        if (!given) throw new Refused(invalid("reply_missing", "Give the reply's text, or its file.", "text"));
+        if (!given)
+          throw new Refused(
+            invalid("reply_missing", "Give the reply's text, or its file.", "text"),
+          );
         const { id } = await addReply(services, actor, params.id, given);
         return reply.code(201).send(await viewReply(services, actor, id));
       },
@@ -54,14 +63,20 @@ export const replyRoutes =
           response: { 201: scoredOption },
         },
       },
-      async ({ actor, params, body }, reply) => reply.code(201).send(await confirmDraft(services, actor, params.id, body ?? {})),
+      async ({ actor, params, body }, reply) =>
+        reply.code(201).send(await confirmDraft(services, actor, params.id, body ?? {})),
     );
 
     api.get(
       "/replies/:id",
       {
         config: { permission: "read" },
-        schema: { summary: "Read a reply, with its drafts", tags, params: byId, response: { 200: schemas.reply } },
+        schema: {
+          summary: "Read a reply, with its drafts",
+          tags,
+          params: byId,
+          response: { 200: schemas.reply },
+        },
       },
       ({ actor, params }) => viewReply(services, actor, params.id),
     );
@@ -70,7 +85,12 @@ export const replyRoutes =
       "/replies/:id/file",
       {
         config: { permission: "read" },
-        schema: { summary: "Download a reply, byte for byte as it came", tags, params: byId, ...download },
+        schema: {
+          summary: "Download a reply, byte for byte as it came",
+          tags,
+          params: byId,
+          ...download,
+        },
       },
       async ({ actor, params: { id } }, reply) => {
         const { fileName, bytes } = await readReplyFile(services, actor, id);
@@ -96,7 +116,13 @@ export const replyRoutes =
       "/replies/:id/placement",
       {
         config: { permission: "decide" },
-        schema: { summary: "Say which request an unmatched message answers", tags, params: byId, body: z.object({ rfqId: name }), response: { 200: schemas.reply } },
+        schema: {
+          summary: "Say which request an unmatched message answers",
+          tags,
+          params: byId,
+          body: z.object({ rfqId: name }),
+          response: { 200: schemas.reply },
+        },
       },
       async ({ actor, params, body }) => {
         await placeReply(services, actor, params.id, body.rfqId);
@@ -108,7 +134,12 @@ export const replyRoutes =
       "/replies/:id/drafts",
       {
         config: { permission: "decide" },
-        schema: { summary: "Add an empty draft, for an offer that was not read", tags, params: byId, response: { 201: schemas.reply } },
+        schema: {
+          summary: "Add an empty draft, for an offer that was not read",
+          tags,
+          params: byId,
+          response: { 201: schemas.reply },
+        },
       },
       async ({ actor, params }, reply) => {
         await addBlankDraft(services, actor, params.id);
@@ -120,7 +151,13 @@ export const replyRoutes =
       "/replies/:id/acceptance",
       {
         config: { permission: "decide" },
-        schema: { summary: "Accept a reply as the forwarder's answer to an order", tags, params: byId, body: schemas.acceptance, response: { 200: booking } },
+        schema: {
+          summary: "Accept a reply as the forwarder's answer to an order",
+          tags,
+          params: byId,
+          body: schemas.acceptance,
+          response: { 200: booking },
+        },
       },
       async ({ actor, params, body }) => {
         const { id } = await acceptAnswer(services, actor, params.id, body);
@@ -132,7 +169,13 @@ export const replyRoutes =
       "/replies/:id/dismissal",
       {
         config: { permission: "decide" },
-        schema: { summary: "Put a reply away. One that is on no case is deleted here, and stays in the mailbox", tags, params: byId, response: { 204: noContent } },
+        schema: {
+          summary:
+            "Put a reply away. One that is on no case is deleted here, and stays in the mailbox",
+          tags,
+          params: byId,
+          response: { 204: noContent },
+        },
       },
       async ({ actor, params }, reply) => {
         await dismissReply(services, actor, params.id);

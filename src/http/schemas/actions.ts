@@ -23,7 +23,10 @@ const everyAction = {
   provider: z.string(),
   connector: connectorProfile,
   cost: money,
-  message: z.object({ to: z.string(), subject: z.string(), text: z.string() }).optional().describe("The exact e-mail that goes out, where it is ordered by mail."),
+  message: z
+    .object({ to: z.string(), subject: z.string(), text: z.string() })
+    .optional()
+    .describe("The exact e-mail that goes out, where it is ordered by mail."),
   policyVersion: z.int(),
 };
 

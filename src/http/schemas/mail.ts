@@ -1,7 +1,12 @@
 import { z } from "zod";
 import { caseMailActions, outgoingActions, replyActions } from "../../desk/mail/views.ts";
 import { freightModes } from "../../domain/freight/cargo.ts";
-import { type OutgoingStatus, outgoingStatuses, type Purpose, purposeNames } from "../../domain/mail/outgoing.ts";
+import {
+  type OutgoingStatus,
+  outgoingStatuses,
+  type Purpose,
+  purposeNames,
+} from "../../domain/mail/outgoing.ts";
 import { replyKinds } from "../../domain/mail/reading.ts";
 import { replyRoutes, standings } from "../../domain/mail/reply.ts";
 import { instant, money, name, omissible, person, prose, stated, text } from "./common.ts";
@@ -21,7 +26,9 @@ export const forwarderDetails = z.object({
   name: oneLine(200),
   email: address,
   modes: omissible(z.array(oneLine(40)).max(10)).describe("Such as air, express, sea or road."),
-  lanes: omissible(z.array(z.object({ from: omissible(name), to: omissible(name) })).max(200)).describe(
+  lanes: omissible(
+    z.array(z.object({ from: omissible(name), to: omissible(name) })).max(200),
+  ).describe(
     "It is suggested for a shipment whose places contain these words. With none, for any.",
   ),
 });
@@ -92,13 +99,17 @@ export const draftCorrection = z.object({
   cost: omissible(money),
   eta: omissible(stated),
   expiresAt: omissible(stated),
-  chargeableWeightKg: omissible(z.number().positive().max(1e7)).describe("A rate is priced again at this weight."),
+  chargeableWeightKg: omissible(z.number().positive().max(1e7)).describe(
+    "A rate is priced again at this weight.",
+  ),
   mode: omissible(oneLine(40)),
   scope: omissible(scope),
   missingLegs: omissible(missingLegs),
   surchargesFinal: omissible(z.boolean()),
   capacityConfirmed: omissible(z.boolean()),
-  isAdditional: omissible(z.boolean()).describe("By default, it supersedes this forwarder's earlier quotes."),
+  isAdditional: omissible(z.boolean()).describe(
+    "By default, it supersedes this forwarder's earlier quotes.",
+  ),
 });
 
 const replySummary = z.object({
@@ -120,9 +131,22 @@ export const reply = replySummary
   .extend({
     text: z.string(),
     fileName: z.string().nullable(),
-    attachments: z.array(z.object({ fileName: z.string(), text: z.string().nullable(), problem: z.string().nullable() })),
+    attachments: z.array(
+      z.object({
+        fileName: z.string(),
+        text: z.string().nullable(),
+        problem: z.string().nullable(),
+      }),
+    ),
     drafts: z.array(draft),
-    order: z.object({ id: z.string(), bookingId: z.string(), kind: z.enum(["book", "cancel"]), cost: money }).nullable(),
+    order: z
+      .object({
+        id: z.string(),
+        bookingId: z.string(),
+        kind: z.enum(["book", "cancel"]),
+        cost: money,
+      })
+      .nullable(),
     answer: z
       .object({
         kind: z.enum(["confirmation", "decline", "automatic", "bounce", "other"]),
@@ -204,8 +228,21 @@ const note = omissible(text(2000));
 
 export const linkAnswer = linkToken.extend({
   answer: z.discriminatedUnion("kind", [
-    z.object({ kind: z.literal("quote"), cost: money, eta: stated, expiresAt: omissible(stated), scope, quoteNumber: omissible(oneLine(60)), note }),
-    z.object({ kind: z.literal("confirmation"), reference: omissible(oneLine(60)), cost: omissible(money), note }),
+    z.object({
+      kind: z.literal("quote"),
+      cost: money,
+      eta: stated,
+      expiresAt: omissible(stated),
+      scope,
+      quoteNumber: omissible(oneLine(60)),
+      note,
+    }),
+    z.object({
+      kind: z.literal("confirmation"),
+      reference: omissible(oneLine(60)),
+      cost: omissible(money),
+      note,
+    }),
     z.object({ kind: z.literal("decline"), note }),
   ]),
 });
@@ -220,7 +257,10 @@ export const forwarderPage = z
     note: z.string().nullable(),
     replyBy: instant,
     currency: z.string(),
-    order: z.object({ text: z.string(), cost: money }).nullable().describe("Set while an order awaits their answer."),
+    order: z
+      .object({ text: z.string(), cost: money })
+      .nullable()
+      .describe("Set while an order awaits their answer."),
     lastAnswer: z.object({ at: instant, text: z.string() }).nullable(),
   })
   .meta({ id: "ForwarderPage" });

@@ -56,7 +56,12 @@ export const notification = z
 export const customerUpdates = z
   .object({
     updates: z.array(
-      z.object({ customer: z.string().nullable(), to: z.string().nullable().describe("Where they were last told."), subject: z.string(), text: z.string() }),
+      z.object({
+        customer: z.string().nullable(),
+        to: z.string().nullable().describe("Where they were last told."),
+        subject: z.string(),
+        text: z.string(),
+      }),
     ),
     cautions: z.array(z.string()).describe("For whoever sends it, and not for the customer."),
   })

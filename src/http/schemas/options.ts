@@ -1,7 +1,7 @@
-import { scopeEnds } from "../../domain/freight/scope.ts";
 import { z } from "zod";
 import { unknownLossCauses } from "../../domain/decision/lateness.ts";
 import { costSources } from "../../domain/decision/lateness-costs.ts";
+import { scopeEnds } from "../../domain/freight/scope.ts";
 import { instant, money, name, obstacle, omissible, stated, text } from "./common.ts";
 import { latenessCost, units } from "./shipment-update.ts";
 import { carrierText } from "./shipments.ts";
@@ -57,7 +57,14 @@ export const scoredOption = z.object({
   scope: scope.optional().describe("Given where the price leaves out part of the journey."),
   missingLegs: missingLegs.optional(),
   quotedEta: stated.optional().describe("The provider's own date, where `eta` is at the door."),
-  byMail: z.object({ rfqId: z.string(), forwarderId: z.string(), to: z.string(), quoteNumber: z.string().nullable() }).optional(),
+  byMail: z
+    .object({
+      rfqId: z.string(),
+      forwarderId: z.string(),
+      to: z.string(),
+      quoteNumber: z.string().nullable(),
+    })
+    .optional(),
   score: z.int(),
   scoreParts: z
     .object({ promise: z.number(), coverage: z.number(), cost: z.number(), confidence: z.number() })

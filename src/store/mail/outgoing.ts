@@ -34,15 +34,24 @@ export async function findOutgoing(db: Database, id: string): Promise<OutgoingMa
 export async function ordersNaming(db: Database, references: string[]): Promise<OutgoingMail[]> {
   if (references.length === 0) return [];
   const rows = await records(db)
-    .where("case_id", "in", db.selectFrom("bookings").select("case_id").where("wire_reference", "in", references))
+    .where(
+      "case_id",
+      "in",
+      db.selectFrom("bookings").select("case_id").where("wire_reference", "in", references),
+    )
     .orderBy("position")
     .execute();
   const isNamed = ({ subject }: OutgoingMail) => references.some((each) => subject.includes(each));
-  return rows.map(({ record }) => record).filter((mail) => mail.status === "with_order" && isNamed(mail));
+  return rows
+    .map(({ record }) => record)
+    .filter((mail) => mail.status === "with_order" && isNamed(mail));
 }
 
 export async function dueOutgoing(db: Database, now: Instant, limit: number) {
-  const due = records(db).where("due_at", "<=", new Date(now)).orderBy("due_at").orderBy("position");
+  const due = records(db)
+    .where("due_at", "<=", new Date(now))
+    .orderBy("due_at")
+    .orderBy("position");
   return (await due.limit(limit).execute()).map(({ record }) => record);
 }
 

@@ -45,12 +45,19 @@ export async function findReply(db: Database, id: string): Promise<Reply | undef
 }
 
 export async function bytesOfReply(db: Database, id: string): Promise<Buffer | undefined> {
-  const row = await db.selectFrom("replies").select("bytes").where("id", "=", id).executeTakeFirst();
+  const row = await db
+    .selectFrom("replies")
+    .select("bytes")
+    .where("id", "=", id)
+    .executeTakeFirst();
   return row?.bytes ? Buffer.from(row.bytes) : undefined;
 }
 
 /** Newest first. Each kind has its own limit, so that a flood of spam hides no quote. */
-export async function repliesForPerson(db: Database, { isMatched, limit }: { isMatched: boolean; limit: number }) {
+export async function repliesForPerson(
+  db: Database,
+  { isMatched, limit }: { isMatched: boolean; limit: number },
+) {
   const rows = await db
     .selectFrom("replies")
     .select(["record", sql<number>`(count(*) over ())::int`.as("total")])

@@ -1,4 +1,3 @@
-import { mail } from "./025-mail.ts";
 import { journal } from "./001-journal.ts";
 import { access } from "./002-access.ts";
 import { desk } from "./003-desk.ts";
@@ -21,6 +20,7 @@ import { salts } from "./019-salts.ts";
 import { scheduler } from "./020-scheduler.ts";
 import { sessions } from "./021-sessions.ts";
 import { itemDefaults } from "./024-item-defaults.ts";
+import { mail } from "./025-mail.ts";
 
 /** Run in order of name. Once released, a migration is never edited: add another. */
 export const migrations: Record<string, string> = {
