@@ -160,6 +160,7 @@ function serveSessions(server: FastifyInstance, double: Double, stepMs: number):
     const session = sessionAt(params);
     insist(session.status !== "running", "A running session cannot be archived.");
     session.archivedAt = timestamp();
+    session.status = "terminated";
     return session.resource;
   });
 

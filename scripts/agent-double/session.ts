@@ -25,6 +25,9 @@ export interface WaitingCall {
 /** What a test may do between one event and the next. */
 export type AfterEvent = (event: SessionEvent, session: Session) => unknown;
 
+/** A stream shows each of these twice: while it is queued, and once it is processed. */
+const queuedTypes = ["user.message", "user.interrupt", "user.tool_confirmation"];
+
 /** One session's log, its streams, and the rules on what a client may send to it. */
 export class Session {
   readonly id = newId("sesn");
@@ -81,8 +84,13 @@ export class Session {
   record<Event extends Unstamped>(unstamped: Event, id = newId("sevt")) {
     const event = { ...unstamped, id, processed_at: timestamp() };
     this.events.push(event);
+    const sightings = queuedTypes.includes(event.type)
+      ? [{ ...event, processed_at: null }, event]
+      : [event];
     for (const stream of this.streams) {
-      stream.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+      for (const each of sightings) {
+        stream.write(`event: ${event.type}\ndata: ${JSON.stringify(each)}\n\n`);
+      }
     }
     this.#pause = this.#pause.then(() => this.#afterEvent(event, this));
     return event;

@@ -102,15 +102,19 @@ export class Stage {
     const outcome = isDenied
       ? { text: call.confirmation?.deny_message ?? "Permission denied.", isError: true }
       : this.#runBuiltIn(name, input);
-    const closing = { content: blocks(outcome.text), is_error: outcome.isError };
-    if (!this.#thread) {
-      await session.emit(
-        isCustom
-          ? { type: "user.custom_tool_result", custom_tool_use_id: id, ...closing }
-          : { type: "agent.tool_result", tool_use_id: id, ...closing },
-      );
-    }
+    await this.#close(id, call, outcome);
     return outcome;
+  }
+
+  /** A child's results go to its own thread, and not to the session's stream. */
+  async #close(id: string, { isCustom }: WaitingCall, { text, isError }: Outcome): Promise<void> {
+    if (this.#thread) return;
+    const closing = { content: blocks(text), is_error: isError };
+    await this.session.emit(
+      isCustom
+        ? { type: "user.custom_tool_result", custom_tool_use_id: id, ...closing }
+        : { type: "agent.tool_result", tool_use_id: id, ...closing },
+    );
   }
 
   /** Hands a task to the first agent of the roster, or to one that a test makes up. */
@@ -132,6 +136,7 @@ export class Stage {
       content: blocks(task),
     });
     await session.emit({ type: "session.thread_status_running", ...thread });
+    let stop_reason: StopReason = { type: "end_turn" };
     try {
       const reply = await work(new Stage(this.#theatre, agent, id));
       const from = { from_session_thread_id: id, from_agent_name: thread.agent_name };
@@ -141,11 +146,14 @@ export class Stage {
         content: blocks(reply),
       });
       return reply;
+    } catch (error) {
+      if (error instanceof Halt) stop_reason = error.reason;
+      throw error;
     } finally {
       await session.emit({
         type: "session.thread_status_idle",
         ...thread,
-        stop_reason: { type: "end_turn" },
+        stop_reason,
         stop_details: null,
       });
     }
@@ -207,6 +215,7 @@ export class Stage {
     await session.until(() => call.awaits === "nothing" || session.isInterrupted);
     if (call.awaits !== "nothing") {
       call.awaits = "nothing";
+      await this.#close(id, call, { text: "The call was interrupted.", isError: true });
       throw new Halt({ type: "end_turn" });
     }
     if (!this.#thread) await this.run();

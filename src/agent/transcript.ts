@@ -167,6 +167,8 @@ function stateOf(
   const ruling = answer?.ruling;
   if (ruling && !ruling.allow) return ruling.by ? "denied" : "refused";
   if (call.permission === "deny" || call.confirmation === "deny") return "refused";
+  // At an interrupt, the service closes an unanswered call with an error result of its own.
+  if (call.result && call.permission === "ask" && !call.confirmation) return "dropped";
   if (call.result) return call.result.isError ? "error" : "done";
   // A child's own tools report to its own thread, which this log does not hold.
   const wasRun = !call.isCustom && (call.confirmation === "allow" || call.permission === "allow");

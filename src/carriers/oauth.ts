@@ -30,37 +30,46 @@ type NoToken = Exclude<Exchange, { kind: "silence" }>;
  * Returns an `exchange` that adds a bearer token, keeps it, and renews it before it lapses. Refused
  * credentials come back as a 401, and a token service that is down as `unreachable`. All of it
  * ends within the request's own `timeoutMs`. With no settings, it is the plain `exchange`.
+ *
+ * A GET is repeated with a new token after a 401, and an order never is. So before an order, a
+ * kept token is tried on a GET of `trialUrl`, in case the carrier has revoked it.
  */
-export function exchangeWithOAuth(settings: OAuthSettings | undefined): typeof exchange {
+export function exchangeWithOAuth(
+  settings: OAuthSettings | undefined,
+  trialUrl?: URL,
+): typeof exchange {
   if (!settings) return exchange;
   const tokens = tokenSource(settings);
 
+  async function sendWith(token: Token, outgoing: Outgoing): Promise<Exchange> {
+    const reply = await exchange({
+      ...outgoing,
+      headers: { ...outgoing.headers, authorization: `Bearer ${token.value}` },
+      secrets: [...(outgoing.secrets ?? []), token.value],
+    });
+    if (isUnauthorized(reply)) tokens.forget(token);
+    return reply;
+  }
+
   return async (outgoing) => {
-    const endsAt = performance.now() + outgoing.timeoutMs;
+    const { method, headers, timeoutMs } = outgoing;
+    const endsAt = performance.now() + timeoutMs;
     const leftMs = () => endsAt - performance.now();
 
-    async function sendWith(token: Token | NoToken): Promise<Exchange> {
-      if (token.kind !== "token") return token;
-      // An order with no time left for its reply would be in doubt for no reason.
-      if (leftMs() < outgoing.timeoutMs / 3) return { kind: "unreachable" };
-      const reply = await exchange({
-        ...outgoing,
-        headers: { ...outgoing.headers, authorization: `Bearer ${token.value}` },
-        secrets: [...(outgoing.secrets ?? []), token.value],
-        timeoutMs: leftMs(),
-      });
-      if (isUnauthorized(reply)) tokens.forget(token);
-      return reply;
+    const kept = tokens.kept();
+    if (kept && method === "GET") {
+      const reply = await sendWith(kept, outgoing);
+      if (!isUnauthorized(reply)) return reply;
+    } else if (kept && trialUrl) {
+      await sendWith(kept, { method: "GET", url: trialUrl, headers, timeoutMs: timeoutMs / 6 });
     }
 
-    const kept = tokens.kept();
-    if (kept) {
-      const reply = await sendWith(kept);
-      // A 401 means that the request was not applied (RFC 9110), so only then is it made again.
-      if (!isUnauthorized(reply)) return reply;
-    }
-    const timeoutMs = Math.min(leftMs(), outgoing.timeoutMs / 2);
-    return sendWith(tokens.kept() ?? (await tokens.renew({ ...outgoing, timeoutMs })));
+    const renewalMs = Math.min(leftMs(), timeoutMs / 2);
+    const token = tokens.kept() ?? (await tokens.renew({ ...outgoing, timeoutMs: renewalMs }));
+    if (token.kind !== "token") return token;
+    // An order with no time left for its reply would be in doubt for no reason.
+    if (leftMs() < timeoutMs / 3) return { kind: "unreachable" };
+    return sendWith(token, { ...outgoing, timeoutMs: leftMs() });
   };
 }
 
@@ -92,6 +101,11 @@ function tokenSource(settings: OAuthSettings) {
 
 const issued = z.object({
   access_token: z.string().regex(/^[!-~]+$/),
+  // A token of another type must not be used (section 7.1). Some gateways write "BearerToken".
+  token_type: z
+    .string()
+    .regex(/^bearer/i)
+    .nullish(),
   // The lifetime is optional, and some gateways write it as a string.
   expires_in: z.coerce.number().positive().catch(300),
 });

@@ -127,6 +127,23 @@ test("a session that was archived, which leaves no event, is noticed", async () 
   expect((await bench.when(run, isAtRest)).message).toBe("The session was archived at Anthropic.");
 });
 
+test("a session that has ended with no event is noticed", async () => {
+  const run = await bench.play(await bench.newCase(), silent);
+  await expect.poll(() => sessionOf(run).status).toBe("idle");
+  sessionOf(run).status = "terminated";
+  await ok(send(operator, run, { type: "message", text: "Hello?" }));
+  expect((await bench.when(run, isAtRest)).message).toBe("Anthropic ended the session.");
+});
+
+test("a run that reaches its budget in the verifier's thread stops too", async () => {
+  bench.agent.budget = { minor: 2, currency: "USD" };
+  const script = (stage) => stage.delegate("Check it.", (verifier) => verifier.call("read"));
+  expect(await bench.play(await bench.newCase(), script)).toMatchObject({
+    status: "stopped",
+    message: expect.stringContaining("spent its budget"),
+  });
+});
+
 test("an outage is shown while it lasts, and the run goes on afterwards", async () => {
   double.fateOf = () => new ServiceError(529, "Overloaded");
   const run = await bench.start(await bench.newCase());

@@ -266,6 +266,15 @@ test("only a body signed with this connector's secret is taken, and only for its
     await other.notify(body),
   ];
   expect(answers.map(({ status }) => status)).toEqual([403, 403, 403, 403, 400, 400, 204]);
+  expect(answers[4].body).toMatchObject({
+    code: "unreadable_notification",
+    httpMethod: "POST",
+    requestUri: expect.stringContaining("/v2/booking-notifications"),
+    statusCode: 400,
+    statusCodeText: "Bad Request",
+    errorDateTime: expect.any(String),
+    errors: [{ errorCodeText: "unreadable_notification", errorCodeMessage: expect.any(String) }],
+  });
   await world.work(1);
   expect((await read()).status).toBe("unknown");
 });
@@ -278,6 +287,52 @@ test.each([
   await dcsa.work(1);
   expect(await read()).toMatchObject({ status: "booked", spend: usd(4200) });
   expect((await saidOn(caseId)).join("\n")).toContain(statement);
+});
+
+test.each([
+  ["the group of the type", [["22GP", 1]], "booked"],
+  ["more containers", [["22G1", 2]], "mismatch"],
+  ["no containers", [["22G1", 0]], "mismatch"],
+  ["another size", [["45G1", 1]], "mismatch"],
+])("a confirmation of %s, %j, leaves it %s", async (_, confirmed, status) => {
+  const equipments = confirmed.map(([ISOEquipmentCode, units]) => ({ ISOEquipmentCode, units }));
+  const { dcsa, caseId, read } = await sent(fates.treated({ equipments }));
+  await dcsa.work(1);
+  expect((await read()).status).toBe(status);
+  const said = (await saidOn(caseId)).join("\n");
+  expect(said).toContain(`Confirmed: ${equipments[0].units} × ${equipments[0].ISOEquipmentCode}`);
+  expect(said.includes("other containers than the approved ones")).toBe(status === "mismatch");
+});
+
+test.each([
+  ["2099-02-03", "2099-02-03"],
+  ["1970-01-01", undefined],
+])("a last leg dated %s gives the arrival %s", async (plannedArrivalDate, eta) => {
+  const legs = [
+    { transportPlanStage: "ONC", plannedArrivalDate },
+    { transportPlanStageSequenceNumber: 2, plannedArrivalDate: "2099-02-01" },
+  ];
+  const { dcsa, read } = await sent(fates.treated({ legs }));
+  await dcsa.work(1);
+  expect((await read()).receipt.eta).toBe(eta);
+});
+
+test("a carrier that forgets a request's reference is asked by the booking's", async () => {
+  const { dcsa, read } = await sent();
+  dcsa.habits.forgetsRequests = true;
+  await dcsa.work(1);
+  expect((await read()).status).toBe("booked");
+});
+
+test("a booking that polling found is still watched after its request is forgotten", async () => {
+  const { dcsa, held, read } = await sent();
+  dcsa.decide();
+  await world.work(1);
+  dcsa.habits.forgetsRequests = true;
+  delete held.carrierBookingRequestReference;
+  dcsa.reverse();
+  await later(dayMs);
+  expect((await read()).mismatch.cause).toBe("reversal");
 });
 
 test("a charge in another currency is a mismatch, and counts towards what is kept", async () => {
@@ -318,4 +373,6 @@ test("a quote needs the cargo, its units, and a quotation or a contract to price
   expect((await enter({})).eligible).toBe(true);
   await saveCargo(caseId, { ...container, ocean: { ...container.ocean, containerType: "45R1" } });
   expect((await enter({ quoteId: "Q-2" })).code).toBe("reefer_not_supported");
+  await saveCargo(caseId, { ...container, ocean: { ...container.ocean, containerType: "40HC" } });
+  expect((await enter({ quoteId: "Q-3" })).detail).toContain("45G1 at 40 feet");
 });

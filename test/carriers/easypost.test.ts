@@ -113,7 +113,7 @@ test("a parcel that crosses a border needs its customs details, and declares the
       description: "Infusion sets",
       quantity: 240,
       weight: 32,
-      value: "1800.00",
+      value: 1800,
       currency: "USD",
       hs_tariff_number: "901839",
       origin_country: "US",
@@ -277,6 +277,7 @@ test("a refund that is rejected weeks later leaves the money spent", async () =>
 test.each([
   ["unused", "carrier", "pre_transit", "cancelled", 0.05],
   ["scanned", "carrier", "in_transit", "booked", 80.05],
+  ["undeliverable", "carrier", "failure", "booked", 80.05],
   ["paid for through EasyPost", "easypost", "pre_transit", "cancelled", 80.05],
 ])("a refund is not applicable to a label that is %s", async (_, billing, scan, status, spent) => {
   const rate = { carrier: "UPS", service: "Express", rate: "80.00", delivery_days: 1, dated: true };

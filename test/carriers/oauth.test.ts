@@ -9,18 +9,20 @@ async function signedIn(changes = {}) {
   const tokens = await startTokenService();
   const ledger = [];
   const carrier = await serveDouble(
-    () => "book",
-    ({ headers }) => {
+    ({ method }) => (method === "GET" ? "lookup" : "book"),
+    ({ method, headers }) => {
       if (!tokens.accepts(headers.authorization)) return { status: 401, body: "" };
+      if (method === "GET") return { status: 404, body: "" };
       ledger.push(headers.authorization);
       return { status: 202, body: headers.authorization };
     },
   );
   onTestFinished(async () => void (await Promise.all([tokens.close(), carrier.close()])));
-  const exchange = exchangeWithOAuth({ ...tokens.settings, ...changes });
-  const outgoing = { url: new URL(carrier.url), headers: { "consumer-key": "k" }, body: "{}" };
-  const order = () => exchange({ ...outgoing, method: "POST", timeoutMs: 20_000 });
-  return { tokens, carrier, ledger, order };
+  const exchange = exchangeWithOAuth({ ...tokens.settings, ...changes }, new URL(carrier.url));
+  const outgoing = { url: new URL(carrier.url), headers: { "consumer-key": "k" } };
+  const order = () => exchange({ ...outgoing, method: "POST", body: "{}", timeoutMs: 20_000 });
+  const lookUp = () => exchange({ ...outgoing, method: "GET", timeoutMs: 20_000 });
+  return { tokens, carrier, ledger, order, lookUp };
 }
 
 test("requests share one token, which is struck from replies", async () => {
@@ -53,11 +55,27 @@ test("a carrier that reads credentials only from the form gets them there", asyn
   expect((await order()).status).toBe(202);
 });
 
-test("a revoked token is replaced, and the order is taken once", async () => {
-  const { tokens, ledger, order } = await signedIn();
+test("a revoked token is found out before an order, which is sent once", async () => {
+  const { tokens, carrier, order } = await signedIn();
   await order();
   tokens.revokeAll();
-  expect([(await order()).status, ledger.length]).toEqual([202, 2]);
+  expect([(await order()).status, carrier.received("book").length]).toEqual([202, 2]);
+});
+
+test("a look-up with a revoked token is made again with a new one", async () => {
+  const { tokens, lookUp } = await signedIn();
+  await lookUp();
+  tokens.revokeAll();
+  expect((await lookUp()).status).toBe(404);
+});
+
+test.each([
+  ["BearerToken", "response"],
+  ["DPoP", "unreachable"],
+])("with a token of type %s, an order ends as %s", async (type, kind) => {
+  const { tokens, order } = await signedIn();
+  tokens.state.type = type;
+  expect((await order()).kind).toBe(kind);
 });
 
 test("a 401 to a new token is final", async () => {
@@ -68,6 +86,7 @@ test("a 401 to a new token is final", async () => {
 
 test.each([
   ["a lost reply", fates.replyLost()],
+  ["a 401", fates.answered(401, "")],
   ["a 403", fates.answered(403, "")],
   ["a 503", fates.answered(503, "")],
 ])("an order is not repeated after %s", async (_, fate) => {
@@ -75,7 +94,7 @@ test.each([
   await order();
   carrier.next("book", fate);
   await order();
-  expect(carrier.requests).toHaveLength(2);
+  expect(carrier.received("book")).toHaveLength(2);
 });
 
 test("wrong credentials are a 401 that does not show them, and nothing is sent", async () => {

@@ -79,10 +79,7 @@ test.each([
   expect([url.pathname, headers["api-version"]]).toEqual(["/dcsa/v2/bookings", "2"]);
 
   // The standard states this condition in prose alone.
-  const pricing = Object.keys(body).filter((field) =>
-    /(serviceContract|Quotation)Reference$/.test(field),
-  );
-  expect(pricing).toHaveLength(1);
+  expect("serviceContractReference" in body).not.toBe("extendedContractQuotationReference" in body);
 });
 
 test("the check can fail", async () => {
@@ -147,7 +144,8 @@ test("the specification's own examples are all understood", () => {
   ]);
 
   for (const body of examplesIn(spec.paths["/v2/bookings/{bookingReference}"].get.responses[200])) {
-    expect(bookingsAnswer([response(200, body)], usd(1)).records).toHaveLength(1);
+    const reads = [{ handle: "cbrr-123", reply: response(200, body) }];
+    expect(bookingsAnswer(reads, { cost: usd(1) }).records).toHaveLength(1);
   }
   for (const body of examplesIn(spec.paths["/v2/booking-notifications"].post.requestBody)) {
     expect(readNotification(Buffer.from(body), signed(body)).kind).toBe("read");

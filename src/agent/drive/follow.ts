@@ -11,7 +11,7 @@ import {
 import { troubleIn } from "../client.ts";
 import { sessionParams } from "../definitions.ts";
 import { identified, type SessionEvent, withoutRepeats } from "../session/events.ts";
-import { foldSession } from "../session/fold.ts";
+import { foldSession, type Session } from "../session/fold.ts";
 import { isListening } from "../session/pending.ts";
 import { describeError } from "../session/wording.ts";
 import { answerCalls } from "./calls.ts";
@@ -43,8 +43,7 @@ export async function follow(
       sent: new Set(),
     };
     const stream = await listen(connection, waiter.wake);
-    const isArchived = await catchUp(connection, onProgress);
-    if (isArchived) throw new RunOver("The session was archived at Anthropic.");
+    await catchUp(connection, onProgress);
 
     let lastEventAt = performance.now();
     for (let turn = 0; !connection.signal.aborted; turn += 1) {
@@ -69,17 +68,17 @@ export async function follow(
 /** Sends and answers what is due, and returns true when the run has nothing left to do. */
 async function doDueWork(connection: Connection, quietForMs: number): Promise<boolean> {
   const session = foldSession(connection.events);
-  if (session.status === "terminated") {
-    throw new RunOver(
-      session.error ? describeError(session.error) : "Anthropic ended the session.",
-    );
-  }
+  if (session.status === "terminated") throw endedAtAnthropic(session);
   const isWaiting = await sendRequests(connection, session);
   await answerCalls(connection, session);
 
   const isSettled =
     !isWaiting && isListening(session) && quietForMs >= connection.agent.pace.quietMs;
   return isSettled && collectOutputs(connection, session, quietForMs);
+}
+
+function endedAtAnthropic({ error }: Session): RunOver {
+  return new RunOver(error ? describeError(error) : "Anthropic ended the session.");
 }
 
 async function listen(connection: Connection, onChange: () => void) {
@@ -106,16 +105,18 @@ async function listen(connection: Connection, onChange: () => void) {
   return stream;
 }
 
-/** Stores the session's history, and returns true if it is archived, which no event says. */
-async function catchUp(connection: Connection, onProgress: () => void): Promise<boolean> {
+/** Stores the session's history, and ends the run if the session is over, which no event need say. */
+async function catchUp(connection: Connection, onProgress: () => void): Promise<void> {
   const { agent, sessionId, signal } = connection;
   const { sessions } = agent.client.beta;
-  const { archived_at } = await sessions.retrieve(sessionId, {}, { signal });
+  const { archived_at, status } = await sessions.retrieve(sessionId, {}, { signal });
 
   const history: SessionEvent[] = [];
   for await (const event of sessions.events.list(sessionId, {}, { signal })) history.push(event);
   if (await storeEvents(connection, history)) onProgress();
-  return archived_at !== null;
+
+  if (archived_at !== null) throw new RunOver("The session was archived at Anthropic.");
+  if (status === "terminated") throw endedAtAnthropic(foldSession(connection.events));
 }
 
 /** Stores events before anything acts on them, and returns true if any was new. */

@@ -4,6 +4,7 @@ import type {
   CarrierCancellation,
   Confirmation,
 } from "../../domain/booking/connector.ts";
+import type { BookAction } from "../../domain/decision/action.ts";
 import { formatMoney, type Money, roundedMoney } from "../../domain/money.ts";
 import { optional, reference, strictly, totalIn } from "../wire.ts";
 
@@ -39,6 +40,15 @@ const charge = z
     ),
   );
 
+const stages = ["PRC", "MNC", "ONC"] as const;
+const leg = z.object({
+  transportPlanStage: z.enum(stages),
+  transportPlanStageSequenceNumber: z.int(),
+  plannedArrivalDate: z.iso.date(),
+});
+/** The standard writes this where a leg has no date. */
+const noDate = "1970-01-01";
+
 export const booking = z
   .object({
     carrierBookingRequestReference: optional(reference),
@@ -46,27 +56,57 @@ export const booking = z
     bookingStatus: z.enum(Object.keys(meanings) as (keyof typeof meanings)[]),
     bookingCancellationStatus: optional(z.string()),
     charges: optional(z.array(charge)),
-    transportPlan: z.array(z.object({ plannedArrivalDate: z.iso.date() })).catch([]),
+    confirmedEquipments: z
+      .array(z.object({ ISOEquipmentCode: reference, units: z.int() }))
+      .catch([]),
+    transportPlan: z.array(leg).catch([]),
     feedbacks: z.array(z.object({ message: z.string() })).catch([]),
   })
   .refine((each) => meanings[each.bookingStatus] !== "booked" || each.carrierBookingReference);
 export type DcsaBooking = z.output<typeof booking>;
 
-export function recordOf(held: DcsaBooking, approved: Money): CarrierBooking {
+export type Approved = Pick<BookAction, "cost" | "cargo">;
+
+export function recordOf(held: DcsaBooking, approved: Approved): CarrierBooking {
   const status = meanings[held.bookingStatus];
   const bookingReference = held.carrierBookingReference ?? null;
   if (status === "booked" && bookingReference) {
-    const eta = held.transportPlan
-      .map((leg) => leg.plannedArrivalDate)
-      .sort()
-      .at(-1);
-    return { status, bookingReference, ...priceOf(held, approved), ...(eta && { eta }) };
+    const eta = arrivalOf(held);
+    return {
+      status,
+      bookingReference,
+      ...priceOf(held, approved.cost),
+      ...(eta && { eta }),
+      ...(hasOtherEquipment(held, approved) && { isOtherEquipment: true }),
+    };
   }
   // A request that was withdrawn before it was confirmed never became a booking.
   const wasNeverBooked = held.bookingStatus === "CANCELLED" && !bookingReference;
   if (status === "pending") return { status, bookingReference, cost: null };
   const isDeclined = status === "declined" || wasNeverBooked;
   return { status: isDeclined ? "declined" : "cancelled", bookingReference, cost: null };
+}
+
+/** Where the last leg has no date, an earlier one's would be only that of a transshipment. */
+function arrivalOf({ transportPlan }: DcsaBooking): string | undefined {
+  const inOrder = transportPlan.toSorted(
+    (a, b) =>
+      stages.indexOf(a.transportPlanStage) - stages.indexOf(b.transportPlanStage) ||
+      a.transportPlanStageSequenceNumber - b.transportPlanStageSequenceNumber,
+  );
+  const arrival = inOrder.at(-1)?.plannedArrivalDate;
+  return arrival === noDate ? undefined : arrival;
+}
+
+/** A carrier may confirm fewer containers than were asked for, or another kind. */
+function hasOtherEquipment({ confirmedEquipments }: DcsaBooking, { cargo }: Approved): boolean {
+  if (!cargo?.ocean || confirmedEquipments.length === 0) return false;
+  const { containers, containerType } = cargo.ocean;
+  // The last character is all that tells a type such as 22G1 from its group, 22GP.
+  const group = containerType.slice(0, 3);
+  const total = confirmedEquipments.reduce((sum, { units }) => sum + units, 0);
+  const isSameKind = confirmedEquipments.every((each) => each.ISOEquipmentCode.startsWith(group));
+  return total !== containers || !isSameKind;
 }
 
 /** We book as the shipper, so a collect charge, which the consignee pays, is not our cost. */
@@ -80,11 +120,12 @@ function priceOf(held: DcsaBooking, approved: Money): Omit<Confirmation, "bookin
     : { cost: approved, costAssumed: true };
 }
 
-/** What a person should see beside the booking: the carrier's feedback, and its collect charges. */
-export function remarksOn({ feedbacks, charges = [] }: DcsaBooking): string[] {
+/** What a person should see beside the booking, in the carrier's words. */
+export function remarksOn({ feedbacks, confirmedEquipments, charges = [] }: DcsaBooking): string[] {
   const collect = charges.filter(({ isCollect }) => isCollect);
   return [
     ...feedbacks.map(({ message }) => message),
+    ...confirmedEquipments.map((each) => `Confirmed: ${each.units} × ${each.ISOEquipmentCode}`),
     ...collect.map(
       ({ name, amount }) => `Collect from the consignee: ${name}, ${formatMoney(amount)}`,
     ),

@@ -41,12 +41,14 @@ export function dcsaConnector(
   const { url, headers: ownHeaders, oauth, notificationSecret, ...declared } = settings;
   const declares = { ...standard, ...declared };
   const endpoint = url.replace(/\/+$/, "");
-  const exchange = exchangeWithOAuth(oauth);
+  const urlOf = (path: string[]) =>
+    new URL([endpoint, "v2/bookings", ...path.map(encodeURIComponent)].join("/"));
+  const exchange = exchangeWithOAuth(oauth, urlOf([probeReference]));
 
   function call(method: Outgoing["method"], path: string[], body?: object) {
     return exchange({
       method,
-      url: new URL([endpoint, "v2/bookings", ...path.map(encodeURIComponent)].join("/")),
+      url: urlOf(path),
       headers: {
         ...ownHeaders,
         accept: "application/json",
@@ -62,6 +64,8 @@ export function dcsaConnector(
   const notified = (secret: string): Pick<Connector, "readNotification"> => ({
     readNotification: (body, headers) => readNotification(body, headers, secret),
   });
+
+  const readBooking = async (handle: string) => ({ handle, reply: await call("GET", [handle]) });
 
   return {
     profile: { name, type: "dcsa", endpoint, declares },
@@ -80,14 +84,13 @@ export function dcsaConnector(
       },
       async findBookings(_reference, trail) {
         if (!trail?.handles.length) return noAnswer("unreachable");
-        const reads = await Promise.all(trail.handles.map((handle) => call("GET", [handle])));
-        return bookingsAnswer(reads, trail.action.cost);
+        return bookingsAnswer(await Promise.all(trail.handles.map(readBooking)), trail.action);
       },
       cancel: async ({ bookingReference }) =>
         cancellationReply(await call("PATCH", [bookingReference], cancellationBody)),
       findCancellations: async (_reference, trail) =>
         trail
-          ? cancellationAnswer(await call("GET", [trail.bookingReference]))
+          ? cancellationAnswer(await readBooking(trail.bookingReference))
           : noAnswer("unreachable"),
     },
   };

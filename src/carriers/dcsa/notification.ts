@@ -26,9 +26,9 @@ export function readNotification(
 
   const data = read(new TextDecoder().decode(body), notification)?.data;
   const names = [data?.carrierBookingRequestReference, data?.carrierBookingReference];
-  const [handle, ...otherHandles] = names.filter((name) => name !== undefined);
-  if (!handle) return { kind: "unreadable" };
+  const handles = names.filter((name) => name !== undefined);
+  if (handles.length === 0) return { kind: "unreadable" };
 
   const ours = readEach(data?.booking?.references ?? [], customersReference).values;
-  return { kind: "read", handle, otherHandles, wireReferences: ours.map(({ value }) => value) };
+  return { kind: "read", handles, wireReferences: ours.map(({ value }) => value) };
 }

@@ -5,7 +5,6 @@ import type {
   CarrierCancellation,
   Reply,
 } from "../../domain/booking/connector.ts";
-import type { Money } from "../../domain/money.ts";
 import { untrusted } from "../../domain/text.ts";
 import type { Exchange } from "../exchange.ts";
 import {
@@ -20,7 +19,14 @@ import {
   unauthorized,
   unknown,
 } from "../wire.ts";
-import { booking, cancellationsOf, type DcsaBooking, recordOf, remarksOn } from "./booking.ts";
+import {
+  type Approved,
+  booking,
+  cancellationsOf,
+  type DcsaBooking,
+  recordOf,
+  remarksOn,
+} from "./booking.ts";
 
 const accepted = z.object({ carrierBookingRequestReference: reference });
 
@@ -66,28 +72,52 @@ function reasonIn({ errors }: z.output<typeof errorResponse>): string {
   return lines.join("\n");
 }
 
+/** The carrier's reply to a GET of one of a booking's two references. */
+interface Read {
+  handle: string;
+  reply: Exchange;
+}
+
 /** Each handle is read separately, and two handles may name one booking. */
-export function bookingsAnswer(reads: Exchange[], approved: Money): Answer<CarrierBooking> {
+export function bookingsAnswer(reads: Read[], approved: Approved): Answer<CarrierBooking> {
   return answerFrom(reads, (held) => [recordOf(held, approved)]);
 }
 
-export function cancellationAnswer(exchange: Exchange): Answer<CarrierCancellation> {
-  return answerFrom([exchange], cancellationsOf);
+export function cancellationAnswer(only: Read): Answer<CarrierCancellation> {
+  return answerFrom([only], cancellationsOf);
+}
+
+function bookingIn(reply: Exchange): DcsaBooking | undefined {
+  return reply.kind === "response" && reply.status === 200 ? read(reply.body, booking) : undefined;
+}
+
+/** A request's reference need only work until there is a booking reference, which then answers. */
+function withoutSuperseded(reads: Read[]): Read[] {
+  const requestsAnswered = reads.flatMap(({ reply }) => {
+    const held = bookingIn(reply);
+    return held?.carrierBookingReference ? [held.carrierBookingRequestReference] : [];
+  });
+  return reads.filter(({ handle, reply }) => {
+    if (bookingIn(reply)?.carrierBookingReference) return true;
+    // A confirmed booking need not say which request it came from.
+    const isGone = reply.kind === "response" && reply.status === 404;
+    return !requestsAnswered.some((request) => (request ? request === handle : isGone));
+  });
 }
 
 /** A 202 or 409 means "busy", and a 404 may mean "not yet". None of them is an empty answer. */
 function answerFrom<Record>(
-  reads: Exchange[],
+  reads: Read[],
   recordsOf: (held: DcsaBooking) => Record[],
 ): Answer<Record> {
   const found = new Map<string | undefined, { held: DcsaBooking; raw: string }>();
-  for (const exchange of reads) {
-    if (exchange.kind !== "response") return answerToSilence(exchange);
-    if (exchange.status !== 200) return answerToStatus(exchange.status);
-    const held = read(exchange.body, booking);
+  for (const { reply } of withoutSuperseded(reads)) {
+    if (reply.kind !== "response") return answerToSilence(reply);
+    if (reply.status !== 200) return answerToStatus(reply.status);
+    const held = read(reply.body, booking);
     if (!held) return noAnswer("unreadable_reply");
     const name = held.carrierBookingReference ?? held.carrierBookingRequestReference;
-    found.set(name, { held, raw: exchange.body });
+    found.set(name, { held, raw: reply.body });
   }
 
   const bookings = [...found.values()].map(({ held }) => held);

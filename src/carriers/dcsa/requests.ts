@@ -6,9 +6,18 @@ import { invalid, type Refusal } from "../../domain/refusal.ts";
 const quotationReference = /^.{1,70}$/;
 /** In ISO 6346, the types R and H are temperature-controlled. */
 const reeferType = /^..[RH]/;
+/** The trade's names for a high cube, which are no ISO codes. */
+const highCube = /^\d\dH[CQ]$/;
 
 export function objectionTo({ quoteId, cargo }: Quote): Refusal | null {
-  if (reeferType.test(cargo?.ocean?.containerType ?? "")) {
+  const containerType = cargo?.ocean?.containerType ?? "";
+  if (highCube.test(containerType)) {
+    const message =
+      `The carrier needs the container's ISO code, not ${containerType}. Change it in the cargo ` +
+      "details: a dry high cube is 45G1 at 40 feet, and L5G1 at 45 feet.";
+    return invalid("container_type_not_iso", message, "connector");
+  }
+  if (reeferType.test(containerType)) {
     const message =
       "A reefer needs temperature settings, which this connector cannot send. " +
       "Enter the quote as a manual one.";
@@ -71,16 +80,18 @@ export function bookingBody({ reference, action }: BookingRequest) {
 /** This is the standard's form for cancelling a confirmed booking, the only kind we cancel. */
 export const cancellationBody = { bookingCancellationStatus: "CANCELLATION_RECEIVED" };
 
-// A later release of 2.0 lengthened two fields under new names. Every release reads the old ones.
+// A later release of 2.0 lengthened two fields under new names, and ignores the old ones beside
+// them. The old ones go too where they fit, for a carrier on an earlier release.
 
 function pricedBy(quoteId: string) {
-  return quoteId.length <= 35
-    ? { contractQuotationReference: quoteId }
-    : { extendedContractQuotationReference: quoteId };
+  return {
+    extendedContractQuotationReference: quoteId,
+    ...(quoteId.length <= 35 && { contractQuotationReference: quoteId }),
+  };
 }
 
 function classifiedAs(hsCode: string) {
-  return hsCode.length <= 10 ? { HSCodes: [hsCode] } : { extendedHSCodes: [hsCode] };
+  return { extendedHSCodes: [hsCode], ...(hsCode.length <= 10 && { HSCodes: [hsCode] }) };
 }
 
 function partyOf({ name, company, email, ...place }: Party) {

@@ -38,7 +38,7 @@ function customsOf(cargo: Cargo) {
     description: contents,
     quantity: units,
     weight: ouncesOf(cargo),
-    value: decimalAmount(customs.value),
+    value: Number(decimalAmount(customs.value)),
     currency: customs.value.currency,
     hs_tariff_number: customs.hsCode,
     origin_country: customs.originCountry,

@@ -55,20 +55,15 @@ export function refundOf(shipment: Bought): Refund | null {
   return shipment.refund_status === "refunded" ? postageRefund(shipment) : null;
 }
 
-const scannedStatuses = [
-  "in_transit",
-  "out_for_delivery",
-  "available_for_pickup",
-  "delivered",
-  "return_to_sender",
-];
+/** Any other status, "failure" and "error" among them, may follow a scan. */
+const unscannedStatuses = ["unknown", "pre_transit", "cancelled"];
 
 /**
  * A carrier that bills on the first scan has nothing to refund, and answers "not_applicable" for
  * good. An unused label then costs only what EasyPost itself has charged. A used one stands.
  */
 function unbilledRefundOf(shipment: Bought): Refund | null {
-  if (scannedStatuses.includes(shipment.status ?? "")) return null;
+  if (!unscannedStatuses.includes(shipment.status ?? "unknown")) return null;
   const isPaid = shipment.fees.some((fee) => isPostage(fee) && fee.charged && !fee.refunded);
   return isPaid ? { status: "rejected", amount: null } : postageRefund(shipment);
 }

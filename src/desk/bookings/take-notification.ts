@@ -25,8 +25,7 @@ export async function takeNotification(
   const reading = connector?.readNotification?.(body, headers) ?? { kind: "bad_signature" };
   if (reading.kind !== "read") return reading.kind;
 
-  const { wireReferences } = reading;
-  const handles = [reading.handle, ...reading.otherHandles];
+  const { handles, wireReferences } = reading;
   const bookingId = await findNotified(services.db, name, { handles, wireReferences });
   if (!bookingId) return "taken";
 
@@ -43,7 +42,7 @@ export async function takeNotification(
     if (!(await keepNotification(locked.db, row))) return;
 
     const statement = `A signed notification says that there is news of ${bookingId}. Its SHA-256 is ${digest}.`;
-    await recordOrder(locked, booking, afterNotification(booking, reading.handle, locked.now), {
+    await recordOrder(locked, booking, afterNotification(booking, handles, locked.now), {
       actorId: systemActorId,
       event: "notified",
       evidence: [statedEvidence("carrier_data", booking.action.provider, statement)],

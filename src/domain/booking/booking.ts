@@ -121,7 +121,7 @@ export function receiptFor(
 function particularsOf({ carrierRecords }: Booking, reference: string): BookingDetails {
   const record = carrierRecords.find(({ bookingReference }) => bookingReference === reference);
   if (record?.status !== "booked") return {};
-  const { status, bookingReference, cost, isOtherQuote, ...particulars } = record;
+  const { status, bookingReference, cost, isOtherQuote, isOtherEquipment, ...particulars } = record;
   return particulars;
 }
 

@@ -62,8 +62,9 @@ export function termsEvidence(before: Booking, { action, carrierRecords }: Booki
     .filter((record) => record.status === "booked")
     .filter((record) => !known.some((old) => old.bookingReference === record.bookingReference));
 
-  const statements = fresh.flatMap(({ cost, charges = [], eta, costAssumed, isOtherQuote }) => [
-    isOtherQuote && "The carrier's booking is for another quote than the approved one.",
+  const statements = fresh.flatMap(({ cost, charges = [], eta, costAssumed, ...record }) => [
+    record.isOtherEquipment && "The carrier has confirmed other containers than the approved ones.",
+    record.isOtherQuote && "The carrier's booking is for another quote than the approved one.",
     costAssumed && "The carrier states no price, so the approved one stands in.",
     !isSame(cost, action.cost) &&
       `The carrier charges ${formatMoney(cost)}, against ${formatMoney(action.cost)} approved.`,

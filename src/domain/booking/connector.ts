@@ -98,6 +98,8 @@ export interface Confirmation extends BookingDetails {
   cost: Money;
   /** The carrier says that it is for another quote than the approved one. */
   isOtherQuote?: boolean;
+  /** The carrier has confirmed another number or kind of containers than was approved. */
+  isOtherEquipment?: boolean;
 }
 
 export type CarrierBooking =
@@ -145,5 +147,5 @@ export type IncomingHeaders = Record<string, string | string[] | undefined>;
 
 /** A notification says which booking to ask about. What became of it is taken from the answer. */
 export type NotificationReading =
-  | { kind: "read"; handle: string; otherHandles: string[]; wireReferences: string[] }
+  | { kind: "read"; handles: string[]; wireReferences: string[] }
   | { kind: "bad_signature" | "unreadable" };

@@ -80,7 +80,7 @@ export function markAcknowledged<Held extends Order>(order: Held, now: Instant):
   return withDispatch(changeStatus(order, "acknowledged", now), { acknowledgedAt: now });
 }
 
-/** An order should have one handle. The number is limited, since each costs a request at every look-up. */
+/** An order should have one or two handles. The number is limited, since each costs a request at every look-up. */
 const handlesMax = 5;
 
 export function withHandle<Held extends Order>(order: Held, handle: string | undefined): Held {

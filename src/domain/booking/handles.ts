@@ -6,12 +6,19 @@ import { type Order, withDispatch } from "./order.ts";
 
 // Some carriers cannot be asked by our reference, only by an id of their own: a handle.
 
-/** The id that was quoted or acknowledged, failing that the one that a person has attested. */
-export function handlesOf(order: Order & Partial<Pick<Booking, "receipt">>): string[] {
-  const { action, dispatch, receipt } = order;
+/**
+ * The id that was quoted, or those that the carrier has given since. Failing these, it is the one
+ * that a person has attested.
+ */
+export function handlesOf(
+  order: Order & Partial<Pick<Booking, "receipt" | "carrierRecords">>,
+): string[] {
+  const { action, dispatch, receipt, carrierRecords = [] } = order;
   if (action.kind === "cancel") return [action.bookingReference];
   if (action.handle) return [action.handle];
-  return dispatch.handles ?? (receipt ? [receipt.bookingReference] : []);
+  if (!dispatch.handles) return receipt ? [receipt.bookingReference] : [];
+  const appointed = carrierRecords.flatMap(({ bookingReference }) => bookingReference ?? []);
+  return [...new Set([...dispatch.handles, ...appointed])];
 }
 
 /** The connector's capabilities for one order, which may have no handle to be looked up by. */
@@ -24,8 +31,8 @@ export function declaredFor(order: Order, declares: ConnectorCapabilities): Conn
  * The carrier has the request, and news of it. Notifications repeat and overtake each other, so
  * none is believed beyond that: it makes a look-up due.
  */
-export function afterNotification(booking: Booking, handle: string, now: Instant): Booking {
-  const held = markAcknowledged(withHandle(booking, handle), now);
+export function afterNotification(booking: Booking, handles: string[], now: Instant): Booking {
+  const held = markAcknowledged(handles.reduce(withHandle, booking), now);
   const cancellations = held.cancellations.map((cancellation) =>
     isOvertaken(cancellation, held)
       ? cancellation

@@ -106,7 +106,8 @@ export function discrepancyIn(booking: Booking): MismatchCause | null {
   if (news?.status !== "booked") return null;
 
   const { receipt } = booking;
-  const isAsApproved = isWhollyWithinTolerance(news, booking) && !news.isOtherQuote;
+  const isAsOrdered = !news.isOtherQuote && !news.isOtherEquipment;
+  const isAsApproved = isAsOrdered && isWhollyWithinTolerance(news, booking);
   if (!receipt) return isAsApproved ? null : "other_terms";
   if (news.bookingReference !== receipt.bookingReference) return "other_terms";
   // Once the carrier has confirmed a price, a later one is a variance for finance.

@@ -1,9 +1,24 @@
+import type { FastifyRequest } from "fastify";
 import { z } from "zod";
 import { takeNotification } from "../../desk/bookings/take-notification.ts";
 import type { Services } from "../../desk/services.ts";
-import { Problem } from "../problems.ts";
+import { Problem, problemDocument } from "../problems.ts";
 import { noContent, type Routes } from "../routes.ts";
 import { name } from "../schemas/common.ts";
+
+/** A problem document may have more members, so it also gets those of DCSA's `ErrorResponse`. */
+function withDcsaError(problem: string, { method, url }: FastifyRequest): string {
+  const facts = problemDocument.parse(JSON.parse(problem));
+  return JSON.stringify({
+    ...facts,
+    httpMethod: method,
+    requestUri: url,
+    statusCode: facts.status,
+    statusCodeText: facts.title,
+    errorDateTime: new Date().toISOString(),
+    errors: [{ errorCodeText: facts.code, errorCodeMessage: facts.detail }],
+  });
+}
 
 export const carrierNotificationRoutes =
   (services: Services): Routes =>
@@ -18,6 +33,11 @@ export const carrierNotificationRoutes =
       "/connectors/:name/v2/booking-notifications",
       {
         config: { permission: "public" },
+        async onSend(request, reply, payload) {
+          reply.header("api-version", "2.0.5");
+          const isProblem = reply.statusCode >= 400 && typeof payload === "string";
+          return isProblem ? withDcsaError(payload, request) : payload;
+        },
         schema: {
           summary: "Take a DCSA carrier's signed notification about a booking",
           tags: ["Bookings"],
@@ -41,7 +61,7 @@ export const carrierNotificationRoutes =
             "This is not a DCSA Booking 2.0 notification.",
           );
         }
-        return reply.code(204).header("api-version", "2.0.5").send(null);
+        return reply.code(204).send(null);
       },
     );
   };

@@ -57,6 +57,10 @@ export async function startDcsaCarrier(accepts = (_authorization?: string) => tr
   const bookings = [];
   /** What it has taken with a 202, and how it means to decide. */
   const undecided = new Map();
+  /** A new request has no status yet, so its first read has no body. */
+  const unprocessed = new Set();
+  /** The standard lets a request's reference lapse once the booking has one of its own. */
+  const habits = { forgetsRequests: false };
 
   function take(request, treatment) {
     const booking = {
@@ -65,6 +69,7 @@ export async function startDcsaCarrier(accepts = (_authorization?: string) => tr
       bookingStatus: "RECEIVED",
     };
     bookings.push(booking);
+    unprocessed.add(booking);
     undecided.set(booking, () =>
       treatment.outcome === "declined" ? reject(booking) : confirm(booking, treatment),
     );
@@ -91,14 +96,21 @@ export async function startDcsaCarrier(accepts = (_authorization?: string) => tr
     Object.assign(booking, {
       bookingStatus: "CONFIRMED",
       carrierBookingReference: `CBR${randomUUID().slice(0, 8).toUpperCase()}`,
-      transportPlan: [leg],
+      confirmedEquipments:
+        terms.equipments ??
+        booking.requestedEquipments.map(({ ISOEquipmentCode, units }) => ({
+          ISOEquipmentCode,
+          units,
+        })),
+      transportPlan: (terms.legs ?? [{}]).map((changes) => ({ ...leg, ...changes })),
+      shipmentCutOffTimes: [{ cutOffDateTimeCode: "FCO", cutOffDateTime: "2027-01-04T18:00:00Z" }],
       charges: terms.charges ?? freight,
     });
   }
 
   function cancel(request, booking, name: string, { outcome = "done" }) {
     const isInForm = request.body?.bookingCancellationStatus === "CANCELLATION_RECEIVED";
-    const isConfirmed = booking.bookingStatus === "CONFIRMED";
+    const isConfirmed = ["CONFIRMED", "PENDING_AMENDMENT"].includes(booking.bookingStatus);
     if (!isInForm || !isConfirmed || name !== booking.carrierBookingReference) {
       return errorReply(request, 409);
     }
@@ -120,9 +132,10 @@ export async function startDcsaCarrier(accepts = (_authorization?: string) => tr
     const booking = bookings.find((each) =>
       [each.carrierBookingRequestReference, each.carrierBookingReference].includes(name),
     );
-    if (!booking) return errorReply(request, 404);
+    const hasLapsed = habits.forgetsRequests && (booking?.carrierBookingReference ?? name) !== name;
+    if (!booking || hasLapsed) return errorReply(request, 404);
     if (request.method === "PATCH") return cancel(request, booking, name, treatment);
-    return { status: 200, body: booking };
+    return unprocessed.delete(booking) ? { status: 202, body: "" } : { status: 200, body: booking };
   });
 
   return {
@@ -133,11 +146,13 @@ export async function startDcsaCarrier(accepts = (_authorization?: string) => tr
       notificationSecret,
     },
     bookings,
+    habits,
     /** Decides all that it has taken, and returns the bookings that changed. */
     decide() {
       const changed = [...undecided.keys()];
       for (const decide of undecided.values()) decide();
       undecided.clear();
+      unprocessed.clear();
       return changed;
     },
   };

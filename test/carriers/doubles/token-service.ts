@@ -3,10 +3,12 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 
+const formDecoded = (text: string) => new URLSearchParams(`value=${text}`).get("value");
+
 /** An OAuth 2 token endpoint for one client, whose secret has characters that need encoding. */
 export async function startTokenService() {
   const client = { clientId: "scx:desk", clientSecret: "made up+secret/é%" };
-  const state = { readsHeader: true, isDown: false, expiresIn: 3600 as unknown };
+  const state = { readsHeader: true, isDown: false, expiresIn: 3600 as unknown, type: "Bearer" };
   const live = new Set<string>();
   const requests = [];
 
@@ -14,7 +16,7 @@ export async function startTokenService() {
     if (!state.readsHeader || !authorization) {
       return [form.get("client_id"), form.get("client_secret")];
     }
-    return atob(authorization.replace("Basic ", "")).split(":").map(decodeURIComponent);
+    return atob(authorization.replace("Basic ", "")).split(":").map(formDecoded);
   }
 
   function answer(headers, form: URLSearchParams): [number, object] {
@@ -28,7 +30,7 @@ export async function startTokenService() {
     }
     const token = randomUUID();
     live.add(token);
-    return [200, { access_token: token, token_type: "Bearer", expires_in: state.expiresIn }];
+    return [200, { access_token: token, token_type: state.type, expires_in: state.expiresIn }];
   }
 
   const server = createServer(async (request, response) => {
