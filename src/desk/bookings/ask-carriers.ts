@@ -85,10 +85,10 @@ function inquiriesByHandle(context: ShipmentContext, order?: Booking): CarrierLo
       if (bought.some(({ action }) => action.handle === handle)) return [];
 
       const action = bookAction(option, connector.profile, situationOf(context, option.caseId, 0));
-      const question = {
+      const question: Question = {
         reference: handleReferenceOf(installationId, handle),
         quote: { ...option, handle },
-        trail: { action, handles: [handle] },
+        lookupHints: { action, handles: [handle] },
       };
       return [{ connector, questions: [question], isRequired: isInHand(option) }];
     },
