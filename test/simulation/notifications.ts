@@ -9,7 +9,7 @@ export function notifyOf({ id, reference, terms, source, past }: Entry, scene: S
   if (terms.kind !== "book" || source === "outsider") return;
   if (chronicle.strikes("notification lost", "network")) return;
 
-  const news = { handle: id, otherHandles: [], wireReferences: [reference], change: past.length };
+  const news = { handles: [id], wireReferences: [reference], change: past.length };
   const delivery = { body: Buffer.from(JSON.stringify(news)), headers: {} };
   const deliver = () =>
     chronicle.timeline.after(chronicle.dice.duration(5, 2 * minuteMs), async () => {
