@@ -181,7 +181,7 @@ test("a notification of a booking that was attested absent is a late arrival", a
     }),
   );
   await ok(dcsa.notify(notificationOf(held)));
-  await world.work();
+  await world.work(2);
   expect((await read()).mismatch.cause).toBe("late_arrival");
 });
 
@@ -322,6 +322,14 @@ test("a carrier that forgets a request's reference is asked by the booking's", a
   dcsa.habits.forgetsRequests = true;
   await dcsa.work(1);
   expect((await read()).status).toBe("booked");
+});
+
+test("a second request that cannot be read yet keeps a rejected one from settling it", async () => {
+  const { dcsa, held, read } = await sent(fates.treated({ outcome: "declined" }));
+  dcsa.decide();
+  await ok(dcsa.notify(notificationOf({ ...held, carrierBookingRequestReference: "twin" })));
+  await world.work(2);
+  expect((await read()).status).toBe("acknowledged");
 });
 
 test("a booking that polling found is still watched after its request is forgotten", async () => {

@@ -144,8 +144,7 @@ test("the specification's own examples are all understood", () => {
   ]);
 
   for (const body of examplesIn(spec.paths["/v2/bookings/{bookingReference}"].get.responses[200])) {
-    const reads = [{ handle: "cbrr-123", reply: response(200, body) }];
-    expect(bookingsAnswer(reads, { cost: usd(1) }).records).toHaveLength(1);
+    expect(bookingsAnswer([response(200, body)], { cost: usd(1) }).records).toHaveLength(1);
   }
   for (const body of examplesIn(spec.paths["/v2/booking-notifications"].post.requestBody)) {
     expect(readNotification(Buffer.from(body), signed(body)).kind).toBe("read");

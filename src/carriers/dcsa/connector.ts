@@ -6,7 +6,13 @@ import { exchangeWithOAuth, type OAuthSettings } from "../oauth.ts";
 import { probeOf, probeReference } from "../probe.ts";
 import { noAnswer } from "../wire.ts";
 import { readNotification } from "./notification.ts";
-import { bookingReply, bookingsAnswer, cancellationAnswer, cancellationReply } from "./replies.ts";
+import {
+  bookingReply,
+  bookingsAnswer,
+  cancellationAnswer,
+  cancellationReply,
+  readBookings,
+} from "./replies.ts";
 import { bookingBody, cancellationBody, objectionTo } from "./requests.ts";
 
 export interface DcsaSettings
@@ -65,8 +71,6 @@ export function dcsaConnector(
     readNotification: (body, headers) => readNotification(body, headers, secret),
   });
 
-  const readBooking = async (handle: string) => ({ handle, reply: await call("GET", [handle]) });
-
   return {
     profile: { name, type: "dcsa", endpoint, declares },
     cargo: { sends: [...needed, "customs"], needs: () => needed },
@@ -84,13 +88,14 @@ export function dcsaConnector(
       },
       async findBookings(_reference, trail) {
         if (!trail?.handles.length) return noAnswer("unreachable");
-        return bookingsAnswer(await Promise.all(trail.handles.map(readBooking)), trail.action);
+        const reads = await readBookings(trail.handles, (handle) => call("GET", [handle]));
+        return bookingsAnswer(reads, trail.action);
       },
       cancel: async ({ bookingReference }) =>
         cancellationReply(await call("PATCH", [bookingReference], cancellationBody)),
       findCancellations: async (_reference, trail) =>
         trail
-          ? cancellationAnswer(await readBooking(trail.bookingReference))
+          ? cancellationAnswer(await call("GET", [trail.bookingReference]))
           : noAnswer("unreachable"),
     },
   };

@@ -72,52 +72,59 @@ function reasonIn({ errors }: z.output<typeof errorResponse>): string {
   return lines.join("\n");
 }
 
-/** The carrier's reply to a GET of one of a booking's two references. */
-interface Read {
-  handle: string;
-  reply: Exchange;
+/**
+ * A booking has up to two references, and its request's need only work until it has its own. So
+ * the newest is read first, and one that a booking accounts for is not read, or not missed.
+ */
+export async function readBookings(
+  handles: string[],
+  get: (handle: string) => Promise<Exchange>,
+): Promise<Exchange[]> {
+  const found: { held: DcsaBooking; reply: Exchange }[] = [];
+  const missing: { handle: string; reply: Exchange }[] = [];
+  const isFound = (handle: string) =>
+    found.some(({ held }) =>
+      [held.carrierBookingReference, held.carrierBookingRequestReference].includes(handle),
+    );
+
+  for (const handle of handles.toReversed()) {
+    if (isFound(handle)) continue;
+    const reply = await get(handle);
+    if (reply.kind !== "response") return [reply];
+    const held = reply.status === 200 && read(reply.body, booking);
+    if (held) found.push({ held, reply });
+    else if (reply.status === 404) missing.push({ handle, reply });
+    else return [reply];
+  }
+
+  // A confirmed booking need not say which request it came from.
+  const hidesItsRequest = found.some(({ held }) => !held.carrierBookingRequestReference);
+  const unexplained = hidesItsRequest ? [] : missing.filter(({ handle }) => !isFound(handle));
+  return [...unexplained, ...found].map(({ reply }) => reply);
 }
 
-/** Each handle is read separately, and two handles may name one booking. */
-export function bookingsAnswer(reads: Read[], approved: Approved): Answer<CarrierBooking> {
+/** Two reads may be of one booking. */
+export function bookingsAnswer(reads: Exchange[], approved: Approved): Answer<CarrierBooking> {
   return answerFrom(reads, (held) => [recordOf(held, approved)]);
 }
 
-export function cancellationAnswer(only: Read): Answer<CarrierCancellation> {
-  return answerFrom([only], cancellationsOf);
-}
-
-function bookingIn(reply: Exchange): DcsaBooking | undefined {
-  return reply.kind === "response" && reply.status === 200 ? read(reply.body, booking) : undefined;
-}
-
-/** A request's reference need only work until there is a booking reference, which then answers. */
-function withoutSuperseded(reads: Read[]): Read[] {
-  const requestsAnswered = reads.flatMap(({ reply }) => {
-    const held = bookingIn(reply);
-    return held?.carrierBookingReference ? [held.carrierBookingRequestReference] : [];
-  });
-  return reads.filter(({ handle, reply }) => {
-    if (bookingIn(reply)?.carrierBookingReference) return true;
-    // A confirmed booking need not say which request it came from.
-    const isGone = reply.kind === "response" && reply.status === 404;
-    return !requestsAnswered.some((request) => (request ? request === handle : isGone));
-  });
+export function cancellationAnswer(exchange: Exchange): Answer<CarrierCancellation> {
+  return answerFrom([exchange], cancellationsOf);
 }
 
 /** A 202 or 409 means "busy", and a 404 may mean "not yet". None of them is an empty answer. */
 function answerFrom<Record>(
-  reads: Read[],
+  reads: Exchange[],
   recordsOf: (held: DcsaBooking) => Record[],
 ): Answer<Record> {
   const found = new Map<string | undefined, { held: DcsaBooking; raw: string }>();
-  for (const { reply } of withoutSuperseded(reads)) {
-    if (reply.kind !== "response") return answerToSilence(reply);
-    if (reply.status !== 200) return answerToStatus(reply.status);
-    const held = read(reply.body, booking);
+  for (const exchange of reads) {
+    if (exchange.kind !== "response") return answerToSilence(exchange);
+    if (exchange.status !== 200) return answerToStatus(exchange.status);
+    const held = read(exchange.body, booking);
     if (!held) return noAnswer("unreadable_reply");
     const name = held.carrierBookingReference ?? held.carrierBookingRequestReference;
-    found.set(name, { held, raw: reply.body });
+    found.set(name, { held, raw: exchange.body });
   }
 
   const bookings = [...found.values()].map(({ held }) => held);
