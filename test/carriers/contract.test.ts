@@ -96,7 +96,9 @@ describe.each(Object.entries(rigs))("%s", (_, rigUp) => {
     const { read } = await rig.approved();
     rig.next("book", fates.replyLost());
     await world.work();
-    rig.next("lookup", fates.answered(404, {}), fates.answered(200, {}), fates.answered(503, ""));
+    // A DCSA booking that is not found by one reference is asked for by its other.
+    rig.next("lookup", fates.answered(404, {}), fates.answered(404, {}));
+    rig.next("lookup", fates.answered(200, {}), fates.answered(503, ""));
 
     await rig.work(2);
     expect(await read()).toMatchObject({ settled: false, receipt: null });
