@@ -105,7 +105,9 @@ export const guards: Guard[] = [
   {
     name: "the last check before sending",
     breach: "went out although",
-    patches: [disarm(`${desk}/bookings/last-check.ts`, "const { action, authorization } = order;")],
+    patches: [
+      disarm(`${desk}/bookings/recheck-approval.ts`, "const { action, authorization } = order;"),
+    ],
   },
   {
     name: "the rule that only a carrier that deduplicates is sent a repeat",
@@ -237,7 +239,7 @@ export const guards: Guard[] = [
     among: "history is lost",
     patches: [
       {
-        file: `${desk}/bookings/last-check.ts`,
+        file: `${desk}/bookings/recheck-approval.ts`,
         find: "return aheadMs > 0 &&",
         put: "return false &&",
       },
@@ -249,7 +251,7 @@ export const guards: Guard[] = [
     among: "history is lost",
     patches: [
       {
-        file: `${desk}/bookings/last-check.ts`,
+        file: `${desk}/bookings/recheck-approval.ts`,
         find: "clockBounds(current.services.clock, current.now).latest",
         put: "current.now",
       },
