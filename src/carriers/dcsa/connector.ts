@@ -6,7 +6,13 @@ import { exchangeWithOAuth, type OAuthSettings } from "../oauth.ts";
 import { probeOf, probeReference } from "../probe.ts";
 import { noAnswer } from "../wire.ts";
 import { readNotification } from "./notification.ts";
-import { bookingReply, bookingsAnswer, cancellationAnswer, cancellationReply } from "./replies.ts";
+import {
+  bookingReply,
+  bookingsAnswer,
+  cancellationAnswer,
+  cancellationReply,
+  readBookings,
+} from "./replies.ts";
 import { bookingBody, cancellationBody, objectionTo } from "./requests.ts";
 
 export interface DcsaSettings
@@ -41,12 +47,14 @@ export function dcsaConnector(
   const { url, headers: ownHeaders, oauth, notificationSecret, ...declared } = settings;
   const declares = { ...standard, ...declared };
   const endpoint = url.replace(/\/+$/, "");
-  const exchange = exchangeWithOAuth(oauth);
+  const urlOf = (path: string[]) =>
+    new URL([endpoint, "v2/bookings", ...path.map(encodeURIComponent)].join("/"));
+  const exchange = exchangeWithOAuth(oauth, urlOf([probeReference]));
 
   function call(method: Outgoing["method"], path: string[], body?: object) {
     return exchange({
       method,
-      url: new URL([endpoint, "v2/bookings", ...path.map(encodeURIComponent)].join("/")),
+      url: urlOf(path),
       headers: {
         ...ownHeaders,
         accept: "application/json",
@@ -80,8 +88,8 @@ export function dcsaConnector(
       },
       async findBookings(_reference, trail) {
         if (!trail?.handles.length) return noAnswer("unreachable");
-        const reads = await Promise.all(trail.handles.map((handle) => call("GET", [handle])));
-        return bookingsAnswer(reads, trail.action.cost);
+        const reads = await readBookings(trail.handles, (handle) => call("GET", [handle]));
+        return bookingsAnswer(reads, trail.action);
       },
       cancel: async ({ bookingReference }) =>
         cancellationReply(await call("PATCH", [bookingReference], cancellationBody)),

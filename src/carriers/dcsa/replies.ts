@@ -5,7 +5,6 @@ import type {
   CarrierCancellation,
   Reply,
 } from "../../domain/booking/connector.ts";
-import type { Money } from "../../domain/money.ts";
 import { untrusted } from "../../domain/text.ts";
 import type { Exchange } from "../exchange.ts";
 import {
@@ -20,7 +19,14 @@ import {
   unauthorized,
   unknown,
 } from "../wire.ts";
-import { booking, cancellationsOf, type DcsaBooking, recordOf, remarksOn } from "./booking.ts";
+import {
+  type Approved,
+  booking,
+  cancellationsOf,
+  type DcsaBooking,
+  recordOf,
+  remarksOn,
+} from "./booking.ts";
 
 const accepted = z.object({ carrierBookingRequestReference: reference });
 
@@ -66,8 +72,39 @@ function reasonIn({ errors }: z.output<typeof errorResponse>): string {
   return lines.join("\n");
 }
 
-/** Each handle is read separately, and two handles may name one booking. */
-export function bookingsAnswer(reads: Exchange[], approved: Money): Answer<CarrierBooking> {
+/**
+ * A booking has up to two references, and its request's need only work until it has its own. So
+ * the newest is read first, and one that a booking accounts for is not read, or not missed.
+ */
+export async function readBookings(
+  handles: string[],
+  get: (handle: string) => Promise<Exchange>,
+): Promise<Exchange[]> {
+  const found: { held: DcsaBooking; reply: Exchange }[] = [];
+  const missing: { handle: string; reply: Exchange }[] = [];
+  const isFound = (handle: string) =>
+    found.some(({ held }) =>
+      [held.carrierBookingReference, held.carrierBookingRequestReference].includes(handle),
+    );
+
+  for (const handle of handles.toReversed()) {
+    if (isFound(handle)) continue;
+    const reply = await get(handle);
+    if (reply.kind !== "response") return [reply];
+    const held = reply.status === 200 && read(reply.body, booking);
+    if (held) found.push({ held, reply });
+    else if (reply.status === 404) missing.push({ handle, reply });
+    else return [reply];
+  }
+
+  // A confirmed booking need not say which request it came from.
+  const hidesItsRequest = found.some(({ held }) => !held.carrierBookingRequestReference);
+  const unexplained = hidesItsRequest ? [] : missing.filter(({ handle }) => !isFound(handle));
+  return [...unexplained, ...found].map(({ reply }) => reply);
+}
+
+/** Two reads may be of one booking. */
+export function bookingsAnswer(reads: Exchange[], approved: Approved): Answer<CarrierBooking> {
   return answerFrom(reads, (held) => [recordOf(held, approved)]);
 }
 
