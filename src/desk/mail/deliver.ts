@@ -81,7 +81,11 @@ async function claim(mail: OutgoingMail, locked: LockedShipment): Promise<Outgoi
   const next = await nextStateOf(mail, locked);
   await saveOutgoing(db, next);
   if (mail.status === "scheduled" && next.status !== "dropped") {
-    const why = statedEvidence("system", "mail", `With no answer yet, wrote a ${describeMail(mail)}.`);
+    const why = statedEvidence(
+      "system",
+      "mail",
+      `With no answer yet, wrote a ${describeMail(mail)}.`,
+    );
     await commit(locked, systemActorId, [mailWritten(mail, why, await findRfq(db, mail.rfqId))]);
   }
   return next.status === "sending" ? next : null;

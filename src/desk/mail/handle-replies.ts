@@ -9,7 +9,7 @@ import {
 import type { Reply } from "../../domain/mail/reply.ts";
 import { conflict, found, invalid, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
-import { type StatedTime, earlierOf, startOf } from "../../domain/time.ts";
+import { earlierOf, type StatedTime, startOf } from "../../domain/time.ts";
 import { pastedMail, readMail } from "../../feeds/mail/read.ts";
 import { findRfq } from "../../store/mail/forwarders.ts";
 import { deleteUnmatched, findReply, updateReply } from "../../store/mail/replies.ts";

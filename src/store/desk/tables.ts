@@ -61,6 +61,7 @@ export interface DeskTables {
     record: Proposal;
   };
   bookings: {
+    wire_reference: GeneratedAlways<string>;
     id: Text;
     shipment_reference: Text;
     case_id: Text;

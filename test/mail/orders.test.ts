@@ -1,0 +1,236 @@
+import PostalMime from "postal-mime";
+import { afterAll, expect, test } from "vitest";
+import { digestOf } from "../../src/domain/decision/action.ts";
+import { hourMs } from "../../src/domain/time.ts";
+import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
+import { findProposal } from "../../src/store/desk/proposals.ts";
+import { allTextIn, download, findingsIn } from "../evidence/support.ts";
+import { smtpRefusal } from "../notify/receivers.ts";
+import { caller } from "../support/http.ts";
+import { ok, usd } from "../support/world.ts";
+import { bounceOf, openMailWorld, tokenIn } from "./desk-support.ts";
+
+const world = await openMailWorld();
+afterAll(world.close);
+const { operator, manager, mailOf, readBooking } = world;
+
+const ordersIn = (mails) => mails.filter(({ subject }) => subject.startsWith("Order "));
+const lastReply = async (caseId) => (await mailOf(caseId)).replies.at(-1);
+const accept = async (caseId, answer = "confirmed") =>
+  ok(operator.post(`replies/${(await lastReply(caseId)).id}/acceptance`, { answer }));
+
+async function orderedThrough(desk) {
+  const story = await world.ordered();
+  return { ...story, order: ordersIn(desk.mailsTo(story.forwarder))[0] };
+}
+
+test("the card's message goes out once, is confirmed, and the bundle has every message", async () => {
+  const desk = await world.startDesk();
+  const { caseId, card, bookingId, forwarder, order } = await orderedThrough(desk);
+  await ok(world.decide(card, "approve"));
+  await world.work(3);
+
+  const booking = await readBooking(bookingId);
+  expect(booking.status).toBe("acknowledged");
+  expect(ordersIn(desk.mailsTo(forwarder))).toHaveLength(1);
+  expect(card.action.message).toEqual({
+    to: forwarder.email,
+    subject: order.subject,
+    text: order.text.trimEnd(),
+  });
+  expect(order.subject).toContain(booking.wireReference);
+
+  await desk.answer(order, "Booking confirmed. Our reference: NW-48213");
+  expect((await readBooking(bookingId)).status).toBe("acknowledged");
+  expect(await accept(caseId)).toMatchObject({
+    status: "booked",
+    receipt: { bookingReference: "NW-48213", cost: usd(1800) },
+  });
+
+  const update = { to: "buyer@example.org", subject: "Your shipment", text: "It now flies." };
+  await ok(operator.post(`cases/${caseId}/customer-updates`, update));
+  await world.deliver();
+  expect(desk.mailsTo({ email: update.to })).toHaveLength(1);
+
+  const bundle = await download(world, caseId);
+  expect(findingsIn(verifyBundle(bundle, [world.services.notary.key.fingerprint]))).toEqual([]);
+  const kept = allTextIn(bundle);
+  for (const words of [
+    "Please quote",
+    "All-in USD 1,800.00",
+    "We accept your quote",
+    "Booking confirmed",
+    "It now flies.",
+  ]) {
+    expect(kept).toContain(words);
+  }
+  expect(kept).not.toContain(tokenIn(desk.mailsTo(forwarder)[0]));
+});
+
+test("the digest covers the recipient and every word", async () => {
+  await world.startDesk();
+  const { card } = await world.onCard();
+  const { action } = await findProposal(world.services.db, card.id);
+  expect(digestOf(action)).toBe(card.digest);
+  for (const part of ["to", "subject", "text"]) {
+    const message = { ...action.message, [part]: `x${action.message[part]}` };
+    expect(digestOf({ ...action, message })).not.toBe(card.digest);
+  }
+});
+
+test("silence is chased once, by a message that nobody could book from", async () => {
+  const desk = await world.startDesk();
+  const { forwarder, bookingId, order } = await orderedThrough(desk);
+  for (const hours of [3, 3, 24]) {
+    world.clock.advance(hours * hourMs);
+    await world.deliver();
+  }
+  const [, , ...chasers] = desk.mailsTo(forwarder);
+  expect(chasers).toMatchObject([{ inReplyTo: order.messageId }]);
+  expect(chasers[0].text).toContain("This is not a new order.");
+  expect(chasers[0].text).not.toMatch(/1,800|kg/);
+  expect((await readBooking(bookingId)).status).toBe("unknown");
+});
+
+test("a confirmation by link at another price goes to a manager", async () => {
+  const desk = await world.startDesk();
+  const { caseId, order } = await orderedThrough(desk);
+  const link = (path, body = {}) =>
+    caller(world.url).post(path, { token: tokenIn(order), ...body });
+  await ok(
+    link("forwarder-link/answers", {
+      answer: { kind: "confirmation", reference: "NW-7", cost: usd(2600) },
+    }),
+  );
+
+  expect(await accept(caseId)).toMatchObject({
+    status: "mismatch",
+    mismatch: { cause: "other_terms" },
+  });
+  expect((await link("forwarder-link")).status).toBe(404);
+});
+
+test("a bounce of the order is a refusal, and a report about anybody else is not", async () => {
+  const desk = await world.startDesk();
+  const { caseId, bookingId, order } = await orderedThrough(desk);
+  await desk.arrive(...bounceOf(order, "one-of-their-team@example.net"));
+  await desk.answer(order, "Delivery has failed to these recipients or groups.");
+  expect((await readBooking(bookingId)).status).toBe("acknowledged");
+
+  await desk.arrive(...bounceOf(order));
+  expect((await readBooking(bookingId)).status).toBe("declined");
+
+  await desk.answer(order, "Booking confirmed. Our reference: NW-9");
+  expect(await accept(caseId)).toMatchObject({
+    status: "mismatch",
+    mismatch: { cause: "late_arrival" },
+  });
+});
+
+test("a mail server's no declines the order, and its try-later sends it once, later", async () => {
+  let code = 0;
+  const desk = await world.startDesk({
+    onRcptTo: (_address, _session, done) => done(code ? smtpRefusal(code, "No") : undefined),
+  });
+  const [refused, delayed] = [await world.onCard(), await world.onCard()];
+  async function approveWith(smtpCode, { card }) {
+    code = smtpCode;
+    const { booking } = await ok(world.decide(card, "approve"));
+    await world.work();
+    return readBooking(booking.id);
+  }
+  expect((await approveWith(550, refused)).status).toBe("declined");
+  const { id, status } = await approveWith(451, delayed);
+  expect(status).toBe("authorized");
+
+  code = 0;
+  await world.work(5);
+  expect((await readBooking(id)).status).toBe("acknowledged");
+  expect(ordersIn(desk.mails).map(({ deliveredTo }) => deliveredTo)).toEqual([
+    [delayed.forwarder.email],
+  ]);
+});
+
+test("a forwarder who takes a booking back puts the goods at risk again", async () => {
+  const desk = await world.startDesk();
+  const { caseId, order } = await orderedThrough(desk);
+  await desk.answer(order, "Booking confirmed. Our reference: NW-11");
+  await accept(caseId);
+  await desk.answer(order, "Unfortunately we cannot accept this booking after all.");
+
+  expect(await accept(caseId, "declined")).toMatchObject({
+    status: "mismatch",
+    mismatch: { cause: "reversal" },
+  });
+  expect(await world.readCase(caseId)).toMatchObject({ status: "detected" });
+});
+
+test("a cancellation is a message on its own card", async () => {
+  const desk = await world.startDesk();
+  const { caseId, bookingId, forwarder, order } = await orderedThrough(desk);
+  await desk.answer(order, "Booking confirmed. Our reference: NW-12");
+  await accept(caseId);
+
+  const card = await ok(
+    operator.post(`bookings/${bookingId}/cancellations`, { reason: "The goods were found." }),
+  );
+  await ok(world.decide(card, "approve", manager));
+  await world.deliver();
+  const cancellation = desk.mailsTo(forwarder).at(-1);
+  expect(cancellation.text.trimEnd()).toBe(card.action.message.text);
+  expect(cancellation.text).toContain("NW-12");
+
+  await desk.answer(cancellation, "Cancellation confirmed, at no charge.");
+  expect((await accept(caseId)).status).toBe("cancelled");
+});
+
+test("with no mail server, each message is a file to send by hand, and the order only once taken", async () => {
+  world.useMailbox(undefined);
+  const { caseId, rfqId, card, bookingId, forwarder } = await world.ordered();
+  const [request, ...others] = (await mailOf(caseId)).sent.filter(
+    ({ status }) => status !== "scheduled",
+  );
+  expect(others).toEqual([]);
+  const saved = await PostalMime.parse(await ok(operator.get(`mail/${request.id}/eml`)));
+  expect(saved).toMatchObject({ to: [{ address: forwarder.email }], subject: request.subject });
+  await ok(operator.post(`mail/${request.id}/settlement`, { outcome: "sent_by_hand" }));
+
+  await ok(operator.post(`bookings/${bookingId}/take`));
+  const order = (await mailOf(caseId)).sent.find(({ purpose }) => purpose === "order");
+  expect(await ok(operator.get(`mail/${order.id}/letter`))).toEqual(card.action.message);
+
+  await world.paste(rfqId, "Booking confirmed. Our reference: NW-13");
+  expect((await accept(caseId)).status).toBe("booked");
+  expect((await operator.get(`mail/${order.id}/eml`)).body.code).toBe("not_by_hand");
+});
+
+test("a customer's address is remembered, and their answer is no quote", async () => {
+  const desk = await world.startDesk();
+  const lines = (customer) => [{ units: 10, promisedBy: world.day(10), customer }];
+  const first = await world.asked({ lines: lines("Harbour Tools") });
+  const update = {
+    customer: "Harbour Tools",
+    to: "buyer@example.com",
+    subject: "Late",
+    text: "Sorry.",
+  };
+  await ok(operator.post(`cases/${first.caseId}/customer-updates`, update));
+  await world.deliver();
+  await desk.answer(desk.mailsTo({ email: update.to })[0], world.allIn("5"));
+  expect(await lastReply(first.caseId)).toMatchObject({
+    kind: "other",
+    drafts: [],
+    needsPerson: true,
+  });
+
+  const next = await world.lateShipment({ lines: lines("HARBOUR  TOOLS") });
+  expect((await ok(operator.get(`cases/${next.caseId}/customer-updates`))).updates[0].to).toBe(
+    update.to,
+  );
+});
+
+test("a typed quote cannot be ordered by mail, since nobody was asked", async () => {
+  await world.startDesk();
+  const { caseId } = await world.lateShipment();
+  await expect(world.quote(caseId, "mail")).rejects.toThrow("not_from_a_forwarder");
+});
