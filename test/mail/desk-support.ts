@@ -18,7 +18,7 @@ export async function openMailWorld() {
   const others = [...connectors];
   services.publicUrl = world.url;
 
-  function useMailbox(mailbox) {
+  function setMailbox(mailbox) {
     services.mailbox = mailbox;
     connectors.splice(0, Infinity, ...withMailConnector(others, mailbox));
   }
@@ -40,7 +40,7 @@ export async function openMailWorld() {
         return null;
       },
     };
-    useMailbox({ ...mailboxOf(server.asChannel()), inbox });
+    setMailbox({ ...mailboxOf(server.asChannel()), inbox });
 
     function arrive(headers: Record<string, string>, body: string) {
       const all = { "Message-ID": `<${randomUUID()}@example.net>`, ...headers };
@@ -109,7 +109,7 @@ export async function openMailWorld() {
 
   return {
     ...world,
-    ...{ useMailbox, startDesk, deliver, addForwarder, ask, asked, mailOf, paste, confirm },
+    ...{ setMailbox, startDesk, deliver, addForwarder, ask, asked, mailOf, paste, confirm },
     ...{ allIn, onCard, ordered },
   };
 }

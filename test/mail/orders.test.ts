@@ -3,7 +3,7 @@ import { afterAll, expect, test } from "vitest";
 import { digestOf } from "../../src/domain/decision/action.ts";
 import { hourMs } from "../../src/domain/time.ts";
 import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
-import { findProposal } from "../../src/store/desk/proposals.ts";
+import { findProposal } from "../../src/store/desk/cases.ts";
 import { allTextIn, download, findingsIn } from "../evidence/support.ts";
 import { smtpRefusal } from "../notify/receivers.ts";
 import { caller } from "../support/http.ts";
@@ -53,7 +53,7 @@ test("the card's message goes out once, is confirmed, and the bundle has every m
   expect(desk.mailsTo({ email: update.to })).toHaveLength(1);
 
   const bundle = await download(world, caseId);
-  expect(findingsIn(verifyBundle(bundle, [world.services.notary.key.fingerprint]))).toEqual([]);
+  expect(findingsIn(verifyBundle(bundle, [fingerprint]))).toEqual([]);
   const kept = allTextIn(bundle);
   for (const words of [
     "Please quote",
@@ -172,7 +172,7 @@ test("a cancellation is a message on its own card", async () => {
   await accept(caseId);
 
   const card = await ok(
-    operator.post(`bookings/${bookingId}/cancellations`, { reason: "The goods were found." }),
+    operator.post(`bookings/${bookingId}/cancellation-proposals`, { reason: "The goods were found." }),
   );
   await ok(world.decide(card, "approve", manager));
   await world.deliver();
@@ -185,7 +185,7 @@ test("a cancellation is a message on its own card", async () => {
 });
 
 test("with no mail server, each message is a file to send by hand, and the order only once taken", async () => {
-  world.useMailbox(undefined);
+  world.setMailbox(undefined);
   const { caseId, rfqId, card, bookingId, forwarder } = await world.ordered();
   const [request, ...others] = (await mailOf(caseId)).sent.filter(
     ({ status }) => status !== "scheduled",

@@ -302,7 +302,7 @@ describe("the link", () => {
 
   test("a server that only its own machine can open gives real forwarders no link", async () => {
     await world.startDesk();
-    world.useMailbox({ ...world.services.mailbox, endpoint: "smtp://mail.example.com:587" });
+    world.setMailbox({ ...world.services.mailbox, endpoint: "smtp://mail.example.com:587" });
     const { caseId } = await world.asked();
     const { sent, mailbox } = await mailOf(caseId);
     expect(mailbox.givesLinks).toBe(false);

@@ -61,7 +61,7 @@ export interface DeskTables {
     record: Proposal;
   };
   bookings: {
-    wire_reference: GeneratedAlways<string>;
+    wire_reference: Text;
     id: Text;
     shipment_reference: Text;
     case_id: Text;
