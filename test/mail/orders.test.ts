@@ -53,7 +53,7 @@ test("the card's message goes out once, is confirmed, and the bundle has every m
   expect(desk.mailsTo({ email: update.to })).toHaveLength(1);
 
   const bundle = await download(world, caseId);
-  expect(findingsIn(verifyBundle(bundle, [fingerprint]))).toEqual([]);
+  expect(findingsIn(verifyBundle(bundle))).toEqual([]);
   const kept = allTextIn(bundle);
   for (const words of [
     "Please quote",
