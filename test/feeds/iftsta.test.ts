@@ -94,6 +94,47 @@ test("a status at the end of the category is read, with a warning", () => {
   });
 });
 
+test("a status may be given as a composite", () => {
+  const { events } = readMessage(consignment("STS+1:BKD", when));
+  expect(events).toMatchObject([{ code: "BKD", milestone: "pre_transit" }]);
+});
+
+test.each([
+  [["DTM+67:20270205:102"], "2027-02-05"],
+  [["DTM+67:20270205:102", "DTM+17:20270209:102"], "2027-02-09"],
+  [["DTM+67:20270205:102", "TDT+20", "LOC+11+NLRTM", eta("01")], "2027-02-05"],
+  [["DTM+67:20270205:102", "TDT+20", "LOC+11+NLRTM", eta("12")], "2027-02-12"],
+])("a scheduled delivery is the ETA until an estimate overtakes it: %j", (dates, iso) => {
+  expect(firstEvent(arrived(...dates)).eta.time.iso).toBe(iso);
+});
+
+test.each([
+  ["210", "", { exception: "delivery_failed" }],
+  ["314", "", { exception: "delay" }],
+  ["379", "", { releases: ["hold", "customs_hold"] }],
+  ["80", "", { exception: "delivery_failed", isReturn: true }],
+  ["81", "", { exception: "delivery_failed", isReturn: true }],
+  ["80", "EQD+CN+EXMU4410273++++5", { exception: "delivery_failed", isReturn: true }],
+  ["80", "EQD+CN+EXMU4410273++++4", { milestone: "empty_returned", exception: null }],
+  ["81", "EQD+CN+EXMU4410273++++4", { milestone: "empty_returned", exception: null }],
+  ["82", "EQD+CN+EXMU4410273", { milestone: "empty_returned", isReturn: true }],
+  ["276", "EQD+CN+EXMU4410273", { milestone: "notice", isReturn: true }],
+])("status %s %s", (code, equipment, meaning) => {
+  const { events, warnings } = readMessage(consignment(`STS+1+${code}`, when, equipment || "FTX"));
+  expect([events[0], warnings]).toMatchObject([meaning, []]);
+});
+
+test("each interchange of a file is read in the character set that it declares", () => {
+  const from = (level, town) => arrived(`LOC+175+:::${town}`).replace("UNOC", level);
+  const file = [from("UNOA", "YORK"), from("UNOC", "K\xF6ln"), from("UNOD", "\xA3\xF3d\xBC")];
+  const bytes = Buffer.concat([
+    Buffer.from(file.join(""), "latin1"),
+    Buffer.from(from("UNOW", "İzmir")),
+  ]);
+  const towns = readMessage(bytes).events.map(({ place }) => place.name);
+  expect(towns).toEqual(["YORK", "Köln", "Łódź", "İzmir"]);
+});
+
 test("the reason for a release is no new hold", () => {
   expect(firstEvent(consignment("STS+1+12+24", when))).toMatchObject({
     exception: null,

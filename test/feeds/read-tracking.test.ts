@@ -97,8 +97,25 @@ test.each([
   );
 });
 
+describe.each(["x12-214", "x12-315", "iftsta"])("%s", (format) => {
+  const text = (format === "iftsta" ? "UNA:+.? '\n" : "") + delay(format);
+  test.each([
+    ["with terminators", text],
+    ["that end at the line break", text.replace(/['~]$/gm, "")],
+  ])("reads the same from lines padded to a fixed width, %s", (_, lines) => {
+    const padded = lines.replace(/^.+$/gm, (line) => line.padEnd(132));
+    expect(readMessage(padded)).toEqual(readMessage(text));
+  });
+});
+
 test("JSON inside a Markdown fence is refused for that", () => {
   expect(() => readMessage(`\`\`\`json\n${delay("shippo")}\n\`\`\``)).toThrow("Markdown fence");
+});
+
+test("a number that is padded with NUL is the same number", () => {
+  const padded = delay("easypost").replace(/("tracking_code":"[^"]+)/, "$1\\u0000\\u0000");
+  expect(padded).toContain("u0000");
+  expect(readMessage(padded)).toEqual(readMessage(delay("easypost")));
 });
 
 test("a no-break space in a name is a space", () => {

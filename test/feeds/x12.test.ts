@@ -139,6 +139,16 @@ describe("214", () => {
     });
   });
 
+  test.each([
+    ["CD", { milestone: "completed" }],
+    ["CT", { releases: ["customs_hold"] }],
+    ["RH", { releases: ["customs_hold", "hold"] }],
+    ["PA", { exception: "shortage" }],
+    ["CB", { milestone: "delivered", releases: ["shortage"] }],
+  ])("%s is known", (code, meaning) => {
+    expect(firstEvent(road(status(`${code}*NS`)))).toMatchObject(meaning);
+  });
+
   test("an older version's Q5 is a status", () => {
     expect(firstEvent(road("LX*1", "Q5*D*270105*0900*ET**Albany*NY"))).toMatchObject({
       milestone: "delivered",
@@ -168,6 +178,15 @@ describe("315", () => {
   test("neither a departure nor an actual arrival is an ETA", () => {
     const route = ["R4*L*UN*CNSHA", "DTM*139*20270101", "R4*D*UN*NLRTM", "DTM*140*20270201"];
     expect(firstEvent(ocean("VA", ...route)).eta).toBeNull();
+  });
+
+  test.each([
+    ["1", "delivered", "shortage"],
+    ["4", "delivered", "damage"],
+    ["A3", "notice", "customs_hold"],
+    ["RD", "empty_returned", null],
+  ])("%s is known", (code, milestone, exception) => {
+    expect(firstEvent(ocean(code))).toMatchObject({ milestone, exception });
   });
 
   test("AP is a loading here, though a failure in a 214", () => {

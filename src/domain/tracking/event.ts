@@ -31,9 +31,14 @@ export const milestones = [
   "gate_out",
   "out_for_delivery",
   "delivered",
+  /** The carrier has left the consignee or closed the job, without saying that it delivered. */
+  "completed",
   "empty_returned",
 ] as const;
 export type Milestone = (typeof milestones)[number];
+
+export const codeKinds = ["status", "reason"] as const;
+export type CodeKind = (typeof codeKinds)[number];
 
 export interface Place {
   name: string | null;
@@ -95,6 +100,8 @@ export interface TrackingEvent {
   releases: ExceptionKind[];
   /** The goods are going back to their sender, so no delivery from here on is the customer's. */
   isReturn?: true;
+  /** Which of its two codes no list explains. A person may give those a meaning. */
+  unknown?: CodeKind[];
   voyage: Voyage | null;
   text: UntrustedText | null;
 }

@@ -12,6 +12,11 @@ export function codeList<T = Meaning>(rows: [NoInfer<T>, string][]): CodeList<T>
   return new Map(entries);
 }
 
+/** The same list, with other meanings for some of its codes. */
+export function amended(list: CodeList, rows: [Meaning, string][]): CodeList {
+  return new Map([...list, ...codeList(rows)]);
+}
+
 export const reached = (milestone: Milestone): Meaning => ({ milestone });
 export const raises = (exception: ExceptionKind): Meaning => ({ exception });
 export const releasing = (...releases: ExceptionKind[]): Meaning => ({ releases });
@@ -22,6 +27,8 @@ export const outForDelivery: Meaning = {
   milestone: "out_for_delivery",
   releases: ["hold", "customs_hold"],
 };
+/** A terminal lets no container out while it is held. */
+export const gatedOut: Meaning = { milestone: "gate_out", releases: ["hold", "customs_hold"] };
 /** A reason that undoes its status: goods that were refused at the door were not delivered. */
 export const refusedAtDoor: Meaning = { milestone: "notice", exception: "delivery_failed" };
 /** Unlike a refusal or a missed attempt, this is not followed by another try. */
@@ -52,6 +59,7 @@ export interface Interpretation {
   exception: ExceptionKind | null;
   releases: ExceptionKind[];
   isReturn?: true;
+  hasUnknownStatus?: true;
 }
 
 /** Whatever else its codes say, a return is a failed delivery and no step towards the customer. */
@@ -76,5 +84,6 @@ export function combined(status: Meaning | null, reasons: Meaning[]): Interpreta
     milestone: status ? (milestone ?? "notice") : "unknown",
     exception: isPast ? "delay" : exception,
     releases,
+    ...(!status && { hasUnknownStatus: true }),
   };
 }

@@ -1,4 +1,5 @@
 import { isAscii, isUtf8 } from "node:buffer";
+import { getBOMEncoding } from "@exodus/bytes/encoding.js";
 import { invalid, Refused } from "../../domain/refusal.ts";
 import type { TrackingEvent, TrackingFormat } from "../../domain/tracking/event.ts";
 import { formatOf, openingOf } from "../format.ts";
@@ -28,14 +29,30 @@ export function readTracking(bytes: Buffer, options: TrackingOptions = {}): Trac
     throw unsupportedMessage(bytes.length === 0 ? "empty" : name);
   }
 
-  const encoding = options.encoding ?? declaredEncoding(bytes);
-  const text = decodeText(bytes, encoding);
-  if (text === null) throw wrongEncoding(`The message is not valid ${encoding ?? "UTF-8"} text.`);
+  const isDeclared = reader === "edifact" && !options.encoding && !getBOMEncoding(bytes);
+  const text = isDeclared
+    ? interchangesIn(bytes)
+        .map((interchange) => decoded(interchange, declaredEncoding(interchange)))
+        .join("")
+    : decoded(bytes, options.encoding);
 
   const { warn, list } = collectWarnings();
   const collector = new Collector(options, warn);
   const format = readers[reader](text, collector);
   return { format, events: collector.events, warnings: list() };
+}
+
+function decoded(bytes: Buffer, encoding: string | undefined): string {
+  const text = decodeText(bytes, encoding);
+  if (text === null) throw wrongEncoding(`The message is not valid ${encoding ?? "UTF-8"} text.`);
+  return text;
+}
+
+/** A mailbox joins many senders' interchanges in one file, and each declares its own character set. */
+function interchangesIn(bytes: Buffer): Buffer[] {
+  if (isAscii(bytes)) return [bytes];
+  const parts = bytes.toString("latin1").split(/(?=UNB\WUNO[A-Z]\W)/);
+  return parts.map((part) => Buffer.from(part, "latin1"));
 }
 
 /** The character sets that a UNB can declare, other than UTF-8 and parts of ASCII. */
@@ -49,14 +66,14 @@ const declaredSets = new Map([
   ["UNOI", "iso-8859-6"],
   ["UNOJ", "iso-8859-8"],
   ["UNOK", "iso-8859-9"],
+  ["UNOL", "iso-8859-15"],
 ]);
 
 function declaredEncoding(bytes: Buffer): string | undefined {
   const level = /^(?:UNA\W{5,})?UNB.(UNO[A-Z])/.exec(openingOf(bytes))?.[1] ?? "";
   const declared = declaredSets.get(level);
   // Any bytes fit these sets, so decoding would not notice a UNB that is wrong, and garble names.
-  const isMarked = bytes[0] === 0xef;
-  if (declared && !isMarked && !isAscii(bytes) && isUtf8(bytes)) {
+  if (declared && !isAscii(bytes) && isUtf8(bytes)) {
     throw wrongEncoding(`The message declares ${level} (${declared}), but looks like UTF-8.`);
   }
   return declared;

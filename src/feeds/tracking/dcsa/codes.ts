@@ -1,6 +1,5 @@
 import type { ReferenceType, StandardCodes } from "../codebook.ts";
-import { type CodeList, codeList, raises, reached, releasing, routine } from "../meaning.ts";
-import type { Meaning } from "../options.ts";
+import { amended, codeList, gatedOut, raises, reached, releasing, routine } from "../meaning.ts";
 
 const statuses = codeList([
   [reached("arrived"), "ARRI"],
@@ -8,7 +7,7 @@ const statuses = codeList([
   [reached("loaded"), "LOAD"],
   [reached("discharged"), "DISC"],
   [reached("gate_in"), "GTIN"],
-  [reached("gate_out"), "GTOT"],
+  [gatedOut, "GTOT"],
   [reached("picked_up"), "PICK"],
   [routine, "DROP STUF STRP INSP RSEA RMVD"],
   [routine, "RECE DRFT PENA PENU REJE APPR ISSU SURR SUBM VOID CONF REQS CMPL"],
@@ -30,11 +29,7 @@ export const dcsaCodes: StandardCodes = {
   ]),
 };
 
-function amended(rows: [Meaning, string][]): CodeList {
-  return new Map([...statuses, ...codeList(rows)]);
-}
-
-const ofBooking = amended([[raises("cancelled"), "REJE VOID CANC"]]);
+const ofBooking = amended(statuses, [[raises("cancelled"), "REJE VOID CANC"]]);
 
 /** The meaning of these codes depends on the type of document that they are about. */
 export const statusesByDocument = new Map([
@@ -43,7 +38,7 @@ export const statusesByDocument = new Map([
   ["CBR", ofBooking],
   [
     "CUS",
-    amended([
+    amended(statuses, [
       [raises("customs_hold"), "HOLD REJE"],
       [releasing("customs_hold"), "RELS"],
     ]),
@@ -51,9 +46,9 @@ export const statusesByDocument = new Map([
 ]);
 
 /** An empty box moves before its cargo is in it, and after its cargo is out. */
-export const statusesWhenEmpty = amended([
+export const statusesWhenEmpty = amended(statuses, [
   [reached("pre_transit"), "GTOT PICK"],
   [reached("empty_returned"), "GTIN"],
 ]);
 
-export const statusesWhenLadenAtCustomer = amended([[reached("delivered"), "DROP GTIN"]]);
+export const statusesWhenLadenAtCustomer = amended(statuses, [[reached("delivered"), "DROP GTIN"]]);

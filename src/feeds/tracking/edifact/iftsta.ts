@@ -6,10 +6,10 @@ import type { Collector, Draft } from "../collector.ts";
 import type { Message } from "../edi/envelope.ts";
 import { firstTagged, loopsOf, type Segment, tagged, tagOf, valueAt } from "../edi/segment.ts";
 import { compactTime } from "../edi/time.ts";
-import { combined } from "../meaning.ts";
+import { combined, returned } from "../meaning.ts";
 import { asDestination, comparedTo } from "../places.ts";
 import { quoted, type Warn } from "../warnings.ts";
-import { iftstaCodes } from "./codes.ts";
+import { iftstaCodes, plainReturns, statusesBefore2000, statusesWhenEmpty } from "./codes.ts";
 import { destinationIn, furthestEta, placeIn, voyageIn } from "./route.ts";
 import { qualifierOf, timeAmong } from "./time.ts";
 
@@ -42,6 +42,10 @@ const statusTimes = ["334", "7", "9", "78", "ZZZ"];
 const movementTimes = ["35", "178", "186"];
 const scanningPlace = "14";
 const activityPlace = "175";
+/** An EQD's indicator of full or empty. */
+const markedEmpty = "4";
+/** The fold takes this for the goods' return, unless the journey shows that they had come. */
+const returnOfContainer = { milestone: "empty_returned", exception: null } as const;
 /** Code lists kept by a party to the message, or agreed between the two. */
 const privateAgencies = ["86", "87", "88", "89", "90", "91", "92", "ZZZ"];
 
@@ -49,7 +53,9 @@ const privateAgencies = ["86", "87", "88", "89", "90", "91", "92", "ZZZ"];
 export function readIftsta(message: Message, collector: Collector): void {
   const { interchange, body, warn } = message;
   const sender = valueAt(interchange, 2) || "edifact";
-  const codes = collector.codebook(iftstaCodes, sender);
+  const isOldDirectory = valueAt(message.header, 2, 2).startsWith("9");
+  const standard = isOldDirectory ? { ...iftstaCodes, statuses: statusesBefore2000 } : iftstaCodes;
+  const codes = collector.codebook(standard, sender);
   const { head, loops: consignments } = loopsOf(body, "CNI");
   const { head: header, loops: unassigned } = loopsOf(head, "STS");
   const common = {
@@ -131,14 +137,23 @@ function statusOf(segments: Segment[], scope: Scope, codes: Codebook, warn: Warn
   // A number from a private list has nothing to do with the same number in the standard's.
   const listFor = (element: number) =>
     privateAgencies.includes(valueAt(sts, element, 2)) ? new Map() : undefined;
-  const meaning = codes.status(code, listFor(2));
+  const equipment = tagged(segments, "EQD");
+  const isEmpty = equipment.length > 0 && equipment.every((eqd) => valueAt(eqd, 6) === markedEmpty);
+  const meaning = codes.status(code, listFor(2) ?? (isEmpty ? statusesWhenEmpty : undefined));
   const reasons = [3, 4, 5, 6, 7].flatMap((at) => codes.reasons([valueAt(sts, at)], listFor(at)));
 
   const { references, at, destination, voyage } = scope;
   if (!at) warn(`Status ${quoted(code)} has no date.`);
   const ownEta = meaning?.isEta && at ? { time: at, place: asDestination(destination) } : null;
+  const mayBeEmpty =
+    meaning === returned &&
+    plainReturns.includes(code) &&
+    references.some(({ type }) => type === "container") &&
+    equipment.every((eqd) => valueAt(eqd, 6) === "") &&
+    valueAt(sts, 3) === "";
   return {
     ...combined(meaning, reasons),
+    ...(mayBeEmpty && returnOfContainer),
     references,
     code,
     reasonCode: valueAt(sts, 3),
@@ -151,9 +166,9 @@ function statusOf(segments: Segment[], scope: Scope, codes: Codebook, warn: Warn
   } satisfies Partial<Draft>;
 }
 
-/** UPS writes `STS+1:D2:21`, with the standard's status at the end of the category. */
+/** Some senders put the status at the end of the category: `STS+1:BKD`, or UPS's `STS+1:D2:21`. */
 function misplacedCode(sts: Segment | undefined, warn: Warn): string {
-  const code = valueAt(sts, 1, 2);
+  const code = valueAt(sts, 1, 2) || valueAt(sts, 1, 1);
   if (code) warn("An STS has no status element, so its status was taken from its category.");
   return code;
 }

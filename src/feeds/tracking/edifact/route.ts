@@ -1,3 +1,4 @@
+import { isAfter } from "../../../domain/time.ts";
 import type { Eta, Place, Voyage } from "../../../domain/tracking/event.ts";
 import { loopsOf, type Segment, tagged, tagOf, valueAt } from "../edi/segment.ts";
 import { asDestination, etaPlace, placeOf } from "../places.ts";
@@ -15,8 +16,10 @@ const qualifiersByReach: [number, string[]][] = [
   [reach.destination, ["7", "8", "20"]],
 ];
 
-const estimatedArrival = "132";
-const estimatedDelivery = "17";
+// These are DTM qualifiers. 132 and 17 are estimates, and 67 is the current schedule.
+const arrivalTimes = ["132", "232"];
+const deliveryTimes = ["17", "67", "76"];
+const schedules = ["232", "67", "76"];
 const anyDeparture = ["186", "136", "133"];
 
 function reachOf(loc: Segment | undefined): number {
@@ -59,9 +62,9 @@ function estimatesOfLeg(leg: Segment[]): Estimate[] {
     if (tagOf(segment) === "LOC") {
       const isListed = tagOf(leg[index - 1]) === "LOC";
       if (!isListed || reachOf(segment) !== reach.origin) loc = segment;
-    } else if (tagOf(segment) === "DTM" && qualifierOf(segment) === estimatedDelivery) {
+    } else if (tagOf(segment) === "DTM" && deliveryTimes.includes(qualifierOf(segment))) {
       estimates.push({ dtm: segment, loc: undefined, reach: reach.destination });
-    } else if (tagOf(segment) === "DTM" && qualifierOf(segment) === estimatedArrival) {
+    } else if (tagOf(segment) === "DTM" && arrivalTimes.includes(qualifierOf(segment))) {
       estimates.push({ dtm: segment, loc, reach: reachOf(loc) });
     }
   }
@@ -78,7 +81,12 @@ export function furthestEta(
     const time = dtmTime(estimate.dtm, warn);
     return time ? [{ ...estimate, time }] : [];
   });
-  const chosen = furthest(readable, (estimate) => estimate.reach);
+  const estimates = readable.filter(({ dtm }) => !schedules.includes(qualifierOf(dtm)));
+  // A schedule yields to an estimate that reaches as far, or that shows it cannot be kept.
+  const stillScheduled = readable.filter(({ reach, time }) =>
+    estimates.every((other) => other.reach < reach && !isAfter(other.time, time, "UTC")),
+  );
+  const chosen = furthest([...estimates, ...stillScheduled], (estimate) => estimate.reach);
   if (!chosen) return null;
 
   const { time, loc } = chosen;

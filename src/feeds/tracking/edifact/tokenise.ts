@@ -58,8 +58,9 @@ function defaultDelimiters(opening: string): Delimiters {
   return hasOnlyLines ? { ...usual, segment: lineBreakIn(opening) } : usual;
 }
 
-/** "UNA" and six characters. A line break is the sixth only if a tag comes next. */
-const advicePattern = /U[\r\n]*N[\r\n]*A((?:[\r\n]*[^\r\n]){5})(?:[\r\n]*([^\r\nU])|([\r\n]+))?/y;
+/** "UNA" and six characters. The sixth is never padding, and a line break only before a tag. */
+const advicePattern =
+  /U[\r\n]*N[\r\n]*A((?:[\r\n]*[^\r\n]){5})(?:[\r\n]*([^\r\nU ])| *([\r\n]+))?/y;
 
 function serviceAdvice(text: string, at: number) {
   advicePattern.lastIndex = at;

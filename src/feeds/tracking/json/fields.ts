@@ -112,7 +112,13 @@ export function objectsOf(value: unknown, path: string, warn: Warn): Fields[] {
 
 /** Many events may share one field, so the work done on it is bounded. What is kept is shorter. */
 function trimmed(text: string): string | null {
-  return text.slice(0, 2 * trackingLimits.textLengthMax).trim() || null;
+  // Fixed-width systems pad with NUL, which would keep a number from finding its shipment.
+  return (
+    text
+      .slice(0, 2 * trackingLimits.textLengthMax)
+      .replaceAll("\0", " ")
+      .trim() || null
+  );
 }
 
 /** Serialisers also write "2027-01-05 09:00:00 UTC", "… -0500" and "…+01". */

@@ -1,5 +1,5 @@
 import type { StandardCodes } from "../codebook.ts";
-import { codeList, raises, reached, releasing, routine } from "../meaning.ts";
+import { codeList, gatedOut, raises, reached, releasing, routine } from "../meaning.ts";
 
 /** Statuses are event names without "container.transport." or "estimated.". Reasons are holds. */
 export const terminal49Codes: StandardCodes = {
@@ -13,7 +13,7 @@ export const terminal49Codes: StandardCodes = {
     [reached("discharged"), "vessel_discharged transshipment_discharged feeder_discharged"],
     [reached("discharged"), "rail_unloaded"],
     [{ ...reached("available_for_pickup"), ...releasing("hold", "customs_hold") }, "available"],
-    [reached("gate_out"), "full_out"],
+    [gatedOut, "full_out"],
     [reached("delivered"), "delivered"],
     [reached("empty_returned"), "empty_in"],
     [routine, "not_available pickup_lfd.changed pickup_lfd_line.changed"],

@@ -1,5 +1,5 @@
 import type { StatedTime } from "../../../domain/time.ts";
-import type { Eta } from "../../../domain/tracking/event.ts";
+import type { Eta, Place } from "../../../domain/tracking/event.ts";
 import type { Codebook } from "../codebook.ts";
 import type { Collector, Draft } from "../collector.ts";
 import { type Fields, isObject, type JsonReader } from "../json/fields.ts";
@@ -114,7 +114,7 @@ function movementOf(event: Resource, codes: Codebook): Draft {
     certainty: isEstimate ? "estimated" : "actual",
     at,
     assertedAt: attributes.time("created_at"),
-    place: comparedTo(destination, place),
+    place: name === "full_out" ? pickupPlace(shipment, place) : comparedTo(destination, place),
     eta: isEstimate && isArrival && at ? { time: at, place: arrivalPlace } : null,
     voyage: {
       vessel: vessel?.text("name") ?? attributes.text("vessel_name"),
@@ -124,6 +124,13 @@ function movementOf(event: Resource, codes: Codebook): Draft {
       departure: isLeaving ? at : null,
     },
   };
+}
+
+/** A full container is picked up at its inland destination or, if it has none, at its port. */
+function pickupPlace(shipment: Resource | undefined, stated: Place | null): Place | null {
+  const destination = shipmentPlace(shipment, "destination");
+  if (destination) return comparedTo(destination, stated);
+  return asDestination(stated ?? shipmentPlace(shipment, "port_of_discharge"));
 }
 
 function changeOf(event: Resource, codes: Codebook): Draft[] {
@@ -167,7 +174,6 @@ function summariesOf(pair: Pair, sentAt: StatedTime | null, told: Told, codes: C
   const holds = told.holds ? [] : holdsInForce(listed, codes);
   // An empty list of holds may only mean that the terminal has not been asked yet.
   const isFree = box?.peek("available_for_pickup") === true || box?.text("pod_full_out_at");
-  const deliveredAt = box?.time("delivered_at") ?? null;
   const eta = furthestEta(pair);
   const goesFurther = !told.eta || (eta?.place.isDestination && !told.eta.place.isDestination);
 
@@ -176,8 +182,7 @@ function summariesOf(pair: Pair, sentAt: StatedTime | null, told: Told, codes: C
     role: "summary",
     references: referencesOf(shipment, container),
     code: box?.text("current_status") ?? (container ? "container" : "shipment"),
-    milestone: deliveredAt ? "delivered" : "notice",
-    at: deliveredAt,
+    ...lastStepOf(pair),
     assertedAt:
       sentAt ??
       shipment?.attributes.time("line_tracking_last_succeeded_at") ??
@@ -187,6 +192,23 @@ function summariesOf(pair: Pair, sentAt: StatedTime | null, told: Told, codes: C
     releases: isFree && !told.holds && holds.length === 0 ? ["hold", "customs_hold"] : [],
   };
   return withHolds(draft, holds);
+}
+
+/** How far a container has come since it left the ship. */
+function lastStepOf({ shipment, container }: Pair): Pick<Draft, "milestone" | "at" | "place"> {
+  if (!container) return { milestone: "notice" };
+  const box = container.attributes;
+  const deliveredAt = box.time("delivered_at");
+  if (deliveredAt) return { milestone: "delivered", at: deliveredAt };
+
+  const returnedAt = zonedTime(box, "empty_terminated_at", "empty_terminated_timezone");
+  if (returnedAt) return { milestone: "empty_returned", at: returnedAt };
+
+  const inlandAt = zonedTime(box, "final_destination_full_out_at", "final_destination_timezone");
+  const at = inlandAt ?? zonedTime(box, "pod_full_out_at", "pod_timezone");
+  if (!at) return { milestone: "notice" };
+  const terminal = shipmentPlace(shipment, inlandAt ? "destination" : "port_of_discharge");
+  return { milestone: "gate_out", at, place: pickupPlace(shipment, terminal) };
 }
 
 function furthestEta({ shipment, container }: Pair): Eta | null {

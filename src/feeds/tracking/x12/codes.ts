@@ -1,7 +1,9 @@
 import type { ReferenceType, StandardCodes } from "../codebook.ts";
 import {
+  amended,
   codeList,
   estimate,
+  gatedOut,
   outForDelivery,
   raises,
   reached,
@@ -26,23 +28,32 @@ const references = codeList<ReferenceType>([
 
 export const roadCodes: StandardCodes = {
   references,
-  /** Element 1650. */
+  /** Element 1650, as of version 6030. */
   statuses: codeList([
-    [reached("pre_transit"), "XB OO X3 X8 L1"],
+    [reached("pre_transit"), "XB BF OO X3 X8 L1"],
     [reached("picked_up"), "AF BA"],
-    [reached("loaded"), "AM CP CL"],
+    [reached("loaded"), "AL AM CP CL LC"],
     [reached("gate_in"), "I1"],
-    [reached("gate_out"), "OA"],
-    [reached("departed"), "P1 RL CD C1"],
+    [gatedOut, "OA"],
+    [reached("departed"), "P1 RD RL C1 Y2"],
     [reached("in_transit"), "X6 J1 R1 AN"],
-    [reached("arrived"), "X1 X4 X5 AR K1 S1 B6"],
+    [reached("arrived"), "X1 X4 X5 X9 AR RA K1 S1 B6 Y1"],
+    [reached("discharged"), "UR"],
     [reached("available_for_pickup"), "AV"],
     [outForDelivery, "AJ"],
     [reached("delivered"), "D1"],
+    [reached("completed"), "CD"],
+    // PA is the delivery of a part, and CB that of the rest.
+    [raises("shortage"), "PA"],
+    [{ ...reached("delivered"), ...releasing("shortage") }, "CB"],
     [estimate, "AG X2"],
-    [routine, "AI BC"],
-    [raises("delay"), "SD"],
+    // An empty box is picked up and dropped at both ends of a journey, so C2 and C3 prove nothing.
+    [routine, "AA AI AW BC BR C2 C3 D2 DE DO NB OP PD UC"],
+    [raises("delay"), "SD BO PU SN"],
     [raises("customs_hold"), "PR"],
+    // CT is from element 157, which some carriers go on using here.
+    [releasing("customs_hold"), "CT"],
+    [releasing("customs_hold", "hold"), "RH"],
     [raises("damage"), "A9"],
     [raises("delivery_failed"), "AH AP A7"],
     [returned, "A3"],
@@ -78,34 +89,48 @@ export const ladingExceptions = codeList([
 
 export const oceanCodes: StandardCodes = {
   references,
-  /** Element 157. */
+  /** Element 157, as of version 6030. */
   statuses: codeList([
-    [reached("pre_transit"), "EE EP X3"],
+    [reached("pre_transit"), "BF EE EP O RC SI SS X3 X7 X8 XB"],
     [reached("picked_up"), "AF CD CO"],
     [reached("gate_in"), "I"],
     [reached("loaded"), "AE AL AM AO AP"],
-    [reached("departed"), "VD RL P"],
-    [reached("in_transit"), "J R X6 AN"],
-    [reached("arrived"), "VA A AR K X1 X4"],
+    [reached("departed"), "VD RL P Y2"],
+    [reached("in_transit"), "CI F J R X6 AN"],
+    [reached("arrived"), "VA A AR K S X1 X4 X5 Y1"],
     [reached("discharged"), "UV UR U"],
     [reached("available_for_pickup"), "AV"],
-    [reached("gate_out"), "OA"],
+    [gatedOut, "OA"],
     [outForDelivery, "AJ"],
     [reached("delivered"), "D"],
+    [{ ...reached("delivered"), ...raises("shortage") }, "1"],
+    [{ ...reached("delivered"), ...raises("damage") }, "4"],
+    [reached("completed"), "EC"],
     [reached("empty_returned"), "RD"],
     [estimate, "AG X2"],
-    [routine, "AI AW BC C CB CS CZ DN E FD H1 IB IR L NF NT OD RI SA SB"],
-    [raises("delay"), "SD BD LD"],
+    // Plans and appointments, then paperwork, then handling, then the care of equipment.
+    [routine, "AA AD AI AU AW BE C DN E ED LP RA RB X9 XA"],
+    [routine, "AC BR C2 CZ DI EI EX FP H1 IB IM IR K3 N NC ND NF NH NO NR NT NU OB OD OP RI RN"],
+    [routine, "BA BC CB CC CS CV DO IS IT IU IV L NS OH SA SB T TM UD UE UW V W X Y Z"],
+    [routine, "DA DC DP DR DT EA ER GI H IW MT NG OF ON RF TO UA UB"],
+    [raises("delay"), "SD BD BO LD UP WH WR"],
     // United States customs, then agriculture, then other agencies, then Canada.
-    [raises("customs_hold"), "PA PB PC PD PE PF PG PH PI PJ PK PQ PR"],
-    [raises("customs_hold"), "PL PM PN PO PP PS PT PW PX PU PV C1 A1"],
-    [releasing("customs_hold"), "CT A2"],
-    [raises("hold"), "TC FT"],
+    [raises("customs_hold"), "GO PA PB PC PD PE PF PG PH PI PJ PK PQ PR"],
+    [raises("customs_hold"), "PL PM PN PO PP PS PT PW PX PU PV C1 A1 A3"],
+    [releasing("customs_hold"), "CT FD A2 A4"],
+    [raises("hold"), "TC FT HA HE HF HG HH HI SN UC"],
     [releasing("hold"), "CR NP"],
     [releasing("customs_hold", "hold"), "CU HR"],
     [raises("damage"), "B DS SC"],
-    [raises("delivery_failed"), "AH"],
+    [releasing("damage"), "G"],
+    [raises("delivery_failed"), "AH 2"],
     [returned, "3"],
     [raises("cancelled"), "CA"],
   ]),
 };
+
+/** An empty box passes the gate before its cargo is in it, and after its cargo is out. */
+export const oceanStatusesWhenEmpty = amended(oceanCodes.statuses, [
+  [reached("pre_transit"), "OA"],
+  [reached("empty_returned"), "I"],
+]);

@@ -6,7 +6,7 @@ import { firstTagged, loopsOf, type Segment, tagged, valueAt } from "../edi/segm
 import { combined } from "../meaning.ts";
 import { asDestination, comparedTo, etaPlace, placeOf } from "../places.ts";
 import { quoted, type Warn } from "../warnings.ts";
-import { oceanCodes } from "./codes.ts";
+import { oceanCodes, oceanStatusesWhenEmpty } from "./codes.ts";
 import { containerOf, type TransactionSet } from "./set.ts";
 import { x12Time } from "./time.ts";
 
@@ -40,7 +40,7 @@ function readStatus(segments: Segment[], { common, collector, warn }: Transactio
   const references = referencesOf(segments, codes, warn);
 
   const code = valueAt(b4, 3);
-  const meaning = codes.status(code);
+  const meaning = codes.status(code, valueAt(b4, 9) === "E" ? oceanStatusesWhenEmpty : undefined);
   const at = x12Time(b4, [4, 5], warn);
   if (!at) warn(`Status ${quoted(code)} has no date.`);
   const ownEta = meaning?.isEta && at ? { time: at, place: asDestination(destination) } : null;
