@@ -95,8 +95,8 @@ export const faults: Guard[] = [
   ]),
   fault("12a: a return to the sender is a delivery", [
     `${tracking}/fold.ts`,
-    "const delivery = turn ? undefined : deliveryIn(history, shipment);",
-    "const delivery = deliveryIn(history, shipment);",
+    "const delivery = turn ? undefined : deliveryIn(history, shipment, standing);",
+    "const delivery = deliveryIn(history, shipment, standing);",
   ]),
   fault("12b: 1970-01-01 is a delivery date", ["src/domain/time.ts", 'iso < "1970-01-02" ||', ""]),
   fault("13: a feed's first ETA calls off a person's", [

@@ -135,3 +135,33 @@ test("scx import takes a tracking file", async () => {
     stdout: `Imported ${tally} Opened 1 case.\n`,
   });
 }, 120_000);
+
+test("a scan that a file has twice is shown once, with its place", async () => {
+  const shipment = await world.tracked("aftership");
+  const message = JSON.parse(
+    trackingMessage("aftership", "onTime", { reference: shipment.number }),
+  );
+  const { checkpoints } = message.msg;
+  checkpoints.push({ ...checkpoints[0], city: "Venlo" });
+  await importFile(operator, JSON.stringify(message));
+  const { events } = await world.tracking(shipment.reference);
+  expect(events.filter(({ role }) => role === "entry")).toMatchObject([{ place: "Venlo" }]);
+});
+
+test.each(["full_out", "empty_in"])(
+  "Terminal49's %s ends the watch on late goods",
+  async (name) => {
+    const shipment = await world.tracked("terminal49");
+    expect(await shipment.tell("delay")).toMatchObject({ casesOpened: 1 });
+    const delivery = trackingMessage("terminal49", "delivery", { reference: shipment.number });
+    await importFile(operator, delivery.toString().replaceAll(".delivered", `.${name}`));
+    expect((await shipment.read()).openCaseId).toBeNull();
+  },
+);
+
+test("a tracking file inside a Markdown fence is refused for that", async () => {
+  const json = trackingMessage("aftership", "onTime", { reference: "N-1" });
+  const report = await importFile(operator, `\`\`\`json\n${json}\n\`\`\`\n`);
+  expect(report.status).toBe("rejected");
+  expect(JSON.stringify(report)).toContain("Markdown fence");
+});

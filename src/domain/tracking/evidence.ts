@@ -1,7 +1,8 @@
 import { type Evidence, isFlagged, quotedEvidence, statedEvidence } from "../case/evidence.ts";
 import type { OpenException, Shipment } from "../case/shipment.ts";
 import { sumOf } from "../facts/differences.ts";
-import { isDelivery } from "./event.ts";
+import { mayEndJourney } from "./delivery.ts";
+import { isDelivery, type Milestone } from "./event.ts";
 import { asLabel, type ReceivedEvent } from "./received-event.ts";
 
 /** A file that repeats a long history must not bury the case. The events keep all their text. */
@@ -71,10 +72,24 @@ function legFindings(before: Shipment, after: Shipment, fresh: ReceivedEvent[]):
 
 function deliveryFindings(before: Shipment, after: Shipment, fresh: ReceivedEvent[]): Finding[] {
   if (after.deliveredAt?.iso === before.deliveredAt?.iso) return [];
-  return after.deliveredAt
-    ? [[`The shipment was delivered on ${after.deliveredAt.iso}.`, fresh.findLast(isDelivery)]]
-    : [["The shipment no longer counts as delivered.", undefined]];
+  const { deliveredAt } = after;
+  if (!deliveredAt) return [["The shipment no longer counts as delivered.", undefined]];
+
+  const sign = fresh.find(
+    (event) => event.at?.iso === deliveredAt.iso && mayEndJourney(event, after),
+  );
+  const grounds = sign && signsOfDelivery[sign.milestone];
+  if (!grounds || fresh.some(isDelivery)) {
+    return [[`The shipment was delivered on ${deliveredAt.iso}.`, fresh.findLast(isDelivery)]];
+  }
+  return [[`The shipment counts as delivered on ${deliveredAt.iso}, when ${grounds}.`, sign]];
 }
+
+const signsOfDelivery: Partial<Record<Milestone, string>> = {
+  gate_out: "it left the terminal at its destination",
+  completed: "the carrier finished its job",
+  empty_returned: "its container came back empty",
+};
 
 /** The words beside an exception, and any that read like an instruction. */
 function quotationsFrom(fresh: ReceivedEvent[]): Evidence[] {

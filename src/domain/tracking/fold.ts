@@ -7,11 +7,11 @@ import {
 } from "../case/shipment.ts";
 import { afterEtas } from "../facts/fold-exceptions.ts";
 import { compareText, groupBy } from "../lists.ts";
-import { endOf, isPlaceholderDate, latestOf, type StatedTime, statedDay } from "../time.ts";
+import { endOf, latestOf, plusMs, type StatedTime, statedDay } from "../time.ts";
+import { deliveryIn, isReturnOfEmpty, visitMs } from "./delivery.ts";
 import { destinationEtas, type EtaEntry, endingLatest, renewalOf } from "./etas.ts";
-import { isDelivery, type Voyage } from "./event.ts";
+import type { Voyage } from "./event.ts";
 import { byPiece, type HistoryEntry, historyOf } from "./history.ts";
-import { isTheDestination } from "./places.ts";
 import { happenedAt, type ReceivedEvent } from "./received-event.ts";
 import { rolloversIn } from "./rollovers.ts";
 
@@ -57,13 +57,17 @@ const spoilsDelivery: ExceptionKind[] = ["damage", "shortage"];
 
 function foldPiece(history: HistoryEntry[], shipment: Shipment) {
   const zone = shipment.timeZone;
+  const troubles = standingTroubles(history, zone);
+  const standing = troubles.map(({ kind }) => kind);
+
   // Once goods turn back, their ETAs and their delivery are the sender's.
-  const turn = history.find(({ event }) => event.isReturn && event.certainty === "actual");
+  const turn = history
+    .filter(({ event }) => event.isReturn && event.certainty === "actual")
+    .find((entry) => !isReturnOfEmpty(entry, history, shipment, standing));
   const outbound = turn ? history.filter(({ happened }) => happened < turn.happened) : history;
   const etas = destinationEtas(outbound, shipment);
-  const troubles = standingTroubles(history, zone);
 
-  const delivery = turn ? undefined : deliveryIn(history, shipment);
+  const delivery = turn ? undefined : deliveryIn(history, shipment, standing);
   if (!delivery) {
     const others = troubles.filter(({ kind }) => !turn || kind !== "delivery_failed");
     const exceptions = others.flatMap((trouble) => unanswered(trouble, etas, shipment));
@@ -72,8 +76,11 @@ function foldPiece(history: HistoryEntry[], shipment: Shipment) {
   }
 
   const { event, happened } = delivery;
+  // A driver reports a part delivery first, and the end of the unloading after it.
+  const countsFrom = ({ kind }: Trouble) =>
+    kind === "shortage" && happened ? plusMs(happened, -visitMs) : happened;
   const spoiling = troubles.filter(
-    (it) => spoilsDelivery.includes(it.kind) && it.happened >= happened,
+    (it) => spoilsDelivery.includes(it.kind) && it.happened >= countsFrom(it),
   );
   const at = happenedAt(event) ?? statedDay(event.receivedAt, zone);
   return {
@@ -114,17 +121,6 @@ function isReleased({ kind, happened }: Trouble, history: HistoryEntry[], zone: 
     const at = happenedAt(event);
     return (at ? endOf(at, zone) : "") >= happened;
   });
-}
-
-/** A delivery scan is preferred to a summary, which does not say when the goods came. */
-function deliveryIn(history: HistoryEntry[], { destination }: Shipment): HistoryEntry | undefined {
-  const isAtAnotherStop = ({ place }: ReceivedEvent) =>
-    place?.isDestination === false && !isTheDestination(place, destination);
-  const deliveries = history
-    .filter(({ event }) => isDelivery(event) && !isAtAnotherStop(event))
-    .filter(({ event }) => !(event.at && isPlaceholderDate(event.at)))
-    .sort((a, b) => compareText(a.happened, b.happened) || compareText(a.event.id, b.event.id));
-  return deliveries.findLast(({ event }) => event.at) ?? deliveries[0];
 }
 
 /** An ETA that only repeats the one from before the trouble is no answer to it. */

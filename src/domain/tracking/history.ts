@@ -1,6 +1,8 @@
 import type { Identifier } from "../case/shipment.ts";
 import { compareText, groupBy } from "../lists.ts";
+import type { Place } from "./event.ts";
 import { isSameIdentifier } from "./identifiers.ts";
+import { portKeyOf } from "./places.ts";
 import { happenedAt, orderOf, type ReceivedEvent, saidAt } from "./received-event.ts";
 
 /** An event with its times as text that sorts. */
@@ -31,6 +33,63 @@ function withoutCorrected(entries: HistoryEntry[]): HistoryEntry[] {
     event.senderEventId ? `${event.sender} ${event.role} ${event.senderEventId}` : event.id;
   const versions = groupBy(entries, keyOf);
   return entries.filter((entry) => entry.said === versions.get(keyOf(entry))?.at(-1)?.said);
+}
+
+/** A sender may repeat a scan with more detail, or less. It is shown once, with all that is known. */
+export function withScansJoined(history: HistoryEntry[]): HistoryEntry[] {
+  const keyOf = ({ event, happened }: HistoryEntry) => {
+    const { role, certainty, at, source, code, reasonCode, milestone, exception, eta } = event;
+    if (role !== "entry" || certainty !== "actual" || !at) return event.id;
+    return JSON.stringify([
+      source,
+      code,
+      reasonCode,
+      milestone,
+      exception,
+      happened,
+      eta?.time.iso,
+    ]);
+  };
+  const joined = new Map<HistoryEntry, ReceivedEvent>();
+  for (const alike of groupBy(history, keyOf).values()) {
+    const scans: HistoryEntry[] = [];
+    for (const entry of alike) {
+      const first = scans.find((scan) => isSameScan(joined.get(scan) ?? scan.event, entry.event));
+      if (!first) scans.push(entry);
+      const known = (first && joined.get(first)) ?? entry.event;
+      joined.set(first ?? entry, filledIn(known, entry.event));
+    }
+  }
+  return history.flatMap((entry) => {
+    const event = joined.get(entry);
+    return event ? [{ ...entry, event }] : [];
+  });
+}
+
+function isSameScan(a: ReceivedEvent, b: ReceivedEvent): boolean {
+  const agree = (one?: string | null, other?: string | null) =>
+    !one || !other || one.toLowerCase() === other.toLowerCase();
+  const townOf = (place: Place | null) => place && portKeyOf(place);
+  const isWithin = (part: Identifier[], whole: Identifier[]) =>
+    part.every((reference) => whole.some((other) => isSameIdentifier(reference, other)));
+  return (
+    (isWithin(a.references, b.references) || isWithin(b.references, a.references)) &&
+    agree(townOf(a.place), townOf(b.place)) &&
+    agree(a.text?.untrusted, b.text?.untrusted) &&
+    agree(a.voyage?.vessel, b.voyage?.vessel) &&
+    agree(a.voyage?.number, b.voyage?.number)
+  );
+}
+
+function filledIn(known: ReceivedEvent, repeat: ReceivedEvent): ReceivedEvent {
+  return {
+    ...known,
+    references:
+      known.references.length < repeat.references.length ? repeat.references : known.references,
+    place: known.place ?? repeat.place,
+    text: known.text ?? repeat.text,
+    voyage: known.voyage ?? repeat.voyage,
+  };
 }
 
 /**

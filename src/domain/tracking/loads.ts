@@ -1,5 +1,6 @@
 import type { Shipment } from "../case/shipment.ts";
 import { dayMs, endOf, type Instant, latestOf, msBetween, plusMs } from "../time.ts";
+import { mayEndJourney } from "./delivery.ts";
 import { isDelivery, type TrackingEvent } from "./event.ts";
 import { happenedAt, orderOf } from "./received-event.ts";
 
@@ -46,13 +47,14 @@ export function loadAt(
   );
   if (earlier.some((other) => at <= handover(other, shipment, event))) return "another";
   if (later.some((other) => at > handover(shipment, other, event))) return "another";
-  if (!isDelivery(event)) return "this";
+  if (!mayEndJourney(event, shipment)) return "this";
 
   // A wrong delivery would end the watch on these goods, so any doubt goes to a person.
   const { knownSince = at } = shipment;
-  const isLongBefore = [knownSince, dueAt(shipment)].every(
-    (it) => msBetween(at, it) > turnaroundMs,
-  );
+  // A box comes back empty just before it is given out again, so for that no allowance is made.
+  const allowanceMs = isDelivery(event) ? turnaroundMs : 0;
+  const isLongBefore =
+    msBetween(at, knownSince) > allowanceMs && msBetween(at, dueAt(shipment)) > turnaroundMs;
   const mayBeTheNextLoads = later.length > 0 && msBetween(dueAt(shipment), at) > turnaroundMs;
   const mayBeTheLastLoads = isLongBefore || earlier.some((other) => wasUnderWay(other, event));
   return mayBeTheNextLoads || mayBeTheLastLoads ? "perhaps" : "this";
@@ -71,7 +73,7 @@ function handover(first: Shipment, second: Shipment, event: TrackingEvent): Inst
   if (ended && ended <= halfway) return plusMs(ended, sourcesDifferByMs);
 
   const given = plusMs(due, turnaroundMs);
-  return isDelivery(event) || halfway < given ? halfway : given;
+  return mayEndJourney(event, first) || halfway < given ? halfway : given;
 }
 
 function dueAt({ lines, timeZone }: Shipment): Instant {

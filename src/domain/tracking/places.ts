@@ -12,6 +12,12 @@ export function isTheDestination(place: Place | null, destination?: string): boo
   return isOurs === true || (place.isDestination ?? isOurs);
 }
 
+/** Whether a place is in the town that we name. The sender's word counts only if ours cannot tell. */
+export function isInTown(place: Place | null, town?: string): boolean | null {
+  if (!place) return null;
+  return (town ? isNamedIn(town, place) : null) ?? place.isDestination;
+}
+
 /** A carrier's last port is its destination, though the goods have further to go. */
 export function isPortShortOf(place: Place, destination?: string): boolean {
   const isPort = portNames(place.locode).length > 0;

@@ -79,7 +79,7 @@ function statementsOf(
     ...etaStatements(own.etas),
     ...exceptions.flatMap((it) => exceptionStatement(it, byId.get(it.eventId ?? ""))),
     ...releaseStatements(shipment, all),
-    ...deliveryStatement(own),
+    ...deliveryStatement(own, shipment),
     ...sailingStatement(own),
     ...legStatements(shipment, legs),
   ];
@@ -142,9 +142,11 @@ function releaseStatements({ exceptions }: Shipment, all: AttachedEvent[]): NewS
   });
 }
 
-function deliveryStatement({ delivery }: Journey): NewStatement[] {
+/** A delivery that is only inferred does not replace the date that a sheet or a person gave. */
+function deliveryStatement({ delivery }: Journey, shipment: Shipment): NewStatement[] {
   if (!delivery) return [];
   const { at, event } = delivery;
+  if (event.milestone !== "delivered" && shipment.deliveredAt) return [];
   return [{ id: `delivery ${at.iso}`, ...from(event), shipment: { deliveredAt: at } }];
 }
 

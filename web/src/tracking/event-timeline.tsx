@@ -48,6 +48,7 @@ export function EventTimeline({ events, first, actionsFor }: EventTimelineProps)
 
 function titleOf({ milestone, certainty, role, eta, code, exception, releases }: Event): string {
   if (milestone === "unknown") return `Unknown code ${code}`;
+  if (milestone === "completed") return "Carrier finished";
   if (role === "summary") return "Latest status";
   if (milestone === "notice") {
     if (exception) return "Exception";
