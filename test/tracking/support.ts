@@ -33,7 +33,8 @@ export const signers = {
 /** One of each scheme, named after it. */
 const webhooks = Object.fromEntries(Object.keys(signers).map((type) => [type, { type, secret }]));
 
-const schemeFor = (format: string) => (format in signers ? format : "hmac");
+/** DCSA's own callback is answered with no body, and tests read the tally. */
+const schemeFor = (format: string) => (format in signers && format !== "dcsa" ? format : "hmac");
 
 export async function postWebhook(url: string, name: string, body, headers = signers[name](body)) {
   const response = await fetch(`${url}/api/v1/webhooks/${name}`, {
@@ -44,7 +45,7 @@ export async function postWebhook(url: string, name: string, body, headers = sig
     },
     body,
   });
-  return { status: response.status, body: await response.json() };
+  return { status: response.status, body: response.status === 204 ? null : await response.json() };
 }
 
 /** The messages' stories are set in March 2027. Their on-time ETA is 5 April, their late one the 20th. */

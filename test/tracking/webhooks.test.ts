@@ -21,14 +21,14 @@ describe.each(Object.keys(signers))("%s", (name) => {
 
   test("takes what is signed, and shrugs off its repeat", async () => {
     const body = delayOf(format);
-    const first = await ok(post(name, body));
-    expect(first.waiting).toBeGreaterThan(0);
-    expect(await ok(post(name, body))).toMatchObject({
-      messageId: first.messageId,
-      waiting: 0,
-      repeats: first.events,
-    });
-    expect((await messages()).filter(({ id }) => id === first.messageId)).toHaveLength(1);
+    const statuses = [(await post(name, body)).status, (await post(name, body)).status];
+    expect(statuses).toEqual(name === "dcsa" ? [204, 204] : [200, 200]);
+
+    const { messageId, events, ...tally } = await world.send(format, body);
+    expect(tally).toMatchObject({ waiting: 0, repeats: events });
+    expect((await messages()).filter(({ id }) => id === messageId)).toMatchObject([
+      { sender: name, status: "read" },
+    ]);
   });
 
   test("refuses what is not, and keeps none of it", async () => {
@@ -50,6 +50,11 @@ describe.each(Object.keys(signers))("%s", (name) => {
     }
     expect(await messages()).toEqual(before);
   });
+});
+
+test("a carrier can check the address with HEAD before it subscribes", async () => {
+  const statusOf = async (name) => (await world.anonymous.send("HEAD", `webhooks/${name}`)).status;
+  expect([await statusOf("dcsa"), await statusOf("other")]).toEqual([204, 404]);
 });
 
 test("the signature covers the bytes as sent, whatever their type is said to be", async () => {

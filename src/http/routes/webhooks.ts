@@ -14,7 +14,7 @@ import {
 import { acceptRawBodies, webhookMegabytesMax } from "../bodies.ts";
 import { awaitTurnToRead } from "../capacity.ts";
 import { Problem } from "../problems.ts";
-import type { Routes } from "../routes.ts";
+import { noContent, type Routes } from "../routes.ts";
 import { name } from "../schemas/common.ts";
 import { acknowledgement } from "../schemas/tracking.ts";
 
@@ -38,14 +38,16 @@ export const webhookRoutes =
         config: { permission: "public" },
         schema: {
           summary: "Take a tracking message from a sender that is named in the configuration",
-          description: "The body is the sender's own, signed in the sender's own way.",
+          description:
+            "The body is the sender's own, signed in the sender's own way. A sender of type " +
+            "dcsa is answered with 204, as its standard requires.",
           tags: ["Tracking"],
           params: z.object({ name }),
           querystring: query,
-          response: { 200: acknowledgement },
+          response: { 200: acknowledgement, 204: noContent },
         },
       },
-      async (request) => {
+      async (request, reply) => {
         const sender = request.params.name;
         const body = Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
         const settings = found(webhookNamed(services.tracking, sender), "webhook", sender);
@@ -53,7 +55,25 @@ export const webhookRoutes =
         await awaitTurnToRead(request, body);
 
         const arrival = { sender, fileName: null, actorId: systemActorId };
-        return receiveMessage(services, body, { channel: "webhook", ...arrival });
+        const taken = await receiveMessage(services, body, { channel: "webhook", ...arrival });
+        return settings.type === "dcsa" ? reply.code(204).send(null) : taken;
+      },
+    );
+
+    api.head(
+      "/webhooks/:name",
+      {
+        config: { permission: "public" },
+        schema: {
+          summary: "Confirm a webhook's address, as a DCSA carrier asks before it subscribes",
+          tags: ["Tracking"],
+          params: z.object({ name }),
+          response: { 204: noContent },
+        },
+      },
+      async ({ params }, reply) => {
+        found(webhookNamed(services.tracking, params.name), "webhook", params.name);
+        return reply.code(204).send(null);
       },
     );
   };
