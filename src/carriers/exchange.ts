@@ -14,7 +14,13 @@ export interface Outgoing {
 }
 
 export type Exchange =
-  | { kind: "response"; status: number; body: string; bytes: Uint8Array; date?: string }
+  | {
+      kind: "response";
+      status: number;
+      body: string;
+      bytes: Uint8Array;
+      headers: http.IncomingHttpHeaders;
+    }
   /** The request may have arrived. */
   | { kind: "silence"; cause: NoReplyCause }
   /** The request cannot have arrived. */
@@ -71,7 +77,8 @@ export function exchange(outgoing: Outgoing): Promise<Exchange> {
         const whole = Buffer.concat(chunks);
         const text = secrets.reduce(strikeOut, new TextDecoder().decode(whole));
         const status = response.statusCode ?? 0;
-        finish({ kind: "response", status, body: text, bytes: whole, date: response.headers.date });
+        const { headers } = response;
+        finish({ kind: "response", status, body: text, bytes: whole, headers });
       });
     });
   });

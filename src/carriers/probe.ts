@@ -8,7 +8,7 @@ export const probeReference = "scx-doctor";
 
 export function probeOf(exchange: Exchange, isExpected: (response: Response) => boolean): Probe {
   if (exchange.kind !== "response") return answerToSilence(exchange);
-  const datedMs = Date.parse(exchange.date ?? "");
+  const datedMs = Date.parse(exchange.headers.date ?? "");
   return {
     kind: "answered",
     status: exchange.status,

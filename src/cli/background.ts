@@ -16,14 +16,17 @@ import { refreshQueue } from "../desk/queue/relist.ts";
 import { type Job, type Scheduler, startScheduler } from "../desk/scheduler.ts";
 import type { Services } from "../desk/services.ts";
 import { reviewPassedPromises } from "../desk/shipments/review-promises.ts";
+import { askTracker, planRequests } from "../desk/tracking/ask-trackers.ts";
 import { resumeMessages } from "../desk/tracking/receive-message.ts";
 import { trackNewLegs } from "../desk/tracking/track-legs.ts";
+import { applyMeanings } from "../desk/tracking/unknown-codes.ts";
 import { watchedFolders } from "../desk/tracking/watch-folders.ts";
 import type { Booking } from "../domain/booking/booking.ts";
 import { hourMs, minuteMs, secondMs } from "../domain/time.ts";
 import { recordHeartbeat } from "../store/desk/downtime.ts";
 import { type DueTime, dueTimes, readWaits } from "../store/due-times.ts";
 import { pruneKeys } from "../store/idempotency.ts";
+import { enrolTrackers } from "../store/tracking/requests.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Starts all the work that no request asks for. Stopping waits for what is in hand. */
@@ -32,6 +35,7 @@ export async function startBackground(
   agent?: Agent,
 ): Promise<Scheduler> {
   await replanUnsettled(services);
+  await enrolTrackers(services.db, services.tracking?.trackers ?? []);
   const worker = bookingWorker(services);
   services.bookingWorker = worker;
 
@@ -53,6 +57,7 @@ export async function startBackground(
       job("booking engine", dueTimes.bookingStep, () => worker.takeDue(), 0),
       job("heartbeat", dueTimes.heartbeat, beat, 10 * secondMs),
       ...deskJobs(services),
+      ...trackerJobs(services),
       ...notificationJobs(services),
       sealingJob(services),
       ...(agent ? agentJobs(services, agent) : []),
@@ -119,6 +124,7 @@ function deskJobs(services: Services): Job[] {
     job("check on tracking messages", dueTimes.abandonedMessage(minuteMs), () =>
       resumeMessages(services),
     ),
+    job("update of codes' meanings", dueTimes.unappliedMeaning, () => applyMeanings(services)),
     ...watchedFolders(services).map((folder) => ({
       name: "folder watch",
       restMs: secondMs,
@@ -136,6 +142,20 @@ function agentJobs(services: Services, agent: Agent): Job[] {
       restMs: hourMs,
       run: (stop) => agent.deleteOldSessions(services, stop),
     },
+  ];
+}
+
+function trackerJobs(services: Services): Job[] {
+  const trackers = services.tracking?.trackers ?? [];
+  if (trackers.length === 0) return [];
+  const plan = () => planRequests(services);
+  return [
+    job("planning of tracking requests", dueTimes.unrequestedShipment, plan),
+    // A job each, so that a tracker that hangs holds up no other. The store paces their calls.
+    ...trackers.map((tracker) => {
+      const ask = () => askTracker(services, tracker);
+      return job("call to a tracker", dueTimes.trackerCall(tracker.name), ask, 0);
+    }),
   ];
 }
 

@@ -9,13 +9,13 @@ import type { Connector } from "../domain/booking/connector.ts";
 const yearSeconds = 365 * 24 * 3600;
 const seconds = z.number().min(0).max(yearSeconds);
 const timeoutMs = z.int().min(1).max(300_000).optional();
-const headers = z
+export const headers = z
   .record(z.string().regex(/^[\w-]+$/), z.string().regex(/^[ -~]*$/))
   .optional()
   .describe("Sent with every request, and never stored. Credentials go here.");
 
 /** The endpoint is printed on cards and kept in the journal, so it may hold no secret. */
-function endpoint(whereSecretsGo: string) {
+export function endpoint(whereSecretsGo: string) {
   return z.url({ protocol: /^https?$/, abort: true }).refine((text) => {
     const { username, password, search, hash } = new URL(text);
     return !username && !password && !search && !hash;

@@ -1,8 +1,12 @@
 import { statSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { z } from "zod";
+import { oauthSettings } from "../carriers/oauth.ts";
+import { dcsaTracker } from "../carriers/trackers/dcsa.ts";
+import { terminal49Tracker } from "../carriers/trackers/terminal49.ts";
 import { signatureSchemes } from "../domain/tracking/signature.ts";
 import { isEncoding } from "../feeds/text.ts";
+import { endpoint, headers } from "./connector-config.ts";
 
 /** ETAs are shown by source, and these three are taken. */
 const ownSources = ["spreadsheet", "api", "operator"];
@@ -70,6 +74,49 @@ const folder = z.strictObject({
   encoding,
 });
 
+const terminal49 = z.strictObject({
+  type: z
+    .literal("terminal49")
+    .describe("Registers each ocean shipment. Its events come by a webhook of type terminal49."),
+  apiKey: z
+    .string()
+    .regex(/^[!-~]{8,}$/, "must be a Terminal49 API key, with no spaces around it")
+    .describe("Each registration counts against this account's plan."),
+  url: endpoint("apiKey").default("https://api.terminal49.com/v2"),
+});
+
+const dcsa = z.strictObject({
+  type: z.literal("dcsa").describe("Polls a carrier's DCSA Track & Trace 2.2 events."),
+  url: endpoint("headers")
+    .refine((url) => !/\/v2(\/events)?\/*$/.test(url), "must stop before /v2, which is added to it")
+    .describe("What comes before /v2/events."),
+  headers,
+  oauth: oauthSettings.optional().describe("OAuth 2 client credentials."),
+  carriers: z
+    .array(z.string().regex(/[\p{L}\p{N}]/u))
+    .min(1)
+    .describe(
+      "Its names and SCACs. A shipment is asked about if its carrier has one of them in it, or " +
+        "its bill of lading starts with one.",
+    ),
+  everyMinutes: z
+    .number()
+    .min(1)
+    .max(10_080)
+    .default(120)
+    .describe("How often each is asked about."),
+  callsPerMinute: z.number().min(0.1).max(600).default(30).describe("The carrier's rate limit."),
+});
+
+const trackers = z
+  .record(name, z.discriminatedUnion("type", [terminal49, dcsa]))
+  .default({})
+  .transform((named) =>
+    Object.entries(named).map(([key, given]) =>
+      given.type === "dcsa" ? dcsaTracker(key, given) : terminal49Tracker(key, given),
+    ),
+  );
+
 /** The `tracking` section of the configuration file. */
 export const trackingConfig = z
   .strictObject({
@@ -81,6 +128,7 @@ export const trackingConfig = z
       .record(name, folder)
       .default({})
       .describe("Watched folders, by name, such as those of SFTP and AS2 gateways."),
+    trackers: trackers.describe("Services that are asked to follow each ocean shipment, by name."),
   })
   .refine(
     ({ webhooks, folders }) => Object.keys(folders).every((key) => !Object.hasOwn(webhooks, key)),

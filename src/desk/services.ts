@@ -24,7 +24,7 @@ export interface Services {
   timeZone: string;
   /** Without one, nothing can be sealed or bundled. */
   notary?: Notary;
-  /** The webhooks and folders that tracking messages come in by. */
+  /** The webhooks, folders and trackers that tracking messages come in by. */
   tracking?: TrackingSettings;
   /** Partners' private tracking codes. */
   partners?: Partners;

@@ -8,6 +8,7 @@ import type { Database } from "./database.ts";
 import { heartbeatMs } from "./desk/downtime.ts";
 import { runPrepared } from "./prepared.ts";
 import { hasUntrackedReceipt } from "./tracking/keys.ts";
+import { awaitsRequests } from "./tracking/requests.ts";
 
 export interface DueTime {
   /** Gives one time, or null if no such work waits. */
@@ -46,6 +47,13 @@ export const dueTimes = {
         < (select max(version) from policies)))`,
   },
   untrackedLeg: atOnceIfAny("shipment_reference", sql`bookings where ${hasUntrackedReceipt}`),
+  unappliedMeaning: atOnceIfAny("code", sql`code_meanings where not is_applied`),
+  unrequestedShipment: atOnceIfAny("reference", sql`shipments where ${awaitsRequests}`),
+  trackerCall: (name: string) => ({
+    query: sql`select greatest(resumes_at, due_at) from trackers,
+      (select min(due_at) as due_at from tracking_requests where tracker = ${name}) as next
+      where name = ${name} and due_at is not null`,
+  }),
   newReference: atOnceIfAny("key", sql`booking_references where is_new`),
   unsignedEntry: (signedSize: number) => ({
     query: sql`select ${longAgo} where (select min(position) from unsealed) is not null

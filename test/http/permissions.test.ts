@@ -80,8 +80,11 @@ const whoMay = {
   "POST /api/v1/imports/:id/undo": contributors,
 
   "POST /api/v1/webhooks/:name": anyone,
+  "HEAD /api/v1/webhooks/:name": anyone,
   "GET /api/v1/shipments/:reference/tracking": signedIn,
   "GET /api/v1/tracking/inbox": signedIn,
+  "GET /api/v1/tracking/codes": signedIn,
+  "POST /api/v1/tracking/codes": deciders,
   "GET /api/v1/tracking/messages": signedIn,
   "GET /api/v1/tracking/messages/:id/raw": signedIn,
   "POST /api/v1/tracking/assignments": deciders,

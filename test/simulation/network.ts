@@ -137,7 +137,7 @@ function intact({ status, body }: Response): Exchange {
 }
 
 function responseOf(status: number, body: string): Exchange {
-  return { kind: "response", status, body, bytes: Buffer.from(body) };
+  return { kind: "response", status, body, bytes: Buffer.from(body), headers: {} };
 }
 
 function asReceived(request: BookingRequest): Request {

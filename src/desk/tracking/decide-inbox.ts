@@ -20,7 +20,7 @@ import type { CaseServices, Services } from "../services.ts";
 import { commitEdits, type ShipmentEdit, trackingKeysFor } from "../shipments/edit-shipments.ts";
 
 /** Entries are added to this stream under the `intake` lock. */
-const inboxStream = "inbox";
+export const inboxStream = "inbox";
 
 export interface Assignment {
   eventIds: string[];

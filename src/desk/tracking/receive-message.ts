@@ -81,12 +81,13 @@ async function readAndTake(
 export function readMessage(
   services: Pick<Services, "tracking" | "partners">,
   bytes: Buffer,
-  arrival: Pick<Arrival, "sender" | "encoding">,
+  arrival: Pick<Arrival, "sender" | "encoding" | "about">,
 ) {
-  const { sender, encoding } = arrival;
+  const { sender, encoding, about } = arrival;
   return readTracking(bytes, {
     partners: services.partners,
     partner: sender ?? undefined,
+    about,
     encoding: encoding ?? (sender ? channelNamed(services.tracking, sender)?.encoding : undefined),
   });
 }

@@ -1,3 +1,4 @@
+import type { Tracker } from "../../domain/tracking/request.ts";
 import type { Sender } from "../../domain/tracking/signature.ts";
 import { ownEntry } from "../../feeds/tracking/codebook.ts";
 
@@ -11,6 +12,7 @@ interface WayIn {
 export interface TrackingSettings {
   webhooks?: Record<string, Sender & WayIn>;
   folders?: Record<string, { path: string; quietSeconds: number } & WayIn>;
+  trackers?: Tracker[];
 }
 
 export function webhookNamed(settings: TrackingSettings | undefined, name: string) {

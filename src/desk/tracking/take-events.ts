@@ -4,9 +4,11 @@ import type { TrackingEvent } from "../../domain/tracking/event.ts";
 import { keysOf } from "../../domain/tracking/identifiers.ts";
 import { type EventPlacement, matcherFor, placementOf } from "../../domain/tracking/match.ts";
 import type { ReceivedEvent } from "../../domain/tracking/received-event.ts";
+import { withMeanings } from "../../feeds/tracking/given-meanings.ts";
 import type { Database } from "../../store/database.ts";
 import type { EventTally } from "../../store/import-tables.ts";
 import { retryingDeadlocks, shareLock } from "../../store/locks.ts";
+import { readMeanings } from "../../store/tracking/codes.ts";
 import {
   insertEvents,
   knownEventIds,
@@ -87,8 +89,9 @@ async function planFor<Db extends Database>(
   const records = await load(await referencesWithKeys(db, keys));
   const context = await readContext(services, db);
 
+  const meanings = events.some(({ unknown }) => unknown) ? await readMeanings(db) : [];
+  const distinct = new Map(events.map((event) => [event.id, withMeanings(event, meanings)]));
   // This is read under the shipments' locks, so only one of two servers finds an event new.
-  const distinct = new Map(events.map((event) => [event.id, event]));
   const known = await knownEventIds(db, [...distinct.keys()]);
   const match = matcherFor(records.values());
   const matched = [...distinct.values()]

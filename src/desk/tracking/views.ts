@@ -5,7 +5,12 @@ import { type Actor, may } from "../../domain/roles.ts";
 import { readsLikeInstruction } from "../../domain/text.ts";
 import { destinationEtas } from "../../domain/tracking/etas.ts";
 import { placeLabel } from "../../domain/tracking/event.ts";
-import { byPiece, type HistoryEntry, historyOf } from "../../domain/tracking/history.ts";
+import {
+  byPiece,
+  type HistoryEntry,
+  historyOf,
+  withScansJoined,
+} from "../../domain/tracking/history.ts";
 import { keysOf } from "../../domain/tracking/identifiers.ts";
 import { matcherFor } from "../../domain/tracking/match.ts";
 import type { MessageStatus } from "../../domain/tracking/message.ts";
@@ -16,6 +21,7 @@ import { type PageRequest, wholeList } from "../../store/page.ts";
 import { eventsOn, findPlacements, pageOfThreads } from "../../store/tracking/events.ts";
 import { referencesWithKeys } from "../../store/tracking/keys.ts";
 import { findMessageWithBody, latestMessages } from "../../store/tracking/messages.ts";
+import { requestsOn } from "../../store/tracking/requests.ts";
 import { readShipmentContext } from "../context.ts";
 import type { CaseServices, Services } from "../services.ts";
 import { allowedAmong } from "../views/allowed.ts";
@@ -77,7 +83,11 @@ export async function listInbox(
 }
 
 /** A shipment's events, its recovery legs' among them, and what each source says of its ETA. */
-export async function viewTracking(services: CaseServices, actor: Actor, reference: string) {
+export async function viewTracking(
+  services: CaseServices & Pick<Services, "tracking">,
+  actor: Actor,
+  reference: string,
+) {
   const { shipment } = (await readShipmentContext(services, { kind: "shipment", id: reference }))
     .record;
   const attached = (await eventsOn(services.db, [reference])).get(reference) ?? [];
@@ -90,7 +100,11 @@ export async function viewTracking(services: CaseServices, actor: Actor, referen
       ),
   );
 
+  const trackers = services.tracking?.trackers?.map(({ name }) => name) ?? [];
+  const requests = (await requestsOn(services.db, [reference])).get(reference) ?? [];
+
   return {
+    requests: requests.filter(({ tracker }) => trackers.includes(tracker)),
     vessel: shipment.vessel ?? null,
     voyage: shipment.voyage ?? null,
     destination: shipment.destination ?? null,
@@ -127,9 +141,14 @@ function journeyView(events: ReceivedEvent[], shipment: Shipment, bookingId: str
 
 /** A summary comes with every message, and is shown only when it says something new. */
 function worthShowing(history: HistoryEntry[]): HistoryEntry[] {
+  const scanOf = ({ event: { source, references, code, exception, at } }: HistoryEntry) =>
+    [source, ...keysOf(references), code, exception, at?.iso].join();
+  const scans = new Set(history.filter(({ event }) => event.role === "entry").map(scanOf));
   const lastSaid = new Map<string, string>();
-  return history.filter(({ event }) => {
+  return withScansJoined(history).filter((entry) => {
+    const { event } = entry;
     if (event.role === "entry") return true;
+    if (!event.eta && event.releases.length === 0 && scans.has(scanOf(entry))) return false;
     const subject = [event.source, ...keysOf(event.references)].join();
     const gist = [event.code, event.exception, event.releases, event.eta?.time.iso].join();
     const isNew = lastSaid.get(subject) !== gist;

@@ -1,7 +1,8 @@
 import { sha256Hex } from "../canonical.ts";
+import type { Identifier } from "../case/shipment.ts";
 import type { Instant } from "../time.ts";
 
-export const channels = ["webhook", "folder", "upload"] as const;
+export const channels = ["webhook", "folder", "upload", "poll"] as const;
 
 /** `received` is stored and not yet read. `ignored` is sound, but has no events for us. */
 export const messageStatuses = ["received", "read", "ignored", "unreadable", "dismissed"] as const;
@@ -10,11 +11,13 @@ export type MessageStatus = (typeof messageStatuses)[number];
 /** How some bytes came to us. */
 export interface Arrival {
   channel: (typeof channels)[number];
-  /** The webhook's or folder's name in the configuration. Null for an upload. */
+  /** The name of the webhook, folder or tracker in the configuration. Null for an upload. */
   sender: string | null;
   fileName: string | null;
   /** The character set that an uploader chose. */
   encoding?: string;
+  /** What a tracker was asked about, which its events need not repeat. */
+  about?: Identifier;
   actorId: string;
 }
 

@@ -1,7 +1,9 @@
 import { canonicalJson, sha256Hex } from "../canonical.ts";
+import { withoutBlanks } from "../lists.ts";
 import type { Actor } from "../roles.ts";
 import { endOf, type Instant, type StatedTime, startOf } from "../time.ts";
 import type { TrackingEvent } from "./event.ts";
+import type { GivenMeanings } from "./feed-code.ts";
 import type { TrackingMessage } from "./message.ts";
 
 /** All but `attached` are in the inbox. `test` is what its sender marked as test traffic. */
@@ -22,7 +24,11 @@ export interface ReceivedEvent extends TrackingEvent {
   source: string;
   message: Pick<TrackingMessage, "id" | "sha256">;
   receivedAt: Instant;
+  /** The meanings that people gave to its unknown codes, and what it said without them. */
+  explained?: { by: GivenMeanings; asRead: Pick<TrackingEvent, Explainable> };
 }
+
+type Explainable = "milestone" | "certainty" | "eta" | "exception" | "releases" | "isReturn";
 
 export function receivedIn(message: TrackingMessage, event: TrackingEvent): ReceivedEvent {
   const namesItself = event.sender !== event.format;
@@ -41,7 +47,8 @@ function idOf(event: TrackingEvent): string {
   const { eta, exception, voyage, senderEventId, certainty, at } = event;
   const isPlainFact =
     certainty === "actual" && at && !(eta || exception || voyage || senderEventId);
-  const content = isPlainFact ? { ...event, assertedAt: null } : event;
+  const stated = event.unknown ? withoutBlanks({ ...event, unknown: undefined }) : event;
+  const content = isPlainFact ? { ...stated, assertedAt: null } : stated;
   return `evt_${sha256Hex(canonicalJson(content)).slice(0, 24)}`;
 }
 

@@ -14,6 +14,7 @@ export interface StandardCodes {
 
 /** Looks a code up in one sender's own list, and then in the format's. */
 export class Codebook {
+  readonly unknownReasons = new Set<string>();
   readonly #standard: StandardCodes;
   readonly #own: PartnerCodes;
   readonly #sender: string;
@@ -39,8 +40,10 @@ export class Codebook {
     return codes.flatMap((code) => {
       if (!code) return [];
       const meaning = ownEntry(this.#own.reasons, code) ?? standard?.get(code.toUpperCase());
-      if (!meaning) this.#warnOfUnknown("Reason", code);
-      return meaning ?? [];
+      if (meaning) return meaning;
+      this.unknownReasons.add(code);
+      this.#warnOfUnknown("Reason", code);
+      return [];
     });
   }
 
@@ -54,8 +57,8 @@ export class Codebook {
 
   #warnOfUnknown(what: string, code: string): void {
     this.#warn(
-      `${what} ${quoted(code)} from ${quoted(this.#sender)} is unknown. ` +
-        'Say what it means under "partners" in the configuration.',
+      `${what} ${quoted(code)} from ${quoted(this.#sender)} is unknown, ` +
+        "unless it is given a meaning in the Inbox, under Codes.",
     );
   }
 }

@@ -1,5 +1,5 @@
 import type { Identifier } from "../../domain/case/shipment.ts";
-import type { TrackingEvent, Voyage } from "../../domain/tracking/event.ts";
+import type { CodeKind, TrackingEvent, Voyage } from "../../domain/tracking/event.ts";
 import { Codebook, ownEntry, type StandardCodes } from "./codebook.ts";
 import { identifierTooLong, refuseTooMany, trackingLimits } from "./limits.ts";
 import type { TrackingOptions } from "./options.ts";
@@ -10,6 +10,7 @@ type Stated = "format" | "sender" | "references" | "code" | "milestone";
 /** An event as a reader gives it, without the fields that the message did not state. */
 export type Draft = Pick<TrackingEvent, Stated> &
   Partial<Omit<TrackingEvent, Stated | "text" | "voyage">> & {
+    hasUnknownStatus?: true;
     text?: string | null;
     voyage?: Partial<Voyage> | null;
   };
@@ -22,6 +23,8 @@ export class Collector {
   readonly warn: Warn;
   readonly #options: TrackingOptions;
   #referenceCount = 0;
+  /** A reader asks for a codebook just before it adds the events that it reads with it. */
+  #codebook: Codebook | undefined;
 
   constructor(options: TrackingOptions, warn: Warn) {
     this.#options = options;
@@ -31,7 +34,15 @@ export class Collector {
   codebook(standard: StandardCodes, sender: string): Codebook {
     const { partners, partner = sender } = this.#options;
     const own = ownEntry(partners, partner) ?? ownEntry(partners, sender) ?? {};
-    return new Codebook(standard, own, sender, this.warn);
+    this.#codebook = new Codebook(standard, own, sender, this.warn);
+    return this.#codebook;
+  }
+
+  /** Adds the number that the sender was asked about, unless an event has its own of that type. */
+  withSubject(references: Identifier[]): Identifier[] {
+    const { about } = this.#options;
+    const isNamed = references.some(({ type }) => type === about?.type);
+    return about && !isNamed ? [about, ...references] : references;
   }
 
   add(draft: Draft): void {
@@ -41,7 +52,15 @@ export class Collector {
     if (draft.references.length === 0) {
       this.warn(`Status ${quoted(draft.code)} comes with no identifier of its shipment.`);
     }
-    this.events.push(completed(draft));
+    const event = completed(draft);
+    const unknown = this.#unknownIn(draft);
+    this.events.push(unknown.length > 0 ? { ...event, unknown } : event);
+  }
+
+  #unknownIn({ code, reasonCode, hasUnknownStatus }: Draft): CodeKind[] {
+    const kinds: CodeKind[] = hasUnknownStatus && code !== "" ? ["status"] : [];
+    const isUnknownReason = reasonCode && this.#codebook?.unknownReasons.has(reasonCode);
+    return isUnknownReason ? [...kinds, "reason"] : kinds;
   }
 }
 

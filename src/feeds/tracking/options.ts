@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { exceptionKinds, identifierTypes } from "../../domain/case/shipment.ts";
+import { exceptionKinds, type Identifier, identifierTypes } from "../../domain/case/shipment.ts";
 import { milestones } from "../../domain/tracking/event.ts";
 
 const meaning = z.strictObject({
@@ -34,6 +34,8 @@ export interface TrackingOptions {
    * The name of the webhook or folder, whose private codes come before those of the stated sender.
    */
   partner?: string | undefined;
+  /** What the sender was asked about, which its events need not repeat. */
+  about?: Identifier | undefined;
   /** Replaces the character set that the message declares. A byte-order mark beats both. */
   encoding?: string | undefined;
 }

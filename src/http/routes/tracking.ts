@@ -1,17 +1,20 @@
 import { z } from "zod";
 import type { Services } from "../../desk/services.ts";
 import { assignEvents, dismissEvents, dismissMessage } from "../../desk/tracking/decide-inbox.ts";
+import { explainCode, listUnknownCodes } from "../../desk/tracking/unknown-codes.ts";
 import { listInbox, listMessages, rawMessage, viewTracking } from "../../desk/tracking/views.ts";
 import { noContent, type Routes } from "../routes.ts";
 import { byId, flag, pageOf, pageQuery } from "../schemas/common.ts";
 import { byReference } from "../schemas/shipments.ts";
 import {
   assignment,
+  codeMeaning,
   dismissal,
   message,
   messageStatus,
   thread,
   tracking,
+  unknownCode,
 } from "../schemas/tracking.ts";
 
 const tags = ["Tracking"];
@@ -71,6 +74,37 @@ export const trackingRoutes =
         },
       },
       ({ actor, body }) => dismissEvents(services, actor, body.eventIds, body.reason),
+    );
+
+    api.get(
+      "/tracking/codes",
+      {
+        config: reading,
+        schema: {
+          summary: "Count the codes that no list explains, by feed",
+          tags,
+          response: { 200: pageOf(unknownCode) },
+        },
+      },
+      ({ actor }) => listUnknownCodes(services, actor),
+    );
+
+    api.post(
+      "/tracking/codes",
+      {
+        config: deciding,
+        schema: {
+          summary: "Say what a feed means by an unknown code, in stored events and in later ones",
+          description: "A meaning of null takes the earlier one back.",
+          tags,
+          body: codeMeaning,
+          response: { 204: noContent },
+        },
+      },
+      async ({ actor, body }, reply) => {
+        await explainCode(services, actor, body);
+        return reply.code(204).send(null);
+      },
     );
 
     api.get(

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { eventActions } from "../../desk/tracking/views.ts";
-import { milestones, trackingFormats } from "../../domain/tracking/event.ts";
+import { codeKinds, milestones, trackingFormats } from "../../domain/tracking/event.ts";
+import { meaningNames } from "../../domain/tracking/feed-code.ts";
 import { channels, messageStatuses } from "../../domain/tracking/message.ts";
 import { eventStatuses } from "../../domain/tracking/received-event.ts";
+import { requestStatuses } from "../../domain/tracking/request.ts";
 import { instant, name, omissible, person, prose, stated } from "./common.ts";
 import { identifier, reference } from "./shipment-update.ts";
 import { exceptionKind } from "./shipments.ts";
@@ -74,6 +76,17 @@ export const tracking = z
     legs: z.array(
       z.object({ bookingId: z.string(), eta: stated.nullable(), deliveredAt: stated.nullable() }),
     ),
+    requests: z
+      .array(
+        z.object({
+          tracker: z.string(),
+          identifier: references.element,
+          status: z.enum(requestStatuses),
+          reason: z.string().nullable().describe("Why it was refused, or what is holding it up."),
+          askedAt: instant.nullable(),
+        }),
+      )
+      .describe("What each tracker has been asked to follow."),
     total: z.int(),
     events: z.array(attachedEvent).describe("The newest 500, newest first."),
     allowed,
@@ -119,6 +132,26 @@ export const message = z
     allowed,
   })
   .meta({ id: "TrackingMessage" });
+
+export const codeMeaning = z.object({
+  source: prose.describe("The EDI sender, or the name of the webhook, folder or tracker."),
+  format: z.enum(trackingFormats),
+  kind: z.enum(codeKinds),
+  code: prose,
+  meaning: z.enum(meaningNames).meta({ id: "CodeMeaning" }).nullable(),
+});
+
+export const unknownCode = codeMeaning
+  .extend({
+    source: z.string(),
+    code: z.string(),
+    events: z.int(),
+    lastReceivedAt: instant,
+    text: z.string().nullable().describe("The sender's own words beside its latest event."),
+    messageId: z.string(),
+    allowed: z.array(z.enum(["explain"])),
+  })
+  .meta({ id: "UnknownCode" });
 
 const eventIds = z.array(name).min(1).max(5000);
 

@@ -19,6 +19,7 @@ import { corrections } from "./018-corrections.ts";
 import { salts } from "./019-salts.ts";
 import { scheduler } from "./020-scheduler.ts";
 import { sessions } from "./021-sessions.ts";
+import { trackers } from "./023-trackers.ts";
 
 /** Run in order of name. Once released, a migration is never edited: add another. */
 export const migrations: Record<string, string> = {
@@ -43,4 +44,5 @@ export const migrations: Record<string, string> = {
   "019-salts": salts,
   "020-scheduler": scheduler,
   "021-sessions": sessions,
+  "023-trackers": trackers,
 };

@@ -1,10 +1,12 @@
 import type { Generated, GeneratedAlways } from "kysely";
+import type { CodeMeaning } from "../../domain/tracking/feed-code.ts";
 import type { MessageStatus, TrackingMessage } from "../../domain/tracking/message.ts";
 import type {
   EventStatus,
   InboxDecision,
   ReceivedEvent,
 } from "../../domain/tracking/received-event.ts";
+import type { TrackingRequest } from "../../domain/tracking/request.ts";
 
 export interface TrackingTables {
   tracking_messages: {
@@ -32,5 +34,9 @@ export interface TrackingTables {
     newest_first: string;
   };
   tracking_links: { shipment_reference: string; event_id: string; booking_id: string };
+  code_meanings: CodeMeaning & { given_by: string; is_applied: boolean };
+  trackers: { name: string; coverage: string; resumes_at: Date };
+  tracking_requests: { id: string; tracker: string; due_at: Date | null; record: TrackingRequest };
+  tracking_request_links: { shipment_reference: string; request_id: string };
   tracking_keys: { key: string; shipment_reference: string };
 }

@@ -11,8 +11,9 @@ import { Page } from "../ui/page.tsx";
 import { Section } from "../ui/section.tsx";
 import { MessageTable, messagesQuery } from "./messages.tsx";
 import { ThreadCard } from "./thread-card.tsx";
+import { UnknownCodes, UnknownCodesAlert } from "./unknown-codes.tsx";
 
-const views = ["Waiting", "Dismissed", "Messages"] as const;
+const views = ["Waiting", "Dismissed", "Messages", "Codes"] as const;
 
 export function InboxPage() {
   const [view, setView] = useState<(typeof views)[number]>("Waiting");
@@ -24,8 +25,11 @@ export function InboxPage() {
         <SegmentedControl aria-label="Show" data={[...views]} value={view} onChange={setView} />
       }
     >
+      {view === "Waiting" && <UnknownCodesAlert onShow={() => setView("Codes")} />}
       {view === "Waiting" && <Unreadable />}
-      {view === "Messages" ? <Messages /> : <Threads dismissed={view === "Dismissed"} />}
+      {(view === "Waiting" || view === "Dismissed") && <Threads dismissed={view === "Dismissed"} />}
+      {view === "Messages" && <Messages />}
+      {view === "Codes" && <UnknownCodes />}
     </Page>
   );
 }
@@ -97,7 +101,7 @@ function Messages() {
     <Section
       flush
       title="Latest messages"
-      description="From webhooks, watched folders and uploads. Each is kept exactly as it came."
+      description="From webhooks, watched folders, polls and uploads. Each is kept exactly as it came."
     >
       <Loaded query={useQuery(messagesQuery())}>
         {({ items }) =>

@@ -1,11 +1,12 @@
-import { Anchor, Stack, Text } from "@mantine/core";
+import { Alert, Anchor, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { answerOf, api, type Schemas } from "../api/client.ts";
 import { live } from "../api/queries.ts";
-import { formatCount, formatStated } from "../ui/format.ts";
+import { formatCount, formatStated, words } from "../ui/format.ts";
 import { Loaded } from "../ui/loaded.tsx";
 import { Section } from "../ui/section.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 import { DismissModal } from "./dismiss-modal.tsx";
 import { EventTimeline } from "./event-timeline.tsx";
 
@@ -24,8 +25,49 @@ export function TrackingEvents({ reference }: { reference: string }) {
 
   return (
     <Section title="Tracking" description={sailing.join(" · ")}>
-      <Loaded query={tracking}>{(shown) => <Events {...shown} />}</Loaded>
+      <Loaded query={tracking}>
+        {(shown) => (
+          <Stack gap="sm">
+            {shown.requests.map((request) => (
+              <Request
+                key={`${request.tracker} ${request.identifier.type} ${request.identifier.value}`}
+                {...request}
+              />
+            ))}
+            <Events {...shown} />
+          </Stack>
+        )}
+      </Loaded>
     </Section>
+  );
+}
+
+const standings = {
+  waiting: "is being asked to follow",
+  tracked: "is following",
+  refused: "is not following",
+};
+
+function Request({ tracker, identifier, status, reason, askedAt }: Tracking["requests"][number]) {
+  const number = `${words(identifier.type).toLowerCase()} ${identifier.value}`;
+  const standing = `${tracker} ${standings[status]} ${number}`;
+  const asked = askedAt && (
+    <>
+      Last asked <Timestamp at={askedAt} relative />.
+    </>
+  );
+  if (reason) {
+    return (
+      <Alert role="status" color="yellow" title={standing}>
+        <div>{reason}</div>
+        {asked}
+      </Alert>
+    );
+  }
+  return (
+    <Text size="sm" c="dimmed">
+      {standing}. {asked}
+    </Text>
   );
 }
 

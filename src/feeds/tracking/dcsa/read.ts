@@ -87,7 +87,7 @@ function draftOf(event: Fields, codes: Codebook, collector: Collector): Draft {
     sender: "dcsa",
     ...combined(meaning, reasons),
     senderEventId: event.text("eventID"),
-    references: referencesOf(event, codes),
+    references: collector.withSubject(referencesOf(event, codes)),
     code,
     reasonCode,
     certainty: certainty ?? "planned",
