@@ -19,6 +19,7 @@ import { corrections } from "./018-corrections.ts";
 import { salts } from "./019-salts.ts";
 import { scheduler } from "./020-scheduler.ts";
 import { sessions } from "./021-sessions.ts";
+import { trackers } from "./023-trackers.ts";
 import { itemDefaults } from "./024-item-defaults.ts";
 import { mail } from "./025-mail.ts";
 
@@ -45,6 +46,7 @@ export const migrations: Record<string, string> = {
   "019-salts": salts,
   "020-scheduler": scheduler,
   "021-sessions": sessions,
+  "023-trackers": trackers,
   "024-item-defaults": itemDefaults,
   "025-mail": mail,
 };
