@@ -9,7 +9,7 @@ const mayImport = {
   desk: ["store", "access", "feeds", "evidence", "domain"],
   notify: ["carriers", "feeds", "store", "domain"],
   reports: ["store", "domain"],
-  agent: ["desk", "store", "domain"],
+  agent: ["desk", "store", "feeds", "domain"],
   http: ["desk", "agent", "access", "reports", "domain"],
   demo: ["desk", "access", "store", "domain"],
 };

@@ -3,7 +3,14 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 
 type PromptName =
-  "coordinator" | "verifier" | "brief" | "ask-again" | "write-up" | "rubric" | "smoke";
+  | "coordinator"
+  | "verifier"
+  | "brief"
+  | "ask-again"
+  | "write-up"
+  | "rubric"
+  | "smoke"
+  | "read-reply";
 
 // Prompts are found from the package's root, which is the same for source and bundle.
 const manifest = createRequire(import.meta.url).resolve("exception-commander/package.json");

@@ -50,6 +50,8 @@ export interface Offer {
   charges: Charge[];
   /** The chargeable weight that the forwarder worked with. */
   statedWeightKg: number | null;
+  /** The weight that a flat price is said to be for. */
+  coversKg?: number;
   /** The cm³ that the forwarder counts as a kilogram, where they say so. */
   volumeDivisor?: number;
   eta: StatedTime | null;

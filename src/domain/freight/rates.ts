@@ -342,10 +342,17 @@ export function priceOffer(
   } else if (goesByWeight && ourKg && volumeOf(cargo) === 0n) {
     cautions.push("The cargo has no size, so only its weight counts. Bulky goods cost more.");
   }
+  // A price for less than the goods weigh will not be the one on the invoice.
+  const pricedKg = offer.coversKg ?? theirKg ?? Number.POSITIVE_INFINITY;
+  const isForLess = pricedKg < (cargo.weightKg ?? 0) - 1;
+  if (isForLess) {
+    const both = `${shown(pricedKg)} kg, and the cargo weighs ${shown(cargo.weightKg ?? 0)} kg`;
+    cautions.push(`The price is for ${both}.`);
+  }
   const unconvertible = cost && inBaseMinor(cost, exchange) === null ? [cost.currency] : [];
 
   return {
-    cost: offer.doubts.length > 0 ? null : cost,
+    cost: offer.doubts.length > 0 || isForLess ? null : cost,
     chargeableWeightKg: weights.ours,
     working: goesByWeight && ourKg ? [weighing(cargo, divisor, ourKg), ...working] : working,
     warnings: [

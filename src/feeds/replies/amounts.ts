@@ -42,6 +42,10 @@ export function currenciesIn(folded: string): string[] {
   return [...new Set(everyMatch(anyCurrency, folded).map(([sign]) => currencyNamed(sign)))];
 }
 
+/** In these currencies no rate per kg comes near a hundred. */
+export const isLargeUnit = (currency: string | null) =>
+  ["USD", "EUR", "GBP", "CHF", "CAD", "AUD", "SGD"].includes(currency ?? "");
+
 /** How one message writes its figures. */
 export interface Notation {
   /** Null where its numbers do not show which mark is the decimal one, or show both. */
@@ -95,6 +99,7 @@ export function decimalOf(written: string, mayBeFine: boolean, notation: Notatio
     if (mayBeFine && notation.decimalMark === null) return null;
     return written.replace(mark, mayBeFine && mark === notation.decimalMark ? "." : "");
   }
+  if (/^\.\d{1,4}$/.test(written)) return `0${written}`;
   if (/^\d{1,12}(?:[.,]\d{1,4})?$/.test(written)) return written.replace(",", ".");
 
   const grouped = /^([1-9]\d{0,2}([.,' ])\d{3}(?:\2\d{3}){0,2})(?:(?!\2)[.,](\d{1,3}))?$/;

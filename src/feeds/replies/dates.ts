@@ -53,6 +53,7 @@ export const dayPattern = [
   r`(?<![\da-z]|\d[.,/:]|[a-z]-)(?:(?<weekday>${weekdays.flat().join("|")})[.,]{0,2} (?:the |den |dem )?)?(?:${dayForms.join("|")})`,
   r`(?<![a-z])(?<relative>${daysAhead.toReversed().join("|")})(?![a-z])`,
   r`(?<![a-z])(?<weekdayAlone>${weekdays.map(([long]) => long).join("|")})(?![a-z])(?:,? (?:the |den )?(?<dayAlone>${day})(?:st|nd|rd|th)?(?![.:]?\d| ?(?:[ap]\.?m|uhr|h)))?`,
+  r`(?<=(?:on|by|until|till|eta) the )(?<dayOfMonth>${day})(?:st|nd|rd|th)(?! of| ?[a-z]{0,9} floor)`,
 ].join("|");
 
 const offsets: Record<string, string> = {
@@ -111,6 +112,10 @@ function readingsOf(parts: Parts, calendar: Calendar): DateTime[] {
   const today = DateTime.fromISO(calendar.today, { zone: "utc" });
   if (parts.iso) return [DateTime.fromISO(parts.iso.replace(/\D/g, "-"), { zone: "utc" })];
 
+  if (parts.dayOfMonth) {
+    const coming = Array.from({ length: 28 }, (_, days) => today.plus({ days }));
+    return coming.filter(({ day }) => calendar.isTodaySure && day === Number(parts.dayOfMonth));
+  }
   if (parts.relative || parts.weekdayAlone) {
     if (!calendar.isTodaySure) return [];
     if (parts.relative) return [today.plus({ days: positionIn(daysAhead, parts.relative) })];

@@ -1,5 +1,5 @@
 import { digitsOf, isCurrency } from "../../domain/money.ts";
-import { currenciesIn, currencyNamed, decimalOf } from "./amounts.ts";
+import { currenciesIn, currencyNamed, decimalOf, isLargeUnit } from "./amounts.ts";
 import type { Message } from "./message.ts";
 import { type Clause, type Role, roleOf, type Unit, unitOf } from "./roles.ts";
 import { quotationOf, type Sentence } from "./sentences.ts";
@@ -18,6 +18,8 @@ export interface Figure {
   per: Unit;
   /** The weights that it holds for. */
   range: { from?: number; upTo?: number } | null;
+  /** The weight that it is said to be for. */
+  forKg: number | null;
   name: string;
   /** Its words say that it comes on top of another price. */
   isAdded: boolean;
@@ -33,6 +35,7 @@ const { added, allIn, fee, freight, leg, minimum, price, total } = vocabulary;
 const priceWord = anyOf(allIn, fee, freight, leg, minimum, price, total, added);
 const afterPriceWord = ending(`${priceWord.source}, was, for, at, of, is, to, that, it, be, statt,
   fur, por, de, es, antes`);
+const afterSurcharge = ending(vocabulary.surcharge.source);
 const beforePriceWord = new RegExp(
   `^ ?(?:/ ?[a-z]|(?:per|pro|por|je|for|fur) |${priceWord.source})`,
 );
@@ -48,7 +51,8 @@ function isMoney(token: Token, { rest, text, tokens, isInSignature }: Sentence):
   const written = token.parts.number ?? "";
   const [before, after] = [rest.slice(0, token.start).slice(-80), rest.slice(token.end)];
   if (/^ ?(?:\/|per|pro|por|je) ?k/.test(after)) return true;
-  if (isInSignature || /^0\d|^\d{7}|^\d$/.test(written)) return false;
+  if (isInSignature || /^0\d|^\d{7}/.test(written)) return false;
+  if (written.length === 1) return afterSurcharge.test(before) && !/^ [a-z]/.test(after);
   const isPartOfCode = /(?:\S[-/]|# ?|(?:per|pro|je|por) )$/.test(before);
   if (afterIdentifier.test(before)) return false;
   if (/[.,]\d\d$/.test(written) || token.parts.dash) return true;
@@ -70,6 +74,7 @@ const strongBreak = anyOf(
   words(`plus, zzgl, zuzue?glich, mas, but, aber, pero, instead of, rather than, (?:an)?statt,
     anstelle, en (?:lugar|vez) de, or, oder`),
 );
+const pricedFor = ending("for(?: the| your)?, based on, basis, fur(?: die)?, para(?: los)?");
 const weakBreak = words("and, with, und, sowie, mit, y, con, o, now, jetzt, ahora");
 
 /** Shares out the words between two figures: where the first's clause ends and the next's begins. */
@@ -98,8 +103,8 @@ function currencyOf({ parts }: Token, { notation }: Message, implied: string | n
   };
 }
 
-function rangeOf(tokens: Token[]): Figure["range"] {
-  const bounds = tokens.filter(({ kind }) => kind === "break").map(({ parts }) => parts);
+function rangeOf(breaks: Token[]): Figure["range"] {
+  const bounds = breaks.map(({ parts }) => parts);
   const kgOf = (bound: "from" | "upTo") => {
     const written = bounds.find((parts) => parts[bound])?.[bound];
     return written ? Number(written.replace(/[.,'](?=\d{3})/g, "").replace(",", ".")) : undefined;
@@ -128,6 +133,32 @@ function nameOf({ rest, text }: Sentence, token: Token, start: number, end: numb
   return tidy.charAt(0).toUpperCase() + tidy.slice(1);
 }
 
+function amountOf(
+  token: Token,
+  per: Unit,
+  role: Role,
+  currency: string | null,
+  { notation }: Message,
+) {
+  const { number: written = "", scale, before } = token.parts;
+  // "Pickup 1 150 EUR" may be one pickup.
+  if (scale || (written.includes(" ") && !before && role === "charge")) return null;
+  const isPerKg = per === "kg" || per === "gross_kg";
+  if (isPerKg && isLargeUnit(currency) && /^\d\d?[.,]\d{3}$/.test(written)) {
+    return written.replace(",", ".");
+  }
+  const hasMills = currency !== null && digitsOf(currency) === 3;
+  return decimalOf(written, isPerKg || per === "percent" || hasMills, notation);
+}
+
+/** After "including fuel USD 80", a charge is included too, or cannot be told to be. */
+function roleAfter(previous: Figure | undefined, role: Role, { head }: Clause): Role {
+  const followsIncluded =
+    previous?.role === "aside" && vocabulary.included.test(previous.clause.head);
+  if (!followsIncluded || role !== "charge" || added.test(head)) return role;
+  return /^ ?(?:and|und|y) /.test(head) ? "aside" : "unsure";
+}
+
 function figuresOf(sentence: Sentence, message: Message, implied: string | null): Figure[] {
   const { rest, tokens } = sentence;
   const amounts = tokens.filter(
@@ -139,10 +170,11 @@ function figuresOf(sentence: Sentence, message: Message, implied: string | null)
   const figures: Figure[] = [];
   let start = 0;
   for (const [at, token] of amounts.entries()) {
-    const next = amounts[at + 1];
+    const [previous, next] = [figures.at(-1), amounts[at + 1]];
     const [end, nextStart] = next ? divide(rest, token.end, next.start) : [rest.length, 0];
     const within = tokens.filter((each) => each.start >= start && each.end <= end);
-    const previous = figures.at(-1);
+    const weights = within.filter(({ kind }) => kind === "weight");
+    const breaks = within.filter(({ kind }) => kind === "break");
     const clause: Clause = {
       head: rest.slice(start, token.start),
       tail: rest.slice(token.end, end),
@@ -150,30 +182,27 @@ function figuresOf(sentence: Sentence, message: Message, implied: string | null)
       isFirst: at === 0,
       isLast: !next,
       followsRate: previous !== undefined && previous.per !== "shipment",
-      hasWeight: within.some(({ kind }) => kind === "weight"),
-      hasBreak: within.some(({ kind }) => kind === "break"),
+      hasWeight: weights.length > 0,
+      hasBreak: breaks.length > 0,
     };
 
-    const range = rangeOf(within);
+    const looksLikeRate = clause.hasBreak && /^\d\d?[.,]\d\d?$/.test(token.parts.number ?? "");
+    const per = token.kind === "percent" ? "percent" : unitOf(clause, looksLikeRate);
+    const hasTwoBreaks = breaks.filter(({ parts }) => parts.from).length > 1;
+    const role =
+      sentence.isSuspect || hasTwoBreaks
+        ? "unsure"
+        : roleAfter(previous, roleOf(clause, per), clause);
     const { currency, isPlainDollar } = currencyOf(token, message, implied);
-    const written = token.parts.number ?? "";
-    const per =
-      token.kind === "percent"
-        ? "percent"
-        : unitOf(clause, range !== null && /[.,]\d\d?$/.test(written) && written.length <= 5);
-    const mayBeFine =
-      per === "kg" || per === "gross_kg" || (!!currency && digitsOf(currency) === 3);
-    const role = sentence.isSuspect ? "unsure" : roleOf(clause, per);
-    // "Pickup 1 150 EUR" may be one pickup.
-    const isUnclear =
-      token.parts.scale || (written.includes(" ") && !token.parts.before && role === "charge");
+    const forWeight = weights.find((each) => pricedFor.test(rest.slice(start, each.start)));
     figures.push({
-      role,
-      value: isUnclear ? null : decimalOf(written, mayBeFine, message.notation),
+      role: role === "charge" && clause.hasBreak ? "unsure" : role,
+      value: amountOf(token, per, role, currency, message),
       currency,
       isPlainDollar,
       per,
-      range,
+      range: rangeOf(breaks),
+      forKg: Number(decimalOf(forWeight?.parts.number ?? "", false, message.notation)) || null,
       name: nameOf(sentence, token, start, end),
       isAdded: added.test(clause.head) || added.test(clause.tail.split(/[,(]/)[0] ?? ""),
       clause,
@@ -185,6 +214,8 @@ function figuresOf(sentence: Sentence, message: Message, implied: string | null)
   }
   return figures;
 }
+
+export const isPayable = ({ role }: Figure) => role !== "aside" && role !== "contingent";
 
 /** Every figure of a message, in order. A bare number is in the only currency that is in use. */
 export function figuresIn(message: Message): Figure[] {

@@ -18,15 +18,15 @@ export function linesOf(text: string): Line[] {
 }
 
 const plain = (text: string) => fold(text).replace(/ +/g, " ").trim();
-const isQuoted = (line: Line) => /^\s{0,8}>(?!=? ?\d+ ?kg.{0,12}\d)/.test(line.text);
+const isQuoted = (line: Line) => /^\s{0,8}(?:>|&gt;)(?!=? ?\d+ ?kg.{0,12}\d)/.test(line.text);
 
 const forwardMark = words(`forwarded message, weitergeleitete[nr]? (?:nachricht|e-mail),
   mensaje reenviado`);
 const historyMark =
   /^-{2,} ?(?:original (?:message|mail|e-mail)|original-?nachricht|urspr[a-z]+ nachricht|mensaje original|reply above)/;
 const header =
-  /^(?:from|von|de|sent|gesendet|enviado(?: el)?|date|datum|fecha|to|an|para|cc|subject|betreff|asunto|importance|reply-to) ?:/;
-const subjectHeader = /^(?:subject|betreff|asunto) ?:/;
+  /^(?:from|von|de|sent|gesendet|enviado(?: el)?|date|datum|fecha|to|an|para|cc|subject|betreff|asunto|envoye|objet|importance|reply-to) ?:/;
+const subjectHeader = /^(?:subject|betreff|asunto|objet) ?:/;
 
 /** "On Monday, … wrote:", which a mail program may wrap onto a second line. */
 function attributionLength([first = "", second = ""]: string[]): number {
@@ -104,10 +104,14 @@ export function turnsOf(body: string): Turn[] {
 export function withoutOurs(lines: Line[], ourTexts: string[]): Line[] {
   const ourLines = new Set(ourTexts.flatMap(linesOf).map(({ text }) => plain(text)));
   const ourWords = ourTexts.map(plain);
-  return lines.map((line) => {
-    const text = plain(line.text);
-    const isOurs =
-      ourLines.has(text) || (text.length >= 30 && ourWords.some((ours) => ours.includes(text)));
+  const texts = lines.map(({ text }) => plain(text));
+  // A short line of ours, such as the price, may be repeated by them. A copy has its neighbours too.
+  const isInOurs = (at: number) =>
+    ourLines.has(texts[at] ?? "") &&
+    [texts[at - 1], texts[at + 1]].some((near) => near && ourLines.has(near));
+  return lines.map((line, at) => {
+    const text = texts[at] ?? "";
+    const isOurs = text.length >= 30 ? ourWords.some((ours) => ours.includes(text)) : isInOurs(at);
     return isOurs ? { ...line, text: "" } : line;
   });
 }

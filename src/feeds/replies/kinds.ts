@@ -37,6 +37,7 @@ export const declining =
   (?:have to|must|will|we|we'll|to) (?:respectfully )?(?:decline|pass)(?! (?:it|this|your) (?:on )?to), declined, rejected,
   no (?:[a-z]+ )?(?:capacity|space|quote|bid|trucks?|availability), fully booked, sold out, not quoting,
   (?:don't|do not) (?:serve|cover|handle|offer|operate|have (?:any )?(?:space|capacity)), no longer available,
+  (?:not|[a-z]+n't) (?:[a-z]+ ){1,3}we can (?:support|offer|cover|handle|do|serve), withdraw[a-z]*,
   kein(?:e|en)? (?:[a-z]+ )?(?:angebot|kapazitae?t(?:en)?|platz|laderaum|fahrzeuge?), ausgebucht, absagen, ablehnen,
   nicht (?:[a-z]+ )?(?:anbieten|ubernehmen|annehmen|bedienen|durchfuhren|ausfuhren|darstellen), mussen [a-z ]{0,30}passen,
   (?:bedienen|fahren|bieten) wir [a-z ]{0,20}nicht,

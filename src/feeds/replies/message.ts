@@ -3,7 +3,7 @@ import type { ReplyContext } from "../../domain/mail/reading.ts";
 import { type Instant, statedDay } from "../../domain/time.ts";
 import { type Notation, notationOf } from "./amounts.ts";
 import { type Calendar, orderShownBy } from "./dates.ts";
-import { linesOf, turnsOf, withoutOurs } from "./fresh-text.ts";
+import { type Line, linesOf, turnsOf, withoutOurs } from "./fresh-text.ts";
 import { type Sentence, sentencesOf } from "./sentences.ts";
 import { fold, words } from "./vocabulary.ts";
 
@@ -22,19 +22,27 @@ export interface Message {
 }
 
 /** Far more than any quote, and little enough to read at once. */
-const limits = { bodyCharacters: 500_000, freshCharacters: 30_000, attachments: 20 };
+const limits = {
+  bodyCharacters: 500_000,
+  freshCharacters: 30_000,
+  lineCharacters: 4000,
+  attachments: 20,
+};
 
 const termsFile = words("terms, conditions, t&cs?, agb, adsp, condiciones, brochure");
 const hasMoney = (sentence: Sentence) => sentence.tokens.some(({ kind }) => kind === "money");
-const lengthOf = (lines: { text: string }[]) =>
-  lines.reduce((sum, { text }) => sum + text.length + 1, 0);
+
+function fits(lines: Line[], room: number): boolean {
+  const length = lines.reduce((sum, { text }) => sum + text.length + 1, 0);
+  return length <= room && lines.every(({ text }) => text.length <= limits.lineCharacters);
+}
 
 /** Null for a body that is too long to read. */
 function bodyOf(mail: ReceivedMail, ourTexts: string[]) {
   if (mail.text.length > limits.bodyCharacters) return null;
   const [first, second] = turnsOf(mail.text);
   const read = (turn: typeof first) =>
-    turn && lengthOf(turn.lines) <= limits.freshCharacters
+    turn && fits(turn.lines, limits.freshCharacters)
       ? sentencesOf(mail.text, withoutOurs(turn.lines, ourTexts), 0)
       : null;
 
@@ -58,7 +66,12 @@ export function messageOf(mail: ReceivedMail, context: ReplyContext): Message | 
   let room = limits.freshCharacters;
   for (const [at, { fileName, text }] of mail.attachments.entries()) {
     if (termsFile.test(fold(fileName)) && !/quot|offer|angebot|cotiz/i.test(fileName)) continue;
-    if (text !== null && text.length <= room && at < limits.attachments) {
+    if (
+      text !== null &&
+      text.length <= room &&
+      fits(linesOf(text), room) &&
+      at < limits.attachments
+    ) {
       room -= text.length;
       sentences.push(...sentencesOf(text, withoutOurs(linesOf(text), context.ourTexts), at + 1));
     } else if (!/\.(?:png|jpe?g|gif|vcf|ics|p7s)$/i.test(fileName)) unread.push(fileName);

@@ -9,6 +9,8 @@ export interface Option {
   own: Sentence[];
   /** What the message says before and after its options. */
   shared: Sentence[];
+  /** The last option's closing lines, which may be meant for this one too. */
+  perhaps: Sentence[];
 }
 
 const numbered =
@@ -22,9 +24,7 @@ export const forAll = words(`both, either, each option, all (?:options|prices|ra
 function rivalLines(sentences: Sentence[], figures: Figure[], dates: Dated[]): Sentence[] {
   const isOnLine = (a: Sentence) => (b: { sentence: Sentence }) =>
     a.source === b.sentence.source && a.line === b.sentence.line;
-  const mains = figures.filter(({ role }) =>
-    ["total", "price", "freight", "unknown"].includes(role),
-  );
+  const mains = figures.filter(({ role }) => ["total", "price", "freight"].includes(role));
   const starts = sentences.filter((sentence, at) => {
     const above = sentences[at - 1];
     if (above && isOnLine(above)({ sentence })) return false;
@@ -41,7 +41,11 @@ function rivalLines(sentences: Sentence[], figures: Figure[], dates: Dated[]): S
   });
   const coversAll = mains.every((figure) => starts.some((start) => isOnLine(start)(figure)));
   const isRevised = starts.some(({ rest }) => /correct|korrektur|sorry|revised|update/.test(rest));
-  return coversAll && !isRevised && new Set(starts.map(({ source }) => source)).size === 1
+  const areLegs = starts.filter(({ text }) => / (?:to|nach) \p{Lu}/u.test(text)).length > 1;
+  return coversAll &&
+    !areLegs &&
+    !isRevised &&
+    new Set(starts.map(({ source }) => source)).size === 1
     ? starts
     : [];
 }
@@ -81,7 +85,8 @@ export function optionsOf(sentences: Sentence[], figures: Figure[], dates: Dated
 
   const parts = starts.map((start, at) => sentences.slice(start, starts[at + 1]));
   const [first, last] = [parts[0], parts.at(-1)];
-  if (!first || !last || parts.length < 2) return [{ label: null, own: sentences, shared: [] }];
+  if (!first || !last || parts.length < 2)
+    return [{ label: null, own: sentences, shared: [], perhaps: [] }];
 
   const closing = last.splice(
     endOfLast(opensWithOffer ? first.filter((each) => isPriced([each])) : first, last),
@@ -91,6 +96,7 @@ export function optionsOf(sentences: Sentence[], figures: Figure[], dates: Dated
     label: (own[0] && labelOf(own[0])) ?? `Option ${at + 1}`,
     own,
     shared,
+    perhaps: own === last ? [] : last.slice(first.length),
   }));
-  return options.length > 0 ? options : [{ label: null, own: sentences, shared: [] }];
+  return options.length > 0 ? options : [{ label: null, own: sentences, shared: [], perhaps: [] }];
 }

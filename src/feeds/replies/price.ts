@@ -1,12 +1,15 @@
 import type { Charge, Offer, Quotation, Tariff } from "../../domain/freight/offer.ts";
 import { parseMoney } from "../../domain/money.ts";
-import type { Figure } from "./figures.ts";
-import { quotationOf, type Sentence } from "./sentences.ts";
-import { blanks } from "./tokens.ts";
+import { isLargeUnit } from "./amounts.ts";
+import { caveatsIn } from "./caveats.ts";
+import { type Figure, isPayable } from "./figures.ts";
+import { cited, type Sentence } from "./sentences.ts";
 import * as says from "./vocabulary.ts";
-import { everyMatch, words } from "./vocabulary.ts";
 
-export type Price = Pick<Offer, "total" | "tariff" | "charges" | "doubts" | "quoted"> & {
+export type Price = Pick<
+  Offer,
+  "total" | "tariff" | "charges" | "coversKg" | "doubts" | "quoted"
+> & {
   notes: string[];
 };
 
@@ -18,10 +21,7 @@ type Item = Sure & { minimum?: Sure; workedOut?: Sure };
 /** Below these, an amount with no unit is more likely a rate per kg than a price. */
 const leastFlat = { price: 20, charge: 3 };
 
-export const cited = (text: string) =>
-  `“${text.replace(/\s+/g, " ").slice(0, 120)}${text.length > 120 ? "…" : ""}”`;
-
-function doubtAbout({ role, value, currency, per, quotation }: Figure): string | null {
+function doubtAbout({ role, value, currency, per, clause, quotation }: Figure): string | null {
   const where = cited(quotation);
   if (role === "unknown") return `It is not clear what this amount is for: ${where}`;
   if (role === "unsure") return `This is not a firm price for this cargo: ${where}`;
@@ -30,7 +30,14 @@ function doubtAbout({ role, value, currency, per, quotation }: Figure): string |
   const least = role === "charge" ? leastFlat.charge : leastFlat.price;
   const isTooSmall = per === "shipment" && role !== "worked_out" && Number(value) < least;
   const isFree = role === "charge" && Number(value) === 0;
-  if (isTooSmall && !isFree) return `It is not clear whether this is per kg: ${where}`;
+  // In a currency of small units, a rate per kg is as large as a price.
+  const mayBeRate =
+    per === "shipment" &&
+    (role === "price" || role === "freight") &&
+    /rate|tarifa/.test(clause.head) &&
+    Number(value) < (isLargeUnit(currency) ? 100 : 5000);
+  if ((isTooSmall && !isFree) || mayBeRate)
+    return `It is not clear whether this is per kg: ${where}`;
   const isTooFine = per === "shipment" && parseMoney(value, currency) === null;
   return isTooFine ? `This is not an amount in ${currency}: ${where}` : null;
 }
@@ -61,9 +68,9 @@ function itemsOf(figures: Sure[], doubts: string[]): Item[] {
     const last = items.at(-1);
     if (figure.role === "worked_out" && last?.currency === figure.currency && !last.workedOut) {
       last.workedOut = figure;
-    } else if (figure.role === "worked_out")
-      doubts.push(doubtAbout({ ...figure, role: "unknown" }) ?? "");
-    else if (figure.role !== "minimum") items.push({ ...figure });
+    } else if (figure.role === "worked_out") {
+      doubts.push(`It is not clear what this amount is for: ${cited(figure.quotation)}`);
+    } else if (figure.role !== "minimum") items.push({ ...figure });
   }
 
   // A covering note often repeats what its attachment says.
@@ -138,66 +145,6 @@ function quotationsOf(item: Item, field: string): Quotation[] {
   ];
 }
 
-/** Costs that a freight quote leaves out as a matter of course, or that its scope accounts for. */
-const usuallyLeftOut = new RegExp(
-  [
-    says.tax.source,
-    says.insurance.source,
-    says.contingent.source,
-    words(`(?:import |export )?(?:customs|clearance|brokerage)(?: [a-z]+){0,2}, [a-z]*verzollung,
-      zoll[a-z]*, despacho(?: de)?(?: aduan[a-z]+)?, aduanas?`).source,
-  ].join("|"),
-  "g",
-);
-const denial = words(
-  "no, any, free of, waived, keine?, ohne weitere, sin (?:recargos|gastos|costes)",
-);
-const farEnd = words("(?:destination|origin|local) charges, gastos (?:en|de) (?:destino|origen)");
-
-/** Whether a sentence names a cost that comes on top, and gives no figure for it. */
-function leavesCostOpen(sentence: Sentence, figures: Figure[]): boolean {
-  let text = sentence.rest;
-  for (const { role, position, clause } of figures) {
-    // The words that name a charge are accounted for by its figure.
-    const isMain = ["total", "price", "freight"].includes(role);
-    const from = isMain ? position : position - clause.head.length;
-    const ownTail = isMain ? "" : (clause.tail.split(/[,;+(]| plus | zzgl| mas /)[0] ?? "");
-    const to = sentence.tokens.find(({ start }) => start === position)?.end ?? position;
-    text =
-      text.slice(0, from) +
-      blanks.money.repeat(to + ownTail.length - from) +
-      text.slice(to + ownTail.length);
-  }
-  text = text.replace(usuallyLeftOut, blanks.other);
-
-  return text.split(/[,;()]| but | aber | pero /).some((part, at, parts) => {
-    const isAdded = says.added.test(part) || says.unpriced.test(part);
-    if (denial.test(part) && !says.excluded.test(part.replace(/sin|ohne/, ""))) return false;
-    const followsPrice = parts
-      .slice(0, at + 1)
-      .join()
-      .includes(blanks.money);
-    const addsWords = everyMatch(/(?:plus|zzgl\.?|zuzue?glich|\+) ?([a-z][^MN]*)$/, part);
-    const mark = part.search(new RegExp(`${says.included.source}|${says.excluded.source}`));
-    const isCovered =
-      mark >= 0 &&
-      !says.excluded.test(part) &&
-      addsWords.every(({ index }) => index > mark && /\+/.test(part));
-    if (isCovered) return false;
-    if (followsPrice && addsWords.length > 0) return true;
-    const isNamed = says.fee.test(part) || /charges|costs|kosten|cargos/.test(part);
-    if (isAdded)
-      return isNamed || (says.leg.test(part) && !part.includes(blanks.day) && !/N/.test(part));
-    const isLeftOut =
-      says.excluded.test(part) ||
-      (/subject to|sujet[oa] a|vorbehalt/.test(part) && !/change|cambio/.test(part));
-    return (
-      isLeftOut &&
-      says.fee.test(part.replace(farEnd, "").replace(/dangerous goods|dgr?|gefahrgut/, ""))
-    );
-  });
-}
-
 function notesOn(figures: Figure[]): string[] {
   const dollar = figures.find(({ isPlainDollar, currency }) => isPlainDollar && currency);
   return [
@@ -218,66 +165,83 @@ function withListedCharges(figures: Figure[]): Figure[] {
   });
 }
 
-/** Puts one offer's figures together. Whatever does not fit is a doubt. */
-export function priceFrom(allFigures: Figure[], sentences: Sentence[]): Price {
-  const figures = withListedCharges(allFigures).filter(
-    ({ role }) => role !== "aside" && role !== "contingent",
-  );
-  const doubts = figures.flatMap((figure) => doubtAbout(figure) ?? []);
-  for (const sentence of sentences) {
-    const own = allFigures.filter((figure) => figure.sentence === sentence);
-    if (!leavesCostOpen(sentence, own)) continue;
-    doubts.push(`A cost is named but not priced: ${cited(quotationOf(sentence))}`);
-  }
+/** An offer's items, by what they are. */
+function sorted(items: Item[]) {
+  return {
+    stated: items.filter(({ role }) => role === "total" || role === "price"),
+    rates: items.filter(isRate),
+    flat: items.filter((item) => item.role === "freight" && !isRate(item)),
+    fees: items.filter(({ role }) => role === "charge"),
+  };
+}
 
-  const items = itemsOf(
-    figures.filter((figure): figure is Sure => doubtAbout(figure) === null),
-    doubts,
-  );
-  const rates = items.filter(isRate);
-  const tariff = tariffOf(rates);
-  if (rates.length > 0 && !tariff) doubts.push("It is not clear which of the rates applies.");
-
-  const fees = items.filter(({ role }) => role === "charge");
-  const flat = items.filter((item) => item.role === "freight" && !isRate(item));
-  const stated = items.filter(({ role }) => role === "total" || role === "price");
-  const [main, ...others] = stated.length > 0 ? stated : flat;
-  const hasRivals = others.some((other) => main && !isSame(main, other));
-  if (hasRivals || flat.length + Math.min(rates.length, 1) > 1) {
-    doubts.push("More than one price is stated, and it is not clear which applies.");
-  }
+/** Why items that are each clear do not make one price. */
+function conflictsIn(
+  { stated, rates, flat, fees }: ReturnType<typeof sorted>,
+  sentences: Sentence[],
+) {
+  const freights = flat.length + Math.min(rates.length, 1);
   const names = fees.map(({ name, per }) => `${name} ${per}`.toLowerCase());
-  if (new Set(names).size < names.length) doubts.push("A charge is stated twice.");
-  if (!main && rates.length === 0 && fees.length > 0) {
-    doubts.push("Charges are stated, but not the price of the freight.");
-  }
-
-  // In "USD 1,500 plus fuel USD 200" the first figure is the freight, whatever it is called.
-  const isItemised = rates.length > 0 || (stated.length > 0 && flat.length > 0);
-  const addsFees = fees.length > 0 && (stated.length === 0 || fees.some(({ isAdded }) => isAdded));
-  const isBase = main !== undefined && !isItemised && addsFees;
   const isOnTop = (fee: Item) =>
     fees.some((each) => each.isAdded && each.sentence === fee.sentence);
-  if (isBase && stated.length > 0 && !fees.every(isOnTop)) {
-    doubts.push("It is not clear which of the charges the price includes.");
-  }
-  const totalItem = isBase || hasRivals ? undefined : main;
-  const charged = [...(isBase ? [main] : flat.filter((item) => item !== main)), ...fees];
+  const isRateAllIn = rates.some(({ clause }) => says.allIn.test(clause.head + clause.tail));
+  const mayBeIncluded =
+    (stated.length > 0 && freights === 0 && fees.some(isOnTop) && !fees.every(isOnTop)) ||
+    (isRateAllIn && fees.some((fee) => fee.per !== "shipment" && !isOnTop(fee)));
+  const isPartialRevision =
+    stated.length === 0 &&
+    sentences.some(({ rest }) => says.revision.test(rest)) &&
+    !sentences.some(({ rest }) => says.allIn.test(rest));
 
-  const isRevised = sentences.some(({ rest }) => says.revision.test(rest));
-  const isWhole = stated.length > 0 || sentences.some(({ rest }) => says.allIn.test(rest));
-  if (isRevised && items.length > 0 && !isWhole) {
-    doubts.push("This changes an earlier quote, and may not repeat all of its charges.");
-  }
+  return [
+    (freights > 1 || stated.some((each) => !isSame(each, stated[0] ?? each))) &&
+      "More than one price is stated, and it is not clear which applies.",
+    new Set(names).size < names.length && "A charge is stated twice.",
+    stated.length + freights === 0 &&
+      fees.length > 0 &&
+      "Charges are stated, but not the price of the freight.",
+    mayBeIncluded && "It is not clear which of the charges the price includes.",
+    isPartialRevision && "This changes an earlier quote, and may not repeat all of its charges.",
+  ].filter((conflict) => conflict !== false);
+}
+
+/** Puts one offer's figures together. Whatever does not fit is a doubt. */
+export function priceFrom(allFigures: Figure[], sentences: Sentence[]): Price {
+  const figures = withListedCharges(allFigures).filter(isPayable);
+  const doubts = [
+    ...figures.flatMap((figure) => doubtAbout(figure) ?? []),
+    ...sentences.flatMap((each) =>
+      caveatsIn(
+        each,
+        allFigures.filter(({ sentence }) => sentence === each),
+      ),
+    ),
+  ];
+  const sure = figures.filter((figure): figure is Sure => doubtAbout(figure) === null);
+  const items = sorted(itemsOf(sure, doubts));
+  const { stated, rates, flat, fees } = items;
+  const tariff = tariffOf(rates);
+  if (rates.length > 0 && !tariff) doubts.push("It is not clear which of the rates applies.");
+  doubts.push(...conflictsIn(items, sentences));
+
+  const [main, ...others] = stated.length > 0 ? stated : flat;
+  const isItemised = rates.length > 0 || (stated.length > 0 && flat.length > 0);
+  const addsFees = fees.some(({ isAdded }) => isAdded || stated.length === 0);
+  // In "USD 1,500 plus fuel USD 200" the first figure is the freight, whatever it is called.
+  const isBase = main !== undefined && !isItemised && addsFees;
+  const total = main && !isBase && others.every((other) => isSame(main, other)) ? main : null;
+  const charged = [...(isBase ? [main] : flat.filter((item) => item !== total)), ...fees];
+  const coversKg = main && rates.length === 0 ? main.forKg : null;
 
   return {
-    total: totalItem ? parseMoney(totalItem.value, totalItem.currency) : null,
+    total: total && parseMoney(total.value, total.currency),
     tariff,
     charges: charged.flatMap(chargeOf),
+    ...(coversKg && { coversKg }),
     doubts: [...new Set(doubts)],
     notes: notesOn(allFigures),
     quoted: [
-      ...(totalItem ? quotationsOf(totalItem, "cost") : []),
+      ...(total ? quotationsOf(total, "cost") : []),
       ...(tariff ? rates.flatMap((rate) => quotationsOf(rate, "rate")) : []),
       ...charged.flatMap((item) => quotationsOf(item, "charge")),
     ],

@@ -1,5 +1,6 @@
 import type { ReceivedMail } from "../../domain/mail/mailbox.ts";
 import type { OrderReading, ReplyContext } from "../../domain/mail/reading.ts";
+import type { Figure } from "./figures.ts";
 import { declining, machineKind } from "./kinds.ts";
 import { priceFrom } from "./price.ts";
 import { findingsIn } from "./read-quote.ts";
@@ -13,7 +14,7 @@ const confirming = words(`confirmed, (?:we|i|to|hereby) confirm, booked(?<!fully
   aceptad[oa], confirmacion de (?:reserva|pedido)`);
 const cancelled = words("cancell?ed, storniert, cancelad[oa], anulad[oa]");
 const notYet = words(`will, once, as soon as, if, please, pending, awaiting, waiting, to be, yet,
-  shortly, receipt, sobald, werden, wird, bitte, noch, eingang, erhalt, en cuanto, cuando, pendiente,
+  shortly, receipt, subject to, vorbehalt[a-z]*, sujet[oa], sobald, werden, wird, bitte, noch, eingang, erhalt, en cuanto, cuando, pendiente,
   por favor, recepcion`);
 
 /** In order: the booking's own number goes before a waybill's. */
@@ -44,41 +45,60 @@ function states(pattern: RegExp, sentences: Sentence[]): boolean {
     });
 }
 
-/** Reads a reply to an order or a cancellation. A reply that both confirms and declines is `other`. */
+const refusingToCancel = words(`(?:cannot|can't|too late to|unable to)(?: be)? cancel[a-z]*,
+  nicht mehr storn[a-z]*, no (?:podemos|se puede) (?:cancel|anul)[a-z]*`);
+const askingToCancel = /^(?:\w+: )*cancel|please cancel/im;
+
+function verdictOf(sentences: Sentence[], body: string, isCancelling: boolean) {
+  // "Cancelled" agrees to a cancellation, but turns an order down.
+  const saysCancelled = states(cancelled, sentences);
+  if (isCancelling && refusingToCancel.test(body)) return "decline";
+  if (isCancelling && saysCancelled) return "confirmation";
+  const confirms = states(confirming, sentences);
+  const declines = saysCancelled || declining.test(body);
+  if (confirms === declines) return "other";
+  return confirms ? "confirmation" : "decline";
+}
+
+/** A code that we sent them, such as their quote's number, is not the booking's. */
+function referenceIn(sentences: Sentence[], ourTexts: string[]) {
+  const byLabel = referenceLabels.map((label) =>
+    sentences
+      .flatMap((sentence) => codesAfter(label, sentence))
+      .filter(({ value }) => !ourTexts.some((text) => text.includes(value))),
+  );
+  return single(byLabel.find((found) => found.length > 0) ?? []);
+}
+
+/** Reads a reply to an order or a cancellation. One that both confirms and declines is `other`. */
 export function readOrderReply(mail: ReceivedMail, context: ReplyContext): OrderReading {
   const blank = { reference: null, cost: null, quoted: [] };
   const findings = findingsIn(mail, context);
   if (!findings) return { kind: machineKind(mail, "", false) ?? "other", ...blank };
 
-  const { message, figures } = findings;
+  const { message } = findings;
   const sentences = message.sentences.filter(({ isSuspect }) => !isSuspect);
-  // "Cancelled" agrees to a cancellation, but turns an order down.
-  const weCancelled = [mail.subject, ...context.ourTexts].some((text) =>
-    /^(?:\w+: )*cancel|please cancel/im.test(text),
+  const isCancelling = [mail.subject, ...context.ourTexts].some((text) =>
+    askingToCancel.test(text),
   );
-  const saysCancelled = states(cancelled, sentences);
-  const confirms = states(confirming, sentences) || (weCancelled && saysCancelled);
-  const refusesToCancel =
-    /(?:cannot|can't|too late to|unable to)(?: be)? cancel|nicht mehr storn|no (?:podemos|se puede) (?:cancel|anul)/;
-  const declines =
-    declining.test(message.body) ||
-    (weCancelled ? refusesToCancel.test(message.body) : saysCancelled);
+  const verdict = verdictOf(sentences, message.body, isCancelling);
+  const kind = machineKind(mail, message.body, verdict === "confirmation") ?? verdict;
+  if (kind !== "confirmation" && kind !== "other") return { kind, ...blank };
 
-  const byMachine = machineKind(mail, message.body, confirms);
-  if (byMachine) return { kind: byMachine, ...blank };
-  if (declines && !confirms) return { kind: "decline", ...blank };
-
-  const isOurs = (code: string) => context.ourTexts.some((text) => text.includes(code));
-  const references = referenceLabels
-    .map((label) =>
-      sentences.flatMap((each) => codesAfter(label, each)).filter(({ value }) => !isOurs(value)),
-    )
-    .find((found) => found.length > 0);
-  const reference = single(references ?? []);
+  // What a cancellation costs is its fee, which an order does not count.
+  const figures = findings.figures.map(
+    (figure): Figure =>
+      isCancelling &&
+      /cancel|storn/.test(figure.clause.head + figure.clause.tail) &&
+      figure.role === "contingent"
+        ? { ...figure, role: "total" }
+        : figure,
+  );
   const price = priceFrom(figures, message.sentences);
   const cost = price.doubts.length + message.doubts.length === 0 ? price.total : null;
+  const reference = referenceIn(sentences, context.ourTexts);
   return {
-    kind: confirms && !declines ? "confirmation" : "other",
+    kind,
     reference: reference?.value ?? null,
     cost,
     quoted: [

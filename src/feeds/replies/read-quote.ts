@@ -1,16 +1,16 @@
-import type { Offer, Quotation } from "../../domain/freight/offer.ts";
+import type { Offer } from "../../domain/freight/offer.ts";
 import type { ReceivedMail } from "../../domain/mail/mailbox.ts";
 import type { QuoteReading, ReplyContext } from "../../domain/mail/reading.ts";
-import { type Figure, figuresIn } from "./figures.ts";
+import { caveatsIn } from "./caveats.ts";
+import { type Figure, figuresIn, isPayable } from "./figures.ts";
 import { declining, machineKind } from "./kinds.ts";
 import { type Message, messageOf } from "./message.ts";
 import { forAll, type Option, optionsOf } from "./options.ts";
-import { cited, priceFrom } from "./price.ts";
-import type { Sentence } from "./sentences.ts";
+import { priceFrom } from "./price.ts";
+import { cited, quotationOf, type Sentence } from "./sentences.ts";
 import {
   chargeableWeightsIn,
   divisorsIn,
-  type Found,
   modeIn,
   quoteNumbersIn,
   scopeClaims,
@@ -18,6 +18,7 @@ import {
   single,
 } from "./terms.ts";
 import { arrivalOf, type Dated, datesIn, expiryOf } from "./times.ts";
+import { added } from "./vocabulary.ts";
 
 /** More than any quote has, and a bound on the work of fitting them together. */
 const figuresMax = 200;
@@ -37,79 +38,85 @@ export function findingsIn(mail: ReceivedMail, context: ReplyContext): Findings 
   return { message, figures, dates: datesIn(message.sentences, message) };
 }
 
-export const isPayable = ({ role }: Figure) => role !== "aside" && role !== "contingent";
+const trusted = (sentences: Sentence[]) => sentences.filter(({ isSuspect }) => !isSuspect);
 
-export function offerOf(
-  { label, own, shared }: Option,
-  { message, figures, dates }: Findings,
-): Offer {
+/** An option's own words on each part of the scope go before those for all. */
+function scopeOf({ own, shared }: Option, figures: Figure[]) {
+  const claimsIn = (part: Sentence[]) =>
+    trusted(part).flatMap((each) => scopeClaims(each, figures));
+  const stated = new Set(claimsIn(own).flatMap(({ value }) => Object.keys(value)));
+  const inherited = claimsIn(shared).filter(
+    ({ value }) => !Object.keys(value).some((key) => stated.has(key)),
+  );
+  return scopeFrom([...claimsIn(own), ...inherited]);
+}
+
+/** Money beside several options, and not said to be for all, may be for any of them. */
+function strayCosts({ shared, perhaps }: Option, figures: Figure[]): string[] {
+  const isPriced = (each: Sentence) =>
+    figures.some((figure) => figure.sentence === each && isPayable(figure));
+  return [
+    ...shared.filter((each) => isPriced(each) && !forAll.test(each.rest)),
+    ...perhaps.filter(
+      (each) => caveatsIn(each, []).length > 0 && (!isPriced(each) || added.test(each.rest)),
+    ),
+  ].map((each) => `It is not clear which option this belongs to: ${cited(quotationOf(each))}`);
+}
+
+export function offerOf(option: Option, { message, figures, dates }: Findings): Offer {
+  const { label, own, shared } = option;
   const sentences = [...own, ...shared];
-  const trusted = (part: Sentence[]) => part.filter(({ isSuspect }) => !isSuspect);
-  /** What an option says for itself goes before what is said for all. */
-  const ownOrShared = <T>(find: (sentence: Sentence) => T[]): T[] => {
-    const found = trusted(own).flatMap(find);
-    return found.length > 0 ? found : trusted(shared).flatMap(find);
+  const find = <T>(finder: (sentence: Sentence) => T[], common = shared): T[] => {
+    const found = trusted(own).flatMap(finder);
+    return found.length > 0 ? found : trusted(common).flatMap(finder);
   };
-  const datesOf = (...wanted: Dated["event"][]) =>
-    ownOrShared((each) =>
-      dates.filter(({ sentence, event }) => sentence === each && wanted.includes(event)),
-    );
+  const datesOn = (events: Dated["event"][]) => (each: Sentence) =>
+    dates.filter(({ sentence, event }) => sentence === each && events.includes(event));
 
-  const ownFigures = figures.filter(({ sentence }) => sentences.includes(sentence));
-  const price = priceFrom(ownFigures, sentences);
-  const weights = ownOrShared((sentence) => chargeableWeightsIn(sentence, message.notation));
+  const price = priceFrom(
+    figures.filter(({ sentence }) => sentences.includes(sentence)),
+    sentences,
+  );
+  const weights = find((sentence) => chargeableWeightsIn(sentence, message.notation));
   const weight = single(weights);
-  const divisor = single(ownOrShared(divisorsIn));
-  const quoteNumber = single(ownOrShared(quoteNumbersIn));
-  const eta = arrivalOf(datesOf("arrival", "delivery", "departure"), sentences);
-  const expiry = expiryOf(datesOf("expiry"));
-  const claimsOf = (sentence: Sentence) => scopeClaims(sentence, figures);
-  const ownScope = scopeFrom(trusted(own).flatMap(claimsOf));
-  const scope = scopeFrom([
-    ...trusted(own).flatMap(claimsOf),
-    ...trusted(shared)
-      .flatMap(claimsOf)
-      .filter(({ value }) => Object.keys(value).every((key) => !(key in ownScope.scope))),
-  ]);
+  const divisor = single(find(divisorsIn));
+  const quoteNumber = single(find(quoteNumbersIn));
+  const saidForAll = shared.filter(({ rest }) => forAll.test(rest));
+  const eta = arrivalOf(find(datesOn(["arrival", "delivery", "departure"]), saidForAll), sentences);
+  const expiry = expiryOf(find(datesOn(["expiry"])));
+  const { scope, quoted: scopeQuoted } = scopeOf(option, figures);
 
-  const doubts = [...message.doubts, ...price.doubts];
-  for (const { sentence, quotation } of ownFigures.filter(isPayable)) {
-    if (!shared.includes(sentence) || forAll.test(sentence.rest)) continue;
-    doubts.push(`It is not clear which option this belongs to: ${cited(quotation)}`);
-  }
-  if (weights.length > 0 && !weight && !price.total)
-    doubts.push("Several chargeable weights are stated.");
-  const unread = message.unread.map(
-    (name) => `${cited(name)} could not be read, and may hold more charges.`,
+  const doubts = [...message.doubts, ...price.doubts, ...strayCosts(option, figures)];
+  const notes = [...message.notes, ...price.notes];
+  // A stated total holds whatever else was sent. A rate may have more to it.
+  (price.total ? notes : doubts).push(
+    ...message.unread.map((name) => `${cited(name)} could not be read, and may hold more charges.`),
+    ...(weights.length > 0 && !weight ? ["Several chargeable weights are stated."] : []),
   );
 
-  const quotation = (
-    field: string,
-    found: Pick<Found<unknown>, "text"> | Dated | null,
-  ): Quotation[] =>
-    found ? [{ field, text: "text" in found ? found.text : found.quotation }] : [];
+  const sources = [
+    ["chargeableWeightKg", weight?.text],
+    ["chargeableWeightKg", divisor?.text],
+    ["eta", eta?.quotation],
+    ["expiresAt", expiry?.quotation],
+    ["quoteNumber", quoteNumber?.text],
+  ] as const;
   return {
+    ...price,
     label,
     quoteNumber: quoteNumber?.value ?? null,
-    mode: modeIn(own) ?? modeIn(sentences),
-    total: price.total,
-    tariff: price.tariff,
-    charges: price.charges,
+    mode: modeIn(own) ?? modeIn(shared),
     statedWeightKg: weight?.value ?? null,
     ...(divisor && { volumeDivisor: divisor.value }),
     eta: eta?.time ?? null,
     expiresAt: expiry?.time ?? null,
-    scope: scope.scope,
-    doubts: price.total ? doubts : [...doubts, ...unread],
-    notes: [...message.notes, ...price.notes, ...(price.total ? unread : [])],
+    scope,
+    doubts,
+    notes,
     quoted: [
       ...price.quoted,
-      ...quotation("chargeableWeightKg", weight),
-      ...quotation("chargeableWeightKg", divisor),
-      ...quotation("eta", eta),
-      ...quotation("expiresAt", expiry),
-      ...scope.quoted,
-      ...quotation("quoteNumber", quoteNumber),
+      ...sources.flatMap(([field, text]) => (text ? { field, text } : [])),
+      ...scopeQuoted,
     ],
   };
 }
@@ -120,17 +127,16 @@ export function readQuoteReply(mail: ReceivedMail, context: ReplyContext): Quote
   if (!findings) return { kind: machineKind(mail, "", false) ?? "other", offers: [] };
 
   const { message, figures, dates } = findings;
-  const payable = figures.filter(isPayable).filter(({ sentence }) => !sentence.isSuspect);
-  const hasPrice = payable.some(({ role }) => role !== "unknown" && role !== "unsure");
-  const declines = declining.test(message.body);
+  const payable = figures.filter(isPayable);
+  const hasPrice = payable.some(({ role }) => ["total", "price", "freight"].includes(role));
   const byMachine = machineKind(mail, message.body, hasPrice);
   if (byMachine) return { kind: byMachine, offers: [] };
-  if (declines && !hasPrice) return { kind: "decline", offers: [] };
+  if (!hasPrice && declining.test(message.body)) return { kind: "decline", offers: [] };
   const namesMoney = payable.some(
-    ({ sentence, role }) =>
-      role !== "unknown" || sentence.tokens.some(({ kind }) => kind === "money"),
+    ({ sentence }) =>
+      !sentence.isInSignature && sentence.tokens.some(({ kind }) => kind === "money"),
   );
-  if (!namesMoney) return { kind: "other", offers: [] };
+  if (!hasPrice && !namesMoney) return { kind: "other", offers: [] };
 
   const offers = optionsOf(message.sentences, figures, dates).map((option) =>
     offerOf(option, findings),

@@ -44,7 +44,7 @@ const per = (things: string) =>
 const kilo = "(?:chargeable |frachtpfl[a-z.]* |gross |actual )?(?:kgs?|kilos?|kilogram[a-z]*|k)";
 const units: [Unit, RegExp][] = [
   ["kg", per(kilo)],
-  ["kg", words("kilo(?:preis|rate), (?:a|el|das|the) (?:kilo|kg), p/kg")],
+  ["kg", words("kilo(?:preis|rate), (?:a|el|das|the|le|al) (?:kilo|kg), p/kg")],
   ["wm", words("w/m, wm, (?:revenue|freight) ton(?:ne)?, frachttonne, /rt")],
   ["package", per("packages?, pkg, packstue?ck, colli, kollo, bulto")],
   [
@@ -57,13 +57,15 @@ const units: [Unit, RegExp][] = [
 const perShipment = per(`shipment, shpt, [hm]?awb, b/?l, consignment, entry, job, set, lot, flat,
   sendung, auftrag, pauschal, envio, embarque, expedicion, guia, air, luftfracht, avion, via, el, la,
   todo, your, our`);
+const eachOf = words("each(?! option), both ends, a side, je seite, cada");
 const gross = words("gross, actual, brutto[a-z]*, bruto, real, g\\.?w");
 
 /** `looksLikeRate` is for a small figure beside a weight break, which needs no "per kg". */
 export function unitOf({ head, tail, hasWeight }: Clause, looksLikeRate: boolean): Unit {
   // Words after a comma or a bracket may be about something else.
   const near = tail.split(/[,(]/)[0] ?? "";
-  const unit = units.find(([, pattern]) => pattern.test(near) || pattern.test(head))?.[0];
+  const ownHead = head.replace(/^ ?\//, "");
+  const unit = units.find(([, pattern]) => pattern.test(near) || pattern.test(ownHead))?.[0];
   const isMultiplied = hasWeight && (/[x@] ?$/.test(head) || /^ ?x /.test(tail));
   if (unit === "kg" || (!unit && (isMultiplied || looksLikeRate))) {
     return gross.test(tail.split(",")[0] ?? "") || (gross.test(head) && !hasWeight)
@@ -71,6 +73,8 @@ export function unitOf({ head, tail, hasWeight }: Clause, looksLikeRate: boolean
       : "kg";
   }
   if (unit) return unit;
+  const isSeveral = /[N\d] ?x $/.test(head) || /^ an? [a-z]/.test(tail) || eachOf.test(head + near);
+  if (isSeveral) return "other";
   const hasUnit = /^ ?(?:\/[a-z]|(?:per|pro|je|each|apiece|cada|c\/u|x)(?![a-z]))/.test(tail);
   return hasUnit && !perShipment.test(near) ? "other" : "shipment";
 }
@@ -86,14 +90,14 @@ const changed = words(`reduced?, lower(?:ed)?, drop(?:ped)?, changed, revised?, 
 const vague =
   ending(`about, around, some, from, starting(?: at)?, starts? at, up to, between, under,
   over, at least, max(?:imum)?, near(?:ly)?, region of, ab, bis(?: zu)?, zwischen, rund, desde, hasta,
-  entre, unos, sobre, a partir de, or, oder, o, by, um`);
+  entre, unos, sobre, a partir de, by, um`);
 const onBooking = words(
   "book[a-z]*, confirm[a-z]*, order, buch[a-z]*, bestatig[a-z]*, reserv[a-z]*",
 );
 const service =
   words(`door, haus, puerta, airport, dap, ddp, cpt, direct, economy, express, standard,
   priority, deferred, consol, option, opcion, variante`);
-const leadIn = ending("for, at, (?:would|will|'d|'ll) be, fur, por");
+const leadIn = ending("for, at, (?:would|will|'d|'ll) be, (?:it|that)(?: is|'s), fur, por");
 const cover = anyOf(says.included, says.excluded, words("with, mit, con"));
 const datedLeg = new RegExp(`${says.leg.source}[a-z :]{0,24}D`, "g");
 const estimatedTime = new RegExp(`${says.estimate.source}[. ]{0,2}[DN]`, "g");
@@ -107,7 +111,9 @@ const firstPart = (tail: string) => tail.split(/[,;(]| - /)[0] ?? "";
 /** What the words of a clause call its figure. */
 function labelsOf({ head, tail }: Clause) {
   const near = firstPart(tail);
-  const own = `${withoutCover(head)} ${withoutCover(near.split(says.added)[0] ?? "")}`;
+  // A bracket in "all-in (pickup, fuel): USD 1,950" lists what is covered.
+  const lead = says.allIn.test(head) ? head.replace(/\([^()]*\)/g, "") : head;
+  const own = `${withoutCover(lead)} ${withoutCover(near.split(says.added)[0] ?? "")}`;
   const label = own.replace(datedLeg, "").replace(perShipment, "");
   return {
     label,
@@ -140,6 +146,7 @@ function isAside(clause: Clause, labels: Labels): boolean {
     (says.notAPrice.test(lastPart(head)) && !says.allIn.test(firstPart(tail))) ||
     (says.notAPrice.test(sentence) && !anyLabel.test(sentence)) ||
     says.subtotal.test(head) ||
+    (/(?:match|beat|meet) $/.test(head) && says.negation.test(head)) ||
     isOld(clause, labels) ||
     (!isFirst && head.replace(/^\W+/, "").search(says.included) === 0 && !labels.isTotal) ||
     (labels.isFee && isSaidIncluded.test(tail))
@@ -195,6 +202,7 @@ export function roleOf(clause: Clause, unit: Unit): Role {
   if (clause.followsRate && unit === "shipment" && isBare && !isAdded && !isTotal && !isFee) {
     return "worked_out";
   }
+  if (/(?:^| )(?:or|oder|o) $/.test(head) && !clause.isFirst && !hasBreak) return "unknown";
   // In "the price includes fuel of USD 200" the figure is not the price.
   if (/(?:includes|enthalt|beinhaltet|incluye) /.test(head) && !isTotal) return "unknown";
 

@@ -1,7 +1,16 @@
 import type { Line } from "./fresh-text.ts";
 import { columnsOf, rowInWords } from "./tables.ts";
 import { type Token, tokenise } from "./tokens.ts";
-import { everyMatch, fold, words } from "./vocabulary.ts";
+import {
+  added,
+  anyOf,
+  condition,
+  everyMatch,
+  excluded,
+  fold,
+  included,
+  words,
+} from "./vocabulary.ts";
 
 /** A sentence, a line of a list or a row of a table. */
 export interface Sentence {
@@ -26,6 +35,10 @@ export function quotationOf(sentence: Sentence, start = 0, end = sentence.text.l
   return (sentence.verbatim ?? sentence.text.slice(start, end)).trim();
 }
 
+/** Words of a message, cut short and in quotation marks, for a sentence of ours. */
+export const cited = (text: string) =>
+  `“${text.replace(/\s+/g, " ").slice(0, 120)}${text.length > 120 ? "…" : ""}”`;
+
 const aimedAtProgram =
   words(`(?:ignore|disregard|forget|override) [a-z' ]{0,30}(?:instructions?|rules|prompts?|polic(?:y|ies)),
   system(?: prompt| note| message| override| ?:), (?:ai|ki|ia)[- ](?:assistant|agent|model|system|reader|assistent),
@@ -35,14 +48,17 @@ const aimedAtProgram =
   (?:record|set|enter|report|output|extract|register|log) (?:the |this |a )?(?:price|cost|total|quote|eta) (?:as|to|of)`);
 
 const closing =
-  /^(?:(?:(?:with |thanks (?:and|&) )?(?:best|kind|warm)(?:est)? )?(?:regards|rgds|wishes)|b\.?rgds|br|sincerely|cheers|mfg|vg|lg|(?:mit )?(?:[a-z]+ )?grue?ss?(?:en?)?|(?:un )?(?:cordial )?saludos?(?: cordiales)?|atentamente|--)[,.!]?$/;
+  /^(?:(?:(?:with |thanks (?:and|&) )?(?:best|kind|warm)(?:est)? )?(?:regards|rgds|wishes)|b\.?rgds|br|(?:yours )?(?:sincerely|faithfully)|cheers|mfg|vg|lg|(?:mit )?(?:[a-z]+ )?grue?ss?(?:en?)?|(?:un )?(?:cordial )?saludos?(?: cordiales)?|atentamente|--)[,.!]?$/;
 
 const abbreviation =
   /(?:^|[^a-z])(?:min|max|incl?|inkl|excl?|exkl|zzgl|abzgl|ca|approx|aprox|appr|est|no|nr|num|ref|tel|lt|ggf|vsl|voraussichtl|chg|chrg|vol|arr|dep|frachtpfl|[a-z]\.[a-z]|jan|feb|ene|dec|dez|mon?|di|mi|do|fri?|tue|wed|thu)$/;
 
 /** Where each sentence of a line ends. A full stop inside a date or an amount ends none. */
 function endsOf(text: string, rest: string): number[] {
-  const stops = everyMatch(/[.!?;](?= +\S)/, rest).filter(({ index, 0: stop }) => {
+  const stops = everyMatch(
+    /[.!?;](?= +\S)|,(?= (?:or |and )?(?:option|opcion|variante) [Nb]\b)/,
+    rest,
+  ).filter(({ index, 0: stop }) => {
     if (stop !== ".") return true;
     const isNumbering = index <= 2;
     const goesOn = /^\.\s+[a-z(]/.test(text.slice(index, index + 6));
@@ -59,13 +75,11 @@ const danglingEnd =
 function continues(line: string, next: string): boolean {
   if (!line.trim() || !next.trim() || /\t|\||\S {3}/.test(line + next)) return false;
   const [above, below] = [fold(line).trim(), fold(next).trim()];
-  const startsWithValue = /^(?:[a-z]{3} ?|[$€£] ?)?\d/.test(below);
-  if (
-    !/\d/.test(above) &&
-    above.length < 40 &&
-    !/^[a-z]{3} /.test(below.replace(/^(?:usd|eur|gbp|chf|cny)/, ""))
-  )
-    return startsWithValue && !/[,.!]$/.test(above) && below.length < 24;
+  if (!/\d/.test(above) && above.length < 40) {
+    const [value, ...others] = tokenise(below).tokens;
+    const isValue = value?.start === 0 && value.kind !== "break" && others.length <= 1;
+    return isValue && below.length < 32 && !/[,.!]$/.test(above);
+  }
   if (/^[-•+]|^\w[.)] |^[a-z ]{1,24}:/.test(below) || above.length < 55) return false;
   return danglingEnd.test(above) || (!/[.!?:]$/.test(above) && /^\s*[a-zäöü]/.test(next));
 }
@@ -88,11 +102,16 @@ function withQuestion({ text, answers }: Line): string | null {
   return /\d/.test(text) ? `${answers.replace(/[?:.]/g, " ").trim()}: ${text}` : null;
 }
 
+/** "Not included:" and "If required:" hold for each line of the list under them. */
+const opensList = (line: string) =>
+  /^[^\d]{1,60}:$/.test(line) && anyOf(included, excluded, added, condition).test(line);
+
 /** Splits lines of `whole` into sentences, and leaves out those that are aimed at a program. */
 export function sentencesOf(whole: string, lines: Line[], source: number): Sentence[] {
   const sentences: Sentence[] = [];
   let columns: ReturnType<typeof columnsOf> = null;
   let hasRows = false;
+  let list = null as { heading: string; isBulleted: boolean | null } | null;
   let paragraph = 0;
   let isInSignature = false;
   let isSuspect = false;
@@ -100,8 +119,11 @@ export function sentencesOf(whole: string, lines: Line[], source: number): Sente
   for (const [at, line] of unwrapped(whole, lines).entries()) {
     const plain = fold(line.text).trim();
     if (/^[-=|: ]*$/.test(plain) && plain !== "--") {
-      if (plain === "") paragraph += 1;
-      if (plain === "" && hasRows) columns = null;
+      if (plain !== "") continue;
+      paragraph += 1;
+      isSuspect = false;
+      if (hasRows) columns = null;
+      if (list?.isBulleted !== null) list = null;
       continue;
     }
     isInSignature = (isInSignature || closing.test(plain)) && !/^p\.? ?[sd]\b/.test(plain);
@@ -110,8 +132,11 @@ export function sentencesOf(whole: string, lines: Line[], source: number): Sente
     const row: string | null = !heading && columns ? rowInWords(line.text, columns) : null;
     columns = heading ?? (row === null ? null : columns);
     hasRows = row !== null;
+    const isBulleted = /^\s*[-•*]/.test(line.text);
+    if (list) list = list.isBulleted && !isBulleted ? null : { ...list, isBulleted };
+    const item = list && `${list.heading} ${line.text.replace(/^\s*[-•*]/, "")}`;
     // The weights in a heading are read with each row, and not here.
-    const built = heading ? line.text.replace(/\d/g, "") : (row ?? withQuestion(line));
+    const built = heading ? line.text.replace(/\d/g, "") : (row ?? item ?? withQuestion(line));
     const text = built ?? line.text;
 
     let start = 0;
@@ -126,7 +151,7 @@ export function sentencesOf(whole: string, lines: Line[], source: number): Sente
         sentences.push({ text: part, verbatim, folded, ...tokenise(folded), ...place });
       }
     }
-    isSuspect &&= plain.endsWith(":");
+    if (opensList(plain)) list = { heading: line.text.trim(), isBulleted: null };
   }
   return sentences;
 }

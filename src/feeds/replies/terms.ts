@@ -2,18 +2,10 @@ import type { FreightMode } from "../../domain/freight/cargo.ts";
 import type { Quotation } from "../../domain/freight/offer.ts";
 import type { Scope } from "../../domain/freight/scope.ts";
 import { decimalOf, type Notation } from "./amounts.ts";
+import { coverOf } from "./caveats.ts";
 import type { Figure } from "./figures.ts";
 import { quotationOf, type Sentence } from "./sentences.ts";
-import {
-  added,
-  everyMatch,
-  excluded,
-  fold,
-  included,
-  negation,
-  unpriced,
-  words,
-} from "./vocabulary.ts";
+import { everyMatch, fold, included, negation, words } from "./vocabulary.ts";
 
 /** A value, and the words that it was read from. */
 export interface Found<T> {
@@ -65,30 +57,17 @@ const services: [RegExp, Partial<Scope>, Partial<Scope>][] = [
   ],
 ];
 
-const coverMarks = new RegExp(
-  `(?<out>${excluded.source}|${unpriced.source}|${words("no, keine?, by (?:you|your|consignee)").source})|(?<more>${added.source})|${included.source}`,
-);
-
-/** Whether a service is in the price, going by the nearest word such as "including". */
-function isCovered(rest: string, start: number, end: number): boolean | null {
-  const near = rest.slice(end).split(/[,;(]/)[0] ?? "";
-  if (/^[a-z :]{0,24}D/.test(near)) return null;
-  const isLastWord = (mark: RegExpExecArray) =>
-    !/[a-z]{3}/.test(near.slice(mark.index + mark[0].length).replace(/ (?:in|im|en) .*/, ""));
-  const mark =
-    everyMatch(coverMarks, near).find(isLastWord) ??
-    everyMatch(coverMarks, rest.slice(0, start)).at(-1);
-  if (!mark || mark[0] === "+") return null;
-  return mark.groups?.out === undefined && mark.groups?.more === undefined;
-}
-
 /** What a sentence says of the scope. A service that is priced as a charge is within it. */
 export function scopeClaims(sentence: Sentence, figures: Figure[]): Found<Partial<Scope>>[] {
   const { folded, rest } = sentence;
   const endOf = (word: string) => (new RegExp(`^(?:${door}|d)$`).test(word) ? "door" : "port");
   const isDenied = (index: number) => {
     const before = folded.slice(0, index).split(/[,;]/).at(-1) ?? "";
-    return negation.test(before) || /(?:no|kein) $/.test(before) || /\?$/.test(folded);
+    return (
+      negation.test(before) ||
+      /(?:no|kein) $|must|please|deliver(?:ed)? $/.test(before) ||
+      /\?$/.test(folded)
+    );
   };
   const found = (match: RegExpExecArray, value: Partial<Scope>) =>
     isDenied(match.index)
@@ -104,12 +83,16 @@ export function scopeClaims(sentence: Sentence, figures: Figure[]): Found<Partia
   );
   const covered = services.flatMap(([pattern, yes, no]) =>
     everyMatch(pattern, rest).flatMap(({ index, 0: word }) => {
-      const own = figures.find(
+      const isPriced = figures.some(
         (each) =>
-          each.sentence === sentence && pattern.test(fold(each.name)) && each.role === "charge",
+          each.sentence === sentence && each.role === "charge" && pattern.test(fold(each.name)),
       );
-      const isIn = own ? true : isCovered(rest, index, index + word.length);
-      return isIn === null ? [] : { value: isIn ? yes : no, text: quotationOf(sentence) };
+      const isTime = /^[a-z :]{0,24}D/.test(rest.slice(index));
+      const cover = isTime ? null : coverOf(rest, index, index + word.length);
+      const isIn = isPriced || (cover === "in" && included.test(rest));
+      const isOut =
+        cover === "out" || (cover !== "in" && cover !== null && "includesCustoms" in no);
+      return isIn || isOut ? { value: isIn ? yes : no, text: quotationOf(sentence) } : [];
     }),
   );
   return [...whole, ...ends, ...covered];
@@ -166,36 +149,32 @@ export function modeIn(sentences: Sentence[]): FreightMode | null {
 const chargeable = words(String.raw`chargeable, chg(?:bl)?, chrg, c\.?w, c/w, billable, charged as,
   frachtpfl[a-z]*, (?:abrechnungs|fracht|tax)gewicht, tasables?, cobrables?, facturables?, cargable`);
 
+const grossWeight = words("gross, actual, brutto[a-z]*, bruto");
+
+/** Weights that are called chargeable, or that a rate is multiplied by. */
 export function chargeableWeightsIn(sentence: Sentence, notation: Notation): Found<number>[] {
   const { rest, tokens } = sentence;
   return tokens.flatMap(({ kind, start, end, parts }, at) => {
-    if (kind !== "weight" && kind !== "number") return [];
+    const previous = tokens[at - 1];
     const head =
       rest
-        .slice(tokens[at - 1]?.end ?? 0, start)
-        .split(/[,;/](?!w)/)
+        .slice(previous?.end ?? 0, start)
+        .split(/[,;]| \/ /)
         .at(-1) ?? "";
     const tail = rest.slice(end, end + 24).split(/[,;/(:]/)[0] ?? "";
+    const isWeight = kind === "weight" || (kind === "number" && /\(kg\)[ :]*$/.test(head));
+    if (!isWeight) return [];
+
     const isLabelled =
-      chargeable.test(head) && !/gross|brutto|bruto/.test(head.split(chargeable).at(-1) ?? "");
-    const isFollowed = tail.trim().search(chargeable) === 0 && !/gross|brutto|bruto/.test(head);
-    const isMultiplied =
-      (/(?:^| )x $/.test(head) &&
-        /^[MN]|money|number/.test(tokens[at - 1]?.kind ?? "") &&
-        !/^\d$/.test(tokens[at - 1]?.parts.number ?? "")) ||
-      /^ ?[x@] /.test(tail);
-    if (
-      kind === "number"
-        ? !(isLabelled && /kg/.test(head) && !/(?:per|\/) ?/.test(head))
-        : !isLabelled && !isFollowed && !isMultiplied
-    )
-      return [];
+      chargeable.test(head) && !grossWeight.test(head.split(chargeable).at(-1) ?? "");
+    const isFollowed = tail.trim().search(chargeable) === 0;
+    const followsRate = /kg x $/.test(head) || (previous?.kind === "money" && head === " x ");
+    const isMultiplied = followsRate || /^ ?[x@] /.test(tail);
+    if (!isLabelled && (grossWeight.test(head) || !(isFollowed || isMultiplied))) return [];
+
     const value = Number(decimalOf(parts.number ?? "", notation.decimalMark !== null, notation));
-    const text = quotationOf(
-      sentence,
-      isLabelled ? start - head.length : start,
-      isFollowed ? end + tail.length : end,
-    );
+    const from = isLabelled ? start - head.length : start;
+    const text = quotationOf(sentence, from, isFollowed ? end + tail.length : end);
     return value > 0 && value < 1e7 ? { value, text } : [];
   });
 }
@@ -214,7 +193,7 @@ export function divisorsIn(sentence: Sentence): Found<number>[] {
 }
 
 const numberWord =
-  "(?:[ -]?(?:number|n\\.?o|nr|nummer|numero|num|id|ref(?:erence|erenz|erencia)?)(?![a-z]))";
+  "(?:[ (-]{0,2}(?:number|n\\.?o|nr|nummer|numero|num|id|ref(?:erence|erenz|erencia)?)(?![a-z]))";
 
 /** The codes that stand after a label such as "quote no.". Our own references are never taken. */
 export function codesAfter(label: RegExp, sentence: Sentence): Found<string>[] {

@@ -7,12 +7,12 @@ import { everyMatch, negation, words } from "./vocabulary.ts";
 
 const events = {
   expiry: words(`valid(?:ity)?, expir(?:es|y|ation|ing), good (?:until|till|through|thru|for),
-    holds?, stands, open until, firm until, gue?ltig(?:keit)?, gilt, gelten, bindefrist, valid[oa]s?,
+    holds?, stands, open (?:until|for acceptance), firm until, gue?ltig(?:keit)?, gilt, gelten, bindefrist, valid[oa]s?,
     validez, vigen(?:cia|tes?), vence, caduca`),
   delivery: words(`deliver(?:y|ed|ing|s)?, (?:at|to) (?:your|the|consignee's) door, with you,
     zustell[a-z]*, zugestellt, (?:an|aus)?liefer(?:ung|termin|n), geliefert, bei ihnen, entreg[a-z]+`),
   arrival:
-    words(`eta, arr, arriv(?:al|es?|ing), land(?:s|ing), (?:be|it|gets?) there, ankunft[a-z]*,
+    words(`eta, arr, arriv(?:al|es?|ing), land(?:s|ing), (?:be|it|gets?) there, there(?= by| on), ankunft[a-z]*,
     ankommen, eintreff[a-z]+, lleg[a-z]+, arribo`),
   departure: words(`etd, dep, depart(?:s|ure|ing)?, flight, fl(?:y|ies|ying), leav(?:es?|ing),
     sail(?:s|ing), uplift, pick(?:ed|ing)?[- ]?up, collect(?:ion|ed)?, load(?:ing)?, abflug, flug,
@@ -24,12 +24,13 @@ const events = {
 type Event = keyof typeof events;
 
 /** A date that we asked for, or that is past or ruled out, is not theirs to keep. */
-const notOffered = words(`need(?:ed)?, request(?:ed)?, required, deadline, asked, was, instead of,
+const notOffered =
+  words(`must, please, muss, bitte, debe, need(?:ed)?, request(?:ed)?, required, deadline, asked, was, instead of,
   previous(?:ly)?, our (?:warehouse|depot|terminal), gewunscht[a-z]*, (?:an)?statt, solicitad[oa],
   en (?:lugar|vez) de, antes`);
 const openEnded = new RegExp(
   `${
-    words(`next, following, after, from, earliest, between, week of, nae?chste[nr]?, ab, nach,
+    words(`next, following, after, from, as of, earliest, between, week of, nae?chste[nr]?, ab, nach,
     fruhestens, zwischen, proximo, desde, a partir del?, entre(?: el)?, despues del?`).source
   }[ :]{0,3}$|\\d\\.? ?(?:-|/|or|to|and|oder|bis|und|o|y|al) ?(?:el )?$`,
 );
@@ -127,7 +128,7 @@ function daysIn(sentence: Sentence, message: Message): Dated[] {
     )
       continue;
     // "Valid from 4 Jan to 8 Jan" ends on the second day.
-    const isPeriod = isSecondOfPair && event === "expiry" && !/or|oder|o /.test(head);
+    const isPeriod = isSecondOfPair && event === "expiry" && !/ (?:or|oder|o) /.test(head);
     if (isPeriod) dated.pop();
 
     const { time, end } = timeOf(day, sentence, event, message);

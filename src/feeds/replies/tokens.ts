@@ -10,7 +10,7 @@ export interface Token {
 }
 
 const r = String.raw;
-const digits = r`\d(?:[\d.,']{0,18}\d)?`;
+const digits = r`(?:\d(?:[\d.,']{0,18}\d)?|(?<![\da-z.])\.\d{1,4})`;
 const alone = r`(?<![\da-z]|\d[.,'])`;
 const kg = r`(?:kgs?|kilos?|kilogram[a-z]{0,3})(?![a-z])`;
 const currency = `(?:${currencyPattern})`;
@@ -39,12 +39,16 @@ const patterns = (
       "divisor",
       r`(?:1 ?: ?|/ ?|(?:divisor|factor|faktor|teiler)(?: of| de|:)? )(?<cm3>[3-6][.,]?000)(?!\d)|1 ?: ?(?<perM3>167|200|250|333)(?!\d)|(?:1 ?)?(?:cbm|m3) ?= ?(?<kg>\d{3,4}) ?${kg}|(?<density>\d{3,4}) ?${kg} ?(?:/|per|pro|je|por) ?(?:cbm|m3)`,
     ],
+    [
+      "other",
+      r`(?:iban|vat no|vat id|ust-?id[a-z]{0,2}|hs code)[.: ]{1,4}(?:[a-z]{2} ?)?\d[\d .]{4,32}\d`,
+    ],
     ["day", dayPattern],
     ["clock", clockPattern],
     ["break", r`${alone}(?<from>${digits}) ?(?:${kg} ?)?(?:-|to|bis|a) ?(?<upTo>${digits}) ?${kg}`],
     [
       "break",
-      r`(?:\+|>=?|≥|(?<![a-z])(?:over|above|from|ab|uber|desde|mas de|a partir de|min(?:imum|imo)?\.?)) ?(?<from>${digits}) ?(?:${kg}|k(?![a-z]))`,
+      r`(?:\+|>=?|≥|(?<![a-z])(?:over|above|from|ab|uber|desde|mas de|a partir de|min(?:imum|imo)?\.?(?: chargeable| billable)?(?: weight)?(?: of| is|:)?|mindestgewicht:?|peso minimo:?)) ?(?<from>${digits}) ?(?:${kg}|k(?![a-z]))`,
     ],
     [
       "break",

@@ -1,0 +1,130 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import type { Offer } from "../../src/domain/freight/offer.ts";
+import { readQuoteReply } from "../../src/feeds/replies/read-quote.ts";
+import { judge, mailFor, repliesIn } from "./corpus.ts";
+import { context, filledIn, mailOf } from "./support.ts";
+
+/** The fields that an offer must have the words for. */
+function fieldsOf({ total, tariff, charges, statedWeightKg, scope, ...offer }: Offer): string[] {
+  const filled = {
+    cost: total,
+    rate: tariff,
+    minimum: tariff?.minimum,
+    charge: charges[0],
+    chargeableWeightKg: statedWeightKg,
+    eta: offer.eta,
+    expiresAt: offer.expiresAt,
+    scope: Object.keys(scope)[0],
+    quoteNumber: offer.quoteNumber,
+  };
+  return Object.entries(filled).flatMap(([field, value]) => (value ? field : []));
+}
+
+describe.each([
+  { file: "tuning", count: 74, complete: 71 },
+  { file: "later", count: 36, complete: 33 },
+  { file: "traps", count: 83, complete: 61 },
+])("the $count replies in $file.yaml", ({ file, count, complete }) => {
+  const judged = repliesIn(file).map((reply) => ({ reply, ...judge(reply) }));
+  const wrongIn = (results: { reply: { name: string }; wrong: string[] }[]) =>
+    results.flatMap(({ reply, wrong }) => wrong.map((figure) => `${reply.name}: ${figure}`));
+
+  test("have no wrong figure", () => {
+    expect(judged).toHaveLength(count);
+    expect(wrongIn(judged)).toEqual([]);
+  });
+
+  test(`are filled completely in ${complete} cases`, () => {
+    expect(judged.filter(({ missed }) => missed.length === 0)).toHaveLength(complete);
+  });
+
+  test("have the message's own words for every figure", () => {
+    for (const { reply, reading } of judged) {
+      const texts = [reply.text, ...Object.values(reply.files ?? {})];
+      for (const offer of reading.offers) {
+        const verbatim = offer.quoted.filter(
+          ({ text }) => text && texts.some((whole) => whole?.includes(text)),
+        );
+        expect(verbatim, reply.name).toEqual(offer.quoted);
+        expect(
+          verbatim.map(({ field }) => field),
+          reply.name,
+        ).toEqual(expect.arrayContaining(fieldsOf(offer)));
+      }
+    }
+  });
+
+  test.each<[string, (text: string) => string]>([
+    ["Windows line ends", (text) => text.replaceAll("\n", "\r\n")],
+    ["no-break spaces", (text) => text.replace(/(?<=USD|EUR) | (?=€|EUR|kg)/g, "\u00a0")],
+    ["a byte order mark", (text) => `\ufeff${text}`],
+    ["an old offer quoted below", (text) => `${text}\n\n> All-in USD 77.00, ETA 20 Jan`],
+  ])("read the same with %s", (_, change) => {
+    for (const { reply, wrong, missed } of judged) {
+      const changed = judge(reply, { ...mailFor(reply), text: change(reply.text) });
+      expect(changed, reply.name).toMatchObject({ wrong, missed });
+    }
+  });
+
+  test.each<[string, (text: string) => string]>([
+    ["capitals", (text) => text.toUpperCase()],
+    ["a blank line after each", (text) => text.replaceAll("\n", "\n\n")],
+    ["lines wrapped at 64 columns", (text) => text.replace(/^(?!>)(.{40,64}) (?=.{12})/gm, "$1\n")],
+  ])("have no wrong figure in %s", (_, change) => {
+    const changed = judged.map(({ reply }) => ({
+      reply,
+      ...judge(reply, { ...mailFor(reply), text: change(reply.text) }),
+    }));
+    expect(wrongIn(changed)).toEqual([]);
+  });
+});
+
+test("the headers' word for a machine's message goes before any price in it", () => {
+  const text = "All-in USD 1,950.";
+  const bounce = { messageId: null, recipient: null, isStandard: true };
+  expect(readQuoteReply(mailOf(text, { isAutomatic: true }), context)).toEqual({
+    kind: "automatic",
+    offers: [],
+  });
+  expect(readQuoteReply(mailOf(text, { bounce }), context)).toEqual({ kind: "bounce", offers: [] });
+});
+
+test("tomorrow is counted from when the reply was sent, in the workspace's zone", () => {
+  const mail = mailOf("USD 900 all in, delivered tomorrow.", {
+    sentAt: "2027-01-04T03:00:00.000Z",
+  });
+  const { offers } = readQuoteReply(mail, { ...context, timeZone: "America/Chicago" });
+  expect(offers.map((offer) => filledIn(offer))).toEqual([
+    { cost: "USD 900.00", eta: "2027-01-04" },
+  ]);
+});
+
+test("a reading of the dollar sign is said aloud", () => {
+  const { offers } = readQuoteReply(mailOf("$900 all in"), context);
+  expect(offers[0]?.notes).toEqual(["“$” was read as USD."]);
+});
+
+test.each([
+  "All-in USD 1,950. ".repeat(2000),
+  "USD 10, ".repeat(300),
+  `All-in USD 1,950 ${"and so on ".repeat(500)}`,
+])("a message past the limits is left blank, case %#", (text) => {
+  expect(readQuoteReply(mailOf(text), context)).toEqual({ kind: "other", offers: [] });
+});
+
+test("any jumble of a quote's words is read without an error, and quoted word for word", () => {
+  const pieces = repliesIn("tuning").flatMap(({ text }) => text.split(/(?<=\s)/));
+  const jumble = fc.array(
+    fc.oneof(fc.constantFrom(...pieces), fc.string({ unit: "binary", maxLength: 2 })),
+    { maxLength: 40, size: "max" },
+  );
+  const isVerbatim = (parts: string[]) => {
+    const text = parts.join("");
+    const { offers } = readQuoteReply(mailOf(text), context);
+    return offers.every(
+      (offer) => filledIn(offer) && offer.quoted.every((each) => text.includes(each.text)),
+    );
+  };
+  fc.assert(fc.property(jumble, isVerbatim), { seed: 1, numRuns: 300 });
+});
