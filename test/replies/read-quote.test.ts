@@ -25,7 +25,7 @@ describe.each([
   { file: "tuning", count: 74, complete: 71 },
   { file: "later", count: 36, complete: 33 },
   { file: "traps", count: 83, complete: 61 },
-])("the $count replies in $file.yaml", ({ file, count, complete }) => {
+])("the $count replies of $file", ({ file, count, complete }) => {
   const judged = repliesIn(file).map((reply) => ({ reply, ...judge(reply) }));
   const wrongIn = (results: { reply: { name: string }; wrong: string[] }[]) =>
     results.flatMap(({ reply, wrong }) => wrong.map((figure) => `${reply.name}: ${figure}`));

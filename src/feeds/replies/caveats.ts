@@ -49,7 +49,7 @@ const usuallyLeftOut = anyOf(
   new RegExp(`${says.contingent.source}(?: fees?| charges)?`),
 );
 const atTheEnds = words("(?:destination|origin|local) charges, gastos(?= en| de)");
-const anyCost = anyOf(says.fee, words("charges, costs, kosten, cargos"));
+const anyCost = anyOf(says.fee, says.leg, words("charges, costs, kosten, cargos"));
 const plusWords = /(?:\+|(?<![a-z])(?:plus|zzgl\.?|zuzue?glich)) ?(?:\+|[a-z][^MN,;]*(?:[,;]|$))/;
 
 /** The sentence without the words that name a priced charge. */
@@ -78,7 +78,7 @@ function leavesCostOpen(sentence: Sentence, figures: Figure[]): boolean {
   if (plus && !(plus[0].startsWith("+") && says.included.test(afterPrice.slice(0, plus.index)))) {
     return true;
   }
-  return everyMatch(anyOf(anyCost, says.leg), text).some(({ index, 0: name }) => {
+  return everyMatch(anyCost, text).some(({ index, 0: name }) => {
     const cover = coverOf(text, index, index + name.length);
     if (says.leg.test(name))
       return cover === "added" && !/^[a-z :]{0,24}[DN]/.test(text.slice(index));

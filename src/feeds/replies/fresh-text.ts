@@ -18,7 +18,7 @@ export function linesOf(text: string): Line[] {
 }
 
 const plain = (text: string) => fold(text).replace(/ +/g, " ").trim();
-const isQuoted = (line: Line) => /^\s{0,8}(?:>|&gt;)(?!=? ?\d+ ?kg.{0,12}\d)/.test(line.text);
+const isQuoted = (line: Line) => /^\s{0,8}(?:>|&gt;)(?!=? ?\d+ ?kg.{0,12}\d)/i.test(line.text);
 
 const forwardMark = words(`forwarded message, weitergeleitete[nr]? (?:nachricht|e-mail),
   mensaje reenviado`);

@@ -82,7 +82,10 @@ export function offerOf(option: Option, { message, figures, dates }: Findings): 
   const divisor = single(find(divisorsIn));
   const quoteNumber = single(find(quoteNumbersIn));
   const saidForAll = shared.filter(({ rest }) => forAll.test(rest));
-  const eta = arrivalOf(find(datesOn(["arrival", "delivery", "departure"]), saidForAll), sentences);
+  const eta = arrivalOf(
+    find(datesOn(["arrival", "delivery", "departure", null]), saidForAll),
+    sentences,
+  );
   const expiry = expiryOf(find(datesOn(["expiry"])));
   const { scope, quoted: scopeQuoted } = scopeOf(option, figures);
 

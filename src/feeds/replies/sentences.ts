@@ -80,7 +80,7 @@ function continues(line: string, next: string): boolean {
     const isValue = value?.start === 0 && value.kind !== "break" && others.length <= 1;
     return isValue && below.length < 32 && !/[,.!]$/.test(above);
   }
-  if (/^[-•+]|^\w[.)] |^[a-z ]{1,24}:/.test(below) || above.length < 55) return false;
+  if (/^[-•+]|^\w[.)] |^[a-z ]{1,24}:/.test(below) || above.length < 40) return false;
   return danglingEnd.test(above) || (!/[.!?:]$/.test(above) && /^\s*[a-zäöü]/.test(next));
 }
 
@@ -110,7 +110,6 @@ const opensList = (line: string) =>
 export function sentencesOf(whole: string, lines: Line[], source: number): Sentence[] {
   const sentences: Sentence[] = [];
   let columns: ReturnType<typeof columnsOf> = null;
-  let hasRows = false;
   let list = null as { heading: string; isBulleted: boolean | null } | null;
   let paragraph = 0;
   let isInSignature = false;
@@ -122,7 +121,6 @@ export function sentencesOf(whole: string, lines: Line[], source: number): Sente
       if (plain !== "") continue;
       paragraph += 1;
       isSuspect = false;
-      if (hasRows) columns = null;
       if (list?.isBulleted !== null) list = null;
       continue;
     }
@@ -131,7 +129,6 @@ export function sentencesOf(whole: string, lines: Line[], source: number): Sente
     const heading = columnsOf(line.text);
     const row: string | null = !heading && columns ? rowInWords(line.text, columns) : null;
     columns = heading ?? (row === null ? null : columns);
-    hasRows = row !== null;
     const isBulleted = /^\s*[-•*]/.test(line.text);
     if (list) list = list.isBulleted && !isBulleted ? null : { ...list, isBulleted };
     const item = list && `${list.heading} ${line.text.replace(/^\s*[-•*]/, "")}`;

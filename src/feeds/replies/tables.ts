@@ -24,7 +24,7 @@ interface Column {
 
 function cellsOf(line: string): string[] {
   const cells = /[\t|]/.test(line)
-    ? line.replace(/^ *\||\| *$/g, "").split(/[\t|]/)
+    ? line.replace(/^[^\S\t]*\||\| *$/g, "").split(/[\t|]/)
     : line.trim().split(/ {2,}/);
   return cells.map((cell) => cell.trim());
 }

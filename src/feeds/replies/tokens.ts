@@ -1,5 +1,6 @@
 import { currencyPattern } from "./amounts.ts";
 import { clockPattern, dayPattern } from "./dates.ts";
+import { everyMatch } from "./vocabulary.ts";
 
 /** A run of folded text that holds a number. */
 export interface Token {
@@ -77,7 +78,7 @@ const patterns = (
     ["other", r`(?<![a-z\d])(?:[a-z]{1,12}[-/#]?\d[a-z\d/-]{0,30}|\d{1,12}[a-z][a-z\d-]{0,30})`],
     ["number", r`${alone}(?<number>${digits})(?<dash>[.,]-)?`],
   ] as const
-).map(([kind, source]) => [kind, new RegExp(source, "g")] as const);
+).map(([kind, source]) => [kind, new RegExp(source)] as const);
 
 /** Tokens are blanked out with capitals, which folded text never has, so patterns can name them. */
 export const blanks = { day: "D", money: "M", other: "N" };
@@ -92,7 +93,7 @@ export function tokenise(folded: string): { tokens: Token[]; rest: string } {
   const tokens: Token[] = [];
   let rest = folded;
   for (const [kind, pattern] of patterns) {
-    for (const match of rest.matchAll(pattern)) {
+    for (const match of everyMatch(pattern, rest)) {
       const [start, end] = [match.index, match.index + match[0].length];
       tokens.push({ kind, start, end, parts: { ...match.groups } });
       rest = rest.slice(0, start) + blankFor(kind).repeat(end - start) + rest.slice(end);

@@ -32,8 +32,18 @@ export function ending(list: string): RegExp {
   return new RegExp(`${words(list).source}[ :=.#]{0,40}$`);
 }
 
+/** Compiling a long pattern takes far longer than running it. */
+const globals = new WeakMap<RegExp, RegExp>();
+
 export function everyMatch(pattern: RegExp, text: string): RegExpExecArray[] {
-  return [...text.matchAll(new RegExp(pattern, "g"))];
+  const global = globals.get(pattern) ?? new RegExp(pattern, "g");
+  globals.set(pattern, global);
+  const matches: RegExpExecArray[] = [];
+  for (let match = global.exec(text); match; match = global.exec(text)) {
+    matches.push(match);
+    if (match[0] === "") global.lastIndex += 1;
+  }
+  return matches;
 }
 
 /** The first part of a German compound, such as "Treibstoff" in "Treibstoffzuschlag". */
