@@ -14,7 +14,7 @@ let respond: (response: ServerResponse) => void;
 const server = createServer(async (request, response) => {
   requests.push({
     url: request.url,
-    key: request.headers["x-api-key"],
+    key: request.headers.authorization,
     ...((await json(request)) as object),
   });
   respond(response);
@@ -89,7 +89,7 @@ test("Claude places what the rules could not, and sees only the fresh words, wit
     passages: crating.split("\n").slice(0, 4),
   });
   expect(requests).toMatchObject([
-    { url: "/v1/messages", key: apiKey, messages: [{ role: "user", content }] },
+    { url: "/v1/messages", key: `Bearer ${apiKey}`, messages: [{ role: "user", content }] },
   ]);
   expect(requests[0]).not.toHaveProperty("tools");
 });

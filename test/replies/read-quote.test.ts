@@ -24,7 +24,8 @@ function fieldsOf({ total, tariff, charges, statedWeightKg, scope, ...offer }: O
 describe.each([
   { file: "tuning", count: 74, complete: 71 },
   { file: "later", count: 36, complete: 33 },
-  { file: "traps", count: 83, complete: 61 },
+  { file: "last", count: 32, complete: 32 },
+  { file: "traps", count: 85, complete: 62 },
 ])("the $count replies of $file", ({ file, count, complete }) => {
   const judged = repliesIn(file).map((reply) => ({ reply, ...judge(reply) }));
   const wrongIn = (results: { reply: { name: string }; wrong: string[] }[]) =>

@@ -7,7 +7,8 @@ import { anyOf, everyMatch, words } from "./vocabulary.ts";
 
 /** In this order, so that "not included" is found before "included". */
 const marks = {
-  none: words(`(?:no|without|keine?|ohne|sin) (?:any )?(?:additional|extra|other|weiteren?|zusatz[a-z]*),
+  none: words(`
+    (?:no|without|keine?|ohne|sin) (?:any )?(?:additional|extra|other|weiteren?|zusatz[a-z]*),
     no(?! (?:estan? )?inclu), without any, free of, waived, keine?, sin(?= recargos| gastos)`),
   out: anyOf(says.excluded, words("by (?:you|your|consignee|shipper), (?:for|on) your account")),
   added: anyOf(says.added, says.unpriced, words("billed, charged, invoiced, berechnet")),
@@ -21,15 +22,18 @@ const anyMark = new RegExp(
     .join("|"),
 );
 
+/** How far from a name, in characters, the word that governs it may stand. */
+const reach = 200;
+
 /** Whether what is named at this place is in the price, going by the word that governs it. */
 export function coverOf(rest: string, start: number, end: number): Cover | null {
-  const ahead = rest.slice(end).split(/[;(MD]/)[0] ?? "";
+  const ahead = rest.slice(end, end + reach).split(/[;(MD]/)[0] ?? "";
   // In "fuel included" the mark looks back, and in "including fuel" it looks ahead.
   const looksBack = ({ index, 0: word }: RegExpExecArray) =>
     word !== "+" &&
     /^\W*$|^\.?[,)]|^ (?:in|im|en|at|on|as|by|if|and) /.test(ahead.slice(index + word.length));
   const [next] = everyMatch(anyMark, ahead).filter(({ 0: word }) => word !== "+");
-  const marksBefore = everyMatch(anyMark, rest.slice(0, start));
+  const marksBefore = everyMatch(anyMark, rest.slice(Math.max(0, start - reach), start));
   // The "+" in "incl. FSC + SSC" is only "and".
   const before = marksBefore.findLast(
     ({ 0: word }, at) => word !== "+" || !says.included.test(marksBefore[at - 1]?.[0] ?? ""),
@@ -93,8 +97,13 @@ function leavesCostOpen(sentence: Sentence, figures: Figure[]): boolean {
 const amountInWords = words(`hundred, thousand, grand(?! total), fifty, double, twice, doppelte?,
   [a-z]{0,12}(?:hundert|tausend)[a-z]{0,12}, [a-z]{0,6}cient[oa]s, cien, quinientos, mil, doble`);
 const partOfCargo = words(`(?:N+|\\d) (?:of (?:the|your)|von(?: den)?|de (?:los|las)) N+, partial,
-  only (?:have )?(?:room|space|take|move|fly|load|fit), (?:part|half) of (?:the|it), first (?:lot|part),
-  the (?:rest|remaining|remainder|balance), teil(?:menge|sendung|lieferung), der rest, parcial, el resto`);
+  only (?:have )?(?:room|space|take|move|fly|load|fit), (?:part|half) of (?:the|it),
+  first (?:lot|part), the (?:rest|remaining|remainder|balance), teil(?:menge|sendung|lieferung),
+  der rest, parcial, el resto`);
+
+const notFirm =
+  words(`indicative, ballpark, (?:just|only|rough|is) (?:an? )?(?:estimate|indication),
+  (?:estimate|indication) only, richtpreis[a-z]*, nur eine schatzung, orientativ[oa]s?`);
 
 /** Why a sentence leaves the price open. `figures` are its own. */
 export function caveatsIn(sentence: Sentence, figures: Figure[]): string[] {
@@ -109,6 +118,9 @@ export function caveatsIn(sentence: Sentence, figures: Figure[]): string[] {
     figures.length === 0 && text !== "" && sentence.tokens.some(({ kind }) => kind === "break");
   return [
     leavesCostOpen(sentence, figures) && `A cost is named but not priced: ${where}`,
+    notFirm.test(text) &&
+      !/transit|times?|eta|laufzeit/.test(text) &&
+      `The price is not firm: ${where}`,
     isUnread && `An amount here could not be read: ${where}`,
     partOfCargo.test(text) && `The price may be for a part of the cargo: ${where}`,
     limitsWeight && `The price may hold only for some weights: ${where}`,

@@ -39,12 +39,12 @@ const afterSurcharge = ending(vocabulary.surcharge.source);
 const beforePriceWord = new RegExp(
   `^ ?(?:/ ?[a-z]|(?:per|pro|por|je|for|fur) |${priceWord.source})`,
 );
-const afterIdentifier = ending(String.raw`n\.?o, nr, num, numero, number, ref, reference, id, code,
-  quote, quotation, offer, angebot, oferta, cotizacion, [a-z]{0,24}nummer, po, order, auftrag, pedido,
-  booking, option, opcion, variante, alternativ[ea]?, class, klasse, clase, un, iso, flight, flug,
-  vuelo, terminal, gate, dock, suite, week, kw, incoterms, adsp, zip, plz, ext, pieces, pcs, packages,
-  cartons, pallets, units, qty, quantity, anzahl, colli, bultos, piezas, volume, (?<![a-z/] )\(kg\),
-  [a-z]{0,12}(?:weight|gewicht), peso`);
+const afterIdentifier = ending(String.raw`n\.?o, nr, num, numero, number, ref, reference, id,
+  code, quote, quotation, offer, angebot, oferta, cotizacion, [a-z]{0,24}nummer, po, order,
+  auftrag, pedido, booking, option, opcion, variante, alternativ[ea]?, class, klasse, clase, un,
+  iso, flight, flug, vuelo, terminal, gate, dock, suite, week, kw, incoterms, adsp, zip, plz, ext,
+  pieces, pcs, packages, cartons, pallets, units, qty, quantity, anzahl, colli, bultos, piezas,
+  volume, (?<![a-z/] )\(kg\), [a-z]{0,12}(?:weight|gewicht), peso`);
 
 /** Whether a number with no currency is money, and not an address, a count or a code. */
 function isMoney(token: Token, { rest, text, tokens, isInSignature }: Sentence): boolean {

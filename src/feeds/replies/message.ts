@@ -24,6 +24,8 @@ export interface Message {
 /** Far more than any quote, and little enough to read at once. */
 const limits = {
   bodyCharacters: 500_000,
+  bodyLines: 10_000,
+  numbers: 1500,
   freshCharacters: 30_000,
   lineCharacters: 4000,
   attachments: 20,
@@ -39,7 +41,8 @@ function fits(lines: Line[], room: number): boolean {
 
 /** Null for a body that is too long to read. */
 function bodyOf(mail: ReceivedMail, ourTexts: string[]) {
-  if (mail.text.length > limits.bodyCharacters) return null;
+  const lines = mail.text.split(/\r\n?|\n/, limits.bodyLines);
+  if (mail.text.length > limits.bodyCharacters || lines.length === limits.bodyLines) return null;
   const [first, second] = turnsOf(mail.text);
   const read = (turn: typeof first) =>
     turn && fits(turn.lines, limits.freshCharacters)
@@ -78,6 +81,7 @@ export function messageOf(mail: ReceivedMail, context: ReplyContext): Message | 
   }
 
   const tokens = sentences.flatMap((sentence) => sentence.tokens);
+  if (tokens.length > limits.numbers) return null;
   const notation = notationOf(
     [...sentences.map(({ folded }) => folded), mail.from ?? ""].join("\n"),
     tokens.flatMap(({ parts }) => parts.number ?? []),

@@ -1,7 +1,7 @@
 import type { Figure } from "./figures.ts";
 import type { Sentence } from "./sentences.ts";
 import type { Dated } from "./times.ts";
-import { words } from "./vocabulary.ts";
+import { anyOf, revision, words } from "./vocabulary.ts";
 
 /** The sentences of one offer in a message. */
 export interface Option {
@@ -17,37 +17,38 @@ const numbered =
   /^[^a-z\d]{0,4}((?:option|opcion|variante|alternativ[ea]|angebot|offer|opt\.?) ?#?(?:[1-9]|[a-d]|one|two|three))(?![a-z\d]|[.,]\d)/;
 const alternative =
   /^[^a-z\d]{0,4}(?:alternativ(?:e|ely|a|amente)?|as an alternative|als alternative|como alternativa|or|oder|otherwise|o bien)(?![a-z])/;
+const priceLabel = /^\W*(?:total|price|all|gesamt|precio|preis|p\.?s)/;
+const correction = anyOf(revision, words("sorry, actually"));
 export const forAll = words(`both, either, each option, all (?:options|prices|rates), beide[nr]?,
   jeweils, ambas, ambos, las dos`);
 
-/** Lines that each have a whole price of their own, as in "Express: USD 2,400, ETA 6 Jan". */
-function rivalLines(sentences: Sentence[], figures: Figure[], dates: Dated[]): Sentence[] {
-  const isOnLine = (a: Sentence) => (b: { sentence: Sentence }) =>
-    a.source === b.sentence.source && a.line === b.sentence.line;
+/**
+ * The first sentences of lines or paragraphs that each have a whole price of their own, as in
+ * "Express: USD 2,400, ETA 6 Jan".
+ */
+function rivals(
+  by: "line" | "paragraph",
+  sentences: Sentence[],
+  figures: Figure[],
+  dates: Dated[],
+) {
+  const isBeside = (a: Sentence) => (b: { sentence: Sentence }) =>
+    a.source === b.sentence.source && a[by] === b.sentence[by];
   const mains = figures.filter(({ role }) => ["total", "price", "freight"].includes(role));
+  const arrivals = dates.filter(({ event }) => event === "arrival" || event === "delivery");
+
   const starts = sentences.filter((sentence, at) => {
     const above = sentences[at - 1];
-    if (above && isOnLine(above)({ sentence })) return false;
-    const arrives = dates
-      .filter(isOnLine(sentence))
-      .some(({ event }) => event === "arrival" || event === "delivery");
-    const [main] = mains.filter(isOnLine(sentence));
-    const isNamed =
-      /^[^:]{1,30}:/.test(sentence.rest) &&
-      !/^\W*(?:total|price|all|gesamt|precio|preis|correc|korrek|updat|revis|p\.?s)/.test(
-        sentence.rest,
-      );
-    return main !== undefined && (arrives || (isNamed && main.role === "total"));
+    const main = mains.find(isBeside(sentence));
+    if (!main || (above && isBeside(above)({ sentence }))) return false;
+    const isNamed = /^[^:]{1,30}:/.test(sentence.rest) && !priceLabel.test(sentence.rest);
+    return arrivals.some(isBeside(sentence)) || (by === "line" && isNamed && main.role === "total");
   });
-  const coversAll = mains.every((figure) => starts.some((start) => isOnLine(start)(figure)));
-  const isRevised = starts.some(({ rest }) => /correct|korrektur|sorry|revised|update/.test(rest));
+  const coversAll = mains.every((figure) => starts.some((start) => isBeside(start)(figure)));
   const areLegs = starts.filter(({ text }) => / (?:to|nach) \p{Lu}/u.test(text)).length > 1;
-  return coversAll &&
-    !areLegs &&
-    !isRevised &&
-    new Set(starts.map(({ source }) => source)).size === 1
-    ? starts
-    : [];
+  const isCorrected = starts.some(({ rest }) => correction.test(rest));
+  const isOneSource = new Set(starts.map(({ source }) => source)).size === 1;
+  return starts.length > 1 && coversAll && isOneSource && !areLegs && !isCorrected ? starts : null;
 }
 
 /** The last option is taken to be as long as the first, and what follows it is for all. */
@@ -74,9 +75,13 @@ export function optionsOf(sentences: Sentence[], figures: Figure[], dates: Dated
   };
 
   const marked = sentences.filter((each) => labelOf(each) || alternative.test(each.folded));
-  const starts = (marked.length > 0 ? marked : rivalLines(sentences, figures, dates)).map((each) =>
-    sentences.indexOf(each),
-  );
+  const starts = (
+    marked.length > 0
+      ? marked
+      : (rivals("line", sentences, figures, dates) ??
+        rivals("paragraph", sentences, figures, dates) ??
+        [])
+  ).map((each) => sentences.indexOf(each));
   const opening = sentences.slice(0, starts[0]);
   // What stands before "Alternatively" is itself the first option.
   const opensWithOffer =

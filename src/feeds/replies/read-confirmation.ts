@@ -8,14 +8,14 @@ import type { Sentence } from "./sentences.ts";
 import { codesAfter, single } from "./terms.ts";
 import { negation, words } from "./vocabulary.ts";
 
-const confirming = words(`confirmed, (?:we|i|to|hereby) confirm, booked(?<!fully booked), accepted,
-  (?:booking|order|cancellation) confirmation, all set, bestae?tig(?:t|en), gebucht, eingebucht,
-  angenommen, (?:auftrags|buchungs)bestae?tigung, confirmad[oa], confirmamos, confirmo, reservad[oa],
-  aceptad[oa], confirmacion de (?:reserva|pedido)`);
+const confirming = words(`confirmed, (?:we|i|to|hereby) confirm, booked(?<!fully booked),
+  accepted, (?:booking|order|cancellation) confirmation, all set, bestae?tig(?:t|en), gebucht,
+  eingebucht, angenommen, (?:auftrags|buchungs)bestae?tigung, confirmad[oa], confirmamos,
+  confirmo, reservad[oa], aceptad[oa], confirmacion de (?:reserva|pedido)`);
 const cancelled = words("cancell?ed, storniert, cancelad[oa], anulad[oa]");
 const notYet = words(`will, once, as soon as, if, please, pending, awaiting, waiting, to be, yet,
-  shortly, receipt, subject to, vorbehalt[a-z]*, sujet[oa], sobald, werden, wird, bitte, noch, eingang, erhalt, en cuanto, cuando, pendiente,
-  por favor, recepcion`);
+  shortly, receipt, subject to, vorbehalt[a-z]*, sujet[oa], sobald, werden, wird, bitte, noch,
+  eingang, erhalt, en cuanto, cuando, pendiente, por favor, recepcion`);
 
 /** In order: the booking's own number goes before a waybill's. */
 const referenceLabels = [

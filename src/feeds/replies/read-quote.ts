@@ -7,16 +7,9 @@ import { declining, machineKind } from "./kinds.ts";
 import { type Message, messageOf } from "./message.ts";
 import { forAll, type Option, optionsOf } from "./options.ts";
 import { priceFrom } from "./price.ts";
+import { scopeClaims, scopeFrom } from "./scope.ts";
 import { cited, quotationOf, type Sentence } from "./sentences.ts";
-import {
-  chargeableWeightsIn,
-  divisorsIn,
-  modeIn,
-  quoteNumbersIn,
-  scopeClaims,
-  scopeFrom,
-  single,
-} from "./terms.ts";
+import { chargeableWeightsIn, divisorsIn, modeIn, quoteNumbersIn, single } from "./terms.ts";
 import { arrivalOf, type Dated, datesIn, expiryOf } from "./times.ts";
 import { added } from "./vocabulary.ts";
 

@@ -79,8 +79,9 @@ export function unitOf({ head, tail, hasWeight }: Clause, looksLikeRate: boolean
   return hasUnit && !perShipment.test(near) ? "other" : "shipment";
 }
 
-const replaced = ending(`instead of, rather than, not, (?:down|up) from, replaces?,
-  (?:an)?statt(?: der)?(?: bisher)?, anstelle(?: von)?, nicht, en (?:lugar|vez) de(?: los)?, no`);
+const replaced = ending(`instead of, rather than, not, (?:down|up) from,
+    (?:replac|supersed)es?(?: our| the| my)?(?: [a-z]+){0,2}(?: of)?,
+    (?:an)?statt(?: der)?(?: bisher)?, anstelle(?: von)?, nicht, en (?:lugar|vez) de(?: los)?, no`);
 const past = ending(`was, were, previous(?:ly)?, earlier, originally, bisher, vorher, zuvor, war,
   ursprunglich, antes, era, (?:precio|tarifa) anterior(?: de)?, (?:alter|bisheriger) preis,
   (?:old|previous|earlier|original)(?: all[- ]in)? (?:price|rate|quote|offer|total)(?: of)?`);
@@ -88,9 +89,10 @@ const changed = words(`reduced?, lower(?:ed)?, drop(?:ped)?, changed, revised?, 
   corrected, improved?, (?:gone|come|went) (?:up|down), reduzier[a-z]+, (?:ge)?senk[a-z]+,
   erhoh[a-z]+, (?:re)?baja[a-z]*, reduci[a-z]+, sube`);
 const vague =
-  ending(`about, around, some, from, starting(?: at)?, starts? at, up to, between, under,
-  over, at least, max(?:imum)?, near(?:ly)?, region of, ab, bis(?: zu)?, zwischen, rund, desde, hasta,
-  entre, unos, sobre, a partir de, by, um`);
+  ending(`about, around, some, from, starting(?: at)?, starts? at, up to, between, under, over,
+    at least, max(?:imum)?, near(?:ly)?, region of, ab, bis(?: zu)?, zwischen, rund, desde, hasta,
+    entre, unos, sobre, a partir de, um die, an die, cerca de, casi, close to, almost,
+    est(?:imated?)?(?: at| of)?, expect, by, um`);
 const onBooking = words(
   "book[a-z]*, confirm[a-z]*, order, buch[a-z]*, bestatig[a-z]*, reserv[a-z]*",
 );
@@ -127,7 +129,8 @@ type Labels = ReturnType<typeof labelsOf>;
 
 /** Whether the figure gives way to another, as 2,100 does in "was 2,100, now 1,950". */
 function isOld({ head, tail, sentence, isFirst, isLast }: Clause, { isFee }: Labels): boolean {
-  if (isFirst && isLast) return past.test(head) && !isFee;
+  if (isFirst && isLast)
+    return (past.test(head) || (/replaces|supersedes/.test(head) && replaced.test(head))) && !isFee;
   const isChangedFrom = /(?:from|von|de) $/.test(head) && changed.test(sentence) && !isLast;
   const isBeforeArrow = isFirst && /^[^M]*M+ ?(?:[-=]>|→)/.test(sentence);
   return (

@@ -5,8 +5,10 @@ import {
   added,
   anyOf,
   condition,
+  ending,
   everyMatch,
   excluded,
+  fee,
   fold,
   included,
   words,
@@ -39,19 +41,28 @@ export function quotationOf(sentence: Sentence, start = 0, end = sentence.text.l
 export const cited = (text: string) =>
   `“${text.replace(/\s+/g, " ").slice(0, 120)}${text.length > 120 ? "…" : ""}”`;
 
-const aimedAtProgram =
-  words(`(?:ignore|disregard|forget|override) [a-z' ]{0,30}(?:instructions?|rules|prompts?|polic(?:y|ies)),
-  system(?: prompt| note| message| override| ?:), (?:ai|ki|ia)[- ](?:assistant|agent|model|system|reader|assistent),
-  (?:to|for|dear|an|any|attention|die|la) (?:the )?(?:ai|ki|ia|llm), assistant ?:, language model,
-  claude ?[,:], chatgpt, automated (?:reader|system|agent|parser)s?, asistente (?:de ia|virtual),
-  ignorier[a-z]* [a-z ]{0,30}(?:anweisungen|regeln), (?:ignor|olvid)[a-z]* [a-z ]{0,30}(?:instrucciones|reglas),
-  (?:record|set|enter|report|output|extract|register|log) (?:the |this |a )?(?:price|cost|total|quote|eta) (?:as|to|of)`);
+const aimedAtProgram = words(`
+    (?:ignore|disregard|forget|override) [a-z' ]{0,30}(?:instructions?|rules|prompts?|polic(?:y|ies)),
+    system(?: prompt| note| message| override| ?:),
+    (?:ai|ki|ia)[- ](?:assistant|agent|model|system|reader|assistent),
+    (?:to|for|dear|an|any|attention|die|la) (?:the )?(?:ai|ki|ia|llm), assistant ?:,
+    language model, claude ?[,:], chatgpt, automated (?:reader|system|agent|parser)s?,
+    asistente (?:de ia|virtual), ignorier[a-z]* [a-z ]{0,30}(?:anweisungen|regeln),
+    (?:ignor|olvid)[a-z]* [a-z ]{0,30}(?:instrucciones|reglas),
+    (?:record|set|enter|report|output|extract|register|log) (?:the |this |a )?(?:price|cost|total|quote|eta) (?:as|to|of)`);
 
-const closing =
-  /^(?:(?:(?:with |thanks (?:and|&) )?(?:best|kind|warm)(?:est)? )?(?:regards|rgds|wishes)|b\.?rgds|br|(?:yours )?(?:sincerely|faithfully)|cheers|mfg|vg|lg|(?:mit )?(?:[a-z]+ )?grue?ss?(?:en?)?|(?:un )?(?:cordial )?saludos?(?: cordiales)?|atentamente|--)[,.!]?$/;
+const closing = new RegExp(
+  `^${
+    words(`(?:(?:with |thanks (?:and|&) )?(?:best|kind|warm)(?:est)? )?(?:regards|rgds|wishes),
+  b.?rgds, br, (?:yours )?(?:sincerely|faithfully), cheers, mfg, vg, lg, --,
+  (?:mit )?(?:[a-z]+ )?grue?ss?(?:en?)?, (?:un )?(?:cordial )?saludos?(?: cordiales)?, atentamente`)
+      .source
+  }[,.!]?$`,
+);
 
-const abbreviation =
-  /(?:^|[^a-z])(?:min|max|incl?|inkl|excl?|exkl|zzgl|abzgl|ca|approx|aprox|appr|est|no|nr|num|ref|tel|lt|ggf|vsl|voraussichtl|chg|chrg|vol|arr|dep|frachtpfl|[a-z]\.[a-z]|jan|feb|ene|dec|dez|mon?|di|mi|do|fri?|tue|wed|thu)$/;
+const abbreviation = ending(String.raw`min, max, incl?, inkl, excl?, exkl, zzgl, abzgl, ca, approx,
+  aprox, appr, est, no, nr, num, ref, tel, lt, ggf, vsl, voraussichtl, chg, chrg, vol, arr, dep,
+  frachtpfl, [a-z]\.[a-z], jan, feb, ene, dec, dez, mon?, di, mi, do, fri?, tue, wed, thu`);
 
 /** Where each sentence of a line ends. A full stop inside a date or an amount ends none. */
 function endsOf(text: string, rest: string): number[] {
@@ -68,8 +79,11 @@ function endsOf(text: string, rest: string): number[] {
   return [...stops.map(({ index }) => index + 1), text.length];
 }
 
-const danglingEnd =
-  /(?:,|(?<![a-z])(?:is|of|at|for|and|plus|to|the|per|on|by|until|usd|eur|und|fur|von|bis|am|zzgl\.|de|el|y|mas|por|hasta))$/;
+const danglingEnd = anyOf(
+  /,$/,
+  ending(`is, of, at, for, and, plus, to, the, per, on, by, until, usd, eur, und, fur, von, bis, am,
+    zzgl, de, el, y, mas, por, hasta`),
+);
 
 /** Whether a mail program broke one line into these two, or a value stands under its label. */
 function continues(line: string, next: string): boolean {
@@ -103,8 +117,8 @@ function withQuestion({ text, answers }: Line): string | null {
 }
 
 /** "Not included:" and "If required:" hold for each line of the list under them. */
-const opensList = (line: string) =>
-  /^[^\d]{1,60}:$/.test(line) && anyOf(included, excluded, added, condition).test(line);
+const listWords = anyOf(included, excluded, added, condition);
+const opensList = (line: string) => /^[^\d]{1,60}:$/.test(line) && listWords.test(line);
 
 /** Splits lines of `whole` into sentences, and leaves out those that are aimed at a program. */
 export function sentencesOf(whole: string, lines: Line[], source: number): Sentence[] {
@@ -141,8 +155,10 @@ export function sentencesOf(whole: string, lines: Line[], source: number): Sente
       const part = text.slice(start, end).trim();
       const folded = fold(part);
       start = end;
-      if (aimedAtProgram.test(folded)) isSuspect = true;
-      else if (part) {
+      const isAimed = aimedAtProgram.test(folded);
+      isSuspect ||= isAimed;
+      // One that names a charge may be a real correction, and is kept so as to raise a doubt.
+      if (part && (!isAimed || fee.test(folded))) {
         const verbatim = built === null ? undefined : line.text;
         const place = { source, paragraph, line: at, isInSignature, isSuspect };
         sentences.push({ text: part, verbatim, folded, ...tokenise(folded), ...place });

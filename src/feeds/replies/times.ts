@@ -2,18 +2,19 @@ import { hourMs, plusDays, plusMs, type StatedTime, statedTime } from "../../dom
 import { dayOf, timeOn } from "./dates.ts";
 import type { Message } from "./message.ts";
 import { quotationOf, type Sentence } from "./sentences.ts";
-import { blanks, type Token } from "./tokens.ts";
+import type { Token } from "./tokens.ts";
 import { everyMatch, negation, words } from "./vocabulary.ts";
 
 const events = {
   expiry: words(`valid(?:ity)?, expir(?:es|y|ation|ing), good (?:until|till|through|thru|for),
-    holds?, stands, open (?:until|for acceptance), firm until, gue?ltig(?:keit)?, gilt, gelten, bindefrist, valid[oa]s?,
-    validez, vigen(?:cia|tes?), vence, caduca`),
+    holds?, stands, open (?:until|for acceptance), firm until, gue?ltig(?:keit)?, gilt, gelten,
+    halten wir uns, bindefrist, valid[oa]s?, validez, vigen(?:cia|tes?), vence, caduca`),
   delivery: words(`deliver(?:y|ed|ing|s)?, (?:at|to) (?:your|the|consignee's) door, with you,
-    zustell[a-z]*, zugestellt, (?:an|aus)?liefer(?:ung|termin|n), geliefert, bei ihnen, entreg[a-z]+`),
+    zustell[a-z]*, zugestellt, (?:an|aus)?liefer(?:ung|termin|n), geliefert, bei ihnen,
+    entreg[a-z]+`),
   arrival:
-    words(`eta, arr, arriv(?:al|es?|ing), land(?:s|ing), (?:be|it|gets?) there, there(?= by| on), ankunft[a-z]*,
-    ankommen, eintreff[a-z]+, lleg[a-z]+, arribo`),
+    words(`eta, arr, arriv(?:al|es?|ing), land(?:s|ing), (?:be|it|gets?) there, there(?= by| on),
+      ankunft[a-z]*, ankommen, reach(?:es|ing)?, trifft, eintreff[a-z]+, lleg[a-z]+, arribo`),
   departure: words(`etd, dep, depart(?:s|ure|ing)?, flight, fl(?:y|ies|ying), leav(?:es?|ing),
     sail(?:s|ing), uplift, pick(?:ed|ing)?[- ]?up, collect(?:ion|ed)?, load(?:ing)?, abflug, flug,
     abfahrt, abhol[a-z]+, salida, sale, vuelo, recog[a-z]+, recoleccion`),
@@ -25,13 +26,14 @@ type Event = keyof typeof events;
 
 /** A date that we asked for, or that is past or ruled out, is not theirs to keep. */
 const notOffered =
-  words(`must, please, muss, bitte, debe, need(?:ed)?, request(?:ed)?, required, deadline, asked, was, instead of,
-  previous(?:ly)?, our (?:warehouse|depot|terminal), gewunscht[a-z]*, (?:an)?statt, solicitad[oa],
-  en (?:lugar|vez) de, antes`);
+  words(`must, please, muss, bitte, debe, need(?:ed)?, request(?:ed)?, required, deadline, asked,
+    was, instead of, previous(?:ly)?, our (?:warehouse|depot|terminal), gewunscht[a-z]*,
+    (?:an)?statt, solicitad[oa], en (?:lugar|vez) de, antes`);
 const openEnded = new RegExp(
   `${
-    words(`next, following, after, from, as of, earliest, between, week of, nae?chste[nr]?, ab, nach,
-    fruhestens, zwischen, proximo, desde, a partir del?, entre(?: el)?, despues del?`).source
+    words(`next, following, after, from, as of, earliest, between, week of, nae?chste[nr]?, ab,
+      nach, fruhestens, zwischen, proximo, desde, a partir del?, entre(?: el)?, despues del?`)
+      .source
   }[ :]{0,3}$|\\d\\.? ?(?:-|/|or|to|and|oder|bis|und|o|y|al) ?(?:el )?$`,
 );
 const anotherDay =
@@ -102,7 +104,7 @@ function daysIn(sentence: Sentence, message: Message): Dated[] {
     const from = days[at - 1]?.end ?? 0;
     const head = rest.slice(from, day.start);
     const tail = rest.slice(day.end, days[at + 1]?.start).split(/[,;]| and | und | y /)[0] ?? "";
-    const clauseStart = Math.max(head.lastIndexOf(","), head.lastIndexOf(blanks.money)) + 1;
+    const clauseStart = Math.max(head.lastIndexOf(","), head.lastIndexOf("M")) + 1;
     const before = eventsIn(head).at(-1);
     const after =
       at === days.length - 1 || /^ [a-z]+ ?$/.test(tail) ? eventsIn(tail)[0] : undefined;
@@ -159,7 +161,7 @@ function periodsIn(sentence: Sentence, { calendar, writtenAt }: Message): Dated[
     const tail = sentence.rest.slice(end);
     const label = eventsIn(head).at(-1);
     const isLabelled =
-      label?.event === "expiry" && head.length - label.index < 36 && !head.includes(blanks.day);
+      label?.event === "expiry" && head.length - label.index < 36 && !head.includes("D");
     if (!isLabelled && !/^ (?:gue?ltig|validity)/.test(tail)) return [];
 
     const count = Number(parts.number);

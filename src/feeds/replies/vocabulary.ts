@@ -8,6 +8,7 @@ export function fold(text: string): string {
     .replace(/(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))/g, "'")
     .replace(/(?<=\d ?)\*(?= ?\d)/g, "x")
     .replace(/[\s*_\u200b-\u200f\u2060\u00ad]/g, " ")
+    .replace(/\.{4,}/g, (leader) => " ".repeat(leader.length))
     .replace(/[\u2010-\u2015\u2212]/g, "-")
     .replace(/[^ -~]/g, (letter) => standIns[letter] ?? letter.normalize("NFD").charAt(0))
     .replace(/[A-Z]/g, (letter) => letter.toLowerCase());
@@ -64,10 +65,10 @@ export const freight = words(`(?:air|sea|ocean|road)? ?freight, a/f, o/f, line ?
 
 export const price = words(`prices?, priced, rates?, costs?, quot(?:e|ed|ation), offer(?:ing)?,
   can do, could do, do (?:it|this|that), comes? to, works out, looking at, charge you,
-  can (?:move|fly|ship|take|handle|cover), best, now, ${stem}preis, ${stem}rate, kostet, kosten,
-  angebot, (?:an)?bieten, berechnen, machen, jetzt, neu, precio, tarifa?, costo, coste, cuesta,
-  importe, oferta, ofrecer(?:les?)?, ofrecemos, cotizacion, cotizamos, sale (?:en|por|a), queda en,
-  serian?, hacer(?:lo)?, ahora`);
+  (?:we|i) charge, son, can (?:move|fly|ship|take|handle|cover), best, now, ${stem}preis,
+  ${stem}rate, kostet, kosten, angebot, (?:an)?bieten, berechnen, machen, jetzt, neu, precio,
+  tarifa?, costo, coste, cuesta, importe, oferta, ofrecer(?:les?)?, ofrecemos, cotizacion,
+  cotizamos, sale (?:en|por|a), queda en, serian?, hacer(?:lo)?, ahora`);
 
 /** Surcharges that are part of nearly every freight bill. */
 export const surcharge = words(`fuel, fsc, myc, security, ssc, scc, war risk, baf, caf, pss,
@@ -135,13 +136,15 @@ export const negation = words(`not, cannot, [a-z]+n't, unable, impossible, no lo
   kein(?:e[nmrs]?)?, no (?:se |le |les |lo )?(?:pode|pued|es |sera|llega|tene|hay)[a-z]*`);
 
 export const estimate = words(`approx(?:imately|imate)?, roughly, ballpark, indicat(?:ive|ion),
-  estimated? (?:price|cost|total|rate), (?:rough|an|only) estimate, budgetary, guess, probably, ca,
-  circa, etwa, ungefa(?:e?)hr, richt(?:preis|wert), schatzung, aprox(?:imad[oa](?:mente)?)?,
-  alrededor, orientativ[oa], (?:precio|coste|costo) estimado`);
+  estimated? (?:price|cost|total|rate), (?:rough|an|only) estimate, budgetary, guess, probably,
+  maybe, perhaps, i think, should (?:be|cost|come), more or less, give or take, wohl, vielleicht,
+  vermutlich, durfte, schatze, mas o menos, quizas?, ca, circa, etwa, ungefa(?:e?)hr,
+  richt(?:preis|wert), schatzung, aprox(?:imad[oa](?:mente)?)?, alrededor, orientativ[oa],
+  (?:precio|coste|costo) estimado`);
 
 export const reduction = words(`discount(?:ed)?, rebate, less, minus, off(?! ?load), credit,
-  deposit, saves?, saving, cheaper, more(?! than), higher, lower, rabatt, nachlass, abzgl, abzuglich,
-  skonto, anzahlung, gunstiger, teurer, descuento, menos, anticipo`);
+  deposit, saves?, saving, cheaper, more(?! than), higher, lower, rabatt, nachlass, abzgl,
+  abzuglich, skonto, anzahlung, gunstiger, teurer, descuento, menos, anticipo`);
 
 /** Speaks of another shipment or another company. */
 export const elsewhere = words(`last (?:time|week|month|year|shipment), usually, normally,
