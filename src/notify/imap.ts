@@ -125,7 +125,7 @@ async function withFolder(
   use: (session: Session) => Promise<void>,
 ): Promise<{ error: string } | null> {
   const { ImapFlow } = await import("imapflow");
-  const credential = await login.credential(timeoutMs);
+  const credential = await login.credential(timeoutMs / 2);
   if (stop.aborted) return null;
   if (credential.kind === "none") return { error: credential.reason };
 

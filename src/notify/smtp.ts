@@ -84,7 +84,7 @@ export async function submit(server: SmtpServer, mail: Submission | null): Promi
   }
 
   async function converse(): Promise<void> {
-    await once(socket, "connect");
+    await once(socket, "connect", { signal: deadline });
     await promisify(smtp.connect).call(smtp);
     if (credential && credential.kind !== "none" && smtp.allowsAuth) {
       const method = credential.kind === "token" && "TOKEN";

@@ -8,22 +8,31 @@ interface Element {
 }
 
 /** Real mail nests some dozens deep. Far deeper, parsing takes time out of all proportion. */
-const depthMax = 400;
+const depthMax = 200;
+/** Tags and characters together. The reply is at the top, so the rest is left unread. */
+const sizeMax = 400_000;
 
 /** The result is null for HTML that is nested too deeply to be a real message. */
 export function textOfHtml(html: string): string | null {
   const root: Element = { name: "", attributes: {}, children: [] };
   const open = [root];
   let styleSheet = "";
+  let size = 0;
   const parser = new Parser({
     onopentag(name, attributes) {
       const element = { name, attributes, children: [] };
       open.at(-1)?.children.push(element);
-      if (open.push(element) > depthMax) parser.pause();
+      size += 1;
+      if (open.push(element) > depthMax || size > sizeMax) parser.pause();
     },
     ontext(text) {
-      if (open.at(-1)?.name === "style") styleSheet += text;
-      else open.at(-1)?.children.push(text);
+      if (open.at(-1)?.name === "style") {
+        styleSheet += text;
+        return;
+      }
+      open.at(-1)?.children.push(text.slice(0, sizeMax));
+      size += text.length;
+      if (size > sizeMax) parser.pause();
     },
     onclosetag: () => open.length <= depthMax && open.pop(),
   });
@@ -134,7 +143,12 @@ function blockLines(block: Element, inheritsSpaces: boolean): string[] {
     inheritsSpaces || name === "pre" || /white-space:pre/.test(compact(attributes.style));
   if (name === "tr") return rowLines(block, keepsSpaces);
   const lines = linesOf(block, keepsSpaces);
-  return name === "blockquote" ? lines.map((line) => `> ${line}`) : lines;
+  return name === "blockquote" ? lines.map(quoted) : lines;
+}
+
+/** Past four levels a further mark says nothing, and only multiplies the text. */
+function quoted(line: string): string {
+  return line.startsWith("> > > > ") ? line : `> ${line}`;
 }
 
 /** A row with one filled cell, or with a table inside, only lays out the page, so keeps its lines. */
