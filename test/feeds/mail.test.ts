@@ -46,6 +46,7 @@ test.each([
   ["a byte-order mark", (text) => Buffer.from(`\uFEFF${text}`)],
   ["UTF-16", (text) => Buffer.from(`\uFEFF${text}`, "utf16le")],
   ["bare line feeds", (text) => Buffer.from(text.replaceAll("\r", ""))],
+  ["bare carriage returns", (text) => Buffer.from(text.replaceAll("\n", ""))],
   ["empty lines first", (text) => Buffer.from(`\r\n\r\n${text}`)],
   ["an mbox line", (text) => Buffer.from(`From - Tue Jan 05 09:00:00 2027\r\n${text}`)],
 ])("a message saved with %s reads the same", async (_, saved) => {

@@ -18,11 +18,13 @@ export function textOfHtml(html: string): string | null {
   const open = [root];
   let styleSheet = "";
   let size = 0;
+  // Each line is handed up through every element around it, so deep text costs more.
+  const weight = () => Math.ceil(open.length / 10);
   const parser = new Parser({
     onopentag(name, attributes) {
       const element = { name, attributes, children: [] };
       open.at(-1)?.children.push(element);
-      size += 1;
+      size += weight();
       if (open.push(element) > depthMax || size > sizeMax) parser.pause();
     },
     ontext(text) {
@@ -30,8 +32,8 @@ export function textOfHtml(html: string): string | null {
         styleSheet += text;
         return;
       }
-      open.at(-1)?.children.push(text.slice(0, sizeMax));
-      size += text.length;
+      open.at(-1)?.children.push(text.slice(0, sizeMax / weight()));
+      size += text.length * weight();
       if (size > sizeMax) parser.pause();
     },
     onclosetag: () => open.length <= depthMax && open.pop(),

@@ -15,13 +15,19 @@ export async function openMail(
   const { content, mimeType } = file;
   if (isOutlookMessage(content)) return (await openOutlook(content, deadline)) ?? "damaged";
 
-  // An editor may have put a byte-order mark or empty lines before the headers.
-  const bytes = getBOMEncoding(content) ? Buffer.from(decodeText(content) ?? "") : content;
+  const bytes = asItWasSent(content);
   const opening = bytes.toString("latin1", 0, 256 * 1024);
   const [preamble = ""] = /^\s*(From \S+ .*\r?\n)?/.exec(opening) ?? [];
   if (mimeType !== "message/rfc822" && !startsWithHeaders(opening.slice(preamble.length)))
     return "other";
   return openEml(bytes.subarray(preamble.length)).catch(() => "damaged");
+}
+
+/** An editor may have added a byte-order mark, or ended each line with a carriage return alone. */
+function asItWasSent(content: Buffer): Buffer {
+  const bytes = getBOMEncoding(content) ? Buffer.from(decodeText(content) ?? "") : content;
+  if (bytes.includes("\n")) return bytes;
+  return Buffer.from(bytes.toString("latin1").replaceAll("\r", "\n"), "latin1");
 }
 
 function isOutlookMessage(content: Buffer): boolean {
