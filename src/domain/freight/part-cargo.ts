@@ -1,6 +1,7 @@
 import type { Line, Shipment } from "../case/shipment.ts";
 import { sum, withoutBlanks } from "../lists.ts";
 import {
+  cargoLimits,
   type FreightCargo,
   groupedPackages,
   packageCountOf,
@@ -50,7 +51,7 @@ export function cargoOfUnits(
 
   const weightKg = totalOf((cargo) => cargo.weightKg, wanted, all, whole);
   return withoutBlanks({
-    weightKg: weightKg && roundedKg(weightKg),
+    weightKg: upTo(cargoLimits.weightKgMax, weightKg && roundedKg(weightKg)),
     ...sizeOf(wanted, all, whole),
     dangerousGoods: dangerOf(wanted, all, whole),
     pickupAt: listed(allKnown(wanted.map(({ cargo }) => cargo.pickupAt ?? whole.pickupAt))),
@@ -103,7 +104,8 @@ function sizeOf(wanted: Part[], all: Part[], whole: FreightCargo): FreightCargo 
   const cargos = wanted.map(({ cargo }) => cargo);
   const ofWhole = all.length > 0 ? shareOf(whole, unitsIn(wanted), unitsIn(all)) : {};
   // The shipment's packages hold every line's goods, so they are never added to a line's.
-  if (!cargos.some(volumeOf)) return sized(ofWhole, countIn(cargos) ?? ofWhole.packageCount);
+  if (!cargos.some(volumeOf))
+    return sized({ ...ofWhole, packageCount: undefined }, countIn(cargos) ?? ofWhole.packageCount);
 
   const packages = allKnown(cargos.map((cargo) => cargo.packages))?.flat();
   const isAllInPackages = packages && cargos.every(({ volumeM3 }) => !volumeM3);
@@ -111,12 +113,25 @@ function sizeOf(wanted: Part[], all: Part[], whole: FreightCargo): FreightCargo 
   return sized({ volumeM3, packages }, countIn(cargos) ?? packageCountOf(ofWhole));
 }
 
-function sized({ volumeM3, packages }: FreightCargo, count: number | undefined): FreightCargo {
+/** More sizes than a request can list are given as their volume and their number. */
+function sized(size: FreightCargo, count: number | undefined): FreightCargo {
+  const { packagesMax, packageSizesMax, volumeM3Max } = cargoLimits;
+  const packages = size.packages && groupedPackages(size.packages);
+  const isListed =
+    packages &&
+    packages.length <= packageSizesMax &&
+    packages.every(({ count }) => count <= packagesMax);
+  const volumeM3 = isListed ? size.volumeM3 : volumeOf(size);
   return {
-    volumeM3: volumeM3 && roundedM3(volumeM3),
-    packages: packages && groupedPackages(packages),
-    packageCount: packages ? undefined : count,
+    volumeM3: upTo(volumeM3Max, volumeM3 && roundedM3(volumeM3)),
+    packages: isListed ? packages : undefined,
+    packageCount: isListed ? undefined : upTo(packagesMax, packageCountOf(size) ?? count),
   };
+}
+
+/** A sum that no freight could come to is the result of a slip, and counts as unknown. */
+function upTo(limit: number, figure: number | undefined): number | undefined {
+  return figure !== undefined && figure <= limit ? figure : undefined;
 }
 
 function countIn(cargos: FreightCargo[]): number | undefined {
@@ -146,5 +161,8 @@ function allKnown<Value>(values: (Value | undefined)[]): Value[] | undefined {
 }
 
 function listed(texts: string[] | undefined): string | undefined {
-  return texts && [...new Set(texts)].join("; ");
+  const list = texts && [...new Set(texts)].join("; ");
+  if (!list || list.length <= cargoLimits.textLengthMax) return list;
+  const more = "… and more";
+  return list.slice(0, cargoLimits.textLengthMax - more.length).toWellFormed() + more;
 }

@@ -47,18 +47,6 @@ export const cargoCorrection = z
   })
   .describe("Null clears a field, and leaving it out keeps it.");
 
-/** A sum of lines may pass the limits on what is entered. */
-export const workedOutCargo = z
-  .object({
-    weightKg: z.number().optional(),
-    volumeM3: z.number().optional(),
-    packages: z.array(packageSize.extend({ count: z.int() })).optional(),
-    packageCount: z.int().optional(),
-    dangerousGoods: z.union([z.string(), z.literal(false)]).optional(),
-    pickupAt: z.string().optional(),
-  })
-  .meta({ id: "WorkedOutCargo" });
-
 const item = text(itemDefaultLimits.nameLengthMax);
 
 export const itemDefault = z
@@ -79,7 +67,7 @@ export const itemDefaultsChange = z.strictObject({
 });
 
 export const shipmentCargo = z.object({
-  all: workedOutCargo,
-  atRisk: workedOutCargo.describe("Of the units that the open case has at risk."),
+  all: freightCargo,
+  atRisk: freightCargo.describe("Of the units that the open case has at risk."),
   itemDefaults: z.array(itemDefault).describe("Those of its items."),
 });

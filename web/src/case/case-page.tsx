@@ -6,6 +6,7 @@ import type { Schemas } from "../api/client.ts";
 import { caseQuery } from "../api/queries.ts";
 import { BookingPanel } from "../booking/booking-panel.tsx";
 import { AuditRecord } from "../evidence/audit-record.tsx";
+import { CargoSection } from "../freight/cargo-section.tsx";
 import { QueueLink } from "../queue/queue-link.tsx";
 import { SnoozeBadge, StageBadge, StatusBadge } from "../queue/stage.tsx";
 import { GetQuotes } from "../quotes/get-quotes.tsx";
@@ -71,6 +72,12 @@ function CaseFile({ shown }: { shown: Schemas["Case"] }) {
         <Grid.Col span={{ base: 12, md: 5 }}>
           <Stack>
             {!isGone && <ShipmentFacts key={shown.id} shown={shown} />}
+            {!isGone && (
+              <CargoSection
+                shipment={shown.shipment}
+                unitsAtRisk={shown.status === "closed" ? 0 : shown.risk.units}
+              />
+            )}
             <CardList shown={shown} />
             <AuditRecord caseId={shown.id} />
           </Stack>

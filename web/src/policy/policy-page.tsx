@@ -1,5 +1,6 @@
 import { Badge, Progress, SimpleGrid, Text } from "@mantine/core";
 import { useMe, useWorkspace } from "../api/queries.ts";
+import { ItemDefaults } from "../freight/item-defaults.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { ModalButton } from "../ui/form-modal.tsx";
 import { formatMoney } from "../ui/format.ts";
@@ -66,6 +67,7 @@ export function PolicyPage() {
 
       <LatenessCosts policy={policy} />
       <OnwardTimes />
+      <ItemDefaults />
       <Sending />
       <Versions latest={policy.version} />
     </Page>

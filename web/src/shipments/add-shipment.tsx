@@ -13,6 +13,8 @@ import { useNavigate } from "@tanstack/react-router";
 import { answerOf, api } from "../api/client.ts";
 import { useMe } from "../api/queries.ts";
 import { useAction } from "../api/use-action.ts";
+import { FreightCargoFields } from "../freight/cargo-fields.tsx";
+import type { FreightCargo } from "../freight/cargo-summary.tsx";
 import { FormModal, ModalButton } from "../ui/form-modal.tsx";
 import {
   AddButton,
@@ -43,6 +45,7 @@ const blank = {
   lines: [{ key: 0, ...blankLine }],
   identifiers: [] as IdentifierRow[],
   ...blankJourney,
+  cargo: {} as FreightCargo,
   reason: "",
 };
 
@@ -122,6 +125,10 @@ function AddShipmentModal({ onClose }: { onClose(): void }) {
       {showsMore && (
         <>
           <JourneyFields bind={form.getInputProps} />
+          <FreightCargoFields
+            initial={form.values.cargo}
+            onChange={(cargo) => form.setFieldValue("cargo", cargo)}
+          />
           <Textarea label="Why it is added by hand" {...form.getInputProps("reason")} />
         </>
       )}

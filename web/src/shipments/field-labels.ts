@@ -45,6 +45,20 @@ const sheetLabels: Record<Schemas["ImportField"], string> = {
   latenessPerUnit: "Cost of lateness per unit",
   latenessPerDay: "Cost of lateness per day",
   latenessFixed: "Cost of lateness, once",
+  weightKg: "Gross weight",
+  weightLb: "Gross weight",
+  unitWeightKg: "Weight per unit",
+  volumeM3: "Volume",
+  unitVolumeM3: "Volume per unit",
+  packageCount: "Packages",
+  dimensionsCm: "Size of a package",
+  lengthCm: "Length of a package",
+  widthCm: "Width of a package",
+  heightCm: "Height of a package",
+  dangerousGoods: "Dangerous goods",
+  unNumber: "UN number",
+  hazardClass: "Hazard class",
+  pickupAt: "Pick-up address",
 };
 
 const labels: Record<string, string> = {
@@ -52,6 +66,7 @@ const labels: Record<string, string> = {
   ...identifierLabels,
   identifiers: "Identifiers",
   latenessCost: "Cost of lateness",
+  packages: "Packages",
   exceptions: "Exceptions",
   cancelled: "Cancelled",
   acceptance: "Delay accepted",

@@ -1,5 +1,6 @@
 import { Text, VisuallyHidden } from "@mantine/core";
 import { useMe } from "../api/queries.ts";
+import { cargoInBrief } from "../freight/cargo-summary.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 import { ModalButton } from "../ui/form-modal.tsx";
 import { formatCount, formatMoney, formatStated } from "../ui/format.ts";
@@ -14,6 +15,7 @@ const termColumns: Column<NamedLine>[] = [
     align: "right",
     cell: ({ stockCover }) => stockCover && formatCount(stockCover),
   },
+  { title: "Cargo", cell: ({ cargo }) => cargo && cargoInBrief(cargo) },
   { title: "Value", align: "right", cell: ({ value }) => value && formatMoney(value) },
   {
     title: "Cost of lateness",

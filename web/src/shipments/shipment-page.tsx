@@ -4,6 +4,7 @@ import { useParams } from "@tanstack/react-router";
 import { ApiProblem, answerOf, api } from "../api/client.ts";
 import { live, useMe } from "../api/queries.ts";
 import { ReportModal } from "../case/report-modal.tsx";
+import { CargoSection } from "../freight/cargo-section.tsx";
 import { TrackingEvents } from "../tracking/tracking-events.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { ModalButton } from "../ui/form-modal.tsx";
@@ -96,6 +97,7 @@ function Details({ shipment }: { shipment: Shipment }) {
                 </Fact>
               </Facts>
             </Section>
+            <CargoSection shipment={shipment} />
             <Exceptions {...shipment} />
             <EtaHistory {...shipment} />
             <TrackingEvents reference={shipment.reference} />

@@ -50,13 +50,16 @@ export function MoneyInput({ value, onChange, ...input }: MoneyInputProps) {
 const withPoint = String.raw`(?![1-9]\d{0,2}\.\d\d0\s*$)(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?`;
 // A comma before one or two digits is a decimal one. Before three it parts thousands, as we show them.
 const withComma = String.raw`(\d+|[1-9]\d{0,2}([. ]\d{3})+),\d{1,2}`;
-const amountPattern = String.raw`\s*(${withPoint}|${withComma})\s*`;
+export const amountPattern = String.raw`\s*(${withPoint}|${withComma})\s*`;
 
 /** Converts a typed amount to the form that the API takes. */
 export function typedMoney({ amount, currency }: Money): Money {
-  const typed = amount.trim();
-  if (new RegExp(`^${withComma}$`).test(typed)) {
-    return { amount: typed.replace(/[. ]/g, "").replace(",", "."), currency };
-  }
-  return { amount: typed.replaceAll(",", ""), currency };
+  return { amount: typedDecimal(amount), currency };
+}
+
+/** "4.200,50" and "4,200.50" as "4200.50". */
+export function typedDecimal(figure: string): string {
+  const typed = figure.trim();
+  const hasComma = new RegExp(`^${withComma}$`).test(typed);
+  return hasComma ? typed.replace(/[. ]/g, "").replace(",", ".") : typed.replaceAll(",", "");
 }
