@@ -106,7 +106,9 @@ function countColumn(table: Table, mapping: Mapping, suggested: string[]): strin
     .map(({ packing }) => packing)
     .find((packing) => packing && packing !== "package");
   const packingOf = (column: string) => readCargoHeader(column).packing;
-  const fitting = counts.filter((it) => !measured || [measured, "package"].includes(packingOf(it)));
+  const fitting = counts.filter(
+    (it) => !measured || packingOf(it) === measured || packingOf(it) === "package",
+  );
   if (fitting.length > 1 && measured) return fitting.find((it) => packingOf(it) === measured);
   if (fitting.length > 1 && sizes.length > 0) return undefined;
 
