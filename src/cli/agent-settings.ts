@@ -1,6 +1,8 @@
 import type { Agent } from "../agent/agent.ts";
 import type { AgentOptions } from "../agent/open.ts";
+import type { Services } from "../desk/services.ts";
 import { defaultVerifierModel } from "../domain/agent/run.ts";
+import type { ModelReader } from "../domain/mail/reading.ts";
 import { parseMoney } from "../domain/money.ts";
 import { CommandError } from "./errors.ts";
 
@@ -40,4 +42,16 @@ export function readAgentSettings(dataDir: string, env = process.env): AgentOpti
 export async function agentFromEnvironment(dataDir: string): Promise<Agent | undefined> {
   const options = readAgentSettings(dataDir);
   return options ? (await import("../agent/open.ts")).openAgent(options) : undefined;
+}
+
+/** With a key, Claude also reads what the rules leave blank in a forwarder's reply. */
+export async function modelReaderFromEnvironment(
+  dataDir: string,
+  log: Services["log"],
+): Promise<ModelReader | undefined> {
+  const options = readAgentSettings(dataDir);
+  if (!options) return undefined;
+  const { claudeReader } = await import("../agent/read-reply.ts");
+  const onFailure = (reason: string) => log.warn({}, `A reply was read by rules alone. ${reason}`);
+  return claudeReader({ ...options, onFailure });
 }

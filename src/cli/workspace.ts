@@ -20,6 +20,7 @@ export interface WorkspaceParts extends Config {
   clock: Clock;
   /** With no notary, the key and the checkpoints last only as long as the process. */
   notary?: Notary;
+  modelReader?: Services["modelReader"];
   log: Logger;
 }
 

@@ -49,7 +49,7 @@ const whoMay = {
   "GET /api/v1/mail/:id/eml": deciders,
   "POST /api/v1/mail/:id/settlement": deciders,
   "GET /api/v1/replies/:id": signedIn,
-  "GET /api/v1/replies/:id/file": signedIn,
+  "GET /api/v1/replies/:id/file": deciders,
   "GET /api/v1/replies/:id/candidates": deciders,
   "POST /api/v1/replies/:id/placement": deciders,
   "POST /api/v1/replies/:id/drafts": deciders,

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { agentFromEnvironment } from "../agent-settings.ts";
+import { agentFromEnvironment, modelReaderFromEnvironment } from "../agent-settings.ts";
 import { askedToStop, collectGarbageSooner, openLog, portOption } from "../process.ts";
 import { readSettings } from "../settings.ts";
 
@@ -29,6 +29,7 @@ async function serve({ host, port }: { host: string; port: number }): Promise<vo
   const config = await readConfig(settings.configPath);
   const agent = await agentFromEnvironment(settings.dataDir);
   const log = await openLog(settings.logLevel);
+  const modelReader = await modelReaderFromEnvironment(settings.dataDir, log);
   const stopRequested = askedToStop();
 
   const store = await openStore(settings);
@@ -38,7 +39,15 @@ async function serve({ host, port }: { host: string; port: number }): Promise<vo
     const notary = await openNotary(settings);
     await catchUpWithAccessFile({ db: store.db, clock, dataDir: settings.dataDir });
     const connectors = withMailConnector(config.connectors, config.mailbox);
-    const workspace = await openWorkspace({ ...config, connectors, store, clock, log, notary });
+    const workspace = await openWorkspace({
+      ...config,
+      connectors,
+      modelReader,
+      store,
+      clock,
+      log,
+      notary,
+    });
     if (store.kind === "embedded") await noticeCopiedFolder(workspace.services, settings.dataDir);
     const serving = await serveWorkspace(workspace, { ...settings, host, port, agent });
     const link = await firstAdminLink(serving.access);

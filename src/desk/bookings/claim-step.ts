@@ -16,6 +16,7 @@ import { plusMs, secondMs } from "../../domain/time.ts";
 import { setDue } from "../../store/desk/bookings.ts";
 import { stepFor } from "../commit.ts";
 import { bookingIn, type LockedShipment, type ShipmentContext, withBooking } from "../context.ts";
+import { recordOrderMail } from "../mail/order-mail.ts";
 import { type ApprovalSnapshot, type CaseServices, connectorFor } from "../services.ts";
 import { clockBounds, isBeforeDeadline, remainingWaitMs } from "./measured-time.ts";
 import {
@@ -189,6 +190,7 @@ async function recordSending(
   const { services, now } = locked;
   const sending = markSending(order, now, clockBounds(services.clock, now).stepMs);
   await recordStep(locked, booking, sending, "sending", evidence);
+  await recordOrderMail(locked, booking, sending);
   return carrierCallFor("send", sending, booking, locked);
 }
 

@@ -20,6 +20,7 @@ import {
   withBooking,
 } from "../context.ts";
 import { commentBy, enteredBy } from "../entered-evidence.ts";
+import { recordOrderMail } from "../mail/order-mail.ts";
 import type { CaseServices } from "../services.ts";
 import {
   historyLossAffecting,
@@ -78,6 +79,7 @@ export async function takeOrder(
     }
     if (why) return recordRefusal(locked, booking, { order, why, actorId: actor.id });
 
+    await recordOrderMail(locked, booking, order, actor.id);
     const mustAskFirst = isBooking(order) && historyLossAffecting(locked);
     return recordOrder(locked, booking, markTaken(order, locked.now), {
       actorId: actor.id,

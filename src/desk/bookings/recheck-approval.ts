@@ -4,6 +4,7 @@ import { forbidden, type Refusal } from "../../domain/refusal.ts";
 import { findActor } from "../../store/access/users.ts";
 import type { LockedShipment } from "../context.ts";
 import { actionRefusal, approvalRefusal } from "../decisions/refusals.ts";
+import { unreadConfirmationRefusal } from "../mail/unread-confirmation.ts";
 import { situationWithout } from "../situation.ts";
 import { clockBounds } from "./measured-time.ts";
 
@@ -31,7 +32,8 @@ export async function recheckApproval(
   const situation = situationWithout(booking, locked);
   return (
     actionRefusal(action, situation, before) ??
-    approvalRefusal(action, { proposer: authorization.proposer, approver }, situation)
+    approvalRefusal(action, { proposer: authorization.proposer, approver }, situation) ??
+    (await unreadConfirmationRefusal(action, before))
   );
 }
 

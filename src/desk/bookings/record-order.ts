@@ -9,7 +9,7 @@ import type { Change } from "../../domain/case/shipment-record.ts";
 import type { Refusal } from "../../domain/refusal.ts";
 import { commit } from "../commit.ts";
 import type { LockedShipment } from "../context.ts";
-import { recordOrderMail } from "../mail/order-mail.ts";
+import { closeOrderMail } from "../mail/order-mail.ts";
 
 export type AnyOrder = Booking | Cancellation;
 
@@ -44,7 +44,7 @@ export async function recordOrder(
   await commit(locked, actorId, [
     { type, booking: after, evidence: [...evidence, ...announcements] },
   ]);
-  await recordOrderMail(locked, after, order);
+  await closeOrderMail(locked, order);
 
   for (const each of moved) {
     const { id, status, wireReference } = each;

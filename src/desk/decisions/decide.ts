@@ -21,6 +21,7 @@ import { clockBounds } from "../bookings/measured-time.ts";
 import { commit } from "../commit.ts";
 import { bookingIn, type LockedShipment, readShipmentContext, withShipment } from "../context.ts";
 import { commentBy, enteredBy } from "../entered-evidence.ts";
+import { unreadConfirmationRefusal } from "../mail/unread-confirmation.ts";
 import type { CaseServices } from "../services.ts";
 import { currentSituation, reliedOn } from "../situation.ts";
 import { actionRefusal, approvalRefusal } from "./refusals.ts";
@@ -99,6 +100,8 @@ async function approve(proposal: Proposal, decided: Decision, locked: LockedShip
   const obstacle = actionRefusal(action, situation, locked);
   refuseIf(obstacle && ((await clockRefusal(action, locked)) ?? obstacle));
   refuseIf(approvalRefusal(action, { proposer: proposed.by, approver: decided.by }, situation));
+
+  refuseIf(await unreadConfirmationRefusal(action, locked));
 
   const booking = bookingForApproval(proposal, decided, locked);
   const record = await commit(locked, decided.by.id, [

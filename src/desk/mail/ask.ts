@@ -2,6 +2,7 @@ import { randomBytes, randomInt } from "node:crypto";
 import { splitUnits } from "../../domain/case/risk.ts";
 import type { Change } from "../../domain/case/shipment-record.ts";
 import type { FreightCargo, FreightMode } from "../../domain/freight/cargo.ts";
+import { quotedGoodsOf } from "../../domain/freight/quoted-goods.ts";
 import { type Forwarder, usualModeOf } from "../../domain/mail/forwarder.ts";
 import {
   askRefusal,
@@ -61,6 +62,11 @@ export function askForwarders(
       refuseIf(conflict("too_many_requests", `A case holds ${rfqsPerCaseMax} requests at most.`));
     }
 
+    const parts = splitUnits(caseIn(locked, caseId).risk.exposures, terms.units).first;
+    const goods = quotedGoodsOf(
+      locked.record.shipment,
+      parts.map(({ lineId }) => lineId),
+    );
     const rfqs = forwarders.map(
       (forwarder): Rfq => ({
         id: newRfqId(),
@@ -69,6 +75,7 @@ export function askForwarders(
         asked: { by: actorOnRecord(actor), at: now },
         replyBy,
         terms: { ...terms, mode: request.mode ?? usualModeOf(forwarder) },
+        goods,
         token: newToken(),
         orderToken: newToken(),
         pageUrl: forwarderPageUrl(services),

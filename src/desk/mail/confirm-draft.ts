@@ -5,6 +5,7 @@ import type { Change } from "../../domain/case/shipment-record.ts";
 import { assessOption } from "../../domain/decision/assessment.ts";
 import { fileRefusal, roomRefusal, withoutRemoved } from "../../domain/decision/attachment.ts";
 import type { Option } from "../../domain/decision/option.ts";
+import { freightModeOf } from "../../domain/freight/modes.ts";
 import { priceOffer } from "../../domain/freight/rates.ts";
 import { upsert } from "../../domain/lists.ts";
 import {
@@ -17,10 +18,13 @@ import {
   type Reply,
   replyIdOf,
 } from "../../domain/mail/reply.ts";
+import type { Rfq } from "../../domain/mail/rfq.ts";
+import type { Exchange } from "../../domain/money.ts";
 import { conflict, found, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
 import { attachmentsOn, keepFile } from "../../store/attachments/attachments.ts";
-import { findRfq } from "../../store/mail/forwarders.ts";
+import type { Database } from "../../store/database.ts";
+import { allForwarders, findRfq } from "../../store/mail/forwarders.ts";
 import { bytesOfReply, repliesBy, updateReply } from "../../store/mail/replies.ts";
 import { draftOption } from "../cases/add-option.ts";
 import { commit } from "../commit.ts";
@@ -52,15 +56,11 @@ export async function confirmDraft(
     );
     if (made) return assessOption(unlessCorrected(made, given), situation);
 
-    const rfq = found(await findRfq(db, reply.rfqId), "quote_request", reply.id);
-    const { chargeableWeightKg } = given;
-    const basis = {
-      cargo: rfq.terms.cargo,
-      mode: rfq.terms.mode,
-      exchange: policy,
-      chargeableWeightKg,
-    };
-    const draft = chargeableWeightKg ? { ...read, ...priceOffer(read.offer, basis) } : read;
+    const rfq = await withCurrentAddress(
+      db,
+      found(await findRfq(db, reply.rfqId), "quote_request", reply.id),
+    );
+    const draft = repriced(read, given, rfq, policy);
     const replies = await repliesBy(db, "rfq_id", rfq.id);
     refuseIf(draftRefusal(draft, given, reply, replies));
 
@@ -84,6 +84,26 @@ export async function confirmDraft(
     await updateReply(db, { ...reply, drafts, needsPerson });
     return assessed;
   });
+}
+
+/** An address that was put right since the request is the one to order from. */
+async function withCurrentAddress(db: Database, rfq: Rfq): Promise<Rfq> {
+  const current = (await allForwarders(db)).find(({ id }) => id === rfq.forwarder.id);
+  return { ...rfq, forwarder: current ?? rfq.forwarder };
+}
+
+function repriced(
+  draft: Draft,
+  { chargeableWeightKg, mode }: DraftCorrection,
+  { terms }: Rfq,
+  exchange: Exchange,
+): Draft {
+  if (!chargeableWeightKg && !mode) return draft;
+  const offer = { ...draft.offer, mode: freightModeOf(mode ?? "") ?? draft.offer.mode };
+  return {
+    ...draft,
+    ...priceOffer(offer, { cargo: terms.cargo, mode: terms.mode, exchange, chargeableWeightKg }),
+  };
 }
 
 /** Confirming twice is harmless, but a second set of figures must not vanish unseen. */

@@ -2,6 +2,7 @@ import { isInFlight } from "../../domain/booking/order.ts";
 import { statedEvidence } from "../../domain/case/evidence.ts";
 import {
   afterAttempt,
+  isOrder,
   type OutgoingMail,
   settlingRefusal,
   withStatus,
@@ -109,7 +110,8 @@ async function isStillNeeded(mail: OutgoingMail, locked: LockedShipment): Promis
     const isAnswered = answers.some(
       ({ orderId, needsPerson }) => orderId === order?.id && needsPerson,
     );
-    return order !== undefined && isInFlight(order) && !isAnswered;
+    const [sent] = await outgoingBy(db, "message_id", [mail.inReplyTo ?? ""]);
+    return order !== undefined && isInFlight(order) && sent?.status !== "by_hand" && !isAnswered;
   }
 
   const { status, unsettled } = caseIn(locked, mail.caseId);
@@ -134,7 +136,8 @@ export async function settleOutgoing(
     refuseIf(settlingRefusal(mail));
     const isSent = outcome === "sent_by_hand";
     const status = mail.status === "waiting" || mail.status === "by_hand" ? "dropped" : mail.status;
-    const settled = withStatus(mail, isSent ? "sent" : status, locked.now);
+    const ended = isSent ? "sent" : status;
+    const settled = withStatus(mail, isOrder(mail) ? "with_order" : ended, locked.now);
     await saveOutgoing(locked.db, { ...settled, isSetAside: true });
 
     const statement = `${isSent ? "Sent by hand" : "Gave up on"} the ${describeMail(mail)}.`;

@@ -37,13 +37,20 @@ async function openLink(services: MailServices, token: string) {
   const { order } = orderIn(context.record.bookings, orderId) ?? {};
   const awaited = order && isInFlight(order) && order.action.kind === "book" ? order : undefined;
 
+  const replies = await repliesBy(db, "rfq_id", rfq.id);
+  // A reply that goes into the bundle quotes our link, and its sender has no more need of one.
+  const isDisclosed = replies.some(
+    ({ fileName, drafts }) => fileName && drafts.some(({ optionId }) => optionId),
+  );
   const isQuoting =
-    context.now < linkExpiresAt(rfq) && caseIn(context, rfq.caseId).status !== "closed";
+    context.now < linkExpiresAt(rfq) &&
+    !isDisclosed &&
+    caseIn(context, rfq.caseId).status !== "closed";
   if (token === rfq.orderToken ? !awaited : !isQuoting) throw new Refused(ended);
 
-  const given = (await repliesBy(db, "rfq_id", rfq.id)).filter(({ via }) => via === "link");
-  const last = given.findLast((reply) => reply.orderId === (awaited?.id ?? null));
-  return { rfq, order: awaited, context, last, answers: given.length };
+  const given = replies.filter(({ via }) => via === "link");
+  const last = given.findLast((reply) => reply.orderId === orderId);
+  return { rfq, orderId, order: awaited, context, last, answers: given.length };
 }
 
 export async function viewLink(services: MailServices, token: string) {
@@ -69,11 +76,11 @@ function introductionOf(rfq: Rfq, { mailbox }: MailServices) {
 }
 
 export async function answerByLink(services: MailServices, token: string, given: LinkAnswer) {
-  const { rfq, order, context, last, answers } = await openLink(services, token);
+  const { rfq, orderId, order, context, last, answers } = await openLink(services, token);
   if (given.kind === (order ? "quote" : "confirmation")) {
     refuseIf(conflict("link_changed", "This request has moved on. Open the link again."));
   }
-  const { text, ...reading } = readLinkAnswer(given, { isToOrder: order !== undefined });
+  const { text, ...reading } = readLinkAnswer(given, { isToOrder: orderId !== null });
   const mail = { ...pastedMail(text), subject: `Answer by link to ${rfq.id}` };
   if (mail.text !== last?.mail.text) {
     if (answers >= answersMax) {
@@ -81,9 +88,9 @@ export async function answerByLink(services: MailServices, token: string, given:
         conflict("too_many_answers", "This link takes no more answers. Please reply by e-mail."),
       );
     }
-    const sameIf = `${rfq.id} ${answers}`;
-    const reply = unreadReply({ mail, via: "link", receivedAt: context.now, sameIf });
-    const thread = { caseId: rfq.caseId, rfq, orderId: order?.id ?? null };
+    const deduplicationKey = `${rfq.id} ${answers}`;
+    const reply = unreadReply({ mail, via: "link", receivedAt: context.now, deduplicationKey });
+    const thread = { caseId: rfq.caseId, rfq, orderId };
     await receiveReply(services, systemActorId, thread, { reply, reading });
   }
   return viewLink(services, token);

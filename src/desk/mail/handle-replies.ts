@@ -1,3 +1,4 @@
+import type { Booking } from "../../domain/booking/booking.ts";
 import { attestCancelled } from "../../domain/booking/cancellation.ts";
 import type { Confirmation } from "../../domain/booking/connector.ts";
 import { markDeclined } from "../../domain/booking/dispatch.ts";
@@ -6,10 +7,11 @@ import {
   afterDecline,
   staleAnswerRefusal,
 } from "../../domain/booking/forwarder-answer.ts";
-import type { Reply } from "../../domain/mail/reply.ts";
+import { doorToDoor, etaAtDoor } from "../../domain/freight/scope.ts";
+import { misreadingRefusal, type Reply } from "../../domain/mail/reply.ts";
 import { conflict, found, invalid, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
-import { earlierOf, type StatedTime, startOf } from "../../domain/time.ts";
+import { earlierOf, endOf, laterOf, type StatedTime, startOf } from "../../domain/time.ts";
 import { pastedMail, readMail } from "../../feeds/mail/read.ts";
 import { findRfq } from "../../store/mail/forwarders.ts";
 import { deleteUnmatched, findReply, updateReply } from "../../store/mail/replies.ts";
@@ -51,11 +53,19 @@ export async function addReply(
   const thread = named?.answered?.rfqId === rfq.id ? named : await threadOf(db, rfq);
 
   const now = await clock.now(db);
-  const receivedAt = given.receivedAt
-    ? startOf(given.receivedAt, timeZone)
+  const stated = given.receivedAt;
+  // Today's date with no hour means now, or a revision would come before this morning's quote.
+  const receivedAt = stated
+    ? laterOf(startOf(stated, timeZone), earlierOf(now, endOf(stated, timeZone)))
     : earlierOf(mail.sentAt ?? now, now);
-  const sameIf = `${rfq.id} ${thread.orderId}`;
-  const reply = unreadReply({ mail, via: file ? "file" : "paste", receivedAt, file, sameIf });
+  const deduplicationKey = `${rfq.id} ${thread.orderId}`;
+  const reply = unreadReply({
+    mail,
+    via: file ? "file" : "paste",
+    receivedAt,
+    file,
+    deduplicationKey,
+  });
   return receiveReply(services, actor.id, thread, { reply, bytes: file?.bytes });
 }
 
@@ -103,6 +113,7 @@ export async function dismissReply(
 
 export interface Acceptance extends Partial<Pick<Confirmation, "bookingReference" | "cost">> {
   answer: "confirmed" | "declined";
+  eta?: StatedTime;
 }
 
 /** A person takes a reply as the forwarder's answer to an order. What they leave out is as read. */
@@ -117,25 +128,27 @@ export async function acceptAnswer(
     const { booking, order } = orderIn(locked.record.bookings, reply.orderId) ?? {};
     if (!booking || !order)
       throw new Refused(invalid("answers_no_order", "This reply answers no order."));
-    refuseIf(staleAnswerRefusal(order, given.answer));
+    refuseIf(misreadingRefusal(reply, given.answer) ?? staleAnswerRefusal(order, given.answer));
 
-    const said = {
-      // A forwarder often confirms first and sends its own number later, which is then a correction.
-      bookingReference: given.bookingReference ?? reply.answer?.reference ?? order.wireReference,
-      cost: given.cost ?? reply.answer?.cost ?? order.action.cost,
-    };
-    if (isBooking(order) && given.answer === "confirmed")
+    const said =
+      given.answer === "confirmed" ? confirmationOf(reply, given, booking, locked) : null;
+    if (said && isBooking(order)) {
+      if (reply.answer?.isPriceInDoubt && !given.cost) {
+        refuseIf(
+          invalid(
+            "price_in_doubt",
+            "They name an amount that could not be read. Enter the price.",
+            "cost",
+          ),
+        );
+      }
       await checkTypedTerms(locked, booking, said);
+    }
 
     const account = `Accepted ${id}, in which ${order.action.provider} ${given.answer} ${order.id}.`;
     const offersMore = given.answer === "declined" && reply.drafts.length > 0;
     await updateReply(locked.db, { ...reply, needsPerson: reply.needsPerson && offersMore });
-    const answered = afterAnswer(
-      order,
-      given.answer === "confirmed" ? said : null,
-      account,
-      locked,
-    );
+    const answered = afterAnswer(order, said, account, locked);
     const evidence = [enteredBy(actor, account)];
     return recordOrder(locked, booking, answered, {
       actorId: actor.id,
@@ -143,6 +156,23 @@ export async function acceptAnswer(
       evidence,
     });
   });
+}
+
+function confirmationOf(
+  { answer }: Reply,
+  given: Acceptance,
+  { action, wireReference }: Booking,
+  { record }: LockedShipment,
+): Confirmation {
+  const { scope = doorToDoor, missingLegs } =
+    record.options.find(({ id }) => id === action.optionId) ?? {};
+  const eta = given.eta ?? answer?.eta;
+  return {
+    // A forwarder often confirms first and sends its own number later, which is then a correction.
+    bookingReference: given.bookingReference ?? answer?.reference ?? wireReference,
+    cost: given.cost ?? answer?.cost ?? action.cost,
+    ...(eta && { eta: etaAtDoor(eta, scope, missingLegs).iso }),
+  };
 }
 
 function afterAnswer(

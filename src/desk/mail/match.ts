@@ -8,6 +8,7 @@ import type { Database } from "../../store/database.ts";
 import { readShipmentRecord } from "../../store/desk/shipment-records.ts";
 import { findRfq, rfqsBy } from "../../store/mail/forwarders.ts";
 import { ordersNaming, outgoingBy } from "../../store/mail/outgoing.ts";
+import { orderIn } from "./order-mail.ts";
 
 /** What a message answers. */
 export interface Thread {
@@ -22,18 +23,22 @@ const namesMax = 20;
 
 /** By its headers, and then by the codes in its subject or, failing that, in its text. */
 export async function matchThread(db: Database, mail: ReceivedMail): Promise<Thread | null> {
-  const bySubject = await threadsNamedIn(db, mail.subject);
   const byHeaders = await threadByHeaders(db, mail);
-  if (byHeaders) {
-    // People answer a new request by replying to an old one, and typing the new code in the subject.
-    const same = bySubject.find(({ rfq }) => rfq?.id === byHeaders.rfq?.id);
-    if (bySubject.length > 0 && !same && !mail.bounce) return null;
-    return { ...byHeaders, orderId: byHeaders.orderId ?? same?.orderId ?? null };
-  }
+  if (byHeaders && mail.bounce) return byHeaders;
+
   const texts = [mail.text, ...mail.attachments.map(({ text }) => text ?? "")];
-  const named = bySubject.length > 0 ? bySubject : await threadsNamedIn(db, texts.join("\n"));
-  // One message about two requests is for a person to place.
-  return named.length === 1 ? (named[0] ?? null) : null;
+  const inSubject = await threadsNamedIn(db, mail.subject);
+  const inText = await threadsNamedIn(db, texts.join("\n"));
+  const [thread, ...others] = [...(byHeaders ? [byHeaders] : []), ...inSubject];
+  const named = thread ?? (inText.length === 1 ? inText[0] : undefined);
+
+  // People answer by replying to an old message, or quote for two cases at once. A person places those.
+  const isAboutAnother =
+    others.some(({ rfq }) => rfq?.id !== named?.rfq?.id) ||
+    inText.some(({ caseId }) => caseId !== named?.caseId);
+  if (!named || isAboutAnother) return null;
+  if (!named.rfq || mail.bounce) return named;
+  return { ...named, ...(await threadOf(db, named.rfq, named.orderId ?? others[0]?.orderId)) };
 }
 
 async function threadByHeaders(db: Database, mail: ReceivedMail): Promise<Thread | null> {
@@ -56,16 +61,23 @@ async function threadsNamedIn(db: Database, text: string): Promise<Thread[]> {
   });
 }
 
-/** The thread of a request, with the order that went out on it last, if one has. */
-export async function threadOf(db: Database, rfq: Rfq): Promise<Thread> {
-  const { record } = (await readShipmentRecord(db, { kind: "case", id: rfq.caseId })) ?? {};
-  const optionIds = record?.options.flatMap(({ id, byMail }) =>
-    byMail?.rfqId === rfq.id ? id : [],
-  );
-  const booking = record?.bookings.findLast(
+/**
+ * The thread of a request. Once an order has gone out on it, every reply is about that order, or
+ * about its cancellation while that awaits an answer.
+ */
+export async function threadOf(
+  db: Database,
+  rfq: Rfq,
+  namedOrderId?: string | null,
+): Promise<Thread> {
+  const read = await readShipmentRecord(db, { kind: "case", id: rfq.caseId });
+  const { options = [], bookings = [] } = read?.record ?? {};
+  const optionIds = options.filter(({ byMail }) => byMail?.rfqId === rfq.id).map(({ id }) => id);
+  const last = bookings.findLast(
     (each) =>
-      each.action.message && isWithCarrier(each) && optionIds?.includes(each.action.optionId),
+      each.action.message && isWithCarrier(each) && optionIds.includes(each.action.optionId),
   );
-  const order = booking && (unsettledCancellation(booking) ?? booking);
-  return { caseId: rfq.caseId, rfq, orderId: order?.id ?? null };
+  const { booking = last, order = last } = orderIn(bookings, namedOrderId ?? null) ?? {};
+  const awaited = (booking && unsettledCancellation(booking)) ?? order;
+  return { caseId: rfq.caseId, rfq, orderId: awaited?.id ?? null };
 }

@@ -41,11 +41,17 @@ async function takeFetched(services: MailServices, fetched: FetchedMail): Promis
   const bytes = fetched.isTooLarge ? undefined : fetched.bytes;
   const file = bytes && { fileName: "message.eml", bytes };
   const receivedAt = earlierOf(fetched.receivedAt, await clock.now(db));
-  const reply = unreadReply({ mail, via: "inbox", receivedAt, file, sameIf: fetched.receivedAt });
+  const reply = unreadReply({
+    mail,
+    via: "inbox",
+    receivedAt,
+    file,
+    deduplicationKey: fetched.receivedAt,
+  });
   if (await findReply(db, reply.id)) return;
 
-  const thread = await matchThread(db, mail);
   try {
+    const thread = await matchThread(db, mail);
     if (thread) return void (await receiveReply(services, systemActorId, thread, { reply, bytes }));
   } catch (err) {
     // One message that cannot be read must not hold up those behind it.
@@ -65,8 +71,8 @@ async function readFetched({ bytes, isTooLarge }: FetchedMail): Promise<Received
     const text = `This message is over ${mailBytesMax / 1024 ** 2} MB. ${advice}`;
     return isTooLarge ? { ...mail, text } : mail;
   } catch (error) {
-    if (!(error instanceof Refused)) throw error;
-    return pastedMail(`${error.message} ${advice}`);
+    const why = error instanceof Refused ? error.message : "This message could not be read.";
+    return pastedMail(`${why} ${advice}`);
   }
 }
 

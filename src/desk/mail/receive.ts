@@ -4,7 +4,7 @@ import { sha256Hex } from "../../domain/canonical.ts";
 import { statedEvidence } from "../../domain/case/evidence.ts";
 import { priceOffer } from "../../domain/freight/rates.ts";
 import type { ReceivedMail } from "../../domain/mail/mailbox.ts";
-import { type OutgoingMail, withStatus } from "../../domain/mail/outgoing.ts";
+import { isOrder, type OutgoingMail, withStatus } from "../../domain/mail/outgoing.ts";
 import type { OrderReading, QuoteReading } from "../../domain/mail/reading.ts";
 import {
   type Draft,
@@ -12,17 +12,18 @@ import {
   draftsPerReplyMax,
   provesBounce,
   type Reply,
+  repliesPerCaseMax,
   replyReceived,
 } from "../../domain/mail/reply.ts";
 import type { Rfq } from "../../domain/mail/rfq.ts";
 import type { Exchange } from "../../domain/money.ts";
-import { conflict, found, Refused } from "../../domain/refusal.ts";
+import { conflict, found, Refused, refuseIf } from "../../domain/refusal.ts";
 import { systemActorId } from "../../domain/roles.ts";
 import type { Instant } from "../../domain/time.ts";
 import { readOrderReply } from "../../feeds/replies/read-confirmation.ts";
 import { readQuoteReply } from "../../feeds/replies/read-quote.ts";
 import { outgoingBy } from "../../store/mail/outgoing.ts";
-import { fileReply, findReply } from "../../store/mail/replies.ts";
+import { fileReply, findReply, repliesBy } from "../../store/mail/replies.ts";
 import { recordOrder } from "../bookings/record-order.ts";
 import { commit } from "../commit.ts";
 import { type LockedShipment, withShipment } from "../context.ts";
@@ -37,16 +38,16 @@ export interface Arrival {
   via: Reply["via"];
   receivedAt: Instant;
   file?: { fileName: string; bytes: Uint8Array };
-  /** What makes it the same message, where it has no Message-ID. */
-  sameIf?: string;
+  /** Tells it from another message with the same words, where it has no Message-ID. */
+  deduplicationKey?: string;
 }
 
 export type Reading = QuoteReading & { answer: OrderReading | null };
 
 /** The message before anything is read from it. The same message always gets the same id. */
-export function unreadReply({ mail, via, receivedAt, file, sameIf }: Arrival): Reply {
+export function unreadReply({ mail, via, receivedAt, file, deduplicationKey }: Arrival): Reply {
   const identity = [
-    mail.messageId ?? sameIf,
+    mail.messageId ?? deduplicationKey,
     mail.from,
     mail.subject,
     mail.text.replace(/\s+/g, " ").trim(),
@@ -82,7 +83,12 @@ export async function receiveReply(
     const { caseId, rfq, answered } = thread;
     const { mail } = unread;
     const addressee = answered?.to ?? rfq?.forwarder.email;
-    const bounced = answered && provesBounce(mail, answered) ? answered : null;
+    const earlier = await repliesBy(locked.db, "case_id", caseId);
+    if (earlier.length >= repliesPerCaseMax) {
+      refuseIf(conflict("too_many_replies", `A case holds ${repliesPerCaseMax} replies at most.`));
+    }
+    const bounced = answered && provesBounce(unread, answered, earlier) ? answered : null;
+    const hasQuoted = locked.record.options.some(({ byMail }) => rfq && byMail?.rfqId === rfq.id);
     const reply: Reply = {
       ...unread,
       caseId,
@@ -92,7 +98,7 @@ export async function receiveReply(
       isFromStranger: reading.kind !== "bounce" && ![null, addressee].includes(mail.from),
       drafts: rfq ? draftsOf(unread.id, reading, rfq, locked.policy) : [],
       answer: reading.answer,
-      needsPerson: !bounced && needsPerson(reading),
+      needsPerson: !bounced && needsPerson(reading, { hasQuoted }),
     };
     if (!(await fileReply(locked.db, reply, bytes))) {
       return unlessElsewhere(
@@ -137,9 +143,9 @@ async function read(
     : { kind: answer.kind, offers: [], answer };
 }
 
-/** A forwarder's no to a request asks nothing of anyone, and the case shows it. */
-function needsPerson({ kind, answer }: Reading): boolean {
-  return kind !== "automatic" && (kind !== "decline" || answer !== null);
+/** A plain no to a request asks nothing of anyone, unless it takes back a quote or an order. */
+function needsPerson({ kind, answer }: Reading, { hasQuoted }: { hasQuoted: boolean }): boolean {
+  return kind === "decline" ? hasQuoted || answer !== null : kind !== "automatic";
 }
 
 export function draftsOf(
@@ -160,8 +166,7 @@ export function draftsOf(
 
 /** An order that came back never reached the forwarder, so it is refused. */
 async function takeBounce(locked: LockedShipment, sent: OutgoingMail): Promise<void> {
-  if (sent.status !== "with_order")
-    return recordOutcome(locked, withStatus(sent, "bounced", locked.now));
+  if (!isOrder(sent)) return recordOutcome(locked, withStatus(sent, "bounced", locked.now));
 
   const { booking, order } = orderIn(locked.record.bookings, sent.orderId) ?? {};
   if (!booking || !order || !isInFlight(order)) return;

@@ -4,13 +4,21 @@ import type { ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import { missingFrom } from "../../domain/freight/scope.ts";
 import { servesLane } from "../../domain/mail/forwarder.ts";
 import {
+  isOrder,
+  isUndelivered,
   type OutgoingMail,
   outgoingStatuses,
   purposeNames,
   settlingRefusal,
   withoutToken,
 } from "../../domain/mail/outgoing.ts";
-import { type Draft, type Reply, scopeOf, standingOf } from "../../domain/mail/reply.ts";
+import {
+  type Draft,
+  misreadingRefusal,
+  type Reply,
+  scopeOf,
+  standingOf,
+} from "../../domain/mail/reply.ts";
 import { askRefusal, type Rfq } from "../../domain/mail/rfq.ts";
 import { requestFacts } from "../../domain/mail/wording.ts";
 import { conflict, found, refuseIf } from "../../domain/refusal.ts";
@@ -136,15 +144,15 @@ export async function requestsToPlaceOn({ db }: Pick<Services, "db">, actor: Act
 /** A message that has not gone, whole, for a person's own mail program. */
 export async function messageToSendByHand(
   { db, mailbox }: Pick<Services, "db" | "mailbox">,
+  actor: Actor,
   id: string,
 ) {
   const mail = found(await findOutgoing(db, id), "message", id);
-  const read = await readShipmentRecord(db, { kind: "case", id: mail.caseId });
-  if (!isSentByHand(mail, read?.record ?? offCase)) {
+  if (!isToSendByHand(mail, actor)) {
     refuseIf(
       conflict(
         "not_by_hand",
-        "This message has gone, or goes by itself. It must not be sent twice.",
+        "This message has gone, or is not yours to send. It must not go twice.",
       ),
     );
   }
@@ -152,11 +160,8 @@ export async function messageToSendByHand(
   return { ...mail, eml: () => composeEml(letter, { isDraft: true }) };
 }
 
-function isSentByHand(mail: OutgoingMail, { bookings }: Records): boolean {
-  if (mail.status !== "with_order")
-    return settlingRefusal(mail) === null && mail.status !== "waiting";
-  const { order } = orderIn(bookings, mail.orderId) ?? {};
-  return order?.action.connector.type === "manual" && order.status === "acknowledged";
+function isToSendByHand(mail: OutgoingMail, { id }: Actor): boolean {
+  return isUndelivered(mail) && mail.status !== "waiting" && (mail.takenBy ?? id) === id;
 }
 
 async function viewMailbox(services: MailServices) {
@@ -184,17 +189,18 @@ function rfqView(rfq: Rfq) {
 }
 
 export function outgoingView(mail: OutgoingMail, actor: Actor, rfq?: Rfq, records = offCase) {
-  const { booking, order } =
-    mail.status === "with_order" ? (orderIn(records.bookings, mail.orderId) ?? {}) : {};
+  const { booking, order } = isOrder(mail) ? (orderIn(records.bookings, mail.orderId) ?? {}) : {};
   const mayDecide = may(actor.role, "decide");
   return {
     ...mail,
     text: withoutToken(mail.text, rfq?.token),
     what: purposeNames[mail.purpose],
-    meaning: (order && lifecycleOf(order)[order.status]?.meaning) ?? outgoingStatuses[mail.status],
+    meaning:
+      (mail.status === "with_order" && order && lifecycleOf(order)[order.status]?.meaning) ||
+      outgoingStatuses[mail.status],
     bookingId: booking?.id ?? null,
     allowed: allowedAmong<(typeof outgoingActions)[number]>({
-      open_in_mail_program: mayDecide && isSentByHand(mail, records),
+      open_in_mail_program: mayDecide && isToSendByHand(mail, actor),
       settle: mayDecide && !settlingRefusal(mail),
     }),
   };
@@ -216,7 +222,7 @@ function replyView(
   const mayDecide = may(actor.role, "decide");
   const mayAccept = (answer: "confirmed" | "declined") =>
     mayDecide &&
-    reply.kind !== "automatic" &&
+    !misreadingRefusal(reply, answer) &&
     order !== undefined &&
     !staleAnswerRefusal(order, answer);
   const isWithdrawn = ({ optionId }: Draft) =>
@@ -224,7 +230,10 @@ function replyView(
   return {
     ...replySummary(reply, rfq),
     text: withoutToken(mail.text, rfq?.token),
-    attachments: mail.attachments,
+    attachments: mail.attachments.map((each) => ({
+      ...each,
+      text: each.text && withoutToken(each.text, rfq?.token),
+    })),
     order:
       booking && order
         ? { id: order.id, bookingId: booking.id, kind: order.action.kind, cost: order.action.cost }
@@ -235,7 +244,7 @@ function replyView(
     allowed: allowedAmong<(typeof replyActions)[number]>({
       confirm_draft: mayDecide && reply.drafts.length > 0,
       add_draft: mayDecide && rfq !== undefined,
-      accept_confirmation: mayAccept("confirmed") && reply.kind !== "bounce",
+      accept_confirmation: mayAccept("confirmed"),
       accept_decline: mayAccept("declined"),
       dismiss: mayDecide && reply.needsPerson,
       place: mayDecide && caseId === null,
@@ -255,5 +264,9 @@ function draftView(draft: Draft, rfq: Rfq | undefined) {
     expiresAt,
     quoted,
   };
-  return { ...draft, ...terms, scope, leavesOut: missingFrom(scope) || null, warnings };
+  const assumed = draft.offer.scope.to
+    ? []
+    : ["It does not say where the price ends, so it is taken to be at the door, as we asked."];
+  const working = [...draft.working, ...assumed];
+  return { ...draft, ...terms, working, scope, leavesOut: missingFrom(scope) || null, warnings };
 }

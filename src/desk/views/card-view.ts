@@ -12,6 +12,7 @@ import { attachmentsOn } from "../../store/attachments/attachments.ts";
 import { findProposal, proposalsOn } from "../../store/desk/cases.ts";
 import { readShipmentContext, type ShipmentContext } from "../context.ts";
 import { actionRefusal, approvalRefusal } from "../decisions/refusals.ts";
+import { unreadConfirmationRefusal } from "../mail/unread-confirmation.ts";
 import type { CaseServices } from "../services.ts";
 import { currentSituation } from "../situation.ts";
 import { allowedAmong } from "./allowed.ts";
@@ -38,7 +39,10 @@ export async function viewCard(services: CaseServices, actor: Actor, id: string)
   const isPending = proposal.status === "pending";
   const parties = { proposer: proposal.proposed.by, approver: actor };
   const approverObstacle =
-    isPending && !obstacle ? approvalRefusal(action, parties, situation) : null;
+    isPending && !obstacle
+      ? (approvalRefusal(action, parties, situation) ??
+        (await unreadConfirmationRefusal(action, open)))
+      : null;
   const mayDecide = may(actor.role, "decide");
   const option = situation.options.find(
     ({ id }) => action.kind === "book" && id === action.optionId,

@@ -96,7 +96,7 @@ function withAttestedReceipt(booking: Booking, said: Confirmation, statement: St
   });
   return {
     ...changeStatus(booking, "booked", statement.now),
-    receipt: isStillTrue ? receipt : attested,
+    receipt: isStillTrue ? receipt : { ...attested, ...(said.eta && { eta: said.eta }) },
   };
 }
 

@@ -1,3 +1,4 @@
+import { goodsHaveChanged } from "../freight/quoted-goods.ts";
 import { baseMoney, formatMoney, inBaseMinor } from "../money.ts";
 import { conflict, type Refusal } from "../refusal.ts";
 import { formatInstant } from "../time.ts";
@@ -35,7 +36,14 @@ export function ineligibilityReasons(option: Option, situation: Situation): Refu
     return bars;
   }
 
-  if (option.cargo && !stillDescribes(option.cargo, situation.case.cargo)) {
+  if (isOnOrderedRequest(option, situation)) {
+    bar(
+      "quote_used",
+      "Another quote for the same request has been ordered. Ask again for the rest.",
+    );
+  } else if (option.byMail && goodsHaveChanged(option.byMail.goods, situation.shipment)) {
+    bar("cargo_changed", "The cargo or the places have changed since they were asked. Ask again.");
+  } else if (option.cargo && !stillDescribes(option.cargo, situation.case.cargo)) {
     bar("cargo_changed", "The cargo details have changed since it was quoted.");
   } else if (isOnOlderDraft(option, situation.options)) {
     bar("quote_superseded", `There are newer quotes from ${option.connector}.`);
@@ -44,6 +52,12 @@ export function ineligibilityReasons(option: Option, situation: Situation): Refu
     bar("quote_used", "A purchase has been tried on this set of quotes. Get new ones.");
   }
   return [...bars, ...spendBars(option, situation)];
+}
+
+/** To a forwarder, one request is one shipment, however many prices it gave. */
+function isOnOrderedRequest({ byMail }: Option, { options, commitments }: Situation): boolean {
+  const ordered = options.filter(({ id }) => commitments.bookedOptionIds.includes(id));
+  return byMail !== undefined && ordered.some((other) => other.byMail?.rfqId === byMail.rfqId);
 }
 
 function spendBars({ cost }: Option, { policy, commitments }: Situation): Refusal[] {

@@ -1,5 +1,6 @@
 import { idWithin } from "../case/ids.ts";
 import type { FreightCargo } from "../freight/cargo.ts";
+import type { QuotedGoods } from "../freight/quoted-goods.ts";
 import { etaAtDoor, type MissingLegs, missingFrom, type Scope } from "../freight/scope.ts";
 import { formatMoney, type Money } from "../money.ts";
 import type { Actor } from "../roles.ts";
@@ -43,6 +44,7 @@ export interface Quote {
     to: string;
     quoteNumber: string | null;
     cargo: FreightCargo;
+    goods: QuotedGoods;
     link: string | null;
   };
 }

@@ -15,7 +15,7 @@ export type LinkAnswer = { note?: string } & (
       scope: Scope;
       quoteNumber?: string;
     }
-  | { kind: "confirmation"; reference?: string; cost?: Money }
+  | { kind: "confirmation"; reference?: string; cost?: Money; eta?: StatedTime }
   | { kind: "decline" }
 );
 
@@ -41,20 +41,21 @@ export function readLinkAnswer(
     const offer = { ...blankOffer, total, eta, expiresAt, scope, quoteNumber, quoted };
     return { text, kind: "quote", offers: [offer], answer: null };
   }
-  const { reference = null, cost = null } = given.kind === "confirmation" ? given : {};
-  const answer = isToOrder ? { kind: given.kind, reference, cost, quoted } : null;
+  const { reference = null, cost = null, eta = null } = given.kind === "confirmation" ? given : {};
+  const answer = isToOrder ? { kind: given.kind, reference, cost, eta, quoted } : null;
   return { text, kind: given.kind === "decline" ? "decline" : "other", offers: [], answer };
 }
 
 function linesOf(given: LinkAnswer): Quotation[] {
   if (given.kind === "decline") return [];
   const cost = given.cost && `Total price: ${formatMoney(given.cost)}`;
+  const eta = given.eta && `Arrival: ${given.eta.iso}`;
   const lines =
     given.kind === "confirmation"
-      ? { reference: given.reference && `Our reference: ${given.reference}`, cost }
+      ? { reference: given.reference && `Our reference: ${given.reference}`, cost, eta }
       : {
           cost,
-          eta: `Arrival: ${given.eta.iso}`,
+          eta,
           expiresAt: given.expiresAt && `Valid until: ${given.expiresAt.iso}`,
           scope: `Service: ${describeScope(given.scope, "air").replaceAll("airport", "port")}`,
           quoteNumber: given.quoteNumber && `Quote number: ${given.quoteNumber}`,

@@ -50,6 +50,12 @@ export interface OutgoingMail extends Wording {
   remark: string | null;
   /** A person has seen that it did not arrive, and has taken it from there. */
   isSetAside?: true;
+  /** The one person who may send this order from their own mail program. */
+  takenBy?: string;
+}
+
+export function isOrder({ purpose }: OutgoingMail): boolean {
+  return purpose === "order" || purpose === "cancellation";
 }
 
 /** Long enough for a forwarder to book, and short enough to order elsewhere on the same day. */

@@ -1,6 +1,6 @@
 import type { Offer, Quotation } from "../freight/offer.ts";
 import type { Money } from "../money.ts";
-import type { Instant } from "../time.ts";
+import type { Instant, StatedTime } from "../time.ts";
 import type { ReceivedMail } from "./mailbox.ts";
 
 export const replyKinds = ["quote", "decline", "automatic", "bounce", "other"] as const;
@@ -27,6 +27,9 @@ export interface OrderReading {
   /** The forwarder's own reference, such as a booking or air waybill number. */
   reference: string | null;
   cost: Money | null;
+  /** It names money that could not be read as one price. */
+  isPriceInDoubt?: boolean;
+  eta?: StatedTime | null;
   quoted: Quotation[];
 }
 

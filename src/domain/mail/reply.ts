@@ -62,6 +62,9 @@ export const blankOffer: Offer = {
 };
 
 export const draftsPerReplyMax = 10;
+export const repliesPerCaseMax = 500;
+/** The rest of a longer message stays with the desk, and the evidence has the hash of its bytes. */
+const journaledLengthMax = 100_000;
 
 export function draftIdOf(replyId: string, position: number): string {
   return `${replyId}-${position + 1}`;
@@ -76,12 +79,36 @@ export function isAnswer({ kind }: Reply): boolean {
   return kind !== "automatic" && kind !== "bounce";
 }
 
-/** Only a mail server's own report, of this very message and address, counts with no person. */
-export function provesBounce({ bounce }: ReceivedMail, sent: OutgoingMail): boolean {
+/**
+ * Only a mail server's own report, of this very message and address, counts with no person. An
+ * answer disproves it, since a mailbox can keep a copy and then fail to forward another.
+ */
+export function provesBounce(
+  { via, mail: { bounce } }: Reply,
+  sent: OutgoingMail,
+  earlier: Reply[],
+): boolean {
+  const isAnswered = earlier.some(
+    (reply) => isAnswer(reply) && reply.rfqId === sent.rfqId && reply.orderId === sent.orderId,
+  );
   return (
+    via === "inbox" &&
+    !isAnswered &&
     bounce?.isStandard === true &&
     bounce.messageId === sent.messageId &&
     bounce.recipient?.toLowerCase() === sent.to.toLowerCase()
+  );
+}
+
+/** Why a person may not take this reply as that answer to an order, if so. */
+export function misreadingRefusal(
+  { kind }: Reply,
+  answer: "confirmed" | "declined",
+): Refusal | null {
+  if (kind !== "automatic" && (kind !== "bounce" || answer === "declined")) return null;
+  return conflict(
+    "not_an_answer",
+    `A machine wrote this, so it does not show that they ${answer} it.`,
   );
 }
 
@@ -123,7 +150,7 @@ const kindNames: Record<ReplyKind, string> = {
 export function replyReceived(reply: Reply, caseId: string, rfq?: Rfq, bytes?: Uint8Array): Change {
   const { id, mail } = reply;
   const texts = [mail.text, ...mail.attachments.flatMap(({ text }) => text ?? [])];
-  const text = untrusted(withoutToken(texts.join("\n\n"), rfq?.token));
+  const text = untrusted(withoutToken(texts.join("\n\n"), rfq?.token).slice(0, journaledLengthMax));
   const message = {
     from: mail.from,
     to: null,
@@ -158,6 +185,8 @@ export interface DraftCorrection {
   expiresAt?: StatedTime;
   chargeableWeightKg?: number;
   mode?: string;
+  label?: string;
+  quoteNumber?: string;
   scope?: Scope;
   missingLegs?: MissingLegs;
   surchargesFinal?: boolean;
@@ -211,7 +240,13 @@ export function quoteOfDraft(
   { rfq, replies, options }: Thread,
 ): Omit<Quote, "connector"> {
   const { offer } = draft;
-  const { chargeableWeightKg: _, isAdditional, ...corrected } = withoutBlanks(given);
+  const {
+    chargeableWeightKg: _,
+    isAdditional,
+    label,
+    quoteNumber,
+    ...corrected
+  } = withoutBlanks(given);
   const siblings = replies.find(({ id }) => id === replyIdOf(draft.id))?.drafts ?? [];
   const earlier = options.filter(({ quoteId }) => quoteId === rfq.id);
   const sibling = earlier.find(({ id }) => siblings.some(({ optionId }) => optionId === id));
@@ -220,7 +255,7 @@ export function quoteOfDraft(
   return withoutBlanks({
     provider: rfq.forwarder.name,
     mode: offer.mode ?? rfq.terms.mode,
-    description: offer.label ?? undefined,
+    description: label ?? offer.label ?? undefined,
     quoteId: isAdditional ? draft.id : rfq.id,
     quoteVersion: isAdditional ? 1 : (sibling?.quoteVersion ?? nextVersion),
     expiresAt: offer.expiresAt ?? undefined,
@@ -233,8 +268,9 @@ export function quoteOfDraft(
       rfqId: rfq.id,
       forwarderId: rfq.forwarder.id,
       to: rfq.forwarder.email,
-      quoteNumber: offer.quoteNumber,
+      quoteNumber: quoteNumber ?? offer.quoteNumber,
       cargo: rfq.terms.cargo,
+      goods: rfq.goods,
       link: linkTo(rfq, rfq.orderToken),
     },
   });

@@ -1,6 +1,7 @@
 import type { Case } from "../case/case.ts";
 import type { Shipment } from "../case/shipment.ts";
 import type { FreightCargo, FreightMode } from "../freight/cargo.ts";
+import type { QuotedGoods } from "../freight/quoted-goods.ts";
 import { withoutBlanks } from "../lists.ts";
 import { conflict, invalid, type Refusal } from "../refusal.ts";
 import type { Actor } from "../roles.ts";
@@ -27,6 +28,7 @@ export interface Rfq {
   asked: { by: Actor; at: Instant };
   replyBy: Instant;
   terms: RfqTerms;
+  goods: QuotedGoods;
   /** The secret of the link for quoting. */
   token: string;
   /** The link in an order has its own, since cards and bundles show that message. */

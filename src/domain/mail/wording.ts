@@ -43,12 +43,12 @@ function requestText(opening: string, rfq: Rfq): string {
   );
 }
 
-export interface Fact {
+export interface LabelledValue {
   label: string;
   value: string;
 }
 
-export function requestFacts({ id, terms }: Rfq): Fact[] {
+export function requestFacts({ id, terms }: Rfq): LabelledValue[] {
   return facts({
     Mode: terms.mode,
     From: terms.origin ?? (terms.cargo.pickupAt ? null : "to be advised"),
@@ -60,7 +60,14 @@ export function requestFacts({ id, terms }: Rfq): Fact[] {
   });
 }
 
-function cargoFacts({ weightKg, volumeM3, packages, dangerousGoods, pickupAt }: FreightCargo) {
+function cargoFacts({
+  weightKg,
+  volumeM3,
+  packages,
+  packageCount,
+  dangerousGoods,
+  pickupAt,
+}: FreightCargo) {
   const sizes = packages?.map(
     ({ count, lengthCm, widthCm, heightCm }) =>
       `${count} of ${lengthCm} x ${widthCm} x ${heightCm} cm`,
@@ -68,7 +75,7 @@ function cargoFacts({ weightKg, volumeM3, packages, dangerousGoods, pickupAt }: 
   return {
     "Gross weight": weightKg === undefined ? "to be advised" : `${weightKg} kg`,
     Volume: volumeM3 === undefined ? null : `${volumeM3} m3`,
-    Packages: sizes?.join("; "),
+    Packages: sizes?.join("; ") ?? packageCount?.toString(),
     "Dangerous goods": dangerousGoods === false ? "no" : (dangerousGoods ?? "not stated"),
     "Pick-up": pickupAt,
   };
@@ -128,13 +135,13 @@ export function chaserWording(
   return { subject: `Not a new order: did you receive ${reference}?`, text };
 }
 
-function facts(given: Record<string, string | null | undefined>): Fact[] {
+function facts(given: Record<string, string | null | undefined>): LabelledValue[] {
   return Object.entries(given).flatMap(([label, value]) =>
     value ? { label, value: oneLine(value) } : [],
   );
 }
 
-function listed(list: Fact[]): string {
+function listed(list: LabelledValue[]): string {
   return list.map(({ label, value }) => `${label}: ${value}`).join("\n");
 }
 

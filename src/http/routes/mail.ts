@@ -130,7 +130,7 @@ export const mailRoutes =
           response: { 200: schemas.letter },
         },
       },
-      ({ params }) => messageToSendByHand(services, params.id),
+      ({ actor, params }) => messageToSendByHand(services, actor, params.id),
     );
 
     api.get(
@@ -144,8 +144,8 @@ export const mailRoutes =
           ...download,
         },
       },
-      async ({ params }, reply) => {
-        const { purpose, eml } = await messageToSendByHand(services, params.id);
+      async ({ actor, params }, reply) => {
+        const { purpose, eml } = await messageToSendByHand(services, actor, params.id);
         return sendDownload(reply, `${purpose}.eml`, Buffer.from(await eml()));
       },
     );

@@ -84,7 +84,7 @@ export const replyRoutes =
     api.get(
       "/replies/:id/file",
       {
-        config: { permission: "read" },
+        config: { permission: "decide" },
         schema: {
           summary: "Download a reply, byte for byte as it came",
           tags,

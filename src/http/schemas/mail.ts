@@ -103,6 +103,8 @@ export const draftCorrection = z.object({
     "A rate is priced again at this weight.",
   ),
   mode: omissible(oneLine(40)),
+  label: omissible(oneLine(200)),
+  quoteNumber: omissible(oneLine(60)),
   scope: omissible(scope),
   missingLegs: omissible(missingLegs),
   surchargesFinal: omissible(z.boolean()),
@@ -152,6 +154,11 @@ export const reply = replySummary
         kind: z.enum(["confirmation", "decline", "automatic", "bounce", "other"]),
         reference: z.string().nullable(),
         cost: money.nullable(),
+        isPriceInDoubt: z
+          .boolean()
+          .optional()
+          .describe("It names money that could not be read, so accepting it takes a `cost`."),
+        eta: stated.nullable().optional(),
         quoted,
       })
       .nullable()
@@ -166,6 +173,7 @@ export const acceptance = z.object({
   answer: z.enum(["confirmed", "declined"]),
   bookingReference: omissible(name).describe("By default as read, or else our own reference."),
   cost: omissible(money).describe("By default as read, or else as approved."),
+  eta: omissible(stated).describe("By default as read, or else as quoted."),
 });
 
 export const letter = z.object({ to: z.string(), subject: z.string(), text: z.string() });
@@ -241,6 +249,7 @@ export const linkAnswer = linkToken.extend({
       kind: z.literal("confirmation"),
       reference: omissible(oneLine(60)),
       cost: omissible(money),
+      eta: omissible(stated),
       note,
     }),
     z.object({ kind: z.literal("decline"), note }),

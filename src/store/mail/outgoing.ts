@@ -1,4 +1,4 @@
-import { isUndelivered, type OutgoingMail } from "../../domain/mail/outgoing.ts";
+import { isOrder, isUndelivered, type OutgoingMail } from "../../domain/mail/outgoing.ts";
 import { nameKey } from "../../domain/names.ts";
 import type { Instant } from "../../domain/time.ts";
 import { type Database, jsonb, type Transaction } from "../database.ts";
@@ -42,9 +42,7 @@ export async function ordersNaming(db: Database, references: string[]): Promise<
     .orderBy("position")
     .execute();
   const isNamed = ({ subject }: OutgoingMail) => references.some((each) => subject.includes(each));
-  return rows
-    .map(({ record }) => record)
-    .filter((mail) => mail.status === "with_order" && isNamed(mail));
+  return rows.map(({ record }) => record).filter((mail) => isOrder(mail) && isNamed(mail));
 }
 
 export async function dueOutgoing(db: Database, now: Instant, limit: number) {
