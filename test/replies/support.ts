@@ -8,12 +8,12 @@ import { decimalAmount } from "../../src/domain/money.ts";
 export const exchange = { currency: "USD", exchangeRates: { EUR: "1.10", GBP: "1.25" } };
 
 /** It is charged as 120 kg by air and by express. */
-export const usualCargo: FreightCargo = {
+const usualCargo: FreightCargo = {
   weightKg: 120,
   packages: [{ count: 4, lengthCm: 60, widthCm: 50, heightCm: 40 }],
 };
 
-export const ourRequest = `Please quote for this shipment (RFQ-7K2M9Q).
+const ourRequest = `Please quote for this shipment (RFQ-7K2M9Q).
 
 From: Shenzhen
 To: Chicago

@@ -212,7 +212,8 @@ export function arrivalOf(dates: Dated[], sentences: Sentence[]): Dated | null {
   const arrival = agreed(on("delivery").length > 0 ? on("delivery") : on("arrival"));
   const day = arrival?.time?.iso.slice(0, 10) ?? "";
   // A later day with no name of its own may be the rest of a line that was broken.
-  const isStray = ({ event, sentence }: Dated) => event === null && /^\W*D/.test(sentence.rest);
+  const isStray = ({ event, sentence }: Dated) =>
+    event === null && (/^\W*D/.test(sentence.rest) || sentence.line - 1 === arrival?.sentence.line);
   const goesOn = [...on("departure"), ...on("arrival"), ...dates.filter(isStray)].some(
     ({ time }) => time && time.iso.slice(0, 10) > day,
   );
