@@ -7,13 +7,15 @@ const day = (days) => new Date(Date.now() + days * 86_400_000).toISOString().sli
 test("cargo is entered on a case, and an item's defaults fill in the next shipment's", async () => {
   const { page, url, admin } = await openWorkspace();
   const line = { units: 240, promisedBy: day(10), item: "Pump" };
-  const post = (reference, lines) => ok(admin.post("shipments", { reference, eta: day(20), lines }));
+  const post = (reference, lines) =>
+    ok(admin.post("shipments", { reference, eta: day(20), lines }));
   const { openCaseId } = await post("S-1", [{ ...line, stockCover: 120 }]);
   await page.goto(`${url}/cases/${openCaseId}`);
   const cargo = page.getByRole("region", { name: "Cargo", exact: true });
   const dialog = page.getByRole("dialog");
   async function fill(values) {
-    for (const [label, value] of Object.entries(values)) await dialog.getByLabel(label).fill(`${value}`);
+    for (const [label, value] of Object.entries(values))
+      await dialog.getByLabel(label).fill(`${value}`);
   }
 
   await button(cargo, "Change the cargo").click();
@@ -21,12 +23,9 @@ test("cargo is entered on a case, and an item's defaults fill in the next shipme
   await dialog.getByLabel("Dangerous goods").selectOption("Yes");
   await fill({ "UN number": "UN3481, class 9", "Pick-up address": "Dock 4, Ningbo" });
   await expectAccessible(page);
-  await page.screenshot({ path: "/tmp/cargo-1.png" }); //SHOT
   await button(dialog, "Save the cargo").click();
   await cargo.getByText("625.25 kg").waitFor();
   await cargo.getByText("2 of 120 × 80 × 100 cm").waitFor();
-  await page.screenshot({ path: "/tmp/cargo-2.png", fullPage: true }); //SHOT
-  await page.goto(`${url}/shipments/S-1`); await cargo.getByText("1,250.5 kg").waitFor(); await page.screenshot({ path: "/tmp/cargo-3.png", fullPage: true }); //SHOT
 
   await post("S-2", [line]);
   await page.goto(`${url}/shipments/S-2`);
@@ -37,7 +36,6 @@ test("cargo is entered on a case, and an item's defaults fill in the next shipme
 
   await page.goto(`${url}/policy`);
   await button(page, "Change Pump").click();
-  await page.screenshot({ path: "/tmp/cargo-4.png", fullPage: true }); //SHOT
   await dialog.getByLabel("Remove this item's defaults").check();
   await button(dialog, "Remove the defaults").click();
   await page.getByText("No item has any yet.").waitFor();

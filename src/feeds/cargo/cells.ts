@@ -1,5 +1,5 @@
 import { cargoLimits, type Package } from "../../domain/freight/cargo.ts";
-import { readText, readYesOrNo } from "../spreadsheet/cells.ts";
+import { readText } from "../spreadsheet/cells.ts";
 import { filledCells, isPlaceholder } from "../spreadsheet/columns.ts";
 import type { Mapping } from "../spreadsheet/mapping.ts";
 import type { DecimalMark } from "../spreadsheet/options.ts";
@@ -7,6 +7,7 @@ import type { Note } from "../spreadsheet/row-cells.ts";
 import type { Row } from "../spreadsheet/table.ts";
 import { type Cell, quoted, textOf, Unreadable } from "../spreadsheet/workbook.ts";
 import { type CargoColumn, sideColumns, unitColumnOf } from "./columns.ts";
+import { dangerStatedBy, readDanger, readHazardClass, readUnNumbers } from "./dangerous-goods.ts";
 import {
   cellLengthMax,
   markImpliedBy,
@@ -125,11 +126,7 @@ export class CargoCells {
     const number = this.#read(row, "unNumber", readUnNumbers);
     const hazard = this.#read(row, "hazardClass", readHazardClass);
     const said = this.#read(row, "dangerousGoods", readDanger);
-    // A UN number beside a "No" makes the goods dangerous, which is the safe way to be wrong.
-    const details = [number, hazard, said].filter((each) => typeof each === "string");
-    if (details.length > 0)
-      return [...new Set(details)].join(", ").slice(0, cargoLimits.textLengthMax);
-    return said === true ? "Dangerous goods" : (said as false | undefined);
+    return dangerStatedBy([number, hazard, said]);
   }
 
   pickupAt(row: Row): string | undefined {
@@ -168,7 +165,7 @@ export class CargoCells {
   }
 
   #sizesIn(row: Row, text: string): Size[] | Unreadable {
-    const written = text.length > cellLengthMax ? null : splitSizes(text);
+    const written = text.length > cellLengthMax ? null : splitSizes(text.normalize("NFKC"));
     if (!written)
       return new Unreadable("is not a size such as 120x80x100 cm, or 2 @ 120x80x100 cm");
     const sizes: Size[] = [];
@@ -246,7 +243,7 @@ export class CargoCells {
 
 function partsOf(cell: Cell): { figure: Cell; label: string } {
   if (typeof cell !== "string") return { figure: cell, label: "" };
-  return splitMeasure(cell.replace(/^'/, ""));
+  return splitMeasure(cell.replace(/^'/, "").normalize("NFKC"));
 }
 
 function sizeOf(sides: (number | undefined)[]): Size | Unreadable {
@@ -256,43 +253,4 @@ function sizeOf(sides: (number | undefined)[]): Size | Unreadable {
     return { lengthCm, widthCm, heightCm };
   }
   return new Unreadable("is too large for a package");
-}
-
-const saysNotDangerous =
-  /^(none|nil|general cargo|kein gefahrgut|no peligros[oa]|(no|non|not)[- ]?(dgr?|haz(mat|ardous)?|dangerous|restricted|regulated)( (goods|cargo|material))?)$/i;
-
-function readDanger(cell: Cell): string | boolean | undefined | Unreadable {
-  const text = textOf(cell);
-  if (saysNotDangerous.test(text)) return false;
-  if (isPlaceholder(cell, true)) return undefined;
-  const answer = readYesOrNo(cell);
-  if (typeof answer === "boolean") return answer;
-  if (/^j$/i.test(text)) return true;
-  if (/^(no|non|not|kein|nicht)\b/i.test(text)) return new Unreadable("is neither yes nor no");
-  return /\d{4}/.test(text) ? readUnNumbers(cell) : readHazardClass(cell);
-}
-
-function saysNothing(cell: Cell): boolean {
-  return (
-    /^(0+|n|no)$/i.test(textOf(cell)) ||
-    isPlaceholder(cell, true) ||
-    saysNotDangerous.test(textOf(cell))
-  );
-}
-
-/** Whatever else is written under a UN number or a class is kept as it is, and so is not missed. */
-function readUnNumbers(cell: Cell): string | undefined | Unreadable {
-  if (saysNothing(cell)) return undefined;
-  const text = textOf(cell);
-  return /^(un[ -]?)?\d{4}$/i.test(text)
-    ? `UN${text.slice(-4)}`
-    : readText(cell, cargoLimits.textLengthMax);
-}
-
-function readHazardClass(cell: Cell): string | undefined | Unreadable {
-  if (saysNothing(cell)) return undefined;
-  const text = textOf(cell).replace(",", ".");
-  return /^[1-9](\.\d[a-s]?)?$/i.test(text)
-    ? `class ${text}`
-    : readText(cell, cargoLimits.textLengthMax);
 }

@@ -81,8 +81,8 @@ export function readFigure(
   mark: DecimalMark | undefined,
   most = Infinity,
 ): number | Unreadable {
-  if (typeof figure === "string" && !/^[\d.,'’ ]+$/.test(figure))
-    return new Unreadable("is no figure");
+  const isFigure = typeof figure !== "string" || /^[\d.,'’ ]+(e[+-]?\d+)?$/i.test(figure);
+  if (!isFigure) return new Unreadable("is no figure");
   const readings = numberReadings(figure);
   if (readings.size === 0) {
     const plain = figure instanceof Date ? null : readDecimal(figure, "point");
