@@ -137,7 +137,7 @@ test("connectors are only asked, and each fault is told apart", async () => {
     parcels: /^ok/,
     oldKey: /^problem: .* refused the credentials \(401\)\. Check its `apiKey`/,
     ocean: /^ok/,
-    noKey: /^problem: .* refused the credentials \(401\)\. Check its `headers`/,
+    noKey: /^problem: .* refused the credentials \(401\)\. Check its `oauth` and `headers`/,
     bridge: /^ok: .* answers a look-up/,
     page: /^problem: .* with 200, and not as its protocol says/,
     slow: /^warning: Its clock is 10 minutes behind .* at most 5 seconds/,
