@@ -10,15 +10,20 @@ export function labelOf(field: string): string {
 }
 
 export function mappingLines(
-  reading: Pick<ShipmentSheetReading, "columns" | "mapping" | "mappingSource">,
+  reading: Pick<ShipmentSheetReading, "columns" | "mapping" | "mappingSource"> &
+    Partial<Pick<ShipmentSheetReading, "furtherColumns">>,
 ) {
-  const { columns, mapping, mappingSource } = reading;
+  const { columns, mapping, mappingSource, furtherColumns = {} } = reading;
   if (columns.length === 0) return [];
-  const mapped = fieldsOf(shipmentSheet).filter((field) => mapping[field]);
-  const unused = columns.filter((column) => !Object.values(mapping).includes(column));
+  const mapped = fieldsOf(shipmentSheet).flatMap((field) =>
+    columns
+      .filter((column) => mapping[field] === column || furtherColumns[column] === field)
+      .map((column) => ({ field, column })),
+  );
+  const unused = columns.filter((name) => !mapped.some(({ column }) => column === name));
   return [
     `Mapping (${mappingSource}):`,
-    ...aligned(mapped.map((field) => [labelOf(field), mapping[field] ?? ""])),
+    ...aligned(mapped.map(({ field, column }) => [labelOf(field), column])),
     ...(unused.length > 0 ? [printable(`Columns not read: ${unused.join(", ")}`)] : []),
   ];
 }

@@ -78,7 +78,7 @@ const textFormats: [opening: RegExp, FileFormat][] = [
   [/^(UNA\W{5,}UN[BH]|UNB\W[A-Z]{4}\W\d|UNH\+)/, { reader: "edifact", name: "an EDI message" }],
   [jsonOpening, json],
   [
-    /^(```|~~~)|```json/i,
+    /^(```|~~~)|```(json|\s*[{[])/i,
     unreadable("text inside a Markdown fence", "Remove the lines of ``` and all outside them."),
   ],
   [

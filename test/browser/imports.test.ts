@@ -59,16 +59,12 @@ test("a forwarder's sheet of containers opens the right cases with no mapping ty
   await drop(page, ["Container No.,Vessel,New ETA", ...rows], "Bluewater status.csv");
   expect(await rowsOf(page, "Cases that would open").innerText()).toMatch(/^C-1\s/);
   expect(await rowsOf(page, "Rejected rows").innerText()).toMatch(/^4\s.*"TSTU9999999"/s);
-  await page.screenshot({ path: "/tmp/sh/s1.png", fullPage: true });
   await expectAccessible(page);
   await importIt(page);
-  await page.screenshot({ path: "/tmp/sh/s2.png", fullPage: true });
   const { items } = (await admin.get("cases")).body;
   expect(items.map(({ shipmentReference }) => shipmentReference)).toEqual(["C-1"]);
 
   await drop(page, ["Container No.,Vessel,Berthing", ...rows], "Bluewater status.csv");
-  await page.getByRole("radio", { name: "ETA" }).waitFor();
-  await page.screenshot({ path: "/tmp/sh/s3.png", fullPage: true });
   await page.getByRole("radio", { name: "ETA" }).check();
   await region(page, "What importing would do").getByText("Unchanged").waitFor();
   expect(await region(page, "What importing would do").innerText()).toMatch(/Unchanged\s+2\s/);

@@ -60,6 +60,7 @@ export async function openSheet<Item>(
         rejected: [...listing.rejected, ...refused].sort((a, b) => a.row - b.row),
         fields: fieldListOf(kind, listing),
         addedColumns: listing.addedColumns,
+        furtherColumns: listing.furtherColumns,
         sheets,
         sampleRows,
         rows,

@@ -41,6 +41,7 @@ export async function previewImport(services: CaseServices, actor: Actor, upload
     feeds: await listFeeds(services.db),
     sheets: reading.sheets,
     sampleRows: reading.sampleRows,
+    furtherColumns: reading.furtherColumns,
     fields: fieldListOf(shipmentSheet, reading),
     rows: reading.rows,
     shipments: reading.shipments.length,

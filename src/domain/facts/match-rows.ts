@@ -66,9 +66,16 @@ function typesShared(shipment: Shipment, references: Identifier[]): number {
   return new Set(named(shipment, references).map(({ type }) => type)).size;
 }
 
-/** Those that the row names by the most kinds of number. */
+/** Those that the row names by the most kinds of number, and then by house bill as well as master. */
 export function namedMostFully(shipments: Shipment[], references: Identifier[]): Shipment[] {
-  const byCount = groupBy(shipments, (shipment) => typesShared(shipment, references));
+  const billsShared = (shipment: Shipment) =>
+    named(shipment, references).filter(({ type }) => type === "bill_of_lading").length;
+  const byKinds = withMost(shipments, (shipment) => typesShared(shipment, references));
+  return withMost(byKinds, billsShared);
+}
+
+function withMost(shipments: Shipment[], countOf: (shipment: Shipment) => number): Shipment[] {
+  const byCount = groupBy(shipments, countOf);
   return byCount.get(Math.max(...byCount.keys())) ?? [];
 }
 

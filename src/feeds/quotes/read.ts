@@ -120,7 +120,7 @@ const includesFees =
 /** Fees come on top of a price, unless its header says that it is the total. */
 function withFees(price: Money, unitsProtected: number, cells: Cells): Price | undefined {
   const isTotal = includesFees.test(cells.headerOf("cost"));
-  if (isTotal && cells.money("fees")?.minor) {
+  if (isTotal && cells.fee("fees")?.minor) {
     cells.note("fees", "the total price includes the fees beside it");
   }
   const fees = isTotal ? cells.addedAmounts() : feesIn(cells);
@@ -131,7 +131,7 @@ function withFees(price: Money, unitsProtected: number, cells: Cells): Price | u
 }
 
 function feesIn(cells: Cells): Money[] {
-  return [cells.money("fees") ?? [], cells.addedAmounts()].flat();
+  return [cells.fee("fees") ?? [], cells.addedAmounts()].flat();
 }
 
 function totalOf(amounts: Money[], { currency }: Money): Money {

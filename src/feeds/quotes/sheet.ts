@@ -108,6 +108,7 @@ export const quoteSheet: SheetKind<QuoteField> = {
   mayBeBlank: ["reference"],
   key: { field: "reference", standIns: identifierFieldNames },
   asksAboutAmounts: true,
+  findsShipments: true,
   neverTotalled: "eta",
   rowsMax: 1000,
 };

@@ -6,11 +6,20 @@ import type { Guess } from "../spreadsheet/kind.ts";
 import type { Mapping } from "../spreadsheet/mapping.ts";
 import { decimalMarks } from "../spreadsheet/options.ts";
 import { type Cell, textOf, Unreadable } from "../spreadsheet/workbook.ts";
+import { readEtaHeader } from "./eta-headers.ts";
 
 type Table = Guess["table"];
 
 /** Settles the columns whose meaning depends on their cells, or on the columns beside them. */
-export function refineMapping(guess: Guess): Mapping {
+export function refineMapping(byHeaders: Guess): Mapping {
+  const guess = {
+    ...byHeaders,
+    mapping: {
+      ...byHeaders.mapping,
+      ...etaUnderOtherWords(byHeaders),
+      ...etaBesideEmptyDoor(byHeaders),
+    },
+  };
   const mapping = {
     ...guess.mapping,
     ...etaBesideRevised(guess),
@@ -21,7 +30,10 @@ export function refineMapping(guess: Guess): Mapping {
     ...orderAsReference(guess),
     ...packagesOfStatusSheet(guess),
   };
-  return isUpdateOnly(mapping) ? { ...mapping, ...asUpdates({ ...guess, mapping }) } : mapping;
+  const asked = { ...mapping, ...ourReference({ ...guess, mapping }) };
+  return isUpdateOnly(asked)
+    ? { ...asked, ...asUpdates({ ...guess, mapping: asked }) }
+    : { ...mapping, ...waybillBesideBill(guess) };
 }
 
 const carriersNumbers = ["booking", "billOfLading", "container", "trackingNumber"];
@@ -33,13 +45,62 @@ export function isUpdateOnly(mapping: Mapping): boolean {
   return has("eta", "originalEta") && has("reference", ...numbers) && !has("units", "promisedBy");
 }
 
-const etaAtDoor = /final|door|deliver|edd/;
+function unmappedColumns({ mapping, table }: Guess): string[] {
+  return table.columns.filter((column) => !Object.values(mapping).includes(column));
+}
+
+/** On a forwarder's sheet, "Our ref" is the forwarder's and "Your ref" is ours. */
+function ourReference(guess: Guess): Mapping {
+  const { mapping, open } = guess;
+  if (!open.includes("reference")) return {};
+  const hasOwn = mapping.reference && !numbers.some((it) => mapping[it] === mapping.reference);
+  const ours = hasOwn ? /^yourref/ : /^(your|cust|customer|client|shipper)s?ref/;
+  const column = unmappedColumns(guess).find((it) => ours.test(headerKey(it)));
+  return column ? { reference: column } : {};
+}
+
+/** A list of sea and air shipments has a column for each kind of bill. */
+function waybillBesideBill({ mapping, open, spareFor }: Guess): Mapping {
+  if (!open.includes("trackingNumber") || mapping.trackingNumber) return {};
+  const waybill = spareFor("billOfLading").find((it) => /awb|airway/.test(headerKey(it)));
+  return waybill ? { trackingNumber: waybill } : {};
+}
+
+/** A sheet with no plainer ETA may have one under "ETA Hamburg", or a status sheet under "Arrival". */
+function etaUnderOtherWords(guess: Guess): Mapping {
+  const { mapping, open, table } = guess;
+  if (!open.includes("eta") || mapping.eta) return {};
+  const isEta = (column: string) => {
+    const eta = readEtaHeader(column);
+    if (eta) return eta.place !== "origin" && eta.age !== "original";
+    return !mapping.promisedBy && !mapping.units && statusSheetEta.test(headerKey(column));
+  };
+  const [eta, rival] = unmappedColumns(guess).filter(
+    (column) => isEta(column) && filledCells(table, column).some(mayBeDate),
+  );
+  return eta && !rival ? { eta } : {};
+}
+
+const statusSheetEta = /^(arrival|ankunft|(new|revised|updated)delivery)(date)?$/;
+
+/** An ETA at the door is often filled in only once the goods have landed. */
+function etaBesideEmptyDoor({ mapping, open, table, spareFor }: Guess): Mapping {
+  const { eta } = mapping;
+  if (!open.includes("eta") || !eta || readEtaHeader(eta)?.place !== "door") return {};
+  const filled = (column: string) => filledCells(table, column).length;
+  const fuller = spareFor("eta").find((column) => filled(column) > 2 * filled(eta));
+  return fuller ? { eta: fuller } : {};
+}
+
+function isEtaAtDoor(header: string): boolean {
+  return readEtaHeader(header)?.place === "door" || /deliver|edd/.test(headerKey(header));
+}
 
 /** A forwarder's ETA beside a port of discharge is for that port. */
 function asUpdates({ mapping, open, table }: Guess): Mapping {
   const isStandIn = numbers.some((field) => mapping[field] === mapping.reference);
   const port = portsIn(table)[0];
-  const isAtPort = open.includes("etaPlace") && !etaAtDoor.test(headerKey(mapping.eta ?? ""));
+  const isAtPort = open.includes("etaPlace") && !isEtaAtDoor(mapping.eta ?? "");
   return {
     reference: isStandIn ? null : mapping.reference,
     etaPlace: mapping.etaPlace ?? (isAtPort ? port : null),
@@ -50,8 +111,9 @@ const statusDate = /etd|atd|ata|depart|sail|onboard|update|status|event|cutoff|g
 
 /** A forwarder counts packages too. That makes no list of orders, unless a date may be a promise. */
 function packagesOfStatusSheet({ mapping, open, table }: Guess): Mapping {
+  const arePackages = /^(packages|cartons|pallets)$/.test(headerKey(mapping.units ?? ""));
   const isByCarriers = carriersNumbers.some(
-    (it) => mapping[it] && mapping[it] === mapping.reference,
+    (it) => mapping[it] && (arePackages || mapping[it] === mapping.reference),
   );
   if (!open.includes("units") || !isByCarriers || !isUpdateOnly({ ...mapping, units: null })) {
     return {};
@@ -92,23 +154,20 @@ function portAsDestination({ mapping, open, table }: Guess): Mapping {
   return isBesidePol && port ? { destination: port } : {};
 }
 
-const revisedEta = /revised|current|latest|updated|new/;
-
 /** A revised ETA is often blank until something changes, and the plain one holds until then. */
 function etaBesideRevised({ mapping, open, spareFor }: Guess): Mapping {
-  const isRevised = (column: string) => revisedEta.test(headerKey(column));
+  const isRevised = (column: string) => readEtaHeader(column)?.age === "revised";
   if (!open.includes("originalEta") || !isRevised(mapping.eta ?? "")) return {};
   const plain = spareFor("eta").find((column) => !isRevised(column));
   return plain ? { originalEta: plain } : {};
 }
 
-const etaAtPort = /pod|port/;
 const portOfDischarge =
   /^(pod|portof(discharge|arrival)|(discharge|destination|arrival)?port)(name)?$/;
 
 function portOfEta({ mapping, open, table }: Guess): Mapping {
   if (!open.includes("etaPlace") || mapping.etaPlace || !mapping.destination) return {};
-  if (!etaAtPort.test(headerKey(mapping.eta ?? mapping.originalEta ?? ""))) return {};
+  if (!/pod|port|discharge/.test(headerKey(mapping.eta ?? mapping.originalEta ?? ""))) return {};
   const taken = Object.values(mapping);
   const port = portsIn(table).find((column) => !taken.includes(column));
   return port ? { etaPlace: port } : {};

@@ -1,5 +1,6 @@
 import { identifierFieldNames, identifierFields } from "../spreadsheet/identifiers.ts";
 import type { FieldSpec, SheetKind } from "../spreadsheet/kind.ts";
+import { listedEtaHeader } from "./eta-headers.ts";
 import { isUpdateOnly, refineMapping } from "./refine-mapping.ts";
 
 const fields = {
@@ -27,7 +28,8 @@ const fields = {
       cust request, customer request, cust requested, customer requested, cust required,
       customer required, req delivery, req del, cust req delivery, cust req del,
       customer requested delivery, liefertermin, wunschtermin, date promise,
-      fecha prometida`,
+      fecha prometida, cust due, customer due, req deliv, req dlv, requested deliv, reqd delivery,
+      wunschlieferdatum, commitment date, need date, reqd date, requested date, req date`,
   },
   eta: {
     label: "ETA",
@@ -45,7 +47,7 @@ const fields = {
     kind: "date",
     headers: `orig eta, initial eta, first eta, booked eta, planned eta, baseline eta, eta original,
       eta orig, eta initial, original eta pod, original estimated arrival,
-      original estimated delivery`,
+      original estimated delivery, previous eta`,
   },
   etaPlace: {
     label: "Place that the ETA is for",
@@ -161,6 +163,9 @@ const fields = {
 
 export type ShipmentField = keyof typeof fields;
 
+/** Odoo heads a line's columns like "Order Lines/Quantity". */
+const odooLine = /^order lines?\/(?=quantity|product|delivered|received)/i;
+
 export const shipmentSheet: SheetKind<ShipmentField> = {
   noun: "shipment",
   fields,
@@ -177,6 +182,8 @@ export const shipmentSheet: SheetKind<ShipmentField> = {
   alwaysGuessed: ["unitsDelivered", "originalEta"],
   revisable: ["eta", "originalEta"],
   variantFor: (mapping) => (isUpdateOnly(mapping) ? updateSheet : undefined),
+  reword: (header) =>
+    odooLine.test(header) ? header.replace(odooLine, "") : listedEtaHeader(header),
   refine: refineMapping,
 };
 
@@ -194,4 +201,6 @@ const updateSheet: SheetKind = {
   required: [],
   key: shipmentSheet.key,
   neverTotalled: "eta",
+  findsShipments: true,
+  reword: listedEtaHeader,
 };

@@ -114,24 +114,39 @@ function couldHold(spec: FieldSpec, cells: Cell[]): boolean {
 }
 
 const namesMoney =
-  /fee|charge|cost|price|rate|amount|total|freight|fuel|duty|tax|discount|rebate|zuschlag|geb[uü]hr|kosten|frais/i;
+  /fee|charge|cost|price|rate|amount|total|freight|haul|waiting|exchange|fuel|duty|tax|discount|rebate|zuschlag|geb[uü]hr|kosten|frais/i;
+const namesFee =
+  /(?<![a-z])(fees?|(sur)?charges?|extras|fuel|handling|security|accessorials?|[fs]sc|[bc]af|thc|pss)(?![a-z])|zuschl[aä]g|geb[uü]hr/i;
 const namesOtherFigure =
   /(?<![a-z])(no|nr|number|id|ref|code|zip|postcode|phone|tel|kgs?|kilos?|lbs?|weight|cbm|m3|volume|length|width|height|days?|hours?|transit|time|date|etd|week|pallets|cartons|packages|pieces|pcs|qty|stops|km|miles|flight|option|line|row)(?![a-z])|#/i;
 const namesRate = /%|percent|\bper (?!shipment|awb)|\/ ?(kg|unit|pc|cbm)/i;
+
+const notAddable = "that cannot be added to a price. Work them into it, or leave them out.";
+
+/** "0.35/kg" and "at cost" are no amounts, but they will be on the invoice. */
+function isWordedFee(column: string, cell: Cell): boolean {
+  if (typeof cell !== "string" || !namesFee.test(column)) return false;
+  return /[1-9]|at cost|extra|excl/i.test(cell) && !mayBeDate(cell);
+}
 
 /** Asks about figures that could be money, since a fee may go by any name, such as "BAF". */
 export function amountQuestion(open: OpenColumns) {
   const { kind, table, mapping, spare } = open;
   for (const column of spare) {
-    const cell = filledCells(table, column).find(isNonZero);
+    const cells = filledCells(table, column);
+    const worded = cells.find((cell) => isWordedFee(column, cell));
+    if (worded && !cells.some(isNonZero)) {
+      const message = `${quoted(column)} holds charges, such as ${quoted(worded)}, ${notAddable}`;
+      return askAbout(open, column, message, []);
+    }
+    const cell = cells.find(isNonZero);
     if (cell === undefined || !mayBeMoney(kind, column, cell)) continue;
 
     const cited = `${quoted(column)} holds amounts, such as ${quoted(cell)}`;
     const index = table.columns.indexOf(column);
     const isPercentage = table.rows.some((row) => row.numberFormats?.[index]?.includes("%"));
     if (isPercentage || namesRate.test(`${column} ${cell}`) || splitSign(cell).isNegative) {
-      const message = `${cited}, that cannot be added to a price. Work them into it, or leave them out.`;
-      return askAbout(open, column, message, []);
+      return askAbout(open, column, `${cited}, ${notAddable}`, []);
     }
     const amounts = Object.entries(kind.fields).filter(([, spec]) => isAmount(spec));
     const hasPrice = amounts.some(([field, { isPrice }]) => isPrice && mapping[field]);
@@ -147,7 +162,7 @@ export function amountQuestion(open: OpenColumns) {
 function mayBeMoney(kind: SheetKind, column: string, cell: Cell): boolean {
   const { label } = splitFigure(splitSign(cell).size);
   if (currenciesNamedIn(label).length > 0) return true;
-  if (label !== "" && label !== "%") return false;
+  if (label !== "" && label !== "%") return namesFee.test(column);
   const meaning = meaningOf(kind, column);
   if (meaning) return isAmount(meaning);
   const isWeight = /chargeable/i.test(column);

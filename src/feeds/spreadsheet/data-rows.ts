@@ -111,10 +111,14 @@ function withContinuations(kind: SheetKind, rows: Row[], totals: Set<Row>, colum
     figures.every((column) => !isBlank(row, column)) &&
     namesItsLine(row, columns);
 
+  // A note or a section's title among an order's lines does not end the order.
+  const isAside = (row: Row) => [...own, ...shared, ...figures].every((it) => isBlank(row, it));
+
   let first: Row | null = null;
   return rows.map((row) => {
     if (totals.has(row)) first = null;
     else if (!isBlank(row, key)) first = row;
+    else if (isAside(row)) return row;
     else if (!first || !continues(row, first)) first = null;
     if (!first || first === row) return row;
 

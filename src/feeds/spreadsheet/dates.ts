@@ -25,8 +25,9 @@ const plainStyle: DateStyle = { order: null, countsFrom1904: false, zone: null }
 const clockPattern =
   /(?:T|,? (?:at )?)(\d{1,2})(?:[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)?|(?= ?[ap]\.?m))(?: ?([ap])\.?m\.?)? ?([A-Z]{0,5} ?(?:[+-][\d:]+)?)$/i;
 const yearFirstPattern = /^(\d{4})(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)[.日]?|(\d\d)(\d\d))$/;
-/** The look-ahead rules out "9-12/03", which is a window of days in March. */
-const figuresPattern = /^(?!\d+\.?-\d+[/.]\d\d\.?$)(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{4}|\d\d)\.?$/;
+/** The look-aheads rule out "9-12/03" and "3/9-12", which are windows of days in March. */
+const figuresPattern =
+  /^(?!\d+\.?-\d+[/.]\d\d\.?$)(?!\d+\/\d+ ?- ?\d\d$)(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{4}|\d\d)\.?$/;
 const serialPattern = /^\d{5}(?:[.,]\d+)?$/;
 
 /** A date outside these years is a typing error or a system's "never", such as 9999-12-31. */
@@ -53,10 +54,14 @@ const placeholderYear =
 /** All zeros, or Excel's first and last day numbers. */
 const placeholderFigure = /^(0[-0/. ]*|1|2958465)$/;
 
+/** The last day of 2099, and the usual placeholders as a two-digit year shows them. */
+const placeholderDay =
+  /^(2099-?12-?31|(3[01]\W(12|dec)|12\W3[01])\W(20)?99|0?[01]\W(0?[01]|jan)\W(00|53))$/i;
+
 /** What a system writes where it has no date, such as 00.00.0000, 1970-01-01 or 9999-12-31. */
 export function standsForNoDate(cell: Cell): boolean {
   const { day } = split(textOf(cell));
-  if (placeholderFigure.test(day)) return true;
+  if (placeholderFigure.test(day) || placeholderDay.test(day)) return true;
   if (placeholderYear.test(day)) {
     const isInFigures = yearFirstPattern.test(day) || figuresPattern.test(day);
     return isInFigures || namedDay(day.replace(placeholderYear, "2000")) !== null;

@@ -18,7 +18,12 @@ export function readEstimate(cell: Cell, style: DateStyle): StatedTime | Unreada
 
 /** Only a remark that leaves the date what it is. "(ETD)" or "(cancelled)" would not. */
 const remark =
-  /(?<!\p{L})(t\.?b\.?[ac]|to be confirmed|(un)?confirmed|tentative|provisional|planned|expected|revised|updated|new|est(imated)?|approx|ca|circa|around|eta|voraussichtlich|(?<!\d:\d\d ?|\b\d\d? ?)[ap]m)(?!\p{L})[.:]?|[~*?]/giu;
+  /(?<!\p{L})(t\.?b\.?[ac]|to be confirmed|subject to (change|confirmation)|(un)?confirmed|tentative|provisional|planned|expected|revised|updated|new|est(imated)?|approx|ca|circa|around|eta|voraussichtlich|(?<!\d:\d\d ?|\b\d\d? ?)[ap]m)(?!\p{L})[.:]?|[~*?]/giu;
+
+/** "(was 15/03)" is about an older estimate. */
+const formerDate = /\((was|prev|previously|orig|originally)\b[^)]*\)/i;
+const weekday =
+  /^((mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?|mo|di|mi|do|fr|sa|so)\.?,? (?=\d)/i;
 
 const figures = String.raw`\d{1,4}(?:[/.-]\d\d?(?:[/.-]\d{2,4})?)?\.?`;
 const named = String.raw`(?:\d\d?\.?[ -]\p{L}{3,}|\p{L}{3,}\.? \d\d?)(?:,?[ -]\d{2,4})?`;
@@ -31,6 +36,9 @@ const windows = [
   /^\d\d?\.? ?(?:[-–]|to|bis) ?(\d\d?(?:\.? \p{L}{3,}.*|[/.]\d\d?[/.]\d{2,4}))$/iu,
   // "9 Mar - 12 Mar" and "2031-03-09 to 2031-03-12".
   new RegExp(`^(?:${figures}|${named})(?: (?:-|to|bis) | ?– ?)(${figures}|${named})$`, "iu"),
+  // "3/9-3/12", "27 Feb-2 Mar" and "Feb 27-Mar 2", whose dates have no dash of their own.
+  /^\d\d?[/.]\d\d?(?:[/.]\d{0,4})?-(\d\d?[/.]\d\d?(?:[/.]\d{0,4})?)$/,
+  /^(?:\d\d? \p{L}{3,}|\p{L}{3,} \d\d?)-((?:\d\d? \p{L}{3,}|\p{L}{3,} \d\d?)(?:,? \d{4})?)$/u,
   // "12 Mar 08:00-12:00".
   /^(.+ )\d\d?:\d\d ?[-–] ?(\d\d?:\d\d)$/,
 ];
@@ -39,10 +47,13 @@ const windows = [
 function dateInEstimate(estimate: string): string {
   const text = estimate
     .slice(0, 100)
+    .replace(formerDate, "")
     .replace(remark, "")
+    .replace(/(?<=\d)(st|nd|rd|th)\b/gi, "")
     .replace(/[([]\s*[)\]]/g, "")
     .replace(/\s+/g, " ")
-    .replace(/^[ ,:-]+|[ ,–-]+$/g, "");
+    .replace(/^[ ,:-]+|[ ,–-]+$/g, "")
+    .replace(weekday, "");
   // "Mar 28-2" ends in a month that it does not name.
   const [, first, last] = /^\p{L}+\.? (\d\d?) ?[-–] ?(\d\d?)\b(?! \p{L})/u.exec(text) ?? [];
   if (Number(first) >= Number(last)) return text;
@@ -51,7 +62,7 @@ function dateInEstimate(estimate: string): string {
 }
 
 function withoutTime(date: string): string {
-  return date.replace(/(T|,? (at )?)\d\d?:\d\d.*$/, "");
+  return date.replace(/(T|,? (at )?)\d\d?:\d\d.*$|(?<=\d{4}\S*) \d\d\.?\d\d ?(h|hrs|uhr)?$/i, "");
 }
 
 /** What a date in figures would be in each order, whether or not it is written loosely. */

@@ -38,8 +38,8 @@ export interface Meaning {
 }
 
 const spellingsByKind = {
-  identifier: ["*", "*no", "*nr", "*num", "*number", "*id", "*ref"],
-  date: ["*", "*date", "date*", "*datetime"],
+  identifier: ["*", "*no", "*nos", "*nr", "*num", "*number", "*numbers", "*id", "*ref"],
+  date: ["*", "*date", "*dt", "date*", "*datetime"],
   text: ["*", "*name"],
   count: ["*"],
   number: ["*"],
@@ -74,13 +74,18 @@ export function meaningOf(sheet: SheetKind, header: string): Meaning | undefined
   const exact = meanings.get(headerKey(header));
   if (exact) return exact;
 
+  const reworded = sheet.reword?.(header);
+  if (reworded === null) return undefined;
   const plain = splitZone(header.slice(0, 200))
     .rest.normalize("NFKC")
     .replace(/(?<![a-z])(?:in )?([a-z]{3})(?=[)\]]?\s*$)/i, (all, code: string) =>
       isCurrency(code.toUpperCase()) ? "" : all,
     )
     .replace(/[([](units|pcs|pieces|ea|each|\p{L}{0,2}\p{Sc})[)\]]/giu, "");
-  const meaning = meanings.get(headerKey(plain)) ?? meaningBesideRemark(meanings, plain);
+  const meaning =
+    meanings.get(headerKey(plain)) ??
+    meanings.get(headerKey(reworded ?? "")) ??
+    meaningBesideRemark(meanings, plain);
   return meaning && { ...meaning, rank: meaning.rank + 0.5 };
 }
 

@@ -36,6 +36,10 @@ export interface SheetKind<Field extends string = string> {
   revisable?: Field[];
   /** Amounts under other headers may be part of a row's price, so they are asked about. */
   asksAboutAmounts?: boolean;
+  /** Its rows find a shipment, so they do so by every column of numbers, such as MBL and HBL. */
+  findsShipments?: boolean;
+  /** Rewords a header that no field lists as one that does. Null means that it is no field's. */
+  reword?(header: string): string | null | undefined;
   /** The shorter kind of sheet that a mapping makes this one, if any. It has only some fields. */
   variantFor?(mapping: Guess["mapping"]): SheetKind | undefined;
   /** Corrects what the headers alone suggest. */

@@ -78,7 +78,7 @@ export function suggestionWarnings(kind: SheetKind, mapping: Mapping, columns: s
     ];
   });
   const key = mapping[kind.key.field];
-  if (key && meaningOf(kind, key)?.field !== kind.key.field) {
+  if (key && kind.key.standIns.some((field) => mapping[field] === key)) {
     const label = kind.fields[kind.key.field]?.label.toLowerCase();
     warnings.push(`No column is a ${label}, so ${quoted(key)} is used.`);
   }

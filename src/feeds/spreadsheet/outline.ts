@@ -27,6 +27,8 @@ export interface SheetSummary<Field extends string = string> {
   mappingSource: MappingSource;
   /** The columns whose amounts are added to each row's price. */
   addedColumns: string[];
+  /** By header, the field that a column is read as beside the mapped one, such as a second B/L. */
+  furtherColumns: Record<string, string>;
   /** What was remembered of these headers, or of others much like them. */
   remembered: Remembered;
   /** The numbers behind the ids that a workbook shows in a format, such as 123 behind 000123. */
@@ -58,6 +60,7 @@ export function blankOutline(
     mapping: {},
     mappingSource: "suggested",
     addedColumns: [],
+    furtherColumns: {},
     remembered: {},
     missingFields: [],
     questions,

@@ -5,6 +5,7 @@ import { fileLimits, fileTooLarge } from "../limits.ts";
 import { decodeText } from "../text.ts";
 import { amountQuestion, carryOver, renamedQuestion, useOf, withUses } from "./column-questions.ts";
 import { readCsv } from "./csv.ts";
+import { meaningOf } from "./headers.ts";
 import type { SheetKind } from "./kind.ts";
 import {
   type MappingSource,
@@ -68,7 +69,8 @@ export async function readSheet<Field extends string, Value>(
     return { ...blank, questions: [sheetQuestion(`Several sheets list ${kind.noun}s.`, names)] };
   }
 
-  const { table, mapping, mappingSource, addedColumns, remembered, question } = chosen;
+  const { table, mapping, mappingSource, addedColumns, furtherColumns, remembered, question } =
+    chosen;
   refuseLongSheet(kind, table);
   refuseSecondTable(table);
   refuseUnknownColumns(options.mapping ?? {}, table.columns);
@@ -83,6 +85,7 @@ export async function readSheet<Field extends string, Value>(
     mapping,
     mappingSource,
     addedColumns,
+    furtherColumns,
     remembered,
     numbersShownAs: workbook.sheets.find(({ name }) => name === table.sheet)?.numbersShownAs,
     missingFields: kind.required.filter((field) => !chosen.isVariant && !mapping[field]),
@@ -140,7 +143,11 @@ async function mapTable(
   const mapping = Object.fromEntries(Object.entries(all).filter(([field]) => field in fields));
   const unmapped = columns.filter((column) => !Object.values(mapping).includes(column));
   const uses = { ...remembered.columnUses, ...answers };
-  const spare = unmapped.filter((column) => !useOf(uses, column));
+  const unanswered = unmapped.filter((column) => !useOf(uses, column));
+  const furtherColumns = (variant ?? kind).findsShipments
+    ? furtherNumbers(kind, mapping, unanswered)
+    : {};
+  const spare = unanswered.filter((column) => !Object.hasOwn(furtherColumns, column));
   const open = { kind, table, mapping: all, spare, answers };
   return {
     kind: variant ?? kind,
@@ -149,6 +156,7 @@ async function mapTable(
     mapping,
     mappingSource,
     addedColumns: unmapped.filter((column) => useOf(uses, column) === "added"),
+    furtherColumns,
     isWhole: kind.required.every((field) => mapping[field]),
     isVariant: variant !== undefined,
     question:
@@ -157,12 +165,28 @@ async function mapTable(
   };
 }
 
-function mappingWarnings({ kind, table, mapping, mappingSource, newColumns, question }: Candidate) {
-  if (mappingSource === "suggested") return suggestionWarnings(kind, mapping, table.columns);
+/** The columns that hold the same kind of number as a mapped one. */
+function furtherNumbers(kind: SheetKind, mapping: Mapping, columns: string[]) {
+  return Object.fromEntries(
+    columns.flatMap((column) => {
+      const field = kind.key.standIns.find((it) => it === meaningOf(kind, column)?.field);
+      return field && mapping[field] ? [[column, field]] : [];
+    }),
+  );
+}
+
+function mappingWarnings(candidate: Candidate) {
+  const { kind, table, mapping, mappingSource, newColumns, question } = candidate;
+  const further = new Map(Object.entries(candidate.furtherColumns));
+  if (mappingSource === "suggested") {
+    const columns = table.columns.filter((column) => !further.has(column));
+    return suggestionWarnings(kind, mapping, columns);
+  }
   return newColumns
     .filter((column) => column !== question?.column)
     .map((column) => {
-      const field = Object.keys(mapping).find((each) => mapping[each] === column);
+      const field =
+        Object.keys(mapping).find((each) => mapping[each] === column) ?? further.get(column);
       const use = field
         ? `is read as ${quoted(kind.fields[field]?.label ?? field)}`
         : "is not read";

@@ -25,6 +25,7 @@ export interface MappedTable {
   table: Table;
   mapping: Mapping;
   addedColumns: string[];
+  furtherColumns: Record<string, string>;
   remembered: Remembered;
 }
 
@@ -35,7 +36,7 @@ const rowsBetweenPauses = 1000;
 export async function readTable<Field extends string, Value>(
   { readRow, options, context }: SheetRequest<Field, Value>,
   workbook: Workbook,
-  { kind, table, mapping, addedColumns, remembered }: MappedTable,
+  { kind, table, mapping, addedColumns, furtherColumns, remembered }: MappedTable,
 ): Promise<
   Pick<SheetSummary, "rows" | "questions" | "warnings"> & { readings: RowReading<Value>[] }
 > {
@@ -45,6 +46,12 @@ export async function readTable<Field extends string, Value>(
     columns.set(field, columnIn(table, name, "money"));
     return field;
   });
+  const furtherFields = new Map<string, string[]>();
+  for (const [name, field] of Object.entries(furtherColumns)) {
+    const key = `further ${name}`;
+    columns.set(key, columnIn(table, name, "identifier"));
+    furtherFields.set(field, [...(furtherFields.get(field) ?? []), key]);
+  }
   const { rows, notes } = dataRowsOf(kind, table.rows, columns);
   const isShifted = shiftedRowTest(table);
   const aligned = rows.filter((row) => !isShifted(row));
@@ -72,6 +79,7 @@ export async function readTable<Field extends string, Value>(
   const style = {
     columns,
     addedFields,
+    furtherFields,
     dateOrders: dates.byField,
     decimalMarks: numbers.byField,
     currency: money.currency,

@@ -16,6 +16,8 @@ export interface SheetStyle {
   columns: Columns;
   /** The keys in `columns` of the amounts that a person has said to add to the price. */
   addedFields: string[];
+  /** The keys in `columns` of each field's further columns. */
+  furtherFields: Map<string, string[]>;
   dateOrders: Map<string, DateOrder>;
   decimalMarks: Map<string, DecimalMark>;
   currency: string;
@@ -45,6 +47,8 @@ export interface RowReading<Value> {
 }
 
 const datesRememberedMax = 10_000;
+
+const saysIncluded = /^(in[ck]l?\.?|included|inklusive|all.?in|waived|free)$/i;
 
 const formulaError = /^#(REF!|VALUE!|DIV\/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|#+)$/;
 
@@ -107,6 +111,11 @@ export class RowCells<Field extends string> {
 
   has(field: Field): boolean {
     return this.#style.columns.has(field);
+  }
+
+  /** The field, and the keys by which its further columns are read. */
+  columnsOf(field: Field): Field[] {
+    return [field, ...((this.#style.furtherFields.get(field) ?? []) as Field[])];
   }
 
   headerOf(field: Field): string {
@@ -185,8 +194,14 @@ export class RowCells<Field extends string> {
     return this.read(field, (cell, column) => this.#amount(field, cell, column));
   }
 
+  /** An amount on top of a price. "Included" is none. */
+  fee(field: Field) {
+    const cell = cellAt(this.#row, this.#style.columns.get(field));
+    return saysIncluded.test(textOf(cell)) ? undefined : this.money(field);
+  }
+
   addedAmounts(): Money[] {
-    return this.#style.addedFields.flatMap((field) => this.money(field as Field) ?? []);
+    return this.#style.addedFields.flatMap((field) => this.fee(field as Field) ?? []);
   }
 
   balance(field: Field) {

@@ -24,6 +24,16 @@ const offsetsByName: Record<string, string> = {
   KST: "+09:00",
   AEST: "+10:00",
   AEDT: "+11:00",
+  AWST: "+08:00",
+  NZST: "+12:00",
+  NZDT: "+13:00",
+  MSK: "+03:00",
+  SAST: "+02:00",
+  BRT: "-03:00",
+  ICT: "+07:00",
+  WIB: "+07:00",
+  MYT: "+08:00",
+  PHT: "+08:00",
 };
 
 /** Each of these names several zones. */
@@ -40,6 +50,7 @@ const regionsByName: Record<string, string> = {
   CT: "America/Chicago",
   PT: "America/Los_Angeles",
   PST: "America/Los_Angeles",
+  NZST: "Pacific/Auckland",
 };
 
 /** "Z" or "+02:00" for a zone that is written beside a time, or undefined where it is unclear. */
@@ -61,17 +72,30 @@ export function headerOffsetAt(zone: string, localTime: string): string | undefi
 /** Outside brackets these are as likely to be words, as in "Est Arrival" and "ETA West". */
 const wordLike = /^(Z|ET|CT|MT|PT|EST|WEST|WET|IST)$/i;
 
+/** Other ways to write a zone that is in the tables above. */
+const aliases: [RegExp, string][] = [
+  [/\b(CET|MEZ|EET|WET|EST|PST) ?\/ ?(CEST|MESZ|EEST|WEST|EDT|PDT)\b/i, "($1)"],
+  [/\b(?:US )?Eastern Time\b|(?<=\()(?:US )?Eastern(?=\))/i, "(ET)"],
+  [/\b(?:US )?Pacific Time\b|(?<=\()(?:US )?Pacific(?=\))/i, "(PT)"],
+  [/\b(?:UK|London) time\b/i, "(Europe/London)"],
+  [/\b(?:German|Berlin|Paris|Amsterdam|Central European) time\b/i, "(CET)"],
+  [/(?<=[a-z])(Utc|UTC)$/, " (UTC)"],
+  // An ETA is an estimate already.
+  [/(?<=\bETA )(EST|ET)$/, "($1)"],
+];
+
 const headerWords = /[a-z]+(?:\/[a-z_-]+)+|(?:(?:UTC|GMT) ?)?[+-] ?\d\d?(?::?\d\d)?|\p{L}+/giu;
 
 /** Parts a header such as "ETA (CET)" into the zone that it names, if any, and the rest. */
-export function splitZone(header: string): { zone: string | null; rest: string } {
+export function splitZone(written: string): { zone: string | null; rest: string } {
+  const header = aliases.reduce((text, [alias, name]) => text.replace(alias, name), written);
   for (const { 0: word, index } of header.matchAll(headerWords)) {
     const before = header.slice(0, index);
     if (namesZone(word, /[([][^)\]]*$/.test(before))) {
       return { zone: word, rest: before + header.slice(index + word.length) };
     }
   }
-  return { zone: null, rest: header };
+  return { zone: null, rest: written };
 }
 
 function namesZone(word: string, isBracketed: boolean): boolean {

@@ -166,6 +166,9 @@ export const importPreview = z
     ...findings.shape,
     sheets: z.array(z.string()),
     sampleRows: z.array(z.object({ row: z.int(), cells: z.array(z.string()) })),
+    furtherColumns: z
+      .record(z.string(), z.string())
+      .describe("By header, the field that a column is read as beside the mapped one."),
     fields: z.array(z.object({ name: field, label: z.string(), required: z.boolean() })),
     feeds: z.array(z.string()).describe("The names of the sources that have sent sheets."),
     ...effects.shape,

@@ -18,6 +18,7 @@ export const sheetReading = importPreview
     sheets: true,
     columns: true,
     sampleRows: true,
+    furtherColumns: true,
     mappingSource: true,
     questions: true,
     rejected: true,

@@ -127,7 +127,7 @@ function SampleRows({ preview, mapping }: { preview: Reading; mapping: Mapping }
   type Row = Reading["sampleRows"][number];
   const columns = preview.columns.map((column, index) => {
     const labels = preview.fields
-      .filter(({ name }) => mapping[name] === column)
+      .filter(({ name }) => mapping[name] === column || preview.furtherColumns[column] === name)
       .map((it) => it.label);
     if (preview.addedColumns?.includes(column)) labels.push("Added to the price");
     const color = labels.length > 0 ? undefined : "dimmed";

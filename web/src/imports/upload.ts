@@ -15,6 +15,7 @@ export interface Reading
     | "sheets"
     | "columns"
     | "sampleRows"
+    | "furtherColumns"
     | "mappingSource"
     | "questions"
     | "rejected"
