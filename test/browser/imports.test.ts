@@ -48,6 +48,8 @@ test("a forwarder's sheet of containers opens the right cases with no mapping ty
     "Shipment,Qty,Due,ETA,Container",
     `C-1,10,${year}-07-10,${year}-07-08,TSTU1000011`,
     `C-2,20,${year}-07-10,${year}-07-08,TSTU1000022`,
+    `C-3,30,${year}-07-10,${year}-07-08,TSTU1000033`,
+    `C-4,40,${year}-07-10,${year}-07-08,TSTU1000033`,
   ]);
   await importIt(page);
 
@@ -55,12 +57,18 @@ test("a forwarder's sheet of containers opens the right cases with no mapping ty
     `tstu 100001-1,NORTHERN LIGHT,${year}-07-20`,
     `TSTU1000022,NORTHERN LIGHT,${year}-07-09`,
     `TSTU9999999,NORTHERN LIGHT,${year}-07-20`,
+    `TSTU1000033,NORTHERN LIGHT,${year}-07-20`,
   ];
   await drop(page, ["Container No.,Vessel,New ETA", ...rows], "Bluewater status.csv");
   expect(await rowsOf(page, "Cases that would open").innerText()).toMatch(/^C-1\s/);
-  expect(await rowsOf(page, "Rejected rows").innerText()).toMatch(/^4\s.*"TSTU9999999"/s);
+  expect(await rowsOf(page, "Rejected rows").allInnerTexts()).toEqual([
+    expect.stringMatching(/^4\s.*No shipment.*"TSTU9999999"/s),
+    expect.stringMatching(/^5\s.*Several shipments.*"C-3", "C-4"/s),
+  ]);
+  await page.screenshot({ path: "/tmp/sheets-probe/s1.png", fullPage: true });
   await expectAccessible(page);
   await importIt(page);
+  await page.screenshot({ path: "/tmp/sheets-probe/s2.png", fullPage: true });
   const { items } = (await admin.get("cases")).body;
   expect(items.map(({ shipmentReference }) => shipmentReference)).toEqual(["C-1"]);
 

@@ -58,6 +58,11 @@ test.each([
 test.each([
   ["ETA (UTC)", "2027-07-03 09:15", "2027-07-03T09:15:00Z"],
   ["ETA (CET)", "2027-01-03 09:15", "2027-01-03T09:15:00+01:00"],
+  ["ETA (CET/CEST)", "2027-07-03 09:15", "2027-07-03T09:15:00+02:00"],
+  ["ETA in CET", "2027-01-03 09:15", "2027-01-03T09:15:00+01:00"],
+  ["ETA EST", "2027-01-03 09:15", "2027-01-03T09:15:00-05:00"],
+  ["ETA (UK time)", "2027-07-03 09:15", "2027-07-03T09:15:00+01:00"],
+  ["etaUtc", "2027-07-03 09:15", "2027-07-03T09:15:00Z"],
   ["ETA CET", "2027-07-03 09:15", "2027-07-03T09:15:00+02:00"],
   ["ETA_UTC+5:30", "2027-07-03 09:15", "2027-07-03T09:15:00+05:30"],
   ["ETA [Asia/Tokyo]", "2027-07-03 09:15", "2027-07-03T09:15:00+09:00"],
@@ -84,6 +89,12 @@ describe("text in an optional date, beside a promise for 31 July 2027,", () => {
     ["19.-22.07.2027", "2027-07-22"],
     ["28 Jul - 2 Aug", "2027-08-02"],
     ["2027-07-28 to 2027-08-02", "2027-08-02"],
+    ["Jul 28-Aug 2", "2027-08-02"],
+    ["July 19th-22nd", "2027-07-22"],
+    ["19/07/2027-22/07/2027", "2027-07-22"],
+    ["22/07/2027 (was 15/07/2027)", "2027-07-22"],
+    ["Do., 22.07.2027", "2027-07-22"],
+    ["2027-07-22 1430", "2027-07-22"],
     ["2027-07-22 08:00-12:00", "2027-07-22T12:00:00"],
   ])("is read where it has one meaning: %s", async (raw, iso) => {
     const { shipments, warnings } = await readColumn("eta", [raw]);
@@ -91,14 +102,20 @@ describe("text in an optional date, beside a promise for 31 July 2027,", () => {
     expect(warnings).toEqual([`Row 2: "${raw}" in "eta" is read as ${iso}.`]);
   });
 
-  test.each(["w/c 19 Jul", "22-Jan", "Jul-27", "07/08", "Jul 28-2", "22/07/2027 (ETD)", "#VALUE!"])(
-    "leaves the ETA unknown, and says so: %s",
-    async (raw) => {
-      const { shipments, warnings } = await readColumn("eta", [raw]);
-      expect(shipments).toMatchObject([{ eta: null }]);
-      expect(warnings).toEqual([expect.stringContaining(`read without "${raw}"`)]);
-    },
-  );
+  test.each([
+    "w/c 19 Jul",
+    "22-Jan",
+    "Jul-27",
+    "07/08",
+    "Jul 28-2",
+    "7/19-22",
+    "22/07/2027 (ETD)",
+    "#VALUE!",
+  ])("leaves the ETA unknown, and says so: %s", async (raw) => {
+    const { shipments, warnings } = await readColumn("eta", [raw]);
+    expect(shipments).toMatchObject([{ eta: null }]);
+    expect(warnings).toEqual([expect.stringContaining(`read without "${raw}"`)]);
+  });
 
   test.each(["22/07/2027 (TBC)", "Jul 9-12", "yes"])("is no delivery: %s", async (raw) => {
     expect(linesOf(await readColumn("deliveredAt", [raw]))).toEqual([

@@ -100,6 +100,19 @@ describe("a row with no reference", () => {
     ]);
   });
 
+  test("continues it past a note, under Odoo's own headers", async () => {
+    const reading = await read(
+      `Order Reference,Due,Order Lines/Product,Order Lines/Quantity
+      P-1,2027-07-31,Bolts,10.0
+      ,,Pack these apart,
+      ,,Nuts,4.0`,
+    );
+    expect(linesOf(reading)).toMatchObject([
+      { item: "Bolts", units: 10 },
+      { item: "Nuts", units: 4 },
+    ]);
+  });
+
   test("keeps its order out where it continues it and cannot be read", async () => {
     expect(await read(`${order}\n,,,,Nuts,some`)).toMatchObject({
       shipments: [],

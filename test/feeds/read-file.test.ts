@@ -107,6 +107,7 @@ test.each([
   ["a web archive (MHTML)", () => "MIME-Version: 1.0\r\nX-Document-Type: Workbook\r\n"],
   ["XML spreadsheet", () => '<?xml version="1.0"?>\n<?mso-application progid="Excel.Sheet"?>'],
   ["(.xlsb)", () => zipped({ "[Content_Types].xml": "", "xl/workbook.bin": "" })],
+  ["a Markdown fence", () => 'Here it is:\n```\n{"reference":"S-1"}\n```'],
   ["a Markdown fence", () => 'Here it is:\n```json\n{"reference":"S-1"}\n```'],
   ["JSON", () => '{"reference":"S-1"}'],
   ["The file is JSON", () => '// Sample\n{"reference":"S-1"}'],

@@ -45,9 +45,8 @@ describe("deliveries", () => {
 
   test("placeholder dates are no dates, with one warning", async () => {
     const cells = `00.00.0000|0000-00-00 00:00:00|00000000|01.01.1753|1899-12-30|1/0/1900|1-Jan-1900
-      |1970-01-01|1970-01-01T00:00:00Z|01/01/70|25569|12/31/9999|31.12.9999|99991231|0|1`.split(
-      /\s*\|/,
-    );
+      |1970-01-01|1970-01-01T00:00:00Z|01/01/70|25569|12/31/9999|31.12.9999|99991231|0|1
+      |2099-12-31|31.12.99|12/31/2099|00-Jan-00|01.01.53`.split(/\s*\|/);
     const reading = await readColumn("deliveredAt", cells);
     expect(linesOf(reading).map((line) => line.deliveredAt)).toEqual(cells.map(() => null));
     expect(reading.warnings).toHaveLength(1);
@@ -100,6 +99,28 @@ describe("ETAs", () => {
   ])("under %s the ETA's place is %s", async (headers, etaPlace) => {
     const shipment = await shipmentIn(headers, "2027-07-10;Felixstowe;Leeds");
     expect([shipment.etaPlace, shipment.destination]).toEqual([etaPlace, "Leeds"]);
+  });
+
+  test.each([
+    "ETA;Rev. ETA",
+    "ETA (previous);ETA (now)",
+    "Old ETA;New Arrival Date",
+    "ETA (POL);ETA (POD)",
+    "ETA POD;ETA Final Destination",
+    "ETA last updated;ETA Hamburg",
+    "Vessel ETA;Estimated Delivery",
+    "ETA update;ETA",
+  ])("under %s the second counts", async (headers) => {
+    expect((await shipmentIn(headers, "2027-07-10;2027-07-25")).eta.iso).toBe("2027-07-25");
+  });
+
+  test("a port's counts while the column for the door is empty", async () => {
+    expect((await shipmentIn("ETA Door;ETA POD", ";2027-07-25")).eta.iso).toBe("2027-07-25");
+  });
+
+  test("neither of two towns is taken for the destination", async () => {
+    const shipment = await shipmentIn("ETA Singapore;ETA Hamburg", "2027-07-10;2027-07-25");
+    expect(shipment.eta).toBeUndefined();
   });
 
   test("the place is that of the ETA that counts", async () => {
@@ -155,6 +176,24 @@ describe("fields that a mapping does not name", () => {
   });
 });
 
+test("a list of sea and air shipments keeps both kinds of bill", async () => {
+  const { identifiers } = await shipmentIn("B/L;AWB", ";999-12345675");
+  expect(identifiers).toEqual([{ type: "tracking_number", value: "999-12345675" }]);
+});
+
+test.each([
+  ["MBL;HBL;ETA", "M-1;H-1", ["M-1", "H-1"]],
+  ["B/L;AWB;Arrival", ";999-12345675", ["999-12345675"]],
+  ["Our Ref;Your Ref;ETA", "J-1;S-1", ["S-1"]],
+  ["Job No;Cont. No;Packages;ETA Rotterdam", "J-1;EXMU4410273;12", ["J-1", "EXMU4410273"]],
+])("a status sheet under %s needs no mapping", async (headers, cells, numbers) => {
+  const { updates, warnings } = await read(`${headers}\n${cells};2027-07-25`);
+  expect(updates).toMatchObject([
+    { references: numbers.map((value) => ({ value })), eta: { iso: "2027-07-25" } },
+  ]);
+  expect(warnings.join()).not.toContain("Bill of lading");
+});
+
 test("a sheet of quotes may say what is final and confirmed", async () => {
   const rows = ["Yes,no", ",TBC", "maybe,y"].map((row) => `S-1,Air,2027-07-10,5,100,${row}`);
   const header = "Ref,Mode,ETA,Units,Cost,Surcharges final?,Capacity Confirmed";
@@ -169,6 +208,7 @@ test("a sheet of quotes may say what is final and confirmed", async () => {
 test.each([
   ["Price,Surcharges", "300,45", 34500],
   ["Cost,Handling", "300,45", 34500],
+  ["Price,Surcharges", "345,incl.", 34500],
   ["All-in price,Surcharges", "345,45", 34500],
 ])("a quote under %s costs what is to be paid", async (headers, cells, minor) => {
   const text = `Ref,Mode,ETA,Units,${headers}\nS-1,Air,2027-07-10,5,${cells}`;
@@ -181,6 +221,7 @@ test.each([
     "EXMU4410273 EXMU4410280/EXMU 441029-1",
     ["EXMU4410273", "EXMU4410280", "EXMU 441029-1"],
   ],
+  ["container", "EXMU4410273 (40HC) EXMU4410280/20'GP", ["EXMU4410273", "EXMU4410280"]],
   ["purchaseOrder", "PO/27/1 / PO/27/2", ["PO/27/1", "PO/27/2"]],
   ["trackingNumber", "'0071, '0072", ["0071", "0072"]],
 ])("a %s cell of %s lists several", async (column, cell, values) => {

@@ -12,6 +12,12 @@ async function saved(content) {
   return join(folder, "shipments.csv");
 }
 
+test("scx inspect reads a sheet of quotes as one", async () => {
+  const file = await saved("Ref,Mode,ETA,Units,Price,Fees\nS-1,Air,2027-08-03,5,300,45");
+  const { quotes } = JSON.parse((await runCli(["inspect", file, "--json"])).stdout);
+  expect(quotes).toMatchObject([{ cost: { amount: "345.00", currency: "USD" } }]);
+});
+
 test("scx inspect names the flag that answers its question", async () => {
   const file = await saved("Nr,units,promisedBy\nS-1,5,03/08/2027");
   const command = ["inspect", file, "--json", "--map", "reference=Nr"];

@@ -115,3 +115,16 @@ describe("a reference", () => {
     ]);
   });
 });
+
+test("goods that were flown stay so when their item is read with zeros, or no apostrophe", async () => {
+  const sheet = (...items) =>
+    csv(
+      ["Ref", "Qty", "Due", "ETA", "Item"],
+      ...items.map((it) => ["F-1", 10, jan(15), jan(25), it]),
+    );
+  await desk.importing("flown.csv", sheet("5", "6"));
+  await desk.fly("F-1", 20, jan(10));
+  await desk.importing("flown.csv", sheet("000005", "'000006"));
+  expect((await desk.read("F-1")).lines.map(({ id }) => id)).toEqual(["L1", "L2"]);
+  expect(await desk.atRisk("F-1")).toBeNull();
+});

@@ -127,6 +127,59 @@ test("a delivered load's old row does not make the container's next load on time
   expect(await etaOf(next)).toBe(jan(45));
 });
 
+test("a house bill tells apart the shipments under one master bill", async () => {
+  const references = [
+    await onTime({ bill_of_lading: ["MASTER-1", "HOUSE-1"] }),
+    await onTime({ bill_of_lading: ["MASTER-1", "HOUSE-2"] }),
+    await onTime({ bill_of_lading: "HOUSE-3" }),
+  ];
+  const rows = [
+    ["MASTER-1", "HOUSE-1", jan(25)],
+    ["MASTER-1", "HOUSE-2", jan(13)],
+    ["MASTER-2", "HOUSE-3", jan(26)],
+  ];
+  const content = csv(["MBL", "HBL", "ETA"], ...rows);
+  expect((await preview(content)).furtherColumns).toEqual({ HBL: "billOfLading" });
+  await send(content);
+  expect(await Promise.all(references.map(etaOf))).toEqual([25, 13, 26].map(jan));
+});
+
+test("an order in two shipments needs another number beside it", async () => {
+  const container = desk.freshContainer();
+  const references = [
+    await onTime({ purchase_order: "PO-SPLIT", container }),
+    await onTime({ purchase_order: "PO-SPLIT", container: desk.freshContainer() }),
+  ];
+  const { reason } = await preview(csv(["PO", "ETA"], ["PO-SPLIT", jan(25)]));
+  expect(reason).toMatch(/^No row updates a shipment. Row 2: Several shipments/);
+  await send(csv(["PO", "Container", "ETA"], ["PO-SPLIT", container, jan(25)]));
+  expect(await Promise.all(references.map(etaOf))).toEqual([25, 12].map(jan));
+});
+
+test("a port's code is the destination that has its name", async () => {
+  const container = desk.freshContainer();
+  const reference = await onTime({ container }, { destination: "Hamburg" });
+  await send(csv(["Container", "POD", "ETA"], [container, "DEHAM", jan(14)]));
+  expect(await etaOf(reference)).toBe(jan(14));
+});
+
+test("a list of orders is not mapped like a status sheet that it resembles", async () => {
+  const container = desk.freshContainer();
+  await onTime({ container });
+  await send(csv(["Order", "Cntr", "Port ETA"], ["", container, jan(13)]));
+  const orders = csv(
+    ["Order", "Cntr", "Port ETA", "Qty", "Due"],
+    ["P-9", desk.freshContainer(), jan(13), 5, jan(20)],
+  );
+  expect(await preview(orders)).toMatchObject({ ready: true, created: 1 });
+});
+
+test("a sheet of quotes is not taken for news of the shipment", async () => {
+  const reference = await onTime({}, { eta: jan(25) });
+  const quotes = csv(["Shipment", "Mode", "ETA", "Price per unit"], [reference, "Air", jan(9), 40]);
+  expect(await preview(quotes)).toMatchObject({ ready: false, code: "sheet_of_quotes" });
+});
+
 test("an update under the name of the source that lists the goods drops none of them", async () => {
   const reference = desk.fresh();
   const feed = { feed: "Plant" };

@@ -4,9 +4,16 @@ import type { UpdateRow } from "../../domain/facts/match-rows.ts";
 import { sum } from "../../domain/lists.ts";
 import { counted } from "../../domain/text.ts";
 import { instantAt, statedDay } from "../../domain/time.ts";
-import { readingRefusal, type ShipmentSheetReading } from "../../feeds/shipments/read.ts";
+import { quoteSheet } from "../../feeds/quotes/sheet.ts";
+import {
+  looksLikeQuotes,
+  readingRefusal,
+  type ShipmentSheetReading,
+} from "../../feeds/shipments/read.ts";
 import { shipmentSheet } from "../../feeds/shipments/sheet.ts";
 import type { ReadingOptions } from "../../feeds/spreadsheet/options.ts";
+import { outlineRefusal } from "../../feeds/spreadsheet/outline.ts";
+import { quoteLines, quotesJson } from "../quote-report.ts";
 import { formFields, loadFile, type ReadingFlags, withReadingFlags } from "../reading-flags.ts";
 import { faultLines, mappingLines, unreadError } from "../reading-report.ts";
 import { aligned, printLines } from "../terminal.ts";
@@ -21,10 +28,18 @@ export function inspectCommand(program: Command): void {
 async function inspect(path: string, flags: ReadingFlags & { json?: boolean }): Promise<void> {
   const { isTrackingMessage } = await import("../../feeds/format.ts");
   const { parseReadingOptions } = await import("../../feeds/spreadsheet/parse-options.ts");
-  const options = parseReadingOptions(formFields(flags), shipmentSheet);
+  const isQuotes = Object.values(flags.column ?? {}).some(isAboutPrice);
+  const options = parseReadingOptions(formFields(flags), isQuotes ? quoteSheet : shipmentSheet);
   const bytes = await loadFile(path);
-  const show = isTrackingMessage(bytes) ? inspectTracking : inspectSheet;
+  const showSheet = isQuotes ? inspectQuotes : inspectSheet;
+  const show = isTrackingMessage(bytes) ? inspectTracking : showSheet;
   await show(bytes, options, flags.json ?? false);
+}
+
+/** Only a sheet of quotes is asked whether a column is a price, or part of one. */
+function isAboutPrice(use: string | null): boolean {
+  const fields = Object.entries(quoteSheet.fields);
+  return use === "added" || fields.some(([name, { isPrice }]) => isPrice && name === use);
 }
 
 async function inspectTracking(bytes: Buffer, { encoding }: ReadingOptions, json: boolean) {
@@ -38,10 +53,20 @@ async function inspectSheet(bytes: Buffer, options: ReadingOptions, json: boolea
   const { readShipments } = await import("../../feeds/shipments/read.ts");
   const today = statedDay(instantAt(Date.now()), "UTC");
   const reading = await readShipments(bytes, options, { today });
+  if (looksLikeQuotes(reading)) return inspectQuotes(bytes, options, json);
 
   printLines(json ? [await asJson(reading)] : asText(reading));
   const refusal = readingRefusal(reading);
   if (refusal) throw unreadError(refusal.message, reading);
+}
+
+async function inspectQuotes(bytes: Buffer, options: ReadingOptions, json: boolean) {
+  const { readQuotes } = await import("../../feeds/quotes/read.ts");
+  const reading = await readQuotes(bytes, options);
+
+  printLines(json ? [JSON.stringify(quotesJson(reading), null, 2)] : quoteLines(reading));
+  const refusal = outlineRefusal(quoteSheet, reading, reading.items);
+  if (refusal) throw unreadError(refusal.message, { ...reading, missingFields: [] });
 }
 
 async function asJson(reading: ShipmentSheetReading): Promise<string> {

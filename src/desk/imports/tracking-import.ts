@@ -123,6 +123,7 @@ export async function previewTrackingImport(
     feeds: [],
     sheets: [],
     sampleRows: [],
+    furtherColumns: {},
     fields: [],
     vanished: [],
     rows,

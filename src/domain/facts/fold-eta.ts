@@ -68,9 +68,11 @@ function claimOf(
   { destination }: DeliveryTerms,
 ): EtaClaim {
   const { time, place, repeatedAt } = value;
+  // A sheet may give its port as a UN/LOCODE.
+  const locode = /^[A-Z]{2}[A-Z2-9]{3}$/.exec(place ?? "")?.[0] ?? null;
   const isOnTheWay =
     place !== undefined &&
-    isTheDestination({ name: place, locode: null, isDestination: null }, destination) !== true;
+    isTheDestination({ name: place, locode, isDestination: null }, destination) !== true;
   return withoutBlanks({
     eta: isOnTheWay ? plusDays(time, onward.days) : time,
     source: by.source.name,

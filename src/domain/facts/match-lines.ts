@@ -28,7 +28,12 @@ export interface KnownLine extends Likeness {
 
 type KeyOf = (line: Likeness) => string;
 
-const plain = (text: string | undefined) => text?.trim().replace(/\s+/g, " ").toLowerCase() ?? "";
+/** An item or order is the same with or without the apostrophe or zeros that a spreadsheet adds. */
+function plain(text = ""): string {
+  const spaced = text.trim().replace(/\s+/g, " ").toLowerCase();
+  return spaced.replace(/^'|'$/g, "").replace(/^0+(?=\d+$)/, "");
+}
+
 const names: KeyOf = (it) => [it.item, it.customer, it.purchaseOrder].map(plain).join("\n");
 const terms: KeyOf = (it) => `${it.units} ${it.promisedBy.iso}`;
 

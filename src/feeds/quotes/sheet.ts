@@ -1,3 +1,4 @@
+import { meaningOf } from "../spreadsheet/headers.ts";
 import { identifierFieldNames, identifierFields } from "../spreadsheet/identifiers.ts";
 import type { FieldSpec, SheetKind } from "../spreadsheet/kind.ts";
 
@@ -112,3 +113,13 @@ export const quoteSheet: SheetKind<QuoteField> = {
   neverTotalled: "eta",
   rowsMax: 1000,
 };
+
+/** A status sheet may give an amount or a total too, but no price or rate. */
+export function areQuoteHeaders(headers: string[]): boolean {
+  const isPrice = (header: string) =>
+    /price|\brate\b|preis|prix|precio/i.test(header) &&
+    quoteSheet.fields[meaningOf(quoteSheet, header)?.field as QuoteField]?.isPrice;
+  const names = (field: QuoteField) =>
+    headers.some((header) => meaningOf(quoteSheet, header)?.field === field);
+  return names("mode") && names("eta") && (names("quoteId") || headers.some(isPrice));
+}

@@ -1,7 +1,8 @@
 import { type ShipmentUpdate, shipmentLimits } from "../../domain/case/shipment.ts";
 import { etasOf, type UpdateRow } from "../../domain/facts/match-rows.ts";
 import { groupBy } from "../../domain/lists.ts";
-import type { Refusal } from "../../domain/refusal.ts";
+import { invalid, type Refusal } from "../../domain/refusal.ts";
+import { areQuoteHeaders } from "../quotes/sheet.ts";
 import { rawSpellingsOf } from "../spreadsheet/cells.ts";
 import { referencesOf } from "../spreadsheet/identifiers.ts";
 import type { ReadingContext, ReadingOptions } from "../spreadsheet/options.ts";
@@ -50,7 +51,23 @@ export async function readShipments(
     return { ...outline, ...gatherUpdates(readings, names), shipments: [], leftOut: [] };
   }
   const { notes, ...gathered } = gatherShipments(readings, names, context.timeZone ?? "UTC");
-  return { ...outline, ...gathered, warnings: [...outline.warnings, ...summarise(notes)] };
+  const warnings = [...outline.warnings, ...summarise(notes), ...otherKindHints(outline)];
+  return { ...outline, ...gathered, warnings };
+}
+
+const quotesHint = "This looks like a sheet of quotes. Use Import quotes, on the Import page.";
+const updatesHint =
+  "If the sheet only gives new ETAs for shipments that you have, choose its ETA column, and none " +
+  'for "Units" or "Promised by".';
+
+function otherKindHints(outline: SheetSummary): string[] {
+  if (looksLikeQuotes(outline)) return [quotesHint];
+  return outline.missingFields.includes("promisedBy") ? [updatesHint] : [];
+}
+
+/** A person who has chosen the columns knows better. */
+export function looksLikeQuotes({ columns, mapping, mappingSource }: SheetSummary): boolean {
+  return mappingSource === "suggested" && !mapping.promisedBy && areQuoteHeaders(columns);
 }
 
 export function emptyShipmentReading(format: ShipmentSheetReading["format"]): ShipmentSheetReading {
@@ -59,7 +76,10 @@ export function emptyShipmentReading(format: ShipmentSheetReading["format"]): Sh
 
 /** Why nothing of this reading can be imported, if that is so. */
 export function readingRefusal(reading: ShipmentSheetReading): Refusal | null {
-  return outlineRefusal(shipmentSheet, reading, reading.updates ?? reading.shipments);
+  if (!reading.updates) return outlineRefusal(shipmentSheet, reading, reading.shipments);
+  // A quote's ETA would pass for the shipment's, and close the very case that it is for.
+  if (looksLikeQuotes(reading)) return invalid("sheet_of_quotes", quotesHint);
+  return outlineRefusal(shipmentSheet, reading, reading.updates, "No row updates a shipment.");
 }
 
 type Row = RowReading<ShipmentRow>;

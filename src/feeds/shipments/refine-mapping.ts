@@ -76,9 +76,14 @@ function etaUnderOtherWords(guess: Guess): Mapping {
     return !mapping.promisedBy && !mapping.units && statusSheetEta.test(headerKey(column));
   };
   const [eta, rival] = unmappedColumns(guess).filter(
-    (column) => isEta(column) && filledCells(table, column).some(mayBeDate),
+    (column) => isEta(column) && filledCells(table, column).some(mayBeDay),
   );
   return eta && !rival ? { eta } : {};
+}
+
+/** A date, with or without its year. */
+function mayBeDay(cell: Cell): boolean {
+  return mayBeDate(cell) || mayBeDate(`${textOf(cell)} 2000`);
 }
 
 const statusSheetEta = /^(arrival|ankunft|(new|revised|updated)delivery)(date)?$/;

@@ -5,7 +5,7 @@ import { currenciesNamedIn } from "./currency-names.ts";
 import { mayBeDate } from "./dates.ts";
 import { meaningOf } from "./headers.ts";
 import { type FieldSpec, fieldsOf, isAmount, isFigure, type SheetKind } from "./kind.ts";
-import { columnCalled, type Mapping } from "./mapping.ts";
+import { columnCalled, type Mapping, mappingFor } from "./mapping.ts";
 import { readDecimal, splitFigure, splitSign } from "./numbers.ts";
 import { decimalMarks, type Remembered } from "./options.ts";
 import type { Question } from "./questions.ts";
@@ -23,15 +23,16 @@ export interface CarriedMapping {
   lost: [field: string, column: string][];
 }
 
-export function carryOver(
-  kind: SheetKind,
-  remembered: Remembered,
-  columns: string[],
-): CarriedMapping {
+export function carryOver(kind: SheetKind, remembered: Remembered, table: Table): CarriedMapping {
+  const { columns } = table;
   const { mapping: old = {}, columns: known = columns } = remembered;
   const newColumns = columns.filter((column) => !columnCalled(column, known));
+  // Short sheets are easily alike, and a new column must mean in one what it would in a first file.
+  const isShort = newColumns.length > 0 && kind.variantFor?.(old) !== undefined;
+  const suggested = isShort ? mappingFor(kind, table, {}, "suggested") : {};
   const newFor = (field: string | undefined) =>
-    field && newColumns.find((column) => meaningOf(kind, column)?.field === field);
+    field &&
+    newColumns.find((it) => meaningOf(kind, it)?.field === field || suggested[field] === it);
 
   const mapping: Mapping = {};
   const lost: CarriedMapping["lost"] = [];
@@ -44,6 +45,10 @@ export function carryOver(
       mapping[field] = column;
     }
   }
+
+  // Another number may stand in for the reference, where that cannot rename what is stored.
+  const becomesFull = isShort && kind.required.some(newFor);
+  if (kind.findsShipments || becomesFull) mapping[kind.key.field] ??= undefined;
 
   const [revised, ...others] = kind.revisable ?? [];
   const rankOf = (column: string | null | undefined) => meaningOf(kind, column ?? "")?.rank ?? -1;

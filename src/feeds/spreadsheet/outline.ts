@@ -75,6 +75,7 @@ export function outlineRefusal(
   kind: SheetKind,
   outline: SheetSummary,
   items: unknown[],
+  nothingRead = `No ${kind.noun} could be read.`,
 ): Refusal | null {
   const { missingFields, questions, columns, rejected } = outline;
   if (missingFields.length > 0) {
@@ -91,7 +92,7 @@ export function outlineRefusal(
   if (items.length > 0) return null;
   if (!rejected[0]) return invalid("no_rows", "The file has headers but no rows beneath them.");
   const { row, reason } = rejected[0];
-  return invalid("no_readable_rows", `No ${kind.noun} could be read. Row ${row}: ${reason}`);
+  return invalid("no_readable_rows", `${nothingRead} Row ${row}: ${reason}`);
 }
 
 /** Makes one warning for each topic, and cites its first row. */

@@ -131,7 +131,7 @@ async function mapTable(
 ): Promise<Candidate> {
   const { columns } = table;
   const remembered = (await context.recall?.(table.layout, columns)) ?? {};
-  const carried = carryOver(kind, options.mapping ? {} : remembered, columns);
+  const carried = carryOver(kind, options.mapping ? {} : remembered, table);
   const unsaid = remembered.mapping ? "remembered" : "suggested";
   const mappingSource = options.mapping ? "given" : unsaid;
   const guessed = mappingFor(kind, table, options.mapping ?? carried.mapping, mappingSource);
