@@ -114,10 +114,10 @@ export const quoteSheet: SheetKind<QuoteField> = {
   rowsMax: 1000,
 };
 
-/** A status sheet may give an amount or a total too, but no price or rate. */
+/** A status sheet may give an amount or a total too, but no price, cost or rate. */
 export function areQuoteHeaders(headers: string[]): boolean {
   const isPrice = (header: string) =>
-    /price|\brate\b|preis|prix|precio/i.test(header) &&
+    /price|cost|all.?in|\brate\b|preis|prix|precio/i.test(header) &&
     quoteSheet.fields[meaningOf(quoteSheet, header)?.field as QuoteField]?.isPrice;
   const names = (field: QuoteField) =>
     headers.some((header) => meaningOf(quoteSheet, header)?.field === field);

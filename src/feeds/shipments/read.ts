@@ -78,7 +78,8 @@ export function emptyShipmentReading(format: ShipmentSheetReading["format"]): Sh
 export function readingRefusal(reading: ShipmentSheetReading): Refusal | null {
   if (!reading.updates) return outlineRefusal(shipmentSheet, reading, reading.shipments);
   // A quote's ETA would pass for the shipment's, and close the very case that it is for.
-  if (looksLikeQuotes(reading)) return invalid("sheet_of_quotes", quotesHint);
+  if (looksLikeQuotes(reading))
+    return invalid("sheet_of_quotes", `${quotesHint} If it is a status sheet, remove its prices.`);
   return outlineRefusal(shipmentSheet, reading, reading.updates, "No row updates a shipment.");
 }
 

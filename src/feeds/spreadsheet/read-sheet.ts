@@ -8,6 +8,7 @@ import { readCsv } from "./csv.ts";
 import { meaningOf } from "./headers.ts";
 import type { SheetKind } from "./kind.ts";
 import {
+  type Mapping,
   type MappingSource,
   mappingFor,
   refuseUnknownColumns,

@@ -114,8 +114,8 @@ export class RowCells<Field extends string> {
   }
 
   /** The field, and the keys by which its further columns are read. */
-  columnsOf(field: Field): Field[] {
-    return [field, ...((this.#style.furtherFields.get(field) ?? []) as Field[])];
+  columnsOf<Name extends Field>(field: Name): Name[] {
+    return [field, ...((this.#style.furtherFields.get(field) ?? []) as Name[])];
   }
 
   headerOf(field: Field): string {
