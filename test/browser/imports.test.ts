@@ -65,10 +65,8 @@ test("a forwarder's sheet of containers opens the right cases with no mapping ty
     expect.stringMatching(/^4\s.*No shipment.*"TSTU9999999"/s),
     expect.stringMatching(/^5\s.*Several shipments.*"C-3", "C-4"/s),
   ]);
-  await page.screenshot({ path: "/tmp/sheets-probe/s1.png", fullPage: true });
   await expectAccessible(page);
   await importIt(page);
-  await page.screenshot({ path: "/tmp/sheets-probe/s2.png", fullPage: true });
   const { items } = (await admin.get("cases")).body;
   expect(items.map(({ shipmentReference }) => shipmentReference)).toEqual(["C-1"]);
 
