@@ -1,3 +1,4 @@
+import { meaningOf } from "../spreadsheet/headers.ts";
 import { identifierFieldNames, identifierFields } from "../spreadsheet/identifiers.ts";
 import type { FieldSpec, SheetKind } from "../spreadsheet/kind.ts";
 
@@ -108,6 +109,17 @@ export const quoteSheet: SheetKind<QuoteField> = {
   mayBeBlank: ["reference"],
   key: { field: "reference", standIns: identifierFieldNames },
   asksAboutAmounts: true,
+  findsShipments: true,
   neverTotalled: "eta",
   rowsMax: 1000,
 };
+
+/** A status sheet may give an amount or a total too, but no price, cost or rate. */
+export function areQuoteHeaders(headers: string[]): boolean {
+  const isPrice = (header: string) =>
+    /price|cost|all.?in|\brate\b|preis|prix|precio/i.test(header) &&
+    quoteSheet.fields[meaningOf(quoteSheet, header)?.field as QuoteField]?.isPrice;
+  const names = (field: QuoteField) =>
+    headers.some((header) => meaningOf(quoteSheet, header)?.field === field);
+  return names("mode") && names("eta") && (names("quoteId") || headers.some(isPrice));
+}

@@ -1,8 +1,9 @@
 import { type ShipmentUpdate, shipmentLimits } from "../../domain/case/shipment.ts";
 import { etasOf, type UpdateRow } from "../../domain/facts/match-rows.ts";
 import { groupBy } from "../../domain/lists.ts";
-import type { Refusal } from "../../domain/refusal.ts";
+import { invalid, type Refusal } from "../../domain/refusal.ts";
 import { withCargo } from "../cargo/read.ts";
+import { areQuoteHeaders } from "../quotes/sheet.ts";
 import { rawSpellingsOf } from "../spreadsheet/cells.ts";
 import { referencesOf } from "../spreadsheet/identifiers.ts";
 import type { ReadingContext, ReadingOptions } from "../spreadsheet/options.ts";
@@ -57,8 +58,24 @@ export async function readShipments(
   );
   const rows = readings.map(({ written }) => written);
   const cargo = await withCargo(gathered.shipments, { ...outline, rows, rowsOf }, options);
-  const warnings = [...outline.warnings, ...summarise(notes), ...cargo.warnings];
+  const hints = otherKindHints(outline);
+  const warnings = [...outline.warnings, ...summarise(notes), ...cargo.warnings, ...hints];
   return { ...outline, ...gathered, shipments: cargo.shipments, warnings };
+}
+
+const quotesHint = "This looks like a sheet of quotes. Use Import quotes, on the Import page.";
+const updatesHint =
+  "If the sheet only gives new ETAs for shipments that you have, choose its ETA column, and none " +
+  'for "Units" or "Promised by".';
+
+function otherKindHints(outline: SheetSummary): string[] {
+  if (looksLikeQuotes(outline)) return [quotesHint];
+  return outline.missingFields.includes("promisedBy") ? [updatesHint] : [];
+}
+
+/** A person who has chosen the columns knows better. */
+export function looksLikeQuotes({ columns, mapping, mappingSource }: SheetSummary): boolean {
+  return mappingSource === "suggested" && !mapping.promisedBy && areQuoteHeaders(columns);
 }
 
 export function emptyShipmentReading(format: ShipmentSheetReading["format"]): ShipmentSheetReading {
@@ -67,7 +84,11 @@ export function emptyShipmentReading(format: ShipmentSheetReading["format"]): Sh
 
 /** Why nothing of this reading can be imported, if that is so. */
 export function readingRefusal(reading: ShipmentSheetReading): Refusal | null {
-  return outlineRefusal(shipmentSheet, reading, reading.updates ?? reading.shipments);
+  if (!reading.updates) return outlineRefusal(shipmentSheet, reading, reading.shipments);
+  // A quote's ETA would pass for the shipment's, and close the very case that it is for.
+  if (looksLikeQuotes(reading))
+    return invalid("sheet_of_quotes", `${quotesHint} If it is a status sheet, remove its prices.`);
+  return outlineRefusal(shipmentSheet, reading, reading.updates, "No row updates a shipment.");
 }
 
 type Row = RowReading<ShipmentRow>;

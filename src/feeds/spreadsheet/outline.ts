@@ -27,6 +27,8 @@ export interface SheetSummary<Field extends string = string> {
   mappingSource: MappingSource;
   /** The columns whose amounts are added to each row's price. */
   addedColumns: string[];
+  /** By header, the field that a column is read as beside the mapped one, such as a second B/L. */
+  furtherColumns: Record<string, string>;
   /** What was remembered of these headers, or of others much like them. */
   remembered: Remembered;
   /** The numbers behind the ids that a workbook shows in a format, such as 123 behind 000123. */
@@ -58,6 +60,7 @@ export function blankOutline(
     mapping: {},
     mappingSource: "suggested",
     addedColumns: [],
+    furtherColumns: {},
     remembered: {},
     missingFields: [],
     questions,
@@ -72,6 +75,7 @@ export function outlineRefusal(
   kind: SheetKind,
   outline: SheetSummary,
   items: unknown[],
+  nothingRead = `No ${kind.noun} could be read.`,
 ): Refusal | null {
   const { missingFields, questions, columns, rejected } = outline;
   if (missingFields.length > 0) {
@@ -88,7 +92,7 @@ export function outlineRefusal(
   if (items.length > 0) return null;
   if (!rejected[0]) return invalid("no_rows", "The file has headers but no rows beneath them.");
   const { row, reason } = rejected[0];
-  return invalid("no_readable_rows", `No ${kind.noun} could be read. Row ${row}: ${reason}`);
+  return invalid("no_readable_rows", `${nothingRead} Row ${row}: ${reason}`);
 }
 
 /** Makes one warning for each topic, and cites its first row. */
