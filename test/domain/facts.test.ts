@@ -343,7 +343,7 @@ describe("late goods stay in sight", () => {
 
   test("when two sheets with the same columns take turns", () => {
     const says = (known, day, fileSeries) =>
-      sheetSays(known, { eta: on(day) }, { fileSeries, takesTurns: true });
+      sheetSays(known, { eta: on(day) }, { fileSeries, alternatesFileSeries: true });
     const slipped = says(says(says(null, 8, "forwarder"), 8, "erp"), 25, "forwarder");
     expect(etaOf(says(slipped, 8, "erp"))).toBe("2027-01-25");
   });

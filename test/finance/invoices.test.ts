@@ -22,10 +22,10 @@ const assign = ({ id }, body) => manager.post(`invoices/${id}/assignment`, body)
 const dismiss = ({ id }) =>
   ok(manager.post("invoices/dismissals", { ids: [id], reason: "Not ours." }));
 
-async function everything() {
+async function everything(...moreTables) {
   const read = (table) =>
     sql`select * from ${sql.table(table)} t order by t::text`.execute(services.db);
-  const tables = ["invoices", "bookings", "recoveries", "journal", "import_layouts"];
+  const tables = ["invoices", "bookings", "recoveries", "journal", ...moreTables];
   return Promise.all(tables.map(async (table) => (await read(table)).rows));
 }
 
@@ -67,10 +67,10 @@ test("a preview changes nothing, and nor does a second import, even one at the s
     ["B-1", theirs, "4300.00", "USD"],
     ["B-2", "nobody's", "10.00", "USD"],
   ];
-  const untouched = await everything();
+  const untouched = await everything("import_layouts");
   const preview = await ok(manager.post("invoices/imports/preview", form(sheetOf(...rows))));
   expect(preview).toMatchObject({ ready: true, added: 2, matched: 1, unmatched: 1, differing: 1 });
-  expect(await everything()).toEqual(untouched);
+  expect(await everything("import_layouts")).toEqual(untouched);
 
   const reports = await Promise.all([1, 2, 3].map(() => importRows(...rows)));
   expect(reports.map(({ added }) => added).sort()).toEqual([0, 0, 2]);

@@ -86,16 +86,16 @@ export function dcsaConnector(
           ? bookingReply(await call("POST", [], body))
           : { kind: "declined", reason: null };
       },
-      async findBookings(_reference, trail) {
-        if (!trail?.handles.length) return noAnswer("unreachable");
-        const reads = await readBookings(trail.handles, (handle) => call("GET", [handle]));
-        return bookingsAnswer(reads, trail.action);
+      async findBookings(_reference, lookupHints) {
+        if (!lookupHints?.handles.length) return noAnswer("unreachable");
+        const reads = await readBookings(lookupHints.handles, (handle) => call("GET", [handle]));
+        return bookingsAnswer(reads, lookupHints.action);
       },
       cancel: async ({ bookingReference }) =>
         cancellationReply(await call("PATCH", [bookingReference], cancellationBody)),
-      findCancellations: async (_reference, trail) =>
-        trail
-          ? cancellationAnswer(await call("GET", [trail.bookingReference]))
+      findCancellations: async (_reference, lookupHints) =>
+        lookupHints
+          ? cancellationAnswer(await call("GET", [lookupHints.bookingReference]))
           : noAnswer("unreachable"),
     },
   };

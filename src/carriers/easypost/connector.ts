@@ -80,17 +80,17 @@ export function easyPostConnector(
         const reply = await call("POST", [handle, "buy"], { rate: { id: quoteId } });
         return purchaseReply(reply, { shipmentId: handle, rateId: quoteId });
       },
-      async findBookings(_reference, trail) {
-        const shipmentId = trail?.action.handle;
+      async findBookings(_reference, lookupHints) {
+        const shipmentId = lookupHints?.action.handle;
         if (!shipmentId) return noAnswer("unreachable");
-        const bought = { shipmentId, rateId: trail.action.quoteId };
+        const bought = { shipmentId, rateId: lookupHints.action.quoteId };
         return purchaseAnswer(await call("GET", [shipmentId]), bought);
       },
       cancel: async ({ bookingReference }) =>
         refundReply(await call("POST", [bookingReference, "refund"], {}), bookingReference),
-      findCancellations: async (_reference, trail) =>
-        trail
-          ? refundAnswer(await call("GET", [trail.bookingReference]), trail)
+      findCancellations: async (_reference, lookupHints) =>
+        lookupHints
+          ? refundAnswer(await call("GET", [lookupHints.bookingReference]), lookupHints)
           : noAnswer("unreachable"),
     },
   };

@@ -53,13 +53,13 @@ export function purchaseAnswer(exchange: Exchange, { shipmentId, rateId }: Purch
   });
 }
 
-export function refundAnswer(exchange: Exchange, trail: CancellationLookupHints) {
-  return answerFrom<CarrierCancellation>(exchange, trail.bookingReference, (shipment) => {
+export function refundAnswer(exchange: Exchange, lookupHints: CancellationLookupHints) {
+  return answerFrom<CarrierCancellation>(exchange, lookupHints.bookingReference, (shipment) => {
     const refund = refundOf(shipment);
     if (refund) return [{ status: "cancelled", refund }];
     if (!shipment.refund_status) return [];
     // Refused at once, the label stands. Refused weeks later, it is the money that is lost.
-    return trail.isConfirmed
+    return lookupHints.isConfirmed
       ? [{ status: "cancelled", refund: { status: "rejected", amount: null } }]
       : [{ status: "declined" }];
   });

@@ -127,8 +127,8 @@ async function send(
 async function lookUp({ order, carrier, timing }: CarrierCall): Promise<CarrierResponse> {
   const { provider } = order.action;
   if (isBooking(order)) {
-    const trail = { action: order.action, handles: handlesOf(order) };
-    const answer = await carrier.findBookings(order.wireReference, trail);
+    const lookupHints = { action: order.action, handles: handlesOf(order) };
+    const answer = await carrier.findBookings(order.wireReference, lookupHints);
     return {
       event: "looked_up",
       evidence: [answerEvidence(answer, provider), ...remarkEvidence(answer, order)],
@@ -136,8 +136,8 @@ async function lookUp({ order, carrier, timing }: CarrierCall): Promise<CarrierR
     };
   }
   const { bookingReference } = order.action;
-  const trail = { bookingReference, isConfirmed: order.status === "confirmed" };
-  const answer = await carrier.findCancellations(order.wireReference, trail);
+  const lookupHints = { bookingReference, isConfirmed: order.status === "confirmed" };
+  const answer = await carrier.findCancellations(order.wireReference, lookupHints);
   return {
     event: "looked_up",
     evidence: [answerEvidence(answer, provider), ...remarkEvidence(answer, order)],

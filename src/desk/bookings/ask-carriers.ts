@@ -148,8 +148,8 @@ async function askUntilUnused(
   return false;
 }
 
-async function ask({ carrier, profile }: Connector, { lookupHints: trail, ...question }: Question) {
-  const answer = await carrier?.findBookings(question.reference, trail);
+async function ask({ carrier, profile }: Connector, { lookupHints, ...question }: Question) {
+  const answer = await carrier?.findBookings(question.reference, lookupHints);
   if (answer?.kind !== "answered") return null;
   return { ...question, connector: profile, records: answer.records } satisfies CarrierListing;
 }

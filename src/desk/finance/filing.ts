@@ -93,10 +93,10 @@ interface JournalDetails {
 export async function commitFiling(
   services: CaseServices,
   tx: Transaction,
-  filing: Filing,
+  placement: Filing,
   details: JournalDetails,
 ) {
-  const { invoices, records, changes } = filing;
+  const { invoices, records, changes } = placement;
   const { actorId, type, ...about } = details;
   if (invoices.length === 0) return;
 

@@ -56,14 +56,14 @@ export async function commitEdits(
   actorId: string,
   edits: ShipmentEdit[],
 ) {
-  const { drafts, eventPlacements: filings } = await planEdits(
+  const { drafts, eventPlacements } = await planEdits(
     context,
     edits,
     [],
     lockingLoader(context.db),
   );
-  await moveEvents(context.db, filings);
-  return { drafts, filings, records: await commitAll(context, actorId, drafts) };
+  await moveEvents(context.db, eventPlacements);
+  return { drafts, eventPlacements, records: await commitAll(context, actorId, drafts) };
 }
 
 export function lockingLoader(tx: Transaction): Loader {
@@ -84,14 +84,14 @@ export async function planEdits(
   given: EventPlacement[],
   load: Loader,
 ): Promise<EditPlan> {
-  const filings = new Map(given.map((filing) => [filing.event.id, filing]));
+  const eventPlacements = new Map(given.map((placement) => [placement.event.id, placement]));
   const all = await loadPendingEdits(context.db, edits);
   let due = all;
 
   for (let round = 0; due.length > 0; round += 1) {
-    await revise(context, due, filings);
-    const moves = round < rematchRoundsMax ? await rematch(context.db, all, filings) : [];
-    for (const { to } of moves) filings.set(to.event.id, to);
+    await revise(context, due, eventPlacements);
+    const moves = round < rematchRoundsMax ? await rematch(context.db, all, eventPlacements) : [];
+    for (const { to } of moves) eventPlacements.set(to.event.id, to);
 
     const touched = new Set(moves.flatMap(({ from, to }) => [from, to].flatMap(referencesIn)));
     const inHand = new Set(all.map(referenceOf));
@@ -103,7 +103,7 @@ export async function planEdits(
     all.push(...(await loadPendingEdits(context.db, knockOns)));
     due = all.filter((pending) => touched.has(referenceOf(pending)));
   }
-  return { drafts: all.map(draftOf), eventPlacements: [...filings.values()] };
+  return { drafts: all.map(draftOf), eventPlacements: [...eventPlacements.values()] };
 }
 
 /** Plans the edits without moving any event, so no other shipment is read. */
@@ -150,9 +150,9 @@ async function loadPendingEdits(db: Database, edits: ShipmentEdit[]): Promise<Pe
 async function revise(
   context: TransactionContext,
   due: PendingEdit[],
-  filings: Map<string, EventPlacement>,
+  eventPlacements: Map<string, EventPlacement>,
 ): Promise<void> {
-  const links = [...filings.values()].flatMap(({ event, targets }) =>
+  const links = [...eventPlacements.values()].flatMap(({ event, targets }) =>
     targets.map((target) => ({ event, ...target })),
   );
   const filedOn = groupBy(links, ({ reference }) => reference);
@@ -161,7 +161,7 @@ async function revise(
 
   function reviseOne(pending: PendingEdit, onward?: NewStatement): void {
     const reference = referenceOf(pending);
-    const staying = pending.stored.filter(({ event }) => !filings.has(event.id));
+    const staying = pending.stored.filter(({ event }) => !eventPlacements.has(event.id));
     pending.events = [...staying, ...(filedOn.get(reference) ?? [])];
     const { log, edit = noEdit, events, record } = pending;
     const { bookings } = record;
@@ -180,7 +180,11 @@ async function revise(
 }
 
 /** The events that belong elsewhere, now that some shipments have other identifiers or have ended. */
-async function rematch(db: Database, all: PendingEdit[], filings: Map<string, EventPlacement>) {
+async function rematch(
+  db: Database,
+  all: PendingEdit[],
+  eventPlacements: Map<string, EventPlacement>,
+) {
   const changed = all.filter(
     ({ matched, revised }) =>
       !matched || matchingKeyOf(matched) !== matchingKeyOf(revised.shipment),
@@ -200,9 +204,9 @@ async function rematch(db: Database, all: PendingEdit[], filings: Map<string, Ev
     status !== "dismissed" &&
     keysOf(event.references).some((key) => sought.has(key));
   const stored = (await undecidedPlacements(db, keys)).filter(
-    ({ event }) => !filings.has(event.id),
+    ({ event }) => !eventPlacements.has(event.id),
   );
-  const candidates = [...stored, ...[...filings.values()].filter(isMovable)];
+  const candidates = [...stored, ...[...eventPlacements.values()].filter(isMovable)];
   if (candidates.length === 0) return [];
 
   const ours = new Map(all.map((it) => [referenceOf(it), { ...it.record, ...it.revised }]));

@@ -133,7 +133,9 @@ async function deciding<Result>(
 }
 
 async function filingsWithIds(tx: Transaction, ids: string[]): Promise<EventPlacement[]> {
-  const byId = new Map((await findPlacements(tx, ids)).map((filing) => [filing.event.id, filing]));
+  const byId = new Map(
+    (await findPlacements(tx, ids)).map((placement) => [placement.event.id, placement]),
+  );
   return [...new Set(ids)].map((id) => found(byId.get(id), "event", id));
 }
 

@@ -107,11 +107,11 @@ async function planFor<Db extends Database>(
   const edits = [...reached]
     .flatMap((reference) => records.get(reference) ?? [])
     .map((record): ShipmentEdit => ({ record, type: "shipment.tracked", importId }));
-  const { drafts, eventPlacements: filings } = await planEdits(context, edits, matched, load);
+  const { drafts, eventPlacements } = await planEdits(context, edits, matched, load);
 
   const isFresh = ({ event }: EventPlacement) => distinct.has(event.id) && !known.has(event.id);
-  const fresh = filings.filter(isFresh);
-  const moved = filings.filter((filing) => !isFresh(filing));
+  const fresh = eventPlacements.filter(isFresh);
+  const moved = eventPlacements.filter((placement) => !isFresh(placement));
   const attached = fresh.filter(({ status }) => status === "attached").length;
   const tally = {
     attached,

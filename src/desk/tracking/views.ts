@@ -43,7 +43,7 @@ export async function listInbox(
     services.db,
     page.items.flatMap((row) => row.event_ids),
   );
-  const byId = new Map(filings.map((filing) => [filing.event.id, filing]));
+  const byId = new Map(filings.map((placement) => [placement.event.id, placement]));
   const keys = keysOf(filings.flatMap(({ event }) => event.references));
   const records = await readShipmentRecords(
     services.db,

@@ -34,11 +34,14 @@ export type Probe =
 /** No method throws, and none repeats a request that the carrier may have taken. */
 export interface Carrier {
   book(request: BookingRequest): Promise<Reply<Confirmation>>;
-  findBookings(reference: string, trail?: BookingLookupHints): Promise<Answer<CarrierBooking>>;
+  findBookings(
+    reference: string,
+    lookupHints?: BookingLookupHints,
+  ): Promise<Answer<CarrierBooking>>;
   cancel(request: CancellationRequest): Promise<Reply<Refund>>;
   findCancellations(
     reference: string,
-    trail?: CancellationLookupHints,
+    lookupHints?: CancellationLookupHints,
   ): Promise<Answer<CarrierCancellation>>;
 }
 
