@@ -172,7 +172,9 @@ test("a cancellation is a message on its own card", async () => {
   await accept(caseId);
 
   const card = await ok(
-    operator.post(`bookings/${bookingId}/cancellation-proposals`, { reason: "The goods were found." }),
+    operator.post(`bookings/${bookingId}/cancellation-proposals`, {
+      reason: "The goods were found.",
+    }),
   );
   await ok(world.decide(card, "approve", manager));
   await world.deliver();
@@ -198,6 +200,7 @@ test("with no mail server, each message is a file to send by hand, and the order
   await ok(operator.post(`bookings/${bookingId}/take`));
   const order = (await mailOf(caseId)).sent.find(({ purpose }) => purpose === "order");
   expect(await ok(operator.get(`mail/${order.id}/letter`))).toEqual(card.action.message);
+  expect((await manager.get(`mail/${order.id}/letter`)).body.code).toBe("not_by_hand");
 
   await world.paste(rfqId, "Booking confirmed. Our reference: NW-13");
   expect((await accept(caseId)).status).toBe("booked");
@@ -233,4 +236,88 @@ test("a typed quote cannot be ordered by mail, since nobody was asked", async ()
   await world.startDesk();
   const { caseId } = await world.lateShipment();
   await expect(world.quote(caseId, "mail")).rejects.toThrow("not_from_a_forwarder");
+});
+
+test("a forwarder's word on the request's own thread is about the order", async () => {
+  const desk = await world.startDesk();
+  const { caseId, forwarder } = await orderedThrough(desk);
+  const [request] = desk.mailsTo(forwarder);
+  await desk.answer(request, "Booking confirmed. Our reference: NW-14");
+  expect((await accept(caseId)).status).toBe("booked");
+
+  const answer = { kind: "decline", note: "The flight is gone." };
+  await ok(caller(world.url).post("forwarder-link/answers", { token: tokenIn(request), answer }));
+  expect(await lastReply(caseId)).toMatchObject({
+    needsPerson: true,
+    allowed: expect.arrayContaining(["accept_decline"]),
+  });
+});
+
+test("a confirmation for after the promise is booked, and leaves the goods at risk", async () => {
+  const desk = await world.startDesk();
+  const { caseId, order } = await orderedThrough(desk);
+  await desk.answer(order, `Booking confirmed. Our reference: NW-15. New ETA ${world.day(15)}.`);
+
+  expect(await accept(caseId)).toMatchObject({ status: "booked", receipt: { eta: world.day(15) } });
+  expect(await world.readCase(caseId)).toMatchObject({ status: "detected" });
+});
+
+test("nothing more is bought while a reply says that an order we gave up on stands", async () => {
+  const desk = await world.startDesk();
+  const { caseId, order } = await orderedThrough(desk);
+  await desk.arrive(...bounceOf(order));
+  await desk.answer(order, "Booking confirmed. Our reference: NW-16");
+
+  const card = await world.propose(caseId, (await world.quote(caseId, "manual")).id);
+  expect((await world.decide(card, "approve")).body.code).toBe("confirmation_unread");
+  await ok(operator.post(`replies/${(await lastReply(caseId)).id}/dismissal`));
+  await ok(world.decide(card, "approve"));
+});
+
+test("a reply to an order that a restore has lost stops the same card going out again", async () => {
+  const desk = await world.startDesk();
+  const { card, forwarder } = await world.onCard();
+  const headers = { From: forwarder.email, Subject: `Re: ${card.action.message.subject}` };
+  await desk.arrive(headers, "Booking confirmed. Our reference: NW-17");
+  expect((await world.decide(card, "approve")).body.code).toBe("confirmation_unread");
+});
+
+test("a bounce after an answer, or an out-of-office, settles nothing", async () => {
+  const desk = await world.startDesk();
+  const { caseId, bookingId, order } = await orderedThrough(desk);
+  await desk.answer(order, "I am out of the office.", { "Auto-Submitted": "auto-replied" });
+  await expect(accept(caseId)).rejects.toThrow("not_an_answer");
+
+  await desk.answer(order, "Booking confirmed. Our reference: NW-18");
+  await desk.arrive(...bounceOf(order));
+  expect((await readBooking(bookingId)).status).toBe("acknowledged");
+});
+
+test("a quote cannot be ordered once the goods have turned out to be dangerous", async () => {
+  await world.startDesk();
+  const { card, body } = await world.onCard();
+  await ok(
+    operator.post("shipments", { ...body, cargo: { ...body.cargo, dangerousGoods: "UN3481" } }),
+  );
+  expect((await world.decide(card, "approve")).body.code).toBe("cargo_changed");
+});
+
+test("one request is ordered once, however many prices came of it", async () => {
+  const desk = await world.startDesk();
+  const { caseId } = await world.lateShipment();
+  const forwarderIds = [(await world.addForwarder()).id];
+  const { items } = await ok(
+    operator.post(`cases/${caseId}/quote-requests`, { forwarderIds, units: 100 }),
+  );
+  const optionAt = async (price) =>
+    world.confirm((await world.paste(items[0].id, world.allIn(price))).drafts[0], {
+      isAdditional: true,
+    });
+  const [one, other] = [await optionAt("500"), await optionAt("600")];
+  await ok(world.decide(await world.propose(caseId, one.id), "approve"));
+  await world.deliver();
+  await desk.answer(ordersIn(desk.mails)[0], "Booking confirmed. Our reference: NW-19");
+  await accept(caseId);
+
+  expect((await world.tryToPropose(caseId, other.id)).body.code).toBe("quote_used");
 });

@@ -168,6 +168,8 @@ describe("replies", () => {
       usd(1100),
     ]);
     expect((await paste(rfqId, allIn("1,200"))).id).toBe(replies[2].id);
+    const withdrawal = await paste(rfqId, "Sorry, we have no capacity after all.");
+    expect(withdrawal).toMatchObject({ kind: "decline", needsPerson: true });
   });
 
   test("a quote to the airport is compared only once the rest is added", async () => {
@@ -216,10 +218,9 @@ describe("replies", () => {
     const desk = await world.startDesk();
     const [one, other] = [await world.asked(), await world.asked()];
     await desk.arrive({ From: one.forwarder.email, Subject: "Your air freight" }, allIn("650"));
-    await desk.arrive(
-      { From: one.forwarder.email, Subject: "Both" },
-      `About ${one.rfqId} and ${other.rfqId}`,
-    );
+    await desk.answer(desk.mailsTo(one.forwarder)[0], `And for ${other.rfqId}, too.`, {
+      Subject: "Both",
+    });
 
     const [both, loose] = (await ok(operator.get("mail"))).unmatched.items;
     expect([both.subject, loose.subject]).toEqual(["Both", "Your air freight"]);
@@ -249,6 +250,9 @@ describe("replies", () => {
     const reply = await ok(drop(one.rfqId));
     const card = await world.propose(one.caseId, (await confirm(reply.drafts[0])).id);
     expect(card.attachments).toMatchObject([{ fileName: "offer.eml" }]);
+    // The file may quote the link, and is now in the bundle.
+    const token = tokenIn(desk.mailsTo(one.forwarder)[0]);
+    expect((await stranger.post("forwarder-link", { token })).status).toBe(404);
   });
 
   test("an offer that was not read can be entered on its message", async () => {
