@@ -73,7 +73,7 @@ export async function viewRun(
   const { run, session, endedBecause } = runRecord;
   const answers = await answersOf(services.db, id);
   const requests = await requestsOf(services.db, id);
-  const placement = (await filingsOf(services.db, run)).at(-1);
+  const filing = (await filingsOf(services.db, run)).at(-1);
 
   const waiting = endedBecause ? [] : pendingCards(session);
   const proposals = waiting.length > 0 ? await proposalsOn(services.db, [run.caseId]) : [];
@@ -108,7 +108,7 @@ export async function viewRun(
       problem,
     })),
     cards,
-    outputs: placement ? outputsIn(placement) : null,
+    outputs: filing ? outputsIn(filing) : null,
     allowed: allowedAmong<(typeof runActions)[number]>({
       message: mayTell,
       ask_again: mayTell && isIdle && (await denialsBinding(services.db, run)).length > 0,
@@ -180,7 +180,7 @@ function outputsIn({ files, leftOut, receipt }: Filing) {
 /** Returns a file only if the run's journal entries list its hash. */
 export async function readOutput({ db }: Pick<Services, "db">, runId: string, sha256: string) {
   const { run } = found(await findRun(db, runId), "run", runId);
-  const files = (await filingsOf(db, run)).flatMap((placement) => placement.files);
+  const files = (await filingsOf(db, run)).flatMap((filing) => filing.files);
   const file = found(
     files.findLast((each) => each.sha256 === sha256),
     "file",

@@ -88,8 +88,8 @@ export function httpConnector(
     carrier: {
       book: async (request) =>
         bookingReply(await post("bookings", bookingBody(request)), request.action.quoteId),
-      findBookings: async (reference, lookupHints) =>
-        bookingsAnswer(await find("bookings", reference), lookupHints?.action.quoteId),
+      findBookings: async (reference, trail) =>
+        bookingsAnswer(await find("bookings", reference), trail?.action.quoteId),
       cancel: async (request) =>
         cancellationReply(await post("cancellations", cancellationBody(request))),
       findCancellations: async (reference) =>

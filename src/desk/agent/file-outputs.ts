@@ -33,7 +33,7 @@ export function fileOutputs(
 ) {
   return withShipment(services, { kind: "case", id: run.caseId }, async (locked) => {
     const earlier = await filingsOf(locked.db, run);
-    if (earlier.some((placement) => placement.evaluationId === evaluationId)) return;
+    if (earlier.some((filing) => filing.evaluationId === evaluationId)) return;
 
     const kept: Filing["files"] = [];
     for (const { id, name, content } of files) {
@@ -44,12 +44,12 @@ export function fileOutputs(
     const theirs = files.find(({ name }) => name === receiptFileName)?.content;
     const receipt = compared(theirs, expectedReceipt);
 
-    const placement = { evaluationId, files: kept, leftOut, receipt };
+    const filing = { evaluationId, files: kept, leftOut, receipt };
     const statement = `Kept ${counted(kept.length, "file")} from the agent. ${receiptWording[receipt]}`;
     await commit(locked, systemActorId, [
       {
         type: "agent.filed",
-        agent: { runId: run.id, caseId: run.caseId, placement },
+        agent: { runId: run.id, caseId: run.caseId, filing },
         evidence: [statedEvidence("system", "agent", statement)],
       },
     ]);

@@ -26,7 +26,7 @@ import {
   commitFiling,
   lockShipmentsOf,
   withInvoices,
-} from "./placement.ts";
+} from "./filing.ts";
 
 // Each of these use cases changes what counts against the budget, so it needs a manager.
 
@@ -59,8 +59,8 @@ export async function assignInvoice(
       booking: withBill(target, invoice, now, worth),
       evidence: [enteredBy(actor, `Assigned ${describeInvoice(invoice)} to ${bookingId}.`)],
     };
-    const placement = { invoices: [invoice], records, changes: [change] };
-    await commitFiling(services, tx, placement, { actorId: actor.id, type: "invoices.assigned" });
+    const filing = { invoices: [invoice], records, changes: [change] };
+    await commitFiling(services, tx, filing, { actorId: actor.id, type: "invoices.assigned" });
     return invoice;
   });
 }

@@ -93,10 +93,10 @@ interface JournalDetails {
 export async function commitFiling(
   services: CaseServices,
   tx: Transaction,
-  placement: Filing,
+  filing: Filing,
   details: JournalDetails,
 ) {
-  const { invoices, records, changes } = placement;
+  const { invoices, records, changes } = filing;
   const { actorId, type, ...about } = details;
   if (invoices.length === 0) return;
 

@@ -29,7 +29,7 @@ import {
   planFiling,
   type RecordsByReference,
   withInvoices,
-} from "./placement.ts";
+} from "./filing.ts";
 import { invoiceView } from "./view-invoices.ts";
 
 /** A batch is small, so that an approval never waits long behind an import. */

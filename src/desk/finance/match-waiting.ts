@@ -6,7 +6,7 @@ import { markReferencesTried, newReferences } from "../../store/finance/referenc
 import { readContext } from "../context.ts";
 import { workBatch } from "../health/set-aside.ts";
 import type { CaseServices } from "../services.ts";
-import { commitFiling, planFiling, withInvoices } from "./placement.ts";
+import { commitFiling, planFiling, withInvoices } from "./filing.ts";
 
 const referencesPerTurn = 500;
 
@@ -31,10 +31,10 @@ async function matchTo(
       references.map(({ key }) => key),
     );
     if (waiting.length > 0) {
-      const placement = await planFiling(await readContext(services, tx), waiting, lockShipments);
-      const invoices = placement.invoices.filter((invoice, at) => !isSame(invoice, waiting[at]));
+      const filing = await planFiling(await readContext(services, tx), waiting, lockShipments);
+      const invoices = filing.invoices.filter((invoice, at) => !isSame(invoice, waiting[at]));
       const details = { actorId: systemActorId, type: "invoices.matched" } as const;
-      await commitFiling(services, tx, { ...placement, invoices }, details);
+      await commitFiling(services, tx, { ...filing, invoices }, details);
     }
     // Last, because whoever holds a shipment's lock may be waiting to write these rows.
     await markReferencesTried(tx, references);

@@ -13,7 +13,7 @@ import { forgetReferences } from "../../store/finance/references.ts";
 import { commit } from "../commit.ts";
 import { bookingIn, type LockedShipment, readContext } from "../context.ts";
 import type { CaseServices } from "../services.ts";
-import { commitFiling, lockShipmentsOf, planFiling, withInvoices } from "./placement.ts";
+import { commitFiling, lockShipmentsOf, planFiling, withInvoices } from "./filing.ts";
 
 /**
  * Like `withBooking`, for a change that may take a reference off the booking. The invoices that
@@ -48,12 +48,12 @@ export function withReferences(
     }
     await forgetReferences(tx, id, dropped);
 
-    const placement = await planFiling(locked, citing.map(unfiled), lockShipments);
-    const invoices = placement.invoices.filter((invoice, at) => !isSame(invoice, citing[at]));
+    const filing = await planFiling(locked, citing.map(unfiled), lockShipments);
+    const invoices = filing.invoices.filter((invoice, at) => !isSame(invoice, citing[at]));
     await commitFiling(
       services,
       tx,
-      { ...placement, invoices },
+      { ...filing, invoices },
       { actorId: actor.id, type: "invoices.matched" },
     );
     return after;

@@ -130,7 +130,7 @@ async function undoPart(
   await takeLock(tx, "intake");
   const context = await readContext(services, tx);
   const plan = await planFor(context, part, lockingLoader(tx), evidence);
-  await moveEvents(tx, plan.filings);
+  await moveEvents(tx, plan.placements);
   await part.forget(tx, plan.withdrawn);
   await noteKept(tx, part.importId, plan.kept);
 
@@ -207,10 +207,12 @@ async function sheetTakenBack(
 }
 
 async function eventsTakenBack(db: Database, load: Loader, importId: string, eventIds: string[]) {
-  const filings = await placementsOnlyFrom(db, importId, eventIds);
-  const records = await load(filings.flatMap(({ targets }) => targets.map((it) => it.reference)));
+  const placements = await placementsOnlyFrom(db, importId, eventIds);
+  const records = await load(
+    placements.flatMap(({ targets }) => targets.map((it) => it.reference)),
+  );
   const logs = await readFactLogs(db, [...records.keys()]);
-  const ids = new Set(filings.map(({ event }) => event.id));
+  const ids = new Set(placements.map(({ event }) => event.id));
 
   const kept = [...records].flatMap(([reference, record]) => {
     const { statements } = logs.get(reference) ?? emptyLog;
@@ -218,7 +220,7 @@ async function eventsTakenBack(db: Database, load: Loader, importId: string, eve
     return keptFor(record, fromThem) ?? [];
   });
   const stays = (reference: string) => kept.some((it) => it.reference === reference);
-  const withdrawn = filings
+  const withdrawn = placements
     .filter(({ targets }) => !targets.some(({ reference }) => stays(reference)))
     .map(({ event }): EventPlacement => ({ event, status: "dismissed", targets: [] }));
   const edits = [...records].flatMap(([reference, record]) =>
@@ -242,7 +244,7 @@ function keptFor({ shipment, bookings }: ShipmentRecord, statements: Statement[]
 
 interface Plan extends Omit<TakenBack, "edits"> {
   drafts: PendingChanges[];
-  filings: EventPlacement[];
+  placements: EventPlacement[];
   effects: Effect[];
 }
 
@@ -262,7 +264,7 @@ async function planFor(
   const planned = await planEdits(context, edits, withdrawn, load);
   const drafts = planned.drafts.map((draft) => withCaseReopened(draft, importId, context.now));
   const effects = effectsOf(drafts, context.now);
-  return { drafts, filings: planned.eventPlacements, withdrawn, kept, effects };
+  return { drafts, placements: planned.eventPlacements, withdrawn, kept, effects };
 }
 
 /** A case that the import closed comes back as itself, with its quotes and its owner. */

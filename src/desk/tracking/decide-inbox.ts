@@ -67,7 +67,7 @@ export function assignEvents(
       tx,
       distinct.flatMap(({ reference }) => trackingKeysFor(reference, named)),
     );
-    const { filings: followers } = await commitEdits(context, actor.id, edits);
+    const { eventPlacements: followers } = await commitEdits(context, actor.id, edits);
     await journal(context, actor, "inbox.assigned", { eventIds, targets: distinct, remember });
     return { events: assigned.length + followers.length };
   });

@@ -39,12 +39,12 @@ export async function listInbox(
   filter: PageRequest & { dismissed?: boolean },
 ) {
   const page = await pageOfThreads(services.db, filter.dismissed ? ["dismissed"] : waiting, filter);
-  const filings = await findPlacements(
+  const placements = await findPlacements(
     services.db,
     page.items.flatMap((row) => row.event_ids),
   );
-  const byId = new Map(filings.map((placement) => [placement.event.id, placement]));
-  const keys = keysOf(filings.flatMap(({ event }) => event.references));
+  const byId = new Map(placements.map((placement) => [placement.event.id, placement]));
+  const keys = keysOf(placements.flatMap(({ event }) => event.references));
   const records = await readShipmentRecords(
     services.db,
     await referencesWithKeys(services.db, keys),

@@ -88,5 +88,5 @@ export interface AgentNote {
   caseId: string;
   run?: Run;
   request?: RunRequest;
-  placement?: Filing;
+  filing?: Filing;
 }

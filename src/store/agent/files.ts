@@ -25,11 +25,11 @@ export async function findContent(db: Database, runId: string, sha256: string) {
 export async function filingsOf(db: Database, run: Run): Promise<Filing[]> {
   const rows = await db
     .selectFrom("journal")
-    .select(sql<Filing>`data #> '{agent,placement}'`.as("placement"))
+    .select(sql<Filing>`data #> '{agent,filing}'`.as("filing"))
     .where("stream", "=", streams.case(run.caseId))
     .where("type", "=", "agent.filed")
     .where(sql<string>`data #>> '{agent,runId}'`, "=", run.id)
     .orderBy("seq")
     .execute();
-  return rows.map(({ placement }) => placement);
+  return rows.map(({ filing }) => filing);
 }

@@ -13,10 +13,14 @@ export async function knownEventIds(db: Database, ids: string[]): Promise<Set<st
   return new Set(rows.map(({ id }) => id));
 }
 
-export async function insertEvents(tx: Transaction, filings: EventPlacement[], importId?: string) {
-  if (filings.length === 0) return;
+export async function insertEvents(
+  tx: Transaction,
+  placements: EventPlacement[],
+  importId?: string,
+) {
+  if (placements.length === 0) return;
   // Rows are sorted by id so that two servers with the same events cannot deadlock.
-  const rows = filings
+  const rows = placements
     .map(({ event, status }) => ({
       id: event.id,
       status,
@@ -31,7 +35,7 @@ export async function insertEvents(tx: Transaction, filings: EventPlacement[], i
     from jsonb_populate_recordset(null::tracking_events, ${jsonb(rows)})
     on conflict do nothing
   `.execute(tx);
-  await addLinks(tx, filings);
+  await addLinks(tx, placements);
 }
 
 /** Notes who else has brought these events, so that undoing one import takes only what was its alone. */
@@ -74,8 +78,8 @@ export async function returnToInbox(tx: Transaction, references: string[]): Prom
 }
 
 /** The message that brought them stays, and so do the journal's entries on what they said. */
-export async function removeEvents(tx: Transaction, filings: EventPlacement[]): Promise<void> {
-  const eventIds = filings.map(({ event }) => event.id);
+export async function removeEvents(tx: Transaction, placements: EventPlacement[]): Promise<void> {
+  const eventIds = placements.map(({ event }) => event.id);
   await removeLinks(tx, eventIds);
   await sql`delete from tracking_events where id = any(${eventIds})`.execute(tx);
 }
@@ -83,11 +87,11 @@ export async function removeEvents(tx: Transaction, filings: EventPlacement[]): 
 /** Gives events that are already stored a new status and new targets. */
 export async function moveEvents(
   tx: Transaction,
-  filings: EventPlacement[],
+  placements: EventPlacement[],
   decision?: InboxDecision,
 ) {
-  if (filings.length === 0) return;
-  const rows = filings.map(({ event, status }) => ({ id: event.id, status, decision }));
+  if (placements.length === 0) return;
+  const rows = placements.map(({ event, status }) => ({ id: event.id, status, decision }));
   await sql`
     update tracking_events set status = refiled.status, decision = refiled.decision
     from jsonb_populate_recordset(null::tracking_events, ${jsonb(rows)}) as refiled
@@ -95,11 +99,11 @@ export async function moveEvents(
   `.execute(tx);
   const eventIds = rows.map(({ id }) => id);
   await removeLinks(tx, eventIds);
-  await addLinks(tx, filings);
+  await addLinks(tx, placements);
 }
 
-async function addLinks(tx: Transaction, filings: EventPlacement[]): Promise<void> {
-  const rows = filings.flatMap(({ event, targets }) =>
+async function addLinks(tx: Transaction, placements: EventPlacement[]): Promise<void> {
+  const rows = placements.flatMap(({ event, targets }) =>
     targets.map(({ reference, bookingId }) => ({
       shipment_reference: reference,
       event_id: event.id,
