@@ -38,6 +38,7 @@ test("a reply gives its sender, its thread from the nearest id, and its text", a
     text: "Preis: 1.200,00 €\n\n> Bitte",
     attachments: [],
     isAutomatic: false,
+    isGenerated: false,
     bounce: null,
   });
 });
@@ -180,6 +181,13 @@ test.each([
 ])("with %j, isAutomatic is %s", async (headers, isAutomatic) => {
   expect(await read({ headers })).toMatchObject({ isAutomatic, bounce: null });
 });
+
+test.each<Record<string, string>>([{ "Auto-Submitted": "auto-generated" }, { Precedence: "bulk" }])(
+  "with %j, a message is generated, and no automatic reply",
+  async (headers) => {
+    expect(await read({ headers })).toMatchObject({ isAutomatic: false, isGenerated: true });
+  },
+);
 
 describe("a report", () => {
   const report = (headers: string, ...parts: [type: string, body: string][]) =>

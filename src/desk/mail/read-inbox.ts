@@ -79,7 +79,6 @@ async function readFetched({ bytes, isTooLarge }: FetchedMail): Promise<Received
 /** Some servers put sent mail in the inbox, and the desk's notifications may be addressed to it. */
 async function isOurOwn({ db, mailbox }: MailServices, mail: ReceivedMail): Promise<boolean> {
   if (mail.from !== mailbox?.from.address.toLowerCase() || mail.bounce) return false;
-  return (
-    mail.isAutomatic || (await outgoingBy(db, "message_id", [mail.messageId ?? ""])).length > 0
-  );
+  if (mail.isAutomatic || mail.isGenerated) return true;
+  return (await outgoingBy(db, "message_id", [mail.messageId ?? ""])).length > 0;
 }

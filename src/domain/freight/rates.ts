@@ -9,7 +9,7 @@ import {
   isPastLimit,
   type Money,
 } from "../money.ts";
-import type { FreightCargo, FreightMode } from "./cargo.ts";
+import { type FreightCargo, type FreightMode, packageCountOf } from "./cargo.ts";
 import type { Charge, Offer, Tariff } from "./offer.ts";
 
 export interface PricedOffer {
@@ -93,7 +93,7 @@ function quantitiesOf(cargo: FreightCargo, weightKg: number | null): Quantities 
     kg: known(weightKg),
     gross_kg: known(cargo.weightKg),
     wm: measureKg && measureKg / 1000n,
-    package: known(cargo.packages?.reduce((sum, { count }) => sum + count, 0)),
+    package: known(packageCountOf(cargo)),
   };
 }
 

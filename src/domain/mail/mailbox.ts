@@ -86,7 +86,9 @@ export interface ReceivedMail {
   text: string;
   /** `text` is null for a file that has none or cannot be read, and `problem` then says why. */
   attachments: { fileName: string; text: string | null; problem: string | null }[];
-  /** Its headers mark it as written by a machine, as an out-of-office reply or a delay report is. */
+  /** Its headers mark it as an automatic reply, a read receipt or a delay report. */
   isAutomatic: boolean;
+  /** Its headers say that a program sent it, which may be a forwarder's booking system. */
+  isGenerated?: boolean;
   bounce: Bounce | null;
 }

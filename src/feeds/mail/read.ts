@@ -5,7 +5,7 @@ import { instantAt } from "../../domain/time.ts";
 import { Unreadable } from "../spreadsheet/workbook.ts";
 import type { MailFile } from "./documents.ts";
 import { mailBytesMax, mailLimits } from "./limits.ts";
-import { bounceIn, isAutomatic, messageIdsIn, type OpenedMail } from "./reports.ts";
+import { bounceIn, isAutomatic, isGenerated, messageIdsIn, type OpenedMail } from "./reports.ts";
 
 export { mailBytesMax };
 
@@ -82,6 +82,7 @@ async function receivedFrom(mail: OpenedMail, deadline: AbortSignal): Promise<Re
     text: shortened(tidyText(mail.text)),
     attachments,
     isAutomatic: isAutomatic(mail),
+    isGenerated: isGenerated(mail),
     bounce,
   };
 }

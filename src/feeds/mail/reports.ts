@@ -19,21 +19,36 @@ export function messageIdsIn(header = ""): string[] {
   return header.match(/<[!-;=?-~]{1,900}>/g) ?? [];
 }
 
-/** "Precedence: list" is not here, since a shared address adds it to what people write. */
-const automaticHeaders: Record<string, RegExp> = {
-  "auto-submitted": /^(?!no\b)/i,
+type HeaderMarks = Record<string, RegExp>;
+
+const automaticHeaders: HeaderMarks = {
+  "auto-submitted": /^(?!no\b|auto-generated\b)/i,
   "x-autoreply": /^(?!no\b|false\b)/i,
   "x-autorespond": /^/,
-  precedence: /^(auto[_-]reply|bulk|junk)\b/i,
+  precedence: /^(auto[_-]reply|junk)\b/i,
   "content-type": /^multipart\/report\b/i,
 };
 
-export function isAutomatic(mail: OpenedMail): boolean {
-  const isMarked = Object.entries(automaticHeaders).some(([name, mark]) => {
-    const value = mail.headers.get(name);
+/** "Precedence: list" is not here, since a shared address adds it to what people write. */
+const generatedHeaders: HeaderMarks = {
+  "auto-submitted": /^auto-generated\b/i,
+  precedence: /^bulk\b/i,
+};
+
+function isMarked({ headers }: OpenedMail, marks: HeaderMarks): boolean {
+  return Object.entries(marks).some(([name, mark]) => {
+    const value = headers.get(name);
     return value !== undefined && mark.test(value);
   });
-  return isMarked || isFromMailServer(mail) || /^REPORT\.|\.Rules\./i.test(mail.outlookClass ?? "");
+}
+
+export function isAutomatic(mail: OpenedMail): boolean {
+  const isOutlookReport = /^REPORT\.|\.Rules\./i.test(mail.outlookClass ?? "");
+  return isMarked(mail, automaticHeaders) || isFromMailServer(mail) || isOutlookReport;
+}
+
+export function isGenerated(mail: OpenedMail): boolean {
+  return isMarked(mail, generatedHeaders);
 }
 
 function isFromMailServer({ from }: OpenedMail): boolean {

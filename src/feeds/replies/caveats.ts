@@ -27,18 +27,22 @@ const reach = 200;
 
 /** Whether what is named at this place is in the price, going by the word that governs it. */
 export function coverOf(rest: string, start: number, end: number): Cover | null {
-  const ahead = rest.slice(end, end + reach).split(/[;(MD]/)[0] ?? "";
+  const ahead = rest.slice(end, end + reach).split(/[;(MD]| but | aber | pero /)[0] ?? "";
+  const behind = rest.slice(Math.max(0, start - reach), start);
   // In "fuel included" the mark looks back, and in "including fuel" it looks ahead.
   const looksBack = ({ index, 0: word }: RegExpExecArray) =>
     word !== "+" &&
     /^\W*$|^\.?[,)]|^ (?:in|im|en|at|on|as|by|if|and) /.test(ahead.slice(index + word.length));
   const [next] = everyMatch(anyMark, ahead).filter(({ 0: word }) => word !== "+");
-  const marksBefore = everyMatch(anyMark, rest.slice(Math.max(0, start - reach), start));
+  const marksBefore = everyMatch(anyMark, behind).filter(
+    // In "duties excluded, customs clearance by us" the mark has had its say.
+    ({ index, 0: word, groups }) => !groups?.out || !/^[,)]/.test(behind.slice(index + word.length)),
+  );
   // The "+" in "incl. FSC + SSC" is only "and".
   const before = marksBefore.findLast(
     ({ 0: word }, at) => word !== "+" || !says.included.test(marksBefore[at - 1]?.[0] ?? ""),
   );
-  const isNextNear = next && (!before || !ahead.slice(0, next.index).includes(","));
+  const isNextNear = next && (!before || !/,| - /.test(ahead.slice(0, next.index)));
   const mark = isNextNear && looksBack(next) ? next : before;
   return (Object.keys(marks) as Cover[]).find((cover) => mark?.groups?.[cover]) ?? null;
 }
@@ -105,6 +109,24 @@ const notFirm =
   words(`indicative, ballpark, (?:just|only|rough|is) (?:an? )?(?:estimate|indication),
   (?:estimate|indication) only, richtpreis[a-z]*, nur eine schatzung, orientativ[oa]s?`);
 
+/** "Minimum 1 w/m", which is how groupage is nearly always sold. */
+export const oneUnitMinimum = new RegExp(
+  `${says.minimum.source}[.: ]{1,3}(?:of |de )?1(?:[.,]0+)? ?(?:w/m|wm|cbm|m3|rt)(?![a-z])`,
+);
+
+const minimumQuantity = new RegExp(`${says.minimum.source}[a-z.: ]{1,20}(?=N|one |ein|un )`);
+
+/** A minimum that is not money, such as one in tonnes, would leave the price too low. */
+function hasUnreadMinimum({ folded, rest, tokens }: Sentence, figures: Figure[]): boolean {
+  if (oneUnitMinimum.test(folded)) return false;
+  return everyMatch(minimumQuantity, rest).some(({ index, 0: label }) => {
+    const at = index + label.length;
+    const token = tokens.find(({ start }) => start === at);
+    const isTime = /day|hour|tag|stund|dia|hora/.test(token?.parts.unit ?? "");
+    return !isTime && token?.kind !== "break" && !figures.some(({ position }) => position === at);
+  });
+}
+
 /** Why a sentence leaves the price open. `figures` are its own. */
 export function caveatsIn(sentence: Sentence, figures: Figure[]): string[] {
   const where = cited(quotationOf(sentence));
@@ -122,6 +144,7 @@ export function caveatsIn(sentence: Sentence, figures: Figure[]): string[] {
       !/transit|times?|eta|laufzeit/.test(text) &&
       `The price is not firm: ${where}`,
     isUnread && `An amount here could not be read: ${where}`,
+    hasUnreadMinimum(sentence, figures) && `A minimum here could not be read: ${where}`,
     partOfCargo.test(text) && `The price may be for a part of the cargo: ${where}`,
     limitsWeight && `The price may hold only for some weights: ${where}`,
   ].filter((caveat) => caveat !== false);

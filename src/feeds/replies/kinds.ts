@@ -1,5 +1,5 @@
 import type { ReceivedMail } from "../../domain/mail/mailbox.ts";
-import { fold, words } from "./vocabulary.ts";
+import { anyOf, fold, words } from "./vocabulary.ts";
 
 const bounce = words(String.raw`undeliverable, delivery status notification \(failure\),
   mail delivery (?:failed|failure|subsystem), undelivered mail, returned mail, address not found,
@@ -12,26 +12,39 @@ const bounce = words(String.raw`undeliverable, delivery status notification \(fa
 
 const delayed = words("will (?:be retried|retry|keep trying), warning only");
 
-const automatic =
-  words(`out of (?:the )?office, auto(?:matic|mated)?[- ]?(?:reply|response|responder),
-    automatically generated, automated (?:message|acknowledge?ment), (?:no longer|not) monitored,
-    on (?:annual |parental |sick )?leave, on (?:vacation|holiday),
-    away from (?:the office|my desk), i am (?:currently )?away,
-    limited access to (?:my )?e-?mails?, automatische antwort, abwesenheit[a-z]*,
-    automatisch (?:erstellt|generiert)[a-z]*, nicht im (?:bue?ro|hause?), aus?ser haus, im urlaub,
-    respuesta automatica, mensaje automatico, fuera de (?:la )?oficina, de vacaciones,
-    (?:estare|estoy|me encuentro) ausente`);
+const autoReply = words(`out of (?:the )?office(?! hours), auto(?:matic|mated)?[- ]?(?:reply|responder),
+  automatische antwort, abwesenheit[a-z]*, respuesta automatica, fuera de (?:la )?oficina`);
+const autoReplySubject = new RegExp(`^${autoReply.source}`);
+
+const away = anyOf(
+  autoReply,
+  words(`on (?:annual |parental |sick )?leave, on (?:vacation|holiday),
+    away from (?:the office|my desk), i am (?:currently )?away, limited access to (?:my )?e-?mails?,
+    nicht im (?:bue?ro|hause?), aus?ser haus, im urlaub, de vacaciones,
+    (?:estare|estoy|me encuentro) ausente`),
+);
+
+const generated = words(`automatically generated, auto(?:matic|mated)?[- ]?response,
+  automated (?:message|acknowledge?ment), (?:no longer|not) monitored,
+  automatisch (?:erstellt|generiert)[a-z]*, mensaje automatico`);
+
+/** An answer is a price or a confirmation. A hint is anything else that a person should see. */
+export type Substance = "answer" | "hint" | null;
 
 /**
- * Whether a machine wrote the message. Words such as "out of office" count only where the message
- * says nothing to the point, since a person may mention a holiday under a quote.
+ * Whether the message is a machine's, and says nothing to the point. A person may mention a holiday
+ * under a quote, and a booking system sends real answers.
  */
-export function machineKind(mail: ReceivedMail, body: string, hasSubstance: boolean) {
+export function machineKind(mail: ReceivedMail, body: string, substance: Substance) {
   if (mail.bounce) return "bounce";
-  const text = `${fold(mail.subject.slice(0, 300))}\n${body}`;
+  const subject = fold(mail.subject.slice(0, 300));
+  const text = `${subject}\n${body}`;
   if (bounce.test(text) && !delayed.test(text)) return "bounce";
-  if (mail.isAutomatic || delayed.test(text)) return "automatic";
-  return !hasSubstance && automatic.test(text) ? "automatic" : null;
+  // Exchange marks its out-of-office replies as a booking system does, so the subject must tell.
+  if (mail.isAutomatic || autoReplySubject.test(subject)) return "automatic";
+  if (substance === "answer") return null;
+  if (away.test(text) || delayed.test(text)) return "automatic";
+  return substance === null && (mail.isGenerated || generated.test(text)) ? "automatic" : null;
 }
 
 export const declining = words(`

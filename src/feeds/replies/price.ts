@@ -1,9 +1,9 @@
 import type { Charge, Offer, Quotation, Tariff } from "../../domain/freight/offer.ts";
 import { parseMoney } from "../../domain/money.ts";
 import { isLargeUnit } from "./amounts.ts";
-import { caveatsIn } from "./caveats.ts";
+import { caveatsIn, oneUnitMinimum } from "./caveats.ts";
 import { type Figure, isPayable } from "./figures.ts";
-import { cited, type Sentence } from "./sentences.ts";
+import { cited, quotationOf, type Sentence } from "./sentences.ts";
 import * as says from "./vocabulary.ts";
 
 export type Price = Pick<
@@ -91,6 +91,16 @@ function itemsOf(figures: Sure[], doubts: string[]): Item[] {
     else doubts.push(`It is not clear what this is the minimum of: ${cited(minimum.quotation)}`);
   }
   return distinct;
+}
+
+/** With a minimum of one W/M, whatever goes by W/M costs at least its rate. */
+function withUnitMinimums(items: Item[], sentences: Sentence[]): Item[] {
+  const stated = sentences.find(({ folded }) => oneUnitMinimum.test(folded));
+  return items.map((item) =>
+    stated && item.per === "wm" && !item.minimum
+      ? { ...item, minimum: { ...item, quotation: quotationOf(stated) } }
+      : item,
+  );
 }
 
 const extrasOf = ({ minimum, workedOut }: Item) => ({
@@ -218,7 +228,7 @@ export function priceFrom(allFigures: Figure[], sentences: Sentence[]): Price {
     ),
   ];
   const sure = figures.filter((figure): figure is Sure => doubtAbout(figure) === null);
-  const items = sorted(itemsOf(sure, doubts));
+  const items = sorted(withUnitMinimums(itemsOf(sure, doubts), sentences));
   const { stated, rates, flat, fees } = items;
   const tariff = tariffOf(rates);
   if (rates.length > 0 && !tariff) doubts.push("It is not clear which of the rates applies.");

@@ -1,9 +1,10 @@
 import type { ReceivedMail } from "../../domain/mail/mailbox.ts";
 import type { OrderReading, ReplyContext } from "../../domain/mail/reading.ts";
-import type { Figure } from "./figures.ts";
+import { confirmedArrival } from "./confirmed-arrival.ts";
+import { type Figure, isPayable } from "./figures.ts";
 import { declining, machineKind } from "./kinds.ts";
 import { priceFrom } from "./price.ts";
-import { findingsIn } from "./read-quote.ts";
+import { type Findings, findingsIn } from "./read-quote.ts";
 import type { Sentence } from "./sentences.ts";
 import { codesAfter, single } from "./terms.ts";
 import { negation, words } from "./vocabulary.ts";
@@ -49,15 +50,42 @@ const refusingToCancel = words(`(?:cannot|can't|too late to|unable to)(?: be)? c
   nicht mehr storn[a-z]*, no (?:podemos|se puede) (?:cancel|anul)[a-z]*`);
 const askingToCancel = /^(?:\w+: )*cancel|please cancel/im;
 
-function verdictOf(sentences: Sentence[], body: string, isCancelling: boolean) {
+const theOrder = `(?:it|this|that|anything|(?:your|the|this|that|any|an|such an?) (?:order|booking|cancellation|e-?mail|message))`;
+const neverCame = words(`
+  (?:never|not|[a-z]+n't) (?:receive|received|get|got|see|seen|find|have) ${theOrder}(?! (?:yet )?(?:confirm|book|in |on |number|ref)),
+  (?:never|not|[a-z]+n't) reach(?:ed)? us, (?:it|order) never (?:arrived|came), no (?:record|trace) of,
+  no (?:such )?order (?:was |has been )?received, (?:never|nothing|not) received(?=[.,!]|\\n|$),
+  (?:auftrag|bestellung|mail)[a-z ]{0,24} (?:nie|nicht) (?:erhalten|bekommen|angekommen|eingegangen),
+  keinen? (?:auftrag|bestellung) (?:erhalten|bekommen), nichts (?:erhalten|bekommen|angekommen),
+  (?:no|nunca) (?:lo|la) (?:hemos recibido|recibimos), (?:no|nunca) nos (?:ha llegado|llego),
+  (?:no|nunca) (?:hemos recibido|recibimos) (?:nada|(?:el|su|ningun) pedido|(?:la|su) orden)`);
+const cameThrough = words(`(?:have|got|received|did receive|did get) ${theOrder},
+  liegt (?:uns )?vor, (?:lo|la) (?:tenemos|recibimos|hemos recibido)`);
+const stillToDo = words(`will (?:confirm|book|check|revert), checking, (?:not|to be) (?:yet )?(?:booked|confirmed),
+  prufen, melden uns, confirmaremos`);
+
+/** What we last asked of the forwarder, going by our own letters. */
+function askedIn(subject: string, ourTexts: string[]) {
+  const texts = [subject, ...ourTexts];
+  return {
+    isCancelling: texts.some((text) => askingToCancel.test(text)),
+    isChasing: texts.some((text) => /not a new order/i.test(text)),
+  };
+}
+type Asked = ReturnType<typeof askedIn>;
+
+/** Whether the reply agrees, and whether it refuses. It may do both. */
+function stanceOf(sentences: Sentence[], body: string, { isCancelling, isChasing }: Asked) {
   // "Cancelled" agrees to a cancellation, but turns an order down.
   const saysCancelled = states(cancelled, sentences);
-  if (isCancelling && refusingToCancel.test(body)) return "decline";
-  if (isCancelling && saysCancelled) return "confirmation";
-  const confirms = states(confirming, sentences);
-  const declines = saysCancelled || declining.test(body);
-  if (confirms === declines) return "other";
-  return confirms ? "confirmation" : "decline";
+  if (isCancelling && refusingToCancel.test(body)) return { confirms: false, declines: true };
+  if (isCancelling && saysCancelled) return { confirms: true, declines: false };
+  // "We have it" answers a chaser. To an order it is only a receipt.
+  const hasIt = isChasing && states(cameThrough, sentences) && !stillToDo.test(body);
+  return {
+    confirms: hasIt || states(confirming, sentences),
+    declines: saysCancelled || declining.test(body) || neverCame.test(body),
+  };
 }
 
 /** A code that we sent them, such as their quote's number, is not the booking's. */
@@ -70,23 +98,12 @@ function referenceIn(sentences: Sentence[], ourTexts: string[]) {
   return single(byLabel.find((found) => found.length > 0) ?? []);
 }
 
-/** Reads a reply to an order or a cancellation. One that both confirms and declines is `other`. */
-export function readOrderReply(mail: ReceivedMail, context: ReplyContext): OrderReading {
-  const blank = { reference: null, cost: null, quoted: [] };
-  const findings = findingsIn(mail, context);
-  if (!findings) return { kind: machineKind(mail, "", false) ?? "other", ...blank };
+const priceChange = words(`(?:price|rate|cost|preis|precio|tarifa)s? (?:(?:has|have|is|will|be|hat|sich|wird|ha) ){0,3}(?:changed?|increased?|gone up|go up|higher|geandert|erhoht|hoher|cambiado|subido)`);
 
-  const { message } = findings;
-  const sentences = message.sentences.filter(({ isSuspect }) => !isSuspect);
-  const isCancelling = [mail.subject, ...context.ourTexts].some((text) =>
-    askingToCancel.test(text),
-  );
-  const verdict = verdictOf(sentences, message.body, isCancelling);
-  const kind = machineKind(mail, message.body, verdict === "confirmation") ?? verdict;
-  if (kind !== "confirmation" && kind !== "other") return { kind, ...blank };
-
+/** The one price that the reply states, or whether it names money that is not one price. */
+function costIn({ message, figures: found }: Findings, { isCancelling }: Asked) {
   // What a cancellation costs is its fee, which an order does not count.
-  const figures = findings.figures.map(
+  const figures = found.map(
     (figure): Figure =>
       isCancelling &&
       /cancel|storn/.test(figure.clause.head + figure.clause.tail) &&
@@ -94,16 +111,56 @@ export function readOrderReply(mail: ReceivedMail, context: ReplyContext): Order
         ? { ...figure, role: "total" }
         : figure,
   );
-  const price = priceFrom(figures, message.sentences);
-  const cost = price.doubts.length + message.doubts.length === 0 ? price.total : null;
-  const reference = referenceIn(sentences, context.ourTexts);
+  const { total, tariff, charges, doubts, quoted } = priceFrom(figures, message.sentences);
+  // A fee beside a price may come on top of it, unless both are lines of a bill.
+  const isWhole = charges.length === 0 || tariff !== null || charges.some((each) => each.isFreight);
+  const cost = isWhole && doubts.length + message.doubts.length === 0 ? total : null;
+  const namesMoney = figures.some(
+    (figure) =>
+      isPayable(figure) &&
+      (figure.role !== "unknown" || figure.sentence.tokens.some(({ kind }) => kind === "money")),
+  );
   return {
-    kind,
+    cost,
+    isPriceInDoubt: cost === null && (namesMoney || priceChange.test(message.body)),
+    quoted: quoted.filter(({ field }) => cost && field === "cost"),
+  };
+}
+
+/**
+ * Reads a reply to an order or a cancellation. One that both confirms and declines is `other`, and
+ * so is one that confirms but leaves the arrival open.
+ */
+export function readOrderReply(mail: ReceivedMail, context: ReplyContext): OrderReading {
+  const blank = { reference: null, cost: null, isPriceInDoubt: false, eta: null, quoted: [] };
+  const findings = findingsIn(mail, context);
+  if (!findings) return { kind: machineKind(mail, "", "hint") ?? "other", ...blank };
+
+  const { message } = findings;
+  const sentences = message.sentences.filter(({ isSuspect }) => !isSuspect);
+  const asked = askedIn(mail.subject, context.ourTexts);
+  const { confirms, declines } = stanceOf(sentences, message.body, asked);
+  const { cost, isPriceInDoubt, quoted } = costIn(findings, asked);
+  const reference = referenceIn(sentences, context.ourTexts);
+  const { arrival, isOpen } = asked.isCancelling
+    ? { arrival: null, isOpen: false }
+    : confirmedArrival(sentences, findings.dates, context.ourTexts);
+
+  const isOfNote = declines || cost || isPriceInDoubt || arrival || isOpen || message.unread[0];
+  const hint = isOfNote ? "hint" : null;
+  const byMachine = machineKind(mail, message.body, confirms ? "answer" : hint);
+  if (byMachine) return { kind: byMachine, ...blank };
+  if (declines && !confirms) return { kind: "decline", ...blank };
+  return {
+    kind: confirms && !declines && !isOpen ? "confirmation" : "other",
     reference: reference?.value ?? null,
     cost,
+    isPriceInDoubt,
+    eta: arrival?.time ?? null,
     quoted: [
       ...(reference ? [{ field: "reference", text: reference.text }] : []),
-      ...price.quoted.filter(({ field }) => cost && field === "cost"),
+      ...quoted,
+      ...(arrival ? [{ field: "eta", text: arrival.quotation }] : []),
     ],
   };
 }

@@ -120,18 +120,20 @@ export function offerOf(option: Option, { message, figures, dates }: Findings): 
 /** Reads a reply to a request for quotes by rules alone, and leaves blank what it is unsure of. */
 export function readQuoteReply(mail: ReceivedMail, context: ReplyContext): QuoteReading {
   const findings = findingsIn(mail, context);
-  if (!findings) return { kind: machineKind(mail, "", false) ?? "other", offers: [] };
+  if (!findings) return { kind: machineKind(mail, "", "hint") ?? "other", offers: [] };
 
   const { message, figures, dates } = findings;
   const payable = figures.filter(isPayable);
   const hasPrice = payable.some(({ role }) => ["total", "price", "freight"].includes(role));
-  const byMachine = machineKind(mail, message.body, hasPrice);
-  if (byMachine) return { kind: byMachine, offers: [] };
-  if (!hasPrice && declining.test(message.body)) return { kind: "decline", offers: [] };
+  const declines = declining.test(message.body);
   const namesMoney = payable.some(
     ({ sentence }) =>
       !sentence.isInSignature && sentence.tokens.some(({ kind }) => kind === "money"),
   );
+  const hint = declines || namesMoney || message.unread.length > 0 ? "hint" : null;
+  const byMachine = machineKind(mail, message.body, hasPrice ? "answer" : hint);
+  if (byMachine) return { kind: byMachine, offers: [] };
+  if (!hasPrice && declines) return { kind: "decline", offers: [] };
   if (!hasPrice && !namesMoney) return { kind: "other", offers: [] };
 
   const offers = optionsOf(message.sentences, figures, dates).map((option) =>

@@ -141,6 +141,9 @@ function isOld({ head, tail, sentence, isFirst, isLast }: Clause, { isFee }: Lab
 const isChangedTo = ({ head, sentence }: Clause) =>
   (/(?:^| )(?:to|auf|a) $/.test(head) && changed.test(sentence)) || /(?:[-=]>|→) ?$/.test(head);
 
+/** Opens a bracket that gives the same amount in another currency. */
+const restated = /^ ?\((?:approx|aprox|ca|about|equivalent to|entspricht|equivale a|~)[. ]*$/;
+
 function isAside(clause: Clause, labels: Labels): boolean {
   const { head, tail, sentence, isFirst } = clause;
   const isSaidIncluded =
@@ -149,6 +152,7 @@ function isAside(clause: Clause, labels: Labels): boolean {
     (says.notAPrice.test(lastPart(head)) && !says.allIn.test(firstPart(tail))) ||
     (says.notAPrice.test(sentence) && !anyLabel.test(sentence)) ||
     says.subtotal.test(head) ||
+    (!isFirst && restated.test(head) && tail.startsWith(")")) ||
     (/(?:match|beat|meet) $/.test(head) && says.negation.test(head)) ||
     isOld(clause, labels) ||
     (!isFirst && head.replace(/^\W+/, "").search(says.included) === 0 && !labels.isTotal) ||

@@ -4,7 +4,7 @@ import { coverOf } from "./caveats.ts";
 import type { Figure } from "./figures.ts";
 import { quotationOf, type Sentence } from "./sentences.ts";
 import { type Found, single } from "./terms.ts";
-import { everyMatch, fold, included, negation, words } from "./vocabulary.ts";
+import { ending, everyMatch, fold, included, negation, words } from "./vocabulary.ts";
 
 const door = "door|haus|tue?r|puerta|domicilio";
 const port = "airport|port|terminal|cfs|cy|flughafen|hafen|aeropuerto|puerto";
@@ -38,7 +38,7 @@ const services: [RegExp, Partial<Scope>, Partial<Scope>][] = [
   ],
   [words("delivery, zustellung, nachlauf, entrega"), { to: "door" }, { to: "port" }],
   [
-    words(`(?<!export )(?:customs(?! dut| value)|(?<!customs )clearance),
+    words(`(?<!export )(?:customs(?! (?:dut|value|tax|tariff|vat|exam|inspect|bond))|(?<!customs )clearance),
       (?:import|einfuhr)?verzollung, (?:import|einfuhr)?zollabfertigung,
       (?:despacho|aduanas?)(?![a-z ]{0,16}exporta)(?<!de aduanas?)`),
     { includesCustoms: true },
@@ -46,20 +46,28 @@ const services: [RegExp, Partial<Scope>, Partial<Scope>][] = [
   ],
 ];
 
+/** A claim is in passing where it may only tell the route, as "from PVG airport" does. */
+type ScopeClaim = Found<Partial<Scope>> & { isInPassing?: boolean };
+
+const only = words("only, nur, solo");
+const along = ending("(?:with|mit|con)(?: import)?");
+
 /** What a sentence says of the scope. A service that is priced as a charge is within it. */
-export function scopeClaims(sentence: Sentence, figures: Figure[]): Found<Partial<Scope>>[] {
+export function scopeClaims(sentence: Sentence, figures: Figure[]): ScopeClaim[] {
   const { folded, rest } = sentence;
   const endOf = (word: string) => (new RegExp(`^(?:${door}|d)$`).test(word) ? "door" : "port");
-  const isDenied = (index: number) => {
+  const isDenied = ({ index, 0: word }: RegExpExecArray) => {
+    const after = folded.slice(index + word.length);
     const before = folded.slice(0, index).split(/[,;]/).at(-1) ?? "";
     return (
       negation.test(before) ||
+      /^(?: [a-z]+){0,2} (?:not|nicht|no es) (?:possible|available|offered|moglich|posible)/.test(after) ||
       /(?:no|kein) $|must|please|deliver(?:ed)? $/.test(before) ||
       /\?$/.test(folded)
     );
   };
   const found = (match: RegExpExecArray, value: Partial<Scope>) =>
-    isDenied(match.index)
+    isDenied(match)
       ? []
       : { value, text: quotationOf(sentence, match.index, match.index + match[0].length) };
 
@@ -67,9 +75,11 @@ export function scopeClaims(sentence: Sentence, figures: Figure[]): Found<Partia
     const [from = "", to = ""] = match.slice(1).filter(Boolean);
     return found(match, { from: endOf(from), to: endOf(to) });
   });
-  const ends = endWords.flatMap(([value, pattern]) =>
-    everyMatch(pattern, folded).flatMap((match) => found(match, value)),
-  );
+  const ends = endWords.flatMap(([value, pattern]) => {
+    const isInPassing = Object.values(value).includes("port") && !only.test(folded);
+    const claims = everyMatch(pattern, folded).flatMap((match) => found(match, value));
+    return claims.map((claim) => ({ ...claim, isInPassing }));
+  });
   const covered = services.flatMap(([pattern, yes, no]) =>
     everyMatch(pattern, rest).flatMap(({ index, 0: word }) => {
       const isPriced = figures.some(
@@ -78,7 +88,11 @@ export function scopeClaims(sentence: Sentence, figures: Figure[]): Found<Partia
       );
       const isTime = /^[a-z :]{0,24}D/.test(rest.slice(index));
       const cover = isTime ? null : coverOf(rest, index, index + word.length);
-      const isIn = isPriced || (cover === "in" && included.test(rest));
+      // "With customs clearance" says that it is in, unless more is said of it.
+      const isAlong =
+        along.test(rest.slice(0, index)) &&
+        /^(?: clearance| de aduanas?)?(?:[,.;]|$| \(| but )/.test(rest.slice(index + word.length));
+      const isIn = isPriced || isAlong || (cover === "in" && included.test(rest));
       const isOut =
         cover === "out" || (cover !== "in" && cover !== null && "includesCustoms" in no);
       return isIn || isOut ? { value: isIn ? yes : no, text: quotationOf(sentence) } : [];
@@ -88,15 +102,17 @@ export function scopeClaims(sentence: Sentence, figures: Figure[]): Found<Partia
 }
 
 /** What the claims agree on. */
-export function scopeFrom(claims: Found<Partial<Scope>>[]): {
+export function scopeFrom(claims: ScopeClaim[]): {
   scope: Partial<Scope>;
   quoted: Quotation[];
 } {
   const scope: Partial<Scope> = {};
   const texts = new Set<string>();
   for (const key of ["from", "to", "includesCustoms"] as const) {
+    const made = claims.filter(({ value }) => key in value);
+    const firm = made.filter(({ isInPassing }) => !isInPassing);
     const agreed = single(
-      claims.flatMap(({ value, text }) => (key in value ? { value: value[key], text } : [])),
+      (firm.length > 0 ? firm : made).map(({ value, text }) => ({ value: value[key], text })),
     );
     if (!agreed) continue;
     Object.assign(scope, { [key]: agreed.value });

@@ -67,7 +67,7 @@ const abbreviation = ending(String.raw`min, max, incl?, inkl, excl?, exkl, zzgl,
 /** Where each sentence of a line ends. A full stop inside a date or an amount ends none. */
 function endsOf(text: string, rest: string): number[] {
   const stops = everyMatch(
-    /[.!?;](?= +\S)|,(?= (?:or |and )?(?:option|opcion|variante) [Nb]\b)/,
+    /[.!?;](?= +\S)|,(?= (?:or |and )?(?:option|opcion|variante) [Nb]\b)|(?<=M.*D|D.*M),(?= (?:or|oder) (?=.*M).*D)/,
     rest,
   ).filter(({ index, 0: stop }) => {
     if (stop !== ".") return true;

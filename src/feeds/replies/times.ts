@@ -5,13 +5,13 @@ import { quotationOf, type Sentence } from "./sentences.ts";
 import type { Token } from "./tokens.ts";
 import { everyMatch, negation, words } from "./vocabulary.ts";
 
-const events = {
+export const events = {
   expiry: words(`valid(?:ity)?, expir(?:es|y|ation|ing), good (?:until|till|through|thru|for),
     holds?, stands, open (?:until|for acceptance), firm until, gue?ltig(?:keit)?, gilt, gelten,
     halten wir uns, bindefrist, valid[oa]s?, validez, vigen(?:cia|tes?), vence, caduca`),
   delivery: words(`deliver(?:y|ed|ing|s)?, (?:at|to) (?:your|the|consignee's) door, with you,
     zustell[a-z]*, zugestellt, (?:an|aus)?liefer(?:ung|termin|n), geliefert, bei ihnen,
-    entreg[a-z]+`),
+    unload(?:ing)?, entlad[a-z]+, descarga, entreg[a-z]+`),
   arrival:
     words(`eta, arr, arriv(?:al|es?|ing), land(?:s|ing), (?:be|it|gets?) there, there(?= by| on),
       ankunft[a-z]*, ankommen, reach(?:es|ing)?, trifft, eintreff[a-z]+, lleg[a-z]+, arribo`),
@@ -27,7 +27,7 @@ type Event = keyof typeof events;
 /** A date that we asked for, or that is past or ruled out, is not theirs to keep. */
 const notOffered =
   words(`must, please, muss, bitte, debe, need(?:ed)?, request(?:ed)?, required, deadline, asked,
-    was, instead of, previous(?:ly)?, our (?:warehouse|depot|terminal), gewunscht[a-z]*,
+    was, instead of, previous(?:ly)?, original(?:ly)?, our (?:warehouse|depot|terminal), gewunscht[a-z]*,
     (?:an)?statt, solicitad[oa], en (?:lugar|vez) de, antes`);
 const openEnded = new RegExp(
   `${

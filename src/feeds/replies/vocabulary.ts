@@ -78,10 +78,10 @@ export const surcharge = words(`fuel, fsc, myc, security, ssc, scc, war risk, ba
 export const fee = words(`${surcharge.source}, handling, screening, x-?ray, [hm]?awb, air ?waybill,
   b/l, docs?, documents?, documentation, thc, terminal, isps, ams, ens, ics2?, vgm, cfs, dgr?,
   dangerous goods, tail[- ]?lift, lift ?gate, packing, fees?, customs, clearance, brokerage,
-  export declaration, insurance, (?:origin|destination|local|export|import|other|airport) charges,
+  export declaration, insurance, (?:origin|destination|local|export|import|other|airport) charges?,
   ${stem}(?:gebue?hr(?:en)?|pauschale|abfertigung|verzollung|anmeldung|versicherung), nebenkosten,
   zoll, abd, dokumente, dokumentation, rontgen, umschlag, gefahrgut, hebebuhne, manejo,
-  manipulacion, documentacion, despacho, aduanas?, seguro, gastos, guia aerea, rayos x`);
+  manipulacion, documentacion, despacho, aduanas?, seguro, gastos, guia, rayos x`);
 
 /** The legs at each end, whose names are also used for saying when things happen. */
 export const leg = words(`pick[- ]?up, collection, delivery, cartage, trucking, drayage,
@@ -117,7 +117,7 @@ export const tax = words(`vat, gst, tax(?:es)?, dut(?:y|ies), mwst, ust, eust, $
 /** Money that is no price at all. */
 export const notAPrice = words(`liab(?:le|ility), sdr, szr, insured, coverage, cover up to,
   (?:goods|cargo|declared|invoice|commercial|customs|insurance|shipment) value, value of, valued,
-  worth, share capital, credit (?:limit|line), your (?:target|budget), haftung${stem}, haften,
+  worth, (?:share|registered) capital, credit (?:limit|line), your (?:target|budget), haftung${stem}, haften,
   waren${stem}wert, versicherungs(?:wert|summe), versichert, ${stem}kapital, zielpreis,
   responsabilidad, valor, asegurad[oa], capital social`);
 
