@@ -191,3 +191,9 @@ describe("the cost of an offer", () => {
     });
   });
 });
+
+test("a charge for each package is counted where only the number of packages is known", () => {
+  const offer = { ...blank, tariff: perKg("4"), charges: [charge("package", "10")] };
+  const cargo = { weightKg: 100, packageCount: 3 };
+  expect(priceOffer(offer, { cargo, mode: "air", exchange }).cost).toEqual(usd(43_000));
+});

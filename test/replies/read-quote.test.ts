@@ -26,6 +26,11 @@ describe.each([
   { file: "later", count: 36, complete: 33 },
   { file: "last", count: 32, complete: 32 },
   { file: "traps", count: 85, complete: 62 },
+  { file: "second-author", count: 70, complete: 56 },
+  { file: "second-author-later", count: 50, complete: 26 },
+  { file: "second-author-last", count: 40, complete: 31 },
+  { file: "everyday", count: 30, complete: 30 },
+  { file: "everyday-later", count: 20, complete: 20 },
 ])("the $count replies of $file", ({ file, count, complete }) => {
   const judged = repliesIn(file).map((reply) => ({ reply, ...judge(reply) }));
   const wrongIn = (results: { reply: { name: string }; wrong: string[] }[]) =>
@@ -89,6 +94,36 @@ test("the headers' word for a machine's message goes before any price in it", ()
     offers: [],
   });
   expect(readQuoteReply(mailOf(text, { bounce }), context)).toEqual({ kind: "bounce", offers: [] });
+});
+
+test.each([
+  ["Re: Request", "This is an automated message. All-in USD 1,950.", "quote"],
+  ["Re: Request", "This is an automated message. We are unable to quote.", "decline"],
+  ["Re: Request", "Your request has been logged as ticket 4471.", "automatic"],
+  ["Re: Request", "I am out of the office and cannot help.", "automatic"],
+  ["Automatic reply: Request", "Our standard price is USD 1,950 all in.", "automatic"],
+])("a program's message “%s”, “%s” is %s", (subject, text, kind) => {
+  expect(readQuoteReply(mailOf(text, { subject, isGenerated: true }), context).kind).toBe(kind);
+});
+
+test.each([
+  ["Excluding duties and taxes.", {}],
+  ["Customs duties and taxes are not included.", {}],
+  ["Excl. customs taxes.", {}],
+  ["Zzgl. Zölle und Steuern.", {}],
+  ["Derechos de aduana e impuestos no incluidos.", {}],
+  ["Incl. customs clearance, excl. duties and taxes.", { includesCustoms: true }],
+  ["With customs clearance, duties and taxes not included.", { includesCustoms: true }],
+  ["Duties and taxes excluded, with customs clearance.", { includesCustoms: true }],
+  ["Includes customs clearance but duties are excluded.", { includesCustoms: true }],
+  ["Customs clearance, duties and taxes are not included.", { includesCustoms: false }],
+  ["Door to door, PVG-FRA. ETA FRA 8 Jan.", { from: "door", to: "door" }],
+  ["Door to door. It flies from PVG airport to FRA airport.", { from: "door", to: "door" }],
+  ["Door to door is not possible. Only to FRA airport.", { to: "port" }],
+])("the scope of “%s”", (words, scope) => {
+  const { offers } = readQuoteReply(mailOf(`USD 1,950 all in. ${words}`), context);
+  expect(offers[0]?.scope).toEqual(scope);
+  expect(offers[0]?.doubts).toEqual([]);
 });
 
 test("tomorrow is counted from when the reply was sent, in the workspace's zone", () => {

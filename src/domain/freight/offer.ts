@@ -52,6 +52,8 @@ export interface Offer {
   statedWeightKg: number | null;
   /** The weight that a flat price is said to be for. */
   coversKg?: number;
+  /** The largest weight named beside a rate, where none is called chargeable. */
+  namedKg?: number;
   /** The cm³ that the forwarder counts as a kilogram, where they say so. */
   volumeDivisor?: number;
   eta: StatedTime | null;

@@ -349,10 +349,15 @@ export function priceOffer(
     const both = `${shown(pricedKg)} kg, and the cargo weighs ${shown(cargo.weightKg ?? 0)} kg`;
     cautions.push(`The price is for ${both}.`);
   }
+  const { namedKg = 0 } = offer;
+  const mayBeHeavier = enteredKg === undefined && ourKg !== null && namedKg > ourKg;
+  if (mayBeHeavier) {
+    cautions.push(`They name ${shown(namedKg)} kg, and we make it ${shown(ourKg)} kg.`);
+  }
   const unconvertible = cost && inBaseMinor(cost, exchange) === null ? [cost.currency] : [];
 
   return {
-    cost: offer.doubts.length > 0 || isForLess ? null : cost,
+    cost: offer.doubts.length > 0 || isForLess || mayBeHeavier ? null : cost,
     chargeableWeightKg: weights.ours,
     working: goesByWeight && ourKg ? [weighing(cargo, divisor, ourKg), ...working] : working,
     warnings: [

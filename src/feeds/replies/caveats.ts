@@ -36,7 +36,8 @@ export function coverOf(rest: string, start: number, end: number): Cover | null 
   const [next] = everyMatch(anyMark, ahead).filter(({ 0: word }) => word !== "+");
   const marksBefore = everyMatch(anyMark, behind).filter(
     // In "duties excluded, customs clearance by us" the mark has had its say.
-    ({ index, 0: word, groups }) => !groups?.out || !/^[,)]/.test(behind.slice(index + word.length)),
+    ({ index, 0: word, groups }) =>
+      !groups?.out || !/^[,)]/.test(behind.slice(index + word.length)),
   );
   // The "+" in "incl. FSC + SSC" is only "and".
   const before = marksBefore.findLast(
@@ -102,8 +103,10 @@ const amountInWords = words(`hundred, thousand, grand(?! total), fifty, double, 
   [a-z]{0,12}(?:hundert|tausend)[a-z]{0,12}, [a-z]{0,6}cient[oa]s, cien, quinientos, mil, doble`);
 const partOfCargo = words(`(?:N+|\\d) (?:of (?:the|your)|von(?: den)?|de (?:los|las)) N+, partial,
   only (?:have )?(?:room|space|take|move|fly|load|fit), (?:part|half) of (?:the|it),
-  first (?:lot|part), the (?:rest|remaining|remainder|balance), teil(?:menge|sendung|lieferung),
+  (?:first|this) (?:lot|part|leg), the (?:rest|remaining|remainder|balance), teil(?:menge|sendung|lieferung),
   der rest, parcial, el resto`);
+
+const leftToUs = words("(?:if|provided) you (?:can )?(?:truck|bring|deliver|drop|arrange)");
 
 const notFirm =
   words(`indicative, ballpark, (?:just|only|rough|is) (?:an? )?(?:estimate|indication),
@@ -146,6 +149,7 @@ export function caveatsIn(sentence: Sentence, figures: Figure[]): string[] {
     isUnread && `An amount here could not be read: ${where}`,
     hasUnreadMinimum(sentence, figures) && `A minimum here could not be read: ${where}`,
     partOfCargo.test(text) && `The price may be for a part of the cargo: ${where}`,
+    leftToUs.test(text) && `The price leaves a part of the journey to us: ${where}`,
     limitsWeight && `The price may hold only for some weights: ${where}`,
   ].filter((caveat) => caveat !== false);
 }

@@ -5,7 +5,8 @@ import type { Sentence } from "./sentences.ts";
 import { arrivalOf, type Dated, events } from "./times.ts";
 import { anyOf, negation, words } from "./vocabulary.ts";
 
-const slipping = words(`delay(?:ed|s)?, postponed, resched[a-z]+, rebooked, rolled, bumped, offloaded,
+const slipping =
+  words(`delay(?:ed|s)?, postponed, resched[a-z]+, rebooked, rolled, bumped, offloaded,
   pushed, slip(?:s|ped)?, (?:days?|weeks?) (?:later?|longer), (?:later|next) (?:flight|vessel|sailing),
   verspat[a-z]+, verzoger[a-z]+, verschob[a-z]+, verschieb[a-z]+, umgebucht, tage? spater,
   retras[a-z]+, aplaza[a-z]+, pospuest[oa], reprograma[a-z]+, mas tarde de`);
@@ -20,13 +21,14 @@ const unsettled = anyOf(
     unknown, open, will (?:advise|confirm|send), let you know, weeks?, kw, geandert, andert, neue[rs]?,
     spater, folgt, offen, woche, cambi[a-z]+, nueva, pendiente, (?:por|a) confirmar, confirmaremos, semana`),
 );
-const reassuring = words(`(?:no|not|without|keine?|ohne|sin) (?:any |been )?(?:chang[a-z]+|delays?|delayed|anderung|verzogerung|cambios?|retrasos?),
+const reassuring =
+  words(`(?:no|not|without|keine?|ohne|sin) (?:any |been )?(?:chang[a-z]+|delays?|delayed|anderung|verzogerung|cambios?|retrasos?),
   (?:delivery|arrival) (?:address|note|notice|order)`);
 
 function unsettles({ rest, isInSignature }: Sentence): boolean {
   const text = isInSignature ? "" : rest.replace(new RegExp(reassuring, "g"), "");
   const isMoved = (clause: string) =>
-    (theDate.test(clause) && unsettled.test(clause)) ||
+    (theDate.test(clause) && (unsettled.test(clause) || /(?:in|within|en) N/.test(clause))) ||
     (clause.includes("D") && (negation.test(clause) || /moved|instead|statt/.test(clause)));
   return slipping.test(text) || text.split(/[,;]/).some(isMoved);
 }

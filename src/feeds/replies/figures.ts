@@ -1,6 +1,7 @@
 import { digitsOf, isCurrency } from "../../domain/money.ts";
 import { currenciesIn, currencyNamed, decimalOf, isLargeUnit } from "./amounts.ts";
 import type { Message } from "./message.ts";
+import { isPlain } from "./plain-words.ts";
 import { type Clause, type Role, roleOf, type Unit, unitOf } from "./roles.ts";
 import { quotationOf, type Sentence } from "./sentences.ts";
 import type { Token } from "./tokens.ts";
@@ -10,6 +11,8 @@ import { anyOf, ending, everyMatch, words } from "./vocabulary.ts";
 /** An amount of money or a percentage, with what its clause says of it. */
 export interface Figure {
   role: Role;
+  /** It is called a total, a price or the freight, even if other words leave its role unknown. */
+  isCalledPrice: boolean;
   /** A decimal string. Null where the number can be read in two ways. */
   value: string | null;
   /** Null where the message does not settle it. */
@@ -75,7 +78,7 @@ const strongBreak = anyOf(
     anstelle, en (?:lugar|vez) de, or, oder`),
 );
 const pricedFor = ending("for(?: the| your)?, based on, basis, fur(?: die)?, para(?: los)?");
-const weakBreak = words("and, with, und, sowie, mit, y, con, o, now, jetzt, ahora");
+const weakBreak = words("and, with, subject to, und, sowie, mit, y, con, o, now, jetzt, ahora");
 
 /** Shares out the words between two figures: where the first's clause ends and the next's begins. */
 function divide(rest: string, from: number, to: number): [end: number, start: number] {
@@ -159,6 +162,26 @@ function roleAfter(previous: Figure | undefined, role: Role, { head }: Clause): 
   return /^ ?(?:and|und|y) /.test(head) ? "aside" : "unsure";
 }
 
+const isMain = (role: Role) => role === "total" || role === "price" || role === "freight";
+const clauseEnd = anyOf(
+  /[,;(]| - | (?:with|mit|con) | (?:and|und|y) (?:we|it|the|wir|die|el|la) /,
+  vocabulary.included,
+  vocabulary.excluded,
+);
+
+/**
+ * The words after an amount must be plain. So must those before a price, unless "all-in" or
+ * "per kg" shows that it is one. Those before a charge are its name, and may be any.
+ */
+function isBorneOut(role: Role, per: Unit, clause: Clause, token: Token, sentence: Sentence) {
+  if (!isMain(role) && role !== "charge") return true;
+  const before = clause.head.split(/[,!]| - |[a-z]{2}\. /).at(-1) ?? "";
+  const after = clause.tail.split(clauseEnd)[0] ?? "";
+  const isNamed = role === "charge" || per !== "shipment" || allIn.test(before + after);
+  const start = isNamed ? token.start : token.start - before.length;
+  return isPlain(sentence, start, token.end + after.length);
+}
+
 function figuresOf(sentence: Sentence, message: Message, implied: string | null): Figure[] {
   const { rest, tokens } = sentence;
   const amounts = tokens.filter(
@@ -189,14 +212,14 @@ function figuresOf(sentence: Sentence, message: Message, implied: string | null)
     const looksLikeRate = clause.hasBreak && /^\d\d?[.,]\d\d?$/.test(token.parts.number ?? "");
     const per = token.kind === "percent" ? "percent" : unitOf(clause, looksLikeRate);
     const hasTwoBreaks = breaks.filter(({ parts }) => parts.from).length > 1;
-    const role =
-      sentence.isSuspect || hasTwoBreaks
-        ? "unsure"
-        : roleAfter(previous, roleOf(clause, per), clause);
+    const named = roleAfter(previous, roleOf(clause, per), clause);
+    const plainRole = isBorneOut(named, per, clause, token, sentence) ? named : "unknown";
+    const role = sentence.isSuspect || hasTwoBreaks ? "unsure" : plainRole;
     const { currency, isPlainDollar } = currencyOf(token, message, implied);
     const forWeight = weights.find((each) => pricedFor.test(rest.slice(start, each.start)));
     figures.push({
       role: role === "charge" && clause.hasBreak ? "unsure" : role,
+      isCalledPrice: isMain(named) && role !== "unsure",
       value: amountOf(token, per, role, currency, message),
       currency,
       isPlainDollar,

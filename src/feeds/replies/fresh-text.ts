@@ -24,6 +24,8 @@ const forwardMark = words(`forwarded message, weitergeleitete[nr]? (?:nachricht|
   mensaje reenviado`);
 const historyMark =
   /^-{2,} ?(?:original (?:message|mail|e-mail)|original-?nachricht|urspr[a-z]+ nachricht|mensaje original|reply above)/;
+const earlierOffer =
+  /^(?:our |my |unser |nuestra )?(?:(?:previous|earlier|old|original|last) (?:quote|quotation|offer|message)|(?:altes|bisheriges) angebot|(?:oferta|cotizacion) anterior)[a-z ]{0,20}:$/;
 const header =
   /^(?:from|von|de|sent|gesendet|enviado(?: el)?|date|datum|fecha|to|an|para|cc|subject|betreff|asunto|envoye|objet|importance|reply-to) ?:/;
 const subjectHeader = /^(?:subject|betreff|asunto|objet) ?:/;
@@ -32,14 +34,27 @@ const subjectHeader = /^(?:subject|betreff|asunto|objet) ?:/;
 function attributionLength([first = "", second = ""]: string[]): number {
   const isAttribution = (text: string) =>
     /(?:wrote|writes|escribio|a ecrit) ?:$|(?:^| )schrieb .{0,200}:$|schrieb:$/.test(text) ||
-    /^(?:on|el) .{0,200}\d.{0,200}(?:wrote|escribio)$/.test(text);
+    /^(?:on|el) .{0,200}\d.{0,200}(?:wrote|escribio)$/.test(text) ||
+    // In any language, it has a time and an address, and ends in a colon.
+    /\d:\d\d.{0,100}@.{0,100}[:：]$/.test(text);
   if (isAttribution(first)) return 1;
   return /^(?:on|am|el) .{0,40}\d{4}/.test(first) && isAttribution(`${first} ${second}`) ? 2 : 0;
 }
 
+/** Headers in any language are labelled lines: a sender's address, a time, and a further address. */
+function foreignHeadersLength(ahead: string[]): number {
+  const end = ahead.findIndex((text) => text && !/^[^\d:：]{1,16}[:：]/.test(text));
+  const [sender = "", ...others] = end < 0 ? ahead : ahead.slice(0, end);
+  const isOfMail =
+    sender.includes("@") &&
+    others.some((text) => /20\d\d.*\d:\d\d/.test(text)) &&
+    others.some((text) => /@|[:：] ?re[:：]/.test(text));
+  return isOfMail ? others.length + 1 : 0;
+}
+
 /** A quote's own "From: Shenzhen, To: Chicago" has no subject, sending time or address. */
 function headerBlockLength(ahead: string[]): number {
-  if (!/^(?:from|von|de) ?:/.test(ahead[0] ?? "")) return 0;
+  if (!/^(?:from|von|de) ?:/.test(ahead[0] ?? "")) return foreignHeadersLength(ahead);
   const length = ahead.findLastIndex((text) => header.test(text)) + 1;
   const isOfMail = (text: string) =>
     subjectHeader.test(text) ||
@@ -81,7 +96,8 @@ export function turnsOf(body: string): Turn[] {
     }
 
     const isForward = forwardMark.test(text) && /^(?:-|begin|anfang|inicio)/.test(text);
-    const length = attribution || headerBlockLength(ahead) || Number(historyMark.test(text));
+    const isMarked = historyMark.test(text) || earlierOffer.test(text);
+    const length = attribution || headerBlockLength(ahead) || Number(isMarked);
     if (length === 0 && !isForward) {
       turn.lines.push(question && text ? { ...line, answers: question } : line);
       if (text) question = undefined;

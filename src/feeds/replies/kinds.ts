@@ -12,7 +12,8 @@ const bounce = words(String.raw`undeliverable, delivery status notification \(fa
 
 const delayed = words("will (?:be retried|retry|keep trying), warning only");
 
-const autoReply = words(`out of (?:the )?office(?! hours), auto(?:matic|mated)?[- ]?(?:reply|responder),
+const autoReply =
+  words(`out of (?:the )?office(?! hours), auto(?:matic|mated)?[- ]?(?:reply|responder),
   automatische antwort, abwesenheit[a-z]*, respuesta automatica, fuera de (?:la )?oficina`);
 const autoReplySubject = new RegExp(`^${autoReply.source}`);
 
@@ -54,7 +55,7 @@ export const declining = words(`
     declined, rejected, no (?:[a-z]+ )?(?:capacity|space|quote|bid|trucks?|availability),
     fully booked, sold out, (?:not|won't)(?: be)? (?:quoting|bidding),
     (?:don't|do not) (?:serve|cover|handle|offer|operate|have (?:any )?(?:space|capacity)),
-    no longer available,
+    no longer available, not (?:one )?for us,
     (?:not|[a-z]+n't) (?:[a-z]+ ){1,3}we can (?:support|offer|cover|handle|do|serve),
     withdraw[a-z]*,
     kein(?:e|en)? (?:[a-z]+ )?(?:angebot|kapazitae?t(?:en)?|platz|laderaum|fahrzeuge?),

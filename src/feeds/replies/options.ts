@@ -34,7 +34,7 @@ function rivals(
 ) {
   const isBeside = (a: Sentence) => (b: { sentence: Sentence }) =>
     a.source === b.sentence.source && a[by] === b.sentence[by];
-  const mains = figures.filter(({ role }) => ["total", "price", "freight"].includes(role));
+  const mains = figures.filter(({ isCalledPrice }) => isCalledPrice);
   const arrivals = dates.filter(({ event }) => event === "arrival" || event === "delivery");
 
   const starts = sentences.filter((sentence, at) => {

@@ -3,6 +3,7 @@ import { parseMoney } from "../../domain/money.ts";
 import { isLargeUnit } from "./amounts.ts";
 import { caveatsIn, oneUnitMinimum } from "./caveats.ts";
 import { type Figure, isPayable } from "./figures.ts";
+import { declining } from "./kinds.ts";
 import { cited, quotationOf, type Sentence } from "./sentences.ts";
 import * as says from "./vocabulary.ts";
 
@@ -215,6 +216,25 @@ function conflictsIn(
   ].filter((conflict) => conflict !== false);
 }
 
+/** A refusal before a price leads up to another offer. One after it may take it back. */
+function retractionsAfter(last: Figure | undefined, sentences: Sentence[]): string[] {
+  if (!last) return [];
+  return sentences
+    .slice(sentences.indexOf(last.sentence))
+    .filter((each) => {
+      const text = each.rest.slice(each === last.sentence ? last.position : 0);
+      return !each.isInSignature && takingBack.test(text.replace(otherGoods, ""));
+    })
+    .map((each) => `The offer may not stand: ${cited(quotationOf(each))}`);
+}
+
+/** "We cannot accept batteries" refuses something else. */
+const otherGoods = /(?:accept|handle|carry|cover|provide|offer) (?!it|th|any|your|after)[a-z]/g;
+const takingBack = says.anyOf(
+  declining,
+  says.words("no longer (?:valid|stands|holds), hinfallig, sin efecto"),
+);
+
 /** Puts one offer's figures together. Whatever does not fit is a doubt. */
 export function priceFrom(allFigures: Figure[], sentences: Sentence[]): Price {
   const figures = withListedCharges(allFigures).filter(isPayable);
@@ -232,7 +252,7 @@ export function priceFrom(allFigures: Figure[], sentences: Sentence[]): Price {
   const { stated, rates, flat, fees } = items;
   const tariff = tariffOf(rates);
   if (rates.length > 0 && !tariff) doubts.push("It is not clear which of the rates applies.");
-  doubts.push(...conflictsIn(items, sentences));
+  doubts.push(...conflictsIn(items, sentences), ...retractionsAfter(figures.at(-1), sentences));
 
   const [main, ...others] = stated.length > 0 ? stated : flat;
   const isItemised = rates.length > 0 || (stated.length > 0 && flat.length > 0);

@@ -41,7 +41,7 @@ function states(pattern: RegExp, sentences: Sentence[]): boolean {
           pattern.test(part) &&
           !notYet.test(part) &&
           !negation.test(part) &&
-          !/(?:^| )no /.test(part),
+          !/(?:^| )(?:no|never|nie|nunca) /.test(part),
       );
     });
 }
@@ -61,7 +61,8 @@ const neverCame = words(`
   (?:no|nunca) (?:hemos recibido|recibimos) (?:nada|(?:el|su|ningun) pedido|(?:la|su) orden)`);
 const cameThrough = words(`(?:have|got|received|did receive|did get) ${theOrder},
   liegt (?:uns )?vor, (?:lo|la) (?:tenemos|recibimos|hemos recibido)`);
-const stillToDo = words(`will (?:confirm|book|check|revert), checking, (?:not|to be) (?:yet )?(?:booked|confirmed),
+const stillToDo =
+  words(`will (?:confirm|book|check|revert), checking, (?:not|to be) (?:yet )?(?:booked|confirmed),
   prufen, melden uns, confirmaremos`);
 
 /** What we last asked of the forwarder, going by our own letters. */
@@ -98,7 +99,9 @@ function referenceIn(sentences: Sentence[], ourTexts: string[]) {
   return single(byLabel.find((found) => found.length > 0) ?? []);
 }
 
-const priceChange = words(`(?:price|rate|cost|preis|precio|tarifa)s? (?:(?:has|have|is|will|be|hat|sich|wird|ha) ){0,3}(?:changed?|increased?|gone up|go up|higher|geandert|erhoht|hoher|cambiado|subido)`);
+const priceChange = words(
+  `(?:price|rate|cost|preis|precio|tarifa)s? (?:(?:has|have|is|will|be|hat|sich|wird|ha) ){0,3}(?:changed?|increased?|gone up|go up|higher|geandert|erhoht|hoher|cambiado|subido)`,
+);
 
 /** The one price that the reply states, or whether it names money that is not one price. */
 function costIn({ message, figures: found }: Findings, { isCancelling }: Asked) {
@@ -118,7 +121,8 @@ function costIn({ message, figures: found }: Findings, { isCancelling }: Asked) 
   const namesMoney = figures.some(
     (figure) =>
       isPayable(figure) &&
-      (figure.role !== "unknown" || figure.sentence.tokens.some(({ kind }) => kind === "money")),
+      (figure.role !== "unknown" ||
+        figure.sentence.tokens.some(({ kind }) => kind === "money" || kind === "percent")),
   );
   return {
     cost,

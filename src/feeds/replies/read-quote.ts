@@ -9,7 +9,14 @@ import { forAll, type Option, optionsOf } from "./options.ts";
 import { priceFrom } from "./price.ts";
 import { scopeClaims, scopeFrom } from "./scope.ts";
 import { cited, quotationOf, type Sentence } from "./sentences.ts";
-import { chargeableWeightsIn, divisorsIn, modeIn, quoteNumbersIn, single } from "./terms.ts";
+import {
+  chargeableWeightsIn,
+  divisorsIn,
+  heaviestIn,
+  modeIn,
+  quoteNumbersIn,
+  single,
+} from "./terms.ts";
 import { arrivalOf, type Dated, datesIn, expiryOf } from "./times.ts";
 import { added } from "./vocabulary.ts";
 
@@ -72,6 +79,8 @@ export function offerOf(option: Option, { message, figures, dates }: Findings): 
   );
   const weights = find((sentence) => chargeableWeightsIn(sentence, message.notation));
   const weight = single(weights);
+  const namedKg =
+    price.tariff && !price.total && !weight && heaviestIn(sentences, message.notation);
   const divisor = single(find(divisorsIn));
   const quoteNumber = single(find(quoteNumbersIn));
   const saidForAll = shared.filter(({ rest }) => forAll.test(rest));
@@ -103,6 +112,7 @@ export function offerOf(option: Option, { message, figures, dates }: Findings): 
     quoteNumber: quoteNumber?.value ?? null,
     mode: modeIn(own) ?? modeIn(shared),
     statedWeightKg: weight?.value ?? null,
+    ...(namedKg && { namedKg }),
     ...(divisor && { volumeDivisor: divisor.value }),
     eta: eta?.time ?? null,
     expiresAt: expiry?.time ?? null,
@@ -124,7 +134,7 @@ export function readQuoteReply(mail: ReceivedMail, context: ReplyContext): Quote
 
   const { message, figures, dates } = findings;
   const payable = figures.filter(isPayable);
-  const hasPrice = payable.some(({ role }) => ["total", "price", "freight"].includes(role));
+  const hasPrice = figures.some(({ isCalledPrice }) => isCalledPrice);
   const declines = declining.test(message.body);
   const namesMoney = payable.some(
     ({ sentence }) =>

@@ -92,7 +92,8 @@ const vague =
   ending(`about, around, some, from, starting(?: at)?, starts? at, up to, between, under, over,
     at least, max(?:imum)?, near(?:ly)?, region of, ab, bis(?: zu)?, zwischen, rund, desde, hasta,
     entre, unos, sobre, a partir de, um die, an die, cerca de, casi, close to, almost,
-    est(?:imated?)?(?: at| of)?, expect, by, um`);
+    est(?:imated?)?(?: at| of)?, expect, by, um, drop(?:s|ped)?, increase[sd], raised, lowered, falls, rises, sube, baja, steigt,
+    (?:gone|went|come|came) (?:up|down), bajamos, rebajar, bajar`);
 const onBooking = words(
   "book[a-z]*, confirm[a-z]*, order, buch[a-z]*, bestatig[a-z]*, reserv[a-z]*",
 );
@@ -101,6 +102,7 @@ const service =
   priority, deferred, consol, option, opcion, variante`);
 const leadIn = ending("for, at, (?:would|will|'d|'ll) be, (?:it|that)(?: is|'s), fur, por");
 const cover = anyOf(says.included, says.excluded, words("with, mit, con"));
+const withBeforeMinimum = /(?:with|mit|con)(?= (?:an? |einem |un )?min)/;
 const datedLeg = new RegExp(`${says.leg.source}[a-z :]{0,24}D`, "g");
 const estimatedTime = new RegExp(`${says.estimate.source}[. ]{0,2}[DN]`, "g");
 const anyLabel = anyOf(says.fee, says.leg, says.freight, says.price, says.total, says.allIn);
@@ -115,12 +117,18 @@ function labelsOf({ head, tail }: Clause) {
   const near = firstPart(tail);
   // A bracket in "all-in (pickup, fuel): USD 1,950" lists what is covered.
   const lead = says.allIn.test(head) ? head.replace(/\([^()]*\)/g, "") : head;
-  const own = `${withoutCover(lead)} ${withoutCover(near.split(says.added)[0] ?? "")}`;
+  const own = `${withoutCover(lead.replace(withBeforeMinimum, ""))} ${withoutCover(near.split(says.added)[0] ?? "")}`;
   const label = own.replace(datedLeg, "").replace(perShipment, "");
+  // A flat handling fee is no flat price.
+  const isNamedFee =
+    says.fee.test(label.replace(/fees?/g, "")) || (says.leg.test(label) && !says.price.test(label));
+  const withoutFlat = (text: string) =>
+    isNamedFee ? text.replace(/flat|pauschal(?!e)/g, "") : text;
   return {
     label,
-    isTotal: says.allIn.test(`${head} ${near}`) || says.total.test(label),
-    isFee: says.fee.test(label) || (says.leg.test(label) && !says.allIn.test(head + tail)),
+    isTotal: says.allIn.test(withoutFlat(`${head} ${near}`)) || says.total.test(label),
+    isFee:
+      says.fee.test(label) || (says.leg.test(label) && !says.allIn.test(withoutFlat(head + tail))),
     isFreight: says.freight.test(label),
     isPrice: says.price.test(label),
   };
@@ -172,7 +180,30 @@ function isContingent(
   return says.tax.test(label) && !isFee && unit === "percent";
 }
 
-function isUnsure(clause: Clause, { label, isFee, isPrice, isTotal }: Labels): boolean {
+const atEachEnd = /(?:origin|export|origen).*(?:destin|import)/;
+const paidByOthers = words(
+  "paid by, prepaid, (?:by|to) the (?:shipper|supplier), zahlt, zu lasten, a cargo del?",
+);
+const outOfHours = words(
+  `weekends?, after[- ]hours, overtime, holidays?, wochenend[a-z]*, fin de semana`,
+);
+const shareOf =
+  /^[a-z ]{0,24} (?:on|of|auf|sobre) (?!(?:the |die |el )?(?:air ?)?(?:freight|fracht|flete)(?: rate| charges?)?\W*$)/;
+
+/** Whether a fee is for two ends, for certain days or another payer, or a share of more than the freight. */
+function isQualified({ head, tail }: Clause, unit: Unit): boolean {
+  const isForOneDay = /D [a-z]/.test(lastPart(head)) && says.leg.test(head);
+  const isOfMore = unit === "percent" && shareOf.test(firstPart(tail));
+  return (
+    isForOneDay ||
+    isOfMore ||
+    paidByOthers.test(tail) ||
+    atEachEnd.test(head + tail) ||
+    outOfHours.test(head + tail)
+  );
+}
+
+function isUnsure(clause: Clause, { label, isFee, isPrice, isTotal }: Labels, unit: Unit): boolean {
   const { head, tail, sentence } = clause;
   const near = firstPart(tail);
   const isChange = isChangedTo(clause);
@@ -184,6 +215,8 @@ function isUnsure(clause: Clause, { label, isFee, isPrice, isTotal }: Labels): b
     isRangeEnd ||
     isRough ||
     isOnCondition ||
+    (isFee && isQualified(clause, unit)) ||
+    says.withdrawn.test(`${lastPart(head)} ${near}`) ||
     vague.test(head) ||
     past.test(head) ||
     says.estimate.test(`${head} ${tail}`.replace(estimatedTime, "")) ||
@@ -201,7 +234,7 @@ export function roleOf(clause: Clause, unit: Unit): Role {
   const { label, isTotal, isFee, isFreight, isPrice } = labels;
   if (isAside(clause, labels)) return "aside";
   if (isContingent(clause, labels, unit)) return "contingent";
-  if (unit === "other" || isUnsure(clause, labels)) return "unsure";
+  if (unit === "other" || isUnsure(clause, labels, unit)) return "unsure";
   if (says.minimum.test(label)) return unit === "shipment" ? "minimum" : "unsure";
 
   const isBare = !/[a-z]{2}/.test(lastPart(label).replace(/kgs?|amount|makes|ergibt/g, ""));

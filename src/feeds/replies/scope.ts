@@ -61,24 +61,27 @@ export function scopeClaims(sentence: Sentence, figures: Figure[]): ScopeClaim[]
     const before = folded.slice(0, index).split(/[,;]/).at(-1) ?? "";
     return (
       negation.test(before) ||
-      /^(?: [a-z]+){0,2} (?:not|nicht|no es) (?:possible|available|offered|moglich|posible)/.test(after) ||
+      /^(?: [a-z]+){0,2} (?:not|nicht|no es) (?:possible|available|offered|moglich|posible)/.test(
+        after,
+      ) ||
       /(?:no|kein) $|must|please|deliver(?:ed)? $/.test(before) ||
       /\?$/.test(folded)
     );
   };
-  const found = (match: RegExpExecArray, value: Partial<Scope>) =>
+  const found = (match: RegExpExecArray, value: Partial<Scope>, mayBeRoute: boolean) =>
     isDenied(match)
       ? []
-      : { value, text: quotationOf(sentence, match.index, match.index + match[0].length) };
+      : { value, text: quotationOf(sentence, match.index, match.index + match[0].length), isInPassing: mayBeRoute && !only.test(folded) };
 
   const whole = everyMatch(endToEnd, folded).flatMap((match) => {
     const [from = "", to = ""] = match.slice(1).filter(Boolean);
-    return found(match, { from: endOf(from), to: endOf(to) });
+    // "PVG airport to FRA airport" is a lane, where "airport to airport" is a term.
+    const isLane = endOf(from) === "port" && endOf(to) === "port" && match[0].split(" ").length > 3;
+    return found(match, { from: endOf(from), to: endOf(to) }, isLane);
   });
   const ends = endWords.flatMap(([value, pattern]) => {
-    const isInPassing = Object.values(value).includes("port") && !only.test(folded);
-    const claims = everyMatch(pattern, folded).flatMap((match) => found(match, value));
-    return claims.map((claim) => ({ ...claim, isInPassing }));
+    const isPort = Object.values(value).includes("port");
+    return everyMatch(pattern, folded).flatMap((match) => found(match, value, isPort));
   });
   const covered = services.flatMap(([pattern, yes, no]) =>
     everyMatch(pattern, rest).flatMap(({ index, 0: word }) => {

@@ -81,7 +81,7 @@ function endsOf(text: string, rest: string): number[] {
 
 const danglingEnd = anyOf(
   /,$/,
-  ending(`is, of, at, for, and, plus, to, the, per, on, by, until, usd, eur, und, fur, von, bis, am,
+  ending(`is, of, at, for, and, plus, to, the, per, on, by, until, from, about, around, ab, desde, usd, eur, und, fur, von, bis, am,
     zzgl, de, el, y, mas, por, hasta`),
 );
 

@@ -80,6 +80,15 @@ export function chargeableWeightsIn(sentence: Sentence, notation: Notation): Fou
   });
 }
 
+/** The largest weight that is named, whatever it is called. */
+export function heaviestIn(sentences: Sentence[], notation: Notation): number {
+  const weights = sentences
+    .flatMap(({ tokens, isInSignature }) => (isInSignature ? [] : tokens))
+    .filter(({ kind }) => kind === "weight")
+    .map(({ parts }) => Number(decimalOf(parts.number ?? "", false, notation)));
+  return Math.max(0, ...weights);
+}
+
 /** The cm³ to a kg, from "1:6000" or "1 cbm = 333 kg". */
 export function divisorsIn(sentence: Sentence): Found<number>[] {
   const usual: Record<string, number> = { 166: 6000, 167: 6000, 333: 3000 };

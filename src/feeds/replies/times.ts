@@ -3,7 +3,7 @@ import { dayOf, timeOn } from "./dates.ts";
 import type { Message } from "./message.ts";
 import { quotationOf, type Sentence } from "./sentences.ts";
 import type { Token } from "./tokens.ts";
-import { everyMatch, negation, words } from "./vocabulary.ts";
+import { allIn, anyOf, everyMatch, freight, leg, negation, price, words } from "./vocabulary.ts";
 
 export const events = {
   expiry: words(`valid(?:ity)?, expir(?:es|y|ation|ing), good (?:until|till|through|thru|for),
@@ -26,7 +26,8 @@ type Event = keyof typeof events;
 
 /** A date that we asked for, or that is past or ruled out, is not theirs to keep. */
 const notOffered =
-  words(`must, please, muss, bitte, debe, need(?:ed)?, request(?:ed)?, required, deadline, asked,
+  words(`must, please, muss, bitte, debe, need(?:ed)?, request(?:ed)?, required, deadline, asked, ahead of, in time for,
+    best case, at best, hopefully, ideally, bestenfalls, hoffentlich, con suerte,
     was, instead of, previous(?:ly)?, original(?:ly)?, our (?:warehouse|depot|terminal), gewunscht[a-z]*,
     (?:an)?statt, solicitad[oa], en (?:lugar|vez) de, antes`);
 const openEnded = new RegExp(
@@ -86,6 +87,24 @@ function timeOf(day: Token, sentence: Sentence, event: Event | null, message: Me
   return { time: exact ?? (isDayEnough ? statedTime(date, raw) : null), end };
 }
 
+const atOrigin =
+  words(`supplier, shipper, factory, origin, hub, for (?:loading|pick[- ]?up|collection),
+  lieferant(?:en)?, absender, ladestelle, proveedor, origen`);
+const theOffer = anyOf(
+  price,
+  allIn,
+  freight,
+  /[MD]/,
+  words(`this, it, they, these, both, above, options?, quotes, offers, offerte, preise, raten, beide,
+    presupuesto, precios, tarifas, ambas, ambos`),
+);
+
+/** Whether what is said to expire is the offer, and not a licence or a contract. */
+function isOfOffer(rest: string): boolean {
+  const subject = rest.slice(0, rest.search(events.expiry));
+  return theOffer.test(subject) || everyMatch(/[a-z]{3,}/, subject).length <= 1;
+}
+
 function daysIn(sentence: Sentence, message: Message): Dated[] {
   const { rest, folded } = sentence;
   const all = sentence.tokens.filter(({ kind }) => kind === "day");
@@ -129,6 +148,8 @@ function daysIn(sentence: Sentence, message: Message): Dated[] {
       negation.test(tail.slice(0, 24))
     )
       continue;
+    if (event === "expiry" && !isOfOffer(rest)) continue;
+    if (event === "arrival" && atOrigin.test(own + tail)) continue;
     // "Valid from 4 Jan to 8 Jan" ends on the second day.
     const isPeriod = isSecondOfPair && event === "expiry" && !/ (?:or|oder|o) /.test(head);
     if (isPeriod) dated.pop();
@@ -198,6 +219,13 @@ export function expiryOf(dates: Dated[]): Dated | null {
 
 const laterStill = words(`(?:next|following) (?:working |business )?(?:day|morning), later, after,
   thereafter, folgetag, danach, spater, nach, siguiente, despues`);
+const moreDays =
+  words(`(?:more|extra|additional|further) (?:working |business )?days?, (?:allow|add|plus|another) (?:N+|[a-z]+ days?),
+  weitere (?:N+|[a-z]+ tage), dias? (?:mas|adicionales)`);
+const onTheGround = anyOf(events.delivery, leg, words("clearance, customs, verzollung, despacho"));
+const onward = words(
+  "onward, on-?forwarding, connect(?:ing|ion), weiterflug, anschluss[a-z]*, conexion",
+);
 
 /** The arrival at the furthest point named: the delivery, if there is one. */
 export function arrivalOf(dates: Dated[], sentences: Sentence[]): Dated | null {
@@ -205,17 +233,19 @@ export function arrivalOf(dates: Dated[], sentences: Sentence[]): Dated | null {
   const isDeliveredLater = sentences.some(({ rest }) => {
     const at = rest.search(events.delivery);
     const clause = rest.slice(at).split(/[,;]/)[0] ?? "";
-    return at >= 0 && (laterStill.test(clause) || /\+ ?N|N (?:later|after)/.test(clause));
+    const isLater = at >= 0 && (laterStill.test(clause) || /\+ ?N|N (?:later|after)/.test(clause));
+    const goesOn = onward.test(rest.slice(rest.lastIndexOf("D") + 1));
+    return (
+      isLater || goesOn || (moreDays.test(rest) && onTheGround.test(rest) && !rest.includes("M"))
+    );
   });
   if (on("delivery").length === 0 && isDeliveredLater) return null;
 
   const arrival = agreed(on("delivery").length > 0 ? on("delivery") : on("arrival"));
   const day = arrival?.time?.iso.slice(0, 10) ?? "";
-  // A later day with no name of its own may be the rest of a line that was broken.
-  const isStray = ({ event, sentence }: Dated) =>
-    event === null && (/^\W*D/.test(sentence.rest) || sentence.line - 1 === arrival?.sentence.line);
-  const goesOn = [...on("departure"), ...on("arrival"), ...dates.filter(isStray)].some(
-    ({ time }) => time && time.iso.slice(0, 10) > day,
-  );
+  // A later day that is no expiry may be another arrival, as in "otherwise 11 Jan".
+  const goesOn = dates
+    .filter(({ event }) => event !== "expiry")
+    .some(({ time }) => time && time.iso.slice(0, 10) > day);
   return goesOn ? null : arrival;
 }

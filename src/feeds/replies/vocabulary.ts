@@ -60,7 +60,7 @@ export const total = words(`total(?:ling|ing|s)?, altogether, gesamt${stem}, ins
 export const subtotal = words("sub-? ?total, zwischensumme");
 
 export const freight = words(`(?:air|sea|ocean|road)? ?freight, a/f, o/f, line ?haul, main carriage,
-  (?:luft|see)?fracht(?:rate|preis|kosten|satz)?, hauptlauf, flete, transporte?(?:kosten|preis)?,
+  (?:luft|see)?fracht(?:rate|preis|kosten|satz)?, hauptlauf, flete, transport(?:e|ation|kosten|preis)?,
   base rate`);
 
 export const price = words(`prices?, priced, rates?, costs?, quot(?:e|ed|ation), offer(?:ing)?,
@@ -91,7 +91,7 @@ export const leg = words(`pick[- ]?up, collection, delivery, cartage, trucking, 
 export const minimum = words(`min, minimum, minimo, minima, mindest${stem}, m/m`);
 
 export const included = words(`incl?, includ(?:es?|ed|ing), inclusive, inkl, inklusive?, davon,
-  of which, covers?, enthalten, enthalt, inbegriffen, beinhaltet, einschlies?slich, incluid[oa]s?,
+  of which, cover(?:s|ing)?, enthalten, enthalt, inbegriffen, beinhaltet, einschlies?slich, incluid[oa]s?,
   incluyen?, incluyendo`);
 
 export const excluded = words(`excl?, exclud(?:es?|ed|ing), exclusive, without, exkl, exklusive?,
@@ -109,6 +109,7 @@ export const added = anyOf(
 export const unpriced = words(`at cost, at actuals?, as per outlay, tba, tbc, tbd, to follow,
   to be (?:advised|confirmed|added|determined), appl(?:y|ies), applicable, vatos, on request,
   nach (?:aufwand|auslage), (?:laut|lt.) auslage, auf anfrage, tagesaktuell, folgt, folgen,
+  reichen? (?:ich|wir) nach, nachgereicht,
   (?:por|a) confirmar, segun (?:coste|costo|tarifa), al cost[eo], pendientes?`);
 
 export const tax = words(`vat, gst, tax(?:es)?, dut(?:y|ies), mwst, ust, eust, ${stem}steuern?,
@@ -144,11 +145,16 @@ export const estimate = words(`approx(?:imately|imate)?, roughly, ballpark, indi
 
 export const reduction = words(`discount(?:ed)?, rebate, less, minus, off(?! ?load), credit,
   deposit, saves?, saving, cheaper, more(?! than), higher, lower, rabatt, nachlass, abzgl,
-  abzuglich, skonto, anzahlung, gunstiger, teurer, descuento, menos, anticipo`);
+  abzuglich, skonto, anzahlung, gutschrift, gunstiger, teurer, (?:auf|mehr)preis, mehrkosten, difference, differenz, diferencia, suplemento, descuento, menos, anticipo`);
+
+/** Takes a price back. */
+export const withdrawn = words(`disregard, ignore, withdraw[a-z]*, void, expired, lapsed, waived,
+  (?:by|in) (?:mistake|error), was (?:wrong|a mistake|a typo|incorrect), no longer (?:valid|stands|holds|applies),
+  hinfallig, ungultig, abgelaufen, entfallt, sin efecto, anulad[oa], caducad[oa], por error`);
 
 /** Speaks of another shipment or another company. */
 export const elsewhere = words(`last (?:time|week|month|year|shipment), usually, normally,
-  competitors?, outstanding, overdue, unpaid, invoice, letzte[nms]? (?:mal|woche|sendung),
+  competitors?, (?:was|were) (?:billed|charged|invoiced), outstanding, overdue, unpaid, invoice, letzte[nms]? (?:mal|woche|sendung),
   normalerweise, rechnung, la (?:ultima vez|semana pasada|vez pasada), normalmente, factura`);
 
 export const revision = words(`revis(?:ed|ion), correct(?:ed|ion), updated?, amended, unchanged,
