@@ -12,7 +12,7 @@ export const cellLengthMax = 400;
 /** Parts "1,250 kg" or "120 x 80 x 100 cm" into what is written before the unit, and the unit. */
 export function splitMeasure(text: string): { figure: string; label: string } {
   const [, figure = text, label = ""] =
-    /^(.*\d) ?([\p{L}"”″].*)$/u.exec(text.slice(0, cellLengthMax).replace(/(?<=m|ft)3/i, "³")) ??
+    /^(.*\d) ?([\p{L}"”″].*)?$/u.exec(text.slice(0, cellLengthMax).replace(/(?<=m|ft)3/i, "³")) ??
     [];
   return { figure, label };
 }
