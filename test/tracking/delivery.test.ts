@@ -13,6 +13,8 @@ const [gatedOut, emptied, completed] = ["gate_out", "empty_returned", "completed
 const returned = (day) => emptied(day, rotterdam, { isReturn: true });
 const trouble = (day, exception, clock = "12:00Z") => said(day, { exception, at: on(day, clock) });
 
+const nowhere = { destination: undefined };
+const duisburg = place("Duisburg", "DEDUI");
 const inland = { destination: "Duisburg" };
 const dueInMarch = {
   lines: bound().lines.map((line) => ({ ...line, promisedBy: { ...on(1), iso: "2027-03-01" } })),
@@ -25,6 +27,14 @@ describe("with no word of a delivery, goods", () => {
     ["have only their box's return", [emptied(8)], {}, 8],
     ["are out, and their box takes a new load", [landed(3), emptied(5), loaded(9)], inland, 5],
     ["land, and their box is returned", [landed(3), returned(8)], inland, 8],
+    ["leave a port, with no destination known", [landed(3), gatedOut(4)], nowhere, 4],
+    [
+      "leave the terminal of a ship that came early",
+      [said(1, eta(9)), landed(3), gatedOut(4)],
+      {},
+      4,
+    ],
+    ["leave a second terminal", [landed(3), gatedOut(4), landed(5), gatedOut(20)], {}, 20],
     ["are left by the truck", [completed(4)], {}, 4],
     ["were late", [said(1, { exception: "delay", ...eta(20) }), landed(19), gatedOut(21)], {}, 21],
   ])("have come when they %s", (_, events, fields, day) => {
@@ -53,6 +63,29 @@ describe("with no word of a delivery, goods", () => {
       [landed(1, singapore), emptied(3, singapore), givenOut(6, shanghai)],
       dueInMarch,
     ],
+    [
+      "change terminals on the way to an unknown destination",
+      [landed(3, singapore), gatedOut(4, singapore), loaded(5, singapore)],
+      nowhere,
+    ],
+    ["are expected in another town", [said(1, eta(20, duisburg)), landed(3), gatedOut(4)], nowhere],
+    ["are seen in another town", [landed(3), gatedOut(4), step("arrived")(6, duisburg)], nowhere],
+    ["are expected at the door later", [landed(3), gatedOut(4), said(5, eta(20))], {}],
+    ["are still on the van", [landed(3), gatedOut(4), step("out_for_delivery")(20)], {}],
+    ["go on from the port", [landed(3), gatedOut(4)], { destination: "Duisburg via Rotterdam" }],
+    [
+      "go to a state that has the port's name",
+      [landed, gatedOut].map((it, day) => it(day + 3, place("New York", "USNYC"))),
+      { destination: "Buffalo, New York" },
+    ],
+    ["are weeks from their ETA when their box is back", [said(1, eta(25)), emptied(3, null)], {}],
+    [
+      "stay with customs when their box is back",
+      [landed(3), gatedOut(4), trouble(5, "customs_hold"), emptied(8)],
+      {},
+    ],
+    ["are received at their origin", [completed(2, shanghai)], { origin: "Shanghai" }],
+    ["are received on the way", [said(1, eta(20)), completed(4, singapore)], {}],
     ["are short", [landed(3), trouble(4, "shortage"), emptied(8)], {}],
     ["are lost", [trouble(2, "loss"), emptied(8)], {}],
     ["were turned away", [trouble(4, "delivery_failed", "11:00Z"), completed(4)], {}],

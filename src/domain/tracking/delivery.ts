@@ -1,7 +1,15 @@
 import type { ExceptionKind, Shipment } from "../case/shipment.ts";
-import { compareText } from "../lists.ts";
-import { dayMs, endOf, hourMs, isPlaceholderDate, plusMs, type StatedTime } from "../time.ts";
-import { isDelivery, type Milestone, type TrackingEvent } from "./event.ts";
+import { compareText, groupBy } from "../lists.ts";
+import {
+  dayMs,
+  endOf,
+  hourMs,
+  isPlaceholderDate,
+  plusMs,
+  type StatedTime,
+  startOf,
+} from "../time.ts";
+import { isDelivery, type Milestone, type Place, type TrackingEvent } from "./event.ts";
 import type { HistoryEntry } from "./history.ts";
 import { isInTown, isTheDestination, portKeyOf } from "./places.ts";
 
@@ -28,16 +36,18 @@ export function deliveryIn(
   if (stated.length > 0) return stated.findLast(({ event }) => event.at) ?? stated[0];
   if (standing.some((kind) => goodsMayNotHaveCome.includes(kind))) return undefined;
 
-  const facts = inOrder(history.filter(({ event }) => event.certainty === "actual"));
   const first = (milestone: Milestone, counts: (entry: HistoryEntry) => boolean) =>
     dated.find((entry) => entry.event.at && entry.event.milestone === milestone && counts(entry));
   const emptied = first("empty_returned", (entry) => followsUnloading(entry, history, route));
   // What happens to a container after it is back is no news of these goods.
-  const untilEmptied = facts.filter(({ happened }) => !emptied || happened < emptied.happened);
+  const untilEmptied = history.filter(({ happened }) => !emptied || happened < emptied.happened);
+  const facts = untilEmptied.filter(({ event }) => event.certainty === "actual");
+  const isEnd = (entry: HistoryEntry) => !isStillExpected(entry, untilEmptied, route);
+  const isWithCustoms = standing.includes("customs_hold") && wasHeldOutside(facts);
   return (
-    first("completed", (entry) => isLastCall(entry, untilEmptied, route)) ??
-    first("gate_out", (entry) => isLastGateOut(entry, untilEmptied, route)) ??
-    emptied
+    first("completed", (entry) => isLastCall(entry, facts, route) && isEnd(entry)) ??
+    first("gate_out", (entry) => isLastGateOut(entry, facts, route) && isEnd(entry)) ??
+    (isWithCustoms ? undefined : emptied)
   );
 }
 
@@ -87,18 +97,68 @@ function isLastCall(call: HistoryEntry, facts: HistoryEntry[], route: Route): bo
     ({ event, happened }) => event.exception === "delivery_failed" && happened >= visitBegan,
   );
   const goesOn = facts.some((entry) => isMovement(entry) && entry.happened > call.happened);
-  return !wasTurnedAway && !goesOn && !isAtAnotherStop(call.event, route);
+  const hasNotLeft =
+    isAtOrigin(call.event, facts, route) && !isInTown(call.event.place, route.destination);
+  return !wasTurnedAway && !goesOn && !hasNotLeft && !isAtAnotherStop(call.event, route);
 }
+
+/** After one of these the goods are in a carrier's hands again, even in the same town. */
+const handlings: Milestone[] = [...landings, "loaded", "out_for_delivery"];
 
 /** Goods that leave a terminal in the destination's own town have come, unless trouble follows. */
 function isLastGateOut(out: HistoryEntry, facts: HistoryEntry[], { destination }: Route): boolean {
   const hasLanded = facts.some((entry) => isLanding(entry) && entry.happened <= out.happened);
-  const isThere = isInTown(out.event.place, destination) ?? (!destination && hasLanded);
+  // "Buffalo, New York" and "Chicago via Long Beach" name a port, and are far from it.
+  const town = destination?.split(/[,(]| via /i, 1)[0];
+  const isThere = isInTown(out.event.place, town) ?? (!destination && hasLanded);
   const since = facts.filter(({ happened }) => happened >= out.happened);
   const goesElsewhere = since.some(
-    (entry) => isMovement(entry) && isInTown(entry.event.place, destination) === false,
+    (entry) => isMovement(entry) && isElsewhere(entry.event.place, out, destination),
   );
-  return isThere && !goesElsewhere && !since.some(({ event }) => event.exception);
+  const isHandledAgain = since.some(
+    ({ event, happened }) => happened > out.happened && handlings.includes(event.milestone),
+  );
+  const meetsTrouble = since.some(({ event }) => event.exception);
+  return isThere && !goesElsewhere && !isHandledAgain && !meetsTrouble;
+}
+
+/** Where the destination cannot tell, any town but the one in which the journey seemed to end. */
+function isElsewhere(place: Place | null, end: HistoryEntry, destination?: string): boolean {
+  const isThere = isInTown(place, destination);
+  return isThere === null ? areTwoTowns(place, end.event.place) : !isThere;
+}
+
+function areTwoTowns(a: Place | null, b: Place | null): boolean {
+  const [one, other] = [a, b].map((place) => place && portKeyOf(place));
+  return Boolean(one && other) && one !== other;
+}
+
+/** Whether a carrier expects the goods later on. A ship that came early leaves a stale ETA behind. */
+function isStillExpected(end: HistoryEntry, history: HistoryEntry[], route: Route): boolean {
+  const { destination, timeZone } = route;
+  const landing = inOrder(factsUntil(end, history)).findLast(isLanding);
+  const isAtDestination = destination && isInTown(end.event.place, destination);
+  const etas = history.flatMap(({ event: { role, eta }, said }) =>
+    role === "entry" && eta && !isPlaceholderDate(eta.time) ? [{ ...eta, said }] : [],
+  );
+  return [...groupBy(etas, ({ place }) => portKeyOf(place)).values()]
+    .flatMap((run) => run.slice(-1))
+    .filter(({ time }) => startOf(time, timeZone) > plusMs(end.happened, visitMs))
+    .some(
+      ({ said, place }) =>
+        said >= end.happened ||
+        (landing && said > landing.happened) ||
+        (!isAtDestination && areTwoTowns(place, end.event.place)),
+    );
+}
+
+/** Customs may have a container brought to its own shed, keep the goods and give back the box. */
+function wasHeldOutside(facts: HistoryEntry[]): boolean {
+  const ordered = inOrder(facts);
+  const landed = ordered.findLastIndex(isLanding);
+  const out = ordered.slice(landed + 1).findLast(({ event }) => event.milestone === "gate_out");
+  if (landed < 0 || !out) return false;
+  return facts.some((it) => it.event.exception === "customs_hold" && it.happened > out.happened);
 }
 
 /** Whether a container that was "returned", and not said to be full or empty, had been unloaded. */
@@ -149,7 +209,7 @@ function followsUnloading(back: HistoryEntry, history: HistoryEntry[], route: Ro
   if (isAtOrigin(back.event, history, route)) return false;
   if (landed.length === 0) {
     const isUnused = before.some(isPreparation) && !before.some(isMovement);
-    return !isUnused && !travelsOn;
+    if (isUnused || travelsOn) return false;
   }
   const lastEta = history.findLast(({ event }) => event.eta)?.event.eta;
   return !lastEta || !isAheadOf(lastEta.time, aheadOfEtaMsMax);
