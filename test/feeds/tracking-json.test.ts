@@ -166,6 +166,18 @@ describe("DCSA", () => {
     expect(events.map(isDelivery)).toEqual([true, false, false, false, false]);
   });
 
+  test("a full box that leaves the shipper lifts no hold", () => {
+    const { events } = readMessage({ ...delivery, equipmentEventTypeCode: "GTOT" });
+    expect(events).toMatchObject([{ milestone: "picked_up", releases: [] }]);
+  });
+
+  test("an empty box that comes to the shipper has not come back", () => {
+    const gateIn = { ...delivery, equipmentEventTypeCode: "GTIN", emptyIndicatorCode: "EMPTY" };
+    const atDepot = { ...gateIn, transportCall: { facilityTypeCode: "DEPO" } };
+    const { events } = readMessage([gateIn, atDepot]);
+    expect(events.map(({ milestone }) => milestone)).toEqual(["pre_transit", "empty_returned"]);
+  });
+
   test.each([
     ["HOLD", "TRD", "hold"],
     ["VOID", "TRD", null],
@@ -210,6 +222,25 @@ describe("Terminal49", () => {
   test("an empty list of holds releases nothing until the box is free to go", () => {
     expect(summaryOf(container({ holds_at_pod_terminal: [] })).releases).toEqual([]);
     expect(summaryOf(container({ available_for_pickup: true })).releases).toContain("customs_hold");
+  });
+
+  test("a hold inland is not dated by the day on which the box left its port", () => {
+    const held = { pod_full_out_at: "2027-04-06T08:00:00Z", ind_facility_holds: [hold("customs")] };
+    expect(summaryOf(container(held))).toMatchObject({ exception: "customs_hold", at: null });
+  });
+
+  test.each([
+    ["NLRTM", true],
+    ["CNSHA", false],
+  ])("a full box that leaves %s is at its destination: %s", (location_locode, isDestination) => {
+    const { data, included } = container({}, atPort);
+    const out = {
+      type: "raw_event",
+      attributes: { event: "full_out", timestamp: "2027-04-06T08:00:00Z", location_locode },
+      relationships: { container: { data: { id: "c", type: "container" } } },
+    };
+    const { events } = readMessage({ data: [out], included: [data, ...included] });
+    expect(events[0].place).toMatchObject({ isDestination });
   });
 
   test("one of two customs holds ending is no release", () => {

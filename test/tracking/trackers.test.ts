@@ -70,7 +70,7 @@ describe("Terminal49", () => {
   const settle = ({ books }, status, failed_reason = null) =>
     Object.assign(books[0].attributes, { status, failed_reason });
 
-  test("gets each ocean bill of lading once, and is then left alone", async () => {
+  test("gets each ocean bill of lading once, and is then asked daily whether it still follows it", async () => {
     const service = await terminal49();
     const value = number("BL");
     const container = { type: "container", value: "EXMU4410273" };
@@ -92,7 +92,34 @@ describe("Terminal49", () => {
     for (const reference of [first, second]) {
       expect(await requestsOn(reference)).toMatchObject([{ status: "tracked", reason: null }]);
     }
-    expect([service.requests.length, await service.waits()]).toEqual([3, [Infinity, Infinity]]);
+    expect(service.requests).toHaveLength(3);
+
+    settle(service, "tracking_stopped");
+    await service.run(dayMs);
+    expect(await requestsOn(second)).toMatchObject([
+      { status: "refused", reason: "It has stopped following this number." },
+    ]);
+  });
+
+  test("gets a container again once it has finished with its last load", async () => {
+    const service = await terminal49();
+    const value = "EXMU7720419";
+    service.add({ request_type: "container", request_number: value, status: "created" });
+    clock.advance(minuteMs);
+    await ship([{ type: "container", value }]);
+    await service.run();
+    settle(service, "tracking_stopped");
+    await service.run(dayMs + hourMs);
+    expect(posted(service)).toMatchObject([{ request_number: value }]);
+  });
+
+  test("gets a bill of lading that somebody has entered as a booking in vain", async () => {
+    const service = await terminal49();
+    const value = number("BL");
+    service.add({ request_type: "booking_number", request_number: value });
+    await ship([bill(value)]);
+    await service.run();
+    expect(posted(service)).toMatchObject([{ request_type: "bill_of_lading" }]);
   });
 
   test("gets an old shipment once it has a new ETA", async () => {
@@ -237,7 +264,8 @@ describe("a carrier's DCSA events", () => {
     return { carrier, tokens, reference, events, told, stored };
   }
 
-  const cursorsOf = ({ requests }) => requests.map(({ url }) => url.searchParams.get("cursor"));
+  const offsetsOf = ({ requests }) =>
+    requests.map(({ url }) => Number(atob(url.searchParams.get("cursor") ?? "").split(" ")[0]));
 
   test.each([
     ["a cursor", (cursor) => cursor],
@@ -248,11 +276,31 @@ describe("a carrier's DCSA events", () => {
     carrier.state.linkTo = linkTo;
     await ship([bill(number("BL"))], { carrier: "Redwater" });
     await carrier.run();
-    expect([cursorsOf(carrier), await stored()]).toEqual([[null, btoa("2")], 4]);
+    expect([offsetsOf(carrier), await stored()]).toEqual([[0, 2], 4]);
     expect((await world.read(reference)).openCaseId).toEqual(expect.any(String));
   });
 
-  test("are polled until the delivery, and one that is published late is not missed", async () => {
+  test("are asked for by a link as it stands, and end at a page that links to itself", async () => {
+    const { carrier, reference } = await polled();
+    Object.assign(carrier.state, {
+      linkTo: (it) => `/v2/events?cursor=${it}`,
+      linksLastPage: true,
+    });
+    await carrier.run();
+    const keys = carrier.requests.map(({ url }) => [...url.searchParams.keys()]);
+    expect(keys).toEqual([["transportDocumentReference"], ["cursor"]]);
+    expect(await requestsOn(reference)).toMatchObject([{ status: "tracked" }]);
+  });
+
+  test("reach the shipment though they name its bill of lading by the carrier's UUID", async () => {
+    const { carrier, events, told, stored } = await polled();
+    const document = { documentTypeCode: "TRD", documentID: crypto.randomUUID() };
+    events.push({ ...told("customsHold")[0], ...document });
+    await carrier.run();
+    expect(await stored()).toBe(5);
+  });
+
+  test("are polled until a week after the delivery, and a late one is not missed", async () => {
     const { carrier, tokens, events, told, stored, reference } = await polled();
     await carrier.run();
     tokens.revokeAll();
@@ -263,6 +311,12 @@ describe("a carrier's DCSA events", () => {
     events.push(...told("delivery", { at: clock.read() }));
     await carrier.run(2 * hourMs);
     expect((await world.read(reference)).openCaseId).toBeNull();
+    events.push(...told("customsHold", { at: clock.read() }));
+    const count = await stored();
+    await carrier.run(2 * hourMs);
+    expect(await stored()).toBe(count + 1);
+
+    clock.advance(8 * dayMs);
     carrier.requests.length = 0;
     await carrier.run(dayMs);
     expect([carrier.requests, await carrier.waits()]).toEqual([[], [Infinity, Infinity]]);
@@ -282,7 +336,7 @@ describe("a carrier's DCSA events", () => {
     expect(await stored()).toBe(2);
     await carrier.start();
     await carrier.run();
-    expect([cursorsOf(carrier), await stored()]).toEqual([[null, btoa("2")], 4]);
+    expect([offsetsOf(carrier), await stored()]).toEqual([[0, 2], 4]);
   });
 
   test("start over after a server has died in a call", async () => {

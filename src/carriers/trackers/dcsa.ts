@@ -37,8 +37,7 @@ export function dcsaTracker(name: string, settings: DcsaTrackerSettings): Tracke
 
   async function ask({ identifier, cursor }: TrackingRequest): Promise<TrackerReply> {
     const url = new URL(`${settings.url.replace(/\/+$/, "")}/v2/events`);
-    url.searchParams.set(filters[identifier.type] ?? "", identifier.value);
-    for (const [key, value] of cursor ? queryIn(cursor.next) : []) url.searchParams.set(key, value);
+    url.search = queryFor(identifier, cursor?.next);
 
     const reply = await send({
       method: "GET",
@@ -63,8 +62,9 @@ export function dcsaTracker(name: string, settings: DcsaTrackerSettings): Tracke
     // An answer is kept exactly as it came, unless it echoes a credential.
     const kept = reply.body.includes("[secret]") ? Buffer.from(reply.body) : reply.bytes;
     const events = isEmpty ? undefined : kept;
-    const next = reply.headers["next-page"];
-    if (events && typeof next === "string" && next !== "") return { kind: "more", next, events };
+    // The last page may have the header too, and point at itself.
+    const next = String(reply.headers["next-page"] ?? "");
+    if (events && next !== "" && next !== cursor?.next) return { kind: "more", next, events };
     return { kind: "answered", status: "tracked", againInMs, events };
   }
 
@@ -75,7 +75,8 @@ export function dcsaTracker(name: string, settings: DcsaTrackerSettings): Tracke
  * The standard calls Next-Page a link, and its own example is a bare cursor. Only a link's query is
  * used, because its host may be one behind the carrier's gateway, and must not get our credentials.
  */
-function queryIn(next: string): URLSearchParams {
-  const [, query] = /\?([^>]*)/.exec(next) ?? [];
-  return new URLSearchParams(query ?? { cursor: next });
+function queryFor({ type, value }: Identifier, next = ""): string {
+  const [, linked] = /\?([^>]*)/.exec(next) ?? [];
+  const own = { [filters[type] ?? ""]: value, ...(next !== "" && { cursor: next }) };
+  return linked ?? new URLSearchParams(own).toString();
 }

@@ -66,6 +66,7 @@ const remoteRequest = z.object({
   id: reference,
   attributes: z.object({
     request_number: z.string(),
+    request_type: z.string(),
     scac: z.string().nullish(),
     status: z.string(),
     failed_reason: z.string().nullish(),
@@ -109,9 +110,8 @@ function foundIn(reply: Exchange, request: TrackingRequest, pageNumber: number):
 
   const same = listed.data.filter((remote) => isForSameNumber(remote, request));
   // One that ended before we asked was somebody else's, an earlier try, or for the box's last load.
-  const isOurs = ({ attributes }: RemoteRequest) =>
-    request.status === "waiting" &&
-    Date.parse(attributes.created_at) > Date.parse(request.createdAt);
+  const isOurs = (remote: RemoteRequest) =>
+    request.status === "waiting" && !isOlder(remote, request);
   const found =
     same.find(({ attributes }) => liveStatuses.includes(attributes.status)) ?? same.find(isOurs);
   if (found) return standingOf(found, request);
@@ -119,12 +119,17 @@ function foundIn(reply: Exchange, request: TrackingRequest, pageNumber: number):
   return { kind: "more", next: hasMore ? String(pageNumber + 1) : steps.register };
 }
 
-/** A request that is still being tried with another line will not find the goods. */
+function isOlder({ attributes }: RemoteRequest, { createdAt }: TrackingRequest): boolean {
+  return Date.parse(attributes.created_at) <= Date.parse(createdAt);
+}
+
+/** A request that is still being tried with another line, or as another type of number, will not find the goods. */
 function isForSameNumber({ attributes }: RemoteRequest, { identifier, scac }: TrackingRequest) {
   const isOtherLine = scac && attributes.scac && attributes.scac !== scac;
+  const isOtherType = attributes.request_type !== requestTypes[identifier.type];
   return (
     attributes.request_number.toUpperCase() === identifier.value &&
-    (attributes.status === "created" || !isOtherLine)
+    (attributes.status === "created" || !(isOtherLine || isOtherType))
   );
 }
 
@@ -182,10 +187,18 @@ const finalFailures = [
 ];
 const retryMs = 3 * dayMs;
 
-function standingOf({ id, attributes }: RemoteRequest, request: TrackingRequest): TrackerReply {
+function standingOf(remote: RemoteRequest, request: TrackingRequest): TrackerReply {
+  const { id, attributes } = remote;
   const { status, failed_reason: cause } = attributes;
-  if (status === "created" || cause === "duplicate") return tracked;
-  if (status === "tracking_stopped") return refused("It has stopped following this number.");
+  if (status === "tracking_stopped") {
+    // It was following the box's last load, and only now can it be asked about this one.
+    const wasLastLoads = request.identifier.type === "container" && isOlder(remote, request);
+    if (wasLastLoads) return { kind: "answered", status: "waiting", againInMs: minuteMs };
+    return refused("It has stopped following this number.");
+  }
+  // Terminal49 stops by itself, as when a booking is cancelled, and silence must not look like calm.
+  if (status === "created") return { ...tracked, remoteId: id, againInMs: dayMs };
+  if (cause === "duplicate") return tracked;
   if (status === "failed") {
     const reason = failures.get(cause ?? "") ?? `It says: ${quotation(cause ?? status)}.`;
     return finalFailures.includes(cause ?? "")

@@ -71,6 +71,13 @@ function isWorthTracking(shipment: Shipment, now: Instant): boolean {
   );
 }
 
+/** A delivery may only be inferred, and the news that undoes it comes in the days after. */
+const polledPastDeliveryMs = 7 * dayMs;
+
+function isJustDelivered({ deliveredAt, timeZone }: Shipment, now: Instant): boolean {
+  return !!deliveredAt && now < plusMs(endOf(deliveredAt, timeZone), polledPastDeliveryMs);
+}
+
 /**
  * The request as it is to be asked now, or null if no shipment needs it any more. A poll is read to
  * its end, because one page may deliver a container and the next show another that is still at sea.
@@ -81,7 +88,9 @@ export function toAskNow(
   { isPolled }: Tracker,
   now: Instant,
 ): TrackingRequest | null {
-  if (shipments.some((shipment) => isWorthTracking(shipment, now))) {
+  const needsIt = (shipment: Shipment) =>
+    isWorthTracking(shipment, now) || (isPolled && isJustDelivered(shipment, now));
+  if (shipments.some(needsIt)) {
     return isPolled ? { ...request, pollEndsAt: plusMs(now, dayMs) } : request;
   }
   return request.pollEndsAt !== null && now < request.pollEndsAt ? request : null;

@@ -1,9 +1,12 @@
+import { z } from "zod";
 import type { Identifier } from "../../domain/case/shipment.ts";
 import type { CodeKind, TrackingEvent, Voyage } from "../../domain/tracking/event.ts";
 import { Codebook, ownEntry, type StandardCodes } from "./codebook.ts";
 import { identifierTooLong, refuseTooMany, trackingLimits } from "./limits.ts";
 import type { TrackingOptions } from "./options.ts";
 import { clipped, quoted, type Warn } from "./warnings.ts";
+
+const uuid = z.guid();
 
 type Stated = "format" | "sender" | "references" | "code" | "milestone";
 
@@ -41,7 +44,10 @@ export class Collector {
   /** Adds the number that the sender was asked about, unless an event has its own of that type. */
   withSubject(references: Identifier[]): Identifier[] {
     const { about } = this.#options;
-    const isNamed = references.some(({ type }) => type === about?.type);
+    // DCSA lets a carrier name a document by its own UUID, which is no number that anybody knows.
+    const isNamed = references.some(
+      ({ type, value }) => type === about?.type && !uuid.safeParse(value).success,
+    );
     return about && !isNamed ? [about, ...references] : references;
   }
 

@@ -37,7 +37,13 @@ export async function startTerminal49(now: () => string) {
     error(422, { code, detail, source: { pointer: `/data/attributes/${field}` } });
 
   function add(attributes) {
-    const standing = { scac: null, status: "pending", failed_reason: null, created_at: now() };
+    const standing = {
+      request_type: "bill_of_lading",
+      scac: null,
+      status: "pending",
+      failed_reason: null,
+      created_at: now(),
+    };
     const added = { type: "tracking_request", attributes: { ...standing, ...attributes } };
     books.unshift({ id: randomUUID(), ...added });
     return books[0];
@@ -51,7 +57,9 @@ export async function startTerminal49(now: () => string) {
     if (scac && !scac.endsWith("U")) return invalid("scac", "blank", "Scac is not recognized");
     if (request_number.length < 5) return invalid("request_number", "invalid", "It is too short");
     const isLive = ({ attributes: it }) =>
-      it.request_number === request_number && ["pending", "created"].includes(it.status);
+      it.request_number === request_number &&
+      it.request_type === request_type &&
+      ["pending", "awaiting_manifest", "created"].includes(it.status);
     if (books.some(isLive)) return invalid("request_number", "duplicate", "It already exists");
     return { status: 201, body: { data: add(attributes) } };
   }
@@ -81,17 +89,21 @@ export async function startTerminal49(now: () => string) {
 /** A carrier's `GET /v2/events` of Track & Trace 2.2, with its events by "filter=number". */
 export async function startDcsaEvents(accepts: (authorization?: string) => boolean) {
   const events = new Map<string, object[]>();
-  const state = { linkTo: (cursor: string) => cursor };
+  const state = { linkTo: (cursor: string) => cursor, linksLastPage: false };
 
   const server = await serve(({ url, headers }) => {
     if (url.pathname !== "/tnt/v2/events") return { status: 404, body: {} };
     if (!accepts(headers.authorization)) return { status: 401, body: {} };
-    if (headers["api-version"] !== "2") return { status: 400, body: {} };
+    if ((headers["api-version"] ?? "2") !== "2") return { status: 400, body: {} };
 
     const { cursor, ...filter } = Object.fromEntries(url.searchParams);
-    const all = events.get(new URLSearchParams(filter).toString()) ?? [];
-    const end = (cursor ? Number(atob(cursor)) : 0) + pageSize;
-    const link = end < all.length && { "Next-Page": state.linkTo(btoa(String(end))) };
+    // A cursor is a point in one result, so it holds that result's filter.
+    const point = cursor ? atob(cursor) : `0 ${new URLSearchParams(filter)}`;
+    const [start, query] = point.split(" ");
+    const all = events.get(query) ?? [];
+    const end = Number(start) + pageSize;
+    const next = end < all.length ? `${end} ${query}` : state.linksLastPage && point;
+    const link = next && { "Next-Page": state.linkTo(btoa(next)) };
     const body = all.slice(end - pageSize, end);
     return { status: 200, headers: { "API-Version": "2.2.0", ...link }, body };
   });

@@ -51,4 +51,13 @@ export const statusesWhenEmpty = amended(statuses, [
   [reached("empty_returned"), "GTIN"],
 ]);
 
-export const statusesWhenLadenAtCustomer = amended(statuses, [[reached("delivered"), "DROP GTIN"]]);
+/** An empty box comes to a customer to be filled. */
+export const statusesWhenEmptyAtCustomer = amended(statusesWhenEmpty, [
+  [reached("pre_transit"), "GTIN"],
+]);
+
+/** A customer's gate is no terminal's, so leaving it lifts no hold. */
+export const statusesWhenLadenAtCustomer = amended(statuses, [
+  [reached("delivered"), "DROP GTIN"],
+  [reached("picked_up"), "GTOT"],
+]);

@@ -12,6 +12,7 @@ import {
   dcsaCodes,
   statusesByDocument,
   statusesWhenEmpty,
+  statusesWhenEmptyAtCustomer,
   statusesWhenLadenAtCustomer,
 } from "./codes.ts";
 
@@ -117,7 +118,8 @@ function statusesFor(event: Fields, call: Fields) {
   const load = event.text("emptyIndicatorCode");
   const facility =
     call.text("facilityTypeCode") ?? event.object("eventLocation").text("facilityTypeCode");
-  if (load === "EMPTY") return statusesWhenEmpty;
+  if (load === "EMPTY")
+    return facility === "CLOC" ? statusesWhenEmptyAtCustomer : statusesWhenEmpty;
   if (load === "LADEN" && facility === "CLOC") return statusesWhenLadenAtCustomer;
   return statusesByDocument.get(documentTypeOf(event));
 }

@@ -130,7 +130,8 @@ function movementOf(event: Resource, codes: Codebook): Draft {
 function pickupPlace(shipment: Resource | undefined, stated: Place | null): Place | null {
   const destination = shipmentPlace(shipment, "destination");
   if (destination) return comparedTo(destination, stated);
-  return asDestination(stated ?? shipmentPlace(shipment, "port_of_discharge"));
+  const port = shipmentPlace(shipment, "port_of_discharge");
+  return stated && port ? comparedTo(port, stated) : asDestination(stated ?? port);
 }
 
 function changeOf(event: Resource, codes: Codebook): Draft[] {
@@ -182,7 +183,7 @@ function summariesOf(pair: Pair, sentAt: StatedTime | null, told: Told, codes: C
     role: "summary",
     references: referencesOf(shipment, container),
     code: box?.text("current_status") ?? (container ? "container" : "shipment"),
-    ...lastStepOf(pair),
+    ...lastStepOf(pair, codes),
     assertedAt:
       sentAt ??
       shipment?.attributes.time("line_tracking_last_succeeded_at") ??
@@ -195,7 +196,10 @@ function summariesOf(pair: Pair, sentAt: StatedTime | null, told: Told, codes: C
 }
 
 /** How far a container has come since it left the ship. */
-function lastStepOf({ shipment, container }: Pair): Pick<Draft, "milestone" | "at" | "place"> {
+function lastStepOf(
+  { shipment, container }: Pair,
+  codes: Codebook,
+): Pick<Draft, "milestone" | "at" | "place"> {
   if (!container) return { milestone: "notice" };
   const box = container.attributes;
   const deliveredAt = box.time("delivered_at");
@@ -206,7 +210,9 @@ function lastStepOf({ shipment, container }: Pair): Pick<Draft, "milestone" | "a
 
   const inlandAt = zonedTime(box, "final_destination_full_out_at", "final_destination_timezone");
   const at = inlandAt ?? zonedTime(box, "pod_full_out_at", "pod_timezone");
-  if (!at) return { milestone: "notice" };
+  // An inland hold that was dated by the port's gate would count as released there.
+  const isHeld = !inlandAt && holdsInForce(box.objects("ind_facility_holds"), codes).length > 0;
+  if (!at || isHeld) return { milestone: "notice" };
   const terminal = shipmentPlace(shipment, inlandAt ? "destination" : "port_of_discharge");
   return { milestone: "gate_out", at, place: pickupPlace(shipment, terminal) };
 }
