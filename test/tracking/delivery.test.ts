@@ -35,6 +35,7 @@ describe("with no word of a delivery, goods", () => {
       4,
     ],
     ["leave a second terminal", [landed(3), gatedOut(4), landed(5), gatedOut(20)], {}, 20],
+    ["have their box back in town, despite an old ETA", [said(1, eta(25)), emptied(8)], {}, 8],
     ["are left by the truck", [completed(4)], {}, 4],
     ["were late", [said(1, { exception: "delay", ...eta(20) }), landed(19), gatedOut(21)], {}, 21],
   ])("have come when they %s", (_, events, fields, day) => {

@@ -210,6 +210,7 @@ function followsUnloading(back: HistoryEntry, history: HistoryEntry[], route: Ro
   if (landed.length === 0) {
     const isUnused = before.some(isPreparation) && !before.some(isMovement);
     if (isUnused || travelsOn) return false;
+    if (isInTown(back.event.place, route.destination)) return true;
   }
   const lastEta = history.findLast(({ event }) => event.eta)?.event.eta;
   return !lastEta || !isAheadOf(lastEta.time, aheadOfEtaMsMax);
