@@ -48,6 +48,7 @@ test("each figure is the line's, else the item's, else the shipment's", () => {
   });
   expect(cargoOf([line], [25], { cargo, defaults }).weightKg).toBe(27.5);
   expect(cargoOf([line], [25], { cargo }).weightKg).toBe(125);
+  expect(cargoOf([line], [100], { cargo, defaults }).weightKg).toBe(500);
 });
 
 test("lines with no weight share what the others leave of the shipment's", () => {

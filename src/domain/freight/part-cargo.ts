@@ -33,12 +33,15 @@ export function cargoOfUnits(
   defaults: ItemDefaults,
 ): FreightCargo {
   const usualFor = new Map(defaults.map((usual) => [itemKey(usual.item), usual]));
+  const whole = shipment.cargo ?? {};
+  const isEverything = unitsIn(parts) >= unitsIn(shipment.lines);
   function partOf(line: Line | undefined, units: number): Part {
     // A line that has left the shipment is still asked about by the bookings that carry it.
     if (!line) return { units, cargo: {} };
     const usual = usualFor.get(itemKey(line.item ?? ""));
     const own = shareOf(line.cargo ?? {}, units, line.units);
-    return { units, cargo: withFallback(own, usual ? cargoOfItem(usual, units) : {}) };
+    const estimate = usual ? cargoOfItem(usual, units) : {};
+    return { units, cargo: withFallback(own, isEverything ? unstatedIn(whole, estimate) : estimate) };
   }
 
   const lines = new Map(shipment.lines.map((line) => [line.id, line]));
@@ -47,8 +50,6 @@ export function cargoOfUnits(
     .map(({ lineId, units }) => partOf(lines.get(lineId), units));
   if (wanted.length === 0) return {};
   const all = shipment.lines.map((line) => partOf(line, line.units));
-  const whole = shipment.cargo ?? {};
-
   const weightKg = totalOf((cargo) => cargo.weightKg, wanted, all, whole);
   return withoutBlanks({
     weightKg: upTo(cargoLimits.weightKgMax, weightKg && roundedKg(weightKg)),
@@ -75,6 +76,14 @@ function shareOf(cargo: FreightCargo, units: number, of: number): FreightCargo {
 function withFallback(own: FreightCargo, usual: FreightCargo): FreightCargo {
   const { volumeM3: _, packages: __, packageCount: ___, ...unsized } = usual;
   return { ...(volumeOf(own) ? unsized : usual), ...own };
+}
+
+/** What was weighed or measured of the whole shipment is surer than an item's default. */
+function unstatedIn(whole: FreightCargo, estimate: FreightCargo): FreightCargo {
+  const { weightKg, volumeM3, packages, packageCount, ...rest } = estimate;
+  const weight = whole.weightKg ? {} : { weightKg };
+  const size = volumeOf(whole) ? {} : { volumeM3, packages, packageCount };
+  return withoutBlanks({ ...rest, ...weight, ...size });
 }
 
 function volumeOf({ volumeM3, packages }: FreightCargo): number | undefined {
@@ -152,7 +161,7 @@ function dangerOf(wanted: Part[], all: Part[], whole: FreightCargo): string | fa
   return allKnown(said) ? false : undefined;
 }
 
-function unitsIn(parts: Part[]): number {
+function unitsIn(parts: { units: number }[]): number {
   return sum(parts.map(({ units }) => units));
 }
 
