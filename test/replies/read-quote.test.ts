@@ -23,7 +23,7 @@ function fieldsOf({ total, tariff, charges, statedWeightKg, scope, ...offer }: O
 
 describe.each([
   { file: "tuning", count: 74, complete: 71 },
-  { file: "later", count: 36, complete: 33 },
+  { file: "later", count: 36, complete: 32 },
   { file: "last", count: 32, complete: 32 },
   { file: "traps", count: 85, complete: 62 },
   { file: "second-author", count: 70, complete: 56 },

@@ -6,10 +6,10 @@ import { arrivalOf, type Dated, events } from "./times.ts";
 import { anyOf, negation, words } from "./vocabulary.ts";
 
 const slipping =
-  words(`delay(?:ed|s)?, postponed, resched[a-z]+, rebooked, rolled, bumped, offloaded,
-  pushed, slip(?:s|ped)?, (?:days?|weeks?) (?:later?|longer), (?:later|next) (?:flight|vessel|sailing),
-  verspat[a-z]+, verzoger[a-z]+, verschob[a-z]+, verschieb[a-z]+, umgebucht, tage? spater,
-  retras[a-z]+, aplaza[a-z]+, pospuest[oa], reprograma[a-z]+, mas tarde de`);
+  words(`delay(?:ed|s)?, postponed, resched[a-z]+, rebooked, rolled, bumped, offloaded, pushed,
+    slip(?:s|ped)?, (?:days?|weeks?) (?:later?|longer), (?:later|next) (?:flight|vessel|sailing),
+    verspat[a-z]+, verzoger[a-z]+, verschob[a-z]+, verschieb[a-z]+, umgebucht, tage? spater,
+    retras[a-z]+, aplaza[a-z]+, pospuest[oa], reprograma[a-z]+, mas tarde de`);
 const theDate = anyOf(
   events.arrival,
   events.delivery,
@@ -17,13 +17,14 @@ const theDate = anyOf(
 );
 const unsettled = anyOf(
   negation,
-  words(`chang(?:e|es|ed), new, moved, later, different, follows?, tb[acd], to be [a-z]+ed, pending,
-    unknown, open, will (?:advise|confirm|send), let you know, weeks?, kw, geandert, andert, neue[rs]?,
-    spater, folgt, offen, woche, cambi[a-z]+, nueva, pendiente, (?:por|a) confirmar, confirmaremos, semana`),
+  words(`chang(?:e|es|ed), new, moved, later, different, follows?, tb[acd], to be [a-z]+ed,
+    pending, unknown, open, will (?:advise|confirm|send), let you know, weeks?, kw, geandert,
+    andert, neue[rs]?, spater, folgt, offen, woche, cambi[a-z]+, nueva, pendiente,
+    (?:por|a) confirmar, confirmaremos, semana`),
 );
 const reassuring =
   words(`(?:no|not|without|keine?|ohne|sin) (?:any |been )?(?:chang[a-z]+|delays?|delayed|anderung|verzogerung|cambios?|retrasos?),
-  (?:delivery|arrival) (?:address|note|notice|order)`);
+    (?:delivery|arrival) (?:address|note|notice|order)`);
 
 function unsettles({ rest, isInSignature }: Sentence): boolean {
   const text = isInSignature ? "" : rest.replace(new RegExp(reassuring, "g"), "");

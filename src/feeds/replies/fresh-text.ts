@@ -24,8 +24,9 @@ const forwardMark = words(`forwarded message, weitergeleitete[nr]? (?:nachricht|
   mensaje reenviado`);
 const historyMark =
   /^-{2,} ?(?:original (?:message|mail|e-mail)|original-?nachricht|urspr[a-z]+ nachricht|mensaje original|reply above)/;
-const earlierOffer =
-  /^(?:our |my |unser |nuestra )?(?:(?:previous|earlier|old|original|last) (?:quote|quotation|offer|message)|(?:altes|bisheriges) angebot|(?:oferta|cotizacion) anterior)[a-z ]{0,20}:$/;
+const earlier = words(`(?:previous|earlier|old|original|last) (?:quote|quotation|offer|message),
+  (?:altes|bisheriges) angebot, (?:oferta|cotizacion) anterior`).source;
+const earlierOffer = new RegExp(`^(?:our |my |unser |nuestra )?${earlier}[a-z ]{0,20}:$`);
 const header =
   /^(?:from|von|de|sent|gesendet|enviado(?: el)?|date|datum|fecha|to|an|para|cc|subject|betreff|asunto|envoye|objet|importance|reply-to) ?:/;
 const subjectHeader = /^(?:subject|betreff|asunto|objet) ?:/;

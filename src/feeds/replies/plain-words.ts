@@ -69,11 +69,11 @@ const plain = new Set(`${english} ${german} ${spanish}`.split(/\s+/));
 const { added, allIn, fee, freight, included, leg, minimum, price, total } = says;
 const terms = anyOf(allIn, total, freight, price, fee, leg, minimum, added, included, says.tax);
 
+const everyTerm = new RegExp(terms, "g");
+
 /** Whether this part of a sentence has only plain words, freight terms and names. */
 export function isPlain({ rest, text }: Sentence, start: number, end: number): boolean {
-  const left = rest
-    .slice(start, end)
-    .replace(new RegExp(terms, "g"), (term) => " ".repeat(term.length));
+  const left = rest.slice(start, end).replace(everyTerm, (term) => " ".repeat(term.length));
   return everyMatch(/[a-z]{3,}/, left).every(({ index, 0: word }) => {
     const written = text.slice(start + index, start + index + word.length);
     const isCode = /^[A-Z]{3}$/.test(written) && /[a-z]/.test(text);

@@ -50,9 +50,11 @@ const refusingToCancel = words(`(?:cannot|can't|too late to|unable to)(?: be)? c
   nicht mehr storn[a-z]*, no (?:podemos|se puede) (?:cancel|anul)[a-z]*`);
 const askingToCancel = /^(?:\w+: )*cancel|please cancel/im;
 
-const theOrder = `(?:it|this|that|anything|(?:your|the|this|that|any|an|such an?) (?:order|booking|cancellation|e-?mail|message))`;
+const theOrder = words(`it, this, that, anything,
+  (?:your|the|any|an|such an?) (?:order|booking|cancellation|e-?mail|message)`).source;
+const got = "(?:received?|get|got|seen?|find|have)";
 const neverCame = words(`
-  (?:never|not|[a-z]+n't) (?:receive|received|get|got|see|seen|find|have) ${theOrder}(?! (?:yet )?(?:confirm|book|in |on |number|ref)),
+  (?:never|not|[a-z]+n't) ${got} ${theOrder}(?! (?:yet )?(?:confirm|book|in |on |number|ref)),
   (?:never|not|[a-z]+n't) reach(?:ed)? us, (?:it|order) never (?:arrived|came), no (?:record|trace) of,
   no (?:such )?order (?:was |has been )?received, (?:never|nothing|not) received(?=[.,!]|\\n|$),
   (?:auftrag|bestellung|mail)[a-z ]{0,24} (?:nie|nicht) (?:erhalten|bekommen|angekommen|eingegangen),
@@ -99,8 +101,10 @@ function referenceIn(sentences: Sentence[], ourTexts: string[]) {
   return single(byLabel.find((found) => found.length > 0) ?? []);
 }
 
+const changed = words(`changed?, increased?, gone up, go up, higher, geandert, erhoht, hoher,
+  cambiado, subido`).source;
 const priceChange = words(
-  `(?:price|rate|cost|preis|precio|tarifa)s? (?:(?:has|have|is|will|be|hat|sich|wird|ha) ){0,3}(?:changed?|increased?|gone up|go up|higher|geandert|erhoht|hoher|cambiado|subido)`,
+  `(?:price|rate|cost|preis|precio|tarifa)s? (?:(?:has|have|is|will|be|hat|sich|wird|ha) ){0,3}${changed}`,
 );
 
 /** The one price that the reply states, or whether it names money that is not one price. */

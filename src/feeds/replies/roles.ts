@@ -92,8 +92,9 @@ const vague =
   ending(`about, around, some, from, starting(?: at)?, starts? at, up to, between, under, over,
     at least, max(?:imum)?, near(?:ly)?, region of, ab, bis(?: zu)?, zwischen, rund, desde, hasta,
     entre, unos, sobre, a partir de, um die, an die, cerca de, casi, close to, almost,
-    est(?:imated?)?(?: at| of)?, expect, by, um, drop(?:s|ped)?, increase[sd], raised, lowered, falls, rises, sube, baja, steigt,
-    (?:gone|went|come|came) (?:up|down), bajamos, rebajar, bajar`);
+    est(?:imated?)?(?: at| of)?, expect, by, um, drop(?:s|ped)?, increase[sd], raised, lowered,
+    falls, rises, sube, baja, steigt, (?:gone|went|come|came) (?:up|down), bajamos, rebajar,
+    bajar`);
 const onBooking = words(
   "book[a-z]*, confirm[a-z]*, order, buch[a-z]*, bestatig[a-z]*, reserv[a-z]*",
 );
@@ -117,7 +118,9 @@ function labelsOf({ head, tail }: Clause) {
   const near = firstPart(tail);
   // A bracket in "all-in (pickup, fuel): USD 1,950" lists what is covered.
   const lead = says.allIn.test(head) ? head.replace(/\([^()]*\)/g, "") : head;
-  const own = `${withoutCover(lead.replace(withBeforeMinimum, ""))} ${withoutCover(near.split(says.added)[0] ?? "")}`;
+  const own = [lead.replace(withBeforeMinimum, ""), near.split(says.added)[0] ?? ""]
+    .map(withoutCover)
+    .join(" ");
   const label = own.replace(datedLeg, "").replace(perShipment, "");
   // A flat handling fee is no flat price.
   const isNamedFee =

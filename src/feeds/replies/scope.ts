@@ -71,7 +71,11 @@ export function scopeClaims(sentence: Sentence, figures: Figure[]): ScopeClaim[]
   const found = (match: RegExpExecArray, value: Partial<Scope>, mayBeRoute: boolean) =>
     isDenied(match)
       ? []
-      : { value, text: quotationOf(sentence, match.index, match.index + match[0].length), isInPassing: mayBeRoute && !only.test(folded) };
+      : {
+          value,
+          text: quotationOf(sentence, match.index, match.index + match[0].length),
+          isInPassing: mayBeRoute && !only.test(folded),
+        };
 
   const whole = everyMatch(endToEnd, folded).flatMap((match) => {
     const [from = "", to = ""] = match.slice(1).filter(Boolean);

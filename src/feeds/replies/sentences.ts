@@ -64,12 +64,16 @@ const abbreviation = ending(String.raw`min, max, incl?, inkl, excl?, exkl, zzgl,
   aprox, appr, est, no, nr, num, ref, tel, lt, ggf, vsl, voraussichtl, chg, chrg, vol, arr, dep,
   frachtpfl, [a-z]\.[a-z], jan, feb, ene, dec, dez, mon?, di, mi, do, fri?, tue, wed, thu`);
 
+const sentenceEnd = anyOf(
+  /[.!?;](?= +\S)/,
+  /,(?= (?:or |and )?(?:option|opcion|variante) [Nb]\b)/,
+  // "Or" between two offers, which each have a price and a day.
+  /,(?= (?:or|oder) (?=.{0,120}M).{0,120}D)(?<=M.{0,120})(?<=D.{0,120})/,
+);
+
 /** Where each sentence of a line ends. A full stop inside a date or an amount ends none. */
 function endsOf(text: string, rest: string): number[] {
-  const stops = everyMatch(
-    /[.!?;](?= +\S)|,(?= (?:or |and )?(?:option|opcion|variante) [Nb]\b)|(?<=M.*D|D.*M),(?= (?:or|oder) (?=.*M).*D)/,
-    rest,
-  ).filter(({ index, 0: stop }) => {
+  const stops = everyMatch(sentenceEnd, rest).filter(({ index, 0: stop }) => {
     if (stop !== ".") return true;
     const isNumbering = index <= 2;
     const goesOn = /^\.\s+[a-z(]/.test(text.slice(index, index + 6));
@@ -81,8 +85,8 @@ function endsOf(text: string, rest: string): number[] {
 
 const danglingEnd = anyOf(
   /,$/,
-  ending(`is, of, at, for, and, plus, to, the, per, on, by, until, from, about, around, ab, desde, usd, eur, und, fur, von, bis, am,
-    zzgl, de, el, y, mas, por, hasta`),
+  ending(`is, of, at, for, and, plus, to, the, per, on, by, until, from, about, around, ab, desde,
+    usd, eur, und, fur, von, bis, am, zzgl, de, el, y, mas, por, hasta`),
 );
 
 /** Whether a mail program broke one line into these two, or a value stands under its label. */

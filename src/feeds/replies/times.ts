@@ -26,10 +26,11 @@ type Event = keyof typeof events;
 
 /** A date that we asked for, or that is past or ruled out, is not theirs to keep. */
 const notOffered =
-  words(`must, please, muss, bitte, debe, need(?:ed)?, request(?:ed)?, required, deadline, asked, ahead of, in time for,
-    best case, at best, hopefully, ideally, bestenfalls, hoffentlich, con suerte,
-    was, instead of, previous(?:ly)?, original(?:ly)?, our (?:warehouse|depot|terminal), gewunscht[a-z]*,
-    (?:an)?statt, solicitad[oa], en (?:lugar|vez) de, antes`);
+  words(`must, please, muss, bitte, debe, need(?:ed)?, request(?:ed)?, required, deadline, asked,
+    ahead of, in time for, best case, at best, hopefully, ideally, bestenfalls, hoffentlich,
+    con suerte, was, instead of, previous(?:ly)?, original(?:ly)?,
+    our (?:warehouse|depot|terminal), gewunscht[a-z]*, (?:an)?statt, solicitad[oa],
+    en (?:lugar|vez) de, antes`);
 const openEnded = new RegExp(
   `${
     words(`next, following, after, from, as of, earliest, between, week of, nae?chste[nr]?, ab,
@@ -219,9 +220,9 @@ export function expiryOf(dates: Dated[]): Dated | null {
 
 const laterStill = words(`(?:next|following) (?:working |business )?(?:day|morning), later, after,
   thereafter, folgetag, danach, spater, nach, siguiente, despues`);
-const moreDays =
-  words(`(?:more|extra|additional|further) (?:working |business )?days?, (?:allow|add|plus|another) (?:N+|[a-z]+ days?),
-  weitere (?:N+|[a-z]+ tage), dias? (?:mas|adicionales)`);
+const moreDays = words(`(?:more|extra|additional|further) (?:working |business )?days?,
+    (?:allow|add|plus|another) (?:N+|[a-z]+ days?), weitere (?:N+|[a-z]+ tage),
+    dias? (?:mas|adicionales)`);
 const onTheGround = anyOf(events.delivery, leg, words("clearance, customs, verzollung, despacho"));
 const onward = words(
   "onward, on-?forwarding, connect(?:ing|ion), weiterflug, anschluss[a-z]*, conexion",

@@ -59,9 +59,9 @@ export const total = words(`total(?:ling|ing|s)?, altogether, gesamt${stem}, ins
 
 export const subtotal = words("sub-? ?total, zwischensumme");
 
-export const freight = words(`(?:air|sea|ocean|road)? ?freight, a/f, o/f, line ?haul, main carriage,
-  (?:luft|see)?fracht(?:rate|preis|kosten|satz)?, hauptlauf, flete, transport(?:e|ation|kosten|preis)?,
-  base rate`);
+export const freight = words(`(?:air|sea|ocean|road)? ?freight, a/f, o/f, line ?haul,
+  main carriage, (?:luft|see)?fracht(?:rate|preis|kosten|satz)?, hauptlauf, flete,
+  transport(?:e|ation|kosten|preis)?, base rate`);
 
 export const price = words(`prices?, priced, rates?, costs?, quot(?:e|ed|ation), offer(?:ing)?,
   can do, could do, do (?:it|this|that), comes? to, works out, looking at, charge you,
@@ -91,8 +91,8 @@ export const leg = words(`pick[- ]?up, collection, delivery, cartage, trucking, 
 export const minimum = words(`min, minimum, minimo, minima, mindest${stem}, m/m`);
 
 export const included = words(`incl?, includ(?:es?|ed|ing), inclusive, inkl, inklusive?, davon,
-  of which, cover(?:s|ing)?, enthalten, enthalt, inbegriffen, beinhaltet, einschlies?slich, incluid[oa]s?,
-  incluyen?, incluyendo`);
+  of which, cover(?:s|ing)?, enthalten, enthalt, inbegriffen, beinhaltet, einschlies?slich,
+  incluid[oa]s?, incluyen?, incluyendo`);
 
 export const excluded = words(`excl?, exclud(?:es?|ed|ing), exclusive, without, exkl, exklusive?,
   (?:not|n't) (?:yet )?(?:includ(?:ed?|ing)|incl|covered), ohne, ausgenommen, sin, excluid[oa]s?,
@@ -145,17 +145,20 @@ export const estimate = words(`approx(?:imately|imate)?, roughly, ballpark, indi
 
 export const reduction = words(`discount(?:ed)?, rebate, less, minus, off(?! ?load), credit,
   deposit, saves?, saving, cheaper, more(?! than), higher, lower, rabatt, nachlass, abzgl,
-  abzuglich, skonto, anzahlung, gutschrift, gunstiger, teurer, (?:auf|mehr)preis, mehrkosten, difference, differenz, diferencia, suplemento, descuento, menos, anticipo`);
+  abzuglich, skonto, anzahlung, gutschrift, gunstiger, teurer, (?:auf|mehr)preis, mehrkosten,
+  difference, differenz, diferencia, suplemento, descuento, menos, anticipo`);
 
 /** Takes a price back. */
 export const withdrawn = words(`disregard, ignore, withdraw[a-z]*, void, expired, lapsed, waived,
-  (?:by|in) (?:mistake|error), was (?:wrong|a mistake|a typo|incorrect), no longer (?:valid|stands|holds|applies),
-  hinfallig, ungultig, abgelaufen, entfallt, sin efecto, anulad[oa], caducad[oa], por error`);
+  (?:by|in) (?:mistake|error), was (?:wrong|a mistake|a typo|incorrect),
+  no longer (?:valid|stands|holds|applies), hinfallig, ungultig, abgelaufen, entfallt, sin efecto,
+  anulad[oa], caducad[oa], por error`);
 
 /** Speaks of another shipment or another company. */
 export const elsewhere = words(`last (?:time|week|month|year|shipment), usually, normally,
-  competitors?, (?:was|were) (?:billed|charged|invoiced), outstanding, overdue, unpaid, invoice, letzte[nms]? (?:mal|woche|sendung),
-  normalerweise, rechnung, la (?:ultima vez|semana pasada|vez pasada), normalmente, factura`);
+  competitors?, (?:was|were) (?:billed|charged|invoiced), outstanding, overdue, unpaid, invoice,
+  letzte[nms]? (?:mal|woche|sendung), normalerweise, rechnung,
+  la (?:ultima vez|semana pasada|vez pasada), normalmente, factura`);
 
 export const revision = words(`revis(?:ed|ion), correct(?:ed|ion), updated?, amended, unchanged,
   as before, (?:remains?|stays?) the same, korrektur, korrigiert[a-z]*, unverandert, wie gehabt,
