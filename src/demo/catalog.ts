@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import type { News } from "../desk/shipments/report-news.ts";
 import type { ShipmentUpdate } from "../domain/case/shipment.ts";
 import type { Quote } from "../domain/decision/option.ts";
+import type { ItemDefault } from "../domain/freight/item-defaults.ts";
 import type { Money } from "../domain/money.ts";
 import { type Instant, type StatedTime, statedTime } from "../domain/time.ts";
 
@@ -247,3 +248,32 @@ const betterToWait: Story = {
 };
 
 export const catalog: Story[] = [splitAirExpedite, lostReply, betterToWait];
+
+export const carton = { lengthCm: 60, widthCm: 40, heightCm: 40 };
+const pallet = { lengthCm: 120, widthCm: 80, heightCm: 100 };
+const controllers = {
+  unitWeightKg: 1.8,
+  unitsPerPackage: 12,
+  packageSize: carton,
+  dangerousGoods: false,
+} as const;
+
+/** What the goods weigh and measure, which is what a forwarder prices. */
+export const itemDefaults: ItemDefault[] = [
+  { item: "Drive controllers, launch order", ...controllers },
+  { item: "Drive controllers, replenishment", ...controllers },
+  {
+    item: "Battery modules",
+    unitWeightKg: 9,
+    unitsPerPackage: 30,
+    packageSize: pallet,
+    dangerousGoods: "UN3480, class 9",
+  },
+  {
+    item: "Display shelving",
+    unitWeightKg: 4,
+    unitsPerPackage: 30,
+    packageSize: pallet,
+    dangerousGoods: false,
+  },
+];

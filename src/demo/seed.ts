@@ -1,15 +1,18 @@
 import assert from "node:assert/strict";
 import { addUser } from "../access/users.ts";
 import { addOption } from "../desk/cases/add-option.ts";
+import { addForwarder } from "../desk/mail/forwarders.ts";
 import type { Services } from "../desk/services.ts";
+import { changeItemDefaults } from "../desk/shipments/item-defaults.ts";
 import { recordShipments } from "../desk/shipments/record-shipments.ts";
 import { reportNews } from "../desk/shipments/report-news.ts";
 import { viewShipment } from "../desk/views/shipment-view.ts";
 import { compareText } from "../domain/lists.ts";
 import { type Actor, type Role, systemActorId } from "../domain/roles.ts";
 import { startCaseNumbersAt } from "../store/desk/cases.ts";
-import { catalog, firstCaseNumber, today } from "./catalog.ts";
+import { catalog, firstCaseNumber, itemDefaults, today } from "./catalog.ts";
 import type { ControlledClock } from "./clock.ts";
+import { simulatedForwarders } from "./mail/forwarders.ts";
 
 export type Cast = Record<"operator" | "manager" | "admin", Actor>;
 
@@ -44,5 +47,9 @@ export async function seedDemo(services: Services, clock: ControlledClock): Prom
     }
   }
   clock.advanceTo(today);
+
+  await changeItemDefaults(services, cast.operator, { set: itemDefaults });
+  for (const forwarder of simulatedForwarders)
+    await addForwarder(services, cast.operator, forwarder);
   return cast;
 }

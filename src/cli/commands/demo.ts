@@ -104,6 +104,8 @@ async function host(
   demo.clock.run();
   console.log(`The demo is running. All of it is synthetic. This link signs you in:\n`);
   console.log(`  ${serving.url}/demo#${token}\n`);
+  console.log("To try the mail desk, open SCX-2026-071 and ask the forwarders for quotes.");
+  console.log("They are simulated and answer within seconds. No mail leaves this machine.\n");
 
   await stopRequested;
   await serving.stop();

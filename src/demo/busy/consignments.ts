@@ -54,7 +54,14 @@ export const sailings = [
 export type Sailing = (typeof sailings)[number];
 
 const customers = ["Robotics", "Motors", "Stores", "Medical", "Cycles", "Appliances"];
-const items = ["Drive units", "Sensor boards", "Brake sets", "Pumps", "Cable looms", "Displays"];
+export const items = [
+  "Drive units",
+  "Sensor boards",
+  "Brake sets",
+  "Pumps",
+  "Cable looms",
+  "Displays",
+];
 const phonedIn: ExceptionKind[] = ["customs_hold", "customs_hold", "damage", "shortage", "hold"];
 const onTimeCount = 100;
 

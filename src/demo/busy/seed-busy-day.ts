@@ -4,6 +4,7 @@ import { propose } from "../../desk/decisions/propose.ts";
 import { runImport } from "../../desk/imports/run-import.ts";
 import { startImport } from "../../desk/imports/start-import.ts";
 import type { Services } from "../../desk/services.ts";
+import { changeItemDefaults } from "../../desk/shipments/item-defaults.ts";
 import { reportNews } from "../../desk/shipments/report-news.ts";
 import { receiveMessage } from "../../desk/tracking/receive-message.ts";
 import { viewCase } from "../../desk/views/case-view.ts";
@@ -11,10 +12,10 @@ import { viewShipment } from "../../desk/views/shipment-view.ts";
 import type { Quote } from "../../domain/decision/option.ts";
 import type { Actor } from "../../domain/roles.ts";
 import { minuteMs, plusMs } from "../../domain/time.ts";
-import { catalog, on, today, usd } from "../catalog.ts";
+import { carton, catalog, on, today, usd } from "../catalog.ts";
 import type { ControlledClock } from "../clock.ts";
 import type { Cast } from "../seed.ts";
-import { type Consignment, consignments, dayIn, sailings } from "./consignments.ts";
+import { type Consignment, consignments, dayIn, items, sailings } from "./consignments.ts";
 import { lateArrivalOf, sheetOf } from "./messages.ts";
 import { type Dice, seededRandom } from "./random.ts";
 
@@ -26,6 +27,10 @@ export async function seedBusyDay(services: Services, clock: ControlledClock, { 
   const troubledCount = exceptionsInADay - catalog.length;
   const book = consignments(troubledCount, dice);
   const troubled = book.slice(0, troubledCount);
+
+  const packing = { unitsPerPackage: 20, packageSize: carton, dangerousGoods: false } as const;
+  const set = items.map((item, at) => ({ item, unitWeightKg: 0.5 + at / 4, ...packing }));
+  await changeItemDefaults(services, operator, { set });
 
   await importSheet(
     services,

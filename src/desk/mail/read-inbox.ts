@@ -14,8 +14,9 @@ import { receiveReply, unreadReply } from "./receive.ts";
 export async function readInbox(services: MailServices, stop: AbortSignal): Promise<void> {
   const { db, clock, log } = services;
   const inbox = services.mailbox?.inbox;
-  const first = inbox && (await firstRfq(db));
-  if (!inbox || !first) return;
+  if (!inbox || inbox.isEmpty?.()) return;
+  const first = await firstRfq(db);
+  if (!first) return;
 
   const before = await readInboxState(db, inbox.name);
   const failure = await inbox.fetch(

@@ -39,6 +39,8 @@ export interface Inbox {
   /** The user, server and folder. A position holds for one such name alone. */
   name: string;
   pollMs: number;
+  /** Where it is known without asking that nothing has come, the look is skipped. */
+  isEmpty?(): boolean;
   /**
    * Hands over each message after the position, oldest first, and changes nothing on the server.
    * With no position, it starts at the messages that came at `since`. Returns why it stopped, if
