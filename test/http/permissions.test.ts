@@ -36,6 +36,7 @@ const whoMay = {
 
   "POST /api/v1/forwarder-link": anyone,
   "POST /api/v1/forwarder-link/answers": anyone,
+  "GET /api/v1/forwarders": signedIn,
   "POST /api/v1/forwarders": contributors,
   "PUT /api/v1/forwarders/:id": contributors,
   "GET /api/v1/cases/:id/mail": signedIn,

@@ -12,6 +12,7 @@ import {
   type QueueFilter,
 } from "../../store/desk/queue.ts";
 import { readShipmentRecords } from "../../store/desk/shipment-records.ts";
+import { countMail } from "../../store/mail/counts.ts";
 import { type PageRequest, wholeList } from "../../store/page.ts";
 import { readContext } from "../context.ts";
 import type { CaseServices, Services } from "../services.ts";
@@ -50,6 +51,11 @@ export async function listCases(services: CaseServices, actor: Actor, request: Q
       lossOfWaiting: lossMinor === null ? null : baseMoney(lossMinor, context.policy),
     }));
 
+  const mailOn = await countMail(services.db, [
+    ...ids,
+    ...incidents.flatMap(({ caseIds }) => caseIds),
+  ]);
+
   const items = page.items.map((row) => {
     const { case_id: id, shipment_reference: reference } = row;
     const open = { ...context, record: found(records.get(reference), "shipment", reference) };
@@ -58,6 +64,7 @@ export async function listCases(services: CaseServices, actor: Actor, request: Q
     return {
       ...caseSummary(situation, proposals.get(id) ?? [], open),
       standsFor: standsFor ?? null,
+      mail: mailOn(standsFor?.caseIds ?? [id]),
     };
   });
   return { ...page, items };

@@ -87,3 +87,24 @@ export function promiseOutcomeOf(
   const worstFirst = ["missed", "overdue", "open", "kept"] as const;
   return worstFirst.find((outcome) => outcomes.includes(outcome)) ?? null;
 }
+
+/** How long after the carrier's own date a booking arrived. Zero is on time, and null not known. */
+export function daysAfterQuotedEta(booking: Booking, shipment: Shipment): number | null {
+  const eta = booking.action.eta && statedTime(booking.action.eta);
+  if (!eta) return null;
+  const zone = shipment.timeZone;
+  const leg = shipment.legs.find(({ bookingId }) => bookingId === booking.id);
+  if (leg?.deliveredAt) return daysLate(leg.deliveredAt, eta, zone);
+
+  const deliveries = new Map(shipment.lines.map(({ id, deliveredAt }) => [id, deliveredAt]));
+  let worst: number | null = null;
+  for (const { lineId, units, unitsAwaited } of booking.cover?.lines ?? []) {
+    const delivery = deliveries.get(lineId);
+    if (!delivery) return null;
+    const days = daysLate(delivery, eta, zone);
+    // The line's last units may have come by the slow route, which is not this carrier's doing.
+    if (days > 0 && units < unitsAwaited) return null;
+    worst = Math.max(worst ?? 0, days);
+  }
+  return worst;
+}

@@ -2,12 +2,15 @@ import { z } from "zod";
 import { answerByLink, viewLink } from "../../desk/mail/forwarder-link.ts";
 import { addForwarder, changeForwarder } from "../../desk/mail/forwarders.ts";
 import type { Services } from "../../desk/services.ts";
+import { requestsOnRecordMax } from "../../domain/mail/track-record.ts";
+import { forwardersWithRecords } from "../../reports/forwarders.ts";
 import type { Routes } from "../routes.ts";
 import { byId } from "../schemas/common.ts";
 import {
   forwarder,
   forwarderDetails,
   forwarderPage,
+  forwarderWithRecord,
   linkAnswer,
   linkToken,
 } from "../schemas/mail.ts";
@@ -17,6 +20,27 @@ const tags = ["Mail"];
 export const forwarderRoutes =
   (services: Services): Routes =>
   (api) => {
+    api.get(
+      "/forwarders",
+      {
+        config: { permission: "read" },
+        schema: {
+          summary: "List the forwarders, each with its record",
+          tags,
+          response: {
+            200: z.object({
+              items: z.array(forwarderWithRecord),
+              requestsOnRecordMax: z.int().describe("A record rests on so many latest requests."),
+            }),
+          },
+        },
+      },
+      async () => {
+        const { db, clock } = services;
+        return { items: await forwardersWithRecords(db, await clock.now(db)), requestsOnRecordMax };
+      },
+    );
+
     api.post(
       "/forwarders",
       {

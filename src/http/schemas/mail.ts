@@ -41,6 +41,32 @@ export const forwarder = party.extend({
   isRetired: z.boolean(),
 });
 
+export const forwarderWithRecord = forwarder
+  .extend({
+    record: z.object({
+      answers: z.object({
+        requests: z
+          .int()
+          .describe("Those answered, and those that arrived and ran out unanswered."),
+        answered: z.int().describe("A refusal is an answer. An automatic reply is none."),
+        medianMinutes: z.int().nullable(),
+      }),
+      orders: z.int().describe("Those that are booked."),
+      invoices: z.object({
+        orders: z.int().describe("Those that are invoiced in full."),
+        aboveQuote: z.int(),
+        quoted: money,
+        invoiced: money,
+      }),
+      deliveries: z.object({
+        orders: z.int().describe("Those whose delivery is on record."),
+        onTime: z.int().describe("By the arrival in the order."),
+        worstDaysLate: z.int(),
+      }),
+    }),
+  })
+  .meta({ id: "ForwarderWithRecord" });
+
 export const askRequest = z.object({
   forwarderIds: z.array(name).min(1).max(20),
   replyBy: omissible(stated).describe("By default, in four hours."),

@@ -23,8 +23,18 @@ const incident = z
   .object({ name: z.string(), cases: z.int(), units: z.int(), lossOfWaiting: money.nullable() })
   .meta({ id: "Incident" });
 
+const mail = z
+  .object({
+    toRead: z.int().describe("Replies that wait for a person."),
+    toSend: z.int().describe("Messages to send by hand, where there is no mail server."),
+    undelivered: z.int(),
+    asked: z.int().describe("Requests for quotes."),
+    answered: z.int(),
+  })
+  .describe("Of the case or, with `standsFor`, of all the cases that it stands for.");
+
 export const queueRow = caseSummary
-  .extend({ standsFor: incident.nullable().describe("Set only with `foldIncidents`.") })
+  .extend({ standsFor: incident.nullable().describe("Set only with `foldIncidents`."), mail })
   .meta({ id: "QueueRow" });
 
 export function chosen<Item extends z.ZodType>(item: Item) {

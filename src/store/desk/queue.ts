@@ -146,9 +146,10 @@ interface IncidentTotals {
 
 export async function incidentTotals(db: Database, names: string[], filter: QueueFilter) {
   if (names.length === 0) return [];
-  const { rows } = await sql<IncidentTotals>`
+  const { rows } = await sql<IncidentTotals & { caseIds: string[] }>`
     select incident as name, count(*)::integer as cases, sum(units)::float8 as units,
-      case when count(loss_minor) = count(*) then sum(loss_minor)::float8 end as "lossMinor"
+      case when count(loss_minor) = count(*) then sum(loss_minor)::float8 end as "lossMinor",
+      jsonb_agg(case_id) as "caseIds"
     from queue where incident = any(${names}) and ${matching(filter)} group by incident
   `.execute(db);
   return rows;

@@ -35,6 +35,7 @@ export interface MailTables {
     case_id: GeneratedAlways<string | null>;
     rfq_id: GeneratedAlways<string | null>;
     needs_person: GeneratedAlways<boolean>;
+    is_answer: GeneratedAlways<boolean>;
     position: Position;
     record: Reply;
     bytes: Uint8Array | null;

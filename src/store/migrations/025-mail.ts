@@ -17,7 +17,7 @@ export const mail = `
     record jsonb not null
   );
   create index on rfqs (case_id);
-  create index on rfqs (forwarder_id);
+  create index on rfqs (forwarder_id, position);
 
   create table outgoing_mail (
     id text collate "C" generated always as (record ->> 'id') stored primary key,
@@ -39,6 +39,8 @@ export const mail = `
     rfq_id text collate "C" references rfqs generated always as (record ->> 'rfqId') stored,
     needs_person boolean not null
       generated always as ((record ->> 'needsPerson')::boolean) stored,
+    is_answer boolean not null
+      generated always as (record ->> 'kind' not in ('automatic', 'bounce')) stored,
     position bigint generated always as identity,
     record jsonb not null,
     bytes bytea

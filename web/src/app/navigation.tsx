@@ -10,6 +10,7 @@ import {
   IconPackage,
   IconScale,
   IconShieldCheck,
+  IconTruckDelivery,
   IconUsers,
 } from "@tabler/icons-react";
 import { Link, type LinkProps } from "@tanstack/react-router";
@@ -28,6 +29,7 @@ const destinations: Destination[] = [
   { to: "/shipments", label: "Shipments", icon: IconPackage },
   { to: "/imports", label: "Import", icon: IconFileUpload },
   { to: "/inbox", label: "Inbox", icon: IconInbox },
+  { to: "/forwarders", label: "Forwarders", icon: IconTruckDelivery },
   { to: "/finance", label: "Finance", icon: IconCoins },
   { to: "/on-time", label: "On time", icon: IconClockCheck },
   { to: "/audit", label: "Audit", icon: IconShieldCheck },

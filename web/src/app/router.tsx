@@ -84,6 +84,7 @@ const routeTree = root.addChildren([
     page("/imports/$id", lazy(() => import("../imports/import-page.tsx"), "ImportPage")),
     page("/inbox", lazy(() => import("../tracking/inbox-page.tsx"), "InboxPage")),
     page("/policy", lazy(() => import("../policy/policy-page.tsx"), "PolicyPage")),
+    page("/forwarders", lazy(() => import("../forwarders/forwarders-page.tsx"), "ForwardersPage")),
     page("/notifications", lazy(() => import("../notifications/notifications-page.tsx"), "NotificationsPage")),
     page("/users", lazy(() => import("../access/users-page.tsx"), "UsersPage")),
     page("/account", lazy(() => import("../access/account-page.tsx"), "AccountPage")),

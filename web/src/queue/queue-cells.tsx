@@ -6,6 +6,7 @@ import { counted, formatMoney, formatRoute, formatStated, words } from "../ui/fo
 import { TextLink } from "../ui/links.tsx";
 import { Timestamp } from "../ui/timestamp.tsx";
 import { costOfMissing } from "./deadline.ts";
+import { MailSigns } from "./mail-signs.tsx";
 import { SnoozeBadge, StageBadge, StatusBadge, troubleOf } from "./stage.tsx";
 
 type Row = Schemas["QueueRow"];
@@ -27,6 +28,7 @@ export function CaseCells({ row }: { row: Row }) {
       <Cell note={row.owner?.name}>
         {row.stage === "done" ? <StatusBadge {...row} /> : <StageBadge {...row} />}{" "}
         <SnoozeBadge {...row} />
+        <MailSigns row={row} />
         <NarrowUrgency loss={row.lossOfWaiting} deadline={row.deadline} />
       </Cell>
       <Cell from="md" note={row.customers.join(", ")}>
@@ -61,6 +63,7 @@ export function IncidentCells({ row, incident }: { row: Row; incident: Schemas["
         <Badge color="cyan" leftSection={<IconShip size={12} />}>
           Incident
         </Badge>
+        <MailSigns row={row} />
         <NarrowUrgency loss={incident.lossOfWaiting} deadline={row.deadline} />
       </Cell>
       <Cell from="md">{formatRoute(row)}</Cell>

@@ -59,10 +59,10 @@ export function formatRelative(instant: string, now: string): string {
   const ms = Date.parse(instant) - Date.parse(now);
   const minutes = Math.floor(Math.abs(ms) / 60_000);
   if (minutes === 0) return ms > 0 ? "in under a minute" : "just now";
-  return ms > 0 ? `in ${duration(minutes)}` : `${duration(minutes)} ago`;
+  return ms > 0 ? `in ${formatDuration(minutes)}` : `${formatDuration(minutes)} ago`;
 }
 
-function duration(minutes: number): string {
+export function formatDuration(minutes: number): string {
   if (minutes < 120) return `${minutes} min`;
   if (minutes < 48 * 60) return `${Math.floor(minutes / 60)} h`;
   return counted(Math.floor(minutes / (24 * 60)), "day");

@@ -1,0 +1,76 @@
+import { sql } from "kysely";
+import { groupBy } from "../domain/lists.ts";
+import {
+  answerRecord,
+  deliveryRecord,
+  invoiceRecord,
+  type PastOrder,
+  type PastRequest,
+  requestsOnRecordMax,
+} from "../domain/mail/track-record.ts";
+import type { Instant } from "../domain/time.ts";
+import type { Database } from "../store/database.ts";
+import { readWorkspace } from "../store/desk/workspace.ts";
+import { allForwarders } from "../store/mail/forwarders.ts";
+
+/** The directory, with how each forwarder has answered, invoiced and delivered. */
+export async function forwardersWithRecords(db: Database, now: Instant) {
+  const { policy } = await readWorkspace(db);
+  const requests = groupBy(await pastRequests(db), ({ forwarderId }) => forwarderId);
+  const orders = groupBy(await pastOrders(db), ({ forwarderId }) => forwarderId);
+
+  return (await allForwarders(db)).map((forwarder) => {
+    const booked = orders.get(forwarder.id) ?? [];
+    const record = {
+      answers: answerRecord(requests.get(forwarder.id) ?? [], now),
+      orders: booked.length,
+      invoices: invoiceRecord(booked, policy),
+      deliveries: deliveryRecord(booked),
+    };
+    return { ...forwarder, record };
+  });
+}
+
+const latestRequests = sql`(
+  select latest.* from forwarders, lateral (
+    select id, case_id, forwarder_id, record from rfqs
+    where forwarder_id = forwarders.id order by position desc limit ${requestsOnRecordMax}
+  ) as latest
+) as rfq`;
+
+async function pastRequests(db: Database) {
+  const { rows } = await sql<PastRequest & { forwarderId: string }>`
+    select forwarder_id as "forwarderId",
+           rfq.record #>> '{asked,at}' as "askedAt",
+           rfq.record ->> 'replyBy' as "replyBy",
+           (select min(record ->> 'statusSince') from outgoing_mail
+            where case_id = rfq.case_id and record ->> 'rfqId' = rfq.id
+              and record ->> 'purpose' = 'request' and record ->> 'status' = 'sent') as "sentAt",
+           heard.*
+    from ${latestRequests}, lateral (
+      select count(*) filter (where record ->> 'kind' = 'bounce') > 0 as "isBounced",
+             min(record ->> 'receivedAt') filter (where is_answer) as "answeredAt"
+      from replies where rfq_id = rfq.id and record ->> 'orderId' is null
+    ) as heard
+  `.execute(db);
+  return rows;
+}
+
+/** The orders that came of those requests, and stand. */
+async function pastOrders(db: Database) {
+  const { rows } = await sql<PastOrder & { forwarderId: string }>`
+    select forwarder_id as "forwarderId", ordered.*
+    from ${latestRequests}, lateral (
+      select bookings.record as booking, shipments.record as shipment
+      from cases
+      join shipments on shipments.reference = cases.shipment_reference
+      join bookings on bookings.shipment_reference = cases.shipment_reference
+      join options on options.id = bookings.record #>> '{action,optionId}'
+      where cases.id = rfq.case_id and bookings.status = 'booked'
+        and options.record #>> '{byMail,rfqId}' = rfq.id
+      -- This keeps the planner to the indexes, from each request outwards.
+      offset 0
+    ) as ordered
+  `.execute(db);
+  return rows;
+}
