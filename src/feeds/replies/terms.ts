@@ -1,19 +1,9 @@
+// The terms of an offer besides its price, dates and scope: mode, weight and reference numbers.
+
 import type { FreightMode } from "../../domain/freight/cargo.ts";
-import type { Quotation } from "../../domain/freight/offer.ts";
-import type { Scope } from "../../domain/freight/scope.ts";
 import { decimalOf, type Notation } from "./amounts.ts";
-import type { Figure } from "./figures.ts";
 import { quotationOf, type Sentence } from "./sentences.ts";
-import {
-  added,
-  everyMatch,
-  excluded,
-  fold,
-  included,
-  negation,
-  unpriced,
-  words,
-} from "./vocabulary.ts";
+import { everyMatch, words } from "./vocabulary.ts";
 
 /** A value, and the words that it was read from. */
 export interface Found<T> {
@@ -24,113 +14,6 @@ export interface Found<T> {
 /** The value, if the message gives only one. */
 export function single<T>(found: Found<T>[]): Found<T> | null {
   return new Set(found.map(({ value }) => value)).size === 1 ? (found[0] ?? null) : null;
-}
-
-const door = "door|haus|tue?r|puerta|domicilio";
-const port = "airport|port|terminal|cfs|cy|flughafen|hafen|aeropuerto|puerto";
-const endToEnd =
-  words(`(${door}|${port})(?: [a-z]{3})?[ -]{1,3}(?:to|zu|bis|a)[ -]{1,3}(?:[a-z]{3} )?(${door}|${port}),
-  (${door}|${port})[-/](${door}|${port}), ([dap])[2t]([dap])(?<!ata|atd)`);
-
-const endWords: [Partial<Scope>, RegExp][] = [
-  [
-    { to: "door" },
-    words(
-      "frei haus, dap(?! [a-z]* ?airport), ddp, ddu, to (?:your|the) door, door delivery, a domicilio",
-    ),
-  ],
-  [
-    { to: "port" },
-    words(`(?:up to|to|bis|frei|hasta(?: el)?) (?:[a-z]{3,12} )?(?:airport|flughafen|aeropuerto)`),
-  ],
-  [{ from: "door" }, words("exw, ex[- ]works, ab werk")],
-  [
-    { from: "port" },
-    words("(?:from|ex|ab|desde(?: el)?) (?:[a-z]{3,12} )?(?:airport|flughafen|aeropuerto)"),
-  ],
-];
-
-const services: [RegExp, Partial<Scope>, Partial<Scope>][] = [
-  [
-    words("pick[- ]?up, collection, abholung, vorlauf, recogida, recoleccion"),
-    { from: "door" },
-    { from: "port" },
-  ],
-  [words("delivery, zustellung, nachlauf, entrega"), { to: "door" }, { to: "port" }],
-  [
-    words(`(?<!export )(?:customs(?! dut| value)|(?<!customs )clearance), (?:import|einfuhr)?verzollung,
-      (?:import|einfuhr)?zollabfertigung, (?:despacho|aduanas?)(?![a-z ]{0,16}exporta)(?<!de aduanas?)`),
-    { includesCustoms: true },
-    { includesCustoms: false },
-  ],
-];
-
-const coverMarks = new RegExp(
-  `(?<out>${excluded.source}|${unpriced.source}|${words("no, keine?, by (?:you|your|consignee)").source})|(?<more>${added.source})|${included.source}`,
-);
-
-/** Whether a service is in the price, going by the nearest word such as "including". */
-function isCovered(rest: string, start: number, end: number): boolean | null {
-  const near = rest.slice(end).split(/[,;(]/)[0] ?? "";
-  if (/^[a-z :]{0,24}D/.test(near)) return null;
-  const isLastWord = (mark: RegExpExecArray) =>
-    !/[a-z]{3}/.test(near.slice(mark.index + mark[0].length).replace(/ (?:in|im|en) .*/, ""));
-  const mark =
-    everyMatch(coverMarks, near).find(isLastWord) ??
-    everyMatch(coverMarks, rest.slice(0, start)).at(-1);
-  if (!mark || mark[0] === "+") return null;
-  return mark.groups?.out === undefined && mark.groups?.more === undefined;
-}
-
-/** What a sentence says of the scope. A service that is priced as a charge is within it. */
-export function scopeClaims(sentence: Sentence, figures: Figure[]): Found<Partial<Scope>>[] {
-  const { folded, rest } = sentence;
-  const endOf = (word: string) => (new RegExp(`^(?:${door}|d)$`).test(word) ? "door" : "port");
-  const isDenied = (index: number) => {
-    const before = folded.slice(0, index).split(/[,;]/).at(-1) ?? "";
-    return negation.test(before) || /(?:no|kein) $/.test(before) || /\?$/.test(folded);
-  };
-  const found = (match: RegExpExecArray, value: Partial<Scope>) =>
-    isDenied(match.index)
-      ? []
-      : { value, text: quotationOf(sentence, match.index, match.index + match[0].length) };
-
-  const whole = everyMatch(endToEnd, folded).flatMap((match) => {
-    const [from = "", to = ""] = match.slice(1).filter(Boolean);
-    return found(match, { from: endOf(from), to: endOf(to) });
-  });
-  const ends = endWords.flatMap(([value, pattern]) =>
-    everyMatch(pattern, folded).flatMap((match) => found(match, value)),
-  );
-  const covered = services.flatMap(([pattern, yes, no]) =>
-    everyMatch(pattern, rest).flatMap(({ index, 0: word }) => {
-      const own = figures.find(
-        (each) =>
-          each.sentence === sentence && pattern.test(fold(each.name)) && each.role === "charge",
-      );
-      const isIn = own ? true : isCovered(rest, index, index + word.length);
-      return isIn === null ? [] : { value: isIn ? yes : no, text: quotationOf(sentence) };
-    }),
-  );
-  return [...whole, ...ends, ...covered];
-}
-
-/** What the claims agree on. */
-export function scopeFrom(claims: Found<Partial<Scope>>[]): {
-  scope: Partial<Scope>;
-  quoted: Quotation[];
-} {
-  const scope: Partial<Scope> = {};
-  const texts = new Set<string>();
-  for (const key of ["from", "to", "includesCustoms"] as const) {
-    const agreed = single(
-      claims.flatMap(({ value, text }) => (key in value ? { value: value[key], text } : [])),
-    );
-    if (!agreed) continue;
-    Object.assign(scope, { [key]: agreed.value });
-    texts.add(agreed.text);
-  }
-  return { scope, quoted: [...texts].map((text) => ({ field: "scope", text })) };
 }
 
 const modeWords: [FreightMode, RegExp][] = [
@@ -163,39 +46,36 @@ export function modeIn(sentences: Sentence[]): FreightMode | null {
   return named.length === 1 ? (named[0] ?? null) : null;
 }
 
-const chargeable = words(String.raw`chargeable, chg(?:bl)?, chrg, c\.?w, c/w, billable, charged as,
-  frachtpfl[a-z]*, (?:abrechnungs|fracht|tax)gewicht, tasables?, cobrables?, facturables?, cargable`);
+const chargeable = words(String.raw`chargeable, chg(?:bl)?, chrg, c\.?w, c/w, billable,
+  charged as, frachtpfl[a-z]*, (?:abrechnungs|fracht|tax)gewicht, tasables?, cobrables?,
+  facturables?, cargable`);
 
+const grossWeight = words("gross, actual, brutto[a-z]*, bruto");
+
+/** Weights that are called chargeable, or that a rate is multiplied by. */
 export function chargeableWeightsIn(sentence: Sentence, notation: Notation): Found<number>[] {
   const { rest, tokens } = sentence;
   return tokens.flatMap(({ kind, start, end, parts }, at) => {
-    if (kind !== "weight" && kind !== "number") return [];
+    const previous = tokens[at - 1];
     const head =
       rest
-        .slice(tokens[at - 1]?.end ?? 0, start)
-        .split(/[,;/](?!w)/)
+        .slice(previous?.end ?? 0, start)
+        .split(/[,;]| \/ /)
         .at(-1) ?? "";
     const tail = rest.slice(end, end + 24).split(/[,;/(:]/)[0] ?? "";
+    const isWeight = kind === "weight" || (kind === "number" && /\(kg\)[ :]*$/.test(head));
+    if (!isWeight) return [];
+
     const isLabelled =
-      chargeable.test(head) && !/gross|brutto|bruto/.test(head.split(chargeable).at(-1) ?? "");
-    const isFollowed = tail.trim().search(chargeable) === 0 && !/gross|brutto|bruto/.test(head);
-    const isMultiplied =
-      (/(?:^| )x $/.test(head) &&
-        /^[MN]|money|number/.test(tokens[at - 1]?.kind ?? "") &&
-        !/^\d$/.test(tokens[at - 1]?.parts.number ?? "")) ||
-      /^ ?[x@] /.test(tail);
-    if (
-      kind === "number"
-        ? !(isLabelled && /kg/.test(head) && !/(?:per|\/) ?/.test(head))
-        : !isLabelled && !isFollowed && !isMultiplied
-    )
-      return [];
+      chargeable.test(head) && !grossWeight.test(head.split(chargeable).at(-1) ?? "");
+    const isFollowed = tail.trim().search(chargeable) === 0;
+    const followsRate = /kg x $/.test(head) || (previous?.kind === "money" && head === " x ");
+    const isMultiplied = followsRate || /^ ?[x@] /.test(tail);
+    if (!isLabelled && (grossWeight.test(head) || !(isFollowed || isMultiplied))) return [];
+
     const value = Number(decimalOf(parts.number ?? "", notation.decimalMark !== null, notation));
-    const text = quotationOf(
-      sentence,
-      isLabelled ? start - head.length : start,
-      isFollowed ? end + tail.length : end,
-    );
+    const from = isLabelled ? start - head.length : start;
+    const text = quotationOf(sentence, from, isFollowed ? end + tail.length : end);
     return value > 0 && value < 1e7 ? { value, text } : [];
   });
 }
@@ -205,7 +85,7 @@ export function divisorsIn(sentence: Sentence): Found<number>[] {
   const usual: Record<string, number> = { 166: 6000, 167: 6000, 333: 3000 };
   return sentence.tokens.flatMap(({ kind, parts, start, end }) => {
     if (kind !== "divisor") return [];
-    const density = parts.perM3 ?? parts.kg ?? parts.density ?? "";
+    const density = parts.density ?? "";
     const value = parts.cm3
       ? Number(parts.cm3.replace(/\D/, ""))
       : (usual[density] ?? Math.round(1e6 / Math.max(1, Number(density))));
@@ -214,7 +94,7 @@ export function divisorsIn(sentence: Sentence): Found<number>[] {
 }
 
 const numberWord =
-  "(?:[ -]?(?:number|n\\.?o|nr|nummer|numero|num|id|ref(?:erence|erenz|erencia)?)(?![a-z]))";
+  "(?:[ (-]{0,2}(?:number|n\\.?o|nr|nummer|numero|num|id|ref(?:erence|erenz|erencia)?)(?![a-z]))";
 
 /** The codes that stand after a label such as "quote no.". Our own references are never taken. */
 export function codesAfter(label: RegExp, sentence: Sentence): Found<string>[] {
