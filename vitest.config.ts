@@ -18,7 +18,7 @@ function project([name, files]: [string, string[]]) {
       // Loading the server's modules takes seconds, so a worker keeps them from file to file.
       isolate: false,
       execArgv: nodeFlags,
-      globalSetup: name === "process" ? ["test/support/build-command.ts"] : [],
+      globalSetup: ["process", "mail"].includes(name) ? ["test/support/build-command.ts"] : [],
       setupFiles: ["test/support/loopback-setup.ts"],
       // These only end a test that hangs. None measures speed.
       testTimeout: 360_000,
