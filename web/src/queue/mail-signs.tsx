@@ -1,4 +1,4 @@
-import { Badge, Group, Text } from "@mantine/core";
+import { Badge, Stack, Text } from "@mantine/core";
 import { IconMail } from "@tabler/icons-react";
 import type { Schemas } from "../api/client.ts";
 import { formatCount } from "../ui/format.ts";
@@ -12,7 +12,7 @@ export function MailSigns({ row: { mail, status, stage } }: { row: Schemas["Queu
   if (toRead + toSend + undelivered === 0 && !showsAsked) return null;
 
   return (
-    <Group gap={4} mt={4}>
+    <Stack gap={4} mt={4} align="flex-start">
       {toRead > 0 && (
         <Badge color="cyan" leftSection={<IconMail size={12} />}>
           {formatCount(toRead)} {toRead === 1 ? "reply" : "replies"} to read
@@ -21,10 +21,10 @@ export function MailSigns({ row: { mail, status, stage } }: { row: Schemas["Queu
       {undelivered > 0 && <Badge color="orange">Not delivered</Badge>}
       {toSend > 0 && <Badge color="violet">{formatCount(toSend)} to send by hand</Badge>}
       {showsAsked && (
-        <Text size="xs" c="dimmed" w="100%">
+        <Text size="xs" c="dimmed">
           Asked {formatCount(asked)}, {answered > 0 ? formatCount(answered) : "none"} answered
         </Text>
       )}
-    </Group>
+    </Stack>
   );
 }
