@@ -67,7 +67,7 @@ export function assignEvents(
       tx,
       distinct.flatMap(({ reference }) => trackingKeysFor(reference, named)),
     );
-    const { filings: followers } = await commitEdits(context, actor.id, edits);
+    const { eventPlacements: followers } = await commitEdits(context, actor.id, edits);
     await journal(context, actor, "inbox.assigned", { eventIds, targets: distinct, remember });
     return { events: assigned.length + followers.length };
   });
@@ -133,7 +133,9 @@ async function deciding<Result>(
 }
 
 async function filingsWithIds(tx: Transaction, ids: string[]): Promise<EventPlacement[]> {
-  const byId = new Map((await findPlacements(tx, ids)).map((filing) => [filing.event.id, filing]));
+  const byId = new Map(
+    (await findPlacements(tx, ids)).map((placement) => [placement.event.id, placement]),
+  );
   return [...new Set(ids)].map((id) => found(byId.get(id), "event", id));
 }
 
