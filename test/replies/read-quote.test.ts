@@ -129,3 +129,12 @@ test("any jumble of a quote's words is read without an error, and quoted word fo
   };
   fc.assert(fc.property(jumble, isVerbatim), { seed: 1, numRuns: 300 });
 });
+
+test.each([
+  "We offer door to door including pickup and customs:",
+  "Wir bieten an, Haus-Haus inklusive Verzollung:",
+])("the charges under %j are not what it includes", (opening) => {
+  const text = `${opening}\nAir freight: USD 4.00/kg\nFuel: USD 0.50/kg\nHandling: USD 60.00`;
+  const [offer] = readQuoteReply(mailOf(text), context).offers;
+  expect(filledIn(offer)).toMatchObject({ cost: "USD 600.00", customs: true });
+});

@@ -11,6 +11,7 @@ import {
   fee,
   fold,
   included,
+  leg,
   words,
 } from "./vocabulary.ts";
 
@@ -118,7 +119,17 @@ function withQuestion({ text, answers }: Line): string | null {
 
 /** "Not included:" and "If required:" hold for each line of the list under them. */
 const listWords = anyOf(included, excluded, added, condition);
-const opensList = (line: string) => /^[^\d]{1,60}:$/.test(line) && listWords.test(line);
+
+const including = words(String.raw`incl\.?, including, inkl\.?, inklusive, incluyendo`);
+const customs = ending("customs(?: clearance)?, verzollung, zollabfertigung, aduanas?");
+/** "Door to door including customs:" has itself said what is included. */
+const namesItsCover = new RegExp(
+  `(?<!(?:not|nicht|no) )${including.source} (?:${leg.source} (?:and|und|y) )?${customs.source}`,
+);
+
+function opensList(line: string): boolean {
+  return /^[^\d]{1,60}:$/.test(line) && listWords.test(line.replace(namesItsCover, ""));
+}
 
 /** Splits lines of `whole` into sentences, and leaves out those that are aimed at a program. */
 export function sentencesOf(whole: string, lines: Line[], source: number): Sentence[] {
