@@ -40,13 +40,18 @@ const day = r`(?:3[01]|[12]\d|0?[1-9])`;
 const ordinal = r`(?:st|nd|rd|th|\.|o)?`;
 const year = r`20[2-9]\d(?![.,]?\d| ?(?:usd|eur|€|kg)(?! ?\d))`;
 
+/** "8.1." is a day only after words such as these, since "4.10." may be a rate and a full stop. */
+const beforeDay =
+  "bis|am|zum|de[nm]|vom|eta|etd|[a-z]{2}ung|kunft|flug|termin|frist|datum|ltig(?:keit)?|einschl(?:ies?slich)?|tag|woch|mo|di|mi|do|fr|sa";
+
 const dayForms = [
   r`(?<iso>20\d\d[-/.]\d\d[-/.]\d\d)(?:t(?=\d))?`,
   r`(?<dayBefore>${day})${ordinal}(?: de | of |[ /-])?(?<monthAfter>${month})(?:\.?(?:,? (?:del? )?|[/-])?(?<yearAfter>${year})|[/-]?(?<shortYear>[23]\d)(?![\d:]))?`,
   r`(?<monthBefore>${month})\.?[ -]?(?:the )?(?<dayAfter>${day})(?:st|nd|rd|th)?(?![.,:]?\d)(?:,? (?<yearLast>${year}))?`,
   r`(?<first>${day})(?<mark>[./-])(?<second>${day})\k<mark>(?<year>20\d\d|[23]\d)(?![.,]?\d)`,
-  r`(?<=(?:bis|am|zum|den|eta|etd|[a-z]{2}ung|kunft|flug|tag|woch|mo|di|mi|do|fr|sa)[.,:]{0,2} {1,3})(?<dottedDay>${day})\.(?<dottedMonth>1[0-2]|0?[1-9])\.(?![\d-])`,
+  r`(?<=(?:${beforeDay})[.,:]{0,2} {1,3})(?<dottedDay>${day})\.(?<dottedMonth>1[0-2]|0?[1-9])\.(?![\d-])`,
   r`(?<slashFirst>${day})/(?<slashSecond>${day})(?![.,/]?\d| ?(?:days|dias|tage))`,
+  r`(?:(?:the )?end(?: of)?|ende|(?:el )?fin(?:al|ales)? de) (?<endOfMonth>${month})(?: (?:del? )?(?<yearOfMonth>${year}))?`,
 ];
 
 export const dayPattern = [
@@ -125,7 +130,8 @@ function readingsOf(parts: Parts, calendar: Calendar): DateTime[] {
     return coming.filter(({ day }) => day === Number(parts.dayAlone));
   }
 
-  const written = parts.year ?? parts.yearAfter ?? parts.yearLast ?? parts.shortYear;
+  const written =
+    parts.year ?? parts.yearAfter ?? parts.yearLast ?? parts.yearOfMonth ?? parts.shortYear;
   const on = (dayOfMonth: number, monthOfYear: number) => {
     if (written) return DateTime.utc(2000 + (Number(written) % 100), monthOfYear, dayOfMonth);
     const earliest = today.minus({ months: 2 });
@@ -135,6 +141,7 @@ function readingsOf(parts: Parts, calendar: Calendar): DateTime[] {
 
   const name = parts.monthAfter ?? parts.monthBefore;
   if (name) return [on(Number(parts.dayBefore ?? parts.dayAfter), positionIn(months, name) + 1)];
+  if (parts.endOfMonth) return [on(28, positionIn(months, parts.endOfMonth) + 1).endOf("month")];
   if (parts.dottedDay) return [on(Number(parts.dottedDay), Number(parts.dottedMonth))];
 
   const first = Number(parts.first ?? parts.slashFirst);

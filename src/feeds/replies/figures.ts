@@ -162,6 +162,14 @@ function roleAfter(previous: Figure | undefined, role: Role, { head }: Clause): 
   return /^ ?(?:and|und|y) /.test(head) ? "aside" : "unsure";
 }
 
+const startingAt = ending("from, starting at, as low as, ab, desde");
+
+/** "Chicago from USD 2.95/kg" under a sender's name is no part of the quote. */
+function isAdvert({ head }: Clause, { isInSignature, rest }: Sentence): boolean {
+  const mayBeCharge = [fee, leg, added].some((pattern) => pattern.test(rest));
+  return isInSignature && startingAt.test(head) && !mayBeCharge;
+}
+
 const isMain = (role: Role) => role === "total" || role === "price" || role === "freight";
 const clauseEnd = anyOf(
   /[,;(]| - | (?:with|mit|con) | (?:and|und|y) (?:we|it|the|wir|die|el|la) /,
@@ -212,7 +220,9 @@ function figuresOf(sentence: Sentence, message: Message, implied: string | null)
     const looksLikeRate = clause.hasBreak && /^\d\d?[.,]\d\d?$/.test(token.parts.number ?? "");
     const per = token.kind === "percent" ? "percent" : unitOf(clause, looksLikeRate);
     const hasTwoBreaks = breaks.filter(({ parts }) => parts.from).length > 1;
-    const named = roleAfter(previous, roleOf(clause, per), clause);
+    const named = isAdvert(clause, sentence)
+      ? "aside"
+      : roleAfter(previous, roleOf(clause, per), clause);
     const plainRole = isBorneOut(named, per, clause, token, sentence) ? named : "unknown";
     const role = sentence.isSuspect || hasTwoBreaks ? "unsure" : plainRole;
     const { currency, isPlainDollar } = currencyOf(token, message, implied);

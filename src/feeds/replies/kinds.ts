@@ -8,7 +8,11 @@ const bounce = words(String.raw`undeliverable, delivery status notification \(fa
   mailer-daemon, recipient address rejected, 55\d[ -]5\.\d\.\d+, unzustellbar,
   no se puede entregar:, (?:nachricht|e-mail)[^\n]{0,80} nicht zugestellt,
   no se (?:pudo|ha podido) entregar (?:el|su|tu) (?:mensaje|correo),
-  (?:mensaje|correo) no se (?:pudo|ha podido) entregar`);
+  (?:mensaje|correo)[^\n]{0,80} no (?:se )?(?:(?:pudo|ha podido|ha|fue) )(?:ser )?entrega(?:r|do),
+  fehler bei der nachrichtenzustellung, adresse nicht gefunden, error en la entrega a,
+  no se (?:ha encontrado|encontro|encuentra) la direccion de correo, failure notice,
+  (?:unable|n't able|not able) to deliver your (?:message|e-?mail),
+  (?:recipient's mailbox|postfach des empfangers|buzon del destinatario) (?:is|ist|esta) (?:full|voll|lleno)`);
 
 const delayed = words("will (?:be retried|retry|keep trying), warning only");
 
@@ -22,12 +26,18 @@ const away = anyOf(
   words(`on (?:annual |parental |sick )?leave, on (?:vacation|holiday),
     away from (?:the office|my desk), i am (?:currently )?away, limited access to (?:my )?e-?mails?,
     nicht im (?:bue?ro|hause?), aus?ser haus, im urlaub, de vacaciones,
-    (?:estare|estoy|me encuentro) ausente`),
+    (?:estare|estoy|me encuentro) ausente, abwesend, (?:wieder|nicht) (?:fur sie )?erreichbar,
+    (?:e-?mails?|messages?) (?:will not be|won't be|is not|are not) (?:being )?(?:forwarded|read),
+    (?:e-?mails?|nachrichten|nachricht) (?:wird|werden) [a-z ]{0,30}nicht (?:weitergeleitet|gelesen),
+    (?:on|upon|after) my return, nach meiner ruckkehr, a mi (?:regreso|vuelta),
+    acceso limitado a[a-z ]{0,6} correo`),
 );
 
 const generated = words(`automatically generated, auto(?:matic|mated)?[- ]?response,
   automated (?:message|acknowledge?ment), (?:no longer|not) monitored,
-  automatisch (?:erstellt|generiert)[a-z]*, mensaje automatico`);
+  automatisch (?:erstellt|generiert)[a-z]*, (?:mensaje|correo) automatico,
+  generado automaticamente, (?:do not|don't) (?:reply|respond) to this, no responda a este,
+  antworten sie nicht auf diese, ticket(?:nummer| number| no| nr| id)?[ .:#]{1,4}[a-z-]{0,6}\\d+`);
 
 /** An answer is a price or a confirmation. A hint is anything else that a person should see. */
 export type Substance = "answer" | "hint" | null;

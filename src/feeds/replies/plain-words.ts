@@ -8,7 +8,7 @@ import { anyOf, everyMatch } from "./vocabulary.ts";
 const english = `
   able about above actual actually added address advise after afternoon agreed air airfreight
   airline airport all also alternative alternatively amount amounts and any applicable applies
-  apply are around arrange arrival arrive arrives arriving attached availability based basis been
+  apply are around arrange arrival arrive arrives arriving attached availability based basis because been
   before being below best billed book booking both boxes break bring brings business but
   calculated calculation came can cargo carriage carrier carry carton cartons cbm cfs changed
   charge chargeable charged charges cheapest check checked checking collect come competitive
@@ -46,7 +46,7 @@ const german = `
   folgender folgendes folgt frachtpflichtig frachtpflichtigem frachtpflichtiges frei freuen fur
   geben genannte genannten gern gerne gesamte gesamten gewunscht gultig haben hat haus hier
   hierfur ich ihnen ihr ihre inkl insgesamt ist kann kommen kommt kompletten konnen konnten
-  korrigiert korrigierter kosten kostet leider liefern liegen liegt machen macht mir mit nach
+  korrigiert korrigierter kosten kostet lautet leider liefern liegen liegt machen macht mir mit nach
   nehmen netto neue neuer noch nun nur oben offerieren organisieren per pro rechnen reduzieren
   reduziert sendung senken sich sind somit sowie telefonisch uber ubernehmen und uns unser unsere
   unseren unten unterbreiten verbindlich vereinbart verlangen vielen vom von ware waren werden wie
@@ -55,6 +55,7 @@ const german = `
 const spanish = `
   acordado actual adjunto aerea aereo aeropuerto asciende bajamos bajar bruto buenas buenos bultos
   cajas camion carga cargable cargo cargos cobrable cobramos como complace con confirmamos
+  consolidado
   corregido costaria dejamos del desde destino dias directo economica economico embarque entrega
   entregar enviamos enviar envio escala ese especial esta estas este estimada estimados estos
   exportacion fija fijo final gracias gusto hacer hacerlo hasta hola importacion indicamos kilo

@@ -176,6 +176,23 @@ function withListedCharges(figures: Figure[]): Figure[] {
   });
 }
 
+const newPrice = new RegExp(
+  `(?:^|[,:])\\W*(?:(?:the|our|der|unser|el|nuestro) )?${
+    says.words(`(?:new|correct(?:ed)?|revised) (?:price|total), (?:neuer?|richtige|korrekte) preis,
+      nuevo precio, precio correcto, this time, diesmal, esta vez`).source
+  }`,
+);
+
+/** Of two amounts, one that is called the new price takes the place of the one before it. */
+function withoutSuperseded(figures: Figure[]): Figure[] {
+  const [old, latest, ...others] = figures;
+  if (!old || !latest || others.length > 0 || old.per !== "shipment") return figures;
+  const isWhole = latest.per === "shipment" && (latest.role === "total" || latest.role === "price");
+  const mayBeCharge = [says.fee, says.leg].some((name) => name.test(old.clause.sentence));
+  const isNew = newPrice.test(latest.sentence.rest.slice(0, latest.position));
+  return isWhole && isNew && !mayBeCharge ? [latest] : figures;
+}
+
 /** An offer's items, by what they are. */
 function sorted(items: Item[]) {
   return {
@@ -237,7 +254,7 @@ const takingBack = says.anyOf(
 
 /** Puts one offer's figures together. Whatever does not fit is a doubt. */
 export function priceFrom(allFigures: Figure[], sentences: Sentence[]): Price {
-  const figures = withListedCharges(allFigures).filter(isPayable);
+  const figures = withoutSuperseded(withListedCharges(allFigures).filter(isPayable));
   const doubts = [
     ...figures.flatMap((figure) => doubtAbout(figure) ?? []),
     ...sentences.flatMap((each) =>

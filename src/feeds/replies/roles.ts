@@ -83,7 +83,7 @@ const replaced = ending(`instead of, rather than, not, (?:down|up) from,
     (?:replac|supersed)es?(?: our| the| my)?(?: [a-z]+){0,2}(?: of)?,
     (?:an)?statt(?: der)?(?: bisher)?, anstelle(?: von)?, nicht, en (?:lugar|vez) de(?: los)?, no`);
 const past = ending(`was, were, previous(?:ly)?, earlier, originally, bisher, vorher, zuvor, war,
-  ursprunglich, antes, era, (?:precio|tarifa) anterior(?: de)?, (?:alter|bisheriger) preis,
+  ursprunglich, antes, era, decia, (?:precio|tarifa) anterior(?: de)?, (?:alter|bisheriger) preis,
   (?:old|previous|earlier|original)(?: all[- ]in)? (?:price|rate|quote|offer|total)(?: of)?`);
 const changed = words(`reduced?, lower(?:ed)?, drop(?:ped)?, changed, revised?, increased, raised,
   corrected, improved?, (?:gone|come|went) (?:up|down), reduzier[a-z]+, (?:ge)?senk[a-z]+,

@@ -100,7 +100,12 @@ function continues(line: string, next: string): boolean {
     return isValue && below.length < 32 && !/[,.!]$/.test(above);
   }
   if (/^[-•+]|^\w[.)] |^[a-z ]{1,24}:/.test(below) || above.length < 40) return false;
-  return danglingEnd.test(above) || (!/[.!?:]$/.test(above) && /^\s*[a-zäöü]/.test(next));
+  const splitsDate = tokenise(`${above} ${below}`).tokens.some(
+    ({ kind, start, end }) => kind === "day" && start < above.length && end > above.length,
+  );
+  return (
+    splitsDate || danglingEnd.test(above) || (!/[.!?:]$/.test(above) && /^\s*[a-zäöü]/.test(next))
+  );
 }
 
 function unwrapped(whole: string, lines: Line[]): Line[] {

@@ -3,24 +3,36 @@ import { dayOf, timeOn } from "./dates.ts";
 import type { Message } from "./message.ts";
 import { quotationOf, type Sentence } from "./sentences.ts";
 import type { Token } from "./tokens.ts";
-import { allIn, anyOf, everyMatch, freight, leg, negation, price, words } from "./vocabulary.ts";
+import {
+  allIn,
+  anyOf,
+  ending,
+  everyMatch,
+  freight,
+  leg,
+  negation,
+  price,
+  words,
+} from "./vocabulary.ts";
 
 export const events = {
   expiry: words(`valid(?:ity)?, expir(?:es|y|ation|ing), good (?:until|till|through|thru|for),
     holds?, stands, open (?:until|for acceptance), firm until, gue?ltig(?:keit)?, gilt, gelten,
-    halten wir uns, bindefrist, valid[oa]s?, validez, vigen(?:cia|tes?), vence, caduca`),
+    halten wir uns, bindefrist, befristet, mantenemos, se mantiene(?= hasta),
+    valid[oa]s?, validez, vigen(?:cia|tes?), vence, caduca`),
   delivery: words(`deliver(?:y|ed|ing|s)?, (?:at|to) (?:your|the|consignee's) door, with you,
     zustell[a-z]*, zugestellt, (?:an|aus)?liefer(?:ung|termin|n), geliefert, bei ihnen,
     unload(?:ing)?, entlad[a-z]+, descarga, entreg[a-z]+`),
   arrival:
     words(`eta, arr, arriv(?:al|es?|ing), land(?:s|ing), (?:be|it|gets?) there, there(?= by| on),
+      (?:cargo|goods|shipment) (?:will|would|should) be in(?! (?:our|the|transit|customs)),
       ankunft[a-z]*, ankommen, reach(?:es|ing)?, trifft, eintreff[a-z]+, lleg[a-z]+, arribo`),
   departure: words(`etd, dep, depart(?:s|ure|ing)?, flight, fl(?:y|ies|ying), leav(?:es?|ing),
     sail(?:s|ing), uplift, pick(?:ed|ing)?[- ]?up, collect(?:ion|ed)?, load(?:ing)?, abflug, flug,
     abfahrt, abhol[a-z]+, salida, sale, vuelo, recog[a-z]+, recoleccion`),
   other:
     words(`cut-?off, closing, ready, dated?, issued, datum, fecha, book(?:ed|ing)?, confirm[a-z]*,
-    reply, payment, vom`),
+    reply, payment, vom, i(?: am|'m| will be|'ll be) (?:back|away|out|off), urlaub, vacaciones`),
 };
 type Event = keyof typeof events;
 
@@ -33,11 +45,14 @@ const notOffered =
     en (?:lugar|vez) de, antes`);
 const openEnded = new RegExp(
   `${
-    words(`next, following, after, from, as of, earliest, between, week of, nae?chste[nr]?, ab,
-      nach, fruhestens, zwischen, proximo, desde, a partir del?, entre(?: el)?, despues del?`)
-      .source
+    words(`following, after, from, as of, earliest, between, week of, ab,
+      nach, fruhestens, zwischen, desde, a partir del?, entre(?: el)?, despues del?`).source
   }[ :]{0,3}$|\\d\\.? ?(?:-|/|or|to|and|oder|bis|und|o|y|al) ?(?:el )?$`,
 );
+/** "Next Friday" can mean two days, which "next Friday, 15 January" cannot. */
+const next = ending("next, nae?chste[nr]?, proximo");
+const moved = words(`move[sd], changes, changed, slip(?:s|ped), postponed, verschiebt, verschoben,
+  pasa, cambia, se retrasa`);
 const anotherDay =
   /^ ?(?:-|\/|or|oder|o) ?\d|^,? (?:next week|nachste|de la (?:proxima|semana)|que viene|at the earliest|or later)/;
 
@@ -81,7 +96,8 @@ function timeOf(day: Token, sentence: Sentence, event: Event | null, message: Me
   const span = clock && clock !== "unclear" ? [day, clock] : [day];
   const end = Math.max(...span.map((token) => token.end));
   const raw = sentence.text.slice(Math.min(...span.map((token) => token.start)), end);
-  if (!date) return { time: null, end };
+  // A quote can last to the end of a month, but goods that come then come on no known day.
+  if (!date || (day.parts.endOfMonth && event !== "expiry")) return { time: null, end };
   const exact = clock && clock !== "unclear" ? timeOn(date, clock.parts, raw) : null;
   // The whole day is a safe reading of an arrival, but would keep a quote open for too long.
   const isDayEnough = clock === null || event !== "expiry";
@@ -111,12 +127,9 @@ function daysIn(sentence: Sentence, message: Message): Dated[] {
   const all = sentence.tokens.filter(({ kind }) => kind === "day");
   // In "tomorrow, 5 Jan" and "Friday (8 Jan)" the date speaks for both.
   const days = all.filter(({ parts, end }, at) => {
-    const next = all[at + 1];
-    return !(
-      next &&
-      (parts.relative || parts.weekdayAlone) &&
-      /^[ ,(]*$/.test(rest.slice(end, next.start))
-    );
+    const following = all[at + 1];
+    const isBeforeDate = following && /^[ ,(]*$/.test(rest.slice(end, following.start));
+    return !(isBeforeDate && (parts.relative || parts.weekdayAlone));
   });
 
   const dated: Dated[] = [];
@@ -132,7 +145,9 @@ function daysIn(sentence: Sentence, message: Message): Dated[] {
       before && (before.index >= clauseStart || !/[a-z]{4}/.test(head.slice(clauseStart)));
     const isSecondOfPair =
       at > 0 &&
-      /^ ?(?:-|\/|or|to|until|and|oder|bis(?: zum)?|und|o|y|al|hasta)(?: el)? ?$/.test(head);
+      /^ ?(?:-|\/|or|to|until|and|oder|bis(?: zum)?|auf(?: den)?|und|o|y|al|hasta)(?: el)? ?$/.test(
+        head,
+      );
     const previous = dated.at(-1);
     const event = isSecondOfPair
       ? (previous?.event ?? null)
@@ -151,14 +166,17 @@ function daysIn(sentence: Sentence, message: Message): Dated[] {
       continue;
     if (event === "expiry" && !isOfOffer(rest)) continue;
     if (event === "arrival" && atOrigin.test(own + tail)) continue;
-    // "Valid from 4 Jan to 8 Jan" ends on the second day.
-    const isPeriod = isSecondOfPair && event === "expiry" && !/ (?:or|oder|o) /.test(head);
-    if (isPeriod) dated.pop();
+    // In "valid from 4 Jan to 8 Jan" and "moves from 4 Jan to 8 Jan" only the second day counts.
+    const isMovedTo = moved.test(rest.slice(0, from)) && /^ (?:to|auf|al)\b/.test(head);
+    const isPeriodEnd = event === "expiry" && !/ (?:or|oder|o) /.test(head);
+    const replacesFirst = isSecondOfPair && (isPeriodEnd || isMovedTo);
+    if (replacesFirst) dated.pop();
 
     const { time, end } = timeOf(day, sentence, event, message);
     const isOpen =
-      !isPeriod &&
+      !replacesFirst &&
       (openEnded.test(folded.slice(from, day.start)) ||
+        (day.parts.weekdayAlone && next.test(head)) ||
         anotherDay.test(folded.slice(day.end, days[at + 1]?.start)));
     const start = isOwn && before ? from + before.index : from + clauseStart;
     const quotation = quotationOf(
@@ -201,9 +219,19 @@ function periodsIn(sentence: Sentence, { calendar, writtenAt }: Message): Dated[
   });
 }
 
+const aboutThisOffer = new RegExp(
+  `^\\W*(?:${words("this, these, the, our, all, dieses, das, unsere?, alle, esta, la, nuestra").source} )?${
+    words(`quot(?:es?|ations?), offers?, rates?, prices?, valid(?:ity)?, eta, angebote?, preise?,
+      gue?ltig(?:keit)?, ofertas?, cotizacion, precios?, tarifas?, validez`).source
+  }`,
+);
+
+/** A signature may hold the quote's terms, but its adverts and notices have dates of their own. */
+const isFooter = ({ isInSignature, rest }: Sentence) => isInSignature && !aboutThisOffer.test(rest);
+
 export function datesIn(sentences: Sentence[], message: Message): Dated[] {
   return sentences
-    .filter(({ isSuspect }) => !isSuspect)
+    .filter((sentence) => !sentence.isSuspect && !isFooter(sentence))
     .flatMap((sentence) => [...daysIn(sentence, message), ...periodsIn(sentence, message)]);
 }
 

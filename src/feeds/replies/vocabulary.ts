@@ -68,7 +68,7 @@ export const price = words(`prices?, priced, rates?, costs?, quot(?:e|ed|ation),
   (?:we|i) charge, son, can (?:move|fly|ship|take|handle|cover), best, now, ${stem}preis,
   ${stem}rate, kostet, kosten, angebot, (?:an)?bieten, berechnen, machen, jetzt, neu, precio,
   tarifa?, costo, coste, cuesta, importe, oferta, ofrecer(?:les?)?, ofrecemos, cotizacion,
-  cotizamos, sale (?:en|por|a), queda en, serian?, hacer(?:lo)?, ahora`);
+  cotizamos, sale (?:en|por|a), queda en, serian?, hacer(?:lo)?, ahora, debe decir`);
 
 /** Surcharges that are part of nearly every freight bill. */
 export const surcharge = words(`fuel, fsc, myc, security, ssc, scc, war risk, baf, caf, pss,
