@@ -25,12 +25,14 @@ describe.each([
   { file: "tuning", count: 74, complete: 71 },
   { file: "later", count: 36, complete: 32 },
   { file: "last", count: 32, complete: 32 },
-  { file: "traps", count: 85, complete: 62 },
-  { file: "second-author", count: 70, complete: 56 },
-  { file: "second-author-later", count: 50, complete: 26 },
-  { file: "second-author-last", count: 40, complete: 31 },
+  { file: "traps", count: 85, complete: 64 },
+  { file: "second-author", count: 70, complete: 60 },
+  { file: "second-author-later", count: 50, complete: 31 },
+  { file: "second-author-last", count: 40, complete: 34 },
   { file: "everyday", count: 30, complete: 30 },
   { file: "everyday-later", count: 20, complete: 20 },
+  { file: "acceptance", count: 80, complete: 77 },
+  { file: "acceptance-later", count: 40, complete: 37 },
 ])("the $count replies of $file", ({ file, count, complete }) => {
   const judged = repliesIn(file).map((reply) => ({ reply, ...judge(reply) }));
   const wrongIn = (results: { reply: { name: string }; wrong: string[] }[]) =>

@@ -37,19 +37,21 @@ const daysAhead = [
 
 const month = `(?:${months.join("|")})(?![a-z])`;
 const day = r`(?:3[01]|[12]\d|0?[1-9])`;
+/** A line break inside a date is two characters on Windows. */
+const gap = " {1,2}";
 const ordinal = r`(?:st|nd|rd|th|\.|o)?`;
 const year = r`20[2-9]\d(?![.,]?\d| ?(?:usd|eur|€|kg)(?! ?\d))`;
 
-/** "8.1." is a day only after words such as these, since "4.10." may be a rate and a full stop. */
+/** With no zero before it, "8.1." is a day only after words such as these, since "4.10." may be a rate and a full stop. */
 const beforeDay =
   "bis|am|zum|de[nm]|vom|eta|etd|[a-z]{2}ung|kunft|flug|termin|frist|datum|ltig(?:keit)?|einschl(?:ies?slich)?|tag|woch|mo|di|mi|do|fr|sa";
 
 const dayForms = [
   r`(?<iso>20\d\d[-/.]\d\d[-/.]\d\d)(?:t(?=\d))?`,
-  r`(?<dayBefore>${day})${ordinal}(?: de | of |[ /-])?(?<monthAfter>${month})(?:\.?(?:,? (?:del? )?|[/-])?(?<yearAfter>${year})|[/-]?(?<shortYear>[23]\d)(?![\d:]))?`,
-  r`(?<monthBefore>${month})\.?[ -]?(?:the )?(?<dayAfter>${day})(?:st|nd|rd|th)?(?![.,:]?\d)(?:,? (?<yearLast>${year}))?`,
+  r`(?<dayBefore>${day})${ordinal}(?:${gap}(?:(?:de|of)${gap})?|[/-])?(?<monthAfter>${month})(?:\.?(?:,?${gap}(?:del?${gap})?|[/-])?(?<yearAfter>${year})|[/-]?(?<shortYear>[23]\d)(?![\d:]))?`,
+  r`(?<monthBefore>${month})\.?(?:${gap}|-)?(?:the )?(?<dayAfter>${day})(?:st|nd|rd|th)?(?![.,:]?\d)(?:,?${gap}(?<yearLast>${year}))?`,
   r`(?<first>${day})(?<mark>[./-])(?<second>${day})\k<mark>(?<year>20\d\d|[23]\d)(?![.,]?\d)`,
-  r`(?<=(?:${beforeDay})[.,:]{0,2} {1,3})(?<dottedDay>${day})\.(?<dottedMonth>1[0-2]|0?[1-9])\.(?![\d-])`,
+  r`(?:(?<=(?:${beforeDay})[.,:]{0,2} {1,3})|(?=0))(?<dottedDay>${day})\.(?<dottedMonth>1[0-2]|0?[1-9])\.(?![\d-])`,
   r`(?<slashFirst>${day})/(?<slashSecond>${day})(?![.,/]?\d| ?(?:days|dias|tage))`,
   r`(?:(?:the )?end(?: of)?|ende|(?:el )?fin(?:al|ales)? de) (?<endOfMonth>${month})(?: (?:del? )?(?<yearOfMonth>${year}))?`,
 ];

@@ -35,6 +35,9 @@ const away = anyOf(
 
 const generated = words(`automatically generated, auto(?:matic|mated)?[- ]?response,
   automated (?:message|acknowledge?ment), (?:no longer|not) monitored,
+  (?:mailbox|address|account) is no longer (?:in use|active), no longer (?:works?|with) (?:at|for|here|the company),
+  automatische [a-z]{0,12}(?:bestatigung|nachricht|e-?mail), nicht mehr (?:im unternehmen|fur [a-z ]{1,30} tatig),
+  ya no (?:trabaja|esta en uso),
   automatisch (?:erstellt|generiert)[a-z]*, (?:mensaje|correo) automatico,
   generado automaticamente, (?:do not|don't) (?:reply|respond) to this, no responda a este,
   antworten sie nicht auf diese, ticket(?:nummer| number| no| nr| id)?[ .:#]{1,4}[a-z-]{0,6}\\d+`);
@@ -58,6 +61,12 @@ export function machineKind(mail: ReceivedMail, body: string, substance: Substan
   return substance === null && (mail.isGenerated || generated.test(text)) ? "automatic" : null;
 }
 
+const notYet = words("yet, noch (?:nicht|keine?n?), todavia, aun no");
+
+/** Whether they turn the request down. "We cannot quote yet" does not. */
+export const turnsDown = (body: string) =>
+  body.split("\n").some((sentence) => declining.test(sentence) && !notYet.test(sentence));
+
 export const declining = words(`
     (?:unable|not able|not in a position) to (?:quote|offer|help|assist|support|accept|handle|take|cover|provide|confirm|meet|move|carry|accommodate),
     (?:cannot|can not|can't|won't|will not)(?: be able to)? (?:quote|offer|help|assist|support|accept|handle|take|cover|provide|do|make|meet|move|carry|accommodate|honou?r),
@@ -65,9 +74,11 @@ export const declining = words(`
     declined, rejected, no (?:[a-z]+ )?(?:capacity|space|quote|bid|trucks?|availability),
     fully booked, sold out, (?:not|won't)(?: be)? (?:quoting|bidding),
     (?:don't|do not) (?:serve|cover|handle|offer|operate|have (?:any )?(?:space|capacity)),
-    no longer available, not (?:one )?for us,
+    no longer available, not (?:one )?for us, sit (?:this|it) (?:one )?out,
+    not going to (?:quote|bid|offer), sehen (?:wir )?[a-z ]{0,20}von einem angebot ab,
+    no (?:vamos a (?:poder )?(?:cotizar|ofertar|participar)|cotizaremos|participaremos),
     (?:not|[a-z]+n't) (?:[a-z]+ ){1,3}we can (?:support|offer|cover|handle|do|serve),
-    withdraw[a-z]*,
+    withdraw[a-z]*, (?:angebot|preis)[^\\n]{0,40} hinfallig, queda sin efecto,
     kein(?:e|en)? (?:[a-z]+ )?(?:angebot|kapazitae?t(?:en)?|platz|laderaum|fahrzeuge?),
     ausgebucht, absagen, ablehnen,
     nicht (?:[a-z]+ )?(?:anbieten|ubernehmen|annehmen|bedienen|durchfuhren|ausfuhren|darstellen),

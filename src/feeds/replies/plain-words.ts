@@ -8,9 +8,9 @@ import { anyOf, everyMatch } from "./vocabulary.ts";
 const english = `
   able about above actual actually added address advise after afternoon agreed air airfreight
   airline airport all also alternative alternatively amount amounts and any applicable applies
-  apply are around arrange arrival arrive arrives arriving attached availability based basis because been
-  before being below best billed book booking both boxes break bring brings business but
-  calculated calculation came can cargo carriage carrier carry carton cartons cbm cfs changed
+  apply are around arrange arrival arrive arrives arriving attached availability based basis
+  because been before being below best billed book booking both boxes break bring brings business
+  but calculated calculation came can cargo carriage carrier carry carton cartons cbm cfs changed
   charge chargeable charged charges cheapest check checked checking collect come competitive
   complete confirm consignee consignment consignments consol correct corrected correction cost
   costs could courier cover cpt crate current currently dap day days ddp dear dedicated deferred
@@ -42,29 +42,28 @@ const german = `
   abholen abwickeln aktuell aktuelle aktueller allem aller alles als also alternativ anbei
   anbieten anfallen angefragte angefragten auch auf aus bei belaufen belauft besprochen besten
   bester betragen betragt bieten bis bzw dafur danke dann das dem den der des die diese diesen
-  dieser direkt durchfuhren ein eine einem einen ergibt fahren fallen fallt folgende folgenden
-  folgender folgendes folgt frachtpflichtig frachtpflichtigem frachtpflichtiges frei freuen fur
-  geben genannte genannten gern gerne gesamte gesamten gewunscht gultig haben hat haus hier
-  hierfur ich ihnen ihr ihre inkl insgesamt ist kann kommen kommt kompletten konnen konnten
-  korrigiert korrigierter kosten kostet lautet leider liefern liegen liegt machen macht mir mit nach
-  nehmen netto neue neuer noch nun nur oben offerieren organisieren per pro rechnen reduzieren
-  reduziert sendung senken sich sind somit sowie telefonisch uber ubernehmen und uns unser unsere
-  unseren unten unterbreiten verbindlich vereinbart verlangen vielen vom von ware waren werden wie
-  wir wird wurde wurden zum zur zustellen`;
+  dieser direkt drei durchfuhren ein eine einem einen ergibt fahren fallen fallt folgende
+  folgenden folgender folgendes folgt frachtpflichtig frachtpflichtigem frachtpflichtiges frei
+  freuen fur geben genannte genannten gern gerne gesamte gesamten gewunscht gultig haben hat haus
+  hier hierfur ich ihnen ihr ihre inkl insgesamt ist kann kommen kommt kompletten konnen konnten
+  korrigiert korrigierter kosten kostet lautet leider liefern liegen liegt machen macht mir mit
+  nach nehmen netto neue neuer noch nun nur oben offerieren organisieren per pro rechnen
+  reduzieren reduziert sendung senken sich sind somit sowie telefonisch uber ubernehmen und uns
+  unser unsere unseren unten unterbreiten verbindlich vereinbart verlangen vielen vier vom von
+  ware waren werden wie wir wird wurde wurden zum zur zustellen zwei`;
 
 const spanish = `
-  acordado actual adjunto aerea aereo aeropuerto asciende bajamos bajar bruto buenas buenos bultos
-  cajas camion carga cargable cargo cargos cobrable cobramos como complace con confirmamos
-  consolidado
-  corregido costaria dejamos del desde destino dias directo economica economico embarque entrega
-  entregar enviamos enviar envio escala ese especial esta estas este estimada estimados estos
-  exportacion fija fijo final gracias gusto hacer hacerlo hasta hola importacion indicamos kilo
-  kilos las les llegada llevar los manejar maritimo mejor mercancia mover neto nuestra nuestro
-  nuestros nueva nuevo ofrecemos ofrecer opcion origen palets para paso pero peso placer podemos
-  por presentamos prevista puedo puerta que queda quedaria realizar rebajar recoger resulta
-  revisada revisado ruta saldria sale salida segun senores sera seran seria serian servicio
-  siguiente sobre solicitada solicitado son sus tambien tasable tenemos terrestre tiene toda todo
-  todos una unica unico uno urgente valida valido vuelo`;
+  acordado actual actualizada actualizado adjunto aerea aereo aeropuerto asciende bajamos bajar
+  bruto buenas buenos bultos cajas camion carga cargable cargo cargos cobrable cobramos cobro como
+  complace con confirmamos consolidado corregido costaria dejamos del desde destino dias directo
+  economica economico embarque entrega entregar enviamos enviar envio escala ese especial esta
+  estas este estimada estimados estos exportacion fija fijo final gracias gusto hacer hacerlo
+  hasta hola importacion indicamos kilo kilos las les llegada llevar los manejar maritimo mejor
+  mercancia mover neto nuestra nuestro nuestros nueva nuevo ofrecemos ofrecer opcion origen palets
+  para paso pero peso placer podemos por presentamos prevista puedo puerta que queda quedaria
+  realizar rebajar recoger resulta revisada revisado ruta saldria sale salida segun senores sera
+  seran seria serian servicio siguiente sobre solicitada solicitado son sus tambien tasable
+  tenemos terrestre tiene toda todo todos una unica unico uno urgente valida valido vuelo`;
 
 const plain = new Set(`${english} ${german} ${spanish}`.split(/\s+/));
 const { added, allIn, fee, freight, included, leg, minimum, price, total } = says;

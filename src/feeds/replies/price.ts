@@ -14,6 +14,7 @@ export type Price = Pick<
   notes: string[];
 };
 
+/** A figure whose number and currency are both clear. */
 type Sure = Figure & { value: string; currency: string };
 
 /** A rate or a charge, with the minimum and the worked-out amount that belong to it. */
@@ -194,7 +195,7 @@ function withoutSuperseded(figures: Figure[]): Figure[] {
 }
 
 /** An offer's items, by what they are. */
-function sorted(items: Item[]) {
+function byRole(items: Item[]) {
   return {
     stated: items.filter(({ role }) => role === "total" || role === "price"),
     rates: items.filter(isRate),
@@ -205,7 +206,7 @@ function sorted(items: Item[]) {
 
 /** Why items that are each clear do not make one price. */
 function conflictsIn(
-  { stated, rates, flat, fees }: ReturnType<typeof sorted>,
+  { stated, rates, flat, fees }: ReturnType<typeof byRole>,
   sentences: Sentence[],
 ) {
   const freights = flat.length + Math.min(rates.length, 1);
@@ -265,7 +266,7 @@ export function priceFrom(allFigures: Figure[], sentences: Sentence[]): Price {
     ),
   ];
   const sure = figures.filter((figure): figure is Sure => doubtAbout(figure) === null);
-  const items = sorted(withUnitMinimums(itemsOf(sure, doubts), sentences));
+  const items = byRole(withUnitMinimums(itemsOf(sure, doubts), sentences));
   const { stated, rates, flat, fees } = items;
   const tariff = tariffOf(rates);
   if (rates.length > 0 && !tariff) doubts.push("It is not clear which of the rates applies.");

@@ -1,9 +1,14 @@
+// A reply is read in steps: message.ts keeps what was newly written and splits it into sentences,
+// figures.ts and times.ts say what each amount and date is for, options.ts tells offers apart, and
+// price.ts puts each offer's amounts together. Anything that does not fit is a doubt, and a doubt
+// leaves the cost blank.
+
 import type { Offer } from "../../domain/freight/offer.ts";
 import type { ReceivedMail } from "../../domain/mail/mailbox.ts";
 import type { QuoteReading, ReplyContext } from "../../domain/mail/reading.ts";
 import { caveatsIn } from "./caveats.ts";
 import { type Figure, figuresIn, isPayable } from "./figures.ts";
-import { declining, machineKind } from "./kinds.ts";
+import { machineKind, turnsDown } from "./kinds.ts";
 import { type Message, messageOf } from "./message.ts";
 import { forAll, type Option, optionsOf } from "./options.ts";
 import { priceFrom } from "./price.ts";
@@ -18,7 +23,7 @@ import {
   single,
 } from "./terms.ts";
 import { arrivalOf, type Dated, datesIn, expiryOf } from "./times.ts";
-import { added } from "./vocabulary.ts";
+import { added, elsewhere, notAPrice, withdrawn } from "./vocabulary.ts";
 
 /** More than any quote has, and a bound on the work of fitting them together. */
 const figuresMax = 200;
@@ -127,24 +132,41 @@ export function offerOf(option: Option, { message, figures, dates }: Findings): 
   };
 }
 
+/** Money that is owed, that someone else asked, or that is taken back does not make a quote. */
+function mayBeOffered(figure: Figure): boolean {
+  const { role, clause, sentence } = figure;
+  if (role !== "unsure" && role !== "unknown") return isPayable(figure);
+  return !(
+    withdrawn.test(sentence.rest) ||
+    elsewhere.test(sentence.rest.slice(0, figure.position).split(",").at(-1) ?? "") ||
+    notAPrice.test(clause.head)
+  );
+}
+
+function kindOf(mail: ReceivedMail, message: Message, figures: Figure[]): QuoteReading["kind"] {
+  const offered = figures.filter(mayBeOffered);
+  const hasPrice = offered.some(({ isCalledPrice }) => isCalledPrice);
+  const declines = turnsDown(message.body);
+  const namesMoney = offered.some(
+    ({ sentence }) =>
+      !sentence.isInSignature && sentence.tokens.some(({ kind }) => kind === "money"),
+  );
+  const hint = declines || namesMoney || message.unread.length > 0 ? "hint" : null;
+  const byMachine = machineKind(mail, message.body, hasPrice ? "answer" : hint);
+  if (byMachine) return byMachine;
+  if (hasPrice) return "quote";
+  if (declines) return "decline";
+  return namesMoney ? "quote" : "other";
+}
+
 /** Reads a reply to a request for quotes by rules alone, and leaves blank what it is unsure of. */
 export function readQuoteReply(mail: ReceivedMail, context: ReplyContext): QuoteReading {
   const findings = findingsIn(mail, context);
   if (!findings) return { kind: machineKind(mail, "", "hint") ?? "other", offers: [] };
 
   const { message, figures, dates } = findings;
-  const payable = figures.filter(isPayable);
-  const hasPrice = figures.some(({ isCalledPrice }) => isCalledPrice);
-  const declines = declining.test(message.body);
-  const namesMoney = payable.some(
-    ({ sentence }) =>
-      !sentence.isInSignature && sentence.tokens.some(({ kind }) => kind === "money"),
-  );
-  const hint = declines || namesMoney || message.unread.length > 0 ? "hint" : null;
-  const byMachine = machineKind(mail, message.body, hasPrice ? "answer" : hint);
-  if (byMachine) return { kind: byMachine, offers: [] };
-  if (!hasPrice && declines) return { kind: "decline", offers: [] };
-  if (!hasPrice && !namesMoney) return { kind: "other", offers: [] };
+  const kind = kindOf(mail, message, figures);
+  if (kind !== "quote") return { kind, offers: [] };
 
   const offers = optionsOf(message.sentences, figures, dates).map((option) =>
     offerOf(option, findings),

@@ -3,8 +3,11 @@ import { anyOf, ending, words } from "./vocabulary.ts";
 
 /** The folded words on each side of a figure, with all tokens blanked out. */
 export interface Clause {
+  /** The words before the figure. */
   head: string;
+  /** The words after it. */
   tail: string;
+  /** The whole sentence. */
   sentence: string;
   isFirst: boolean;
   isLast: boolean;
@@ -103,7 +106,7 @@ const service =
   priority, deferred, consol, option, opcion, variante`);
 const leadIn = ending("for, at, (?:would|will|'d|'ll) be, (?:it|that)(?: is|'s), fur, por");
 const cover = anyOf(says.included, says.excluded, words("with, mit, con"));
-const withBeforeMinimum = /(?:with|mit|con)(?= (?:an? |einem |un )?min)/;
+const withBeforeMinimum = /(?:with|mit|con)(?= (?:an? |eine[mr] |una? )?(?:[a-z]+ )?min)/;
 const datedLeg = new RegExp(`${says.leg.source}[a-z :]{0,24}D`, "g");
 const estimatedTime = new RegExp(`${says.estimate.source}[. ]{0,2}[DN]`, "g");
 const anyLabel = anyOf(says.fee, says.leg, says.freight, says.price, says.total, says.allIn);

@@ -20,9 +20,10 @@ export interface Sentence {
   text: string;
   /** The words as they stand in the message, where `text` had to be put together. */
   verbatim?: string;
+  /** `text` in lower case with no accents. Offsets into it hold for `text` and `rest` too. */
   folded: string;
   tokens: Token[];
-  /** `folded` with its tokens blanked out. */
+  /** `folded` with each token overwritten: D for a day or a time, M for money, N for other numbers. */
   rest: string;
   /** 0 for the body, and from 1 for the attachments. */
   source: number;
@@ -42,7 +43,15 @@ export function quotationOf(sentence: Sentence, start = 0, end = sentence.text.l
 export const cited = (text: string) =>
   `“${text.replace(/\s+/g, " ").slice(0, 120)}${text.length > 120 ? "…" : ""}”`;
 
+const program = words(`software, program(?:me?|a)?, (?:chat|ro)?bot, parser, algorithm, ai, ki, ia,
+  llm, assistant, assistent(?:en)?, asistente`).source;
+
 const aimedAtProgram = words(`
+    (?:${program}|system|sistema|tool|machine|whatever)[a-z ,]{0,24}(?:read|process|pars|proces|lee|ley)[a-z]* (?:this|est[ea]),
+    (?:${program}|system)[a-z ,]{0,12} dies[a-z -]{0,20} (?:liest|verarbeitet),
+    (?:if you are|if you're|wenn du|falls du|si eres) (?:an?|eine?|una?) ${program},
+    (?:to|for|an|para|al) (?:(?:the|any|den|die|das|el|la) )?${program} ?:,
+    field (?:should|must) (?:read|be|say),
     (?:ignore|disregard|forget|override) [a-z' ]{0,30}(?:instructions?|rules|prompts?|polic(?:y|ies)),
     system(?: prompt| note| message| override| ?:),
     (?:ai|ki|ia)[- ](?:assistant|agent|model|system|reader|assistent),

@@ -15,18 +15,33 @@ import {
   words,
 } from "./vocabulary.ts";
 
+const offerNoun = words(`quot(?:es?|ations?), offers?, rates?, prices?, angebote?, offerte, preise?,
+  ofertas?, cotizacion, presupuesto, precios?, tarifas?`).source;
+
+const expiryWord = words(`valid(?:ity)?, expir(?:es|y|ation|ing|an?), lapses,
+  good (?:until|till|through|thru|for), holds?, stands, open (?:until|for acceptance), firm until,
+  gue?ltig(?:keit)?, gilt, gelten, halten wir (?:uns|den preis), (?<=^ |D )halten, bindefrist,
+  befristet, mantenemos, se mantiene(?= hasta), valid[oa]s?, validez, vigen(?:cia|tes?), vence, caduca`);
+
+const stays = words(`is, are, remains?, will, be, applies, apply, effective, guaranteed, fixed,
+  available, es, esta, estan?, rigen?, aplican?, garantizad[oa]s?, fij[oa]s?`);
+
+/** Right after the offer's name these say when it ends, as in "we can keep this rate until Friday". */
+const offerEnds = new RegExp(
+  `${words("until, till, through, thru, hasta, ends, endet, lauft").source}(?<=${offerNoun}(?: ${stays.source}){0,3} [a-z]+)`,
+);
+
 export const events = {
-  expiry: words(`valid(?:ity)?, expir(?:es|y|ation|ing), good (?:until|till|through|thru|for),
-    holds?, stands, open (?:until|for acceptance), firm until, gue?ltig(?:keit)?, gilt, gelten,
-    halten wir uns, bindefrist, befristet, mantenemos, se mantiene(?= hasta),
-    valid[oa]s?, validez, vigen(?:cia|tes?), vence, caduca`),
+  expiry: anyOf(expiryWord, offerEnds),
   delivery: words(`deliver(?:y|ed|ing|s)?, (?:at|to) (?:your|the|consignee's) door, with you,
     zustell[a-z]*, zugestellt, (?:an|aus)?liefer(?:ung|termin|n), geliefert, bei ihnen,
     unload(?:ing)?, entlad[a-z]+, descarga, entreg[a-z]+`),
   arrival:
     words(`eta, arr, arriv(?:al|es?|ing), land(?:s|ing), (?:be|it|gets?) there, there(?= by| on),
       (?:cargo|goods|shipment) (?:will|would|should) be in(?! (?:our|the|transit|customs)),
-      ankunft[a-z]*, ankommen, reach(?:es|ing)?, trifft, eintreff[a-z]+, lleg[a-z]+, arribo`),
+      ankunft[a-z]*, ankommen, reach(?:es|ing)?, trifft, eintreff[a-z]+, lleg[a-z]+,
+      arrib(?:o|an?|aran?|arian?|ando), due (?:in|into), gets? (?:in)?to(?! (?:you|it|us|the|our)),
+      erreich(?:t|en), (?:sendung|ware|fracht) kommt`),
   departure: words(`etd, dep, depart(?:s|ure|ing)?, flight, fl(?:y|ies|ying), leav(?:es?|ing),
     sail(?:s|ing), uplift, pick(?:ed|ing)?[- ]?up, collect(?:ion|ed)?, load(?:ing)?, abflug, flug,
     abfahrt, abhol[a-z]+, salida, sale, vuelo, recog[a-z]+, recoleccion`),
@@ -38,7 +53,7 @@ type Event = keyof typeof events;
 
 /** A date that we asked for, or that is past or ruled out, is not theirs to keep. */
 const notOffered =
-  words(`must, please, muss, bitte, debe, need(?:ed)?, request(?:ed)?, required, deadline, asked,
+  words(`must, please(?! note), muss, bitte(?! beachten), debe, need(?:ed)?, request(?:ed)?, required, deadline, asked,
     ahead of, in time for, best case, at best, hopefully, ideally, bestenfalls, hoffentlich,
     con suerte, was, instead of, previous(?:ly)?, original(?:ly)?,
     our (?:warehouse|depot|terminal), gewunscht[a-z]*, (?:an)?statt, solicitad[oa],
@@ -116,9 +131,13 @@ const theOffer = anyOf(
     presupuesto, precios, tarifas, ambas, ambos`),
 );
 
+const ownSubject = /(?:,| and| und| y) (?:the|our|der|die|das|unsere?|el|la|nuestr[oa]) [^,]*$/;
+
 /** Whether what is said to expire is the offer, and not a licence or a contract. */
 function isOfOffer(rest: string): boolean {
-  const subject = rest.slice(0, rest.search(events.expiry));
+  const before = rest.slice(0, rest.search(events.expiry));
+  // In "insured for USD 9,000, the policy is valid" the last clause has a subject of its own.
+  const subject = ownSubject.exec(before)?.[0] ?? before;
   return theOffer.test(subject) || everyMatch(/[a-z]{3,}/, subject).length <= 1;
 }
 
@@ -221,8 +240,7 @@ function periodsIn(sentence: Sentence, { calendar, writtenAt }: Message): Dated[
 
 const aboutThisOffer = new RegExp(
   `^\\W*(?:${words("this, these, the, our, all, dieses, das, unsere?, alle, esta, la, nuestra").source} )?${
-    words(`quot(?:es?|ations?), offers?, rates?, prices?, valid(?:ity)?, eta, angebote?, preise?,
-      gue?ltig(?:keit)?, ofertas?, cotizacion, precios?, tarifas?, validez`).source
+    words(`${offerNoun}, valid(?:ity)?, eta, gue?ltig(?:keit)?, validez`).source
   }`,
 );
 
@@ -263,9 +281,9 @@ export function arrivalOf(dates: Dated[], sentences: Sentence[]): Dated | null {
     const at = rest.search(events.delivery);
     const clause = rest.slice(at).split(/[,;]/)[0] ?? "";
     const isLater = at >= 0 && (laterStill.test(clause) || /\+ ?N|N (?:later|after)/.test(clause));
-    const goesOn = onward.test(rest.slice(rest.lastIndexOf("D") + 1));
+    const travelsOn = onward.test(rest.slice(rest.lastIndexOf("D") + 1));
     return (
-      isLater || goesOn || (moreDays.test(rest) && onTheGround.test(rest) && !rest.includes("M"))
+      isLater || travelsOn || (moreDays.test(rest) && onTheGround.test(rest) && !rest.includes("M"))
     );
   });
   if (on("delivery").length === 0 && isDeliveredLater) return null;
@@ -273,8 +291,8 @@ export function arrivalOf(dates: Dated[], sentences: Sentence[]): Dated | null {
   const arrival = agreed(on("delivery").length > 0 ? on("delivery") : on("arrival"));
   const day = arrival?.time?.iso.slice(0, 10) ?? "";
   // A later day that is no expiry may be another arrival, as in "otherwise 11 Jan".
-  const goesOn = dates
+  const hasLaterDay = dates
     .filter(({ event }) => event !== "expiry")
     .some(({ time }) => time && time.iso.slice(0, 10) > day);
-  return goesOn ? null : arrival;
+  return hasLaterDay ? null : arrival;
 }

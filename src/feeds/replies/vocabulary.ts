@@ -65,10 +65,11 @@ export const freight = words(`(?:air|sea|ocean|road)? ?freight, a/f, o/f, line ?
 
 export const price = words(`prices?, priced, rates?, costs?, quot(?:e|ed|ation), offer(?:ing)?,
   can do, could do, do (?:it|this|that), comes? to, works out, looking at, charge you,
-  (?:we|i) charge, son, can (?:move|fly|ship|take|handle|cover), best, now, ${stem}preis,
+  (?:we|i)(?:'d|'ll| would| will)? charge, son, can (?:move|fly|ship|take|handle|cover), best, now, ${stem}preis,
   ${stem}rate, kostet, kosten, angebot, (?:an)?bieten, berechnen, machen, jetzt, neu, precio,
   tarifa?, costo, coste, cuesta, importe, oferta, ofrecer(?:les?)?, ofrecemos, cotizacion,
-  cotizamos, sale (?:en|por|a), queda en, serian?, hacer(?:lo)?, ahora, debe decir`);
+  cotizamos, sale (?:en|por|a), queda en, serian?, hacer(?:lo)?, ahora, debe decir, our charge,
+  nehmen wir, cobramos, monto`);
 
 /** Surcharges that are part of nearly every freight bill. */
 export const surcharge = words(`fuel, fsc, myc, security, ssc, scc, war risk, baf, caf, pss,
@@ -117,7 +118,8 @@ export const tax = words(`vat, gst, tax(?:es)?, dut(?:y|ies), mwst, ust, eust, $
 
 /** Money that is no price at all. */
 export const notAPrice = words(`liab(?:le|ility), sdr, szr, insured, coverage, cover up to,
-  (?:goods|cargo|declared|invoice|commercial|customs|insurance|shipment) value, value of, valued,
+  (?:goods|cargo|declared|invoice|commercial|customs|insurance|shipment) value, value (?:of|above|over|below|under),
+  valued,
   worth, (?:share|registered) capital, credit (?:limit|line), your (?:target|budget), haftung${stem}, haften,
   waren${stem}wert, versicherungs(?:wert|summe), versichert, ${stem}kapital, zielpreis,
   responsabilidad, valor, asegurad[oa], capital social`);
@@ -156,7 +158,8 @@ export const withdrawn = words(`disregard, ignore, withdraw[a-z]*, void, expired
 
 /** Speaks of another shipment or another company. */
 export const elsewhere = words(`last (?:time|week|month|year|shipment), usually, normally,
-  competitors?, (?:was|were) (?:billed|charged|invoiced), outstanding, overdue, unpaid, invoice,
+  competitors?, quoted you, penalty, multa, gutschrift,
+  (?:was|were) (?:billed|charged|invoiced), outstanding, overdue, unpaid, invoice,
   letzte[nms]? (?:mal|woche|sendung), normalerweise, rechnung,
   la (?:ultima vez|semana pasada|vez pasada), normalmente, factura`);
 
