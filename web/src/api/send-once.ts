@@ -14,7 +14,8 @@ addEventListener("keydown", noticeInput, { capture: true });
 addEventListener("drop", noticeInput, { capture: true });
 
 export async function sendOnce(request: Request): Promise<Response> {
-  if (request.method !== "POST" || request.url.endsWith("/preview")) return fetch(request);
+  const onlyReads = /\/(preview|forwarder-link)$/.test(request.url);
+  if (request.method !== "POST" || onlyReads) return fetch(request);
 
   const submission = `${request.url} ${await contentOf(request.clone())}`;
   const key = unsettled.get(submission) ?? ofThisClick.get(submission) ?? newKey();

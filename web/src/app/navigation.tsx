@@ -7,24 +7,29 @@ import {
   IconFileUpload,
   IconInbox,
   IconListDetails,
+  IconMail,
   IconPackage,
   IconScale,
   IconShieldCheck,
   IconUsers,
 } from "@tabler/icons-react";
 import { Link, type LinkProps } from "@tanstack/react-router";
+import type { ReactNode } from "react";
 import type { Schemas } from "../api/client.ts";
 import { useMe } from "../api/queries.ts";
+import { MailCount } from "../mail/mail-count.tsx";
 
 interface Destination {
   to: LinkProps["to"];
   label: string;
   icon: Icon;
   needs?: Schemas["Permission"];
+  count?: ReactNode;
 }
 
 const destinations: Destination[] = [
   { to: "/", label: "Queue", icon: IconListDetails },
+  { to: "/mail", label: "Mail", icon: IconMail, needs: "decide", count: <MailCount /> },
   { to: "/shipments", label: "Shipments", icon: IconPackage },
   { to: "/imports", label: "Import", icon: IconFileUpload },
   { to: "/inbox", label: "Inbox", icon: IconInbox },
@@ -41,7 +46,7 @@ export function Navigation({ onLeave }: { onLeave(): void }) {
   const offered = destinations.filter(({ needs = "read" }) => me.may(needs));
   return (
     <Stack gap={2}>
-      {offered.map(({ to, label, icon: Glyph }) => (
+      {offered.map(({ to, label, icon: Glyph, count }) => (
         <NavLink
           key={label}
           renderRoot={(props) => (
@@ -49,6 +54,7 @@ export function Navigation({ onLeave }: { onLeave(): void }) {
           )}
           label={label}
           leftSection={<Glyph size={18} stroke={1.75} />}
+          rightSection={count}
           onClick={onLeave}
           fw={500}
           bdrs="md"

@@ -2,7 +2,10 @@ import { Box, Divider, Group, List, Paper, SimpleGrid, Stack, Text, Title } from
 import type { ReactNode } from "react";
 import type { Schemas } from "../api/client.ts";
 import { AttachedFact } from "../case/attachments.tsx";
+import { RestOfJourney } from "../case/rest-of-journey.tsx";
 import { Working } from "../case/working.tsx";
+import { Letter } from "../mail/letter.tsx";
+import { NewerReplyAlert } from "../mail/order-mail.tsx";
 import { CargoFacts } from "../quotes/cargo-facts.tsx";
 import { Copyable } from "../ui/copyable.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
@@ -19,7 +22,13 @@ export function ApprovalCard({ card, sendDecision }: DecidingProps) {
   const { action, grounds } = card;
   const route = action.kind === "book" && formatRoute(action);
   const chosenId = action.kind === "book" && action.optionId;
-  const split = grounds?.assessment.options.find(({ id }) => id === chosenId)?.split;
+  const chosen = grounds?.assessment.options.find(({ id }) => id === chosenId);
+  const split = chosen?.split;
+  const exactAction = (
+    <Part title="The exact action">
+      <ExactAction card={card} />
+    </Part>
+  );
 
   return (
     <Paper component="article" aria-label={`Card ${card.id}`}>
@@ -36,7 +45,11 @@ export function ApprovalCard({ card, sendDecision }: DecidingProps) {
           <CardStatusBadge status={card.status} />
         </Group>
         <SinceProposed card={card} />
+        {action.message && card.status === "ready_for_human_approval" && (
+          <NewerReplyAlert action={action} />
+        )}
         <Effect card={card} />
+        {chosen && <RestOfJourney caseId={action.caseId} option={chosen} mayChange={false} />}
         <Divider />
         <SimpleGrid cols={{ base: 1, md: 2 }} spacing="xl" verticalSpacing="lg">
           <Stack gap="lg">
@@ -53,11 +66,15 @@ export function ApprovalCard({ card, sendDecision }: DecidingProps) {
             <Part title="Who decides">
               <Signatures card={card} />
             </Part>
+            {action.message && exactAction}
           </Stack>
           <Stack gap="lg">
-            <Part title="The exact action">
-              <ExactAction card={card} />
-            </Part>
+            {action.message && (
+              <Part title="The e-mail, word for word">
+                <Letter {...action.message} />
+              </Part>
+            )}
+            {!action.message && exactAction}
             {split && (
               <Part title="How the split was worked out">
                 <Working {...split} />
@@ -116,8 +133,8 @@ function ExactAction({ card }: { card: Card }) {
       <Fact label="Shipment's spend">
         {grounds && `${formatMoney(grounds.shipmentSpend)}, with this`}
       </Fact>
-      <Fact label="Connector" note={action.connector.endpoint}>
-        {action.connector.name}
+      <Fact label={action.message ? "Goes" : "Connector"} note={action.connector.endpoint}>
+        {action.message ? "By e-mail" : action.connector.name}
       </Fact>
       <Fact label="Idempotency key">
         <Copyable>{card.idempotencyKey}</Copyable>

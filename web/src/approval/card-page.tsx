@@ -3,6 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useParams } from "@tanstack/react-router";
 import { bookingQuery, cardQuery } from "../api/queries.ts";
 import { BookingPanel } from "../booking/booking-panel.tsx";
+import { CustomerUpdate } from "../notifications/customer-update.tsx";
 import { QueueLink } from "../queue/queue-link.tsx";
 import { TextLink } from "../ui/links.tsx";
 import { Loaded } from "../ui/loaded.tsx";
@@ -26,6 +27,9 @@ export function CardPage() {
                 </TextLink>
               </>
             }
+            actions={
+              card.status === "approved" && card.bookingId && <NextStep id={card.bookingId} />
+            }
           >
             {card.status === "approved" && card.bookingId && <Outcome id={card.bookingId} />}
             <ApprovalCard key={card.id} card={card} />
@@ -34,6 +38,11 @@ export function CardPage() {
       )}
     </Loaded>
   );
+}
+
+function NextStep({ id }: { id: string }) {
+  const { data: booking } = useQuery(bookingQuery(id));
+  return booking?.status === "booked" && <CustomerUpdate caseId={booking.caseId} isMain />;
 }
 
 function Outcome({ id }: { id: string }) {

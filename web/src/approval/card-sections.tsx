@@ -21,10 +21,10 @@ export function Alternatives({ chosenId, assessment }: AlternativesProps) {
     <Stack gap={6}>
       {options
         .filter(({ id }) => id !== chosenId)
-        .map(({ id, description, mode, cost, score, lostBecause }) => (
+        .map(({ id, byMail, provider, description, mode, cost, score, lostBecause }) => (
           <Alternative
             key={id}
-            name={`${id}: ${description ?? mode}, ${formatMoney(cost)}, score ${score}`}
+            name={`${id}: ${byMail ? `${provider}, ` : ""}${description ?? mode}, ${formatMoney(cost)}, score ${score}`}
             why={lostBecause ?? passedOver}
           />
         ))}

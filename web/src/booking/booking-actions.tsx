@@ -68,6 +68,8 @@ export function BookingActions({ booking }: { booking: Booking }) {
     { toastRefusal: true },
   );
   if (booking.allowed.length === 0) return null;
+  // An order by e-mail is answered by a reply, and only now and then on the phone.
+  const isByMail = booking.action.message !== undefined;
 
   return (
     <Group gap="xs">
@@ -80,7 +82,12 @@ export function BookingActions({ booking }: { booking: Booking }) {
       {offers
         .filter(({ needs }) => booking.allowed.includes(needs))
         .map(({ needs, label, Form, isMain }) => (
-          <ModalButton key={needs} label={label} size="xs" variant={isMain ? "filled" : "default"}>
+          <ModalButton
+            key={needs}
+            label={label}
+            size="xs"
+            variant={isMain && !(isByMail && needs === "record_answer") ? "filled" : "default"}
+          >
             {(close) => <Form booking={booking} onClose={close} />}
           </ModalButton>
         ))}

@@ -1,6 +1,7 @@
 import { Alert, Group, List, Paper, Stack, Text, Title } from "@mantine/core";
 import { IconArrowsDiff, IconHelpHexagon } from "@tabler/icons-react";
 import type { Schemas } from "../api/client.ts";
+import { OrderReplies, standingByMail } from "../mail/order-mail.tsx";
 import { Copyable } from "../ui/copyable.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { formatMoney, inViewersZone } from "../ui/format.ts";
@@ -8,7 +9,12 @@ import { Timestamp } from "../ui/timestamp.tsx";
 import { type Order, OrderBadge } from "./order-badge.tsx";
 import { OrderSheet } from "./order-sheet.tsx";
 
-export function CancellationNote({ cancellation }: { cancellation: Schemas["Cancellation"] }) {
+interface CancellationNoteProps {
+  cancellation: Schemas["Cancellation"];
+  caseId: string;
+}
+
+export function CancellationNote({ cancellation, caseId }: CancellationNoteProps) {
   const { action, authorization, refund, refusal } = cancellation;
   const title = `Cancellation of ${action.bookingReference}`;
   return (
@@ -19,7 +25,8 @@ export function CancellationNote({ cancellation }: { cancellation: Schemas["Canc
           <OrderBadge order={cancellation} />
         </Group>
         <Text size="sm">
-          Approved by {authorization.approver.name}. {cancellation.meaning} {refusal?.message}
+          Approved by {authorization.approver.name}. {standingByMail(cancellation)}{" "}
+          {refusal?.message}
         </Text>
         {refund && (
           <Text size="sm">
@@ -27,8 +34,9 @@ export function CancellationNote({ cancellation }: { cancellation: Schemas["Canc
             {refund.amount && `, ${formatMoney(refund.amount)}`}.
           </Text>
         )}
+        {action.message && <OrderReplies order={cancellation} caseId={caseId} />}
         <UnknownBriefing order={cancellation} />
-        <OrderSheet order={cancellation} />
+        <OrderSheet order={cancellation} caseId={caseId} />
       </Stack>
     </Paper>
   );

@@ -1,5 +1,6 @@
 import { Alert, Badge, List, Spoiler, Stack, Text } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
+import { OrderReplies, standingByMail } from "../mail/order-mail.tsx";
 import { counted, formatMoney, formatStated, inViewersZone } from "../ui/format.ts";
 import { Section } from "../ui/section.tsx";
 import { BookingActions } from "./booking-actions.tsx";
@@ -26,7 +27,7 @@ export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {
   return (
     <Section
       title={`Booking ${booking.id}`}
-      description={`${terms.join(" · ")}. ${booking.meaning}`}
+      description={`${terms.join(" · ")}. ${standingByMail(booking)}`}
       actions={<OrderBadge order={booking} />}
     >
       <Stack>
@@ -36,14 +37,19 @@ export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {
           </Alert>
         )}
         <WaitingNote booking={booking} />
+        {action.message && <OrderReplies order={booking} caseId={booking.caseId} />}
         <UnknownBriefing order={booking} />
         <MismatchNote booking={booking} />
-        <OrderSheet order={booking} />
+        <OrderSheet order={booking} caseId={booking.caseId} />
         <CarriedLines booking={booking} />
         <ThreeFacts booking={booking} />
         <MoneyNotes booking={booking} />
         {booking.cancellations.map((cancellation) => (
-          <CancellationNote key={cancellation.id} cancellation={cancellation} />
+          <CancellationNote
+            key={cancellation.id}
+            cancellation={cancellation}
+            caseId={booking.caseId}
+          />
         ))}
         <BookingActions booking={booking} />
       </Stack>

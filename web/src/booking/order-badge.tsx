@@ -20,9 +20,11 @@ const colors: Record<Order["status"], string> = {
 };
 
 export function OrderBadge({ order }: { order: Order }) {
+  // A mail server's taking a message is no word from the forwarder.
+  const isAwaited = order.status === "acknowledged" && order.action.message;
   return (
     <Badge color={colors[order.status]} size="lg" role="status">
-      {order.label}
+      {isAwaited ? "Waiting for their confirmation" : order.label}
     </Badge>
   );
 }

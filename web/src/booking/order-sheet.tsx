@@ -1,16 +1,25 @@
 import { Alert, Text } from "@mantine/core";
-import { IconPhone } from "@tabler/icons-react";
+import { IconMail, IconPhone } from "@tabler/icons-react";
+import { OrderLetter } from "../mail/order-mail.tsx";
 import { Copyable } from "../ui/copyable.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { counted, formatEta, formatMoney, formatRoute } from "../ui/format.ts";
 import { Timestamp } from "../ui/timestamp.tsx";
 import type { Order } from "./order-badge.tsx";
 
-/** What to say on the phone. It appears only once somebody has taken the order. */
-export function OrderSheet({ order }: { order: Order }) {
+/** What to say on the phone, or to send. It appears only once somebody has taken the order. */
+export function OrderSheet({ order, caseId }: { order: Order; caseId: string }) {
   const { action } = order;
   if (action.connector.type !== "manual" || order.status !== "acknowledged") return null;
 
+  if (action.message) {
+    const title = "Whoever took this order: send exactly this, once";
+    return (
+      <Alert color="violet" icon={<IconMail />} title={title} role="note">
+        <OrderLetter order={order} caseId={caseId} />
+      </Alert>
+    );
+  }
   return (
     <Alert
       color="violet"

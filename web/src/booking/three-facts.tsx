@@ -35,7 +35,9 @@ export function ThreeFacts({ booking }: { booking: Booking }) {
         <Facts>
           <Fact label="Sent">{dispatch.sentAt ? <Timestamp at={dispatch.sentAt} /> : "No"}</Fact>
           <Fact label="Acknowledged">
-            {dispatch.acknowledgedAt && <Timestamp at={dispatch.acknowledgedAt} />}
+            {dispatch.acknowledgedAt && !booking.action.message && (
+              <Timestamp at={dispatch.acknowledgedAt} />
+            )}
           </Fact>
           <Fact label="Attempts">{dispatch.attempts || null}</Fact>
           <Fact label="Look-ups">{dispatch.lookups || null}</Fact>

@@ -7,6 +7,8 @@ import { caseQuery } from "../api/queries.ts";
 import { BookingPanel } from "../booking/booking-panel.tsx";
 import { AuditRecord } from "../evidence/audit-record.tsx";
 import { CargoSection } from "../freight/cargo-section.tsx";
+import { CaseMessages } from "../mail/case-messages.tsx";
+import { CaseQuotes } from "../mail/case-quotes.tsx";
 import { QueueLink } from "../queue/queue-link.tsx";
 import { SnoozeBadge, StageBadge, StatusBadge } from "../queue/stage.tsx";
 import { GetQuotes } from "../quotes/get-quotes.tsx";
@@ -59,9 +61,11 @@ function CaseFile({ shown }: { shown: Schemas["Case"] }) {
       ))}
       {!isGone && <Situation shown={shown} />}
       <AgentPanel caseId={shown.id} />
+      <CaseQuotes key={`quotes ${shown.id}`} shown={shown} />
       {(!isGone || shown.options.length > 0) && <Options shown={shown} />}
       {!isGone && <GetQuotes key={shown.id} shown={shown} />}
       <TradeOff shown={shown} />
+      <CaseMessages caseId={shown.id} />
       <Grid>
         <Grid.Col span={{ base: 12, md: 7 }}>
           <Stack>

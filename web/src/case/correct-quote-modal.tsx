@@ -42,7 +42,14 @@ export function CorrectQuoteModal({ caseId, option, onClose }: CorrectQuoteModal
       />
       {!isVoid && (
         <>
-          <TextInput label="Provider" required data-autofocus {...form.getInputProps("provider")} />
+          {!option.byMail && (
+            <TextInput
+              label="Provider"
+              required
+              data-autofocus
+              {...form.getInputProps("provider")}
+            />
+          )}
           <MoneyInput label="Price" required {...form.getInputProps("cost")} />
         </>
       )}

@@ -1,6 +1,7 @@
 import { Badge, Box, Button, Group, Paper, Progress, Stack, Text, Title } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
 import { usePropose } from "../approval/use-propose.ts";
+import { doorToDoor, formatScope } from "../freight/scope.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { ModalButton, ReasonModal } from "../ui/form-modal.tsx";
 import { counted, formatEta, formatMoney, inViewersZone, words } from "../ui/format.ts";
@@ -8,6 +9,7 @@ import { Timestamp } from "../ui/timestamp.tsx";
 import { AttachButton, AttachedFact, RemoveFileModal } from "./attachments.tsx";
 import { CorrectQuoteModal } from "./correct-quote-modal.tsx";
 import { QuoteModal } from "./quote/quote-modal.tsx";
+import { RestOfJourney } from "./rest-of-journey.tsx";
 import { Working } from "./working.tsx";
 
 type Option = Schemas["Option"];
@@ -16,10 +18,22 @@ export function isSuperseded({ ineligibleBecause }: Option): boolean {
   return ineligibleBecause.some(({ code }) => code === "quote_superseded");
 }
 
+function titleOf({ byMail, provider, description, mode, split }: Option): string {
+  if (byMail) return `${provider}, ${description ?? mode}`;
+  return description ?? `${words(mode)}${split ? ", smallest split" : ""}`;
+}
+
+function isBooked({ ineligibleBecause }: Option): boolean {
+  return ineligibleBecause.some(({ code }) => code === "already_booked");
+}
+
 export function OptionCard({ option, shown }: { option: Option; shown: Schemas["Case"] }) {
   const isRecommended = shown.recommendation.optionId === option.id;
   // With no units at risk there is nothing left to score against.
   const isDeciding = shown.status === "detected";
+  const scope = option.scope ?? (option.byMail && doorToDoor);
+  const mayCorrect =
+    shown.allowed.includes("add_option") && !isSuperseded(option) && !isBooked(option);
   const byDefault = (field: Option["assumed"][number]) =>
     option.assumed.includes(field) && " (a default)";
 
@@ -34,8 +48,7 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
         <Box>
           <Group justify="space-between" gap="xs" wrap="nowrap">
             <Title order={3} miw={0}>
-              {option.description ??
-                `${words(option.mode)}${option.split ? ", smallest split" : ""}`}
+              {titleOf(option)}
             </Title>
             {isRecommended && <Badge variant="filled">Recommended</Badge>}
             {isDeciding && !option.eligible && (
@@ -43,7 +56,7 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
             )}
           </Group>
           <Text size="xs" c="dimmed">
-            {option.id} · {option.provider}
+            {option.id} · {option.byMail ? "By e-mail" : option.provider}
             {option.quoteVersion > 1 && ` · Version ${option.quoteVersion}`}
           </Text>
         </Box>
@@ -51,9 +64,10 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
           {formatMoney(option.cost)}
         </Text>
         <Facts>
-          <Fact label="Arrives">
+          <Fact label="Arrives" note={arrivalNote(option)}>
             {formatEta(option.eta)} {isDeciding && <Punctuality {...option} />}
           </Fact>
+          <Fact label="Covers">{scope && formatScope(scope, option.mode)}</Fact>
           <Fact label="Protects">{counted(option.unitsProtected, "unit")}</Fact>
           <Fact label="Net benefit">
             {isDeciding && option.netBenefit && formatMoney(option.netBenefit)}
@@ -69,6 +83,7 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
             attachments={shown.attachments.filter(({ optionId }) => optionId === option.id)}
           />
         </Facts>
+        <RestOfJourney caseId={shown.id} option={option} mayChange={mayCorrect} />
         {option.split && (
           <Box c="dimmed">
             <Working {...option.split} />
@@ -89,17 +104,16 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
 
 function QuoteActions({ option, shown }: { option: Option; shown: Schemas["Case"] }) {
   const { allowed } = shown;
-  const isBooked = option.ineligibleBecause.some(({ code }) => code === "already_booked");
   const attachments = shown.attachments.filter(({ optionId }) => optionId === option.id);
   if (!allowed.includes("attach")) return null;
   return (
     <Group gap={4} ml={-7} mt="auto">
-      {allowed.includes("add_option") && !isSuperseded(option) && (
+      {allowed.includes("add_option") && !isSuperseded(option) && !option.byMail && (
         <ModalButton label="New version" variant="subtle" size="compact-xs">
           {(close) => <QuoteModal shown={shown} earlier={option} onClose={close} />}
         </ModalButton>
       )}
-      {allowed.includes("add_option") && !isBooked && (
+      {allowed.includes("add_option") && !isBooked(option) && (
         <ModalButton label="Correct" variant="subtle" size="compact-xs">
           {(close) => <CorrectQuoteModal caseId={shown.id} option={option} onClose={close} />}
         </ModalButton>
@@ -114,6 +128,11 @@ function QuoteActions({ option, shown }: { option: Option; shown: Schemas["Case"
       )}
     </Group>
   );
+}
+
+function arrivalNote({ eta, quotedEta, missingLegs }: Option) {
+  if (!quotedEta || quotedEta === eta) return null;
+  return `At the door${missingLegs ? "" : ", as a guess"}. They quote ${formatEta(quotedEta)}.`;
 }
 
 function Punctuality({ keepsPromise, eta }: Option) {

@@ -1,57 +1,105 @@
-import { Alert, Button, Group, Modal, Select, Stack, Text, Textarea } from "@mantine/core";
+import {
+  Alert,
+  Button,
+  Group,
+  Modal,
+  Select,
+  Stack,
+  Text,
+  Textarea,
+  TextInput,
+} from "@mantine/core";
 import { useClipboard } from "@mantine/hooks";
-import { IconCheck, IconCopy } from "@tabler/icons-react";
+import { notifications } from "@mantine/notifications";
+import { IconCheck, IconCopy, IconSend } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
 import { live } from "../api/queries.ts";
-import { Copyable } from "../ui/copyable.tsx";
+import { useAction } from "../api/use-action.ts";
+import { Letter } from "../mail/letter.tsx";
+import { type CaseMail, caseMailQuery, type SentMail } from "../mail/queries.ts";
+import { SentBadge, Undelivered } from "../mail/sent-mail.tsx";
 import { ModalButton } from "../ui/form-modal.tsx";
 import { Loaded } from "../ui/loaded.tsx";
+import { ProblemAlert } from "../ui/problem-alert.tsx";
+import { Timestamp } from "../ui/timestamp.tsx";
 
-export function CustomerUpdate({ caseId }: { caseId: string }) {
+type Update = Schemas["CustomerUpdates"]["updates"][number];
+
+export function CustomerUpdate({ caseId, isMain }: { caseId: string; isMain?: boolean }) {
   return (
-    <ModalButton label="Customer update">
+    <ModalButton label="Tell the customer" variant={isMain ? "filled" : "default"}>
       {(close) => <UpdateModal caseId={caseId} onClose={close} />}
     </ModalButton>
   );
 }
 
-function UpdateModal({ caseId, onClose }: { caseId: string; onClose(): void }) {
-  const query = useQuery({
+interface UpdateModalProps {
+  caseId: string;
+  onClose(): void;
+}
+
+function UpdateModal({ caseId, onClose }: UpdateModalProps) {
+  const mail = useQuery(caseMailQuery(caseId));
+  const drafts = useQuery({
     queryKey: ["cases", caseId, "customer-updates"],
     queryFn: () => answerOf(api.GET("/api/v1/cases/{id}/customer-updates", byId(caseId))),
-    // An old draft must never be on show to be copied, even for a moment.
+    // An old draft must never be on show to be sent, even for a moment.
     gcTime: 0,
     ...live,
   });
+  const data = drafts.data && mail.data && { ...drafts.data, mail: mail.data };
   return (
     <Modal
       opened
-      title="Customer update"
+      title="Tell the customer"
       size="lg"
       onClose={onClose}
+      closeOnClickOutside={false}
       styles={{ title: { fontWeight: 650 } }}
     >
-      <Loaded query={query}>{(drafts) => <Drafts {...drafts} />}</Loaded>
+      <Loaded query={{ data, error: drafts.error ?? mail.error }}>
+        {(loaded) => <Updates {...loaded} caseId={caseId} onClose={onClose} />}
+      </Loaded>
     </Modal>
   );
 }
 
-const nameOf = ({ customer }: { customer: string | null }) => customer ?? "Lines with no customer";
+const nameOf = ({ customer }: Update) => customer ?? "Lines with no customer";
 
-function Drafts({ updates, cautions }: Schemas["CustomerUpdates"]) {
+/** What a person has done to one customer's update. */
+interface Work {
+  to?: string;
+  subject?: string;
+  /** `over` is the drafted text that they began from. */
+  edited?: { text: string; over: string };
+  sent?: SentMail;
+}
+
+type UpdatesProps = Schemas["CustomerUpdates"] & UpdateModalProps & { mail: CaseMail };
+
+function Updates({ updates, cautions, mail, caseId, onClose }: UpdatesProps) {
   const [chosen, setChosen] = useState<string | null>(null);
-  const clipboard = useClipboard();
+  const [works, setWorks] = useState<Record<string, Work>>({});
   const update = updates.find((each) => nameOf(each) === chosen) ?? updates[0];
   if (!update) return null;
 
+  const name = nameOf(update);
+  const work = works[name] ?? {};
+  const change = (part: Work) => setWorks((all) => ({ ...all, [name]: { ...work, ...part } }));
+  const next = updates.find((each) => each !== update && !works[nameOf(each)]?.sent);
+  const sent = mail.sent.find(({ id }) => id === work.sent?.id) ?? work.sent;
+
+  function afterSending(message: SentMail) {
+    if (next || !mail.mailbox.address) return change({ sent: message });
+    notifications.show({ message: `Your update is on its way to ${message.to}.` });
+    onClose();
+  }
+
   return (
     <Stack gap="sm">
-      <Text size="sm" c="dimmed">
-        Drawn from confirmed facts alone, with no costs. Nothing is sent from here.
-      </Text>
-      {cautions.length > 0 && (
+      {cautions.length > 0 && !sent && (
         <Alert color="yellow" title="Before you send it">
           {cautions.join(" ")}
         </Alert>
@@ -61,34 +109,126 @@ function Drafts({ updates, cautions }: Schemas["CustomerUpdates"]) {
           label="Customer"
           description="Each hears of their own units only."
           data={[...new Set(updates.map(nameOf))]}
-          value={nameOf(update)}
+          value={name}
           onChange={setChosen}
           allowDeselect={false}
         />
       )}
-      <Text size="sm" fw={500}>
-        Subject: <Copyable>{update.subject}</Copyable>
-      </Text>
-      <Textarea
-        label={update.customer ? `Message to ${update.customer}` : "Message"}
-        value={update.text}
-        readOnly
-        autosize
-        maxRows={16}
-      />
-      <Group justify="flex-end">
-        {clipboard.error && (
-          <Text size="sm" role="alert">
-            The browser would not copy it. Select the text, and copy that.
-          </Text>
-        )}
-        <Button
-          leftSection={clipboard.copied ? <IconCheck size={16} /> : <IconCopy size={16} />}
-          onClick={() => clipboard.copy(update.text)}
-        >
-          {clipboard.copied ? "Copied" : "Copy the message"}
-        </Button>
-      </Group>
+      {sent ? (
+        <>
+          <div role="status">
+            <SentBadge {...sent} />
+            <Undelivered sent={sent} />
+          </div>
+          <Letter {...sent} />
+          <Group justify="flex-end">
+            <Button variant="default" onClick={next ? () => setChosen(nameOf(next)) : onClose}>
+              {next ? "The next customer" : "Done"}
+            </Button>
+          </Group>
+        </>
+      ) : (
+        <UpdateForm key={name} {...{ caseId, mail, update, work, change }} onSent={afterSending} />
+      )}
     </Stack>
+  );
+}
+
+interface UpdateFormProps {
+  caseId: string;
+  mail: CaseMail;
+  update: Update;
+  work: Work;
+  change(part: Work): void;
+  onSent(sent: SentMail): void;
+}
+
+function UpdateForm({ caseId, mail, update, work, change, onSent }: UpdateFormProps) {
+  const clipboard = useClipboard();
+  const { to = update.to ?? "", subject = update.subject, edited } = work;
+  const text = edited?.text ?? update.text;
+  const body = { customer: update.customer, to, subject, text };
+  const send = useAction(
+    () => answerOf(api.POST("/api/v1/cases/{id}/customer-updates", { ...byId(caseId), body })),
+    { onDone: onSent },
+  );
+  const maySend = mail.allowed.includes("tell_customer");
+  const earlier = mail.sent.findLast(
+    (each) => each.purpose === "customer_update" && each.status === "sent" && each.to === to,
+  );
+
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (maySend && !send.isPending) send.mutate();
+      }}
+    >
+      <Stack gap="sm">
+        {maySend && (
+          <TextInput
+            label="Their e-mail address"
+            type="email"
+            required
+            autoFocus
+            data-autofocus
+            description={
+              earlier && (
+                <>
+                  They were last told <Timestamp at={earlier.statusSince} relative />.
+                </>
+              )
+            }
+            inputWrapperOrder={["label", "input", "description"]}
+            value={to}
+            onChange={({ target }) => change({ to: target.value })}
+          />
+        )}
+        <TextInput
+          label="Subject"
+          required
+          value={subject}
+          onChange={({ target }) => change({ subject: target.value })}
+        />
+        <Textarea
+          label={update.customer ? `Message to ${update.customer}` : "Message"}
+          description="Drafted from confirmed facts alone, with no costs."
+          required
+          autosize
+          maxRows={16}
+          value={text}
+          onChange={({ target }) =>
+            change({ edited: { text: target.value, over: edited?.over ?? update.text } })
+          }
+        />
+        {edited && edited.over !== update.text && (
+          <Alert color="orange" title="The facts have changed since you began to edit this">
+            <Button size="xs" variant="default" onClick={() => change({ edited: undefined })}>
+              Start again from the new facts
+            </Button>
+          </Alert>
+        )}
+        <ProblemAlert error={send.error} />
+        <Group justify="flex-end" gap="xs">
+          {clipboard.error && (
+            <Text size="sm" role="alert">
+              The browser would not copy it. Select the text, and copy that.
+            </Text>
+          )}
+          <Button
+            variant="default"
+            leftSection={clipboard.copied ? <IconCheck size={16} /> : <IconCopy size={16} />}
+            onClick={() => clipboard.copy(text)}
+          >
+            {clipboard.copied ? "Copied" : "Copy the message"}
+          </Button>
+          {maySend && (
+            <Button type="submit" leftSection={<IconSend size={16} />} loading={send.isPending}>
+              {mail.mailbox.address ? "Send" : "Send it myself"}
+            </Button>
+          )}
+        </Group>
+      </Stack>
+    </form>
   );
 }

@@ -47,6 +47,8 @@ export function FormModal(props: FormModalProps) {
       <form
         onSubmit={(event) => {
           event.preventDefault();
+          // React would also submit a form that the modal was opened from.
+          event.stopPropagation();
           if (!action.isPending) onSubmit();
         }}
       >

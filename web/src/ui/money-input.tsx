@@ -1,23 +1,27 @@
-import { Group, NativeSelect, TextInput } from "@mantine/core";
-import type { ReactNode } from "react";
+import { Group, NativeSelect, TextInput, type TextInputProps } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
 import { useWorkspace } from "../api/queries.ts";
 
 type Money = Schemas["Money"];
 
-interface MoneyInputProps {
-  label: string;
-  description?: string;
-  required?: boolean;
-  error?: ReactNode;
+interface MoneyInputProps extends Omit<TextInputProps, "value" | "onChange"> {
   value?: Money;
   onChange(value: Money): void;
 }
 
-export function MoneyInput({ value, onChange, ...input }: MoneyInputProps) {
+export function MoneyInput(props: MoneyInputProps) {
   const { policy } = useWorkspace();
-  const { amount, currency } = value ?? { amount: "", currency: policy.currency };
-  const usual = [policy.currency, ...Object.keys(policy.exchangeRates)];
+  return <AmountInput usual={[policy.currency, ...Object.keys(policy.exchangeRates)]} {...props} />;
+}
+
+interface AmountInputProps extends MoneyInputProps {
+  /** The currencies to list first. */
+  usual: [string, ...string[]];
+}
+
+/** It reads no workspace, so a page with no login can use it. */
+export function AmountInput({ usual, value, onChange, ...input }: AmountInputProps) {
+  const { amount, currency } = value ?? { amount: "", currency: usual[0] };
   const currencies = new Set([...usual, currency, ...Intl.supportedValuesOf("currency")]);
 
   return (
@@ -37,7 +41,8 @@ export function MoneyInput({ value, onChange, ...input }: MoneyInputProps) {
             data={[...currencies]}
             value={currency}
             onChange={({ target }) => onChange({ amount, currency: target.value })}
-            flex="0 0 84px"
+            size={input.size}
+            flex={input.size ? "0 0 96px" : "0 0 84px"}
             mt={input.description ? 5 : 0}
           />
         </Group>
@@ -55,6 +60,14 @@ export const amountPattern = String.raw`\s*(${withPoint}|${withComma})\s*`;
 /** Converts a typed amount to the form that the API takes. */
 export function typedMoney({ amount, currency }: Money): Money {
   return { amount: typedDecimal(amount), currency };
+}
+
+/** A typed amount, unless it is blank or is the one that was there. */
+export function changedMoney(typed: Money | null | undefined, was: Money | null) {
+  if (!typed?.amount.trim()) return undefined;
+  const money = typedMoney(typed);
+  const isSame = money.currency === was?.currency && Number(money.amount) === Number(was.amount);
+  return isSame ? undefined : money;
 }
 
 /** "4.200,50" and "4,200.50" as "4200.50". */

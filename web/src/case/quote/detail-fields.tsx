@@ -1,6 +1,8 @@
 import { FileInput, NativeSelect, NumberInput, TextInput } from "@mantine/core";
 import { IconPaperclip } from "@tabler/icons-react";
 import { useWorkspace } from "../../api/queries.ts";
+import { MissingLegsFields } from "../../freight/missing-legs.tsx";
+import { leftOutOf, ScopeFields } from "../../freight/scope.tsx";
 import { counted } from "../../ui/format.ts";
 import { attachable } from "../attachments.tsx";
 import { type QuoteForm, wholeNumber } from "./quote-form.ts";
@@ -52,6 +54,17 @@ export function DetailFields({ form, isNewVersion }: { form: QuoteForm; isNewVer
         clearButtonProps={{ "aria-label": "Remove the file" }}
         {...form.getInputProps("file")}
       />
+      <ScopeFields
+        mode={form.values.mode}
+        value={form.values.scope}
+        onChange={(scope) => form.setFieldValue("scope", scope)}
+      />
+      {leftOutOf(form.values.scope) && (
+        <MissingLegsFields
+          value={form.values.legs}
+          onChange={(legs) => form.setFieldValue("legs", legs)}
+        />
+      )}
     </>
   );
 }

@@ -1,5 +1,7 @@
 import type { UseFormReturnType } from "@mantine/form";
 import type { Schemas } from "../../api/client.ts";
+import { missingLegsOf, type TypedLegs } from "../../freight/missing-legs.tsx";
+import { doorToDoor, leftOutOf } from "../../freight/scope.tsx";
 import { typedMoney } from "../../ui/money-input.tsx";
 
 type Option = Schemas["Option"];
@@ -26,6 +28,8 @@ export function blankDraft(unitsAtRisk: number, currency: string) {
     unitWeightKg: "",
     capacity: "" as Typed,
     mode: "Air",
+    scope: doorToDoor,
+    legs: {} as TypedLegs,
     connector: "manual",
     description: "",
     quoteId: "",
@@ -51,7 +55,9 @@ export function nextDraft(earlier: Option, now: string): Draft {
     ...{ provider, mode, connector, quoteId },
     pricing: rate?.per ?? "total",
     price: rate?.price ?? earlier.cost,
-    eta: earlier.eta ?? "",
+    eta: earlier.quotedEta ?? earlier.eta ?? "",
+    scope: earlier.scope ?? doorToDoor,
+    legs: earlier.missingLegs ?? {},
     minimumCharge: rate?.minimumCharge?.amount ?? "",
     fees: rate?.fees?.amount ?? "",
     unitWeightKg: rate?.per === "kg" ? String(rate.unitWeightKg) : "",
@@ -89,6 +95,7 @@ export function termsOf(draft: Draft) {
   const { quoteVersion, confidencePercent, surchargesFinal, capacityConfirmed } = draft;
   return {
     ...{ provider, mode, connector, description, quoteId, surchargesFinal, capacityConfirmed },
+    ...(leftOutOf(draft.scope) && { scope: draft.scope, missingLegs: missingLegsOf(draft.legs) }),
     quoteVersion: quoteVersion === "" ? null : Number(quoteVersion),
     expiresAt: expiresAt && new Date(expiresAt).toISOString(),
     confidence: confidencePercent === "" ? null : Number(confidencePercent) / 100,

@@ -48,7 +48,9 @@ export function QuoteModal({ shown, earlier, onClose }: QuoteModalProps) {
   const { pricing } = draft;
   // A carrier's ETA may have an hour, which is kept for as long as nobody types over it.
   const eta =
-    draft.eta === earlier?.eta ? draft.eta : spokenDay(draft.eta, onViewersClock(now).slice(0, 10));
+    draft.eta === (earlier?.quotedEta ?? earlier?.eta)
+      ? draft.eta
+      : spokenDay(draft.eta, onViewersClock(now).slice(0, 10));
 
   const add = useAction(
     async () => {

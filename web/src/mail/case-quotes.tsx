@@ -1,0 +1,93 @@
+import { Box, Button, Stack } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import type { Schemas } from "../api/client.ts";
+import { ProblemAlert } from "../ui/problem-alert.tsx";
+import { Section } from "../ui/section.tsx";
+import { AddForwarderButton, AskForm } from "./ask-form.tsx";
+import { FetchAlert } from "./fetch-alert.tsx";
+import { type CaseMail, caseMailQuery } from "./queries.ts";
+import { RequestRow } from "./request-row.tsx";
+import { WaitingReplies } from "./waiting-replies.tsx";
+
+/** Asking forwarders, who has answered, and the replies that wait. */
+export function CaseQuotes({ shown }: { shown: Schemas["Case"] }) {
+  const { data: mail, error } = useQuery(caseMailQuery(shown.id));
+  if (!mail) return <ProblemAlert error={error} />;
+  return (
+    <>
+      <Forwarders shown={shown} mail={mail} />
+      <WaitingReplies mail={mail} />
+    </>
+  );
+}
+
+function Forwarders({ shown, mail }: { shown: Schemas["Case"]; mail: CaseMail }) {
+  const { requests, forwarders, mailbox } = mail;
+  const [isAskingMore, setAskingMore] = useState(false);
+  const toAsk = mail.allowed.includes("ask") ? mail.toAsk : null;
+  if (!toAsk && requests.length === 0) return null;
+
+  const isNextStep = requests.length === 0 && shown.bookings.every(({ settled }) => settled);
+  const isAsking = toAsk !== null && (isNextStep || isAskingMore);
+  return (
+    <Section
+      flush
+      title="Forwarders"
+      description={descriptionOf(mail)}
+      actions={
+        <>
+          {isAsking && <AddForwarderButton isMain={forwarders.length === 0} />}
+          {toAsk && !isNextStep && (
+            <Button
+              size="xs"
+              variant="default"
+              aria-expanded={isAskingMore}
+              onClick={() => setAskingMore(!isAskingMore)}
+            >
+              {isAskingMore ? "Ask nobody else" : "Ask for more quotes"}
+            </Button>
+          )}
+        </>
+      }
+    >
+      {requests.length > 0 && <FetchAlert mailbox={mailbox} mx="md" mb="sm" />}
+      {isAsking && forwarders.length > 0 && (
+        <Box px="md" pb="md">
+          <AskForm
+            caseId={shown.id}
+            mail={mail}
+            toAsk={toAsk}
+            onAsked={() => setAskingMore(false)}
+          />
+        </Box>
+      )}
+      {requests.length > 0 && (
+        <Stack component="ul" aria-label="Who was asked" gap={0} m={0} p={0} style={unmarked}>
+          {requests.map((request) => (
+            <RequestRow key={request.id} request={request} mail={mail} />
+          ))}
+        </Stack>
+      )}
+    </Section>
+  );
+}
+
+const unmarked = { listStyle: "none" };
+
+function descriptionOf({ requests, forwarders, mailbox }: CaseMail): string {
+  if (requests.length === 0) {
+    if (forwarders.length === 0)
+      return "Add the forwarders you use, and ask them all in one click.";
+    const sending = mailbox.address ? "" : ", which you send from your own mail program";
+    return `Each gets their own e-mail${sending}. It names no customer, no value and no other forwarder.`;
+  }
+  const answered = requests.filter(({ standing }) =>
+    ["quoted", "declined", "answered"].includes(standing),
+  );
+  const tally = `${answered.length} of ${requests.length} answered.`;
+  if (answered.length === requests.length) return tally;
+  return mailbox.fetchesReplies
+    ? `${tally} Replies appear here by themselves.`
+    : `${tally} Paste each reply, or drop its file on the forwarder's row.`;
+}

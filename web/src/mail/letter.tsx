@@ -1,0 +1,18 @@
+import { Box, Divider } from "@mantine/core";
+import { Fact, Facts } from "../ui/facts.tsx";
+import classes from "./mail.module.css";
+import type { SentMail } from "./queries.ts";
+
+/** A message of ours, whole and word for word. */
+export function Letter({ to, subject, text }: Pick<SentMail, "to" | "subject" | "text">) {
+  return (
+    <Box className={classes.sheet} c="var(--mantine-color-text)">
+      <Facts>
+        <Fact label="To">{to}</Fact>
+        <Fact label="Subject">{subject}</Fact>
+      </Facts>
+      <Divider my="xs" />
+      <div className={classes.words}>{text}</div>
+    </Box>
+  );
+}

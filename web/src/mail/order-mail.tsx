@@ -1,0 +1,109 @@
+import { Alert, Group, Stack, Text } from "@mantine/core";
+import { IconAlertTriangle, IconMail } from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
+import type { Schemas } from "../api/client.ts";
+import type { Order } from "../booking/order-badge.tsx";
+import { formatInstant } from "../ui/format.ts";
+import { ButtonLink } from "../ui/links.tsx";
+import { AddReplyButton } from "./add-reply.tsx";
+import { FetchAlert } from "./fetch-alert.tsx";
+import { Letter } from "./letter.tsx";
+import { caseMailQuery } from "./queries.ts";
+import { newsSince } from "./replies.ts";
+import { ReplyCard } from "./reply-card.tsx";
+import { SendByHand } from "./sent-mail.tsx";
+
+// An order or a cancellation that goes by e-mail: on its card, and on its booking.
+
+/** On an open card, what the forwarder has written since the quote. */
+export function NewerReplyAlert({ action }: { action: Schemas["Card"]["action"] }) {
+  const { data: mail } = useQuery(caseMailQuery(action.caseId));
+  const optionId = action.kind === "book" ? action.optionId : null;
+  const news = mail && newsSince(optionId, action.message?.to ?? "", mail).at(-1);
+  if (!news) return null;
+
+  const what = news.needsPerson ? "has written again" : "has declined since this quote";
+  return (
+    <Alert color="orange" icon={<IconAlertTriangle />} title={`${action.provider} ${what}`}>
+      <Group justify="space-between" gap="xs">
+        <Text size="sm" flex="1 1 260px">
+          It came on {formatInstant(news.receivedAt)}
+          {news.needsPerson && ", and nobody has dealt with it"}. Read it before you approve.
+        </Text>
+        <ButtonLink to="/cases/$id" params={{ id: action.caseId }} size="xs">
+          Read it on the case
+        </ButtonLink>
+      </Group>
+    </Alert>
+  );
+}
+
+/** How it stands, where the words for a carrier's system would mislead. */
+export function standingByMail({ action, status, dispatch, meaning }: Order): string {
+  if (action.connector.type !== "mail") return meaning;
+  const to = action.message?.to;
+  const sent = dispatch.acknowledgedAt && formatInstant(dispatch.acknowledgedAt);
+  switch (status) {
+    case "sending":
+      return `The e-mail to ${to} is going out.`;
+    case "acknowledged":
+      return `It was sent to ${to} on ${sent}, and is waiting for their confirmation.`;
+    case "unknown":
+      return sent
+        ? `It was sent to ${to} on ${sent}, and they have not confirmed it. ${meaning} It is not sent again.`
+        : `The e-mail may or may not have reached ${to}, and is not sent again. ${meaning}`;
+    case "declined":
+      return "They said no, or the e-mail could not be delivered.";
+    default:
+      return meaning;
+  }
+}
+
+interface OrderMailProps {
+  order: Order;
+  caseId: string;
+}
+
+/** The forwarder's answers that wait for a person or, with none, a way to bring one in. */
+export function OrderReplies({ order, caseId }: OrderMailProps) {
+  const { data: mail } = useQuery(caseMailQuery(caseId));
+  if (!mail) return null;
+
+  const waiting = mail.replies.filter((each) => each.needsPerson && each.order?.id === order.id);
+  if (waiting.length > 0) {
+    return waiting.map((reply) => <ReplyCard key={reply.id} reply={reply} mail={mail} />);
+  }
+  const sent = mail.sent.find(({ orderId }) => orderId === order.id);
+  const request = mail.requests.find(({ id }) => id === sent?.rfqId);
+  if (!request || !["acknowledged", "unknown"].includes(order.status)) return null;
+  return (
+    <>
+      <FetchAlert mailbox={mail.mailbox} />
+      <Alert color="gray" icon={<IconMail />} role="note" py="xs">
+        <Group justify="space-between" gap="xs">
+          <Text size="sm" flex="1 1 260px">
+            {mail.mailbox.fetchesReplies
+              ? `The answer from ${request.forwarder.name} appears here when it comes.`
+              : `When ${request.forwarder.name} answers, add their reply here.`}
+          </Text>
+          {mail.allowed.includes("add_reply") && <AddReplyButton request={request} />}
+        </Group>
+      </Alert>
+    </>
+  );
+}
+
+/** The approved message, for whoever has taken the order to send themselves. */
+export function OrderLetter({ order, caseId }: OrderMailProps) {
+  const { data: mail } = useQuery(caseMailQuery(caseId));
+  const sent = mail?.sent.find(
+    ({ orderId, status }) => orderId === order.id && status === "with_order",
+  );
+  if (!sent) return null;
+  return (
+    <Stack gap="xs">
+      <SendByHand sent={sent} />
+      <Letter {...sent} />
+    </Stack>
+  );
+}
