@@ -5,7 +5,7 @@ import { currenciesNamedIn } from "./currency-names.ts";
 import { mayBeDate } from "./dates.ts";
 import { meaningOf } from "./headers.ts";
 import { type FieldSpec, fieldsOf, isAmount, isFigure, type SheetKind } from "./kind.ts";
-import { columnCalled, type Mapping } from "./mapping.ts";
+import { columnCalled, type Mapping, mappingFor } from "./mapping.ts";
 import { readDecimal, splitFigure, splitSign } from "./numbers.ts";
 import { decimalMarks, type Remembered } from "./options.ts";
 import type { Question } from "./questions.ts";
@@ -23,15 +23,16 @@ export interface CarriedMapping {
   lost: [field: string, column: string][];
 }
 
-export function carryOver(
-  kind: SheetKind,
-  remembered: Remembered,
-  columns: string[],
-): CarriedMapping {
+export function carryOver(kind: SheetKind, remembered: Remembered, table: Table): CarriedMapping {
+  const { columns } = table;
   const { mapping: old = {}, columns: known = columns } = remembered;
   const newColumns = columns.filter((column) => !columnCalled(column, known));
+  // Short sheets are easily alike, and a new column must mean in one what it would in a first file.
+  const isShort = newColumns.length > 0 && kind.variantFor?.(old) !== undefined;
+  const suggested = isShort ? mappingFor(kind, table, {}, "suggested") : {};
   const newFor = (field: string | undefined) =>
-    field && newColumns.find((column) => meaningOf(kind, column)?.field === field);
+    field &&
+    newColumns.find((it) => meaningOf(kind, it)?.field === field || suggested[field] === it);
 
   const mapping: Mapping = {};
   const lost: CarriedMapping["lost"] = [];
@@ -50,6 +51,10 @@ export function carryOver(
       mapping[field] = column;
     }
   }
+
+  // Another number may stand in for the reference, where that cannot rename what is stored.
+  const becomesFull = isShort && kind.required.some(newFor);
+  if (kind.findsShipments || becomesFull) mapping[kind.key.field] ??= undefined;
 
   const [revised, ...others] = kind.revisable ?? [];
   const rankOf = (column: string | null | undefined) => meaningOf(kind, column ?? "")?.rank ?? -1;
@@ -120,24 +125,39 @@ function couldHold(spec: FieldSpec, cells: Cell[]): boolean {
 }
 
 const namesMoney =
-  /fee|charge|cost|price|rate|amount|total|freight|fuel|duty|tax|discount|rebate|zuschlag|geb[uü]hr|kosten|frais/i;
+  /fee|charge|cost|price|rate|amount|total|freight|haul|waiting|exchange|fuel|duty|tax|discount|rebate|zuschlag|geb[uü]hr|kosten|frais/i;
+const namesFee =
+  /(?<![a-z])(fees?|(sur)?charges?|extras|fuel|handling|security|accessorials?|[fs]sc|[bc]af|thc|pss)(?![a-z])|zuschl[aä]g|geb[uü]hr/i;
 const namesOtherFigure =
   /(?<![a-z])(no|nr|number|id|ref|code|zip|postcode|phone|tel|kgs?|kilos?|lbs?|weight|cbm|m3|volume|length|width|height|days?|hours?|transit|time|date|etd|week|pallets|cartons|packages|pieces|pcs|qty|stops|km|miles|flight|option|line|row)(?![a-z])|#/i;
 const namesRate = /%|percent|\bper (?!shipment|awb)|\/ ?(kg|unit|pc|cbm)/i;
+
+const notAddable = "that cannot be added to a price. Work them into it, or leave them out.";
+
+/** "0.35/kg" and "at cost" are no amounts, but they will be on the invoice. */
+function isWordedFee(column: string, cell: Cell): boolean {
+  if (typeof cell !== "string" || !namesFee.test(column)) return false;
+  return /[1-9]|at cost|extra|excl/i.test(cell) && !mayBeDate(cell);
+}
 
 /** Asks about figures that could be money, since a fee may go by any name, such as "BAF". */
 export function amountQuestion(open: OpenColumns) {
   const { kind, table, mapping, spare } = open;
   for (const column of spare) {
-    const cell = filledCells(table, column).find(isNonZero);
+    const cells = filledCells(table, column);
+    const worded = cells.find((cell) => isWordedFee(column, cell));
+    if (worded && !cells.some(isNonZero)) {
+      const message = `${quoted(column)} holds charges, such as ${quoted(worded)}, ${notAddable}`;
+      return askAbout(open, column, message, []);
+    }
+    const cell = cells.find(isNonZero);
     if (cell === undefined || !mayBeMoney(kind, column, cell)) continue;
 
     const cited = `${quoted(column)} holds amounts, such as ${quoted(cell)}`;
     const index = table.columns.indexOf(column);
     const isPercentage = table.rows.some((row) => row.numberFormats?.[index]?.includes("%"));
     if (isPercentage || namesRate.test(`${column} ${cell}`) || splitSign(cell).isNegative) {
-      const message = `${cited}, that cannot be added to a price. Work them into it, or leave them out.`;
-      return askAbout(open, column, message, []);
+      return askAbout(open, column, `${cited}, ${notAddable}`, []);
     }
     const amounts = Object.entries(kind.fields).filter(([, spec]) => isAmount(spec));
     const hasPrice = amounts.some(([field, { isPrice }]) => isPrice && mapping[field]);
@@ -153,7 +173,7 @@ export function amountQuestion(open: OpenColumns) {
 function mayBeMoney(kind: SheetKind, column: string, cell: Cell): boolean {
   const { label } = splitFigure(splitSign(cell).size);
   if (currenciesNamedIn(label).length > 0) return true;
-  if (label !== "" && label !== "%") return false;
+  if (label !== "" && label !== "%") return namesFee.test(column);
   const meaning = meaningOf(kind, column);
   if (meaning) return isAmount(meaning);
   const isWeight = /chargeable/i.test(column);

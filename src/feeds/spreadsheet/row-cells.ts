@@ -16,6 +16,8 @@ export interface SheetStyle {
   columns: Columns;
   /** The keys in `columns` of the amounts that a person has said to add to the price. */
   addedFields: string[];
+  /** The keys in `columns` of each field's further columns. */
+  furtherFields: Map<string, string[]>;
   dateOrders: Map<string, DateOrder>;
   decimalMarks: Map<string, DecimalMark>;
   currency: string;
@@ -47,6 +49,8 @@ export interface RowReading<Value> {
 }
 
 const datesRememberedMax = 10_000;
+
+const saysIncluded = /^(in[ck]l?\.?|included|inklusive|all.?in|waived|free)$/i;
 
 const formulaError = /^#(REF!|VALUE!|DIV\/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|#+)$/;
 
@@ -109,6 +113,11 @@ export class RowCells<Field extends string> {
 
   has(field: Field): boolean {
     return this.#style.columns.has(field);
+  }
+
+  /** The field, and the keys by which its further columns are read. */
+  columnsOf<Name extends Field>(field: Name): Name[] {
+    return [field, ...((this.#style.furtherFields.get(field) ?? []) as Name[])];
   }
 
   headerOf(field: Field): string {
@@ -187,8 +196,14 @@ export class RowCells<Field extends string> {
     return this.read(field, (cell, column) => this.#amount(field, cell, column));
   }
 
+  /** An amount on top of a price. "Included" is none. */
+  fee(field: Field) {
+    const cell = cellAt(this.#row, this.#style.columns.get(field));
+    return saysIncluded.test(textOf(cell)) ? undefined : this.money(field);
+  }
+
   addedAmounts(): Money[] {
-    return this.#style.addedFields.flatMap((field) => this.money(field as Field) ?? []);
+    return this.#style.addedFields.flatMap((field) => this.fee(field as Field) ?? []);
   }
 
   balance(field: Field) {
