@@ -1,18 +1,8 @@
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { drawUpCard, openCase } from "../chaos/paperwork.ts";
 import { secretPath, startMailServer, startReceiver } from "../notify/receivers.ts";
 import { ok } from "../support/world.ts";
-import { actAs, button, expectAccessible, openDemo, openWorkspace } from "./support.ts";
-
-async function configFile(config) {
-  const folder = await mkdtemp(join(tmpdir(), "scx-config-"));
-  onTestFinished(() => rm(folder, { recursive: true }));
-  await writeFile(join(folder, "scx.json"), JSON.stringify(config));
-  return join(folder, "scx.json");
-}
+import { actAs, button, configFile, expectAccessible, openDemo, openWorkspace } from "./support.ts";
 
 test("an admin tests the channels, sees what is stuck and why, and follows a mail to its card", async () => {
   const [mail, slack, hook] = [
@@ -56,10 +46,10 @@ test("an admin tests the channels, sees what is stuck and why, and follows a mai
   expect((await send(`GET proposals/${card.id}`)).status).toBe("ready_for_human_approval");
 });
 
-test("in the demo, a customer update can be copied, and nothing is sent", async () => {
+test("in the demo, a customer update can be copied, and no notification is sent", async () => {
   const { page } = await openDemo({ permissions: ["clipboard-read", "clipboard-write"] });
   await page.getByRole("link", { name: "SCX-2026-071" }).click();
-  await button(page, "Customer update").click();
+  await button(page, "Tell the customer").click();
   await button(page, "Copy the message").click();
   await button(page, "Copied").waitFor();
 

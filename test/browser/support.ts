@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -132,6 +132,14 @@ export async function openDemo(options: BrowserContextOptions = {}, flags: strin
   await page.goto(server.link);
   await page.getByRole("heading", { name: "Queue" }).waitFor();
   return { ...server, page };
+}
+
+/** A file for SCX_CONFIG, until the test ends. */
+export async function configFile(config: object) {
+  const folder = await mkdtemp(join(tmpdir(), "scx-config-"));
+  onTestFinished(() => rm(folder, { recursive: true }));
+  await writeFile(join(folder, "scx.json"), JSON.stringify(config));
+  return join(folder, "scx.json");
 }
 
 /** An empty `scx serve`, with its first admin signed in and looking at the queue. */

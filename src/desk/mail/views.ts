@@ -225,6 +225,7 @@ function replyView(
     !misreadingRefusal(reply, answer) &&
     order !== undefined &&
     !staleAnswerRefusal(order, answer);
+  const ordered = options.find(({ id }) => id === booking?.action.optionId);
   const isWithdrawn = ({ optionId }: Draft) =>
     options.some(({ id, withdrawn }) => id === optionId && withdrawn?.replacedBy === null);
   return {
@@ -236,7 +237,13 @@ function replyView(
     })),
     order:
       booking && order
-        ? { id: order.id, bookingId: booking.id, kind: order.action.kind, cost: order.action.cost }
+        ? {
+            id: order.id,
+            bookingId: booking.id,
+            kind: order.action.kind,
+            cost: order.action.cost,
+            quotedEta: ordered?.quotedEta ?? ordered?.eta ?? null,
+          }
         : null,
     drafts: reply.drafts.map((draft) =>
       draftView(isWithdrawn(draft) ? { ...draft, optionId: null } : draft, rfq),

@@ -147,6 +147,7 @@ export const reply = replySummary
         bookingId: z.string(),
         kind: z.enum(["book", "cancel"]),
         cost: money,
+        quotedEta: stated.nullable().describe("The arrival that the forwarder quoted."),
       })
       .nullable(),
     answer: z

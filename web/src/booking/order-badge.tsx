@@ -24,7 +24,7 @@ export function OrderBadge({ order }: { order: Order }) {
   const isAwaited = order.status === "acknowledged" && order.action.message;
   return (
     <Badge color={colors[order.status]} size="lg" role="status">
-      {isAwaited ? "Waiting for their confirmation" : order.label}
+      {isAwaited ? "Not confirmed yet" : order.label}
     </Badge>
   );
 }

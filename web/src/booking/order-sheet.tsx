@@ -1,5 +1,5 @@
 import { Alert, Text } from "@mantine/core";
-import { IconMail, IconPhone } from "@tabler/icons-react";
+import { IconPhone } from "@tabler/icons-react";
 import { OrderLetter } from "../mail/order-mail.tsx";
 import { Copyable } from "../ui/copyable.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
@@ -12,14 +12,8 @@ export function OrderSheet({ order, caseId }: { order: Order; caseId: string }) 
   const { action } = order;
   if (action.connector.type !== "manual" || order.status !== "acknowledged") return null;
 
-  if (action.message) {
-    const title = "Whoever took this order: send exactly this, once";
-    return (
-      <Alert color="violet" icon={<IconMail />} title={title} role="note">
-        <OrderLetter order={order} caseId={caseId} />
-      </Alert>
-    );
-  }
+  if (action.message) return <OrderLetter order={order} caseId={caseId} />;
+
   return (
     <Alert
       color="violet"

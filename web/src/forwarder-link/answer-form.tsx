@@ -29,7 +29,10 @@ function blankAnswer({ order, currency }: Link) {
 function answerTo({ order }: Link, typed: ReturnType<typeof blankAnswer>): Answer {
   const { says, cost, reference, note, ...terms } = typed;
   if (says === "no") return { kind: "decline", note };
-  if (order) return { kind: "confirmation", reference, cost: changedMoney(cost, order.cost), note };
+  if (order) {
+    const price = changedMoney(cost, order.cost);
+    return { kind: "confirmation", reference, cost: price, eta: terms.eta, note };
+  }
   return { kind: "quote", cost: typedMoney(cost), quoteNumber: reference, note, ...terms };
 }
 
@@ -61,6 +64,12 @@ export function AnswerForm({ link, send }: { link: Link; send: Action<Answer> })
               required
               usual={[link.order.cost.currency]}
               {...field("cost")}
+            />
+            <TextInput
+              label="Arrives on"
+              description="Only if it differs from the order."
+              type="date"
+              {...field("eta")}
             />
           </>
         )}

@@ -43,8 +43,8 @@ function SentRow({ sent }: { sent: SentMail }) {
       title={`${words(sent.what)} to ${sent.to}`}
       at={sent.statusSince}
       badge={<SentBadge {...sent} />}
-      // An undelivered request is dealt with on its forwarder's row.
-      notice={sent.purpose !== "request" && <Undelivered sent={sent} />}
+      // A request is dealt with on its forwarder's row, and an order on its booking.
+      notice={sent.purpose !== "request" && !sent.bookingId && <Undelivered sent={sent} />}
     >
       <Letter {...sent} />
     </Row>

@@ -157,7 +157,7 @@ interface FiguresProps {
 function Figures({ offer, edits, edit, isOpen, isCorrecting }: FiguresProps) {
   const { id, cost, eta, expiresAt, chargeableWeightKg, scope, mode } = offer;
   const isTyped = (read: unknown) => isOpen && (isCorrecting || !read);
-  const wasRead = (name: string) => offer.quoted.some(({ field }) => field === name);
+  const hasRate = offer.quoted.some(({ field }) => field === "rate");
   const correction = correctionOf(offer, edits);
   const isRepriced = correction.chargeableWeightKg !== undefined && !correction.cost;
 
@@ -181,7 +181,7 @@ function Figures({ offer, edits, edit, isOpen, isCorrecting }: FiguresProps) {
       onChange={(typed) => edit({ cost: typed })}
     />
   );
-  const weightInput = wasRead("rate") && isTyped(chargeableWeightKg) && (
+  const weightInput = hasRate && isTyped(chargeableWeightKg) && (
     <FigureInput
       aria-label="Charged weight, kg"
       maw={200}
@@ -222,12 +222,7 @@ function Figures({ offer, edits, edit, isOpen, isCorrecting }: FiguresProps) {
       >
         {expiresAt && formatStated(expiresAt)}
       </Figure>
-      <Figure
-        figure={`${id} scope`}
-        label="Covers"
-        input={scopeInput}
-        note={!wasRead("scope") && !edits.scope && "As we asked. Nothing was read about it."}
-      >
+      <Figure figure={`${id} scope`} label="Covers" input={scopeInput}>
         {formatScope(scope, mode)}
       </Figure>
       <Figure figure={`${id} quoteNumber`} label="Their number">

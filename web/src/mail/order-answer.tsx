@@ -3,7 +3,7 @@ import { useState } from "react";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
 import { FormModal, ModalButton } from "../ui/form-modal.tsx";
-import { formatMoney } from "../ui/format.ts";
+import { formatMoney, formatStated } from "../ui/format.ts";
 import { changedMoney, MoneyInput } from "../ui/money-input.tsx";
 import { ProblemAlert } from "../ui/problem-alert.tsx";
 import type { Reply } from "./queries.ts";
@@ -35,15 +35,23 @@ export function OrderAnswer({
   reply: Reply;
   order: NonNullable<Reply["order"]>;
 }) {
-  const { kind = "other", reference = null, cost = null } = reply.answer ?? {};
-  const [typed, setTyped] = useState<{ reference?: string; cost?: Money }>({});
+  const {
+    kind = "other",
+    reference = null,
+    cost = null,
+    eta = null,
+    isPriceInDoubt,
+  } = reply.answer ?? {};
+  const [typed, setTyped] = useState<{ reference?: string; cost?: Money; eta?: string }>({});
   const [isCorrecting, setCorrecting] = useState(false);
   const wording = wordings[order.kind];
 
+  const price = isPriceInDoubt ? null : (cost ?? order.cost);
   const typedReference = typed.reference?.trim();
   const correction = {
     bookingReference: (typedReference !== reference && typedReference) || undefined,
-    cost: changedMoney(typed.cost, cost ?? order.cost),
+    cost: changedMoney(typed.cost, price),
+    eta: (typed.eta !== eta?.slice(0, 10) && typed.eta) || undefined,
   };
   const accept = useAction((answer: "confirmed" | "declined") => {
     const body = { answer, ...(answer === "confirmed" && correction) };
@@ -56,6 +64,8 @@ export function OrderAnswer({
   const isRefusal = kind === "decline" || kind === "bounce";
   const hasTerms = order.kind === "book" && (!isRefusal || isCorrecting);
   const newPrice = !isRefusal && order.kind === "book" && changedMoney(cost, order.cost);
+  const { quotedEta } = order;
+  const isLater = eta && quotedEta && eta.slice(0, 10) > quotedEta.slice(0, 10);
   const titles = {
     confirmation: wording.confirms,
     decline: wording.refuses,
@@ -74,15 +84,28 @@ export function OrderAnswer({
       onChange={({ target }) => setTyped({ ...typed, reference: target.value })}
     />
   );
-  const priceInput = mayConfirm && isCorrecting && (
+  const priceInput = mayConfirm && (isCorrecting || !price) && (
     <MoneyInput
       aria-label="Price"
       maw={260}
       required
-      value={typed.cost ?? cost ?? order.cost}
-      onChange={(price) => setTyped({ ...typed, cost: price })}
+      value={typed.cost ?? price ?? { ...order.cost, amount: "" }}
+      onChange={(money) => setTyped({ ...typed, cost: money })}
     />
   );
+  const arrivalInput = mayConfirm && isCorrecting && (
+    <TextInput
+      type="date"
+      aria-label="Arrives"
+      maw={200}
+      required={eta !== null}
+      value={typed.eta ?? eta?.slice(0, 10) ?? ""}
+      onChange={({ target }) => setTyped({ ...typed, eta: target.value })}
+    />
+  );
+  const priceNote = price
+    ? `As approved.${cost ? "" : " No price was read here."}`
+    : `They name an amount that could not be read. ${formatMoney(order.cost)} was approved.`;
 
   return (
     <form
@@ -111,11 +134,25 @@ export function OrderAnswer({
               figure="answer cost"
               label="Price"
               input={priceInput}
-              note={!newPrice && (cost ? "As approved." : "As approved. No price was read here.")}
+              note={!newPrice && !correction.cost && priceNote}
             >
               <Text span fz="lg" fw={650}>
-                {formatMoney(cost ?? order.cost)}
+                {price ? formatMoney(price) : "Not read"}
               </Text>
+            </Figure>
+            <Figure
+              figure="answer eta"
+              label="Arrives"
+              input={arrivalInput}
+              note={
+                isLater && (
+                  <Text span inherit c="red" fw={600}>
+                    Later than the {formatStated(quotedEta)} that they quoted.
+                  </Text>
+                )
+              }
+            >
+              {eta && formatStated(eta)}
             </Figure>
           </div>
         )}

@@ -8,7 +8,7 @@ import { ButtonLink } from "../ui/links.tsx";
 import { AddReplyButton } from "./add-reply.tsx";
 import { FetchAlert } from "./fetch-alert.tsx";
 import { Letter } from "./letter.tsx";
-import { caseMailQuery } from "./queries.ts";
+import { type CaseMail, caseMailQuery } from "./queries.ts";
 import { newsSince } from "./replies.ts";
 import { ReplyCard } from "./reply-card.tsx";
 import { SendByHand } from "./sent-mail.tsx";
@@ -40,8 +40,12 @@ export function NewerReplyAlert({ action }: { action: Schemas["Card"]["action"] 
 
 /** How it stands, where the words for a carrier's system would mislead. */
 export function standingByMail({ action, status, dispatch, meaning }: Order): string {
-  if (action.connector.type !== "mail") return meaning;
-  const to = action.message?.to;
+  if (!action.message) return meaning;
+  if (action.connector.type === "manual") {
+    const byHand = "It has been taken, to be e-mailed by hand. They have not confirmed it.";
+    return status === "acknowledged" ? byHand : meaning;
+  }
+  const to = action.message.to;
   const sent = dispatch.acknowledgedAt && formatInstant(dispatch.acknowledgedAt);
   switch (status) {
     case "sending":
@@ -59,6 +63,10 @@ export function standingByMail({ action, status, dispatch, meaning }: Order): st
   }
 }
 
+function messageOf({ id }: Order, { sent }: CaseMail) {
+  return sent.find(({ orderId, purpose }) => orderId === id && purpose !== "chaser");
+}
+
 interface OrderMailProps {
   order: Order;
   caseId: string;
@@ -73,9 +81,10 @@ export function OrderReplies({ order, caseId }: OrderMailProps) {
   if (waiting.length > 0) {
     return waiting.map((reply) => <ReplyCard key={reply.id} reply={reply} mail={mail} />);
   }
-  const sent = mail.sent.find(({ orderId }) => orderId === order.id);
+  const sent = messageOf(order, mail);
   const request = mail.requests.find(({ id }) => id === sent?.rfqId);
-  if (!request || !["acknowledged", "unknown"].includes(order.status)) return null;
+  if (!request || sent?.status === "by_hand" || !["acknowledged", "unknown"].includes(order.status))
+    return null;
   return (
     <>
       <FetchAlert mailbox={mail.mailbox} />
@@ -96,14 +105,18 @@ export function OrderReplies({ order, caseId }: OrderMailProps) {
 /** The approved message, for whoever has taken the order to send themselves. */
 export function OrderLetter({ order, caseId }: OrderMailProps) {
   const { data: mail } = useQuery(caseMailQuery(caseId));
-  const sent = mail?.sent.find(
-    ({ orderId, status }) => orderId === order.id && status === "with_order",
-  );
-  if (!sent) return null;
+  const sent = mail && messageOf(order, mail);
+  if (sent?.status !== "by_hand") return null;
+
+  const title = sent.allowed.includes("open_in_mail_program")
+    ? "You took this order: send exactly this, once"
+    : "A colleague took this order, and is to send this";
   return (
-    <Stack gap="xs">
-      <SendByHand sent={sent} />
-      <Letter {...sent} />
-    </Stack>
+    <Alert color="violet" icon={<IconMail />} title={title} role="note">
+      <Stack gap="xs">
+        <SendByHand sent={sent} />
+        <Letter {...sent} />
+      </Stack>
+    </Alert>
   );
 }

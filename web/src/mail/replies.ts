@@ -2,7 +2,7 @@ import type { CaseMail, Offer, Reply } from "./queries.ts";
 
 // How a case's replies stand to one another. The server lists them oldest first.
 
-type Thread = Pick<CaseMail, "requests" | "replies">;
+type Thread = Pick<CaseMail, "forwarders" | "requests" | "replies">;
 
 export function forwarderOf({ rfqId }: Reply, { requests }: Thread) {
   return requests.find(({ id }) => id === rfqId)?.forwarder;
@@ -45,7 +45,12 @@ export function clearOffersOf(reply: Reply, thread: Thread): Offer[] {
 
 /** What the forwarder at this address wrote after the quote, if it is unread or is a refusal. */
 export function newsSince(optionId: string | null, address: string, thread: Thread): Reply[] {
-  const theirs = thread.replies.filter((reply) => forwarderOf(reply, thread)?.email === address);
+  // Its address in the directory may have been put right since it was asked.
+  const known = [...thread.forwarders, ...thread.requests.map(({ forwarder }) => forwarder)];
+  const forwarderId = known.find(({ email }) => email === address)?.id;
+  const theirs = thread.replies.filter(
+    (reply) => forwarderId && forwarderOf(reply, thread)?.id === forwarderId,
+  );
   const source = theirs.findIndex(({ drafts }) =>
     drafts.some((offer) => optionId && offer.optionId === optionId),
   );

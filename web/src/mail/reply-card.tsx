@@ -50,6 +50,12 @@ export function ReplyCard({ reply, mail, onEdit }: ReplyCardProps) {
             They have written again since, so this may no longer be their offer.
           </Alert>
         )}
+        {reply.kind === "decline" && reply.needsPerson && !order && (
+          <Alert color="orange" role="note" py="xs">
+            They decline, and a quote of theirs is among the options. If it no longer holds, press
+            Correct on it, and withdraw it.
+          </Alert>
+        )}
         <SideBySide reply={reply}>
           {hasFigures && (
             <>
@@ -90,7 +96,7 @@ function StrangerAlert({ reply, mail }: ReplyCardProps) {
       title={`We did not write to ${reply.from}`}
     >
       {asked
-        ? `We asked ${asked.name} at ${asked.email}. Make sure that this is theirs before you rely on it. An order goes only to the address that we asked.`
+        ? `We asked ${asked.name} at ${asked.email}. Make sure that this is theirs before you rely on it. An order never goes to this sender.`
         : "Make sure who this is before you rely on it."}
     </Alert>
   );
