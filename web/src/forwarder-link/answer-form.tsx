@@ -52,7 +52,11 @@ export function AnswerForm({ link, send }: { link: Link; send: Action<Answer> })
   ];
 
   return (
-    <form onSubmit={form.onSubmit((typed) => send.isPending || send.mutate(answerTo(link, typed)))}>
+    <form
+      onSubmit={form.onSubmit((typed) => {
+        if (!send.isPending) send.mutate(answerTo(link, typed));
+      })}
+    >
       <Stack gap="sm">
         <SegmentedControl aria-label="Your answer" fullWidth data={choices} {...field("says")} />
         {!declines && link.order && (
