@@ -16,6 +16,7 @@ import {
 import { expect, onTestFinished } from "vitest";
 import { firstAdminLink } from "../../src/access/invitations.ts";
 import { newSecret } from "../../src/access/secrets.ts";
+import { withMailConnector } from "../../src/carriers/mail/connector.ts";
 import { readConfig } from "../../src/cli/config.ts";
 import { openDemoWorkspace } from "../../src/cli/demo-workspace.ts";
 import { serveWorkspace } from "../../src/cli/serving.ts";
@@ -74,7 +75,9 @@ async function serveEmptyWorkspace(env: object) {
   const settings = readSettings({ SCX_DATA_DIR: dataDir, ...env });
   const config = await readConfig(settings.configPath);
   const notary = await openNotary(settings);
-  const workspace = await openServices({ ...config, store, clock: databaseClock, log, notary });
+  const connectors = withMailConnector(config.connectors, config.mailbox);
+  const parts = { ...config, connectors, store, clock: databaseClock, log, notary };
+  const workspace = await openServices(parts);
   const { url, access, stop } = await serveWorkspace(workspace, { ...settings, ...address });
   onTestFinished(() => stop().finally(store.close).finally(remove));
   return { url, db: store.db, link: `${url}${await firstAdminLink(access)}` };

@@ -215,6 +215,11 @@ interface DetailFieldsProps {
   onChange(details: Details): void;
 }
 
+/** The weight is the detail that is most often missing. */
+function focusFirstInput(fields: HTMLElement | null): void {
+  fields?.querySelector("input")?.focus();
+}
+
 function DetailFields({ terms, details, onChange }: DetailFieldsProps) {
   const change = (part: Details) => onChange({ ...details, ...part });
   return (
@@ -255,7 +260,7 @@ function DetailFields({ terms, details, onChange }: DetailFieldsProps) {
             onChange={({ target }) => change({ note: target.value })}
           />
         </Stack>
-        <Stack gap="sm">
+        <Stack gap="sm" ref={focusFirstInput}>
           <FreightCargoFields
             key={JSON.stringify([details.units, terms.cargo])}
             initial={details.cargo ?? terms.cargo}

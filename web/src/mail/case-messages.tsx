@@ -5,7 +5,7 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { words } from "../ui/format.ts";
 import { Section } from "../ui/section.tsx";
-import { Timestamp } from "../ui/timestamp.tsx";
+import { Ago } from "../ui/timestamp.tsx";
 import { Letter } from "./letter.tsx";
 import classes from "./mail.module.css";
 import { type CaseMail, caseMailQuery, type Reply, type SentMail } from "./queries.ts";
@@ -88,7 +88,7 @@ function Row({ title, at, badge, notice, children }: RowProps) {
         </UnstyledButton>
         {badge}
         <Text size="xs" c="dimmed" miw={80} ta="right">
-          <Timestamp at={at} relative />
+          <Ago at={at} />
         </Text>
       </Group>
       {notice}

@@ -12,7 +12,7 @@ import { ButtonLink } from "../ui/links.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Page } from "../ui/page.tsx";
 import { Section } from "../ui/section.tsx";
-import { Timestamp } from "../ui/timestamp.tsx";
+import { Ago } from "../ui/timestamp.tsx";
 import { FetchAlert } from "./fetch-alert.tsx";
 import classes from "./mail.module.css";
 import { countOf } from "./mail-count.tsx";
@@ -108,7 +108,7 @@ function ReplyRow({ reply, children }: { reply: Summary; children: ReactNode }) 
           {senderOf(reply)}
         </Text>
         <Text size="xs" c="dimmed" lineClamp={2}>
-          <Timestamp at={reply.receivedAt} relative />
+          <Ago at={reply.receivedAt} />
           {reply.subject && ` · ${reply.subject}`}
         </Text>
       </Box>
@@ -132,7 +132,7 @@ function UndeliveredRow({ sent }: { sent: SentMail }) {
             {words(sent.what)} to {sent.to}
           </Text>
           <Text size="xs" c="dimmed">
-            <Timestamp at={sent.statusSince} relative /> · {sent.subject}
+            <Ago at={sent.statusSince} /> · {sent.subject}
           </Text>
         </Box>
         <SentBadge {...sent} />

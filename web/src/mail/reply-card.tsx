@@ -2,7 +2,7 @@ import { Alert, Box, Button, Group, Paper, Stack, Text, Title } from "@mantine/c
 import { IconAlertTriangle } from "@tabler/icons-react";
 import { answerOf, api, byId } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
-import { Timestamp } from "../ui/timestamp.tsx";
+import { Ago } from "../ui/timestamp.tsx";
 import { OfferForm } from "./offer-form.tsx";
 import { OrderAnswer } from "./order-answer.tsx";
 import type { CaseMail, Offer, Reply } from "./queries.ts";
@@ -39,7 +39,7 @@ export function ReplyCard({ reply, mail, onEdit }: ReplyCardProps) {
             <Title order={3}>{senderOf(reply)}</Title>
             <Text size="xs" c="dimmed">
               {routes[reply.via]}
-              {reply.from && `, from ${reply.from}`} · <Timestamp at={reply.receivedAt} relative />
+              {reply.from && `, from ${reply.from}`} · <Ago at={reply.receivedAt} />
             </Text>
           </Box>
           <ReplyActions reply={reply} />

@@ -2,7 +2,7 @@ import { Badge, Box, Group, Loader, Text } from "@mantine/core";
 import { type DragEvent, useState } from "react";
 import { useAction } from "../api/use-action.ts";
 import { formatMoney } from "../ui/format.ts";
-import { Timestamp } from "../ui/timestamp.tsx";
+import { Ago, Timestamp } from "../ui/timestamp.tsx";
 import { AddReplyButton, addReply } from "./add-reply.tsx";
 import classes from "./mail.module.css";
 import type { CaseMail, QuoteRequest } from "./queries.ts";
@@ -55,7 +55,7 @@ export function RequestRow({ request, mail }: { request: QuoteRequest; mail: Cas
             {forwarder.name}
           </Text>
           <Text size="xs" c="dimmed">
-            {forwarder.email} · asked <Timestamp at={request.asked.at} relative />
+            {forwarder.email} · asked <Ago at={request.asked.at} />
             {standing === "waiting" && (
               <>
                 {" "}

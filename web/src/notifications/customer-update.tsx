@@ -23,7 +23,7 @@ import { SentBadge, Undelivered } from "../mail/sent-mail.tsx";
 import { ModalButton } from "../ui/form-modal.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { ProblemAlert } from "../ui/problem-alert.tsx";
-import { Timestamp } from "../ui/timestamp.tsx";
+import { Ago } from "../ui/timestamp.tsx";
 
 type Update = Schemas["CustomerUpdates"]["updates"][number];
 
@@ -175,7 +175,7 @@ function UpdateForm({ caseId, mail, update, work, change, onSent }: UpdateFormPr
             description={
               earlier && (
                 <>
-                  They were last told <Timestamp at={earlier.statusSince} relative />.
+                  They were last told <Ago at={earlier.statusSince} />.
                 </>
               )
             }

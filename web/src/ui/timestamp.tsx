@@ -11,3 +11,13 @@ export function Timestamp({ at, relative }: { at: string; relative?: boolean }) 
     </time>
   );
 }
+
+/** For what has happened. Our reading of the server's clock can be a few seconds behind it. */
+export function Ago({ at }: { at: string }) {
+  const { now } = useWorkspace();
+  return (
+    <time dateTime={at} title={formatInstant(at)}>
+      {formatRelative(at, at > now ? at : now)}
+    </time>
+  );
+}
