@@ -42,7 +42,8 @@ export function CardPage() {
 
 function NextStep({ id }: { id: string }) {
   const { data: booking } = useQuery(bookingQuery(id));
-  return booking?.status === "booked" && <CustomerUpdate caseId={booking.caseId} isMain />;
+  const isCertain = booking?.settled && booking.cancellations.every(({ settled }) => settled);
+  return isCertain && booking.receipt && <CustomerUpdate caseId={booking.caseId} isMain />;
 }
 
 function Outcome({ id }: { id: string }) {

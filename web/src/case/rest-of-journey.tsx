@@ -28,7 +28,7 @@ export function RestOfJourney({ caseId, option, mayChange }: RestProps & { mayCh
             , so it is compared at <b>{formatMoney(baseCost)}</b>
           </>
         )}
-        {missingLegs ? "." : "Add that to compare it fairly."}
+        {missingLegs && "."}
       </Text>
       {mayChange && (
         <ModalButton label={missingLegs ? "Change the rest" : "Add the rest"} size="xs" mt={6}>

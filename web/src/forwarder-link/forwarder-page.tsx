@@ -57,7 +57,7 @@ function Ended() {
 
 function Request({ link, token }: { link: Link; token: string }) {
   const { order, lastAnswer } = link;
-  const title = order ? "Please confirm our order" : "Request for a quote";
+  const title = order ? "Our order" : "Request for a quote";
   useDocumentTitle(title);
   const [isRevising, setRevising] = useState(false);
   const send = useAction(

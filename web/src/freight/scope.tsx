@@ -1,5 +1,6 @@
 import { Checkbox, Group, NativeSelect, Stack } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
+import { words } from "../ui/format.ts";
 
 export type Scope = Schemas["Scope"];
 
@@ -14,7 +15,7 @@ function portOf(mode: string | null): string {
 export function formatScope({ from, to, includesCustoms }: Scope, mode: string | null): string {
   const ends = { door: "door", port: portOf(mode) };
   const journey = `${ends[from]} to ${ends[to]}, ${includesCustoms ? "with" : "without"} customs`;
-  return journey.charAt(0).toUpperCase() + journey.slice(1);
+  return words(journey);
 }
 
 /** "pick-up and customs clearance". Empty for a whole journey. */
@@ -36,8 +37,8 @@ interface ScopeFieldsProps {
 
 export function ScopeFields({ value, mode, size, onChange }: ScopeFieldsProps) {
   const ends = [
-    { value: "door", label: "The door" },
-    { value: "port", label: `The ${portOf(mode)}` },
+    { value: "door", label: "Door" },
+    { value: "port", label: words(portOf(mode)) },
   ];
   return (
     <Stack gap="xs">

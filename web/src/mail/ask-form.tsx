@@ -14,7 +14,7 @@ import {
 } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { useDebouncedValue } from "@mantine/hooks";
-import { IconSend, IconWeight } from "@tabler/icons-react";
+import { IconAlertTriangle, IconSend } from "@tabler/icons-react";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
@@ -26,6 +26,7 @@ import { Fact, Facts } from "../ui/facts.tsx";
 import { FormModal, ModalButton } from "../ui/form-modal.tsx";
 import { counted, formatStated, words } from "../ui/format.ts";
 import { ProblemAlert } from "../ui/problem-alert.tsx";
+import classes from "./mail.module.css";
 import type { CaseMail } from "./queries.ts";
 
 type Terms = Schemas["TermsToAsk"];
@@ -85,7 +86,13 @@ export function AskForm({ caseId, mail, toAsk, onAsked }: AskFormProps) {
         </SimpleGrid>
         {details && <DetailFields terms={terms} details={details} onChange={setDetails} />}
         {!cargo.weightKg && (
-          <Alert color="yellow" icon={<IconWeight />} role="note" py="xs">
+          <Alert
+            color="yellow"
+            icon={<IconAlertTriangle />}
+            classNames={{ wrapper: classes.oneLine }}
+            role="note"
+            py="xs"
+          >
             <Group justify="space-between" gap="xs">
               <Text size="sm" flex="1 1 260px">
                 <b>The weight is not known.</b> Most forwarders cannot quote without it, and a rate

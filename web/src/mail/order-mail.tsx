@@ -8,6 +8,7 @@ import { ButtonLink } from "../ui/links.tsx";
 import { AddReplyButton } from "./add-reply.tsx";
 import { FetchAlert } from "./fetch-alert.tsx";
 import { Letter } from "./letter.tsx";
+import classes from "./mail.module.css";
 import { type CaseMail, caseMailQuery } from "./queries.ts";
 import { newsSince } from "./replies.ts";
 import { ReplyCard } from "./reply-card.tsx";
@@ -88,7 +89,13 @@ export function OrderReplies({ order, caseId }: OrderMailProps) {
   return (
     <>
       <FetchAlert mailbox={mail.mailbox} />
-      <Alert color="gray" icon={<IconMail />} role="note" py="xs">
+      <Alert
+        color="gray"
+        icon={<IconMail />}
+        classNames={{ wrapper: classes.oneLine }}
+        role="note"
+        py="xs"
+      >
         <Group justify="space-between" gap="xs">
           <Text size="sm" flex="1 1 260px">
             {mail.mailbox.fetchesReplies

@@ -13,7 +13,7 @@ const statuses: Record<SentMail["status"], { label: string; color: string }> = {
   sending: { label: "Going out", color: "violet" },
   sent: { label: "Sent", color: "teal" },
   unknown: { label: "May not have gone", color: "yellow" },
-  refused: { label: "Refused", color: "red" },
+  refused: { label: "Not delivered", color: "red" },
   bounced: { label: "Came back", color: "red" },
   by_hand: { label: "For you to send", color: "violet" },
   with_order: { label: "See the booking", color: "gray" },

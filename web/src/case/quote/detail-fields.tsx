@@ -60,10 +60,12 @@ export function DetailFields({ form, isNewVersion }: { form: QuoteForm; isNewVer
         onChange={(scope) => form.setFieldValue("scope", scope)}
       />
       {leftOutOf(form.values.scope) && (
-        <MissingLegsFields
-          value={form.values.legs}
-          onChange={(legs) => form.setFieldValue("legs", legs)}
-        />
+        <div style={{ gridColumn: "1 / -1", maxWidth: 480 }}>
+          <MissingLegsFields
+            value={form.values.legs}
+            onChange={(legs) => form.setFieldValue("legs", legs)}
+          />
+        </div>
       )}
     </>
   );
