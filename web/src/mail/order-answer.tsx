@@ -64,8 +64,7 @@ export function OrderAnswer({
   const isRefusal = kind === "decline" || kind === "bounce";
   const hasTerms = order.kind === "book" && (!isRefusal || isCorrecting);
   const newPrice = !isRefusal && order.kind === "book" && changedMoney(cost, order.cost);
-  const { quotedEta } = order;
-  const isLater = eta && quotedEta && eta.slice(0, 10) > quotedEta.slice(0, 10);
+  const arrival = eta ?? order.quotedEta;
   const titles = {
     confirmation: wording.confirms,
     decline: wording.refuses,
@@ -144,15 +143,9 @@ export function OrderAnswer({
               figure="answer eta"
               label="Arrives"
               input={arrivalInput}
-              note={
-                isLater && (
-                  <Text span inherit c="red" fw={600}>
-                    Later than the {formatStated(quotedEta)} that they quoted.
-                  </Text>
-                )
-              }
+              note={!correction.eta && <ArrivalNote eta={eta} quotedEta={order.quotedEta} />}
             >
-              {eta && formatStated(eta)}
+              {arrival && formatStated(arrival)}
             </Figure>
           </div>
         )}
@@ -195,5 +188,16 @@ export function OrderAnswer({
         </Group>
       </Stack>
     </form>
+  );
+}
+
+function ArrivalNote({ eta, quotedEta }: { eta: string | null; quotedEta: string | null }) {
+  if (!quotedEta) return null;
+  if (!eta) return "As quoted. No date was read here.";
+  if (eta.slice(0, 10) <= quotedEta.slice(0, 10)) return null;
+  return (
+    <Text span inherit c="red" fw={600}>
+      Later than the {formatStated(quotedEta)} that they quoted.
+    </Text>
   );
 }
