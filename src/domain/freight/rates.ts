@@ -9,7 +9,7 @@ import {
   isPastLimit,
   type Money,
 } from "../money.ts";
-import type { FreightCargo, FreightMode } from "./cargo.ts";
+import { type FreightCargo, type FreightMode, packageCountOf } from "./cargo.ts";
 import type { Charge, Offer, Tariff } from "./offer.ts";
 
 export interface PricedOffer {
@@ -93,7 +93,7 @@ function quantitiesOf(cargo: FreightCargo, weightKg: number | null): Quantities 
     kg: known(weightKg),
     gross_kg: known(cargo.weightKg),
     wm: measureKg && measureKg / 1000n,
-    package: known(cargo.packages?.reduce((sum, { count }) => sum + count, 0)),
+    package: known(packageCountOf(cargo)),
   };
 }
 
@@ -349,10 +349,15 @@ export function priceOffer(
     const both = `${shown(pricedKg)} kg, and the cargo weighs ${shown(cargo.weightKg ?? 0)} kg`;
     cautions.push(`The price is for ${both}.`);
   }
+  const { namedKg = 0 } = offer;
+  const mayBeHeavier = enteredKg === undefined && ourKg !== null && namedKg > ourKg;
+  if (mayBeHeavier) {
+    cautions.push(`They name ${shown(namedKg)} kg, and we make it ${shown(ourKg)} kg.`);
+  }
   const unconvertible = cost && inBaseMinor(cost, exchange) === null ? [cost.currency] : [];
 
   return {
-    cost: offer.doubts.length > 0 || isForLess ? null : cost,
+    cost: offer.doubts.length > 0 || isForLess || mayBeHeavier ? null : cost,
     chargeableWeightKg: weights.ours,
     working: goesByWeight && ourKg ? [weighing(cargo, divisor, ourKg), ...working] : working,
     warnings: [

@@ -9,7 +9,14 @@ import { forAll, type Option, optionsOf } from "./options.ts";
 import { priceFrom } from "./price.ts";
 import { scopeClaims, scopeFrom } from "./scope.ts";
 import { cited, quotationOf, type Sentence } from "./sentences.ts";
-import { chargeableWeightsIn, divisorsIn, modeIn, quoteNumbersIn, single } from "./terms.ts";
+import {
+  chargeableWeightsIn,
+  divisorsIn,
+  heaviestIn,
+  modeIn,
+  quoteNumbersIn,
+  single,
+} from "./terms.ts";
 import { arrivalOf, type Dated, datesIn, expiryOf } from "./times.ts";
 import { added } from "./vocabulary.ts";
 
@@ -72,6 +79,8 @@ export function offerOf(option: Option, { message, figures, dates }: Findings): 
   );
   const weights = find((sentence) => chargeableWeightsIn(sentence, message.notation));
   const weight = single(weights);
+  const namedKg =
+    price.tariff && !price.total && !weight && heaviestIn(sentences, message.notation);
   const divisor = single(find(divisorsIn));
   const quoteNumber = single(find(quoteNumbersIn));
   const saidForAll = shared.filter(({ rest }) => forAll.test(rest));
@@ -103,6 +112,7 @@ export function offerOf(option: Option, { message, figures, dates }: Findings): 
     quoteNumber: quoteNumber?.value ?? null,
     mode: modeIn(own) ?? modeIn(shared),
     statedWeightKg: weight?.value ?? null,
+    ...(namedKg && { namedKg }),
     ...(divisor && { volumeDivisor: divisor.value }),
     eta: eta?.time ?? null,
     expiresAt: expiry?.time ?? null,
@@ -120,18 +130,20 @@ export function offerOf(option: Option, { message, figures, dates }: Findings): 
 /** Reads a reply to a request for quotes by rules alone, and leaves blank what it is unsure of. */
 export function readQuoteReply(mail: ReceivedMail, context: ReplyContext): QuoteReading {
   const findings = findingsIn(mail, context);
-  if (!findings) return { kind: machineKind(mail, "", false) ?? "other", offers: [] };
+  if (!findings) return { kind: machineKind(mail, "", "hint") ?? "other", offers: [] };
 
   const { message, figures, dates } = findings;
   const payable = figures.filter(isPayable);
-  const hasPrice = payable.some(({ role }) => ["total", "price", "freight"].includes(role));
-  const byMachine = machineKind(mail, message.body, hasPrice);
-  if (byMachine) return { kind: byMachine, offers: [] };
-  if (!hasPrice && declining.test(message.body)) return { kind: "decline", offers: [] };
+  const hasPrice = figures.some(({ isCalledPrice }) => isCalledPrice);
+  const declines = declining.test(message.body);
   const namesMoney = payable.some(
     ({ sentence }) =>
       !sentence.isInSignature && sentence.tokens.some(({ kind }) => kind === "money"),
   );
+  const hint = declines || namesMoney || message.unread.length > 0 ? "hint" : null;
+  const byMachine = machineKind(mail, message.body, hasPrice ? "answer" : hint);
+  if (byMachine) return { kind: byMachine, offers: [] };
+  if (!hasPrice && declines) return { kind: "decline", offers: [] };
   if (!hasPrice && !namesMoney) return { kind: "other", offers: [] };
 
   const offers = optionsOf(message.sentences, figures, dates).map((option) =>

@@ -59,9 +59,9 @@ export const total = words(`total(?:ling|ing|s)?, altogether, gesamt${stem}, ins
 
 export const subtotal = words("sub-? ?total, zwischensumme");
 
-export const freight = words(`(?:air|sea|ocean|road)? ?freight, a/f, o/f, line ?haul, main carriage,
-  (?:luft|see)?fracht(?:rate|preis|kosten|satz)?, hauptlauf, flete, transporte?(?:kosten|preis)?,
-  base rate`);
+export const freight = words(`(?:air|sea|ocean|road)? ?freight, a/f, o/f, line ?haul,
+  main carriage, (?:luft|see)?fracht(?:rate|preis|kosten|satz)?, hauptlauf, flete,
+  transport(?:e|ation|kosten|preis)?, base rate`);
 
 export const price = words(`prices?, priced, rates?, costs?, quot(?:e|ed|ation), offer(?:ing)?,
   can do, could do, do (?:it|this|that), comes? to, works out, looking at, charge you,
@@ -78,10 +78,10 @@ export const surcharge = words(`fuel, fsc, myc, security, ssc, scc, war risk, ba
 export const fee = words(`${surcharge.source}, handling, screening, x-?ray, [hm]?awb, air ?waybill,
   b/l, docs?, documents?, documentation, thc, terminal, isps, ams, ens, ics2?, vgm, cfs, dgr?,
   dangerous goods, tail[- ]?lift, lift ?gate, packing, fees?, customs, clearance, brokerage,
-  export declaration, insurance, (?:origin|destination|local|export|import|other|airport) charges,
+  export declaration, insurance, (?:origin|destination|local|export|import|other|airport) charges?,
   ${stem}(?:gebue?hr(?:en)?|pauschale|abfertigung|verzollung|anmeldung|versicherung), nebenkosten,
   zoll, abd, dokumente, dokumentation, rontgen, umschlag, gefahrgut, hebebuhne, manejo,
-  manipulacion, documentacion, despacho, aduanas?, seguro, gastos, guia aerea, rayos x`);
+  manipulacion, documentacion, despacho, aduanas?, seguro, gastos, guia, rayos x`);
 
 /** The legs at each end, whose names are also used for saying when things happen. */
 export const leg = words(`pick[- ]?up, collection, delivery, cartage, trucking, drayage,
@@ -91,8 +91,8 @@ export const leg = words(`pick[- ]?up, collection, delivery, cartage, trucking, 
 export const minimum = words(`min, minimum, minimo, minima, mindest${stem}, m/m`);
 
 export const included = words(`incl?, includ(?:es?|ed|ing), inclusive, inkl, inklusive?, davon,
-  of which, covers?, enthalten, enthalt, inbegriffen, beinhaltet, einschlies?slich, incluid[oa]s?,
-  incluyen?, incluyendo`);
+  of which, cover(?:s|ing)?, enthalten, enthalt, inbegriffen, beinhaltet, einschlies?slich,
+  incluid[oa]s?, incluyen?, incluyendo`);
 
 export const excluded = words(`excl?, exclud(?:es?|ed|ing), exclusive, without, exkl, exklusive?,
   (?:not|n't) (?:yet )?(?:includ(?:ed?|ing)|incl|covered), ohne, ausgenommen, sin, excluid[oa]s?,
@@ -109,6 +109,7 @@ export const added = anyOf(
 export const unpriced = words(`at cost, at actuals?, as per outlay, tba, tbc, tbd, to follow,
   to be (?:advised|confirmed|added|determined), appl(?:y|ies), applicable, vatos, on request,
   nach (?:aufwand|auslage), (?:laut|lt.) auslage, auf anfrage, tagesaktuell, folgt, folgen,
+  reichen? (?:ich|wir) nach, nachgereicht,
   (?:por|a) confirmar, segun (?:coste|costo|tarifa), al cost[eo], pendientes?`);
 
 export const tax = words(`vat, gst, tax(?:es)?, dut(?:y|ies), mwst, ust, eust, ${stem}steuern?,
@@ -117,7 +118,7 @@ export const tax = words(`vat, gst, tax(?:es)?, dut(?:y|ies), mwst, ust, eust, $
 /** Money that is no price at all. */
 export const notAPrice = words(`liab(?:le|ility), sdr, szr, insured, coverage, cover up to,
   (?:goods|cargo|declared|invoice|commercial|customs|insurance|shipment) value, value of, valued,
-  worth, share capital, credit (?:limit|line), your (?:target|budget), haftung${stem}, haften,
+  worth, (?:share|registered) capital, credit (?:limit|line), your (?:target|budget), haftung${stem}, haften,
   waren${stem}wert, versicherungs(?:wert|summe), versichert, ${stem}kapital, zielpreis,
   responsabilidad, valor, asegurad[oa], capital social`);
 
@@ -144,12 +145,20 @@ export const estimate = words(`approx(?:imately|imate)?, roughly, ballpark, indi
 
 export const reduction = words(`discount(?:ed)?, rebate, less, minus, off(?! ?load), credit,
   deposit, saves?, saving, cheaper, more(?! than), higher, lower, rabatt, nachlass, abzgl,
-  abzuglich, skonto, anzahlung, gunstiger, teurer, descuento, menos, anticipo`);
+  abzuglich, skonto, anzahlung, gutschrift, gunstiger, teurer, (?:auf|mehr)preis, mehrkosten,
+  difference, differenz, diferencia, suplemento, descuento, menos, anticipo`);
+
+/** Takes a price back. */
+export const withdrawn = words(`disregard, ignore, withdraw[a-z]*, void, expired, lapsed, waived,
+  (?:by|in) (?:mistake|error), was (?:wrong|a mistake|a typo|incorrect),
+  no longer (?:valid|stands|holds|applies), hinfallig, ungultig, abgelaufen, entfallt, sin efecto,
+  anulad[oa], caducad[oa], por error`);
 
 /** Speaks of another shipment or another company. */
 export const elsewhere = words(`last (?:time|week|month|year|shipment), usually, normally,
-  competitors?, outstanding, overdue, unpaid, invoice, letzte[nms]? (?:mal|woche|sendung),
-  normalerweise, rechnung, la (?:ultima vez|semana pasada|vez pasada), normalmente, factura`);
+  competitors?, (?:was|were) (?:billed|charged|invoiced), outstanding, overdue, unpaid, invoice,
+  letzte[nms]? (?:mal|woche|sendung), normalerweise, rechnung,
+  la (?:ultima vez|semana pasada|vez pasada), normalmente, factura`);
 
 export const revision = words(`revis(?:ed|ion), correct(?:ed|ion), updated?, amended, unchanged,
   as before, (?:remains?|stays?) the same, korrektur, korrigiert[a-z]*, unverandert, wie gehabt,
