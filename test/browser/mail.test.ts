@@ -24,9 +24,9 @@ test("with no mail server, a request and its order are sent by hand, and loose m
   await page.getByRole("link", { name: caseId }).click();
 
   await button(forwarders, "Add a forwarder").click();
-  await dialog.getByLabel("Name").fill(northwind.name);
-  await dialog.getByLabel("E-mail for quotes").fill(northwind.email);
-  await button(dialog, "Add").click();
+  await dialog.getByLabel("Company").fill(northwind.name);
+  await dialog.getByLabel("E-mail").fill(northwind.email);
+  await button(dialog, "Add it").click();
   await button(forwarders, "Ask 1 forwarder with no weight").waitFor();
   await button(forwarders, "Enter the weight").click();
   await forwarders.getByLabel("Gross weight, kg").fill("90");
@@ -80,8 +80,11 @@ test("with no mail server, a request and its order are sent by hand, and loose m
   await theirPage.goto(/http\S+/.exec(order.text)[0]);
   await theirPage.getByLabel("Your booking reference").fill("NW-7");
   await theirPage.getByLabel("Total price").fill("1,950");
+  await theirPage.getByLabel("Arrives on").fill(day(6));
   await button(theirPage, "Confirm the order").click();
   await booking.getByText("They say USD 1,950.00, and USD 1,200.00 was approved.").waitFor();
+  await booking.getByText(/Later than the .* that they quoted/).waitFor();
+  await expectAccessible(page);
   await button(booking, "Accept their confirmation").click();
   await booking.getByRole("status").filter({ hasText: "Mismatch" }).waitFor();
   expect((await ok(admin.get(`cases/${caseId}`))).bookings[0].carrierRecords).toMatchObject([

@@ -12,7 +12,6 @@ import {
   Textarea,
   TextInput,
 } from "@mantine/core";
-import { useForm } from "@mantine/form";
 import { useDebouncedValue } from "@mantine/hooks";
 import { IconAlertTriangle, IconSend } from "@tabler/icons-react";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
@@ -23,7 +22,6 @@ import { FreightCargoFields } from "../freight/cargo-fields.tsx";
 import { cargoInBrief, type FreightCargo } from "../freight/cargo-summary.tsx";
 import { WholeNumberInput } from "../shipments/shipment-fields.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
-import { FormModal, ModalButton } from "../ui/form-modal.tsx";
 import { counted, formatStated, words } from "../ui/format.ts";
 import { ProblemAlert } from "../ui/problem-alert.tsx";
 import classes from "./mail.module.css";
@@ -276,33 +274,5 @@ function DetailFields({ terms, details, onChange }: DetailFieldsProps) {
         </Stack>
       </SimpleGrid>
     </>
-  );
-}
-
-export function AddForwarderButton({ isMain }: { isMain: boolean }) {
-  return (
-    <ModalButton label="Add a forwarder" size="xs" variant={isMain ? "default" : "subtle"}>
-      {(close) => <AddForwarderModal onClose={close} />}
-    </ModalButton>
-  );
-}
-
-function AddForwarderModal({ onClose }: { onClose(): void }) {
-  const form = useForm({ initialValues: { name: "", email: "" } });
-  const add = useAction(() => answerOf(api.POST("/api/v1/forwarders", { body: form.values })), {
-    onDone: onClose,
-  });
-  return (
-    <FormModal
-      title="Add a forwarder"
-      intro="They need no account, and hear nothing until you ask them."
-      submitLabel="Add"
-      action={add}
-      onSubmit={add.mutate}
-      onClose={onClose}
-    >
-      <TextInput label="Name" required data-autofocus {...form.getInputProps("name")} />
-      <TextInput label="E-mail for quotes" type="email" required {...form.getInputProps("email")} />
-    </FormModal>
   );
 }

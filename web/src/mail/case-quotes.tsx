@@ -2,9 +2,11 @@ import { Box, Button, Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Schemas } from "../api/client.ts";
+import { ForwarderModal } from "../forwarders/forwarder-modal.tsx";
+import { ModalButton } from "../ui/form-modal.tsx";
 import { ProblemAlert } from "../ui/problem-alert.tsx";
 import { Section } from "../ui/section.tsx";
-import { AddForwarderButton, AskForm } from "./ask-form.tsx";
+import { AskForm } from "./ask-form.tsx";
 import { FetchAlert } from "./fetch-alert.tsx";
 import { type CaseMail, caseMailQuery } from "./queries.ts";
 import { RequestRow } from "./request-row.tsx";
@@ -37,7 +39,15 @@ function Forwarders({ shown, mail }: { shown: Schemas["Case"]; mail: CaseMail })
       description={descriptionOf(mail)}
       actions={
         <>
-          {isAsking && <AddForwarderButton isMain={forwarders.length === 0} />}
+          {isAsking && (
+            <ModalButton
+              label="Add a forwarder"
+              size="xs"
+              variant={forwarders.length === 0 ? "default" : "subtle"}
+            >
+              {(close) => <ForwarderModal onClose={close} />}
+            </ModalButton>
+          )}
           {toAsk && !isNextStep && (
             <Button
               size="xs"
