@@ -13,7 +13,7 @@ import { instant, money, name, omissible, person, prose, stated, text } from "./
 import { freightCargo } from "./freight.ts";
 import { missingLegs, scope } from "./options.ts";
 
-export const address = z
+const address = z
   .string()
   .trim()
   .toLowerCase()
@@ -102,7 +102,7 @@ const quoted = z
   .array(z.object({ field: z.string(), text: z.string() }))
   .describe("The words that each figure was read from, verbatim.");
 
-export const draft = z
+const draft = z
   .object({
     id: z.string(),
     label: z.string().nullable(),

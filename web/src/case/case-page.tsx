@@ -39,6 +39,9 @@ function CaseFile({ shown }: { shown: Schemas["Case"] }) {
   ];
   const bookings = [...shown.earlierBookings, ...shown.bookings].toReversed();
   const isGone = shown.shipment.lines.length === 0;
+  // Asking comes first, unless that would push a quote that is ready to propose off the screen.
+  const hasOtherQuotes = shown.options.some((option) => !option.byMail);
+  const byMail = <CaseQuotes key={`quotes ${shown.id}`} shown={shown} />;
 
   return (
     <Page
@@ -61,8 +64,9 @@ function CaseFile({ shown }: { shown: Schemas["Case"] }) {
       ))}
       {!isGone && <Situation shown={shown} />}
       <AgentPanel caseId={shown.id} />
-      <CaseQuotes key={`quotes ${shown.id}`} shown={shown} />
+      {!hasOtherQuotes && byMail}
       {(!isGone || shown.options.length > 0) && <Options shown={shown} />}
+      {hasOtherQuotes && byMail}
       {!isGone && <GetQuotes key={shown.id} shown={shown} />}
       <TradeOff shown={shown} />
       <CaseMessages caseId={shown.id} />
