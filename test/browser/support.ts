@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -16,6 +16,7 @@ import {
 import { expect, onTestFinished } from "vitest";
 import { firstAdminLink } from "../../src/access/invitations.ts";
 import { newSecret } from "../../src/access/secrets.ts";
+import { withMailConnector } from "../../src/carriers/mail/connector.ts";
 import { readConfig } from "../../src/cli/config.ts";
 import { openDemoWorkspace } from "../../src/cli/demo-workspace.ts";
 import { serveWorkspace } from "../../src/cli/serving.ts";
@@ -74,7 +75,9 @@ async function serveEmptyWorkspace(env: object) {
   const settings = readSettings({ SCX_DATA_DIR: dataDir, ...env });
   const config = await readConfig(settings.configPath);
   const notary = await openNotary(settings);
-  const workspace = await openServices({ ...config, store, clock: databaseClock, log, notary });
+  const connectors = withMailConnector(config.connectors, config.mailbox);
+  const parts = { ...config, connectors, store, clock: databaseClock, log, notary };
+  const workspace = await openServices(parts);
   const { url, access, stop } = await serveWorkspace(workspace, { ...settings, ...address });
   onTestFinished(() => stop().finally(store.close).finally(remove));
   return { url, db: store.db, link: `${url}${await firstAdminLink(access)}` };
@@ -132,6 +135,14 @@ export async function openDemo(options: BrowserContextOptions = {}, flags: strin
   await page.goto(server.link);
   await page.getByRole("heading", { name: "Queue" }).waitFor();
   return { ...server, page };
+}
+
+/** A file for SCX_CONFIG, until the test ends. */
+export async function configFile(config: object) {
+  const folder = await mkdtemp(join(tmpdir(), "scx-config-"));
+  onTestFinished(() => rm(folder, { recursive: true }));
+  await writeFile(join(folder, "scx.json"), JSON.stringify(config));
+  return join(folder, "scx.json");
 }
 
 /** An empty `scx serve`, with its first admin signed in and looking at the queue. */

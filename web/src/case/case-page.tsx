@@ -7,6 +7,8 @@ import { caseQuery } from "../api/queries.ts";
 import { BookingPanel } from "../booking/booking-panel.tsx";
 import { AuditRecord } from "../evidence/audit-record.tsx";
 import { CargoSection } from "../freight/cargo-section.tsx";
+import { CaseMessages } from "../mail/case-messages.tsx";
+import { CaseQuotes } from "../mail/case-quotes.tsx";
 import { QueueLink } from "../queue/queue-link.tsx";
 import { SnoozeBadge, StageBadge, StatusBadge } from "../queue/stage.tsx";
 import { GetQuotes } from "../quotes/get-quotes.tsx";
@@ -37,6 +39,9 @@ function CaseFile({ shown }: { shown: Schemas["Case"] }) {
   ];
   const bookings = [...shown.earlierBookings, ...shown.bookings].toReversed();
   const isGone = shown.shipment.lines.length === 0;
+  // Asking comes first, unless that would push a quote that is ready to propose off the screen.
+  const hasOtherQuotes = shown.options.some((option) => !option.byMail);
+  const byMail = <CaseQuotes key={`quotes ${shown.id}`} shown={shown} />;
 
   return (
     <Page
@@ -59,9 +64,12 @@ function CaseFile({ shown }: { shown: Schemas["Case"] }) {
       ))}
       {!isGone && <Situation shown={shown} />}
       <AgentPanel caseId={shown.id} />
+      {!hasOtherQuotes && byMail}
       {(!isGone || shown.options.length > 0) && <Options shown={shown} />}
+      {hasOtherQuotes && byMail}
       {!isGone && <GetQuotes key={shown.id} shown={shown} />}
       <TradeOff shown={shown} />
+      <CaseMessages caseId={shown.id} />
       <Grid>
         <Grid.Col span={{ base: 12, md: 7 }}>
           <Stack>
