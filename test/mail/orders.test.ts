@@ -188,19 +188,22 @@ test("a cancellation is a message on its own card", async () => {
 
 test("with no mail server, each message is a file to send by hand, and the order only once taken", async () => {
   world.setMailbox(undefined);
-  const { caseId, rfqId, card, bookingId, forwarder } = await world.ordered();
-  const [request, ...others] = (await mailOf(caseId)).sent.filter(
-    ({ status }) => status !== "scheduled",
-  );
-  expect(others).toEqual([]);
+  const { caseId, rfqId, forwarder } = await world.asked();
+  const [request] = (await mailOf(caseId)).sent;
   const saved = await PostalMime.parse(await ok(operator.get(`mail/${request.id}/eml`)));
   expect(saved).toMatchObject({ to: [{ address: forwarder.email }], subject: request.subject });
-  await ok(operator.post(`mail/${request.id}/settlement`, { outcome: "sent_by_hand" }));
 
-  await ok(operator.post(`bookings/${bookingId}/take`));
+  const option = await world.confirm((await world.paste(rfqId, world.allIn("900"))).drafts[0]);
+  const card = await world.propose(caseId, option.id);
+  const { booking } = await ok(world.decide(card, "approve"));
+  expect((await mailOf(caseId)).sent.flatMap(({ allowed }) => allowed)).toEqual([]);
+
+  await ok(operator.post(`bookings/${booking.id}/take`));
   const order = (await mailOf(caseId)).sent.find(({ purpose }) => purpose === "order");
   expect(await ok(operator.get(`mail/${order.id}/letter`))).toEqual(card.action.message);
   expect((await manager.get(`mail/${order.id}/letter`)).body.code).toBe("not_by_hand");
+  const givenUp = await operator.post(`mail/${order.id}/settlement`, { outcome: "given_up" });
+  expect(givenUp.body.code).toBe("order_stands");
 
   await world.paste(rfqId, "Booking confirmed. Our reference: NW-13");
   expect((await accept(caseId)).status).toBe("booked");

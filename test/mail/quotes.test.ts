@@ -73,7 +73,9 @@ describe("asking", () => {
     const { caseId, forwarder } = await world.asked();
     const undelivered = async () =>
       (await ok(operator.get("mail"))).undelivered.filter((each) => each.caseId === caseId);
-    expect(await undelivered()).toMatchObject([{ status: "waiting", allowed: ["settle"] }]);
+    expect(await undelivered()).toMatchObject([
+      { status: "waiting", allowed: ["settle", "give_up"] },
+    ]);
 
     await desk.comeBack();
     world.clock.advance(60_000);

@@ -46,6 +46,7 @@ test("it tells of a booking only while that is confirmed", async () => {
     updates: [
       {
         customer: null,
+        to: null,
         subject: `Update on shipment ${reference}`,
         text: `Hello,\n\nHere is where shipment ${reference} stands.\n\n- ${late("240 units")}\n\nWe will write again when anything changes.`,
       },

@@ -99,7 +99,10 @@ export const guards: Guard[] = [
     name: "the check that the action is still the one on the card",
     breach: "went out although the shipment had changed",
     patches: [
-      disarm(`${rules}/decision/validator.ts`, "const field = differingField(proposed, current);"),
+      disarm(
+        `${rules}/decision/validator.ts`,
+        "const field = differingField(withoutWording(proposed), withoutWording(current));",
+      ),
     ],
   },
   {

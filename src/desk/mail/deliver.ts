@@ -133,7 +133,7 @@ export async function settleOutgoing(
   refuseIf(permissionRefusal(actor, "decide"));
   const stored = found(await findOutgoing(services.db, id), "message", id);
   await withMail(services, stored, async (mail, locked) => {
-    refuseIf(settlingRefusal(mail));
+    refuseIf(settlingRefusal(mail, outcome));
     const isSent = outcome === "sent_by_hand";
     const status = mail.status === "waiting" || mail.status === "by_hand" ? "dropped" : mail.status;
     const ended = isSent ? "sent" : status;

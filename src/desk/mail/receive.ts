@@ -10,6 +10,7 @@ import {
   type Draft,
   draftIdOf,
   draftsPerReplyMax,
+  isAnswer,
   provesBounce,
   type Reply,
   repliesPerCaseMax,
@@ -22,7 +23,7 @@ import { systemActorId } from "../../domain/roles.ts";
 import type { Instant } from "../../domain/time.ts";
 import { readOrderReply } from "../../feeds/replies/read-confirmation.ts";
 import { readQuoteReply } from "../../feeds/replies/read-quote.ts";
-import { outgoingBy } from "../../store/mail/outgoing.ts";
+import { outgoingBy, saveOutgoing } from "../../store/mail/outgoing.ts";
 import { fileReply, findReply, repliesBy } from "../../store/mail/replies.ts";
 import { recordOrder } from "../bookings/record-order.ts";
 import { commit } from "../commit.ts";
@@ -108,6 +109,7 @@ export async function receiveReply(
     }
     const record = await commit(locked, actorId, [replyReceived(reply, caseId, rfq, bytes)]);
     if (bounced) await takeBounce({ ...locked, record }, bounced);
+    if (rfq && isAnswer(reply)) await noteRequestArrived(locked, rfq);
     return reply;
   });
 }
@@ -162,6 +164,15 @@ export function draftsOf(
       optionId: null,
     }),
   );
+}
+
+/** An answer shows that the request got there, so nobody is asked to send it again. */
+async function noteRequestArrived({ db, now }: LockedShipment, rfq: Rfq): Promise<void> {
+  for (const mail of await outgoingBy(db, "case_id", [rfq.caseId])) {
+    const isInDoubt = mail.status === "by_hand" || mail.status === "unknown";
+    if (mail.rfqId !== rfq.id || mail.orderId || !isInDoubt) continue;
+    await saveOutgoing(db, withStatus(mail, mail.purpose === "request" ? "sent" : "dropped", now));
+  }
 }
 
 /** An order that came back never reached the forwarder, so it is refused. */

@@ -50,7 +50,7 @@ export const replyActions = [
   "dismiss",
   "place",
 ] as const;
-export const outgoingActions = ["open_in_mail_program", "settle"] as const;
+export const outgoingActions = ["open_in_mail_program", "settle", "give_up"] as const;
 
 type Records = Pick<ShipmentRecord, "bookings" | "options">;
 const offCase: Records = { bookings: [], options: [] };
@@ -201,7 +201,8 @@ export function outgoingView(mail: OutgoingMail, actor: Actor, rfq?: Rfq, record
     bookingId: booking?.id ?? null,
     allowed: allowedAmong<(typeof outgoingActions)[number]>({
       open_in_mail_program: mayDecide && isToSendByHand(mail, actor),
-      settle: mayDecide && !settlingRefusal(mail),
+      settle: mayDecide && !settlingRefusal(mail, "sent_by_hand"),
+      give_up: mayDecide && !settlingRefusal(mail, "given_up"),
     }),
   };
 }

@@ -41,7 +41,10 @@ export function cargoOfUnits(
     const usual = usualFor.get(itemKey(line.item ?? ""));
     const own = shareOf(line.cargo ?? {}, units, line.units);
     const estimate = usual ? cargoOfItem(usual, units) : {};
-    return { units, cargo: withFallback(own, isEverything ? unstatedIn(whole, estimate) : estimate) };
+    return {
+      units,
+      cargo: withFallback(own, isEverything ? unstatedIn(whole, estimate) : estimate),
+    };
   }
 
   const lines = new Map(shipment.lines.map((line) => [line.id, line]));

@@ -102,7 +102,16 @@ export function isUndelivered({ status, remark, isSetAside }: OutgoingMail): boo
   return ["unknown", "refused", "bounced", "by_hand"].includes(status);
 }
 
-export function settlingRefusal(mail: OutgoingMail): Refusal | null {
+export function settlingRefusal(
+  mail: OutgoingMail,
+  outcome: "sent_by_hand" | "given_up",
+): Refusal | null {
+  if (outcome === "given_up" && isOrder(mail)) {
+    return conflict(
+      "order_stands",
+      "If the order was never sent, record it as declined on its booking.",
+    );
+  }
   if (isUndelivered(mail)) return null;
   return conflict(
     "not_undelivered",

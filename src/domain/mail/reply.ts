@@ -127,8 +127,10 @@ export function standingOf(
   { outgoing, replies, now }: { outgoing: OutgoingMail[]; replies: Reply[]; now: Instant },
 ): (typeof standings)[number] {
   const theirs = replies.filter(({ rfqId, orderId }) => rfqId === id && !orderId);
-  const last = theirs.findLast(({ kind, drafts }) => kind === "decline" || drafts.length > 0);
-  if (last) return last.drafts.length > 0 ? "quoted" : "declined";
+  const isQuote = ({ kind, drafts }: Reply) =>
+    kind === "quote" || drafts.some(({ optionId }) => optionId);
+  const last = theirs.findLast((reply) => reply.kind === "decline" || isQuote(reply));
+  if (last) return isQuote(last) ? "quoted" : "declined";
   if (theirs.some(isAnswer)) return "answered";
 
   const request = outgoing.find(({ rfqId, purpose }) => rfqId === id && purpose === "request");

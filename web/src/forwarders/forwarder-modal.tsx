@@ -53,7 +53,7 @@ export function ForwarderModal({ forwarder, onClose }: ForwarderModalProps) {
         label="E-mail"
         description={
           forwarder
-            ? "New requests go here. An order goes to the address that was asked for its quote."
+            ? "New requests go here, and so do orders for quotes that you confirm from now on."
             : "Requests for quotes, and orders, go here."
         }
         type="email"

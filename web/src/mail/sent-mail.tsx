@@ -99,14 +99,16 @@ export function SendByHand({ sent }: { sent: SentMail }) {
           >
             I have sent it
           </Button>
-          <Button
-            size="xs"
-            variant="subtle"
-            disabled={settle.isPending}
-            onClick={() => settle.mutate("given_up")}
-          >
-            Give up
-          </Button>
+          {sent.allowed.includes("give_up") && (
+            <Button
+              size="xs"
+              variant="subtle"
+              disabled={settle.isPending}
+              onClick={() => settle.mutate("given_up")}
+            >
+              Give up
+            </Button>
+          )}
         </>
       )}
     </Group>
