@@ -22,17 +22,17 @@ function fieldsOf({ total, tariff, charges, statedWeightKg, scope, ...offer }: O
 }
 
 describe.each([
-  { file: "tuning", count: 74, complete: 71 },
-  { file: "later", count: 36, complete: 32 },
-  { file: "last", count: 32, complete: 32 },
-  { file: "traps", count: 85, complete: 64 },
-  { file: "second-author", count: 70, complete: 60 },
-  { file: "second-author-later", count: 50, complete: 31 },
-  { file: "second-author-last", count: 40, complete: 34 },
-  { file: "everyday", count: 30, complete: 30 },
-  { file: "everyday-later", count: 20, complete: 20 },
-  { file: "acceptance", count: 80, complete: 77 },
-  { file: "acceptance-later", count: 40, complete: 37 },
+  { file: "ordinary-1", count: 74, complete: 71 },
+  { file: "ordinary-2", count: 36, complete: 32 },
+  { file: "ordinary-3", count: 32, complete: 32 },
+  { file: "misleading-1", count: 85, complete: 64 },
+  { file: "ordinary-4", count: 70, complete: 60 },
+  { file: "misleading-2", count: 50, complete: 31 },
+  { file: "misleading-3", count: 40, complete: 34 },
+  { file: "ordinary-5", count: 30, complete: 30 },
+  { file: "ordinary-6", count: 20, complete: 20 },
+  { file: "mixed-1", count: 80, complete: 77 },
+  { file: "mixed-2", count: 40, complete: 37 },
 ])("the $count replies of $file", ({ file, count, complete }) => {
   const judged = repliesIn(file).map((reply) => ({ reply, ...judge(reply) }));
   const wrongIn = (results: { reply: { name: string }; wrong: string[] }[]) =>
@@ -152,7 +152,7 @@ test.each([
 });
 
 test("any jumble of a quote's words is read without an error, and quoted word for word", () => {
-  const pieces = repliesIn("tuning").flatMap(({ text }) => text.split(/(?<=\s)/));
+  const pieces = repliesIn("ordinary-1").flatMap(({ text }) => text.split(/(?<=\s)/));
   const jumble = fc.array(
     fc.oneof(fc.constantFrom(...pieces), fc.string({ unit: "binary", maxLength: 2 })),
     { maxLength: 40, size: "max" },
