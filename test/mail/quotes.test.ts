@@ -181,6 +181,7 @@ describe("replies", () => {
     const other = await world.ask(caseId, await world.addForwarder("Southwind"));
     const cheap = await paste(other, `USD 1,200 all-in, airport to airport.\nETA ${day(5)}`);
     const port = await confirm(cheap.drafts[0]);
+    expect(port.scope).toEqual({ from: "port", to: "port", includesCustoms: false });
     const recommended = async () => (await world.readCase(caseId)).recommendation.optionId;
     expect(await recommended()).toBe(door.id);
 

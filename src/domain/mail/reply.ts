@@ -176,9 +176,12 @@ export function replyReceived(reply: Reply, caseId: string, rfq?: Rfq, bytes?: U
   return { type: "mail.received", mail: { id, caseId, message: withoutBlanks(message) }, evidence };
 }
 
-/** The request asked for the whole journey, so that is the scope of a reply that names none. */
+/**
+ * The request asked for the whole journey, so that is the scope of a reply that names none. A price
+ * that ends at a port seldom clears the goods there, so it does only where it says so.
+ */
 export function scopeOf({ scope }: Offer): Scope {
-  return { ...doorToDoor, ...withoutBlanks(scope) };
+  return { ...doorToDoor, includesCustoms: scope.to !== "port", ...withoutBlanks(scope) };
 }
 
 export interface DraftCorrection {
