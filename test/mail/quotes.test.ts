@@ -102,6 +102,23 @@ describe("asking", () => {
     expect(tried.filter((address) => address === forwarder.email)).toHaveLength(1);
   });
 
+  test("a request whose server died while sending it is unknown, and does not go again", async () => {
+    const desk = await world.startDesk();
+    const { mailbox } = world.services;
+    const sendAndDie = (letter) => mailbox.send(letter).then(() => new Promise(() => {}));
+    world.setMailbox({ ...mailbox, send: sendAndDie });
+    const { caseId } = await world.lateShipment();
+    const forwarder = await world.addForwarder();
+    void world.ask(caseId, forwarder);
+    await expect.poll(() => desk.mailsTo(forwarder)).toHaveLength(1);
+
+    world.setMailbox(mailbox);
+    world.clock.advance(60_000);
+    await world.deliver();
+    expect(desk.mailsTo(forwarder)).toHaveLength(1);
+    expect((await mailOf(caseId)).sent[0].status).toBe("unknown");
+  });
+
   test("an address is in the directory once, and a retired forwarder is not asked", async () => {
     const { caseId } = await world.lateShipment();
     const { id, email } = await world.addForwarder();
@@ -256,6 +273,22 @@ describe("replies", () => {
     // The file may quote the link, and is now in the bundle.
     const token = tokenIn(desk.mailsTo(one.forwarder)[0]);
     expect((await stranger.post("forwarder-link", { token })).status).toBe(404);
+  });
+
+  test("the desk's own messages and notifications are not taken for replies", async () => {
+    const desk = await world.startDesk();
+    const { caseId, forwarder } = await world.asked();
+    const [{ from, subject, messageId, text }] = desk.mailsTo(forwarder);
+    await desk.arrive({ From: from.address, Subject: subject, "Message-ID": messageId }, text);
+    const notification = {
+      From: from.address,
+      Subject: "A card",
+      "Auto-Submitted": "auto-generated",
+    };
+    await desk.arrive(notification, "It costs USD 4,200.00.");
+
+    expect((await mailOf(caseId)).replies).toEqual([]);
+    expect((await ok(operator.get("mail"))).unmatched.total).toBe(0);
   });
 
   test("an offer that was not read can be entered on its message", async () => {

@@ -3,22 +3,8 @@ import { describe, expect, test } from "vitest";
 import type { FreightCargo, FreightMode } from "../../src/domain/freight/cargo.ts";
 import type { Charge, Offer, Tariff } from "../../src/domain/freight/offer.ts";
 import { chargeableWeightKg, priceOffer } from "../../src/domain/freight/rates.ts";
+import { blankOffer as blank } from "../../src/domain/mail/draft.ts";
 import { exchange } from "./support.ts";
-
-const blank: Offer = {
-  label: null,
-  quoteNumber: null,
-  mode: null,
-  total: null,
-  tariff: null,
-  charges: [],
-  statedWeightKg: null,
-  eta: null,
-  expiresAt: null,
-  scope: {},
-  doubts: [],
-  quoted: [],
-};
 
 const usd = (minor: number) => ({ minor, currency: "USD" });
 const perKg = (rate: string, rest: Partial<Tariff> = {}): Tariff => ({

@@ -10,14 +10,13 @@ import { priceOffer } from "../../domain/freight/rates.ts";
 import { upsert } from "../../domain/lists.ts";
 import {
   blankOffer,
-  type Draft,
   type DraftCorrection,
   describeConfirmation,
   draftRefusal,
   quoteOfDraft,
-  type Reply,
   replyIdOf,
-} from "../../domain/mail/reply.ts";
+} from "../../domain/mail/draft.ts";
+import type { Draft, Reply } from "../../domain/mail/reply.ts";
 import type { Rfq } from "../../domain/mail/rfq.ts";
 import type { Exchange } from "../../domain/money.ts";
 import { conflict, found, Refused, refuseIf } from "../../domain/refusal.ts";

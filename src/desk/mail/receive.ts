@@ -3,13 +3,12 @@ import { isInFlight } from "../../domain/booking/order.ts";
 import { sha256Hex } from "../../domain/canonical.ts";
 import { statedEvidence } from "../../domain/case/evidence.ts";
 import { priceOffer } from "../../domain/freight/rates.ts";
+import { draftIdOf, draftsPerReplyMax } from "../../domain/mail/draft.ts";
 import type { ReceivedMail } from "../../domain/mail/mailbox.ts";
 import { isOrder, type OutgoingMail, withStatus } from "../../domain/mail/outgoing.ts";
 import type { OrderReading, QuoteReading } from "../../domain/mail/reading.ts";
 import {
   type Draft,
-  draftIdOf,
-  draftsPerReplyMax,
   isAnswer,
   provesBounce,
   type Reply,

@@ -2,6 +2,7 @@ import { staleAnswerRefusal } from "../../domain/booking/forwarder-answer.ts";
 import { lifecycleOf } from "../../domain/booking/order.ts";
 import type { ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import { missingFrom } from "../../domain/freight/scope.ts";
+import { scopeOf } from "../../domain/mail/draft.ts";
 import { servesLane } from "../../domain/mail/forwarder.ts";
 import {
   isOrder,
@@ -12,13 +13,7 @@ import {
   settlingRefusal,
   withoutToken,
 } from "../../domain/mail/outgoing.ts";
-import {
-  type Draft,
-  misreadingRefusal,
-  type Reply,
-  scopeOf,
-  standingOf,
-} from "../../domain/mail/reply.ts";
+import { type Draft, misreadingRefusal, type Reply, standingOf } from "../../domain/mail/reply.ts";
 import { askRefusal, type Rfq } from "../../domain/mail/rfq.ts";
 import { requestFacts } from "../../domain/mail/wording.ts";
 import { conflict, found, refuseIf } from "../../domain/refusal.ts";

@@ -2,8 +2,8 @@ import type { Quotation } from "../freight/offer.ts";
 import { describeScope, type Scope } from "../freight/scope.ts";
 import { formatMoney, type Money } from "../money.ts";
 import type { StatedTime } from "../time.ts";
+import { blankOffer } from "./draft.ts";
 import type { OrderReading, QuoteReading } from "./reading.ts";
-import { blankOffer } from "./reply.ts";
 
 /** What a forwarder fills in on the page that our link opens. */
 export type LinkAnswer = { note?: string } & (
