@@ -118,9 +118,14 @@ describe("ETAs", () => {
     expect((await shipmentIn("ETA Door;ETA POD", ";2027-07-25")).eta.iso).toBe("2027-07-25");
   });
 
-  test("neither of two towns is taken for the destination", async () => {
-    const shipment = await shipmentIn("ETA Singapore;ETA Hamburg", "2027-07-10;2027-07-25");
-    expect(shipment.eta).toBeUndefined();
+  test("of two towns, a person says which is the destination", async () => {
+    const text = sheet("ETA Singapore;ETA Hamburg", "2027-07-10;2027-07-25");
+    const [{ column, choices }] = (await read(text)).questions;
+    expect(column).toBe("ETA Hamburg");
+
+    const [yes, no] = choices.map(({ value }) => ({ columnUses: JSON.parse(value) }));
+    expect((await read(text, yes)).shipments[0].eta.iso).toBe("2027-07-25");
+    expect((await read(text, no)).questions).toMatchObject([{ column: "ETA Singapore" }]);
   });
 
   test("the place is that of the ETA that counts", async () => {

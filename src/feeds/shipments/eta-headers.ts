@@ -57,6 +57,12 @@ export function readEtaHeader(header: string): EtaHeader | undefined {
   };
 }
 
+/** Neither a first estimate nor one for a place before the port of discharge can be the ETA. */
+export function mayNameEta(header: string): boolean {
+  const eta = readEtaHeader(header);
+  return eta !== undefined && eta.place !== "origin" && eta.age !== "original";
+}
+
 /** The listed header that means the same, null where none may be taken for it, else undefined. */
 export function listedEtaHeader(header: string): string | null | undefined {
   const eta = readEtaHeader(header);

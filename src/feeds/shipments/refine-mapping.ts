@@ -6,7 +6,7 @@ import type { Guess } from "../spreadsheet/kind.ts";
 import type { Mapping } from "../spreadsheet/mapping.ts";
 import { decimalMarks } from "../spreadsheet/options.ts";
 import { type Cell, textOf, Unreadable } from "../spreadsheet/workbook.ts";
-import { readEtaHeader } from "./eta-headers.ts";
+import { mayNameEta, readEtaHeader } from "./eta-headers.ts";
 
 type Table = Guess["table"];
 
@@ -71,8 +71,7 @@ function etaUnderOtherWords(guess: Guess): Mapping {
   const { mapping, open, table } = guess;
   if (!open.includes("eta") || mapping.eta) return {};
   const isEta = (column: string) => {
-    const eta = readEtaHeader(column);
-    if (eta) return eta.place !== "origin" && eta.age !== "original";
+    if (readEtaHeader(column)) return mayNameEta(column);
     return !mapping.promisedBy && !mapping.units && statusSheetEta.test(headerKey(column));
   };
   const [eta, rival] = unmappedColumns(guess).filter(

@@ -1,7 +1,7 @@
 import { cargoColumnOf, cargoColumns, withCargoColumns } from "../cargo/columns.ts";
 import { identifierFieldNames, identifierFields } from "../spreadsheet/identifiers.ts";
 import type { FieldSpec, SheetKind } from "../spreadsheet/kind.ts";
-import { listedEtaHeader } from "./eta-headers.ts";
+import { listedEtaHeader, mayNameEta } from "./eta-headers.ts";
 import { isUpdateOnly, refineMapping } from "./refine-mapping.ts";
 
 const fields = {
@@ -185,6 +185,7 @@ export const shipmentSheet: SheetKind<ShipmentField> = {
   alwaysGuessed: ["unitsDelivered", "originalEta"],
   revisable: ["eta", "originalEta"],
   variantFor: (mapping) => (isUpdateOnly(mapping) ? updateSheet : undefined),
+  mayNameEta,
   refine: (guess) => withCargoColumns({ ...guess, mapping: refineMapping(guess) }),
   reword: (header) =>
     odooLine.test(header) ? header.replace(odooLine, "") : listedEtaHeader(header),

@@ -124,6 +124,19 @@ function couldHold(spec: FieldSpec, cells: Cell[]): boolean {
   return !isFigure(spec) || cells.some(isNonZero);
 }
 
+/** Asks which of several ETAs is for the destination, starting from the last, which it mostly is. */
+export function etaQuestion(open: OpenColumns) {
+  const { kind, table, mapping, spare } = open;
+  if (mapping.eta) return undefined;
+  const etas = table.columns.filter(
+    (column) => kind.mayNameEta?.(column) && filledCells(table, column).some(mayBeDate),
+  );
+  const column = etas.findLast((each) => spare.includes(each));
+  if (etas.length < 2 || !column) return undefined;
+  const message = `There are several ETAs. Is ${quoted(column)} the one at the destination?`;
+  return askAbout(open, column, message, [["eta", "Yes, use it as the ETA"]]);
+}
+
 const namesMoney =
   /fee|charge|cost|price|rate|amount|total|freight|haul|waiting|exchange|fuel|duty|tax|discount|rebate|zuschlag|geb[uü]hr|kosten|frais/i;
 const namesFee =

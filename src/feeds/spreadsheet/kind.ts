@@ -37,6 +37,8 @@ export interface SheetKind<Field extends string = string> {
   alwaysGuessed?: Field[];
   /** Fields that are guessed again when a sheet gains a column for the first of them. */
   revisable?: Field[];
+  /** Whether a header may name the ETA that counts. Where several may and none is mapped, it is asked. */
+  mayNameEta?(header: string): boolean;
   /** Amounts under other headers may be part of a row's price, so they are asked about. */
   asksAboutAmounts?: boolean;
   /** Its rows find a shipment, so they do so by every column of numbers, such as MBL and HBL. */

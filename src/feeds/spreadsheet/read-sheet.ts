@@ -3,7 +3,14 @@ import { counted } from "../../domain/text.ts";
 import { formatOf } from "../format.ts";
 import { fileLimits, fileTooLarge } from "../limits.ts";
 import { decodeText } from "../text.ts";
-import { amountQuestion, carryOver, renamedQuestion, useOf, withUses } from "./column-questions.ts";
+import {
+  amountQuestion,
+  carryOver,
+  etaQuestion,
+  renamedQuestion,
+  useOf,
+  withUses,
+} from "./column-questions.ts";
 import { readCsv } from "./csv.ts";
 import { meaningOf } from "./headers.ts";
 import type { SheetKind } from "./kind.ts";
@@ -161,7 +168,9 @@ async function mapTable(
     isWhole: kind.required.every((field) => mapping[field]),
     isVariant: variant !== undefined,
     question:
-      renamedQuestion(open, carried) ?? (kind.asksAboutAmounts ? amountQuestion(open) : undefined),
+      renamedQuestion(open, carried) ??
+      (options.mapping ? undefined : etaQuestion(open)) ??
+      (kind.asksAboutAmounts ? amountQuestion(open) : undefined),
     newColumns: carried.newColumns.filter((column) => !useOf(uses, column)),
   };
 }
