@@ -5,6 +5,7 @@ import type {
   Confirmation,
 } from "../../domain/booking/connector.ts";
 import type { BookAction } from "../../domain/decision/action.ts";
+import { sum } from "../../domain/lists.ts";
 import { formatMoney, type Money, roundedMoney } from "../../domain/money.ts";
 import { optional, reference, strictly, totalIn } from "../wire.ts";
 
@@ -104,7 +105,7 @@ function hasOtherEquipment({ confirmedEquipments }: DcsaBooking, { cargo }: Appr
   const { containers, containerType } = cargo.ocean;
   // The last character is all that tells a type such as 22G1 from its group, 22GP.
   const group = containerType.slice(0, 3);
-  const total = confirmedEquipments.reduce((sum, { units }) => sum + units, 0);
+  const total = sum(confirmedEquipments.map(({ units }) => units));
   const isSameKind = confirmedEquipments.every((each) => each.ISOEquipmentCode.startsWith(group));
   return total !== containers || !isSameKind;
 }

@@ -6,6 +6,7 @@ import { messageIdOf, orderMailId } from "../../domain/mail/outgoing.ts";
 import { invalid } from "../../domain/refusal.ts";
 import { untrusted } from "../../domain/text.ts";
 import { manualConnector } from "../manual/connector.ts";
+import { noAnswer } from "../wire.ts";
 
 /** The configured connectors, and the one that orders from forwarders by e-mail. */
 export function withMailConnector(others: Connector[], mailbox: Mailbox | undefined): Connector[] {
@@ -56,7 +57,7 @@ function carrierThrough(mailbox: Mailbox): Carrier {
         return result;
     }
   }
-  const cannotBeAsked = async () => ({ kind: "no_answer", cause: "unreachable" }) as const;
+  const cannotBeAsked = async () => noAnswer("unreachable");
 
   return {
     book: ({ reference, action }) => send(reference, action.message),

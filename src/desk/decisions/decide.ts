@@ -1,4 +1,4 @@
-import { type Booking, bookingFrom } from "../../domain/booking/booking.ts";
+import { type Booking, bookingFrom, ordersIn } from "../../domain/booking/booking.ts";
 import { withCancellation } from "../../domain/booking/cancellation.ts";
 import { authorize, type Order } from "../../domain/booking/order.ts";
 import { nextOrdinal, withPurchaseNumber } from "../../domain/booking/purchase.ts";
@@ -88,7 +88,9 @@ async function deny(proposal: Proposal, decided: Decision, locked: LockedShipmen
 
 async function approve(proposal: Proposal, decided: Decision, locked: LockedShipment) {
   refuseIf(deniedRefusal(proposal));
-  const used = findOrderByIdempotencyKey(proposal.idempotencyKey, locked.record);
+  const used = ordersIn(locked.record.bookings).find(
+    ({ order }) => order.idempotencyKey === proposal.idempotencyKey,
+  );
   if (used) {
     refuseIf(keyConflict(proposal, used.order.action) ?? cancelledBookingRefusal(used.order));
     return { booking: used.booking, record: locked.record };
@@ -133,13 +135,6 @@ function decisionOn(proposal: Proposal, status: "approved" | "denied", decided: 
       ...commentBy(decided.by, decided.reason),
     ],
   } satisfies Change;
-}
-
-function findOrderByIdempotencyKey(key: string, { bookings }: ShipmentRecord) {
-  const orders = bookings.flatMap((booking) =>
-    [booking, ...booking.cancellations].map((order) => ({ booking, order })),
-  );
-  return orders.find(({ order }) => order.idempotencyKey === key);
 }
 
 /** Handing back a cancelled booking would let a caller think that it had just been made. */

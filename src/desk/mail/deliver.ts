@@ -1,3 +1,4 @@
+import { orderIn } from "../../domain/booking/booking.ts";
 import { isInFlight } from "../../domain/booking/order.ts";
 import { statedEvidence } from "../../domain/case/evidence.ts";
 import {
@@ -21,8 +22,7 @@ import { enteredBy } from "../entered-evidence.ts";
 import { workBatch } from "../health/set-aside.ts";
 import type { CaseServices } from "../services.ts";
 import { caseIn } from "../situation.ts";
-import { orderIn } from "./order-mail.ts";
-import { describeMail, mailWritten, recordOutcome } from "./write.ts";
+import { describeMail, mailUpdated, mailWritten, recordOutcome } from "./write.ts";
 
 /** Takes the next message that is due. Returns how many it took, which is one or none. */
 export function deliverNextMail(services: CaseServices): Promise<number> {
@@ -103,21 +103,21 @@ async function nextStateOf(mail: OutgoingMail, locked: LockedShipment): Promise<
 async function isStillNeeded(mail: OutgoingMail, locked: LockedShipment): Promise<boolean> {
   const { db, record, now } = locked;
   if (mail.purpose === "customer_update") return true;
+  if (mail.purpose === "request") return caseIn(locked, mail.caseId).status !== "closed";
 
+  // A chaser or a reminder follows an earlier message that has had no answer.
+  const [earlier] = await outgoingBy(db, "message_id", [mail.inReplyTo ?? ""]);
   const answers = (await repliesBy(db, "case_id", mail.caseId)).filter(isAnswer);
   if (mail.purpose === "chaser") {
     const order = orderIn(record.bookings, mail.orderId)?.order;
     const isAnswered = answers.some(
       ({ orderId, needsPerson }) => orderId === order?.id && needsPerson,
     );
-    const [sent] = await outgoingBy(db, "message_id", [mail.inReplyTo ?? ""]);
-    return order !== undefined && isInFlight(order) && sent?.status !== "by_hand" && !isAnswered;
+    return order !== undefined && isInFlight(order) && earlier?.status !== "by_hand" && !isAnswered;
   }
 
   const { status, unsettled } = caseIn(locked, mail.caseId);
-  if (mail.purpose === "request") return status !== "closed";
-  const [request] = await outgoingBy(db, "message_id", [mail.inReplyTo ?? ""]);
-  const mayHaveArrived = request?.status === "sent" || request?.status === "unknown";
+  const mayHaveArrived = earlier?.status === "sent" || earlier?.status === "unknown";
   const isOpen = now < ((await findRfq(db, mail.rfqId))?.replyBy ?? now);
   const isAnswered = answers.some(({ rfqId }) => rfqId === mail.rfqId);
   return mayHaveArrived && isOpen && !isAnswered && status === "detected" && !unsettled;
@@ -141,9 +141,6 @@ export async function settleOutgoing(
     await saveOutgoing(locked.db, { ...settled, isSetAside: true });
 
     const statement = `${isSent ? "Sent by hand" : "Gave up on"} the ${describeMail(mail)}.`;
-    const evidence = [enteredBy(actor, statement)];
-    await commit(locked, actor.id, [
-      { type: "mail.updated", mail: { id, caseId: mail.caseId }, evidence },
-    ]);
+    await commit(locked, actor.id, [mailUpdated(mail, enteredBy(actor, statement))]);
   });
 }

@@ -10,8 +10,8 @@ import { repliesBy } from "../../store/mail/replies.ts";
 import { readShipmentContext } from "../context.ts";
 import type { MailServices } from "../services.ts";
 import { caseIn } from "../situation.ts";
-import { threadOf } from "./match.ts";
-import { orderIn } from "./order-mail.ts";
+import { orderOnThread } from "./match.ts";
+
 import { receiveReply, unreadReply } from "./receive.ts";
 
 // The page that a forwarder opens with no login. What it takes in is a reply like any other.
@@ -33,8 +33,8 @@ async function openLink(services: MailServices, token: string) {
   if (!rfq) throw new Refused(ended);
 
   const context = await readShipmentContext(services, { kind: "case", id: rfq.caseId });
-  const { orderId } = await threadOf(db, rfq);
-  const { order } = orderIn(context.record.bookings, orderId) ?? {};
+  const order = orderOnThread(context.record, rfq);
+  const orderId = order?.id ?? null;
   const awaited = order && isInFlight(order) && order.action.kind === "book" ? order : undefined;
 
   const replies = await repliesBy(db, "rfq_id", rfq.id);

@@ -1,4 +1,5 @@
 import type { Booking } from "../../domain/booking/booking.ts";
+import { orderIn } from "../../domain/booking/booking.ts";
 import { attestCancelled } from "../../domain/booking/cancellation.ts";
 import type { Confirmation } from "../../domain/booking/connector.ts";
 import { markDeclined } from "../../domain/booking/dispatch.ts";
@@ -22,8 +23,8 @@ import { type LockedShipment, withShipment } from "../context.ts";
 import { enteredBy } from "../entered-evidence.ts";
 import type { CaseServices, MailServices } from "../services.ts";
 import { matchThread, threadOf } from "./match.ts";
-import { orderIn } from "./order-mail.ts";
 import { receiveReply, unreadReply } from "./receive.ts";
+import { mailUpdated } from "./write.ts";
 
 // What a person does with a reply: bring it in, place it, accept its answer, or put it away.
 
@@ -63,7 +64,7 @@ export async function addReply(
     mail,
     via: file ? "file" : "paste",
     receivedAt,
-    file,
+    fileName: file?.fileName,
     deduplicationKey,
   });
   return receiveReply(services, actor.id, thread, { reply, bytes: file?.bytes });
@@ -104,10 +105,8 @@ export async function dismissReply(
   await withReply(services, id, async (reply, locked) => {
     if (!reply.needsPerson) return;
     await updateReply(locked.db, { ...reply, needsPerson: false });
-    const evidence = [enteredBy(actor, `Read ${id}, and put it away.`)];
-    await commit(locked, actor.id, [
-      { type: "mail.updated", mail: { id, caseId: reply.caseId }, evidence },
-    ]);
+    const evidence = enteredBy(actor, `Read ${id}, and put it away.`);
+    await commit(locked, actor.id, [mailUpdated(reply, evidence)]);
   });
 }
 

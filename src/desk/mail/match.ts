@@ -1,5 +1,6 @@
-import { unsettledCancellation } from "../../domain/booking/booking.ts";
+import { orderIn, unsettledCancellation } from "../../domain/booking/booking.ts";
 import { isWithCarrier } from "../../domain/booking/order.ts";
+import type { ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import { wireReferencesIn } from "../../domain/decision/action.ts";
 import type { ReceivedMail } from "../../domain/mail/mailbox.ts";
 import type { OutgoingMail } from "../../domain/mail/outgoing.ts";
@@ -8,7 +9,6 @@ import type { Database } from "../../store/database.ts";
 import { readShipmentRecord } from "../../store/desk/shipment-records.ts";
 import { findRfq, rfqsBy } from "../../store/mail/forwarders.ts";
 import { ordersNaming, outgoingBy } from "../../store/mail/outgoing.ts";
-import { orderIn } from "./order-mail.ts";
 
 /** What a message answers. */
 export interface Thread {
@@ -61,23 +61,30 @@ async function threadsNamedIn(db: Database, text: string): Promise<Thread[]> {
   });
 }
 
-/**
- * The thread of a request. Once an order has gone out on it, every reply is about that order, or
- * about its cancellation while that awaits an answer.
- */
 export async function threadOf(
   db: Database,
   rfq: Rfq,
   namedOrderId?: string | null,
 ): Promise<Thread> {
   const read = await readShipmentRecord(db, { kind: "case", id: rfq.caseId });
-  const { options = [], bookings = [] } = read?.record ?? {};
+  const order = read && orderOnThread(read.record, rfq, namedOrderId);
+  return { caseId: rfq.caseId, rfq, orderId: order?.id ?? null };
+}
+
+/**
+ * Once an order has gone out on a request, every reply is about that order, or about its
+ * cancellation while that awaits an answer.
+ */
+export function orderOnThread(
+  { options, bookings }: ShipmentRecord,
+  rfq: Rfq,
+  namedOrderId: string | null = null,
+) {
   const optionIds = options.filter(({ byMail }) => byMail?.rfqId === rfq.id).map(({ id }) => id);
   const last = bookings.findLast(
     (each) =>
       each.action.message && isWithCarrier(each) && optionIds.includes(each.action.optionId),
   );
-  const { booking = last, order = last } = orderIn(bookings, namedOrderId ?? null) ?? {};
-  const awaited = (booking && unsettledCancellation(booking)) ?? order;
-  return { caseId: rfq.caseId, rfq, orderId: awaited?.id ?? null };
+  const { booking = last, order = last } = orderIn(bookings, namedOrderId) ?? {};
+  return (booking && unsettledCancellation(booking)) ?? order;
 }

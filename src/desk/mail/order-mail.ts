@@ -48,10 +48,3 @@ export async function closeOrderMail({ db, now }: LockedShipment, order: Order):
   const mail = await findOutgoing(db, orderMailId(order.wireReference, message));
   if (mail?.status === "by_hand") await saveOutgoing(db, withStatus(mail, "with_order", now));
 }
-
-export function orderIn(bookings: Booking[], orderId: string | null) {
-  const orders = bookings.flatMap((booking) =>
-    [booking, ...booking.cancellations].map((order) => ({ booking, order })),
-  );
-  return orders.find(({ order }) => order.id === orderId);
-}

@@ -12,7 +12,7 @@ import { receiveReply, unreadReply } from "./receive.ts";
 
 /** Takes in whatever has come to the desk's mailbox since it was last read. */
 export async function readInbox(services: MailServices, stop: AbortSignal): Promise<void> {
-  const { db, clock, log } = services;
+  const { db, log } = services;
   const inbox = services.mailbox?.inbox;
   if (!inbox || inbox.isEmpty?.()) return;
   const first = await firstRfq(db);
@@ -23,14 +23,14 @@ export async function readInbox(services: MailServices, stop: AbortSignal): Prom
     { position: before?.position ?? null, since: first.asked.at },
     async (fetched, position) => {
       await takeFetched(services, fetched);
-      await saveInboxState(db, inbox.name, { position, error: null, at: await clock.now(db) });
+      await saveInboxState(db, inbox.name, { position, error: null });
     },
     stop,
   );
 
   const error = failure?.error ?? null;
   if (stop.aborted || error === (before?.error ?? null)) return;
-  await saveInboxState(db, inbox.name, { error, at: await clock.now(db) });
+  await saveInboxState(db, inbox.name, { error });
   if (error) log.warn({ inbox: inbox.name }, `Replies cannot be fetched. ${error}`);
 }
 
@@ -40,13 +40,13 @@ async function takeFetched(services: MailServices, fetched: FetchedMail): Promis
   if (await isOurOwn(services, mail)) return;
 
   const bytes = fetched.isTooLarge ? undefined : fetched.bytes;
-  const file = bytes && { fileName: "message.eml", bytes };
+
   const receivedAt = earlierOf(fetched.receivedAt, await clock.now(db));
   const reply = unreadReply({
     mail,
     via: "inbox",
     receivedAt,
-    file,
+    fileName: bytes && "message.eml",
     deduplicationKey: fetched.receivedAt,
   });
   if (await findReply(db, reply.id)) return;

@@ -1,3 +1,4 @@
+import { orderIn } from "../../domain/booking/booking.ts";
 import { markDeclined } from "../../domain/booking/dispatch.ts";
 import { isInFlight } from "../../domain/booking/order.ts";
 import { sha256Hex } from "../../domain/canonical.ts";
@@ -29,7 +30,6 @@ import { commit } from "../commit.ts";
 import { type LockedShipment, withShipment } from "../context.ts";
 import type { MailServices } from "../services.ts";
 import type { Thread } from "./match.ts";
-import { orderIn } from "./order-mail.ts";
 import { recordOutcome } from "./write.ts";
 
 /** A message as it reached us, by whatever way. */
@@ -37,7 +37,8 @@ export interface Arrival {
   mail: ReceivedMail;
   via: Reply["via"];
   receivedAt: Instant;
-  file?: { fileName: string; bytes: Uint8Array };
+  /** Given where the bytes that it came as are kept. */
+  fileName?: string;
   /** Tells it from another message with the same words, where it has no Message-ID. */
   deduplicationKey?: string;
 }
@@ -45,7 +46,7 @@ export interface Arrival {
 export type Reading = QuoteReading & { answer: OrderReading | null };
 
 /** The message before anything is read from it. The same message always gets the same id. */
-export function unreadReply({ mail, via, receivedAt, file, deduplicationKey }: Arrival): Reply {
+export function unreadReply({ mail, via, receivedAt, fileName, deduplicationKey }: Arrival): Reply {
   const identity = [
     mail.messageId ?? deduplicationKey,
     mail.from,
@@ -55,8 +56,13 @@ export function unreadReply({ mail, via, receivedAt, file, deduplicationKey }: A
   ];
   return {
     id: `MSG-${sha256Hex(JSON.stringify(identity)).slice(0, 20)}`,
-    ...{ caseId: null, rfqId: null, orderId: null },
-    ...{ via, receivedAt, mail, fileName: file?.fileName ?? null },
+    caseId: null,
+    rfqId: null,
+    orderId: null,
+    via,
+    receivedAt,
+    mail,
+    fileName: fileName ?? null,
     kind: (mail.bounce && "bounce") ?? (mail.isAutomatic ? "automatic" : "other"),
     isFromStranger: false,
     drafts: [],
@@ -76,8 +82,7 @@ export async function receiveReply(
   const known = await findReply(services.db, unread.id);
   if (known?.caseId) return unlessElsewhere(known, thread);
 
-  const ours = await outgoingBy(services.db, "case_id", [thread.caseId]);
-  const reading = given.reading ?? (await read(services, unread, thread, ours));
+  const reading = given.reading ?? (await read(services, unread, thread));
 
   return withShipment(services, { kind: "case", id: thread.caseId }, async (locked) => {
     const { caseId, rfq, answered } = thread;
@@ -121,11 +126,11 @@ function unlessElsewhere(known: Reply, { rfq }: Thread): Reply {
 
 /** It runs outside any transaction, since a model may take many seconds. */
 async function read(
-  { modelReader, timeZone }: MailServices,
+  { db, modelReader, timeZone }: MailServices,
   { mail, receivedAt }: Reply,
-  { rfq, orderId }: Thread,
-  ours: OutgoingMail[],
+  { caseId, rfq, orderId }: Thread,
 ): Promise<Reading> {
+  const ours = await outgoingBy(db, "case_id", [caseId]);
   const ourTexts = ours.filter(({ rfqId }) => rfqId === (rfq?.id ?? null)).map(({ text }) => text);
   const context = { receivedAt, timeZone, ourTexts };
   const byRules = readQuoteReply(mail, context);

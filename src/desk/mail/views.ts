@@ -1,3 +1,4 @@
+import { orderIn } from "../../domain/booking/booking.ts";
 import { staleAnswerRefusal } from "../../domain/booking/forwarder-answer.ts";
 import { lifecycleOf } from "../../domain/booking/order.ts";
 import type { ShipmentRecord } from "../../domain/case/shipment-record.ts";
@@ -34,7 +35,6 @@ import type { MailServices, Services } from "../services.ts";
 import { caseIn } from "../situation.ts";
 import { allowedAmong } from "../views/allowed.ts";
 import { forwarderPageUrl, termsToAsk } from "./ask.ts";
-import { orderIn } from "./order-mail.ts";
 
 export const caseMailActions = ["ask", "add_reply", "tell_customer"] as const;
 export const replyActions = [

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type Evidence, statedEvidence } from "../../domain/case/evidence.ts";
-import type { Change } from "../../domain/case/shipment-record.ts";
+import type { Change, MailNote } from "../../domain/case/shipment-record.ts";
 import {
   messageIdOf,
   type OutgoingMail,
@@ -53,6 +53,10 @@ export function mailWritten(mail: OutgoingMail, evidence: Evidence, rfq?: Rfq): 
   return { type: "mail.written", mail: { id, caseId, message }, evidence: [evidence] };
 }
 
+export function mailUpdated({ id, caseId }: MailNote, evidence: Evidence): Change {
+  return { type: "mail.updated", mail: { id, caseId }, evidence: [evidence] };
+}
+
 export function describeMail({ purpose, to }: OutgoingMail): string {
   return `${purposeNames[purpose]} to ${to}`;
 }
@@ -60,8 +64,7 @@ export function describeMail({ purpose, to }: OutgoingMail): string {
 /** Stores what became of a message, and says so on its case. */
 export async function recordOutcome(locked: LockedShipment, mail: OutgoingMail): Promise<void> {
   await saveOutgoing(locked.db, mail);
-  const { id, caseId, status, remark } = mail;
-  const statement = [`The ${describeMail(mail)}:`, outgoingStatuses[status], remark];
-  const evidence = [statedEvidence("system", "mail", statement.filter(Boolean).join(" "))];
-  await commit(locked, systemActorId, [{ type: "mail.updated", mail: { id, caseId }, evidence }]);
+  const statement = [`The ${describeMail(mail)}:`, outgoingStatuses[mail.status], mail.remark];
+  const evidence = statedEvidence("system", "mail", statement.filter(Boolean).join(" "));
+  await commit(locked, systemActorId, [mailUpdated(mail, evidence)]);
 }

@@ -53,8 +53,9 @@ export async function viewCargo(services: CaseServices, actor: Actor, caseId: st
   const cargo = cargoOn(current);
   const subjects = subjectsOf(open.record.shipment, cargo.units).map(({ subject }) => subject);
   const remembered = current.cargo ? {} : await recallCargo(services.db, subjects);
-  const atRisk = await readCargoOfUnits(services.db, open.record.shipment, current.risk.exposures);
-  const measures = current.cargo ? {} : measuresOf(atRisk);
+  const measures = current.cargo
+    ? {}
+    : measuresOf(await readCargoOfUnits(services.db, open.record.shipment, current.risk.exposures));
 
   const connectors = services.connectors.filter((each) => each.cargo || each.quote);
   const isAllowed = !quotingRefusal(actor, current);

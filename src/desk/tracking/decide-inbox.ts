@@ -36,7 +36,7 @@ export function assignEvents(
   { eventIds, targets, remember }: Assignment,
 ) {
   return deciding(services, actor, async (tx) => {
-    const stored = await filingsWithIds(tx, eventIds);
+    const stored = await placementsWithIds(tx, eventIds);
     const taken = stored.find(({ status }) => status === "attached");
     if (taken) throw alreadyAttached(taken);
 
@@ -81,7 +81,7 @@ export function dismissEvents(
   reason?: string,
 ) {
   return deciding(services, actor, async (tx) => {
-    const stored = await filingsWithIds(tx, eventIds);
+    const stored = await placementsWithIds(tx, eventIds);
     const references = stored.flatMap(({ targets }) => targets.map((it) => it.reference));
     const records = await lockShipments(tx, references);
     const context = await readContext(services, tx);
@@ -132,7 +132,7 @@ async function deciding<Result>(
   });
 }
 
-async function filingsWithIds(tx: Transaction, ids: string[]): Promise<EventPlacement[]> {
+async function placementsWithIds(tx: Transaction, ids: string[]): Promise<EventPlacement[]> {
   const byId = new Map(
     (await findPlacements(tx, ids)).map((placement) => [placement.event.id, placement]),
   );

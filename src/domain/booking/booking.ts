@@ -180,3 +180,14 @@ function stageOf(booking: Booking): Unsettled {
   if (status === "authorized" && action.connector.type === "manual") return "awaiting_manual_order";
   return cancellation ? "cancellation_in_progress" : "booking_in_progress";
 }
+
+/** Each booking and each of its cancellations, with the booking that it belongs to. */
+export function ordersIn(bookings: Booking[]) {
+  return bookings.flatMap((booking) =>
+    [booking, ...booking.cancellations].map((order) => ({ booking, order })),
+  );
+}
+
+export function orderIn(bookings: Booking[], orderId: string | null) {
+  return ordersIn(bookings).find(({ order }) => order.id === orderId);
+}

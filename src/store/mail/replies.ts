@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import type { InboxPosition } from "../../domain/mail/mailbox.ts";
 import type { Reply } from "../../domain/mail/reply.ts";
-import type { Instant } from "../../domain/time.ts";
+
 import { type Database, jsonb } from "../database.ts";
 
 /** Stores a message that is new, or that matched nothing so far. False if it is on a case already. */
@@ -76,10 +76,9 @@ export function readInboxState(db: Database, name: string) {
 export async function saveInboxState(
   db: Database,
   name: string,
-  state: { position?: InboxPosition; error: string | null; at: Instant },
+  { position, error }: { position?: InboxPosition; error: string | null },
 ): Promise<void> {
-  const { position, error, at } = state;
-  const row = { error, read_at: at, ...(position && { position: jsonb(position) }) };
+  const row = { error, ...(position && { position: jsonb(position) }) };
   await db
     .insertInto("inboxes")
     .values({ name, ...row })

@@ -44,7 +44,6 @@ export interface MailTables {
     name: string;
     position: Generated<InboxPosition | null>;
     error: string | null;
-    read_at: Time;
   };
   customer_addresses: { customer_key: string; address: string };
 }

@@ -49,7 +49,7 @@ export const mail = `
   create index on replies (rfq_id);
   create index on replies (id) where needs_person;
 
-  create table inboxes (name text primary key, position jsonb, error text, read_at timestamptz);
+  create table inboxes (name text primary key, position jsonb, error text);
 
   create table customer_addresses (customer_key text primary key, address text not null);
 `;
