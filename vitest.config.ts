@@ -25,7 +25,7 @@ function project([name, files]: [string, string[]]) {
       // These only end a test that hangs. None measures speed.
       testTimeout: 360_000,
       hookTimeout: 180_000,
-      expect: { poll: { timeout: 60_000 } },
+      expect: { poll: { timeout: 60_000, interval: 150 } },
     },
   };
 }

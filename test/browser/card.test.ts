@@ -3,7 +3,7 @@ import { ok, usd } from "../support/world.ts";
 import { actAs, apiOf, button, expectAccessible, openDemo } from "./support.ts";
 
 test("a blocked quote is asked for, allowed, read on a phone, approved, and not cancelled", async () => {
-  const { page, url } = await openDemo({ viewport: { width: 1280, height: 800 } });
+  const { page, url } = await openDemo();
   let api = await apiOf(page);
   const latenessCost = { basis: "per_unit", amount: usd(100) };
   const goods = { item: "Hydraulic pumps", customer: "Acme Works", purchaseOrder: "PO-7" };

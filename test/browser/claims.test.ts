@@ -10,8 +10,7 @@ test("a damaged delivery keeps its case, shows its deadline, and its notice is s
   const SCX_CONFIG = await configFile({
     notifications: { channels: { mail: server.asChannel() } },
   });
-  const viewport = { width: 1280, height: 800 };
-  const { page, admin } = await openWorkspace({ SCX_CONFIG }, { viewport, timezoneId: "UTC" });
+  const { page, admin } = await openWorkspace({ SCX_CONFIG }, { timezoneId: "UTC" });
   await addLateShipment(admin, { reference: "S-LATE" });
   const carriage = { mode: "Ocean", carrier: "Bluewater Line", timeZone: "UTC" };
   await addLateShipment(admin, { ...carriage, eta: day(1), cargo: { weightKg: 1200 } });

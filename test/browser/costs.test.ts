@@ -12,7 +12,7 @@ const figure = async (page, label) =>
 test("the demo loads a day's work, and its costs are followed to the case", {
   timeout: 600_000,
 }, async () => {
-  const { page } = await openDemo({ viewport: { width: 1280, height: 900 } });
+  const { page } = await openDemo();
   const api = await apiOf(page);
   const dialog = page.getByRole("dialog");
   await ok(api.post("demo/clock", { advanceSeconds: 3 * 86_400 }));

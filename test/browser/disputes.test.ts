@@ -5,7 +5,7 @@ import { addLateShipment, day, region } from "./mail-support.ts";
 import { button, expectAccessible, openWorkspace } from "./support.ts";
 
 test("a demurrage invoice is entered, checked, disputed from the queue and credited", async () => {
-  const { page, admin, url } = await openWorkspace({}, { viewport: { width: 1280, height: 900 } });
+  const { page, admin, url } = await openWorkspace();
   const dialog = page.getByRole("dialog");
   const tariffs = [{ carrier: "Bluewater", demurrage: rates(5, [1, 150], [4, 275]) }];
   await ok(admin.put("tariffs", { expectedVersion: 0, tariffs }));

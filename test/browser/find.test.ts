@@ -5,7 +5,7 @@ import { button, expectAccessible, openWorkspace } from "./support.ts";
 const year = new Date().getFullYear() + 1;
 
 test("a coordinator finds, sorts, keeps a view, exports, and keeps their place", async () => {
-  const { page, admin } = await openWorkspace({}, { viewport: { width: 1280, height: 800 } });
+  const { page, admin } = await openWorkspace();
   const goods = ["Hydraulic pumps for the Rotterdam assembly line", "Bolts", "Valves", "Cable"];
   for (const [at, item] of goods.entries()) {
     const line = { item, purchaseOrder: `450008812${at}`, customer: "Müller Maschinenbau GmbH" };

@@ -29,7 +29,7 @@ test("from an empty folder, a desk sets itself up, and a second person approves 
   onTestFinished(tms.close);
   const [{ link, url }, page, phone] = await Promise.all([
     startScx(["serve"], { SCX_ALLOW_PRIVATE_ADDRESSES: "127.0.0.1" }),
-    openPage({ viewport: { width: 1280, height: 900 } }),
+    openPage(),
     openPage({ viewport: { width: 390, height: 844 }, isMobile: true, timezoneId: "Asia/Dubai" }),
   ]);
   async function mailWith(address: string) {

@@ -4,7 +4,7 @@ import { addLateShipment, day, region } from "./mail-support.ts";
 import { button, expectAccessible, openWorkspace } from "./support.ts";
 
 test("a held container with two free days left tops the queue, with its step and its daily cost", async () => {
-  const { page, admin } = await openWorkspace({}, { viewport: { width: 1280, height: 900 } });
+  const { page, admin } = await openWorkspace();
   const dialog = page.getByRole("dialog");
 
   await page.getByRole("link", { name: "Policy" }).click();

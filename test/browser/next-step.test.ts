@@ -5,7 +5,7 @@ import { addLateShipment, day, region } from "./mail-support.ts";
 import { button, expectAccessible, openWorkspace } from "./support.ts";
 
 test("a hold is taken from the queue, asked about, answered and released", async () => {
-  const { page, admin } = await openWorkspace({}, { viewport: { width: 1280, height: 800 } });
+  const { page, admin } = await openWorkspace();
   const quoted = await addLateShipment(admin, { reference: "S-QUOTED" });
   const quote = { connector: "manual", provider: "Northwind Air", mode: "air", eta: day(5) };
   const terms = { unitsProtected: 240, cost: { amount: "4200", currency: "USD" } };

@@ -51,10 +51,9 @@ test("an admin tests the channels, sees what is stuck and why, and follows a mai
 test("a person chooses their e-mails, and gets news and a digest once mail is set up", async () => {
   const [mail, slack] = [await startMailServer(), await startReceiver()];
   slack.answerWith((response) => response.writeHead(410).end());
-  const { page, admin, db, url } = await openWorkspace(
-    { SCX_ALLOW_PRIVATE_ADDRESSES: "127.0.0.1" },
-    { viewport: { width: 1280, height: 900 } },
-  );
+  const { page, admin, db, url } = await openWorkspace({
+    SCX_ALLOW_PRIVATE_ADDRESSES: "127.0.0.1",
+  });
   await page.goto(`${url}/account#notifications`);
   await page.getByText("Nothing is sent yet, because mail is not set up").waitFor();
   await page.getByRole("checkbox", { name: "A case is assigned to me" }).uncheck();

@@ -18,7 +18,7 @@ test("forty late shipments go from one shared quote to forty bookings in at most
   let clicks = 0;
   async function atTheQueue(role: string): Promise<Page> {
     const { link } = await ok(admin.post("invitations", { email: `${role}@example.com`, role }));
-    const page = await openPage({ viewport: { width: 1280, height: 900 } });
+    const page = await openPage();
     const data = { token: link.split("#")[1], password, name: `The ${role}` };
     await page.request.post(`${url}/api/v1/join`, { data, failOnStatusCode: true });
     await page.exposeFunction("countClick", () => {

@@ -95,14 +95,20 @@ const executablePath =
   ["/usr/bin/chromium-headless-shell"].find(existsSync) ??
   "/usr/bin/chromium";
 
+/** A test's page lives for seconds, too briefly to repay the optimising of its scripts. */
+const chromiumFlags = [
+  "--disable-gpu",
+  "--js-flags=--no-turbofan --no-maglev --single-threaded-gc",
+];
+
 /** One Chromium serves every test of a worker, and ends with it. Each page has a new profile. */
 let browser: Promise<Browser> | undefined;
 
 /** A page in Chromium. A script error or a breach of the content security policy fails the test. */
 export async function openPage(options: BrowserContextOptions = {}) {
-  browser ??= chromium.launch({ executablePath, args: ["--disable-gpu"] });
+  browser ??= chromium.launch({ executablePath, args: chromiumFlags });
   const context = await (await browser).newContext({
-    viewport: { width: 1440, height: 900 },
+    ...laptop,
     timezoneId: "Europe/Amsterdam",
     reducedMotion: "reduce",
     ...options,
@@ -216,20 +222,30 @@ function whatIsCut() {
   return cut;
 }
 
-/** The page as it stands has no serious violation in either theme, and fits a laptop and a phone. */
+async function expectNoViolation(page: Page, runOnly?: string[]) {
+  await waitForFades(page);
+  const serious = (await violationsOn(page, runOnly))
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+  expect(serious, await themeOf(page)).toEqual([]);
+}
+
+const themeOf = (page: Page) => page.locator("html").getAttribute("data-mantine-color-scheme");
+
+async function changeTheme(page: Page) {
+  const colorScheme = (await themeOf(page)) === "dark" ? "light" : "dark";
+  await page.emulateMedia({ colorScheme });
+  await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
+}
+
+/**
+ * The page as it stands has no serious violation in either theme, and fits a laptop and a phone.
+ * It is left in the other theme, since each change draws all of it again.
+ */
 export async function expectAccessible(page: Page) {
-  for (const colorScheme of ["dark", "light"] as const) {
-    await page.emulateMedia({ colorScheme });
-    await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
-    await waitForFades(page);
-    const violations = await violationsOn(page, colorScheme === "dark" ? colourRules : undefined);
-    const serious = violations
-      .filter(({ impact }) => impact === "serious" || impact === "critical")
-      .flatMap(({ id, nodes }) =>
-        nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
-      );
-    expect(serious, colorScheme).toEqual([]);
-  }
+  await expectNoViolation(page);
+  await changeTheme(page);
+  await expectNoViolation(page, colourRules);
 
   const viewport = page.viewportSize();
   for (const size of [laptop, phone]) {
