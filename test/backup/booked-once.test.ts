@@ -5,70 +5,35 @@ import { afterAll, afterEach, beforeEach, describe, expect, onTestFinished, test
 import { advanceBooking, callCarrier, recordResponse } from "../../src/desk/bookings/advance.ts";
 import { claimStep } from "../../src/desk/bookings/claim-step.ts";
 import { planPreSendCheck, runPreSendCheck } from "../../src/desk/bookings/pre-send-check.ts";
-import { replanIfClockWentBack, replanUnsettled } from "../../src/desk/bookings/replan.ts";
 import { bookingIn, readContext, readShipmentContext } from "../../src/desk/context.ts";
 import { declareGap } from "../../src/desk/evidence/gap.ts";
 import { noticeCopiedFolder } from "../../src/desk/evidence/lost-history.ts";
 import { noticeRestart, watchForClockJumps } from "../../src/desk/workspace/downtime.ts";
 import { readGaps } from "../../src/desk/workspace/pause.ts";
 import { wireReferenceOf } from "../../src/domain/decision/action.ts";
-import { dayMs, hourMs, minuteMs, msBetween, plusMs } from "../../src/domain/time.ts";
+import { minuteMs, msBetween, plusMs } from "../../src/domain/time.ts";
 import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
-import { Stopwatch } from "../../src/store/clock.ts";
 import { recordHeartbeat } from "../../src/store/desk/downtime.ts";
 import { download } from "../evidence/support.ts";
 import { copierOf } from "../simulation/stage.ts";
 import { fates } from "../support/carrier.ts";
 import { emptyDataDir } from "../support/store.ts";
-import { ok, openWorld, usd } from "../support/world.ts";
+import { ok, usd } from "../support/world.ts";
+import { askable, liveAt, settlingSeconds, shareOrderingWorld } from "./ordering.ts";
 import { backupOf, openTarget } from "./support.ts";
 
-// No carrier here deduplicates unless it says so: each books every request that it gets.
-const askable = { lookup: true, settlesWithinSeconds: 5, timeoutMs: 1000, maxClockSkewSeconds: 1 };
-const settlingSeconds = 8;
-
-const world = await openWorld();
-afterAll(world.close);
+const { world, restart, bookingsOn, statusesOn, approve, book } = await shareOrderingWorld();
 const { services, clock, operator, manager } = world;
 const { keepCopy, putCopyBack } = await copierOf(services.db);
 
-let stepMs = 0;
-clock.now = async () => plusMs(clock.read(), stepMs);
-async function restart() {
-  clock.stopwatch = new Stopwatch(() => Date.parse(clock.read()));
-  await replanUnsettled(services);
-}
 async function rollBack() {
   clock.advance(100);
   await putCopyBack();
   await restart();
 }
 
-beforeEach(async () => {
-  stepMs = 0;
-  world.connectors.length = 1;
-  await sql`update workspace set history_lost_at = null, alive_at = null, down_from = null, down_since = null`.execute(
-    services.db,
-  );
-  await restart();
-});
-
-const liveAt = (...carriers) =>
-  carriers.flatMap(({ ledger }) => ledger.bookings.filter(({ status }) => status === "booked"));
-const bookingsOn = async ({ caseId }) => (await world.readCase(caseId)).bookings;
-const statusesOn = async (story) => (await bookingsOn(story)).map(({ status }) => status);
-
 const verdictOn = async ({ caseId }) => verifyBundle(await download(world, caseId)).verdict;
 
-async function approve({ caseId }, connector, terms = {}) {
-  const option = await world.quote(caseId, connector.name, terms);
-  return (await ok(world.decide(await world.propose(caseId, option.id), "approve"))).booking.id;
-}
-async function book(story, carrier, terms = {}) {
-  const id = await approve(story, carrier, terms);
-  await world.work();
-  return id;
-}
 /** Approved on a quote that expires before it can be sent. */
 async function refuse(story, carrier) {
   await approve(story, carrier, { expiresAt: plusMs(clock.read(), 10) });
@@ -580,104 +545,5 @@ describe("when a fail-over loses what was committed before a send", () => {
     await sendAndFailOver(await approve(story, carrier));
     expect((await readGaps(services.db)).at(-1)).toMatchObject({ cause: "send_lost" });
     expect((await readContext(services, services.db)).sendingPaused).toBe(true);
-  });
-});
-
-describe("when the clock is stepped", () => {
-  const attestAbsent = (id) =>
-    manager.post(`bookings/${id}/attestation`, { outcome: "not_booked", evidence: "Rang them." });
-
-  test("forward, absence is neither proved nor attested, and nothing is booked again", async () => {
-    const carrier = await world.addCarrier(askable);
-    const story = await world.lateShipment();
-    carrier.nextOrders(fates.replyLost({ listAfterMs: 5000 }));
-    const id = await book(story, carrier);
-    stepMs = hourMs;
-    await world.work(2);
-
-    expect((await attestAbsent(id)).body.code).toBe("too_early_to_attest");
-    const option = await world.quote(story.caseId, carrier.name);
-    expect((await world.tryToPropose(story.caseId, option.id)).status).toBe(409);
-    await world.work(settlingSeconds);
-    expect(await statusesOn(story)).toEqual(["booked"]);
-    expect(liveAt(carrier)).toHaveLength(1);
-  });
-
-  test("forward, the time that was jumped over does not put off the next look-up", async () => {
-    const carrier = await world.addCarrier(askable);
-    const story = await world.lateShipment();
-    await world.work();
-    stepMs = 5 * hourMs;
-    carrier.nextOrders(fates.replyLost({ listAfterMs: 5000 }));
-    await book(story, carrier);
-    stepMs += hourMs;
-    await world.work(20);
-    expect(await statusesOn(story)).toEqual(["booked"]);
-  });
-
-  test("a restart starts the wait again, and absence is proved as soon as it is over", async () => {
-    const carrier = await world.addCarrier(askable);
-    carrier.nextOrders(fates.requestLost());
-    const story = await world.lateShipment();
-    await book(story, carrier);
-    clock.advance(minuteMs);
-    await restart();
-    await world.work(6);
-    expect(await statusesOn(story)).toEqual(["unknown"]);
-    await world.work(1);
-    expect(await statusesOn(story)).toEqual(["not_booked"]);
-  });
-
-  test("forward, an approval is not refused as expired, and goes once the clock is right", async () => {
-    const carrier = await world.addCarrier(askable);
-    const { bookingId } = await world.approved(carrier.name);
-    stepMs = 4 * dayMs;
-    await world.work();
-    expect((await world.readBooking(bookingId)).waiting.cause).toBe("clock_stepped");
-    await replanIfClockWentBack(services, await services.clock.now(services.db));
-    stepMs = 0;
-    await replanIfClockWentBack(services, await services.clock.now(services.db));
-    await world.work();
-    expect(liveAt(carrier)).toHaveLength(1);
-  });
-
-  test("forward, a card is not said to have expired: the clock is named", async () => {
-    const carrier = await world.addCarrier(askable);
-    const { caseId } = await world.lateShipment();
-    const card = await world.propose(caseId, (await world.quote(caseId, carrier.name)).id);
-    await world.work();
-    stepMs = 4 * dayMs;
-    expect((await world.decide(card, "approve")).body.code).toBe("clock_stepped");
-    stepMs = 0;
-    await ok(world.decide(card, "approve"));
-    await world.work();
-    expect(liveAt(carrier)).toHaveLength(1);
-  });
-
-  test("back, it is believed after an hour, and still nothing is resent past its window", async () => {
-    const carrier = await world.addCarrier({ deduplicatesForSeconds: 30, timeoutMs: 1000 });
-    carrier.nextOrders(fates.requestLost());
-    await book(await world.lateShipment(), carrier);
-    stepMs = -hourMs;
-    expect(clock.stopwatch.stepMs(await clock.now())).toBe(-hourMs);
-    clock.advance(hourMs);
-    expect(clock.stopwatch.stepMs(await clock.now())).toBe(0);
-    await world.work(5);
-    expect(carrier.orders()).toHaveLength(1);
-  });
-
-  test("back, neither an expired quote nor a resend past its deadline goes out", async () => {
-    const carrier = await world.addCarrier({ deduplicatesForSeconds: 30, timeoutMs: 1000 });
-    carrier.nextOrders(fates.requestLost());
-    await book(await world.lateShipment(), carrier);
-    const { bookingId } = await world.approved(carrier.name, {
-      expiresAt: plusMs(clock.read(), minuteMs),
-    });
-    clock.advance(hourMs);
-    stepMs = 5000 - hourMs;
-    await world.work(2);
-
-    expect((await world.readBooking(bookingId)).refusal.code).toBe("quote_expired");
-    expect(carrier.orders()).toHaveLength(1);
   });
 });
