@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import type { FreightCargo, FreightMode } from "../../src/domain/freight/cargo.ts";
+import { chargeableWeightKg } from "../../src/domain/freight/chargeable-weight.ts";
 import type { Charge, Offer, Tariff } from "../../src/domain/freight/offer.ts";
-import { chargeableWeightKg, priceOffer } from "../../src/domain/freight/rates.ts";
+import { priceOffer } from "../../src/domain/freight/rates.ts";
 import { blankOffer as blank } from "../../src/domain/mail/draft.ts";
 import { exchange } from "./support.ts";
 

@@ -2,8 +2,8 @@ import { DateTime } from "luxon";
 import { sha256Hex } from "../../domain/canonical.ts";
 import { wireReferencesIn } from "../../domain/decision/action.ts";
 import type { FreightCargo } from "../../domain/freight/cargo.ts";
+import { chargeableWeightKg } from "../../domain/freight/chargeable-weight.ts";
 import { freightModeOf } from "../../domain/freight/modes.ts";
-import { chargeableWeightKg } from "../../domain/freight/rates.ts";
 import type { Letter } from "../../domain/mail/mailbox.ts";
 import type { Instant } from "../../domain/time.ts";
 

@@ -10,7 +10,9 @@ import {
   type Money,
 } from "../money.ts";
 import { type FreightCargo, type FreightMode, packageCountOf } from "./cargo.ts";
+import { chargeableWeightKg, volumeDivisors, volumeOf, weighing } from "./chargeable-weight.ts";
 import type { Charge, Offer, Tariff, WeightRate } from "./offer.ts";
+import { asNumber, exact, larger, one, shown } from "./quantity.ts";
 
 export interface PricedOffer {
   /** The total for this cargo. Null where it is not sure, and `warnings` then says why. */
@@ -20,67 +22,8 @@ export interface PricedOffer {
   warnings: string[];
 }
 
-/** The cm³ that count as a kilogram. At 1,000, a cubic metre is a tonne: weight or measure. */
-const volumeDivisors: Record<FreightMode, number> = {
-  air: 6000,
-  express: 5000,
-  sea: 1000,
-  road: 1000,
-};
-
 /** How far a total may be from a converted sum, since forwarders have their own exchange rates. */
 const exchangeSlack = 0.02;
-
-// Quantities and rates are counted in whole billionths, so that nothing is lost to floating point.
-const places = 9;
-const one = 10n ** BigInt(places);
-
-function exact(value: number | string): bigint {
-  // Most figures are a few thousandths, and a plan prices too many to write each out as text.
-  const thousandths = Number(value) * 1000;
-  const isShort = typeof value === "number" || value.length < 12;
-  if (isShort && Number.isInteger(thousandths) && thousandths < 1e9) {
-    return BigInt(thousandths) * 1_000_000n;
-  }
-  const text = typeof value === "number" ? value.toFixed(places) : value;
-  const [whole, fraction = ""] = text.split(".");
-  return BigInt(`${whole}${fraction.slice(0, places).padEnd(places, "0")}`);
-}
-
-const divideUp = (numerator: bigint, denominator: bigint) =>
-  (numerator + denominator - 1n) / denominator;
-const larger = (a: bigint, b: bigint) => (a > b ? a : b);
-const asNumber = (quantity: bigint) => Number(quantity) / Number(one);
-const shown = new Intl.NumberFormat("en", { maximumFractionDigits: 3 }).format;
-
-/** In billionths of a cm³. Where both a volume and packages are given, the larger counts. */
-function volumeOf({ volumeM3 = 0, packages = [] }: FreightCargo): bigint {
-  const measured = packages
-    .map(
-      (box) => BigInt(box.count) * exact(box.lengthCm) * exact(box.widthCm) * exact(box.heightCm),
-    )
-    .reduce((sum, volume) => sum + volume, 0n);
-  return larger(exact(volumeM3) * 1_000_000n, divideUp(measured, one * one));
-}
-
-/** Null where the gross weight is not known. */
-export function chargeableWeightKg(
-  cargo: FreightCargo,
-  mode: FreightMode,
-  divisor = volumeDivisors[mode],
-): number | null {
-  if (!cargo.weightKg) return null;
-  const weight = larger(exact(cargo.weightKg), divideUp(volumeOf(cargo), BigInt(divisor)));
-  const step = mode === "air" || mode === "express" ? one / 2n : one / 1000n;
-  return asNumber(divideUp(weight, step) * step);
-}
-
-function weighing(cargo: FreightCargo, divisor: number, weightKg: number): string {
-  const byVolume = asNumber(volumeOf(cargo)) / divisor;
-  const volume = `${shown(byVolume)} kg by volume at ${shown(divisor)} cm³ a kg`;
-  const gross = `${shown(cargo.weightKg ?? 0)} kg gross`;
-  return `The chargeable weight is ${shown(weightKg)} kg: ${byVolume ? `${gross}, ${volume}` : gross}.`;
-}
 
 /** Quantity times rate, rounded half up to the currency's smallest unit. */
 function times(quantity: bigint, rate: string, currency: string): Money {
