@@ -1,10 +1,11 @@
 import { sql } from "kysely";
+import { invoicesThatCount } from "../domain/container-invoices/bills.ts";
 import {
   type ContainerCost,
   type CostedShipment,
   containerCostsOf,
 } from "../domain/container-invoices/costs.ts";
-import { containerBilled, isStanding } from "../domain/container-invoices/filing.ts";
+import { type ContainerInvoice, containerBilled } from "../domain/container-invoices/filing.ts";
 import type { Container } from "../domain/free-time/container.ts";
 import { numbersOf, type Share, sharerFinder } from "../domain/free-time/sharing.ts";
 import { groupBy } from "../domain/lists.ts";
@@ -21,6 +22,9 @@ const sharesIn = (shipments: Boxed[]): Share[] =>
   shipments.flatMap((shipment) =>
     (shipment.containers ?? []).map((container) => ({ shipment, container })),
   );
+
+const byShipment = (invoices: ContainerInvoice[]) =>
+  groupBy(invoices, ({ shipmentReference }) => shipmentReference);
 
 /**
  * What demurrage and detention have cost these shipments, for each container and charge: as invoiced
@@ -39,8 +43,9 @@ export async function readContainerCosts(
   const keys = keysOf(sharesIn(shipments).flatMap(numbersOf));
   const near = (await referencesWithKeys(db, keys)).filter((reference) => !own.has(reference));
 
-  const invoices = (await invoicesOnShipments(db, [...own, ...near])).filter(isStanding);
-  const invoicesOn = groupBy(invoices, ({ shipmentReference }) => shipmentReference);
+  const filed = await invoicesOnShipments(db, [...own, ...near]);
+  const invoices = [...byShipment(filed).values()].flatMap(invoicesThatCount);
+  const invoicesOn = byShipment(invoices);
   const isInvoiced = (reference: string) => invoicesOn.has(reference);
   const invoiced = [
     ...shipments.filter(({ reference }) => isInvoiced(reference)),

@@ -314,3 +314,47 @@ test("a freight hold that a tracker reported and lifted is asked back, and a cus
   await ok(dispute(id));
   expect((await invoiceOn(reference)).dispute.amount).toEqual(usd(300));
 });
+
+test.each([
+  ["cites it", { creditFor: "BW-0", amount: usd(600) }],
+  ["only has its amount", null],
+])(
+  "a credit note that %s leaves with a withdrawn invoice, and settles no other",
+  async (_, note) => {
+    const { reference, number } = await delivered();
+    const wrong = await ok(enter(reference, { number: "BW-0", amount: usd(900) }));
+    const imported = [
+      "Invoice,Container,Charge type,Carrier,Amount",
+      `CN-0,${number},Demurrage,Bluewater,-900`,
+    ];
+    await (note
+      ? ok(enter(reference, { number: "CN-0", from: null, to: null, ...note }))
+      : importing(...imported));
+    await withdraw(wrong.id);
+    await ok(dispute((await ok(enter(reference))).id));
+
+    expect(await viewOf(reference)).toMatchObject({
+      invoices: [{ number: "BW-1", credits: [], dispute: { status: "open", amount: usd(550) } }],
+      otherCredits: [{ number: "CN-0" }],
+    });
+    expect(await costsOf(reference)).toMatchObject([{ cost: minor(1550), credited: minor(0) }]);
+  },
+);
+
+test("a letter says that what another container is billed too little has been deducted", async () => {
+  const numbers = [freshContainer(), freshContainer()];
+  const { reference } = await delivered(numbers[0], {
+    identifiers: numbers.map((value) => ({ type: "container", value })),
+    containers: numbers.map((number) => ({ number, dischargedAt: dec(4), pickedUpAt: dec(14) })),
+  });
+  await importing(
+    "Invoice,Container,Charge type,Carrier,From,To,Amount",
+    `NET-1,${numbers[0]},Demurrage,Bluewater,${dec(10)},${dec(14)},1550`,
+    `NET-1,${numbers[1]},Demurrage,Bluewater,${dec(10)},${dec(14)},700`,
+  );
+  await world.startDesk();
+  const opened = await ok(dispute((await invoiceOn(reference)).id));
+  const { text } = await write(opened, "billing@bluewater.example");
+  expect(text).toContain("We dispute USD 250.00 of your invoice NET-1.");
+  expect(text).toContain("are USD 300.00 below the tariff, and we have deducted that.");
+});

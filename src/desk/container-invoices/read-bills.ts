@@ -6,13 +6,10 @@ import {
   checkBill,
   disputeOf,
   type ShipmentHistory,
+  withdrawnAmong,
 } from "../../domain/container-invoices/bills.ts";
 import { type Dispute, statusOf } from "../../domain/container-invoices/dispute.ts";
-import {
-  type ContainerInvoice,
-  isStanding,
-  numbersOn,
-} from "../../domain/container-invoices/filing.ts";
+import { type ContainerInvoice, numbersOn } from "../../domain/container-invoices/filing.ts";
 import { amountToDispute, digestOfEvidence } from "../../domain/container-invoices/papers.ts";
 import { indexFacts } from "../../domain/facts/fact-index.ts";
 import { everyContainer } from "../../domain/free-time/container.ts";
@@ -72,13 +69,11 @@ export async function viewContainerBills(services: CaseServices, reference: stri
   const { bills, otherCredits, invoices } = await readCheckedBills(open);
   found(isUndone(shipment) && invoices.length === 0 ? null : shipment, "shipment", reference);
 
-  const replaced = invoices.flatMap(({ replaces = [] }) => replaces);
-  const withdrawn = invoices.filter((it) => !isStanding(it) && !replaced.includes(it.id));
   return {
     containers: numbersOn(shipment),
     invoices: bills.toReversed().map((bill) => billView(bill, disputesIn(open.record))),
     otherCredits: otherCredits.map(entryView),
-    withdrawn: withdrawn.map(entryView),
+    withdrawn: withdrawnAmong(invoices).map(entryView),
   };
 }
 

@@ -32,38 +32,70 @@ function oldestFirst(a: ContainerInvoice, b: ContainerInvoice): number {
   return compareText(keyOf(a), keyOf(b));
 }
 
+const isCredit = ({ amount }: ContainerInvoice) => amount.minor < 0;
+
 /** Oldest first, and the credit notes that are for none of them. */
 export function billsIn(invoices: ContainerInvoice[], disputes: Dispute[] = []) {
-  const standing = invoices.filter(isStanding).sort(oldestFirst);
-  const bills: ContainerBill[] = [];
-  for (const invoice of standing.filter(({ amount }) => amount.minor >= 0)) {
-    const bill = bills.find(({ entries: [first] }) => isOnSamePaper(first, invoice));
-    if (bill) bill.entries.push(invoice);
-    else bills.push({ entries: [invoice], credits: [] });
-  }
+  const standing = invoices.filter(isStanding);
+  const bills = billsOf(standing);
+  const counted = invoicesThatCount(invoices);
   const otherCredits: ContainerInvoice[] = [];
-  for (const credit of standing.filter(({ amount }) => amount.minor < 0)) {
-    (billCredited(credit, bills, disputes)?.credits ?? otherCredits).push(credit);
+  for (const credit of standing.filter(isCredit).sort(oldestFirst)) {
+    const bill = counted.includes(credit) ? billCredited(credit, bills, disputes) : undefined;
+    (bill?.credits ?? otherCredits).push(credit);
   }
   return { bills, otherCredits };
 }
 
+function billsOf(invoices: ContainerInvoice[]): ContainerBill[] {
+  const bills: ContainerBill[] = [];
+  for (const invoice of invoices.filter((it) => !isCredit(it)).sort(oldestFirst)) {
+    const bill = bills.find(({ entries: [first] }) => isOnSamePaper(first, invoice));
+    if (bill) bill.entries.push(invoice);
+    else bills.push({ entries: [invoice], credits: [] });
+  }
+  return bills;
+}
+
+/** A corrected invoice is not among them, since it lives on in its correction. */
+export function withdrawnAmong(invoices: ContainerInvoice[]): ContainerInvoice[] {
+  const replaced = invoices.flatMap(({ replaces = [] }) => replaces);
+  return invoices.filter((it) => !isStanding(it) && !replaced.includes(it.id));
+}
+
+/** A withdrawn invoice takes its credit notes with it, or they would lower the cost of another. */
+export function invoicesThatCount(invoices: ContainerInvoice[]): ContainerInvoice[] {
+  const standing = invoices.filter(isStanding);
+  const withdrawn = billsOf(withdrawnAmong(invoices));
+  const bills = [...billsOf(standing), ...withdrawn];
+  function isForWithdrawn(credit: ContainerInvoice): boolean {
+    const { cited, cancelled } = billsFitting(credit, bills);
+    return withdrawn.some((bill) => bill === (cited ?? cancelled));
+  }
+  return standing.filter((it) => !(isCredit(it) && isForWithdrawn(it)));
+}
+
 /** The one that it cites, else for that charge the one in dispute, the one that it cancels, or the last. */
 function billCredited(credit: ContainerInvoice, bills: ContainerBill[], disputes: Dispute[]) {
+  const { cited, alike, cancelled } = billsFitting(credit, bills);
+  return cited ?? alike.findLast((bill) => disputeOf(bill, disputes)) ?? cancelled ?? alike.at(-1);
+}
+
+/** Its issuer's bills: the one that it cites, those for its charge, and the one of its very amount. */
+function billsFitting(credit: ContainerInvoice, bills: ContainerBill[]) {
   const theirs = bills.filter(
     ({ entries: [first] }) =>
       mayShareIssuer(first, credit) && first.amount.currency === credit.amount.currency,
   );
-  const cited = [credit.reference ?? "", credit.number].map(referenceKey);
+  const numbers = [credit.reference ?? "", credit.number].map(referenceKey);
   const alike = theirs.filter(({ entries }) =>
     entries.some(({ charge }) => chargeKeyOf(charge) === chargeKeyOf(credit.charge)),
   );
-  return (
-    theirs.find(({ entries: [first] }) => cited.includes(referenceKey(first.number))) ??
-    alike.findLast((bill) => disputeOf(bill, disputes)) ??
-    alike.find((bill) => billedOn(bill).minor === -credit.amount.minor) ??
-    alike.at(-1)
-  );
+  return {
+    cited: theirs.find(({ entries: [first] }) => numbers.includes(referenceKey(first.number))),
+    alike,
+    cancelled: alike.find((bill) => billedOn(bill).minor === -credit.amount.minor),
+  };
 }
 
 export function disputeOf<Known extends Dispute>({ entries }: ContainerBill, disputes: Known[]) {

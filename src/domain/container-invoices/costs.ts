@@ -37,7 +37,7 @@ export type CostedShipment = Pick<Shipment, "reference" | "carrier" | "container
 
 interface CostInputs {
   shipment: CostedShipment;
-  /** The standing invoices and credit notes on it. */
+  /** The invoices and credit notes on it that count. */
   invoices: ContainerInvoice[];
   /** Those on the other shipments in one of its containers, which count there. */
   billedElsewhere(container: Container): ContainerInvoice[];

@@ -51,7 +51,8 @@ const tierInWords = ({ days, from, to, rate, amount }: TierCharge) =>
 /** A letter stays readable, and the evidence has every container. */
 const chargesInLetterMax = 6;
 
-export function groundsOf({ checked }: CheckedBill, demand: Demand): string {
+export function groundsOf(bill: CheckedBill, demand: Demand): string {
+  const { checked } = bill;
   const disputed = checked.filter((entry) => objectionsTo(entry, demand).length > 0);
   const paragraphs = disputed.slice(0, chargesInLetterMax).map((entry) => {
     const { invoice, working, workedOut } = entry;
@@ -69,7 +70,15 @@ export function groundsOf({ checked }: CheckedBill, demand: Demand): string {
   const more = disputed.length - paragraphs.length;
   const rest =
     more > 0 ? [`The attached sheet has ${counted(more, "more charge")} that we dispute.`] : [];
-  return [...paragraphs, ...rest].join("\n\n");
+  return [...paragraphs, ...rest, ...nettingOn(bill)].join("\n\n");
+}
+
+/** Without this sentence, the amount in dispute would not be the sum of the objections. */
+function nettingOn({ checked, billed }: CheckedBill): string[] {
+  const minor = -sum(checked.map(({ difference }) => Math.min(0, difference?.minor ?? 0)));
+  if (minor <= 0) return [];
+  const less = formatMoney({ ...billed, minor });
+  return [`Other charges on this invoice are ${less} below the tariff, and we have deducted that.`];
 }
 
 export function evidenceOf(bill: CheckedBill, demand: Demand): EvidenceTable[] {
