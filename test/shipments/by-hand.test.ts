@@ -24,6 +24,10 @@ test("a shipment is added in a person's name, once", async () => {
     reason: "Ordered by phone.",
   });
   expect((await desk.operator.post("shipments/by-hand", body)).body.code).toBe("shipment_exists");
+  const retyped = { ...body, reference: body.reference.toLowerCase() };
+  expect((await desk.operator.post("shipments/by-hand", retyped)).body.detail).toBe(
+    `There is a shipment ${body.reference} already. Open it to correct it.`,
+  );
 });
 
 test("sources come a page at a time, or for the lines that are named", async () => {

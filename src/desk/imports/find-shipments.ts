@@ -59,6 +59,11 @@ export async function storedNames(db: Database, spellings: Map<string, string[]>
   return names;
 }
 
+/** The same for one reference that a person typed. */
+export async function storedName(db: Database, reference: string): Promise<string | undefined> {
+  return (await storedNames(db, new Map([[reference, []]]))).get(reference);
+}
+
 /** The records of all the shipments that may have one of these rows' numbers. */
 export async function recordsNear(db: Database, rows: { references: Identifier[] }[]) {
   const keys = keysOf(rows.flatMap(({ references }) => withAnyType(references)));

@@ -20,6 +20,7 @@ import { retryingDeadlocks, takeLock } from "../../store/locks.ts";
 import { addKeys } from "../../store/tracking/keys.ts";
 import { readContext, type TransactionContext } from "../context.ts";
 import { commentBy, editBy, enteredBy, sourceOf } from "../entered-evidence.ts";
+import { storedName } from "../imports/find-shipments.ts";
 import type { CaseServices } from "../services.ts";
 import { commitEdits, identifiersOfUpdate, trackingKeysFor } from "./edit-shipments.ts";
 
@@ -31,8 +32,9 @@ export function addShipment(
   reason?: string,
 ) {
   return byHand(services, actor, update.reference, async (context, record, log) => {
-    if (!isUndone(record.shipment)) {
-      const message = `There is a shipment ${update.reference} already. Open it to correct it.`;
+    const existing = await storedName(context.db, update.reference);
+    if (existing) {
+      const message = `There is a shipment ${existing} already. Open it to correct it.`;
       refuseIf(conflict("shipment_exists", message, "reference"));
     }
     const dates = update.lines.flatMap((line) => [line.promisedBy, line.deliveredAt ?? undefined]);
