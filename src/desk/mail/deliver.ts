@@ -10,7 +10,7 @@ import {
   settlingRefusal,
   withStatus,
 } from "../../domain/mail/outgoing.ts";
-import { isAnswer } from "../../domain/mail/reply.ts";
+import { hasUnreadAnswer, isAnswer } from "../../domain/mail/reply.ts";
 import { leaseMsFor } from "../../domain/notify/schedule.ts";
 import { found, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal, systemActorId } from "../../domain/roles.ts";
@@ -119,10 +119,8 @@ async function isStillNeeded(mail: OutgoingMail, locked: LockedThread): Promise<
   const answers = (await repliesBy(db, "case_id", mail.caseId)).filter(isAnswer);
   if (mail.purpose === "chaser") {
     const order = orderIn(record.bookings, mail.orderId)?.order;
-    const isAnswered = answers.some(
-      ({ orderId, needsPerson }) => orderId === order?.id && needsPerson,
-    );
-    return order !== undefined && isInFlight(order) && earlier?.status !== "by_hand" && !isAnswered;
+    if (!order || !isInFlight(order)) return false;
+    return earlier?.status !== "by_hand" && !hasUnreadAnswer(answers, order.id);
   }
 
   const mayHaveArrived = earlier?.status === "sent" || earlier?.status === "unknown";

@@ -62,6 +62,14 @@ export function isAnswer({ kind }: Pick<Reply, "kind">): boolean {
   return kind !== "automatic" && kind !== "bounce";
 }
 
+/** An answer to this order has come, and no person has dealt with it yet. */
+export function hasUnreadAnswer(
+  replies: Pick<Reply, "kind" | "orderId" | "needsPerson">[],
+  orderId: string,
+): boolean {
+  return replies.some((reply) => isAnswer(reply) && reply.orderId === orderId && reply.needsPerson);
+}
+
 /**
  * Only a mail server's own report, of this very message and address, counts with no person. An
  * answer disproves it, since a mailbox can keep a copy and then fail to forward another.

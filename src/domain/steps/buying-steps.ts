@@ -6,7 +6,7 @@ import { deputiesOn, overdueWording } from "../decision/deputies.ts";
 import { growsWithTime } from "../decision/lateness-costs.ts";
 import { deputyAfterHoursOf } from "../decision/policy.ts";
 import { stopsShort } from "../freight/scope.ts";
-import { isAnswer } from "../mail/reply.ts";
+import { hasUnreadAnswer, isAnswer } from "../mail/reply.ts";
 import { formatMoney } from "../money.ts";
 import { counted } from "../text.ts";
 import { endOf, type Instant, laterOf, soonest } from "../time.ts";
@@ -33,7 +33,7 @@ export function settleBooking({ case: current, bookings, mail }: StepInputs): St
   const isToPhone =
     status === "acknowledged" && action.connector.type === "manual" && !action.message;
   const toPhone = `Phone the ${action.kind === "book" ? "order" : "cancellation"} through, and record the answer`;
-  const isAnswered = mail.replies.some(({ orderId, needsPerson }) => orderId === id && needsPerson);
+  const isAnswered = hasUnreadAnswer(mail.replies, id);
   const usual = isToPhone ? toPhone : unsettledTitles[current.unsettled];
   return {
     kind: "settle_booking",

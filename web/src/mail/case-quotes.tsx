@@ -2,6 +2,7 @@ import { Alert, Box, Button, Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Schemas } from "../api/client.ts";
+import { hasOrderOut } from "../case/deciding.ts";
 import { ForwarderModal } from "../forwarders/forwarder-modal.tsx";
 import { ModalButton } from "../ui/form-modal.tsx";
 import { counted } from "../ui/format.ts";
@@ -35,10 +36,7 @@ function Forwarders({ shown, mail }: { shown: Schemas["Case"]; mail: CaseMail })
 
   const isShared = mail.sharedRequests.length > 0 || shown.options.some(({ shared }) => shared);
   const isNextStep =
-    shown.canBuyingHelp &&
-    requests.length === 0 &&
-    !isShared &&
-    shown.bookings.every(({ settled }) => settled);
+    shown.canBuyingHelp && requests.length === 0 && !isShared && !hasOrderOut(shown);
   const isAside = !shown.canBuyingHelp && requests.length === 0;
   const askLabel = isAside ? "Ask for quotes anyway" : "Ask for more quotes";
   const isAsking = toAsk !== null && (isNextStep || isAskingMore);
