@@ -83,6 +83,8 @@ test("SCX-2026-071 is denied, presented again, approved and booked once", async 
   await openCase(page, "SCX-2026-071");
   await page.getByText("Version 4").first().waitFor();
   await page.getByText("Resolved", { exact: true }).waitFor();
+  const chart = page.getByRole("table", { name: "ETAs against the promise" });
+  expect(await chart.innerText()).toMatch(/27 Mar 2026.*240 units rebooked with .*14 Mar 2026/s);
 });
 
 test("SCX-2026-072 needs a second person, is unknown, and is then reconciled", async () => {

@@ -127,6 +127,25 @@ test("a person's due time moves the chase, and does not pass to the step after",
   expect(at(2, [reply()])).toMatchObject({ kind: "record_release", dueAt: inHours(25) });
 });
 
+test("a step says what set its due time", () => {
+  const sent = [letter("hold", "broker")];
+  const work = { stepDue: { key: stepOf(held).key, at: inHours(5) } };
+  const steps = [
+    stepOf(held),
+    stepOf(held, { work }),
+    stepOf(late(), { quotes: [{}] }),
+    stepOf(held, { mail: { sent } }),
+    stepOf(held, { mail: { sent }, at: inHours(30) }),
+  ];
+  expect(steps.map(({ kind, dueReason }) => [kind, dueReason])).toEqual([
+    ["ask_about_hold", "The usual time for this step"],
+    ["ask_about_hold", "Set by hand"],
+    ["propose", "Quote expires then"],
+    ["await_answer", undefined],
+    ["chase", "Their time to answer ended then"],
+  ]);
+});
+
 test("a quote that somebody got for held goods is proposed once the broker has been asked", () => {
   const quotes = [{}];
   expect(stepOf(held, { quotes })).toMatchObject({

@@ -24,12 +24,14 @@ async function recovered(quoteFields = {}) {
 
 test("a leg that keeps the promise leaves its case resolved, and the shipment's own ETA alone", async () => {
   const leg = await recovered();
-  const { version } = await leg.now();
+  const { version, bookings } = await leg.now();
+  expect(bookings).toMatchObject([{ lands: day(5) }]);
   await leg.tell("delay", { eta: day(9) });
   expect(await leg.now()).toMatchObject({
     status: "resolved",
     version,
     shipment: { eta: day(20) },
+    bookings: [{ lands: day(9) }],
   });
   expect(await world.tracking(leg.reference)).toMatchObject({
     legs: [{ bookingId: leg.bookingId, eta: day(9) }],

@@ -1,5 +1,5 @@
 import { absenceAttestableAfter } from "../../domain/booking/attestation.ts";
-import { type Booking, carriageOf } from "../../domain/booking/booking.ts";
+import { type Booking, carriageOf, landingOf } from "../../domain/booking/booking.ts";
 import { cancellableRefusal } from "../../domain/booking/cancellation.ts";
 import { activeBookings, labelledIn } from "../../domain/booking/records.ts";
 import { spendOf, variancesOf } from "../../domain/booking/spend.ts";
@@ -63,6 +63,7 @@ export function bookingView(booking: Booking, actor: Actor, context: ShipmentCon
     askFirst: isToBePhoned(booking) && historyLossAffecting(context) ? askFirstWording : null,
     downtime: downtimeAskedAbout(booking, context),
     carriage,
+    lands: landingOf(booking, context.record.shipment.legs),
     carries: carriage ? linesCarriedBy(booking, context.record.shipment) : [],
     receipt: receiptView(booking),
     mismatch: mismatch && { cause: mismatch, message: mismatchWording[mismatch] },

@@ -1,5 +1,6 @@
 import { sha256Hex } from "../canonical.ts";
 import type { Cover, Recovery } from "../case/cover.ts";
+import type { TrackedLeg } from "../case/shipment.ts";
 import type { BookAction, CancelAction } from "../decision/action.ts";
 import type { Policy } from "../decision/policy.ts";
 import type { Bill } from "../finance/billing.ts";
@@ -130,6 +131,14 @@ function particularsOf({ carrierRecords }: Booking, reference: string): BookingD
 /** Null for a booking that was found at the carrier, until a manager has said. */
 export function carriageOf({ action, foundAt, carriage }: Booking): Carriage | null {
   return carriage ?? (foundAt ? null : { units: action.units, eta: action.eta });
+}
+
+/** When its goods came or are expected: by a person, its tracking, its receipt, or else as approved. */
+export function landingOf(booking: Booking, legs: TrackedLeg[]): string | null {
+  if (booking.status !== "booked") return null;
+  const leg = legs.find(({ bookingId }) => bookingId === booking.id);
+  const known = booking.arrivedOn ?? leg?.deliveredAt ?? leg?.eta;
+  return known?.iso ?? booking.receipt?.eta ?? carriageOf(booking)?.eta ?? null;
 }
 
 export function recoveriesBy(bookings: Booking[]): Recovery[] {

@@ -51,6 +51,8 @@ export interface NextStep extends Omit<Step, "stake" | "whenDue"> {
   /** Tells this step from the case's earlier and later ones. A wait and its chase share it. */
   key: string;
   isDueSetByHand: boolean;
+  /** What set the due time, in the desk's words. A wait says so by its title. */
+  dueReason?: string;
   /** The most urgent on the whole case, since its other steps wait behind this one. */
   stake: Stake | null;
   /** All that are on the case. */
@@ -92,10 +94,17 @@ function asOfNow(step: Step, { case: { stepDue }, now }: StepInputs) {
   const isDueSetByHand = stepDue?.key === key && stepDue.at > step.since;
   const lostAt = step.stake && step.stake.from > step.since ? step.stake.from : step.dueAt;
   const dueAt = isDueSetByHand ? stepDue.at : earlierOf(step.dueAt, lostAt);
+  const dueReason = isDueSetByHand ? "Set by hand" : dueReasonOf(step, dueAt, now);
 
-  const timed = { ...step, key, isDueSetByHand, dueAt };
+  const timed = { ...step, key, isDueSetByHand, dueAt, dueReason };
   if (!step.whenDue || now < dueAt) return timed;
   return { ...timed, ...step.whenDue, since: dueAt, isWaiting: false };
+}
+
+function dueReasonOf({ stake, whenDue, isWaiting }: Step, dueAt: Instant, now: Instant) {
+  if (stake?.from === dueAt) return `${stake.what} then`;
+  if (whenDue && dueAt <= now) return "Their time to answer ended then";
+  return isWaiting ? undefined : "The usual time for this step";
 }
 
 const dueDaysMax = 366;

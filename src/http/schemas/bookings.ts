@@ -93,6 +93,7 @@ export const booking = order
       .object({ units: z.int(), eta: z.string().nullable() })
       .nullable()
       .describe("Null for a booking that was found at the carrier, until a manager says."),
+    lands: z.string().nullable().describe("Once booked: when its goods came, or are now expected."),
     carries: z
       .array(
         z.object({

@@ -26,6 +26,7 @@ export const nextStep = z
     title: z.string(),
     detail: z.string().optional(),
     dueAt: instant.describe("For a wait, when to chase."),
+    dueReason: z.string().optional().describe("What set `dueAt`, such as `Quote expires then`."),
     isWaiting: z.boolean().optional(),
     stake: stake.nullable().describe("What is lost soonest if nobody acts."),
     stakes: z.array(stake).describe("All that is at stake on the case, its claims included."),

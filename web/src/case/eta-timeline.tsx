@@ -1,5 +1,5 @@
 import { Box, Text } from "@mantine/core";
-import { Fragment } from "react";
+import { Fragment, type ReactNode } from "react";
 import type { Schemas } from "../api/client.ts";
 import { countingClaim, doorSumOf, isEtaWithdrawn } from "../shipments/eta-account.tsx";
 import { sourceInWords } from "../shipments/sources.tsx";
@@ -10,18 +10,49 @@ import classes from "./eta-timeline.module.css";
 interface Props {
   promise: string;
   shipment: Schemas["Shipment"];
+  /** The bookings that carry goods with this promise. */
+  rebookings: Schemas["Booking"][];
+}
+
+interface Bar {
+  key: string;
+  label: ReactNode;
+  eta: string;
+  isCurrent: boolean;
+  note?: ReactNode;
 }
 
 const claimsShownMax = 6;
 
-/** Each ETA in the order it was heard, as a bar from the promise. It draws whole days. */
-export function EtaTimeline({ promise, shipment }: Props) {
-  const { etaClaims: claims, timeZone } = shipment;
-  if (claims.length === 0) return <Text c="dimmed">No ETA has been given.</Text>;
-
+function barsOfShipment(shipment: Schemas["Shipment"]): Bar[] {
   const counting = countingClaim(shipment);
-  const shown = claims.slice(-claimsShownMax);
-  const slips = shown.map(({ eta }) => daysAfter(promise, eta, timeZone));
+  return shipment.etaClaims.slice(-claimsShownMax).map((claim) => {
+    const { eta, source, assertedAt, via } = claim;
+    const label = (
+      <>
+        <Timestamp at={assertedAt} relative /> · {sourceInWords(source)}
+      </>
+    );
+    const key = `${assertedAt} ${source} ${eta}`;
+    return { key, label, eta, isCurrent: claim === counting, note: via && doorSumOf(claim) };
+  });
+}
+
+function barOfBooking({ id, lands, carriage, action }: Schemas["Booking"]): Bar[] {
+  if (!lands || !carriage) return [];
+  const label = `${counted(carriage.units, "unit")} rebooked with ${action.provider}`;
+  return [{ key: id, label, eta: lands, isCurrent: true }];
+}
+
+/** Each ETA in the order it was heard, then each rebooking, as bars of whole days from the promise. */
+export function EtaTimeline({ promise, shipment, rebookings }: Props) {
+  const bars = [...barsOfShipment(shipment), ...rebookings.flatMap(barOfBooking)].map((bar) => ({
+    ...bar,
+    days: daysAfter(promise, bar.eta, shipment.timeZone),
+  }));
+  if (bars.length === 0) return <Text c="dimmed">No ETA has been given.</Text>;
+
+  const slips = bars.map(({ days }) => days);
   const earliest = Math.min(-1, ...slips) - 0.5;
   const latest = Math.max(1, ...slips) + 0.5;
   const place = (days: number) => ((days - earliest) / (latest - earliest)) * 100;
@@ -30,7 +61,7 @@ export function EtaTimeline({ promise, shipment }: Props) {
     <Box component="table" className={classes.timeline} style={{ "--promise": `${place(0)}%` }}>
       <caption>
         {isEtaWithdrawn(shipment)
-          ? "Earlier ETAs against the promise. None counts now."
+          ? "ETAs against the promise. None of the shipment's own counts now."
           : "ETAs against the promise"}
       </caption>
       <tbody>
@@ -41,16 +72,12 @@ export function EtaTimeline({ promise, shipment }: Props) {
           </td>
           <td />
         </tr>
-        {shown.map((claim) => {
-          const { eta, source, assertedAt, via } = claim;
-          const days = daysAfter(promise, eta, timeZone);
+        {bars.map(({ key, label, eta, days, isCurrent, note }) => {
           const [from, to] = [place(Math.min(0, days)), place(Math.max(0, days))];
           return (
-            <Fragment key={`${assertedAt} ${source} ${eta}`}>
-              <tr data-late={days > 0 || undefined} data-counts={claim === counting || undefined}>
-                <th scope="row">
-                  <Timestamp at={assertedAt} relative /> · {sourceInWords(source)}
-                </th>
+            <Fragment key={key}>
+              <tr data-late={days > 0 || undefined} data-counts={isCurrent || undefined}>
+                <th scope="row">{label}</th>
                 <td className={classes.track}>
                   <span style={{ left: `${from}%`, width: `${to - from}%` }} />
                 </td>
@@ -58,10 +85,10 @@ export function EtaTimeline({ promise, shipment }: Props) {
                   {formatStated(eta)} <small>{slipOf(days)}</small>
                 </td>
               </tr>
-              {via && (
+              {note && (
                 <tr>
                   <td colSpan={3} className={classes.sum}>
-                    {doorSumOf(claim)}
+                    {note}
                   </td>
                 </tr>
               )}

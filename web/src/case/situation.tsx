@@ -23,6 +23,9 @@ export function Situation({ shown }: { shown: Schemas["Case"] }) {
     risk.units > 0 ? risk.exposures : shipment.lines.map((line) => ({ ...line, lineId: line.id }));
   const [earliest] = promises.toSorted((a, b) => a.promisedBy.localeCompare(b.promisedBy, "en"));
   const promise = earliest?.promisedBy;
+  const rebookings = [...shown.earlierBookings, ...shown.bookings].filter(({ carries }) =>
+    carries.some(({ lineId }) => lineId === earliest?.lineId),
+  );
   const noEta = isEtaWithdrawn(shipment) ? "Withdrawn" : "Not known";
   const recovered = risk.unitsRecovered > 0 && `, ${formatCount(risk.unitsRecovered)} rebooked`;
 
@@ -44,7 +47,7 @@ export function Situation({ shown }: { shown: Schemas["Case"] }) {
           </Facts>
         </Grid.Col>
         <Grid.Col span={{ base: 12, md: 8 }}>
-          {promise && <EtaTimeline promise={promise} shipment={shipment} />}
+          {promise && <EtaTimeline promise={promise} shipment={shipment} rebookings={rebookings} />}
         </Grid.Col>
       </Grid>
       <Stack gap="xs" mt="sm">

@@ -49,7 +49,8 @@ export function NextStepPanel({ shown }: { shown: Schemas["Case"] }) {
             <Group justify="space-between" gap="sm">
               <Box miw={0} flex="1 1 300px">
                 <Text size="xs" c="dimmed">
-                  Next step · <DueTime step={step} />{" "}
+                  Next step · <DueTime step={step} />
+                  {step.dueReason && ` · ${step.dueReason}`}{" "}
                   {mayMove && (
                     <Anchor
                       component="button"
