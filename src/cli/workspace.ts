@@ -31,6 +31,7 @@ export async function openWorkspace({ store, host, ...parts }: WorkspaceParts): 
   const services: Services = {
     ...parts,
     db: store.db,
+    storeKind: store.kind,
     notary: parts.notary ?? throwawayNotary(),
   };
   const settings = host && new LiveSettings(services, host);

@@ -38,6 +38,19 @@ export async function* twoAtATime<Item, Result>(
   }
 }
 
+/** Results in order. Between two items, this thread does whatever else it has to do. */
+export async function* oneAtATime<Item, Result>(
+  items: AsyncIterable<Item>,
+  work: (item: Item) => Promise<Result>,
+): AsyncGenerator<Result> {
+  let isFirst = true;
+  for await (const item of items) {
+    if (!isFirst) await letOthersFinish();
+    isFirst = false;
+    yield await work(item);
+  }
+}
+
 const glanceMs = 2;
 const pauseMsMax = 100;
 

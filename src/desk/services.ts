@@ -15,11 +15,13 @@ import type { Clock } from "../store/clock.ts";
 import type { Database } from "../store/database.ts";
 import type { Workspace } from "../store/desk/workspace.ts";
 import type { SentReferences } from "../store/sent-references.ts";
+import type { Store } from "../store/store.ts";
 import type { TrackingSettings } from "./tracking/settings.ts";
 
 /** The database, clock, connectors and settings from which each use case picks what it needs. */
 export interface Services {
   db: Database;
+  storeKind?: Store["kind"];
   clock: Clock;
   connectors: Connector[];
   /** Set while a server runs. Without one, a booking waits in the store until it is taken. */

@@ -10,7 +10,7 @@ import {
   keepMessage,
   recordReading,
 } from "../../store/tracking/messages.ts";
-import { twoAtATime } from "../concurrency.ts";
+import { oneAtATime, twoAtATime } from "../concurrency.ts";
 import { runUnlessBackingOff } from "../health/set-aside.ts";
 import type { CaseServices, Services } from "../services.ts";
 import { caseTallyOf } from "../shipments/effects.ts";
@@ -94,14 +94,16 @@ export function readMessage(
 
 /** Yields the running totals after each batch. The message counts as read only after the last. */
 export async function* takeMessage(
-  services: CaseServices & Pick<Services, "tracking">,
+  services: CaseServices & Pick<Services, "tracking" | "storeKind">,
   message: TrackingMessage,
   reading: TrackingReading,
   importId?: string,
 ): AsyncGenerator<MessageTally> {
   const total = emptyMessageTally();
   const take = (batch: Batch) => takeEvents(services, message.actorId, { ...batch, importId });
-  for await (const taken of twoAtATime(batchesOf(services, message, reading), take)) {
+  // On the embedded store's one connection, a second batch would only keep requests waiting.
+  const inTurn = services.storeKind === "embedded" ? oneAtATime : twoAtATime;
+  for await (const taken of inTurn(batchesOf(services, message, reading), take)) {
     for (const count of ["attached", "waiting", "repeats"] as const) total[count] += taken[count];
     Object.assign(total, caseTallyOf(taken.effects, total));
     for (const { record, outcome } of taken.effects) {

@@ -38,6 +38,8 @@ export const shipmentRoutes =
         config: { permission: "contribute" },
         schema: {
           summary: "Create or update a shipment, by reference",
+          description:
+            "The reference is taken exactly, since some systems' ids differ only in letter case.",
           tags,
           body: shipmentUpdate,
           response: { 200: shipment, 201: shipment },
