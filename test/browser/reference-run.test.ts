@@ -113,6 +113,15 @@ test("SCX-2026-073 is better waited for, and its delay can be accepted", async (
   expect(await page.getByRole("article", { name: "OPT-073-A" }).innerText()).toMatch(/expired/);
   expect(await button(page, "Propose").count()).toBe(0);
 
+  await page.getByText(/to renew its expired quote: it would save USD 260\.00/).waitFor();
+  await button(page, "Write to the customer first").click();
+  await page
+    .getByRole("dialog", { name: "Tell the customer" })
+    .getByText("Example Stores")
+    .first()
+    .waitFor();
+  await page.keyboard.press("Escape");
+
   await button(page, "Accept the delay").click();
   await button(page, "Accept").click();
   await page.getByText(/^(Resolved|Closed: accepted)$/).waitFor();

@@ -153,6 +153,7 @@ describe("the challenge", () => {
     ["capacity_not_confirmed", late, { capacityConfirmed: false }],
     ["surcharges_not_final", late, { surchargesFinal: undefined }],
     ["capacity_not_confirmed", late, { capacityConfirmed: undefined }],
+    ["goods_held", reported(late, { exception: "customs_hold" }), {}],
     ["conflicting_etas", disputed, {}],
     ["option_eta_passed", late, { eta: on(2) }],
     ["misses_promise", late, { eta: on(15) }],

@@ -146,6 +146,22 @@ test("a step says what set its due time", () => {
   ]);
 });
 
+test("where waiting is best, an expired quote that would beat it is named", () => {
+  const detailWith = (dollars) => {
+    const lapsed = {
+      provider: "Northwind",
+      cost: usd(dollars),
+      expiresAt: on("2027-01-04T10:00:00Z"),
+    };
+    const known = late({ lines: costing("fixed", 900) });
+    return stepOf(known, { quotes: [{}, lapsed], at: inHours(2) }).detail;
+  };
+  expect(detailWith(640)).toContain(
+    "Ask Northwind to renew its expired quote: it would save USD 260.00.",
+  );
+  expect(detailWith(950)).not.toContain("renew");
+});
+
 test("a quote that somebody got for held goods is proposed once the broker has been asked", () => {
   const quotes = [{}];
   expect(stepOf(held, { quotes })).toMatchObject({

@@ -92,7 +92,7 @@ describe("search", () => {
 
   test("it follows a new container number, a booking, and a case that closes", async () => {
     const carrier = await world.addCarrier();
-    const { reference, body, caseId, bookingId } = await world.approved(carrier.name);
+    const { reference, body, caseId, bookingId, option } = await world.approved(carrier.name);
     await world.work();
     const { receipt, wireReference } = await world.readBooking(bookingId);
     const { bookingReference } = receipt;
@@ -110,6 +110,9 @@ describe("search", () => {
     expect(await best(`Our order: ${wireReference.toLowerCase()}`)).toMatchObject([
       { caseId, matched: [{ kind: "recovery_booking", value: bookingId }] },
     ]);
+    for (const ours of [receipt.id.toUpperCase(), option.id.toLowerCase()]) {
+      expect(await best(ours)).toMatchObject([{ reference, caseId }]);
+    }
     expect((await list("cases", { search: "hu666" })).items).toMatchObject(cases);
   });
 

@@ -97,6 +97,16 @@ test("silence is chased once, by a message that nobody could book from", async (
   expect((await readBooking(bookingId)).status).toBe("unknown");
 });
 
+test("an order whose confirmation lies unread until it is unknown says to check that, and not to find out", async () => {
+  const desk = await world.startDesk();
+  const { caseId, bookingId, order } = await orderedThrough(desk);
+  await desk.answer(order, "Booking confirmed, our reference NW-8.");
+  world.clock.advance(30 * hourMs);
+  await world.deliver();
+  expect((await readBooking(bookingId)).status).toBe("unknown");
+  expect((await world.readCase(caseId)).nextStep.title).toBe("Check their answer to the order");
+});
+
 test("a confirmation by link at another price goes to a manager", async () => {
   const desk = await world.startDesk();
   const { caseId, order } = await orderedThrough(desk);

@@ -94,6 +94,19 @@ test("a plan changes no case, and once approved books each purchase once, howeve
     expect(allTextIn(bundle)).not.toContain(other);
 });
 
+test("a case that an approved plan leaves waiting says so, and the plan's number finds its vessel", async () => {
+  const { plan, caseIds } = await vessel();
+  const cards = await proposed(await plan(4000));
+  const leftOut = async () =>
+    (await Promise.all(caseIds.map(world.readCase))).map((it) => it.leftOutOfPlan);
+  expect(await leftOut()).toEqual([null, null, null]);
+  await ok(cards.decide("approve"));
+  expect(await leftOut()).toEqual([{ id: cards.id, total: usd(4000) }, null, null]);
+
+  const { best } = await ok(operator.get(`search?search=${cards.id.toLowerCase()}`));
+  expect(best.flatMap(({ cases }) => cases.map(({ id }) => id)).sort()).toEqual(caseIds);
+});
+
 test("the total counts against the approver, and no card gets round it", async () => {
   const { plan, caseIds, ledger, optionOn, shipments } = await vessel();
   const single = await world.propose(caseIds[0], optionOn(caseIds[0]));

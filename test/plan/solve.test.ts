@@ -33,7 +33,7 @@ test("the money goes where it saves most, the last of it on a part, and each cas
     "It is cheaper to wait: Northwind would avoid USD 400.00 of loss for USD 500.00.",
   ]);
   expect(plan.nextStep).toBe(
-    "Another USD 800.00 would avoid USD 2,200.00 more loss, which is USD 1,400.00 more than the extra freight. Nothing is gained beyond USD 1,500.00.",
+    "Another USD 800.00 would avoid USD 2,200.00 more loss, which is USD 1,400.00 more than the extra freight. A budget above USD 1,500.00 gains nothing more.",
   );
   const curve = plan.curve.map(({ budget, lossAvoided }) => [
     budget.minor / 100,

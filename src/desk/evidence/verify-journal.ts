@@ -80,7 +80,7 @@ export async function verifyJournal(
     sealing.against("Each entry is as it was sealed"),
     growth.against("The log has only grown since each checkpoint"),
     records.against(
-      "Shipments, cases, options, cards, bookings, policies and users are as journaled",
+      "Shipments, cases, options, cards, bookings, policies and users agree with the audit trail",
     ),
   ];
   const waiting = await countUnsealed(db);
@@ -131,7 +131,8 @@ async function checkRecords(db: Database, find: Find, signal?: AbortSignal): Pro
       const rows = await compareRecords(db, kind, after);
       for (const { key, agrees } of rows) {
         if (agrees === null) find("record_unjournaled", `The ${kind} ${key} is in no entry.`);
-        if (agrees === false) find("record_differs", `The ${kind} ${key} is not as journaled.`);
+        if (agrees === false)
+          find("record_differs", `The ${kind} ${key} does not agree with the audit trail.`);
       }
       after = rows.at(-1)?.key;
     } while (after !== undefined);

@@ -8,6 +8,7 @@ import { streams } from "../../domain/journal.ts";
 import { baseMoney } from "../../domain/money.ts";
 import { type Actor, may } from "../../domain/roles.ts";
 import { proposalsOn } from "../../store/desk/cases.ts";
+import { planLeavingOut } from "../../store/desk/plans.ts";
 import { readStream } from "../../store/journal.ts";
 import { readMailProgress } from "../../store/mail/progress.ts";
 import { acceptRefusal } from "../cases/accept-delay.ts";
@@ -43,7 +44,8 @@ export async function viewCase(services: CaseServices, actor: Actor, id: string)
   const entries = await readStream<EntryData>(services.db, streams.case(id));
   const mailOn = await readMailProgress(services.db, [id]);
   const bookings = open.record.bookings.map((booking) => bookingView(booking, actor, open));
-  const { claims = [] } = situation.case;
+  const { claims = [], status } = situation.case;
+  const isOpen = status === "detected";
 
   return {
     ...caseSummary(situation, proposals, mailOn(id), open),
@@ -52,6 +54,7 @@ export async function viewCase(services: CaseServices, actor: Actor, id: string)
     earlierBookings: bookings.filter(({ caseId }) => caseId !== id),
     shipmentSpend: baseMoney(situation.commitments.shipmentSpendMinor, open.policy),
     ...sortedByOwner(withoutRemoved(attachmentsIn(entries.map(({ data }) => data)))),
+    leftOutOfPlan: isOpen ? await planLeavingOut(services.db, id) : null,
     holdChoices,
     claims: await Promise.all(claims.map((claim) => claimView(claim, mailOn(id), open))),
     evidence: entries.flatMap(({ data, at, type }) =>

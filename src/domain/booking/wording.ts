@@ -179,5 +179,6 @@ function outlookOf(
   if (!provableAfter || order.dispatch.acknowledgedAt) {
     return "The carrier is asked automatically, but an empty answer proves nothing. Ask it yourself.";
   }
-  return `The carrier is asked automatically. An empty answer after ${formatInstant(settlesAt ?? provableAfter)} settles it.`;
+  const settles = formatInstant(settlesAt ?? provableAfter);
+  return `Do not order it again. We keep checking with the carrier, and if it still shows nothing after ${settles}, the order did not go through.`;
 }

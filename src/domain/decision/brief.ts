@@ -2,6 +2,7 @@ import { type Booking, recoveriesBy } from "../booking/booking.ts";
 import { activeBookings } from "../booking/records.ts";
 import { assessRisk, type Exposure, type Risk, splitUnits, unitsIn } from "../case/risk.ts";
 import type { Shipment } from "../case/shipment.ts";
+import { stopsShort } from "../freight/scope.ts";
 import { groupBy } from "../lists.ts";
 import { baseMoney, type Exchange, formatMoney, inBaseMinor, type Money } from "../money.ts";
 import { found } from "../refusal.ts";
@@ -172,6 +173,9 @@ function shortfallOf(option: AssessedOption, chosen: AssessedOption): string {
   if (option.baseCost && extraMinor > 0) {
     return `It costs ${formatMoney({ ...option.baseCost, minor: extraMinor })} more.`;
   }
-  if (option.scope && !option.missingLegs) return "Its price is for part of the journey.";
+  if (option.scope && !option.missingLegs) {
+    const guess = stopsShort(option.scope) ? ", and its day at the door is a guess" : "";
+    return `Its price is for part of the journey${guess}.`;
+  }
   return option.confidence < chosen.confidence ? "It is less sure." : "It was passed over.";
 }

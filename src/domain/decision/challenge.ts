@@ -26,6 +26,10 @@ const thinMarginMs = dayMs;
 type Doubt = (option: AssessedOption, situation: Situation) => string | false;
 
 const doubts: Record<string, Doubt> = {
+  goods_held: (_, { case: { risk } }) =>
+    risk.exceptions.some((kind) => kind === "hold" || kind === "customs_hold") &&
+    "These goods are held. Approve only if other stock is ready to send.",
+
   quote_expires_soon: ({ expiresAt }, { now }) =>
     msBetween(now, expiresAt) < expiresSoonMs &&
     `The quote expires within the hour, at ${formatInstant(expiresAt)}.`,

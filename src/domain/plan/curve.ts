@@ -52,7 +52,7 @@ export function nextStepOf(
   }
   const isAll = next.gain >= unlimited.gain;
   const step = shown((isAll ? Math.max(unlimited.spend, plan.budget) : next.budget) - plan.budget);
-  const end = `Nothing is gained beyond ${shown(unlimited.spend)}.`;
+  const end = `A budget above ${shown(unlimited.spend)} gains nothing more.`;
   if (next.gain <= plan.gain) return `Another ${step} would not be enough to gain more. ${end}`;
 
   const better = isAll ? unlimited : next;

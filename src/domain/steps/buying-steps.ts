@@ -33,11 +33,12 @@ export function settleBooking({ case: current, bookings, mail }: StepInputs): St
   const isToPhone =
     status === "acknowledged" && action.connector.type === "manual" && !action.message;
   const toPhone = `Phone the ${action.kind === "book" ? "order" : "cancellation"} through, and record the answer`;
-  const isAnswered = hasUnreadAnswer(mail.replies, id);
+  const isAwaited = status === "acknowledged" || status === "unknown";
+  const isAnswered = isAwaited && hasUnreadAnswer(mail.replies, id);
   const usual = isToPhone ? toPhone : unsettledTitles[current.unsettled];
   return {
     kind: "settle_booking",
-    title: isAnswered && status === "acknowledged" ? "Check their answer to the order" : usual,
+    title: isAnswered ? "Check their answer to the order" : usual,
     detail: "Nothing else can be booked for this shipment until then.",
     ...dueAfter(statusSince, 2),
     subjectId: booking.id,
@@ -152,8 +153,27 @@ export function findQuotesOrWait(inputs: StepInputs): Step | null {
 
   const pointless =
     current.risk.units === 0 ? "Nothing is at risk." : "A faster route cannot help.";
-  const detail = eligible.length > 0 ? assessment.recommendation.reason : pointless;
+  const reason = eligible.length > 0 ? assessment.recommendation.reason : pointless;
+  const detail = [reason, ...(canHelp ? worthRenewing(inputs) : [])].join(" ");
   return { kind: "accept_delay", title: "Tell the customer, and accept the delay", detail, ...due };
+}
+
+/** Names the best quote that would beat waiting, had it not expired. */
+function worthRenewing({ assessment, shipment, now }: StepInputs): string[] {
+  const savingOf = ({ netBenefit }: AssessedOption) => netBenefit?.minor ?? 0;
+  const [best] = assessment.options
+    .filter(
+      ({ ineligibleBecause }) =>
+        ineligibleBecause.map(({ code }) => code).join() === "quote_expired",
+    )
+    .filter(
+      (option) => savingOf(option) > 0 && option.eta && endOf(option.eta, shipment.timeZone) > now,
+    )
+    .sort((a, b) => savingOf(b) - savingOf(a));
+  if (!best?.netBenefit) return [];
+  return [
+    `Ask ${best.provider} to renew its expired quote: it would save ${formatMoney(best.netBenefit)}.`,
+  ];
 }
 
 function whyNoQuote({ blocked }: StepInputs): string {

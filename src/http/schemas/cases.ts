@@ -99,6 +99,10 @@ export const fullCase = caseSummary
     bookings: z.array(booking),
     earlierBookings: z.array(booking).describe("Those of the shipment's other cases."),
     shipmentSpend: money,
+    leftOutOfPlan: z
+      .object({ id: z.string(), total: money })
+      .nullable()
+      .describe("The approved rescue plan that weighed this open case, and books nothing for it."),
     attachments: z.array(attachment),
     documents: z.array(document).describe("The files that belong to no quote."),
     claims: z.array(claim),

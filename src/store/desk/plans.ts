@@ -57,6 +57,19 @@ export async function spendOfEarlierPlans(db: Database, planId: string): Promise
   return rows[0]?.total ?? 0;
 }
 
+/** The latest approved plan that weighed this case, if it has no card for it. */
+export async function planLeavingOut(db: Database, caseId: string) {
+  const { rows } = await sql<{ id: string; total: Money; hasCard: boolean }>`
+    select id, presentation -> 'total' as total,
+      presentation -> 'cards' @> ${jsonb([{ caseId }])} as "hasCard"
+    from plans
+    where case_ids @> array[${caseId}] and presentation ->> 'status' = 'approved'
+    order by position desc limit 1
+  `.execute(db);
+  const [plan] = rows;
+  return plan && !plan.hasCard ? { id: plan.id, total: plan.total } : null;
+}
+
 const listedMax = 10;
 
 /** The latest plan with any of these cases, and those that were put up for approval, newest first. */

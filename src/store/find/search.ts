@@ -2,9 +2,9 @@
 // full. PostgreSQL's statistics cannot tell which a part of a word is, so a sample of rows does.
 
 import { type RawBuilder, sql } from "kysely";
-import { wireReferencesIn } from "../../domain/decision/action.ts";
 import { readingsOf } from "../../domain/find/terms.ts";
 import type { Database } from "../database.ts";
+import { findableNamedIn } from "./own-numbers.ts";
 
 /** A search, and how it is best carried out. */
 export interface Search {
@@ -25,7 +25,8 @@ const commonShare = 0.1;
 
 /** Takes the strictest reading of the text that finds any shipment. */
 export async function planSearch(db: Database, text: string): Promise<Search> {
-  const readings = readingsOf((await bookingNamedIn(db, text)) ?? text);
+  const meant = await findableNamedIn(db, text);
+  const readings = [...readingsOf(text), ...(meant ? readingsOf(meant) : [])];
   for (const parts of readings) {
     const search = await planParts(db, parts);
     if (parts === readings.at(-1) || search.share > 0) return search;
@@ -33,14 +34,6 @@ export async function planSearch(db: Database, text: string): Promise<Search> {
     if (rows.length > 0) return search;
   }
   return { parts: [], indexed: [], share: 0, shipments: 0 };
-}
-
-/** The number on our order is not among the terms, so it is found whole and stands for its booking. */
-async function bookingNamedIn(db: Database, text: string): Promise<string | undefined> {
-  const [reference] = wireReferencesIn(text);
-  if (!reference) return undefined;
-  const query = db.selectFrom("bookings").select("id").where("wire_reference", "=", reference);
-  return (await query.executeTakeFirst())?.id;
 }
 
 export async function planParts(db: Database, parts: string[]): Promise<Search> {

@@ -5,6 +5,7 @@ import { RestOfJourney } from "../case/rest-of-journey.tsx";
 import { Working } from "../case/working.tsx";
 import { Letter } from "../mail/letter.tsx";
 import { NewerReplyAlert } from "../mail/order-mail.tsx";
+import { BesidePlanNote } from "../plan/beside-plan-note.tsx";
 import { CargoFacts } from "../quotes/cargo-facts.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { counted, formatMoney, formatRoute } from "../ui/format.ts";
@@ -43,6 +44,9 @@ export function ApprovalCard({ card, sendDecision }: DecidingProps) {
         <SinceProposed card={card} />
         {action.message && card.status === "ready_for_human_approval" && (
           <NewerReplyAlert action={action} />
+        )}
+        {action.kind === "book" && !action.plan && card.status === "ready_for_human_approval" && (
+          <BesidePlanNote caseId={action.caseId} />
         )}
         <Goods brief={card.brief} />
         <Figures card={card} />
@@ -101,6 +105,9 @@ function QuoteFacts({ card, action }: { card: Card; action: Schemas["BookAction"
   const isFirstSpend = spend === formatMoney(card.brief.convertedCost ?? action.cost);
   return (
     <Facts>
+      <Fact label="It needs" note="From this shipment or other stock. No cost of goods is counted.">
+        {counted(action.units, "unit")} ready{action.origin && ` in ${action.origin}`}
+      </Fact>
       <Fact
         label={card.status === "expired" ? "Quote expired" : "Quote expires"}
         note={<Timestamp at={quoteExpiresAt} />}

@@ -1,7 +1,7 @@
 import { Alert, Group, List, Paper, Stack, Text, Title } from "@mantine/core";
 import { IconArrowsDiff, IconHelpHexagon } from "@tabler/icons-react";
 import type { Schemas } from "../api/client.ts";
-import { OrderReplies, standingByMail } from "../mail/order-mail.tsx";
+import { OrderReplies, standingByMail, useIsAnswered } from "../mail/order-mail.tsx";
 import { Copyable } from "../ui/copyable.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { formatMoney, inViewersZone } from "../ui/format.ts";
@@ -16,6 +16,7 @@ interface CancellationNoteProps {
 
 export function CancellationNote({ cancellation, caseId }: CancellationNoteProps) {
   const { action, authorization, refund, refusal } = cancellation;
+  const isAnswered = useIsAnswered(cancellation, caseId);
   const title = `Cancellation of ${action.bookingReference}`;
   return (
     <Paper role="group" aria-label={title} p="sm">
@@ -25,7 +26,7 @@ export function CancellationNote({ cancellation, caseId }: CancellationNoteProps
           <OrderBadge order={cancellation} />
         </Group>
         <Text size="sm">
-          Approved by {authorization.approver.name}. {standingByMail(cancellation)}{" "}
+          Approved by {authorization.approver.name}. {standingByMail(cancellation, isAnswered)}{" "}
           {refusal && inViewersZone(refusal.message)}
         </Text>
         {refund && (
@@ -35,7 +36,7 @@ export function CancellationNote({ cancellation, caseId }: CancellationNoteProps
           </Text>
         )}
         {action.message && <OrderReplies order={cancellation} caseId={caseId} />}
-        <UnknownBriefing order={cancellation} />
+        {!isAnswered && <UnknownBriefing order={cancellation} />}
         <OrderSheet order={cancellation} caseId={caseId} />
       </Stack>
     </Paper>
@@ -66,9 +67,9 @@ export function UnknownBriefing({ order }: { order: Order }) {
   return (
     <Alert color="yellow" icon={<IconHelpHexagon />} title="The outcome is not known" role="note">
       <Facts>
-        <Fact label="Known">{inViewersZone(briefing.known.join(" "))}</Fact>
+        <Fact label="What happened">{inViewersZone(briefing.known.join(" "))}</Fact>
         <Fact label="Not known">{briefing.notKnown}</Fact>
-        <Fact label="Ask the carrier">“{briefing.askTheCarrier}”</Fact>
+        <Fact label="If you ring them">“{briefing.askTheCarrier}”</Fact>
         <Fact label="Reference to quote">
           <Copyable>{order.wireReference}</Copyable>
         </Fact>
@@ -77,7 +78,7 @@ export function UnknownBriefing({ order }: { order: Order }) {
           {absenceAttestableAfter && (
             <>
               {" "}
-              A manager can record that the carrier has it at any time, and that it has not from{" "}
+              If you ring, a manager can record their yes at once, and their no from{" "}
               <Timestamp at={absenceAttestableAfter} />.
             </>
           )}

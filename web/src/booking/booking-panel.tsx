@@ -1,6 +1,6 @@
 import { Alert, Badge, List, Spoiler, Stack, Text } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
-import { OrderReplies, standingByMail } from "../mail/order-mail.tsx";
+import { OrderReplies, standingByMail, useIsAnswered } from "../mail/order-mail.tsx";
 import { counted, formatMoney, formatStated, inViewersZone } from "../ui/format.ts";
 import { Section } from "../ui/section.tsx";
 import { BookingActions } from "./booking-actions.tsx";
@@ -11,10 +11,12 @@ import { ThreeFacts } from "./three-facts.tsx";
 import { WaitingNote } from "./waiting-note.tsx";
 
 export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {
-  const { action, carriage } = booking;
+  const { action, carriage, lands } = booking;
+  const isAnswered = useIsAnswered(booking, booking.caseId);
   const units = carriage ? counted(carriage.units, "unit") : "units not known";
   const title = `Booking with ${action.provider}`;
-  const terms = [units, formatMoney(action.cost), `Our ref. ${booking.id}`];
+  const landing = lands ? [`Lands ${formatStated(lands)}`] : [];
+  const terms = [units, formatMoney(action.cost), ...landing, `Our ref. ${booking.id}`];
 
   if (booking.isWithdrawn) {
     return (
@@ -30,7 +32,7 @@ export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {
     <Section
       id={booking.id}
       title={title}
-      description={`${terms.join(" · ")}. ${standingByMail(booking)}`}
+      description={`${terms.join(" · ")}. ${standingByMail(booking, isAnswered)}`}
       actions={<OrderBadge order={booking} />}
     >
       <Stack>
@@ -41,7 +43,7 @@ export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {
         )}
         <WaitingNote booking={booking} />
         {action.message && <OrderReplies order={booking} caseId={booking.caseId} />}
-        <UnknownBriefing order={booking} />
+        {!isAnswered && <UnknownBriefing order={booking} />}
         <MismatchNote booking={booking} />
         <OrderSheet order={booking} caseId={booking.caseId} />
         <CarriedLines booking={booking} />

@@ -11,7 +11,7 @@ type Booking = Schemas["Booking"];
 const bases: Record<Schemas["Receipt"]["basis"], string> = {
   reply: "The carrier's reply",
   lookup: "A check with the carrier",
-  attestation: "Their word, as a colleague recorded it",
+  attestation: "Their e-mail or call, as a colleague recorded it",
 };
 
 /** Who allowed it, what was sent and what was seen. None of the three implies the next. */

@@ -63,7 +63,7 @@ export function AcceptModal({ shown, onClose }: { shown: Schemas["Case"]; onClos
       intro={
         <>
           {!isOnlyFreeTime(seen) &&
-            `You accept ${coverOf(risk)}. Nothing is booked for them. Anything worse brings the case back: a later ETA, an earlier promise, more units or a new exception. So does the date passing with no delivery. `}
+            `You accept ${coverOf(risk)}. Nothing is booked for them, and this sends the customer nothing. Anything worse brings the case back: a later ETA, an earlier promise, more units or a new exception. So does the date passing with no delivery. `}
           {freeTime?.isDue && !freeTime.isChargedElsewhere && freeTimeCoverOf(freeTime)}
         </>
       }

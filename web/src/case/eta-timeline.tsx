@@ -12,6 +12,8 @@ interface Props {
   shipment: Schemas["Shipment"];
   /** The bookings that carry goods with this promise. */
   rebookings: Schemas["Booking"][];
+  /** An exception, such as a hold, has made the shipment's last ETA worthless. */
+  isEtaVoid: boolean;
 }
 
 interface Bar {
@@ -24,8 +26,8 @@ interface Bar {
 
 const claimsShownMax = 6;
 
-function barsOfShipment(shipment: Schemas["Shipment"]): Bar[] {
-  const counting = countingClaim(shipment);
+function barsOfShipment({ shipment, isEtaVoid }: Props): Bar[] {
+  const counting = isEtaVoid ? undefined : countingClaim(shipment);
   return shipment.etaClaims.slice(-claimsShownMax).map((claim) => {
     const { eta, source, assertedAt, via } = claim;
     const label = (
@@ -45,8 +47,9 @@ function barOfBooking({ id, lands, carriage, action }: Schemas["Booking"]): Bar[
 }
 
 /** Each ETA in the order it was heard, then each rebooking, as bars of whole days from the promise. */
-export function EtaTimeline({ promise, shipment, rebookings }: Props) {
-  const bars = [...barsOfShipment(shipment), ...rebookings.flatMap(barOfBooking)].map((bar) => ({
+export function EtaTimeline(props: Props) {
+  const { promise, shipment, rebookings } = props;
+  const bars = [...barsOfShipment(props), ...rebookings.flatMap(barOfBooking)].map((bar) => ({
     ...bar,
     days: daysAfter(promise, bar.eta, shipment.timeZone),
   }));
@@ -59,11 +62,7 @@ export function EtaTimeline({ promise, shipment, rebookings }: Props) {
 
   return (
     <Box component="table" className={classes.timeline} style={{ "--promise": `${place(0)}%` }}>
-      <caption>
-        {isEtaWithdrawn(shipment)
-          ? "ETAs against the promise. None of the shipment's own counts now."
-          : "ETAs against the promise"}
-      </caption>
+      <caption>{captionOf(props)}</caption>
       <tbody>
         <tr className={classes.axis}>
           <td />
@@ -98,6 +97,13 @@ export function EtaTimeline({ promise, shipment, rebookings }: Props) {
       </tbody>
     </Box>
   );
+}
+
+function captionOf({ shipment, isEtaVoid }: Props): string {
+  const title = "ETAs against the promise";
+  if (isEtaVoid)
+    return `${title}. The shipment's own do not allow for the problem, so none counts.`;
+  return isEtaWithdrawn(shipment) ? `${title}. None of the shipment's own counts now.` : title;
 }
 
 function daysAfter(promise: string, eta: string, timeZone: string): number {

@@ -27,7 +27,8 @@ export function basisOf(parts: LossPart[]): string {
 }
 
 function sentenceOf({ units, value, cost, loss, unknownBecause }: LossPart): string {
-  const at = cost ? ` at ${formatLatenessCost(cost)}, ${sourceOf(cost)}` : "";
+  const forAll = cost?.basis === "per_day" || cost?.basis === "fixed" ? " for all together" : "";
+  const at = cost ? ` at ${formatLatenessCost(cost)}${forAll}, ${sourceOf(cost)}` : "";
   const outcome = loss
     ? `: ${formatMoney(loss)}.`
     : `. ${unknownBecause && causes[unknownBecause]}`;

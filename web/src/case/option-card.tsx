@@ -23,7 +23,7 @@ export function isSuperseded({ ineligibleBecause }: Option): boolean {
   return ineligibleBecause.some(({ code }) => code === "quote_superseded");
 }
 
-function isBooked({ ineligibleBecause }: Option): boolean {
+export function isBooked({ ineligibleBecause }: Option): boolean {
   return ineligibleBecause.some(({ code }) => code === "already_booked");
 }
 
@@ -32,6 +32,8 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
   const isRecommended = isDeciding && shown.recommendation.optionId === option.id;
   const isBlocked = isDeciding && shown.blocked?.optionId === option.id;
   const scope = option.scope ?? (option.byMail && doorToDoor);
+  // Until its price is whole, its score and saving would beat quotes that are better.
+  const isScored = isDeciding && (isRecommended || !option.scope || Boolean(option.missingLegs));
   const worked = option.split ?? option.rated;
   const mayCorrect =
     shown.allowed.includes("add_option") && !isSuperseded(option) && !isBooked(option);
@@ -53,7 +55,8 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
             </Title>
             {isRecommended && <Badge variant="filled">Recommended</Badge>}
             {isBlocked && <Badge color="orange">Best, but blocked</Badge>}
-            {isDeciding && !option.eligible && !isBlocked && (
+            {isBooked(option) && <Badge color="teal">Ordered</Badge>}
+            {isDeciding && !option.eligible && !isBlocked && !isBooked(option) && (
               <Badge color="gray">{isSuperseded(option) ? "Replaced" : "Cannot be booked"}</Badge>
             )}
           </Group>
@@ -75,7 +78,7 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
           </Fact>
           {option.shared && <SharedFact {...option.shared} />}
           <Fact label="Net benefit">
-            {isDeciding && option.netBenefit && formatMoney(option.netBenefit)}
+            {isScored && option.netBenefit && formatMoney(option.netBenefit)}
           </Fact>
           <Fact label="ETA confidence">
             {Math.round(option.confidence * 100)}%{byDefault("confidence")}
@@ -95,7 +98,7 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
           </Box>
         )}
         {isDeciding && option.eligible && <ProposeButton option={option} shown={shown} />}
-        {isDeciding && <ScoreParts {...option} />}
+        {isScored && <ScoreParts {...option} />}
         {isDeciding && option.lostBecause && (
           <Text size="xs" c="dimmed">
             {inViewersZone(rewordRuling(option.lostBecause, shown.options))}

@@ -8,7 +8,7 @@ import { inViewersZone } from "../ui/format.ts";
 import { Section } from "../ui/section.tsx";
 import { Timestamp } from "../ui/timestamp.tsx";
 import { hasOrderOut, isDecidingOn } from "./deciding.ts";
-import { isSuperseded, OptionCard } from "./option-card.tsx";
+import { isBooked, isSuperseded, OptionCard } from "./option-card.tsx";
 import { OutsideBookingModal } from "./outside-booking-modal.tsx";
 import { QuoteModal } from "./quote/quote-modal.tsx";
 import { rewordRuling } from "./quote-names.ts";
@@ -18,7 +18,7 @@ export function Options({ shown }: { shown: Schemas["Case"] }) {
   const isDeciding = isDecidingOn(shown) && options.length > 0;
   const isHeld = shown.risk.exceptions.some((kind) => kind === "hold" || kind === "customs_hold");
   const rankOf = (option: Schemas["Option"]) =>
-    [recommendation.optionId, blocked?.optionId].includes(option.id)
+    isBooked(option) || [recommendation.optionId, blocked?.optionId].includes(option.id)
       ? -1
       : Number(isSuperseded(option));
   const ranked = options.toSorted((a, b) => rankOf(a) - rankOf(b));

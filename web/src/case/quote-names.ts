@@ -37,6 +37,7 @@ export function withQuoteNames(sentence: string, options: Option[]): string {
 export function rewordRuling(ruling: string, options: Option[]): string {
   const plain = ruling
     .replace("eligible option", "bookable quote")
+    .replace(/It saves [A-Z]{3} 0(\.0+)? after its cost\./, "It costs the same as being late.")
     .replace("is eligible", "can be booked")
     .replace("then ETA, then id", "then ETA, then the order of entry");
   return withQuoteNames(plain, options);

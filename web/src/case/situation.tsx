@@ -26,7 +26,11 @@ export function Situation({ shown }: { shown: Schemas["Case"] }) {
   const rebookings = [...shown.earlierBookings, ...shown.bookings].filter(({ carries }) =>
     carries.some(({ lineId }) => lineId === earliest?.lineId),
   );
-  const noEta = isEtaWithdrawn(shipment) ? "Withdrawn" : "Not known";
+  const landings = rebookings.flatMap(({ lands }) => lands ?? []).sort();
+  const lastLanding = landings.at(-1);
+  const isEtaVoid = !risk.eta && shipment.eta !== null && risk.exceptions.length > 0;
+  const missingEta = isEtaWithdrawn(shipment) ? "Withdrawn" : "Not known";
+  const noEta = isEtaVoid ? "No longer valid" : missingEta;
   const recovered = risk.unitsRecovered > 0 && `, ${formatCount(risk.unitsRecovered)} rebooked`;
 
   return (
@@ -44,10 +48,11 @@ export function Situation({ shown }: { shown: Schemas["Case"] }) {
             <Fact label="Shipment's ETA" note={shown.status !== "closed" && troubleOf(risk)}>
               {risk.eta ? formatStated(risk.eta) : noEta}
             </Fact>
+            <Fact label="Rebooked goods land">{lastLanding && formatStated(lastLanding)}</Fact>
           </Facts>
         </Grid.Col>
         <Grid.Col span={{ base: 12, md: 8 }}>
-          {promise && <EtaTimeline promise={promise} shipment={shipment} rebookings={rebookings} />}
+          {promise && <EtaTimeline {...{ promise, shipment, rebookings, isEtaVoid }} />}
         </Grid.Col>
       </Grid>
       <Stack gap="xs" mt="sm">

@@ -60,6 +60,7 @@ const outcomeColors = { settled: "teal", rejected: "orange", dropped: "gray" };
 function Figures({ claim }: { claim: Claim }) {
   const { noticeDeadline, noticeSent, claimSent, timeBar, limit, details, recovered } = claim;
   const lastDay = noticeDeadline?.lastDay;
+  const isUndated = noticeDeadline?.working && !lastDay;
   const isLate = noticeSent && lastDay && noticeSent.day > lastDay;
   const given = noticeSent && `Given on ${formatStated(noticeSent.day)}${isLate ? ", late" : ""}`;
   const inSdr = limit?.sdr && `${Number(limit.sdr).toLocaleString("en", twoPlaces)} SDR`;
@@ -72,13 +73,19 @@ function Figures({ claim }: { claim: Claim }) {
 
   return (
     <Facts tiles>
-      <Fact label="Notice by" note={given ?? "Not given yet"}>
+      <Fact
+        label="Notice by"
+        note={given ?? `${isUndated ? "No delivery is recorded. " : ""}The notice is not sent yet`}
+      >
         {dayOf(noticeDeadline)}
       </Fact>
       <Fact label="Time bar" note="The last day to sue">
         {dayOf(timeBar)}
       </Fact>
-      <Fact label="Carrier's limit" note={inMoney && inSdr}>
+      <Fact
+        label="Carrier's limit"
+        note={inSdr && (inMoney ? inSdr : "SDR is the IMF's unit of money")}
+      >
         {figure && limit?.isAtLeast && "At least "}
         {figure ?? (limit?.missing.length === 0 ? "None set" : "Not known")}
       </Fact>

@@ -80,7 +80,7 @@ function Totals({ report, period }: ReportProps) {
   const { total, workedOut, expedites, containerCharges, penalties, recovered } = report;
   const note = workedOut.count > 0 && (
     <ListLink {...period} only="worked_out">
-      {formatMoney(workedOut.amount)} is estimated, and not yet invoiced
+      {formatMoney(workedOut.amount)} of penalties and container charges is estimated
     </ListLink>
   );
   return (

@@ -51,7 +51,7 @@ export function SealedLog({ journal }: { journal: Schemas["Journal"] }) {
           <Fact label="Last checkpoint">{checkpoint && <Timestamp at={checkpoint.at} />}</Fact>
           <Fact
             label="Signing key"
-            note="Give this to your auditor. It shows that evidence came from here."
+            note="This is its fingerprint, and no secret. With it, your auditor checks that evidence came from here."
           >
             <Copyable>{fingerprint}</Copyable>
           </Fact>

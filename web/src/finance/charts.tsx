@@ -14,7 +14,7 @@ export interface ChartProps {
 }
 
 const spent = { name: "spent", label: "Spent", color: "brand.5" };
-const held = { name: "held", label: "Held", color: "yellow.6" };
+const held = { name: "held", label: "Set aside", color: "yellow.6" };
 const left = { name: "left", label: "Budget left", color: "gray.5" };
 const avoided = { name: "avoided", label: "Estimate", color: "teal.7" };
 const rate = { name: "rate", label: "On time", color: "teal.7" };

@@ -61,10 +61,10 @@ function Totals({ spent, held, recoveries, promises, months }: Schemas["SpendRep
   const isOver = left && sizeOf(left) < 0;
   return (
     <Facts tiles>
-      <Fact label="Spent on expedites" note={counted(recoveries, "approval")}>
+      <Fact label="Spent on expedites" note={`So far, on ${counted(recoveries, "approval")}`}>
         {formatMoney(spent)}
       </Fact>
-      <Fact label="Held" note="Set aside until a confirmation, a refund or an invoice comes">
+      <Fact label="Set aside" note="Until a confirmation, a refund or an invoice comes">
         {formatMoney(held)}
       </Fact>
       {left && budget && (

@@ -13,7 +13,7 @@ const monthsMax = 24;
 
 const spendingColumns: Column<Spending>[] = [
   { title: "Spent", align: "right", cell: ({ spent }) => formatAmount(spent) },
-  { title: "Held", align: "right", cell: ({ held }) => formatAmount(held) },
+  { title: "Set aside", align: "right", cell: ({ held }) => formatAmount(held) },
 ];
 
 function barOf(name: string, { spent, held }: Spending) {

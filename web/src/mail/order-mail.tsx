@@ -39,9 +39,25 @@ export function NewerReplyAlert({ action }: { action: Schemas["Card"]["action"] 
   );
 }
 
+function waitingReplies({ id }: Order, { replies }: CaseMail) {
+  return replies.filter(({ needsPerson, order }) => needsPerson && order?.id === id);
+}
+
+/** Whether the forwarder has answered an open order, and nobody has dealt with that yet. */
+export function useIsAnswered(order: Order, caseId: string): boolean {
+  const isAwaited = Boolean(order.action.message) && awaitingStatuses.includes(order.status);
+  const { data: mail } = useQuery({ ...caseMailQuery(caseId), enabled: isAwaited });
+  if (!isAwaited || !mail) return false;
+  return waitingReplies(order, mail).some(({ kind }) => kind !== "bounce" && kind !== "automatic");
+}
+
+const awaitingStatuses = ["acknowledged", "unknown"];
+
 /** How it stands, where the words for a carrier's system would mislead. */
-export function standingByMail({ action, status, dispatch, meaning }: Order): string {
+export function standingByMail(order: Order, isAnswered: boolean): string {
+  const { action, status, dispatch, meaning } = order;
   if (!action.message) return meaning;
+  if (isAnswered) return "They have answered. Nothing is settled until you check their reply.";
   if (action.connector.type === "manual") {
     const byHand = "It has been taken, to be e-mailed by hand. They have not confirmed it.";
     return status === "acknowledged" ? byHand : meaning;
@@ -78,13 +94,13 @@ export function OrderReplies({ order, caseId }: OrderMailProps) {
   const { data: mail } = useQuery(caseMailQuery(caseId));
   if (!mail) return null;
 
-  const waiting = mail.replies.filter((each) => each.needsPerson && each.order?.id === order.id);
+  const waiting = waitingReplies(order, mail);
   if (waiting.length > 0) {
     return waiting.map((reply) => <ReplyCard key={reply.id} reply={reply} mail={mail} />);
   }
   const sent = messageOf(order, mail);
   const request = mail.requests.find(({ id }) => id === sent?.rfqId);
-  if (!request || sent?.status === "by_hand" || !["acknowledged", "unknown"].includes(order.status))
+  if (!request || sent?.status === "by_hand" || !awaitingStatuses.includes(order.status))
     return null;
   return (
     <>

@@ -16,17 +16,17 @@ type Update = Schemas["CustomerUpdates"]["updates"][number];
 export function CustomerUpdate({ caseId, isMain }: { caseId: string; isMain?: boolean }) {
   return (
     <ModalButton label="Tell the customer" variant={isMain ? "filled" : "default"}>
-      {(close) => <UpdateModal caseId={caseId} onClose={close} />}
+      {(close) => <CustomerUpdateModal caseId={caseId} onClose={close} />}
     </ModalButton>
   );
 }
 
-interface UpdateModalProps {
+interface CustomerUpdateModalProps {
   caseId: string;
   onClose(): void;
 }
 
-function UpdateModal({ caseId, onClose }: UpdateModalProps) {
+export function CustomerUpdateModal({ caseId, onClose }: CustomerUpdateModalProps) {
   const mail = useQuery(caseMailQuery(caseId));
   const drafts = useQuery({
     queryKey: ["cases", caseId, "customer-updates"],
@@ -63,7 +63,7 @@ interface Work {
   sent?: SentMail;
 }
 
-type UpdatesProps = Schemas["CustomerUpdates"] & UpdateModalProps & { mail: CaseMail };
+type UpdatesProps = Schemas["CustomerUpdates"] & CustomerUpdateModalProps & { mail: CaseMail };
 
 function Updates({ updates, cautions, mail, caseId, onClose }: UpdatesProps) {
   const [chosen, setChosen] = useState<string | null>(null);

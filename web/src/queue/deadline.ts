@@ -6,8 +6,8 @@ export function costOfMissing(deadline: Schemas["Deadline"]): string {
   if (cost && Number(cost.amount) > 0) {
     return fallbackOptionId
       ? `After that, the best quote left is ${formatMoney(cost)} worse`
-      : `By then no useful quote is left, and waiting costs ${formatMoney(cost)} more`;
+      : `After that, a saving of ${formatMoney(cost)} is lost`;
   }
-  if (unitsLost > 0) return `After that, ${counted(unitsLost, "more unit")} will be late`;
+  if (unitsLost > 0) return `After that, ${counted(unitsLost, "unit")} can no longer come in time`;
   return "Another option is as good";
 }

@@ -2,6 +2,7 @@ import { Badge, Text } from "@mantine/core";
 import { IconShip } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import type { Schemas } from "../api/client.ts";
+import { rewordRuling } from "../case/quote-names.ts";
 import { Cell, Goods, InBrief } from "../find/cells.tsx";
 import { Matched } from "../find/matched.tsx";
 import { lateness } from "../find/wording.ts";
@@ -81,7 +82,12 @@ export function IncidentCells({ row, incident }: { row: Row; incident: Schemas["
       <Cell from="md">{due}</Cell>
       <Cell from="lg" note="Several shipments" />
       <Cell from="lg">{formatRoute(row)}</Cell>
-      <Cell from="lg" note={row.risk.eta && `ETA ${formatStated(row.risk.eta)}`} />
+      <Cell from="lg" note={row.risk.eta && `ETA ${formatStated(row.risk.eta)}`}>
+        {lateness(row.daysLate)}
+        <Text size="xs" c="dimmed">
+          For the most urgent
+        </Text>
+      </Cell>
       <AtRisk units={incident.units} loss={incident.lossOfWaiting} risk={row.risk} />
     </>
   );
@@ -108,7 +114,7 @@ function Step({ row, isFirstOfMany }: { row: Row; isFirstOfMany?: boolean }) {
         (step.kind === "propose" || row.blocked || !step.stake) &&
         step.kind !== "settle_booking" && (
           <Text size="xs" c="dimmed" lineClamp={row.blocked ? 4 : 2}>
-            {inViewersZone(step.detail)}
+            {inViewersZone(rewordRuling(step.detail, row.options))}
           </Text>
         )}
       {step && <StakeLine stake={step.stake} size="xs" />}

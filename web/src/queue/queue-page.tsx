@@ -164,5 +164,5 @@ function orderInWords(filters: Filters): string {
   if (filters.sort) return "Sorted as you chose. The most urgent cases may not be on top.";
   return viewOf(filters) === "claims"
     ? "A row shows its case's most urgent step, and its claim's deadline once that is known."
-    : "Open orders first, then free time and claims, then what ends today. A vessel is one row.";
+    : "Unconfirmed bookings first, then free time and claims, then what ends today. A vessel is one row.";
 }

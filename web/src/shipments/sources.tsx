@@ -11,6 +11,7 @@ import type { Shipment } from "./shipment-state.tsx";
 import { type Provenance, type Saying, useSources } from "./use-sources.ts";
 
 export function sourceInWords(name: string): string {
+  if (/^(dcsa|x12-\d+|edifact-\w+)$/.test(name)) return "the carrier's tracking";
   return name === "api" ? "a connected system" : name;
 }
 

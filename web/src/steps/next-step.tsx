@@ -11,6 +11,8 @@ import { caseMailQuery } from "../mail/queries.ts";
 import { ReplyCard } from "../mail/reply-card.tsx";
 import { Undelivered } from "../mail/sent-mail.tsx";
 import { LetterModal } from "../mail/write-letter.tsx";
+import { CustomerUpdateModal } from "../notifications/customer-update.tsx";
+import { BesidePlanNote } from "../plan/beside-plan-note.tsx";
 import { inViewersZone } from "../ui/format.ts";
 import { MainAction, OtherActions, type StepForm } from "./step-actions.tsx";
 import { DueTime, type NextStep, Owner, StakeLine } from "./step-facts.tsx";
@@ -74,6 +76,7 @@ export function NextStepPanel({ shown }: { shown: Schemas["Case"] }) {
               </Box>
               <MainAction {...actions} />
             </Group>
+            {step.kind === "propose" && <BesidePlanNote caseId={shown.id} />}
             <Group gap="xs" className="not-printed unless-empty">
               <WaitingDraft shown={shown} onOpen={() => actions.open("letter")} />
               <OtherActions {...actions} />
@@ -128,5 +131,7 @@ function StepModal({ form, ...props }: StepModalProps) {
       return <DueModal {...props} />;
     case "accept":
       return <AcceptModal {...props} />;
+    case "customer":
+      return <CustomerUpdateModal caseId={props.shown.id} onClose={props.onClose} />;
   }
 }

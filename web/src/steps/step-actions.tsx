@@ -19,7 +19,7 @@ import { newsLabelOf } from "./step-modals.tsx";
 
 /** The forms that the step's buttons open. They outlive the step, so no typing is lost with it. */
 export type StepForm =
-  "letter" | "call" | "hold" | "news" | "due" | "accept" | { onClaim: ClaimForm };
+  "letter" | "call" | "hold" | "news" | "due" | "accept" | "customer" | { onClaim: ClaimForm };
 
 interface ActionsProps {
   shown: Schemas["Case"];
@@ -155,6 +155,7 @@ export function OtherActions({ shown, step, mail, open }: ActionsProps) {
         button("hold", shown.hold?.source ? "Change what is missing" : "Say what is missing")}
       {blocked && kind !== "ask_for_limit" && <LiftLimit caseId={caseId} blocked={blocked} />}
       {blocked && <DeclineLimit caseId={caseId} blocked={blocked} />}
+      {kind === "accept_delay" && button("customer", "Write to the customer first")}
       {onClaim}
       {awaited && <AddAnswerButton sent={awaited} />}
       {letter && (isAnswered || kind === "await_answer") && button("letter", "Write again")}

@@ -134,7 +134,7 @@ export function NewsModal({ shown, step, onClose }: StepModalProps) {
   return (
     <FormModal
       title={newsLabelOf(opened)}
-      intro="The case closes if the goods are now on time."
+      intro="The case closes if the goods are now on time and nothing else is left to do, such as a pick-up."
       submitLabel="Record it"
       action={save}
       onSubmit={save.mutate}
