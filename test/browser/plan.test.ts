@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { startTestCarrier } from "../support/carrier.ts";
 import { password } from "../support/http.ts";
 import { airRate, lateVessel } from "../support/late-vessel.ts";
-import { ok } from "../support/world.ts";
+import { ok, usd } from "../support/world.ts";
 import { day, region } from "./mail-support.ts";
 import { apiOf, button, configFile, expectAccessible, openPage, openWorkspace } from "./support.ts";
 
@@ -104,4 +104,27 @@ test("forty late shipments go from one shared quote to forty bookings in at most
   const download = page.waitForEvent("download");
   await button(page, "Export to Excel").click();
   expect((await download).suggestedFilename()).toMatch(/^PLN-\w+\.xlsx$/);
+});
+
+test("a case that an approved plan left waiting says so, and so does its card", async () => {
+  const { page, admin, url } = await openWorkspace();
+  const fieldsOf = () => ({ line: { cargo: { weightKg: 20 } } });
+  const { caseIds } = await lateVessel(admin, day, { size: 2, fieldsOf });
+  await ok(admin.post("shared-quotes", airRate(day, { caseIds, connector: "manual" })));
+  const plan = await ok(
+    admin.post("plans", { caseIds, budget: usd(1000), excluded: [caseIds[0]] }),
+  );
+  const { digest } = await ok(admin.post(`plans/${plan.id}/proposals`));
+  await ok(admin.post(`plans/${plan.id}/decision`, { decision: "approve", digest }));
+
+  const warning = /The approved rescue plan books nothing for this case\. .* USD 100\.00\./;
+  await page.goto(`${url}/cases/${caseIds[0]}`);
+  const step = page.getByRole("region", { name: "Next step" });
+  await step.getByText(warning).waitFor();
+  await expectAccessible(page);
+  await step.getByRole("button", { name: /^Propose USD/ }).click();
+  await page
+    .getByRole("article", { name: /^Card / })
+    .getByText(warning)
+    .waitFor();
 });

@@ -24,6 +24,8 @@ export const theme = createTheme({
     ],
   },
   components: {
+    // An open list takes the first Escape from its dialog, even an empty list that nobody can see.
+    Autocomplete: { defaultProps: { openOnFocus: false } },
     Badge: {
       defaultProps: { variant: "light", radius: "sm" },
       styles: {

@@ -8,3 +8,7 @@ export function hasOrderOut({ bookings, earlierBookings }: Schemas["Case"]): boo
 export function isDecidingOn(shown: Schemas["Case"]): boolean {
   return shown.status === "detected" && !hasOrderOut(shown);
 }
+
+export function isHeld({ risk }: Schemas["Case"]): boolean {
+  return risk.exceptions.some((kind) => kind === "hold" || kind === "customs_hold");
+}

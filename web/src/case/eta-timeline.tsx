@@ -101,8 +101,7 @@ export function EtaTimeline(props: Props) {
 
 function captionOf({ shipment, isEtaVoid }: Props): string {
   const title = "ETAs against the promise";
-  if (isEtaVoid)
-    return `${title}. The shipment's own do not allow for the problem, so none counts.`;
+  if (isEtaVoid) return `${title}. The reported problem has overtaken the shipment's own.`;
   return isEtaWithdrawn(shipment) ? `${title}. None of the shipment's own counts now.` : title;
 }
 

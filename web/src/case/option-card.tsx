@@ -10,7 +10,7 @@ import { TextLink } from "../ui/links.tsx";
 import { Timestamp } from "../ui/timestamp.tsx";
 import { AttachButton, AttachedFact, RemoveFileModal } from "./attachments.tsx";
 import { CorrectQuoteModal } from "./correct-quote-modal.tsx";
-import { isDecidingOn } from "./deciding.ts";
+import { isDecidingOn, isHeld } from "./deciding.ts";
 import { PartModal } from "./part-modal.tsx";
 import { QuoteModal } from "./quote/quote-modal.tsx";
 import { nameOfQuote, rewordRuling, titleOf } from "./quote-names.ts";
@@ -53,7 +53,11 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
             <Title order={3} miw={0}>
               {titleOf(option)}
             </Title>
-            {isRecommended && <Badge variant="filled">Recommended</Badge>}
+            {isRecommended && (
+              <Badge variant="filled">
+                {isHeld(shown) ? "Best, from other stock" : "Recommended"}
+              </Badge>
+            )}
             {isBlocked && <Badge color="orange">Best, but blocked</Badge>}
             {isBooked(option) && <Badge color="teal">Ordered</Badge>}
             {isDeciding && !option.eligible && !isBlocked && !isBooked(option) && (

@@ -7,7 +7,7 @@ import { ModalButton } from "../ui/form-modal.tsx";
 import { inViewersZone } from "../ui/format.ts";
 import { Section } from "../ui/section.tsx";
 import { Timestamp } from "../ui/timestamp.tsx";
-import { hasOrderOut, isDecidingOn } from "./deciding.ts";
+import { hasOrderOut, isDecidingOn, isHeld } from "./deciding.ts";
 import { isBooked, isSuperseded, OptionCard } from "./option-card.tsx";
 import { OutsideBookingModal } from "./outside-booking-modal.tsx";
 import { QuoteModal } from "./quote/quote-modal.tsx";
@@ -16,7 +16,6 @@ import { rewordRuling } from "./quote-names.ts";
 export function Options({ shown }: { shown: Schemas["Case"] }) {
   const { options, recommendation, deadline, allowed, blocked } = shown;
   const isDeciding = isDecidingOn(shown) && options.length > 0;
-  const isHeld = shown.risk.exceptions.some((kind) => kind === "hold" || kind === "customs_hold");
   const rankOf = (option: Schemas["Option"]) =>
     isBooked(option) || [recommendation.optionId, blocked?.optionId].includes(option.id)
       ? -1
@@ -34,7 +33,8 @@ export function Options({ shown }: { shown: Schemas["Case"] }) {
       description={
         isDeciding ? (
           <>
-            {isHeld && "The goods are held, so a quote helps only if it carries other stock. "}
+            {isHeld(shown) &&
+              "The goods are held, so a quote helps only if it carries other stock. "}
             {blocked && `${blocked.wording.problem}. ${blocked.wording.whoCan} `}
             {(!blocked || deadline) && inViewersZone(rewordRuling(recommendation.reason, options))}{" "}
             {deadline && (

@@ -152,7 +152,6 @@ export function RateModal({ shown, from, earlier, onClose }: RateModalProps) {
             ),
           ]}
           limit={6}
-          openOnFocus={false}
           comboboxProps={{ keepMounted: false }}
           {...form.getInputProps("provider")}
         />

@@ -52,7 +52,7 @@ export function NextStepPanel({ shown }: { shown: Schemas["Case"] }) {
               <Box miw={0} flex="1 1 300px">
                 <Text size="xs" c="dimmed">
                   Next step · <DueTime step={step} />
-                  {step.dueReason && ` · ${step.dueReason}`}{" "}
+                  {step.dueReason && ` · ${step.dueReason}.`}{" "}
                   {mayMove && (
                     <Anchor
                       component="button"

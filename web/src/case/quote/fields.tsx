@@ -59,7 +59,6 @@ export function ProviderInput({ form }: { form: QuoteForm }) {
       data-autofocus
       data={recent.map(({ name }) => name)}
       limit={6}
-      openOnFocus={false}
       comboboxProps={{ keepMounted: false }}
       onOptionSubmit={recall}
       {...form.getInputProps("provider")}
