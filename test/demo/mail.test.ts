@@ -65,6 +65,11 @@ test("the simulated forwarders quote for the cargo, and confirm an order and its
   const card = await ok(api.post(`${path}/proposals`, proposal));
   expect(card.action.message.to).toBe("angebote@luftfracht.example.com");
 
+  const chosen = card.grounds.assessment.options.find(({ id }) => id === card.action.optionId);
+  expect(chosen.rated.working.at(-1)).toBe(
+    "The forwarder may bill the surcharges on 500 kg too: up to USD 74.80 more.",
+  );
+
   const { booking } = await approve(card);
   expect(await acceptReply(5)).toMatchObject({
     status: "booked",

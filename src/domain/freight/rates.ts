@@ -57,6 +57,7 @@ interface Line {
   mismatch: string | null;
   /** The weight that the freight is charged as, where a higher break is cheaper. */
   raisedToKg?: number;
+  raisedByKg?: number;
 }
 
 /** Why a sum cannot be worked out. */
@@ -109,7 +110,11 @@ function freightLine(tariff: Tariff, quantities: Quantities): Line | Gap {
   const how = () => `${shown(asNumber(cheapest.charged))} ${unit} × ${cheapest.rate} = `;
   const line = lineOf(name, how, cheapest.amount, tariff);
   return isRaised && tariff.per === "kg"
-    ? { ...line, raisedToKg: asNumber(cheapest.charged) }
+    ? {
+        ...line,
+        raisedToKg: asNumber(cheapest.charged),
+        raisedByKg: asNumber(cheapest.charged - quantity),
+      }
     : line;
 }
 
@@ -146,13 +151,16 @@ interface Sum {
   isConverted: boolean;
 }
 
+function totalsByCurrency(amounts: Money[]): Money[] {
+  const totals = new Map<string, number>();
+  for (const { minor, currency } of amounts)
+    totals.set(currency, (totals.get(currency) ?? 0) + minor);
+  return [...totals].map(([currency, minor]) => ({ minor, currency }));
+}
+
 /** Amounts in one currency are added in it. Several are added in the policy's currency. */
 function addUp(lines: Line[], exchange: Exchange): Sum | Gap {
-  const byCurrency = new Map<string, number>();
-  for (const { amount } of lines) {
-    byCurrency.set(amount.currency, (byCurrency.get(amount.currency) ?? 0) + amount.minor);
-  }
-  const parts = [...byCurrency].map(([currency, minor]) => ({ minor, currency }));
+  const parts = totalsByCurrency(lines.map(({ amount }) => amount));
   if (parts.some(isPastLimit)) return { gap: "The charges come to more than any freight bill." };
 
   const ofLines = () => lines.map((line) => line.working());
@@ -235,11 +243,21 @@ function settle(offer: Offer, ours: Sum, theirs: Sum, exchange: Exchange): Costi
     const both = `${formatMoney(total)}, and the charges add up to ${formatMoney(sum.amount)}`;
     warnings.push(`The stated total is ${both} at the policy's exchange rates.`);
   }
-  const raisedToKg = sum.lines[0]?.raisedToKg;
-  if (raisedToKg && !total && offer.charges.some(({ per }) => per === "kg")) {
-    warnings.push(`The forwarder may bill the surcharges on ${shown(raisedToKg)} kg too.`);
-  }
+  if (!total) warnings.push(...surchargeRisk(sum, offer.charges));
   return { cost: total ?? sum.amount, working: workingOf(sum), warnings };
+}
+
+/** Where the freight is charged as a higher break, the surcharges by the kilo may be too. */
+function surchargeRisk({ lines }: Sum, charges: Charge[]): string[] {
+  const { raisedToKg, raisedByKg = 0 } = lines[0] ?? {};
+  const extras = charges
+    .filter(({ per }) => per === "kg")
+    .map(({ rate, currency }) => times(exact(raisedByKg), rate, currency));
+  if (!raisedToKg || extras.length === 0) return [];
+  const more = totalsByCurrency(extras).map(formatMoney).join(" and ");
+  return [
+    `The forwarder may bill the surcharges on ${shown(raisedToKg)} kg too: up to ${more} more.`,
+  ];
 }
 
 function workingOf({ amount, lines, working }: Sum): string[] {
@@ -294,7 +312,11 @@ export function priceByWeight(rate: WeightRate, { cargo, mode, exchange }: Price
   const terms = { tariff: rate, charges: rate.charges };
   const sum = sumOf(terms, quantitiesOf(cargo, weightKg), exchange);
   if ("gap" in sum) return sum;
-  const working = () => [weighing(cargo, divisor, weightKg), ...workingOf(sum)];
+  const working = () => [
+    weighing(cargo, divisor, weightKg),
+    ...workingOf(sum),
+    ...surchargeRisk(sum, rate.charges),
+  ];
   return { cost: sum.amount, chargeableWeightKg: weightKg, working };
 }
 

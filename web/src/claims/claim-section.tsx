@@ -82,10 +82,7 @@ function Figures({ claim }: { claim: Claim }) {
       <Fact label="Time bar" note="The last day to sue">
         {dayOf(timeBar)}
       </Fact>
-      <Fact
-        label="Carrier's limit"
-        note={inSdr && (inMoney ? inSdr : "SDR is the IMF's unit of money")}
-      >
+      <Fact label="Carrier's limit" note={inMoney && inSdr && `${inSdr}, the IMF's unit of money`}>
         {figure && limit?.isAtLeast && "At least "}
         {figure ?? (limit?.missing.length === 0 ? "None set" : "Not known")}
       </Fact>

@@ -60,7 +60,7 @@ export default function Chart({ kind, points, height, format }: ChartProps) {
           type="stacked"
           series={[spent, held]}
           xAxisProps={moneyAxis}
-          yAxisProps={nameAxis(20)}
+          yAxisProps={nameAxis(isWide ? 28 : 20)}
         />
       );
     case "rate":
@@ -119,7 +119,7 @@ export default function Chart({ kind, points, height, format }: ChartProps) {
           type="stacked"
           series={[avoided, spent]}
           xAxisProps={moneyAxis}
-          yAxisProps={nameAxis(20)}
+          yAxisProps={nameAxis(isWide ? 28 : 20)}
         />
       );
   }

@@ -28,7 +28,7 @@ export function Cell({ from, align, note, children }: CellProps) {
 export function Goods({ row, from }: { row: Listed; from: MantineBreakpoint }) {
   return (
     <Cell from={from} note={purchaseOrdersOf(row.purchaseOrders)}>
-      <Text inherit lineClamp={2} title={row.goods.slice(0, 20).join("\n")}>
+      <Text inherit lineClamp={4} title={row.goods.slice(0, 20).join("\n")}>
         {firstOf(row.goods)}
       </Text>
     </Cell>
