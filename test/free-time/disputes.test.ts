@@ -341,6 +341,31 @@ test.each([
   },
 );
 
+test("a later credit note that cites nothing settles the dispute, whatever was withdrawn before", async () => {
+  const { reference, number } = await delivered();
+  await withdraw((await ok(enter(reference, { number: "BW-0", amount: usd(550) }))).id);
+  await ok(dispute((await ok(enter(reference))).id));
+  world.clock.advance(hourMs);
+  await importing(
+    "Invoice,Container,Charge type,Carrier,Amount",
+    `CN-7,${number},Demurrage,Bluewater,-550`,
+  );
+  expect((await invoiceOn(reference)).dispute.status).toBe("credited");
+  expect(await costsOf(reference)).toMatchObject([{ cost: minor(1000) }]);
+});
+
+test("an invoice that was billed twice and credited once costs once, when its copy is withdrawn", async () => {
+  const { reference, number } = await delivered();
+  await ok(enter(reference));
+  const copy = await ok(enter(reference, { number: "BW-2" }));
+  await importing(
+    "Invoice,Container,Charge type,Carrier,Amount",
+    `CN-8,${number},Demurrage,Bluewater,-1550`,
+  );
+  await withdraw(copy.id);
+  expect(await costsOf(reference)).toMatchObject([{ cost: minor(1550) }]);
+});
+
 test("a letter says that what another container is billed too little has been deducted", async () => {
   const numbers = [freshContainer(), freshContainer()];
   const { reference } = await delivered(numbers[0], {
@@ -357,4 +382,9 @@ test("a letter says that what another container is billed too little has been de
   const { text } = await write(opened, "billing@bluewater.example");
   expect(text).toContain("We dispute USD 250.00 of your invoice NET-1.");
   expect(text).toContain("are USD 300.00 below the tariff, and we have deducted that.");
+
+  const { id } = await invoiceOn(reference);
+  const inFull = await write(await ok(dispute(id, { amount: usd(550) })));
+  expect(inFull.text).toContain("We dispute USD 550.00");
+  expect(inFull.text).not.toContain("deducted");
 });

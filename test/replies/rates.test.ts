@@ -61,6 +61,19 @@ describe("the cost of an offer", () => {
     });
   });
 
+  test.each([
+    [{}, ["The forwarder may bill the surcharges on 100 kg too: up to USD 2.00 more."]],
+    [
+      { minimum: "19" },
+      ["The forwarder may bill the surcharges on 100 kg too: up to USD 1.00 more."],
+    ],
+    [{ minimum: "50" }, []],
+  ])("at a higher break, a surcharge with %j says what it may add", (terms, warnings) => {
+    const charges = [charge("shipment", "30"), charge("kg", "0.20", terms)];
+    const offer = { tariff: perKg("0", { breaks }), charges };
+    expect(price(offer, { weightKg: 90, volumeM3: 0.1 }).warnings).toEqual(warnings);
+  });
+
   test("more weight never costs less", () => {
     const costAt = (weightKg: number) =>
       price({ tariff: perKg("0", { breaks }) }, { weightKg }).cost?.minor ?? Number.NaN;

@@ -59,7 +59,7 @@ export async function storedNames(db: Database, spellings: Map<string, string[]>
   return names;
 }
 
-/** The same for one reference that a person typed. */
+/** Finds the stored reference for one that a person typed, in any letter case. */
 export async function storedName(db: Database, reference: string): Promise<string | undefined> {
   return (await storedNames(db, new Map([[reference, []]]))).get(reference);
 }

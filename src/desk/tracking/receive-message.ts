@@ -102,7 +102,7 @@ export async function* takeMessage(
   const total = emptyMessageTally();
   const take = (batch: Batch) => takeEvents(services, message.actorId, { ...batch, importId });
   // On the embedded store's one connection, a second batch would only keep requests waiting.
-  const inTurn = services.storeKind === "embedded" ? oneAtATime : twoAtATime;
+  const inTurn = services.storeKind === "postgres" ? twoAtATime : oneAtATime;
   for await (const taken of inTurn(batchesOf(services, message, reading), take)) {
     for (const count of ["attached", "waiting", "repeats"] as const) total[count] += taken[count];
     Object.assign(total, caseTallyOf(taken.effects, total));

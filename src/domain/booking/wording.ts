@@ -180,5 +180,9 @@ function outlookOf(
     return "The carrier is asked automatically, but an empty answer proves nothing. Ask it yourself.";
   }
   const settles = formatInstant(settlesAt ?? provableAfter);
-  return `Do not order it again. We keep checking with the carrier, and if it still shows nothing after ${settles}, the order did not go through.`;
+  const [warning, outcome] =
+    order.action.kind === "book"
+      ? ["Do not order it again.", "the order did not go through"]
+      : ["Take it as still booked.", "the cancellation did not go through"];
+  return `${warning} We keep checking with the carrier, and if it shows no sign of this after ${settles}, ${outcome}.`;
 }

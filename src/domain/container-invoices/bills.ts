@@ -34,7 +34,7 @@ function oldestFirst(a: ContainerInvoice, b: ContainerInvoice): number {
 
 const isCredit = ({ amount }: ContainerInvoice) => amount.minor < 0;
 
-/** Oldest first, and the credit notes that are for none of them. */
+/** Oldest first, and the credit notes that are for none of them or for a withdrawn one. */
 export function billsIn(invoices: ContainerInvoice[], disputes: Dispute[] = []) {
   const standing = invoices.filter(isStanding);
   const bills = billsOf(standing);
@@ -68,9 +68,15 @@ export function invoicesThatCount(invoices: ContainerInvoice[]): ContainerInvoic
   const standing = invoices.filter(isStanding);
   const withdrawn = billsOf(withdrawnAmong(invoices));
   const bills = [...billsOf(standing), ...withdrawn];
+
   function isForWithdrawn(credit: ContainerInvoice): boolean {
-    const { cited, cancelled } = billsFitting(credit, bills);
-    return withdrawn.some((bill) => bill === (cited ?? cancelled));
+    const { cited } = billsFitting(credit, bills);
+    if (cited) return withdrawn.includes(cited);
+    // One that cites nothing and came later may have that amount by chance.
+    const stillStood = withdrawn.filter(
+      ({ entries: [{ decided }] }) => decided && credit.importedAt <= decided.at,
+    );
+    return billsFitting(credit, stillStood).cancelled !== undefined;
   }
   return standing.filter((it) => !(isCredit(it) && isForWithdrawn(it)));
 }

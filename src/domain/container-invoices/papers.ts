@@ -70,13 +70,16 @@ export function groundsOf(bill: CheckedBill, demand: Demand): string {
   const more = disputed.length - paragraphs.length;
   const rest =
     more > 0 ? [`The attached sheet has ${counted(more, "more charge")} that we dispute.`] : [];
-  return [...paragraphs, ...rest, ...nettingOn(bill)].join("\n\n");
+  return [...paragraphs, ...rest, ...nettingOn(bill, demand)].join("\n\n");
 }
 
 /** Without this sentence, the amount in dispute would not be the sum of the objections. */
-function nettingOn({ checked, billed }: CheckedBill): string[] {
+function nettingOn(bill: CheckedBill, { amount, asksForHoldDays }: Demand): string[] {
+  const { checked, billed } = bill;
   const minor = -sum(checked.map(({ difference }) => Math.min(0, difference?.minor ?? 0)));
-  if (minor <= 0) return [];
+  const isNetted =
+    checked.length > 1 && amount.minor === amountToDispute(bill, asksForHoldDays).minor;
+  if (minor <= 0 || !isNetted) return [];
   const less = formatMoney({ ...billed, minor });
   return [`Other charges on this invoice are ${less} below the tariff, and we have deducted that.`];
 }

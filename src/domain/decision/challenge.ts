@@ -28,7 +28,7 @@ type Doubt = (option: AssessedOption, situation: Situation) => string | false;
 const doubts: Record<string, Doubt> = {
   goods_held: (_, { case: { risk } }) =>
     risk.exceptions.some((kind) => kind === "hold" || kind === "customs_hold") &&
-    "These goods are held. Approve only if other stock is ready to send.",
+    "Goods on this shipment are held. Approve only if you have units that are free to send.",
 
   quote_expires_soon: ({ expiresAt }, { now }) =>
     msBetween(now, expiresAt) < expiresSoonMs &&

@@ -1,5 +1,5 @@
 import type { FreightCargo, FreightMode } from "./cargo.ts";
-import { asNumber, divideUp, exact, larger, one, shown } from "./quantity.ts";
+import { asNumber, divideUp, exact, formatQuantity, largerOf, wholeUnit } from "./quantity.ts";
 
 /** The cm³ that count as a kilogram. At 1,000, a cubic metre is a tonne: weight or measure. */
 export const volumeDivisors: Record<FreightMode, number> = {
@@ -16,7 +16,7 @@ export function volumeOf({ volumeM3 = 0, packages = [] }: FreightCargo): bigint 
       (box) => BigInt(box.count) * exact(box.lengthCm) * exact(box.widthCm) * exact(box.heightCm),
     )
     .reduce((sum, volume) => sum + volume, 0n);
-  return larger(exact(volumeM3) * 1_000_000n, divideUp(measured, one * one));
+  return largerOf(exact(volumeM3) * 1_000_000n, divideUp(measured, wholeUnit * wholeUnit));
 }
 
 /** Null where the gross weight is not known. */
@@ -26,14 +26,14 @@ export function chargeableWeightKg(
   divisor = volumeDivisors[mode],
 ): number | null {
   if (!cargo.weightKg) return null;
-  const weight = larger(exact(cargo.weightKg), divideUp(volumeOf(cargo), BigInt(divisor)));
-  const step = mode === "air" || mode === "express" ? one / 2n : one / 1000n;
+  const weight = largerOf(exact(cargo.weightKg), divideUp(volumeOf(cargo), BigInt(divisor)));
+  const step = mode === "air" || mode === "express" ? wholeUnit / 2n : wholeUnit / 1000n;
   return asNumber(divideUp(weight, step) * step);
 }
 
-export function weighing(cargo: FreightCargo, divisor: number, weightKg: number): string {
+export function describeWeighing(cargo: FreightCargo, divisor: number, weightKg: number): string {
   const byVolume = asNumber(volumeOf(cargo)) / divisor;
-  const volume = `${shown(byVolume)} kg by volume at ${shown(divisor)} cm³ a kg`;
-  const gross = `${shown(cargo.weightKg ?? 0)} kg gross`;
-  return `The chargeable weight is ${shown(weightKg)} kg: ${byVolume ? `${gross}, ${volume}` : gross}.`;
+  const volume = `${formatQuantity(byVolume)} kg by volume at ${formatQuantity(divisor)} cm³ a kg`;
+  const gross = `${formatQuantity(cargo.weightKg ?? 0)} kg gross`;
+  return `The chargeable weight is ${formatQuantity(weightKg)} kg: ${byVolume ? `${gross}, ${volume}` : gross}.`;
 }

@@ -1,7 +1,7 @@
 // Quantities and rates are counted in whole billionths, so that nothing is lost to floating point.
 
 const places = 9;
-export const one = 10n ** BigInt(places);
+export const wholeUnit = 10n ** BigInt(places);
 
 export function exact(value: number | string): bigint {
   // Most figures are a few thousandths, and a plan prices too many to write each out as text.
@@ -17,6 +17,6 @@ export function exact(value: number | string): bigint {
 
 export const divideUp = (numerator: bigint, denominator: bigint) =>
   (numerator + denominator - 1n) / denominator;
-export const larger = (a: bigint, b: bigint) => (a > b ? a : b);
-export const asNumber = (quantity: bigint) => Number(quantity) / Number(one);
-export const shown = new Intl.NumberFormat("en", { maximumFractionDigits: 3 }).format;
+export const largerOf = (a: bigint, b: bigint) => (a > b ? a : b);
+export const asNumber = (quantity: bigint) => Number(quantity) / Number(wholeUnit);
+export const formatQuantity = new Intl.NumberFormat("en", { maximumFractionDigits: 3 }).format;

@@ -10,9 +10,14 @@ import {
   type Money,
 } from "../money.ts";
 import { type FreightCargo, type FreightMode, packageCountOf } from "./cargo.ts";
-import { chargeableWeightKg, volumeDivisors, volumeOf, weighing } from "./chargeable-weight.ts";
+import {
+  chargeableWeightKg,
+  describeWeighing,
+  volumeDivisors,
+  volumeOf,
+} from "./chargeable-weight.ts";
 import type { Charge, Offer, Tariff, WeightRate } from "./offer.ts";
-import { asNumber, exact, larger, one, shown } from "./quantity.ts";
+import { asNumber, exact, formatQuantity, largerOf, wholeUnit } from "./quantity.ts";
 
 export interface PricedOffer {
   /** The total for this cargo. Null where it is not sure, and `warnings` then says why. */
@@ -28,7 +33,7 @@ const exchangeSlack = 0.02;
 /** Quantity times rate, rounded half up to the currency's smallest unit. */
 function times(quantity: bigint, rate: string, currency: string): Money {
   const scale = 10n ** BigInt(digitsOf(currency));
-  return { minor: divideHalfUp(quantity * exact(rate) * scale, one * one), currency };
+  return { minor: divideHalfUp(quantity * exact(rate) * scale, wholeUnit * wholeUnit), currency };
 }
 
 /** The quantities that rates are multiplied by. Each is null where the cargo does not say. */
@@ -38,7 +43,7 @@ function quantitiesOf(cargo: FreightCargo, weightKg: number | null): Quantities 
   const known = (value: number | null | undefined) => (value ? exact(value) : null);
   const measureKg = known(chargeableWeightKg(cargo, "sea"));
   return {
-    shipment: one,
+    shipment: wholeUnit,
     kg: known(weightKg),
     gross_kg: known(cargo.weightKg),
     wm: measureKg && measureKg / 1000n,
@@ -57,7 +62,6 @@ interface Line {
   mismatch: string | null;
   /** The weight that the freight is charged as, where a higher break is cheaper. */
   raisedToKg?: number;
-  raisedByKg?: number;
 }
 
 /** Why a sum cannot be worked out. */
@@ -68,7 +72,7 @@ interface Gap {
 const noWeight: Gap = { gap: "The price goes by weight, and the cargo has no weight." };
 
 function lineOf(name: string, how: () => string, worked: Money, terms: Tariff | Charge): Line {
-  const flat = (amount?: string) => (amount ? times(one, amount, worked.currency) : null);
+  const flat = (amount?: string) => (amount ? times(wholeUnit, amount, worked.currency) : null);
   const minimum = flat(terms.minimum);
   const amount = minimum && minimum.minor > worked.minor ? minimum : worked;
   const raised = () =>
@@ -94,26 +98,25 @@ function freightLine(tariff: Tariff, quantities: Quantities): Line | Gap {
   const lowest = tariff.minimum ? breaks[0] : undefined;
   const own = breaks.findLast(({ from }) => exact(from) <= quantity) ?? lowest;
   if (!own || (own.upTo !== undefined && exact(own.upTo) < quantity)) {
-    return { gap: `None of the rates is for ${shown(asNumber(quantity))} ${unit}.` };
+    return { gap: `None of the rates is for ${formatQuantity(asNumber(quantity))} ${unit}.` };
   }
 
   const cheapest = breaks
     .slice(breaks.indexOf(own))
     .map(({ from, rate }) => {
-      const charged = larger(quantity, exact(from));
+      const charged = largerOf(quantity, exact(from));
       return { charged, rate, amount: times(charged, rate, tariff.currency) };
     })
     .reduce((best, next) => (next.amount.minor < best.amount.minor ? next : best));
   const isRaised = cheapest.charged > quantity;
   const raised = exact(own.from) > quantity ? "the lowest break" : "the cheaper higher break";
   const name = isRaised ? `Freight, at ${raised}` : "Freight";
-  const how = () => `${shown(asNumber(cheapest.charged))} ${unit} × ${cheapest.rate} = `;
+  const how = () => `${formatQuantity(asNumber(cheapest.charged))} ${unit} × ${cheapest.rate} = `;
   const line = lineOf(name, how, cheapest.amount, tariff);
   return isRaised && tariff.per === "kg"
     ? {
         ...line,
         raisedToKg: asNumber(cheapest.charged),
-        raisedByKg: asNumber(cheapest.charged - quantity),
       }
     : line;
 }
@@ -125,7 +128,7 @@ function chargeLine(charge: Charge, quantities: Quantities, freight: Money | nul
     if (charge.minimum && currency !== freight.currency) {
       return { gap: `${name} has a minimum in another currency than the freight.` };
     }
-    const minor = divideHalfUp(BigInt(freight.minor) * exact(rate), 100n * one);
+    const minor = divideHalfUp(BigInt(freight.minor) * exact(rate), 100n * wholeUnit);
     return lineOf(
       name,
       () => `${rate}% of ${formatMoney(freight)} = `,
@@ -140,7 +143,9 @@ function chargeLine(charge: Charge, quantities: Quantities, freight: Money | nul
     return { gap: `${name} goes by the ${missing}, which the cargo does not give.` };
   }
   const how = () =>
-    per === "shipment" ? "" : `${shown(asNumber(quantity))} ${unitNames[per]} × ${rate} = `;
+    per === "shipment"
+      ? ""
+      : `${formatQuantity(asNumber(quantity))} ${unitNames[per]} × ${rate} = `;
   return lineOf(name, how, times(quantity, rate, currency), charge);
 }
 
@@ -192,7 +197,8 @@ function sumOf(
   const freight = tariff && freightLine(tariff, quantities);
   if (freight && "gap" in freight) return freight;
   const flat = charges.find(({ isFreight }) => isFreight);
-  const freightAmount = freight?.amount ?? (flat ? times(one, flat.rate, flat.currency) : null);
+  const freightAmount =
+    freight?.amount ?? (flat ? times(wholeUnit, flat.rate, flat.currency) : null);
 
   const lines = freight ? [freight] : [];
   for (const charge of charges) {
@@ -248,15 +254,17 @@ function settle(offer: Offer, ours: Sum, theirs: Sum, exchange: Exchange): Costi
 }
 
 /** Where the freight is charged as a higher break, the surcharges by the kilo may be too. */
-function surchargeRisk({ lines }: Sum, charges: Charge[]): string[] {
-  const { raisedToKg, raisedByKg = 0 } = lines[0] ?? {};
-  const extras = charges
-    .filter(({ per }) => per === "kg")
-    .map(({ rate, currency }) => times(exact(raisedByKg), rate, currency));
-  if (!raisedToKg || extras.length === 0) return [];
+function surchargeRisk({ lines: [freight, ...billed] }: Sum, charges: Charge[]): string[] {
+  const raisedToKg = freight?.raisedToKg;
+  if (!raisedToKg) return [];
+  const extras = charges.flatMap(({ per, rate, currency }, at) => {
+    const minor = times(exact(raisedToKg), rate, currency).minor - (billed[at]?.amount.minor ?? 0);
+    return per === "kg" && minor > 0 ? { minor, currency } : [];
+  });
+  if (extras.length === 0) return [];
   const more = totalsByCurrency(extras).map(formatMoney).join(" and ");
   return [
-    `The forwarder may bill the surcharges on ${shown(raisedToKg)} kg too: up to ${more} more.`,
+    `The forwarder may bill the surcharges on ${formatQuantity(raisedToKg)} kg too: up to ${more} more.`,
   ];
 }
 
@@ -313,7 +321,7 @@ export function priceByWeight(rate: WeightRate, { cargo, mode, exchange }: Price
   const sum = sumOf(terms, quantitiesOf(cargo, weightKg), exchange);
   if ("gap" in sum) return sum;
   const working = () => [
-    weighing(cargo, divisor, weightKg),
+    describeWeighing(cargo, divisor, weightKg),
     ...workingOf(sum),
     ...surchargeRisk(sum, rate.charges),
   ];
@@ -341,9 +349,13 @@ export function priceOffer(
     offer.tariff !== null || offer.charges.some(({ per }) => per === "kg" || per === "wm");
   const cautions: string[] = [];
   if (ourKg && theirKg && ourKg !== theirKg) {
-    cautions.push(`They charge for ${shown(theirKg)} kg, and we make it ${shown(ourKg)} kg.`);
+    cautions.push(
+      `They charge for ${formatQuantity(theirKg)} kg, and we make it ${formatQuantity(ourKg)} kg.`,
+    );
   } else if (goesByWeight && !ourKg && theirKg) {
-    cautions.push(`The cargo has no weight, so their ${shown(theirKg)} kg is not checked.`);
+    cautions.push(
+      `The cargo has no weight, so their ${formatQuantity(theirKg)} kg is not checked.`,
+    );
   } else if (goesByWeight && ourKg && volumeOf(cargo) === 0n) {
     cautions.push("The cargo has no size, so only its weight counts. Bulky goods cost more.");
   }
@@ -351,20 +363,23 @@ export function priceOffer(
   const pricedKg = offer.coversKg ?? theirKg ?? Number.POSITIVE_INFINITY;
   const isForLess = pricedKg < (cargo.weightKg ?? 0) - 1;
   if (isForLess) {
-    const both = `${shown(pricedKg)} kg, and the cargo weighs ${shown(cargo.weightKg ?? 0)} kg`;
+    const both = `${formatQuantity(pricedKg)} kg, and the cargo weighs ${formatQuantity(cargo.weightKg ?? 0)} kg`;
     cautions.push(`The price is for ${both}.`);
   }
   const { namedKg = 0 } = offer;
   const mayBeHeavier = enteredKg === undefined && ourKg !== null && namedKg > ourKg;
   if (mayBeHeavier) {
-    cautions.push(`They name ${shown(namedKg)} kg, and we make it ${shown(ourKg)} kg.`);
+    cautions.push(
+      `They name ${formatQuantity(namedKg)} kg, and we make it ${formatQuantity(ourKg)} kg.`,
+    );
   }
   const unconvertible = cost && inBaseMinor(cost, exchange) === null ? [cost.currency] : [];
 
   return {
     cost: offer.doubts.length > 0 || isForLess || mayBeHeavier ? null : cost,
     chargeableWeightKg: weights.ours,
-    working: goesByWeight && ourKg ? [weighing(cargo, divisor, ourKg), ...working] : working,
+    working:
+      goesByWeight && ourKg ? [describeWeighing(cargo, divisor, ourKg), ...working] : working,
     warnings: [
       ...offer.doubts,
       ...cautions,

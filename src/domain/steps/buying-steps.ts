@@ -1,6 +1,6 @@
 import { isUnsettled, type Unsettled, unsettledCancellation } from "../booking/booking.ts";
 import { undeliveredLines } from "../case/shipment.ts";
-import { type AssessedOption, likelyTypoIn } from "../decision/assessment.ts";
+import { type AssessedOption, likelyTypoIn, unpricedLegsOf } from "../decision/assessment.ts";
 import { wordingOfBlock } from "../decision/blocked.ts";
 import { deputiesOn, overdueWording } from "../decision/deputies.ts";
 import { growsWithTime } from "../decision/lateness-costs.ts";
@@ -159,7 +159,8 @@ export function findQuotesOrWait(inputs: StepInputs): Step | null {
 }
 
 /** Names the best quote that would beat waiting, had it not expired. */
-function worthRenewing({ assessment, shipment, now }: StepInputs): string[] {
+function worthRenewing(inputs: StepInputs): string[] {
+  const { assessment, shipment, now } = inputs;
   const savingOf = ({ netBenefit }: AssessedOption) => netBenefit?.minor ?? 0;
   const [best] = assessment.options
     .filter(
@@ -169,6 +170,7 @@ function worthRenewing({ assessment, shipment, now }: StepInputs): string[] {
     .filter(
       (option) => savingOf(option) > 0 && option.eta && endOf(option.eta, shipment.timeZone) > now,
     )
+    .filter((option) => !unpricedLegsOf(option) && !likelyTypoIn(option, inputs))
     .sort((a, b) => savingOf(b) - savingOf(a));
   if (!best?.netBenefit) return [];
   return [

@@ -2,7 +2,7 @@
 // full. PostgreSQL's statistics cannot tell which a part of a word is, so a sample of rows does.
 
 import { type RawBuilder, sql } from "kysely";
-import { readingsOf } from "../../domain/find/terms.ts";
+import { readingsOf, wholeValue } from "../../domain/find/terms.ts";
 import type { Database } from "../database.ts";
 import { findableNamedIn } from "./own-numbers.ts";
 
@@ -26,7 +26,10 @@ const commonShare = 0.1;
 /** Takes the strictest reading of the text that finds any shipment. */
 export async function planSearch(db: Database, text: string): Promise<Search> {
   const meant = await findableNamedIn(db, text);
-  const readings = [...readingsOf(text), ...(meant ? readingsOf(meant) : [])];
+  const readings = [
+    ...readingsOf(text),
+    ...(meant ? [[wholeValue(meant)], ...readingsOf(meant)] : []),
+  ];
   for (const parts of readings) {
     const search = await planParts(db, parts);
     if (parts === readings.at(-1) || search.share > 0) return search;

@@ -55,11 +55,11 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
             </Title>
             {isRecommended && (
               <Badge variant="filled">
-                {isHeld(shown) ? "Best, from other stock" : "Recommended"}
+                {isHeld(shown) ? "Best, if goods are ready" : "Recommended"}
               </Badge>
             )}
             {isBlocked && <Badge color="orange">Best, but blocked</Badge>}
-            {isBooked(option) && <Badge color="teal">Ordered</Badge>}
+            {isBooked(option) && <Badge>Chosen</Badge>}
             {isDeciding && !option.eligible && !isBlocked && !isBooked(option) && (
               <Badge color="gray">{isSuperseded(option) ? "Replaced" : "Cannot be booked"}</Badge>
             )}

@@ -23,10 +23,11 @@ export function Situation({ shown }: { shown: Schemas["Case"] }) {
     risk.units > 0 ? risk.exposures : shipment.lines.map((line) => ({ ...line, lineId: line.id }));
   const [earliest] = promises.toSorted((a, b) => a.promisedBy.localeCompare(b.promisedBy, "en"));
   const promise = earliest?.promisedBy;
-  const rebookings = [...shown.earlierBookings, ...shown.bookings].filter(({ carries }) =>
+  const bookings = [...shown.earlierBookings, ...shown.bookings];
+  const rebookings = bookings.filter(({ carries }) =>
     carries.some(({ lineId }) => lineId === earliest?.lineId),
   );
-  const landings = rebookings.flatMap(({ lands }) => lands ?? []).sort();
+  const landings = bookings.flatMap(({ lands }) => lands ?? []).sort();
   const lastLanding = landings.at(-1);
   const isEtaVoid = !risk.eta && shipment.eta !== null && risk.exceptions.length > 0;
   const missingEta = isEtaWithdrawn(shipment) ? "Withdrawn" : "Not known";
@@ -48,7 +49,12 @@ export function Situation({ shown }: { shown: Schemas["Case"] }) {
             <Fact label="Shipment's ETA" note={shown.status !== "closed" && troubleOf(risk)}>
               {risk.eta ? formatStated(risk.eta) : noEta}
             </Fact>
-            <Fact label="Rebooked goods land">{lastLanding && formatStated(lastLanding)}</Fact>
+            <Fact
+              label="Rebooked goods land"
+              note={landings.length > 1 && `The last of ${landings.length} bookings`}
+            >
+              {lastLanding && formatStated(lastLanding)}
+            </Fact>
           </Facts>
         </Grid.Col>
         <Grid.Col span={{ base: 12, md: 8 }}>

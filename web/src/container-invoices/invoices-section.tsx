@@ -293,8 +293,7 @@ function CreditNote({
       <Group gap="xs">
         <Text size="sm">
           <b>Credit note {credit.number}</b>: {unsigned(credit.amount)}
-          {!invoice &&
-            `. ${chargeLabel(credit)}, not counted: its invoice is withdrawn or not on record`}
+          {!invoice && `. ${chargeLabel(credit)}, whose invoice is withdrawn or not on record`}
         </Text>
         <Mend entry={credit} creditFor={invoice} place={place} />
       </Group>
