@@ -127,6 +127,14 @@ describe("a feed", () => {
     expect(sheetSays(dropped, old, { isReplay: true }).lines[1].partDelivered.units).toBe(40);
   });
 
+  test("drops no line by a replay, even one that another feed has dropped", () => {
+    const [kept, late] = [line(10, 14), line(100, 20)];
+    const inBoth = sheetSays(shipment({ lines: [kept, late] }), { lines: [kept, late] }, forwarder);
+    const inOne = sheetSays(inBoth, { lines: [kept] }, forwarder);
+    expect(sheetSays(inOne, { lines: [kept] }, { isReplay: true }).lines).toHaveLength(2);
+    expect(sheetSays(inOne, { lines: [kept] }).lines).toHaveLength(1);
+  });
+
   test("corrects its own identifiers, and leaves another's", () => {
     const first = shipment({ identifiers: [box("WRONG")] });
     const both = sheetSays(first, { identifiers: [box("THEIRS")] }, forwarder);

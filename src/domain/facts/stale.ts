@@ -35,13 +35,16 @@ export function mayBeStale(
   file: FileHistory,
 ): boolean {
   const saysIt = (assertion: Assertion<unknown>) => isSameFact(assertion.value, value);
+  const own = assertions.filter(({ by }) => by.source.id === sourceId);
+  // Some facts count source by source, so another's agreeing does not let a replay undo its own.
+  if (file.isReplay && own.length > 0) return true;
+
   const newest = assertions.at(-1);
   // A value that agrees only with a replay is still in doubt, since the replay may be old too.
   const believed = assertions.findLast(({ by }) => !by.isReplay) ?? newest;
   if (!newest || !believed || (saysIt(newest) && saysIt(believed))) return false;
   if (file.isReplay) return true;
 
-  const own = assertions.filter(({ by }) => by.source.id === sourceId);
   if (own.length === 0) return assertions.some((it) => it.by.source.kind === "feed" && saysIt(it));
   const inSeries = own.findLast(({ by }) => by.fileSeries === file.fileSeries);
   return inSeries ? saysIt(inSeries) : file.alternatesFileSeries === true && own.some(saysIt);
