@@ -104,7 +104,7 @@ test("a case that an approved plan leaves waiting says so, and the plan's number
   expect(await leftOut()).toEqual([{ id: cards.id, total: usd(4000) }, null, null]);
 
   const { best } = await ok(operator.get(`search?search=${cards.id.toLowerCase()}`));
-  expect(best.flatMap(({ cases }) => cases.map(({ id }) => id)).sort()).toEqual(caseIds);
+  expect(best.flatMap(({ cases }) => cases.map(({ id }) => id)).sort()).toEqual(caseIds.toSorted());
 });
 
 test("the total counts against the approver, and no card gets round it", async () => {
