@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { recordShipments } from "../../src/desk/shipments/record-shipments.ts";
 import { dayMs, statedTime } from "../../src/domain/time.ts";
-import { hasAll, lookedUp, planSearch } from "../../src/store/find/search.ts";
+import { hasParts, lookedUp, planSearch } from "../../src/store/find/search.ts";
 import { importFile } from "../imports/support.ts";
 import { ok, openWorld } from "../support/world.ts";
 
@@ -152,7 +152,7 @@ describe("search", () => {
       const search = await planSearch(db, typed);
       const [indexed, read] = [
         db.selectFrom(lookedUp(search).as("found")),
-        db.selectFrom("shipment_list").where(hasAll(search.parts)),
+        db.selectFrom("shipment_list").where(hasParts(search)),
       ].map((query) => query.select("reference").orderBy("reference"));
       expect(await indexed.execute()).toEqual(await read.execute());
     });

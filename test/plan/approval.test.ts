@@ -94,7 +94,7 @@ test("a plan changes no case, and once approved books each purchase once, howeve
     expect(allTextIn(bundle)).not.toContain(other);
 });
 
-test("a case that an approved plan leaves waiting says so, and the plan's number finds its vessel", async () => {
+test("a case that an approved plan leaves waiting says so", async () => {
   const { plan, caseIds } = await vessel();
   const cards = await proposed(await plan(4000));
   const leftOut = async () =>
@@ -102,9 +102,18 @@ test("a case that an approved plan leaves waiting says so, and the plan's number
   expect(await leftOut()).toEqual([null, null, null]);
   await ok(cards.decide("approve"));
   expect(await leftOut()).toEqual([{ id: cards.id, total: usd(4000) }, null, null]);
+});
 
-  const { best } = await ok(operator.get(`search?search=${cards.id.toLowerCase()}`));
-  expect(best.flatMap(({ cases }) => cases.map(({ id }) => id)).sort()).toEqual(caseIds.toSorted());
+test("a plan's number finds its cases on every vessel, and no other case of theirs", async () => {
+  const [first, second] = [await vessel(), await vessel()];
+  const caseIds = [first.caseIds[0], first.caseIds[2], second.caseIds[1]].sort();
+  const search = (await first.plan(4000, { caseIds })).id.toLowerCase();
+
+  const { best } = await ok(operator.get(`search?search=${search}`));
+  expect(best.map(({ caseId }) => caseId).sort()).toEqual(caseIds);
+  const { items } = await ok(operator.get(`cases?search=${search}`));
+  expect(items.map(({ id }) => id).sort()).toEqual(caseIds);
+  expect(await ok(operator.get(`shipments?search=${search}`))).toMatchObject({ total: 3 });
 });
 
 test("the total counts against the approver, and no card gets round it", async () => {

@@ -9,7 +9,7 @@ import type { Actor } from "../../domain/roles.ts";
 import type { StepKind } from "../../domain/steps/step.ts";
 import type { Instant } from "../../domain/time.ts";
 import { type Database, jsonb } from "../database.ts";
-import { hasAll, lookedUp, type Search } from "../find/search.ts";
+import { hasParts, lookedUp, type Search } from "../find/search.ts";
 import { shipmentColumns } from "../find/shipment-list.ts";
 import { readSorted, type Sort, type SortColumn } from "../find/sorted-page.ts";
 import { type PageRequest, readRows, withTotal } from "../page.ts";
@@ -158,7 +158,7 @@ export async function proposersAwaitingSecond(db: Database): Promise<Actor[]> {
 const lookedUpMax = 2000;
 
 function isFoundBy(search: Search) {
-  const hasTerms = hasAll(search.parts);
+  const hasTerms = hasParts(search);
   if (search.share * search.shipments > lookedUpMax) return hasTerms;
   const references = sql`array(select reference from ${lookedUp(search)} as found)`;
   return sql`shipment_reference = any(${references}) and ${hasTerms}`;

@@ -4,12 +4,13 @@
 import { type RawBuilder, sql } from "kysely";
 import { readingsOf, wholeValue } from "../../domain/find/terms.ts";
 import type { Database } from "../database.ts";
-import { findableNamedIn } from "./own-numbers.ts";
+import { idsNamedIn } from "./own-numbers.ts";
 
 /** A search, and how it is best carried out. */
 export interface Search {
-  /** What a row's terms must all contain. With none, nothing matches. */
+  /** What a row's terms must contain. With none, nothing matches. */
   parts: string[];
+  needs: "all" | "any";
   /** Those of the parts that are worth looking up in the index. */
   indexed: string[];
   /** The estimated share of the shipments that match, and how many shipments there are. */
@@ -25,24 +26,26 @@ const commonShare = 0.1;
 
 /** Takes the strictest reading of the text that finds any shipment. */
 export async function planSearch(db: Database, text: string): Promise<Search> {
-  const meant = await findableNamedIn(db, text);
-  const readings = [
-    ...readingsOf(text),
-    ...(meant ? [[wholeValue(meant)], ...readingsOf(meant)] : []),
-  ];
+  const ids = await idsNamedIn(db, text);
+  const readings = readingsOf(text);
   for (const parts of readings) {
     const search = await planParts(db, parts);
-    if (parts === readings.at(-1) || search.share > 0) return search;
+    const isLastResort = parts === readings.at(-1) && ids.length === 0;
+    if (isLastResort || search.share > 0) return search;
     const { rows } = await sql`select from ${lookedUp(search)} as found limit 1`.execute(db);
     if (rows.length > 0) return search;
   }
-  return { parts: [], indexed: [], share: 0, shipments: 0 };
+  // Each id is on one shipment, so the index is always the quicker way.
+  const parts = ids.map(wholeValue);
+  return { parts, needs: "any", indexed: parts, share: 0, shipments: 0 };
 }
 
 export async function planParts(db: Database, parts: string[]): Promise<Search> {
   const pages = sql`pg_relation_size('shipment_list') / current_setting('block_size')::float8`;
   const fraction = sql`least(1, ${samplePages} / (1 + ${pages}))`;
-  const shareOf = (some: string[]) => sql`coalesce(avg(${hasAll(some)}::int), 0)::float8`;
+  const needs = "all";
+  const shareOf = (some: string[]) =>
+    sql`coalesce(avg(${hasParts({ parts: some, needs })}::int), 0)::float8`;
   const { rows } = await sql<{ shipments: number; share: number; each: number[] }>`
     select count(*) / ${fraction} as shipments, ${shareOf(parts)} as share,
       array[${sql.join(parts.map((part) => shareOf([part])))}] as each
@@ -51,26 +54,29 @@ export async function planParts(db: Database, parts: string[]): Promise<Search> 
   const { shipments = 0, share = 0, each = [] } = rows[0] ?? {};
 
   // The index skips through a common gram, but must list every row that a short part starts.
-  const indexed = parts.filter(
+  const telling = parts.filter(
     (part, at) => [...part].length >= gramLength || (each[at] ?? 0) < commonShare,
   );
-  return { parts, indexed: indexed.length > 0 ? indexed : parts.slice(0, 1), share, shipments };
+  const indexed = telling.length > 0 ? telling : parts.slice(0, 1);
+  return { parts, needs, indexed, share, shipments };
 }
 
 /** Tests the `terms` of whichever table is being read. */
-export function hasAll(parts: string[]): RawBuilder<boolean> {
+export function hasParts({ parts, needs }: Pick<Search, "parts" | "needs">): RawBuilder<boolean> {
   if (parts.length === 0) return sql`false`;
   const tests = parts.map((part) => sql`strpos(terms, ${part}) > 0`);
-  return sql`(${sql.join(tests, sql` and `)})`;
+  return sql`(${sql.join(tests, needs === "all" ? sql` and ` : sql` or `)})`;
 }
 
 /** The matching rows of `shipment_list`, by its index. `offset 0` keeps an outer order out of the plan. */
-export function lookedUp({ parts, indexed }: Search) {
+export function lookedUp(search: Search) {
+  const { parts, needs, indexed } = search;
   if (parts.length === 0) return sql`(select * from shipment_list where false)`;
-  const query = `${indexed.flatMap(gramsOf).join(" & ")} | 'too_long'`;
+  const byPart = indexed.map((part) => gramsOf(part).join(" & "));
+  const query = `${byPart.join(needs === "all" ? " & " : " | ")} | 'too_long'`;
   return sql`(
     select * from shipment_list
-    where grams_of(terms) @@ ${query}::tsquery and ${hasAll(parts)} offset 0)`;
+    where grams_of(terms) @@ ${query}::tsquery and ${hasParts(search)} offset 0)`;
 }
 
 function gramsOf(part: string): string[] {

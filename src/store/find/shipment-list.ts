@@ -16,7 +16,7 @@ import type { Instant } from "../../domain/time.ts";
 import type { Database } from "../database.ts";
 import { type Page, type PageRequest, readRows, withTotal } from "../page.ts";
 import { rowsInto, type Write } from "../write.ts";
-import { hasAll, isRareFor, isUncommon, lookedUp, type Search } from "./search.ts";
+import { hasParts, isRareFor, isUncommon, lookedUp, type Search } from "./search.ts";
 import { readSorted, type Sort, type SortColumn } from "./sorted-page.ts";
 
 /** Most news changes nothing here, and then the row is left alone. */
@@ -82,7 +82,7 @@ function matching(db: Database, filter: ShipmentFilter, byIndex: (search: Search
     .selectFrom(source as "shipment_list")
     .select("reference")
     .where("state", "is not", null);
-  if (search && !isLookedUp) query = query.where(hasAll(search.parts));
+  if (search && !isLookedUp) query = query.where(hasParts(search));
   if (state) query = query.where("state", "=", state);
   if (missedPromise !== undefined) query = query.where("missed_promise", "=", missedPromise);
   if (minDaysLate) query = query.where(shipmentColumns.daysLate.at(now), ">=", minDaysLate);
