@@ -164,6 +164,8 @@ export const exceptionKinds = [
 ] as const;
 export type ExceptionKind = (typeof exceptionKinds)[number];
 
+export const holdKinds: ExceptionKind[] = ["customs_hold", "hold"];
+
 /** Kinds that a new ETA answers. The rest stop the goods, and stand until somebody clears them. */
 const matterOfTime: ExceptionKind[] = ["delay", "rollover", "delivery_failed"];
 

@@ -1,6 +1,6 @@
 import type { Case } from "../case/case.ts";
 import { type HoldNeed, holdNeeds } from "../case/hold.ts";
-import type { ExceptionKind } from "../case/shipment.ts";
+import { type ExceptionKind, holdKinds } from "../case/shipment.ts";
 import { type ClaimKind, isReportedKind } from "../claims/claim.ts";
 import type { Day } from "../free-time/days.ts";
 import type { ChargeKind } from "../free-time/tariff.ts";
@@ -47,8 +47,7 @@ export function causeOfClaimOn(cases: CaseTrouble[]): ExceptionKind | undefined 
 
 /** A late vessel uses up no free time. Only what keeps a container standing does. */
 export function causeOfCharge(kind: ChargeKind, trouble: CaseTrouble | undefined): CostCause {
-  const keeping: ExceptionKind[] =
-    kind === "demurrage" ? ["customs_hold", "hold"] : ["delivery_failed"];
+  const keeping: ExceptionKind[] = kind === "demurrage" ? holdKinds : ["delivery_failed"];
   const had = [...(trouble?.exceptions ?? []), trouble?.pastTrouble];
   const otherwise = kind === "demurrage" ? "late_pick_up" : "late_return";
   return keeping.find((each) => had.includes(each)) ?? otherwise;

@@ -1,4 +1,5 @@
 import { splitUnits } from "../case/risk.ts";
+import { holdKinds } from "../case/shipment.ts";
 import { missingFrom } from "../freight/scope.ts";
 import { counted } from "../text.ts";
 import { dayMs, endOf, formatInstant, hourMs, type Instant, msBetween } from "../time.ts";
@@ -27,7 +28,7 @@ type Doubt = (option: AssessedOption, situation: Situation) => string | false;
 
 const doubts: Record<string, Doubt> = {
   goods_held: (_, { case: { risk } }) =>
-    risk.exceptions.some((kind) => kind === "hold" || kind === "customs_hold") &&
+    risk.exceptions.some((kind) => holdKinds.includes(kind)) &&
     "Goods on this shipment are held. Approve only if you have units that are free to send.",
 
   quote_expires_soon: ({ expiresAt }, { now }) =>

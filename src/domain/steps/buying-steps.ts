@@ -1,5 +1,5 @@
 import { isUnsettled, type Unsettled, unsettledCancellation } from "../booking/booking.ts";
-import { undeliveredLines } from "../case/shipment.ts";
+import { holdKinds, undeliveredLines } from "../case/shipment.ts";
 import { type AssessedOption, likelyTypoIn, unpricedLegsOf } from "../decision/assessment.ts";
 import { wordingOfBlock } from "../decision/blocked.ts";
 import { deputiesOn, overdueWording } from "../decision/deputies.ts";
@@ -112,7 +112,7 @@ export function proposeBest(inputs: StepInputs): Step | null {
  * faster route. Nor do goods whose promises have all passed, unless each further day costs.
  */
 export function canBuyingHelp(inputs: StepInputs): boolean {
-  const isStuck = troublesOf(["customs_hold", "hold", "delivery_failed"], inputs).some(
+  const isStuck = troublesOf([...holdKinds, "delivery_failed"], inputs).some(
     ({ isReturn }) => !isReturn,
   );
   if (isStuck || inputs.case.risk.units === 0) return false;

@@ -1,6 +1,11 @@
 import { withoutDroppedLegs } from "../booking/booking.ts";
 import { type HoldDetails, type HoldNeed, holdNeeds, namesOfMissing } from "../case/hold.ts";
-import { type ExceptionKind, type OpenException, stopsTheGoods } from "../case/shipment.ts";
+import {
+  type ExceptionKind,
+  holdKinds,
+  type OpenException,
+  stopsTheGoods,
+} from "../case/shipment.ts";
 import type { HoldKind } from "../free-time/container.ts";
 import { exceptionFor } from "../free-time/container.ts";
 import { compareText } from "../lists.ts";
@@ -26,7 +31,7 @@ export function troublesOf(kinds: ExceptionKind[], inputs: Omit<Inputs, "mail">)
 }
 
 export function isHeld(inputs: Omit<Inputs, "mail">): boolean {
-  return troublesOf(["customs_hold", "hold"], inputs).length > 0;
+  return troublesOf(holdKinds, inputs).length > 0;
 }
 
 export interface Hold extends Omit<HoldDetails, "enteredAt"> {
@@ -46,7 +51,7 @@ const needsOfTerminalHolds: Partial<Record<HoldKind, HoldNeed>> = {
 
 /** The hold to work on, with what it waits for: as a person entered it, else as it was reported. */
 export function holdOn(inputs: Inputs): Hold | null {
-  const holds = troublesOf(["customs_hold", "hold"], inputs);
+  const holds = troublesOf(holdKinds, inputs);
   const [first] = holds;
   if (!first) return null;
 

@@ -1,5 +1,6 @@
 import {
   type ExceptionKind,
+  holdKinds,
   type Identifier,
   type OpenException,
   type Shipment,
@@ -137,7 +138,7 @@ function unanswered(trouble: Trouble, etas: EtaEntry[], shipment: Shipment): Ope
 
 function exceptionOf({ kind, event, happened, began }: Trouble): OpenException {
   const reportedAt = happened || event.receivedAt;
-  const waitsFor = kind === "customs_hold" || kind === "hold" ? holdNeedIn(event) : undefined;
+  const waitsFor = holdKinds.includes(kind) ? holdNeedIn(event) : undefined;
   return {
     kind,
     ...(waitsFor && { waitsFor }),
