@@ -16,11 +16,11 @@ import { useQuery } from "@tanstack/react-query";
 import { answerOf, api, type Schemas } from "../api/client.ts";
 import { useMe, useWorkspace } from "../api/queries.ts";
 import { useAction } from "../api/use-action.ts";
-import { zonesWith } from "../ui/format.ts";
 import { TextLink } from "../ui/links.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { ProblemAlert } from "../ui/problem-alert.tsx";
 import { Section } from "../ui/section.tsx";
+import { zonesWith } from "../ui/zones.ts";
 
 type View = Schemas["MyNotifications"];
 type Choices = View["choices"];
@@ -41,7 +41,7 @@ const subjectLabels: Record<View["subjects"][number], { label: string; descripti
     description:
       "My next step is due. Or a quote, free time or the time to claim runs out, on my case or one with no owner.",
   },
-  bookings: { label: "A booking is confirmed, or in doubt" },
+  bookings: { label: "A booking is confirmed, stopped or in doubt" },
 };
 
 const days = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];

@@ -12,7 +12,7 @@ import {
 } from "@mantine/core";
 import { useState } from "react";
 import { Copyable } from "../ui/copyable.tsx";
-import { zonesWith } from "../ui/format.ts";
+import { zonesWith } from "../ui/zones.ts";
 import type { Answer, Field } from "./answers.ts";
 
 interface FieldInputProps {

@@ -9,6 +9,7 @@ import {
   TextInput,
 } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
+import { zonesWith } from "../ui/zones.ts";
 import { type Identifier, identifierLabels } from "./field-labels.ts";
 
 // The fields that adding a shipment and correcting one have in common.
@@ -73,7 +74,6 @@ export const blankJourney = {
 };
 
 export function JourneyFields({ bind, zone }: { bind: Bind<typeof blankJourney>; zone?: string }) {
-  const zones = new Set([zone ?? "UTC", "UTC", ...Intl.supportedValuesOf("timeZone")]);
   return (
     <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm" verticalSpacing="xs">
       <TextInput label="Origin" {...bind("origin")} />
@@ -89,7 +89,7 @@ export function JourneyFields({ bind, zone }: { bind: Bind<typeof blankJourney>;
         label="Time zone of its dates"
         data={[
           { value: "", label: "The destination's, where it is known" },
-          ...[...zones].sort().map((value) => ({ value, label: value.replaceAll("_", " ") })),
+          ...zonesWith(zone ?? "UTC"),
         ]}
         {...bind("timeZone")}
       />

@@ -86,8 +86,3 @@ export function formatRoute(places: { origin?: string | null; destination?: stri
 export function formatEta(eta: string | null): string {
   return eta ? formatStated(eta) : "No date given";
 }
-
-export function zonesWith(chosen: string) {
-  const zones = new Set([...Intl.supportedValuesOf("timeZone"), "UTC", chosen]);
-  return [...zones].map((zone) => ({ value: zone, label: zone.replaceAll("_", " ") }));
-}
