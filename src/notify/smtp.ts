@@ -165,7 +165,10 @@ function refusalIn(
       usesToken ? "does not let the app send from this mailbox" : "refused the user and password",
     );
   }
-  if (command === "STARTTLS") return notSent("refused to start TLS");
+  if (command === "STARTTLS") {
+    const failure = notSent("refused to start TLS");
+    return { ...failure, reason: `${failure.reason} Check the port and the kind of encryption.` };
+  }
   if (status.startsWith("530")) return notSent("takes mail only after a secure sign-in");
 
   const part = partsOfMail[command];

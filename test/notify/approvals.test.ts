@@ -137,7 +137,7 @@ describe("a case whose best quote a limit bars", () => {
     const { caseId } = await pumpsForAcme();
     await world.quote(caseId, "manual");
     const { title } = (await world.readCase(caseId)).nextStep;
-    expect(title).toBe("The best quote is USD 2,966.00 over this month's budget");
+    expect(title).toBe("The best quote is USD 2,966.00 over the monthly budget");
 
     await ok(operator.post(`cases/${caseId}/limit-request`));
     await ok(admin.post(`cases/${caseId}/limit-refusal`, { reason: "Not this month." }));

@@ -165,7 +165,7 @@ test("one refused address neither holds up the others nor makes them get it twic
 });
 
 test.each([
-  ["has no TLS", "starttls", {}, "refused to start TLS"],
+  ["has no TLS", "starttls", {}, "refused to start TLS (500). Check the port"],
   [
     "has a certificate of its own making",
     "starttls",

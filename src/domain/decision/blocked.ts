@@ -59,7 +59,7 @@ function limitsOn({ cost, ineligibleBecause }: AssessedOption, { policy, commitm
   });
 }
 
-const limitNames = { cap: "the cap", budget: "this month's budget", exchange_rate: "" };
+const limitNames = { cap: "the cap", budget: "the monthly budget", exchange_rate: "" };
 
 /** The same words for the queue, the case, the mail and the agent. */
 export function wordingOfBlock({ option, limits, admins }: Blocked) {

@@ -161,7 +161,8 @@ function tierRefusal(
   if (tie && !tie.countsAsTwo) {
     const message =
       `Above ${limit} two people are needed. ${tie.statement} So they count as one, until ` +
-      "another admin confirms that access under Users. Any other manager can approve it now.";
+      "another admin confirms that access under Users. Ask a manager with no such tie, or deny " +
+      "this card and have somebody else propose it.";
     return forbidden("second_person_required", message);
   }
   return null;
