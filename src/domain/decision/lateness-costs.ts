@@ -60,7 +60,7 @@ export function latenessCostsRefusal(costs: LatenessCosts, exchange: Exchange): 
   const amounts = all.flatMap((cost) => (cost && "amount" in cost ? cost.amount : []));
   const foreign = amounts.find((amount) => inBaseMinor(amount, exchange) === null);
   if (!foreign) return null;
-  const message = `A cost of lateness is in ${foreign.currency}, so the policy needs a rate for it.`;
+  const message = `A cost of lateness is in ${foreign.currency}, so the policy needs a rate for it. Add one under Policy, or take that cost off first.`;
   return invalid("no_exchange_rate", message, "latenessCosts");
 }
 
