@@ -59,3 +59,6 @@ export function permissionRefusal(actor: Actor, permission: Permission): Refusal
 export function actorOnRecord({ id, name, role, accessIssuers }: Actor): Actor {
   return accessIssuers?.length ? { id, name, role, accessIssuers } : { id, name, role };
 }
+
+/** The roles that work on cases, and so may own one. */
+export const decidingRoles = roles.filter((role) => may(role, "decide"));

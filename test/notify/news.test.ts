@@ -69,6 +69,8 @@ const linesOf = ({ lists }) =>
 // Each test starts on a Monday at 09:00 UTC, with an empty queue.
 beforeEach(async () => {
   clock.advance(7 * dayMs - (msBetween("2027-01-04T09:00:00.000Z", clock.read()) % (7 * dayMs)));
+  // An order that the last test left waiting would otherwise be stopped in this one.
+  await world.work();
   await sql`truncate queue, news, digests, outbox`.execute(db);
   await sql`update users set notification_choices = '{}', disabled = false, is_held = false`.execute(
     db,
@@ -429,4 +431,50 @@ test("choices follow the role until they are changed, and the answer says why no
   expect((await read(manager)).mail).toBe("not_to_colleagues");
   services.notifications = undefined;
   expect(await read(manager)).toMatchObject({ mail: "no_mailbox", admins: ["Test admin"] });
+});
+
+test("an approved order that is stopped before it is sent is told to who proposed and approved it", async () => {
+  const carrier = await world.addCarrier();
+  const { caseId, body } = await world.lateShipment();
+  const card = await world.propose(caseId, (await world.quote(caseId, carrier.name)).id);
+  await ok(
+    manager.post(`proposals/${card.id}/decision`, { decision: "approve", digest: card.digest }),
+  );
+  await ok(erp.post("shipments", { ...body, eta: day(25) }));
+  await world.work();
+  expect(carrier.ledger.bookings).toEqual([]);
+
+  const isStop = (line) => line.includes("was stopped, and nothing was sent");
+  const told = (await toldAfter()).filter(
+    (message) => message.lists && linesOf(message).some(isStop),
+  );
+  expect(titles(told)).toEqual([
+    `manager: 1 order stopped: ${caseId}`,
+    expect.stringMatching(/^operator: 1 order stopped and 1 card approved/),
+  ]);
+
+  await ok(erp.post("shipments", { ...body, eta: day(26) }));
+  expect((await toldAfter()).flatMap(linesOf).filter(isStop)).toEqual([]);
+});
+
+test.each([
+  ["is disabled", ({ id }) => admin.put(`users/${id}/disabled`, { disabled: true })],
+  ["becomes a viewer", ({ id }) => admin.put(`users/${id}/role`, { role: "viewer" })],
+])("the case of an owner who %s is the whole desk's again", async (how, leave) => {
+  const leaver = await world.person("operator");
+  const caseId = await late(erp, `S-${how}`);
+  await assign(admin, [caseId], leaver);
+  const unowned = async () =>
+    (await ok(operator.get("cases?owner=none"))).items.map(({ id }) => id);
+  async function nextDigest() {
+    await sendDigests(services, async () => []);
+    clock.advance(dayMs);
+    await sendDigests(services, async () => []);
+    return (await deliver()).filter(({ to }) => to === "operator").flatMap(linesOf);
+  }
+  expect([await unowned(), await nextDigest()]).toEqual([[], []]);
+
+  await ok(leave(leaver.user));
+  expect(await unowned()).toEqual([caseId]);
+  expect(await nextDigest()).toEqual([expect.stringContaining(caseId)]);
 });

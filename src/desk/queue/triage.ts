@@ -2,7 +2,7 @@ import type { Case } from "../../domain/case/case.ts";
 import type { Change } from "../../domain/case/shipment-record.ts";
 import { snoozeRefusal } from "../../domain/queue/snooze.ts";
 import { invalid, Refused, refuseIf } from "../../domain/refusal.ts";
-import { type Actor, may, permissionRefusal, roles } from "../../domain/roles.ts";
+import { type Actor, decidingRoles, permissionRefusal } from "../../domain/roles.ts";
 import { formatInstant, type Instant } from "../../domain/time.ts";
 import { enabledWithRoles } from "../../store/access/users.ts";
 import { commit } from "../commit.ts";
@@ -14,8 +14,7 @@ import { caseIn, storedCaseIn } from "../situation.ts";
 // Owners, snoozes and comments are journaled, and leave a case's version and open cards alone.
 
 export function possibleOwners(services: Pick<Services, "db">): Promise<Actor[]> {
-  const deciders = roles.filter((role) => may(role, "decide"));
-  return enabledWithRoles(services.db, deciders);
+  return enabledWithRoles(services.db, decidingRoles);
 }
 
 export async function ownerWithId(services: Pick<Services, "db">, id: string): Promise<Actor> {

@@ -1,7 +1,7 @@
 // News is what may happen to many cases at once. It is gathered, and told in one message.
 
 import { type Case, isWorse } from "../case/case.ts";
-import type { Change } from "../case/shipment-record.ts";
+import type { Change, ShipmentRecord } from "../case/shipment-record.ts";
 import type { Reply } from "../mail/reply.ts";
 import type { AnyRfq } from "../mail/shared-rfq.ts";
 import { minuteMs } from "../time.ts";
@@ -21,6 +21,7 @@ export type NewsItem = { caseId: string } & (
   | { kind: "opened" | "worsened" }
   | { kind: "assigned"; ownerId: string; ownerName: string }
   | { kind: "approved" | "denied"; proposerId: string; decider: string; reason: string | null }
+  | { kind: "stopped"; text: string; partyIds: string[] }
   | { kind: "quoted"; provider: string }
   | { kind: "replied"; text: string; askedById: string | null; sharedRequestId: string | null }
   | { kind: "deadline"; deadline: NearDeadline; audience?: Audience }
@@ -36,7 +37,28 @@ export function newsOf({ before, changes, after }: ShipmentChange): NewsItem[] {
   return [
     ...after.cases.flatMap((now) => troubleOn(earlier(now.id), now, after.shipment.timeZone)),
     ...changes.flatMap(newsOfChange),
+    ...stoppedOrders(before, after),
   ];
+}
+
+/** Those who proposed and approved an order take it as sent, until they hear otherwise. */
+function stoppedOrders(before: ShipmentRecord, after: ShipmentRecord): NewsItem[] {
+  const refusedIn = ({ bookings }: ShipmentRecord) =>
+    bookings
+      .flatMap((booking) => [booking, ...booking.cancellations])
+      .filter(({ status }) => status === "refused");
+  const known = new Set(refusedIn(before).map(({ id }) => id));
+  return refusedIn(after)
+    .filter(({ id }) => !known.has(id))
+    .map(({ action, authorization: { proposer, approver } }) => {
+      const what = action.kind === "cancel" ? "cancellation" : "order";
+      return {
+        kind: "stopped",
+        caseId: action.caseId,
+        text: `The approved ${what} with ${action.provider} was stopped, and nothing was sent`,
+        partyIds: [proposer.id, approver.id],
+      };
+    });
 }
 
 function troubleOn(before: Case | undefined, after: Case, zone: string): NewsItem[] {

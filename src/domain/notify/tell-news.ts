@@ -72,6 +72,8 @@ export function newsFor(reader: Addressee, news: CurrentNews[], peopleIds: Set<s
       case "approved":
       case "denied":
         return choices.decisions && isTheirId(item.proposerId);
+      case "stopped":
+        return choices.bookings && (isTheirs || item.partyIds.some(isTheirId));
       case "quoted":
         return choices.replies && (isTheirs || (isAnybodys && !peopleIds.has(item.actorId)));
       case "replied": {
@@ -103,6 +105,7 @@ export function newsForChannels(news: CurrentNews[]): Outline[] {
 
 const eventOfKind: Record<News["kind"], BulletinEvent> = {
   deadline: "deadline.near",
+  stopped: "approval.decided",
   approved: "approval.decided",
   denied: "approval.decided",
   replied: "reply.received",
@@ -139,6 +142,8 @@ function mentionOf(item: CurrentNews, to: "person" | "channel"): Mention {
       const verdict = `${item.kind === "approved" ? "Approved" : "Denied"} by ${item.decider}`;
       return { queued, text: item.reason ? `${verdict}: "${item.reason}"` : verdict };
     }
+    case "stopped":
+      return { queued, text: item.text };
     case "quoted":
       return { queued, text: `A quote from ${item.provider}` };
     case "replied":
@@ -171,7 +176,8 @@ function headingOf(event: BulletinEvent, items: CurrentNews[], to: "person" | "c
       const verdicts = (["denied", "approved"] as const).map(
         (kind) => count(kind) > 0 && `${counted(count(kind), "card")} ${kind}`,
       );
-      return both(...verdicts);
+      const stopped = count("stopped");
+      return both(stopped > 0 && `${counted(stopped, "order")} stopped`, ...verdicts);
     }
     case "reply.received":
       return `${items.length > 1 ? "Quotes or replies" : "A quote or reply"} on ${cases}`;

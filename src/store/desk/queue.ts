@@ -5,7 +5,7 @@ import { openClaimsOn } from "../../domain/claims/claim.ts";
 import { storableMinor } from "../../domain/money.ts";
 import type { Listing } from "../../domain/queue/listing.ts";
 import { type CaseStage, foldingStages, ownTroubles } from "../../domain/queue/stage.ts";
-import type { Actor } from "../../domain/roles.ts";
+import { type Actor, decidingRoles } from "../../domain/roles.ts";
 import type { StepKind } from "../../domain/steps/step.ts";
 import type { Instant } from "../../domain/time.ts";
 import { type Database, jsonb } from "../database.ts";
@@ -110,6 +110,10 @@ export interface QueueFilter {
   now: Instant;
 }
 
+/** An owner who has left, or may no longer decide, must not hide a case from the rest of the desk. */
+export const hasNoOwner = sql<boolean>`(owner_id is null or owner_id not in (
+  select id from users where not disabled and role = any(${decidingRoles})))`;
+
 /** Its columns name no table, so that it means the same inside a subquery. */
 function matching(filter: QueueFilter): RawBuilder<boolean> {
   const conditions = [
@@ -122,9 +126,7 @@ function matching(filter: QueueFilter): RawBuilder<boolean> {
     given(filter.step, (step) => sql`step = ${step}`),
     given(filter.exception, (kind) => sql`${kind} = any(exceptions)`),
     given(filter.incident, (incident) => sql`incident = ${incident}`),
-    given(filter.ownerIds, (ids) =>
-      ids ? sql`owner_id in (${sql.join(ids)})` : sql`owner_id is null`,
-    ),
+    given(filter.ownerIds, (ids) => (ids ? sql`owner_id in (${sql.join(ids)})` : hasNoOwner)),
     given(filter.approver, (approver) =>
       approver.isAdmin ? sql`(asks_admin or (${hasCardFor(approver)}))` : hasCardFor(approver),
     ),

@@ -4,6 +4,7 @@ import type { NearDeadline } from "../../domain/notify/deadlines.ts";
 import { gathering, type News, type NewsItem } from "../../domain/notify/news.ts";
 import type { Instant } from "../../domain/time.ts";
 import { type Database, jsonb, type Transaction } from "../database.ts";
+import { hasNoOwner } from "../desk/queue.ts";
 import { rowsInto, type Write } from "../write.ts";
 
 /** One row, however many cases, to go in the statement that writes them. */
@@ -50,7 +51,8 @@ function selectQueued(db: Database) {
   return db
     .selectFrom("queue")
     .select(["case_id as id", "shipment_reference as reference", "stage", "sort_key as sortKey"])
-    .select(["is_snoozed as isSnoozed", "owner_id as ownerId", "incident", "approvers"])
+    .select(["is_snoozed as isSnoozed", "incident", "approvers"])
+    .select(sql<string | null>`case when not ${hasNoOwner} then owner_id end`.as("ownerId"))
     .select(["deadlines", sql<number>`units::float8`.as("units")]);
 }
 
