@@ -1,3 +1,4 @@
+import { ordersOf } from "../../domain/booking/booking.ts";
 import { guaranteeOf, onDenial, onLostReply } from "../../domain/booking/wording.ts";
 import { apartFromClaims } from "../../domain/case/case.ts";
 import type { EntryData } from "../../domain/case/entries.ts";
@@ -22,7 +23,7 @@ import {
   type Outlook,
   type Proven,
 } from "../../evidence/bundle/format.ts";
-import { type History, historyOf, ordersOf } from "../../evidence/bundle/history.ts";
+import { type History, historyOf } from "../../evidence/bundle/history.ts";
 import { zipBundle } from "../../evidence/bundle/zip.ts";
 import type { Checkpoint } from "../../evidence/log/checkpoint.ts";
 import { inclusionPath } from "../../evidence/log/proofs.ts";

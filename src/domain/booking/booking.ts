@@ -192,6 +192,10 @@ function stageOf(booking: Booking): Unsettled {
   return cancellation ? "cancellation_in_progress" : "booking_in_progress";
 }
 
+export function ordersOf(bookings: Booking[]): Order[] {
+  return bookings.flatMap((booking) => [booking, ...booking.cancellations]);
+}
+
 /** Each booking and each of its cancellations, with the booking that it belongs to. */
 export function ordersIn(bookings: Booking[]) {
   return bookings.flatMap((booking) =>

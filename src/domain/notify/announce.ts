@@ -1,4 +1,4 @@
-import type { Booking } from "../booking/booking.ts";
+import { type Booking, ordersOf } from "../booking/booking.ts";
 import type { Order } from "../booking/order.ts";
 import type { Change, ShipmentRecord } from "../case/shipment-record.ts";
 import { type Action, planOf } from "../decision/action.ts";
@@ -33,7 +33,7 @@ export function noticesOf(
   const cards = changes.flatMap(({ type, proposal }) =>
     type === "proposal.presented" && proposal ? [proposal] : [],
   );
-  const earlier = before.bookings.flatMap((booking) => [booking, ...booking.cancellations]);
+  const earlier = ordersOf(before.bookings);
   const hasMoved = (order: Order) =>
     earlier.find(({ id }) => id === order.id)?.status !== order.status;
 

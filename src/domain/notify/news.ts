@@ -1,5 +1,6 @@
 // News is what may happen to many cases at once. It is gathered, and told in one message.
 
+import { ordersOf } from "../booking/booking.ts";
 import { type Case, isWorse } from "../case/case.ts";
 import type { Change, ShipmentRecord } from "../case/shipment-record.ts";
 import type { Reply } from "../mail/reply.ts";
@@ -44,9 +45,7 @@ export function newsOf({ before, changes, after }: ShipmentChange): NewsItem[] {
 /** Those who proposed and approved an order take it as sent, until they hear otherwise. */
 function stoppedOrders(before: ShipmentRecord, after: ShipmentRecord): NewsItem[] {
   const refusedIn = ({ bookings }: ShipmentRecord) =>
-    bookings
-      .flatMap((booking) => [booking, ...booking.cancellations])
-      .filter(({ status }) => status === "refused");
+    ordersOf(bookings).filter(({ status }) => status === "refused");
   const known = new Set(refusedIn(before).map(({ id }) => id));
   return refusedIn(after)
     .filter(({ id }) => !known.has(id))

@@ -1,5 +1,4 @@
 import type { Booking } from "../../domain/booking/booking.ts";
-import type { Order } from "../../domain/booking/order.ts";
 import type { EntryData, JournaledCase } from "../../domain/case/entries.ts";
 import type { Shipment } from "../../domain/case/shipment.ts";
 import type { Option } from "../../domain/decision/option.ts";
@@ -101,10 +100,6 @@ function carrying<Data extends object>(context: Proven[], names: string[], recor
 
 export function gapEntriesIn({ context }: Pick<Audit, "context">): JournalEntry[] {
   return context.filter(({ entry }) => entry.stream === streams.gaps).map(readable);
-}
-
-export function ordersOf(bookings: Booking[]): Order[] {
-  return bookings.flatMap((booking) => [booking, ...booking.cancellations]);
 }
 
 /** The proposal that an entry carries, if the entry is the first to show it in this state. */

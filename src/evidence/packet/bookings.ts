@@ -1,10 +1,15 @@
-import { type Booking, type Cancellation, carriageOf } from "../../domain/booking/booking.ts";
+import {
+  type Booking,
+  type Cancellation,
+  carriageOf,
+  ordersOf,
+} from "../../domain/booking/booking.ts";
 import type { Order } from "../../domain/booking/order.ts";
 import { isWithdrawn } from "../../domain/booking/withdrawal.ts";
 import { isFinal } from "../../domain/finance/billing.ts";
 import { counted } from "../../domain/text.ts";
 import type { Audit } from "../bundle/format.ts";
-import { type History, ordersOf } from "../bundle/history.ts";
+import type { History } from "../bundle/history.ts";
 import { amount, code, facts, inert, person, time, words } from "./markdown.ts";
 
 // These sentences are the format's own, so that rewording the console changes no old packet.

@@ -1,10 +1,11 @@
+import { ordersOf } from "../../domain/booking/booking.ts";
 import type { Order } from "../../domain/booking/order.ts";
 import { isSame } from "../../domain/canonical.ts";
 import { purchaseReferenceOf, wireReferenceOf } from "../../domain/decision/action.ts";
 import type { Proposal } from "../../domain/decision/proposal.ts";
 import type { Role } from "../../domain/roles.ts";
 import type { Audit } from "../bundle/format.ts";
-import { type History, newProposalIn, ordersOf } from "../bundle/history.ts";
+import { type History, newProposalIn } from "../bundle/history.ts";
 import { basisOf } from "./decisions.ts";
 import type { Find } from "./findings.ts";
 import { rolesAt } from "./in-force.ts";

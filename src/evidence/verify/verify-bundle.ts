@@ -1,6 +1,7 @@
+import { ordersOf } from "../../domain/booking/booking.ts";
 import { formatInstant } from "../../domain/time.ts";
 import type { BundleFiles } from "../bundle/format.ts";
-import { gapEntriesIn, historyOf, ordersOf } from "../bundle/history.ts";
+import { gapEntriesIn, historyOf } from "../bundle/history.ts";
 import { gapsIn } from "../gap.ts";
 import { fingerprintOf } from "../log/signing.ts";
 import { unprovedIn } from "../packet/withheld.ts";
