@@ -1,5 +1,5 @@
 import { found, Refused, refuseIf } from "../domain/refusal.ts";
-import { isPerson, type Role, systemActorId } from "../domain/roles.ts";
+import { type Actor, isPerson, type Role, systemActorId } from "../domain/roles.ts";
 import { deleteSessionsOf } from "../store/access/credentials.ts";
 import {
   enabledAdmins,
@@ -159,6 +159,10 @@ export async function getUser({ db }: AccessStore, id: string): Promise<User> {
 
 export async function getUserByEmail({ db }: AccessStore, email: string): Promise<User> {
   return found(await findUserByEmail(db, normalizeEmail(email)), "user", email);
+}
+
+export function mayConfirmAccess(witness: Actor, user: User): boolean {
+  return user.accessIssuers.length > 0 && confirmationRefusal(witness, user) === null;
 }
 
 export function listUsers({ db }: AccessStore, request: PageRequest): Promise<Page<User>> {

@@ -1,7 +1,9 @@
 import type { AccessIssuer, Actor } from "./roles.ts";
 
+type Account = Pick<Actor, "id" | "accessIssuers">;
+
 /** Everybody who could be signed in as this person: they themselves, and who issued their access. */
-export function possibleHolders({ id, accessIssuers = [] }: Actor): string[] {
+export function possibleHolders({ id, accessIssuers = [] }: Account): string[] {
   return [id, ...accessIssuers.map((issuer) => issuer.id)];
 }
 
@@ -22,7 +24,7 @@ export function providerIssuers(setUpBy: string[]): Issuers {
  * Choosing the provider of a first team does not count here. That day an admin can already invite
  * two who count as two, so it would stop nobody, and leave a team of two unable to approve.
  */
-function hasIssued(issuer: Actor, { accessIssuers = [] }: Actor): boolean {
+function hasIssued(issuer: Account, { accessIssuers = [] }: Account): boolean {
   return accessIssuers.some(({ id, how }) => id === issuer.id && how !== "first_sign_in");
 }
 
@@ -33,13 +35,15 @@ export interface AccessTie {
 }
 
 /** Says how one person could be behind both accounts, or null if nobody could. */
-export function accessTie(proposer: Actor, approver: Actor): AccessTie | null {
+export function accessTie(proposer: Account, approver: Account): AccessTie | null {
   if (proposer.id === approver.id) return null;
   if (hasIssued(proposer, approver)) {
-    return { statement: "The proposer issued the approver's access.", countsAsTwo: false };
+    const statement = "The proposer let the approver in, and so could sign in as them.";
+    return { statement, countsAsTwo: false };
   }
   if (hasIssued(approver, proposer)) {
-    return { statement: "The approver issued the proposer's access.", countsAsTwo: false };
+    const statement = "The approver let the proposer in, and so could sign in as them.";
+    return { statement, countsAsTwo: false };
   }
 
   const ofBoth = [proposer, approver]
@@ -49,7 +53,7 @@ export function accessTie(proposer: Actor, approver: Actor): AccessTie | null {
 
   if (ofBoth.some(({ how }) => how === "reset")) {
     return {
-      statement: "One admin issued the access of both the proposer and the approver, by a reset.",
+      statement: "One admin reset a password, and could sign in as both proposer and approver.",
       countsAsTwo: false,
     };
   }
@@ -68,7 +72,7 @@ export function accessTie(proposer: Actor, approver: Actor): AccessTie | null {
 }
 
 /** Says whether an approval by this person would be a second person's. */
-export function isSecondPerson(proposer: Actor, approver: Actor): boolean {
+export function isSecondPerson(proposer: Account, approver: Account): boolean {
   if (proposer.id === approver.id) return false;
   return accessTie(proposer, approver)?.countsAsTwo ?? true;
 }

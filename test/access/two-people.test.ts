@@ -6,9 +6,12 @@ import { openAccess } from "../../src/access/open.ts";
 import { callerOfCookie } from "../../src/access/sessions.ts";
 import { confirmAccess } from "../../src/access/users.ts";
 import { serveWorkspace } from "../../src/cli/serving.ts";
+import { audienceOf, concerns, whoMayApprove } from "../../src/domain/notify/notice.ts";
 import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
 import { notificationsConfig } from "../../src/settings/config/notifications.ts";
+import { colleagues } from "../../src/store/access/colleagues.ts";
 import { findActor } from "../../src/store/access/users.ts";
+import { findProposal } from "../../src/store/desk/cases.ts";
 import { appendToJournal } from "../../src/store/journal.ts";
 import { migrate, thisRelease } from "../../src/store/migrate.ts";
 import { openTarget } from "../backup/support.ts";
@@ -59,7 +62,7 @@ test("an account that the proposer invited is no second person, until it is conf
     allowed: ["deny"],
     approverObstacle: {
       code: "second_person_required",
-      message: expect.stringContaining("The proposer issued the approver's access."),
+      message: expect.stringContaining("The proposer let the approver in"),
     },
   });
   expect((await world.decide(card, "approve", invited)).status).toBe(403);
@@ -68,9 +71,13 @@ test("an account that the proposer invited is no second person, until it is conf
   for (const witness of [admin, invited, await invitedBy(admin, "admin")]) {
     expect((await confirmBy(witness)).body.code).toBe("not_independent");
   }
-  await ok(confirmBy(await world.person("admin")));
+  const other = await world.person("admin");
+  const isOfferedTo = async (who) =>
+    (await ok(who.get("users"))).items.find(({ id }) => id === invited.user.id).mayConfirm;
+  expect([await isOfferedTo(admin), await isOfferedTo(other)]).toEqual([false, true]);
+  await ok(confirmBy(other));
   await ok(world.decide(card, "approve", invited));
-  expect(await packetOf(card)).not.toContain("issued");
+  expect(await packetOf(card)).not.toContain("Their access");
 });
 
 test("nor is one that was reset, invited at one remove, or used to propose", async () => {
@@ -126,6 +133,22 @@ test("the queue offers a card only to those who count as its second person", asy
   expect(await isOffered(byAdmin, world.manager)).toBe(true);
   await confirmAccess(services, "system", invited.user.id);
   expect(await isOffered(byAdmin, invited)).toBe(true);
+});
+
+test("only those who may approve a card are told of it, and named on it", async () => {
+  const [invited, invitee] = [await invitedBy(admin, "manager"), await invitedBy(admin, "admin")];
+  async function approversOf(proposer) {
+    const card = await largeCardBy(proposer);
+    const { approvers } = await ok(proposer.get(`proposals/${card.id}`));
+    const audience = audienceOf([], whoMayApprove(await findProposal(services.db, card.id)));
+    const told = (await colleagues(services.db)).filter((person) => concerns(audience, person));
+    expect(told.map(({ id }) => id)).toEqual(approvers.map(({ id }) => id));
+    return approvers.map(({ id }) => id);
+  }
+  const ofAdmin = await approversOf(admin);
+  expect(ofAdmin).toContain(world.manager.user.id);
+  expect(ofAdmin).not.toContain(invited.user.id);
+  expect(await approversOf(invitee)).not.toContain(admin.user.id);
 });
 
 test("with mail, only its owner gets the link; if mail is down, its maker does, on record", async () => {

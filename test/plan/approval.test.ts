@@ -184,6 +184,26 @@ test.each([
   expect(await ledger()).toEqual([100, 100, 100]);
 });
 
+test("a plan that only its proposer could approve is offered to a colleague to propose", async () => {
+  const disable = (disabled) => ok(admin.put(`users/${manager.user.id}/disabled`, { disabled }));
+  const { plan, ledger } = await vessel();
+  const { id, decide } = await proposed(await plan(9000), admin);
+  const seenBy = (who) => ok(who.get(`plans/${id}`));
+  expect((await seenBy(operator)).allowed).not.toContain("take_over");
+
+  await disable(true);
+  onTestFinished(() => disable(false));
+  expect((await seenBy(admin)).approval.approvers).toEqual([]);
+  expect((await seenBy(admin)).allowed).not.toContain("take_over");
+  expect((await seenBy(operator)).allowed).toContain("take_over");
+
+  await ok(decide("deny"));
+  const again = await proposed({ id });
+  expect((await seenBy(operator)).approval.approvers).toMatchObject([{ id: admin.user.id }]);
+  await ok(again.decide("approve", admin));
+  expect(await ledger()).toHaveLength(3);
+});
+
 test("nobody approves a plan above the cap until an admin raises it, and the last check holds the approver to the total", async () => {
   const { plan, ledger } = await vessel({ terms: { rate: { per: "unit", price: usd(40) } } });
   const cards = await proposed(await plan(12_000));

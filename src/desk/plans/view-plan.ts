@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { lifecycleOf } from "../../domain/booking/order.ts";
+import { approversAmong, mayTakeOver } from "../../domain/decision/approvers.ts";
 import { authorityFor, planCapOf } from "../../domain/decision/policy.ts";
 import { planCapRefusal } from "../../domain/decision/validator.ts";
 import { inGroupsOf } from "../../domain/lists.ts";
@@ -8,6 +9,7 @@ import { reasonToLeaveOut, totalMinorOf, withEarlierPlans } from "../../domain/p
 import { type Plan, type Presentation, planStatusOf } from "../../domain/plan/plan.ts";
 import { found } from "../../domain/refusal.ts";
 import { type Actor, may } from "../../domain/roles.ts";
+import { colleagues } from "../../store/access/colleagues.ts";
 import { findPlan, spendOfEarlierPlans } from "../../store/desk/plans.ts";
 import { readContext, type TransactionContext } from "../context.ts";
 import { readMembers, withCases } from "../incident/scope.ts";
@@ -16,7 +18,7 @@ import { allowedAmong } from "../views/allowed.ts";
 import { casesAtOnce } from "./make-plan.ts";
 import { type PlanCard, planRefusal, readPlanCards, readRoom } from "./plan-cards.ts";
 
-export const planActions = ["solve_again", "propose", "approve", "deny"] as const;
+export const planActions = ["solve_again", "propose", "approve", "deny", "take_over"] as const;
 
 export async function readPlan({ db }: Pick<CaseServices, "db">, id: string) {
   return found(await findPlan(db, id), "plan", id);
@@ -58,6 +60,7 @@ export async function viewPlan(
         mayContribute && hasPurchase && !aboveCap && (status === "draft" || status === "denied"),
       approve: isWaiting && Boolean(approval?.readyCount) && !approval?.approverObstacle,
       deny: isWaiting && may(actor.role, "decide"),
+      take_over: approval?.mayTakeOver === true,
     }),
   };
 }
@@ -90,6 +93,8 @@ async function approvalView(
     isPending && obstacle ? { caseId: card.action.caseId, reason: reasonToLeaveOut(obstacle) } : [],
   );
   const options = ready.map(({ option }) => option);
+  const readyCards = ready.map(({ card }) => card);
+  const people = ready.length > 0 ? await colleagues(context.db) : null;
   return {
     ...presentation,
     cards: cards.map(cardRow),
@@ -97,6 +102,8 @@ async function approvalView(
     readyCount: ready.length,
     readyTotal: baseMoney(totalMinorOf(options, room.policy), room.policy),
     approverObstacle: isPending ? planRefusal(ready, actor, room, earlierMinor) : null,
+    approvers: people && approversAmong(people, readyCards),
+    mayTakeOver: people !== null && mayTakeOver(actor, readyCards, people),
   };
 }
 

@@ -1,6 +1,7 @@
 import { guaranteeOf, onCancelling, onDenial, onLostReply } from "../../domain/booking/wording.ts";
 import { isSame } from "../../domain/canonical.ts";
 import { isSameAction, planOf } from "../../domain/decision/action.ts";
+import { approversAmong, mayTakeOver } from "../../domain/decision/approvers.ts";
 import { assessOption } from "../../domain/decision/assessment.ts";
 import { sortedByOwner, withoutRemoved } from "../../domain/decision/attachment.ts";
 import { briefOf } from "../../domain/decision/brief.ts";
@@ -12,6 +13,7 @@ import { aloneRefusal } from "../../domain/plan/approval.ts";
 import { found } from "../../domain/refusal.ts";
 import { type Actor, may } from "../../domain/roles.ts";
 import { accessTie } from "../../domain/second-person.ts";
+import { colleagues } from "../../store/access/colleagues.ts";
 import { attachmentsOn } from "../../store/attachments/attachments.ts";
 import { findProposal, proposalsOn } from "../../store/desk/cases.ts";
 import { type ShipmentContext, withShipmentSnapshot } from "../context.ts";
@@ -21,7 +23,7 @@ import type { CaseServices } from "../services.ts";
 import { currentSituation } from "../situation.ts";
 import { allowedAmong } from "./allowed.ts";
 
-export const cardActions = ["approve", "deny", "present_again"] as const;
+export const cardActions = ["approve", "deny", "present_again", "take_over"] as const;
 
 const receiptFields = ["id", "bookingReference", "cost", "basis", "observedAt"];
 
@@ -54,6 +56,7 @@ async function cardIn(open: ShipmentContext, actor: Actor, id: string) {
         (await heldByPlanRefusal(action, actor, situation, open)) ??
         (await unreadConfirmationRefusal(action, open)))
       : null;
+  const people = isPending && !obstacle ? await colleagues(open.db) : null;
   const mayDecide = may(actor.role, "decide");
   const option = situation.options.find(
     ({ id }) => action.kind === "book" && id === action.optionId,
@@ -68,6 +71,7 @@ async function cardIn(open: ShipmentContext, actor: Actor, id: string) {
     status,
     obstacle: isPending ? obstacle : null,
     approverObstacle,
+    approvers: people && approversAmong(people, [proposal]),
     deputies: (isPending && !obstacle && deputiesOn(situation.case, id)) || null,
     accessTie: tieOn(proposal, actor),
     brief: briefOf(proposal, situation, open.record.bookings),
@@ -88,6 +92,7 @@ async function cardIn(open: ShipmentContext, actor: Actor, id: string) {
       deny: isPending && mayDecide,
       present_again:
         status === "denied" && !planOf(action) && alike.at(-1)?.id === id && !obstacle && mayDecide,
+      take_over: people !== null && !planOf(action) && mayTakeOver(actor, [proposal], people),
     }),
   };
 }

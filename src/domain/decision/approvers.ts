@@ -8,7 +8,9 @@ export interface Approvers {
   proposer: Actor | null;
 }
 
-export function approversOf({ grounds, proposed }: Pick<Proposal, "grounds" | "proposed">) {
+type Card = Pick<Proposal, "grounds" | "proposed">;
+
+export function approversOf({ grounds, proposed }: Card) {
   return {
     needsManager: grounds?.needsManager ?? true,
     proposer: grounds?.needsSecondPerson ? proposed.by : null,
@@ -18,4 +20,16 @@ export function approversOf({ grounds, proposed }: Pick<Proposal, "grounds" | "p
 export function mayApprove(person: Actor, { needsManager, proposer }: Approvers): boolean {
   if (!may(person.role, needsManager ? "manage" : "decide")) return false;
   return proposer === null || isSecondPerson(proposer, person);
+}
+
+/** Those of these people who may approve all of these cards. */
+export function approversAmong(people: Actor[], cards: Card[]): Actor[] {
+  return people.filter((person) => cards.every((card) => mayApprove(person, approversOf(card))));
+}
+
+/** Whether cards that nobody may approve would find an approver, were they this person's. */
+export function mayTakeOver(person: Actor, cards: Card[], people: Actor[]): boolean {
+  if (!may(person.role, "decide") || approversAmong(people, cards).length > 0) return false;
+  const asTheirs = cards.map((card) => ({ ...card, proposed: { ...card.proposed, by: person } }));
+  return approversAmong(people, asTheirs).length > 0;
 }

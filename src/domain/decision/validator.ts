@@ -56,7 +56,7 @@ export function versionRefusal(expected: number, { case: current }: Situation): 
   if (current.version === expected) return null;
   return conflict(
     "case_version_changed",
-    `The case has changed: it is at version ${current.version}, not ${expected}. Look at it again.`,
+    "The case has changed in the meantime. Look at it again.",
     "caseVersion",
   );
 }
@@ -160,9 +160,8 @@ function tierRefusal(
   const tie = needsSecondPerson ? accessTie(proposer, approver) : null;
   if (tie && !tie.countsAsTwo) {
     const message =
-      `Above ${limit} two people are needed. ${tie.statement} So they count as one, until ` +
-      "another admin confirms that access under Users. Ask a manager with no such tie, or deny " +
-      "this card and have somebody else propose it.";
+      `Above ${limit} two people are needed. ${tie.statement} They do not count as two until ` +
+      "another admin confirms their access under Users.";
     return forbidden("second_person_required", message);
   }
   return null;

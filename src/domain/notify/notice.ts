@@ -4,7 +4,8 @@ import type { PlanStamp } from "../decision/action.ts";
 import { approversOf } from "../decision/approvers.ts";
 import type { Proposal } from "../decision/proposal.ts";
 import type { Money } from "../money.ts";
-import { type Actor, may } from "../roles.ts";
+import { type AccessIssuer, type Actor, may } from "../roles.ts";
+import { isSecondPerson } from "../second-person.ts";
 import type { Instant } from "../time.ts";
 
 export const noticeEvents = [
@@ -67,7 +68,12 @@ export type Notice = NoticeDetails & {
 /** The people whom a notice concerns: some by name, and whoever has the right to act on it. */
 export interface Audience {
   userIds: string[];
-  holders: { of: "decide" | "manage"; except: string | null } | null;
+  holders: {
+    of: "decide" | "manage";
+    /** The proposer, where a second person is needed. Whoever counts as one with them is left out. */
+    except: string | null;
+    exceptIssuers?: AccessIssuer[];
+  } | null;
   /** Whose own act it tells of. They are not told. */
   actorId?: string;
 }
@@ -77,15 +83,21 @@ export const managers: Audience["holders"] = { of: "manage", except: null };
 
 export function whoMayApprove(card: Pick<Proposal, "grounds" | "proposed">): Audience["holders"] {
   const { needsManager, proposer } = approversOf(card);
-  return { of: needsManager ? "manage" : "decide", except: proposer?.id ?? null };
+  return {
+    of: needsManager ? "manage" : "decide",
+    except: proposer?.id ?? null,
+    exceptIssuers: proposer?.accessIssuers,
+  };
 }
 
 export function audienceOf(named: (Actor | undefined)[], holders: Audience["holders"]): Audience {
   return { userIds: named.flatMap((person) => person?.id ?? []), holders };
 }
 
-export function concerns({ userIds, holders, actorId }: Audience, { id, role }: Actor): boolean {
-  if (!may(role, "decide") || id === actorId) return false;
-  if (userIds.includes(id)) return true;
-  return holders !== null && may(role, holders.of) && id !== holders.except;
+export function concerns({ userIds, holders, actorId }: Audience, person: Actor): boolean {
+  if (!may(person.role, "decide") || person.id === actorId) return false;
+  if (userIds.includes(person.id)) return true;
+  if (holders === null || !may(person.role, holders.of)) return false;
+  const { except, exceptIssuers } = holders;
+  return except === null || isSecondPerson({ id: except, accessIssuers: exceptIssuers }, person);
 }

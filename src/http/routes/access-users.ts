@@ -2,7 +2,14 @@ import { z } from "zod";
 import { readmit } from "../../access/after-restore.ts";
 import type { Access } from "../../access/open.ts";
 import { listIntegrationTokens } from "../../access/tokens.ts";
-import { addUser, changeRole, confirmAccess, listUsers, setDisabled } from "../../access/users.ts";
+import {
+  addUser,
+  changeRole,
+  confirmAccess,
+  listUsers,
+  mayConfirmAccess,
+  setDisabled,
+} from "../../access/users.ts";
 import type { Routes } from "../routes.ts";
 import { byId, name, omissible, pageOf, pageQuery } from "../schemas/common.ts";
 import { apiToken, email, role, tags, user } from "./access-schemas.ts";
@@ -18,6 +25,10 @@ const userAndTokens = user.extend({
   tokensHandedOver: z.array(apiToken),
 });
 
+const listedUser = user
+  .extend({ mayConfirm: z.boolean().describe("The caller may confirm their access.") })
+  .meta({ id: "ListedUser" });
+
 export const userRoutes =
   (access: Access): Routes =>
   (api) => {
@@ -29,10 +40,14 @@ export const userRoutes =
           summary: "List users",
           tags,
           querystring: pageQuery,
-          response: { 200: pageOf(user) },
+          response: { 200: pageOf(listedUser) },
         },
       },
-      ({ query }) => listUsers(access, query),
+      async ({ actor, query }) => {
+        const page = await listUsers(access, query);
+        const items = page.items.map((it) => ({ ...it, mayConfirm: mayConfirmAccess(actor, it) }));
+        return { ...page, items };
+      },
     );
 
     api.post(

@@ -68,6 +68,7 @@ const approval = z.object({
   readyCount: z.int().describe("The cards that an approval now would book."),
   readyTotal: money,
   approverObstacle: obstacle.nullable().describe("Why the caller cannot approve it."),
+  approvers: z.array(person).nullable().describe("Who may approve it, while it is ready."),
 });
 
 const status = z.enum(planStatuses);

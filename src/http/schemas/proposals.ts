@@ -71,6 +71,7 @@ export const cardSummary = z
 export const card = cardSummary
   .extend({
     approverObstacle: obstacle.nullable().describe("Why the caller cannot approve it."),
+    approvers: z.array(person).nullable().describe("Who may approve it, while it is ready."),
     accessTie: z
       .string()
       .nullable()

@@ -5,8 +5,9 @@ import { ModalButton, ReasonModal } from "../ui/form-modal.tsx";
 import { formatMoney, inViewersZone } from "../ui/format.ts";
 import { ButtonLink } from "../ui/links.tsx";
 import { ProblemAlert } from "../ui/problem-alert.tsx";
+import { takeOverReason, withApprovers } from "./approvers.ts";
 import classes from "./decision-bar.module.css";
-import { usePropose } from "./use-propose.ts";
+import { propose, useOpenCard, usePropose } from "./use-propose.ts";
 
 type Card = Schemas["Card"];
 
@@ -62,11 +63,19 @@ export function DecisionBar({ card, sendDecision }: DecidingProps) {
     onDone: sendDecision ? undefined : () => scrollTo({ top: 0 }),
   });
   const deny = useAction((reason: string) => decide("deny", reason));
+  const openCard = useOpenCard();
+  const takeOver = useAction(
+    async (terms: Schemas["BookAction"]) => {
+      await decide("deny", takeOverReason);
+      return propose(terms, card.proposed.reason ?? "");
+    },
+    { onDone: openCard },
+  );
 
   if (card.status === "approved") return null;
   return (
     <Stack className={classes.bar} gap="xs">
-      <ProblemAlert error={approve.error} />
+      <ProblemAlert error={approve.error ?? takeOver.error} />
       <Group justify="space-between" gap="xs">
         <Text size="sm" role="status" flex="1 1 260px">
           {inViewersZone(standingOf(card))}
@@ -99,6 +108,11 @@ export function DecisionBar({ card, sendDecision }: DecidingProps) {
           {allowed.includes("present_again") && action.kind === "book" && (
             <PresentAgain action={action} reason={card.proposed.reason ?? ""} />
           )}
+          {allowed.includes("take_over") && action.kind === "book" && (
+            <Button size="md" loading={takeOver.isPending} onClick={() => takeOver.mutate(action)}>
+              Propose it myself
+            </Button>
+          )}
           {action.kind === "book" && action.plan && (
             <ButtonLink to="/plans/$id" params={{ id: action.plan.id }} size="md">
               Open the plan
@@ -115,18 +129,21 @@ export function DecisionBar({ card, sendDecision }: DecidingProps) {
   );
 }
 
-function standingOf({ status, action, obstacle, approverObstacle, allowed }: Card): string {
+function standingOf(card: Card): string {
+  const { status, action, obstacle, approverObstacle, approvers, allowed } = card;
   const { denied, onApproval } = wordings[action.kind];
   if (status === "denied") return denied;
   if (obstacle) return obstacles[obstacle.code] ?? obstacle.message;
-  if (action.kind === "cancel" && approverObstacle) return "A manager must approve cancelling it.";
-  return approverObstacle?.message ?? (allowed.includes("approve") ? onApproval : "");
+  if (!approverObstacle) return allowed.includes("approve") ? onApproval : "";
+  const why =
+    action.kind === "cancel" ? "A manager must approve cancelling it." : approverObstacle.message;
+  return withApprovers({ ...approverObstacle, message: why }, approvers, allowed);
 }
 
 function PresentAgain({ action, reason }: { action: Schemas["BookAction"]; reason: string }) {
-  const propose = usePropose(action, { toastRefusal: true });
+  const present = usePropose(action, { toastRefusal: true });
   return (
-    <Button size="md" loading={propose.isPending} onClick={() => propose.mutate(reason)}>
+    <Button size="md" loading={present.isPending} onClick={() => present.mutate(reason)}>
       Present it again
     </Button>
   );

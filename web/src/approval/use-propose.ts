@@ -8,14 +8,18 @@ interface Choice {
   caseVersion: number;
 }
 
-/** Puts an option on a card, for the reason given, and opens the card. */
-export function usePropose({ caseId, optionId, caseVersion }: Choice, { toastRefusal = false }) {
+export function propose({ caseId, optionId, caseVersion }: Choice, reason: string) {
+  const body = { optionId, expectedVersion: caseVersion, reason };
+  return answerOf(api.POST("/api/v1/cases/{id}/proposals", { ...byId(caseId), body }));
+}
+
+export function useOpenCard() {
   const navigate = useNavigate();
-  return useAction(
-    (reason: string) => {
-      const body = { optionId, expectedVersion: caseVersion, reason };
-      return answerOf(api.POST("/api/v1/cases/{id}/proposals", { ...byId(caseId), body }));
-    },
-    { onDone: ({ id }) => navigate({ to: "/proposals/$id", params: { id } }), toastRefusal },
-  );
+  return ({ id }: { id: string }) => navigate({ to: "/proposals/$id", params: { id } });
+}
+
+/** Puts an option on a card, for the reason given, and opens the card. */
+export function usePropose(choice: Choice, { toastRefusal = false }) {
+  const onDone = useOpenCard();
+  return useAction((reason: string) => propose(choice, reason), { onDone, toastRefusal });
 }

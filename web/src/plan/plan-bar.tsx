@@ -1,6 +1,7 @@
 import { Button, Group, Paper, Stack, Text } from "@mantine/core";
 import { answerOf, api, byId } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
+import { takeOverReason, withApprovers } from "../approval/approvers.ts";
 import classes from "../approval/decision-bar.module.css";
 import { ModalButton, ReasonModal } from "../ui/form-modal.tsx";
 import { counted, formatMoney, inViewersZone } from "../ui/format.ts";
@@ -24,9 +25,14 @@ export function PlanBar({ plan, isEdited, solving, formId }: PlanBarProps) {
     const body = { decision, digest: approval?.digest ?? "", reason };
     return answerOf(api.POST("/api/v1/plans/{id}/decision", { ...byId(id), body }));
   };
-  const propose = useAction(() => answerOf(api.POST("/api/v1/plans/{id}/proposals", byId(id))), {
-    onDone,
-  });
+  const mayTakeOver = allowed.includes("take_over");
+  const propose = useAction(
+    async () => {
+      if (mayTakeOver) await decide("deny", takeOverReason);
+      return answerOf(api.POST("/api/v1/plans/{id}/proposals", byId(id)));
+    },
+    { onDone },
+  );
   const approve = useAction(() => decide("approve"), { onDone });
   const deny = useAction((reason: string) => decide("deny", reason));
   const purchases = plan.choices.filter(({ optionId }) => optionId).length;
@@ -48,9 +54,9 @@ export function PlanBar({ plan, isEdited, solving, formId }: PlanBarProps) {
                 Plan again
               </Button>
             )}
-            {!isEdited && allowed.includes("propose") && (
+            {!isEdited && (allowed.includes("propose") || mayTakeOver) && (
               <Button size="md" loading={propose.isPending} onClick={() => propose.mutate()}>
-                Propose {counted(purchases, "booking")}
+                Propose {mayTakeOver ? "it myself" : counted(purchases, "booking")}
               </Button>
             )}
             {allowed.includes("deny") && (
@@ -78,12 +84,13 @@ export function PlanBar({ plan, isEdited, solving, formId }: PlanBarProps) {
   );
 }
 
-function standingOf({ status, approval, authority }: Plan, purchases: number): string {
+function standingOf({ status, approval, authority, allowed }: Plan, purchases: number): string {
   if (status === "ready_for_human_approval" && approval) {
     if (approval.readyCount === 0)
       return "None of its cards still holds. Deny it, and solve again.";
-    const plain = `You approve exactly ${counted(approval.readyCount, "booking")}, and nothing else.`;
-    return approval.approverObstacle?.message ?? plain;
+    const { approverObstacle, approvers, readyCount } = approval;
+    if (approverObstacle) return withApprovers(approverObstacle, approvers, allowed);
+    return `You approve exactly ${counted(readyCount, "booking")}, and nothing else.`;
   }
   if (purchases === 0) return "The plan is to wait, so there is nothing to approve.";
   if (authority.aboveCap) return authority.aboveCap.message;
