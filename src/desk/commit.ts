@@ -83,6 +83,9 @@ export async function commitAll(
     return after;
   });
 
+  const waiting = shipmentChanges.flatMap(({ after }) =>
+    after.bookings.filter((booking) => isWaitingToGo(booking, context)),
+  );
   const listings = await listingsAfter(context, shipmentChanges);
   await write(
     tx,
@@ -91,7 +94,7 @@ export async function commitAll(
       shipmentChanges.map(({ after }) => after),
       now,
     ),
-    ...recordRows(context, written),
+    ...recordRows(context, written, waiting),
     ...reportRows(records, reported, now),
     ...listingRows(listings),
     journalRows(events),
@@ -110,13 +113,21 @@ function onlyStartsSending({ bookings }: ShipmentRecord, changes: Change[]): boo
   );
 }
 
-function recordRows(context: TransactionContext, changes: Change[]): Write[] {
+/** Such an order is made due with any change to its shipment, so that it is checked again at once. */
+function isWaitingToGo(booking: Booking, context: TransactionContext): boolean {
+  return booking.status === "authorized" && stepFor(booking, context)?.kind === "recheck";
+}
+
+function recordRows(context: TransactionContext, changes: Change[], waiting: Booking[]): Write[] {
   const last = <Saved extends { id: string }>(pick: (change: Change) => Saved | undefined) =>
     lastOfEach(changes.map(pick), ({ id }) => id);
   const cases = last((change) => change.case);
   const options = last((change) => change.option);
   const proposals = last((change) => change.proposal);
-  const bookings = last((change) => change.booking);
+  const bookings = lastOfEach(
+    [...changes.map(({ booking }) => booking), ...waiting],
+    ({ id }) => id,
+  );
 
   return [
     caseRows(cases),

@@ -2,6 +2,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { httpConnector } from "../../src/carriers/http/connector.ts";
 import { serveCarrier } from "../../src/demo/sandbox/server.ts";
 import { dayMs } from "../../src/domain/time.ts";
+import { form, importFile } from "../imports/support.ts";
 import { fates } from "../support/carrier.ts";
 import { ok, openWorld, usd } from "../support/world.ts";
 
@@ -185,6 +186,21 @@ describe("by hand", () => {
     const { body, bookingId } = await world.approved("manual");
     await ok(operator.post("shipments", { ...body, eta: world.day(9) }));
     expect((await ok(act(operator, bookingId, "take"))).status).toBe("refused");
+  });
+
+  test("a preview names the order that its file would stop, and the import stops it at once", async () => {
+    const { reference, caseId, bookingId } = await world.approved("manual");
+    await world.work();
+    const sheet = (eta) =>
+      `Reference,Units,Promised by,ETA\n${reference},240,${world.day(10)},${world.day(eta)}`;
+    const stoppedBy = async (file) =>
+      (await ok(operator.post("imports/preview", form(file)))).ordersToStop;
+    expect(await stoppedBy(sheet(20))).toEqual([]);
+    expect(await stoppedBy(sheet(25))).toMatchObject([{ reference, caseId, cost: usd(4200) }]);
+
+    await importFile(operator, sheet(25));
+    await world.work();
+    expect((await world.readBooking(bookingId)).status).toBe("refused");
   });
 
   test("a price other than the approved one goes to a manager", async () => {

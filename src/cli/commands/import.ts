@@ -92,7 +92,8 @@ function contentsOf({ tracking, rows, shipments, created, updated, unchanged }: 
   return `${counted(rows, "event")} (${format}): ${tally.join(", ")}`;
 }
 
-function details({ changes, cases, casesToWorsen, casesToClose, vanished }: Preview): string[] {
+function details(preview: Preview): string[] {
+  const { changes, cases, casesToWorsen, casesToClose, ordersToStop, vanished } = preview;
   const section = (title: string, rows: string[][]) => (rows[0] ? [title, ...aligned(rows)] : []);
   const updates = changes
     .filter(({ change }) => change === "updated")
@@ -106,11 +107,13 @@ function details({ changes, cases, casesToWorsen, casesToClose, vanished }: Prev
   const rowsOf = (affected: Preview["cases"]) =>
     affected.map((it) => [it.reference, `${counted(it.unitsAtRisk, "unit")} at risk`]);
   const missing = vanished.map((it) => [it.reference, `promised by ${it.promisedBy}`]);
+  const stopped = ordersToStop.map((it) => [it.reference, it.provider]);
   return [
     ...section("Changes:", updates),
     ...section("Cases:", rowsOf(cases)),
     ...section("Cases that get worse:", rowsOf(casesToWorsen)),
     ...section("Cases that close:", rowsOf(casesToClose)),
+    ...section("Approved orders that stop, since their case changes:", stopped),
     ...section("Undelivered, and no longer in the file:", missing),
   ];
 }

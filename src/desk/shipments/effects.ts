@@ -103,7 +103,19 @@ export function listsOf(effects: Effect[], now: Instant) {
     cases: casesThat("opened"),
     casesToWorsen: casesThat("worsened"),
     casesToClose: casesThat("closed"),
+    ordersToStop: effects.flatMap(ordersStoppedBy).slice(0, listedMax),
   };
+}
+
+/** An approval is for one version of its case, so the next stops an order that has not gone out. */
+function ordersStoppedBy({ caseOutcome, caseId, record }: Effect) {
+  if (!caseOutcome) return [];
+  return record.bookings
+    .filter((booking) => booking.caseId === caseId && booking.status === "authorized")
+    .map(({ caseId, action: { provider, cost } }) => ({
+      ...{ caseId, provider, cost },
+      reference: record.shipment.reference,
+    }));
 }
 
 export function summaryOfShipment(shipment: Shipment) {

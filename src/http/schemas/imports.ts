@@ -7,7 +7,7 @@ import {
   importStatuses,
   mappingSources,
 } from "../../desk/imports/view-imports.ts";
-import { instant, omissible, person, prose, stated } from "./common.ts";
+import { instant, money, omissible, person, prose, stated } from "./common.ts";
 import { reference } from "./shipment-update.ts";
 import { eventTally } from "./tracking.ts";
 
@@ -144,6 +144,11 @@ const effects = z.object({
   cases: z.array(affectedCase).describe("The first 200 that open."),
   casesToWorsen: z.array(affectedCase).describe("The first 200."),
   casesToClose: z.array(affectedCase).describe("The first 200."),
+  ordersToStop: z
+    .array(
+      z.object({ reference: z.string(), caseId: z.string(), provider: z.string(), cost: money }),
+    )
+    .describe("The first 200 that are approved and not placed yet, and whose case changes."),
 });
 
 export const undoRequest = z.object({ reason: prose });

@@ -1,9 +1,10 @@
-import { Badge, Spoiler, Text } from "@mantine/core";
+import { Alert, Badge, Spoiler, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { Schemas } from "../api/client.ts";
 import { formatField, labelOfField } from "../shipments/field-labels.ts";
 import { type Column, DataTable } from "../ui/data-table.tsx";
-import { formatCount, formatStated } from "../ui/format.ts";
+import { counted, formatCount, formatMoney, formatStated } from "../ui/format.ts";
+import { TextLink } from "../ui/links.tsx";
 import { Section } from "../ui/section.tsx";
 import type { CaseCounts } from "./case-tally.tsx";
 import type { Preview } from "./upload.ts";
@@ -68,6 +69,27 @@ export function caseListsOf(effects: CaseEffects): EffectList[] {
     list("Cases that would get worse", effects.casesToWorsen, effects.casesWorsened),
     list("Cases that would close", effects.casesToClose, effects.casesClosed, summaryColumns),
   ];
+}
+
+export function OrdersToStop({ ordersToStop: orders }: Pick<Preview, "ordersToStop">) {
+  if (orders.length === 0) return null;
+  return (
+    <Alert color="orange" title={`This would stop ${counted(orders.length, "approved order")}`}>
+      <Text size="sm">
+        An order that is not placed yet must be approved again when its case changes.
+      </Text>
+      <Spoiler maxHeight={110} showLabel="Show all" hideLabel="Show less">
+        {orders.map(({ reference, caseId, provider, cost }) => (
+          <Text key={caseId} size="sm">
+            <TextLink to="/cases/$id" params={{ id: caseId }} underline="always">
+              {reference}
+            </TextLink>
+            : {formatMoney(cost)} with {provider}
+          </Text>
+        ))}
+      </Spoiler>
+    </Alert>
+  );
 }
 
 export function changeListOf(title: string, changes: Change[], total: number): EffectList {

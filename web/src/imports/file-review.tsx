@@ -1,10 +1,10 @@
-import { NativeSelect, TextInput } from "@mantine/core";
+import { NativeSelect, Stack, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useAction } from "../api/use-action.ts";
 import { FormModal, ModalButton } from "../ui/form-modal.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Section } from "../ui/section.tsx";
-import { caseListsOf, changeListOf, EffectSections } from "./effects.tsx";
+import { caseListsOf, changeListOf, EffectSections, OrdersToStop } from "./effects.tsx";
 import { consequenceFor, ImportReport, Tally, useImport } from "./import-report.tsx";
 import { ReviewPage } from "./review-page.tsx";
 import { importFile, previewFile } from "./upload.ts";
@@ -22,7 +22,10 @@ export function FileReview({ file, onLeave }: { file: File; onLeave(): void }) {
       {...{ file, review, start, onLeave }}
       consequence={preview && consequenceFor(preview)}
       tally={(counts) => (
-        <Tally counts={{ ...counts, rejectedRows: counts.rejected.length }} isDone={false} />
+        <Stack gap="sm">
+          <Tally counts={{ ...counts, rejectedRows: counts.rejected.length }} isDone={false} />
+          <OrdersToStop {...counts} />
+        </Stack>
       )}
       source={
         preview?.feed &&

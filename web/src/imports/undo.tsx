@@ -22,7 +22,7 @@ import { ButtonLink } from "../ui/links.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Quotation } from "../ui/quotation.tsx";
 import { Timestamp } from "../ui/timestamp.tsx";
-import { caseListsOf, changeListOf, type EffectList, partOf } from "./effects.tsx";
+import { caseListsOf, changeListOf, type EffectList, OrdersToStop, partOf } from "./effects.tsx";
 
 type Summary = Schemas["ImportSummary"];
 type Undo = Schemas["ImportUndo"];
@@ -96,6 +96,7 @@ function Plan({ plan }: { plan: Undo }) {
 
   return (
     <>
+      <OrdersToStop {...plan} />
       {eventsRemoved > 0 && (
         <Text size="sm">{counted(eventsRemoved, "tracking event")} would be taken off.</Text>
       )}
