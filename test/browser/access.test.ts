@@ -144,12 +144,7 @@ test("removing a person shows their integration tokens, and ends those not taken
   }
 
   await page.goto(`${url}/users`);
-  await page.getByRole("row", { name: /it@example.com.*Access issued by First admin/ }).waitFor();
-  const confirming = await manage(page, email, "Confirm access");
-  await button(confirming, "They chose it themselves").click();
-  await confirming.getByText(/one person could be behind both accounts/).waitFor();
-  await button(confirming, "Back").click();
-
+  await page.getByRole("row", { name: /it@example.com.*Let in by First admin/ }).waitFor();
   const dialog = await manage(page, email, "Disable");
   await dialog.getByRole("checkbox", { name: "Nightly export" }).check();
   await expectAccessible(page);

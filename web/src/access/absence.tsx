@@ -12,7 +12,7 @@ import { Section } from "../ui/section.tsx";
 type Colleague = Schemas["Colleague"];
 type Absence = Pick<Colleague, "deputyId" | "awayUntil">;
 
-function useColleagues(): Colleague[] | undefined {
+export function useColleagues(): Colleague[] | undefined {
   const query = {
     queryKey: ["colleagues"],
     queryFn: () => answerOf(api.GET("/api/v1/colleagues")),

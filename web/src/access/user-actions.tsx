@@ -7,11 +7,12 @@ import { useAction } from "../api/use-action.ts";
 import { FormModal } from "../ui/form-modal.tsx";
 import { AbsenceModal } from "./absence.tsx";
 import { PasswordLinkModal } from "./invitations.tsx";
+import { useLeftWork } from "./left-work.tsx";
 import { integrationTokensQuery } from "./queries.ts";
 import { RoleChoice } from "./roles.tsx";
 import { NewTokenModal } from "./tokens.tsx";
 
-type User = Schemas["User"];
+type User = Schemas["ListedUser"];
 
 interface UserModalProps {
   user: User;
@@ -29,10 +30,10 @@ const modals = {
 };
 type Choice = keyof typeof modals;
 
-function choicesFor({ role, disabled, accessIssuers, isHeld }: User): Choice[] {
+function choicesFor({ role, disabled, mayConfirm, isHeld }: User): Choice[] {
   if (disabled) return ["Enable"];
   if (role === "integration") return ["New token", "Disable"];
-  const confirm: Choice[] = accessIssuers.length > 0 ? ["Confirm access"] : [];
+  const confirm: Choice[] = mayConfirm ? ["Confirm access"] : [];
   const away: Choice[] = role === "viewer" || isHeld ? [] : ["Deputy and days away"];
   return ["Change role", "Password link", ...away, ...confirm, "Disable"];
 }
@@ -77,8 +78,12 @@ function RoleModal({ user, onClose }: UserModalProps) {
   const [role, setRole] = useState(user.role);
   const tokens = useHandOver(user, user.role === "admin" && role !== "admin");
   const body = { role, handOver: tokens.handOver };
+  const work = useLeftWork(user, role === "viewer");
   const change = useAction(
-    () => answerOf(api.PUT("/api/v1/users/{id}/role", { ...byId(user.id), body })),
+    async () => {
+      await answerOf(api.PUT("/api/v1/users/{id}/role", { ...byId(user.id), body }));
+      await work.handOver();
+    },
     { onDone: onClose },
   );
   return (
@@ -94,6 +99,7 @@ function RoleModal({ user, onClose }: UserModalProps) {
       onClose={onClose}
     >
       <RoleChoice value={role} onChange={setRole} />
+      {work.choice}
       {tokens.choice}
     </FormModal>
   );
@@ -121,11 +127,13 @@ function DisabledModal({ user, onClose }: UserModalProps) {
   const [disabled] = useState(!user.disabled);
   const tokens = useHandOver(user, disabled && user.role !== "integration");
   const { handOver } = tokens;
+  const work = useLeftWork(user, disabled);
   const change = useAction(
-    () =>
-      answerOf(
-        api.PUT("/api/v1/users/{id}/disabled", { ...byId(user.id), body: { disabled, handOver } }),
-      ),
+    async () => {
+      const body = { disabled, handOver };
+      await answerOf(api.PUT("/api/v1/users/{id}/disabled", { ...byId(user.id), body }));
+      await work.handOver();
+    },
     { onDone: onClose },
   );
   const verb = disabled ? "Disable" : "Enable";
@@ -145,6 +153,7 @@ function DisabledModal({ user, onClose }: UserModalProps) {
       onSubmit={change.mutate}
       onClose={onClose}
     >
+      {work.choice}
       {tokens.choice}
     </FormModal>
   );

@@ -19,7 +19,7 @@ import { roleSummaries } from "./roles.tsx";
 import { NewTokenModal, TokenTable } from "./tokens.tsx";
 import { UserActions } from "./user-actions.tsx";
 
-type User = Schemas["User"];
+type User = Schemas["ListedUser"];
 
 const columnsFor = (users: User[]): Column<User>[] => [
   { title: "User", cell: ({ name }) => name, note: ({ name, email }) => name !== email && email },
@@ -93,7 +93,7 @@ function Users() {
 function issuersOf({ accessIssuers }: User, users: User[]): string | false {
   const ids = [...new Set(accessIssuers.map(({ id }) => id))];
   const names = ids.map((id) => users.find((user) => user.id === id)?.name ?? id);
-  return names.length > 0 && `Access issued by ${names.join(", ")}`;
+  return names.length > 0 && `Let in by ${names.join(", ")}`;
 }
 
 function StatusBadge({ role, disabled, isHeld, hasPassword, hasCompanyAccount }: User) {

@@ -2,6 +2,7 @@ import { Anchor, Text, type TextProps } from "@mantine/core";
 import { answerOf, api, type Schemas } from "../api/client.ts";
 import { useMe, useWorkspace } from "../api/queries.ts";
 import { useAction } from "../api/use-action.ts";
+import { useOwners } from "../queue/triage-menus.tsx";
 import { formatMoney } from "../ui/format.ts";
 import { Timestamp } from "../ui/timestamp.tsx";
 
@@ -80,11 +81,14 @@ export function Owner({
   const take = useAction(() => answerOf(api.POST("/api/v1/cases/assignments", { body })), {
     toastRefusal: true,
   });
-  if (owner) return standIn ? `${standIn.name}, for ${owner.name}` : owner.name;
-  if (!me.may("decide")) return "Nobody yet";
+  const owners = useOwners();
+  const hasLeft = owners.length > 0 && !owners.some((each) => each.id === owner?.id);
+  if (owner && !hasLeft) return standIn ? `${standIn.name}, for ${owner.name}` : owner.name;
+  const leaver = owner && `${owner.name} has left`;
+  if (!me.may("decide")) return leaver ?? "Nobody yet";
   return (
     <>
-      Nobody yet.{" "}
+      {!leaver && "Nobody yet. "}
       <Anchor
         component="button"
         inherit
@@ -95,6 +99,7 @@ export function Owner({
       >
         Take it
       </Anchor>
+      {leaver && `: ${leaver}`}
     </>
   );
 }
