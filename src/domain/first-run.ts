@@ -2,6 +2,7 @@
 
 import { noLatenessCosts } from "./decision/lateness-costs.ts";
 import type { Policy } from "./decision/policy.ts";
+import { isLocalUrl } from "./local-url.ts";
 import { formatMoney } from "./money.ts";
 import { type Actor, may, type Role } from "./roles.ts";
 import { isSecondPerson } from "./second-person.ts";
@@ -14,6 +15,7 @@ export const setupStepIds = [
   "approvers",
   "mail",
   "forwarders",
+  "address",
 ] as const;
 export type SetupStepId = (typeof setupStepIds)[number];
 
@@ -33,6 +35,8 @@ export interface WorkspaceSoFar {
   hasCompanySignIn: boolean;
   mailbox: { address: string; isFailing: boolean } | null;
   forwarders: number;
+  /** Where the links in messages lead. */
+  publicUrl: string;
 }
 
 export interface SetupStep {
@@ -76,6 +80,16 @@ const steps: Record<SetupStepId, { title: string; standing(soFar: WorkspaceSoFar
       forwarders > 0
         ? done(`You can ask ${counted(forwarders, "forwarder")} for quotes from any case.`)
         : toDo("Whom you ask for a faster route. A name and an e-mail address are enough."),
+  },
+  address: {
+    title: "Your colleagues' computers",
+    standing: ({ publicUrl }) =>
+      isLocalUrl(publicUrl)
+        ? toDo(
+            `Links in e-mails lead to ${publicUrl}, which opens only on the computer that runs the desk. ` +
+              "Skip this if everybody works there. If not, it takes a hand from whoever looks after your computers.",
+          )
+        : done(`Links in e-mails lead to ${publicUrl}.`),
   },
 };
 
@@ -128,7 +142,14 @@ function approversStanding({
   const rule = `Above ${limit}, one person proposes and`;
   if (approvers.length > 0) {
     const names = approvers.map(({ name }) => name);
-    return done(`${rule} another approves: ${listed(names, "disjunction")}.`);
+    const stuck = proposers
+      .filter((proposer) => !managers.some((manager) => isSecondPerson(proposer, manager)))
+      .map(({ name }) => name);
+    const caveat =
+      stuck.length > 0
+        ? ` Nobody could approve such a card from ${listed(stuck, "disjunction")}, so let a colleague propose it.`
+        : "";
+    return done(`${rule} another approves: ${listed(names, "disjunction")}.${caveat}`);
   }
 
   const need = `${rule} a manager approves.`;
@@ -138,7 +159,7 @@ function approversStanding({
   }
   if (proposers.length > 1) {
     return toDo(
-      `${need} An admin counts as one with anybody whose password link they could see, so you ` +
+      `${need} An admin could sign in as anybody whose password link they saw, so you ` +
         "have no such pair yet. Invite one more colleague, or have whoever runs the server confirm their access.",
     );
   }

@@ -1,4 +1,5 @@
 import { hasAccess } from "../access/rules.ts";
+import { publicUrlOf } from "../desk/notifications/settings.ts";
 import { type SetupStepId, setupSteps, type WorkspaceSoFar } from "../domain/first-run.ts";
 import { refuseIf } from "../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../domain/roles.ts";
@@ -32,6 +33,7 @@ export async function viewFirstRun(live: LiveSettings, actor: Actor) {
     hasCompanySignIn: companySignIn !== undefined,
     mailbox: await mailboxOf(live),
     forwarders: (await allForwarders(db)).filter(({ isRetired }) => !isRetired).length,
+    publicUrl: publicUrlOf(live.services),
   };
   return { steps: setupSteps(soFar, await skippedSetupSteps(db)) };
 }

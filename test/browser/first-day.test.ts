@@ -77,6 +77,14 @@ test("from an empty folder, a desk sets itself up, and a second person approves 
   await phone.getByRole("heading", { name: "Queue" }).waitFor();
   await phone.context().clearCookies();
 
+  const reach = group(page, "Your colleagues' computers");
+  await button(reach, "What to ask for").click();
+  await form(page)
+    .getByText(/SCX_PUBLIC_URL/)
+    .waitFor();
+  await page.keyboard.press("Escape");
+  await button(reach, "Skip").click();
+
   await importExample(page);
   await page.getByRole("link", { name: /^Get started/ }).waitFor({ state: "detached" });
   await go(page, "Settings");
@@ -84,7 +92,7 @@ test("from an empty folder, a desk sets itself up, and a second person approves 
   await button(page, "Give a cost").click();
   await form(page).getByRole("textbox").first().fill("25");
   await form(page).locator("[type=submit]").click();
-  await page.getByText("Your desk is ready").waitFor();
+  await page.getByText("Each step is done or skipped").waitFor();
   await expect.poll(() => page.getByText("Done", { exact: true }).count()).toBe(6);
 
   await propose(page, "SH-27-1043", { cost: "6,200", connector: "Our TMS" });
@@ -136,7 +144,7 @@ async function createAdmin(page: Page, link: string) {
   await page.getByText("The two are not the same.").waitFor();
   await page.getByLabel("Repeat it").fill(password);
   await button(page, "Create the admin").click();
-  await page.getByRole("link", { name: "Get started 6 left" }).waitFor();
+  await page.getByRole("link", { name: "Get started 7 left" }).waitFor();
 }
 
 async function describeCompany(page: Page) {

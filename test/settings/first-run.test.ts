@@ -5,7 +5,14 @@ import { messageInZone } from "../../src/domain/notify/in-zone.ts";
 import { inZone } from "../../src/domain/time.ts";
 
 const admin = { id: "admin", name: "First admin", role: "admin" };
-const empty = { timeZone: "UTC", policy: firstPolicy, people: [admin], invited: [], mailbox: null };
+const empty = {
+  timeZone: "UTC",
+  policy: firstPolicy,
+  people: [admin],
+  invited: [],
+  mailbox: null,
+  publicUrl: "http://127.0.0.1:4700",
+};
 const stepOf = (id: string, soFar: object, skipped = []) =>
   setupSteps({ ...empty, ...soFar }, skipped).find((step) => step.id === id);
 const joined = (role: string, how: string) => ({
@@ -28,13 +35,21 @@ test.each([
   [
     [joined("manager", "first_team"), joined("operator", "first_team")],
     "done",
-    "approves: The manager.",
+    "approves: The manager. Nobody could approve such a card from First admin or The manager,",
   ],
 ])("approvers are there only when two people count as two: %j", (others, status, words) => {
   expect(stepOf("approvers", { people: [admin, ...others] })).toMatchObject({
     status,
     detail: expect.stringContaining(words),
   });
+});
+
+test.each([
+  ["http://127.0.0.1:4700", "to_do"],
+  ["http://localhost:4700", "to_do"],
+  ["https://localhost.example.com", "done"],
+])("colleagues can open links to %s: %s", (publicUrl, status) => {
+  expect(stepOf("address", { publicUrl }).status).toBe(status);
 });
 
 test("the list does not wait for a viewer, who could neither propose nor approve", () => {

@@ -3,6 +3,7 @@ import { splitUnits } from "../../domain/case/risk.ts";
 import type { Change } from "../../domain/case/shipment-record.ts";
 import type { FreightCargo, FreightMode } from "../../domain/freight/cargo.ts";
 import { quotedGoodsOf } from "../../domain/freight/quoted-goods.ts";
+import { isLocalUrl } from "../../domain/local-url.ts";
 import { type Forwarder, usualModeOf } from "../../domain/mail/forwarder.ts";
 import {
   askRefusal,
@@ -176,7 +177,7 @@ function newToken(): string {
 
 /** A server that only its own machine can open has no link to give a forwarder elsewhere. */
 export function forwarderPageUrl({ publicUrl, mailbox }: Pick<Services, "publicUrl" | "mailbox">) {
-  const isLocal = (url: string) => /\/\/(localhost|127\.[\d.]+|\[::1\])(:|\/|$)/.test(url);
-  if (!publicUrl || (isLocal(publicUrl) && mailbox && !isLocal(mailbox.endpoint))) return null;
+  if (!publicUrl || (isLocalUrl(publicUrl) && mailbox && !isLocalUrl(mailbox.endpoint)))
+    return null;
   return `${publicUrl}/forwarder`;
 }

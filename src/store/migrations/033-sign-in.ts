@@ -22,6 +22,6 @@ export const signIn = `
 
   -- A workspace that has been served before is past its first run.
   update workspace
-  set skipped_setup_steps = '["company", "sheet", "lateness", "approvers", "mail", "forwarders"]'
+  set skipped_setup_steps = '["company", "sheet", "lateness", "approvers", "mail", "forwarders", "address"]'
   where exists (select from policies);
 `;

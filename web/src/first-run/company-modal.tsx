@@ -35,9 +35,13 @@ function CompanyForm({ section, onClose }: { section: Section; onClose(): void }
       currency: policy.currency,
       operatorLimit: wholeOf(policy.operatorLimit.amount),
       absoluteCap: wholeOf(policy.absoluteCap.amount),
+      rate: "",
     },
   });
-  const { currency } = form.values;
+  const { currency, rate } = form.values;
+  const { default: usual, customers } = policy.latenessCosts;
+  const costs = [usual, ...customers.map(({ cost }) => cost)];
+  const needsRate = currency !== policy.currency && costs.some((cost) => cost && "amount" in cost);
 
   async function savePolicy() {
     const { version: expectedVersion, monthlyBudget, exchangeRates, ...terms } = policy;
@@ -51,7 +55,8 @@ function CompanyForm({ section, onClose }: { section: Section; onClose(): void }
       );
     }
     const body = {
-      ...{ ...terms, monthlyBudget, exchangeRates, currency, expectedVersion },
+      ...{ ...terms, monthlyBudget, currency, expectedVersion },
+      exchangeRates: needsRate ? { [policy.currency]: rate } : exchangeRates,
       operatorLimit: operatorLimit ?? policy.operatorLimit,
       absoluteCap: absoluteCap ?? policy.absoluteCap,
     };
@@ -108,6 +113,17 @@ function CompanyForm({ section, onClose }: { section: Section; onClose(): void }
         required
         {...form.getInputProps("currency")}
       />
+      {needsRate && (
+        <TextInput
+          label={`What 1 ${policy.currency} is worth in ${currency}`}
+          description={`You gave a cost of lateness in ${policy.currency}. It is converted at this rate.`}
+          required
+          inputMode="decimal"
+          pattern="\d+(\.\d+)?"
+          title="A decimal with a point, such as 1.08"
+          {...form.getInputProps("rate")}
+        />
+      )}
       <SimpleGrid cols={{ base: 1, xs: 2 }} verticalSpacing="sm">
         <TextInput label="An operator approves up to" {...limitProps("operatorLimit")} />
         <TextInput label="Nobody approves above" {...limitProps("absoluteCap")} />

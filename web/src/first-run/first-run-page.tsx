@@ -1,4 +1,15 @@
-import { Badge, Box, Button, Divider, Group, Paper, Text, ThemeIcon, Title } from "@mantine/core";
+import {
+  Badge,
+  Box,
+  Button,
+  Divider,
+  Group,
+  Modal,
+  Paper,
+  Text,
+  ThemeIcon,
+  Title,
+} from "@mantine/core";
 import { IconCheck, IconLock } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { Fragment } from "react";
@@ -9,6 +20,7 @@ import { useWorkspace } from "../api/queries.ts";
 import { useAction } from "../api/use-action.ts";
 import { ForwarderModal } from "../forwarders/forwarder-modal.tsx";
 import { LatenessCostsModal } from "../policy/lateness-costs-modal.tsx";
+import { Copyable } from "../ui/copyable.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { ModalButton } from "../ui/form-modal.tsx";
 import { ButtonLink } from "../ui/links.tsx";
@@ -16,6 +28,11 @@ import { Loaded } from "../ui/loaded.tsx";
 import { Page } from "../ui/page.tsx";
 import { CompanyModal } from "./company-modal.tsx";
 import { firstRunQuery, type Step, stepsLeft, useHasChecklist } from "./queries.ts";
+
+const hostingRequest =
+  "Please make Exception Commander reachable from our own computers and phones. It needs an HTTPS " +
+  "proxy in front of it, and SCX_PUBLIC_URL set to the proxy's address. The steps are in " +
+  "docs/operations.md, in its folder.";
 
 export function FirstRunPage() {
   if (useHasChecklist()) return <Checklist />;
@@ -45,6 +62,7 @@ function Checklist() {
   const skip = useSkip();
   const left = stepsLeft(query.data?.steps);
   const isOver = query.data && left.length === 0;
+  const hasSkipped = query.data?.steps.some(({ status }) => status === "skipped");
 
   return (
     <Box maw={900}>
@@ -52,7 +70,7 @@ function Checklist() {
         title="Get started"
         description={
           isOver
-            ? "Your desk is ready, so this list has left the menu. You can find it again under Settings."
+            ? `${hasSkipped ? "Each step is done or skipped" : "Your desk is ready"}, so this list has left the menu. You can find it again under Settings.`
             : "Do these in any order. You can skip a step, and come back to it."
         }
         actions={
@@ -162,6 +180,17 @@ function StepActions({ step, variant }: { step: Step; variant: "filled" | "defau
       return (
         <ModalButton label="Add a forwarder" variant={variant}>
           {(close) => <ForwarderModal onClose={close} />}
+        </ModalButton>
+      );
+    case "address":
+      if (isDone) return null;
+      return (
+        <ModalButton label="What to ask for" variant={variant}>
+          {(close) => (
+            <Modal opened title="Send this to whoever looks after your computers" onClose={close}>
+              <Copyable>{hostingRequest}</Copyable>
+            </Modal>
+          )}
         </ModalButton>
       );
   }
