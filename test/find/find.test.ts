@@ -116,6 +116,14 @@ describe("search", () => {
     expect((await list("cases", { search: "hu666" })).items).toMatchObject(cases);
   });
 
+  test("a forwarder's name finds the cases that it has quoted on", async () => {
+    const { reference, caseId } = await world.lateShipment();
+    await world.quote(caseId, "manual", { provider: "Kestrel Forwarding" });
+    const matched = [{ kind: "forwarder", value: "Kestrel Forwarding" }];
+    expect(await best("kestrel")).toMatchObject([{ reference, caseId, matched }]);
+    expect((await list("cases", { search: "kestrel" })).items).toMatchObject([{ id: caseId }]);
+  });
+
   test("a shipment too large for the index is still found by its last line", async () => {
     const itemOf = (at) => `${"x".repeat(900)} part ${at} end`;
     const lines = Array.from({ length: 250 }, (_, at) => ({

@@ -46,10 +46,12 @@ export async function findAnything({ db, clock }: Pick<Services, "db" | "clock">
   return { best, hasMore: any.length > resultsMax };
 }
 
-/** The case whose id or booking was searched for, and otherwise the open one. */
+const kindsOfCase: Findable["kind"][] = ["case", "recovery_booking", "forwarder"];
+
+/** The latest case whose id, booking or forwarder was searched for, and otherwise the open one. */
 function caseToOpen(record: ShipmentRecord, [first]: Findable[]) {
-  if (first?.kind !== "case" && first?.kind !== "recovery_booking") return openCaseOf(record);
-  return record.cases.find(({ id }) =>
+  if (!first || !kindsOfCase.includes(first.kind)) return openCaseOf(record);
+  return record.cases.findLast(({ id }) =>
     findablesOf(record, id).some(({ value }) => value === first.value),
   );
 }

@@ -9,6 +9,7 @@ export const findableKinds = [
   "case",
   ...identifierTypes,
   "recovery_booking",
+  "forwarder",
   "customer",
   "item",
   "vessel",
@@ -30,6 +31,7 @@ export function findablesOf(record: ShipmentRecord, caseId?: string): Findable[]
   const { lines, vessel, voyage } = shipment;
   const caseIds = caseId ? [caseId] : record.cases.map(({ id }) => id);
   const bookings = record.bookings.filter((booking) => caseIds.includes(booking.caseId));
+  const quotes = record.options.filter((option) => caseIds.includes(option.caseId));
   const as = (kind: Findable["kind"], values: (string | null | undefined)[]) =>
     [...new Set(values)].flatMap((value) => (value ? [{ kind, value }] : []));
 
@@ -43,6 +45,10 @@ export function findablesOf(record: ShipmentRecord, caseId?: string): Findable[]
     ),
     ...as("container", shipment.containers?.map(({ number }) => number).filter(fold) ?? []),
     ...as("recovery_booking", bookings.flatMap(referencesOf)),
+    ...as(
+      "forwarder",
+      [...quotes, ...bookings.map(({ action }) => action)].map(({ provider }) => provider),
+    ),
     ...as(
       "customer",
       lines.map((line) => line.customer),

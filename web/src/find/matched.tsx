@@ -15,6 +15,7 @@ const labels: Record<Match["kind"], string> = {
   purchase_order: "PO",
   other: "Other reference",
   recovery_booking: "Recovery booking",
+  forwarder: "Quoted or booked with",
   customer: "Customer",
   item: "Goods",
   vessel: "Vessel",

@@ -1,7 +1,7 @@
 import { counted, formatCount } from "../ui/format.ts";
 
 export const whatSearchFinds =
-  "Search finds any part of a reference, PO, container, B/L, case, booking, customer or item.";
+  "Search finds any part of a reference, PO, container, B/L, case, booking, forwarder, customer or item.";
 
 export function lateness(daysLate: number | null): string {
   if (daysLate === null) return "Not known";
