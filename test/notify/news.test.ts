@@ -1,84 +1,18 @@
-import { sql } from "kysely";
-import { afterAll, beforeEach, describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
 import { warnOfExpiries } from "../../src/desk/notifications/announce.ts";
-import { deliverDue } from "../../src/desk/notifications/deliver.ts";
 import { sendDigests } from "../../src/desk/notifications/digests.ts";
-import { gatherDeadlines, tellNews } from "../../src/desk/notifications/news.ts";
-import { refreshQueue } from "../../src/desk/queue/relist.ts";
+import { tellNews } from "../../src/desk/notifications/news.ts";
 import { dayMs, hourMs, minuteMs, msBetween, plusMs } from "../../src/domain/time.ts";
-import { notificationsConfig } from "../../src/settings/config/notifications.ts";
 import { importFile } from "../imports/support.ts";
-import { openMailWorld } from "../mail/desk-support.ts";
 import { airRate, lateVessel } from "../support/late-vessel.ts";
 import { ok } from "../support/world.ts";
+import { linesOf, openNewsDesk, titles } from "./news-support.ts";
 import { startReceiver } from "./receivers.ts";
 
-const world = await openMailWorld();
-afterAll(() => world.close());
+const { world, colleague, viewer, erp, choose, assign, late, configure, deliver, toldAfter } =
+  await openNewsDesk();
 const { services, clock, operator, manager, admin, day, url } = world;
 const { db } = services;
-const [colleague, viewer, erp] = [
-  await world.person("operator"),
-  await world.person("viewer"),
-  await world.person("integration"),
-];
-const people = { operator, manager, admin, colleague, viewer, erp };
-
-const nameAt = (address) =>
-  Object.keys(people).find((name) => people[name].user.email === address) ?? address;
-const choose = (who, changes) => ok(who.send("PATCH", "me/notifications", changes));
-const assign = (who, caseIds, { user }) =>
-  ok(who.post("cases/assignments", { cases: caseIds.map((id) => ({ id })), ownerId: user.id }));
-const late = async (who, reference, fields = {}) => {
-  const lines = [{ units: 240, promisedBy: day(10), customer: "Harbour Tools" }];
-  return (await ok(who.post("shipments", { reference, eta: day(20), lines, ...fields })))
-    .openCaseId;
-};
-
-let sent = [];
-
-/** The desk's mailbox only notes what it is given. The browser's test has a real mail server. */
-function configure(others = {}, settings = {}) {
-  const account = { type: "email", host: "127.0.0.1", from: "scx@example.com" };
-  const mail = { ...account, toPeopleConcerned: true, ...settings };
-  services.notifications = notificationsConfig.parse({ channels: { mail, ...others } });
-  services.notifications.channels[0].send = async (message, recipient) => {
-    sent.push({ to: nameAt(recipient), ...message });
-    return null;
-  };
-}
-
-async function deliver() {
-  for (const channel of services.notifications.channels) await deliverDue(services, channel);
-  return sent.splice(0).sort((a, b) => a.to.localeCompare(b.to));
-}
-
-/** Lets time pass, and has two servers do their work at once. */
-async function toldAfter(ms = 2 * minuteMs) {
-  while ((await refreshQueue(services)) > 0);
-  await Promise.all([gatherDeadlines(services), gatherDeadlines(services)]);
-  clock.advance(ms);
-  await Promise.all([tellNews(services), tellNews(services)]);
-  return deliver();
-}
-
-const titles = (messages) => messages.map(({ to, title }) => `${to}: ${title}`);
-const linesOf = ({ lists }) =>
-  lists.flatMap(({ lines }) => lines.map(({ label, text }) => `${label} | ${text}`));
-
-// Each test starts on a Monday at 09:00 UTC, with an empty queue.
-beforeEach(async () => {
-  clock.advance(7 * dayMs - (msBetween("2027-01-04T09:00:00.000Z", clock.read()) % (7 * dayMs)));
-  // An order that the last test left waiting would otherwise be stopped in this one.
-  await world.work();
-  await sql`truncate queue, news, digests, outbox`.execute(db);
-  await sql`update users set notification_choices = '{}', disabled = false, is_held = false`.execute(
-    db,
-  );
-  services.timeZone = "UTC";
-  sent = [];
-  configure();
-});
 
 describe("new and worse cases", () => {
   test("a vessel's shipments that come one by one are one message, and so is its next ETA", async () => {
@@ -301,75 +235,6 @@ describe("a person's own work", () => {
   });
 });
 
-describe("the morning digest", () => {
-  const broken = { page: "Tracking", name: "EDI", failure: "It is gone.", lastWorkedAt: null };
-
-  async function digestsAfter(hours: number, stoppages = []) {
-    await db.deleteFrom("news").execute();
-    clock.advance(hours * hourMs);
-    while ((await refreshQueue(services)) > 0);
-    const send = () => sendDigests(services, async () => stoppages);
-    await Promise.all([send(), send()]);
-    return (await deliver()).filter(({ notice }) => notice.event === "digest.daily");
-  }
-
-  test("comes once at each person's hour, and leads with what is lost soonest", async () => {
-    await choose(colleague, { timeZone: "America/Bogota", digestHour: 8 });
-    await late(erp, "LATER");
-    const soon = await late(erp, "SOON", { lines: [{ units: 5, promisedBy: day(3) }] });
-    await assign(operator, [soon], operator);
-    const { caseId } = await world.lateShipment();
-    await world.propose(
-      caseId,
-      (
-        await world.quote(caseId, "manual", {
-          expiresAt: day(6),
-          cost: { amount: "7000.00", currency: "USD" },
-        })
-      ).id,
-    );
-    expect(await digestsAfter(0)).toEqual([]);
-
-    const [early, ...others] = await digestsAfter(4);
-    expect([early.to, others]).toEqual(["colleague", []]);
-    expect(early.title).toMatch(/^Monday \d+ \w+: 2 cases to work on$/);
-    expect(early.summary).toContain("08:00 (America/Bogota)");
-
-    const digests = await digestsAfter(18, [broken]);
-    expect(titles(digests).map((title) => title.replace(/Tuesday [^:]+: /, ""))).toEqual([
-      "admin: 3 cases to work on, 1 card for you to approve, 1 thing not working",
-      "manager: 3 cases to work on, 1 card for you to approve",
-      "operator: 3 cases to work on",
-    ]);
-    expect(linesOf(digests[0])[0]).toContain(`${soon} | SOON`);
-    expect(linesOf(digests[0]).at(-1)).toBe("Settings, Tracking | EDI: It is gone.");
-    expect(await digestsAfter(1)).toEqual([]);
-  });
-
-  test("is not sent with nothing to say, on other days, or long after an outage", async () => {
-    await digestsAfter(0);
-    expect(await digestsAfter(22)).toEqual([]);
-    expect((await digestsAfter(24, [broken])).map(({ to }) => to)).toEqual(["admin"]);
-
-    await late(erp, "OUTAGE");
-    for (const who of [colleague, manager]) await choose(who, { digest: false });
-    await choose(admin, { digestDays: [6] });
-    await digestsAfter(0);
-    expect(await digestsAfter(24 + 13)).toEqual([]);
-    expect((await digestsAfter(11 + 2)).map(({ to }) => to)).toEqual(["operator"]);
-    expect((await digestsAfter(22)).map(({ to }) => to)).toEqual(["admin"]);
-  });
-
-  test("follows the workspace to another zone", async () => {
-    await late(erp, "MOVED");
-    await digestsAfter(0);
-    services.timeZone = "America/Bogota";
-    await digestsAfter(0);
-    expect(await digestsAfter(4)).toHaveLength(4);
-    expect(await digestsAfter(18)).toEqual([]);
-  });
-});
-
 test("a channel gets the news that it names, and one that names none gets none", async () => {
   const [hook, chat, old] = [await startReceiver(), await startReceiver(), await startReceiver()];
   configure({
@@ -433,13 +298,14 @@ test("choices follow the role until they are changed, and the answer says why no
   expect(await read(manager)).toMatchObject({ mail: "no_mailbox", admins: ["Test admin"] });
 });
 
-test("an approved order that is stopped before it is sent is told to who proposed and approved it", async () => {
+test("an approved order that is stopped before it is sent is told to who proposed, approved and owns it", async () => {
   const carrier = await world.addCarrier();
   const { caseId, body } = await world.lateShipment();
   const card = await world.propose(caseId, (await world.quote(caseId, carrier.name)).id);
   await ok(
     manager.post(`proposals/${card.id}/decision`, { decision: "approve", digest: card.digest }),
   );
+  await assign(colleague, [caseId], colleague);
   await ok(erp.post("shipments", { ...body, eta: day(25) }));
   await world.work();
   expect(carrier.ledger.bookings).toEqual([]);
@@ -449,32 +315,11 @@ test("an approved order that is stopped before it is sent is told to who propose
     (message) => message.lists && linesOf(message).some(isStop),
   );
   expect(titles(told)).toEqual([
+    expect.stringMatching(/^colleague: .*1 order stopped/),
     `manager: 1 order stopped: ${caseId}`,
     expect.stringMatching(/^operator: 1 order stopped and 1 card approved/),
   ]);
 
   await ok(erp.post("shipments", { ...body, eta: day(26) }));
   expect((await toldAfter()).flatMap(linesOf).filter(isStop)).toEqual([]);
-});
-
-test.each([
-  ["is disabled", ({ id }) => admin.put(`users/${id}/disabled`, { disabled: true })],
-  ["becomes a viewer", ({ id }) => admin.put(`users/${id}/role`, { role: "viewer" })],
-])("the case of an owner who %s is the whole desk's again", async (how, leave) => {
-  const leaver = await world.person("operator");
-  const caseId = await late(erp, `S-${how}`);
-  await assign(admin, [caseId], leaver);
-  const unowned = async () =>
-    (await ok(operator.get("cases?owner=none"))).items.map(({ id }) => id);
-  async function nextDigest() {
-    await sendDigests(services, async () => []);
-    clock.advance(dayMs);
-    await sendDigests(services, async () => []);
-    return (await deliver()).filter(({ to }) => to === "operator").flatMap(linesOf);
-  }
-  expect([await unowned(), await nextDigest()]).toEqual([[], []]);
-
-  await ok(leave(leaver.user));
-  expect(await unowned()).toEqual([caseId]);
-  expect(await nextDigest()).toEqual([expect.stringContaining(caseId)]);
 });
