@@ -14,8 +14,8 @@ export async function mailPasswordLink(
     at: instantAt(Date.now()),
     title: `${label} for Exception Commander`,
     summary:
-      "An admin has made this link for you. It works once. Pass it to nobody, not even to them: " +
-      "whoever opens it can sign in as you.",
+      "An admin has made this link for you. It works once. Keep it to yourself, even if the admin " +
+      "asks for it: whoever opens it can sign in as you.",
     facts: [
       { label: "Role", value: role },
       { label: "Works until", value: formatInstant(expiresAt, timeZone) },

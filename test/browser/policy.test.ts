@@ -20,7 +20,7 @@ test("an admin enacts a new version, and the history says what changed", async (
   await page.getByLabel("Foreign currency").selectOption("EUR");
   await page.getByRole("textbox", { name: "Rate of EUR" }).fill("1.08");
   await page.getByLabel("Hours that it is valid").fill("48");
-  await page.getByLabel("Confidence").fill("0.75");
+  await page.getByLabel("Confidence").fill("75");
   await button(page, "Save as version 2").click();
   await page.getByText("The operator limit cannot be above the absolute cap.").waitFor();
   await expectAccessible(page);

@@ -196,7 +196,7 @@ const onOrders: Record<string, (entry: OrderEntry) => string> = {
   held: ({ order }) => `${order} is waiting for a check before it goes out`,
   released: ({ order }) => `${order} is no longer held back`,
   cleared: ({ who, order, carrier }) => `${who} checked with ${carrier}, and cleared ${order}`,
-  refused: ({ order }) => `The last check stopped ${order}, and nothing was sent`,
+  refused: ({ order }) => `The approval of ${order} no longer held, so nothing was sent`,
   taken: ({ who, order, carrier }) => `${who} undertook to send ${carrier} ${order}`,
   replied: ({ order, carrier, outcome }) => `After sending ${carrier} ${order}, ${outcome}`,
   looked_up: ({ order, carrier, outcome }) => `${carrier} was asked about ${order}: ${outcome}`,

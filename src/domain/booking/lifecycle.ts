@@ -23,8 +23,8 @@ export const bookingLifecycle: Lifecycle<BookingStatus> = {
     next: ["sending", "refused", "mismatch"],
   },
   refused: {
-    label: "Refused",
-    meaning: "The last check stopped it. Nothing was sent.",
+    label: "Stopped",
+    meaning: "Its approval no longer held, so nothing was sent.",
     settled: true,
     next: [],
   },

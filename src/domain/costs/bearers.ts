@@ -71,7 +71,7 @@ const usualBearers: Record<CostCause, Bearer> = {
 const ours: HoldNeed[] = ["inspection", "duty", "payment", "instructions"];
 
 export function usualBearerOf(cause: CostCause, trouble: CaseTrouble | undefined): Bearer {
-  const isHold = cause === "hold" || cause === "customs_hold";
+  const isHold = holdKinds.some((kind) => kind === cause);
   const [need] = (isHold && trouble?.hold?.missing) || [];
   if (!need) return usualBearers[cause];
   return ours.includes(need) ? "us" : holdNeeds[need].party;

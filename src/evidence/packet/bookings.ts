@@ -17,7 +17,7 @@ import { amount, code, facts, inert, person, time, words } from "./markdown.ts";
 const notYet = "None has been observed.";
 const effects: Record<string, string> = {
   authorized: "None. Nothing has been sent.",
-  refused: "None. The last check stopped it, and nothing was sent.",
+  refused: "None. Its approval no longer held, so nothing was sent.",
   sending: `${notYet} The request is on its way.`,
   acknowledged: `${notYet} The carrier has the request and has not confirmed it.`,
   unknown: "Unknown. The carrier may or may not have carried it out.",

@@ -14,7 +14,7 @@ const common = {
     .array(z.enum(channelEvents))
     .min(1, "must name an event. Leave it out for those of cards, expiring quotes and bookings")
     .default([...noticeEvents])
-    .describe("What the channel is told of."),
+    .describe("What the channel is told of. `approval.decided` also tells of stopped orders."),
   timeoutMs: z
     .int()
     .min(1)

@@ -2,8 +2,8 @@
 
 /** The keys of submissions that are on their way, or whose outcome never came back. */
 const unsettled = new Map<string, string>();
-/** The keys of what the latest click submitted. A quick server answers between two clicks. */
-const ofThisClick = new Map<string, string>();
+/** The answers to what the latest click submitted. The second half of a double click shares them. */
+const ofThisClick = new Map<string, Promise<Response>>();
 
 function noticeInput(event: UIEvent): void {
   const isSecondClick = event.type === "click" && event.detail > 1;
@@ -18,9 +18,14 @@ export async function sendOnce(request: Request): Promise<Response> {
   if (request.method !== "POST" || onlyReads) return fetch(request);
 
   const submission = `${request.url} ${await contentOf(request.clone())}`;
-  const key = unsettled.get(submission) ?? ofThisClick.get(submission) ?? newKey();
+  const answer = ofThisClick.get(submission) ?? sendWithKey(request, submission);
+  ofThisClick.set(submission, answer);
+  return (await answer).clone();
+}
+
+async function sendWithKey(request: Request, submission: string): Promise<Response> {
+  const key = unsettled.get(submission) ?? newKey();
   unsettled.set(submission, key);
-  ofThisClick.set(submission, key);
   request.headers.set("Idempotency-Key", key);
 
   const response = await fetch(request);

@@ -2,6 +2,7 @@ import { Anchor, Code, Modal, Stack, Table, Text, VisuallyHidden } from "@mantin
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { answerOf, api, type Schemas } from "../api/client.ts";
+import { VersionChanges } from "../policy/versions.tsx";
 import { Copyable } from "../ui/copyable.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { formatCount, inViewersZone } from "../ui/format.ts";
@@ -65,6 +66,7 @@ function Row({ entry, onOpen }: { entry: Entry; onOpen(): void }) {
         <Text size="xs" c="dimmed" lineClamp={2}>
           {isUnnamed && `After a change by ${actorName}. `}
           {note && inViewersZone(note)}
+          <PolicyChanges entry={entry} />
         </Text>
       </Table.Td>
       <Table.Td>
@@ -74,6 +76,11 @@ function Row({ entry, onOpen }: { entry: Entry; onOpen(): void }) {
       </Table.Td>
     </Table.Tr>
   );
+}
+
+/** The policy's stream has one entry for each version. */
+function PolicyChanges({ entry: { type, seq } }: { entry: Entry }) {
+  return type === "policy.enacted" && <VersionChanges version={seq} />;
 }
 
 function EntryModal({ entry, onClose }: { entry: Entry; onClose(): void }) {
@@ -93,6 +100,9 @@ function EntryModal({ entry, onClose }: { entry: Entry; onClose(): void }) {
             {entry.statements.length > 0 && (
               <Text size="sm">{inViewersZone(entry.statements.join(" "))}</Text>
             )}
+            <Text size="sm">
+              <PolicyChanges entry={entry} />
+            </Text>
             <Facts>
               <Fact label="Entry">{`${seq} of ${stream}`}</Fact>
               <Fact label="Signed as">

@@ -15,6 +15,7 @@ function draftOf({ operatorLimit, absoluteCap, monthlyBudget, exchangeRates, ...
     ...rest,
     operatorLimit: operatorLimit.amount,
     absoluteCap: absoluteCap.amount,
+    defaultConfidence: Number((rest.defaultConfidence * 100).toFixed(6)),
     planCap: rest.planCap?.amount ?? "",
     monthlyBudget: monthlyBudget?.amount ?? "",
     rates: Object.entries(exchangeRates).map(([code, rate], key) => ({ key, code, rate })),
@@ -35,7 +36,7 @@ function changeFrom({ version, rates, ...draft }: Draft) {
     costTolerancePercent: Number(draft.costTolerancePercent),
     deputyAfterHours: Number(draft.deputyAfterHours),
     defaultQuoteValidityHours: Number(draft.defaultQuoteValidityHours),
-    defaultConfidence: Number(draft.defaultConfidence),
+    defaultConfidence: Number((Number(draft.defaultConfidence) / 100).toFixed(8)),
   };
 }
 
@@ -118,7 +119,11 @@ export function PolicyModal({ policy, intro, onClose }: PolicyModalProps) {
       <Divider label="Assumed if a quote does not say" labelPosition="left" mt="xs" />
       <SimpleGrid cols={{ base: 1, xs: 2 }} verticalSpacing="sm">
         <NumberInput label="Hours that it is valid" {...numberProps("defaultQuoteValidityHours")} />
-        <NumberInput label="Confidence, from 0 to 1" {...numberProps("defaultConfidence")} />
+        <NumberInput
+          label="Confidence in the ETA, %"
+          max={100}
+          {...numberProps("defaultConfidence")}
+        />
       </SimpleGrid>
       <PolicyEffects preview={preview} />
     </FormModal>

@@ -78,7 +78,7 @@ export function PolicyPage() {
       <OnwardTimes />
       <ItemDefaults />
       <Sending />
-      <Versions latest={policy.version} />
+      <Versions />
     </Page>
   );
 }

@@ -15,7 +15,7 @@ export function termsOf(policy: Policy) {
     "Price tolerance": `${policy.costTolerancePercent}%`,
     "Deputy after": counted(policy.deputyAfterHours, "hour"),
     "Default quote validity": counted(policy.defaultQuoteValidityHours, "hour"),
-    "Default confidence": String(policy.defaultConfidence),
+    "Default confidence": `${Math.round(policy.defaultConfidence * 100)}%`,
   };
 }
 

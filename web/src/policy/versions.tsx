@@ -1,16 +1,31 @@
 import { useQuery } from "@tanstack/react-query";
 import { answerOf, api } from "../api/client.ts";
+import { useWorkspace } from "../api/queries.ts";
 import { DataTable } from "../ui/data-table.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Section } from "../ui/section.tsx";
 import { Timestamp } from "../ui/timestamp.tsx";
 import { changesBetween, type Policy, termsOf } from "./terms.ts";
 
-export function Versions({ latest }: { latest: number }) {
-  const versions = useQuery({
+function useVersions() {
+  const { version: latest } = useWorkspace().policy;
+  return useQuery({
     queryKey: ["policy", "versions", latest],
     queryFn: () => answerOf(api.GET("/api/v1/policy/versions")),
   });
+}
+
+/** What one version of the policy changed, on one line. */
+export function VersionChanges({ version }: { version: number }) {
+  const items = useVersions().data?.items ?? [];
+  const [earlier, later] = [version - 1, version].map(
+    (wanted) => items.find(({ policy }) => policy.version === wanted)?.policy,
+  );
+  return earlier && later && changesBetween(earlier, later).join(". ");
+}
+
+export function Versions() {
+  const versions = useVersions();
 
   return (
     <Section

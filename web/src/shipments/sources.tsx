@@ -23,7 +23,7 @@ export function SaidBy({ source, at, importId, reason }: Saying) {
     <>
       {importId ? (
         <TextLink to="/imports/$id" params={{ id: importId }} underline="always">
-          {source.name}
+          “{source.name}”
         </TextLink>
       ) : (
         name
