@@ -16,6 +16,13 @@ test("this release has left its fixtures", () => {
   expect(releases.map(({ version }) => version)).toContain(thisRelease.version);
 });
 
+// The first release wrote this one too, of orders that were stopped, declined, cancelled and dearer.
+test("a first-format bundle verifies whatever became of its orders", async () => {
+  const { bytesOf } = releases.find(({ version }) => version === "0.1.0");
+  const bundle = await unzipBundle(bytesOf("unbooked-orders.zip"));
+  expect(findingsIn(verifyBundle(bundle, []))).toEqual([]);
+});
+
 describe.each(releases)("what release $version wrote", ({ bytesOf, jsonOf }) => {
   const { now, fingerprint, email, password, token, signingKey, shipments } = jsonOf("facts.json");
 

@@ -10,6 +10,7 @@ import { isFinal } from "../../domain/finance/billing.ts";
 import { counted } from "../../domain/text.ts";
 import type { Audit } from "../bundle/format.ts";
 import type { History } from "../bundle/history.ts";
+import { inDeskWords } from "./desk-words.ts";
 import { amount, code, facts, inert, person, time, words } from "./markdown.ts";
 
 // These sentences are the format's own, so that rewording the console changes no old packet.
@@ -17,7 +18,7 @@ import { amount, code, facts, inert, person, time, words } from "./markdown.ts";
 const notYet = "None has been observed.";
 const effects: Record<string, string> = {
   authorized: "None. Nothing has been sent.",
-  refused: "None. Its approval no longer held, so nothing was sent.",
+  refused: "None. The last check stopped it, and nothing was sent.",
   sending: `${notYet} The request is on its way.`,
   acknowledged: `${notYet} The carrier has the request and has not confirmed it.`,
   unknown: "Unknown. The carrier may or may not have carried it out.",
@@ -67,7 +68,7 @@ export function bookingsSection({ format }: Audit, { records }: History): string
     "## Bookings",
     "Authorization, acknowledgement and effect are three facts. None implies the next.",
     ...records.bookings.flatMap((booking) => [
-      ...account(booking, format, bookingDetails(booking)),
+      ...account(booking, format, bookingDetails(booking, format)),
       ...booking.cancellations.flatMap((each) => account(each, format, cancellationDetails(each))),
     ]),
   ];
@@ -80,7 +81,7 @@ function effectOf(order: Order, format: Audit["format"]): string {
     if (type === "manual") return `${notYet} A person has taken it, and has recorded no answer.`;
     if (type === "mail") return `${notYet} The e-mail went out, and is not confirmed.`;
   }
-  return effects[order.status] ?? words(order.status);
+  return inDeskWords(effects[order.status] ?? words(order.status), format);
 }
 
 function account(
@@ -132,7 +133,10 @@ function acknowledgementOf(order: Order & Partial<Pick<Booking, "receipt">>): st
   return isAnswered ? "None apart from the outcome." : "None is on record.";
 }
 
-function bookingDetails({ receipt, mismatch, variances, bills = [] }: Booking) {
+function bookingDetails(
+  { receipt, mismatch, variances, bills = [] }: Booking,
+  format: Audit["format"],
+) {
   const later = variances
     .filter(({ withdrawn }) => !withdrawn)
     .map((each) => `${amount(each.amount)} ${words(each.kind)}: ${inert(each.reason)}`);
@@ -151,6 +155,7 @@ function bookingDetails({ receipt, mismatch, variances, bills = [] }: Booking) {
       `${code(receipt.id)}, for ${amount(receipt.cost)}. Observed at ${time(receipt.observedAt)}, ` +
         `from ${bases[receipt.basis] ?? words(receipt.basis)}.`,
     "Carrier's reference": receipt && code(receipt.bookingReference),
+    "Confirmed ETA": receipt?.eta && format !== "scx-bundle/1" ? inert(receipt.eta) : null,
     Corrections: corrections?.join(" "),
     "Later charges": later.length > 0 ? later.join("; ") : null,
     Invoices: invoices.length > 0 ? invoices.join("; ") : null,

@@ -8,23 +8,29 @@ import type { Challenge } from "../../domain/decision/challenge.ts";
 import type { Decision, Grounds, Proposal } from "../../domain/decision/proposal.ts";
 import { accessTie } from "../../domain/second-person.ts";
 import { counted } from "../../domain/text.ts";
+import type { Audit } from "../bundle/format.ts";
 import type { History } from "../bundle/history.ts";
+import { inDeskWords } from "./desk-words.ts";
 import { amount, code, facts, inert, person, table, time, words } from "./markdown.ts";
 
-export function decisionsSection({ records, steps }: History): string[] {
+export function decisionsSection({ format }: Audit, { records, steps }: History): string[] {
   const approvedUnder = new Map(
     steps
       .filter(({ entry }) => entry.type === "proposal.approved")
       .map(({ entry: { data } }) => [data.proposal?.id, data.reliedOn?.policyVersion]),
   );
-  const cards = records.proposals.flatMap((each) => card(each, approvedUnder.get(each.id)));
+  const cards = records.proposals.flatMap((each) => card(each, format, approvedUnder.get(each.id)));
   return [
     "## Decisions",
     ...(cards.length > 0 ? cards : ["Nothing has been put up for approval."]),
   ];
 }
 
-function card(proposal: Proposal, approvedUnder = proposal.action.policyVersion): string[] {
+function card(
+  proposal: Proposal,
+  format: Audit["format"],
+  approvedUnder = proposal.action.policyVersion,
+): string[] {
   const { id, status, action, grounds, proposed, decided } = proposal;
   const decision = status === "approved" ? "Approved" : "Denied";
   return [
@@ -40,7 +46,7 @@ function card(proposal: Proposal, approvedUnder = proposal.action.policyVersion)
       "Idempotency key": code(proposal.idempotencyKey),
       Digest: code(proposal.digest),
     }),
-    ...(grounds ? [challengeHistory(grounds.challenges)] : []),
+    ...(grounds ? [challengeHistory(grounds.challenges, format)] : []),
   ];
 }
 
@@ -76,11 +82,11 @@ function signature({ by, at, reason }: Decision): string {
   return `By ${person(by)} at ${time(at)}.${reason ? ` Reason: ${inert(reason)}` : ""}`;
 }
 
-function challengeHistory(challenges: Challenge[]): string {
+function challengeHistory(challenges: Challenge[], format: Audit["format"]): string {
   const rows = challenges.map(({ by, at, verdict, findings }) => [
     words(by),
     time(at),
-    code(verdict),
+    inDeskWords(code(verdict), format),
     findings.map(({ message }) => inert(message)).join(" ") || "None.",
   ]);
   return table(["Challenged by", "Time", "Verdict", "Findings"], rows);

@@ -17,15 +17,15 @@ import { withheldSection } from "./withheld.ts";
 export function packetOf(audit: Audit, history: History): string {
   const blocks = [
     `# Recovery packet for ${inert(audit.caseId)}`,
-    `As of ${time(audit.madeAt)}, ${standingOf(history)}`,
+    `As of ${time(audit.madeAt)}, ${standingOf(audit, history)}`,
     outcomeOf(audit, history),
     ...gapSection(audit),
-    ...situationSection(history),
+    ...situationSection(audit, history),
     ...freeTimeSection(history),
     ...claimsSection(history),
     ...documentsSection(audit, history),
     ...optionsSection(audit, history),
-    ...decisionsSection(history),
+    ...decisionsSection(audit, history),
     ...bookingsSection(audit, history),
     ...guaranteeSection(audit, history),
     ...evidenceSection(history),

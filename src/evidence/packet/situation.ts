@@ -4,23 +4,26 @@ import { counted } from "../../domain/text.ts";
 import type { Audit } from "../bundle/format.ts";
 import { gapEntriesIn, type History } from "../bundle/history.ts";
 import { gapsIn } from "../gap.ts";
+import { inDeskWords } from "./desk-words.ts";
 import { facts, inert, person, quotation, stated, table, time, words } from "./markdown.ts";
 
-export function standingOf({ records }: History): string {
+export function standingOf({ format }: Audit, { records }: History): string {
   if (!records.case) return "the journal holds no record of this case.";
   const { status, closedBecause, version, risk } = records.case;
-  const state = `the case is **${words(status)}**, at version ${version}`;
+  const state = `the case is **${inDeskWords(words(status), format)}**, at version ${version}`;
   return closedBecause
     ? `${state} (${words(closedBecause)}).`
     : `${state}, with ${counted(risk.units, "unit")} at risk.`;
 }
 
-export function situationSection({ records, steps }: History): string[] {
+export function situationSection({ format }: Audit, { records, steps }: History): string[] {
   const shipment = records.shipment();
   if (!shipment || !records.case) return [];
 
   const versions = steps.flatMap(({ entry: { at, data }, before }) =>
-    data.case && data.case.version !== before.case?.version ? [versionRow(data.case, at)] : [],
+    data.case && data.case.version !== before.case?.version
+      ? [versionRow(data.case, at, format)]
+      : [],
   );
   return [
     "## Situation",
@@ -36,11 +39,11 @@ export function situationSection({ records, steps }: History): string[] {
   ];
 }
 
-function versionRow({ version, status, risk }: JournaledCase, at: string) {
+function versionRow({ version, status, risk }: JournaledCase, at: string, format: Audit["format"]) {
   return [
     version,
     time(at),
-    words(status),
+    inDeskWords(words(status), format),
     stated(risk.eta),
     risk.firstPromise ? stated(risk.firstPromise) : "–",
     counted(risk.units, "unit"),
