@@ -80,8 +80,8 @@ async function claimByAddress(db: Database, { addresses, label }: Identity): Pro
     throw new Refused(forbidden("not_invited", message));
   }
   const message =
-    `${label} has no address that your provider vouches for. Open the link in your invitation, ` +
-    "or sign in with your password and connect the two under Your account.";
+    `Your company's sign-in has not verified the e-mail address of ${label}, so we cannot tell ` +
+    "whose account it is. Ask an admin for a password link, open it, and sign in from there.";
   throw new Refused(forbidden("address_not_verified", message));
 }
 

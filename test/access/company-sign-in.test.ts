@@ -255,6 +255,14 @@ test("passwords go off only for an admin who has come through the provider, and 
     expect(body.code).toBe("passwords_off");
   }
 
+  const mistyped = await desk.change("sign-in", undefined, "okta", {
+    ...settings,
+    clientSecret: "typo",
+  });
+  expect((await desk.trySaving(mistyped)).body.detail).toContain("nothing was changed");
+  expect(await newBrowser().signIn("boss")).toBe("signed in");
+  await saveOkta();
+
   await allowPasswords(desk.access, "system");
   await ok(byPassword());
   expect((await desk.trySaving(await desk.change("sign-in"))).body.code).toBe("no_password");

@@ -147,9 +147,16 @@ export const signIn: Section<IdentityProvider> = {
     { label: "Redirect address", value: redirectUrlAt(publicUrlOf(services)) },
   ],
 
-  async refusalOfChange({ before, after }, { services: { db }, actor }) {
-    if (!before || (after && registrationOf(after) === registrationOf(before))) return null;
-    if (await arePasswordsOff(db, before)) return passwordsAreOff;
+  async refusalOfChange({ before, after }, { services, actor }) {
+    const { db } = services;
+    if (!before) return null;
+    if (await arePasswordsOff(db, before)) {
+      if (!after || registrationOf(after) !== registrationOf(before)) return passwordsAreOff;
+      // A new secret is tried first, since a typo would lock everybody out.
+      const fault = await faultOf(after, redirectUrlAt(publicUrlOf(services)));
+      const message = `${fault} Passwords are off, so nothing was changed.`;
+      return fault ? conflict("passwords_off", message) : null;
+    }
     return after || (await findUser(db, actor.id))?.hasPassword ? null : noOtherWayIn;
   },
 

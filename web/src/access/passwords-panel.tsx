@@ -20,7 +20,7 @@ export function PasswordsPanel() {
       title="Passwords"
       description={
         passwords
-          ? `They work beside ${provider}. You can turn them off once you have signed in with ${provider} yourself.`
+          ? `They work beside ${provider}. You can turn them off ${hasCompanyAccount ? "now" : `once you have signed in with ${provider} yourself`}.`
           : `They are off. Everybody signs in with ${provider}.`
       }
     >
