@@ -128,3 +128,16 @@ test("goods that were flown stay so when their item is read with zeros, or no ap
   expect((await desk.read("F-1")).lines.map(({ id }) => id)).toEqual(["L1", "L2"]);
   expect(await desk.atRisk("F-1")).toBeNull();
 });
+
+test("a renamed file that is taken for a new source says whose it may be", async () => {
+  const sheet = (...references) =>
+    csv(["Order", "Pieces", "Promised"], ...rowsOf(...references).slice(1));
+  const mapping = { reference: "Order", units: "Pieces", promisedBy: "Promised" };
+  await desk.importing("backlog.csv", sheet("L-1", "L-2", "L-3"), { mapping });
+  const warningsOn = async (content, fields?) =>
+    (await preview("from the desk.csv", content, fields)).warnings;
+
+  expect(await warningsOn(sheet("L-1"))).toEqual([expect.stringContaining('choose "backlog"')]);
+  expect(await warningsOn(sheet("L-1"), { feed: "Another" })).toEqual([]);
+  expect(await warningsOn(sheet("L-9"))).toEqual([]);
+});

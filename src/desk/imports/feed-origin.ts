@@ -39,7 +39,25 @@ export async function resolveFeedOrigin(
     previousImportId: previous?.fingerprint ? previous.id : undefined,
   };
   const isOld = intake.isReplay && previous?.fingerprint !== fingerprint;
-  return { feed, fingerprint, intake, warnings: isOld ? [oldFileWarning] : [] };
+  const isGuessedNew = !previous && !upload.form.feed?.trim();
+  const warnings = isGuessedNew ? await lookAlikeWarnings(db, feed, reading) : [];
+  return { feed, fingerprint, intake, warnings: isOld ? [oldFileWarning] : warnings };
+}
+
+/** A renamed file that is taken for a new source would not correct what the old one said. */
+async function lookAlikeWarnings(db: Database, feed: Feed, { shipments }: ShipmentSheetReading) {
+  const references = shipments.map(({ reference }) => reference);
+  const alike = (await knownFeeds(db)).filter(
+    ({ id, layout }) => id !== feed.id && layout === feed.layout,
+  );
+  for (const { id, name } of alike) {
+    if ((await overlapWith(db, id, references)).shared === 0) continue;
+    return [
+      `This is read as a new source, though "${name}" has the same columns and some of its ` +
+        `shipments. If it is from there, choose "${name}" as its source, so that it corrects what that said.`,
+    ];
+  }
+  return [];
 }
 
 /** Whether the feed alternates between this series of files and another. */

@@ -93,7 +93,9 @@ export function listsOf(effects: Effect[], now: Instant) {
       .filter(({ caseOutcome }) => caseOutcome === outcome)
       .slice(0, listedMax)
       .map(({ before, record: { shipment, bookings }, caseId }) => ({
-        ...summaryOfShipment(isUndone(shipment) ? (before ?? shipment) : shipment),
+        ...summaryOfShipment(
+          undeliveredLines(shipment).length > 0 ? shipment : (before ?? shipment),
+        ),
         caseId,
         unitsAtRisk: assessRisk(shipment, recoveriesBy(bookings), now).units,
       }));
