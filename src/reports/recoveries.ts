@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { type Booking, carriageOf } from "../domain/booking/booking.ts";
+import { type Booking, carriageOf, promiseMissedBy } from "../domain/booking/booking.ts";
 import { activeBookings } from "../domain/booking/records.ts";
 import { statusInWords } from "../domain/booking/wording.ts";
 import type { Shipment } from "../domain/case/shipment.ts";
@@ -82,7 +82,9 @@ function recoveryOf(
     ...accountOf(booking),
     invoiceNumbers: [...new Set(booking.bills?.map(({ number }) => number))],
     estimatedLossAvoided:
-      loss_avoided_minor === null ? null : baseMoney(loss_avoided_minor, pricing),
+      loss_avoided_minor === null || promiseMissedBy(booking, shipment)
+        ? null
+        : baseMoney(loss_avoided_minor, pricing),
     promise: promiseOutcomeOf(booking, shipment, now),
   };
 }

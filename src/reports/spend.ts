@@ -72,8 +72,8 @@ async function totalsOf(db: Database, policy: Policy, period: Period) {
   const countOf = (condition: string) => sql<number>`count(*) filter (where ${sql.raw(condition)})`;
   const sumOf = (figure: string, condition = "true") =>
     sql<number>`coalesce(sum(${sql.raw(figure)}) filter (where ${sql.raw(condition)}), 0)::float8`;
-  // A recovery that was not booked, or that arrived late, did not avoid what it was expected to.
-  const standing = "is_booked and promise_kept is not false";
+  // A recovery that was not booked, or that arrives late, does not avoid what it was expected to.
+  const standing = "is_booked and not is_expected_late and promise_kept is not false";
   const estimated = `${standing} and loss_avoided_minor is not null`;
 
   const row = await db

@@ -293,7 +293,7 @@ describe("the audit trail", () => {
     ]);
     expect(await sentences({ search: "SH-7788", actorId: manager.user.id })).toEqual([
       "Test manager approved USD 4,200 by air for SH-7788.",
-      `Test manager's approval released ${order}.`,
+      `Test manager's approval cleared ${order} to go out.`,
       "The case for SH-7788 has an order that is not settled yet.",
     ]);
     expect(await sentences({ search: "no such thing" })).toEqual([]);

@@ -12,7 +12,7 @@ import { askFirstWording, holdWording } from "../../domain/booking/wording.ts";
 import { statedEvidence } from "../../domain/case/evidence.ts";
 import { conflict, invalid, type Refusal, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal } from "../../domain/roles.ts";
-import type { Instant } from "../../domain/time.ts";
+import type { Instant, StatedTime } from "../../domain/time.ts";
 import {
   bookingIn,
   readShipmentContext,
@@ -109,8 +109,9 @@ async function listedElsewhere(
   return (await runPreSendCheck(services, await planPreSendCheck(order, open))).listings;
 }
 
-export interface CarrierAnswer extends Partial<Confirmation> {
+export interface CarrierAnswer extends Partial<Pick<Confirmation, "bookingReference" | "cost">> {
   answer: "confirmed" | "declined";
+  eta?: StatedTime;
   /** Who said so, and how. */
   note?: string;
 }
@@ -136,7 +137,12 @@ export function recordAnswer(
     const answered =
       input.answer === "declined"
         ? markDeclined(order, locked.now)
-        : confirmedByPerson(order, input, input.note ?? account, locked.now);
+        : confirmedByPerson(
+            order,
+            { ...input, eta: input.eta?.iso },
+            input.note ?? account,
+            locked.now,
+          );
     await checkTypedTerms(locked, booking, input);
     return recordOrder(locked, booking, answered, {
       actorId: actor.id,
@@ -158,8 +164,8 @@ export function confirmedByPerson(
 
 /** The cost may be left out where it is the approved one. The carrier's reference may not. */
 export function confirmationIn(input: Partial<Confirmation>, { action }: Booking): Confirmation {
-  const { bookingReference, cost = action.cost } = input;
-  if (bookingReference) return { bookingReference, cost };
+  const { bookingReference, cost = action.cost, eta } = input;
+  if (bookingReference) return { bookingReference, cost, ...(eta && { eta }) };
   const message = "Give the carrier's reference for the booking.";
   throw new Refused(invalid("booking_reference_required", message, "bookingReference"));
 }

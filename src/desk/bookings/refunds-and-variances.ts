@@ -3,7 +3,7 @@ import type { Refund } from "../../domain/booking/connector.ts";
 import { givingBackRefusal } from "../../domain/booking/spend.ts";
 import { upsert } from "../../domain/lists.ts";
 import { amountRefusal, formatMoney, type Money } from "../../domain/money.ts";
-import { conflict, found, type Refusal, refuseIf } from "../../domain/refusal.ts";
+import { conflict, found, invalid, type Refusal, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
 import type { Instant } from "../../domain/time.ts";
 import { withBooking } from "../context.ts";
@@ -102,6 +102,8 @@ export interface RefundRecord {
   status: Refund["status"];
   /** Left out, all of it. */
   amount?: Money;
+  /** In place of the amount: what the carrier keeps. */
+  fee?: Money;
   evidence: string;
 }
 
@@ -119,13 +121,14 @@ export function recordRefund(
     if (cancellation.status !== "confirmed") {
       refuseIf(conflict("not_cancelled", "Only a confirmed cancellation can have a refund."));
     }
-    if (input.amount) {
+    const amount = refundedIn(input, cancellation.action.cost);
+    if (amount) {
       const cancellations = upsert(booking.cancellations, { ...cancellation, refund: null });
-      refuseIf(typedAmountRefusal(input.amount, booking));
-      refuseIf(givingBackRefusal(input.amount, { ...booking, cancellations }, cancellation));
+      refuseIf(typedAmountRefusal(amount, booking));
+      refuseIf(givingBackRefusal(amount, { ...booking, cancellations }, cancellation));
     }
 
-    const refund = { status: input.status, amount: input.amount ?? null };
+    const refund = { status: input.status, amount: amount ?? null };
     const earlier = cancellation.refund?.status === "pending" ? null : cancellation.refund;
     const account = earlier
       ? `Corrected the refund for ${cancellation.id} from ${describeRefund(earlier)} to ${describeRefund(refund)}.`
@@ -141,6 +144,15 @@ export function recordRefund(
       },
     );
   });
+}
+
+function refundedIn({ amount, fee }: RefundRecord, price: Money): Money | undefined {
+  if (!fee) return amount;
+  const refuse = (message: string) => refuseIf(invalid("bad_fee", message, "fee"));
+  if (amount) refuse("Give the amount that comes back, or the fee, and not both.");
+  if (fee.currency !== price.currency) refuse(`Give the fee in ${price.currency}, like the price.`);
+  if (fee.minor > price.minor) refuse(`The fee is more than the price of ${formatMoney(price)}.`);
+  return { ...price, minor: price.minor - fee.minor };
 }
 
 function describeRefund({ status, amount }: Refund): string {

@@ -327,6 +327,7 @@ function replyView(
             bookingId: booking.id,
             kind: order.action.kind,
             cost: order.action.cost,
+            promisedBy: booking.cover?.lines[0]?.promisedBy ?? null,
             quotedEta: ordered?.quotedEta ?? ordered?.eta ?? null,
           }
         : null,

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { presentAmong } from "../../domain/absence.ts";
 import { lifecycleOf } from "../../domain/booking/order.ts";
 import { approversAmong, mayTakeOver } from "../../domain/decision/approvers.ts";
 import { authorityFor, planCapOf } from "../../domain/decision/policy.ts";
@@ -102,7 +103,7 @@ async function approvalView(
     readyCount: ready.length,
     readyTotal: baseMoney(totalMinorOf(options, room.policy), room.policy),
     approverObstacle: isPending ? planRefusal(ready, actor, room, earlierMinor) : null,
-    approvers: people && approversAmong(people, readyCards),
+    approvers: people && presentAmong(approversAmong(people, readyCards), context.now),
     mayTakeOver: people !== null && mayTakeOver(actor, readyCards, people),
   };
 }

@@ -1,5 +1,10 @@
 import { absenceAttestableAfter } from "../../domain/booking/attestation.ts";
-import { type Booking, carriageOf, landingOf } from "../../domain/booking/booking.ts";
+import {
+  type Booking,
+  carriageOf,
+  landingOf,
+  promiseMissedBy,
+} from "../../domain/booking/booking.ts";
 import { cancellableRefusal } from "../../domain/booking/cancellation.ts";
 import { activeBookings, labelledIn } from "../../domain/booking/records.ts";
 import { spendOf, variancesOf } from "../../domain/booking/spend.ts";
@@ -64,6 +69,7 @@ export function bookingView(booking: Booking, actor: Actor, context: ShipmentCon
     downtime: downtimeAskedAbout(booking, context),
     carriage,
     lands: landingOf(booking, context.record.shipment.legs),
+    missesPromise: promiseMissedBy(booking, context.record.shipment),
     carries: carriage ? linesCarriedBy(booking, context.record.shipment) : [],
     receipt: receiptView(booking),
     mismatch: mismatch && { cause: mismatch, message: mismatchWording[mismatch] },

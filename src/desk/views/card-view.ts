@@ -1,3 +1,4 @@
+import { presentAmong } from "../../domain/absence.ts";
 import { guaranteeOf, onCancelling, onDenial, onLostReply } from "../../domain/booking/wording.ts";
 import { isSame } from "../../domain/canonical.ts";
 import { isSameAction, planOf } from "../../domain/decision/action.ts";
@@ -71,7 +72,7 @@ async function cardIn(open: ShipmentContext, actor: Actor, id: string) {
     status,
     obstacle: isPending ? obstacle : null,
     approverObstacle,
-    approvers: people && approversAmong(people, [proposal]),
+    approvers: people && presentAmong(approversAmong(people, [proposal]), open.now),
     deputies: (isPending && !obstacle && deputiesOn(situation.case, id)) || null,
     accessTie: tieOn(proposal, actor),
     brief: briefOf(proposal, situation, open.record.bookings),

@@ -189,7 +189,7 @@ interface OrderEntry {
 
 /** By what follows "booking." or "cancellation." in the type. */
 const onOrders: Record<string, (entry: OrderEntry) => string> = {
-  authorized: ({ who, order }) => `${who}'s approval released ${order}`,
+  authorized: ({ who, order }) => `${who}'s approval cleared ${order} to go out`,
   sending: ({ order, carrier }) => `Exception Commander began to send ${carrier} ${order}`,
   resending: ({ order, carrier }) => `Exception Commander repeated to ${carrier} ${order}`,
   resend_barred: ({ order }) => `${order} will not be sent again`,
@@ -346,7 +346,8 @@ export function describeEntry(told: ToldEntry): { sentence: string; note: string
       : (onCases[type] ?? onTheWorkspace[type])?.(entry);
   // After its first, a setting's statements list the cards and orders that the change affected.
   const effects = type.startsWith("setting.") ? statements.slice(1).join(" ") : "";
-  if (whole) return { sentence: `${whole}.`, note: effects || reasonIn(told) };
+  const correction = type.endsWith("corrected") ? statements.join(" ") : "";
+  if (whole) return { sentence: `${whole}.`, note: effects || correction || reasonIn(told) };
 
   // A change to a shipment's facts is journaled twice, and its case's entry has the statements.
   if (type.startsWith("shipment.") && !data.evidence && data.revision === undefined) {

@@ -1,6 +1,6 @@
 import { sha256Hex } from "../canonical.ts";
-import type { Cover, Recovery } from "../case/cover.ts";
-import type { TrackedLeg } from "../case/shipment.ts";
+import { type Cover, promiseMissedOn, type Recovery } from "../case/cover.ts";
+import type { Shipment, TrackedLeg } from "../case/shipment.ts";
 import type { BookAction, CancelAction } from "../decision/action.ts";
 import type { Policy } from "../decision/policy.ts";
 import type { Bill } from "../finance/billing.ts";
@@ -151,6 +151,12 @@ export function recoveriesBy(bookings: Booking[]): Recovery[] {
       confirmedEta: receipt?.eta ?? null,
       lines: cover?.lines ?? [],
     }));
+}
+
+/** Null unless it is booked, has not come, and is now expected after a promise that it was to keep. */
+export function promiseMissedBy(booking: Booking, shipment: Shipment): StatedTime | null {
+  const [recovery] = recoveriesBy([booking]);
+  return recovery && !booking.arrivedOn ? promiseMissedOn(recovery, shipment) : null;
 }
 
 export function unsettledCancellation(booking: Booking): Cancellation | undefined {

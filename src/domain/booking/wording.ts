@@ -2,7 +2,7 @@ import type { Action } from "../decision/action.ts";
 import { formatMoney } from "../money.ts";
 import { counted } from "../text.ts";
 import { formatInstant, type Instant } from "../time.ts";
-import type { MismatchCause } from "./booking.ts";
+import type { Cancellation, MismatchCause } from "./booking.ts";
 import type { ConnectorCapabilities, ConnectorProfile } from "./capabilities.ts";
 import { absenceProvableAfter, resendWindowMs } from "./dispatch.ts";
 import { handlesOf } from "./handles.ts";
@@ -39,8 +39,13 @@ export const mismatchWording: Record<MismatchCause, string> = {
 };
 
 /** An order's status in words. Only a carrier's own system can say that it has the request. */
-export function statusInWords(order: Order): Omit<Stage<string>, "next"> {
+export function statusInWords(
+  order: Order & Partial<Pick<Cancellation, "refund">>,
+): Omit<Stage<string>, "next"> {
   const { label = "", meaning = "", settled = false } = lifecycleOf(order)[order.status] ?? {};
+  if (order.refund && order.refund.status !== "pending") {
+    return { label, meaning: "The carrier cancelled the booking.", settled };
+  }
   if (order.status !== "acknowledged") return { label, meaning, settled };
   const { connector, message } = order.action;
   if (connector.type === "manual") {

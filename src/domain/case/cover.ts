@@ -1,6 +1,6 @@
 import { numberOfLine } from "../facts/statement.ts";
 import { compareText, groupBy, sum, withoutBlanks } from "../lists.ts";
-import { endOf, type Instant, isAfter, type StatedTime, statedTime } from "../time.ts";
+import { endOf, type Instant, instantAt, isAfter, type StatedTime, statedTime } from "../time.ts";
 import { type Line, type Shipment, unitsAwaited } from "./shipment.ts";
 
 /** Units of one line that a booking carries, and how that line stood when it was approved. */
@@ -46,8 +46,7 @@ export function coverOfLines(shipment: Shipment, recoveries: Recovery[], now: In
   const covers = new Map<string, LineCover>();
   if (recoveries.length === 0) return covers;
 
-  const lines = new Map(shipment.lines.map((line) => [line.id, line]));
-  const loads = recoveries.flatMap((recovery) => loadsOn(recovery, shipment, lines, now));
+  const loads = loadsOf(shipment, recoveries, now);
   for (const [line, all] of groupBy(loads, (load) => load.line)) {
     const legs = stillOnTheirWay(all, unitsAwaited(line));
     const safe = sum(legs.map(({ units }) => units));
@@ -57,6 +56,32 @@ export function coverOfLines(shipment: Shipment, recoveries: Recovery[], now: In
     covers.set(line.id, { safe, inTrouble, isLate, legs });
   }
   return covers;
+}
+
+/** Which bookings a line's awaited units travel on, however those bookings are doing. */
+export function legsOfLines(shipment: Shipment, recoveries: Recovery[]) {
+  const loads = loadsOf(shipment, recoveries, beforeAnyPromise);
+  return new Map(
+    [...groupBy(loads, (load) => load.line)].map(([line, all]) => {
+      const untroubled = all.map((load) => ({ ...load, troubled: 0 }));
+      return [line.id, stillOnTheirWay(untroubled, unitsAwaited(line))];
+    }),
+  );
+}
+
+/** The first promise that this booking was bought to keep, and by its latest date will miss. */
+export function promiseMissedOn(recovery: Recovery, shipment: Shipment): StatedTime | null {
+  const late = loadsOf(shipment, [recovery], beforeAnyPromise).filter(({ isLate }) => isLate);
+  const lines = late.map(({ line }) => line);
+  return earliestPromiseFirst(lines, shipment.timeZone)[0]?.promisedBy ?? null;
+}
+
+/** At this time nothing is overdue, so only the stated dates count. */
+const beforeAnyPromise = instantAt(0);
+
+function loadsOf(shipment: Shipment, recoveries: Recovery[], now: Instant): Load[] {
+  const lines = new Map(shipment.lines.map((line) => [line.id, line]));
+  return recoveries.flatMap((recovery) => loadsOn(recovery, shipment, lines, now));
 }
 
 interface Load {

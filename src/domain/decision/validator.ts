@@ -160,8 +160,8 @@ function tierRefusal(
   const tie = needsSecondPerson ? accessTie(proposer, approver) : null;
   if (tie && !tie.countsAsTwo) {
     const message =
-      `Above ${limit} two people are needed. ${tie.statement} They do not count as two until ` +
-      "another admin confirms their access under Users.";
+      `Above ${limit} two people are needed, and ${proposer.name} and ${approver.name} count as ` +
+      `one. ${tie.statement}`;
     return forbidden("second_person_required", message);
   }
   return null;

@@ -1,5 +1,6 @@
-import { type Booking, ordersOf } from "../booking/booking.ts";
+import { type Booking, ordersOf, promiseMissedBy } from "../booking/booking.ts";
 import type { Order } from "../booking/order.ts";
+import type { Shipment } from "../case/shipment.ts";
 import type { Change, ShipmentRecord } from "../case/shipment-record.ts";
 import { type Action, planOf } from "../decision/action.ts";
 import type { Proposal } from "../decision/proposal.ts";
@@ -41,7 +42,9 @@ export function noticesOf(
   const drafts = [
     ...cards.map((card) => cardNotice(card, ownerOf(card.action.caseId))),
     ...after.bookings.flatMap((booking) => [
-      ...(hasMoved(booking) ? bookingNotices(booking, ownerOf(booking.caseId)) : []),
+      ...(hasMoved(booking)
+        ? bookingNotices(booking, after.shipment, ownerOf(booking.caseId))
+        : []),
       ...booking.cancellations
         .filter((order) => order.status === "unknown" && hasMoved(order))
         .map((order) => cancellationNotice(order, booking, ownerOf(booking.caseId))),
@@ -114,7 +117,11 @@ function cardNotice(
   };
 }
 
-function bookingNotices(booking: Booking, owner: Actor | undefined): DraftNotice[] {
+function bookingNotices(
+  booking: Booking,
+  shipment: Shipment,
+  owner: Actor | undefined,
+): DraftNotice[] {
   const { id: bookingId, caseId, action, status, receipt } = booking;
   const { proposer, approver } = booking.authorization;
   const terms = termsIn(action);
@@ -125,20 +132,24 @@ function bookingNotices(booking: Booking, owner: Actor | undefined): DraftNotice
     return [{ ...about, event: "booking.mismatch", cause: booking.mismatch }];
   }
   if (status !== "booked" || !receipt) return [];
+  const missesPromise = promiseMissedBy(booking, shipment)?.iso;
+  // One that lands late is no part of a plan's good news, so it gets a message of its own.
+  const plan = missesPromise ? undefined : action.plan;
   return [
     {
       ...about,
       event: "booking.booked",
       receiptId: receipt.id,
       bookingReference: receipt.bookingReference,
+      missesPromise,
       terms: termsIn({
         ...action,
         ...booking.carriage,
         cost: receipt.cost,
         ...(receipt.eta && { eta: receipt.eta }),
       }),
-      audience: audienceOf(action.plan ? [owner] : [owner, proposer, approver], null),
-      plan: action.plan,
+      audience: audienceOf(plan ? [owner] : [owner, proposer, approver], null),
+      plan,
     },
   ];
 }

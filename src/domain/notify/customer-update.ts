@@ -1,7 +1,7 @@
 import { DateTime } from "luxon";
 import { type Booking, isUnsettled, recoveriesBy } from "../booking/booking.ts";
 import type { CaseInputs } from "../case/case.ts";
-import { coverOfLines } from "../case/cover.ts";
+import { legsOfLines } from "../case/cover.ts";
 import { assessRisk, unitsIn } from "../case/risk.ts";
 import {
   type ExceptionKind,
@@ -12,7 +12,7 @@ import {
 } from "../case/shipment.ts";
 import { compareText, groupBy, sum } from "../lists.ts";
 import { counted } from "../text.ts";
-import { daysLate, endOf, instantAt, type StatedTime, startOf, statedTime } from "../time.ts";
+import { daysLate, endOf, type StatedTime, startOf, statedTime } from "../time.ts";
 import { oneLine } from "./safe-text.ts";
 
 export interface CustomerUpdate {
@@ -126,12 +126,10 @@ function portionsByCustomer(facts: CaseInputs): Map<string | null, Portion[]> {
   const legs = bookings.filter((each) => each.status === "booked" && !isUnsettled(each));
   const eta = stillAhead(assessRisk(shipment, [], now).eta, facts);
   const lines = shipment.lines.toSorted((a, b) => compareText(a.promisedBy.iso, b.promisedBy.iso));
-  // Units on a held or overdue leg are still on that leg, so exceptions and the time are ignored.
-  const untroubled = { ...shipment, exceptions: [], legs: [] };
-  const covers = coverOfLines(untroubled, recoveriesBy(legs), instantAt(0));
+  const legsByLine = legsOfLines(shipment, recoveriesBy(legs));
 
   function portionsOf(alike: Line[], promisedBy: StatedTime): Portion[] {
-    const carried = alike.flatMap(({ id }) => covers.get(id)?.legs ?? []);
+    const carried = alike.flatMap(({ id }) => legsByLine.get(id) ?? []);
     const recovered = legs.map((leg) => {
       const units = unitsIn(carried.filter(({ recovery }) => recovery.bookingId === leg.id));
       return { units, promisedBy, recoveredBy: leg.action.mode, ...arrivalBy(leg, facts) };

@@ -190,6 +190,15 @@ function wordingOf(notice: Notice): { title: string; summary: string; past: stri
         past: `${notice.bookingId} had a mismatch to settle`,
       };
     case "booking.booked":
+      if (notice.missesPromise) {
+        return {
+          title: `Booked, but too late: ${subject}`,
+          summary:
+            `${notice.bookingId} is booked, and lands after the promise of ` +
+            `${notice.missesPromise.replace("T", " ")}. The goods are at risk again.`,
+          past: `${notice.bookingId} was booked`,
+        };
+      }
       return {
         title: `${plan ? "Being booked" : "Booked"}: ${subject}`,
         summary: plan

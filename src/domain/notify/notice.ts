@@ -46,7 +46,14 @@ export type NoticeDetails =
     }
   | { event: "booking.unknown"; bookingId: string; cause: UnknownCause | null }
   | { event: "booking.mismatch"; bookingId: string; cause: MismatchCause | null }
-  | { event: "booking.booked"; bookingId: string; receiptId: string; bookingReference: string }
+  | {
+      event: "booking.booked";
+      bookingId: string;
+      receiptId: string;
+      bookingReference: string;
+      /** The promise that it was approved to keep, where it is confirmed for later. */
+      missesPromise?: string;
+    }
   | {
       event: "cancellation.unknown";
       bookingId: string;

@@ -1,4 +1,10 @@
-import { isUnsettled, type Unsettled, unsettledCancellation } from "../booking/booking.ts";
+import {
+  isUnsettled,
+  landingOf,
+  promiseMissedBy,
+  type Unsettled,
+  unsettledCancellation,
+} from "../booking/booking.ts";
 import { holdKinds, undeliveredLines } from "../case/shipment.ts";
 import { type AssessedOption, likelyTypoIn, unpricedLegsOf } from "../decision/assessment.ts";
 import { wordingOfBlock } from "../decision/blocked.ts";
@@ -7,6 +13,7 @@ import { growsWithTime } from "../decision/lateness-costs.ts";
 import { deputyAfterHoursOf } from "../decision/policy.ts";
 import { stopsShort } from "../freight/scope.ts";
 import { hasUnreadAnswer, isAnswer } from "../mail/reply.ts";
+import { dayOf } from "../mail/wording.ts";
 import { formatMoney } from "../money.ts";
 import { counted } from "../text.ts";
 import { endOf, type Instant, laterOf, soonest } from "../time.ts";
@@ -35,7 +42,11 @@ export function settleBooking({ case: current, bookings, mail }: StepInputs): St
   const toPhone = `Phone the ${action.kind === "book" ? "order" : "cancellation"} through, and record the answer`;
   const isAwaited = status === "acknowledged" || status === "unknown";
   const isAnswered = isAwaited && hasUnreadAnswer(mail.replies, id);
-  const usual = isToPhone ? toPhone : unsettledTitles[current.unsettled];
+  const isToCancel = current.unsettled === "awaiting_manual_order" && action.kind === "cancel";
+  const byStage = isToCancel
+    ? `Ask ${action.provider} to cancel`
+    : unsettledTitles[current.unsettled];
+  const usual = isToPhone ? toPhone : byStage;
   return {
     kind: "settle_booking",
     title: isAnswered ? "Check their answer to the order" : usual,
@@ -65,6 +76,35 @@ export function decideCard({
   const title = `Approve or deny ${action.plan ? "the rescue plan" : formatMoney(action.cost)}`;
   const stake = expiresAt ? expiryStake(expiresAt) : undefined;
   return { ...step, title, detail, stake, ...(deputies && { isPressing: true }) };
+}
+
+/** Whoever takes the next step must know that the goods are booked already, or they are flown twice. */
+export function lateLegsInWords({ case: current, bookings, shipment }: StepInputs): string[] {
+  if (current.status !== "detected") return [];
+  return bookings.flatMap((booking) => {
+    const iso = landingOf(booking, shipment.legs);
+    if (!iso || !promiseMissedBy(booking, shipment)) return [];
+    return `Already booked with ${booking.action.provider}, which lands after the promise, on ${dayOf({ iso })}.`;
+  });
+}
+
+/** A quote that the desk has just cancelled may still be the best, but it is not what they want. */
+export function decideAfterCancelling(inputs: StepInputs): Step | null {
+  const { case: current, assessment, blocked, bookings } = inputs;
+  const bestId = assessment.recommendation.optionId ?? blocked?.option.id;
+  const cancelled = bookings.findLast(
+    ({ status, action }) =>
+      status === "cancelled" && action.optionId === bestId && action.caseId === current.id,
+  );
+  if (!cancelled || current.status !== "detected" || blocked?.request) return null;
+  const isOwed = cancelled.cancellations.some(({ refund }) => refund?.status === "pending");
+  const money = isOwed ? " Its money stays held until a manager records the refund." : "";
+  return {
+    kind: "accept_delay",
+    title: "Accept the delay, or book again",
+    detail: `The booking with ${cancelled.action.provider} was cancelled.${money}`,
+    ...dueOnWeekday(cancelled.statusSince, 24, inputs),
+  };
 }
 
 /** The best quote is barred by the policy. Once an admin has said no, the other steps take over. */

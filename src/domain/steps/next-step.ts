@@ -4,8 +4,10 @@ import { conflict, invalid, type Refusal } from "../refusal.ts";
 import { dayMs, earlierOf, type Instant, plusMs } from "../time.ts";
 import {
   awaitDelivery,
+  decideAfterCancelling,
   decideCard,
   findQuotesOrWait,
+  lateLegsInWords,
   liftLimit,
   proposeBest,
   settleBooking,
@@ -35,6 +37,7 @@ const rules: StepRule[] = [
   meetClaimDeadline,
   releaseHeldGoods,
   moveContainer,
+  decideAfterCancelling,
   liftLimit,
   proposeBest,
   sendRequest,
@@ -75,8 +78,10 @@ export function nextStepOf(given: StepInputs): NextStep | null {
   const newRateAt = nextDayAtPort(inputs.shipment, inputs.now);
   const endsOfWaits = steps.flatMap(({ whenDue, dueAt }) => (whenDue ? dueAt : []));
   const { whenDue: _, ...step } = next;
+  const detail = [...lateLegsInWords(inputs), step.detail].filter(Boolean).join(" ");
   return {
     ...step,
+    detail: detail || undefined,
     stake: mostUrgent(stakes, inputs.now),
     stakes,
     changesAt: [

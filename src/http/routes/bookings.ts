@@ -64,7 +64,12 @@ export const bookingRoutes =
     act("/bookings/:id/answer", {
       summary: "Record the carrier's answer to what was placed by hand",
       permission: "decide",
-      body: z.object({ answer: z.enum(["confirmed", "declined"]), ...terms, note }),
+      body: z.object({
+        answer: z.enum(["confirmed", "declined"]),
+        ...terms,
+        eta: omissible(stated).describe("The arrival that they confirm. Left out, as approved."),
+        note,
+      }),
       run: recordAnswer,
     });
 
@@ -105,6 +110,7 @@ export const bookingRoutes =
         cancellationId: name,
         status: z.enum(["refunded", "rejected", "pending"]),
         amount: omissible(money),
+        fee: omissible(money).describe("In place of `amount`: what they keep of the price."),
         evidence,
       }),
       run: recordRefund,

@@ -40,7 +40,7 @@ const caseColumns = (zone: string): CsvColumns<CaseRow> => ({
   "Days late": (row) => row.daysLate,
   Promise: (row) => row.risk.exposures[0]?.promisedBy.iso ?? null,
   ETA: (row) => row.risk.eta?.iso ?? null,
-  Trouble: (row) => joined(row.risk.exceptions.map(inWords)),
+  Exception: (row) => joined(row.risk.exceptions.map(inWords)),
   "Units at risk": (row) => row.risk.units,
   "Cost of waiting": (row) => row.lossOfWaiting,
   Currency: (row) => row.lossOfWaiting?.currency ?? null,

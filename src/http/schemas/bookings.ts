@@ -5,7 +5,7 @@ import { refundStatuses } from "../../domain/booking/connector.ts";
 import { bookingStatuses, cancellationStatuses } from "../../domain/booking/lifecycle.ts";
 import { holdCauses } from "../../domain/booking/order.ts";
 import { bookAction, cancelAction } from "./actions.ts";
-import { instant, money, obstacle, person } from "./common.ts";
+import { instant, money, obstacle, person, stated } from "./common.ts";
 
 const bookingStatus = z.enum(bookingStatuses).meta({ id: "BookingStatus" });
 
@@ -94,6 +94,9 @@ export const booking = order
       .nullable()
       .describe("Null for a booking that was found at the carrier, until a manager says."),
     lands: z.string().nullable().describe("Once booked: when its goods came, or are now expected."),
+    missesPromise: stated
+      .nullable()
+      .describe("A promise that it was to keep, and now lands after."),
     carries: z
       .array(
         z.object({

@@ -191,6 +191,7 @@ export const reply = replySummary
         bookingId: z.string(),
         kind: z.enum(["book", "cancel"]),
         cost: money,
+        promisedBy: z.string().nullable().describe("The first promise among the goods on it."),
         quotedEta: stated.nullable().describe("The arrival that the forwarder quoted."),
       })
       .nullable(),

@@ -68,7 +68,12 @@ const approval = z.object({
   readyCount: z.int().describe("The cards that an approval now would book."),
   readyTotal: money,
   approverObstacle: obstacle.nullable().describe("Why the caller cannot approve it."),
-  approvers: z.array(person).nullable().describe("Who may approve it, while it is ready."),
+  approvers: z
+    .array(person)
+    .nullable()
+    .describe(
+      "Who may approve it, while it is ready. Those who are away are named only if all are.",
+    ),
 });
 
 const status = z.enum(planStatuses);

@@ -71,7 +71,12 @@ export const cardSummary = z
 export const card = cardSummary
   .extend({
     approverObstacle: obstacle.nullable().describe("Why the caller cannot approve it."),
-    approvers: z.array(person).nullable().describe("Who may approve it, while it is ready."),
+    approvers: z
+      .array(person)
+      .nullable()
+      .describe(
+        "Who may approve it, while it is ready. Those who are away are named only if all are.",
+      ),
     accessTie: z
       .string()
       .nullable()

@@ -57,7 +57,9 @@ export const recovery = z
     held: money.describe("May yet be spent. With `spent`, it is what the budget counts."),
     invoicing,
     invoiceNumbers: z.array(z.string()),
-    estimatedLossAvoided: money.nullable().describe("As its card estimated it."),
+    estimatedLossAvoided: money
+      .nullable()
+      .describe("As its card estimated it. Null while it is expected to miss its promise."),
     promise: z.enum(promiseOutcomes).nullable().describe("Null where it is not booked."),
   })
   .meta({ id: "Recovery" });

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { Booking } from "../../domain/booking/booking.ts";
+import { type Booking, promiseMissedBy } from "../../domain/booking/booking.ts";
 import { heldOf, invoiceDifferenceOf, spendOf } from "../../domain/booking/spend.ts";
 import { isWithdrawn } from "../../domain/booking/withdrawal.ts";
 import type { ExceptionKind, Shipment } from "../../domain/case/shipment.ts";
@@ -57,6 +57,7 @@ function rowOf({ booking, shipment, cause, lossAvoidedMinor }: RecoveryToSave, n
     is_withdrawn: isWithdrawn(booking),
     is_stale: false,
     is_booked: booking.status === "booked",
+    is_expected_late: promiseMissedBy(booking, shipment) !== null,
     promise_kept: outcome === "kept" || outcome === "missed" ? outcome === "kept" : null,
     words: wordsOf([...references, action.provider, ...customers.map(({ customer }) => customer)]),
   };

@@ -35,6 +35,7 @@ export interface FinanceTables {
     /** The row's sums follow the rules of an earlier release. */
     is_stale: boolean;
     is_booked: boolean;
+    is_expected_late: boolean;
     /** Null until the booking's goods are delivered. */
     promise_kept: boolean | null;
     words: string;

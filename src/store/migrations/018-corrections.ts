@@ -5,6 +5,7 @@
 export const corrections = `
   alter table recoveries
     add column is_withdrawn boolean not null default false,
+    add column is_expected_late boolean not null default false,
     add column is_stale boolean not null default true;
   create index recoveries_stale on recoveries (booking_id) where is_stale;
 

@@ -20,6 +20,15 @@ export function useColleagues(): Colleague[] | undefined {
   return useQuery(query).data?.items;
 }
 
+/** Gives "Away until …" for somebody who is away, and nothing for the others. */
+export function useAwayNote(): (id: string) => string | undefined {
+  const people = useColleagues();
+  return (id) => {
+    const until = people?.find((person) => person.id === id)?.awayUntil;
+    return until ? `Away until ${formatStated(until)}` : undefined;
+  };
+}
+
 function saveAbsence(id: string, body: Absence) {
   return answerOf(api.PUT("/api/v1/colleagues/{id}/absence", { ...byId(id), body }));
 }

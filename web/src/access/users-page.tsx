@@ -12,6 +12,7 @@ import { words } from "../ui/format.ts";
 import { Loaded } from "../ui/loaded.tsx";
 import { Page } from "../ui/page.tsx";
 import { Section } from "../ui/section.tsx";
+import { useAwayNote } from "./absence.tsx";
 import { HeldAccounts } from "./held-accounts.tsx";
 import { InviteModal, OpenInvitations } from "./invitations.tsx";
 import { usersQuery } from "./queries.ts";
@@ -21,9 +22,12 @@ import { UserActions } from "./user-actions.tsx";
 
 type User = Schemas["ListedUser"];
 
-const columnsFor = (users: User[]): Column<User>[] => [
+const columnsFor = (
+  users: User[],
+  awayNote: (id: string) => string | undefined,
+): Column<User>[] => [
   { title: "User", cell: ({ name }) => name, note: ({ name, email }) => name !== email && email },
-  { title: "Role", cell: ({ role }) => words(role) },
+  { title: "Role", cell: ({ role }) => words(role), note: ({ id }) => awayNote(id) },
   {
     title: "Status",
     cell: (user) => <StatusBadge {...user} />,
@@ -52,6 +56,7 @@ export function UsersPage() {
 
 function Users() {
   const users = useQuery(usersQuery);
+  const awayNote = useAwayNote();
   return (
     <Page
       title="Users"
@@ -75,7 +80,7 @@ function Users() {
               <DataTable
                 label="Users"
                 rows={rows}
-                columns={columnsFor(rows)}
+                columns={columnsFor(rows, awayNote)}
                 keyOf={({ id }) => id}
               />
             </Paper>

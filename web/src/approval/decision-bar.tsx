@@ -134,7 +134,11 @@ function standingOf(card: Card): string {
   const { denied, onApproval } = wordings[action.kind];
   if (status === "denied") return denied;
   if (obstacle) return obstacles[obstacle.code] ?? obstacle.message;
-  if (!approverObstacle) return allowed.includes("approve") ? onApproval : "";
+  const isByHand = action.kind === "cancel" && action.connector.type === "manual";
+  const effect = isByHand
+    ? "If you approve, somebody must still ask the carrier to cancel."
+    : onApproval;
+  if (!approverObstacle) return allowed.includes("approve") ? effect : "";
   const why =
     action.kind === "cancel" ? "A manager must approve cancelling it." : approverObstacle.message;
   return withApprovers({ ...approverObstacle, message: why }, approvers, allowed);

@@ -80,17 +80,22 @@ export function BookingActions({ booking }: { booking: Booking }) {
   if (booking.allowed.length === 0) return null;
   // An order by e-mail is answered by a reply, and only now and then on the phone.
   const isByMail = booking.action.message !== undefined;
+  // Where the answer can be recorded, a manager's word adds only that nothing went through.
+  const addsNothing =
+    booking.allowed.includes("record_answer") &&
+    !booking.allowed.some((action) => action.startsWith("attest_not"));
 
   return (
     <Group gap="xs">
       {booking.allowed.includes("take") && (
         <Button size="xs" loading={take.isPending} onClick={() => take.mutate()}>
-          Take it, and see what to order
+          Take it, and see what to {booking.status === "authorized" ? "order" : "cancel"}
         </Button>
       )}
       <LabelButton booking={booking} />
       {offers
         .filter(({ needs }) => booking.allowed.includes(needs))
+        .filter(({ Form }) => Form !== AttestModal || !addsNothing)
         .map(({ needs, label, Form, isMain }) => (
           <ModalButton
             key={needs}

@@ -16,7 +16,7 @@ export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {
   const units = carriage ? counted(carriage.units, "unit") : "units not known";
   const title = `Booking with ${action.provider}`;
   const landing = lands ? [`Lands ${formatStated(lands)}`] : [];
-  const terms = [units, formatMoney(action.cost), ...landing, `Our ref. ${booking.id}`];
+  const terms = [units, formatMoney(action.cost), ...landing, `Booking ${booking.id}`];
 
   if (booking.isWithdrawn) {
     return (
@@ -39,6 +39,12 @@ export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {
         {booking.refusal && (
           <Alert color="red" role="note">
             {inViewersZone(booking.refusal.message)}
+          </Alert>
+        )}
+        {booking.missesPromise && (
+          <Alert color="orange" role="note" title="It lands too late">
+            These goods are promised by {formatStated(booking.missesPromise)}, so they are at risk
+            again. Before you book them another way, cancel this, or you pay for both.
           </Alert>
         )}
         <WaitingNote booking={booking} />

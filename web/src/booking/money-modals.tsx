@@ -24,13 +24,15 @@ export function RefundModal({
       cancellationId: owed[0]?.id ?? "",
       status: "refunded" as "refunded" | "rejected" | "pending",
       amount: { amount: "", currency: booking.action.cost.currency },
+      fee: { amount: "", currency: booking.action.cost.currency },
       evidence: "",
     },
   });
   const isRefunded = form.values.status === "refunded";
   const record = useAction(
-    ({ amount, ...rest }: typeof form.values) => {
-      const body = { ...rest, amount: isRefunded && amount.amount ? typedMoney(amount) : null };
+    ({ amount, fee, ...rest }: typeof form.values) => {
+      const given = (money: typeof fee) => (isRefunded && money.amount ? typedMoney(money) : null);
+      const body = { ...rest, amount: given(amount), fee: given(fee) };
       return answerOf(api.POST("/api/v1/bookings/{id}/refund", { ...byId(booking.id), body }));
     },
     { onDone: onClose },
@@ -39,7 +41,7 @@ export function RefundModal({
   return (
     <FormModal
       title={isCorrection ? "Correct the refund" : "Record the refund"}
-      intro="What is refunded goes back to the budget."
+      intro="What is refunded, or will never be invoiced, goes back to the budget. A fee counts as spent."
       submitLabel="Record it"
       action={record}
       onSubmit={() => record.mutate(form.values)}
@@ -53,18 +55,21 @@ export function RefundModal({
       <NativeSelect
         label="The carrier has"
         data={[
-          { value: "refunded", label: "Refunded it" },
+          { value: "refunded", label: "Refunded it, or will not charge it" },
           { value: "rejected", label: "Rejected the refund" },
           { value: "pending", label: "Not refunded it yet" },
         ]}
         {...form.getInputProps("status")}
       />
       {isRefunded && (
-        <MoneyInput
-          label="Amount"
-          description="If blank, all of it."
-          {...form.getInputProps("amount")}
-        />
+        <>
+          <MoneyInput
+            label="Amount"
+            description="If blank, all of it, less any fee."
+            {...form.getInputProps("amount")}
+          />
+          <MoneyInput label="Or the fee that they keep" {...form.getInputProps("fee")} />
+        </>
       )}
       <Textarea label="How you know" required {...form.getInputProps("evidence")} />
     </FormModal>

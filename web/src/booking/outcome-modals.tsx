@@ -1,10 +1,12 @@
-import { Radio, Stack, Textarea, TextInput } from "@mantine/core";
+import { Alert, Radio, Stack, Textarea, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
+import { useInputState } from "@mantine/hooks";
 import type { ReactNode } from "react";
 import { answerOf, api, byId, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
 import { FormModal } from "../ui/form-modal.tsx";
-import { words } from "../ui/format.ts";
+import { formatMoney, words } from "../ui/format.ts";
+import { changedMoney } from "../ui/money-input.tsx";
 import { BookedOnInput, blankTerms, TermsFields, typedTerms } from "./terms-fields.tsx";
 
 // Three ways in which a person tells us what the carrier holds.
@@ -16,6 +18,7 @@ export interface BookingModalProps {
 
 export function AnswerModal(props: BookingModalProps) {
   const isOfBooking = !props.booking.cancellations.some(({ settled }) => !settled);
+  const [eta, setEta] = useInputState("");
   return (
     <OutcomeModal
       {...props}
@@ -23,8 +26,18 @@ export function AnswerModal(props: BookingModalProps) {
       intro="If you have no clear answer yet, leave this. Do not order it a second time."
       outcomes={["confirmed", "declined"]}
       termsOn={isOfBooking ? "confirmed" : undefined}
+      moreTerms={
+        <TextInput
+          type="date"
+          label="It arrives on"
+          description="At the door. If blank, as approved."
+          value={eta}
+          onChange={setEta}
+        />
+      }
       send={({ outcome: answer, evidence: note, ...terms }) => {
-        const request = { ...byId(props.booking.id), body: { answer, note, ...terms } };
+        const body = { answer, note, ...terms, eta: eta || undefined };
+        const request = { ...byId(props.booking.id), body };
         return answerOf(api.POST("/api/v1/bookings/{id}/answer", request));
       }}
     />
@@ -103,7 +116,8 @@ interface OutcomeModalProps<Outcome> extends BookingModalProps {
 
 function OutcomeModal<Outcome extends string>(props: OutcomeModalProps<Outcome>) {
   const { booking, outcomes, termsOn, defaultsToCarrier, onClose } = props;
-  const terms = blankTerms(booking.action.cost.currency);
+  const approved = booking.action.cost;
+  const terms = blankTerms(approved.currency);
   const form = useForm({ initialValues: { outcome: outcomes[0] as string, terms, evidence: "" } });
   const hasTerms = form.values.outcome === termsOn;
   const record = useAction(
@@ -134,6 +148,12 @@ function OutcomeModal<Outcome extends string>(props: OutcomeModalProps<Outcome>)
           blankCostMeans={defaultsToCarrier ? "what the carrier's books say" : undefined}
           {...form.getInputProps("terms")}
         />
+      )}
+      {hasTerms && !defaultsToCarrier && changedMoney(form.values.terms.cost, approved) && (
+        <Alert color="orange" role="note" py="xs">
+          {formatMoney(approved)} was approved. Check the figure: a manager may have to settle the
+          difference.
+        </Alert>
       )}
       {hasTerms && props.moreTerms}
       <Textarea

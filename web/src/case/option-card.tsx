@@ -66,7 +66,7 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
           </Group>
           <Text size="xs" c="dimmed">
             {option.byMail ? "By e-mail" : option.provider}
-            {option.quoteVersion > 1 && ` · Version ${option.quoteVersion}`} · Our ref. {option.id}
+            {option.quoteVersion > 1 && ` · Version ${option.quoteVersion}`} · {option.id}
           </Text>
         </Box>
         <Text fz="xl" fw={650} lts={-0.4} lh={1.1}>

@@ -64,6 +64,7 @@ export function OrderAnswer({
   const isRefusal = kind === "decline" || kind === "bounce";
   const hasTerms = order.kind === "book" && (!isRefusal || isCorrecting);
   const newPrice = !isRefusal && order.kind === "book" && changedMoney(cost, order.cost);
+  const fee = order.kind === "cancel" && changedMoney(cost, order.cost);
   const arrival = eta ?? order.quotedEta;
   const titles = {
     confirmation: wording.confirms,
@@ -122,6 +123,13 @@ export function OrderAnswer({
           <Alert color="orange" role="note" py="xs" title="The price has changed">
             They say {formatMoney(newPrice)}, and {formatMoney(order.cost)} was approved. If you
             accept, their price goes on record, and a manager may have to settle the difference.
+          </Alert>
+        )}
+        {hasTerms && <TooLate eta={typed.eta ?? eta} {...order} />}
+        {fee && (
+          <Alert color="orange" role="note" py="xs" title={`They name ${formatMoney(fee)}`}>
+            If that is a fee, a manager enters it afterwards, under Record the refund. Until then
+            the whole price stays held.
           </Alert>
         )}
         {hasTerms && (
@@ -188,6 +196,19 @@ export function OrderAnswer({
         </Group>
       </Stack>
     </form>
+  );
+}
+
+type Dates = Record<"eta" | "quotedEta" | "promisedBy", string | null>;
+
+function TooLate({ eta, quotedEta, promisedBy }: Dates) {
+  const isAfter = (other: string | null) => eta && other && eta.slice(0, 10) > other.slice(0, 10);
+  if (!promisedBy || !isAfter(promisedBy) || (quotedEta && !isAfter(quotedEta))) return null;
+  return (
+    <Alert color="red" role="note" py="xs" title="This date misses the promise">
+      The goods are promised by {formatStated(promisedBy)}. If you accept, the booking is on record,
+      whoever approved it is told, and the case stays open. You can then propose to cancel it.
+    </Alert>
   );
 }
 

@@ -11,7 +11,7 @@ const stages: Partial<Record<Summary["stage"], { label: string; color: string }>
   booking_unknown: { label: "Booking unknown", color: "yellow" },
   cancellation_unknown: { label: "Cancellation unknown", color: "yellow" },
   awaiting_carrier_check: { label: "Ask the carrier", color: "yellow" },
-  awaiting_manual_order: { label: "To order by hand", color: "violet" },
+  awaiting_manual_order: { label: "To send by hand", color: "violet" },
   booking_in_progress: { label: "Booking in progress", color: "violet" },
   cancellation_in_progress: { label: "Cancellation in progress", color: "violet" },
   blocked: { label: "Blocked by the policy", color: "orange" },

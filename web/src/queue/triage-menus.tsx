@@ -2,6 +2,7 @@ import { Button, Menu } from "@mantine/core";
 import { IconChevronDown } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { useAwayNote } from "../access/absence.tsx";
 import { answerOf, api, type Schemas } from "../api/client.ts";
 import { useMe, useWorkspace } from "../api/queries.ts";
 import { useBulk } from "./use-bulk.ts";
@@ -24,7 +25,6 @@ const idsOf = (cases: TriageProps["cases"]) => cases.map(({ id }) => ({ id }));
 
 export function AssignMenu({ cases, onDone }: TriageProps) {
   const me = useMe();
-  const others = useOwners().filter(({ id }) => id !== me.id);
   const assign = useBulk(
     (ownerId: string | null) =>
       answerOf(api.POST("/api/v1/cases/assignments", { body: { cases: idsOf(cases), ownerId } })),
@@ -34,14 +34,21 @@ export function AssignMenu({ cases, onDone }: TriageProps) {
   return (
     <Choices label="Assign" shortcut="o" isPending={assign.isPending}>
       <Menu.Item onClick={() => assign.mutate(me.id)}>To me</Menu.Item>
-      {others.map(({ id, name }) => (
-        <Menu.Item key={id} onClick={() => assign.mutate(id)}>
-          {name}
-        </Menu.Item>
-      ))}
+      <Colleagues onChoose={assign.mutate} />
       <Menu.Item onClick={() => assign.mutate(null)}>To nobody</Menu.Item>
     </Choices>
   );
+}
+
+function Colleagues({ onChoose }: { onChoose(id: string): void }) {
+  const [me, awayNote] = [useMe(), useAwayNote()];
+  return useOwners()
+    .filter(({ id }) => id !== me.id)
+    .map(({ id, name }) => (
+      <Menu.Item key={id} onClick={() => onChoose(id)}>
+        {[name, awayNote(id)].filter(Boolean).join(" · ")}
+      </Menu.Item>
+    ));
 }
 
 const snoozeHours = { "For an hour": 1, "For 4 hours": 4, "For a day": 24, "For a week": 168 };
