@@ -23,10 +23,12 @@ export async function forwardersWithRecords(db: Database, now: Instant) {
   const lastMails = await lastMailByForwarder(db);
 
   return (await allForwarders(db)).map((forwarder) => {
-    const booked = orders.get(forwarder.id) ?? [];
+    const theirs = orders.get(forwarder.id) ?? [];
+    const booked = theirs.filter(({ booking }) => booking.status === "booked");
     const record = {
       answers: answerRecord(requests.get(forwarder.id) ?? [], now),
       orders: booked.length,
+      ordersNotBooked: theirs.length - booked.length,
       invoices: invoiceRecord(booked, policy),
       deliveries: deliveryRecord(booked),
     };
@@ -82,7 +84,7 @@ async function pastRequests(db: Database) {
   return rows;
 }
 
-/** The orders that came of those requests, and stand. */
+/** The orders that came of those requests, and that the forwarder has had and answered. */
 async function pastOrders(db: Database) {
   const { rows } = await sql<PastOrder & { forwarderId: string }>`
     select forwarder_id as "forwarderId", ordered.*
@@ -92,7 +94,7 @@ async function pastOrders(db: Database) {
       join shipments on shipments.reference = cases.shipment_reference
       join bookings on bookings.shipment_reference = cases.shipment_reference
       join options on options.id = bookings.record #>> '{action,optionId}'
-      where cases.id = rfq.case_id and bookings.status = 'booked'
+      where cases.id = rfq.case_id and bookings.status in ('booked', 'declined', 'not_booked', 'cancelled')
         and options.record #>> '{byMail,rfqId}' = rfq.id
       -- This keeps the planner to the indexes, from each request outwards.
       offset 0

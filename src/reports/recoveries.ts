@@ -64,6 +64,9 @@ function recoveryOf(
   now: Instant,
 ) {
   const { action, authorization, pricing, status } = booking;
+  const promise = promiseOutcomeOf(booking, shipment, now);
+  const avoidsLoss =
+    status === "booked" && promise !== "missed" && !promiseMissedBy(booking, shipment);
   return {
     bookingId: booking.id,
     caseId: booking.caseId,
@@ -82,9 +85,7 @@ function recoveryOf(
     ...accountOf(booking),
     invoiceNumbers: [...new Set(booking.bills?.map(({ number }) => number))],
     estimatedLossAvoided:
-      loss_avoided_minor === null || promiseMissedBy(booking, shipment)
-        ? null
-        : baseMoney(loss_avoided_minor, pricing),
-    promise: promiseOutcomeOf(booking, shipment, now),
+      avoidsLoss && loss_avoided_minor !== null ? baseMoney(loss_avoided_minor, pricing) : null,
+    promise,
   };
 }

@@ -3,7 +3,11 @@ import {
   awaitingAnswerRefusal,
   markTaken,
 } from "../../domain/booking/attestation.ts";
-import { type Booking, unsettledCancellation } from "../../domain/booking/booking.ts";
+import {
+  type Booking,
+  typedEtaRefusal,
+  unsettledCancellation,
+} from "../../domain/booking/booking.ts";
 import { attestCancelled } from "../../domain/booking/cancellation.ts";
 import type { Confirmation } from "../../domain/booking/connector.ts";
 import { markDeclined } from "../../domain/booking/dispatch.ts";
@@ -131,7 +135,7 @@ export function recordAnswer(
 ) {
   return withBooking(services, bookingId, async (booking, locked) => {
     const order = pendingOrder(booking);
-    refuseIf(answerRefusal(actor, order));
+    refuseIf(answerRefusal(actor, order) ?? typedEtaRefusal(booking, input.eta));
 
     const account = `Recorded that the carrier ${input.answer} ${order.id}.`;
     const answered =

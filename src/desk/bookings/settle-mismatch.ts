@@ -84,6 +84,11 @@ function keptIn(ruling: Ruling, booking: Booking): Confirmation {
   const listed = activeBookings({ ...booking, receipt: recordMatchingReceipt(booking) });
   const standing = listed.length > 0 ? listed : activeBookings(booking);
   const bookingReference = ruling.bookingReference ?? standing[0]?.bookingReference;
+  if (!bookingReference && booking.carrierRecords.some(({ status }) => status === "cancelled")) {
+    const message =
+      "The carrier has cancelled it, so choose Not booked. If they have booked it anew, give that reference.";
+    refuseIf(invalid("booking_reference_required", message, "bookingReference"));
+  }
   return confirmationIn(
     { bookingReference, cost: ruling.cost ?? totalOf(standing, booking) },
     booking,

@@ -1,4 +1,5 @@
 import type { Booking } from "../../domain/booking/booking.ts";
+import { cancelledRefusal } from "../../domain/booking/cancellation.ts";
 import { standsAs, type Terms, takenReferenceRefusal } from "../../domain/booking/correction.ts";
 import { referenceKey } from "../../domain/finance/references.ts";
 import { amountRefusal } from "../../domain/money.ts";
@@ -15,6 +16,7 @@ export async function checkTypedTerms(
   const { bookingReference, cost } = input;
   if (cost) refuseIf(amountRefusal(cost, booking.pricing, "cost"));
   if (!bookingReference || standsAs(booking, bookingReference)) return;
+  refuseIf(cancelledRefusal(booking, bookingReference));
   const others = await lockReference(db, referenceKey(bookingReference), booking.id);
   refuseIf(takenReferenceRefusal(bookingReference, booking, others));
 }

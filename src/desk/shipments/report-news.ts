@@ -1,6 +1,7 @@
+import { typedEtaRefusal } from "../../domain/booking/booking.ts";
 import { quotedEvidence } from "../../domain/case/evidence.ts";
 import { isUndone, undeliveredLines } from "../../domain/case/shipment.ts";
-import { openCaseOf } from "../../domain/case/shipment-record.ts";
+import { type Change, openCaseOf } from "../../domain/case/shipment-record.ts";
 import { isReportedKind, openClaimsOn } from "../../domain/claims/claim.ts";
 import { dateRefusal, factsOfReport, type Report } from "../../domain/facts/by-hand.ts";
 import { conflict, invalid, notFound, type Refusal, refuseIf } from "../../domain/refusal.ts";
@@ -37,14 +38,21 @@ export async function reportNews(
       ...(news.carrierText ? [quotedEvidence("carrier", untrusted(news.carrierText))] : []),
     ];
 
-    const kept = claimsToKeep(locked, actor, news);
-    const before = kept.length > 0 ? await commit(locked, actor.id, kept) : locked.record;
+    const first = [...claimsToKeep(locked, actor, news), ...newLegEta(locked, news)];
+    const before = first.length > 0 ? await commit(locked, actor.id, first) : locked.record;
     const { records } = await commitEdits(locked, actor.id, [
       { record: before, type: "shipment.reported", edit, evidence },
     ]);
     const [record] = records;
     return { caseId: (record && openCaseOf(record)?.id) ?? null };
   });
+}
+
+/** A date that comes with a count of units is for those alone, and not for the booking. */
+function newLegEta(open: ShipmentContext, { bookingId, eta, unitsAffected }: News): Change[] {
+  if (!bookingId || !eta || unitsAffected) return [];
+  const booking = { ...bookingIn(open, bookingId), reportedEta: eta.iso };
+  return [{ type: "booking.eta_reported", booking }];
 }
 
 /** Clearing damage or a shortage lets the goods travel on, which makes good no loss. */
@@ -79,11 +87,11 @@ function newsRefusal(news: News, open: ShipmentContext): Refusal | null {
   if (news.bookingId && bookingIn(open, news.bookingId).status !== "booked") {
     return conflict("not_a_recovery_leg", `${news.bookingId} is not booked.`, "bookingId");
   }
-  if (news.bookingId && !news.exception && !news.cleared) {
-    const message = "Say what has gone wrong on the recovery leg, or what is over.";
+  if (news.bookingId && !isFact) {
+    const message = "Give the booking's new ETA, or say what has gone wrong or has ended.";
     return invalid("exception_required", message, "exception");
   }
-  return null;
+  return news.bookingId ? typedEtaRefusal(bookingIn(open, news.bookingId), news.eta) : null;
 }
 
 function factsIn({
@@ -99,7 +107,8 @@ function factsIn({
   const facts = [
     exception && `Reported${where}: ${exception.replaceAll("_", " ")}${extent}.`,
     cleared && `Cleared${where}: ${cleared.replaceAll("_", " ")}.`,
-    eta && `The ETA${where}${etaPlace ? " at a stop on the way" : ""} is now ${eta.iso}.`,
+    eta &&
+      `The ETA${bookingId && unitsAffected ? " of those units" : where}${etaPlace ? " at a stop on the way" : ""} is now ${eta.iso}.`,
   ];
   return facts.filter((fact) => fact !== undefined);
 }

@@ -4,6 +4,7 @@ import {
   carriageOf,
   landingOf,
   promiseMissedBy,
+  recoveriesBy,
 } from "../../domain/booking/booking.ts";
 import { cancellableRefusal } from "../../domain/booking/cancellation.ts";
 import { activeBookings, labelledIn } from "../../domain/booking/records.ts";
@@ -16,7 +17,10 @@ import {
   mismatchWording,
   statusInWords,
 } from "../../domain/booking/wording.ts";
+import { legsOfLines } from "../../domain/case/cover.ts";
+import { unitsIn } from "../../domain/case/risk.ts";
 import type { Shipment } from "../../domain/case/shipment.ts";
+import type { ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import { baseMoney } from "../../domain/money.ts";
 import { type Actor, may } from "../../domain/roles.ts";
 import { attestRefusal } from "../bookings/attest.ts";
@@ -70,6 +74,7 @@ export function bookingView(booking: Booking, actor: Actor, context: ShipmentCon
     carriage,
     lands: landingOf(booking, context.record.shipment.legs),
     missesPromise: promiseMissedBy(booking, context.record.shipment),
+    unitsNotCounted: unitsNotCountedOn(booking, context.record),
     carries: carriage ? linesCarriedBy(booking, context.record.shipment) : [],
     receipt: receiptView(booking),
     mismatch: mismatch && { cause: mismatch, message: mismatchWording[mismatch] },
@@ -92,6 +97,19 @@ function downtimeAskedAbout(booking: Booking, context: ShipmentContext) {
   const isHeld = booking.status === "authorized" && booking.dispatch.hold?.cause === "cannot_ask";
   const isTheCause = downtime?.from === historyLossAffecting(context);
   return isTheCause && (isHeld || isToBePhoned(booking)) ? downtime : null;
+}
+
+/** What it carries for lines that are still awaited, less what is taken to be on it. */
+function unitsNotCountedOn(booking: Booking, { shipment, bookings }: ShipmentRecord): number {
+  if (booking.status !== "booked" || promiseMissedBy(booking, shipment)) return 0;
+  const legs = legsOfLines(shipment, recoveriesBy(bookings));
+  const awaited = shipment.lines.filter(({ id, partDelivered }) => legs.has(id) && !partDelivered);
+  const isAwaited = (lineId: string) => awaited.some(({ id }) => id === lineId);
+  const carried = (booking.cover?.lines ?? []).filter(({ lineId }) => isAwaited(lineId));
+  const counted = carried
+    .flatMap(({ lineId }) => legs.get(lineId) ?? [])
+    .filter(({ recovery }) => recovery.bookingId === booking.id);
+  return unitsIn(carried) - unitsIn(counted);
 }
 
 /** A line that has left the shipment since has no item to show. */

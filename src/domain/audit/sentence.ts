@@ -216,6 +216,7 @@ const onOrders: Record<string, (entry: OrderEntry) => string> = {
   variance_recorded: ({ who, order }) => `${who} recorded a charge or credit on ${order}`,
   variance_corrected: ({ who, order }) => `${who} corrected a charge or credit on ${order}`,
   variance_withdrawn: ({ who, order }) => `${who} withdrew a charge or credit on ${order}`,
+  eta_reported: ({ who, order }) => `${who} gave a new ETA for ${order}`,
   arrival_recorded: ({ who, order }) => `${who} said when the goods came on ${order}`,
   refund_recorded: ({ who, order }) => `${who} recorded what is refunded after ${order}`,
   invoiced: ({ who, order }) => `${who} matched an invoice to ${order}`,

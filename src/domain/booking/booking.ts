@@ -1,13 +1,14 @@
 import { sha256Hex } from "../canonical.ts";
-import { type Cover, promiseMissedOn, type Recovery } from "../case/cover.ts";
+import { type Cover, expectedOn, promiseMissedOn, type Recovery } from "../case/cover.ts";
 import type { Shipment, TrackedLeg } from "../case/shipment.ts";
 import type { BookAction, CancelAction } from "../decision/action.ts";
 import type { Policy } from "../decision/policy.ts";
 import type { Bill } from "../finance/billing.ts";
 import type { Exchange, Money } from "../money.ts";
+import { invalid, type Refusal } from "../refusal.ts";
 import type { Actor } from "../roles.ts";
 import type { UntrustedText } from "../text.ts";
-import type { Instant, StatedTime } from "../time.ts";
+import { dayMs, endOf, type Instant, plusMs, type StatedTime } from "../time.ts";
 import type { BookingDetails, CarrierBooking, Confirmation, Refund } from "./connector.ts";
 import {
   type BookingStatus,
@@ -84,6 +85,8 @@ export interface Booking extends Order<BookingStatus, BookAction> {
   ruledOn: CarrierBooking[];
   cancellations: Cancellation[];
   variances: Variance[];
+  /** When a person has heard that it will land, since it was confirmed. */
+  reportedEta?: string;
   /** The day that its goods came, where a person has said so. */
   arrivedOn?: StatedTime;
   /** The invoices and credit notes that are matched to it. Absent until the first. */
@@ -135,20 +138,21 @@ export function carriageOf({ action, foundAt, carriage }: Booking): Carriage | n
 
 /** When its goods came or are expected: by a person, its tracking, its receipt, or else as approved. */
 export function landingOf(booking: Booking, legs: TrackedLeg[]): string | null {
-  if (booking.status !== "booked") return null;
+  const [recovery] = recoveriesBy([booking]);
+  if (!recovery) return null;
   const leg = legs.find(({ bookingId }) => bookingId === booking.id);
-  const known = booking.arrivedOn ?? leg?.deliveredAt ?? leg?.eta;
-  return known?.iso ?? booking.receipt?.eta ?? carriageOf(booking)?.eta ?? null;
+  return (booking.arrivedOn ?? leg?.deliveredAt)?.iso ?? expectedOn(recovery, legs);
 }
 
 export function recoveriesBy(bookings: Booking[]): Recovery[] {
   return bookings
     .filter(({ status }) => status === "booked")
-    .map(({ id, action, carriage, authorization, receipt, cover }) => ({
+    .map(({ id, action, carriage, authorization, receipt, reportedEta, cover }) => ({
       bookingId: id,
       approvedAt: authorization.at,
       approvedEta: (carriage ?? action).eta,
       confirmedEta: receipt?.eta ?? null,
+      ...(reportedEta && { reportedEta }),
       lines: cover?.lines ?? [],
     }));
 }
@@ -157,6 +161,16 @@ export function recoveriesBy(bookings: Booking[]): Recovery[] {
 export function promiseMissedBy(booking: Booking, shipment: Shipment): StatedTime | null {
   const [recovery] = recoveriesBy([booking]);
   return recovery && !booking.arrivedOn ? promiseMissedOn(recovery, shipment) : null;
+}
+
+/** A slip in the year would have the goods land in good time. Of some bookings only the month is known. */
+export function typedEtaRefusal({ pricing }: Booking, eta?: StatedTime): Refusal | null {
+  if (!eta || endOf(eta, "UTC") >= plusMs(`${pricing.month}-01`, -dayMs)) return null;
+  return invalid(
+    "eta_before_booking",
+    `${eta.iso} is before it was booked. Check the date.`,
+    "eta",
+  );
 }
 
 export function unsettledCancellation(booking: Booking): Cancellation | undefined {

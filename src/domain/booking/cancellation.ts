@@ -8,6 +8,7 @@ import type { Instant } from "../time.ts";
 import { type Booking, type Cancellation, unsettledCancellation } from "./booking.ts";
 import type { ConnectorProfile } from "./capabilities.ts";
 import type { CarrierCancellation, Confirmation, Refund, Reply } from "./connector.ts";
+import { isSameReference } from "./correction.ts";
 import {
   afterInconclusive,
   afterNothingLive,
@@ -53,6 +54,17 @@ export function cancellableRefusal(booking: Booking): Refusal | null {
 export function unsettledCancellationRefusal(booking: Booking): Refusal | null {
   if (!unsettledCancellation(booking)) return null;
   return conflict("earlier_booking_unresolved", "A cancellation of this booking is not settled.");
+}
+
+/** Keeping what was cancelled at our own request would resolve the case with nothing on its way. */
+export function cancelledRefusal({ cancellations }: Booking, reference: string): Refusal | null {
+  const isCancelled = cancellations.some(
+    ({ status, action }) =>
+      status === "confirmed" && isSameReference(action.bookingReference, reference),
+  );
+  if (!isCancelled) return null;
+  const message = `The carrier has confirmed that ${reference} is cancelled, so it cannot be kept.`;
+  return conflict("booking_cancelled", message, "bookingReference");
 }
 
 /** The validator for cancellations. It rests on no term of the policy, so a new one changes nothing. */

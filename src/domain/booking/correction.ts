@@ -89,10 +89,11 @@ export function corrected(booking: Booking, was: Terms, said: Terms, decided: De
   ];
   const raw = untrusted(decided.reason ?? "");
   const receipt = receiptFor(restated, said, { basis: "attestation", raw, observedAt: decided.at });
+  const eta = booking.receipt?.eta;
   return {
     ...changeStatus(restated, "booked", decided.at),
     mismatch: null,
-    receipt: { ...receipt, corrections },
+    receipt: { ...receipt, ...(eta && { eta }), corrections },
   };
 }
 
@@ -110,8 +111,11 @@ export function describeCorrection(was: Terms, said: Terms): string {
 /** Whether the booking stands under this reference, however it is spaced or spelled. */
 export function standsAs(booking: Booking, reference: string): boolean {
   if (booking.status !== "booked" && booking.status !== "mismatch") return false;
-  const keyOf = (text: string) => referenceKey(text) || text;
-  return activeBookings(booking).some((each) => keyOf(each.bookingReference) === keyOf(reference));
+  return activeBookings(booking).some((each) => isSameReference(each.bookingReference, reference));
+}
+
+export function isSameReference(one: string, other: string): boolean {
+  return (referenceKey(one) || one) === (referenceKey(other) || other);
 }
 
 /** One reference on two bookings would pay one invoice twice. Two carriers may share a number. */

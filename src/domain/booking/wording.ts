@@ -30,7 +30,7 @@ export const mismatchWording: Record<MismatchCause, string> = {
   other_terms: "The carrier's booking is not on the terms that were approved.",
   two_bookings: "The carrier has held more than one booking under this reference.",
   late_arrival: "A booking turned up at the carrier after this one was settled without it.",
-  reversal: "The carrier cancelled the booking without an approved request.",
+  reversal: "The carrier cancelled the booking, though we had not asked it to.",
   not_held: "The carrier does not hold the booking that a manager vouched for.",
   made_outside: "This booking was made outside Exception Commander, without an approval.",
   already_held:

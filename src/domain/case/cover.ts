@@ -1,7 +1,7 @@
 import { numberOfLine } from "../facts/statement.ts";
 import { compareText, groupBy, sum, withoutBlanks } from "../lists.ts";
 import { endOf, type Instant, instantAt, isAfter, type StatedTime, statedTime } from "../time.ts";
-import { type Line, type Shipment, unitsAwaited } from "./shipment.ts";
+import { type Line, type Shipment, type TrackedLeg, unitsAwaited } from "./shipment.ts";
 
 /** Units of one line that a booking carries, and how that line stood when it was approved. */
 export interface CarriedLine {
@@ -28,6 +28,8 @@ export interface Recovery {
   /** The ETA that was approved, and the one that the carrier confirmed. */
   approvedEta: string | null;
   confirmedEta: string | null;
+  /** What a person has heard since. */
+  reportedEta?: string;
   lines: CarriedLine[];
 }
 
@@ -111,18 +113,25 @@ function loadsOn(
   });
 }
 
+/** Where its tracking and a person disagree, the later date counts, so that no delay is missed. */
+export function expectedOn(recovery: Recovery, legs: TrackedLeg[]): string | null {
+  const { bookingId, approvedEta, confirmedEta, reportedEta } = recovery;
+  const tracked = legs.find((leg) => leg.bookingId === bookingId)?.eta?.iso;
+  const news = [tracked, reportedEta].filter((eta) => eta !== undefined).sort(compareText);
+  return news.at(-1) ?? confirmedEta ?? approvedEta;
+}
+
 /** A person may knowingly buy a leg that misses a promise. That holds until either date worsens. */
 function landsTooLate(
-  { bookingId, approvedEta, confirmedEta }: Recovery,
+  recovery: Recovery,
   carried: CarriedLine,
   { promisedBy }: Line,
   { legs, timeZone }: Shipment,
   now: Instant,
 ): boolean {
-  const leg = legs.find((each) => each.bookingId === bookingId);
-  if (leg?.deliveredAt) return false;
+  if (legs.some((leg) => leg.bookingId === recovery.bookingId && leg.deliveredAt)) return false;
 
-  const lands = leg?.eta ?? statedTime(confirmedEta ?? approvedEta ?? "");
+  const lands = statedTime(expectedOn(recovery, legs) ?? "");
   const misses = (deadline: StatedTime) =>
     now > endOf(deadline, timeZone) || (lands !== null && isAfter(lands, deadline, timeZone));
 
@@ -130,7 +139,7 @@ function landsTooLate(
   if (promisedThen && isAfter(promisedThen, promisedBy, timeZone)) {
     return lands === null || misses(promisedBy);
   }
-  const approved = statedTime(approvedEta ?? "");
+  const approved = statedTime(recovery.approvedEta ?? "");
   return misses(promisedBy) && (approved === null || misses(approved));
 }
 

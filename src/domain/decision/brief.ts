@@ -1,4 +1,4 @@
-import { type Booking, recoveriesBy } from "../booking/booking.ts";
+import { type Booking, landingOf, promiseMissedBy, recoveriesBy } from "../booking/booking.ts";
 import { activeBookings } from "../booking/records.ts";
 import { assessRisk, type Exposure, type Risk, splitUnits, unitsIn } from "../case/risk.ts";
 import type { Shipment } from "../case/shipment.ts";
@@ -32,6 +32,8 @@ export interface Brief {
   /** Its cost in the policy's currency, where it is quoted in another. */
   convertedCost: Money | null;
   otherOffers: OtherOffer[];
+  /** While it is undecided: who else is booked to carry these goods too late, and would be paid too. */
+  stillBookedWith: string[];
 }
 
 interface OtherOffer extends Pick<AssessedOption, "provider" | "mode" | "cost" | "eta"> {
@@ -40,18 +42,27 @@ interface OtherOffer extends Pick<AssessedOption, "provider" | "mode" | "cost" |
 
 export function briefOf(card: Proposal, situation: Situation, bookings: Booking[]): Brief {
   return card.grounds
-    ? briefOfBooking(card, situation)
+    ? briefOfBooking(card, situation, bookings)
     : briefOfCancellation(card, situation, bookings);
 }
 
-function briefOfBooking({ action, grounds }: BookProposal, situation: Situation): Brief {
+function briefOfBooking(
+  { status, action, grounds }: BookProposal,
+  situation: Situation,
+  bookings: Booking[],
+): Brief {
   const { risk, assessment } = grounds;
   const option = assessment.options.find(({ id }) => id === action.optionId);
   const chosen = found(option, "option", action.optionId);
   const lines = splitUnits(risk.exposures, action.units).first;
   // The frozen figure is of the whole journey, which is more than is ordered if legs were added.
   const converted = chosen.missingLegs ? inBase(action.cost, situation.policy) : chosen.baseCost;
+  const late =
+    status === "pending"
+      ? bookings.filter((each) => promiseMissedBy(each, situation.shipment))
+      : [];
   return {
+    stillBookedWith: late.map((each) => each.action.provider),
     ...aboutGoods(lines, { risk, loss: assessment.lossOfWaiting, eta: chosen.eta }, situation),
     convertedCost: converted?.currency === action.cost.currency ? null : converted,
     otherOffers: otherOffers(chosen, assessment),
@@ -74,7 +85,9 @@ function briefOfCancellation(
   const risk = assessRisk(shipment, recoveriesBy(left), now);
   const lossMinor = lossOfWaiting(lossParts({ ...situation, case: { ...situation.case, risk } }));
   const loss = lossMinor === null ? null : baseMoney(lossMinor, policy);
-  const eta = statedTime(booking.receipt?.eta ?? booking.action.eta ?? "");
+  const eta = statedTime(
+    landingOf(booking, shipment.legs) ?? booking.receipt?.eta ?? booking.action.eta ?? "",
+  );
   const lines = (booking.cover?.lines ?? []).flatMap((line) => {
     const promisedBy = statedTime(line.promisedBy);
     return promisedBy ? { ...line, promisedBy } : [];
@@ -84,6 +97,7 @@ function briefOfCancellation(
     ...aboutGoods(lines, { risk, loss, eta }, situation),
     convertedCost: isConverted ? inBase(action.cost, booking.pricing) : null,
     otherOffers: [],
+    stillBookedWith: [],
   };
 }
 
@@ -157,6 +171,7 @@ const bars: Record<string, string> = {
   no_exchange_rate: "The policy has no rate for its currency.",
   over_capacity: "It has too little room left.",
   already_booked: "It has been booked already.",
+  quote_used: "It has been tried already.",
   cargo_changed: "It was for other cargo.",
 };
 

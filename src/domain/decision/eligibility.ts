@@ -59,6 +59,8 @@ export function ineligibilityReasons(option: Option, situation: Situation): Refu
   } else if (option.handle && situation.commitments.spentHandles?.includes(option.handle)) {
     // Two requests on one draft could not be told apart when the carrier is asked about either.
     bar("quote_used", "A purchase has been tried on this set of quotes. Get new ones.");
+  } else if (situation.commitments.declinedOptionIds?.includes(option.id)) {
+    bar("quote_used", "The order on this quote was refused. Ask for a new quote.");
   }
   if (situation.commitments.sharedQuoteBars?.[option.id] === "no_room") {
     bar("over_capacity", "Other bookings on this shared quote leave too little room for this one.");

@@ -30,6 +30,8 @@ export interface Commitments {
   unsettledBookingId: string | null;
   /** Carriers' drafts that a request to buy has gone out on. Left out where there are none. */
   spentHandles?: string[];
+  /** The quotes whose order the carrier has refused. Left out where there are none. */
+  declinedOptionIds?: string[];
   /** The wire reference of the next purchase, where a quote is ordered by a message that names it. */
   nextReference?: string;
   /** The options that a quote shared with other cases no longer allows. Left out where none is. */
@@ -40,7 +42,11 @@ export function commitmentsOf(bookings: Booking[], monthSpendMinor: number): Com
   const standing = bookings.filter((each) => each.status === "booked" || isUnsettled(each));
   const sent = bookings.filter(({ dispatch }) => dispatch.attempts > 0);
   const spentHandles = sent.flatMap(({ action }) => action.handle ?? []);
+  const declinedOptionIds = bookings
+    .filter(({ status }) => status === "declined")
+    .map(({ action }) => action.optionId);
   return {
+    ...(declinedOptionIds.length > 0 && { declinedOptionIds }),
     ...(spentHandles.length > 0 && { spentHandles }),
     shipmentSpendMinor: sum(bookings.map(spendOf)),
     monthSpendMinor,

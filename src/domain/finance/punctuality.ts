@@ -1,4 +1,4 @@
-import type { Booking } from "../booking/booking.ts";
+import { type Booking, carriageOf, landingOf as expectedLandingOf } from "../booking/booking.ts";
 import type { CarriedLine } from "../case/cover.ts";
 import type { Line, Shipment } from "../case/shipment.ts";
 import type { ShipmentRecord } from "../case/shipment-record.ts";
@@ -81,6 +81,8 @@ export function promiseOutcomeOf(
     const [line, promise] = [lines.get(carried.lineId), statedTime(carried.promisedBy)];
     if (!promise) return null;
     if (landed) return isAfter(landed, promise, zone) ? "missed" : "kept";
+    // It was put back past the promise, so goods that came in time came another way.
+    if (line?.deliveredAt && isPutBackPast(promise, booking, shipment)) return "missed";
     if (line && hasComeBy(promise, carried, line, zone)) return "kept";
     // The line's last units may have come by the slow route, which says nothing of this booking's.
     if (line?.deliveredAt) return carried.units < carried.unitsAwaited ? "overdue" : "missed";
@@ -97,6 +99,14 @@ export function landingOf(
   { legs }: Pick<Shipment, "legs">,
 ): StatedTime | null {
   return arrivedOn ?? legs.find(({ bookingId }) => bookingId === id)?.deliveredAt ?? null;
+}
+
+function isPutBackPast(promise: StatedTime, booking: Booking, { legs, timeZone }: Shipment) {
+  const expected = statedTime(expectedLandingOf(booking, legs) ?? "");
+  const approved = statedTime(carriageOf(booking)?.eta ?? "") ?? promise;
+  return (
+    expected !== null && [promise, approved].every((date) => isAfter(expected, date, timeZone))
+  );
 }
 
 /** Whether all of the line had come by then, or as much more of it as the booking carried. */

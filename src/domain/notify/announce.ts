@@ -1,5 +1,6 @@
 import { type Booking, ordersOf, promiseMissedBy } from "../booking/booking.ts";
 import type { Order } from "../booking/order.ts";
+import { activeBookings } from "../booking/records.ts";
 import type { Shipment } from "../case/shipment.ts";
 import type { Change, ShipmentRecord } from "../case/shipment-record.ts";
 import { type Action, planOf } from "../decision/action.ts";
@@ -129,7 +130,9 @@ function bookingNotices(
 
   if (status === "unknown") return [{ ...about, event: "booking.unknown", cause: booking.doubt }];
   if (status === "mismatch") {
-    return [{ ...about, event: "booking.mismatch", cause: booking.mismatch }];
+    const [only, ...others] = activeBookings(booking);
+    const theirCost = others.length === 0 ? only?.cost : undefined;
+    return [{ ...about, event: "booking.mismatch", cause: booking.mismatch, theirCost }];
   }
   if (status !== "booked" || !receipt) return [];
   const missesPromise = promiseMissedBy(booking, shipment)?.iso;

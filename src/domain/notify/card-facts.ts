@@ -42,6 +42,9 @@ export function cardFacts(brief: Brief, { provider, cost, carriage }: Terms) {
     "Waiting costs": loss,
     "This costs": `${price}, by ${carriage.mode} with ${provider}`,
     "It lands": lands,
+    "You may pay twice":
+      brief.stillBookedWith.length > 0 &&
+      `The late booking with ${firstOf(brief.stillBookedWith, ", ")} stands until it is cancelled.`,
     "Also offered": offers[0] ?? "Nothing. This is the only quote.",
     And: offers[1],
     "And also": offers[2],

@@ -1,5 +1,5 @@
 import { DateTime } from "luxon";
-import { type Booking, isUnsettled, recoveriesBy } from "../booking/booking.ts";
+import { type Booking, isUnsettled, landingOf, recoveriesBy } from "../booking/booking.ts";
 import type { CaseInputs } from "../case/case.ts";
 import { legsOfLines } from "../case/cover.ts";
 import { assessRisk, unitsIn } from "../case/risk.ts";
@@ -165,15 +165,19 @@ function deliveriesOf(lines: Line[]) {
   }));
 }
 
-function arrivalBy({ id, action, carriage, receipt }: Booking, facts: CaseInputs) {
+function arrivalBy(booking: Booking, facts: CaseInputs) {
   const { legs, exceptions } = facts.shipment;
-  const leg = legs.find(({ bookingId }) => bookingId === id);
-  const isInTrouble = exceptions.some(({ bookingId }) => bookingId === id);
-  if (isInTrouble) return { isDelivered: false, arrival: null };
-  if (leg?.deliveredAt) return { isDelivered: true, arrival: leg.deliveredAt };
+  // A delay that has its new date leaves nothing in doubt.
+  const isInDoubt = exceptions.some(
+    ({ bookingId, kind, unitsAffected }) =>
+      bookingId === booking.id && !(kind === "delay" && booking.reportedEta && !unitsAffected),
+  );
+  if (isInDoubt) return { isDelivered: false, arrival: null };
 
-  const eta = leg?.eta ?? statedTime(receipt?.eta ?? (carriage ?? action).eta ?? "");
-  return { isDelivered: false, arrival: stillAhead(eta, facts) };
+  const lands = statedTime(landingOf(booking, legs) ?? "");
+  const hasCome =
+    booking.arrivedOn ?? legs.find((leg) => leg.bookingId === booking.id)?.deliveredAt;
+  return { isDelivered: Boolean(hasCome), arrival: hasCome ? lands : stillAhead(lands, facts) };
 }
 
 function stillAhead(eta: StatedTime | null, { shipment, now }: CaseInputs): StatedTime | null {

@@ -256,6 +256,8 @@ function factsOf(notice: Notice): Values {
     ETA: carriage?.eta?.replace("T", " "),
     // In a mismatch, the carrier's own figure may be the very thing that differs.
     [notice.event === "booking.mismatch" ? "Quoted cost" : "Cost"]: formatMoney(cost),
+    "Their price":
+      notice.event === "booking.mismatch" && notice.theirCost && formatMoney(notice.theirCost),
   };
   return {
     ...(plan ? { Plan: plan.id, Total: formatMoney(plan.total) } : ofCase),

@@ -45,7 +45,7 @@ export type NoticeDetails =
       isExpiryAssumed: boolean;
     }
   | { event: "booking.unknown"; bookingId: string; cause: UnknownCause | null }
-  | { event: "booking.mismatch"; bookingId: string; cause: MismatchCause | null }
+  | { event: "booking.mismatch"; bookingId: string; cause: MismatchCause | null; theirCost?: Money }
   | {
       event: "booking.booked";
       bookingId: string;

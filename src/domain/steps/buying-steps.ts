@@ -39,7 +39,8 @@ export function settleBooking({ case: current, bookings, mail }: StepInputs): St
   const { id, status, statusSince, action } = unsettledCancellation(booking) ?? booking;
   const isToPhone =
     status === "acknowledged" && action.connector.type === "manual" && !action.message;
-  const toPhone = `Phone the ${action.kind === "book" ? "order" : "cancellation"} through, and record the answer`;
+  const order = action.kind === "book" ? "order" : "cancellation";
+  const toPhone = `Phone the ${order} through, and record the answer`;
   const isAwaited = status === "acknowledged" || status === "unknown";
   const isAnswered = isAwaited && hasUnreadAnswer(mail.replies, id);
   const isToCancel = current.unsettled === "awaiting_manual_order" && action.kind === "cancel";
@@ -49,7 +50,7 @@ export function settleBooking({ case: current, bookings, mail }: StepInputs): St
   const usual = isToPhone ? toPhone : byStage;
   return {
     kind: "settle_booking",
-    title: isAnswered ? "Check their answer to the order" : usual,
+    title: isAnswered ? `Check their answer to the ${order}` : usual,
     detail: "Nothing else can be booked for this shipment until then.",
     ...dueAfter(statusSince, 2),
     subjectId: booking.id,
@@ -80,11 +81,15 @@ export function decideCard({
 
 /** Whoever takes the next step must know that the goods are booked already, or they are flown twice. */
 export function lateLegsInWords({ case: current, bookings, shipment }: StepInputs): string[] {
-  if (current.status !== "detected") return [];
+  if (current.status === "closed") return [];
+  const isReplaced = bookings.some(
+    ({ status, cover }) => status === "booked" && cover?.lines.some(({ replaces }) => replaces > 0),
+  );
+  const advice = isReplaced ? " Cancel it, or you pay for both." : "";
   return bookings.flatMap((booking) => {
     const iso = landingOf(booking, shipment.legs);
     if (!iso || !promiseMissedBy(booking, shipment)) return [];
-    return `Already booked with ${booking.action.provider}, which lands after the promise, on ${dayOf({ iso })}.`;
+    return `Already booked with ${booking.action.provider}, which lands after the promise, on ${dayOf({ iso })}.${advice}`;
   });
 }
 

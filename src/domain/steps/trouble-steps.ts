@@ -1,4 +1,4 @@
-import { withoutDroppedLegs } from "../booking/booking.ts";
+import { landingOf, withoutDroppedLegs } from "../booking/booking.ts";
 import { type HoldDetails, type HoldNeed, holdNeeds, namesOfMissing } from "../case/hold.ts";
 import {
   type ExceptionKind,
@@ -186,15 +186,16 @@ function confirmRecoveryArrived(inputs: StepInputs): Step | null {
   const { case: current, shipment, bookings, now } = inputs;
   if (current.status !== "detected" || !current.risk.overdue) return null;
 
-  for (const { id, status, action, carriage, receipt } of bookings) {
+  for (const booking of bookings) {
+    const { id, action } = booking;
     const leg = shipment.legs.find(({ bookingId }) => bookingId === id);
-    const eta = leg?.eta ?? statedTime(receipt?.eta ?? (carriage ?? action).eta ?? "");
+    const eta = statedTime(landingOf(booking, shipment.legs) ?? "");
     const landed = eta && endOf(eta, shipment.timeZone);
     const isAccountedFor =
       leg?.deliveredAt ||
       shipment.exceptions.some(({ bookingId }) => bookingId === id) ||
       shipment.lines.some(({ deliveredAt, partDelivered }) => deliveredAt ?? partDelivered);
-    if (status !== "booked" || !landed || landed > now || isAccountedFor) continue;
+    if (!landed || landed > now || isAccountedFor) continue;
 
     const ask = {
       kind: "record_delivery",

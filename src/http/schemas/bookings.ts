@@ -94,6 +94,9 @@ export const booking = order
       .nullable()
       .describe("Null for a booking that was found at the carrier, until a manager says."),
     lands: z.string().nullable().describe("Once booked: when its goods came, or are now expected."),
+    unitsNotCounted: z
+      .int()
+      .describe("Its units that no longer count as rebooked, since a quantity fell."),
     missesPromise: stated
       .nullable()
       .describe("A promise that it was to keep, and now lands after."),

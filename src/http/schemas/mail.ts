@@ -61,6 +61,7 @@ export const forwarderWithRecord = forwarder
         medianMinutes: z.int().nullable(),
       }),
       orders: z.int().describe("Those that are booked."),
+      ordersNotBooked: z.int().describe("Those that were refused, fell through or were cancelled."),
       invoices: z.object({
         orders: z.int().describe("Those that are invoiced in full."),
         aboveQuote: z.int(),

@@ -43,6 +43,9 @@ const brief = z
       .describe("If nothing is booked, or once the booking is cancelled."),
     landing: z.object({ eta: stated, daysLate: z.int() }).nullable(),
     convertedCost: money.nullable().describe("In the policy's currency, if quoted in another."),
+    stillBookedWith: z
+      .array(z.string())
+      .describe("Who else is booked to carry these goods, too late."),
     otherOffers: z.array(
       z.object({
         provider: z.string(),

@@ -59,7 +59,9 @@ export const recovery = z
     invoiceNumbers: z.array(z.string()),
     estimatedLossAvoided: money
       .nullable()
-      .describe("As its card estimated it. Null while it is expected to miss its promise."),
+      .describe(
+        "As its card estimated it. Null unless it is booked, and has kept its promise or may yet.",
+      ),
     promise: z.enum(promiseOutcomes).nullable().describe("Null where it is not booked."),
   })
   .meta({ id: "Recovery" });

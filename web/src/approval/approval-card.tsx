@@ -1,4 +1,4 @@
-import { Box, Divider, Group, Paper, SimpleGrid, Stack, Text, Title } from "@mantine/core";
+import { Alert, Box, Divider, Group, Paper, SimpleGrid, Stack, Text, Title } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
 import { AttachedFact } from "../case/attachments.tsx";
 import { RestOfJourney } from "../case/rest-of-journey.tsx";
@@ -47,6 +47,12 @@ export function ApprovalCard({ card, sendDecision }: DecidingProps) {
         )}
         {action.kind === "book" && !action.plan && card.status === "ready_for_human_approval" && (
           <BesidePlanNote caseId={action.caseId} />
+        )}
+        {card.brief.stillBookedWith.length > 0 && (
+          <Alert color="orange" role="note" title="You may pay twice">
+            These goods are still booked with {card.brief.stillBookedWith.join(" and ")}, to land
+            too late. Approving this does not cancel that.
+          </Alert>
         )}
         <Goods brief={card.brief} />
         <Figures card={card} />

@@ -24,7 +24,7 @@ function whoCanApprove(approvers: Schemas["Person"][], mayTakeOver: boolean): st
   if (approvers.length === 0) {
     return (
       "Nobody can approve it as it stands. Have a colleague open this page and propose it " +
-      "themselves, or have an admin invite a manager."
+      "themselves. If nobody is offered that, the desk needs one more operator or manager."
     );
   }
   const names = approvers.slice(0, namesMax).map(({ name }) => name);

@@ -43,6 +43,7 @@ const obstacles: Record<string, string> = {
   case_version_changed: "The case has changed since this was proposed. Open it for the next step.",
   action_changed: "Its terms have changed since this was proposed. Propose it again from the case.",
   earlier_booking_unresolved: "Another order on this shipment must be settled first.",
+  quote_expired: "The quote has expired, so it cannot be approved. Open the case to get a new one.",
   quote_superseded: "There is a newer quote. Open the case to see it.",
   quote_withdrawn: "This quote has been withdrawn or corrected. Open the case.",
   connector_missing: "The way that it would be sent is no longer set up. Ask an admin.",

@@ -14,6 +14,12 @@ interface CancellationNoteProps {
   caseId: string;
 }
 
+const refundWords = {
+  pending: "The refund is awaited",
+  refunded: "Refunded",
+  rejected: "They will not refund it",
+};
+
 export function CancellationNote({ cancellation, caseId }: CancellationNoteProps) {
   const { action, authorization, refund, refusal } = cancellation;
   const isAnswered = useIsAnswered(cancellation, caseId);
@@ -31,7 +37,7 @@ export function CancellationNote({ cancellation, caseId }: CancellationNoteProps
         </Text>
         {refund && (
           <Text size="sm">
-            Refund: {refund.status}
+            {refundWords[refund.status]}
             {refund.amount && `, ${formatMoney(refund.amount)}`}.
           </Text>
         )}
@@ -47,7 +53,8 @@ export function MismatchNote({ booking }: { booking: Schemas["Booking"] }) {
   if (booking.status !== "mismatch") return null;
   return (
     <Alert color="orange" icon={<IconArrowsDiff />} title={booking.mismatch?.message} role="note">
-      The carrier's books:
+      {booking.authorization.proposalId && `${formatMoney(booking.action.cost)} was approved. `}
+      The carrier says:
       <List size="sm" pl="md">
         {booking.carrierRecords.map(({ status, bookingReference, cost }) => (
           <List.Item key={`${bookingReference} ${status}`}>

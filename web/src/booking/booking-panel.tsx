@@ -43,8 +43,8 @@ export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {
         )}
         {booking.missesPromise && (
           <Alert color="orange" role="note" title="It lands too late">
-            These goods are promised by {formatStated(booking.missesPromise)}, so they are at risk
-            again. Before you book them another way, cancel this, or you pay for both.
+            These goods are promised by {formatStated(booking.missesPromise)}. If they go another
+            way, cancel this, or you pay for both.
           </Alert>
         )}
         <WaitingNote booking={booking} />
@@ -53,6 +53,13 @@ export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {
         <MismatchNote booking={booking} />
         <OrderSheet order={booking} caseId={booking.caseId} />
         <CarriedLines booking={booking} />
+        {booking.unitsNotCounted > 0 && (
+          <Text size="sm">
+            {counted(booking.unitsNotCounted, "unit")} of these no longer count as rebooked. The
+            quantity has fallen, and nobody has said which units fell away. So that none is missed,
+            they are taken to be this booking's. Record the delivery when it comes.
+          </Text>
+        )}
         <ThreeFacts booking={booking} />
         <MoneyNotes booking={booking} />
         {booking.cancellations.map((cancellation) => (

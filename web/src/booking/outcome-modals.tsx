@@ -7,6 +7,7 @@ import { useAction } from "../api/use-action.ts";
 import { FormModal } from "../ui/form-modal.tsx";
 import { formatMoney, words } from "../ui/format.ts";
 import { changedMoney } from "../ui/money-input.tsx";
+import { MismatchNote } from "./booking-notes.tsx";
 import { BookedOnInput, blankTerms, TermsFields, typedTerms } from "./terms-fields.tsx";
 
 // Three ways in which a person tells us what the carrier holds.
@@ -64,7 +65,7 @@ export function AttestModal(props: BookingModalProps) {
 }
 
 export function SettleModal(props: BookingModalProps) {
-  const { id, carriage } = props.booking;
+  const { id, carriage, standing } = props.booking;
   const found = useForm({ initialValues: { units: "", eta: "", bookedOn: "" } });
   const said = { ...found.values, units: Number(found.values.units) || undefined };
   return (
@@ -72,7 +73,8 @@ export function SettleModal(props: BookingModalProps) {
       {...props}
       title="Settle the difference"
       intro="Say what you keep. Keeping a booking is spending, so your limit applies. To be rid of one, cancel it first."
-      outcomes={["booked", "not_booked"]}
+      outcomes={standing.length > 0 ? ["booked", "not_booked"] : ["not_booked", "booked"]}
+      about={<MismatchNote booking={props.booking} />}
       termsOn="booked"
       needsEvidence
       defaultsToCarrier
@@ -107,6 +109,7 @@ interface OutcomeModalProps<Outcome> extends BookingModalProps {
   /** The outcome that comes with a reference and a cost. */
   termsOn?: NoInfer<Outcome>;
   moreTerms?: ReactNode;
+  about?: ReactNode;
   needsEvidence?: boolean;
   defaultsToCarrier?: boolean;
   send(
@@ -135,6 +138,7 @@ function OutcomeModal<Outcome extends string>(props: OutcomeModalProps<Outcome>)
       onSubmit={() => record.mutate(form.values)}
       onClose={onClose}
     >
+      {props.about}
       <Radio.Group label="Outcome" {...form.getInputProps("outcome")}>
         <Stack gap={6} mt={6}>
           {outcomes.map((outcome) => (

@@ -51,8 +51,10 @@ export function ReportModal({ shipment, legs = [], onReported, onClose }: Report
   const standing = [...new Set(shipment.exceptions.map(({ kind }) => kind))].filter((kind) =>
     kinds.includes(kind),
   );
-  const bookedLegs = legs.flatMap(({ id, status, receipt }) =>
-    status === "booked" ? { value: id, label: `Recovery leg ${receipt?.bookingReference}` } : [],
+  const bookedLegs = legs.flatMap(({ id, status, action, receipt }) =>
+    status === "booked"
+      ? { value: id, label: `Booking ${receipt?.bookingReference} with ${action.provider}` }
+      : [],
   );
 
   return (
@@ -110,7 +112,7 @@ export function ReportModal({ shipment, legs = [], onReported, onClose }: Report
       )}
       <Textarea
         label="What the carrier wrote"
-        description="Kept word for word as a quotation. No rule reads it."
+        description="Kept word for word. Only the fields above change the case."
         {...form.getInputProps("carrierText")}
       />
       <Textarea label="Your note" {...form.getInputProps("note")} />

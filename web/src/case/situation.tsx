@@ -27,7 +27,9 @@ export function Situation({ shown }: { shown: Schemas["Case"] }) {
   const rebookings = bookings.filter(({ carries }) =>
     carries.some(({ lineId }) => lineId === earliest?.lineId),
   );
-  const landings = bookings.flatMap(({ lands }) => lands ?? []).sort();
+  // With nothing at risk, a booking that lands too late has been replaced.
+  const relied = bookings.filter(({ missesPromise }) => !missesPromise || risk.units > 0);
+  const landings = relied.flatMap(({ lands }) => lands ?? []).sort();
   const lastLanding = landings.at(-1);
   const isEtaVoid = !risk.eta && shipment.eta !== null && risk.exceptions.length > 0;
   const missingEta = isEtaWithdrawn(shipment) ? "Withdrawn" : "Not known";

@@ -47,7 +47,12 @@ const columns: Column<Forwarder>[] = [
       answers.medianMinutes !== null &&
       `Usually in ${answers.medianMinutes ? formatDuration(answers.medianMinutes) : "under a minute"}`,
   },
-  { title: "Orders", cell: ({ record }) => record.orders || nothingYet },
+  {
+    title: "Orders",
+    cell: ({ record }) => (record.orders + record.ordersNotBooked > 0 ? record.orders : nothingYet),
+    note: ({ record }) =>
+      record.ordersNotBooked > 0 && `And ${record.ordersNotBooked} refused or cancelled`,
+  },
   {
     title: "Invoiced",
     cell: ({ record: { invoices } }) =>

@@ -157,6 +157,12 @@ export function OrderAnswer({
             </Figure>
           </div>
         )}
+        {hasTerms && mayConfirm && (
+          <Text size="xs" c="dimmed">
+            This confirms every unit. If only some fit, accept it, and then report the rest as
+            delayed on this booking, under New ETA or problem.
+          </Text>
+        )}
         <ProblemAlert error={accept.error} />
         <Group gap="xs">
           {mayDecline && kind === "decline" && (

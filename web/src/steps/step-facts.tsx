@@ -99,7 +99,7 @@ export function Owner({
       >
         Take it
       </Anchor>
-      {leaver && `: ${leaver}`}
+      {leaver && ` (${leaver})`}
     </>
   );
 }
