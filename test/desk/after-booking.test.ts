@@ -74,6 +74,7 @@ describe("a booking that is confirmed for after the promise", () => {
     expect(card.brief.stillBookedWith).toEqual(["Northwind Air"]);
     const { booking } = await ok(world.decide(card, "approve", manager));
     await confirm(booking.id);
+    expect((await world.readBooking(bookingId)).unitsNotCounted).toBe(0);
     expect((await world.readCase(caseId)).nextStep.detail).toContain("or you pay for both");
 
     await ok(

@@ -103,12 +103,12 @@ function factsIn({
   bookingId,
 }: Report): string[] {
   const where = bookingId ? ` on recovery leg ${bookingId}` : "";
+  const whose = bookingId && unitsAffected ? " of those units" : where;
   const extent = unitsAffected ? `, affecting ${counted(unitsAffected, "unit")}` : "";
   const facts = [
     exception && `Reported${where}: ${exception.replaceAll("_", " ")}${extent}.`,
     cleared && `Cleared${where}: ${cleared.replaceAll("_", " ")}.`,
-    eta &&
-      `The ETA${bookingId && unitsAffected ? " of those units" : where}${etaPlace ? " at a stop on the way" : ""} is now ${eta.iso}.`,
+    eta && `The ETA${whose}${etaPlace ? " at a stop on the way" : ""} is now ${eta.iso}.`,
   ];
   return facts.filter((fact) => fact !== undefined);
 }

@@ -17,10 +17,8 @@ import {
   mismatchWording,
   statusInWords,
 } from "../../domain/booking/wording.ts";
-import { legsOfLines } from "../../domain/case/cover.ts";
-import { unitsIn } from "../../domain/case/risk.ts";
+import { unitsNotCountedOn } from "../../domain/case/cover.ts";
 import type { Shipment } from "../../domain/case/shipment.ts";
-import type { ShipmentRecord } from "../../domain/case/shipment-record.ts";
 import { baseMoney } from "../../domain/money.ts";
 import { type Actor, may } from "../../domain/roles.ts";
 import { attestRefusal } from "../bookings/attest.ts";
@@ -66,16 +64,17 @@ export async function viewBooking(services: CaseServices, actor: Actor, id: stri
 
 export function bookingView(booking: Booking, actor: Actor, context: ShipmentContext) {
   const { mismatch } = booking;
+  const { shipment, bookings } = context.record;
   const carriage = carriageOf(booking);
   return {
     ...orderView(booking, context),
     askFirst: isToBePhoned(booking) && historyLossAffecting(context) ? askFirstWording : null,
     downtime: downtimeAskedAbout(booking, context),
     carriage,
-    lands: landingOf(booking, context.record.shipment.legs),
-    missesPromise: promiseMissedBy(booking, context.record.shipment),
-    unitsNotCounted: unitsNotCountedOn(booking, context.record),
-    carries: carriage ? linesCarriedBy(booking, context.record.shipment) : [],
+    lands: landingOf(booking, shipment.legs),
+    missesPromise: promiseMissedBy(booking, shipment),
+    unitsNotCounted: unitsNotCountedOn(booking.id, shipment, recoveriesBy(bookings)),
+    carries: carriage ? linesCarriedBy(booking, shipment) : [],
     receipt: receiptView(booking),
     mismatch: mismatch && { cause: mismatch, message: mismatchWording[mismatch] },
     cancellations: booking.cancellations.map((cancellation) => orderView(cancellation, context)),
@@ -97,19 +96,6 @@ function downtimeAskedAbout(booking: Booking, context: ShipmentContext) {
   const isHeld = booking.status === "authorized" && booking.dispatch.hold?.cause === "cannot_ask";
   const isTheCause = downtime?.from === historyLossAffecting(context);
   return isTheCause && (isHeld || isToBePhoned(booking)) ? downtime : null;
-}
-
-/** What it carries for lines that are still awaited, less what is taken to be on it. */
-function unitsNotCountedOn(booking: Booking, { shipment, bookings }: ShipmentRecord): number {
-  if (booking.status !== "booked" || promiseMissedBy(booking, shipment)) return 0;
-  const legs = legsOfLines(shipment, recoveriesBy(bookings));
-  const awaited = shipment.lines.filter(({ id, partDelivered }) => legs.has(id) && !partDelivered);
-  const isAwaited = (lineId: string) => awaited.some(({ id }) => id === lineId);
-  const carried = (booking.cover?.lines ?? []).filter(({ lineId }) => isAwaited(lineId));
-  const counted = carried
-    .flatMap(({ lineId }) => legs.get(lineId) ?? [])
-    .filter(({ recovery }) => recovery.bookingId === booking.id);
-  return unitsIn(carried) - unitsIn(counted);
 }
 
 /** A line that has left the shipment since has no item to show. */

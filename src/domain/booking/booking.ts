@@ -163,7 +163,7 @@ export function promiseMissedBy(booking: Booking, shipment: Shipment): StatedTim
   return recovery && !booking.arrivedOn ? promiseMissedOn(recovery, shipment) : null;
 }
 
-/** A slip in the year would have the goods land in good time. Of some bookings only the month is known. */
+/** A slip in the year would have the goods land in good time. */
 export function typedEtaRefusal({ pricing }: Booking, eta?: StatedTime): Refusal | null {
   if (!eta || endOf(eta, "UTC") >= plusMs(`${pricing.month}-01`, -dayMs)) return null;
   return invalid(

@@ -71,6 +71,24 @@ export function legsOfLines(shipment: Shipment, recoveries: Recovery[]) {
   );
 }
 
+/** How many of a booking's units a fall in quantity has taken off it. See `stillOnTheirWay`. */
+export function unitsNotCountedOn(bookingId: string, shipment: Shipment, recoveries: Recovery[]) {
+  const loads = loadsOf(shipment, recoveries, beforeAnyPromise);
+  const legs = legsOfLines(shipment, recoveries);
+  // A part delivery or a replacement takes units off too, and those are accounted for.
+  const replaced = new Set(
+    loads.flatMap(({ line, carried }) => (carried.replaces > 0 ? line : [])),
+  );
+  const isExplained = (line: Line) => line.partDelivered || replaced.has(line);
+  const own = loads.filter((it) => it.recovery.bookingId === bookingId && !isExplained(it.line));
+  return sum(
+    own.map(({ line, carried, recovery }) => {
+      const counted = legs.get(line.id)?.find((leg) => leg.recovery === recovery);
+      return carried.units - (counted?.units ?? 0);
+    }),
+  );
+}
+
 /** The first promise that this booking was bought to keep, and by its latest date will miss. */
 export function promiseMissedOn(recovery: Recovery, shipment: Shipment): StatedTime | null {
   const late = loadsOf(shipment, [recovery], beforeAnyPromise).filter(({ isLate }) => isLate);

@@ -30,7 +30,7 @@ export interface Commitments {
   unsettledBookingId: string | null;
   /** Carriers' drafts that a request to buy has gone out on. Left out where there are none. */
   spentHandles?: string[];
-  /** The quotes whose order the carrier has refused. Left out where there are none. */
+  /** The quotes whose order was refused by phone or e-mail. Left out where there are none. */
   declinedOptionIds?: string[];
   /** The wire reference of the next purchase, where a quote is ordered by a message that names it. */
   nextReference?: string;
@@ -42,9 +42,7 @@ export function commitmentsOf(bookings: Booking[], monthSpendMinor: number): Com
   const standing = bookings.filter((each) => each.status === "booked" || isUnsettled(each));
   const sent = bookings.filter(({ dispatch }) => dispatch.attempts > 0);
   const spentHandles = sent.flatMap(({ action }) => action.handle ?? []);
-  const declinedOptionIds = bookings
-    .filter(({ status }) => status === "declined")
-    .map(({ action }) => action.optionId);
+  const declinedOptionIds = bookings.filter(isRefusedInWords).map(({ action }) => action.optionId);
   return {
     ...(declinedOptionIds.length > 0 && { declinedOptionIds }),
     ...(spentHandles.length > 0 && { spentHandles }),
@@ -53,6 +51,12 @@ export function commitmentsOf(bookings: Booking[], monthSpendMinor: number): Com
     bookedOptionIds: standing.map(({ action }) => action.optionId),
     unsettledBookingId: bookings.find(isUnsettled)?.id ?? null,
   };
+}
+
+/** A system also declines for a wrong password, which says nothing of the quote. */
+function isRefusedInWords({ status, action, dispatch }: Booking): boolean {
+  const isToPerson = action.connector.type === "manual" || action.connector.type === "mail";
+  return status === "declined" && isToPerson && Boolean(dispatch.acknowledgedAt);
 }
 
 export function connectorNamed(name: string, situation: Pick<Situation, "connectors">) {
