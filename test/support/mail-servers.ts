@@ -46,9 +46,11 @@ export async function startMailServers(addresses: string[], { tokenInfoUrl = "" 
     await fs.rm(folder, { recursive: true, force: true, maxRetries: 5 });
   }
 
-  const listening = Promise.all(
-    [imapPort, smtpPort].map((port) => vi.waitFor(() => greeting(port), patience)),
-  );
+  // Called before Dovecot is up, Postfix finds nobody to check passwords, and stops for a minute.
+  const listensOn = (port: number) => vi.waitFor(() => greeting(port), patience);
+  const listening = listensOn(imapPort)
+    .then(() => listensOn(smtpPort))
+    .then(() => true);
   if (!(await Promise.race([listening.catch(() => null), ended.then(() => null)]))) {
     const logs = ["postfix", "dovecot"].map((name) =>
       fs.readFile(join(folder, `${name}.log`)).catch(() => ""),
