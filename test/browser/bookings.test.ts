@@ -101,7 +101,7 @@ test("a mismatch is settled, then cancelled through its own card, then refunded"
   await page.getByLabel("Reason").fill("The customer can wait.");
   await submit(page, "Propose");
   await button(page, "Approve the cancellation").click();
-  await page.getByText("Refund: pending").waitFor();
+  await page.getByText("The refund is awaited").waitFor();
   expect(await panel(page).innerText()).toMatch(/Counted as spend\s+USD 4,900\.00/);
   expect(carrier.ledger.bookings).toMatchObject([{ status: "cancelled" }]);
 

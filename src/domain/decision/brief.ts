@@ -160,7 +160,9 @@ function otherOffers(chosen: AssessedOption, assessment: Assessment): OtherOffer
       const { id, provider, mode, cost, eta } = option;
       const isRecommended = id === assessment.recommendation.optionId;
       const whyNot = isRecommended ? "This was the recommendation." : shortfallOf(option, chosen);
-      return { provider, mode, cost, eta, whyNot };
+      // A booking may have been put back since, so its quote's date would mislead.
+      const isBooked = option.ineligibleBecause.some(({ code }) => code === "already_booked");
+      return { provider, mode, cost, eta: isBooked ? null : eta, whyNot };
     });
 }
 
