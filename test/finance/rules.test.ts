@@ -71,7 +71,7 @@ test.each([
   const lines = shipment.lines.map((each, at) => ({ ...each, id: `L${at + 1}` }));
   const carried = lines.filter((each, at) => at === 0 || each.promisedBy.iso === promise);
   const cover = { lines: carried.map(({ id }) => ({ lineId: id, promisedBy: promise })) };
-  const booking = { id: "B", status: "booked", cover };
+  const booking = { id: "B", authorization: {}, action: { eta: null }, status: "booked", cover };
   const now = `${today}T12:00:00.000Z`;
   expect(promiseOutcomeOf(booking, { legs: [], ...shipment, lines, timeZone: "UTC" }, now)).toBe(
     outcome,
