@@ -152,6 +152,19 @@ describe("search", () => {
     expect(await list("shipments", { search: "bulk", limit: 40 })).toMatchObject({ total: 62 });
   });
 
+  test("the index is not asked for what nearly every shipment has", async () => {
+    const own = await openWorld();
+    onTestFinished(own.close);
+    for (const reference of ["ORDER77", "ORDER88"]) await own.lateShipment({ reference });
+    expect((await planSearch(own.services.db, "order77")).indexed).toEqual([["der7", "er77"]]);
+    const { items } = await list("shipments", { search: "order77" }, own.operator);
+    expect(items).toMatchObject([{ reference: "ORDER77" }]);
+
+    // Each of these letters folds to several, which makes the most grams that a search can have.
+    const longest = Array.from({ length: 200 }, (_, at) => String.fromCharCode(0x3300 + at));
+    expect(await best(longest.join(""))).toEqual([]);
+  });
+
   test("the index and a reading of every row find the same", async () => {
     const { db } = services;
     const text = fc.string({ unit: fc.constantFrom(..."abulk104- %'\\東é"), maxLength: 6 });

@@ -9,7 +9,7 @@ import { shipment } from "./shipments.ts";
 
 export const search = name.describe(
   "Any part of a reference, identifier, case id, booking reference, customer, item, place, " +
-    "carrier or vessel, in any letter case and however it is spaced or punctuated. Where no value " +
+    "forwarder, carrier or vessel, in any letter case and however it is spaced or punctuated. Where no value " +
     "holds the whole text, each word may be in another.",
 );
 

@@ -11,8 +11,8 @@ export interface Search {
   /** What a row's terms must contain. With none, nothing matches. */
   parts: string[];
   needs: "all" | "any";
-  /** Those of the parts that are worth looking up in the index. */
-  indexed: string[];
+  /** For each part that is worth looking up in the index, the grams that are. */
+  indexed: string[][];
   /** The estimated share of the shipments that match, and how many shipments there are. */
   share: number;
   shipments: number;
@@ -23,6 +23,8 @@ const gramLength = 4;
 const samplePages = 25;
 /** The index takes longer to list this share of the shipments than it takes to read enough rows. */
 const commonShare = 0.1;
+/** A gram that this share has narrows nothing, and skipping through it takes most of a look-up. */
+const nearlyAll = 0.9;
 
 /** Takes the strictest reading of the text that finds any shipment. */
 export async function planSearch(db: Database, text: string): Promise<Search> {
@@ -37,7 +39,7 @@ export async function planSearch(db: Database, text: string): Promise<Search> {
   }
   // Each id is on one shipment, so the index is always the quicker way.
   const parts = ids.map(wholeValue);
-  return { parts, needs: "any", indexed: parts, share: 0, shipments: 0 };
+  return { parts, needs: "any", indexed: parts.map(gramsOf), share: 0, shipments: 0 };
 }
 
 export async function planParts(db: Database, parts: string[]): Promise<Search> {
@@ -46,18 +48,23 @@ export async function planParts(db: Database, parts: string[]): Promise<Search> 
   const needs = "all";
   const shareOf = (some: string[]) =>
     sql`coalesce(avg(${hasParts({ parts: some, needs })}::int), 0)::float8`;
+  const pieces = [...new Set([...parts, ...parts.flatMap(gramsOf)])];
   const { rows } = await sql<{ shipments: number; share: number; each: number[] }>`
     select count(*) / ${fraction} as shipments, ${shareOf(parts)} as share,
-      array[${sql.join(parts.map((part) => shareOf([part])))}] as each
+      array[${sql.join(pieces.map((piece) => shareOf([piece])))}] as each
     from shipment_list tablesample system (100 * ${fraction}) repeatable (0)
   `.execute(db);
   const { shipments = 0, share = 0, each = [] } = rows[0] ?? {};
+  const shareWith = (piece: string) => each[pieces.indexOf(piece)] ?? 0;
 
   // The index skips through a common gram, but must list every row that a short part starts.
   const telling = parts.filter(
-    (part, at) => [...part].length >= gramLength || (each[at] ?? 0) < commonShare,
+    (part) => [...part].length >= gramLength || shareWith(part) < commonShare,
   );
-  const indexed = telling.length > 0 ? telling : parts.slice(0, 1);
+  const indexed = (telling.length > 0 ? telling : parts.slice(0, 1)).map(gramsOf).map((grams) => {
+    const narrowing = grams.filter((gram) => shareWith(gram) < nearlyAll);
+    return narrowing.length > 0 ? narrowing : grams;
+  });
   return { parts, needs, indexed, share, shipments };
 }
 
@@ -72,19 +79,24 @@ export function hasParts({ parts, needs }: Pick<Search, "parts" | "needs">): Raw
 export function lookedUp(search: Search) {
   const { parts, needs, indexed } = search;
   if (parts.length === 0) return sql`(select * from shipment_list where false)`;
-  const byPart = indexed.map((part) => gramsOf(part).join(" & "));
+  const byPart = indexed.map((grams) => grams.map(asLexeme).join(" & "));
   const query = `${byPart.join(needs === "all" ? " & " : " | ")} | 'too_long'`;
   return sql`(
     select * from shipment_list
     where grams_of(terms) @@ ${query}::tsquery and ${hasParts(search)} offset 0)`;
 }
 
+/** A part that is shorter than a gram stands for itself. */
 function gramsOf(part: string): string[] {
-  const quoted = (text: string) => `'${text.replace(/['\\]/g, "$&$&")}'`;
   const letters = [...part];
-  if (letters.length < gramLength) return [`${quoted(part)}:*`];
+  if (letters.length < gramLength) return [part];
   const starts = letters.slice(gramLength - 1);
-  return starts.map((_, at) => quoted(letters.slice(at, at + gramLength).join("")));
+  return starts.map((_, at) => letters.slice(at, at + gramLength).join(""));
+}
+
+function asLexeme(gram: string): string {
+  const quoted = `'${gram.replace(/['\\]/g, "$&$&")}'`;
+  return [...gram].length < gramLength ? `${quoted}:*` : quoted;
 }
 
 /** Whether the index lists the matches sooner than reading rows in order would fill this page. */
