@@ -1,3 +1,4 @@
+import { earliestDayOf } from "../../domain/booking/booking.ts";
 import { openCaseOf } from "../../domain/case/shipment-record.ts";
 import {
   type CostEntry,
@@ -11,7 +12,7 @@ import type { Day } from "../../domain/free-time/days.ts";
 import { streams } from "../../domain/journal.ts";
 import { conflict, found, invalid, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
-import { dayMs, monthOf, plusMs, statedTime } from "../../domain/time.ts";
+import { monthOf, statedTime } from "../../domain/time.ts";
 import { readWorkspace } from "../../store/desk/workspace.ts";
 import { readCostSources, saveCostNote } from "../../store/finance/costs.ts";
 import { appendToJournal } from "../../store/journal.ts";
@@ -104,9 +105,7 @@ export function recordArrival(services: CaseServices, actor: Actor, id: string, 
     if (booking.status !== "booked") {
       refuseIf(conflict("not_booked", "Only a booking that is booked can arrive."));
     }
-    // A booking that was made elsewhere is recorded later, so only its month is known for sure.
-    const earliest = plusMs(`${booking.pricing.month}-01`, -dayMs).slice(0, 10);
-    if (day && (day > latestDayIn(locked) || day < earliest)) {
+    if (day && (day > latestDayIn(locked) || day < earliestDayOf(booking))) {
       const message = "Give a day between the booking and today.";
       refuseIf(invalid("day_out_of_range", message, "arrivedOn"));
     }

@@ -136,12 +136,19 @@ export function carriageOf({ action, foundAt, carriage }: Booking): Carriage | n
   return carriage ?? (foundAt ? null : { units: action.units, eta: action.eta });
 }
 
-/** When its goods came or are expected: by a person, its tracking, its receipt, or else as approved. */
+/** When its goods came, by a person's word or else by its tracking. */
+export function arrivalOf(
+  { id, arrivedOn }: Pick<Booking, "id" | "arrivedOn">,
+  legs: TrackedLeg[],
+): StatedTime | null {
+  return arrivedOn ?? legs.find(({ bookingId }) => bookingId === id)?.deliveredAt ?? null;
+}
+
+/** When its goods came, or else when they are expected. */
 export function landingOf(booking: Booking, legs: TrackedLeg[]): string | null {
   const [recovery] = recoveriesBy([booking]);
   if (!recovery) return null;
-  const leg = legs.find(({ bookingId }) => bookingId === booking.id);
-  return (booking.arrivedOn ?? leg?.deliveredAt)?.iso ?? expectedOn(recovery, legs);
+  return arrivalOf(booking, legs)?.iso ?? expectedOn(recovery, legs);
 }
 
 export function recoveriesBy(bookings: Booking[]): Recovery[] {
@@ -163,9 +170,14 @@ export function promiseMissedBy(booking: Booking, shipment: Shipment): StatedTim
   return recovery && !booking.arrivedOn ? promiseMissedOn(recovery, shipment) : null;
 }
 
+/** A booking that was made elsewhere is recorded later, so only its month is known for sure. */
+export function earliestDayOf({ pricing }: Booking): string {
+  return plusMs(`${pricing.month}-01`, -dayMs).slice(0, 10);
+}
+
 /** A slip in the year would have the goods land in good time. */
-export function typedEtaRefusal({ pricing }: Booking, eta?: StatedTime): Refusal | null {
-  if (!eta || endOf(eta, "UTC") >= plusMs(`${pricing.month}-01`, -dayMs)) return null;
+export function typedEtaRefusal(booking: Booking, eta?: StatedTime): Refusal | null {
+  if (!eta || endOf(eta, "UTC") >= earliestDayOf(booking)) return null;
   return invalid(
     "eta_before_booking",
     `${eta.iso} is before it was booked. Check the date.`,

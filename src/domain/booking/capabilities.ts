@@ -24,3 +24,8 @@ export interface ConnectorProfile {
   account?: string;
   declares: ConnectorCapabilities;
 }
+
+/** An order through it is read and answered by a person, and not by a carrier's system. */
+export function reachesPerson({ type }: Pick<ConnectorProfile, "type">): boolean {
+  return type === "manual" || type === "mail";
+}

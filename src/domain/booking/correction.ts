@@ -6,6 +6,7 @@ import { isSameCarrier } from "../names.ts";
 import { conflict, invalid, type Refusal } from "../refusal.ts";
 import { untrusted } from "../text.ts";
 import { type Booking, receiptFor, unsettledCancellation } from "./booking.ts";
+import { reachesPerson } from "./capabilities.ts";
 import type { CarrierBooking, Confirmation } from "./connector.ts";
 import { changeStatus } from "./order.ts";
 import { activeBookings, recordMatchingReceipt } from "./records.ts";
@@ -19,7 +20,7 @@ export type Terms = Pick<Confirmation, "bookingReference" | "cost">;
 function isByHand({ action, authorization, dispatch, foundAt }: Booking): boolean {
   if (foundAt) return false;
   if (dispatch.attempts === 0) return authorization.proposalId === null;
-  return action.connector.type === "manual" || action.connector.type === "mail";
+  return reachesPerson(action.connector);
 }
 
 /** What a person said that the carrier holds, while that can be corrected. */

@@ -62,7 +62,10 @@ export function coverOfLines(shipment: Shipment, recoveries: Recovery[], now: In
 
 /** Which bookings a line's awaited units travel on, however those bookings are doing. */
 export function legsOfLines(shipment: Shipment, recoveries: Recovery[]) {
-  const loads = loadsOf(shipment, recoveries, beforeAnyPromise);
+  return legsUnder(loadsOf(shipment, recoveries, beforeAnyPromise));
+}
+
+function legsUnder(loads: Load[]) {
   return new Map(
     [...groupBy(loads, (load) => load.line)].map(([line, all]) => {
       const untroubled = all.map((load) => ({ ...load, troubled: 0 }));
@@ -74,7 +77,7 @@ export function legsOfLines(shipment: Shipment, recoveries: Recovery[]) {
 /** How many of a booking's units a fall in quantity has taken off it. See `stillOnTheirWay`. */
 export function unitsNotCountedOn(bookingId: string, shipment: Shipment, recoveries: Recovery[]) {
   const loads = loadsOf(shipment, recoveries, beforeAnyPromise);
-  const legs = legsOfLines(shipment, recoveries);
+  const legs = legsUnder(loads);
   // A part delivery or a replacement takes units off too, and those are accounted for.
   const replaced = new Set(
     loads.flatMap(({ line, carried }) => (carried.replaces > 0 ? line : [])),

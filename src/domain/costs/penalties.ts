@@ -1,11 +1,10 @@
-import type { Booking } from "../booking/booking.ts";
+import { arrivalOf, type Booking } from "../booking/booking.ts";
 import type { CarriedLine } from "../case/cover.ts";
 import { unitsIn } from "../case/risk.ts";
 import type { Line, Shipment } from "../case/shipment.ts";
 import { lossOn } from "../decision/lateness.ts";
 import { type AppliedCost, formatLatenessCost } from "../decision/lateness-costs.ts";
 import { apportion } from "../finance/attribution.ts";
-import { landingOf } from "../finance/punctuality.ts";
 import { type Day, dayAt } from "../free-time/days.ts";
 import { groupBy } from "../lists.ts";
 import { type Money, storableMinor } from "../money.ts";
@@ -68,7 +67,7 @@ function lateLotsOf(line: Line, delivery: StatedTime, shipment: DeliveredShipmen
   // Where the bookings carried all of the line, its delivery was theirs, whatever they had quoted.
   const hadRest = unitsIn(loads) < line.units;
   const onLegs = loads.map(({ leg, units }) => {
-    const arrival = landingOf(leg, shipment) ?? (hadRest ? statedTime(leg.eta ?? "") : null);
+    const arrival = arrivalOf(leg, shipment.legs) ?? (hadRest ? statedTime(leg.eta ?? "") : null);
     return { units, days: Math.min(days, arrival ? daysOf(arrival) : days) };
   });
   const onLegsInTime = unitsIn(onLegs.filter((lot) => lot.days === 0));

@@ -23,7 +23,7 @@ export function mayApprove(person: Actor, { needsManager, proposer }: Approvers)
 }
 
 /** Those of these people who may approve all of these cards. */
-export function approversAmong(people: Actor[], cards: Card[]): Actor[] {
+export function approversAmong<Person extends Actor>(people: Person[], cards: Card[]): Person[] {
   return people.filter((person) => cards.every((card) => mayApprove(person, approversOf(card))));
 }
 

@@ -3,7 +3,7 @@ import type { Case } from "../case/case.ts";
 import { type Actor, may } from "../roles.ts";
 import { anyOf } from "../text.ts";
 import { earlierOf, hourMs, type Instant, laterOf, msBetween, plusMs } from "../time.ts";
-import { approversOf, mayApprove } from "./approvers.ts";
+import { approversAmong } from "./approvers.ts";
 import { deputyAfterHoursOf, type Policy } from "./policy.ts";
 import type { Proposal } from "./proposal.ts";
 
@@ -30,7 +30,7 @@ export function deputiesFor(
   people: Colleague[],
   now: Instant,
 ): Actor[] {
-  const approvers = people.filter((person) => mayApprove(person, approversOf(card)));
+  const approvers = approversAmong(people, [card]);
   const able = approvers.filter((it) => !isAway(it, now) && it.id !== card.proposed.by.id);
   const namedIds = [...approvers, ...people.filter(({ id }) => id === owner?.id)].map(
     (person) => deputyOf(person, people, now)?.id,

@@ -1,5 +1,5 @@
 import { type Booking, isUnsettled } from "../booking/booking.ts";
-import type { ConnectorProfile } from "../booking/capabilities.ts";
+import { type ConnectorProfile, reachesPerson } from "../booking/capabilities.ts";
 import { spendOf } from "../booking/spend.ts";
 import type { Case } from "../case/case.ts";
 import type { Shipment } from "../case/shipment.ts";
@@ -55,8 +55,9 @@ export function commitmentsOf(bookings: Booking[], monthSpendMinor: number): Com
 
 /** A system also declines for a wrong password, which says nothing of the quote. */
 function isRefusedInWords({ status, action, dispatch }: Booking): boolean {
-  const isToPerson = action.connector.type === "manual" || action.connector.type === "mail";
-  return status === "declined" && isToPerson && Boolean(dispatch.acknowledgedAt);
+  return (
+    status === "declined" && reachesPerson(action.connector) && Boolean(dispatch.acknowledgedAt)
+  );
 }
 
 export function connectorNamed(name: string, situation: Pick<Situation, "connectors">) {

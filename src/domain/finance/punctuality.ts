@@ -1,4 +1,4 @@
-import { type Booking, carriageOf, landingOf as expectedLandingOf } from "../booking/booking.ts";
+import { arrivalOf, type Booking, carriageOf, landingOf } from "../booking/booking.ts";
 import type { CarriedLine } from "../case/cover.ts";
 import type { Line, Shipment } from "../case/shipment.ts";
 import type { ShipmentRecord } from "../case/shipment-record.ts";
@@ -74,7 +74,8 @@ export function promiseOutcomeOf(
 ): PromiseOutcome | null {
   if (booking.status !== "booked") return null;
   const zone = shipment.timeZone;
-  const landed = landingOf(booking, shipment);
+  // A line is delivered when its last unit is, so a leg's own arrival says more where it is known.
+  const landed = arrivalOf(booking, shipment.legs);
 
   const lines = new Map(shipment.lines.map((line) => [line.id, line]));
   const outcomes = (booking.cover?.lines ?? []).map((carried): PromiseOutcome | null => {
@@ -93,16 +94,8 @@ export function promiseOutcomeOf(
   return worstFirst.find((outcome) => outcomes.includes(outcome)) ?? null;
 }
 
-/** A line is delivered when its last unit is, so a leg's own arrival says more where it is known. */
-export function landingOf(
-  { id, arrivedOn }: Pick<Booking, "id" | "arrivedOn">,
-  { legs }: Pick<Shipment, "legs">,
-): StatedTime | null {
-  return arrivedOn ?? legs.find(({ bookingId }) => bookingId === id)?.deliveredAt ?? null;
-}
-
 function isPutBackPast(promise: StatedTime, booking: Booking, { legs, timeZone }: Shipment) {
-  const expected = statedTime(expectedLandingOf(booking, legs) ?? "");
+  const expected = statedTime(landingOf(booking, legs) ?? "");
   const approved = statedTime(carriageOf(booking)?.eta ?? "") ?? promise;
   return (
     expected !== null && [promise, approved].every((date) => isAfter(expected, date, timeZone))
@@ -123,7 +116,7 @@ export function daysAfterQuotedEta(booking: Booking, shipment: Shipment): number
   const eta = booking.action.eta && statedTime(booking.action.eta);
   if (!eta) return null;
   const zone = shipment.timeZone;
-  const landed = landingOf(booking, shipment);
+  const landed = arrivalOf(booking, shipment.legs);
   if (landed) return daysLate(landed, eta, zone);
 
   const deliveries = new Map(shipment.lines.map(({ id, deliveredAt }) => [id, deliveredAt]));

@@ -1,5 +1,11 @@
 import { DateTime } from "luxon";
-import { type Booking, isUnsettled, landingOf, recoveriesBy } from "../booking/booking.ts";
+import {
+  arrivalOf,
+  type Booking,
+  isUnsettled,
+  landingOf,
+  recoveriesBy,
+} from "../booking/booking.ts";
 import type { CaseInputs } from "../case/case.ts";
 import { legsOfLines } from "../case/cover.ts";
 import { assessRisk, unitsIn } from "../case/risk.ts";
@@ -174,10 +180,10 @@ function arrivalBy(booking: Booking, facts: CaseInputs) {
   );
   if (isInDoubt) return { isDelivered: false, arrival: null };
 
-  const lands = statedTime(landingOf(booking, legs) ?? "");
-  const hasCome =
-    booking.arrivedOn ?? legs.find((leg) => leg.bookingId === booking.id)?.deliveredAt;
-  return { isDelivered: Boolean(hasCome), arrival: hasCome ? lands : stillAhead(lands, facts) };
+  const arrival = arrivalOf(booking, legs);
+  if (arrival) return { isDelivered: true, arrival };
+  const expected = statedTime(landingOf(booking, legs) ?? "");
+  return { isDelivered: false, arrival: stillAhead(expected, facts) };
 }
 
 function stillAhead(eta: StatedTime | null, { shipment, now }: CaseInputs): StatedTime | null {

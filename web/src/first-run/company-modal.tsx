@@ -5,6 +5,7 @@ import { useState } from "react";
 import { answerOf, api } from "../api/client.ts";
 import { useWorkspace } from "../api/queries.ts";
 import { useAction } from "../api/use-action.ts";
+import { rateField } from "../policy/rates-input.tsx";
 import { firstAnswers, type Section, settingsQuery } from "../settings/answers.ts";
 import { FieldInput } from "../settings/field-input.tsx";
 import { FormModal } from "../ui/form-modal.tsx";
@@ -117,10 +118,7 @@ function CompanyForm({ section, onClose }: { section: Section; onClose(): void }
         <TextInput
           label={`What 1 ${policy.currency} is worth in ${currency}`}
           description={`You gave a cost of lateness in ${policy.currency}. It is converted at this rate.`}
-          required
-          inputMode="decimal"
-          pattern="\d+(\.\d+)?"
-          title="A decimal with a point, such as 1.08"
+          {...rateField}
           {...form.getInputProps("rate")}
         />
       )}

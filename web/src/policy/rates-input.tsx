@@ -8,6 +8,14 @@ export interface Rate {
   rate: string;
 }
 
+/** What a field for an exchange rate takes. */
+export const rateField = {
+  required: true,
+  inputMode: "decimal",
+  pattern: String.raw`\d+(\.\d+)?`,
+  title: "A decimal with a point, such as 1.08",
+} as const;
+
 interface RatesInputProps {
   base: string;
   rates: Rate[];
@@ -37,10 +45,7 @@ export function RatesInput({ base, rates, onChange }: RatesInputProps) {
           <Text size="sm">=</Text>
           <TextInput
             aria-label={`Rate of ${row.code || "the new currency"}`}
-            required
-            inputMode="decimal"
-            pattern="\d+(\.\d+)?"
-            title="A decimal with a point, such as 1.08"
+            {...rateField}
             value={row.rate}
             onChange={({ target }) => replace({ ...row, rate: target.value })}
             rightSection={<Text size="xs">{base}</Text>}
