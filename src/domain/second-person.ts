@@ -38,11 +38,13 @@ export interface AccessTie {
 export function accessTie(proposer: Account, approver: Account): AccessTie | null {
   if (proposer.id === approver.id) return null;
   if (hasIssued(proposer, approver)) {
-    const statement = "The proposer let the approver in, and so could sign in as them.";
+    const statement =
+      "The proposer made the link that the approver joined by, and could have used it.";
     return { statement, countsAsTwo: false };
   }
   if (hasIssued(approver, proposer)) {
-    const statement = "The approver let the proposer in, and so could sign in as them.";
+    const statement =
+      "The approver made the link that the proposer joined by, and could have used it.";
     return { statement, countsAsTwo: false };
   }
 

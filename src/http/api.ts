@@ -61,7 +61,7 @@ export function apiRoutes(parts: ApiParts): Routes[] {
   return [
     sessionRoutes(parts.access),
     companySignInRoutes(parts.access),
-    userRoutes(parts.access),
+    userRoutes(parts.access, parts.services),
     invitationRoutes(parts.access),
     tokenRoutes(parts.access),
     importRoutes(parts.services),

@@ -62,7 +62,7 @@ test("an account that the proposer invited is no second person, until it is conf
     allowed: ["deny"],
     approverObstacle: {
       code: "second_person_required",
-      message: expect.stringContaining("The proposer let the approver in"),
+      message: expect.stringContaining("The proposer made the link"),
     },
   });
   expect((await world.decide(card, "approve", invited)).status).toBe(403);

@@ -58,10 +58,10 @@ test("a manager follows a booking's money from its invoices to the export", asyn
     .locator("svg")
     .waitFor();
   expect(await figure(page, "Spent on expedites")).toContain("USD 4,400.00");
-  await button(page, "Show table: Spend by carrier").click();
-  expect(await page.getByRole("table", { name: "Spend by carrier" }).innerText()).toContain(
-    "4,400.00",
-  );
+  await button(page, "Show table: Spend by forwarder or carrier").click();
+  expect(
+    await page.getByRole("table", { name: "Spend by forwarder or carrier" }).innerText(),
+  ).toContain("4,400.00");
   await expectAccessible(page);
 
   await link(page, "1 booking").click();

@@ -1,7 +1,9 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { readShipmentContext } from "../../src/desk/context.ts";
+import { refreshQueue } from "../../src/desk/queue/relist.ts";
 import { noticesOf } from "../../src/domain/notify/announce.ts";
 import { titleOf } from "../../src/domain/notify/message.ts";
+import { dayMs } from "../../src/domain/time.ts";
 import { verifyBundle } from "../../src/evidence/verify/verify-bundle.ts";
 import { download, findingsIn } from "../evidence/support.ts";
 import { ok, openWorld, usd } from "../support/world.ts";
@@ -91,6 +93,29 @@ describe("a booking that is confirmed for after the promise", () => {
       [bookingId]: ["missed", null],
       [booking.id]: ["kept", usd(24_000)],
     });
+  });
+
+  test("is not named on a card for other lines", async () => {
+    const lines = [8, 10].map((days) => ({ units: 100, promisedBy: day(days) }));
+    const { caseId } = await world.lateShipment({ lines });
+    const cardFor = async (fields) =>
+      world.propose(
+        caseId,
+        (await world.quote(caseId, "manual", { cost: usd(900), ...fields })).id,
+      );
+    async function book(provider: string) {
+      const card = await cardFor({ provider, unitsProtected: 100 });
+      const { booking } = await ok(world.decide(card, "approve"));
+      return confirm(booking.id);
+    }
+    const [first, second] = [await book("First Air"), await book("Second Air")];
+    const { shipmentReference } = await world.readCase(caseId);
+    for (const { id: bookingId } of [first, second]) {
+      await ok(
+        operator.post(`shipments/${shipmentReference}/reports`, { bookingId, eta: day(12) }),
+      );
+    }
+    expect((await cardFor({ unitsProtected: 100 })).brief.stillBookedWith).toEqual(["First Air"]);
   });
 
   test("counts for no loss avoided", async () => {
@@ -203,4 +228,29 @@ test("a delay that was accepted for the rest does not cover a booking that is pu
 
   await ok(operator.post(`shipments/${reference}/reports`, { bookingId, eta: day(12) }));
   expect(await needsDecision()).toBe(1);
+});
+
+test("a refund that does not come brings its closed case back, until a manager records it", async () => {
+  const { reference, caseId, bookingId } = await confirmedFor();
+  const card = await ok(act(operator, bookingId, "cancellation-proposals", { reason: "No need." }));
+  await ok(world.decide(card, "approve", manager));
+  const { cancellations } = await confirm(bookingId, { bookingReference: undefined });
+  const { version: expectedVersion } = await world.readCase(caseId);
+  await ok(operator.post(`cases/${caseId}/acceptance`, { expectedVersion, reason: "They wait." }));
+  const lines = [{ units: 240, promisedBy: day(10) }];
+  await ok(operator.post("shipments", { reference, deliveredAt: day(0), lines }));
+
+  async function inQueue() {
+    while ((await refreshQueue(services)) > 0);
+    const { items } = await ok(operator.get(`cases?shipment=${reference}&needsAttention=true`));
+    return items.map(({ nextStep }) => nextStep.title);
+  }
+  expect((await world.readCase(caseId)).nextStep.kind).toBe("await_refund");
+  expect(await inQueue()).toEqual([]);
+  world.clock.advance(14 * dayMs);
+  expect(await inQueue()).toEqual(["Ask Northwind Air for the refund"]);
+
+  const refund = { cancellationId: cancellations[0].id, status: "refunded", evidence: "By phone." };
+  await ok(act(manager, bookingId, "refund", refund));
+  expect(await inQueue()).toEqual([]);
 });

@@ -219,10 +219,31 @@ test("with no mail server, each message is a file to send by hand, and the order
   expect((await manager.get(`mail/${order.id}/letter`)).body.code).toBe("not_by_hand");
   const givenUp = await operator.post(`mail/${order.id}/settlement`, { outcome: "given_up" });
   expect(givenUp.body.code).toBe("order_stands");
+  const sentByDesk = await operator.post(`mail/${order.id}/sending`);
+  expect(sentByDesk.body.detail).toContain("It cannot be sent from here.");
 
   await world.paste(rfqId, "Booking confirmed. Our reference: NW-13");
   expect((await accept(caseId)).status).toBe("booked");
   expect((await operator.get(`mail/${order.id}/eml`)).body.code).toBe("not_by_hand");
+});
+
+test("a request that was written before mail was set up is sent once, while there is time to answer", async () => {
+  world.setMailbox(undefined);
+  const stale = await world.asked();
+  world.clock.advance(3 * 86_400_000);
+  const { caseId, forwarder } = await world.asked();
+  const requestOn = async (id) => (await mailOf(id)).sent[0];
+  const send = async (id) => operator.post(`mail/${(await requestOn(id)).id}/sending`);
+  expect((await send(caseId)).body.detail).toBe("No mail server is set up.");
+
+  const desk = await world.startDesk();
+  expect((await send(stale.caseId)).body.detail).toContain("Ask again");
+  expect((await requestOn(caseId)).allowed).toContain("send");
+  const answers = await Promise.all([send(caseId), send(caseId)]);
+  expect(answers.map(({ status }) => status).sort()).toEqual([204, 409]);
+  await world.deliver();
+  expect(desk.mailsTo(forwarder)).toHaveLength(1);
+  expect(await requestOn(caseId)).toMatchObject({ status: "sent", allowed: [] });
 });
 
 test("a customer's address is remembered, and their answer is no quote", async () => {

@@ -48,6 +48,15 @@ async function policy(changes) {
   onTestFinished(() => world.changePolicy(before));
 }
 
+test("a plan that is taken over has new cards, which its first proposer may approve", async () => {
+  const { plan, ledger } = await vessel();
+  const { id, digest } = await proposed(await plan(9000), manager);
+  const taken = await ok(operator.post(`plans/${id}/takeover`, { digest }));
+  await ok(manager.post(`plans/${id}/decision`, { decision: "approve", digest: taken.digest }));
+  expect(await ledger()).toEqual([100, 100, 100]);
+  expect((await operator.post(`plans/${id}/takeover`, { digest: taken.digest })).status).toBe(409);
+});
+
 test("a plan changes no case, and once approved books each purchase once, however often and fast it is asked", async () => {
   const { plan, caseIds, ledger, optionOn } = await vessel({ terms: { capacity: 900 } });
   const before = await Promise.all(caseIds.map(world.readCase));

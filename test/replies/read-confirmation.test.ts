@@ -38,6 +38,7 @@ test.each([
     "We confirm your order. The price is now USD 2,080 instead of USD 1,950.",
     "confirmation | USD 2,080.00",
   ],
+  ["Confirmed, but the total is now USD 4,900.", "confirmation | USD 4,900.00"],
   ["Confirmed at USD 1,950 plus USD 90 handling.", "confirmation | price in doubt"],
   [
     "Price: USD 1,950.00\nConfirmed, booking number is BK55021",

@@ -50,7 +50,10 @@ export async function decide(
     refuseIf(digestRefusal(proposal, request.digest));
 
     const decided = { by: actorOnRecord(actor), at: locked.now, reason: request.reason ?? null };
-    if (request.decision === "deny") return deny(proposal, decided, locked);
+    if (request.decision === "deny") {
+      await deny(proposal, decided, locked);
+      return null;
+    }
     const { booking, record } = await approve(proposal, decided, locked);
     return { booking, snapshot: { ...locked, record } };
   });
@@ -77,15 +80,15 @@ async function raceWithTimeout<Result>(
   return await Promise.race([work, timeUp]).finally(() => clearTimeout(timer));
 }
 
-async function deny(proposal: Proposal, decided: Decision, locked: LockedShipment): Promise<null> {
-  if (proposal.status === "denied") return null;
+/** Returns the shipment as the denial leaves it. */
+export async function deny(proposal: Proposal, decided: Decision, locked: LockedShipment) {
+  if (proposal.status === "denied") return locked.record;
   if (proposal.status === "approved") {
     refuseIf(
       conflict("proposal_approved", "This card was approved, so it is too late to deny it."),
     );
   }
-  await commit(locked, decided.by.id, [decisionOn(proposal, "denied", decided)]);
-  return null;
+  return commit(locked, decided.by.id, [decisionOn(proposal, "denied", decided)]);
 }
 
 async function approve(proposal: Proposal, decided: Decision, locked: LockedShipment) {

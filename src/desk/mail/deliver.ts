@@ -7,6 +7,7 @@ import {
   afterAttempt,
   isOrder,
   type OutgoingMail,
+  sendingRefusal,
   settlingRefusal,
   withStatus,
 } from "../../domain/mail/outgoing.ts";
@@ -16,7 +17,7 @@ import { found, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal, systemActorId } from "../../domain/roles.ts";
 import { plusMs } from "../../domain/time.ts";
 import { casesWithIds } from "../../store/desk/cases.ts";
-import { findRfq } from "../../store/mail/forwarders.ts";
+import { findAnyRfq, findRfq } from "../../store/mail/forwarders.ts";
 import { dueOutgoing, findOutgoing, outgoingBy, saveOutgoing } from "../../store/mail/outgoing.ts";
 import { repliesBy } from "../../store/mail/replies.ts";
 import { enteredBy } from "../entered-evidence.ts";
@@ -158,6 +159,21 @@ export async function settleOutgoing(
     await saveOutgoing(locked.db, { ...settled, isSetAside: true });
 
     const statement = `${isSent ? "Sent by hand" : "Gave up on"} the ${describeMail(mail)}.`;
+    await journalMail(locked, actor.id, mailUpdated(mail, enteredBy(actor, statement)));
+  });
+}
+
+/** For a message that was written before mail was set up, or that the mail server refused. */
+export async function sendNow(services: CaseServices, actor: Actor, id: string): Promise<void> {
+  refuseIf(permissionRefusal(actor, "decide"));
+  const stored = found(await findOutgoing(services.db, id), "message", id);
+  await withMail(services, stored, async (mail, locked) => {
+    const { db, now } = locked;
+    const { replyBy } = (await findAnyRfq(db, mail.rfqId)) ?? {};
+    refuseIf(sendingRefusal(mail, { hasMailServer: Boolean(services.mailbox), replyBy, now }));
+    await saveOutgoing(db, withStatus(mail, "waiting", now, { dueAt: now }));
+
+    const statement = `Had the desk send the ${describeMail(mail)}.`;
     await journalMail(locked, actor.id, mailUpdated(mail, enteredBy(actor, statement)));
   });
 }

@@ -13,6 +13,7 @@ import {
   type OutgoingMail,
   outgoingStatuses,
   purposeNames,
+  sendingRefusal,
   settlingRefusal,
   withoutToken,
 } from "../../domain/mail/outgoing.ts";
@@ -28,6 +29,7 @@ import type { AnyRfq, SharedRfq } from "../../domain/mail/shared-rfq.ts";
 import { requestFacts } from "../../domain/mail/wording.ts";
 import { conflict, found, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, may } from "../../domain/roles.ts";
+import type { Instant } from "../../domain/time.ts";
 import { composeEml } from "../../feeds/mail/compose.ts";
 import { readShipmentRecord } from "../../store/desk/shipment-records.ts";
 import {
@@ -68,7 +70,7 @@ export const replyActions = [
   "dismiss",
   "place",
 ] as const;
-export const outgoingActions = ["open_in_mail_program", "settle", "give_up"] as const;
+export const outgoingActions = ["send", "open_in_mail_program", "settle", "give_up"] as const;
 
 type Records = Pick<ShipmentRecord, "bookings" | "options">;
 const offCase: Records = { bookings: [], options: [] };
@@ -139,6 +141,7 @@ async function mailView(
   records: Records,
 ) {
   const rfqOf = ({ rfqId }: { rfqId: string | null }) => rfqs.find(({ id }) => id === rfqId);
+  const viewing = { actor, now, hasMailServer: services.mailbox !== undefined };
   return {
     mailbox: await viewMailbox(services),
     requests: rfqs.map((rfq) => ({
@@ -147,7 +150,7 @@ async function mailView(
     })),
     sent: outgoing
       .filter(({ status }) => status !== "dropped")
-      .map((mail) => outgoingView(mail, actor, rfqOf(mail), records)),
+      .map((mail) => outgoingView(mail, viewing, rfqOf(mail), records)),
     replies: replies.map((reply) => replyView(reply, actor, rfqOf(reply), records)),
   };
 }
@@ -176,11 +179,12 @@ export async function viewWaitingMail(services: MailServices, actor: Actor) {
     [...matched.items, ...undelivered].flatMap(({ rfqId }) => rfqId ?? []),
   );
   const rfqOf = ({ rfqId }: { rfqId: string | null }) => rfqs.find(({ id }) => id === rfqId);
+  const viewing = await viewingBy(services, actor);
   return {
     mailbox: await viewMailbox(services),
     replies: { ...matched, items: matched.items.map((reply) => replySummary(reply, rfqOf(reply))) },
     unmatched: { ...unmatched, items: unmatched.items.map((reply) => replySummary(reply)) },
-    undelivered: undelivered.map((mail) => outgoingView(mail, actor, rfqOf(mail), offCase)),
+    undelivered: undelivered.map((mail) => outgoingView(mail, viewing, rfqOf(mail))),
   };
 }
 
@@ -270,7 +274,23 @@ function rfqView(rfq: AnyRfq) {
   };
 }
 
-export function outgoingView(mail: OutgoingMail, actor: Actor, rfq?: AnyRfq, records = offCase) {
+/** Who looks at a message and when, and whether the desk could send it. */
+interface Viewing {
+  actor: Actor;
+  now: Instant;
+  hasMailServer: boolean;
+}
+
+export async function viewOutgoing(services: MailServices, actor: Actor, mail: OutgoingMail) {
+  return outgoingView(mail, await viewingBy(services, actor));
+}
+
+async function viewingBy({ db, clock, mailbox }: MailServices, actor: Actor): Promise<Viewing> {
+  return { actor, now: await clock.now(db), hasMailServer: mailbox !== undefined };
+}
+
+function outgoingView(mail: OutgoingMail, viewing: Viewing, rfq?: AnyRfq, records = offCase) {
+  const { actor } = viewing;
   const { booking, order } = isOrder(mail) ? (orderIn(records.bookings, mail.orderId) ?? {}) : {};
   const mayDecide = may(actor.role, "decide");
   return {
@@ -284,6 +304,7 @@ export function outgoingView(mail: OutgoingMail, actor: Actor, rfq?: AnyRfq, rec
     party: mail.letter?.party ?? null,
     attachments: mail.letter?.attachments ?? [],
     allowed: allowedAmong<(typeof outgoingActions)[number]>({
+      send: mayDecide && !sendingRefusal(mail, { ...viewing, replyBy: rfq?.replyBy }),
       open_in_mail_program: mayDecide && isToSendByHand(mail, actor),
       settle: mayDecide && !settlingRefusal(mail, "sent_by_hand"),
       give_up: mayDecide && !settlingRefusal(mail, "given_up"),

@@ -1,3 +1,4 @@
+import { isLocalUrl } from "../../domain/local-url.ts";
 import { isBulletin } from "../../domain/notify/bulletin.ts";
 import { titleOf } from "../../domain/notify/message.ts";
 import type { DeliveryStatus } from "../../domain/notify/schedule.ts";
@@ -13,6 +14,7 @@ export async function viewChannels(services: Pick<Services, "db" | "notification
   const waiting = await waitingByChannel(services.db);
   return {
     publicUrl: services.publicUrl ?? null,
+    linksAreLocal: isLocalUrl(services.publicUrl ?? ""),
     channels: channelsOf(services).map(({ profile }) => ({
       ...profile,
       ...(health.get(profile.name) ?? untried),

@@ -34,14 +34,9 @@ export async function decidePlan(
   request: DecisionRequest,
 ): Promise<{ bookings: Booking[]; leftOut: LeftOut[] }> {
   refuseIf(permissionRefusal(actor, "decide"));
-  const outcome = await services.db.transaction().execute(async (tx) => {
-    const { presentation } = found(await lockPlan(tx, id), "plan", id);
-    if (!presentation) {
-      throw new Refused(conflict("plan_not_proposed", "This plan has not been proposed yet."));
-    }
-    refuseIf(planDecisionRefusal(presentation, request));
-    return decideCards(services, tx, { id, presentation, actor, request });
-  });
+  const outcome = await services.db
+    .transaction()
+    .execute((tx) => decidePlanIn(services, tx, actor, id, request));
 
   // Each booking's row says when it is due, so if this server dies now another one sends it.
   for (const { id: bookingId, status } of outcome.bookings) {
@@ -50,15 +45,19 @@ export async function decidePlan(
   return outcome;
 }
 
-interface Job {
-  id: string;
-  presentation: Presentation;
-  actor: Actor;
-  request: DecisionRequest;
-}
+export async function decidePlanIn(
+  services: CaseServices,
+  tx: Transaction,
+  actor: Actor,
+  id: string,
+  request: DecisionRequest,
+) {
+  const { presentation } = found(await lockPlan(tx, id), "plan", id);
+  if (!presentation) {
+    throw new Refused(conflict("plan_not_proposed", "This plan has not been proposed yet."));
+  }
+  refuseIf(planDecisionRefusal(presentation, request));
 
-async function decideCards(services: CaseServices, tx: Transaction, job: Job) {
-  const { id, presentation, actor, request } = job;
   const caseIds = presentation.cards.map(({ caseId }) => caseId);
   const members = withCases(await lockMembers(tx, { caseIds }));
   const records = members.map(({ record }) => record);
@@ -80,7 +79,7 @@ async function decideCards(services: CaseServices, tx: Transaction, job: Job) {
 
   const isApproval = request.decision === "approve";
   const { drafts, bookings, leftOut } = isApproval
-    ? await approval(tx, cards, decided, room, job)
+    ? await approval(tx, cards, decided, room, { id, presentation })
     : { drafts: cards.map((each) => denial(each, decided, id)), bookings: [], leftOut: [] };
   const settled: Presentation = {
     ...presentation,
@@ -102,9 +101,8 @@ async function approval(
   cards: PlanCard<Transaction>[],
   decided: Decision,
   room: Room,
-  job: Job,
+  { id, presentation }: { id: string; presentation: Presentation },
 ) {
-  const { id, presentation } = job;
   const { total, digest, proposed } = presentation;
   const parties = { proposer: proposed.by, approver: decided.by };
   const ready = cards.filter(({ obstacle }) => !obstacle);

@@ -30,11 +30,18 @@ import { ownSituation, type Room, readRoom, recordPresentation } from "./plan-ca
 /** Puts up a card for each purchase. Asking twice gives the same cards, until the plan is denied. */
 export function presentPlan(services: CaseServices, actor: Actor, id: string) {
   refuseIf(permissionRefusal(actor, "contribute"));
-  return services.db.transaction().execute(async (tx) => {
-    const { plan, presentation } = found(await lockPlan(tx, id), "plan", id);
-    const stands = presentation && presentation.status !== "denied";
-    return stands ? presentation : present(services, tx, actor, plan);
-  });
+  return services.db.transaction().execute((tx) => presentPlanIn(services, tx, actor, id));
+}
+
+export async function presentPlanIn(
+  services: CaseServices,
+  tx: Transaction,
+  actor: Actor,
+  id: string,
+) {
+  const { plan, presentation } = found(await lockPlan(tx, id), "plan", id);
+  const stands = presentation && presentation.status !== "denied";
+  return stands ? presentation : present(services, tx, actor, plan);
 }
 
 /** A purchase that still holds, with the part that its case has yet to be given. */

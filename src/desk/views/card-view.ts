@@ -93,7 +93,11 @@ async function cardIn(open: ShipmentContext, actor: Actor, id: string) {
       deny: isPending && mayDecide,
       present_again:
         status === "denied" && !planOf(action) && alike.at(-1)?.id === id && !obstacle && mayDecide,
-      take_over: people !== null && !planOf(action) && mayTakeOver(actor, [proposal], people),
+      take_over:
+        people !== null &&
+        action.kind === "book" &&
+        !action.plan &&
+        mayTakeOver(actor, [proposal], people),
     }),
   };
 }

@@ -57,16 +57,20 @@ function briefOfBooking(
   const lines = splitUnits(risk.exposures, action.units).first;
   // The frozen figure is of the whole journey, which is more than is ordered if legs were added.
   const converted = chosen.missingLegs ? inBase(action.cost, situation.policy) : chosen.baseCost;
-  const late =
-    status === "pending"
-      ? bookings.filter((each) => promiseMissedBy(each, situation.shipment))
-      : [];
+  const late = status === "pending" ? lateBookingsOf(lines, situation.shipment, bookings) : [];
   return {
     stillBookedWith: late.map((each) => each.action.provider),
     ...aboutGoods(lines, { risk, loss: assessment.lossOfWaiting, eta: chosen.eta }, situation),
     convertedCost: converted?.currency === action.cost.currency ? null : converted,
     otherOffers: otherOffers(chosen, assessment),
   };
+}
+
+/** The bookings that carry some of these lines, and will land after their promise. */
+function lateBookingsOf(carried: Carried[], shipment: Shipment, bookings: Booking[]): Booking[] {
+  const ids = new Set(carried.map(({ lineId }) => lineId));
+  const lines = shipment.lines.filter(({ id }) => ids.has(id));
+  return bookings.filter((booking) => promiseMissedBy(booking, { ...shipment, lines }));
 }
 
 function briefOfCancellation(

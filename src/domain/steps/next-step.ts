@@ -21,6 +21,7 @@ import {
 import { followDisputes } from "./dispute-steps.ts";
 import { freeTimeStake, moveContainer } from "./free-time-steps.ts";
 import { readReply, sendLetter, sendRequest } from "./mail-steps.ts";
+import { followRefunds } from "./refund-steps.ts";
 import { mostUrgent, type Stake, urgencyChangesAt } from "./stake.ts";
 import type { Step, StepInputs, StepRule } from "./step.ts";
 import { findOutFirst, releaseHeldGoods } from "./trouble-steps.ts";
@@ -48,6 +49,7 @@ const rules: StepRule[] = [
   pursueClaim,
   followDisputes,
   awaitDelivery,
+  followRefunds,
 ];
 
 export interface NextStep extends Omit<Step, "stake" | "whenDue"> {

@@ -37,6 +37,8 @@ export const stepKinds = [
   "accept_delay",
   "record_delivery",
   "await_delivery",
+  "await_refund",
+  "chase_refund",
   "choose_convention",
   "send_notice",
   "state_claim",

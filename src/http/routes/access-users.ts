@@ -10,6 +10,8 @@ import {
   mayConfirmAccess,
   setDisabled,
 } from "../../access/users.ts";
+import { countCasesOf, leaveCases } from "../../desk/queue/leaver.ts";
+import type { Services } from "../../desk/services.ts";
 import type { Routes } from "../routes.ts";
 import { byId, name, omissible, pageOf, pageQuery } from "../schemas/common.ts";
 import { apiToken, email, role, tags, user } from "./access-schemas.ts";
@@ -19,6 +21,8 @@ const config = { permission: "administer" } as const;
 const handOver = omissible(z.array(name).max(1000)).describe(
   "The ids of integration tokens that this person made, and that you take over. The rest end.",
 );
+
+const ownerId = omissible(name).describe("Who takes over their unfinished cases.");
 
 const userAndTokens = user.extend({
   tokensEnded: z.array(apiToken),
@@ -30,7 +34,7 @@ const listedUser = user
   .meta({ id: "ListedUser" });
 
 export const userRoutes =
-  (access: Access): Routes =>
+  (access: Access, services: Services): Routes =>
   (api) => {
     api.get(
       "/users",
@@ -73,11 +77,14 @@ export const userRoutes =
           description: "`handOver` is read only when an admin gets another role.",
           tags,
           params: byId,
-          body: z.object({ role, handOver }),
+          body: z.object({ role, handOver, ownerId }),
           response: { 200: userAndTokens },
         },
       },
-      ({ actor, params, body }) => changeRole(access, actor, params.id, body.role, body.handOver),
+      ({ actor, params, body }) =>
+        leaveCases(services, actor, { leaverId: params.id, heirId: body.ownerId }, () =>
+          changeRole(access, actor, params.id, body.role, body.handOver),
+        ),
     );
 
     api.put(
@@ -88,12 +95,14 @@ export const userRoutes =
           summary: "Disable a user, or enable them again",
           tags,
           params: byId,
-          body: z.object({ disabled: z.boolean(), handOver }),
+          body: z.object({ disabled: z.boolean(), handOver, ownerId }),
           response: { 200: userAndTokens },
         },
       },
       ({ actor, params, body }) =>
-        setDisabled(access, actor, params.id, body.disabled, body.handOver),
+        leaveCases(services, actor, { leaverId: params.id, heirId: body.ownerId }, () =>
+          setDisabled(access, actor, params.id, body.disabled, body.handOver),
+        ),
     );
 
     api.get(
@@ -108,6 +117,20 @@ export const userRoutes =
         },
       },
       async ({ params }) => ({ items: await listIntegrationTokens(access, params.id) }),
+    );
+
+    api.get(
+      "/users/:id/cases",
+      {
+        config,
+        schema: {
+          summary: "Count the unfinished cases that this person owns",
+          tags,
+          params: byId,
+          response: { 200: z.object({ total: z.int() }) },
+        },
+      },
+      async ({ params }) => ({ total: await countCasesOf(services, params.id) }),
     );
 
     api.post(

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { readShipmentContext } from "../../desk/context.ts";
 import { askForwarders, termsToAsk } from "../../desk/mail/ask.ts";
-import { settleOutgoing } from "../../desk/mail/deliver.ts";
+import { sendNow, settleOutgoing } from "../../desk/mail/deliver.ts";
 import { sendLetter, viewCustomerUpdates, viewLetterDraft } from "../../desk/mail/letters.ts";
 import {
   messageToSendByHand,
-  outgoingView,
   viewCaseMail,
+  viewOutgoing,
   viewWaitingMail,
 } from "../../desk/mail/views.ts";
 import type { Services } from "../../desk/services.ts";
@@ -113,7 +113,7 @@ export const mailRoutes =
       },
       async ({ actor, params, body }, reply) => {
         const mail = await sendLetter(services, actor, params.id, body);
-        return reply.code(201).send(outgoingView(mail, actor));
+        return reply.code(201).send(await viewOutgoing(services, actor, mail));
       },
     );
 
@@ -158,6 +158,23 @@ export const mailRoutes =
       async ({ actor, params }, reply) => {
         const { purpose, eml } = await messageToSendByHand(services, actor, params.id);
         return sendDownload(reply, `${purpose}.eml`, Buffer.from(await eml()));
+      },
+    );
+
+    api.post(
+      "/mail/:id/sending",
+      {
+        config: { permission: "decide" },
+        schema: {
+          summary: "Send a message that was written before mail was set up, or that was refused",
+          tags,
+          params: byId,
+          response: { 204: noContent },
+        },
+      },
+      async ({ actor, params }, reply) => {
+        await sendNow(services, actor, params.id);
+        return reply.code(204).send(null);
       },
     );
 

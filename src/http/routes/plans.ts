@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { takeOverPlan } from "../../desk/decisions/take-over.ts";
 import { decidePlan } from "../../desk/plans/decide-plan.ts";
 import { makePlan } from "../../desk/plans/make-plan.ts";
 import { presentPlan } from "../../desk/plans/present-plan.ts";
@@ -12,6 +13,12 @@ import { byId, name, omissible, prose } from "../schemas/common.ts";
 import * as schemas from "../schemas/plans.ts";
 
 const tags = ["Plans"];
+
+const presented = z.object({
+  digest: z.string(),
+  proposals: z.array(z.object({ id: z.string(), caseId: z.string(), digest: z.string() })),
+  leftOut: schemas.leftOut,
+});
 
 export const planRoutes =
   (services: Services): Routes =>
@@ -72,19 +79,34 @@ export const planRoutes =
           summary: "Put up a card for each of a plan's purchases, or present a denied plan again",
           tags,
           params: byId,
-          response: {
-            201: z.object({
-              digest: z.string(),
-              proposals: z.array(
-                z.object({ id: z.string(), caseId: z.string(), digest: z.string() }),
-              ),
-              leftOut: schemas.leftOut,
-            }),
-          },
+          response: { 201: presented },
         },
       },
       async ({ actor, params }, reply) => {
         const { digest, cards, leftOut } = await presentPlan(services, actor, params.id);
+        return reply.code(201).send({ digest, proposals: cards, leftOut });
+      },
+    );
+
+    api.post(
+      "/plans/:id/takeover",
+      {
+        config: { permission: "decide" },
+        schema: {
+          summary: "Deny a plan and propose the same yourself, both or neither",
+          tags,
+          params: byId,
+          body: z.object({ digest: name }),
+          response: { 201: presented },
+        },
+      },
+      async ({ actor, params, body }, reply) => {
+        const { digest, cards, leftOut } = await takeOverPlan(
+          services,
+          actor,
+          params.id,
+          body.digest,
+        );
         return reply.code(201).send({ digest, proposals: cards, leftOut });
       },
     );

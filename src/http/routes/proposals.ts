@@ -2,6 +2,7 @@ import { z } from "zod";
 import { decide } from "../../desk/decisions/decide.ts";
 import { propose } from "../../desk/decisions/propose.ts";
 import { proposeCancellation } from "../../desk/decisions/propose-cancellation.ts";
+import { takeOverCard } from "../../desk/decisions/take-over.ts";
 import type { Services } from "../../desk/services.ts";
 import { receiptView } from "../../desk/views/booking-view.ts";
 import { viewCard } from "../../desk/views/card-view.ts";
@@ -59,6 +60,24 @@ export const proposalRoutes =
       },
       async ({ actor, params, body }, reply) => {
         const { id } = await proposeCancellation(services, actor, params.id, body);
+        return reply.code(201).send(await viewCard(services, actor, id));
+      },
+    );
+
+    api.post(
+      "/proposals/:id/takeover",
+      {
+        config: { permission: "decide" },
+        schema: {
+          summary: "Deny a card and propose the same yourself, both or neither",
+          tags,
+          params: byId,
+          body: z.object({ digest: name }),
+          response: { 201: card },
+        },
+      },
+      async ({ actor, params, body }, reply) => {
+        const { id } = await takeOverCard(services, actor, params.id, body.digest);
         return reply.code(201).send(await viewCard(services, actor, id));
       },
     );

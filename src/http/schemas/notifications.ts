@@ -25,6 +25,7 @@ const channel = z
 
 export const channels = z.object({
   publicUrl: z.string().nullable().describe("Where the links in messages lead."),
+  linksAreLocal: z.boolean().describe("They open only on the computer that runs the desk."),
   channels: z.array(channel),
 });
 

@@ -215,3 +215,14 @@ export async function incidentTotals(db: Database, names: string[], filter: Queu
   `.execute(db);
   return rows;
 }
+
+/** A resolved case counts too, since it comes back if its goods do not arrive. */
+export async function unfinishedCasesOf(db: Database, ownerId: string): Promise<string[]> {
+  const rows = await db
+    .selectFrom("queue")
+    .select("case_id")
+    .where("owner_id", "=", ownerId)
+    .where((row) => row.or([row("status", "<>", "closed"), row("step", "is not", null)]))
+    .execute();
+  return rows.map(({ case_id }) => case_id);
+}

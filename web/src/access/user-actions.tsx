@@ -77,13 +77,10 @@ export function UserActions({ user }: { user: User }) {
 function RoleModal({ user, onClose }: UserModalProps) {
   const [role, setRole] = useState(user.role);
   const tokens = useHandOver(user, user.role === "admin" && role !== "admin");
-  const body = { role, handOver: tokens.handOver };
   const work = useLeftWork(user, role === "viewer");
+  const body = { role, handOver: tokens.handOver, ownerId: work.heirId };
   const change = useAction(
-    async () => {
-      await answerOf(api.PUT("/api/v1/users/{id}/role", { ...byId(user.id), body }));
-      await work.handOver();
-    },
+    () => answerOf(api.PUT("/api/v1/users/{id}/role", { ...byId(user.id), body })),
     { onDone: onClose },
   );
   return (
@@ -126,14 +123,10 @@ function DisabledModal({ user, onClose }: UserModalProps) {
   // The choice is fixed on opening, so that another admin's change cannot reverse this button.
   const [disabled] = useState(!user.disabled);
   const tokens = useHandOver(user, disabled && user.role !== "integration");
-  const { handOver } = tokens;
   const work = useLeftWork(user, disabled);
+  const body = { disabled, handOver: tokens.handOver, ownerId: work.heirId };
   const change = useAction(
-    async () => {
-      const body = { disabled, handOver };
-      await answerOf(api.PUT("/api/v1/users/{id}/disabled", { ...byId(user.id), body }));
-      await work.handOver();
-    },
+    () => answerOf(api.PUT("/api/v1/users/{id}/disabled", { ...byId(user.id), body })),
     { onDone: onClose },
   );
   const verb = disabled ? "Disable" : "Enable";

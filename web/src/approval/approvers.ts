@@ -3,9 +3,6 @@ import { counted } from "../ui/format.ts";
 
 const namesMax = 3;
 
-/** The reason on record when somebody denies a card only to propose it themselves. */
-export const takeOverReason = "Nobody could approve it, so I am proposing it myself.";
-
 /** The obstacles that are about who the reader is, so that somebody else could approve. */
 const personal = ["role_not_allowed", "above_approver_limit", "second_person_required"];
 

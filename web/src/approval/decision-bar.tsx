@@ -1,13 +1,13 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
-import { answerOf, api, type Schemas } from "../api/client.ts";
+import { answerOf, api, byId, type Schemas } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
 import { ModalButton, ReasonModal } from "../ui/form-modal.tsx";
 import { formatMoney, inViewersZone } from "../ui/format.ts";
 import { ButtonLink } from "../ui/links.tsx";
 import { ProblemAlert } from "../ui/problem-alert.tsx";
-import { takeOverReason, withApprovers } from "./approvers.ts";
+import { withApprovers } from "./approvers.ts";
 import classes from "./decision-bar.module.css";
-import { propose, useOpenCard, usePropose } from "./use-propose.ts";
+import { useOpenCard, usePropose } from "./use-propose.ts";
 
 type Card = Schemas["Card"];
 
@@ -66,10 +66,8 @@ export function DecisionBar({ card, sendDecision }: DecidingProps) {
   const deny = useAction((reason: string) => decide("deny", reason));
   const openCard = useOpenCard();
   const takeOver = useAction(
-    async (terms: Schemas["BookAction"]) => {
-      await decide("deny", takeOverReason);
-      return propose(terms, card.proposed.reason ?? "");
-    },
+    () =>
+      answerOf(api.POST("/api/v1/proposals/{id}/takeover", { ...byId(card.id), body: { digest } })),
     { onDone: openCard },
   );
 
@@ -109,8 +107,8 @@ export function DecisionBar({ card, sendDecision }: DecidingProps) {
           {allowed.includes("present_again") && action.kind === "book" && (
             <PresentAgain action={action} reason={card.proposed.reason ?? ""} />
           )}
-          {allowed.includes("take_over") && action.kind === "book" && (
-            <Button size="md" loading={takeOver.isPending} onClick={() => takeOver.mutate(action)}>
+          {allowed.includes("take_over") && (
+            <Button size="md" loading={takeOver.isPending} onClick={() => takeOver.mutate()}>
               Propose it myself
             </Button>
           )}

@@ -8,7 +8,7 @@ interface Choice {
   caseVersion: number;
 }
 
-export function propose({ caseId, optionId, caseVersion }: Choice, reason: string) {
+function propose({ caseId, optionId, caseVersion }: Choice, reason: string) {
   const body = { optionId, expectedVersion: caseVersion, reason };
   return answerOf(api.POST("/api/v1/cases/{id}/proposals", { ...byId(caseId), body }));
 }

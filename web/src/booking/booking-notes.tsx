@@ -1,7 +1,8 @@
 import { Alert, Group, List, Paper, Stack, Text, Title } from "@mantine/core";
 import { IconArrowsDiff, IconHelpHexagon } from "@tabler/icons-react";
 import type { Schemas } from "../api/client.ts";
-import { OrderReplies, standingByMail, useIsAnswered } from "../mail/order-mail.tsx";
+import { useWorkspace } from "../api/queries.ts";
+import { OrderReplies, standingByMail, useMailNews } from "../mail/order-mail.tsx";
 import { Copyable } from "../ui/copyable.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { formatMoney, inViewersZone } from "../ui/format.ts";
@@ -22,7 +23,7 @@ const refundWords = {
 
 export function CancellationNote({ cancellation, caseId }: CancellationNoteProps) {
   const { action, authorization, refund, refusal } = cancellation;
-  const isAnswered = useIsAnswered(cancellation, caseId);
+  const news = useMailNews(cancellation, caseId);
   const title = `Cancellation of ${action.bookingReference}`;
   return (
     <Paper role="group" aria-label={title} p="sm">
@@ -32,7 +33,7 @@ export function CancellationNote({ cancellation, caseId }: CancellationNoteProps
           <OrderBadge order={cancellation} />
         </Group>
         <Text size="sm">
-          Approved by {authorization.approver.name}. {standingByMail(cancellation, isAnswered)}{" "}
+          Approved by {authorization.approver.name}. {standingByMail(cancellation, news)}{" "}
           {refusal && inViewersZone(refusal.message)}
         </Text>
         {refund && (
@@ -42,7 +43,7 @@ export function CancellationNote({ cancellation, caseId }: CancellationNoteProps
           </Text>
         )}
         {action.message && <OrderReplies order={cancellation} caseId={caseId} />}
-        {!isAnswered && <UnknownBriefing order={cancellation} />}
+        {!news.isAnswered && <UnknownBriefing order={cancellation} />}
         <OrderSheet order={cancellation} caseId={caseId} />
       </Stack>
     </Paper>
@@ -82,16 +83,21 @@ export function UnknownBriefing({ order }: { order: Order }) {
         </Fact>
         <Fact label="Next">
           {inViewersZone(briefing.whatHappensNext)}
-          {absenceAttestableAfter && (
-            <>
-              {" "}
-              If you ring, a manager can record their yes at once, and their no from{" "}
-              <Timestamp at={absenceAttestableAfter} />.
-            </>
-          )}
+          {absenceAttestableAfter && <RingThem noFrom={absenceAttestableAfter} />}
         </Fact>
       </Facts>
     </Alert>
+  );
+}
+
+function RingThem({ noFrom }: { noFrom: string }) {
+  if (noFrom <= useWorkspace().now) return " If you ring them, a manager can record their answer.";
+  return (
+    <>
+      {" "}
+      If you ring them, a manager can record a yes at once. A no counts only from{" "}
+      <Timestamp at={noFrom} />, since the order could still reach them until then.
+    </>
   );
 }
 

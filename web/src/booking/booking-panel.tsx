@@ -1,6 +1,6 @@
 import { Alert, Badge, List, Spoiler, Stack, Text } from "@mantine/core";
 import type { Schemas } from "../api/client.ts";
-import { OrderReplies, standingByMail, useIsAnswered } from "../mail/order-mail.tsx";
+import { OrderReplies, standingByMail, useMailNews } from "../mail/order-mail.tsx";
 import { counted, formatMoney, formatStated, inViewersZone } from "../ui/format.ts";
 import { Section } from "../ui/section.tsx";
 import { BookingActions } from "./booking-actions.tsx";
@@ -12,7 +12,7 @@ import { WaitingNote } from "./waiting-note.tsx";
 
 export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {
   const { action, carriage, lands } = booking;
-  const isAnswered = useIsAnswered(booking, booking.caseId);
+  const news = useMailNews(booking, booking.caseId);
   const units = carriage ? counted(carriage.units, "unit") : "units not known";
   const title = `Booking with ${action.provider}`;
   const landing = lands ? [`Lands ${formatStated(lands)}`] : [];
@@ -32,7 +32,7 @@ export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {
     <Section
       id={booking.id}
       title={title}
-      description={`${terms.join(" · ")}. ${standingByMail(booking, isAnswered)}`}
+      description={`${terms.join(" · ")}. ${standingByMail(booking, news)}`}
       actions={<OrderBadge order={booking} />}
     >
       <Stack>
@@ -49,7 +49,7 @@ export function BookingPanel({ booking }: { booking: Schemas["Booking"] }) {
         )}
         <WaitingNote booking={booking} />
         {action.message && <OrderReplies order={booking} caseId={booking.caseId} />}
-        {!isAnswered && <UnknownBriefing order={booking} />}
+        {!news.isAnswered && <UnknownBriefing order={booking} />}
         <MismatchNote booking={booking} />
         <OrderSheet order={booking} caseId={booking.caseId} />
         <CarriedLines booking={booking} />

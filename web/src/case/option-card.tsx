@@ -73,8 +73,11 @@ export function OptionCard({ option, shown }: { option: Option; shown: Schemas["
           {formatMoney(option.cost)}
         </Text>
         <Facts>
-          <Fact label="Arrives" note={arrivalNote(option)}>
-            {formatEta(option.eta)} {isDeciding && <Punctuality {...option} />}
+          <Fact
+            label={isBooked(option) ? "Quoted to arrive" : "Arrives"}
+            note={arrivalNote(option)}
+          >
+            {formatEta(option.eta)} {isDeciding && !isBooked(option) && <Punctuality {...option} />}
           </Fact>
           <Fact label="Covers">{scope && formatScope(scope, option.mode)}</Fact>
           <Fact label={option.keepsPromise ? "Protects" : "Carries"}>

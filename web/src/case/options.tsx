@@ -13,6 +13,11 @@ import { OutsideBookingModal } from "./outside-booking-modal.tsx";
 import { QuoteModal } from "./quote/quote-modal.tsx";
 import { rewordRuling } from "./quote-names.ts";
 
+function whyWait({ blocked, options }: Schemas["Case"]): string {
+  if (blocked) return "blocked by the policy";
+  return options.some(({ eligible }) => eligible) ? "better to wait" : "none can be booked";
+}
+
 export function Options({ shown }: { shown: Schemas["Case"] }) {
   const { options, recommendation, deadline, allowed, blocked } = shown;
   const isDeciding = isDecidingOn(shown) && options.length > 0;
@@ -26,9 +31,7 @@ export function Options({ shown }: { shown: Schemas["Case"] }) {
     <Section
       id="options"
       title={
-        isDeciding && recommendation.action === "wait"
-          ? `Options: ${blocked ? "blocked by the policy" : "better to wait"}`
-          : "Options"
+        isDeciding && recommendation.action === "wait" ? `Options: ${whyWait(shown)}` : "Options"
       }
       description={
         isDeciding ? (

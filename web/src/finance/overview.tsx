@@ -48,7 +48,7 @@ export function Overview({ report, period }: OverviewProps) {
       </SimpleGrid>
       <SimpleGrid cols={{ base: 1, lg: 3 }}>
         <SpendBy subject="cause" groups={byCause} />
-        <SpendBy subject="carrier" groups={report.byCarrier} />
+        <SpendBy subject="forwarder or carrier" groups={report.byCarrier} />
         <SpendBy subject="customer" groups={report.byCustomer} />
       </SimpleGrid>
     </Stack>

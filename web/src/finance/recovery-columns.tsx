@@ -37,7 +37,8 @@ function Invoiced({ invoiced, bookingId }: Recovery) {
   );
 }
 
-function InvoicingNote({ invoicing, difference, isFinal }: Recovery) {
+function InvoicingNote({ invoicing, difference, isFinal, status, held }: Recovery) {
+  if (invoicing === "agrees" && status === "cancelled" && sizeOf(held) > 0) return "Refund awaited";
   if (invoicing !== "differs" || !difference) {
     return {
       not_due: null,
@@ -66,7 +67,7 @@ export const recoveryColumns: Column<Recovery>[] = [
     note: ({ month }) => formatMonth(month),
   },
   {
-    title: "Carrier",
+    title: "Booked with",
     cell: ({ provider }) => provider,
     note: ({ bookingReference }) => bookingReference,
   },

@@ -36,7 +36,7 @@ const columns: Column<Forwarder>[] = [
     cell: ({ modes }) => modes.map(words).join(", ") || "Any mode",
     note: describeLanes,
   },
-  { title: "Last e-mail", cell: (forwarder) => <MailCheck forwarder={forwarder} /> },
+  { title: "Last request", cell: (forwarder) => <MailCheck forwarder={forwarder} /> },
   {
     title: "Answers",
     cell: ({ record: { answers } }) =>

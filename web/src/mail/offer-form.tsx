@@ -124,8 +124,8 @@ export function OfferForm({ offer, title, mayConfirm, other, onEdit }: OfferForm
             <MissingLegsFields value={edits.legs ?? {}} onChange={(legs) => edit({ legs })} />
           </Alert>
         )}
-        {isOpen && isCorrecting && tick("surchargesFinal", "The surcharges are final")}
-        {isOpen && isCorrecting && tick("capacityConfirmed", "The capacity is confirmed")}
+        {isOpen && tick("surchargesFinal", "They say that the surcharges are final")}
+        {isOpen && tick("capacityConfirmed", "They say that the space is confirmed")}
         {isOpen && other && tick("isAdditional", `As well as their ${other} quote, not instead`)}
         <ProblemAlert error={confirm.error} />
         {isOpen && (

@@ -43,18 +43,27 @@ function waitingReplies({ id }: Order, { replies }: CaseMail) {
   return replies.filter(({ needsPerson, order }) => needsPerson && order?.id === id);
 }
 
-/** Whether the forwarder has answered an open order, and nobody has dealt with that yet. */
-export function useIsAnswered(order: Order, caseId: string): boolean {
-  const isAwaited = Boolean(order.action.message) && awaitingStatuses.includes(order.status);
-  const { data: mail } = useQuery({ ...caseMailQuery(caseId), enabled: isAwaited });
-  if (!isAwaited || !mail) return false;
-  return waitingReplies(order, mail).some(({ kind }) => kind !== "bounce" && kind !== "automatic");
+interface MailNews {
+  /** The forwarder has answered an open order, and nobody has dealt with that yet. */
+  isAnswered: boolean;
+  hasBounced: boolean;
+}
+
+export function useMailNews(order: Order, caseId: string): MailNews {
+  const enabled = Boolean(order.action.message);
+  const { data: mail } = useQuery({ ...caseMailQuery(caseId), enabled });
+  const replies = mail?.replies.filter((reply) => reply.order?.id === order.id) ?? [];
+  const answers = replies.filter(({ kind }) => kind !== "bounce" && kind !== "automatic");
+  return {
+    isAnswered: awaitingStatuses.includes(order.status) && answers.some((it) => it.needsPerson),
+    hasBounced: answers.length === 0 && replies.some(({ kind }) => kind === "bounce"),
+  };
 }
 
 const awaitingStatuses = ["acknowledged", "unknown"];
 
 /** How it stands, where the words for a carrier's system would mislead. */
-export function standingByMail(order: Order, isAnswered: boolean): string {
+export function standingByMail(order: Order, { isAnswered, hasBounced }: MailNews): string {
   const { action, status, dispatch, meaning } = order;
   if (!action.message) return meaning;
   if (isAnswered) return "They have answered. Nothing is settled until you check their reply.";
@@ -74,7 +83,10 @@ export function standingByMail(order: Order, isAnswered: boolean): string {
         ? `It was sent to ${to} on ${sent}, and they have not confirmed it. ${meaning} It is not sent again.`
         : `The e-mail may or may not have reached ${to}, and is not sent again. ${meaning}`;
     case "declined":
-      return "They said no, or the e-mail could not be delivered.";
+      if (hasBounced) return `The e-mail to ${to} came back undelivered.`;
+      return sent
+        ? "They said no."
+        : `They said no, or the mail server refused the e-mail to ${to}.`;
     default:
       return meaning;
   }

@@ -60,20 +60,31 @@ export function SendByHand({ sent }: { sent: SentMail }) {
   const options = { toastRefusal: true };
   const open = useAction(() => openInMailProgram(sent.id), options);
   const save = useAction(() => saveAsEml(sent), options);
+  const send = useAction(
+    () => answerOf(api.POST("/api/v1/mail/{id}/sending", byId(sent.id))),
+    options,
+  );
   const settle = useAction(
     (outcome: "sent_by_hand" | "given_up") =>
       answerOf(api.POST("/api/v1/mail/{id}/settlement", { ...byId(sent.id), body: { outcome } })),
     options,
   );
+  const maySend = sent.allowed.includes("send");
 
   return (
     <Group gap="xs">
+      {maySend && (
+        <Button size="xs" loading={send.isPending} onClick={() => send.mutate()}>
+          Send it now
+        </Button>
+      )}
       {sent.allowed.includes("open_in_mail_program") && (
         <>
           {/* A link to a mail program cannot carry a file. */}
           {sent.attachments.length === 0 && (
             <Button
               size="xs"
+              variant={maySend ? "default" : "filled"}
               leftSection={<IconMailForward size={14} />}
               loading={open.isPending}
               onClick={() => open.mutate()}
@@ -83,7 +94,7 @@ export function SendByHand({ sent }: { sent: SentMail }) {
           )}
           <Button
             size="xs"
-            variant={sent.attachments.length === 0 ? "default" : "filled"}
+            variant={maySend || sent.attachments.length === 0 ? "default" : "filled"}
             leftSection={<IconDownload size={14} />}
             loading={save.isPending}
             onClick={() => save.mutate()}

@@ -41,9 +41,13 @@ function Channels() {
   });
   return (
     <Loaded query={query}>
-      {({ channels, publicUrl }) => (
+      {({ channels, publicUrl, linksAreLocal }) => (
         <>
-          {channels.length === 0 ? <NoChannels /> : <LocalLinks publicUrl={publicUrl} />}
+          {channels.length === 0 ? (
+            <NoChannels />
+          ) : (
+            linksAreLocal && <LocalLinks publicUrl={publicUrl} />
+          )}
           {channels.length > 0 && (
             <SimpleGrid cols={{ base: 1, md: 2, xl: 3 }}>
               {channels.map((channel) => (
@@ -81,10 +85,10 @@ function NoChannels() {
 }
 
 function LocalLinks({ publicUrl }: { publicUrl: string | null }) {
-  if (!publicUrl || !/\/\/(127\.0\.0\.1|localhost|\[::1\])(:|$)/.test(publicUrl)) return null;
   return (
-    <Alert title="Links in messages work only on the server's own machine">
-      They lead to {publicUrl}. Set SCX_PUBLIC_URL to the address that people use.
+    <Alert title="Links in messages open only on the computer that runs the desk">
+      They lead to {publicUrl}. Ask whoever runs it to set SCX_PUBLIC_URL to the address that people
+      use.
     </Alert>
   );
 }

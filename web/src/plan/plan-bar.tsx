@@ -1,7 +1,7 @@
 import { Button, Group, Paper, Stack, Text } from "@mantine/core";
 import { answerOf, api, byId } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
-import { takeOverReason, withApprovers } from "../approval/approvers.ts";
+import { withApprovers } from "../approval/approvers.ts";
 import classes from "../approval/decision-bar.module.css";
 import { ModalButton, ReasonModal } from "../ui/form-modal.tsx";
 import { counted, formatMoney, inViewersZone } from "../ui/format.ts";
@@ -21,16 +21,17 @@ interface PlanBarProps {
 export function PlanBar({ plan, isEdited, solving, formId }: PlanBarProps) {
   const { id, allowed, approval } = plan;
   const onDone = () => scrollTo({ top: 0 });
+  const digest = approval?.digest ?? "";
   const decide = (decision: "approve" | "deny", reason?: string) => {
-    const body = { decision, digest: approval?.digest ?? "", reason };
+    const body = { decision, digest, reason };
     return answerOf(api.POST("/api/v1/plans/{id}/decision", { ...byId(id), body }));
   };
   const mayTakeOver = allowed.includes("take_over");
   const propose = useAction(
-    async () => {
-      if (mayTakeOver) await decide("deny", takeOverReason);
-      return answerOf(api.POST("/api/v1/plans/{id}/proposals", byId(id)));
-    },
+    () =>
+      mayTakeOver
+        ? answerOf(api.POST("/api/v1/plans/{id}/takeover", { ...byId(id), body: { digest } }))
+        : answerOf(api.POST("/api/v1/plans/{id}/proposals", byId(id))),
     { onDone },
   );
   const approve = useAction(() => decide("approve"), { onDone });

@@ -118,6 +118,8 @@ export function MainAction({ shown, step, mail, open }: ActionsProps) {
       return onClaim && <Button onClick={() => open({ onClaim })}>{claimForms[onClaim]}</Button>;
     }
     case "settle_booking":
+    case "await_refund":
+    case "chase_refund":
       return <GoTo id={subjectId}>Go to the booking</GoTo>;
     case "await_answer":
     case "await_quotes":

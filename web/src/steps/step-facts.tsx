@@ -36,6 +36,8 @@ export const stepNames: Record<NextStep["kind"], string> = {
   accept_delay: "Accept the delay",
   record_delivery: "Record a delivery",
   await_delivery: "Wait for a delivery",
+  await_refund: "Wait for a refund",
+  chase_refund: "Chase a refund",
   choose_convention: "Say how goods travelled",
   send_notice: "Send a notice of claim",
   state_claim: "Enter a claim's amount",
