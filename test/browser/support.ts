@@ -95,11 +95,8 @@ const executablePath =
   ["/usr/bin/chromium-headless-shell"].find(existsSync) ??
   "/usr/bin/chromium";
 
-/** A test's page lives for seconds, too briefly to repay the optimising of its scripts. */
-const chromiumFlags = [
-  "--disable-gpu",
-  "--js-flags=--no-turbofan --no-maglev --single-threaded-gc",
-];
+/** A test's page lives for seconds, too briefly to repay the full optimising of its scripts. */
+const chromiumFlags = ["--disable-gpu", "--js-flags=--no-turbofan --single-threaded-gc"];
 
 /** One Chromium serves every test of a worker, and ends with it. Each page has a new profile. */
 let browser: Promise<Browser> | undefined;
