@@ -29,6 +29,7 @@ function hasIssued(issuer: Account, { accessIssuers = [] }: Account): boolean {
 }
 
 export interface AccessTie {
+  /** The packet prints this too, so rewording it after a release makes a new bundle format. */
   statement: string;
   /** Whether the two still count as two people. */
   countsAsTwo: boolean;
@@ -38,13 +39,11 @@ export interface AccessTie {
 export function accessTie(proposer: Account, approver: Account): AccessTie | null {
   if (proposer.id === approver.id) return null;
   if (hasIssued(proposer, approver)) {
-    const statement =
-      "The proposer made the link that the approver joined by, and could have used it.";
+    const statement = "The proposer set up the approver's sign-in, and so could sign in as them.";
     return { statement, countsAsTwo: false };
   }
   if (hasIssued(approver, proposer)) {
-    const statement =
-      "The approver made the link that the proposer joined by, and could have used it.";
+    const statement = "The approver set up the proposer's sign-in, and so could sign in as them.";
     return { statement, countsAsTwo: false };
   }
 

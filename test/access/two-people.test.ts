@@ -62,7 +62,7 @@ test("an account that the proposer invited is no second person, until it is conf
     allowed: ["deny"],
     approverObstacle: {
       code: "second_person_required",
-      message: expect.stringContaining("The proposer made the link"),
+      message: expect.stringContaining("The proposer set up the approver's sign-in"),
     },
   });
   expect((await world.decide(card, "approve", invited)).status).toBe(403);

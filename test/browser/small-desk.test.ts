@@ -48,7 +48,7 @@ test("a card that nobody may approve finds a way, and a leaver's cases find an o
   await button(page, "Manage operator@example.com").click();
   await page.getByRole("menuitem", { name: "Disable" }).click();
   await page.getByText("The operator is the deputy of The manager.").waitFor();
-  await page.getByLabel("Who takes their 1 open case?").selectOption("The manager");
+  await page.getByLabel("Who takes their 1 unfinished case?").selectOption("The manager");
   await expectAccessible(page);
   await button(page.getByRole("dialog"), "Disable").click();
   await page.getByRole("dialog").waitFor({ state: "detached" });

@@ -230,11 +230,11 @@ test("a delay that was accepted for the rest does not cover a booking that is pu
   expect(await needsDecision()).toBe(1);
 });
 
-test("a refund that does not come brings its closed case back, until a manager records it", async () => {
+test("a refund that does not come brings its closed case back, until its money is settled", async () => {
   const { reference, caseId, bookingId } = await confirmedFor();
   const card = await ok(act(operator, bookingId, "cancellation-proposals", { reason: "No need." }));
   await ok(world.decide(card, "approve", manager));
-  const { cancellations } = await confirm(bookingId, { bookingReference: undefined });
+  await confirm(bookingId, { bookingReference: undefined });
   const { version: expectedVersion } = await world.readCase(caseId);
   await ok(operator.post(`cases/${caseId}/acceptance`, { expectedVersion, reason: "They wait." }));
   const lines = [{ units: 240, promisedBy: day(10) }];
@@ -248,9 +248,14 @@ test("a refund that does not come brings its closed case back, until a manager r
   expect((await world.readCase(caseId)).nextStep.kind).toBe("await_refund");
   expect(await inQueue()).toEqual([]);
   world.clock.advance(14 * dayMs);
-  expect(await inQueue()).toEqual(["Ask Northwind Air for the refund"]);
+  expect(await inQueue()).toEqual([
+    "Ask Northwind Air what the cancellation costs, and have a manager record it",
+  ]);
 
-  const refund = { cancellationId: cancellations[0].id, status: "refunded", evidence: "By phone." };
-  await ok(act(manager, bookingId, "refund", refund));
+  const credit = (amount) =>
+    ok(act(manager, bookingId, "variances", { kind: "credit", amount, reason: "Part of it." }));
+  await credit(usd(4000));
+  expect((await world.readCase(caseId)).nextStep.detail).toContain("USD 200.00 is set aside");
+  await credit(usd(200));
   expect(await inQueue()).toEqual([]);
 });

@@ -14,8 +14,9 @@ const statusesOn = async ({ caseId }) =>
 
 test("taking a card over denies it and proposes the same, once however often it is asked", async () => {
   const story = await world.cardFor("manual", { cost: usd(8000) });
-  const [card, again] = await Promise.all([ok(takeOver(story.card)), ok(takeOver(story.card))]);
-  expect(again.id).toBe(card.id);
+  const answers = await Promise.all([takeOver(story.card), takeOver(story.card)]);
+  const [card, again] = answers.toSorted((a, b) => a.status - b.status).map(({ body }) => body);
+  expect(again.code).toBe("not_to_take_over");
   expect(card).toMatchObject({ action: story.card.action, proposed: { by: { role: "manager" } } });
   expect(await statusesOn(story)).toEqual(["denied", "ready_for_human_approval"]);
   expect(findingsIn(verifyBundle(await download(world, story.caseId), []))).toEqual([]);
@@ -43,6 +44,11 @@ test("a leaver's unfinished cases go to the one who is named, and a wrong name c
   for (const wrong of [leaver.id, (await world.person("viewer")).user.id]) {
     expect((await disable(wrong)).body.code).toBe("not_an_owner");
   }
+  const staying = await admin.put(`users/${leaver.id}/role`, {
+    role: "manager",
+    ownerId: admin.user.id,
+  });
+  expect(staying.body.code).toBe("not_leaving");
   const { items } = await ok(admin.get("users"));
   expect(items.find(({ id }) => id === leaver.id).disabled).toBe(false);
 

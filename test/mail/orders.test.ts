@@ -220,7 +220,7 @@ test("with no mail server, each message is a file to send by hand, and the order
   const givenUp = await operator.post(`mail/${order.id}/settlement`, { outcome: "given_up" });
   expect(givenUp.body.code).toBe("order_stands");
   const sentByDesk = await operator.post(`mail/${order.id}/sending`);
-  expect(sentByDesk.body.detail).toContain("It cannot be sent from here.");
+  expect(sentByDesk.body.detail).toContain("Only a request for a quote");
 
   await world.paste(rfqId, "Booking confirmed. Our reference: NW-13");
   expect((await accept(caseId)).status).toBe("booked");
@@ -232,12 +232,19 @@ test("a request that was written before mail was set up is sent once, while ther
   const stale = await world.asked();
   world.clock.advance(3 * 86_400_000);
   const { caseId, forwarder } = await world.asked();
+  const [answered, moved, closed] = [await world.asked(), await world.asked(), await world.asked()];
+  await world.paste(answered.rfqId, world.allIn("900"));
+  await ok(operator.put(`forwarders/${moved.forwarder.id}`, { email: "moved@example.net" }));
+  await ok(operator.post("shipments", { ...closed.body, eta: world.day(1) }));
   const requestOn = async (id) => (await mailOf(id)).sent[0];
   const send = async (id) => operator.post(`mail/${(await requestOn(id)).id}/sending`);
   expect((await send(caseId)).body.detail).toBe("No mail server is set up.");
 
   const desk = await world.startDesk();
-  expect((await send(stale.caseId)).body.detail).toContain("Ask again");
+  expect((await send(stale.caseId)).body.detail).toContain("Their time to answer is over");
+  expect((await send(answered.caseId)).body.detail).toContain("that has not gone out");
+  expect((await send(moved.caseId)).body.detail).toContain("Their address has changed");
+  expect((await send(closed.caseId)).body.detail).toContain("The case is closed");
   expect((await requestOn(caseId)).allowed).toContain("send");
   const answers = await Promise.all([send(caseId), send(caseId)]);
   expect(answers.map(({ status }) => status).sort()).toEqual([204, 409]);

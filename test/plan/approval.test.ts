@@ -57,6 +57,15 @@ test("a plan that is taken over has new cards, which its first proposer may appr
   expect((await operator.post(`plans/${id}/takeover`, { digest: taken.digest })).status).toBe(409);
 });
 
+test("a plan whose quotes are all gone is not taken over, and not denied either", async () => {
+  const { plan } = await vessel({ terms: { expiresAt: plusMs(world.clock.read(), minuteMs) } });
+  const { id, digest } = await proposed(await plan(9000), manager);
+  world.clock.advance(2 * minuteMs);
+  const answer = await operator.post(`plans/${id}/takeover`, { digest });
+  expect(refusalOf(answer)).toEqual([409, "not_to_take_over"]);
+  expect((await ok(operator.get(`plans/${id}`))).approval).toMatchObject({ digest, decided: null });
+});
+
 test("a plan changes no case, and once approved books each purchase once, however often and fast it is asked", async () => {
   const { plan, caseIds, ledger, optionOn } = await vessel({ terms: { capacity: 900 } });
   const before = await Promise.all(caseIds.map(world.readCase));

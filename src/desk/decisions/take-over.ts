@@ -3,6 +3,7 @@ import { aloneRefusal } from "../../domain/plan/approval.ts";
 import { conflict, found, Refused, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, actorOnRecord, permissionRefusal } from "../../domain/roles.ts";
 import { findProposal } from "../../store/desk/cases.ts";
+import { retryingDeadlocks } from "../../store/locks.ts";
 import { commit } from "../commit.ts";
 import { withShipment } from "../context.ts";
 import { decidePlanIn } from "../plans/decide-plan.ts";
@@ -20,10 +21,11 @@ export function takeOverCard(services: CaseServices, actor: Actor, id: string, d
   refuseIf(permissionRefusal(actor, "decide"));
   return withShipment(services, { kind: "proposal", id }, async (locked) => {
     const card = found(await findProposal(locked.db, id), "proposal", id);
-    const { action } = card;
+    const { action, proposed } = card;
     refuseIf(digestRefusal(card, digest) ?? aloneRefusal(action));
-    if (action.kind !== "book") {
-      throw new Refused(conflict("not_a_booking", "Only a card to book can be taken over."));
+    if (action.kind !== "book" || card.status !== "pending") {
+      const message = "Only a card to book that nobody has decided can be taken over.";
+      throw new Refused(conflict("not_to_take_over", message));
     }
 
     const record = await deny(card, { by: actorOnRecord(actor), at: locked.now, reason }, locked);
@@ -31,7 +33,7 @@ export function takeOverCard(services: CaseServices, actor: Actor, id: string, d
     const { proposal, changes } = await prepareCard(denied, actor, action.caseId, {
       optionId: action.optionId,
       expectedVersion: action.caseVersion,
-      reason: card.proposed.reason ?? undefined,
+      reason: proposed.reason ? `From ${proposed.by.name}: ${proposed.reason}` : undefined,
     });
     if (changes.length > 0) await commit(denied, actor.id, changes);
     return proposal;
@@ -40,8 +42,10 @@ export function takeOverCard(services: CaseServices, actor: Actor, id: string, d
 
 export function takeOverPlan(services: CaseServices, actor: Actor, id: string, digest: string) {
   refuseIf(permissionRefusal(actor, "decide"));
-  return services.db.transaction().execute(async (tx) => {
+  return retryingDeadlocks(services.db, async (tx) => {
     await decidePlanIn(services, tx, actor, id, { decision: "deny", digest, reason });
-    return presentPlanIn(services, tx, actor, id);
+    const presentation = await presentPlanIn(services, tx, actor, id);
+    if (presentation.cards.length > 0) return presentation;
+    throw new Refused(conflict("not_to_take_over", "None of its quotes still holds. Plan again."));
   });
 }

@@ -7,17 +7,17 @@ import {
   afterAttempt,
   isOrder,
   type OutgoingMail,
-  sendingRefusal,
   settlingRefusal,
   withStatus,
 } from "../../domain/mail/outgoing.ts";
 import { hasUnreadAnswer, isAnswer } from "../../domain/mail/reply.ts";
+import { overtakenRefusal, sendingRefusal } from "../../domain/mail/send-now.ts";
 import { leaseMsFor } from "../../domain/notify/schedule.ts";
 import { found, refuseIf } from "../../domain/refusal.ts";
 import { type Actor, permissionRefusal, systemActorId } from "../../domain/roles.ts";
 import { plusMs } from "../../domain/time.ts";
 import { casesWithIds } from "../../store/desk/cases.ts";
-import { findAnyRfq, findRfq } from "../../store/mail/forwarders.ts";
+import { allForwarders, findAnyRfq, findRfq } from "../../store/mail/forwarders.ts";
 import { dueOutgoing, findOutgoing, outgoingBy, saveOutgoing } from "../../store/mail/outgoing.ts";
 import { repliesBy } from "../../store/mail/replies.ts";
 import { enteredBy } from "../entered-evidence.ts";
@@ -163,14 +163,21 @@ export async function settleOutgoing(
   });
 }
 
-/** For a message that was written before mail was set up, or that the mail server refused. */
+/** For a request that was written before mail was set up, or that the mail server refused. */
 export async function sendNow(services: CaseServices, actor: Actor, id: string): Promise<void> {
   refuseIf(permissionRefusal(actor, "decide"));
   const stored = found(await findOutgoing(services.db, id), "message", id);
   await withMail(services, stored, async (mail, locked) => {
     const { db, now } = locked;
-    const { replyBy } = (await findAnyRfq(db, mail.rfqId)) ?? {};
-    refuseIf(sendingRefusal(mail, { hasMailServer: Boolean(services.mailbox), replyBy, now }));
+    const rfq = await findAnyRfq(db, mail.rfqId);
+    const hasMailServer = services.mailbox !== undefined;
+    refuseIf(sendingRefusal(mail, { hasMailServer, replyBy: rfq?.replyBy, now }));
+    assert(rfq);
+    const since = {
+      forwarder: (await allForwarders(db)).find((each) => each.id === rfq.forwarder.id),
+      isNeeded: await isStillNeeded(mail, locked),
+    };
+    refuseIf(overtakenRefusal(mail, since));
     await saveOutgoing(db, withStatus(mail, "waiting", now, { dueAt: now }));
 
     const statement = `Had the desk send the ${describeMail(mail)}.`;

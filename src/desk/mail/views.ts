@@ -13,7 +13,6 @@ import {
   type OutgoingMail,
   outgoingStatuses,
   purposeNames,
-  sendingRefusal,
   settlingRefusal,
   withoutToken,
 } from "../../domain/mail/outgoing.ts";
@@ -25,6 +24,7 @@ import {
   standingOf,
 } from "../../domain/mail/reply.ts";
 import { askRefusal } from "../../domain/mail/rfq.ts";
+import { sendingRefusal } from "../../domain/mail/send-now.ts";
 import type { AnyRfq, SharedRfq } from "../../domain/mail/shared-rfq.ts";
 import { requestFacts } from "../../domain/mail/wording.ts";
 import { conflict, found, refuseIf } from "../../domain/refusal.ts";

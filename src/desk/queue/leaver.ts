@@ -15,10 +15,15 @@ export async function countCasesOf({ db }: Pick<CaseServices, "db">, id: string)
 export async function leaveCases<Changed>(
   services: CaseServices,
   actor: Actor,
-  { leaverId, heirId }: { leaverId: string; heirId?: string },
+  { leaverId, heirId, isLeaving }: { leaverId: string; heirId?: string; isLeaving: boolean },
   changeAccess: () => Promise<Changed>,
 ): Promise<Changed> {
   if (heirId === undefined) return changeAccess();
+  if (!isLeaving) {
+    refuseIf(
+      invalid("not_leaving", "They can still work on their cases, so they keep them.", "ownerId"),
+    );
+  }
   if (heirId === leaverId) {
     refuseIf(invalid("not_an_owner", "Choose somebody else to take their cases.", "ownerId"));
   }

@@ -27,7 +27,7 @@ export const outgoingStatuses = {
   unknown: "It may or may not have gone out, and is not sent again by itself.",
   refused: "The mail server refused it.",
   bounced: "It came back undelivered.",
-  by_hand: "It was written with no mail server set up, and has not been sent.",
+  by_hand: "It was written with no mail server set up, and nobody has said that it was sent.",
   with_order: "The booking says how it stands.",
 };
 export type OutgoingStatus = keyof typeof outgoingStatuses;
@@ -143,20 +143,4 @@ export function settlingRefusal(
 /** A link for quoting is a secret of the forwarder's, so the case and its bundle leave it out. */
 export function withoutToken(text: string, token: string | undefined): string {
   return token ? text.replaceAll(token, "…") : text;
-}
-
-/** Only what certainly did not go may be sent now. An order goes by its booking's rules alone. */
-export function sendingRefusal(
-  mail: OutgoingMail,
-  { hasMailServer, replyBy, now }: { hasMailServer: boolean; replyBy?: Instant; now: Instant },
-): Refusal | null {
-  const didNotGo = ["by_hand", "refused"].includes(mail.status) && !mail.isSetAside;
-  if (!didNotGo || isOrder(mail)) {
-    return conflict("not_to_send", `It cannot be sent from here. ${outgoingStatuses[mail.status]}`);
-  }
-  if (!hasMailServer) return conflict("not_to_send", "No mail server is set up.");
-  if (!mail.orderId && replyBy && replyBy <= now) {
-    return conflict("not_to_send", "The time that it gives them to answer is over. Ask again.");
-  }
-  return null;
 }

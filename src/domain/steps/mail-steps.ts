@@ -44,7 +44,10 @@ function stepToSend(sent: MailProgress["sent"]): Step | null {
   const mayRewrite = letter && hasFailed && purpose !== "customer_update";
   return {
     kind: "send_message",
-    title: status === "by_hand" ? `Send ${what} yourself` : `Make sure that ${what} arrives`,
+    title:
+      status === "by_hand"
+        ? `Send ${what}${letter ? " yourself" : ""}`
+        : `Make sure that ${what} arrives`,
     detail: `To ${to}.`,
     // Each new attempt restarts `statusSince`, which would put the step off for ever.
     ...dueAfter(letter?.writtenAt ?? stuck.statusSince, 1),

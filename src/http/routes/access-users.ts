@@ -12,6 +12,7 @@ import {
 } from "../../access/users.ts";
 import { countCasesOf, leaveCases } from "../../desk/queue/leaver.ts";
 import type { Services } from "../../desk/services.ts";
+import { may } from "../../domain/roles.ts";
 import type { Routes } from "../routes.ts";
 import { byId, name, omissible, pageOf, pageQuery } from "../schemas/common.ts";
 import { apiToken, email, role, tags, user } from "./access-schemas.ts";
@@ -82,8 +83,11 @@ export const userRoutes =
         },
       },
       ({ actor, params, body }) =>
-        leaveCases(services, actor, { leaverId: params.id, heirId: body.ownerId }, () =>
-          changeRole(access, actor, params.id, body.role, body.handOver),
+        leaveCases(
+          services,
+          actor,
+          { leaverId: params.id, heirId: body.ownerId, isLeaving: !may(body.role, "decide") },
+          () => changeRole(access, actor, params.id, body.role, body.handOver),
         ),
     );
 
@@ -100,8 +104,11 @@ export const userRoutes =
         },
       },
       ({ actor, params, body }) =>
-        leaveCases(services, actor, { leaverId: params.id, heirId: body.ownerId }, () =>
-          setDisabled(access, actor, params.id, body.disabled, body.handOver),
+        leaveCases(
+          services,
+          actor,
+          { leaverId: params.id, heirId: body.ownerId, isLeaving: body.disabled },
+          () => setDisabled(access, actor, params.id, body.disabled, body.handOver),
         ),
     );
 

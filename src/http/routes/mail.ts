@@ -166,7 +166,7 @@ export const mailRoutes =
       {
         config: { permission: "decide" },
         schema: {
-          summary: "Send a message that was written before mail was set up, or that was refused",
+          summary: "Send a request that was written before mail was set up, or that was refused",
           tags,
           params: byId,
           response: { 204: noContent },

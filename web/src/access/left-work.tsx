@@ -20,7 +20,7 @@ export function useLeftWork(leaver: Schemas["User"], isLeaving: boolean) {
     <>
       {open && open.total > 0 && (
         <NativeSelect
-          label={`Who takes their ${counted(open.total, "open case")}?`}
+          label={`Who takes their ${counted(open.total, "unfinished case")}?`}
           data={[
             { value: "", label: "Nobody yet: list them under “No owner”" },
             ...others.map(({ id, name }) => ({ value: id, label: name })),
