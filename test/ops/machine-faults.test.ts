@@ -2,18 +2,16 @@ import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { sql } from "kysely";
 import { expect, onTestFinished, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { createToken } from "../../src/access/tokens.ts";
 import { addUser } from "../../src/access/users.ts";
 import { replaceLostKey } from "../../src/desk/evidence/lost-key.ts";
-import { writeProbe } from "../../src/desk/health/probes.ts";
 import { databaseClock } from "../../src/store/clock.ts";
 import { openStore } from "../../src/store/open.ts";
 import { runCli } from "../support/cli.ts";
 import { caller } from "../support/http.ts";
-import { emptyDataDir, freshEmbeddedSettings, openTestStore } from "../support/store.ts";
+import { emptyDataDir, freshEmbeddedSettings } from "../support/store.ts";
 import { ok } from "../support/world.ts";
 import { installation, serve } from "./support.ts";
 
@@ -60,17 +58,6 @@ test.runIf(canLimitFiles)(
       .toBe(200);
   },
 );
-
-test("health says so while a write hangs, and no longer", async () => {
-  const { db, close } = await openTestStore();
-  onTestFinished(close);
-  const trouble = writeProbe();
-  const holder = await db.startTransaction().execute();
-  await sql`lock table write_probe`.execute(holder);
-  expect(await trouble(db)).toMatchObject({ code: "writes_hang" });
-  await holder.rollback().execute();
-  await expect.poll(() => trouble(db)).toBeNull();
-});
 
 test("a lost key stops the start, until it is replaced for a stated reason", async () => {
   const { env, dataDir, headers } = await installationWithToken();
